@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22)
+project(kiln VERSION 0.1.0 LANGUAGES C CXX)
+
+option(KILN_BUILD_TOOLS "Build the kiln command and the samples" ${PROJECT_IS_TOP_LEVEL})
+option(KILN_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(KILN_WERROR "Treat compiler warnings as errors" OFF)
+set(KILN_STACK_PREFIX "" CACHE PATH "A prefix whose libraries, driver and layers replace the system's")
+set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(shadergen)
+add_subdirectory(engine)
+if(KILN_BUILD_TOOLS OR KILN_BUILD_TESTS)
+  add_subdirectory(tools/kiln)
+  add_subdirectory(samples)
+endif()
+if(KILN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(tools/bench)
+endif()

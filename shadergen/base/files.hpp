@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include <kiln/result.hpp>
+
+namespace kiln {
+
+inline constexpr std::size_t max_file_size = std::size_t{64} << 20;
+
+/// Fails with "file-missing", "file-unreadable" or "file-too-large".
+[[nodiscard]] Result<std::string> read_file(const std::filesystem::path& path);
+
+/// Replaces the file whole or leaves it alone, through a symbolic link if it is one.
+/// Fails with "file-unwritable".
+[[nodiscard]] Result<void> write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace kiln

@@ -1,0 +1,52 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/error.hpp"
+
+namespace kiln {
+namespace {
+
+std::string_view severity_name(Severity severity) {
+  switch (severity) {
+    case Severity::note:
+      return "note";
+    case Severity::warning:
+      return "warning";
+    case Severity::error:
+      break;
+  }
+  return "error";
+}
+
+}  // namespace
+
+std::string to_string(const Diagnostic& diagnostic) {
+  std::string place = diagnostic.file;
+  if (!place.empty()) place += diagnostic.line == 0 ? ": " : fmt::format(":{}: ", diagnostic.line);
+  return fmt::format("{}{}: {}", place, severity_name(diagnostic.severity), diagnostic.message);
+}
+
+std::string to_string(const Diagnostics& diagnostics) {
+  std::string text;
+  for (const Diagnostic& diagnostic : diagnostics) text += to_string(diagnostic) + '\n';
+  return text;
+}
+
+tl::unexpected<Diagnostics> fail(std::string code, std::string message, std::string file,
+                                 std::uint32_t line) {
+  return tl::unexpected<Diagnostics>(Diagnostics{
+      {.code = std::move(code), .message = std::move(message), .file = std::move(file), .line = line}});
+}
+
+bool has_errors(const Diagnostics& diagnostics) {
+  return std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) != diagnostics.end();
+}
+
+void blame(Diagnostics& diagnostics, const std::string& file) {
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.file.empty()) diagnostic.file = file;
+  }
+}
+
+}  // namespace kiln

@@ -1,0 +1,58 @@
+// From a file to a Shader. Any number of threads may compile at once.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <kiln/shader.hpp>
+#include <kiln/target.hpp>
+
+namespace kiln {
+
+struct Define {
+  std::string name;
+  std::string value;
+
+  bool operator==(const Define&) const = default;
+};
+
+/// Returns a file's bytes. The code "file-missing" sends the search for an include on to the next folder;
+/// any other error ends the compile.
+using FileReader = std::function<Result<std::string>(const std::filesystem::path&)>;
+
+struct CompileOptions {
+  Target target;
+  /// Searched in order, after the including file's own folder.
+  std::vector<std::filesystem::path> include_dirs;
+  std::vector<Define> defines;
+  /// Overrides the stage that the file's extension gives.
+  std::optional<Stage> stage;
+  bool optimize = false;
+  /// Reads from disk when empty.
+  FileReader read_file;
+};
+
+/// How long one step of a compile or a reload took.
+struct StepTime {
+  std::string step;
+  std::chrono::nanoseconds duration{};
+};
+
+/// The lists are filled when the compile fails too, since they say which change could mend it.
+struct Compilation {
+  Result<Shader> shader;
+  /// Every file that was read, once each, the main file first.
+  std::vector<std::filesystem::path> dependencies;
+  /// Paths that were tried and absent. Creating one may change the result.
+  std::vector<std::filesystem::path> missing;
+  std::vector<StepTime> steps;
+};
+
+/// Compiles GLSL (the extension gives the stage) or a Shadertoy shader, or loads and repairs SPIR-V.
+[[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options = {});
+
+}  // namespace kiln

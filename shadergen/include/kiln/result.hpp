@@ -1,0 +1,39 @@
+// How Kiln reports trouble. Nothing in its libraries throws at a caller, prints or exits.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <tl/expected.hpp>
+
+namespace kiln {
+
+enum class Severity : std::uint8_t { note, warning, error };
+
+struct Diagnostic {
+  Severity severity = Severity::error;
+  /// Stable across releases, unlike the message: match on this. docs/diagnostics.md lists them.
+  std::string code;
+  std::string message;
+  /// Empty when no file is to blame.
+  std::string file;
+  /// From 1, or 0 when the whole file is meant.
+  std::uint32_t line = 0;
+
+  bool operator==(const Diagnostic&) const = default;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+/// A value, or diagnostics of which at least one is an error.
+template <class T>
+using Result = tl::expected<T, Diagnostics>;
+
+/// `file:line: error: message`, without the parts that are unknown and without a newline.
+[[nodiscard]] std::string to_string(const Diagnostic& diagnostic);
+
+/// One diagnostic to a line, each ending in a newline.
+[[nodiscard]] std::string to_string(const Diagnostics& diagnostics);
+
+}  // namespace kiln

@@ -1,0 +1,45 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# Tests spend their time in the libraries and the driver, so optimizing them only slows the build.
+add_compile_options(-O0)
+
+# Tests always run on the stack's own lavapipe, validation layer and tools.
+find_file(KILN_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+          PATHS ${KILN_STACK_PREFIX} /usr PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH REQUIRED)
+cmake_path(GET KILN_LAVAPIPE PARENT_PATH drivers)
+cmake_path(REPLACE_FILENAME drivers explicit_layer.d OUTPUT_VARIABLE layers)
+set(KILN_TEST_ENVIRONMENT
+    VK_ICD_FILENAMES=${KILN_LAVAPIPE} VK_LAYER_PATH=${layers} NODEVICE_SELECT=1 MESA_SHADER_CACHE_DISABLE=true)
+
+add_custom_target(tests-asan)
+add_custom_target(tests-tsan)
+
+# Registers a command as a test. The labels asan and tsan put it in that sanitizer's subset.
+function(kiln_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS")
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "${KILN_TEST_ENVIRONMENT}" TIMEOUT 600)
+  if(KILN_STACK_PREFIX)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${KILN_STACK_PREFIX}/bin)
+  endif()
+endfunction()
+
+# Builds and registers bin/test-NAME.
+function(kiln_add_gtest name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+  add_executable(test-${name} ${arg_SOURCES})
+  target_link_libraries(test-${name} PRIVATE kiln_test_support GTest::gtest_main ${arg_LIBRARIES})
+  kiln_add_test(${name} COMMAND test-${name} --gtest_brief=1 LABELS ${arg_LABELS})
+  foreach(sanitizer asan tsan)
+    if(sanitizer IN_LIST arg_LABELS)
+      add_dependencies(tests-${sanitizer} test-${name})
+    endif()
+  endforeach()
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(shadergen)
+add_subdirectory(engine)
+add_subdirectory(tools)

@@ -1,0 +1,52 @@
+// What the subcommands share. They describe their arguments as data, so that one file alone pays for
+// compiling the parser.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <kiln/compile.hpp>
+
+namespace kiln::cli {
+
+enum class Exit : std::uint8_t { success = 0, fault = 1, usage = 2, no_device = 3 };
+
+struct Argument {
+  /// "-o,--output", or a bare word for a positional argument.
+  std::string names;
+  /// Stands for the value in --help, as in "OUT.spv".
+  std::string value_name;
+  std::string help;
+  /// A bool makes a flag. A vector takes the option many times.
+  std::variant<bool*, std::string*, std::vector<std::string>*, std::uint32_t*, double*> value;
+  bool required = false;
+};
+
+class Command {
+ public:
+  struct Description {
+    std::string name;
+    std::string summary;
+    /// Ends the --help text: details and examples.
+    std::string footer;
+    std::vector<Argument> arguments;
+  };
+
+  virtual ~Command() = default;
+
+  /// The arguments point into this object, and are filled before `run`.
+  virtual Description describe() = 0;
+
+  /// `options` holds the flags that every command takes: the target, -I, -D and -O.
+  virtual Exit run(const CompileOptions& options) = 0;
+};
+
+/// Prints to standard error.
+void report(const Diagnostics& diagnostics);
+
+/// Reports the errors and returns the exit code that they call for.
+[[nodiscard]] Exit failure(const Diagnostics& errors);
+
+}  // namespace kiln::cli
