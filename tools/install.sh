@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Installs what is missing on a Debian or Ubuntu machine, and says which packages those are.
+# usage: tools/install.sh [--stack distro|current] [--tests] [--lint]
+set -euo pipefail
+
+packages=(
+  g++ cmake ninja-build ccache mold pkg-config
+  libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
+  glslang-dev glslang-tools spirv-tools spirv-headers libspirv-cross-c-shared-dev
+  libimgui-dev libglfw3-dev libstb-dev libuv1-dev
+  libcli11-dev libexpected-dev libfmt-dev nlohmann-json3-dev
+)
+test_packages=(
+  vulkan-validationlayers glslc libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
+  python3 python3-pil xvfb xauth xdotool openbox
+)
+lint_packages=(git clang-format-19 clang-tidy-19 mypy shellcheck)
+current_packages=(
+  'glslang>=16' spirv-tools spirv-headers shaderc libvulkan-headers libvulkan-loader
+  vulkan-validation-layers mesa-lavapipe 'imgui>=1.92' glfw
+)
+
+die() {
+  echo "$1" >&2
+  exit "${2:-1}"
+}
+
+install_from_apt() {
+  command -v apt-get >/dev/null || die "This script needs apt. Elsewhere, install the equivalents of: $*"
+  local missing=() as_root=() package
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing with apt: ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# The list is kept beside the packages, so that a changed list or an interrupted install starts afresh.
+install_from_conda_forge() {
+  local prefix=$HOME/.cache/kiln/$1
+  shift
+  [[ $(cat "$prefix/kiln-packages" 2>/dev/null) == "$*" ]] && return 0
+  command -v micromamba >/dev/null || die "Install micromamba first: it is needed for $*"
+  echo "Installing from conda-forge into $prefix: $*"
+  micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >/dev/null
+  echo "$*" >"$prefix/kiln-packages"
+}
+
+stack=distro
+lint=false
+while (($#)); do
+  case $1 in
+    --stack) stack=${2:-} && shift ;;
+    --tests) packages+=("${test_packages[@]}") ;;
+    --lint) packages+=("${lint_packages[@]}") && lint=true ;;
+    *) die "usage: $0 [--stack distro|current] [--tests] [--lint]" 2 ;;
+  esac
+  shift || true
+done
+[[ $stack == distro || $stack == current ]] || die "--stack is distro or current, not '$stack'" 2
+
+install_from_apt "${packages[@]}"
+if [[ $stack == current ]]; then install_from_conda_forge current "${current_packages[@]}"; fi
+if $lint; then install_from_conda_forge lint ruff; fi

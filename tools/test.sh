@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests.
+# usage: tools/test.sh [--stack distro|current] [--sanitize asan|tsan] [CTEST ARGUMENTS...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+stack=distro
+preset=
+while (($#)); do
+  case $1 in
+    --stack) stack=${2:?is distro or current} ;;
+    --sanitize) preset=${2:?is asan or tsan} ;;
+    *) break ;;
+  esac
+  shift 2
+done
+if [[ $preset && $stack != distro ]]; then
+  echo "The sanitizers run on the distro stack." >&2
+  exit 2
+fi
+preset=${preset:-$stack}
+
+tools/install.sh --stack "$stack" --tests
+cmake --preset "$preset" -DKILN_BUILD_TESTS=ON -DKILN_WERROR=ON --log-level=WARNING
+cmake --build --preset "$preset" --parallel "$(nproc)"
+ctest --preset "$preset" --parallel "$(nproc)" "$@"
