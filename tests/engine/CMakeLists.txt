@@ -1,0 +1,3 @@
+foreach(part gpu reload scene app)
+  add_subdirectory(${part})
+endforeach()

@@ -1,0 +1,12 @@
+# Hidden, so that a shared library which calls Vulkan never binds to volk's variables of the same names.
+add_library(kiln_volk STATIC volk.c)
+set_target_properties(kiln_volk PROPERTIES C_VISIBILITY_PRESET hidden)
+target_compile_options(kiln_volk PRIVATE -w)
+target_compile_definitions(kiln_volk PUBLIC VK_NO_PROTOTYPES)
+target_include_directories(kiln_volk SYSTEM PUBLIC ${KILN_VULKAN_INCLUDE_DIR})
+target_link_libraries(kiln_volk PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(kiln_app STATIC device.cpp frames.cpp)
+add_library(kiln::app ALIAS kiln_app)
+target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(kiln_app PUBLIC kiln::engine PRIVATE kiln_volk fmt::fmt)

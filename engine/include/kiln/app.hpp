@@ -1,0 +1,56 @@
+// Kiln's own two hosts: a window that follows edits, and a renderer that needs no display.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <kiln/compile.hpp>
+
+namespace kiln {
+
+struct AppDesc {
+  /// A fragment or compute shader, a kiln.toml, or a folder that holds one.
+  std::filesystem::path input;
+  std::uint32_t width = 1280;
+  std::uint32_t height = 720;
+  /// The device decides the target's features, and caps its versions.
+  CompileOptions compile;
+  /// Part of a device's name. Empty takes the most capable.
+  std::string device;
+  /// Runs under the Khronos validation layer. Any message from it makes the run fail.
+  bool validate = false;
+  /// Hears of warnings, and of errors that the run outlives.
+  std::function<void(const Diagnostic&)> log;
+};
+
+/// 8-bit RGBA, top row first.
+struct Picture {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  std::vector<std::uint8_t> pixels;
+
+  bool operator==(const Picture&) const = default;
+};
+
+struct RenderOptions {
+  /// The first frame's time, in seconds. Each later one adds a sixtieth.
+  double time = 0;
+  std::uint32_t frames = 1;
+};
+
+/// Draws the frames, and returns the last. Fails with "no-device" if there is none to draw with.
+[[nodiscard]] Result<Picture> render(const AppDesc& desc, const RenderOptions& options = {});
+
+[[nodiscard]] Result<void> write_png(const std::filesystem::path& file, const Picture& picture);
+
+struct LiveOptions {
+  bool inspector = true;
+};
+
+/// Runs until the window is closed. Call it from the main thread. Fails with "no-display" or "no-device" too.
+[[nodiscard]] Result<void> live(const AppDesc& desc, const LiveOptions& options = {});
+
+}  // namespace kiln

@@ -1,0 +1,220 @@
+// Hot reload for a host's own Vulkan device.
+//
+//   kiln::Runtime shaders({.get_instance_proc_addr = vkGetInstanceProcAddr,
+//                          .instance = instance, .physical_device = physical_device, .device = device});
+//   const kiln::Pipeline blur = shaders.compute("blur.comp");
+//   // every frame:
+//   shaders.begin_frame(cmd, frame, frame - frames_in_flight);
+//   if (shaders.bind(cmd, blur)) vkCmdDispatch(cmd, x, y, 1);
+//
+// The runtime never submits, idles the device, prints or exits. Call it from one thread at a time; only
+// `file_changed` may be called from any. A host that uses volk includes it before this header.
+#pragma once
+
+#include <chrono>
+#include <concepts>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <vulkan/vulkan_core.h>
+
+#include <kiln/compile.hpp>
+#include <kiln/parameters.hpp>
+
+namespace kiln {
+
+struct RuntimeDesc {
+  /// Without these four, the runtime can hand over shaders but cannot build pipelines.
+  PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
+  VkInstance instance = VK_NULL_HANDLE;
+  VkPhysicalDevice physical_device = VK_NULL_HANDLE;
+  VkDevice device = VK_NULL_HANDLE;
+
+  /// The version that the instance asked for.
+  std::uint32_t api_version = VK_API_VERSION_1_1;
+  /// What the device was created from; read during construction only. With it, a shader that needs more is
+  /// refused before the driver sees it.
+  const VkDeviceCreateInfo* enabled = nullptr;
+  /// Replaces the target that the two fields above give.
+  std::optional<Target> target;
+
+  std::vector<std::filesystem::path> include_dirs;
+  std::vector<Define> defines;
+  bool optimize = false;
+
+  /// Watch the disk. Otherwise only `file_changed` reloads.
+  bool watch_files = true;
+  /// Show an edit that changes only float literals without waiting for the driver.
+  bool instant_numbers = true;
+  /// How long number edits must rest before the plain pipeline, which draws faster, is rebuilt.
+  std::chrono::milliseconds numbers_rest{2000};
+  /// Loop iterations that one invocation may make in all; 0 sets no limit. See docs/embedding.md.
+  std::uint32_t loop_budget = 0;
+  /// A file that keeps the driver's pipeline cache between runs. Empty keeps none.
+  std::filesystem::path pipeline_cache;
+
+  /// Hears of each diagnostic once, from the thread that calls the runtime.
+  std::function<void(const Diagnostic&)> log;
+  /// The host's file system. It is called from several threads at once.
+  FileReader read_file;
+  /// Runs a job once, on a thread other than the caller's. Without it the runtime starts threads of its own.
+  std::function<void(std::function<void()> job)> run_job;
+  /// For hosts that draw on demand: a reload is ready for `begin_frame`. It is called from any thread.
+  std::function<void()> wake;
+};
+
+/// One stage of a pipeline.
+struct ShaderSource {
+  ShaderSource() = default;
+  template <std::convertible_to<std::filesystem::path> Path>
+  ShaderSource(Path path) : file(std::move(path)) {}
+  ShaderSource(Shader shader) : built(std::move(shader)) {}
+
+  /// Anything that `compile` takes. It is reloaded when it or an include changes.
+  std::filesystem::path file;
+  /// Used instead of a file: the builder's result, say.
+  std::optional<Shader> built;
+};
+
+/// The host's own pipeline layout, in place of one from reflection. An edit that does not fit it is an error.
+struct HostLayout {
+  struct Set {
+    /// It must outlive the pipeline.
+    VkDescriptorSetLayout layout = VK_NULL_HANDLE;
+    /// What `layout` was created from.
+    std::vector<VkDescriptorSetLayoutBinding> bindings;
+  };
+
+  std::vector<Set> sets;
+  std::vector<VkPushConstantRange> push_constants;
+  /// A set index, past those above, that the runtime may bind. Number edits and loop budgets need one.
+  std::optional<std::uint32_t> spare_set;
+};
+
+/// What every kind of pipeline takes. Its callbacks run on workers, several at once.
+struct PipelineOptions {
+  /// For the inspector. Defaults to the last stage's file name.
+  std::string name;
+  /// Added to the runtime's.
+  std::vector<Define> defines;
+  /// Each value's bits, by constant id.
+  std::map<std::uint32_t, std::uint64_t> specialization;
+  std::optional<HostLayout> layout;
+  /// Lets the host refuse shaders that it cannot use. The last good pipeline then stays.
+  std::function<Result<void>(std::span<const Shader>)> accept;
+};
+
+/// A graphics pipeline that is about to be created.
+struct GraphicsRequest {
+  /// Complete. Replace any state, but keep `stageCount`, `pStages` and `layout`.
+  VkGraphicsPipelineCreateInfo info{};
+  VkPipelineCache cache = VK_NULL_HANDLE;
+  std::span<const Shader> shaders;
+};
+
+/// Without `create`: filled triangles from no vertex buffer, no culling or blending, a dynamic viewport and
+/// scissor, and a depth test if there is a depth format.
+struct GraphicsDesc {
+  /// In pipeline order. A fragment shader alone covers the viewport when 3 vertices are drawn, and each of
+  /// its float inputs gets (u, v, 0, 1), with (0, 0) at the top left.
+  std::vector<ShaderSource> stages;
+  /// The attachments, of the subpass if there is a render pass, else for dynamic rendering.
+  std::vector<VkFormat> colour_formats;
+  VkFormat depth_format = VK_FORMAT_UNDEFINED;
+  VkRenderPass render_pass = VK_NULL_HANDLE;
+  std::uint32_t subpass = 0;
+  /// Adjusts the request and calls vkCreateGraphicsPipelines, on a worker. The runtime owns the result.
+  std::function<Result<VkPipeline>(GraphicsRequest)> create;
+  PipelineOptions options;
+};
+
+/// Stays the same through reloads. Once removed it names nothing, and is harmless to use.
+struct Pipeline {
+  std::uint64_t id = 0;
+
+  auto operator<=>(const Pipeline&) const = default;
+};
+
+/// The road that a save took to the screen.
+enum class Road : std::uint8_t {
+  /// Nothing is loaded yet.
+  none,
+  /// The driver built a pipeline.
+  full,
+  /// Only a buffer of numbers changed.
+  numbers,
+  /// The code came out the same.
+  unchanged,
+};
+
+/// A pipeline as of the current frame. It changes only in `begin_frame` and `wait`.
+struct PipelineStatus {
+  std::string name;
+  /// Of the last good save, in pipeline order. Empty until there is one.
+  std::span<const Shader> shaders;
+  /// Bind descriptor sets and push constants with this. It stays the same while reflection's bindings do.
+  VkPipelineLayout layout = VK_NULL_HANDLE;
+  std::span<const VkDescriptorSetLayout> set_layouts;
+  std::span<const VkPushConstantRange> push_constants;
+  /// Goes up with each good save that is swapped in.
+  std::uint64_t revision = 0;
+  /// Of the newest save. With an error among them, the fields above are an earlier save's.
+  Diagnostics diagnostics;
+  /// How the last good save arrived. The final step is added once a frame that shows it has completed.
+  Road road = Road::none;
+  std::vector<StepTime> steps;
+  /// Why number edits take the full road. Empty when they need not.
+  std::string numbers_off;
+};
+
+class Runtime {
+ public:
+  /// A fault in `desc` goes to its log, and becomes the error of every pipeline.
+  explicit Runtime(const RuntimeDesc& desc);
+  /// Waits for its jobs. Every frame that bound one of its pipelines must have completed.
+  ~Runtime();
+  Runtime(Runtime&&) noexcept;
+  Runtime& operator=(Runtime&&) noexcept;
+
+  /// These return at once, and build in the background.
+  [[nodiscard]] Pipeline compute(ShaderSource source, PipelineOptions options = {});
+  [[nodiscard]] Pipeline graphics(GraphicsDesc desc);
+  /// For hosts that build pipelines themselves: builds none, and hands over each good save's shaders from
+  /// `begin_frame` or `wait`.
+  Pipeline shaders(std::vector<ShaderSource> stages, std::function<void(std::span<const Shader>)> on_load,
+                   PipelineOptions options = {});
+  void remove(Pipeline pipeline);
+
+  /// Swaps finished reloads in, and frees what no frame needs any more. Call it outside a render pass, before
+  /// any `bind` of the frame. `frame` only grows; `last_completed` may be negative.
+  void begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed);
+
+  /// Returns false, having bound nothing, while there is no good pipeline.
+  bool bind(VkCommandBuffer cmd, Pipeline pipeline);
+
+  /// Blocks until every job has finished, and swaps the results in: for start-up, tools and tests.
+  void wait();
+
+  /// Reloads whatever depends on the file.
+  void file_changed(const std::filesystem::path& file);
+
+  /// In the order of their creation.
+  [[nodiscard]] std::span<const Pipeline> pipelines() const;
+  [[nodiscard]] const PipelineStatus& status(Pipeline pipeline) const;
+  /// The inspector edits these, and the host applies them to its blocks.
+  [[nodiscard]] Parameters& parameters(Pipeline pipeline);
+  [[nodiscard]] const Target& target() const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,75 @@
+// What `kiln live` and `kiln render` draw: one shader, or the passes of a kiln.toml.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include <kiln/runtime.hpp>
+
+#include "engine/gpu/frame.hpp"
+#include "engine/gpu/vulkan.hpp"
+
+namespace kiln::scene {
+
+struct Pointer {
+  /// In pixels from the picture's top left.
+  float x = 0;
+  float y = 0;
+  bool pressed = false;
+  /// Wheel notches since the previous frame.
+  float scroll = 0;
+};
+
+struct FrameInput {
+  VkExtent2D size{};
+  /// In seconds.
+  double time = 0;
+  double time_delta = 0;
+  Pointer pointer;
+  /// Year, month from 0, day from 1, and seconds since midnight.
+  std::array<float, 4> date{2000, 0, 1, 0};
+};
+
+struct SceneDesc {
+  /// A shader, a kiln.toml, or a folder that holds one.
+  std::filesystem::path input;
+  /// The runtime's, for looking at a shader before its pipeline is made.
+  CompileOptions compile;
+  /// Reload the scene's own files when they change.
+  bool watch_files = false;
+  /// Hears once of each diagnostic that is not a pipeline's, from the thread that calls the scene.
+  std::function<void(const Diagnostic&)> log;
+};
+
+/// A host of the runtime like any other. Destroy it before the runtime, once its frames have completed.
+class Scene {
+ public:
+  /// Fails only when no edit could help: the input is missing, or is no kind of shader or scene.
+  [[nodiscard]] static Result<std::unique_ptr<Scene>> open(const gpu::Vulkan& vk, Runtime& runtime,
+                                                           SceneDesc desc);
+  ~Scene();
+
+  /// Records every pass, after the runtime's `begin_frame`. A pass with no good pipeline is left out.
+  [[nodiscard]] Result<void> record(const gpu::Frame& frame, const FrameInput& input);
+
+  /// Blits the picture that `record` made, right way up, over an image of its size in the layout
+  /// TRANSFER_DST_OPTIMAL.
+  void blit_picture(VkCommandBuffer cmd, VkImage destination);
+
+  /// The errors that stand now, the scene's own and its pipelines'.
+  [[nodiscard]] Diagnostics errors() const;
+
+  /// Stores the parameters that differ from the scene's own, where `open` finds them again.
+  [[nodiscard]] Result<void> save_parameters();
+  [[nodiscard]] bool has_unsaved_parameters() const;
+
+ private:
+  class State;
+  explicit Scene(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace kiln::scene
