@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 NEVER = 255
 QUANTIFIERS = {None: "one", "?": "optional", "*": "any"}
 ID_KINDS = {"IdResultType", "IdResult", "IdRef", "IdScope", "IdMemorySemantics", "PairIdRefIdRef"}
+IDLESS_KINDS = {"LiteralInteger", "LiteralString", "LiteralContextDependentNumber", "SelectionControl"}
 
 
 def wrap(items: Iterable[str]) -> str:
@@ -124,7 +125,9 @@ class Grammar:
             f"E::{name.removeprefix('SPV_')}" for name in entry.get("extensions", [])
         )
         first, last = minor(entry.get("version", "1.0")), minor(entry.get("lastVersion", "None"))
-        return f"{{{first}, {last}, {capabilities}, {extensions}}}"
+        free = not {"Shader", "Matrix"}.isdisjoint(entry.get("capabilities") or ["Shader"])
+        universal = str(free and first == 0 and last == NEVER).lower()
+        return f"{{{universal}, {first}, {last}, {capabilities}, {extensions}}}"
 
     def instruction_row(self, entry: Entry) -> str:
         operands = entry.get("operands", [])
@@ -132,10 +135,11 @@ class Grammar:
         leading = next((i for i, kind in enumerate(kinds) if kind not in ID_KINDS), len(kinds))
         if leading == len(kinds) and operands and operands[-1].get("quantifier") == "*":
             leading = 0xFFFF
-        plain_tail = all(kind == "LiteralInteger" for kind in kinds[leading:])
+        plain_tail = all(kind in IDLESS_KINDS for kind in kinds[leading:])
+        enumerated = any("enumerants" in self.kinds[kind] for kind in kinds)
         required = sum("quantifier" not in operand for operand in operands)
         flags = ", ".join(
-            str(flag).lower() for flag in ("IdResultType" in kinds, "IdResult" in kinds, plain_tail)
+            str(flag).lower() for flag in ("IdResultType" in kinds, "IdResult" in kinds, plain_tail, enumerated)
         )
         return (
             f'{{"{entry["opname"]}", Op::{entry["opname"][2:]}, OpClass::{class_name(entry)}, {flags}, '
@@ -167,23 +171,28 @@ class Grammar:
         ]
 
 
-def enable_row(key: str, enable: ElementTree.Element) -> str:
+def enable_row(key: str, enable: ElementTree.Element, promotions: dict[str, str]) -> str:
     """One way to enable something: a feature, if any, on top of a Vulkan version or a Vulkan extension."""
     feature = enable.get("feature", "")
     if "property" in enable.attrib:
         feature = enable.attrib["member" if enable.get("value") == "VK_TRUE" else "value"]
     providers = (enable.get("version") or enable.get("extension") or enable.get("requires", "")).split(",")
+    if feature:
+        # A feature came into the core with its extension, whichever structure the registry names for it.
+        providers += [promotions[name] for name in providers if "_VERSION_" in promotions.get(name, "")]
     versions = [int(name[-1]) for name in providers if "_VERSION_" in name]
     extensions = [name for name in providers if "_VERSION_" not in name] or [""]
     return ", ".join(f'{{{key}, {min(versions, default=NEVER)}, "{name}", "{feature}"}}' for name in extensions)
 
 
 def registry_tables(registry: ElementTree.Element, grammar: Grammar) -> list[str]:
+    promotions = {entry.attrib["name"]: entry.get("promotedto", "") for entry in registry.findall("extensions/*")}
+
     def rows(path: str, keys: dict[str, int]) -> list[str]:
         # Matching by number makes the registry's older spellings agree with the grammar's.
         known = [entry for entry in registry.findall(path) if entry.attrib["name"] in keys]
         known.sort(key=lambda entry: keys[entry.attrib["name"]])
-        return [enable_row(str(keys[entry.attrib["name"]]), enable) for entry in known for enable in entry]
+        return [enable_row(str(keys[entry.attrib["name"]]), enable, promotions) for entry in known for enable in entry]
 
     extensions = {name: number for number, name in enumerate(grammar.extensions)}
     return [

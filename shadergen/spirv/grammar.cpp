@@ -17,15 +17,16 @@ struct KindInfo {
 
 #include "shadergen/spirv/generated/grammar.inc"
 
-/// By opcode, one more than its row in op_table.
-constexpr auto op_rows = [] {
-  std::array<std::uint16_t, word(op_table[std::size(op_table) - 1].op) + 1> rows{};
+}  // namespace
+
+constexpr const OpInfo* detail::op_infos = op_table;
+
+constexpr std::remove_const_t<decltype(detail::op_rows)> detail::op_rows = [] {
+  std::remove_const_t<decltype(op_rows)> rows{};
   std::uint16_t row = 0;
-  for (const OpInfo& info : op_table) rows[word(info.op)] = ++row;
+  for (const OpInfo& info : op_table) rows.at(word(info.op)) = ++row;
   return rows;
 }();
-
-}  // namespace
 
 std::span<const Capability> Availability::capabilities() const {
   return {capability_pool + capability_run.first, capability_run.count};
@@ -41,11 +42,6 @@ std::span<const OperandInfo> OpInfo::operands() const {
 
 std::span<const OperandInfo> EnumerantInfo::parameters() const {
   return {operand_pool + parameter_run.first, parameter_run.count};
-}
-
-const OpInfo* find_op(Op op) {
-  const std::size_t row = word(op) < op_rows.size() ? op_rows[word(op)] : 0;
-  return row == 0 ? nullptr : &op_table[row - 1];
 }
 
 std::span<const EnumerantInfo> enumerants(OperandKind kind) {
@@ -82,35 +78,6 @@ std::string name_of(OperandKind kind, Word value) {
 std::string_view name_of(OperandKind kind) { return kind_table[word(kind)].name; }
 
 std::string_view name_of(Extension extension) { return extension_names[word(extension)]; }
-
-Id result_of(Instruction instruction) {
-  const OpInfo* info = find_op(instruction.op());
-  return info != nullptr && info->has_result ? instruction[info->has_type ? 2 : 1] : 0;
-}
-
-Id result_type_of(Instruction instruction) {
-  const OpInfo* info = find_op(instruction.op());
-  return info != nullptr && info->has_type ? instruction[1] : 0;
-}
-
-bool is_terminator(Op op) {
-  switch (op) {
-    case Op::Branch:
-    case Op::BranchConditional:
-    case Op::Switch:
-    case Op::Kill:
-    case Op::Return:
-    case Op::ReturnValue:
-    case Op::Unreachable:
-    case Op::TerminateInvocation:
-    case Op::IgnoreIntersectionKHR:
-    case Op::TerminateRayKHR:
-    case Op::EmitMeshTasksEXT:
-      return true;
-    default:
-      return false;
-  }
-}
 
 OperandReader::OperandReader(Instruction instruction, OperandContext context)
     : instruction_(instruction), context_(context) {

@@ -24,6 +24,8 @@ struct TableRun {
 
 /// What lets a module use an opcode or an enumerant.
 struct Availability {
+  /// True if the Shader capability is enough, in every version.
+  bool universal;
   /// The minor versions of SPIR-V 1 whose core has it. Before the first, one of its extensions is needed.
   std::uint8_t first_version;
   std::uint8_t last_version;
@@ -33,10 +35,6 @@ struct Availability {
   /// Any one suffices. For a capability, these are the ones that it implies instead.
   [[nodiscard]] std::span<const Capability> capabilities() const;
   [[nodiscard]] std::span<const Extension> extensions() const;
-  /// True if every module may use it.
-  [[nodiscard]] bool unconditional() const {
-    return first_version == 0 && last_version == never && capability_run.count == 0;
-  }
 };
 
 enum class Quantifier : std::uint8_t { one, optional, any };
@@ -52,8 +50,9 @@ struct OpInfo {
   OpClass op_class;
   bool has_type;
   bool has_result;
-  /// True if only literal integers follow the leading ids.
+  /// True if no id can follow the leading ones.
   bool plain_tail;
+  bool has_enumerants;
   std::uint8_t required_operands;
   /// How many operands from the start are ids, counting the type and the result.
   std::uint16_t leading_ids;
@@ -74,8 +73,17 @@ struct EnumerantInfo {
   [[nodiscard]] std::span<const OperandInfo> parameters() const;
 };
 
+namespace detail {
+extern const OpInfo* const op_infos;
+/// By opcode, one more than its place in op_infos.
+extern const std::array<std::uint16_t, 8192> op_rows;
+}  // namespace detail
+
 /// These return null or nothing for what is newer than the tables. A mask's enumerants are single bits.
-[[nodiscard]] const OpInfo* find_op(Op op);
+[[nodiscard]] inline const OpInfo* find_op(Op op) {
+  const std::size_t row = word(op) < detail::op_rows.size() ? detail::op_rows[word(op)] : 0;
+  return row == 0 ? nullptr : &detail::op_infos[row - 1];
+}
 [[nodiscard]] const EnumerantInfo* find_enumerant(OperandKind kind, Word value);
 [[nodiscard]] std::optional<Extension> find_extension(std::string_view name);
 
@@ -90,10 +98,40 @@ struct EnumerantInfo {
 [[nodiscard]] std::string_view name_of(Extension extension);
 
 /// 0 if the instruction has none, or is unknown.
-[[nodiscard]] Id result_of(Instruction instruction);
-[[nodiscard]] Id result_type_of(Instruction instruction);
+[[nodiscard]] inline Id result_of(Instruction instruction) {
+  const OpInfo* info = find_op(instruction.op());
+  return info != nullptr && info->has_result ? instruction[info->has_type ? 2 : 1] : 0;
+}
 
-[[nodiscard]] bool is_terminator(Op op);
+[[nodiscard]] inline Id result_type_of(Instruction instruction) {
+  const OpInfo* info = find_op(instruction.op());
+  return info != nullptr && info->has_type ? instruction[1] : 0;
+}
+
+constexpr bool is_terminator(Op op) {
+  switch (op) {
+    case Op::Branch:
+    case Op::BranchConditional:
+    case Op::Switch:
+    case Op::Kill:
+    case Op::Return:
+    case Op::ReturnValue:
+    case Op::Unreachable:
+    case Op::TerminateInvocation:
+    case Op::IgnoreIntersectionKHR:
+    case Op::TerminateRayKHR:
+    case Op::EmitMeshTasksEXT:
+      return true;
+    default:
+      return false;
+  }
+}
+
+/// Specialization constants count.
+[[nodiscard]] inline bool is_constant(Op op) {
+  const OpInfo* info = find_op(op);
+  return info != nullptr && info->op_class == OpClass::ConstantCreation;
+}
 
 constexpr bool is_id(OperandKind kind) {
   return kind == OperandKind::IdRef || kind == OperandKind::IdResultType || kind == OperandKind::IdResult ||
@@ -155,6 +193,15 @@ bool for_each_id(Instruction instruction, OperandContext context, const Visit& v
       for (std::uint32_t at = 1; at < end; ++at) visit(at);
       return true;
     }
+  }
+  // The commonest of the rest have one literal among their ids.
+  const Op op = instruction.op();
+  if (op == Op::Variable || op == Op::Function || (op == Op::ExtInst && !context.opaque_arguments)) {
+    const std::uint32_t literal = op == Op::ExtInst ? 4 : 3;
+    for (std::uint32_t at = 1; at < instruction.size(); ++at) {
+      if (at != literal) visit(at);
+    }
+    return true;
   }
   OperandReader reader(instruction, context);
   while (const std::optional<Operand> operand = reader.next()) {

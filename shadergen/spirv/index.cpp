@@ -13,6 +13,9 @@ Index::Index(const Module& module) : module_(&module), entries_(module.bound) {
   for (const Section section : {Section::imports, Section::sources, Section::globals}) {
     for (const Instruction instruction : module[section]) define(instruction);
   }
+  for (const Instruction set : module[Section::imports]) {
+    if (set.op() == Op::ExtInstImport) entries_[set[1]].position = word(has_literal_arguments(set.string(2)));
+  }
   index_annotations();
   index_functions();
 }
@@ -214,7 +217,7 @@ OperandContext Index::look_up_context(Instruction instruction) const {
     const Instruction type = definition(type_of(instruction[1]));
     return {.wide_literals = type.op() == Op::TypeInt && type[2] > 32};
   }
-  return {.opaque_arguments = has_literal_arguments(definition(instruction[3]).string(2))};
+  return {.opaque_arguments = entry(instruction[3]).position != 0};
 }
 
 }  // namespace kiln::spirv

@@ -140,7 +140,7 @@ class Index {
     Instruction definition;
     /// One more than the position of its latest annotation.
     std::uint32_t annotations = 0;
-    /// A function's or a block's position in its list.
+    /// A function's or a block's position in its list. For an instruction set, 1 if it has literal arguments.
     std::uint32_t position = 0;
   };
   struct AnnotationLink {

@@ -72,7 +72,7 @@ void Rewriter::set_word(Instruction instruction, std::uint32_t at, Word value) {
   retargeted_branch_ |= is_terminator(instruction.op());
 }
 
-Id Rewriter::declare(Op op, Id type, std::initializer_list<Word> operands) {
+Id Rewriter::declare(Op op, Id type, Words operands) {
   if (declarations_.empty()) {
     for (const Instruction global : module_[Section::globals]) {
       const Id result = result_of(global);
@@ -86,7 +86,7 @@ Id Rewriter::declare(Op op, Id type, std::initializer_list<Word> operands) {
   Id& result = declarations_[declaration_key(op, type, operands)];
   if (result == 0) {
     result = new_id();
-    append(Section::globals).emit(op, Words(&type, type != 0 ? 1 : 0), result, Words(operands));
+    append(Section::globals).emit(op, Words(&type, type != 0 ? 1 : 0), result, operands);
   }
   return result;
 }
@@ -175,17 +175,21 @@ bool Rewriter::commit() {
   });
 
   // The old sections must outlive the last look at the index.
-  std::array<Code, section_count> sections;
+  std::array<std::optional<Code>, section_count> changed;
   for (std::size_t i = 0; i < section_count; ++i) {
     const Words old = module_.sections[i].words();
     const auto first = std::ranges::lower_bound(edits_, old.data(), std::less{}, &Edit::anchor);
-    const bool touched = first != edits_.end() && std::less{}(first->anchor, old.data() + old.size());
-    sections[i] = touched ? edited(module_.sections[i]) : module_.sections[i];
+    if (first != edits_.end() && std::less{}(first->anchor, old.data() + old.size())) {
+      changed[i] = edited(module_.sections[i]);
+    }
   }
-  Code& functions = sections[word(Section::functions)];
-  if (edits_control_flow()) functions = with_mended_phis(functions);
-  for (std::size_t i = 0; i < section_count; ++i) sections[i].append(appended_[i].words());
-  module_.sections = std::move(sections);
+  if (std::optional<Code>& functions = changed[word(Section::functions)]; edits_control_flow()) {
+    functions = with_mended_phis(functions ? *functions : module_[Section::functions]);
+  }
+  for (std::size_t i = 0; i < section_count; ++i) {
+    if (changed[i]) module_.sections[i] = std::move(*changed[i]);
+    module_.sections[i].append(appended_[i].words());
+  }
   return true;
 }
 

@@ -76,10 +76,12 @@ class Rewriter {
   /// These find an equal, undecorated declaration, or else add one at the end of the globals. Add a type
   /// that you will decorate through `append` instead.
   Id type(Op op, std::initializer_list<Word> operands) { return declare(op, 0, operands); }
+  Id type(Op op, Words operands) { return declare(op, 0, operands); }
   Id pointer_type(StorageClass storage, Id pointee) {
     return type(Op::TypePointer, {word(storage), pointee});
   }
-  Id constant(Id type, Word bits) { return declare(Op::Constant, type, {bits}); }
+  Id constant(Id type, Word bits) { return declare(Op::Constant, type, {&bits, 1}); }
+  Id null(Id type) { return declare(Op::ConstantNull, type, {}); }
   Id uint_constant(Word value) { return constant(type(Op::TypeInt, {32, 0}), value); }
   Id undefined(Id type) { return declare(Op::Undef, type, {}); }
 
@@ -95,7 +97,7 @@ class Rewriter {
     std::uint32_t size;
   };
 
-  Id declare(Op op, Id type, std::initializer_list<Word> operands);
+  Id declare(Op op, Id type, Words operands);
   void remove_annotations();
   [[nodiscard]] bool edits_control_flow() const;
   [[nodiscard]] Code edited(const Code& section) const;

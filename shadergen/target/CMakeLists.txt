@@ -1,0 +1,1 @@
+target_sources(kiln_shadergen PRIVATE block_layout.cpp features.cpp registry.cpp requirements.cpp target.cpp usage.cpp)

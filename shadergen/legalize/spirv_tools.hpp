@@ -1,0 +1,20 @@
+// All of Kiln's calls into SPIRV-Tools, which may be older than the modules that it is given.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "shadergen/legalize/legalize.hpp"
+
+namespace kiln {
+
+/// The validator's verdict on words that have passed spirv::parse: nothing, an error, or a warning that the
+/// module declares something newer than the validator and went unchecked.
+[[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,
+                                              Provenance provenance = Provenance::foreign);
+
+/// As `spirv-opt -O`, on a valid module. Bindings and specialization constants are kept, so that a pipeline
+/// layout suits the shader with or without it.
+[[nodiscard]] Result<std::vector<spirv::Word>> optimize(spirv::Words words, const Target& target);
+
+}  // namespace kiln
