@@ -1,0 +1,152 @@
+#include "shadergen/glsl/glslang.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include "shadergen/base/error.hpp"
+#include "shadergen/glsl/info_log.hpp"
+
+namespace kiln::glsl {
+namespace {
+
+constexpr int default_version = 450;
+constexpr auto vulkan_rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors);
+
+EShLanguage language_of(Stage stage) {
+  constexpr std::array languages{EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
+                                 EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
+                                 EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
+                                 EShLangMiss,     EShLangCallable};
+  static_assert(languages.size() == static_cast<std::size_t>(Stage::callable) + 1);
+  return languages[static_cast<std::size_t>(stage)];
+}
+
+class SourceIncluder final : public glslang::TShader::Includer {
+ public:
+  explicit SourceIncluder(Sources& sources) : sources_(sources) { sources.rewind(); }
+
+  IncludeResult* includeLocal(const char* name, const char* /*includer*/, std::size_t depth) override {
+    return hand_over(sources_.include(name, true, depth));
+  }
+  IncludeResult* includeSystem(const char* name, const char* /*includer*/, std::size_t depth) override {
+    return hand_over(sources_.include(name, false, depth));
+  }
+  /// glslang does not release what is open when a syntax error stops it, so the results stay ours.
+  void releaseInclude(IncludeResult* /*result*/) override {}
+
+ private:
+  IncludeResult* hand_over(const std::optional<Inclusion>& file) {
+    if (!file) return nullptr;
+    return &results_.emplace_back(std::string(file->label), file->text.data(), file->text.size(), nullptr);
+  }
+
+  Sources& sources_;
+  std::deque<IncludeResult> results_;
+};
+
+/// A TShader with the strings that it points at.
+class ShaderRun {
+ public:
+  explicit ShaderRun(const Input& input)
+      : includer(input.sources),
+        shader(initialized(language_of(input.stage))),
+        sources_(input.sources),
+        preamble_("#extension GL_GOOGLE_include_directive : enable\n" + input.preamble),
+        text_(input.text.data()),
+        length_(static_cast<int>(input.text.size())),
+        label_(input.sources.main().label.c_str()) {
+    shader.setStringsWithLengthsAndNames(&text_, &length_, &label_, 1);
+    shader.setPreamble(preamble_.c_str());
+  }
+
+  void aim_at(const Target& target) {
+    // Vulkan 1.4 changed nothing in GLSL, and glslang 12 does not know it.
+    const int vulkan_minor = std::min<int>(target.vulkan.minor, 3);
+    const Version spirv = target.spirv.value_or(target.highest_spirv());
+    shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientVulkan, 100);
+    shader.setEnvClient(glslang::EShClientVulkan,
+                        static_cast<glslang::EShTargetClientVersion>(1 << 22 | vulkan_minor << 12));
+    shader.setEnvTarget(glslang::EShTargetSpv,
+                        static_cast<glslang::EShTargetLanguageVersion>(spirv.major << 16 | spirv.minor << 8));
+  }
+
+  [[nodiscard]] tl::unexpected<Diagnostics> failure(std::string_view log) const {
+    Diagnostics diagnostics = read_info_log(log, sources_);
+    if (!has_errors(diagnostics)) {
+      diagnostics.push_back({.code = "glsl-error",
+                             .message = "glslang gave up without a reason",
+                             .file = sources_.main().path.string()});
+    }
+    return tl::unexpected(std::move(diagnostics));
+  }
+
+  SourceIncluder includer;
+  glslang::TShader shader;
+
+ private:
+  /// glslang is never finalized: a host may share it, and its tables take 100 ms to build again.
+  static EShLanguage initialized(EShLanguage language) {
+    [[maybe_unused]] static const bool once = glslang::InitializeProcess();
+    return language;
+  }
+
+  const Sources& sources_;
+  std::string preamble_;
+  const char* text_;
+  int length_;
+  const char* label_;
+};
+
+}  // namespace
+
+Result<std::string> preprocess(const Input& input, Dialect dialect) {
+  ShaderRun run(input);
+  std::string text;
+  bool done = false;
+  if (dialect == Dialect::webgl2) {
+    // Relaxed, an undefined macro in an #if is 0, as it is in the desktop players.
+    const auto rules = static_cast<EShMessages>(EShMsgRelaxedErrors | EShMsgSuppressWarnings);
+    done = run.shader.preprocess(GetDefaultResources(), 300, EEsProfile, true, false, rules, &text, run.includer);
+  } else {
+    run.aim_at({});
+    done = run.shader.preprocess(GetDefaultResources(), default_version, ENoProfile, false, false, vulkan_rules,
+                                 &text, run.includer);
+  }
+  if (!done) return run.failure(run.shader.getInfoLog());
+  return text;
+}
+
+Result<Translation> translate(const Input& input, const Target& target) {
+  ShaderRun run(input);
+  run.aim_at(target);
+  if (!run.shader.parse(GetDefaultResources(), default_version, false, vulkan_rules, run.includer)) {
+    return run.failure(run.shader.getInfoLog());
+  }
+  std::string log = run.shader.getInfoLog();
+
+  glslang::TProgram program;
+  program.addShader(&run.shader);
+  const bool linked = program.link(vulkan_rules);
+  log += program.getInfoLog();
+  if (!linked) return run.failure(log);
+
+  Translation translation{.warnings = read_info_log(log, input.sources)};
+  spv::SpvBuildLogger logger;
+  glslang::SpvOptions options;
+  glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), translation.words, &logger, &options);
+  if (std::string remarks = logger.getAllMessages(); !remarks.empty()) {
+    remarks.pop_back();
+    std::ranges::replace(remarks, '\n', ';');
+    translation.warnings.push_back({.severity = Severity::warning,
+                                    .code = "glsl-warning",
+                                    .message = std::move(remarks),
+                                    .file = input.sources.main().path.string()});
+  }
+  return translation;
+}
+
+}  // namespace kiln::glsl

@@ -1,0 +1,39 @@
+// What must be known about a GLSL file before glslang sees it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace kiln::glsl {
+
+struct Directive {
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  std::uint32_t line = 0;
+  /// Inside an #if of any kind, so only the preprocessor can tell whether it counts.
+  bool conditional = false;
+
+  explicit operator bool() const { return size != 0; }
+};
+
+/// Each directive is the first of its kind.
+struct Outline {
+  Directive version;
+  Directive pragma_once;
+  Directive pragma_stage;
+  /// The word in `#pragma shader_stage(word)`.
+  std::string stage_name;
+  bool is_blank = true;
+  bool has_includes = false;
+  bool has_main = false;
+  bool has_main_image = false;
+};
+
+[[nodiscard]] Outline outline_of(std::string_view text);
+
+/// Puts `replacement` in the directive's place. The lines that follow keep their numbers.
+void replace_directive(std::string& text, const Directive& directive, std::string replacement);
+
+}  // namespace kiln::glsl

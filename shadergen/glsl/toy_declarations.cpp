@@ -1,0 +1,244 @@
+// Finds the declarations in a Shadertoy shader. WebGL zeroes a variable each time its declaration is reached,
+// and SPIR-V no longer says where that was, so the zeroing is written into the source.
+//
+// Only in a declaration does a name follow a type, so there is no need to parse statements or expressions.
+// Broken code is left as it is, for glslang to report.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "shadergen/glsl/toy_source.hpp"
+
+namespace kiln::glsl {
+namespace {
+
+struct TokenRange {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  [[nodiscard]] bool empty() const { return begin == end; }
+};
+
+/// `float[2] name[3]` has a type of four tokens, a name, and dimensions of three.
+struct Declarator {
+  TokenRange type;
+  std::size_t name = 0;
+  TokenRange dimensions;
+};
+
+class DeclarationEditor {
+ public:
+  explicit DeclarationEditor(ToySource& source) : source_(source), last_(source.tokens.size() - 1) {
+    match_brackets();
+  }
+
+  void run() {
+    for (std::size_t at = 0; at < last_;) at = global_declaration(at);
+    std::ranges::stable_sort(source_.insertions, {}, &ToyInsertion::before);
+  }
+
+ private:
+  [[nodiscard]] const Token& token(std::size_t at) const { return source_.tokens[std::min(at, last_)]; }
+  [[nodiscard]] bool is_name(std::size_t at) const { return token(at).is_word() && !is_es_keyword(token(at).text); }
+
+  void match_brackets() {
+    after_.resize(last_ + 1);
+    std::vector<std::size_t> open;
+    for (std::size_t at = 0; at <= last_; ++at) {
+      after_[at] = std::min(at + 1, last_);
+      if (token(at).is('(') || token(at).is('[') || token(at).is('{')) {
+        open.push_back(at);
+      } else if ((token(at).is(')') || token(at).is(']') || token(at).is('}')) && !open.empty()) {
+        after_[open.back()] = at + 1;
+        open.pop_back();
+      }
+    }
+    for (const std::size_t at : open) after_[at] = last_;
+  }
+
+  [[nodiscard]] std::size_t after_dimensions(std::size_t at) const {
+    while (token(at).is('[')) at = after_[at];
+    return at;
+  }
+
+  /// The `,` or `;` that ends a declarator or parameter, or the bracket that closes around it.
+  [[nodiscard]] std::size_t end_of_item(std::size_t at) const {
+    while (at < last_ && !token(at).is(',') && !token(at).is(';') && !token(at).is(')') && !token(at).is('}')) {
+      at = after_[at];
+    }
+    return at;
+  }
+
+  /// Reads a type at `at`, which may define a struct. It is empty if no type could start there.
+  TokenRange read_type(std::size_t at) {
+    if (token(at).text != "struct") {
+      const bool possible = token(at).is_word() && token(at).text != "return" && token(at).text != "else" &&
+                            token(at).text != "do" && token(at).text != "case";
+      return {at, possible ? after_dimensions(at + 1) : at};
+    }
+    std::size_t body = at + 1;
+    if (is_name(body)) source_.callables.insert(token(body++).text);
+    return {at, token(body).is('{') ? after_dimensions(after_[body]) : at};
+  }
+
+  [[nodiscard]] bool is_qualifier(std::size_t at) const {
+    const std::string_view word = token(at).text;
+    return is_es_keyword(word) && !is_value_type(word) && word != "struct" && word != "void" &&
+           word.find("sampler") == std::string_view::npos;
+  }
+
+  /// Where the qualifiers that start at `at` end.
+  [[nodiscard]] std::size_t after_qualifiers(std::size_t at) const {
+    while (is_qualifier(at)) at = token(at).text == "layout" && token(at + 1).is('(') ? after_[at + 1] : at + 1;
+    return at;
+  }
+
+  [[nodiscard]] bool has_word(TokenRange range, std::string_view word) const {
+    for (std::size_t at = range.begin; at < range.end; ++at) {
+      if (token(at).text == word) return true;
+    }
+    return false;
+  }
+
+  template <class Visit>
+  std::size_t for_each_declarator(TokenRange type, Visit visit) {
+    for (std::size_t name = type.end; is_name(name);) {
+      const Declarator declarator{type, name, {name + 1, after_dimensions(name + 1)}};
+      visit(declarator);
+      const std::size_t end = end_of_item(declarator.dimensions.end);
+      if (!token(end).is(',')) return end;
+      name = end + 1;
+    }
+    return type.end;
+  }
+
+  [[nodiscard]] bool lacks_initializer(const Declarator& declarator) const {
+    const Token& next = token(declarator.dimensions.end);
+    return next.is(',') || next.is(';');
+  }
+
+  [[nodiscard]] bool has_plain_constructor(const Declarator& declarator) const {
+    return declarator.dimensions.empty() && declarator.type.end == declarator.type.begin + 1 &&
+           is_value_type(token(declarator.type.begin).text);
+  }
+
+  void insert(std::size_t before, std::string text, TokenRange repeat = {}) {
+    source_.insertions.push_back({before, std::move(text), repeat.begin, repeat.end});
+  }
+
+  void drop(TokenRange range) {
+    for (std::size_t at = range.begin; at < range.end; ++at) source_.tokens[at].dropped = true;
+  }
+
+  std::size_t global_declaration(std::size_t start) {
+    const TokenRange qualifiers{start, after_qualifiers(start)};
+    const TokenRange type = read_type(qualifiers.end);
+    if (type.empty() || !is_name(type.end)) return std::max(after_[start], type.end);
+    if (token(type.end + 1).is('(')) return function(start, type.end);
+    if (has_word(qualifiers, "uniform")) return uniforms(start, type);
+
+    // An output is left over from a `main` of the user's own, which never runs.
+    if (has_word(qualifiers, "out") || has_word(qualifiers, "in")) drop(qualifiers);
+    return for_each_declarator(type, [&](const Declarator& declarator) {
+      source_.globals.insert(token(declarator.name).text);
+      if (lacks_initializer(declarator) && !has_word(qualifiers, "const")) {
+        insert(declarator.dimensions.end, "={}");
+      }
+    });
+  }
+
+  /// Shaders that also run in other players declare Shadertoy's uniforms themselves.
+  std::size_t uniforms(std::size_t start, TokenRange type) {
+    bool all_ours = true;
+    const std::size_t end = for_each_declarator(
+        type, [&](const Declarator& declarator) { all_ours &= is_toy_uniform(token(declarator.name).text); });
+    if (all_ours && token(end).is(';')) drop({start, end + 1});
+    return end;
+  }
+
+  std::size_t function(std::size_t start, std::size_t name) {
+    source_.callables.insert(token(name).text);
+    const TokenRange header{start, after_[name + 1]};
+    if (!token(header.end).is('{')) return header.end;
+
+    std::size_t parameters = 0;
+    for (std::size_t at = name + 2; at + 1 < header.end; at = end_of_item(at) + 1, ++parameters) {
+      const TokenRange qualifiers{at, after_qualifiers(at)};
+      const TokenRange type = read_type(qualifiers.end);
+      if (has_word(qualifiers, "out") && is_name(type.end)) {
+        zero_parameter({type, type.end, {type.end + 1, after_dimensions(type.end + 1)}}, header.end + 1);
+      }
+    }
+    if (token(name).text == "mainImage") add_main(header, parameters);
+    const std::size_t end = after_[header.end];
+    for (std::size_t at = header.end + 1; at < end;) at = local_declaration(at);
+    return end;
+  }
+
+  /// `main` goes on mainImage's own line, so that is where a wrong signature is reported.
+  void add_main(TokenRange header, std::size_t parameters) {
+    if (source_.has_main_image) return;
+    if (parameters != 2) {
+      // It may be an overload, with the real one to follow.
+      for (std::size_t at = header.end; at < last_; at = after_[at]) {
+        if (token(at).text == "mainImage") return;
+      }
+    }
+    source_.has_main_image = true;
+    insert(header.begin, "", header);
+    insert(header.begin, fmt::format(";void main(){{vec4 colour=vec4(0);vec2 place=gl_FragCoord.xy;"
+                                     "{}mainImage(colour,place);kiln_colour=vec4(colour.rgb,1);}}",
+                                     toy_name_prefix));
+  }
+
+  std::size_t local_declaration(std::size_t at) {
+    const TokenRange type = read_type(at);
+    if (type.empty() || !is_name(type.end) || is_qualifier(at)) return at + 1;
+    if (token(type.end + 1).is('(')) {
+      // A missing brace has put a function inside another. It keeps its name, so that the error is the brace.
+      source_.callables.insert(token(type.end).text);
+      return type.end;
+    }
+    const bool is_constant = token(at - 1).text == "const";
+    return for_each_declarator(type, [&](const Declarator& declarator) {
+      if (lacks_initializer(declarator) && !is_constant) zero_local(declarator);
+    });
+  }
+
+  // `={}` zeroes any type, but once per call and not per loop iteration. So it goes on a twin that is never
+  // written, and the variable starts as a copy of that.
+  void zero_local(const Declarator& declarator) {
+    if (has_plain_constructor(declarator)) {
+      insert(declarator.dimensions.end, fmt::format("={}(0)", token(declarator.type.begin).text));
+      return;
+    }
+    const std::string twin = fmt::format(" kiln_zero_{}", twins_++);
+    insert(declarator.name, twin, declarator.dimensions);
+    insert(declarator.name, "={},");
+    insert(declarator.dimensions.end, "=" + twin);
+  }
+
+  void zero_parameter(const Declarator& declarator, std::size_t body) {
+    std::string zero = fmt::format("{}(0)", token(declarator.type.begin).text);
+    if (!has_plain_constructor(declarator)) {
+      zero = fmt::format(" kiln_zero_{}", twins_++);
+      insert(body, "", declarator.type);
+      insert(body, zero, declarator.dimensions);
+      insert(body, "={};");
+    }
+    insert(body, "", {declarator.name, declarator.name + 1});
+    insert(body, "=" + zero + ";");
+  }
+
+  ToySource& source_;
+  std::size_t last_;
+  /// The token after each token, or after the bracket that closes it.
+  std::vector<std::size_t> after_;
+  std::size_t twins_ = 0;
+};
+
+}  // namespace
+
+void edit_declarations(ToySource& source) { DeclarationEditor(source).run(); }
+
+}  // namespace kiln::glsl
