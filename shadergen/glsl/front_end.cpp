@@ -50,10 +50,11 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
   }
   if (!has_pragma) return by_extension;
   if (const std::optional<Stage> stage = stage_named(name)) return stage;
-  return fail("unknown-stage",
-              fmt::format("#pragma shader_stage names no stage: \"{}\" is not vertex, fragment, compute or the like",
-                          name),
-              main.path.string(), main.outline.pragma_stage.line);
+  return fail(
+      "unknown-stage",
+      fmt::format("#pragma shader_stage names no stage: \"{}\" is not vertex, fragment, compute or the like",
+                  name),
+      main.path.string(), main.outline.pragma_stage.line);
 }
 
 tl::unexpected<Diagnostics> no_stage(const SourceFile& main) {
@@ -63,10 +64,11 @@ tl::unexpected<Diagnostics> no_stage(const SourceFile& main) {
                 "#pragma shader_stage(...)",
                 main.path.string());
   }
-  return fail("not-a-shader",
-              "not a shader: expected GLSL (.vert, .frag, .comp and so on), a Shadertoy shader with mainImage, "
-              "or SPIR-V",
-              main.path.string());
+  return fail(
+      "not-a-shader",
+      "not a shader: expected GLSL (.vert, .frag, .comp and so on), a Shadertoy shader with mainImage, "
+      "or SPIR-V",
+      main.path.string());
 }
 
 tl::unexpected<Diagnostics> no_version(const SourceFile& main) {
@@ -83,14 +85,17 @@ Result<std::string> define_directives(std::span<const Define> defines) {
   std::string text;
   for (auto define = defines.begin(); define != defines.end(); ++define) {
     if (!is_macro_head(define->name)) {
-      return fail("bad-define", fmt::format("cannot define \"{}\": that is not a macro's name", define->name));
+      return fail("bad-define",
+                  fmt::format("cannot define \"{}\": that is not a macro's name", define->name));
     }
     if (!stays_on_its_line(define->value)) {
-      return fail("bad-define", fmt::format("cannot define {}: its value has a line break, an open comment or a "
-                                            "final backslash",
-                                            define->name));
+      return fail("bad-define",
+                  fmt::format("cannot define {}: its value has a line break, an open comment or a "
+                              "final backslash",
+                              define->name));
     }
-    const bool overridden = std::ranges::find(define + 1, defines.end(), macro_name(*define), macro_name) != defines.end();
+    const bool overridden =
+        std::ranges::find(define + 1, defines.end(), macro_name(*define), macro_name) != defines.end();
     if (!overridden) text += fmt::format("#define {} {}\n", define->name, define->value);
   }
   return text;
@@ -101,7 +106,8 @@ Result<Translation> compile_source(const std::filesystem::path& file, std::strin
   Sources sources(options, record);
   if (Result<void> loaded = sources.set_main(file, std::move(bytes)); !loaded) return errors_of(loaded);
   const SourceFile& main = sources.main();
-  if (main.outline.is_blank) return fail("source-empty", "the file is empty: it holds no code", file.string(), 1);
+  if (main.outline.is_blank)
+    return fail("source-empty", "the file is empty: it holds no code", file.string(), 1);
 
   Result<std::string> defines = define_directives(options.defines);
   if (!defines) return errors_of(defines);
@@ -109,7 +115,8 @@ Result<Translation> compile_source(const std::filesystem::path& file, std::strin
   Result<std::optional<Stage>> stage = choose_stage(input, options);
   if (!stage) return errors_of(stage);
   input.stage = stage->value_or(Stage::fragment);
-  const bool may_be_toy = input.stage == Stage::fragment && (main.outline.has_main_image || main.outline.has_includes);
+  const bool may_be_toy =
+      input.stage == Stage::fragment && (main.outline.has_main_image || main.outline.has_includes);
 
   if (*stage && main.outline.version) {
     if (may_be_toy && !main.outline.has_main && !main.outline.has_includes) {

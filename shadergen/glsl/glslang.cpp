@@ -9,18 +9,20 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/glsl/info_log.hpp"
+#include "shadergen/legalize/legalize.hpp"
 
 namespace kiln::glsl {
 namespace {
 
 constexpr int default_version = 450;
-constexpr auto vulkan_rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors);
+constexpr auto vulkan_rules =
+    static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors);
 
 EShLanguage language_of(Stage stage) {
-  constexpr std::array languages{EShLangVertex,   EShLangTessControl, EShLangTessEvaluation, EShLangGeometry,
-                                 EShLangFragment, EShLangCompute,     EShLangTask,           EShLangMesh,
-                                 EShLangRayGen,   EShLangIntersect,   EShLangAnyHit,         EShLangClosestHit,
-                                 EShLangMiss,     EShLangCallable};
+  constexpr std::array languages{
+      EShLangVertex,  EShLangTessControl, EShLangTessEvaluation, EShLangGeometry, EShLangFragment,
+      EShLangCompute, EShLangTask,        EShLangMesh,           EShLangRayGen,   EShLangIntersect,
+      EShLangAnyHit,  EShLangClosestHit,  EShLangMiss,           EShLangCallable};
   static_assert(languages.size() == static_cast<std::size_t>(Stage::callable) + 1);
   return languages[static_cast<std::size_t>(stage)];
 }
@@ -66,7 +68,7 @@ class ShaderRun {
   void aim_at(const Target& target) {
     // Vulkan 1.4 changed nothing in GLSL, and glslang 12 does not know it.
     const int vulkan_minor = std::min<int>(target.vulkan.minor, 3);
-    const Version spirv = target.spirv.value_or(target.highest_spirv());
+    const Version spirv = generated_version(target);
     shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientVulkan, 100);
     shader.setEnvClient(glslang::EShClientVulkan,
                         static_cast<glslang::EShTargetClientVersion>(1 << 22 | vulkan_minor << 12));
@@ -110,11 +112,12 @@ Result<std::string> preprocess(const Input& input, Dialect dialect) {
   if (dialect == Dialect::webgl2) {
     // Relaxed, an undefined macro in an #if is 0, as it is in the desktop players.
     const auto rules = static_cast<EShMessages>(EShMsgRelaxedErrors | EShMsgSuppressWarnings);
-    done = run.shader.preprocess(GetDefaultResources(), 300, EEsProfile, true, false, rules, &text, run.includer);
+    done = run.shader.preprocess(GetDefaultResources(), 300, EEsProfile, true, false, rules, &text,
+                                 run.includer);
   } else {
     run.aim_at({});
-    done = run.shader.preprocess(GetDefaultResources(), default_version, ENoProfile, false, false, vulkan_rules,
-                                 &text, run.includer);
+    done = run.shader.preprocess(GetDefaultResources(), default_version, ENoProfile, false, false,
+                                 vulkan_rules, &text, run.includer);
   }
   if (!done) return run.failure(run.shader.getInfoLog());
   return text;
@@ -137,7 +140,8 @@ Result<Translation> translate(const Input& input, const Target& target) {
   Translation translation{.warnings = read_info_log(log, input.sources)};
   spv::SpvBuildLogger logger;
   glslang::SpvOptions options;
-  glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), translation.words, &logger, &options);
+  glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), translation.words, &logger,
+                        &options);
   if (std::string remarks = logger.getAllMessages(); !remarks.empty()) {
     remarks.pop_back();
     std::ranges::replace(remarks, '\n', ';');

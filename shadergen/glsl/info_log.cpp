@@ -11,7 +11,9 @@ namespace {
 
 constexpr std::size_t max_reported = 50;
 
-bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+bool mentions(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
 
 bool consume_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -57,6 +59,7 @@ LogEntry read_entry(Severity severity, std::string_view text) {
     }
   }
   consume_prefix(text, "'' : ");
+  if (text.starts_with("Linking ") && mentions(text, ": ")) text.remove_prefix(text.find(": ") + 2);
   append_words(entry.message, text);
   return entry;
 }
@@ -92,6 +95,19 @@ bool has_foreign_character(const SourceFile& file, std::uint32_t line) {
   return false;
 }
 
+/// glslang reads a declaration of its own after the last line, and would blame that.
+void explain_early_end(const SourceFile& file, Diagnostic& diagnostic) {
+  if (!diagnostic.message.starts_with("syntax error") && diagnostic.message != "missing #endif") return;
+  if (mentions(file.text, "#line")) return;
+  std::string_view last = file.text;
+  Lexer lexer(file.text);
+  while (const Token token = lexer.next()) last = token.text;
+  const std::uint32_t last_line = line_of(file.text, last);
+  if (diagnostic.line <= last_line) return;
+  diagnostic.line = last_line;
+  if (diagnostic.message.starts_with("syntax")) diagnostic.message = "syntax error, unexpected end of file";
+}
+
 Diagnostic to_diagnostic(LogEntry entry, const Sources& sources) {
   Diagnostic diagnostic{.severity = entry.severity,
                         .code = entry.severity == Severity::error ? "glsl-error" : "glsl-warning",
@@ -100,6 +116,7 @@ Diagnostic to_diagnostic(LogEntry entry, const Sources& sources) {
                         .line = entry.line};
   if (const SourceFile* file = sources.find(entry.source)) {
     diagnostic.file = file->path.string();
+    explain_early_end(*file, diagnostic);
     if (entry.severity == Severity::error && has_foreign_character(*file, entry.line)) {
       diagnostic.code = "source-encoding";
       diagnostic.message = "a character that is not ASCII stands outside a comment, perhaps an invisible one";
@@ -113,7 +130,7 @@ Diagnostic to_diagnostic(LogEntry entry, const Sources& sources) {
   } else if (mentions(diagnostic.message, "Missing entry point")) {
     diagnostic.code = "glsl-no-main";
     diagnostic.message = "the shader has no main function";
-  } else if (diagnostic.message.starts_with("#version")) {
+  } else if (diagnostic.message.starts_with("#version") || diagnostic.message.starts_with("version")) {
     diagnostic.line = sources.main().outline.version.line;
   }
   return diagnostic;
@@ -123,7 +140,8 @@ Diagnostic to_diagnostic(LogEntry entry, const Sources& sources) {
 bool repeats(const Diagnostic& next, const Diagnostics& earlier) {
   return std::ranges::any_of(earlier, [&](const Diagnostic& diagnostic) {
     if (next.severity != Severity::error || next.line == 0) return diagnostic == next;
-    return diagnostic.severity == Severity::error && diagnostic.line == next.line && diagnostic.file == next.file;
+    return diagnostic.severity == Severity::error && diagnostic.line == next.line &&
+           diagnostic.file == next.file;
   });
 }
 
@@ -135,7 +153,8 @@ Diagnostics read_info_log(std::string_view log, const Sources& sources) {
   std::array<std::size_t, 3> reported{};
   for (LogEntry& entry : read_entries(log)) {
     const bool failed_include = include_error && mentions(entry.message, "for header name:");
-    if (!failed_include && (is_noise(entry) || reported[static_cast<std::size_t>(entry.severity)]++ >= max_reported)) {
+    if (!failed_include &&
+        (is_noise(entry) || reported[static_cast<std::size_t>(entry.severity)]++ >= max_reported)) {
       continue;
     }
     Diagnostic diagnostic = to_diagnostic(std::move(entry), sources);
@@ -144,7 +163,7 @@ Diagnostics read_info_log(std::string_view log, const Sources& sources) {
       if (include_error->code != "include-missing") diagnostics.clear();
       diagnostic.code = include_error->code;
       diagnostic.message = include_error->message;
-      diagnostics.push_back(std::move(diagnostic));
+      diagnostics.push_back(include_error->line != 0 ? *include_error : diagnostic);
       break;
     }
     if (!repeats(diagnostic, diagnostics)) diagnostics.push_back(std::move(diagnostic));

@@ -1,8 +1,6 @@
 #include "shadergen/glsl/shadertoy.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <span>
 
 #include <fmt/core.h>
 
@@ -70,7 +68,8 @@ void append_insertion(const ToySource& source, const ToyInsertion& insertion, st
   for (std::size_t at = insertion.repeat_begin; at < insertion.repeat_end; ++at) {
     const std::string_view text = source.tokens[at].text;
     // Symbols that touch may be one operator.
-    if (at == insertion.repeat_begin || text.data() != std::to_address(source.tokens[at - 1].text.end())) out += ' ';
+    if (at == insertion.repeat_begin || text.data() != std::to_address(source.tokens[at - 1].text.end()))
+      out += ' ';
     spell_token(source, at, out);
   }
 }
@@ -80,7 +79,6 @@ std::string vulkan_text(const ToySource& source, std::string_view text) {
   out.reserve(out.size() + text.size() * 3 / 2);
   const char* copied = text.data();
   auto insertion = source.insertions.begin();
-  // The gap before the end is left out, so that an unfinished shader is reported at its last token.
   for (std::size_t at = 0; at + 1 < source.tokens.size(); ++at) {
     const ToyToken& token = source.tokens[at];
     append_gap({copied, token.text.data()}, out);
@@ -90,30 +88,32 @@ std::string vulkan_text(const ToySource& source, std::string_view text) {
     }
     if (!token.dropped) spell_token(source, at, out);
   }
+  out += '\n';
   return out;
 }
 
 /// Gives the user's names back, and drops RelaxedPrecision: desktop browsers ignore mediump and lowp.
 void tidy_toy_module(std::vector<std::uint32_t>& words) {
-  constexpr std::size_t header_size = 5;
-  std::size_t kept = header_size;
-  for (std::size_t at = header_size; at < words.size();) {
-    std::span<std::uint32_t> instruction(&words[at], words[at] >> 16);
-    at += instruction.size();
-    const std::uint32_t opcode = instruction[0] & 0xFFFF;
-    const std::size_t subject = opcode == 6 || opcode == 72 ? 3 : 2;
-    if ((opcode == 71 || opcode == 72) && instruction[subject] == 0) continue;
-    if (opcode == 5 || opcode == 6) {
-      const std::string name = restore_names(reinterpret_cast<const char*>(&instruction[subject]));
-      instruction = instruction.first(subject + name.size() / 4 + 1);
-      instruction.back() = 0;
-      std::memcpy(&instruction[subject], name.data(), name.size());
-      instruction[0] = static_cast<std::uint32_t>(instruction.size()) << 16 | opcode;
+  using spirv::Op;
+  constexpr spirv::Word relaxed = spirv::word(spirv::Decoration::RelaxedPrecision);
+  const auto start = words.begin() + spirv::header_words;
+  auto end = start;
+  spirv::Code head;
+  for (const spirv::Instruction instruction : spirv::Instructions{{start, words.end()}}) {
+    const Op op = instruction.op();
+    // The first of the types, which follow all names and decorations.
+    if (op == Op::TypeVoid) break;
+    end += instruction.size();
+    if (op == Op::Name) {
+      head.emit(op, instruction[1], restore_names(instruction.string(2)));
+    } else if (op == Op::MemberName) {
+      head.emit(op, instruction[1], instruction[2], restore_names(instruction.string(3)));
+    } else if (!(op == Op::Decorate && instruction[2] == relaxed) &&
+               !(op == Op::MemberDecorate && instruction[3] == relaxed)) {
+      head.append(instruction.words());
     }
-    std::memmove(&words[kept], instruction.data(), instruction.size_bytes());
-    kept += instruction.size();
   }
-  words.resize(kept);
+  words.erase(std::ranges::copy(head.words(), start).out, end);
 }
 
 void restore_toy_messages(Diagnostics& diagnostics) {
@@ -121,7 +121,7 @@ void restore_toy_messages(Diagnostics& diagnostics) {
     if (diagnostic.code == "glsl-no-main") {
       diagnostic.message = "the shader has no mainImage function";
     } else if (diagnostic.message.starts_with(fmt::format("'{}mainImage' : no matching", toy_name_prefix))) {
-      diagnostic.message = "mainImage must be called as void mainImage(out vec4 fragColor, in vec2 fragCoord)";
+      diagnostic.message = "mainImage must be declared as void mainImage(out vec4, in vec2)";
     } else {
       diagnostic.message = restore_names(diagnostic.message);
     }

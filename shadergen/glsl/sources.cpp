@@ -83,18 +83,21 @@ void Sources::rewind() {
 std::optional<Inclusion> Sources::include(std::string_view name, bool quoted, std::size_t depth) {
   if (include_error_) return std::nullopt;
   open_files_.resize(depth);
-  Result<Inclusion> inclusion = search(name, quoted).and_then([&](std::size_t index) { return enter(index); });
+  Result<Inclusion> inclusion =
+      search(name, quoted).and_then([&](std::size_t index) { return enter(index); });
   if (inclusion) return *inclusion;
   include_error_ = std::move(inclusion.error().front());
-  if (!include_error_->file.empty()) {
-    include_error_->message = fmt::format("cannot include {}: {}", include_error_->file, include_error_->message);
+  if (!include_error_->file.empty() && include_error_->line == 0) {
+    include_error_->message =
+        fmt::format("cannot include {}: {}", include_error_->file, include_error_->message);
   }
   return std::nullopt;
 }
 
 std::size_t Sources::original_of(const fs::path& path) {
   if (files_.empty()) return 0;
-  while (real_paths_.size() < files_.size()) real_paths_.push_back(real_path(files_[real_paths_.size()].path));
+  while (real_paths_.size() < files_.size())
+    real_paths_.push_back(real_path(files_[real_paths_.size()].path));
   real_paths_.push_back(real_path(path));
   return static_cast<std::size_t>(std::ranges::find(real_paths_, real_paths_.back()) - real_paths_.begin());
 }
@@ -102,11 +105,18 @@ std::size_t Sources::original_of(const fs::path& path) {
 Result<std::size_t> Sources::add(const fs::path& path, std::string bytes) {
   Result<std::string> text = source_text(std::move(bytes), path);
   if (!text) return errors_of(text);
+  Outline outline = outline_of(*text);
+  if (outline.too_deep_line != 0) {
+    return fail("source-limit",
+                fmt::format("brackets nest more than {} deep, or an expression has more than {} operators",
+                            max_bracket_depth, max_chained_operators),
+                path.string(), outline.too_deep_line);
+  }
   SourceFile file{.path = path,
                   .label = fmt::format("@{}", files_.size()),
                   .text = std::move(*text),
+                  .outline = std::move(outline),
                   .original = original_of(path)};
-  file.outline = outline_of(file.text);
   if (const Directive& once = file.outline.pragma_once) {
     replace_directive(file.text, once, fmt::format("#define kiln_once_{}", file.original));
   }
@@ -117,7 +127,8 @@ Result<std::size_t> Sources::add(const fs::path& path, std::string bytes) {
 Result<std::size_t> Sources::open(const fs::path& path) {
   for (std::size_t index = 0; index < files_.size(); ++index) {
     // Only the main file's path may be untidy.
-    if (index == 0 ? tidy_path(main().path) == path : files_[index].path.native() == path.native()) return index;
+    if (index == 0 ? tidy_path(main().path) == path : files_[index].path.native() == path.native())
+      return index;
   }
   Result<std::string> bytes = read_and_record(path, options_, record_);
   if (!bytes) return errors_of(bytes);
@@ -152,11 +163,12 @@ Result<Inclusion> Sources::enter(std::size_t index) {
   const bool seen = once && std::ranges::find(entered_, file.original) != entered_.end();
   if (seen && !once.conditional) return Inclusion{file.label, "\n"};
 
-  const auto times_open = static_cast<std::size_t>(
-      std::ranges::count(open_files_, file.original, [&](std::size_t open) { return files_[open].original; }));
+  const auto times_open = static_cast<std::size_t>(std::ranges::count(
+      open_files_, file.original, [&](std::size_t open) { return files_[open].original; }));
   if (times_open >= max_reentries) {
-    return fail("include-cycle", fmt::format("{} includes itself without end; give it #pragma once or a guard",
-                                             file.path.string()));
+    return fail(
+        "include-cycle",
+        fmt::format("{} includes itself without end; give it #pragma once or a guard", file.path.string()));
   }
   if (open_files_.size() > max_include_depth) {
     return fail("include-limit", fmt::format("includes nest more than {} deep", max_include_depth));
@@ -167,7 +179,8 @@ Result<Inclusion> Sources::enter(std::size_t index) {
   open_files_.push_back(index);
   entered_.push_back(file.original);
   if (!seen) return Inclusion{file.label, file.text};
-  guarded_texts_.push_back(fmt::format("#ifndef kiln_once_{}\n#line 1\n{}#endif\n", file.original, file.text));
+  guarded_texts_.push_back(
+      fmt::format("#ifndef kiln_once_{}\n#line 1\n{}#endif\n", file.original, file.text));
   return Inclusion{file.label, guarded_texts_.back()};
 }
 

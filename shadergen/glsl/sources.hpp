@@ -60,7 +60,7 @@ class Sources {
   /// as this object. After one failure, all fail.
   [[nodiscard]] std::optional<Inclusion> include(std::string_view name, bool quoted, std::size_t depth);
 
-  /// Why `include` failed. Only glslang knows the directive's place.
+  /// Why `include` failed. Without a line, it belongs at the directive, whose place only glslang knows.
   [[nodiscard]] const std::optional<Diagnostic>& include_error() const { return include_error_; }
 
  private:

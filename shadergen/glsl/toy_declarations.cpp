@@ -39,7 +39,9 @@ class DeclarationEditor {
 
  private:
   [[nodiscard]] const Token& token(std::size_t at) const { return source_.tokens[std::min(at, last_)]; }
-  [[nodiscard]] bool is_name(std::size_t at) const { return token(at).is_word() && !is_es_keyword(token(at).text); }
+  [[nodiscard]] bool is_name(std::size_t at) const {
+    return token(at).is_word() && !is_es_keyword(token(at).text);
+  }
 
   void match_brackets() {
     after_.resize(last_ + 1);
@@ -63,7 +65,8 @@ class DeclarationEditor {
 
   /// The `,` or `;` that ends a declarator or parameter, or the bracket that closes around it.
   [[nodiscard]] std::size_t end_of_item(std::size_t at) const {
-    while (at < last_ && !token(at).is(',') && !token(at).is(';') && !token(at).is(')') && !token(at).is('}')) {
+    while (at < last_ && !token(at).is(',') && !token(at).is(';') && !token(at).is(')') &&
+           !token(at).is('}')) {
       at = after_[at];
     }
     return at;
@@ -81,15 +84,20 @@ class DeclarationEditor {
     return {at, token(body).is('{') ? after_dimensions(after_[body]) : at};
   }
 
+  [[nodiscard]] bool is_sampler_type(std::size_t at) const {
+    return token(at).text.find("sampler") != std::string_view::npos && is_es_keyword(token(at).text);
+  }
+
   [[nodiscard]] bool is_qualifier(std::size_t at) const {
     const std::string_view word = token(at).text;
     return is_es_keyword(word) && !is_value_type(word) && word != "struct" && word != "void" &&
-           word.find("sampler") == std::string_view::npos;
+           !is_sampler_type(at);
   }
 
   /// Where the qualifiers that start at `at` end.
   [[nodiscard]] std::size_t after_qualifiers(std::size_t at) const {
-    while (is_qualifier(at)) at = token(at).text == "layout" && token(at + 1).is('(') ? after_[at + 1] : at + 1;
+    while (is_qualifier(at))
+      at = token(at).text == "layout" && token(at + 1).is('(') ? after_[at + 1] : at + 1;
     return at;
   }
 
@@ -135,7 +143,7 @@ class DeclarationEditor {
     const TokenRange type = read_type(qualifiers.end);
     if (type.empty() || !is_name(type.end)) return std::max(after_[start], type.end);
     if (token(type.end + 1).is('(')) return function(start, type.end);
-    if (has_word(qualifiers, "uniform")) return uniforms(start, type);
+    if (has_word(qualifiers, "uniform")) return uniforms(qualifiers, type);
 
     // An output is left over from a `main` of the user's own, which never runs.
     if (has_word(qualifiers, "out") || has_word(qualifiers, "in")) drop(qualifiers);
@@ -147,12 +155,24 @@ class DeclarationEditor {
     });
   }
 
-  /// Shaders that also run in other players declare Shadertoy's uniforms themselves.
-  std::size_t uniforms(std::size_t start, TokenRange type) {
+  /// Shaders that also run in other players declare Shadertoy's uniforms themselves. Nothing sets a uniform
+  /// of the user's own, so it becomes a variable that stays zero.
+  std::size_t uniforms(TokenRange qualifiers, TokenRange type) {
+    const bool is_sampler = is_sampler_type(type.begin);
     bool all_ours = true;
-    const std::size_t end = for_each_declarator(
-        type, [&](const Declarator& declarator) { all_ours &= is_toy_uniform(token(declarator.name).text); });
-    if (all_ours && token(end).is(';')) drop({start, end + 1});
+    const std::size_t end = for_each_declarator(type, [&](const Declarator& declarator) {
+      const bool ours = is_toy_uniform(token(declarator.name).text);
+      all_ours &= ours;
+      if (is_sampler) return;
+      if (ours) {
+        insert(declarator.name, fmt::format("kiln_unused_{}", twins_++));
+        drop({declarator.name, declarator.name + 1});
+      } else if (lacks_initializer(declarator)) {
+        insert(declarator.dimensions.end, "={}");
+      }
+    });
+    if (!is_sampler) drop(qualifiers);
+    if (is_sampler && all_ours) drop({qualifiers.begin, end});
     return end;
   }
 
@@ -193,7 +213,8 @@ class DeclarationEditor {
 
   std::size_t local_declaration(std::size_t at) {
     const TokenRange type = read_type(at);
-    if (type.empty() || !is_name(type.end) || is_qualifier(at)) return at + 1;
+    if (type.empty() || is_qualifier(at)) return at + 1;
+    if (!is_name(type.end)) return type.end;
     if (token(type.end + 1).is('(')) {
       // A missing brace has put a function inside another. It keeps its name, so that the error is the brace.
       source_.callables.insert(token(type.end).text);

@@ -33,31 +33,33 @@ class WordSet {
 template <class... Words>
 WordSet(Words...) -> WordSet<sizeof...(Words)>;
 
-constexpr WordSet value_types("float", "int", "uint", "bool", "vec2", "vec3", "vec4", "ivec2", "ivec3", "ivec4",
-                              "uvec2", "uvec3", "uvec4", "bvec2", "bvec3", "bvec4", "mat2", "mat3", "mat4",
-                              "mat2x2", "mat2x3", "mat2x4", "mat3x2", "mat3x3", "mat3x4", "mat4x2", "mat4x3",
-                              "mat4x4");
+constexpr WordSet value_types("float", "int", "uint", "bool", "vec2", "vec3", "vec4", "ivec2", "ivec3",
+                              "ivec4", "uvec2", "uvec3", "uvec4", "bvec2", "bvec3", "bvec4", "mat2", "mat3",
+                              "mat4", "mat2x2", "mat2x3", "mat2x4", "mat3x2", "mat3x3", "mat3x4", "mat4x2",
+                              "mat4x3", "mat4x4");
 
-constexpr WordSet other_keywords("const", "uniform", "layout", "centroid", "flat", "smooth", "break", "continue",
-                                 "do", "for", "while", "switch", "case", "default", "if", "else", "in", "out",
-                                 "inout", "void", "true", "false", "invariant", "discard", "return", "lowp",
-                                 "mediump", "highp", "precision", "struct", "sampler2D", "sampler3D",
-                                 "samplerCube", "sampler2DShadow", "samplerCubeShadow", "sampler2DArray",
-                                 "sampler2DArrayShadow", "isampler2D", "isampler3D", "isamplerCube",
-                                 "isampler2DArray", "usampler2D", "usampler3D", "usamplerCube", "usampler2DArray");
+constexpr WordSet other_keywords("const", "uniform", "layout", "centroid", "flat", "smooth", "break",
+                                 "continue", "do", "for", "while", "switch", "case", "default", "if", "else",
+                                 "in", "out", "inout", "void", "true", "false", "invariant", "discard",
+                                 "return", "lowp", "mediump", "highp", "precision", "struct", "sampler2D",
+                                 "sampler3D", "samplerCube", "sampler2DShadow", "samplerCubeShadow",
+                                 "sampler2DArray", "sampler2DArrayShadow", "isampler2D", "isampler3D",
+                                 "isamplerCube", "isampler2DArray", "usampler2D", "usampler3D",
+                                 "usamplerCube", "usampler2DArray");
 
 /// Built in since WebGL 1, where a function of the same name was an overload. One named like any later
 /// built-in is the user's alone.
-constexpr WordSet first_built_ins("radians", "degrees", "sin", "cos", "tan", "asin", "acos", "atan", "pow", "exp",
-                                  "log", "exp2", "log2", "sqrt", "inversesqrt", "abs", "sign", "floor", "ceil",
-                                  "fract", "mod", "min", "max", "clamp", "mix", "step", "smoothstep", "length",
-                                  "distance", "dot", "cross", "normalize", "faceforward", "reflect", "refract",
-                                  "matrixCompMult", "lessThan", "lessThanEqual", "greaterThan",
+constexpr WordSet first_built_ins("radians", "degrees", "sin", "cos", "tan", "asin", "acos", "atan", "pow",
+                                  "exp", "log", "exp2", "log2", "sqrt", "inversesqrt", "abs", "sign", "floor",
+                                  "ceil", "fract", "mod", "min", "max", "clamp", "mix", "step", "smoothstep",
+                                  "length", "distance", "dot", "cross", "normalize", "faceforward", "reflect",
+                                  "refract", "matrixCompMult", "lessThan", "lessThanEqual", "greaterThan",
                                   "greaterThanEqual", "equal", "notEqual", "any", "all", "not");
 
 constexpr WordSet toy_uniforms("iResolution", "iTime", "iTimeDelta", "iFrameRate", "iSampleRate", "iFrame",
-                               "iChannelTime", "iChannelResolution", "iDate", "iMouse", "iChannel0", "iChannel1",
-                               "iChannel2", "iChannel3", "iGlobalTime", "iGlobalDelta", "iGlobalFrame");
+                               "iChannelTime", "iChannelResolution", "iDate", "iMouse", "iChannel0",
+                               "iChannel1", "iChannel2", "iChannel3", "iGlobalTime", "iGlobalDelta",
+                               "iGlobalFrame");
 
 /// Today's spelling of a uniform or a built-in function.
 std::string_view modern_spelling(std::string_view word) {
@@ -106,7 +108,8 @@ bool is_layout_qualifier(const ToySource& source, std::size_t index) {
 bool is_users_name(const ToySource& source, std::size_t index) {
   const std::string_view word = source.tokens[index].text;
   if (could_be_swizzle(word) || is_es_keyword(word) || word.starts_with("gl_")) return false;
-  if (source.tokens[index + 1].is('(')) return source.callables.contains(word) && !first_built_ins.contains(word);
+  if (source.tokens[index + 1].is('('))
+    return source.callables.contains(word) && !first_built_ins.contains(word);
   if (is_toy_uniform(word)) return source.globals.contains(word);
   return !is_layout_qualifier(source, index);
 }

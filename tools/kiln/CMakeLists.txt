@@ -1,0 +1,14 @@
+add_executable(kiln
+  commands.cpp
+  compile.cpp
+  main.cpp
+  reflect.cpp
+  reflect_json.cpp
+  reflect_table.cpp)
+find_package(CLI11 REQUIRED)
+target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(kiln PRIVATE kiln::shadergen CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
+
+# These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.
+set_source_files_properties(main.cpp reflect_json.cpp PROPERTIES COMPILE_OPTIONS -O0)

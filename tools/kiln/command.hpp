@@ -3,7 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -43,10 +45,19 @@ class Command {
   virtual Exit run(const CompileOptions& options) = 0;
 };
 
+/// In the order that --help lists them.
+[[nodiscard]] std::vector<std::unique_ptr<Command>> make_commands();
+
+/// Writes to standard output. It is a fault if that fails, as on a full disk.
+[[nodiscard]] Exit print(std::string_view text);
+
 /// Prints to standard error.
 void report(const Diagnostics& diagnostics);
 
 /// Reports the errors and returns the exit code that they call for.
 [[nodiscard]] Exit failure(const Diagnostics& errors);
+
+/// Reports wrong usage.
+[[nodiscard]] Exit misuse(std::string message);
 
 }  // namespace kiln::cli

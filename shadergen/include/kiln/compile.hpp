@@ -29,8 +29,10 @@ struct CompileOptions {
   /// Searched in order, after the including file's own folder.
   std::vector<std::filesystem::path> include_dirs;
   std::vector<Define> defines;
-  /// Overrides the stage that the file's extension gives.
+  /// Overrides the stage that a source file gives. For SPIR-V, it helps to choose the entry point.
   std::optional<Stage> stage;
+  /// The entry point to reflect. The first, when empty.
+  std::string entry_point;
   bool optimize = false;
   /// Reads from disk when empty.
   FileReader read_file;
@@ -45,7 +47,7 @@ struct StepTime {
 /// The lists are filled when the compile fails too, since they say which change could mend it.
 struct Compilation {
   Result<Shader> shader;
-  /// Every file that was read, once each, the main file first.
+  /// Every path that was read or that exists but cannot be, once each, the main file first.
   std::vector<std::filesystem::path> dependencies;
   /// Paths that were tried and absent. Creating one may change the result.
   std::vector<std::filesystem::path> missing;

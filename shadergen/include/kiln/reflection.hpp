@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -180,8 +181,32 @@ struct Reflection {
   /// What the device must enable beyond the target's core, spelt as in DeviceSupport::enabled.
   std::vector<std::string> required_features;
   std::vector<std::string> required_extensions;
+  /// What could not be described, and why. Shader::warnings repeats these.
+  Diagnostics warnings;
 
   bool operator==(const Reflection&) const = default;
 };
+
+struct SpecValue {
+  std::uint32_t id = 0;
+  /// As SpecConstant::default_bits. A boolean is true unless they are 0.
+  std::uint64_t bits = 0;
+
+  bool operator==(const SpecValue&) const = default;
+};
+
+struct ReflectOptions {
+  /// Required features and extensions are those beyond its core.
+  Target target;
+  /// The first entry point with this name and stage is described. Left empty, either matches any.
+  std::string entry_point;
+  std::optional<Stage> stage;
+  /// As in Vulkan, an id that the module lacks is ignored.
+  std::vector<SpecValue> specialization;
+};
+
+/// Describes SPIR-V from any compiler. It refuses malformed words, but neither validates nor repairs.
+[[nodiscard]] Result<Reflection> reflect(std::span<const std::uint32_t> words,
+                                         const ReflectOptions& options = {});
 
 }  // namespace kiln

@@ -1,0 +1,45 @@
+// The list of subcommands, and how they all answer.
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "tools/kiln/command.hpp"
+
+namespace kiln::cli {
+
+// Each is defined in the file of its name.
+std::unique_ptr<Command> make_compile_command();
+std::unique_ptr<Command> make_reflect_command();
+
+std::vector<std::unique_ptr<Command>> make_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(make_compile_command());
+  commands.push_back(make_reflect_command());
+  return commands;
+}
+
+Exit print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
+    return Exit::success;
+  }
+  return failure({{.code = "file-unwritable",
+                   .message = "cannot write to standard output: " + std::generic_category().message(errno)}});
+}
+
+void report(const Diagnostics& diagnostics) { std::fputs(to_string(diagnostics).c_str(), stderr); }
+
+Exit failure(const Diagnostics& errors) {
+  report(errors);
+  const auto has = [&](std::string_view code) {
+    return std::ranges::find(errors, code, &Diagnostic::code) != errors.end();
+  };
+  return has("no-device") || has("no-display") ? Exit::no_device : Exit::fault;
+}
+
+Exit misuse(std::string message) {
+  report({{.code = "usage", .message = std::move(message), .file = "kiln"}});
+  return Exit::usage;
+}
+
+}  // namespace kiln::cli

@@ -1,0 +1,178 @@
+// kiln reflect: what a shader, or a pipeline of several, needs from its host.
+#include "tools/kiln/reflect.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/error.hpp"
+#include "tools/kiln/command.hpp"
+
+namespace kiln::cli {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+/// The bits of a value of the type, if it is one. A float's are left at its default: no size depends on one.
+std::optional<std::uint64_t> parse_bits(std::string_view text, const SpecConstant& constant) {
+  const std::uint32_t spare = 64 - constant.type.bits;
+  switch (constant.type.base) {
+    case BaseType::boolean:
+      if (text == "true" || text == "1") return 1;
+      return text == "false" || text == "0" ? std::optional(0) : std::nullopt;
+    case BaseType::signed_integer: {
+      const std::optional<std::int64_t> value = parse_number<std::int64_t>(text);
+      return value && (*value << spare >> spare) == *value ? value : std::nullopt;
+    }
+    case BaseType::unsigned_integer: {
+      const std::optional<std::uint64_t> value = parse_number<std::uint64_t>(text);
+      return value && (*value << spare >> spare) == *value ? value : std::nullopt;
+    }
+    default:
+      return parse_number<double>(text) ? std::optional(constant.default_bits) : std::nullopt;
+  }
+}
+
+/// `setting` is NAME=VALUE or ID=VALUE. As in a pipeline, it applies to every stage that has the constant.
+Result<SpecValue> parse_setting(std::string_view setting, std::span<const Reflection> stages) {
+  const std::size_t equals = setting.find('=');
+  if (equals == std::string_view::npos || equals == 0) {
+    return fail("usage", fmt::format("--spec takes NAME=VALUE or ID=VALUE, not \"{}\"", setting));
+  }
+  const std::string_view key = setting.substr(0, equals);
+  const std::string_view value = setting.substr(equals + 1);
+  for (const Reflection& stage : stages) {
+    for (const SpecConstant& constant : stage.spec_constants) {
+      if (constant.name != key && parse_number<std::uint32_t>(key) != constant.id) continue;
+      if (const std::optional<std::uint64_t> bits = parse_bits(value, constant))
+        return SpecValue{constant.id, *bits};
+      return fail("usage",
+                  fmt::format("--spec {}: \"{}\" is not a value of type {}", key, value, constant.type.name));
+    }
+  }
+  return fail("usage", fmt::format("--spec {}: there is no such specialization constant", key));
+}
+
+double half_to_double(std::uint64_t bits) {
+  const int exponent = static_cast<int>(bits >> 10 & 31);
+  const auto fraction = static_cast<double>(bits & 1023);
+  double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
+  return (bits >> 15) != 0 ? -magnitude : magnitude;
+}
+
+class ReflectCommand final : public Command {
+ public:
+  Description describe() override {
+    return {
+        .name = "reflect",
+        .summary = "Describe a shader's bindings, interface and needs",
+        .footer =
+            "IN is GLSL, a Shadertoy shader or a .spv. Given several stages, it also merges them into one\n"
+            "pipeline layout, and fails if they clash.\n\n"
+            "Examples:\n  kiln reflect blur.comp --json --spec RADIUS=8\n  kiln reflect mesh.vert mesh.frag",
+        .arguments = {
+            {"IN", "", "The shader, or the stages of a pipeline", &inputs_, true},
+            {"--json", "", "Print JSON instead of a table", &json_},
+            {"-e,--entry-point", "NAME", "The entry point to describe (default: the first)", &entry_point_},
+            {"--spec", "NAME=VALUE", "Set a specialization constant, by name or id", &settings_}}};
+  }
+
+  Exit run(const CompileOptions& given) override {
+    CompileOptions options = given;
+    options.entry_point = entry_point_;
+    std::vector<Shader> shaders;
+    std::vector<Reflection> stages;
+    for (const std::string& input : inputs_) {
+      Result<Shader> shader = compile(input, options).shader;
+      if (!shader) return failure(shader.error());
+      report(shader->warnings);
+      stages.push_back(shader->reflection);
+      shaders.push_back(std::move(*shader));
+    }
+    if (!settings_.empty()) {
+      if (const Exit exit = specialize(shaders, options.target, stages); exit != Exit::success) return exit;
+    }
+    if (stages.size() == 1) return print(json_ ? to_json(stages[0]) : to_table(stages[0]));
+
+    const Result<PipelineLayout> layout = merge_layouts(stages);
+    if (!layout) return failure(layout.error());
+    if (json_) return print(to_json(stages, *layout));
+    std::string text;
+    for (std::size_t at = 0; at < stages.size(); ++at)
+      text += fmt::format("{}: {}\n", inputs_[at], to_table(stages[at]));
+    return print(text + to_table(*layout));
+  }
+
+ private:
+  Exit specialize(std::span<const Shader> shaders, const Target& target, std::span<Reflection> stages) const {
+    ReflectOptions options{.target = target};
+    for (const std::string& setting : settings_) {
+      const Result<SpecValue> value = parse_setting(setting, stages);
+      if (!value) return misuse(value.error().front().message);
+      options.specialization.push_back(*value);
+    }
+    for (std::size_t at = 0; at < stages.size(); ++at) {
+      options.entry_point = stages[at].entry_point;
+      options.stage = stages[at].stage;
+      Result<Reflection> specialized = reflect(shaders[at].words, options);
+      blame(specialized ? specialized->warnings : specialized.error(), inputs_[at]);
+      if (!specialized) return failure(specialized.error());
+      report(specialized->warnings);
+      stages[at] = std::move(*specialized);
+    }
+    return Exit::success;
+  }
+
+  std::vector<std::string> inputs_;
+  bool json_ = false;
+  std::string entry_point_;
+  std::vector<std::string> settings_;
+};
+
+}  // namespace
+
+std::variant<bool, std::int64_t, std::uint64_t, double> default_value(const SpecConstant& constant) {
+  const DataType& type = constant.type;
+  const std::uint64_t bits = constant.default_bits;
+  if (type.base == BaseType::boolean) return bits != 0;
+  if (type.base == BaseType::signed_integer)
+    return static_cast<std::int64_t>(bits << (64 - type.bits)) >> (64 - type.bits);
+  if (type.name == "double") return std::bit_cast<double>(bits);
+  if (type.name == "float16_t") return half_to_double(bits);
+  if (type.name != "float") return bits;
+  // Through its shortest text, so that 0.1f prints as 0.1.
+  return *parse_number<double>(fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits))));
+}
+
+std::vector<std::string_view> stage_names(StageFlags flags) {
+  std::vector<std::string_view> names;
+  for (int number = 0; number <= static_cast<int>(Stage::callable); ++number) {
+    const auto stage = static_cast<Stage>(number);
+    if ((flags & stage_flag(stage)) != 0) names.push_back(to_string(stage));
+  }
+  return names;
+}
+
+std::string_view dimension_name(ImageDimension dimension) {
+  constexpr std::array names{"1d", "2d", "3d", "cube", "buffer", "subpass"};
+  return names[static_cast<std::size_t>(dimension)];
+}
+
+std::string_view texel_name(BaseType texel) {
+  if (texel == BaseType::signed_integer) return "int";
+  return texel == BaseType::unsigned_integer ? "uint" : "float";
+}
+
+std::unique_ptr<Command> make_reflect_command() { return std::make_unique<ReflectCommand>(); }
+
+}  // namespace kiln::cli

@@ -1,0 +1,27 @@
+// The two forms in which `kiln reflect` prints. docs/reflection.md describes the JSON.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <kiln/pipeline_layout.hpp>
+
+namespace kiln::cli {
+
+[[nodiscard]] std::string to_json(const Reflection& reflection);
+[[nodiscard]] std::string to_json(std::span<const Reflection> stages, const PipelineLayout& layout);
+
+[[nodiscard]] std::string to_table(const Reflection& reflection);
+[[nodiscard]] std::string to_table(const PipelineLayout& layout);
+
+[[nodiscard]] std::variant<bool, std::int64_t, std::uint64_t, double> default_value(
+    const SpecConstant& constant);
+[[nodiscard]] std::vector<std::string_view> stage_names(StageFlags flags);
+[[nodiscard]] std::string_view dimension_name(ImageDimension dimension);
+[[nodiscard]] std::string_view texel_name(BaseType texel);
+
+}  // namespace kiln::cli
