@@ -103,6 +103,22 @@ class ShaderRun {
   const char* label_;
 };
 
+/// glslang names files by their labels.
+std::vector<spirv::Word> with_file_names(spirv::Words words, const Sources& sources) {
+  spirv::Code renamed;
+  renamed.append(words.first(spirv::header_words));
+  for (const spirv::Instruction instruction : spirv::Instructions{words.subspan(spirv::header_words)}) {
+    const SourceFile* file =
+        instruction.op() == spirv::Op::String ? sources.find(instruction.string(2)) : nullptr;
+    if (file != nullptr) {
+      renamed.emit(spirv::Op::String, instruction[1], std::string_view(file->path.native()));
+    } else {
+      renamed.append(instruction.words());
+    }
+  }
+  return {renamed.words().begin(), renamed.words().end()};
+}
+
 }  // namespace
 
 Result<std::string> preprocess(const Input& input, Dialect dialect) {
@@ -140,8 +156,10 @@ Result<Translation> translate(const Input& input, const Target& target) {
   Translation translation{.warnings = read_info_log(log, input.sources)};
   spv::SpvBuildLogger logger;
   glslang::SpvOptions options;
+  options.generateDebugInfo = input.sources.options().debug_lines;
   glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), translation.words, &logger,
                         &options);
+  if (options.generateDebugInfo) translation.words = with_file_names(translation.words, input.sources);
   if (std::string remarks = logger.getAllMessages(); !remarks.empty()) {
     remarks.pop_back();
     std::ranges::replace(remarks, '\n', ';');

@@ -33,7 +33,7 @@ enum class Dialect : std::uint8_t { vulkan, webgl2 };
 /// Expands macros and includes, and drops comments. #line directives keep track of the places.
 [[nodiscard]] Result<std::string> preprocess(const Input& input, Dialect dialect);
 
-/// Unoptimized SPIR-V of the version that the target asks for, with names but no source text or lines.
+/// Unoptimized SPIR-V of the version that the target asks for, with names but no source text.
 [[nodiscard]] Result<Translation> translate(const Input& input, const Target& target);
 
 }  // namespace kiln::glsl

@@ -49,6 +49,7 @@ class Sources {
   /// Call once, before anything else.
   [[nodiscard]] Result<void> set_main(const std::filesystem::path& path, std::string bytes);
 
+  [[nodiscard]] const CompileOptions& options() const { return options_; }
   [[nodiscard]] const SourceFile& main() const { return files_.front(); }
   [[nodiscard]] const std::deque<SourceFile>& files() const { return files_; }
   [[nodiscard]] const SourceFile* find(std::string_view label) const;

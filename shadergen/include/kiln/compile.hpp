@@ -34,6 +34,8 @@ struct CompileOptions {
   /// The entry point to reflect. The first, when empty.
   std::string entry_point;
   bool optimize = false;
+  /// Say in the module which file and line of GLSL each instruction comes from.
+  bool debug_lines = false;
   /// Reads from disk when empty.
   FileReader read_file;
 };
