@@ -11,7 +11,7 @@
 namespace kiln::glsl {
 namespace {
 
-constexpr std::string_view toy_prelude = R"(#version 450
+constexpr std::string_view toy_prelude = R"(#version 460
 #extension GL_EXT_null_initializer : require
 layout(set = 0, binding = 0, std140) uniform Shadertoy {
   vec3 iResolution;

@@ -1,5 +1,5 @@
 // Runs Shadertoy's dialect, GLSL ES 3.00 as WebGL 2 has it, through a compiler that only makes SPIR-V from
-// later versions. The source is preprocessed as ES 3.00, edited without moving a line, and compiled as 4.50.
+// later versions. The source is preprocessed as ES 3.00, edited without moving a line, and compiled as 4.60.
 #pragma once
 
 #include "shadergen/glsl/glslang.hpp"

@@ -42,7 +42,9 @@ class Extractor {
     for (const Variable& variable : variables) {
       const Instruction definition = index_.definition(variable.id);
       obstacle_ = definition.op();
-      if (definition.op() == Op::Variable && copy_type(definition[1])) {
+      const Instruction pointer = index_.definition(definition[1]);
+      const bool is_plain = definition.op() == Op::Variable && pointer.op() == Op::TypePointer && pointer[2] == definition[3];
+      if (is_plain && copy_type(definition[1])) {
         globals().emit(Op::Variable, definition[1], variable.id, variable.storage);
         finish_copy(variable.id);
         declarations.variables.push_back(variable);
@@ -68,6 +70,11 @@ class Extractor {
   [[nodiscard]] bool has_member(Id type, Word member) const {
     const Instruction definition = index_.definition(type);
     return definition.op() == Op::TypeStruct && member < definition.size() - 2;
+  }
+
+  [[nodiscard]] bool is_numeric(Id type) const {
+    const Op op = index_.definition(type).op();
+    return op == Op::TypeBool || op == Op::TypeInt || op == Op::TypeFloat || op == Op::TypeVector;
   }
 
   /// The parser has bounded this recursion.
@@ -109,7 +116,7 @@ class Extractor {
         return type[2] == 8 || type[2] == 16 || type[2] == 32 || type[2] == 64;
       case Op::TypeVector:
       case Op::TypeMatrix:
-        return type[3] >= 2 && type[3] <= 4 && copy_type(type[2]);
+        return type[3] >= 2 && type[3] <= 4 && is_numeric(type[2]) && copy_type(type[2]);
       case Op::TypeImage:
       case Op::TypeSampledImage:
       case Op::TypeRuntimeArray:
