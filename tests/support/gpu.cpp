@@ -131,6 +131,8 @@ class Bench {
       vkCmdBindDescriptorSets(cmd, point, *layout_, 0, 1, &set_, 0, nullptr);
       vkCmdPushConstants(cmd, *layout_, VK_SHADER_STAGE_ALL, 0, push_size, push_.data());
       work(cmd);
+      // Each image is read back into the buffer that it was filled from.
+      gpu::memory_barrier(vk_, cmd, gpu::transfer_read, gpu::transfer_write);
       for (const Held& held : held_) {
         if (*held.image.handle == VK_NULL_HANDLE) continue;
         gpu::image_barrier(vk_, cmd, *held.image.handle, any_use, gpu::transfer_read);
