@@ -32,6 +32,10 @@ layout(set = 0, binding = 4) uniform sampler2D iChannel3;
 layout(location = 0) out vec4 kiln_colour;
 )";
 
+/// Variables rather than other spellings, so that a local may hide one name and not the other.
+constexpr std::string_view old_uniform_names =
+    "float iGlobalTime = iTime, iGlobalDelta = iTimeDelta; int iGlobalFrame = iFrame;\n";
+
 Result<std::string> preprocess_toy(const Input& input) {
   std::string text(input.text);
   if (input.sources.main().outline.version) replace_directive(text, outline_of(text).version, "");
@@ -76,6 +80,7 @@ void append_insertion(const ToySource& source, const ToyInsertion& insertion, st
 
 std::string vulkan_text(const ToySource& source, std::string_view text) {
   std::string out(toy_prelude);
+  if (text.find("iGlobal") != std::string_view::npos) out += old_uniform_names;
   out.reserve(out.size() + text.size() * 3 / 2);
   const char* copied = text.data();
   auto insertion = source.insertions.begin();

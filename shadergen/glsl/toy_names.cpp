@@ -61,13 +61,10 @@ constexpr WordSet toy_uniforms("iResolution", "iTime", "iTimeDelta", "iFrameRate
                                "iChannel1", "iChannel2", "iChannel3", "iGlobalTime", "iGlobalDelta",
                                "iGlobalFrame");
 
-/// Today's spelling of a uniform or a built-in function.
+/// Today's spelling of a built-in function.
 std::string_view modern_spelling(std::string_view word) {
-  if (!word.starts_with("iGlobal") && !word.starts_with("texture")) return word;
-  constexpr std::array<std::array<std::string_view, 2>, 16> spellings{{
-      {"iGlobalTime", "iTime"},
-      {"iGlobalDelta", "iTimeDelta"},
-      {"iGlobalFrame", "iFrame"},
+  if (!word.starts_with("texture")) return word;
+  constexpr std::array<std::array<std::string_view, 2>, 13> spellings{{
       {"texture2D", "texture"},
       {"texture3D", "texture"},
       {"textureCube", "texture"},

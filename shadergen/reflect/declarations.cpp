@@ -42,9 +42,7 @@ class Extractor {
     for (const Variable& variable : variables) {
       const Instruction definition = index_.definition(variable.id);
       obstacle_ = definition.op();
-      const Instruction pointer = index_.definition(definition[1]);
-      const bool is_plain = definition.op() == Op::Variable && pointer.op() == Op::TypePointer && pointer[2] == definition[3];
-      if (is_plain && copy_type(definition[1])) {
+      if (is_well_typed(definition) && copy_type(definition[1])) {
         globals().emit(Op::Variable, definition[1], variable.id, variable.storage);
         finish_copy(variable.id);
         declarations.variables.push_back(variable);
@@ -68,8 +66,18 @@ class Extractor {
   spirv::Code& globals() { return out_[Section::globals]; }
 
   [[nodiscard]] bool has_member(Id type, Word member) const {
-    const Instruction definition = index_.definition(type);
-    return definition.op() == Op::TypeStruct && member < definition.size() - 2;
+    return is_struct(type) && member < index_.definition(type).size() - 2;
+  }
+
+  [[nodiscard]] bool is_struct(Id type) const { return index_.definition(type).op() == Op::TypeStruct; }
+
+  /// SPIRV-Cross asserts that a storage buffer is a struct.
+  [[nodiscard]] bool is_well_typed(Instruction variable) const {
+    const Instruction pointer = index_.definition(variable[1]);
+    if (variable.op() != Op::Variable || pointer.op() != Op::TypePointer || pointer[2] != variable[3])
+      return false;
+    return variable.as<spirv::StorageClass>(3) != spirv::StorageClass::StorageBuffer ||
+           is_struct(index_.without_arrays(pointer[3]));
   }
 
   [[nodiscard]] bool is_numeric(Id type) const {
@@ -117,8 +125,9 @@ class Extractor {
       case Op::TypeVector:
       case Op::TypeMatrix:
         return type[3] >= 2 && type[3] <= 4 && is_numeric(type[2]) && copy_type(type[2]);
-      case Op::TypeImage:
       case Op::TypeSampledImage:
+        return index_.definition(type[2]).op() == Op::TypeImage && copy_type(type[2]);
+      case Op::TypeImage:
       case Op::TypeRuntimeArray:
         return copy_type(type[2]);
       case Op::TypePointer:
@@ -148,6 +157,7 @@ class Extractor {
     index_.for_each_annotation(id, [&](const spirv::Annotation& annotation) {
       if (std::ranges::find(reflected_decorations, annotation.decoration) == reflected_decorations.end())
         return;
+      if (annotation.decoration == Decoration::BufferBlock && !is_struct(id)) return;
       spirv::Code& annotations = out_[Section::annotations];
       if (annotation.member == spirv::no_member) {
         annotations.emit(Op::Decorate, id, annotation.decoration, annotation.parameters);

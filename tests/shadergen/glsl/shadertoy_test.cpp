@@ -87,6 +87,8 @@ TEST(Shadertoy, RunsAsWebGlWould) {
        13},
       {"vec4 texture2D(sampler2D s, vec2 p) { return texture(s, p) * 2.; }", "c = texture2D(iChannel1, p);",
        10},
+      {"float f(float iGlobalTime) { return iGlobalTime + iTime; }",
+       "float iTime = 1.; c.r = f(iTime) + iGlobalTime;", 7},
       {"#define iGlobalTime (iTime + 1.)\n", "c.r = iGlobalTime;", 4},
       {"float iGlobalTime = iTime * 2.; const float iSampleRate = 1.;", "c.r = iGlobalTime + iSampleRate;",
        7},
