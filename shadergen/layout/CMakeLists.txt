@@ -1,0 +1,1 @@
+target_sources(kiln_shadergen PRIVATE layout.cpp legality.cpp type_table.cpp)
