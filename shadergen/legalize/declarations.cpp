@@ -227,6 +227,8 @@ class DeclarationSettler {
         require_one_of({&capability, 1}, user);
       } else if (!has(capability)) {
         blame_rejected({&capability, 1}, user);
+        // OpenCL's way to declare the type.
+        if (capability == Capability::Float16) blame_rejected(std::array{Capability::Float16Buffer}, user);
       }
     }
     // Uses that leave no choice go first, since they may settle those that do.

@@ -84,13 +84,14 @@ void merge_equal_branch_targets(Job& job) {
       const Rewriter::Place place = job.edit().replace(branch);
       const bool is_selection = block.merge.op() == Op::SelectionMerge;
       if (is_selection && block.merge[1] != branch[2] && meetings.contains(block.merge[1])) {
-        // Branches inside rely on this construct, so it stays, with one side passing through a new block.
-        const Id detour = job.edit().new_id();
-        place.emit(Op::BranchConditional, branch[1], branch[2], detour);
-        place.emit(Op::Label, detour);
-      } else if (is_selection) {
-        job.edit().remove(block.merge);
+        // Branches inside rely on this construct, so it stays, with a dead end as its other side.
+        const Id dead_end = job.edit().new_id();
+        place.emit(Op::BranchConditional, job.edit().true_constant(), branch[2], dead_end);
+        place.emit(Op::Label, dead_end);
+        place.emit(Op::Unreachable);
+        continue;
       }
+      if (is_selection) job.edit().remove(block.merge);
       place.emit(Op::Branch, branch[2]);
     }
   }

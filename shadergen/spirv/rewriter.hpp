@@ -83,6 +83,7 @@ class Rewriter {
   Id constant(Id type, Word bits) { return declare(Op::Constant, type, {&bits, 1}); }
   Id null(Id type) { return declare(Op::ConstantNull, type, {}); }
   Id uint_constant(Word value) { return constant(type(Op::TypeInt, {32, 0}), value); }
+  Id true_constant() { return declare(Op::ConstantTrue, type(Op::TypeBool, {}), {}); }
   Id undefined(Id type) { return declare(Op::Undef, type, {}); }
 
   /// Returns whether anything changed. If so, the index and this rewriter are spent.

@@ -88,8 +88,10 @@ class UsageFinder {
   void use_decoration(std::uint32_t at) {
     use(OperandKind::Decoration, user_[at]);
     if (user_.as<Decoration>(at) != Decoration::BuiltIn) return;
-    // Every gl_PerVertex block declares these two, so declaring them asks for nothing.
     const auto built_in = user_.as<BuiltIn>(at + 1);
+    if (built_in == BuiltIn::Layer) imply_before_geometry(Capability::ShaderLayer);
+    if (built_in == BuiltIn::ViewportIndex) imply_before_geometry(Capability::ShaderViewportIndex);
+    // Every gl_PerVertex block declares these two, so declaring them asks for nothing.
     if (built_in != BuiltIn::ClipDistance && built_in != BuiltIn::CullDistance) {
       use(OperandKind::BuiltIn, word(built_in));
     } else if (user_.op() == Op::Decorate) {
@@ -101,6 +103,14 @@ class UsageFinder {
     if (std::ranges::find(usage_.implied, capability, &ImpliedCapability::capability) ==
         usage_.implied.end()) {
       usage_.implied.push_back({user_, capability});
+    }
+  }
+
+  /// Choosing a layer or viewport takes more in the stages ahead of the geometry shader.
+  void imply_before_geometry(Capability capability) {
+    for (const Instruction entry : index_.module()[Section::entry_points]) {
+      if (entry.as<ExecutionModel>(1) >= ExecutionModel::Geometry) continue;
+      imply(index_.module().version < Version{1, 5} ? Capability::ShaderViewportIndexLayerEXT : capability);
     }
   }
 

@@ -1,5 +1,6 @@
 kiln_add_test(cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.py $<TARGET_FILE:kiln>)
-foreach(kind source reflect)
+foreach(kind source reflect spirv)
   kiln_add_test(cases-${kind} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
                 $<TARGET_FILE:kiln> --cases ${PROJECT_SOURCE_DIR}/tests/cases ${kind})
 endforeach()
+kiln_add_test(repair COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/repair_test.py $<TARGET_FILE:kiln>)

@@ -4,3 +4,7 @@ add_executable(kiln-bench emit.cpp)
 target_include_directories(kiln-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln-bench PRIVATE kiln::shadergen benchmark::benchmark_main fmt::fmt
                       glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
+
+add_executable(kiln-bench-legalize legalize.cpp)
+target_include_directories(kiln-bench-legalize PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen fmt::fmt SPIRV-Tools-opt)

@@ -1,6 +1,8 @@
 add_executable(kiln
+  check.cpp
   commands.cpp
   compile.cpp
+  fix.cpp
   main.cpp
   reflect.cpp
   reflect_json.cpp
@@ -11,4 +13,4 @@ target_link_libraries(kiln PRIVATE kiln::shadergen CLI11::CLI11 fmt::fmt nlohman
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.
-set_source_files_properties(main.cpp reflect_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(check.cpp main.cpp reflect_json.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,146 @@
+// kiln check: lists what keeps shaders from the target.
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <kiln/check.hpp>
+
+#include "shadergen/legalize/legalize.hpp"
+#include "tools/kiln/command.hpp"
+#include "tools/kiln/spirv_file.hpp"
+
+namespace kiln::cli {
+namespace {
+
+/// A finding with its place, which for source code may be an included file.
+struct PlacedFinding {
+  Finding finding;
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+struct Verdict {
+  std::string input;
+  std::vector<PlacedFinding> findings;
+
+  void add(const Diagnostics& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics) {
+      findings.push_back(
+          {{.severity = diagnostic.severity, .code = diagnostic.code, .message = diagnostic.message},
+           diagnostic.file,
+           diagnostic.line});
+    }
+  }
+
+  [[nodiscard]] bool clean() const {
+    return std::ranges::none_of(findings,
+                                [](const auto& one) { return one.finding.severity == Severity::error; });
+  }
+  [[nodiscard]] bool refused() const {
+    return std::ranges::any_of(findings, [](const auto& one) { return is_refusal(one.finding); });
+  }
+};
+
+Verdict judge(const std::string& input, const CompileOptions& options) {
+  Verdict verdict{input};
+  if (const Result<std::vector<spirv::Word>> words = read_spirv(input)) {
+    for (Finding& finding : check(*words, options.target))
+      verdict.findings.push_back({std::move(finding), input});
+    return verdict;
+  }
+  // It is source code, or else compiling it says what is wrong with it.
+  const Compilation compilation = compile(input, options);
+  verdict.add(compilation.shader ? compilation.shader->warnings : compilation.shader.error());
+  return verdict;
+}
+
+Diagnostics to_diagnostics(const Verdict& verdict) {
+  Diagnostics diagnostics;
+  for (const auto& [finding, file, line] : verdict.findings) {
+    // The validator's messages end in lines of disassembly, so the tags go after the first.
+    std::string tags = fmt::format(" [{}]", finding.code);
+    if (!finding.rule.empty()) {
+      tags += fmt::format(" [{}]", finding.rule);
+      if (finding.severity == Severity::error) {
+        tags += finding.repair.empty() ? " [fix cannot repair this]"
+                                       : fmt::format(" [fix can: {}]", finding.repair);
+      }
+    }
+    std::string message = finding.message;
+    message.insert(std::min(message.find('\n'), message.size()), tags);
+    diagnostics.push_back({finding.severity, finding.code, std::move(message), file, line});
+  }
+  return diagnostics;
+}
+
+std::string summary(const Verdict& verdict) {
+  const char* outcome = verdict.refused()          ? "faulty"
+                        : !verdict.clean()         ? "faulty; `kiln fix` can repair it"
+                        : verdict.findings.empty() ? "ok"
+                                                   : "ok, with warnings";
+  return fmt::format("{}: {}\n", verdict.input, outcome);
+}
+
+nlohmann::ordered_json to_json(const Verdict& verdict) {
+  constexpr std::array severities{"note", "warning", "error"};
+  auto findings = nlohmann::ordered_json::array();
+  for (const auto& [finding, file, line] : verdict.findings) {
+    findings.push_back({{"severity", severities[static_cast<std::size_t>(finding.severity)]},
+                        {"code", finding.code},
+                        {"rule", finding.rule},
+                        {"object", finding.object},
+                        {"message", finding.message},
+                        {"repairable", !finding.repair.empty()},
+                        {"repair", finding.repair},
+                        {"file", file},
+                        {"line", line}});
+  }
+  return {{"file", verdict.input},
+          {"ok", verdict.clean()},
+          {"repairable", !verdict.clean() && !verdict.refused()},
+          {"findings", std::move(findings)}};
+}
+
+class CheckCommand final : public Command {
+ public:
+  Description describe() override {
+    return {.name = "check",
+            .summary = "List what keeps SPIR-V modules from a Vulkan target",
+            .footer =
+                "Each finding has a stable code and its rule, and says whether `kiln fix` can repair it.\n"
+                "SPIRV-Tools' verdict comes last. Source files are compiled. Exits 1 on any fault.\n\n"
+                "Example:\n  kiln check shaders/*.spv --target-env=vulkan1.1",
+            .arguments = {{"IN", "", "Modules from any compiler, or shader sources", &inputs_, true},
+                          {"--json", "", "Print the findings as JSON on standard output", &json_}}};
+  }
+
+  Exit run(const CompileOptions& options) override {
+    bool faulty = false;
+    auto files = nlohmann::ordered_json::array();
+    for (const std::string& input : inputs_) {
+      const Verdict verdict = judge(input, options);
+      faulty |= !verdict.clean();
+      if (json_) {
+        files.push_back(to_json(verdict));
+        continue;
+      }
+      report(to_diagnostics(verdict));
+      if (print(summary(verdict)) != Exit::success) return Exit::fault;
+    }
+    // Names in a module can be any bytes.
+    constexpr auto bad_text = nlohmann::ordered_json::error_handler_t::replace;
+    if (json_) faulty |= print(files.dump(2, ' ', false, bad_text) + '\n') != Exit::success;
+    return faulty ? Exit::fault : Exit::success;
+  }
+
+ private:
+  std::vector<std::string> inputs_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_check_command() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace kiln::cli
