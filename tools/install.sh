@@ -7,7 +7,7 @@ packages=(
   g++ cmake ninja-build ccache mold pkg-config
   libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
   glslang-dev glslang-tools spirv-tools spirv-headers libspirv-cross-c-shared-dev
-  libimgui-dev libglfw3-dev libstb-dev libuv1-dev
+  libimgui-dev libglfw3-dev libstb-dev libuv1-dev libxxhash-dev
   libcli11-dev libexpected-dev libfmt-dev nlohmann-json3-dev
 )
 test_packages=(

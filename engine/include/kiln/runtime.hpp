@@ -142,7 +142,7 @@ struct Pipeline {
   auto operator<=>(const Pipeline&) const = default;
 };
 
-/// The road that a save took to the screen.
+/// The road that a save took to the screen, the longest first.
 enum class Road : std::uint8_t {
   /// Nothing is loaded yet.
   none,
@@ -213,8 +213,12 @@ class Runtime {
   [[nodiscard]] const Target& target() const;
 
  private:
+  friend void draw_inspector(Runtime& runtime, bool* open);
+
   class State;
   std::unique_ptr<State> state_;
+  /// What the inspector remembers between frames. Its type is the inspector's, which the host may compile.
+  std::shared_ptr<void> inspector_;
 };
 
 }  // namespace kiln

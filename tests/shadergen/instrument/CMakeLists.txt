@@ -1,0 +1,1 @@
+kiln_add_gtest(instrument SOURCES loop_budget_test.cpp numbers_test.cpp LIBRARIES kiln_test_gpu LABELS asan)

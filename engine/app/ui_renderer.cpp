@@ -1,0 +1,199 @@
+#include "engine/app/ui_renderer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+
+#include <imgui.h>
+
+#include "engine/app/frames.hpp"
+#include "engine/app/ui_shaders.hpp"
+#include "engine/gpu/commands.hpp"
+
+namespace kiln::app {
+namespace {
+
+RuntimeDesc fixed_shaders_on(const Device& device) {
+  RuntimeDesc desc = device.runtime_desc();
+  desc.watch_files = false;
+  desc.instant_numbers = false;
+  return desc;
+}
+
+Result<VkPipeline> create_blending(const gpu::Vulkan& vk, GraphicsRequest request) {
+  const VkVertexInputBindingDescription binding{.stride = sizeof(ImDrawVert)};
+  const VkVertexInputAttributeDescription attributes[] = {
+      {0, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ImDrawVert, pos)},
+      {1, 0, VK_FORMAT_R32G32_SFLOAT, offsetof(ImDrawVert, uv)},
+      {2, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(ImDrawVert, col)}};
+  const VkPipelineVertexInputStateCreateInfo vertices{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+      .vertexBindingDescriptionCount = 1,
+      .pVertexBindingDescriptions = &binding,
+      .vertexAttributeDescriptionCount = gpu::count(attributes),
+      .pVertexAttributeDescriptions = attributes};
+  VkPipelineColorBlendStateCreateInfo blend = *request.info.pColorBlendState;
+  const VkPipelineColorBlendAttachmentState over{.blendEnable = VK_TRUE,
+                                                 .srcColorBlendFactor = VK_BLEND_FACTOR_SRC_ALPHA,
+                                                 .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                                                 .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                 .colorWriteMask = blend.pAttachments->colorWriteMask};
+  blend.pAttachments = &over;
+  request.info.pVertexInputState = &vertices;
+  request.info.pColorBlendState = &blend;
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  KILN_CHECK(
+      gpu::check(vk.CreateGraphicsPipelines(vk.device, request.cache, 1, &request.info, nullptr, &pipeline),
+                 "create the interface's pipeline"));
+  return pipeline;
+}
+
+VkRect2D scissor_of(const ImVec4& clip, ImVec2 scale, VkExtent2D size) {
+  const auto pixel = [](float at, std::uint32_t end) {
+    return static_cast<std::int32_t>(std::clamp(at, 0.0F, static_cast<float>(end)));
+  };
+  const VkOffset2D low{pixel(clip.x * scale.x, size.width), pixel(clip.y * scale.y, size.height)};
+  const VkOffset2D high{pixel(clip.z * scale.x, size.width), pixel(clip.w * scale.y, size.height)};
+  return {low,
+          {static_cast<std::uint32_t>(std::max(high.x - low.x, 0)),
+           static_cast<std::uint32_t>(std::max(high.y - low.y, 0))}};
+}
+
+template <class T>
+std::span<const std::byte> bytes_of(const ImVector<T>& items) {
+  return std::as_bytes(std::span(items.begin(), items.end()));
+}
+
+}  // namespace
+
+UiRenderer::UiRenderer(const Device& device, std::uint32_t frames_in_flight)
+    : vk_(device.vk()), runtime_(fixed_shaders_on(device)), geometry_(frames_in_flight) {}
+
+Result<std::unique_ptr<UiRenderer>> UiRenderer::create(const Device& device, VkFormat format,
+                                                       std::uint32_t frames_in_flight) {
+  ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+  std::unique_ptr<UiRenderer> renderer(new UiRenderer(device, frames_in_flight));
+  KILN_CHECK(renderer->create_pipeline(format));
+  KILN_CHECK(renderer->upload_font(device));
+  KILN_CHECK(renderer->bind_font());
+  return renderer;
+}
+
+Result<void> UiRenderer::create_pipeline(VkFormat format) {
+  KILN_TRY(Shader vertex, ui_vertex_shader(runtime_.target()));
+  KILN_TRY(Shader fragment, ui_fragment_shader(runtime_.target()));
+  pipeline_ = runtime_.graphics(
+      {.stages = {std::move(vertex), std::move(fragment)},
+       .colour_formats = {format},
+       .create = [&vk = vk_](GraphicsRequest request) { return create_blending(vk, request); }});
+  runtime_.wait();
+  const PipelineStatus& status = runtime_.status(pipeline_);
+  if (status.shaders.empty()) return tl::unexpected(status.diagnostics);
+  return {};
+}
+
+Result<void> UiRenderer::upload_font(const Device& device) {
+  unsigned char* pixels = nullptr;
+  int width = 0;
+  int height = 0;
+  ImGui::GetIO().Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
+  const VkExtent3D size{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1};
+  const auto bytes = std::as_bytes(std::span(pixels, std::size_t{4} * size.width * size.height));
+
+  KILN_TRY(font_,
+           gpu::create_image(
+               vk_, {.extent = size, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}));
+  KILN_TRY(const gpu::Buffer staging,
+           gpu::create_buffer(vk_, bytes.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, gpu::Memory::upload));
+  std::ranges::copy(bytes, staging.bytes.begin());
+
+  KILN_TRY(const auto frames, Frames::create(device, 1));
+  KILN_TRY(const gpu::Frame frame, frames->begin());
+  gpu::image_barrier(vk_, frame.cmd, *font_.handle, {}, gpu::transfer_write);
+  gpu::copy_to_image(vk_, frame.cmd, staging, font_);
+  gpu::image_barrier(vk_, frame.cmd, *font_.handle, gpu::transfer_write, gpu::fragment_sampling);
+  KILN_CHECK(frames->submit());
+  return frames->finish();
+}
+
+Result<void> UiRenderer::bind_font() {
+  KILN_TRY(sampler_, vk_.create(vk_.CreateSampler, vk_.DestroySampler,
+                                {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                 .magFilter = VK_FILTER_LINEAR,
+                                 .minFilter = VK_FILTER_LINEAR}));
+  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+  KILN_TRY(pool_, vk_.create(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool,
+                             {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                              .maxSets = 1,
+                              .poolSizeCount = 1,
+                              .pPoolSizes = &size}));
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = *pool_,
+                                         .descriptorSetCount = 1,
+                                         .pSetLayouts = runtime_.status(pipeline_).set_layouts.data()};
+  KILN_CHECK(gpu::check(vk_.AllocateDescriptorSets(vk_.device, &info, &set_), "allocate a descriptor set"));
+  const VkDescriptorImageInfo image{*sampler_, *font_.view, gpu::fragment_sampling.layout};
+  const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = set_,
+                                   .descriptorCount = 1,
+                                   .descriptorType = size.type,
+                                   .pImageInfo = &image};
+  vk_.UpdateDescriptorSets(vk_.device, 1, &write, 0, nullptr);
+  return {};
+}
+
+Result<void> UiRenderer::upload_geometry(const gpu::Frame& frame) {
+  const ImDrawData& data = *ImGui::GetDrawData();
+  const VkDeviceSize indices_at = sizeof(ImDrawVert) * static_cast<std::size_t>(data.TotalVtxCount);
+  const VkDeviceSize size = indices_at + sizeof(ImDrawIdx) * static_cast<std::size_t>(data.TotalIdxCount);
+  gpu::Buffer& buffer = geometry_[static_cast<std::size_t>(frame.number) % geometry_.size()];
+  if (buffer.size < size) {
+    KILN_TRY(buffer, gpu::create_buffer(vk_, std::bit_ceil(size),
+                                        VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
+                                        gpu::Memory::upload));
+  }
+  std::byte* vertices = buffer.bytes.data();
+  std::byte* indices = vertices + indices_at;
+  for (int list = 0; list < data.CmdListsCount; ++list) {
+    vertices = std::ranges::copy(bytes_of(data.CmdLists[list]->VtxBuffer), vertices).out;
+    indices = std::ranges::copy(bytes_of(data.CmdLists[list]->IdxBuffer), indices).out;
+  }
+  const VkDeviceSize vertices_at = 0;
+  vk_.CmdBindVertexBuffers(frame.cmd, 0, 1, &*buffer.handle, &vertices_at);
+  vk_.CmdBindIndexBuffer(frame.cmd, *buffer.handle, indices_at,
+                         sizeof(ImDrawIdx) == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
+  return {};
+}
+
+Result<void> UiRenderer::draw(const gpu::Frame& frame, VkImageView target, VkExtent2D size) {
+  const ImDrawData& data = *ImGui::GetDrawData();
+  if (data.TotalVtxCount == 0) return {};
+  runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
+  KILN_CHECK(upload_geometry(frame));
+
+  gpu::begin_rendering(vk_, frame.cmd, size, std::array{gpu::attachment(target, VK_ATTACHMENT_LOAD_OP_LOAD)});
+  runtime_.bind(frame.cmd, pipeline_);
+  VkPipelineLayout layout = runtime_.status(pipeline_).layout;
+  vk_.CmdBindDescriptorSets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &set_, 0, nullptr);
+  const std::array scale{2 * data.FramebufferScale.x / static_cast<float>(size.width),
+                         2 * data.FramebufferScale.y / static_cast<float>(size.height)};
+  vk_.CmdPushConstants(frame.cmd, layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof scale, scale.data());
+
+  std::int32_t first_vertex = 0;
+  std::uint32_t first_index = 0;
+  for (int list = 0; list < data.CmdListsCount; ++list) {
+    for (const ImDrawCmd& command : data.CmdLists[list]->CmdBuffer) {
+      const VkRect2D scissor = scissor_of(command.ClipRect, data.FramebufferScale, size);
+      vk_.CmdSetScissor(frame.cmd, 0, 1, &scissor);
+      vk_.CmdDrawIndexed(frame.cmd, command.ElemCount, 1, first_index + command.IdxOffset,
+                         first_vertex + static_cast<std::int32_t>(command.VtxOffset), 0);
+    }
+    first_vertex += data.CmdLists[list]->VtxBuffer.Size;
+    first_index += static_cast<std::uint32_t>(data.CmdLists[list]->IdxBuffer.Size);
+  }
+  vk_.CmdEndRendering(frame.cmd);
+  return {};
+}
+
+}  // namespace kiln::app

@@ -1,0 +1,56 @@
+// A GLFW window, with a Dear ImGui context that takes its input.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "engine/app/device.hpp"
+#include "engine/scene/scene.hpp"
+
+struct GLFWwindow;
+
+namespace kiln::app {
+
+/// One at a time, on the main thread.
+class Window {
+ public:
+  /// What the user did since the last look, apart from what ImGui took.
+  struct Input {
+    scene::Pointer pointer;
+    bool toggle_inspector = false;
+    bool save = false;
+  };
+
+  /// Fails with "no-display", or with "no-device" when Vulkan cannot draw to windows.
+  [[nodiscard]] static Result<std::unique_ptr<Window>> open(const std::string& title, VkExtent2D size);
+  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  /// The part of a device's description that lets it draw here.
+  [[nodiscard]] DeviceDesc device_desc() const;
+
+  /// Handles events until `deadline` or `wake`, and for as long as the window is minimized. Returns false
+  /// once the user has closed it.
+  [[nodiscard]] bool handle_events(std::chrono::steady_clock::time_point deadline);
+  /// Any thread may call it.
+  void wake();
+
+  /// In pixels.
+  [[nodiscard]] VkExtent2D size() const;
+
+  /// Also starts ImGui's frame.
+  [[nodiscard]] Input begin_frame();
+
+ private:
+  explicit Window(GLFWwindow* window);
+  [[nodiscard]] bool is_hidden() const;
+
+  GLFWwindow* window_;
+  Input input_;
+  std::atomic<bool> woken_ = false;
+};
+
+}  // namespace kiln::app

@@ -1,0 +1,148 @@
+#include "engine/reload/folder_events.hpp"
+
+#include <algorithm>
+#include <future>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include <uv.h>
+
+#include "shadergen/base/error.hpp"
+
+namespace kiln::reload {
+namespace {
+
+tl::unexpected<Diagnostics> cannot_watch(int error, std::string folder = {}) {
+  const bool at_limit = error == UV_ENOSPC || error == UV_EMFILE;
+  return fail("watch-failed",
+              std::string("saves will go unnoticed: ") +
+                  (at_limit ? "the system's limit on file watches is reached" : uv_strerror(error)),
+              std::move(folder));
+}
+
+}  // namespace
+
+/// libuv's handles belong to the loop's thread, so others send it requests.
+class FolderEvents::Loop {
+ public:
+  explicit Loop(Listener listener) : listener_(std::move(listener)) {}
+
+  Result<void> start() {
+    if (const int error = uv_loop_init(&loop_); error != 0) return cannot_watch(error);
+    loop_.data = this;
+    const auto on_bell = [](uv_async_t* bell) { static_cast<Loop*>(bell->loop->data)->serve(); };
+    if (const int error = uv_async_init(&loop_, &bell_, on_bell); error != 0) {
+      uv_loop_close(&loop_);
+      return cannot_watch(error);
+    }
+    thread_ = std::thread([this] { uv_run(&loop_, UV_RUN_DEFAULT); });
+    return {};
+  }
+
+  ~Loop() {
+    if (!thread_.joinable()) return;
+    std::unique_lock lock(mutex_);
+    stopping_ = true;
+    uv_async_send(&bell_);
+    lock.unlock();
+    thread_.join();
+    uv_loop_close(&loop_);
+  }
+
+  Result<void> watch(const std::vector<std::string>& folders) {
+    std::unique_lock lock(mutex_);
+    if (std::ranges::all_of(folders, [&](const std::string& folder) { return watches_.contains(folder); }))
+      return {};
+    auto answer = requests_.emplace_back(Request{folders}).answer.get_future();
+    uv_async_send(&bell_);
+    lock.unlock();
+    return answer.get();
+  }
+
+ private:
+  struct Watch {
+    uv_fs_event_t handle{};
+    std::string prefix;
+  };
+  struct Request {
+    std::vector<std::string> folders;
+    std::promise<Result<void>> answer;
+  };
+
+  void serve() {
+    const std::lock_guard lock(mutex_);
+    for (Request& request : std::exchange(requests_, {})) {
+      Result<void> result;
+      for (const std::string& folder : request.folders) {
+        if (const int error = add(folder); error != 0) result = cannot_watch(error, folder);
+      }
+      request.answer.set_value(std::move(result));
+    }
+    if (!stopping_) return;
+    for (auto& [folder, watch] : std::exchange(watches_, {})) close(std::move(watch));
+    uv_close(reinterpret_cast<uv_handle_t*>(&bell_), nullptr);
+  }
+
+  int add(const std::string& folder) {
+    if (watches_.contains(folder)) return 0;
+    auto watch = std::make_unique<Watch>();
+    watch->prefix = folder.ends_with('/') ? folder : folder + '/';
+    uv_fs_event_init(&loop_, &watch->handle);
+    watch->handle.data = watch.get();
+    const int error = uv_fs_event_start(&watch->handle, on_event, folder.c_str(), 0);
+    if (error == 0) {
+      watches_[folder] = std::move(watch);
+      return 0;
+    }
+    close(std::move(watch));
+    return error == UV_ENOENT || error == UV_ENOTDIR || error == UV_EACCES ? 0 : error;
+  }
+
+  static void close(std::unique_ptr<Watch> watch) {
+    uv_close(reinterpret_cast<uv_handle_t*>(&watch.release()->handle),
+             [](uv_handle_t* handle) { delete static_cast<Watch*>(handle->data); });
+  }
+
+  static void on_event(uv_fs_event_t* handle, const char* name, int /*events*/, int /*status*/) {
+    if (name == nullptr) return;
+    auto& self = *static_cast<Loop*>(handle->loop->data);
+    const std::string entry = static_cast<Watch*>(handle->data)->prefix + name;
+    self.end_watches_within(entry);
+    self.listener_(entry);
+  }
+
+  void end_watches_within(const std::string& entry) {
+    const std::lock_guard lock(mutex_);
+    for (auto at = watches_.lower_bound(entry); at != watches_.end() && at->first.starts_with(entry);) {
+      if (at->first.size() == entry.size() || at->first[entry.size()] == '/') {
+        close(std::move(watches_.extract(at++).mapped()));
+      } else {
+        ++at;
+      }
+    }
+  }
+
+  Listener listener_;
+  uv_loop_t loop_{};
+  uv_async_t bell_{};
+  std::thread thread_;
+
+  std::mutex mutex_;
+  std::map<std::string, std::unique_ptr<Watch>> watches_;
+  std::vector<Request> requests_;
+  bool stopping_ = false;
+};
+
+Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener listener) {
+  auto loop = std::make_unique<Loop>(std::move(listener));
+  if (Result<void> started = loop->start(); !started) return errors_of(started);
+  return std::unique_ptr<FolderEvents>(new FolderEvents(std::move(loop)));
+}
+
+FolderEvents::FolderEvents(std::unique_ptr<Loop> loop) : loop_(std::move(loop)) {}
+FolderEvents::~FolderEvents() = default;
+
+Result<void> FolderEvents::watch(const std::vector<std::string>& folders) { return loop_->watch(folders); }
+
+}  // namespace kiln::reload

@@ -1,0 +1,32 @@
+// The operating system's file notifications. This is the engine's only platform-specific part.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <kiln/result.hpp>
+
+namespace kiln::reload {
+
+class FolderEvents {
+ public:
+  /// Hears, on a thread of this object's, the path of each entry that is written, made, renamed or deleted.
+  using Listener = std::function<void(const std::string& entry)>;
+
+  [[nodiscard]] static Result<std::unique_ptr<FolderEvents>> start(Listener listener);
+  ~FolderEvents();
+
+  /// Changes made after this returns are heard. A folder that is absent or private is passed over; the error
+  /// "watch-failed" means that the system refused. A watch ends when its folder is heard to change, since the
+  /// path may then name another. It must not be called by the listener.
+  [[nodiscard]] Result<void> watch(const std::vector<std::string>& folders);
+
+ private:
+  class Loop;
+  explicit FolderEvents(std::unique_ptr<Loop> loop);
+  std::unique_ptr<Loop> loop_;
+};
+
+}  // namespace kiln::reload

@@ -1,0 +1,101 @@
+#include "engine/reload/instrument_set.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "shadergen/instrument/bindings.hpp"
+#include "shadergen/instrument/numbers.hpp"
+
+namespace kiln::reload {
+namespace {
+
+constexpr std::uint32_t slice_count = 256;
+constexpr std::uint32_t slice_size = instrument::max_numbers * sizeof(float);
+/// The largest offset alignment that a device may ask for.
+constexpr std::uint32_t report_stride = 256;
+
+constexpr std::array set_bindings{
+    VkDescriptorSetLayoutBinding{instrument::numbers_binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC, 1,
+                                 VK_SHADER_STAGE_ALL},
+    VkDescriptorSetLayoutBinding{instrument::report_binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC, 1,
+                                 VK_SHADER_STAGE_ALL}};
+
+}  // namespace
+
+InstrumentSet::Slice::~Slice() {
+  const std::lock_guard lock(set_.mutex_);
+  set_.free_offsets_.push_back(offset_);
+}
+
+Result<std::unique_ptr<InstrumentSet>> InstrumentSet::create(const gpu::Vulkan& vk) {
+  std::unique_ptr<InstrumentSet> set(new InstrumentSet(vk));
+  KILN_TRY(set->numbers_, gpu::create_buffer(vk, slice_count * slice_size, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
+                                             gpu::Memory::upload));
+  KILN_TRY(set->reports_, gpu::create_buffer(vk, report_places * report_stride,
+                                             VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::readback));
+  std::ranges::fill(set->reports_.bytes, std::byte{});
+  for (std::uint32_t slice = slice_count; slice-- > 0;) set->free_offsets_.push_back(slice * slice_size);
+  KILN_CHECK(set->create_descriptor_set());
+  return set;
+}
+
+Result<void> InstrumentSet::create_descriptor_set() {
+  KILN_TRY(layout_, vk_.create(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout,
+                               {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                .bindingCount = set_bindings.size(),
+                                .pBindings = set_bindings.data()}));
+  const std::array sizes{VkDescriptorPoolSize{set_bindings[0].descriptorType, 1},
+                         VkDescriptorPoolSize{set_bindings[1].descriptorType, 1}};
+  KILN_TRY(pool_, vk_.create(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool,
+                             {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                              .maxSets = 1,
+                              .poolSizeCount = sizes.size(),
+                              .pPoolSizes = sizes.data()}));
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = *pool_,
+                                         .descriptorSetCount = 1,
+                                         .pSetLayouts = &*layout_};
+  KILN_CHECK(gpu::check(vk_.AllocateDescriptorSets(vk_.device, &info, &set_), "allocate a descriptor set"));
+
+  const std::array ranges{VkDescriptorBufferInfo{*numbers_.handle, 0, slice_size},
+                          VkDescriptorBufferInfo{*reports_.handle, 0, sizeof(instrument::LoopReport)}};
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set_,
+                                     .dstBinding = set_bindings[i].binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = set_bindings[i].descriptorType,
+                                     .pBufferInfo = &ranges[i]};
+    vk_.UpdateDescriptorSets(vk_.device, 1, &write, 0, nullptr);
+  }
+  return {};
+}
+
+std::span<const VkDescriptorSetLayoutBinding> InstrumentSet::bindings() { return set_bindings; }
+
+std::shared_ptr<const InstrumentSet::Slice> InstrumentSet::store(std::span<const std::uint32_t> numbers) {
+  std::unique_lock lock(mutex_);
+  if (free_offsets_.empty()) return nullptr;
+  const std::uint32_t offset = free_offsets_.back();
+  free_offsets_.pop_back();
+  lock.unlock();
+  std::ranges::copy(std::as_bytes(numbers), numbers_.bytes.begin() + offset);
+  return std::make_shared<Slice>(*this, offset);
+}
+
+void InstrumentSet::bind(VkCommandBuffer cmd, VkPipelineBindPoint point, VkPipelineLayout layout,
+                         std::uint32_t set, const Slice* numbers, std::uint32_t report_place) const {
+  const std::array offsets{numbers != nullptr ? numbers->offset_ : 0, report_place * report_stride};
+  vk_.CmdBindDescriptorSets(cmd, point, layout, set, 1, &set_, offsets.size(), offsets.data());
+}
+
+instrument::LoopReport InstrumentSet::take_report(std::uint32_t place) const {
+  instrument::LoopReport report;
+  const std::span<std::byte> bytes = reports_.bytes.subspan(place * report_stride, sizeof report);
+  std::memcpy(&report, bytes.data(), sizeof report);
+  std::ranges::fill(bytes, std::byte{});
+  return report;
+}
+
+}  // namespace kiln::reload

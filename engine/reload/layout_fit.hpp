@@ -1,0 +1,22 @@
+// Whether shaders fit a pipeline layout, and a layout fits the device.
+#pragma once
+
+#include <span>
+
+#include <kiln/runtime.hpp>
+
+namespace kiln::reload {
+
+/// The layout that the shaders need, with no handles, and the first free set as the spare one.
+[[nodiscard]] Result<HostLayout> reflected_layout(std::span<const Shader> shaders,
+                                                  const VkPhysicalDeviceLimits& limits);
+
+/// Fails with a "layout-mismatch" for each resource that a shader uses and the layout does not give it.
+[[nodiscard]] Result<void> check_fit(std::span<const Shader> shaders, const HostLayout& layout);
+
+/// Fails with "device-limit" when the layout's descriptors, with `extra`, are more than the device allows.
+[[nodiscard]] Result<void> check_descriptor_limits(const HostLayout& layout,
+                                                   std::span<const VkDescriptorSetLayoutBinding> extra,
+                                                   const VkPhysicalDeviceLimits& limits);
+
+}  // namespace kiln::reload

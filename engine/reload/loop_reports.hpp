@@ -1,0 +1,40 @@
+// Brings back what shaders wrote when their loop budget ran out.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "engine/reload/context.hpp"
+
+namespace kiln::reload {
+
+class LoopReports {
+ public:
+  struct Report {
+    std::int64_t frame;
+    /// As Build::loops describes it.
+    std::uint32_t number;
+  };
+
+  /// Records the barrier that shows earlier frames' reports to the host, if any may have written one, and
+  /// returns those that have arrived.
+  [[nodiscard]] std::vector<Report> begin_frame(const DeviceContext& device, VkCommandBuffer cmd,
+                                                std::int64_t frame, std::int64_t last_completed);
+
+  /// Where this frame's reports go.
+  [[nodiscard]] std::uint32_t place_for(std::int64_t frame);
+
+ private:
+  struct Pending {
+    std::int64_t frame;
+    std::uint32_t place;
+    /// The later frame that holds its barrier.
+    std::optional<std::int64_t> visible_after;
+  };
+
+  std::deque<Pending> pending_;
+  std::uint32_t next_place_ = 0;
+};
+
+}  // namespace kiln::reload

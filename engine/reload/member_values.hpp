@@ -1,0 +1,30 @@
+// Reading and writing one scalar, vector or matrix in a block's bytes.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <kiln/reflection.hpp>
+
+namespace kiln::reload {
+
+struct MemberPlace {
+  const Member* member = nullptr;
+  /// From the start of the block.
+  std::size_t offset = 0;
+};
+
+/// Follows a path such as "lights[2].colour". It must end at a scalar, a vector or a matrix.
+[[nodiscard]] std::optional<MemberPlace> find_member(std::span<const Member> members, std::string_view path);
+
+/// Values go column by column. They are clamped to an integer type's range. Components that lie outside
+/// `bytes`, or have no value, are passed over.
+void write_member(MemberPlace place, std::span<const double> values, std::span<std::byte> bytes);
+
+/// Empty unless the whole member lies inside `bytes`.
+[[nodiscard]] std::vector<double> read_member(MemberPlace place, std::span<const std::byte> bytes);
+
+}  // namespace kiln::reload

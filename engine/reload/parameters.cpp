@@ -1,0 +1,31 @@
+#include <kiln/parameters.hpp>
+
+#include "engine/reload/member_values.hpp"
+
+namespace kiln {
+
+void Parameters::set(std::string name, Value value) { values_[std::move(name)] = std::move(value); }
+
+void Parameters::reset(std::string_view name) { values_.erase(std::string(name)); }
+
+void Parameters::apply(std::string_view block, std::span<const Member> members, std::span<std::byte> bytes) {
+  const auto write = [&](std::string_view path, const Value& value) {
+    if (const auto place = reload::find_member(members, path)) reload::write_member(*place, value, bytes);
+  };
+  for (const auto& [name, value] : values_) write(name, value);
+  // Second, since a name that says its block wins over one that does not.
+  const std::string prefix = std::string(block) + '.';
+  for (const auto& [name, value] : values_) {
+    if (name.starts_with(prefix)) write(std::string_view(name).substr(prefix.size()), value);
+  }
+  blocks_[std::string(block)].assign(bytes.begin(), bytes.end());
+}
+
+Parameters::Value Parameters::applied(std::string_view block, std::span<const Member> members,
+                                      std::string_view name) const {
+  const auto bytes = blocks_.find(block);
+  const auto place = reload::find_member(members, name);
+  return bytes != blocks_.end() && place ? reload::read_member(*place, bytes->second) : Value();
+}
+
+}  // namespace kiln

@@ -1,0 +1,130 @@
+#include "engine/reload/program.hpp"
+
+#include <algorithm>
+
+#include <kiln/pipeline_layout.hpp>
+
+#include "engine/gpu/graphics_state.hpp"
+#include "shadergen/legalize/finish.hpp"
+
+namespace kiln::reload {
+namespace {
+
+/// One stage's part of a create info, with all that it points at.
+struct StageInfo {
+  gpu::Owned<VkShaderModule> module;
+  std::vector<VkSpecializationMapEntry> entries;
+  std::vector<std::uint64_t> values;
+  VkSpecializationInfo specialization{};
+};
+
+Result<VkPipelineShaderStageCreateInfo> describe_stage(const gpu::Vulkan& vk,
+                                                       std::span<const std::uint32_t> words,
+                                                       const Reflection& reflection,
+                                                       const PipelineOptions& options, StageInfo& stage) {
+  KILN_TRY(stage.module, vk.create(vk.CreateShaderModule, vk.DestroyShaderModule,
+                                   {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                    .codeSize = words.size_bytes(),
+                                    .pCode = words.data()}));
+  constexpr std::uint32_t value_size = sizeof(std::uint64_t);
+  for (const SpecConstant& constant : reflection.spec_constants) {
+    const auto given = options.specialization.find(constant.id);
+    if (given == options.specialization.end()) continue;
+    const bool is_bool = constant.type.base == BaseType::boolean;
+    stage.entries.push_back({constant.id, gpu::count(stage.values) * value_size,
+                             is_bool ? sizeof(VkBool32) : constant.type.bits / 8});
+    stage.values.push_back(is_bool && given->second != 0 ? VK_TRUE : given->second);
+  }
+  stage.specialization = {gpu::count(stage.entries), stage.entries.data(), stage.values.size() * value_size,
+                          stage.values.data()};
+  return VkPipelineShaderStageCreateInfo{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+      .stage = static_cast<VkShaderStageFlagBits>(stage_flag(reflection.stage)),
+      .module = *stage.module,
+      .pName = reflection.entry_point.c_str(),
+      .pSpecializationInfo = stage.entries.empty() ? nullptr : &stage.specialization};
+}
+
+bool writes_attachment(const Reflection& last_stage, std::uint32_t attachment) {
+  return last_stage.stage == Stage::fragment &&
+         std::ranges::any_of(last_stage.outputs, [&](const InterfaceVariable& output) {
+           const std::uint32_t count = output.array_lengths.empty() ? 1 : output.array_lengths[0];
+           return output.location && *output.location <= attachment && attachment < *output.location + count;
+         });
+}
+
+Result<VkPipeline> create_graphics(const Blueprint& blueprint,
+                                   std::span<const VkPipelineShaderStageCreateInfo> stages) {
+  const DeviceContext& device = **blueprint.context.device;
+  const GraphicsDesc& desc = blueprint.recipe->desc;
+  gpu::GraphicsState state(desc.colour_formats, desc.depth_format);
+  // Otherwise an attachment that the shader leaves alone would get undefined values.
+  for (std::uint32_t i = 0; i < state.attachments.size(); ++i) {
+    if (!writes_attachment(blueprint.shaders->back().reflection, i)) state.attachments[i].colorWriteMask = 0;
+  }
+  VkGraphicsPipelineCreateInfo info = state.create_info(stages, *blueprint.layout->handle, desc.render_pass);
+  info.subpass = desc.subpass;
+  if (desc.create) return desc.create({info, *device.cache, *blueprint.shaders});
+
+  for (const InterfaceVariable& input : blueprint.shaders->front().reflection.inputs) {
+    if (input.location)
+      return fail("pipeline-interface", "no vertex buffer feeds the input '" + input.name + "'");
+  }
+  if (std::ranges::count(stages, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+                         &VkPipelineShaderStageCreateInfo::stage) != 0) {
+    return fail("pipeline-stages", "tessellation needs the host's own state, through GraphicsDesc::create");
+  }
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  KILN_CHECK(gpu::check(
+      device.vk.CreateGraphicsPipelines(device.vk.device, *device.cache, 1, &info, nullptr, &pipeline),
+      "create the pipeline"));
+  return pipeline;
+}
+
+Result<VkPipeline> create_compute(const Blueprint& blueprint, const VkPipelineShaderStageCreateInfo& stage) {
+  const DeviceContext& device = **blueprint.context.device;
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .stage = stage,
+                                         .layout = *blueprint.layout->handle};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  KILN_CHECK(gpu::check(
+      device.vk.CreateComputePipelines(device.vk.device, *device.cache, 1, &info, nullptr, &pipeline),
+      "create the pipeline"));
+  return pipeline;
+}
+
+Result<gpu::Owned<VkPipeline>> create_pipeline(const Blueprint& blueprint, const Program::Stages& words) {
+  const gpu::Vulkan& vk = (*blueprint.context.device)->vk;
+  std::vector<StageInfo> storage(words.size());
+  std::vector<VkPipelineShaderStageCreateInfo> stages;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const Shader& shader = (*blueprint.shaders)[i];
+    Finished legal{words[i]};
+    if (words[i] != shader.words) {
+      // An instrumented module keeps its shader's version, which need not be the target's highest.
+      Target target = blueprint.context.target;
+      target.spirv = shader.reflection.spirv;
+      KILN_TRY(legal, finish(words[i], target, {.provenance = Provenance::compiled}));
+    }
+    KILN_TRY(stages.emplace_back(),
+             describe_stage(vk, legal.words, shader.reflection, blueprint.recipe->desc.options, storage[i]));
+  }
+  KILN_TRY(VkPipeline pipeline, blueprint.recipe->kind == Recipe::Kind::compute
+                                    ? create_compute(blueprint, stages[0])
+                                    : create_graphics(blueprint, stages));
+  if (pipeline == VK_NULL_HANDLE) return fail("vulkan-error", "no pipeline was created");
+  return gpu::Owned<VkPipeline>(vk.device, pipeline, vk.DestroyPipeline);
+}
+
+}  // namespace
+
+Result<void> Program::build() {
+  std::call_once(once_, [&] {
+    pipeline_ = create_pipeline(blueprint_, words_);
+    ready_ = pipeline_.has_value();
+  });
+  if (!pipeline_) return tl::unexpected(pipeline_.error());
+  return {};
+}
+
+}  // namespace kiln::reload

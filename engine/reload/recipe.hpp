@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+
+#include <kiln/runtime.hpp>
+
+namespace kiln::reload {
+
+/// What the host asked for. It never changes, so workers share it freely.
+struct Recipe {
+  enum class Kind : std::uint8_t { compute, graphics, shaders_only };
+
+  Kind kind = Kind::compute;
+  /// The stages and options of every kind. The other fields are for graphics.
+  GraphicsDesc desc;
+  /// Tells this pipeline's loop reports from those of others. Not 0.
+  std::uint16_t tag = 1;
+};
+
+}  // namespace kiln::reload

@@ -1,0 +1,11 @@
+// Where an instrumented module finds its buffers, within the one descriptor set that it is given.
+#pragma once
+
+#include <cstdint>
+
+namespace kiln::instrument {
+
+inline constexpr std::uint32_t numbers_binding = 0;
+inline constexpr std::uint32_t report_binding = 1;
+
+}  // namespace kiln::instrument

@@ -1,0 +1,41 @@
+// Keeps an endless loop from hanging the device.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "shadergen/spirv/module.hpp"
+
+namespace kiln::instrument {
+
+struct LoopBudget {
+  /// How often one invocation may go round its loops, in all.
+  std::uint32_t iterations = 0;
+  /// The set of the storage buffer, at `report_binding`, that takes a LoopReport. Without one nothing is
+  /// reported.
+  std::optional<std::uint32_t> report_set;
+  /// Added to a loop's position in the list of places, to make the number that reports it. Not 0.
+  std::uint32_t first_number = 1;
+};
+
+/// What invocations that ran out write. The budget usually ends inside an innocent inner loop, so the culprit
+/// is the innermost loop that spent half of it in one run, if there is one.
+struct LoopReport {
+  std::uint32_t any_loop = 0;
+  std::uint32_t culprit = 0;
+};
+
+/// Empty and 0 when the module has no lines.
+struct LoopPlace {
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+/// Makes each loop of a valid module leave at the end of an iteration once the budget is spent, and appends
+/// its place to `places`. The module must be legalized afterwards.
+[[nodiscard]] Result<void> limit_loops(spirv::Module& module, const LoopBudget& budget,
+                                       std::vector<LoopPlace>& places);
+
+}  // namespace kiln::instrument

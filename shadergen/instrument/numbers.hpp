@@ -1,0 +1,22 @@
+// Number edits skip the driver: the twin of a module loads its float literals from a buffer, so a save that
+// gives the same twin needs only new contents for that buffer.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "shadergen/spirv/module.hpp"
+
+namespace kiln::instrument {
+
+/// Fills the smallest uniform buffer range that Vulkan guarantees.
+inline constexpr std::uint32_t max_numbers = 4096;
+
+/// Returns the twin, in canonical form and not yet legalized. It appends the bits of each lifted 32-bit float
+/// to `numbers`, which the stages of a pipeline share, and reads them from the uniform buffer at
+/// `numbers_binding` of `set`. Once the buffer is full the remaining literals stay constants, and editing
+/// those changes the twin.
+[[nodiscard]] Result<spirv::Module> lift_numbers(spirv::Module module, std::uint32_t set,
+                                                 std::vector<std::uint32_t>& numbers);
+
+}  // namespace kiln::instrument
