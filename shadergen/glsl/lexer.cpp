@@ -65,7 +65,8 @@ Token Lexer::next() {
 }
 
 std::uint32_t line_of(std::string_view text, std::string_view part) {
-  return 1 + static_cast<std::uint32_t>(std::count(text.data(), part.data(), '\n'));
+  const std::string_view before = text.substr(0, static_cast<std::size_t>(part.data() - text.data()));
+  return 1 + static_cast<std::uint32_t>(std::ranges::count(before, '\n'));
 }
 
 }  // namespace kiln::glsl

@@ -82,12 +82,13 @@ std::string vulkan_text(const ToySource& source, std::string_view text) {
   std::string out(toy_prelude);
   if (text.find("iGlobal") != std::string_view::npos) out += old_uniform_names;
   out.reserve(out.size() + text.size() * 3 / 2);
-  const char* copied = text.data();
+  std::size_t copied = 0;
   auto insertion = source.insertions.begin();
   for (std::size_t at = 0; at + 1 < source.tokens.size(); ++at) {
     const ToyToken& token = source.tokens[at];
-    append_gap({copied, token.text.data()}, out);
-    copied = token.text.data() + token.text.size();
+    const auto start = static_cast<std::size_t>(token.text.data() - text.data());
+    append_gap(text.substr(copied, start - copied), out);
+    copied = start + token.text.size();
     for (; insertion != source.insertions.end() && insertion->before == at; ++insertion) {
       append_insertion(source, *insertion, out);
     }
@@ -109,12 +110,13 @@ void tidy_toy_module(std::vector<std::uint32_t>& words) {
     // The first of the types, which follow all names and decorations.
     if (op == Op::TypeVoid) break;
     end += instruction.size();
+    const bool relaxes = (op == Op::Decorate && instruction[2] == relaxed) ||
+                         (op == Op::MemberDecorate && instruction[3] == relaxed);
     if (op == Op::Name) {
       head.emit(op, instruction[1], restore_names(instruction.string(2)));
     } else if (op == Op::MemberName) {
       head.emit(op, instruction[1], instruction[2], restore_names(instruction.string(3)));
-    } else if (!(op == Op::Decorate && instruction[2] == relaxed) &&
-               !(op == Op::MemberDecorate && instruction[3] == relaxed)) {
+    } else if (!relaxes) {
       head.append(instruction.words());
     }
   }

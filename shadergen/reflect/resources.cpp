@@ -266,9 +266,9 @@ class ResourceReader {
 
   /// `decoration(kind)` gives that decoration of the variable or member, if it has it.
   template <class Lookup>
-  InterfaceVariable interface_variable(std::string name, const Element& element,
+  InterfaceVariable interface_variable(const std::string& name, const Element& element,
                                        const Lookup& decoration) const {
-    InterfaceVariable variable{.name = std::move(name),
+    InterfaceVariable variable{.name = name,
                                .type = data_type(element.type),
                                .location = decoration(spv::DecorationLocation),
                                .component = decoration(spv::DecorationComponent).value_or(0)};

@@ -12,6 +12,6 @@ namespace kiln::reflection {
                                               Reflection& reflection);
 
 /// A scalar, vector or matrix type.
-[[nodiscard]] DataType numeric_type(const spirv::Index& index, spirv::Id type);
+[[nodiscard]] DataType numeric_type(const spirv::Index& index, spirv::Id id);
 
 }  // namespace kiln::reflection

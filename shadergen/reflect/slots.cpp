@@ -22,8 +22,9 @@ std::pair<std::uint32_t, std::uint32_t> slot_of(const Binding& binding) {
 
 bool share_slot(Binding& slot, const Binding& other) {
   const bool same_type = slot.type == other.type;
-  const bool combinable = fits_combined_sampler(slot.type) && fits_combined_sampler(other.type);
-  if (!same_type && !(combinable && slot.used == other.used)) {
+  const bool combinable =
+      fits_combined_sampler(slot.type) && fits_combined_sampler(other.type) && slot.used == other.used;
+  if (!same_type && !combinable) {
     if (slot.used && other.used) return false;
     if (other.used) slot = other;
     return true;

@@ -57,7 +57,9 @@ TEST(Glsl, TakesEveryStageFromItsExtension) {
        "#if 0\n#pragma shader_stage(vertex)\n#else\n#pragma shader_stage(compute)\n#endif\n"},
   };
   for (const auto& [name, stage, head] : cases) {
-    EXPECT_EQ(must(compile_text(name, "#version 460\n" + head + empty_main)).reflection.stage, stage) << name;
+    EXPECT_EQ(must(compile_text(name, fmt::format("#version 460\n{}{}", head, empty_main))).reflection.stage,
+              stage)
+        << name;
   }
   EXPECT_EQ(must(compile_text("a.frag", version + empty_main, {.stage = Stage::vertex})).reflection.stage,
             Stage::vertex);
@@ -215,7 +217,7 @@ TEST(Glsl, ReportsOneErrorAtTheUsersLine) {
     const Result<Shader> shader =
         compile_in_memory(name, {{name, main}, {"a.h", header}, {"b.h", "\n#include \"a.h\""}}).shader;
     const Diagnostic error = error_of(shader);
-    EXPECT_EQ(fmt::format("{}:{} {}", error.file, error.line, error.code), place + " " + code)
+    EXPECT_EQ(fmt::format("{}:{} {}", error.file, error.line, error.code), fmt::format("{} {}", place, code))
         << to_string(error);
     EXPECT_EQ(shader.error().size(), 1) << to_string(shader.error());
   }
@@ -232,7 +234,7 @@ TEST(Glsl, ReportsEachFaultyLineAndKeepsWarnings) {
 TEST(Glsl, LimitsIncludesThatAreNotCycles) {
   for (const auto& [depth, fan_out] :
        {std::pair<std::size_t, std::size_t>{glsl::max_include_depth + 1, 1}, {40, 2}}) {
-    MemoryFiles files{{"m.frag", version + "#include \"1\"\n" + empty_main}, {std::to_string(depth), ""}};
+    MemoryFiles files{{"m.frag", version + "#include \"1\"\nvoid main() {}"}, {std::to_string(depth), ""}};
     for (std::size_t at = 1; at < depth; ++at)
       files[std::to_string(at)] = repeated(fmt::format("#include \"{}\"\n", at + 1), fan_out);
     EXPECT_EQ(error_of(compile_in_memory("m.frag", files).shader).code, "include-limit");
@@ -317,6 +319,7 @@ TEST(Compile, GivesTheSameWordsOnManyThreads) {
   std::vector<Result<Shader>> shaders(40);
   {
     std::vector<std::jthread> threads;
+    threads.reserve(4);
     for (std::size_t first = 0; first < 4; ++first) {
       threads.emplace_back([&, first] {
         for (std::size_t at = first * 10; at < first * 10 + 10; ++at)

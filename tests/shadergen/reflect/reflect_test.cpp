@@ -224,7 +224,7 @@ TEST(Reflect, EvaluatesExpressionsAsGlslangFoldsThem) {
       options.specialization.push_back({id, static_cast<std::uint32_t>(value)});
     }
     EXPECT_EQ(summary(must(reflect(open.words, options)).bindings),
-              summary(glsl("comp", head + constants + arrays).reflection.bindings))
+              summary(glsl("comp", fmt::format("{}{}{}", head, constants, arrays)).reflection.bindings))
         << constants;
   }
 }
