@@ -86,6 +86,21 @@ bool is_image(DescriptorType type) {
          type == DescriptorType::storage_image;
 }
 
+gpu::ImageDesc describe_image(const Resource& resource) {
+  const bool volume = resource.view == View::d3;
+  const bool depth = resource.texel == Texel::depth32f;
+  constexpr VkImageUsageFlags usage =
+      VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT;
+  return {.format = depth                            ? VK_FORMAT_D32_SFLOAT
+                    : resource.texel == Texel::r32ui ? VK_FORMAT_R32_UINT
+                                                     : texel_format,
+          .extent = {resource.width, resource.height, volume ? resource.layers : 1},
+          .usage = depth ? usage : usage | VK_IMAGE_USAGE_STORAGE_BIT,
+          .view = static_cast<VkImageViewType>(resource.view),
+          .aspect = depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+          .layers = volume ? 1 : resource.layers};
+}
+
 /// Everything that one launch needs but its pipeline.
 class Bench {
  public:
@@ -123,9 +138,10 @@ class Bench {
     submit_and_wait([&](VkCommandBuffer cmd) {
       for (const Held& held : held_) {
         if (*held.image.handle == VK_NULL_HANDLE) continue;
-        gpu::image_barrier(vk_, cmd, *held.image.handle, {}, gpu::transfer_write);
+        gpu::image_barrier(vk_, cmd, *held.image.handle, {}, gpu::transfer_write, held.image.desc.aspect);
         gpu::copy_to_image(vk_, cmd, held.buffer, held.image);
-        gpu::image_barrier(vk_, cmd, *held.image.handle, gpu::transfer_write, any_use);
+        gpu::image_barrier(vk_, cmd, *held.image.handle, gpu::transfer_write, any_use,
+                           held.image.desc.aspect);
       }
       vkCmdBindPipeline(cmd, point, handle);
       vkCmdBindDescriptorSets(cmd, point, *layout_, 0, 1, &set_, 0, nullptr);
@@ -135,7 +151,7 @@ class Bench {
       gpu::memory_barrier(vk_, cmd, gpu::transfer_read, gpu::transfer_write);
       for (const Held& held : held_) {
         if (*held.image.handle == VK_NULL_HANDLE) continue;
-        gpu::image_barrier(vk_, cmd, *held.image.handle, any_use, gpu::transfer_read);
+        gpu::image_barrier(vk_, cmd, *held.image.handle, any_use, gpu::transfer_read, held.image.desc.aspect);
         gpu::copy_to_buffer(vk_, cmd, held.image, held.buffer);
       }
     });
@@ -149,6 +165,7 @@ class Bench {
   struct Held {
     gpu::Buffer buffer;
     gpu::Image image;
+    gpu::Owned<VkSampler> sampler;
   };
 
   void create(const Resource& resource) {
@@ -162,11 +179,7 @@ class Bench {
                                 gpu::Memory::readback));
     std::ranges::copy(resource.bytes, held.buffer.bytes.begin());
     if (is_image(resource.type)) {
-      held.image = must(
-          gpu::create_image(vk_, {.format = texel_format,
-                                  .extent = {resource.width, resource.height, 1},
-                                  .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                                           VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT}));
+      held.image = must(gpu::create_image(vk_, describe_image(resource)));
     } else if (launch_.push_addresses) {
       const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
                                            .buffer = *held.buffer.handle};
@@ -211,15 +224,17 @@ class Bench {
   }
 
   void write_descriptors() {
-    sampler_ = must(vk_.create(vkCreateSampler, vkDestroySampler,
-                               {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE}));
     std::map<std::uint32_t, std::uint32_t> elements;
     for (std::size_t i = 0; i < held_.size(); ++i) {
       const Resource& resource = launch_.resources[i];
-      const VkDescriptorImageInfo image{*sampler_, *held_[i].image.view, any_use.layout};
+      held_[i].sampler = must(vk_.create(vkCreateSampler, vkDestroySampler,
+                                         {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                          .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                          .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                          .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                          .compareEnable = resource.texel == Texel::depth32f,
+                                          .compareOp = VK_COMPARE_OP_LESS}));
+      const VkDescriptorImageInfo image{*held_[i].sampler, *held_[i].image.view, any_use.layout};
       const VkDescriptorBufferInfo buffer{*held_[i].buffer.handle, 0, VK_WHOLE_SIZE};
       const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                        .dstSet = set_,
@@ -239,7 +254,6 @@ class Bench {
   std::size_t addresses_ = 0;
   std::vector<Held> held_;
   std::vector<gpu::Owned<VkShaderModule>> modules_;
-  gpu::Owned<VkSampler> sampler_;
   gpu::Owned<VkDescriptorSetLayout> set_layout_;
   gpu::Owned<VkPipelineLayout> layout_;
   gpu::Owned<VkDescriptorPool> pool_;

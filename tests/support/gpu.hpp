@@ -31,14 +31,23 @@ std::vector<T> from_bytes(const Bytes& bytes) {
   return values;
 }
 
+/// In the order of VkImageViewType.
+enum class View : std::uint8_t { d1, d2, d3, cube, d1_array, d2_array, cube_array };
+/// A depth image's sampler passes a reference that is less than the texel.
+enum class Texel : std::uint8_t { rgba32f, r32ui, depth32f };
+
 /// One descriptor of set 0. Giving a binding several times makes an array.
 struct Resource {
   std::uint32_t binding = 0;
   DescriptorType type = DescriptorType::storage_buffer;
-  /// A buffer's contents, or an image's RGBA32F texels. Images are 2D; samplers are nearest and clamp.
+  /// A buffer's contents, or an image's texels. Samplers are nearest and clamp.
   Bytes bytes;
   std::uint32_t width = 1;
   std::uint32_t height = 1;
+  /// Slices of a 3D image, layers of an array, or faces of cubes.
+  std::uint32_t layers = 1;
+  View view = View::d2;
+  Texel texel = Texel::rgba32f;
 };
 
 struct Launch {

@@ -1,1 +1,6 @@
-kiln_add_gtest(builder SOURCES features_test.cpp LABELS asan)
+kiln_add_gtest(builder SOURCES features_test.cpp misuse_test.cpp random_calls.cpp LABELS asan)
+
+kiln_add_gtest(builder-device SOURCES device_test.cpp random_program.cpp LIBRARIES kiln_test_gpu)
+target_compile_definitions(test-builder-device PRIVATE KILN_SAMPLE_PREFIX_SUM="$<TARGET_FILE:sample-prefix-sum>"
+                                                       KILN_SAMPLE_RAY_MARCH="$<TARGET_FILE:sample-ray-march>")
+add_dependencies(test-builder-device sample-prefix-sum sample-ray-march)

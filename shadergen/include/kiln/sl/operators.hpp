@@ -61,10 +61,12 @@ using Each = Value<With<TypeOf<Result>, U>>;
 template <class Result>
 using One = Value<Component<TypeOf<Result>>>;
 
-/// The amount may be of any integer type.
-template <class A, class B>
-  requires Integer<B> || Integer<Component<TypeOf<B>>>
-using Shifted = Integers<std::conditional_t<Expression<A>, A, Value<A>>>;
+template <class E>
+using AsValue = std::conditional_t<std::same_as<E, int> || std::same_as<E, uint>, Value<E>, E>;
+/// The amount may be of any integer type, and a bare int or uint on the left keeps its own.
+template <class A, class B, class T = TypeOf<AsValue<A>>>
+  requires(Expression<A> || Expression<B>) && (Integer<B> || Integer<Component<TypeOf<B>>>)
+using Shifted = Integers<AsValue<A>, Value<With<TypeOf<B>, Component<T>>>>;
 
 template <class A, class B>
 struct Product {};
@@ -133,12 +135,10 @@ detail::Integers<A, B> operator^(const A& a, const B& b) {
   return detail::apply(emit::Op::bit_xor, {a, b});
 }
 template <class A, class B>
-  requires(detail::Expression<A> || detail::Expression<B>)
 detail::Shifted<A, B> operator<<(const A& a, const B& b) {
   return detail::apply(emit::Op::shift_left, {a, b});
 }
 template <class A, class B>
-  requires(detail::Expression<A> || detail::Expression<B>)
 detail::Shifted<A, B> operator>>(const A& a, const B& b) {
   return detail::apply(emit::Op::shift_right, {a, b});
 }
