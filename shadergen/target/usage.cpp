@@ -294,6 +294,8 @@ class UsageFinder {
     const Op type = index_.definition(user_[1]).op();
     if (op == Op::Load && (type == Op::TypeInt || type == Op::TypeFloat || type == Op::TypeVector)) return;
     if (info.has_type) imply_arithmetic(narrow_[user_[1]]);
+    // The validator looks through the pointer that a bitcast makes.
+    if (op == Op::Bitcast && type == Op::TypePointer) imply_arithmetic(narrow_[pointee(user_)[1]]);
     index_.for_each_id(user_,
                        [&](std::uint32_t at) { imply_arithmetic(narrow_[index_.type_of(user_[at])]); });
   }
