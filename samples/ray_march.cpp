@@ -69,8 +69,7 @@ int main(int argc, char** argv) {
 
   auto sky = m.function("sky", [&](Value<vec3> direction) {
     auto glare = pow(max(dot(direction, to_sun), 0), 60);
-    return mix(rgb(0.95f, 0.62f, 0.45f), rgb(0.08f, 0.2f, 0.52f),
-               smoothstep(0, 0.55f, direction.y() + 0.03f)) +
+    return mix(rgb(0.95f, 0.62f, 0.45f), rgb(0.04f, 0.13f, 0.42f), sqrt(clamp(3 * direction.y(), 0, 1))) +
            glare * rgb(9, 7, 5);
   });
 
@@ -82,9 +81,10 @@ int main(int argc, char** argv) {
     auto normal = normal_at(p);
 
     auto on_floor = p.y() < 0.02f + haze;
-    auto tile = smoothstep(-0.02f, 0.02f, sin(2.2f * p.x()) * sin(2.2f * p.z()));
-    auto albedo =
-        select(on_floor, mix(rgb(0.05f, 0.07f, 0.1f), rgb(0.3f, 0.32f, 0.36f), tile), rgb(0.3f, 0.1f, 0.02f));
+    auto blur = 0.002f * travelled * travelled + 0.005f;
+    auto tile = smoothstep(-blur, blur, sin(2.2f * p.x()) * sin(2.2f * p.z()));
+    auto albedo = select(on_floor, mix(rgb(0.01f, 0.02f, 0.035f), rgb(0.1f, 0.13f, 0.17f), tile),
+                         rgb(0.3f, 0.1f, 0.02f));
     auto sun = max(dot(normal, to_sun), 0) * sunlight_at(p + 0.01f * normal);
     auto openness = clamp(scene(p + 0.35f * normal) / 0.35f, 0.1f, 1);
     auto lit = albedo * (sun * rgb(2.6f, 2.1f, 1.6f) + openness * rgb(0.3f, 0.4f, 0.6f));

@@ -85,6 +85,18 @@ Computed construct_composite(Context& c, Type type, std::span<const Operand> ope
   return c.compose(type, parts);
 }
 
+std::array<Word, 4> picked_components(const Context& c, Type type, std::string_view components) {
+  const std::string_view letters = components.find_first_of("rgba") == 0 ? "rgba" : "xyzw";
+  std::array<Word, 4> picks{};
+  bool valid = is_scalar_or_vector(type) && !components.empty() && components.size() <= picks.size();
+  for (std::size_t i = 0; valid && i < components.size(); ++i) {
+    picks[i] = static_cast<Word>(letters.find(components[i]));
+    valid = picks[i] < type.rows;
+  }
+  if (!valid) refuse("builder-type", "{} has no components '{}'", c.name(type), components);
+  return picks;
+}
+
 Computed convert_integer(Context& c, const Computed& value, Type to) {
   if (bits_of(value.type.scalar) == bits_of(to.scalar)) return c.compute(Spv::Bitcast, to, value.id);
   if (is_signed(value.type.scalar)) return c.compute(Spv::SConvert, to, value.id);
@@ -240,19 +252,26 @@ Value Emitter::extract(Operand composite, Operand index) {
 Value Emitter::swizzle(Operand vector, std::string_view components) {
   return context_->run([&](Context& c) {
     const Computed whole = c.resolve(vector);
-    const std::string_view letters = components.find_first_of("rgba") == 0 ? "rgba" : "xyzw";
-    std::array<Word, 4> picks{};
-    bool valid = is_scalar_or_vector(whole.type) && !components.empty() && components.size() <= picks.size();
-    for (std::size_t i = 0; valid && i < components.size(); ++i) {
-      picks[i] = static_cast<Word>(letters.find(components[i]));
-      valid = picks[i] < whole.type.rows;
-    }
-    if (!valid) refuse("builder-type", "{} has no components '{}'", c.name(whole.type), components);
+    const std::array<Word, 4> picks = picked_components(c, whole.type, components);
     const Type type{whole.type.scalar, static_cast<std::uint8_t>(components.size())};
     if (whole.type.rows == 1) return c.publish(c.splat(whole, type.rows));
     if (type.rows == 1) return c.publish(c.part_of(whole, type, picks[0]));
     return c.publish(
         c.compute(Spv::VectorShuffle, type, whole.id, whole.id, spirv::Words(picks).first(type.rows)));
+  });
+}
+
+void Emitter::store_components(Place vector, std::string_view components, Operand value) {
+  context_->run([&](Context& c) {
+    const Type whole = c.place(vector).type;
+    const std::array<Word, 4> picks = picked_components(c, whole, components);
+    const auto count = static_cast<std::uint8_t>(components.size());
+    const Value parts = c.publish(c.resolve_as(value, {whole.scalar, count}, "the value stored"));
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (components.find(components[i]) != i)
+        refuse("builder-type", "'{}' stores to a component twice", components);
+      store(index(vector, picks[i]), count == 1 ? parts : extract(parts, i));
+    }
   });
 }
 

@@ -26,6 +26,7 @@ constexpr Type truth{Scalar::boolean};
 constexpr Type sint{Scalar::i32};
 constexpr Type uint{Scalar::u32};
 constexpr Type uvec3{Scalar::u32, 3};
+constexpr Type uvec4{Scalar::u32, 4};
 constexpr Type real{Scalar::f32};
 constexpr Type vec2{Scalar::f32, 2};
 constexpr Type vec4{Scalar::f32, 4};
@@ -62,6 +63,11 @@ constexpr BuiltInInfo built_in_infos[] = {
     {SpvBuiltIn::ViewIndex, "gl_ViewIndex", sint, in_graphics},
     {SpvBuiltIn::SubgroupSize, "gl_SubgroupSize", uint, in_any},
     {SpvBuiltIn::SubgroupLocalInvocationId, "gl_SubgroupInvocationID", uint, in_any},
+    {SpvBuiltIn::SubgroupEqMask, "gl_SubgroupEqMask", uvec4, in_any},
+    {SpvBuiltIn::SubgroupGeMask, "gl_SubgroupGeMask", uvec4, in_any},
+    {SpvBuiltIn::SubgroupGtMask, "gl_SubgroupGtMask", uvec4, in_any},
+    {SpvBuiltIn::SubgroupLeMask, "gl_SubgroupLeMask", uvec4, in_any},
+    {SpvBuiltIn::SubgroupLtMask, "gl_SubgroupLtMask", uvec4, in_any},
 };
 
 constexpr std::uint32_t mode_bit(Mode mode) { return 1U << spirv::word(mode); }

@@ -44,7 +44,8 @@ Rule rule_for(emit::Layout layout, bool uniform_block) {
 std::uint32_t TypeLayout::alignment(Rule rule) const {
   if (rule.scalar) return scalar_alignment;
   const bool aggregate = type.composite != 0 || is_matrix(type);
-  return rule.extended && aggregate ? std::max(base_alignment, 16U) : base_alignment;
+  return (rule.extended && aggregate) || (rule.relaxed && needs_sixteen) ? std::max(base_alignment, 16U)
+                                                                         : base_alignment;
 }
 
 Result<LayoutId> Layouts::lay_out(Type type, Rule rule, bool row_major) {
@@ -69,6 +70,7 @@ Result<TypeLayout> Layouts::lay_out_array(Type type, Rule rule, bool row_major) 
                     .base_alignment = element.base_alignment,
                     .matrix_stride = element.matrix_stride,
                     .row_major = element.row_major,
+                    .needs_sixteen = element.needs_sixteen,
                     .element = *id};
   const std::uint64_t stride = round_up(element.size, layout.alignment(rule));
   // In the scalar layout, the next member may use the padding after the last element.
@@ -89,8 +91,12 @@ Result<TypeLayout> Layouts::lay_out_struct(Type type, Rule rule) {
     Result<Placement> placed = place({field.name, field.type, field.options}, last, inside);
     if (!placed) return errors_of(placed);
     last = layout.members.emplace_back(*placed);
-    layout.scalar_alignment = std::max(layout.scalar_alignment, (*this)[last.layout].scalar_alignment);
-    layout.base_alignment = std::max(layout.base_alignment, (*this)[last.layout].base_alignment);
+    const TypeLayout& member = (*this)[last.layout];
+    layout.scalar_alignment = std::max(layout.scalar_alignment, member.scalar_alignment);
+    layout.base_alignment = std::max(layout.base_alignment, member.base_alignment);
+    const bool overhangs =
+        is_vector(field.type) && last.offset % member.base_alignment + member.size > member.base_alignment;
+    layout.needs_sixteen |= rule.relaxed && (overhangs || member.needs_sixteen);
   }
   const std::uint32_t end = last.offset + (*this)[last.layout].size;
   layout.size = rule.scalar ? end : static_cast<std::uint32_t>(round_up(end, layout.alignment(rule)));

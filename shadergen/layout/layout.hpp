@@ -44,6 +44,8 @@ struct TypeLayout {
   /// Of a matrix, or of the matrices in an array.
   std::uint32_t matrix_stride = 0;
   bool row_major = false;
+  /// It holds a relaxed vector that could straddle 16 bytes if the whole had only its base alignment.
+  bool needs_sixteen = false;
   LayoutId element = 0;
   std::vector<Placement> members;
 

@@ -101,6 +101,8 @@ class Emitter {
   /// bare number is a bool, i32, u32 or f32.
   Value load(Operand operand, Type expected = {});
   void store(Place place, Operand value);
+  /// Takes letters as swizzle() does, each at most once, and leaves the other components untouched.
+  void store_components(Place vector, std::string_view components, Operand value);
   /// The u32 length of a storage block's runtime array.
   Value array_length(Place array);
   /// Relaxed in order. Returns the value from before. Only compare_exchange takes `expected`.

@@ -255,7 +255,8 @@ TEST(BuilderOnDevice, DiscardAndDemoteDropFragments) {
   m.main([&] {
     auto column = to<int>(m.frag_coord().x());
     m.when(column == 1, [&] { m.demote(); });
-    colour = m.make<vec4>(uv.x(), dfdx(uv.x()), dfdy(uv.y()), 1);
+    colour = m.make<vec4>(0, 0, dfdy(uv.y()), 1);
+    colour.store<"gr">(m.make<vec2>(dfdx(uv.x()), uv.x()));
     m.when(column >= 2, [&] { m.discard(); });
   });
   const Floats picture = run_fragment(words_of(m), {.size = {4, 1}});

@@ -305,6 +305,8 @@ Builder subgroups(const Target& target) {
     auto lane = m.subgroup_invocation_id() + m.subgroup_size() + m.subgroup_id() + m.num_subgroups();
     auto votes = subgroup_ballot(subgroup_all(subgroup_any(subgroup_all_equal(v))) ||
                                  subgroup_xor(m.subgroup_elect()));
+    votes = (votes & m.subgroup_eq_mask() & m.subgroup_ge_mask()) | m.subgroup_gt_mask() |
+            m.subgroup_le_mask() | m.subgroup_lt_mask();
     auto count = subgroup_ballot_bit_count(votes) + subgroup_ballot_inclusive_bit_count(votes) +
                  subgroup_ballot_exclusive_bit_count(votes) + subgroup_ballot_find_lsb(votes) +
                  subgroup_ballot_find_msb(votes);

@@ -39,6 +39,7 @@ static_assert(Shifts<int, Value<uvec2>> && !Shifts<Value<ivec3>, Value<uvec2>> &
 static_assert(Stores<Ref<float>, int> && !Stores<Ref<vec4>, Value<vec3>> && !Stores<Value<float>, float>);
 static_assert(HasSine<Ref<vec2>> && !HasSine<Value<int>> && !HasSine<Value<mat2>>);
 static_assert(Discards<FragmentBuilder> && !Discards<ComputeBuilder> && !HasBarrier<FragmentBuilder>);
+static_assert(!std::is_assignable_v<Value<vec2>, Value<vec2>>, "a swizzle is no place to store");
 static_assert(!std::is_constructible_v<bool, Value<bool>>, "a C++ if must not take a shader's condition");
 
 using M = const FragmentBuilder&;
@@ -65,6 +66,7 @@ const Misuse misuses[] = {
     {"builder-type", "reference depth is missing",
      [](M m) { std::ignore = m.bind<sampler2DShadow>("s", {}).sample(m.point_coord()); }},
     {"builder-type", "does not suit", [](M m) { m.bind<image2D>("i", {}, "r32ui"); }},
+    {"builder-type", "a component twice", [](M m) { m.var<vec3>("v").store<"xx">(m.point_coord()); }},
     {"builder-type", "returns nothing", [](M m) { m.return_early(1); }},
     {"builder-range", "256 does not fit in uint8_t", [](M m) { m.make<std::uint8_t>(256); }},
     {"builder-range", "-1 does not fit in uint", [](M m) { m.make<uint>(-1); }},

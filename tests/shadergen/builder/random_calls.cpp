@@ -15,7 +15,9 @@ using namespace emit;
 /// An emitter, and all that it has handed out, in or out of scope.
 class Caller {
  public:
-  Caller(const Target& target, std::uint32_t seed) : e_(target, {.lines = true}) {
+  Caller(const Target& target, std::uint32_t seed)
+      : e_(target, {.lines = true}),
+        last_built_in_(target.spirv < Version{1, 3} ? BuiltIn::num_workgroups : BuiltIn::subgroup_lt_mask) {
     constexpr Stage stages[] = {Stage::fragment, Stage::compute, Stage::vertex};
     entries_ = {e_.entry_point(stages[seed % 3]), e_.entry_point(stages[seed / 3 % 3])};
     values_ = {e_.zero({Scalar::f32})};
@@ -127,7 +129,7 @@ class Caller {
       case 3:
         return keep(e_.output(entry, name_, type(), up_to(5), varying()));
       case 4:
-        return keep(e_.built_in(entry, any(BuiltIn::num_subgroups), 1 + up_to(3) / 3));
+        return keep(e_.built_in(entry, any(last_built_in_), 1 + up_to(3) / 3));
       case 5:
         return e_.set_mode(entry, any(Mode::invariant_position));
       case 6:
@@ -267,6 +269,8 @@ class Caller {
   }
 
   Emitter e_;
+  /// Legalizing refuses those of subgroups on an old target.
+  BuiltIn last_built_in_;
   Dice dice_{1};
   std::string name_;
   std::vector<EntryPoint> entries_;

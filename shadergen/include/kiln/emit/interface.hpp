@@ -27,7 +27,8 @@ enum class BuiltIn : std::uint8_t {
   global_invocation_id, local_invocation_id, local_invocation_index, workgroup_id, num_workgroups, subgroup_id,
   num_subgroups,
   // Vertex and fragment inputs, then inputs of every stage.
-  view_index, subgroup_size, subgroup_invocation_id,
+  view_index, subgroup_size, subgroup_invocation_id, subgroup_eq_mask, subgroup_ge_mask, subgroup_gt_mask,
+  subgroup_le_mask, subgroup_lt_mask,
 };
 // clang-format on
 

@@ -200,6 +200,11 @@ class Builder {
   }
   [[nodiscard]] Ref<uint> subgroup_size() const { return built_in(BuiltIn::subgroup_size); }
   [[nodiscard]] Ref<uint> subgroup_invocation_id() const { return built_in(BuiltIn::subgroup_invocation_id); }
+  [[nodiscard]] Ref<uvec4> subgroup_eq_mask() const { return built_in(BuiltIn::subgroup_eq_mask); }
+  [[nodiscard]] Ref<uvec4> subgroup_ge_mask() const { return built_in(BuiltIn::subgroup_ge_mask); }
+  [[nodiscard]] Ref<uvec4> subgroup_gt_mask() const { return built_in(BuiltIn::subgroup_gt_mask); }
+  [[nodiscard]] Ref<uvec4> subgroup_le_mask() const { return built_in(BuiltIn::subgroup_le_mask); }
+  [[nodiscard]] Ref<uvec4> subgroup_lt_mask() const { return built_in(BuiltIn::subgroup_lt_mask); }
 
   // The run-time-typed core, which may be mixed freely with all this.
 

@@ -162,6 +162,9 @@ class Value : public detail::Parts<Value, T, emit::Value> {
  public:
   Value(detail::Made<emit::Value> made) : Value::Parts(made.handle) {}
   Value(const Ref<T>& ref) : Value(ref.load()) {}
+  Value(const Value&) = default;
+  /// Not for temporaries, so that `v.xy() = w`, which would store nothing, does not compile.
+  Value& operator=(const Value&) & = default;
 };
 
 /// A variable, an input, an output, or a part of one or of a block. It acts as a C++ reference does: a copy
@@ -178,8 +181,17 @@ class Ref : public detail::Parts<Ref, T, emit::Place> {
     value.mark(this->emitter());
   }
 
+  /// Stores to some components: `colour.store<"rgb">(light)`.
+  template <Text Letters>
+  void store(Arg<detail::ScalarOrVector<detail::Component<T>, Letters.view().size()>> value) const {
+    this->emitter().store_components(this->handle(), Letters.view(), value.operand);
+    value.mark(this->emitter());
+  }
+
+  /// Never chosen, so that assigning from another Ref goes through Arg too, and has a source line.
+  void operator=(const Ref&) const
+    requires std::is_void_v<T>;
   // A chain of assignments would hide a load, so none returns anything.
-  void operator=(const Ref& other) const { this->emitter().store(this->handle(), other); }
   void operator=(Arg<T> value) const { store(value); }
   void operator+=(ArgOrScalar<T> value) const { update(detail::Op::add, value); }
   void operator-=(ArgOrScalar<T> value) const { update(detail::Op::subtract, value); }
