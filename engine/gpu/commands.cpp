@@ -9,35 +9,48 @@ VkBufferImageCopy whole_image(const Image& image) {
 
 }  // namespace
 
-void memory_barrier(const Vulkan& vk, VkCommandBuffer cmd, const Access& before, const Access& after) {
-  const VkMemoryBarrier2 barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                                 .srcStageMask = before.stages,
-                                 .srcAccessMask = before.access,
-                                 .dstStageMask = after.stages,
-                                 .dstAccessMask = after.access};
-  const VkDependencyInfo dependency{
-      .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .memoryBarrierCount = 1, .pMemoryBarriers = &barrier};
+VkMemoryBarrier2 whole_memory_barrier(const Access& before, const Access& after) {
+  return {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+          .srcStageMask = before.stages,
+          .srcAccessMask = before.access,
+          .dstStageMask = after.stages,
+          .dstAccessMask = after.access};
+}
+
+VkImageMemoryBarrier2 whole_image_barrier(VkImage image, const Access& before, const Access& after,
+                                          VkImageAspectFlags aspect) {
+  return {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+          .srcStageMask = before.stages,
+          .srcAccessMask = before.access,
+          .dstStageMask = after.stages,
+          .dstAccessMask = after.access,
+          .oldLayout = before.layout,
+          .newLayout = after.layout,
+          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+          .image = image,
+          .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
+}
+
+void barriers(const Vulkan& vk, VkCommandBuffer cmd, std::span<const VkMemoryBarrier2> memory,
+              std::span<const VkImageMemoryBarrier2> images) {
+  const VkDependencyInfo dependency{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                    .memoryBarrierCount = count(memory),
+                                    .pMemoryBarriers = memory.data(),
+                                    .imageMemoryBarrierCount = count(images),
+                                    .pImageMemoryBarriers = images.data()};
   vk.CmdPipelineBarrier2(cmd, &dependency);
+}
+
+void memory_barrier(const Vulkan& vk, VkCommandBuffer cmd, const Access& before, const Access& after) {
+  const VkMemoryBarrier2 barrier = whole_memory_barrier(before, after);
+  barriers(vk, cmd, {&barrier, 1}, {});
 }
 
 void image_barrier(const Vulkan& vk, VkCommandBuffer cmd, VkImage image, const Access& before,
                    const Access& after, VkImageAspectFlags aspect) {
-  const VkImageMemoryBarrier2 barrier{
-      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-      .srcStageMask = before.stages,
-      .srcAccessMask = before.access,
-      .dstStageMask = after.stages,
-      .dstAccessMask = after.access,
-      .oldLayout = before.layout,
-      .newLayout = after.layout,
-      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .image = image,
-      .subresourceRange = {aspect, 0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS}};
-  const VkDependencyInfo dependency{.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                    .imageMemoryBarrierCount = 1,
-                                    .pImageMemoryBarriers = &barrier};
-  vk.CmdPipelineBarrier2(cmd, &dependency);
+  const VkImageMemoryBarrier2 barrier = whole_image_barrier(image, before, after, aspect);
+  barriers(vk, cmd, {}, {&barrier, 1});
 }
 
 void copy_to_image(const Vulkan& vk, VkCommandBuffer cmd, const Buffer& from, const Image& to) {

@@ -29,6 +29,13 @@ inline constexpr Access fragment_sampling{VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BI
                                           VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
 inline constexpr Access host_read{VK_PIPELINE_STAGE_2_HOST_BIT, VK_ACCESS_2_HOST_READ_BIT};
 
+/// For recording several barriers in one call.
+[[nodiscard]] VkMemoryBarrier2 whole_memory_barrier(const Access& before, const Access& after);
+[[nodiscard]] VkImageMemoryBarrier2 whole_image_barrier(VkImage image, const Access& before,
+                                                        const Access& after, VkImageAspectFlags aspect);
+void barriers(const Vulkan& vk, VkCommandBuffer cmd, std::span<const VkMemoryBarrier2> memory,
+              std::span<const VkImageMemoryBarrier2> images);
+
 void memory_barrier(const Vulkan& vk, VkCommandBuffer cmd, const Access& before, const Access& after);
 
 /// Covers every level and layer.

@@ -18,7 +18,8 @@
 #define KILN_DEVICE_FUNCTIONS(X) \
   X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(BindImageMemory) X(CmdBeginRendering) \
   X(CmdBindDescriptorSets) X(CmdBindIndexBuffer) X(CmdBindPipeline) X(CmdBindVertexBuffers) X(CmdBlitImage) \
-  X(CmdClearColorImage) X(CmdCopyBuffer) X(CmdCopyBufferToImage) X(CmdCopyImageToBuffer) X(CmdDispatch) \
+  X(CmdClearColorImage) X(CmdClearDepthStencilImage) X(CmdCopyBuffer) X(CmdCopyBufferToImage) \
+  X(CmdCopyImage) X(CmdCopyImageToBuffer) X(CmdDispatch) \
   X(CmdDraw) X(CmdDrawIndexed) X(CmdEndRendering) X(CmdFillBuffer) X(CmdPipelineBarrier) \
   X(CmdPipelineBarrier2) X(CmdPushConstants) X(CmdSetScissor) X(CmdSetViewport) X(CreateBuffer) \
   X(CreateComputePipelines) X(CreateDescriptorPool) X(CreateDescriptorSetLayout) X(CreateGraphicsPipelines) \

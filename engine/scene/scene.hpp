@@ -44,6 +44,9 @@ struct SceneDesc {
   std::function<void(const Diagnostic&)> log;
 };
 
+/// The file that an input stands for: itself, or a folder's kiln.toml. Fails unless it can be read.
+[[nodiscard]] Result<std::filesystem::path> find_input(const std::filesystem::path& input);
+
 /// A host of the runtime like any other. Destroy it before the runtime, once its frames have completed.
 class Scene {
  public:

@@ -1,5 +1,5 @@
 kiln_add_test(cli COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.py $<TARGET_FILE:kiln>)
-foreach(kind source reflect spirv)
+foreach(kind source reflect spirv toy)
   kiln_add_test(cases-${kind} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
                 $<TARGET_FILE:kiln> --cases ${PROJECT_SOURCE_DIR}/tests/cases ${kind})
 endforeach()

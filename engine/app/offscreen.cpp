@@ -1,0 +1,40 @@
+#include "engine/app/offscreen.hpp"
+
+#include "engine/gpu/commands.hpp"
+
+namespace kiln::app {
+
+Result<Offscreen> Offscreen::create(const Device& device, Runtime& runtime, scene::Scene& scene,
+                                    std::uint32_t frames_in_flight) {
+  KILN_TRY(std::unique_ptr<Frames> frames, Frames::create(device, frames_in_flight));
+  return Offscreen(device.vk(), runtime, scene, std::move(frames));
+}
+
+Result<void> Offscreen::draw(const scene::FrameInput& input) {
+  KILN_TRY(const gpu::Frame frame, frames_->begin());
+  runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
+  KILN_CHECK(scene_.record(frame, input));
+  size_ = input.size;
+  return frames_->submit();
+}
+
+Result<Picture> Offscreen::read() {
+  KILN_TRY(const gpu::Image image, gpu::create_image(vk_, {.extent = {size_.width, size_.height, 1},
+                                                           .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                                                    VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
+  KILN_TRY(const gpu::Buffer buffer,
+           gpu::create_buffer(vk_, VkDeviceSize{4} * size_.width * size_.height,
+                              VK_BUFFER_USAGE_TRANSFER_DST_BIT, gpu::Memory::readback));
+  KILN_TRY(const gpu::Frame frame, frames_->begin());
+  gpu::image_barrier(vk_, frame.cmd, *image.handle, {}, gpu::transfer_write);
+  scene_.blit_picture(frame.cmd, *image.handle);
+  gpu::image_barrier(vk_, frame.cmd, *image.handle, gpu::transfer_write, gpu::transfer_read);
+  gpu::copy_to_buffer(vk_, frame.cmd, image, buffer);
+  gpu::memory_barrier(vk_, frame.cmd, gpu::transfer_write, gpu::host_read);
+  KILN_CHECK(frames_->submit());
+  KILN_CHECK(frames_->finish());
+  const auto* pixels = reinterpret_cast<const std::uint8_t*>(buffer.bytes.data());
+  return Picture{size_.width, size_.height, {pixels, pixels + buffer.bytes.size()}};
+}
+
+}  // namespace kiln::app

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include <kiln/app.hpp>
+
+#include "engine/app/frames.hpp"
+#include "engine/scene/scene.hpp"
+
+namespace kiln::app {
+
+/// Draws a scene with no window. Destroy it before the scene: it waits for its frames.
+class Offscreen {
+ public:
+  [[nodiscard]] static Result<Offscreen> create(const Device& device, Runtime& runtime, scene::Scene& scene,
+                                                std::uint32_t frames_in_flight);
+
+  /// Submits a frame, and leaves it in flight.
+  [[nodiscard]] Result<void> draw(const scene::FrameInput& input);
+
+  /// Waits for the last frame drawn, and returns its picture.
+  [[nodiscard]] Result<Picture> read();
+
+ private:
+  Offscreen(const gpu::Vulkan& vk, Runtime& runtime, scene::Scene& scene, std::unique_ptr<Frames> frames)
+      : vk_(vk), runtime_(runtime), scene_(scene), frames_(std::move(frames)) {}
+
+  const gpu::Vulkan& vk_;
+  Runtime& runtime_;
+  scene::Scene& scene_;
+  std::unique_ptr<Frames> frames_;
+  VkExtent2D size_{};
+};
+
+}  // namespace kiln::app

@@ -1,0 +1,133 @@
+#include "engine/scene/automatic.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
+#include "engine/reload/member_values.hpp"
+#include "engine/scene/description/spelling.hpp"
+
+namespace kiln::scene {
+namespace {
+
+constexpr double degrees_per_height = 180;
+constexpr double zoom_per_notch = 0.9;
+constexpr double nominal_frame_rate = 60;
+constexpr double shadertoy_sample_rate = 44100;
+
+std::vector<double> numbers_of(const glm::dmat4& matrix) {
+  return {glm::value_ptr(matrix), glm::value_ptr(matrix) + 16};
+}
+
+/// Keeps the top left of a 4x4 matrix for a smaller one.
+std::vector<double> fit_matrix(std::vector<double> value, const DataType& type) {
+  if (value.size() != 16 || type.columns == 1) return value;
+  for (std::uint32_t at = 0; at < type.columns * type.rows; ++at)
+    value[at] = value[at / type.rows * 4 + at % type.rows];
+  return value;
+}
+
+void fill_channels(const Member& member, const PassView& pass, double time, std::span<std::byte> bytes) {
+  for (std::size_t channel = 0; channel < pass.channels.size(); ++channel) {
+    const auto place = reload::find_member({&member, 1}, fmt::format("{}[{}]", member.name, channel));
+    const auto& size = pass.channels[channel];
+    if (!place) return;
+    reload::write_member(
+        *place,
+        member.name == "iChannelTime" ? std::vector{time} : std::vector<double>(size.begin(), size.end()),
+        bytes);
+  }
+}
+
+}  // namespace
+
+void Automatic::advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame) {
+  const Pointer before = std::exchange(input_, input).pointer;
+  const Pointer& now = input.pointer;
+  frame_ = frame;
+  just_pressed_ = now.pressed && !before.pressed;
+  if (just_pressed_) press_ = now;
+  if (now.pressed) drag_ = now;
+
+  if (std::exchange(given_camera_, camera) != camera) camera_ = camera;
+  if (now.pressed && before.pressed) {
+    const double degrees_per_pixel = degrees_per_height / input.size.height;
+    camera_.yaw -= (now.x - before.x) * degrees_per_pixel;
+    camera_.pitch = std::clamp(camera_.pitch + (now.y - before.y) * degrees_per_pixel, -90.0, 90.0);
+  }
+  camera_.distance = std::clamp(camera_.distance * std::pow(zoom_per_notch, now.scroll),
+                                camera.distance / 100, camera.distance * 100);
+}
+
+void Automatic::fill(std::span<const Member> members, const PassView& pass,
+                     std::span<std::byte> bytes) const {
+  for (const Member& member : members) {
+    if (member.name == "iChannelTime" || member.name == "iChannelResolution")
+      fill_channels(member, pass, input_.time, bytes);
+    if (!member.array.empty() || !member.members.empty()) continue;
+    const std::string folded = fold_name(member.name);
+    // No known name starts with a 'u', so this takes off only the prefix of "uTime" and "u_time".
+    const std::string_view name = std::string_view(folded).substr(folded.starts_with('u') ? 1 : 0);
+    Value value = frame_value(name, pass);
+    if (value.empty()) value = fit_matrix(camera_value(name, pass), member.type);
+    reload::write_member({&member, member.offset}, value, bytes);
+  }
+}
+
+Automatic::Value Automatic::frame_value(std::string_view name, const PassView& pass) const {
+  const auto is = [&](auto... names) { return ((name == names) || ...); };
+  const glm::dvec3 size(pass.resolution[0], pass.resolution[1], pass.resolution[2]);
+  if (is("time", "itime", "iglobaltime")) return {input_.time};
+  if (is("timedelta", "deltatime", "itimedelta")) return {input_.time_delta};
+  if (is("frame", "iframe")) return {static_cast<double>(frame_)};
+  if (is("iteration")) return {static_cast<double>(pass.iteration)};
+  if (is("resolution", "iresolution")) return {size.x, size.y, size.z};
+  if (is("date", "idate")) return {input_.date.begin(), input_.date.end()};
+  if (is("iframerate")) return {input_.time_delta > 0 ? 1 / input_.time_delta : nominal_frame_rate};
+  if (is("isamplerate")) return {shadertoy_sample_rate};
+  if (is("imouse")) return shadertoy_mouse(pass);
+  if (!is("mouse")) return {};
+  const Pointer& pointer = input_.pointer;
+  return {pointer.x * size.x / input_.size.width, pointer.y * size.y / input_.size.height,
+          pointer.pressed ? 1.0 : 0.0, just_pressed_ ? 1.0 : 0.0};
+}
+
+Automatic::Value Automatic::shadertoy_mouse(const PassView& pass) const {
+  if (!press_) return {0, 0, 0, 0};
+  const auto from_bottom_left = [&](const Pointer& pointer) {
+    return glm::dvec2(pointer.x, input_.size.height - static_cast<double>(pointer.y)) *
+           glm::dvec2(pass.resolution[0], pass.resolution[1]) /
+           glm::dvec2(input_.size.width, input_.size.height);
+  };
+  const glm::dvec2 drag = from_bottom_left(drag_);
+  const glm::dvec2 press = from_bottom_left(*press_);
+  return {drag.x, drag.y, input_.pointer.pressed ? press.x : -press.x, just_pressed_ ? press.y : -press.y};
+}
+
+Automatic::Value Automatic::camera_value(std::string_view name, const PassView& pass) const {
+  const bool inverse = name.starts_with("inverse");
+  if (inverse) name.remove_prefix(std::string_view("inverse").size());
+  if (name != "view" && name != "projection" && name != "viewprojection" && name != "cameraposition")
+    return {};
+
+  glm::dmat4 view = glm::translate(glm::dmat4(1), {0, 0, -camera_.distance});
+  view = glm::rotate(view, glm::radians(camera_.pitch), {1, 0, 0});
+  view = glm::rotate(view, -glm::radians(camera_.yaw + camera_.spin * input_.time), {0, 1, 0});
+  view = glm::translate(view, -glm::make_vec3(camera_.target.data()));
+  if (name == "cameraposition") {
+    const glm::dvec4 eye = glm::inverse(view)[3];
+    return {eye.x, eye.y, eye.z, eye.w};
+  }
+  const double aspect = static_cast<double>(pass.resolution[0]) / pass.resolution[1];
+  glm::dmat4 projection = glm::perspectiveRH_ZO(glm::radians(camera_.fov), aspect, camera_.distance / 100,
+                                                camera_.distance * 1000);
+  // Vulkan's y runs down.
+  projection[1][1] *= -1;
+  const glm::dmat4 matrix = name == "view" ? view : name == "projection" ? projection : projection * view;
+  return numbers_of(inverse ? glm::inverse(matrix) : matrix);
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,47 @@
+// The values that fill uniform and push-constant members by name: time, pointer, camera and Shadertoy's.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "engine/scene/description/description.hpp"
+#include "engine/scene/scene.hpp"
+
+namespace kiln::scene {
+
+/// What differs from one pass to another.
+struct PassView {
+  /// Of what it draws to or runs over.
+  std::array<std::uint32_t, 3> resolution{};
+  std::uint32_t iteration = 0;
+  /// The sizes of the images at iChannel0 to 3.
+  std::array<std::array<std::uint32_t, 3>, 4> channels{};
+};
+
+class Automatic {
+ public:
+  /// Starts a frame. Dragging orbits the camera and scrolling zooms it, until `camera` changes.
+  void advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame);
+
+  /// Writes the block's top-level members that have known names.
+  void fill(std::span<const Member> members, const PassView& pass, std::span<std::byte> bytes) const;
+
+ private:
+  using Value = std::vector<double>;
+
+  /// These take folded names, and return nothing for one that is not theirs.
+  [[nodiscard]] Value frame_value(std::string_view name, const PassView& pass) const;
+  [[nodiscard]] Value camera_value(std::string_view name, const PassView& pass) const;
+  [[nodiscard]] Value shadertoy_mouse(const PassView& pass) const;
+
+  FrameInput input_;
+  std::uint32_t frame_ = 0;
+  /// Where the button went down, and where it was last seen down.
+  std::optional<Pointer> press_;
+  Pointer drag_;
+  bool just_pressed_ = false;
+  CameraSpec given_camera_;
+  CameraSpec camera_;
+};
+
+}  // namespace kiln::scene

@@ -1,0 +1,156 @@
+#include "engine/scene/buffers.hpp"
+
+#include <algorithm>
+
+#include "engine/scene/contents.hpp"
+
+namespace kiln::scene {
+namespace {
+
+constexpr std::uint32_t migration_group_size = 64;
+
+// Scalars narrower than a word share one, so each is ORed into the zeroed target.
+constexpr std::string_view migration_shader = R"(#version 450
+layout(local_size_x = GROUP_SIZE) in;
+struct Move { uint from, to, from_stride, to_stride, count, bytes, from_type, to_type; };
+layout(binding = 0) readonly buffer Source { uint source[]; };
+layout(binding = 1) buffer Target { uint target[]; };
+layout(binding = 2) readonly buffer Moves { Move moves[]; };
+
+uint convert(uint bits, uint from, uint to) {
+  if (from == to) return bits;
+  if (to == FLOATING) return floatBitsToUint(from == SIGNED ? float(int(bits)) : float(bits));
+  if (from != FLOATING) return bits;
+  float value = uintBitsToFloat(bits);
+  return to == SIGNED ? uint(int(value)) : uint(max(value, 0.0));
+}
+
+void main() {
+  Move move = moves[gl_WorkGroupID.y];
+  for (uint at = gl_GlobalInvocationID.x; at < move.count; at += gl_NumWorkGroups.x * GROUP_SIZE) {
+    uint from = move.from + at * move.from_stride;
+    uint to = move.to + at * move.to_stride;
+    uint bits = source[from / 4] >> from % 4 * 8 & ~0u >> 32 - move.bytes * 8;
+    atomicOr(target[to / 4], convert(bits, move.from_type, move.to_type) << to % 4 * 8);
+  }
+}
+)";
+
+constexpr gpu::Access compute_read{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_READ_BIT};
+constexpr gpu::Access compute_update{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+                                     VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT};
+
+void prepare_buffer(const Recording& recording, StorageBuffer& buffer, const gpu::Access& access) {
+  Barriers barriers;
+  barriers.buffer(buffer.history, access);
+  barriers.record(recording.vk, recording.cmd);
+}
+
+}  // namespace
+
+Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
+                                   VkDeviceSize bytes) {
+  const gpu::Vulkan& vk = recording.vk;
+  bytes = std::max<VkDeviceSize>((bytes + 3) / 4 * 4, 4);
+  if (buffer.memory && buffer.memory->size == bytes && buffer.layout == layout) return {};
+  if (!migrator_.valid()) migrator_ = std::async(std::launch::async, create_migrator, std::cref(vk), target_);
+
+  KILN_TRY(gpu::Buffer memory,
+           gpu::create_buffer(vk, bytes,
+                              VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                              gpu::Memory::device));
+  StorageBuffer old = std::exchange(
+      buffer,
+      {std::make_shared<const gpu::Buffer>(std::move(memory)), std::move(layout), {}, recording.frame});
+  recording.retire(old.memory);
+  prepare_buffer(recording, buffer, gpu::transfer_write);
+  vk.CmdFillBuffer(recording.cmd, *buffer.memory->handle, 0, VK_WHOLE_SIZE, 0);
+  if (!old.memory) return {};
+
+  if (old.layout.members == buffer.layout.members) {
+    prepare_buffer(recording, old, gpu::transfer_read);
+    prepare_buffer(recording, buffer, gpu::transfer_write);
+    const VkBufferCopy region{.size = std::min(old.memory->size, bytes)};
+    vk.CmdCopyBuffer(recording.cmd, *old.memory->handle, *buffer.memory->handle, 1, &region);
+  } else {
+    const std::optional<std::vector<Move>> moves = plan_migration(old.layout, buffer.layout);
+    if (!moves || moves->empty()) return {};
+    KILN_CHECK(migrate(recording, old, buffer, *moves));
+  }
+  // New elements need the passes that run once. New members do not: that would restart the rest.
+  if (buffer.layout.elements() <= old.layout.elements()) buffer.born = old.born;
+  return {};
+}
+
+Result<BufferShaper::Migrator> BufferShaper::create_migrator(const gpu::Vulkan& vk, const Target& target) {
+  const auto number = [](auto value) { return std::to_string(static_cast<int>(value)); };
+  KILN_TRY(const Shader shader,
+           compile("migrate.comp", {.target = target,
+                                    .defines = {{"GROUP_SIZE", number(migration_group_size)},
+                                                {"SIGNED", number(BaseType::signed_integer)},
+                                                {"FLOATING", number(BaseType::floating)}},
+                                    .read_file = [](const auto&) { return std::string(migration_shader); }})
+               .shader);
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  for (const Binding& binding : shader.reflection.bindings)
+    bindings.push_back({binding.binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT});
+
+  Migrator migrator;
+  KILN_TRY(migrator.set_layout, vk.create(vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout,
+                                          {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                           .bindingCount = gpu::count(bindings),
+                                           .pBindings = bindings.data()}));
+  KILN_TRY(migrator.layout, vk.create(vk.CreatePipelineLayout, vk.DestroyPipelineLayout,
+                                      {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                       .setLayoutCount = 1,
+                                       .pSetLayouts = &*migrator.set_layout}));
+  KILN_TRY(const auto module, vk.create(vk.CreateShaderModule, vk.DestroyShaderModule,
+                                        {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                         .codeSize = std::span(shader.words).size_bytes(),
+                                         .pCode = shader.words.data()}));
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = *module,
+                .pName = "main"},
+      .layout = *migrator.layout};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  KILN_CHECK(gpu::check(vk.CreateComputePipelines(vk.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+                        "create the pipeline that migrates buffers"));
+  migrator.pipeline = {vk.device, pipeline, vk.DestroyPipeline};
+  return migrator;
+}
+
+Result<void> BufferShaper::migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
+                                   std::span<const Move> moves) {
+  const gpu::Vulkan& vk = recording.vk;
+  const Result<Migrator>& migrator = migrator_.get();
+  if (!migrator) return tl::unexpected(migrator.error());
+  KILN_TRY(gpu::Buffer table, upload(vk, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, {std::as_bytes(moves)}));
+  const std::array buffers{*from.memory->handle, *to.memory->handle, *table.handle};
+  recording.retire(std::make_shared<gpu::Buffer>(std::move(table)));
+
+  KILN_TRY(VkDescriptorSet set, descriptors_.allocate(*migrator->set_layout, gpu::count(buffers)));
+  for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
+    const VkDescriptorBufferInfo whole{buffers[binding], 0, VK_WHOLE_SIZE};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set,
+                                     .dstBinding = binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                     .pBufferInfo = &whole};
+    vk.UpdateDescriptorSets(vk.device, 1, &write, 0, nullptr);
+  }
+  prepare_buffer(recording, from, compute_read);
+  prepare_buffer(recording, to, compute_update);
+  vk.CmdBindPipeline(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator->pipeline);
+  vk.CmdBindDescriptorSets(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator->layout, 0, 1, &set, 0,
+                           nullptr);
+  const std::uint32_t longest = std::ranges::max(moves, {}, &Move::count).count;
+  vk.CmdDispatch(recording.cmd, std::min(longest / migration_group_size + 1, 4096U), gpu::count(moves), 1);
+  return {};
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,49 @@
+// A scene's storage buffers on the device. Their contents follow their members' names from layout to layout.
+#pragma once
+
+#include <future>
+#include <memory>
+
+#include "engine/scene/barriers.hpp"
+#include "engine/scene/descriptors.hpp"
+#include "engine/scene/migration.hpp"
+#include "engine/scene/recording.hpp"
+
+namespace kiln::scene {
+
+struct StorageBuffer {
+  std::shared_ptr<const gpu::Buffer> memory;
+  BufferLayout layout;
+  History history;
+  /// The last frame in which it started afresh.
+  std::int64_t born = -1;
+};
+
+/// Moves contents on the device, within the frame, so that a simulation neither stalls nor skips a step.
+class BufferShaper {
+ public:
+  BufferShaper(Descriptors& descriptors, Target target)
+      : descriptors_(descriptors), target_(std::move(target)) {}
+
+  /// Gives the buffer a layout and at least `bytes`. Whatever it did not hold before is zero.
+  [[nodiscard]] Result<void> reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
+                                     VkDeviceSize bytes);
+
+ private:
+  struct Migrator {
+    gpu::Owned<VkDescriptorSetLayout> set_layout;
+    gpu::Owned<VkPipelineLayout> layout;
+    gpu::Owned<VkPipeline> pipeline;
+  };
+
+  static Result<Migrator> create_migrator(const gpu::Vulkan& vk, const Target& target);
+  Result<void> migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
+                       std::span<const Move> moves);
+
+  Descriptors& descriptors_;
+  Target target_;
+  /// Built in the background from the first buffer on, to be ready for the first edit.
+  std::shared_future<Result<Migrator>> migrator_;
+};
+
+}  // namespace kiln::scene

@@ -1,0 +1,58 @@
+#include "engine/scene/code_facts.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "shadergen/spirv/module.hpp"
+
+namespace kiln::scene {
+namespace {
+
+using spirv::Id;
+using spirv::Op;
+
+constexpr std::array discarding_ops{Op::Kill, Op::TerminateInvocation, Op::DemoteToHelperInvocation};
+constexpr std::array comparing_ops{Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod,
+                                   Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod,
+                                   Op::ImageDrefGather};
+
+/// glslang declares gl_PointSize in every vertex shader, so only an access to that member counts. Each id is
+/// defined before it is used here, and one pass is enough.
+bool refers_to_point_size(spirv::Instructions code) {
+  constexpr spirv::Word built_in = spirv::word(spirv::Decoration::BuiltIn);
+  constexpr spirv::Word point_size = spirv::word(spirv::BuiltIn::PointSize);
+  Id block = 0;
+  Id pointer = 0;
+  Id variable = 0;
+  std::optional<spirv::Word> member;
+  std::vector<Id> member_indices;
+  for (const spirv::Instruction at : code) {
+    const Op op = at.op();
+    if (op == Op::Decorate && at[2] == built_in && at[3] == point_size) return true;
+    if (op == Op::MemberDecorate && at[3] == built_in && at[4] == point_size) {
+      block = at[1];
+      member = at[2];
+    }
+    if (op == Op::TypePointer && at[3] == block) pointer = at[1];
+    if (op == Op::Variable && at[1] == pointer) variable = at[2];
+    if (op == Op::Constant && at[3] == member) member_indices.push_back(at[2]);
+    if (op == Op::AccessChain && at[3] == variable && std::ranges::count(member_indices, at[4]) != 0)
+      return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+CodeFacts facts_of(const Shader& shader) {
+  const spirv::Instructions code{spirv::Words(shader.words).subspan(spirv::header_words)};
+  CodeFacts facts{.refers_to_point_size =
+                      shader.reflection.stage == Stage::vertex && refers_to_point_size(code)};
+  for (const spirv::Instruction instruction : code) {
+    facts.discards |= std::ranges::count(discarding_ops, instruction.op()) != 0;
+    facts.compares_depth |= std::ranges::count(comparing_ops, instruction.op()) != 0;
+  }
+  return facts;
+}
+
+}  // namespace kiln::scene

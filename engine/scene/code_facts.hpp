@@ -1,0 +1,16 @@
+#pragma once
+
+#include <kiln/shader.hpp>
+
+namespace kiln::scene {
+
+/// What a scene must know of a shader's code, beyond its reflection.
+struct CodeFacts {
+  bool discards = false;
+  bool compares_depth = false;
+  bool refers_to_point_size = false;
+};
+
+[[nodiscard]] CodeFacts facts_of(const Shader& shader);
+
+}  // namespace kiln::scene

@@ -1,0 +1,28 @@
+// Tweaked parameters live in a file of their own, so that saving never touches what the user wrote.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include <kiln/parameters.hpp>
+#include <kiln/result.hpp>
+
+namespace kiln::scene {
+
+/// By the name of the pass.
+using SavedValues = std::map<std::string, Parameters::Values, std::less<>>;
+
+/// "kiln.values.toml" for "kiln.toml", and "sky.frag.values.toml" for "sky.frag".
+[[nodiscard]] std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_shader);
+
+[[nodiscard]] bool is_scene_file(const std::filesystem::path& file);
+
+[[nodiscard]] Result<SavedValues> parse_saved_values(std::string_view text,
+                                                     const std::filesystem::path& file);
+
+/// Parses back to the same values, bit for bit.
+[[nodiscard]] std::string format_saved_values(const SavedValues& values);
+
+}  // namespace kiln::scene

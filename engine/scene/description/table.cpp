@@ -1,0 +1,214 @@
+#include "engine/scene/description/table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "engine/scene/description/spelling.hpp"
+
+namespace kiln::scene {
+namespace {
+
+constexpr std::int64_t newest_version = 1;
+constexpr std::size_t max_document_bytes = std::size_t{1} << 20;
+/// toml++ recurses once for each dot of a key, and sets no limit of its own.
+constexpr std::size_t max_line_bytes = 4096;
+
+bool within_limits(std::string_view text, Faults& faults) {
+  if (text.size() > max_document_bytes) {
+    faults.add("scene-limit", 0, fmt::format("the file is larger than {} MiB", max_document_bytes >> 20));
+    return false;
+  }
+  for (std::uint32_t line = 1; !text.empty(); ++line) {
+    const std::size_t length = std::min(text.find('\n'), text.size() - 1);
+    if (length > max_line_bytes) {
+      faults.add("scene-limit", line, fmt::format("the line is longer than {} bytes", max_line_bytes));
+      return false;
+    }
+    text.remove_prefix(length + 1);
+  }
+  return true;
+}
+
+std::optional<double> number_in(const toml::node& node) {
+  if (const auto* whole = node.as_integer()) return static_cast<double>(whole->get());
+  if (const auto* real = node.as_floating_point()) return real->get();
+  return std::nullopt;
+}
+
+/// The elements of an array, or else the node itself.
+std::vector<const toml::node*> items_of(const toml::node& node) {
+  if (!node.is_array()) return {&node};
+  std::vector<const toml::node*> items;
+  for (const toml::node& item : *node.as_array()) items.push_back(&item);
+  return items;
+}
+
+bool flatten_numbers(const toml::node& node, std::vector<double>& numbers) {
+  if (const toml::array* array = node.as_array())
+    return std::ranges::all_of(*array,
+                               [&](const toml::node& item) { return flatten_numbers(item, numbers); });
+  const std::optional<double> number = node.is_boolean() ? node.as_boolean()->get() : number_in(node);
+  if (number) numbers.push_back(*number);
+  return number.has_value();
+}
+
+std::string describe_numbers(std::size_t fewest, std::size_t most, Range range) {
+  const std::string amount = most == 1        ? "a"
+                             : fewest == most ? std::to_string(most)
+                                              : fmt::format("{} to {}", fewest, most);
+  const std::string bounds =
+      range.most == any_float.most ? "" : fmt::format(" from {:.10g} to {:.10g}", range.least, range.most);
+  return fmt::format("{} {}number{}{}", amount, range.whole ? "whole " : "", most == 1 ? "" : "s", bounds);
+}
+
+}  // namespace
+
+void Table::read_document(std::string_view text, Faults& faults, const Reader& reader) {
+  if (!within_limits(text, faults)) return;
+  toml::table document;
+  try {
+    document = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    faults.add("scene-syntax", error.source().begin.line, std::string(error.description()));
+    return;
+  }
+  Table root(document, faults);
+  if (!root.read_version()) return;
+  reader(root);
+  root.report_unknown_keys("the top level");
+  std::ranges::stable_sort(faults.found, {}, &Diagnostic::line);
+}
+
+bool Table::read_version() {
+  const toml::node* node = find("version");
+  const std::int64_t version = node != nullptr ? node->value_or(std::int64_t{0}) : 0;
+  if (version > newest_version) {
+    faults_.add("scene-version", line_of(*node),
+                fmt::format("the file is version {}, and this Kiln reads up to version {}: update Kiln",
+                            version, newest_version));
+  } else if (version < 1) {
+    faults_.add("scene-version", node != nullptr ? line_of(*node) : 1,
+                fmt::format("the file must start with 'version = {}'", newest_version));
+  }
+  return version >= 1 && version <= newest_version;
+}
+
+void Table::report_unknown_keys(std::string_view title) {
+  for (const auto& [key, node] : table_) {
+    if (std::ranges::find(asked_, key.str()) != asked_.end()) continue;
+    faults_.add("scene-unknown-key", key.source().begin.line,
+                fmt::format("{} has no key '{}'{}", title, key.str(), suggest(key.str(), asked_)));
+  }
+}
+
+void Table::enter(const toml::node& node, std::string title, const Reader& reader) {
+  if (!node.is_table()) return fault(node, std::move(title) + " must be a table");
+  Table inner(*node.as_table(), faults_);
+  reader(inner);
+  inner.report_unknown_keys(title);
+}
+
+void Table::for_each(std::string_view key, const std::function<void(std::string, const toml::node&)>& visit) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return;
+  if (!node->is_table()) return fault(*node, fmt::format("'{}' must be a table of names", key));
+  for (const auto& [name, entry] : *node->as_table()) visit(std::string(name.str()), entry);
+}
+
+const toml::node* Table::find(std::string_view key) {
+  asked_.emplace_back(key);
+  return table_.get(key);
+}
+
+void Table::fault(const toml::node& node, std::string message) {
+  faults_.add("scene-value", line_of(node), std::move(message));
+}
+
+void Table::forbid(std::initializer_list<std::string_view> keys, std::string_view reason) {
+  for (const std::string_view key : keys) {
+    if (has(key)) fault(*find(key), fmt::format("'{}' does not apply {}", key, reason));
+  }
+}
+
+bool Table::read(std::string_view key, bool& result) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return false;
+  if (node->is_boolean()) {
+    result = node->as_boolean()->get();
+  } else {
+    fault(*node, fmt::format("'{}' must be true or false, without quotes", key));
+  }
+  return node->is_boolean();
+}
+
+bool Table::read(std::string_view key, Mention& result) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return false;
+  const std::string_view name = node->value_or(std::string_view());
+  if (name.empty()) {
+    fault(*node, fmt::format("'{}' must be a name in quotes", key));
+  } else {
+    result = {std::string(name), line_of(*node)};
+  }
+  return !name.empty();
+}
+
+bool Table::read(std::string_view key, std::vector<Mention>& result) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return false;
+  std::vector<Mention> names;
+  for (const toml::node* item : items_of(*node)) {
+    names.push_back({item->value_or(std::string()), line_of(*item)});
+    if (!names.back().name.empty()) continue;
+    fault(*item, fmt::format("'{}' must be a name in quotes, or an array of them", key));
+    return false;
+  }
+  result = std::move(names);
+  return true;
+}
+
+bool Table::read(std::string_view key, std::span<double> result, std::size_t fewest, Range range) {
+  const toml::node* node = find(key);
+  if (node == nullptr) return false;
+  const std::vector<const toml::node*> items = items_of(*node);
+  const auto fits = [&](const toml::node* item) {
+    const std::optional<double> number = number_in(*item);
+    return number && *number >= range.least && *number <= range.most &&
+           (!range.whole || std::floor(*number) == *number);
+  };
+  if (items.size() < fewest || items.size() > result.size() || !std::ranges::all_of(items, fits)) {
+    fault(*node, fmt::format("'{}' must be {}", key, describe_numbers(fewest, result.size(), range)));
+    return false;
+  }
+  std::ranges::transform(items, result.begin(), [](const toml::node* item) { return *number_in(*item); });
+  return true;
+}
+
+std::optional<std::size_t> Table::choice(std::string_view key, const std::vector<std::string>& names) {
+  Mention word;
+  if (!read(key, word)) return std::nullopt;
+  if (const auto found = std::ranges::find(names, word.name); found != names.end())
+    return found - names.begin();
+  faults_.add("scene-unknown-name", word.line,
+              fmt::format("'{}' cannot be '{}'{}", key, word.name, suggest(word.name, names)));
+  return std::nullopt;
+}
+
+void Table::read_parameters(const toml::node& node, std::vector<Parameter>& result,
+                            const std::string& prefix) {
+  if (!node.is_table()) return fault(node, "parameters must be a table of names and values");
+  for (const auto& [key, entry] : *node.as_table()) {
+    Parameter parameter{prefix + std::string(key.str()), line_of(entry)};
+    if (entry.is_table()) {
+      read_parameters(entry, result, parameter.name + ".");
+    } else if (flatten_numbers(entry, parameter.value)) {
+      result.push_back(std::move(parameter));
+    } else {
+      fault(entry, fmt::format("'{}' must be a number, true, false, or an array of them", parameter.name));
+    }
+  }
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,100 @@
+#include "engine/scene/descriptors.hpp"
+
+#include <algorithm>
+
+#include "engine/scene/plan.hpp"
+
+namespace kiln::scene {
+namespace {
+
+constexpr std::uint32_t sets_per_pool = 64;
+constexpr VkDeviceSize uniform_page_bytes = 2 * VkDeviceSize{max_block_bytes};
+
+Result<gpu::Owned<VkDescriptorPool>> create_pool(const gpu::Vulkan& vk) {
+  // Every type, since a layout has room for bindings that its shaders declare and never use.
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER; ++type)
+    sizes.push_back({static_cast<VkDescriptorType>(type), max_pass_descriptors});
+  sizes.push_back({VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, max_pass_descriptors});
+  return vk.create(vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
+                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                    .maxSets = sets_per_pool,
+                    .poolSizeCount = gpu::count(sizes),
+                    .pPoolSizes = sizes.data()});
+}
+
+}  // namespace
+
+template <class T>
+Descriptors::Page<T>* Descriptors::find_page(std::vector<Page<T>>& pages, VkDeviceSize most_used) {
+  for (Page<T>& page : pages) {
+    if (page.frame == frame_.number && page.used <= most_used) return &page;
+  }
+  for (Page<T>& page : pages) {
+    if (page.frame > frame_.completed) continue;
+    page.frame = frame_.number;
+    page.used = 0;
+    return &page;
+  }
+  return nullptr;
+}
+
+Result<VkDescriptorSet> Descriptors::allocate(VkDescriptorSetLayout layout, std::uint32_t descriptors) {
+  // With this least charge, a pool cannot run out of sets either.
+  descriptors = std::max(descriptors, max_pass_descriptors / sets_per_pool);
+  auto* page = find_page(pools_, max_pass_descriptors - descriptors);
+  if (page == nullptr) {
+    KILN_TRY(auto pool, create_pool(vk_));
+    pools_.push_back({std::move(pool), frame_.number});
+    page = &pools_.back();
+  }
+  if (page->used == 0) vk_.ResetDescriptorPool(vk_.device, *page->object, 0);
+  page->used += descriptors;
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = *page->object,
+                                         .descriptorSetCount = 1,
+                                         .pSetLayouts = &layout};
+  VkDescriptorSet set = VK_NULL_HANDLE;
+  KILN_CHECK(gpu::check(vk_.AllocateDescriptorSets(vk_.device, &info, &set), "allocate a descriptor set"));
+  return set;
+}
+
+Result<VkDescriptorBufferInfo> Descriptors::upload(std::span<const std::byte> bytes) {
+  auto* page = find_page(uniforms_, uniform_page_bytes - bytes.size());
+  if (page == nullptr) {
+    KILN_TRY(gpu::Buffer buffer, gpu::create_buffer(vk_, uniform_page_bytes,
+                                                    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::upload));
+    uniforms_.push_back({std::move(buffer), frame_.number});
+    page = &uniforms_.back();
+  }
+  const VkDescriptorBufferInfo info{*page->object.handle, page->used, bytes.size()};
+  std::ranges::copy(bytes, page->object.bytes.subspan(page->used).begin());
+  const VkDeviceSize alignment = vk_.properties.limits.minUniformBufferOffsetAlignment;
+  page->used += (bytes.size() + alignment - 1) / alignment * alignment;
+  return info;
+}
+
+Result<VkSampler> Descriptors::sampler(Sampling sampling, bool compares) {
+  gpu::Owned<VkSampler>& sampler = samplers_[{sampling.filter, sampling.wrap, compares}];
+  if (*sampler != VK_NULL_HANDLE) return *sampler;
+  constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,
+                             VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
+  const VkSamplerAddressMode mode = modes[static_cast<std::size_t>(sampling.wrap)];
+  const VkFilter filter = sampling.filter == Filter::nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
+  const bool mipmaps = sampling.filter == Filter::mipmap;
+  KILN_TRY(sampler,
+           vk_.create(vk_.CreateSampler, vk_.DestroySampler,
+                      {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                       .magFilter = filter,
+                       .minFilter = filter,
+                       .mipmapMode = mipmaps ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                       .addressModeU = mode,
+                       .addressModeV = mode,
+                       .addressModeW = mode,
+                       .compareEnable = compares ? VK_TRUE : VK_FALSE,
+                       .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
+                       .maxLod = mipmaps ? VK_LOD_CLAMP_NONE : 0}));
+  return *sampler;
+}
+
+}  // namespace kiln::scene

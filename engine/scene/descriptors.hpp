@@ -1,0 +1,50 @@
+// Descriptor sets and uniform memory that last one frame, and the samplers that they refer to.
+#pragma once
+
+#include <map>
+#include <span>
+#include <tuple>
+#include <vector>
+
+#include "engine/gpu/frame.hpp"
+#include "engine/gpu/resources.hpp"
+#include "engine/scene/description/description.hpp"
+
+namespace kiln::scene {
+
+/// Sets are written afresh each frame. That costs microseconds, and no reload, resize or swap of images can
+/// leave one stale. Memory is reused once the frame that took it has completed.
+class Descriptors {
+ public:
+  explicit Descriptors(const gpu::Vulkan& vk) : vk_(vk) {}
+
+  void begin_frame(const gpu::Frame& frame) { frame_ = frame; }
+
+  /// `descriptors` is at least the layout's number, and at most `max_pass_descriptors`.
+  [[nodiscard]] Result<VkDescriptorSet> allocate(VkDescriptorSetLayout layout, std::uint32_t descriptors);
+
+  /// Takes at most `max_block_bytes`.
+  [[nodiscard]] Result<VkDescriptorBufferInfo> upload(std::span<const std::byte> bytes);
+
+  [[nodiscard]] Result<VkSampler> sampler(Sampling sampling, bool compares);
+
+ private:
+  template <class T>
+  struct Page {
+    T object;
+    std::int64_t frame = -1;
+    VkDeviceSize used = 0;
+  };
+
+  /// One of this frame's with room, or an unused one with `used` at 0, or null.
+  template <class T>
+  Page<T>* find_page(std::vector<Page<T>>& pages, VkDeviceSize most_used);
+
+  const gpu::Vulkan& vk_;
+  gpu::Frame frame_;
+  std::vector<Page<gpu::Owned<VkDescriptorPool>>> pools_;
+  std::vector<Page<gpu::Buffer>> uniforms_;
+  std::map<std::tuple<Filter, Wrap, bool>, gpu::Owned<VkSampler>> samplers_;
+};
+
+}  // namespace kiln::scene

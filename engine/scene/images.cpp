@@ -1,0 +1,194 @@
+#include "engine/scene/images.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/core.h>
+
+namespace kiln::scene {
+namespace {
+
+constexpr std::uint64_t max_image_bytes = std::uint64_t{1} << 31;
+constexpr VkFormatFeatureFlags blitting = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
+
+Result<std::shared_ptr<Surface>> create_surface(const gpu::Vulkan& vk, const ImageRequest& request) {
+  const auto [width, height, depth] = request.size;
+  if (std::uint64_t{width} * height * depth > max_image_bytes / request.format->texel_bytes) {
+    return fail("picture-size", fmt::format("an image of {}x{}{} in {} is over the limit of {} GiB", width,
+                                            height, depth > 1 ? fmt::format("x{}", depth) : "",
+                                            request.format->name, max_image_bytes >> 30));
+  }
+  const bool cube = request.view == VK_IMAGE_VIEW_TYPE_CUBE || request.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+  const bool mipmaps =
+      request.mipmaps && !request.format->is_depth() && supports(vk, *request.format, blitting);
+  const gpu::ImageDesc desc{
+      .format = to_vulkan(*request.format),
+      .extent = {width, height, depth},
+      .usage = request.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+      .view = request.view,
+      .aspect = request.format->is_depth() ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+      .levels = mipmaps ? static_cast<std::uint32_t>(std::bit_width(std::ranges::max(request.size))) : 1,
+      .layers = cube ? 6U : 1U};
+  auto surface = std::make_shared<Surface>();
+  KILN_TRY(surface->image, gpu::create_image(vk, desc));
+  if (desc.levels > 1 && request.usage != 0) {
+    KILN_TRY(surface->level_view, vk.create(vk.CreateImageView, vk.DestroyImageView,
+                                            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                             .image = *surface->image.handle,
+                                             .viewType = desc.view,
+                                             .format = desc.format,
+                                             .subresourceRange = {desc.aspect, 0, 1, 0, desc.layers}}));
+  }
+  return surface;
+}
+
+void prepare(const gpu::Vulkan& vk, VkCommandBuffer cmd, Surface& surface, const gpu::Access& access) {
+  Barriers barriers;
+  barriers.image(surface.history, surface.image, access);
+  barriers.record(vk, cmd);
+}
+
+VkOffset3D far_corner(const gpu::ImageDesc& desc, std::uint32_t level) {
+  const auto side = [&](std::uint32_t full) {
+    return static_cast<std::int32_t>(std::max(full >> level, 1U));
+  };
+  return {side(desc.extent.width), side(desc.extent.height), side(desc.extent.depth)};
+}
+
+VkImageBlit whole_blit(const gpu::ImageDesc& from, const gpu::ImageDesc& to, bool flip,
+                       std::uint32_t from_level = 0, std::uint32_t to_level = 0) {
+  VkImageBlit region{.srcSubresource = {from.aspect, from_level, 0, from.layers},
+                     .srcOffsets = {{}, far_corner(from, from_level)},
+                     .dstSubresource = {to.aspect, to_level, 0, to.layers},
+                     .dstOffsets = {{}, far_corner(to, to_level)}};
+  if (flip) std::swap(region.srcOffsets[0].y, region.srcOffsets[1].y);
+  return region;
+}
+
+void blit(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage from, VkImage to, const VkImageBlit& region,
+          VkFilter filter = VK_FILTER_NEAREST) {
+  vk.CmdBlitImage(cmd, from, gpu::transfer_read.layout, to, gpu::transfer_write.layout, 1, &region, filter);
+}
+
+enum class Transfer : std::uint8_t { copy, scale, flip };
+
+void transfer(const Recording& recording, Surface& from, Surface& to, Transfer how) {
+  prepare(recording.vk, recording.cmd, from, gpu::transfer_read);
+  prepare(recording.vk, recording.cmd, to, gpu::transfer_write);
+  to.stale_mipmaps = true;
+  const VkImageBlit region = whole_blit(from.image.desc, to.image.desc, how == Transfer::flip);
+  if (how != Transfer::copy)
+    return blit(recording.vk, recording.cmd, *from.image.handle, *to.image.handle, region);
+  const VkImageCopy copy{.srcSubresource = region.srcSubresource,
+                         .dstSubresource = region.dstSubresource,
+                         .extent = to.image.desc.extent};
+  recording.vk.CmdCopyImage(recording.cmd, *from.image.handle, gpu::transfer_read.layout, *to.image.handle,
+                            gpu::transfer_write.layout, 1, &copy);
+}
+
+void initialize(const Recording& recording, Surface& surface, const Asset* texture) {
+  const gpu::Image& image = surface.image;
+  prepare(recording.vk, recording.cmd, surface, gpu::transfer_write);
+  const VkImageSubresourceRange range{image.desc.aspect, 0, 1, 0, image.desc.layers};
+  if (texture != nullptr) {
+    gpu::copy_to_image(recording.vk, recording.cmd, texture->data, image);
+  } else if (image.desc.aspect == VK_IMAGE_ASPECT_DEPTH_BIT) {
+    const VkClearDepthStencilValue farthest{1, 0};
+    recording.vk.CmdClearDepthStencilImage(recording.cmd, *image.handle, gpu::transfer_write.layout,
+                                           &farthest, 1, &range);
+  } else {
+    const VkClearColorValue zero{};
+    recording.vk.CmdClearColorImage(recording.cmd, *image.handle, gpu::transfer_write.layout, &zero, 1,
+                                    &range);
+  }
+}
+
+}  // namespace
+
+Result<void> Image::reshape(const Recording& recording, const ImageRequest& request) {
+  if (request == shape_) return {};
+  KILN_TRY(std::shared_ptr<Surface> surface, create_surface(recording.vk, request));
+  const Format& format = *request.format;
+  const bool can_blit = supports(recording.vk, format, blitting);
+  const bool related = current_ && request.view == shape_.view && request.texture == shape_.texture &&
+                       format.texel() == shape_.format->texel() &&
+                       format.is_depth() == shape_.format->is_depth();
+  if (related && request.format == shape_.format && request.size == shape_.size) {
+    transfer(recording, *current_, *surface, Transfer::copy);
+  } else if (related && can_blit && can_blit_) {
+    transfer(recording, *current_, *surface, Transfer::scale);
+  } else {
+    initialize(recording, *surface, request.texture.get());
+    upside_down_ = false;
+    born_ = recording.frame;
+  }
+  retire(recording);
+  current_ = std::move(surface);
+  shape_ = request;
+  can_blit_ = can_blit;
+  can_filter_ = supports(recording.vk, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+  return {};
+}
+
+void Image::retire(const Recording& recording) {
+  recording.retire(std::move(current_));
+  recording.retire(std::move(old_));
+  recording.retire(std::move(shape_.texture));
+}
+
+Result<void> Image::orient(const Recording& recording, bool upside_down) {
+  if (upside_down == upside_down_ || shape_.view != VK_IMAGE_VIEW_TYPE_2D || !can_blit_) return {};
+  KILN_CHECK(fork(recording, false));
+  transfer(recording, *old_, *current_, Transfer::flip);
+  upside_down_ = upside_down;
+  return {};
+}
+
+void Image::refresh_mipmaps(const Recording& recording) {
+  Surface& surface = *current_;
+  const gpu::ImageDesc& desc = surface.image.desc;
+  if (desc.levels == 1 || !std::exchange(surface.stale_mipmaps, false)) return;
+  prepare(recording.vk, recording.cmd, surface, gpu::transfer_write);
+  VkImage handle = *surface.image.handle;
+  for (std::uint32_t level = 0; level < desc.levels; ++level) {
+    if (level > 0) {
+      blit(recording.vk, recording.cmd, handle, handle, whole_blit(desc, desc, false, level - 1, level),
+           can_filter_ ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
+    }
+    VkImageMemoryBarrier2 finished =
+        gpu::whole_image_barrier(handle, gpu::transfer_write, gpu::transfer_read, desc.aspect);
+    finished.subresourceRange.baseMipLevel = level;
+    finished.subresourceRange.levelCount = 1;
+    gpu::barriers(recording.vk, recording.cmd, {}, {&finished, 1});
+  }
+  surface.history =
+      History({gpu::transfer_write.stages, gpu::transfer_write.access, gpu::transfer_read.layout});
+}
+
+Result<void> Image::fork(const Recording& recording, bool keep) {
+  if (!old_) {
+    KILN_TRY(old_, create_surface(recording.vk, shape_));
+  }
+  std::swap(current_, old_);
+  if (keep) transfer(recording, *old_, *current_, Transfer::copy);
+  return {};
+}
+
+void Image::copy_from(const Recording& recording, Image& source) {
+  transfer(recording, *source.current_, *current_, Transfer::copy);
+  upside_down_ = source.upside_down_;
+}
+
+void Image::note_write(std::int64_t frame, bool upside_down) {
+  written_ = frame;
+  upside_down_ = upside_down;
+  current_->stale_mipmaps = true;
+}
+
+void Image::blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination) {
+  const gpu::Image& image = current_->image;
+  prepare(vk, cmd, *current_, gpu::transfer_read);
+  blit(vk, cmd, *image.handle, destination, whole_blit(image.desc, image.desc, upside_down_));
+}
+
+}  // namespace kiln::scene

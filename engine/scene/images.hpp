@@ -1,0 +1,73 @@
+// A scene's images on the device. They are kept by name, so their contents outlive reloads and resizes.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "engine/scene/barriers.hpp"
+#include "engine/scene/contents.hpp"
+#include "engine/scene/recording.hpp"
+#include "engine/scene/vulkan_formats.hpp"
+
+namespace kiln::scene {
+
+struct ImageRequest {
+  const Format* format = nullptr;
+  VkImageViewType view = VK_IMAGE_VIEW_TYPE_2D;
+  std::array<std::uint32_t, 3> size{};
+  bool mipmaps = false;
+  /// Beyond copies.
+  VkImageUsageFlags usage = 0;
+  /// What it starts with. Zeros, or the farthest depth, when null.
+  std::shared_ptr<const Asset> texture;
+
+  bool operator==(const ImageRequest&) const = default;
+};
+
+struct Surface {
+  /// What is drawn or stored to.
+  [[nodiscard]] VkImageView first_level() const { return image.desc.levels > 1 ? *level_view : *image.view; }
+
+  gpu::Image image;
+  gpu::Owned<VkImageView> level_view;
+  History history;
+  bool stale_mipmaps = true;
+};
+
+class Image {
+ public:
+  /// Takes a new shape. What it held is scaled and converted to fit, where the device can.
+  [[nodiscard]] Result<void> reshape(const Recording& recording, const ImageRequest& request);
+  void retire(const Recording& recording);
+
+  /// Flips the rows if they are not that way up already.
+  [[nodiscard]] Result<void> orient(const Recording& recording, bool upside_down);
+  void refresh_mipmaps(const Recording& recording);
+  /// Moves the contents to `old`, for a pass that reads what it writes. With `keep`, `current` has them too.
+  [[nodiscard]] Result<void> fork(const Recording& recording, bool keep);
+  void copy_from(const Recording& recording, Image& source);
+  void note_write(std::int64_t frame, bool upside_down);
+  /// Blits it right way up over an image of its size, in the layout TRANSFER_DST_OPTIMAL.
+  void blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination);
+
+  [[nodiscard]] Surface& current() { return *current_; }
+  [[nodiscard]] Surface& old() { return *old_; }
+  [[nodiscard]] const ImageRequest& shape() const { return shape_; }
+  [[nodiscard]] bool can_filter() const { return can_filter_; }
+  /// The last frames in which it started afresh, and in which a pass wrote it. -1 for none.
+  [[nodiscard]] std::int64_t born() const { return born_; }
+  [[nodiscard]] std::int64_t written() const { return written_; }
+
+ private:
+  ImageRequest shape_;
+  std::shared_ptr<Surface> current_;
+  std::shared_ptr<Surface> old_;
+  bool can_blit_ = false;
+  bool can_filter_ = false;
+  bool upside_down_ = false;
+  std::int64_t born_ = -1;
+  std::int64_t written_ = -1;
+};
+
+}  // namespace kiln::scene

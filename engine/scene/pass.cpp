@@ -1,0 +1,118 @@
+#include "engine/scene/pass.hpp"
+
+#include <algorithm>
+
+#include "engine/scene/geometry.hpp"
+#include "engine/scene/interface.hpp"
+
+namespace kiln::scene {
+namespace {
+
+VkPipelineColorBlendAttachmentState blend_state(Blend blend, VkColorComponentFlags channels) {
+  const VkBlendFactor kept = blend == Blend::add ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
+  return {.blendEnable = blend != Blend::none ? VK_TRUE : VK_FALSE,
+          .srcColorBlendFactor = blend == Blend::alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
+          .dstColorBlendFactor = kept,
+          .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+          .dstAlphaBlendFactor = kept,
+          .colorWriteMask = channels};
+}
+
+Result<VkPipeline> create_graphics_pipeline(const gpu::Vulkan& vk, const PipelineKey& key,
+                                            const GraphicsRequest& request) {
+  VkGraphicsPipelineCreateInfo info = request.info;
+
+  const VkVertexInputBindingDescription mesh{.stride = sizeof(Vertex)};
+  const std::vector attributes = vertex_attributes(request.shaders.front().reflection);
+  const VkPipelineVertexInputStateCreateInfo vertex_input{
+      .sType = info.pVertexInputState->sType,
+      .vertexBindingDescriptionCount = 1,
+      .pVertexBindingDescriptions = &mesh,
+      .vertexAttributeDescriptionCount = gpu::count(attributes),
+      .pVertexAttributeDescriptions = attributes.data()};
+  if (key.has_mesh) info.pVertexInputState = &vertex_input;
+
+  constexpr std::array topologies{VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
+                                  VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
+                                  VK_PRIMITIVE_TOPOLOGY_POINT_LIST};
+  VkPipelineInputAssemblyStateCreateInfo assembly = *info.pInputAssemblyState;
+  assembly.topology = topologies[static_cast<std::size_t>(key.state.topology)];
+  info.pInputAssemblyState = &assembly;
+
+  constexpr std::array culled{VK_CULL_MODE_NONE, VK_CULL_MODE_BACK_BIT, VK_CULL_MODE_FRONT_BIT};
+  VkPipelineRasterizationStateCreateInfo rasterization = *info.pRasterizationState;
+  rasterization.cullMode = culled[static_cast<std::size_t>(key.state.cull)];
+  info.pRasterizationState = &rasterization;
+
+  VkPipelineDepthStencilStateCreateInfo depth = *info.pDepthStencilState;
+  depth.depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL;
+  if (!key.state.depth_write) depth.depthWriteEnable = VK_FALSE;
+  info.pDepthStencilState = &depth;
+
+  // Channels that the shader does not write are masked, or they would be undefined.
+  std::vector<VkPipelineColorBlendAttachmentState> attachments(key.colour_formats.size());
+  for (std::uint32_t at = 0; at < attachments.size(); ++at)
+    attachments[at] = blend_state(key.state.blend, written_channels(request.shaders.back().reflection, at));
+  VkPipelineColorBlendStateCreateInfo blend = *info.pColorBlendState;
+  blend.pAttachments = attachments.data();
+  info.pColorBlendState = &blend;
+
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  KILN_CHECK(gpu::check(vk.CreateGraphicsPipelines(vk.device, request.cache, 1, &info, nullptr, &pipeline),
+                        "create the pipeline"));
+  return pipeline;
+}
+
+}  // namespace
+
+PipelineKey::PipelineKey(const Description& scene, const PassSpec& pass)
+    : name(pass.name),
+      kind(pass.kind),
+      defines(pass.defines),
+      state(pass.state),
+      has_mesh(!pass.mesh.name.empty()) {
+  const auto format_of = [&](const Mention& image) {
+    return to_vulkan(format_named(find_named(scene.images, image.name)->format));
+  };
+  for (const ShaderSpec& shader : pass.shaders) files.push_back(shader.file);
+  for (const Mention& target : pass.targets) colour_formats.push_back(format_of(target));
+  if (!pass.depth.name.empty()) depth_format = format_of(pass.depth);
+}
+
+PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
+                           const std::shared_ptr<const Description>& scene, const PassSpec& pass)
+    : runtime_(runtime), key_(*scene, pass) {
+  judge_by(scene, pass);
+  const auto accept = [&vk, judge = judge_](std::span<const Shader> shaders) {
+    std::unique_lock lock(judge->mutex);
+    const auto [description, spec] = std::pair(judge->scene, judge->pass);
+    lock.unlock();
+    return plan_pass(vk, *description, *spec, shaders).map([](const Plan&) {});
+  };
+  PipelineOptions options{.name = scene->lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
+  if (pass.kind == PassKind::compute) {
+    handle_ = runtime.compute(key_.files[0], std::move(options));
+    return;
+  }
+  handle_ = runtime.graphics(
+      {.stages = {key_.files.begin(), key_.files.end()},
+       .colour_formats = key_.colour_formats,
+       .depth_format = key_.depth_format,
+       .create = [&vk, key = key_](
+                     const GraphicsRequest& request) { return create_graphics_pipeline(vk, key, request); },
+       .options = std::move(options)});
+}
+
+void PassPipeline::judge_by(const std::shared_ptr<const Description>& scene, const PassSpec& pass) {
+  const std::lock_guard lock(judge_->mutex);
+  judge_->scene = scene;
+  judge_->pass = &pass;
+}
+
+bool PassPipeline::was_refused() const {
+  return std::ranges::any_of(status().diagnostics, [](const Diagnostic& diagnostic) {
+    return diagnostic.severity == Severity::error && diagnostic.code.starts_with("scene-");
+  });
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,78 @@
+// A pass of a scene, joined to its pipeline in the runtime.
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include <kiln/runtime.hpp>
+
+#include "engine/scene/contents.hpp"
+#include "engine/scene/plan.hpp"
+
+namespace kiln::scene {
+
+/// All that goes into a pipeline. A pass keeps its pipeline through any edit of the scene that keeps this.
+struct PipelineKey {
+  PipelineKey(const Description& scene, const PassSpec& pass);
+  bool operator==(const PipelineKey&) const = default;
+
+  std::string name;
+  PassKind kind;
+  std::vector<std::filesystem::path> files;
+  std::vector<Define> defines;
+  std::vector<VkFormat> colour_formats;
+  VkFormat depth_format = VK_FORMAT_UNDEFINED;
+  DrawState state;
+  bool has_mesh;
+};
+
+/// Owns a pipeline, which refuses any save that the pass cannot serve.
+class PassPipeline {
+ public:
+  PassPipeline(const gpu::Vulkan& vk, Runtime& runtime, const std::shared_ptr<const Description>& scene,
+               const PassSpec& pass);
+  ~PassPipeline() { runtime_.remove(handle_); }
+  PassPipeline(const PassPipeline&) = delete;
+  PassPipeline& operator=(const PassPipeline&) = delete;
+
+  /// Judges later saves by a newer version of the scene.
+  void judge_by(const std::shared_ptr<const Description>& scene, const PassSpec& pass);
+  /// Whether it was a scene that refused the newest save, so that another scene might not.
+  [[nodiscard]] bool was_refused() const;
+
+  [[nodiscard]] const PipelineKey& key() const { return key_; }
+  [[nodiscard]] const PipelineStatus& status() const { return runtime_.status(handle_); }
+  [[nodiscard]] Parameters& tweaks() const { return runtime_.parameters(handle_); }
+  bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }
+
+ private:
+  /// Shared with the runtime's workers.
+  struct Judge {
+    std::mutex mutex;
+    std::shared_ptr<const Description> scene;
+    const PassSpec* pass = nullptr;
+  };
+
+  Runtime& runtime_;
+  PipelineKey key_;
+  std::shared_ptr<Judge> judge_ = std::make_shared<Judge>();
+  Pipeline handle_;
+};
+
+struct Pass {
+  const PassSpec* spec = nullptr;
+  std::shared_ptr<PassPipeline> pipeline;
+  /// The scene's parameters, with the pass's own over them.
+  Parameters given;
+
+  /// For this revision of the pipeline. Absent while there is none, or `errors` says why.
+  std::optional<Plan> plan;
+  std::uint64_t revision = 0;
+  Diagnostics errors;
+
+  /// The frame in which it last ran, and the pipeline's revision then.
+  std::int64_t last_run = -1;
+  std::uint64_t last_run_revision = 0;
+};
+
+}  // namespace kiln::scene

@@ -1,0 +1,413 @@
+#include "engine/scene/plan.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/reload/member_values.hpp"
+#include "engine/scene/code_facts.hpp"
+#include "engine/scene/description/spelling.hpp"
+#include "engine/scene/interface.hpp"
+#include "shadergen/reflect/slots.hpp"
+
+namespace kiln::scene {
+namespace {
+
+VkPipelineStageFlags2 pipeline_stage(Stage stage) {
+  if (stage == Stage::vertex) return VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT;
+  return stage == Stage::compute ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT
+                                 : VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
+}
+
+VkImageViewType view_type(const ImageType& image) {
+  if (image.dimension == ImageDimension::d3) return VK_IMAGE_VIEW_TYPE_3D;
+  if (image.dimension == ImageDimension::d1)
+    return image.arrayed ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
+  if (image.dimension == ImageDimension::d2)
+    return image.arrayed ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+  return image.arrayed ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
+}
+
+std::string stand_in_format(const Binding& binding) {
+  const ImageType& image = *binding.image;
+  if (!image.format.empty()) return image.format;
+  if (image.depth) return "depth";
+  if (image.texel == BaseType::floating) return "rgba8";
+  const std::string bits = binding.type == DescriptorType::storage_image ? "rgba32" : "rgba8";
+  return bits + (image.texel == BaseType::signed_integer ? "i" : "ui");
+}
+
+ImageSize stand_in_size(const Binding& binding) {
+  const ImageDimension dimension = binding.image->dimension;
+  if (dimension == ImageDimension::d1) return {{256, 1, 1}};
+  if (dimension == ImageDimension::d3) return {{32, 32, 32}};
+  if (dimension == ImageDimension::cube) return {{64, 64, 1}};
+  return binding.type == DescriptorType::storage_image ? ImageSize{} : ImageSize{{256, 256, 1}};
+}
+
+/// Why no scene can serve the binding. Empty if one can.
+std::string why_unsupported(const Binding& binding) {
+  if (binding.count == 0) return "an array of descriptors needs a length";
+  if (binding.type == DescriptorType::acceleration_structure) return "scenes have no acceleration structures";
+  if (binding.type == DescriptorType::uniform_buffer && binding.size > max_block_bytes)
+    return fmt::format("it has {} bytes, and a uniform block may have {}", binding.size, max_block_bytes);
+  if (!binding.image) return {};
+  if (binding.image->dimension == ImageDimension::buffer)
+    return "scenes have no texel buffers; use a storage buffer";
+  if (binding.image->dimension == ImageDimension::subpass) return "scenes have no subpasses; use a sampler2D";
+  return binding.image->multisampled ? "scenes have no multisampled images" : "";
+}
+
+/// Why the image does not suit the binding. Empty if it does.
+std::string why_unsuited(const Binding& binding, const ImageSpec& image) {
+  constexpr std::array views{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_3D};
+  constexpr std::array view_names{"2D", "a cube", "3D"};
+  const ImageType& type = *binding.image;
+  const Format& format = format_named(image.format);
+  if (const auto kind = static_cast<std::size_t>(image.kind); view_type(type) != views[kind])
+    return fmt::format("the image '{}' is {}", image.name, view_names[kind]);
+  if ((!type.format.empty() && type.format != format.name) || type.texel != format.texel() ||
+      (type.depth && !format.is_depth())) {
+    return fmt::format("it is declared for {} texels, and the image '{}' has the format {}",
+                       type.format.empty() ? "other" : type.format, image.name, format.name);
+  }
+  return {};
+}
+
+class Planner {
+ public:
+  Planner(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
+          std::span<const Shader> shaders)
+      : vk_(vk), scene_(scene), pass_(pass), shaders_(shaders) {}
+
+  Result<Plan> run() {
+    check_stages();
+    if (has_errors(faults_.found)) return tl::unexpected(std::move(faults_.found));
+    for (const Shader& shader : shaders_) add_stage(shader);
+    std::ranges::sort(plan_.slots, {},
+                      [](const Slot& slot) { return std::pair(slot.binding.set, slot.binding.binding); });
+    check_interface(scene_, pass_, shaders_, faults_);
+    add_attachments();
+    if (scene_.lone && pass_.kind == PassKind::compute) choose_picture();
+    for (Slot& slot : plan_.slots) serve(slot);
+    find_feedback();
+    check_links();
+    if (!has_errors(faults_.found)) plan_.warnings = faults_.found;
+    return faults_.unless_any(std::move(plan_));
+  }
+
+ private:
+  void refuse(std::string code, std::string message) {
+    faults_.add(std::move(code), pass_.line, std::move(message));
+  }
+
+  void refuse_binding(const Binding& binding, std::string code, std::string_view cause) {
+    if (!binding.used) return;
+    refuse(std::move(code), fmt::format("cannot bind the {} at set {}, binding {}: {}",
+                                        reflection::describe(binding), binding.set, binding.binding, cause));
+  }
+
+  /// The runtime has checked that the stages make a pipeline, and given a lone fragment shader its vertices.
+  void check_stages() {
+    if (pass_.kind == PassKind::compute) return;
+    const bool wants_fragment = pass_.kind == PassKind::full_screen || pass_.shaders.size() == 2;
+    const Stage wanted = wants_fragment ? Stage::fragment : Stage::vertex;
+    const Stage found = shaders_.back().reflection.stage;
+    if (found == wanted) return;
+    refuse("scene-stage", fmt::format("the pass needs a {} shader, and was given a {} shader",
+                                      to_string(wanted), to_string(found)));
+  }
+
+  void add_stage(const Shader& shader) {
+    const Reflection& reflection = shader.reflection;
+    for (const Binding& binding : reflection.bindings) {
+      auto slot = std::ranges::find_if(plan_.slots, [&](const Slot& other) {
+        return other.binding.set == binding.set && other.binding.binding == binding.binding;
+      });
+      if (slot == plan_.slots.end()) {
+        slot = plan_.slots.insert(slot, Slot{binding});
+      } else if (!reflection::share_slot(slot->binding, binding)) {
+        refuse_binding(binding, "layout-clash",
+                       "another stage has a " + reflection::describe(slot->binding) + " there");
+      }
+      if (binding.used) slot->stages |= pipeline_stage(reflection.stage);
+    }
+    if (reflection.push_constants) plan_.push_constants.push_back(*reflection.push_constants);
+    plan_.workgroup_size = reflection.workgroup_size;
+    plan_.upside_down = shader.upside_down;
+
+    const CodeFacts facts = facts_of(shader);
+    plan_.covers = pass_.kind == PassKind::full_screen && !facts.discards &&
+                   pass_.state.blend == Blend::none && pass_.depth.name.empty();
+    check_code(reflection, facts);
+  }
+
+  void check_code(const Reflection& reflection, const CodeFacts& facts) {
+    if (std::ranges::count(reflection.required_features, "bufferDeviceAddress") != 0)
+      refuse("scene-unsupported",
+             "scenes have no addresses to give to a buffer_reference; use a storage buffer");
+    if (reflection.stage == Stage::vertex && pass_.state.topology == Topology::points &&
+        !facts.refers_to_point_size)
+      refuse("scene-interface", "a vertex shader that draws points must write gl_PointSize");
+    for (const Binding& binding : reflection.bindings) {
+      // Reflection cannot say which bare samplers compare.
+      if (facts.compares_depth && binding.type == DescriptorType::sampler)
+        refuse_binding(binding, "scene-unsupported", "a shader that compares depth must use sampler2DShadow");
+    }
+  }
+
+  void add_attachments() {
+    for (std::uint32_t at = 0; at < pass_.targets.size(); ++at) {
+      const Mention& target = pass_.targets[at];
+      const Format& format = format_named(find_named(scene_.images, target.name)->format);
+      const bool blends = pass_.state.blend != Blend::none;
+      if (!supports(vk_, format,
+                    blends ? VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT
+                           : VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)) {
+        faults_.add("scene-unsupported", target.line,
+                    fmt::format("the device cannot {} '{}', whose format is {}",
+                                blends ? "blend into" : "draw to", target.name, format.name));
+      }
+      plan_.covers &= written_channels(shaders_.back().reflection, at) == 0xF;
+      plan_.written_images.push_back(target.name);
+    }
+    if (!pass_.depth.name.empty()) plan_.written_images.push_back(pass_.depth.name);
+  }
+
+  void choose_picture() {
+    int best = -1;
+    for (const Slot& slot : plan_.slots) {
+      const Binding& binding = slot.binding;
+      if (binding.type != DescriptorType::storage_image || !binding.writable ||
+          !why_unsupported(binding).empty() || view_type(*binding.image) != VK_IMAGE_VIEW_TYPE_2D ||
+          binding.image->texel != BaseType::floating) {
+        continue;
+      }
+      const int merit =
+          (binding.name == picture_name ? 4 : 0) + (binding.used ? 2 : 0) + (binding.readable ? 0 : 1);
+      if (merit > best) picture_ = &slot;
+      best = std::max(best, merit);
+    }
+    if (picture_ == nullptr) {
+      refuse("scene-no-picture",
+             "a compute shader needs an image2D that it can write, which is shown as the picture");
+    } else {
+      plan_.written_images.emplace_back(picture_name);
+    }
+  }
+
+  void serve(Slot& slot) {
+    const Binding& binding = slot.binding;
+    if (binding.count > max_pass_descriptors - plan_.descriptor_count) {
+      return refuse("scene-limit", fmt::format("with the {}, the pass has more than {} descriptors",
+                                               reflection::describe(binding), max_pass_descriptors));
+    }
+    plan_.descriptor_count += binding.count;
+    // A stand-in keeps its contents while the code that uses it is commented out.
+    const bool keeps_state =
+        scene_.lone && (slot.is_buffer() || binding.type == DescriptorType::storage_image);
+    if (slot.stages == 0) slot.stages = pipeline_stage(shaders_.back().reflection.stage);
+    if (!binding.used && !keeps_state) return serve_unused(slot);
+    if (const std::string cause = why_unsupported(binding); !cause.empty())
+      return refuse_binding(binding, "scene-unsupported", cause);
+
+    for (std::uint32_t element = 0; element < binding.count; ++element) {
+      const std::optional<Descriptor> descriptor = descriptor_for(slot, element);
+      if (!descriptor) return slot.descriptors.clear();
+      slot.descriptors.push_back(*descriptor);
+    }
+    for (const Descriptor& descriptor : slot.descriptors) note_write(slot, descriptor.resource);
+  }
+
+  /// Vulkan lets unused descriptors stay unwritten, but Mesa 22's lavapipe crashes on such a sampler.
+  void serve_unused(Slot& slot) {
+    if (slot.binding.type == DescriptorType::sampler) slot.descriptors.resize(slot.binding.count);
+    if (slot.binding.type != DescriptorType::combined_image_sampler) return;
+    const StandInImage blank{"/unused", &format_named("rgba8"), VK_IMAGE_VIEW_TYPE_2D, {{1, 1, 1}}};
+    plan_.stand_ins.push_back(blank);
+    slot.descriptors.assign(slot.binding.count, {blank.name});
+  }
+
+  void note_write(const Slot& slot, const std::string& resource) {
+    if (!slot.binding.writable) return;
+    if (find_named(pass_.targets, resource) != nullptr)
+      return refuse_binding(slot.binding, "scene-binding", fmt::format("'{}' is a target too", resource));
+    std::vector<std::string>& written = slot.is_buffer() ? plan_.written_buffers : plan_.written_images;
+    if (std::ranges::count(written, resource) == 0) written.push_back(resource);
+  }
+
+  /// The names by which the scene may refer to a binding. A block goes by its last member's name too.
+  static std::vector<std::string> names_for(const Binding& binding, std::uint32_t element) {
+    std::vector<std::string> names{fmt::format("{}[{}]", binding.name, element), binding.name};
+    if (!binding.members.empty()) names.push_back(binding.members.back().name);
+    return names;
+  }
+
+  std::optional<Link> link_for(const Slot& slot, std::uint32_t element) {
+    const std::vector<std::string> names = names_for(slot.binding, element);
+    for (const std::string& name : names) {
+      if (const Link* link = find_named(pass_.links, name)) return *link;
+    }
+    for (const std::string& name : names) {
+      if (slot.is_buffer() ? find_named(scene_.buffers, name) != nullptr
+                           : find_named(scene_.images, name) != nullptr)
+        return Link{name, {name, pass_.line}};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Descriptor> descriptor_for(const Slot& slot, std::uint32_t element) {
+    const Binding& binding = slot.binding;
+    if (binding.type == DescriptorType::uniform_buffer) return Descriptor{};
+    if (const std::optional<Link> link = scene_.lone ? std::nullopt : link_for(slot, element))
+      return follow(slot, *link);
+    if (binding.type == DescriptorType::sampler)
+      return Descriptor{.sampling = {Filter::mipmap, Wrap::repeat}};
+    if (scene_.lone || std::ranges::count(toy_channels, binding.name) != 0) return stand_in(slot, element);
+
+    const std::string_view kind = slot.is_buffer() ? "buffer" : "image";
+    refuse_binding(binding, "scene-unknown-name",
+                   fmt::format("the scene has no {} of that name, and the pass has no 'bind' for it{}", kind,
+                               suggest(binding.name, slot.is_buffer() ? names_of(scene_.buffers)
+                                                                      : names_of(scene_.images))));
+    return std::nullopt;
+  }
+
+  std::optional<Descriptor> follow(const Slot& slot, const Link& link) {
+    const std::string& name = link.resource.name;
+    const ImageSpec* image = find_named(scene_.images, name);
+    std::string cause;
+    if (slot.is_buffer() == (image != nullptr)) {
+      cause = fmt::format("'{}' is {}", name, image != nullptr ? "an image" : "a buffer");
+    } else if (slot.is_buffer()) {
+      const std::vector<Member>& members = slot.binding.members;
+      if (!members.empty() && members.back().size == 0 && !find_named(scene_.buffers, name)->count)
+        cause = fmt::format("its array '{}' has no length, so [buffers.{}] needs a 'count'",
+                            members.back().name, name);
+    } else if (slot.is_image()) {
+      cause = why_unsuited(slot.binding, *image);
+      if (cause.empty()) cause = why_device_cannot(slot.binding, image->format);
+    }
+    if (!cause.empty()) {
+      refuse_binding(slot.binding, "scene-binding", cause);
+      return std::nullopt;
+    }
+    if (slot.is_buffer()) return Descriptor{name};
+    return Descriptor{slot.is_image() ? name : "", link.sampling.value_or(image->sampling)};
+  }
+
+  std::string why_device_cannot(const Binding& binding, std::string_view format_name) {
+    const bool stores = binding.type == DescriptorType::storage_image;
+    const Format* format = find_named(formats, format_name);
+    if (format != nullptr &&
+        supports(vk_, *format,
+                 stores ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)) {
+      return {};
+    }
+    return fmt::format("the format {} cannot be {} on this device", format_name,
+                       stores ? "a storage image's" : "sampled");
+  }
+
+  std::optional<Descriptor> stand_in(const Slot& slot, std::uint32_t element) {
+    const Binding& binding = slot.binding;
+    const std::string label =
+        binding.name.empty() ? fmt::format("{}.{}", binding.set, binding.binding) : binding.name;
+    std::string name = fmt::format("{}/{}", label, element);
+    if (slot.is_buffer()) return Descriptor{name};
+
+    const std::string format = stand_in_format(binding);
+    if (const std::string cause = why_device_cannot(binding, format); !cause.empty()) {
+      refuse_binding(binding, "scene-unsupported", cause);
+      return std::nullopt;
+    }
+    const bool sampled = binding.type != DescriptorType::storage_image;
+    const VkImageViewType view = view_type(*binding.image);
+    if (sampled) name = fmt::format("/{}/{}", format, static_cast<int>(view));
+    if (&slot == picture_ && element == 0) name = picture_name;
+    plan_.stand_ins.push_back({name, &format_named(format), view, stand_in_size(binding), sampled});
+    return Descriptor{name, {Filter::mipmap, Wrap::repeat}};
+  }
+
+  void find_feedback() {
+    for (Slot& slot : plan_.slots) {
+      if (!slot.is_image() || slot.binding.writable) continue;
+      for (Descriptor& descriptor : slot.descriptors)
+        descriptor.sees_old = std::ranges::count(plan_.written_images, descriptor.resource) != 0;
+    }
+  }
+
+  /// Only warns, so that a binding can be taken out of a shader before it is taken out of the scene.
+  void check_links() {
+    if (pass_.links.empty()) return;
+    std::vector<std::string> valid;
+    for (const Slot& slot : plan_.slots) {
+      if (slot.binding.type == DescriptorType::uniform_buffer) continue;
+      const std::vector<std::string> names = names_for(slot.binding, 0);
+      valid.insert(valid.end(), names.begin() + 1, names.end());
+    }
+    for (const Link& link : pass_.links) {
+      if (std::ranges::count(valid, link.name.substr(0, link.name.find('['))) != 0) continue;
+      faults_.add("scene-unused-name", link.resource.line,
+                  fmt::format("the pass's shaders have no image or buffer named '{}'{}", link.name,
+                              suggest(link.name, valid)),
+                  Severity::warning);
+    }
+  }
+
+  const gpu::Vulkan& vk_;
+  const Description& scene_;
+  const PassSpec& pass_;
+  std::span<const Shader> shaders_;
+  Faults faults_{scene_.file.string()};
+  Plan plan_;
+  const Slot* picture_ = nullptr;
+};
+
+void add_member_paths(std::span<const Member> members, const std::string& prefix,
+                      std::vector<std::string>& paths) {
+  for (const Member& member : members) {
+    std::string path = prefix + member.name;
+    for (std::size_t dimension = 0; dimension < member.array.size(); ++dimension) path += "[0]";
+    if (member.members.empty()) paths.push_back(path);
+    add_member_paths(member.members, path + ".", paths);
+  }
+}
+
+}  // namespace
+
+Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
+                       std::span<const Shader> shaders) {
+  return Planner(vk, scene, pass, shaders).run();
+}
+
+Diagnostics unused_parameters(const Description& scene, std::span<const Parameter> parameters,
+                              std::span<const Plan* const> plans) {
+  std::vector<std::pair<std::string, std::span<const Member>>> blocks;
+  for (const Plan* plan : plans) {
+    for (const PushConstants& block : plan->push_constants)
+      blocks.emplace_back(block.name + '.', block.members);
+    for (const Slot& slot : plan->slots) {
+      if (slot.binding.type == DescriptorType::uniform_buffer)
+        blocks.emplace_back(slot.binding.name + '.', slot.binding.members);
+    }
+  }
+  Faults faults{scene.file.string()};
+  for (const Parameter& parameter : parameters) {
+    const std::string_view name = parameter.name;
+    const auto has_member = [&](const auto& block) {
+      const auto& [prefix, members] = block;
+      return reload::find_member(members, name) ||
+             (name.starts_with(prefix) && reload::find_member(members, name.substr(prefix.size())));
+    };
+    if (std::ranges::any_of(blocks, has_member)) continue;
+    std::vector<std::string> valid;
+    for (const auto& [prefix, members] : blocks)
+      add_member_paths(members, name.starts_with(prefix) ? prefix : "", valid);
+    faults.add("scene-unused-name", parameter.line,
+               fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)),
+               Severity::warning);
+  }
+  return faults.found;
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,71 @@
+// How one pass serves one version of its shaders: what goes in each descriptor, and what it reads and writes.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/scene/vulkan_formats.hpp"
+
+namespace kiln::scene {
+
+inline constexpr std::uint32_t max_pass_descriptors = 1024;
+inline constexpr std::uint32_t max_block_bytes = 65536;
+inline constexpr std::array<std::string_view, 4> toy_channels{"iChannel0", "iChannel1", "iChannel2",
+                                                              "iChannel3"};
+
+/// A resource that the scene does not declare. Its name has a '/', so that it is like no other.
+struct StandInImage {
+  std::string name;
+  const Format* format = nullptr;
+  VkImageViewType view = VK_IMAGE_VIEW_TYPE_2D;
+  ImageSize size;
+  /// Holds a pattern, and is only sampled. Otherwise it starts at zero.
+  bool patterned = false;
+};
+
+struct Descriptor {
+  /// Empty for a uniform block or a bare sampler.
+  std::string resource;
+  Sampling sampling;
+  /// The pass writes this image too, and here sees it as it was before.
+  bool sees_old = false;
+};
+
+/// A binding, over all of the stages.
+struct Slot {
+  Binding binding;
+  VkPipelineStageFlags2 stages = 0;
+  /// One for each element. Empty if nothing need be bound.
+  std::vector<Descriptor> descriptors;
+
+  [[nodiscard]] bool is_image() const { return binding.image.has_value(); }
+  [[nodiscard]] bool is_buffer() const { return binding.type == DescriptorType::storage_buffer; }
+};
+
+struct Plan {
+  /// Ordered by set, then binding.
+  std::vector<Slot> slots;
+  std::vector<PushConstants> push_constants;
+  std::vector<StandInImage> stand_ins;
+  /// Attachments first.
+  std::vector<std::string> written_images;
+  std::vector<std::string> written_buffers;
+  /// In all of its sets, bound or not.
+  std::uint32_t descriptor_count = 0;
+  std::array<std::uint32_t, 3> workgroup_size{};
+  /// It replaces every channel of every pixel of its targets, so what they held does not matter.
+  bool covers = false;
+  bool upside_down = false;
+  Diagnostics warnings;
+};
+
+/// Fails, naming the binding, for whatever cannot be served. Any thread may call it.
+[[nodiscard]] Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
+                                     std::span<const Shader> shaders);
+
+/// Warns of each parameter that names no member of the plans' blocks.
+[[nodiscard]] Diagnostics unused_parameters(const Description& scene, std::span<const Parameter> parameters,
+                                            std::span<const Plan* const> plans);
+
+}  // namespace kiln::scene

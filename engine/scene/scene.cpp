@@ -1,0 +1,356 @@
+// Decides which version of a scene is drawn. A new one waits, with its pipelines building beside those in
+// use, until all of it works; then it takes over in one frame.
+#include "engine/scene/scene.hpp"
+
+#include <algorithm>
+
+#include "engine/scene/follower.hpp"
+#include "engine/scene/record_pass.hpp"
+#include "shadergen/base/files.hpp"
+
+namespace kiln::scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr VkClearColorValue no_picture_colour{{16.0F / 255, 16.0F / 255, 20.0F / 255, 1}};
+
+/// One version of the scene.
+struct Edition {
+  std::shared_ptr<const Contents> contents;
+  std::vector<Pass> passes;
+
+  [[nodiscard]] const Pass* pass_named(std::string_view name) const {
+    const auto found =
+        std::ranges::find(passes, name, [](const Pass& pass) { return std::string_view(pass.spec->name); });
+    return found != passes.end() ? &*found : nullptr;
+  }
+  /// Every pipeline has been tried.
+  [[nodiscard]] bool settled() const {
+    return std::ranges::all_of(passes, [](const Pass& pass) {
+      const PipelineStatus& status = pass.pipeline->status();
+      return !status.shaders.empty() || has_errors(status.diagnostics);
+    });
+  }
+  [[nodiscard]] bool complete() const {
+    return contents && std::ranges::all_of(passes, [](const Pass& pass) { return pass.plan.has_value(); });
+  }
+};
+
+/// Calls `visit` with each name whose value differs, and with its later value or null.
+template <class Visit>
+void for_each_change(const Parameters::Values& before, const Parameters::Values& after, const Visit& visit) {
+  for (const auto& [name, value] : before) {
+    if (!after.contains(name)) visit(name, nullptr);
+  }
+  for (const auto& [name, value] : after) {
+    if (const auto old = before.find(name); old == before.end() || old->second != value) visit(name, &value);
+  }
+}
+
+void add_once(Diagnostics& list, const Diagnostics& more, Severity least = Severity::note) {
+  for (const Diagnostic& diagnostic : more) {
+    if (diagnostic.severity >= least && std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
+  }
+}
+
+Parameters::Values values_of(const SavedValues& saved, std::string_view pass) {
+  const auto found = saved.find(pass);
+  return found != saved.end() ? found->second : Parameters::Values{};
+}
+
+}  // namespace
+
+class Scene::State {
+ public:
+  State(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc)
+      : vk_(vk), runtime_(runtime), desc_(std::move(desc)) {}
+
+  Result<void> start() {
+    Follower::Load load = follower_.load(nullptr);
+    if (!load.contents) {
+      const Diagnostic& error = load.contents.error().front();
+      constexpr std::array hopeless{"not-a-shader", "not-drawable", "unknown-stage"};
+      if (std::ranges::count(hopeless, error.code) != 0) return errors_of(load.contents);
+    }
+    receive(std::move(load));
+    if (next_) adopt_next();
+    report();
+    return {};
+  }
+
+  Result<void> record(const gpu::Frame& frame, const FrameInput& input) {
+    retired_.release(frame.completed);
+    descriptors_.begin_frame(frame);
+    last_frame_ = frame.number;
+    const Recording recording{vk_, frame.cmd, frame.number, retired_};
+
+    if (std::optional<Follower::Load> load = follower_.poll(next_ ? next_->contents : shown_.contents))
+      receive(std::move(*load));
+    if (next_) replan(*next_);
+    if (next_ && next_->settled() && is_improvement(*next_)) adopt_next();
+    stale_ |= replan(shown_);
+    stale_ |= std::exchange(size_.width, input.size.width) != input.size.width;
+    stale_ |= std::exchange(size_.height, input.size.height) != input.size.height;
+
+    if (shown_.contents && shown_.settled()) {
+      if (std::exchange(stale_, false)) provide(recording);
+      if (resource_errors_.empty()) record_passes(recording, input);
+    }
+    if (std::exchange(news_, false)) report();
+    return {};
+  }
+
+  void blit_picture(VkCommandBuffer cmd, VkImage destination) {
+    Image* picture = resources_.picture();
+    if (picture != nullptr && picture->shape().size == Size{size_.width, size_.height, 1})
+      return picture->blit_to(vk_, cmd, destination);
+    const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+    vk_.CmdClearColorImage(cmd, destination, gpu::transfer_write.layout, &no_picture_colour, 1, &all);
+  }
+
+  [[nodiscard]] Diagnostics errors() const {
+    Diagnostics errors;
+    add_once(errors, own_diagnostics(), Severity::error);
+    for (const Pass& pass : newest().passes)
+      add_once(errors, pass.pipeline->status().diagnostics, Severity::error);
+    return errors;
+  }
+
+  Result<void> save_parameters() {
+    const fs::path file = saved_values_file(desc_.input);
+    // A file that cannot be read may be a newer Kiln's, or half edited. Either way it is not ours to replace.
+    if (const Result<std::string> text = read_file(file)) KILN_CHECK(parse_saved_values(*text, file));
+    if (!shown_.contents) return {};
+    SavedValues values = tweaked_values();
+    KILN_CHECK(write_file(file, format_saved_values(values)));
+    saved_ = std::move(values);
+    return {};
+  }
+
+  [[nodiscard]] bool has_unsaved_parameters() const {
+    return std::ranges::any_of(shown_.passes, [&](const Pass& pass) {
+      return differing(pass, pass.pipeline->tweaks().values()) !=
+             differing(pass, values_of(saved_, pass.spec->name));
+    });
+  }
+
+ private:
+  [[nodiscard]] const Edition& newest() const { return next_ ? *next_ : shown_; }
+
+  void receive(Follower::Load load) {
+    news_ = true;
+    load_diagnostics_ = std::move(load.warnings);
+    if (!load.contents) return add_once(load_diagnostics_, load.contents.error());
+
+    Edition edition{std::make_shared<const Contents>(std::move(*load.contents))};
+    const std::shared_ptr<const Description> scene(edition.contents, &edition.contents->description);
+    for (const PassSpec& spec : scene->passes) {
+      Pass& pass = edition.passes.emplace_back(Pass{&spec, pipeline_for(scene, spec)});
+      for (const auto* parameters : {&scene->parameters, &spec.parameters}) {
+        for (const Parameter& parameter : *parameters) pass.given.set(parameter.name, parameter.value);
+      }
+    }
+    next_ = std::move(edition);
+  }
+
+  std::shared_ptr<PassPipeline> pipeline_for(const std::shared_ptr<const Description>& scene,
+                                             const PassSpec& spec) {
+    const PipelineKey key(*scene, spec);
+    for (const Edition* edition : {&newest(), &std::as_const(shown_)}) {
+      const Pass* pass = edition->pass_named(spec.name);
+      if (pass == nullptr || pass->pipeline->key() != key || pass->pipeline->was_refused()) continue;
+      pass->pipeline->judge_by(scene, spec);
+      return pass->pipeline;
+    }
+    return std::make_shared<PassPipeline>(vk_, runtime_, scene, spec);
+  }
+
+  /// Returns whether any pass has new shaders.
+  bool replan(Edition& edition) {
+    bool changed = false;
+    for (Pass& pass : edition.passes) {
+      const PipelineStatus& status = pass.pipeline->status();
+      if (std::exchange(pass.revision, status.revision) == status.revision) continue;
+      Result<Plan> plan = plan_pass(vk_, edition.contents->description, *pass.spec, status.shaders);
+      pass.errors = plan ? Diagnostics{} : plan.error();
+      pass.plan = plan ? std::optional(std::move(*plan)) : std::nullopt;
+      changed = news_ = true;
+    }
+    return changed;
+  }
+
+  /// A scene with a broken pass replaces only one that is broken too.
+  [[nodiscard]] bool is_improvement(const Edition& edition) const {
+    return edition.complete() || !shown_.complete() || shown_.passes.empty();
+  }
+
+  void adopt_next() {
+    for (const Pass& pass : shown_.passes) idle_tweaks_[pass.spec->name] = pass.pipeline->tweaks().values();
+    for (Pass& pass : next_->passes) carry_over(pass, shown_.pass_named(pass.spec->name));
+    saved_ = next_->contents->saved;
+    retired_.keep(shown_.contents, last_frame_);
+    shown_ = std::move(*next_);
+    next_.reset();
+    stale_ = news_ = true;
+  }
+
+  /// Of a tweak, a value in the scene and a saved one, whichever changed last wins.
+  void carry_over(Pass& pass, const Pass* before) {
+    const std::string& name = pass.spec->name;
+    const Parameters::Values saved = values_of(next_->contents->saved, name);
+    const auto kept = idle_tweaks_.extract(name);
+    Parameters tweaks;
+    for (const auto& [member, value] : kept ? kept.mapped() : saved) tweaks.set(member, value);
+    if (before != nullptr) {
+      for_each_change(before->given.values(), pass.given.values(),
+                      [&](const std::string& member, const Parameters::Value* value) {
+                        if (value != nullptr) tweaks.reset(member);
+                      });
+    }
+    for_each_change(values_of(saved_, name), saved,
+                    [&](const std::string& member, const Parameters::Value* value) {
+                      value != nullptr ? tweaks.set(member, *value) : tweaks.reset(member);
+                    });
+    pass.pipeline->tweaks() = std::move(tweaks);
+
+    if (before == nullptr || before->pipeline != pass.pipeline) return;
+    pass.last_run = before->last_run;
+    if (before->given.values() == pass.given.values()) pass.last_run_revision = before->last_run_revision;
+  }
+
+  static Parameters::Values differing(const Pass& pass, Parameters::Values values) {
+    std::erase_if(values, [&](const auto& entry) {
+      const auto given = pass.given.values().find(entry.first);
+      return given != pass.given.values().end() && given->second == entry.second;
+    });
+    return values;
+  }
+
+  /// What was saved for a pass that is gone for now stays saved.
+  [[nodiscard]] SavedValues tweaked_values() const {
+    SavedValues values = saved_;
+    for (const Pass& pass : shown_.passes)
+      values[pass.spec->name] = differing(pass, pass.pipeline->tweaks().values());
+    std::erase_if(values, [](const auto& entry) { return entry.second.empty(); });
+    return values;
+  }
+
+  void provide(const Recording& recording) {
+    const Result<void> provided = resources_.provide(recording, *shown_.contents, shown_.passes, size_);
+    resource_errors_ = provided ? Diagnostics{} : provided.error();
+    news_ = true;
+  }
+
+  void record_passes(const Recording& recording, const FrameInput& input) {
+    const Description& scene = shown_.contents->description;
+    automatic_.advance(input, scene.camera, frames_drawn_);
+    for (const ImageSpec& image : scene.images) {
+      if (!image.history_of.empty())
+        resources_.image(image.name).copy_from(recording, resources_.image(image.history_of));
+    }
+    const FrameContext context{recording, *shown_.contents, resources_, descriptors_, automatic_};
+    for (Pass& pass : shown_.passes) {
+      if (!pass.plan || !pass.errors.empty()) continue;
+      Result<void> recorded = record_pass(context, pass);
+      if (recorded) continue;
+      pass.errors = std::move(recorded.error());
+      news_ = true;
+    }
+    // Shaders set themselves up in frame 0, so it lasts until all of them have seen it.
+    if (frames_drawn_ > 0 || shown_.complete()) ++frames_drawn_;
+  }
+
+  [[nodiscard]] Diagnostics own_diagnostics() const {
+    Diagnostics found = load_diagnostics_;
+    add_once(found, resource_errors_);
+    for (const Pass& pass : newest().passes) add_once(found, pass.errors);
+    return found;
+  }
+
+  [[nodiscard]] Diagnostics warnings() const {
+    Diagnostics found;
+    if (!shown_.complete()) return found;
+    const Description& scene = shown_.contents->description;
+    std::vector<const Plan*> plans;
+    for (const Pass& pass : shown_.passes) {
+      plans.push_back(&*pass.plan);
+      add_once(found, pass.plan->warnings);
+      add_once(found, unused_parameters(scene, pass.spec->parameters, {&plans.back(), 1}));
+    }
+    add_once(found, unused_parameters(scene, scene.parameters, plans));
+    const auto shows = [](const Plan* plan) {
+      return std::ranges::count(plan->written_images, picture_name) != 0;
+    };
+    if (std::ranges::none_of(plans, shows)) {
+      found.push_back({Severity::warning, "scene-no-picture",
+                       "no pass writes the image 'picture', so there is nothing to show",
+                       scene.file.string()});
+    }
+    return found;
+  }
+
+  /// Logs what was not standing at the last report.
+  void report() {
+    Diagnostics standing = own_diagnostics();
+    add_once(standing, warnings());
+    for (const Diagnostic& diagnostic : standing) {
+      if (desc_.log && std::ranges::count(reported_, diagnostic) == 0) desc_.log(diagnostic);
+    }
+    reported_ = std::move(standing);
+  }
+
+  const gpu::Vulkan& vk_;
+  Runtime& runtime_;
+  SceneDesc desc_;
+  Follower follower_{vk_, desc_.input, desc_.compile, desc_.watch_files};
+
+  Edition shown_;
+  std::optional<Edition> next_;
+  /// What the file of saved values holds.
+  SavedValues saved_;
+  /// Of passes that have left the scene, in case they come back.
+  SavedValues idle_tweaks_;
+
+  gpu::Retirement retired_;
+  Descriptors descriptors_{vk_};
+  Resources resources_{descriptors_, runtime_.target()};
+  Automatic automatic_;
+  VkExtent2D size_{};
+  /// The resources may not suit the passes or the size.
+  bool stale_ = false;
+  std::int64_t last_frame_ = -1;
+  std::uint32_t frames_drawn_ = 0;
+
+  Diagnostics load_diagnostics_;
+  Diagnostics resource_errors_;
+  Diagnostics reported_;
+  /// The diagnostics may have changed.
+  bool news_ = false;
+};
+
+Result<fs::path> find_input(const fs::path& input) {
+  std::error_code error;
+  const fs::path file = fs::is_directory(input, error) ? input / "kiln.toml" : input;
+  return read_file(file).map([&](const std::string&) { return file; });
+}
+
+Result<std::unique_ptr<Scene>> Scene::open(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc) {
+  KILN_TRY(desc.input, find_input(desc.input));
+  auto state = std::make_unique<State>(vk, runtime, std::move(desc));
+  KILN_CHECK(state->start());
+  return std::unique_ptr<Scene>(new Scene(std::move(state)));
+}
+
+Scene::Scene(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Scene::~Scene() = default;
+
+Result<void> Scene::record(const gpu::Frame& frame, const FrameInput& input) {
+  return state_->record(frame, input);
+}
+void Scene::blit_picture(VkCommandBuffer cmd, VkImage destination) { state_->blit_picture(cmd, destination); }
+Diagnostics Scene::errors() const { return state_->errors(); }
+Result<void> Scene::save_parameters() { return state_->save_parameters(); }
+bool Scene::has_unsaved_parameters() const { return state_->has_unsaved_parameters(); }
+
+}  // namespace kiln::scene

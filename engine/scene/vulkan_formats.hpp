@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/gpu/vulkan.hpp"
+#include "engine/scene/description/description.hpp"
+#include "engine/scene/description/formats.hpp"
+
+namespace kiln::scene {
+
+/// `name` must be one of `formats`.
+[[nodiscard]] inline const Format& format_named(std::string_view name) { return *find_named(formats, name); }
+
+/// `format` must be an element of `formats`.
+[[nodiscard]] inline VkFormat to_vulkan(const Format& format) {
+#define KILN_FORMAT(name, vulkan, bytes) VK_FORMAT_##vulkan,
+  static constexpr std::array vulkan_formats{KILN_IMAGE_FORMATS(KILN_FORMAT)};
+#undef KILN_FORMAT
+  return vulkan_formats[&format - formats.data()];
+}
+
+[[nodiscard]] inline bool supports(const gpu::Vulkan& vk, const Format& format,
+                                   VkFormatFeatureFlags features) {
+  VkFormatProperties properties;
+  vk.GetPhysicalDeviceFormatProperties(vk.physical_device, to_vulkan(format), &properties);
+  return (properties.optimalTilingFeatures & features) == features;
+}
+
+}  // namespace kiln::scene

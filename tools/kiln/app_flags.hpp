@@ -1,0 +1,47 @@
+// The arguments that `live` and `render` share.
+#pragma once
+
+#include <charconv>
+#include <cstdlib>
+
+#include <kiln/app.hpp>
+
+#include "shadergen/base/error.hpp"
+#include "tools/kiln/command.hpp"
+
+namespace kiln::cli {
+
+struct AppFlags {
+  std::string input;
+  std::string size = "1280x720";
+  std::string device;
+
+  std::vector<Argument> arguments() {
+    return {{"input", "IN", "A fragment, compute or Shadertoy shader, a .spv, a kiln.toml or its folder",
+             &input, true},
+            {"--size", "WxH", "The picture's size in pixels (default: 1280x720)", &size},
+            {"--device", "NAME", "Part of a Vulkan device's name (default: the most capable)", &device}};
+  }
+
+  /// A failure is wrong usage.
+  [[nodiscard]] Result<AppDesc> desc(const CompileOptions& options) const {
+    const char* const validate = std::getenv("KILN_VALIDATE");
+    AppDesc result{.input = input,
+                   .compile = options,
+                   .device = device,
+                   .validate = validate != nullptr && std::string_view(validate) == "1",
+                   .log = [](const Diagnostic& diagnostic) { report({diagnostic}); }};
+    const auto read = [](std::string_view text, std::uint32_t& side) {
+      const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), side);
+      return error == std::errc() && end == text.data() + text.size() && side > 0;
+    };
+    const std::size_t cross = size.find_first_of("xX");
+    if (cross == std::string::npos || !read(size.substr(0, cross), result.width) ||
+        !read(size.substr(cross + 1), result.height)) {
+      return fail("usage", "--size takes a width and a height, such as 1280x720, not \"" + size + '"');
+    }
+    return result;
+  }
+};
+
+}  // namespace kiln::cli
