@@ -126,6 +126,10 @@ class DeclarationSettler {
       case Extension::KHR_workgroup_memory_explicit_layout:
       case Extension::NV_shader_invocation_reorder:
       case Extension::EXT_shader_invocation_reorder:
+      case Extension::NV_cluster_acceleration_structure:
+      case Extension::NV_linear_swept_spheres:
+      case Extension::QCOM_image_processing:
+      case Extension::QCOM_image_processing2:
         return 4;
       case Extension::KHR_ray_tracing:
         // Its specification says 1.4, but validators and drivers take older modules. Make no more of them.

@@ -26,7 +26,6 @@ class LayoutStripper {
 
   void strip() {
     find_laid_out_types();
-    if (twins_.empty()) return;
     for_each_instruction([&](Instruction instruction) {
       if (instruction.op() == Op::Variable) inspect_variable(instruction);
     });
@@ -68,7 +67,13 @@ class LayoutStripper {
 
   void inspect_variable(Instruction variable) {
     const auto storage = variable.as<StorageClass>(3);
-    if (!forbids_layout(storage) || !twins_.contains(index_.pointee_of(variable[2]))) return;
+    if (!forbids_layout(storage)) return;
+    if (const Annotation* stride = index_.find_annotation(variable[1], Decoration::ArrayStride)) {
+      job_.report(stray_stride, variable[2],
+                  "the pointer type of {0} has an ArrayStride, which its storage class forbids");
+      job_.edit().remove(stride->instruction);
+    }
+    if (!twins_.contains(index_.pointee_of(variable[2]))) return;
     job_.report(explicit_layout, variable[2], "the {1} variable {0} has a type with explicit layout",
                 name_of(OperandKind::StorageClass, word(storage)));
     classes_.insert(storage);

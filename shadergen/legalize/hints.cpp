@@ -42,12 +42,18 @@ bool is_hint_decoration(Decoration decoration) {
   return std::ranges::find(hints, decoration) != hints.end();
 }
 
+/// These say how to build a circuit, and never what it computes.
+bool is_for_fpgas(const Availability& availability) {
+  const auto capabilities = availability.capabilities();
+  return !capabilities.empty() && name_of(OperandKind::Capability, word(capabilities[0])).starts_with("FPGA");
+}
+
 bool is_hint(const Use& use) {
   switch (use.kind) {
     case OperandKind::Opaque:
       return is_hint_opcode(use.user.op());
     case OperandKind::Decoration:
-      return is_hint_decoration(static_cast<Decoration>(use.value));
+      return is_hint_decoration(static_cast<Decoration>(use.value)) || is_for_fpgas(*use.availability);
     case OperandKind::ExecutionMode:
       return use.value == word(ExecutionMode::LocalSizeHint) ||
              use.value == word(ExecutionMode::LocalSizeHintId) ||
@@ -81,10 +87,10 @@ void report_hint(Job& job, const Use& use) {
   const auto capabilities = use.availability->capabilities();
   if (!capabilities.empty() &&
       (capabilities[0] == Capability::Kernel || capabilities[0] == Capability::Addresses)) {
-    job.report(kernel_hint, use.user, "{0}: {1} is a hint for OpenCL kernels", use.name());
+    job.report(kernel_hint, use.user, "{0} is a hint for OpenCL kernels");
   } else {
-    job.report(unavailable_hint, use.user, "{0}: the hint {1} is not available in SPIR-V {2} on this target",
-               use.name(), to_string(job.module.version));
+    job.report(unavailable_hint, use.user, "{0}{1} is a hint that SPIR-V {2} lacks on this target",
+               is_mask(use.kind) ? ": " + use.name() : "", to_string(job.module.version));
   }
 }
 

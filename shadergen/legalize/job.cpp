@@ -44,8 +44,12 @@ std::string Job::describe(const Subject& subject) {
   } else if (info != nullptr &&
              (info->op_class == OpClass::Annotation || info->op_class == OpClass::ModeSetting) &&
              info->leading_ids != 0) {
-    if (instruction.op() == Op::Decorate) text = name_of(OperandKind::Decoration, instruction[2]);
-    if (instruction.op() == Op::ExecutionMode) text = name_of(OperandKind::ExecutionMode, instruction[2]);
+    OperandReader reader(instruction);
+    while (const std::optional<Operand> operand = reader.next()) {
+      if (operand->kind == OperandKind::Decoration || operand->kind == OperandKind::ExecutionMode) {
+        text = name_of(operand->kind, instruction[operand->at]);
+      }
+    }
     text += " on " + index().describe(instruction[1]);
   }
   for (const Function& function : index().functions()) {

@@ -33,6 +33,7 @@ constexpr std::array repair_passes{
     lower_terminate_invocation,
     // These look at what the module has come to use, so they follow all that rewrite it.
     settle_interfaces,
+    merge_repeated_built_ins,
     drop_hints,
     settle_declarations,
     check_device_features,

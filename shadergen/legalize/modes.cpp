@@ -60,6 +60,8 @@ struct WorkgroupSize {
   /// A specialization constant gives its default, and an expression gives 1.
   std::array<Word, 3> size{1, 1, 1};
   bool specializable = false;
+  /// Whatever values it is specialized with.
+  bool always_empty = false;
 
   /// From a LocalSize, a LocalSizeId or a composite constant, which all keep their three from word 3.
   WorkgroupSize(const Index& index, Instruction source) {
@@ -67,8 +69,10 @@ struct WorkgroupSize {
       const Word operand = source[3 + axis];
       if (source.op() == Op::ExecutionMode) {
         size[axis] = operand;
+        always_empty |= operand == 0;
       } else if (const std::optional<std::uint64_t> value = index.constant_value(operand)) {
         size[axis] = word(*value);
+        always_empty |= *value == 0;
       } else {
         specializable = true;
         if (index.definition(operand).op() == Op::SpecConstant) size[axis] = index.definition(operand)[3];
@@ -135,7 +139,7 @@ Words settle_mode(Job& job, Instruction mode, const Code& kept) {
 void check_size(Job& job, const EntryPoint& entry, Instruction source, bool in_force) {
   const WorkgroupSize given(job.index(), source);
   const auto [x, y, z] = given.size;
-  if (!given.specializable && (x == 0 || y == 0 || z == 0)) {
+  if (given.always_empty) {
     job.report(size_zero, entry, "{0} has an empty workgroup of {1}x{2}x{3}", x, y, z);
   }
   if (!in_force || !job.target.device || entry.model != ExecutionModel::GLCompute) return;

@@ -27,6 +27,10 @@ void check_workgroup_sizes(Job& job);
 /// Lists each entry point's globals, and adds the Flat and DepthReplacing that they call for.
 void settle_interfaces(Job& job);
 
+// built_ins.cpp
+/// Where an interface has two variables for one built-in, the first takes over the second's uses.
+void merge_repeated_built_ins(Job& job);
+
 // hints.cpp
 /// Drops what the target cannot take and results do not depend on.
 void drop_hints(Job& job);

@@ -20,6 +20,9 @@ inline constexpr Id max_id_bound = 0x3FFFFF;
 /// These two bound every recursive walk over a type, ours and the libraries'.
 inline constexpr std::uint32_t max_type_depth = 256;
 inline constexpr std::uint32_t max_type_nodes = 1 << 18;
+/// Capabilities, extensions, imports, entry points and execution modes together. Passes compare them in
+/// pairs.
+inline constexpr std::size_t max_leading_instructions = 8192;
 
 /// In the order of the specification's logical layout.
 enum class Section : std::uint8_t {

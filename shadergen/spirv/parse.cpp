@@ -122,6 +122,10 @@ class Parser {
     const Section home = home_section(*info).value_or(std::max(section_, Section::globals));
     if (home < section_) return refuse("spirv-layout", "is out of the order that SPIR-V prescribes");
     section_ = home;
+    if (home <= Section::execution_modes && ++leading_instructions_ > max_leading_instructions) {
+      return refuse("spirv-limit", fmt::format("passes the limit of {} declarations, entry points and modes",
+                                               max_leading_instructions));
+    }
     return read_operands(*info) && read_structure(*info) && read_definition(*info);
   }
 
@@ -247,6 +251,7 @@ class Parser {
   Section section_ = Section::capabilities;
   Place place_ = Place::outside;
   std::size_t undefined_ = 0;
+  std::size_t leading_instructions_ = 0;
   bool saw_unknown_ = false;
   Result<void> error_;
 };

@@ -81,6 +81,11 @@ Examples interface_examples() {
   const auto input = [](const std::string& type) {
     return upper_left + type + "; %pIn = OpTypePointer Input %T; %in = OpVariable %pIn Input; OpName %in \"in\"; %v = OpLoad %T %in; ";
   };
+  const auto two_indices = [](const std::string& type) {
+    return "%pB = OpTypePointer Input " + type + "; %y = OpLoad " + type + R"( %b; %pA = OpTypePointer Input %uint
+      %a = OpVariable %pA Input; %b = OpVariable %pB Input; %x = OpLoad %uint %a
+      OpDecorate %a BuiltIn LocalInvocationIndex; OpDecorate %b BuiltIn LocalInvocationIndex; )";
+  };
   const std::string located = "OpDecorate %in Location 0; ";
   return {
     {"each_entry_its_own", 5, {}, private_word + second_function + R"(OpStore %g %u1; OpEntryPoint GLCompute %main "a"
@@ -93,6 +98,8 @@ Examples interface_examples() {
     {"reached_through_initializer", 5, {}, R"(OpCapability VariablePointers; %pW = OpTypePointer Workgroup %uint
      %w = OpVariable %pW Workgroup; OpName %w "w"; %pp = OpTypePointer Private %pW; %p = OpVariable %pp Private %w
      %q = OpLoad %pW %p)", repaired, "interface-missing", {" %w\nOpExec"}},
+    {"built_in_twice", 3, {}, two_indices("%uint") + "%result = OpIAdd %uint %x %y", repaired, "built-in-repeated", {}, 0},
+    {"built_in_of_two_types", 3, {}, two_indices("%int"), refused, "built-in-conflict"},
     {"flat_vector", 3, {}, input("%T = OpTypeVector %int 3") + located, repaired, "flat-missing", {"OpDecorate %in Flat"}},
     {"flat_double_array", 3, {}, input("OpCapability Float64; %double = OpTypeFloat 64; %T = OpTypeArray %double %u2") + located,
      repaired, "flat-missing", {"OpDecorate %in Flat"}},
@@ -142,6 +149,8 @@ Examples declaration_examples() {
     {"invented_extension", 3, {}, R"(OpExtension "SPV_ACME_anvil")", repaired, "extension-unused", {"!ACME"}},
     {"optnone", 3, {}, R"(OpCapability OptNoneINTEL; OpExtension "SPV_INTEL_optnone"
      %f = OpFunction %void DontInline|OptNoneINTEL %fn; %l = OpLabel; OpReturn; OpFunctionEnd)", repaired, "hint-unavailable", {"DontInline %", "!ptnone", "!OptNone"}},
+    {"fpga_hint", 3, {}, private_word + R"(OpCapability FPGAMemoryAttributesINTEL; OpExtension "SPV_INTEL_fpga_memory_attributes"
+     OpDecorate %g NumbanksINTEL 4)", repaired, "hint-unavailable", {"!INTEL", "!ALTERA"}},
     {"expect_assume_listed", 6, {}, R"(OpCapability ExpectAssumeKHR; OpExtension "SPV_KHR_expect_assume"; OpAssumeTrueKHR %true)", clean},
     {"expect_assume_disabled", 6, bare(3), R"(OpCapability ExpectAssumeKHR; OpExtension "SPV_KHR_expect_assume"; OpAssumeTrueKHR %true
      %result = OpExpectKHR %uint %input %u1)", repaired, "hint-unavailable", {"!xpect"}, 5},
@@ -186,6 +195,7 @@ Examples layout_examples() {
      OpCopyMemory %v %w Volatile; %x = OpLoad %S %v; %result = OpCompositeExtract %uint %x 1 0)", repaired, "explicit-layout", {}, 2},
     {"workgroup_block", 4, {}, shared + R"(OpCapability WorkgroupMemoryExplicitLayoutKHR; OpDecorate %S Block
      OpExtension "SPV_KHR_workgroup_memory_explicit_layout")", clean},
+    {"pointer_stride", 5, {}, private_word + "OpDecorate %pPrivate ArrayStride 4", repaired, "array-stride-stray", {"!ArrayStride"}},
     {"descriptor_array_stride", 5, {}, R"(%T = OpTypeSampler; %A = OpTypeArray %T %u2; OpDecorate %A ArrayStride 8
      %p = OpTypePointer UniformConstant %A; %t = OpVariable %p UniformConstant; OpDecorate %t DescriptorSet 0; OpDecorate %t Binding 0)",
      repaired, "array-stride-stray", {"!ArrayStride"}},

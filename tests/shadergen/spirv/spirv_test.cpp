@@ -86,6 +86,10 @@ TEST(Parse, NamesEachFault) {
          const Id id = m.new_id();
          m[globals].emit(Op::TypeStruct, id, id);
        }},
+      {"spirv-limit",
+       [](Module& m) {
+         for (int i = 0; i < 9000; ++i) m[extensions].emit(Op::Extension, "a");
+       }},
       {"spirv-type-depth", [](Module& m) { nest_types(m, 100000, 1); }},
       {"spirv-type-depth", [](Module& m) { nest_types(m, 64, 2); }},
   };
