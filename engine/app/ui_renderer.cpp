@@ -9,6 +9,7 @@
 
 #include "engine/app/frames.hpp"
 #include "engine/app/ui_shaders.hpp"
+#include "engine/gpu/objects.hpp"
 #include "engine/gpu/commands.hpp"
 
 namespace kiln::app {
@@ -42,11 +43,7 @@ Result<VkPipeline> create_blending(const gpu::Vulkan& vk, GraphicsRequest reques
   blend.pAttachments = &over;
   request.info.pVertexInputState = &vertices;
   request.info.pColorBlendState = &blend;
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  KILN_CHECK(
-      gpu::check(vk.CreateGraphicsPipelines(vk.device, request.cache, 1, &request.info, nullptr, &pipeline),
-                 "create the interface's pipeline"));
-  return pipeline;
+  return gpu::create_pipeline(vk, request.info, request.cache);
 }
 
 VkRect2D scissor_of(const ImVec4& clip, ImVec2 scale, VkExtent2D size) {
@@ -122,24 +119,9 @@ Result<void> UiRenderer::bind_font() {
                                 {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                  .magFilter = VK_FILTER_LINEAR,
                                  .minFilter = VK_FILTER_LINEAR}));
-  const VkDescriptorPoolSize size{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-  KILN_TRY(pool_, vk_.create(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool,
-                             {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                              .maxSets = 1,
-                              .poolSizeCount = 1,
-                              .pPoolSizes = &size}));
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = *pool_,
-                                         .descriptorSetCount = 1,
-                                         .pSetLayouts = runtime_.status(pipeline_).set_layouts.data()};
-  KILN_CHECK(gpu::check(vk_.AllocateDescriptorSets(vk_.device, &info, &set_), "allocate a descriptor set"));
-  const VkDescriptorImageInfo image{*sampler_, *font_.view, gpu::fragment_sampling.layout};
-  const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                   .dstSet = set_,
-                                   .descriptorCount = 1,
-                                   .descriptorType = size.type,
-                                   .pImageInfo = &image};
-  vk_.UpdateDescriptorSets(vk_.device, 1, &write, 0, nullptr);
+  const VkDescriptorSetLayoutBinding slot{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
+  KILN_TRY(set_, gpu::allocate_set(vk_, runtime_.status(pipeline_).set_layouts[0], {&slot, 1}, pool_));
+  gpu::write_image(vk_, set_, slot, {*sampler_, *font_.view, gpu::fragment_sampling.layout});
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "shadergen/instrument/bindings.hpp"
+#include "engine/gpu/objects.hpp"
 #include "shadergen/instrument/numbers.hpp"
 
 namespace kiln::reload {
@@ -41,34 +42,10 @@ Result<std::unique_ptr<InstrumentSet>> InstrumentSet::create(const gpu::Vulkan& 
 }
 
 Result<void> InstrumentSet::create_descriptor_set() {
-  KILN_TRY(layout_, vk_.create(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout,
-                               {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                .bindingCount = set_bindings.size(),
-                                .pBindings = set_bindings.data()}));
-  const std::array sizes{VkDescriptorPoolSize{set_bindings[0].descriptorType, 1},
-                         VkDescriptorPoolSize{set_bindings[1].descriptorType, 1}};
-  KILN_TRY(pool_, vk_.create(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool,
-                             {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                              .maxSets = 1,
-                              .poolSizeCount = sizes.size(),
-                              .pPoolSizes = sizes.data()}));
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = *pool_,
-                                         .descriptorSetCount = 1,
-                                         .pSetLayouts = &*layout_};
-  KILN_CHECK(gpu::check(vk_.AllocateDescriptorSets(vk_.device, &info, &set_), "allocate a descriptor set"));
-
-  const std::array ranges{VkDescriptorBufferInfo{*numbers_.handle, 0, slice_size},
-                          VkDescriptorBufferInfo{*reports_.handle, 0, sizeof(instrument::LoopReport)}};
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set_,
-                                     .dstBinding = set_bindings[i].binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = set_bindings[i].descriptorType,
-                                     .pBufferInfo = &ranges[i]};
-    vk_.UpdateDescriptorSets(vk_.device, 1, &write, 0, nullptr);
-  }
+  KILN_TRY(layout_, gpu::create_set_layout(vk_, set_bindings));
+  KILN_TRY(set_, gpu::allocate_set(vk_, *layout_, set_bindings, pool_));
+  gpu::write_buffer(vk_, set_, set_bindings[0], {*numbers_.handle, 0, slice_size});
+  gpu::write_buffer(vk_, set_, set_bindings[1], {*reports_.handle, 0, sizeof(instrument::LoopReport)});
   return {};
 }
 

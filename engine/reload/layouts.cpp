@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/reload/instrument_set.hpp"
+#include "engine/gpu/objects.hpp"
 #include "engine/reload/layout_fit.hpp"
 
 namespace kiln::reload {
@@ -52,10 +53,7 @@ Result<std::shared_ptr<const Layout>> Layouts::get(std::span<const Shader> shade
 Result<std::shared_ptr<const SetLayout>> Layouts::set_layout(
     std::span<const VkDescriptorSetLayoutBinding> bindings) {
   return find_or_make(set_layouts_, key_of(bindings), [&] {
-    return vk_.create(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout,
-                      {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                       .bindingCount = gpu::count(bindings),
-                       .pBindings = bindings.data()});
+    return gpu::create_set_layout(vk_, bindings);
   });
 }
 
@@ -84,12 +82,7 @@ Result<std::shared_ptr<const Layout>> Layouts::pipeline_layout(const HostLayout&
   if (layout.instrument_set) handles.push_back(instrument_set_);
 
   return find_or_make(layouts_, key + key_of<VkDescriptorSetLayout>(handles), [&]() -> Result<Layout> {
-    KILN_TRY(layout.handle, vk_.create(vk_.CreatePipelineLayout, vk_.DestroyPipelineLayout,
-                                       {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = gpu::count(handles),
-                                        .pSetLayouts = handles.data(),
-                                        .pushConstantRangeCount = gpu::count(layout.push_constants),
-                                        .pPushConstantRanges = layout.push_constants.data()}));
+    KILN_TRY(layout.handle, gpu::create_pipeline_layout(vk_, handles, layout.push_constants));
     return std::move(layout);
   });
 }

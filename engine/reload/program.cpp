@@ -5,6 +5,7 @@
 #include <kiln/pipeline_layout.hpp>
 
 #include "engine/gpu/graphics_state.hpp"
+#include "engine/gpu/objects.hpp"
 #include "shadergen/legalize/finish.hpp"
 
 namespace kiln::reload {
@@ -22,10 +23,7 @@ Result<VkPipelineShaderStageCreateInfo> describe_stage(const gpu::Vulkan& vk,
                                                        std::span<const std::uint32_t> words,
                                                        const Reflection& reflection,
                                                        const PipelineOptions& options, StageInfo& stage) {
-  KILN_TRY(stage.module, vk.create(vk.CreateShaderModule, vk.DestroyShaderModule,
-                                   {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                    .codeSize = words.size_bytes(),
-                                    .pCode = words.data()}));
+  KILN_TRY(stage.module, gpu::create_shader_module(vk, words));
   constexpr std::uint32_t value_size = sizeof(std::uint64_t);
   for (const SpecConstant& constant : reflection.spec_constants) {
     const auto given = options.specialization.find(constant.id);
@@ -74,11 +72,7 @@ Result<VkPipeline> create_graphics(const Blueprint& blueprint,
                          &VkPipelineShaderStageCreateInfo::stage) != 0) {
     return fail("pipeline-stages", "tessellation needs the host's own state, through GraphicsDesc::create");
   }
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  KILN_CHECK(gpu::check(
-      device.vk.CreateGraphicsPipelines(device.vk.device, *device.cache, 1, &info, nullptr, &pipeline),
-      "create the pipeline"));
-  return pipeline;
+  return gpu::create_pipeline(device.vk, info, *device.cache);
 }
 
 Result<VkPipeline> create_compute(const Blueprint& blueprint, const VkPipelineShaderStageCreateInfo& stage) {
@@ -86,11 +80,7 @@ Result<VkPipeline> create_compute(const Blueprint& blueprint, const VkPipelineSh
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .stage = stage,
                                          .layout = *blueprint.layout->handle};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  KILN_CHECK(gpu::check(
-      device.vk.CreateComputePipelines(device.vk.device, *device.cache, 1, &info, nullptr, &pipeline),
-      "create the pipeline"));
-  return pipeline;
+  return gpu::create_pipeline(device.vk, info, *device.cache);
 }
 
 Result<gpu::Owned<VkPipeline>> create_pipeline(const Blueprint& blueprint, const Program::Stages& words) {

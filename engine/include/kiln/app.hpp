@@ -48,6 +48,8 @@ struct RenderOptions {
 
 struct LiveOptions {
   bool inspector = true;
+  /// Loop iterations that one invocation may make; 0 sets no limit.
+  std::uint32_t loop_budget = 50'000;
 };
 
 /// Runs until the window is closed. Call it from the main thread. Fails with "no-display" or "no-device" too.

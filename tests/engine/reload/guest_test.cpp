@@ -7,6 +7,7 @@
 #include "tests/engine/reload/host.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/gpu.hpp"
+#include "engine/gpu/objects.hpp"
 #include "tests/support/modules.hpp"
 
 namespace kiln::test {
@@ -17,35 +18,8 @@ const gpu::Vulkan& vk() { return device().vk(); }
 /// A host's own set: a bound uniform buffer that holds 7.0, and an array of buffers that is never written.
 struct OwnSet {
   OwnSet() {
-    layout = must(vk().create(vk().CreateDescriptorSetLayout, vk().DestroyDescriptorSetLayout,
-                              {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                               .bindingCount = gpu::count(bindings),
-                               .pBindings = bindings.data()}));
-    pipeline_layout = must(vk().create(vk().CreatePipelineLayout, vk().DestroyPipelineLayout,
-                                       {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = 1,
-                                        .pSetLayouts = &*layout,
-                                        .pushConstantRangeCount = 1,
-                                        .pPushConstantRanges = &push}));
-    const VkDescriptorPoolSize sizes[] = {{bindings[0].descriptorType, 1}, {bindings[1].descriptorType, 8}};
-    pool = must(vk().create(vk().CreateDescriptorPool, vk().DestroyDescriptorPool,
-                            {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                             .maxSets = 1,
-                             .poolSizeCount = 2,
-                             .pPoolSizes = sizes}));
-    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                           .descriptorPool = *pool,
-                                           .descriptorSetCount = 1,
-                                           .pSetLayouts = &*layout};
-    must(gpu::check(vk().AllocateDescriptorSets(vk().device, &info, &set), "allocate"));
     std::ranges::copy(to_bytes<float>({7}), buffer.bytes.begin());
-    const VkDescriptorBufferInfo range{*buffer.handle, 0, VK_WHOLE_SIZE};
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set,
-                                     .descriptorCount = 1,
-                                     .descriptorType = bindings[0].descriptorType,
-                                     .pBufferInfo = &range};
-    vk().UpdateDescriptorSets(vk().device, 1, &write, 0, nullptr);
+    gpu::write_buffer(vk(), set, bindings[0], {*buffer.handle, 0, VK_WHOLE_SIZE});
   }
 
   HostLayout described() const {
@@ -58,10 +32,10 @@ struct OwnSet {
   VkPushConstantRange push{VK_SHADER_STAGE_FRAGMENT_BIT, 0, 16};
   gpu::Buffer buffer =
       must(gpu::create_buffer(vk(), 16, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::upload));
-  gpu::Owned<VkDescriptorSetLayout> layout;
-  gpu::Owned<VkPipelineLayout> pipeline_layout;
+  gpu::Owned<VkDescriptorSetLayout> layout = must(gpu::create_set_layout(vk(), bindings));
+  gpu::Owned<VkPipelineLayout> pipeline_layout = must(gpu::create_pipeline_layout(vk(), {&*layout, 1}, {&push, 1}));
   gpu::Owned<VkDescriptorPool> pool;
-  VkDescriptorSet set = VK_NULL_HANDLE;
+  VkDescriptorSet set = must(gpu::allocate_set(vk(), *layout, bindings, pool));
 };
 
 constexpr const char* seven = "layout(binding = 0) uniform U { float seven; };";
@@ -165,12 +139,8 @@ TEST(Guest, TheHostsGraphicsStateApplies) {
     blend.pAttachments = &state;
     blend.blendConstants[0] = 0.5;
     request.info.pColorBlendState = &blend;
-    VkPipeline pipeline = VK_NULL_HANDLE;
-    KILN_CHECK(gpu::check(
-        vk().CreateGraphicsPipelines(vk().device, request.cache, 1, &request.info, nullptr, &pipeline),
-        "create"));
     ++driver_calls().objects;
-    return pipeline;
+    return gpu::create_pipeline(vk(), request.info, request.cache);
   };
   const Pipeline pipeline = host.runtime.graphics({.stages = {host.dir.write("a.frag", red_shader("8.0"))},
                                                    .colour_formats = {Host::format},
