@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/glsl/lexer.hpp"
 #include "shadergen/glsl/shadertoy.hpp"
 #include "shadergen/glsl/stages.hpp"
@@ -76,6 +76,17 @@ tl::unexpected<Diagnostics> no_version(const SourceFile& main) {
               main.path.string(), 1);
 }
 
+Result<Input> users_input(Sources& sources, const std::filesystem::path& file, std::string bytes) {
+  const CompileOptions& options = sources.options();
+  KILN_CHECK(sources.set_main(file, std::move(bytes)));
+  if (!options.glsl.version.empty()) {
+    KILN_CHECK(parse_language_version(options.glsl.version));
+  }
+  KILN_TRY(std::string defines, define_directives(options.defines));
+  return Input{
+      .sources = sources, .text = sources.main().text, .preamble = std::move(defines), .is_users = true};
+}
+
 }  // namespace
 
 Result<std::string> define_directives(std::span<const Define> defines) {
@@ -104,21 +115,18 @@ Result<std::string> define_directives(std::span<const Define> defines) {
 Result<Translation> compile_source(const std::filesystem::path& file, std::string bytes,
                                    const CompileOptions& options, Compilation& record) {
   Sources sources(options, record);
-  if (Result<void> loaded = sources.set_main(file, std::move(bytes)); !loaded) return errors_of(loaded);
+  KILN_TRY(Input input, users_input(sources, file, std::move(bytes)));
   const SourceFile& main = sources.main();
   if (main.outline.is_blank)
     return fail("source-empty", "the file is empty: it holds no code", file.string(), 1);
 
-  Result<std::string> defines = define_directives(options.defines);
-  if (!defines) return errors_of(defines);
-  Input input{.sources = sources, .text = main.text, .preamble = std::move(*defines)};
   Result<std::optional<Stage>> stage = choose_stage(input, options);
   if (!stage) return errors_of(stage);
   input.stage = stage->value_or(Stage::fragment);
   const bool may_be_toy =
       input.stage == Stage::fragment && (main.outline.has_main_image || main.outline.has_includes);
 
-  if (*stage && main.outline.version) {
+  if (*stage && (main.outline.version || !options.glsl.version.empty())) {
     if (may_be_toy && !main.outline.has_main && !main.outline.has_includes) {
       return compile_shadertoy(input, options.target);
     }
@@ -134,6 +142,20 @@ Result<Translation> compile_source(const std::filesystem::path& file, std::strin
     if (undecided || any_file_has(sources, &Outline::has_main_image)) return translation;
   }
   return *stage ? no_version(main) : no_stage(main);
+}
+
+Result<Expansion> expand_source(const std::filesystem::path& file, std::string bytes,
+                                const CompileOptions& options, Compilation& record) {
+  Sources sources(options, record);
+  KILN_TRY(Input input, users_input(sources, file, std::move(bytes)));
+  // Newer glslang predefines a macro for the stage.
+  KILN_TRY(const std::optional<Stage> stage, choose_stage(input, options));
+  input.stage = stage.value_or(Stage::fragment);
+  Expansion expansion;
+  KILN_TRY(expansion.text, preprocess(input, Dialect::vulkan));
+  for (const SourceFile& source : sources.files()) expansion.files.push_back(source.path);
+  expansion.decides_code = sources.main().outline.version && !any_file_has(sources, &Outline::has_main_image);
+  return expansion;
 }
 
 }  // namespace kiln::glsl

@@ -15,6 +15,19 @@ namespace kiln::glsl {
 [[nodiscard]] Result<Translation> compile_source(const std::filesystem::path& file, std::string bytes,
                                                  const CompileOptions& options, Compilation& record);
 
+struct Expansion {
+  /// Its #line directives name files by their labels, "@0" and so on.
+  std::string text;
+  /// By the number in the label.
+  std::vector<std::filesystem::path> files;
+  /// Whether equal text and files make for an equal compile. Shadertoy's dialect is expanded another way.
+  bool decides_code = false;
+};
+
+/// Runs the preprocessor alone.
+[[nodiscard]] Result<Expansion> expand_source(const std::filesystem::path& file, std::string bytes,
+                                              const CompileOptions& options, Compilation& record);
+
 /// The #define lines for a preamble. It refuses a define that would reach beyond its own line.
 [[nodiscard]] Result<std::string> define_directives(std::span<const Define> defines);
 

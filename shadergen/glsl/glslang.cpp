@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
+#include <fmt/core.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
@@ -14,7 +16,6 @@
 namespace kiln::glsl {
 namespace {
 
-constexpr int default_version = 450;
 constexpr auto vulkan_rules =
     static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | EShMsgCascadingErrors);
 
@@ -25,6 +26,12 @@ EShLanguage language_of(Stage stage) {
       EShLangAnyHit,  EShLangClosestHit,  EShLangMiss,           EShLangCallable};
   static_assert(languages.size() == static_cast<std::size_t>(Stage::callable) + 1);
   return languages[static_cast<std::size_t>(stage)];
+}
+
+EProfile profile_named(std::string_view name) {
+  if (name == "es") return EEsProfile;
+  if (name == "core") return ECoreProfile;
+  return name.empty() ? ENoProfile : ECompatibilityProfile;
 }
 
 class SourceIncluder final : public glslang::TShader::Includer {
@@ -56,6 +63,7 @@ class ShaderRun {
   explicit ShaderRun(const Input& input)
       : includer(input.sources),
         shader(initialized(language_of(input.stage))),
+        options(input.is_users ? input.sources.options().glsl : GlslOptions()),
         sources_(input.sources),
         preamble_("#extension GL_GOOGLE_include_directive : enable\n" + input.preamble),
         text_(input.text.data()),
@@ -76,6 +84,22 @@ class ShaderRun {
                         static_cast<glslang::EShTargetLanguageVersion>(spirv.major << 16 | spirv.minor << 8));
   }
 
+  /// Only preprocesses, if there is `text` to fill.
+  bool run(std::string* text = nullptr) {
+    const LanguageVersion version = parse_language_version(options.version).value_or(LanguageVersion());
+    const EProfile profile = profile_named(version.profile);
+    const bool forced = !options.version.empty();
+    if (text != nullptr) {
+      return shader.preprocess(GetDefaultResources(), version.number, profile, forced, false, vulkan_rules,
+                               text, includer);
+    }
+    shader.setAutoMapBindings(options.auto_bind_uniforms);
+    shader.setAutoMapLocations(options.auto_map_locations);
+    const auto rules =
+        static_cast<EShMessages>(vulkan_rules | (options.embed_source ? EShMsgDebugInfo : EShMsgDefault));
+    return shader.parse(GetDefaultResources(), version.number, profile, forced, false, rules, includer);
+  }
+
   [[nodiscard]] tl::unexpected<Diagnostics> failure(std::string_view log) const {
     Diagnostics diagnostics = read_info_log(log, sources_);
     if (!has_errors(diagnostics)) {
@@ -88,6 +112,7 @@ class ShaderRun {
 
   SourceIncluder includer;
   glslang::TShader shader;
+  GlslOptions options;
 
  private:
   /// glslang is never finalized: a host may share it, and its tables take 100 ms to build again.
@@ -121,6 +146,25 @@ std::vector<spirv::Word> with_file_names(spirv::Words words, const Sources& sour
 
 }  // namespace
 
+Result<LanguageVersion> parse_language_version(std::string_view text) {
+  LanguageVersion version;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), version.number);
+  version.profile = {rest, text.data() + text.size()};
+  constexpr std::array desktop{140, 150, 330, 400, 410, 420, 430, 440, 450, 460};
+  const bool is_desktop =
+      version.profile.empty() || version.profile == "core" || version.profile == "compatibility";
+  const bool known = is_desktop ? std::ranges::count(desktop, version.number) != 0
+                                : version.profile == "es" && (version.number == 310 || version.number == 320);
+  if (error == std::errc() && known) return version;
+  return fail("glsl-version",
+              fmt::format("\"{}\" is no version of GLSL for Vulkan, as 450, 460core and 310es are", text));
+}
+
+std::string glslang_version() {
+  const glslang::Version version = glslang::GetVersion();
+  return fmt::format("{}.{}.{}{}", version.major, version.minor, version.patch, version.flavor);
+}
+
 Result<std::string> preprocess(const Input& input, Dialect dialect) {
   ShaderRun run(input);
   std::string text;
@@ -131,9 +175,8 @@ Result<std::string> preprocess(const Input& input, Dialect dialect) {
     done = run.shader.preprocess(GetDefaultResources(), 300, EEsProfile, true, false, rules, &text,
                                  run.includer);
   } else {
-    run.aim_at({});
-    done = run.shader.preprocess(GetDefaultResources(), default_version, ENoProfile, false, false,
-                                 vulkan_rules, &text, run.includer);
+    run.aim_at(input.sources.options().target);
+    done = run.run(&text);
   }
   if (!done) return run.failure(run.shader.getInfoLog());
   return text;
@@ -142,14 +185,13 @@ Result<std::string> preprocess(const Input& input, Dialect dialect) {
 Result<Translation> translate(const Input& input, const Target& target) {
   ShaderRun run(input);
   run.aim_at(target);
-  if (!run.shader.parse(GetDefaultResources(), default_version, false, vulkan_rules, run.includer)) {
-    return run.failure(run.shader.getInfoLog());
-  }
+  if (!run.run()) return run.failure(run.shader.getInfoLog());
   std::string log = run.shader.getInfoLog();
 
   glslang::TProgram program;
   program.addShader(&run.shader);
-  const bool linked = program.link(vulkan_rules);
+  const bool maps = run.options.auto_bind_uniforms || run.options.auto_map_locations;
+  const bool linked = program.link(vulkan_rules) && (!maps || program.mapIO());
   log += program.getInfoLog();
   if (!linked) return run.failure(log);
 

@@ -20,6 +20,8 @@ struct Input {
   /// Directives that come before the text.
   std::string preamble;
   Stage stage = Stage::fragment;
+  /// False for text of Kiln's making, to which the user's GlslOptions do not apply.
+  bool is_users = false;
 };
 
 struct Translation {
@@ -29,6 +31,18 @@ struct Translation {
 };
 
 enum class Dialect : std::uint8_t { vulkan, webgl2 };
+
+struct LanguageVersion {
+  int number = 450;
+  /// Empty, "core", "compatibility" or "es".
+  std::string_view profile;
+};
+
+/// Reads GlslOptions::version. The profile points into the text.
+[[nodiscard]] Result<LanguageVersion> parse_language_version(std::string_view text);
+
+/// As "12.0.0". It does not start glslang.
+[[nodiscard]] std::string glslang_version();
 
 /// Expands macros and includes, and drops comments. #line directives keep track of the places.
 [[nodiscard]] Result<std::string> preprocess(const Input& input, Dialect dialect);

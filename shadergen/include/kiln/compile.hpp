@@ -24,6 +24,27 @@ struct Define {
 /// any other error ends the compile.
 using FileReader = std::function<Result<std::string>(const std::filesystem::path&)>;
 
+/// A program that makes SPIR-V, such as dxc or slangc. docs/manifests.md lists the placeholders.
+struct ExternalCompiler {
+  /// The program and its arguments. No shell reads them.
+  std::vector<std::string> command;
+  /// Where it runs. The current folder, when empty.
+  std::filesystem::path folder;
+
+  bool operator==(const ExternalCompiler&) const = default;
+};
+
+/// What glslc offers for GLSL.
+struct GlslOptions {
+  /// Overrides #version, as in "450core" or "310es".
+  std::string version;
+  /// Number the resources that have no binding, and the inputs and outputs that have no location.
+  bool auto_bind_uniforms = false;
+  bool auto_map_locations = false;
+  /// With `debug_lines`, put the text of each file in the module.
+  bool embed_source = false;
+};
+
 struct CompileOptions {
   Target target;
   /// Searched in order, after the including file's own folder.
@@ -38,6 +59,11 @@ struct CompileOptions {
   bool debug_lines = false;
   /// Reads from disk when empty.
   FileReader read_file;
+  /// Take names and other debug text out of the words. Reflection keeps its names.
+  bool strip = false;
+  GlslOptions glsl;
+  /// With a command, this compiles the file instead of Kiln, and its output is taken as a .spv is.
+  ExternalCompiler compiler;
 };
 
 /// How long one step of a compile or a reload took.

@@ -1,0 +1,35 @@
+// The two halves of `compile`. The baker works between them, so that equal drafts are completed once.
+#pragma once
+
+#include <kiln/compile.hpp>
+
+#include "shadergen/base/stopwatch.hpp"
+#include "shadergen/legalize/legalize.hpp"
+
+namespace kiln {
+
+/// What a front end makes: SPIR-V that has yet to be legalized.
+struct Draft {
+  std::vector<std::uint32_t> words;
+  Provenance provenance = Provenance::foreign;
+  Diagnostics warnings;
+  bool upside_down = false;
+};
+
+/// With its dot.
+[[nodiscard]] std::string lower_case_extension(const std::filesystem::path& file);
+
+enum class SourceKind : std::uint8_t { glsl, spirv, json, foreign_language };
+
+/// Shadertoy's dialect counts as GLSL, and so does whatever is not recognized.
+[[nodiscard]] SourceKind kind_of_source(const std::filesystem::path& file, std::string_view bytes);
+
+/// Runs the file's front end, and notes in `record` the paths that it tries.
+[[nodiscard]] Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions& options,
+                                       Compilation& record, Stopwatch& stopwatch);
+
+/// Legalizes, validates, optimizes, reflects and strips. The draft's own warnings are left to the caller.
+[[nodiscard]] Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
+                                            Stopwatch& stopwatch);
+
+}  // namespace kiln
