@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@
 #include <kiln/target.hpp>
 
 namespace kiln {
+
+namespace graph {
+class Library;
+}  // namespace graph
 
 struct Define {
   std::string name;
@@ -64,6 +69,8 @@ struct CompileOptions {
   GlslOptions glsl;
   /// With a command, this compiles the file instead of Kiln, and its output is taken as a .spv is.
   ExternalCompiler compiler;
+  /// The nodes that graphs may use, with the host's own among them. The standard ones, when null.
+  std::shared_ptr<const graph::Library> graph_nodes;
 };
 
 /// How long one step of a compile or a reload took.
