@@ -1,6 +1,8 @@
 #include "tests/support/device.hpp"
 
+#include <cstdlib>
 #include <mutex>
+#include <string_view>
 
 #include <gtest/gtest.h>
 
@@ -39,7 +41,12 @@ auto* const shared = static_cast<SharedDevice*>(testing::AddGlobalTestEnvironmen
 }  // namespace
 
 const app::Device& device() {
-  if (!shared->device) shared->device = must(app::Device::create({.on_validation_message = on_message}));
+  if (shared->device) return *shared->device;
+  // A long run by hand, on a machine without the layer, may opt out. CTest never does.
+  const char* const validate = std::getenv("KILN_VALIDATE");
+  app::DeviceDesc desc;
+  if (validate == nullptr || std::string_view(validate) != "0") desc.on_validation_message = on_message;
+  shared->device = must(app::Device::create(std::move(desc)));
   return *shared->device;
 }
 
