@@ -28,7 +28,8 @@
   X(DestroyImage) X(DestroyImageView) X(DestroyPipeline) X(DestroyPipelineCache) X(DestroyPipelineLayout) \
   X(DestroySampler) X(DestroyShaderModule) X(FreeMemory) X(GetBufferMemoryRequirements) \
   X(GetImageMemoryRequirements) X(GetPipelineCacheData) X(MapMemory) X(ResetDescriptorPool) \
-  X(UpdateDescriptorSets)
+  X(UpdateDescriptorSets) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CreateQueryPool) X(DestroyQueryPool) \
+  X(GetQueryPoolResults)
 // clang-format on
 
 namespace kiln::gpu {

@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 
+#include <kiln/detail/debugger.hpp>
 #include <kiln/inspector.hpp>
 
 #include "panels.hpp"
@@ -76,8 +77,9 @@ void draw_pipeline(Runtime& runtime, Memory& memory) {
 }  // namespace
 
 void draw_inspector(Runtime& runtime, bool* open) {
-  if (!runtime.inspector_) runtime.inspector_ = std::make_shared<Memory>();
-  Memory& memory = *static_cast<Memory*>(runtime.inspector_.get());
+  std::shared_ptr<void>& kept = detail::Debugger(runtime).memory();
+  if (!kept) kept = std::make_shared<Memory>();
+  Memory& memory = *static_cast<Memory*>(kept.get());
 
   ImGui::SetNextWindowSize({34 * ImGui::GetFontSize(), 48 * ImGui::GetFontSize()}, ImGuiCond_FirstUseEver);
   if (ImGui::Begin("Kiln", open)) {

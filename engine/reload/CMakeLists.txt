@@ -1,4 +1,4 @@
 target_sources(kiln_engine PRIVATE
-  build.cpp context.cpp folder_events.cpp full_screen.cpp instrument_set.cpp jobs.cpp layout_fit.cpp layouts.cpp
+  build.cpp context.cpp debugger.cpp folder_events.cpp full_screen.cpp instrument_set.cpp jobs.cpp layout_fit.cpp layouts.cpp
   loop_reports.cpp member_values.cpp parameters.cpp pipeline_cache.cpp program.cpp reloader.cpp runtime.cpp
-  stages.cpp watcher.cpp)
+  stages.cpp state.cpp watcher.cpp watching.cpp)

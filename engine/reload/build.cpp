@@ -7,14 +7,6 @@
 namespace kiln::reload {
 namespace {
 
-/// Only a device's word will do, since storing without the feature is undefined.
-bool may_store(const Target& target, Stage stage) {
-  if (stage == Stage::compute || stage == Stage::task || stage == Stage::mesh) return true;
-  const char* feature =
-      stage == Stage::fragment ? "fragmentStoresAndAtomics" : "vertexPipelineStoresAndAtomics";
-  return target.device && std::ranges::count(target.device->enabled, feature) != 0;
-}
-
 Result<std::vector<std::uint32_t>> with_loop_budget(const Blueprint& blueprint, const Shader& shader,
                                                     Build& build, Diagnostics& warnings) {
   instrument::LoopBudget budget{.iterations = blueprint.context.desc.loop_budget,
@@ -68,7 +60,7 @@ Result<Program::Stages> twin_words(const Blueprint& blueprint, Build& build) {
 /// Whether one's pipelines can stand for the other's. The host's `create` may have looked at any part of the
 /// reflection, names included.
 bool same_interface(const Build& one, const Build& other) {
-  return one.layout == other.layout &&
+  return one.recipe == other.recipe && one.layout == other.layout &&
          std::ranges::equal(*one.shaders, *other.shaders, {}, &Shader::reflection, &Shader::reflection);
 }
 
@@ -95,17 +87,24 @@ std::shared_ptr<const InstrumentSet::Slice> prepare_twin(const Context& context,
 
 }  // namespace
 
+bool may_store(const Target& target, Stage stage) {
+  if (stage == Stage::compute || stage == Stage::task || stage == Stage::mesh) return true;
+  const char* feature =
+      stage == Stage::fragment ? "fragmentStoresAndAtomics" : "vertexPipelineStoresAndAtomics";
+  return target.device && std::ranges::count(target.device->enabled, feature) != 0;
+}
+
 Result<Built> build(const Context& context, const std::shared_ptr<const Recipe>& recipe,
                     std::vector<Shader> shaders, const Build* previous, const std::function<bool()>& wanted,
                     Stopwatch& stopwatch) {
-  const auto next = std::make_shared<Build>();
+  const auto next = std::make_shared<Build>(Build{recipe});
   Built built{.build = next};
   for (const Shader& shader : shaders)
     built.warnings.insert(built.warnings.end(), shader.warnings.begin(), shader.warnings.end());
   next->shaders = std::make_shared<const std::vector<Shader>>(std::move(shaders));
   if (recipe->kind == Recipe::Kind::shaders_only) {
     next->numbers_off = "the host builds this pipeline itself";
-    if (previous != nullptr &&
+    if (previous != nullptr && previous->recipe == recipe &&
         std::ranges::equal(*next->shaders, *previous->shaders, {}, &Shader::words, &Shader::words)) {
       built.road = Road::unchanged;
     }

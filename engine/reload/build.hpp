@@ -12,6 +12,7 @@ namespace kiln::reload {
 
 /// One good save. At least one of its programs is built, unless the recipe wants no pipeline.
 struct Build {
+  std::shared_ptr<const Recipe> recipe;
   std::shared_ptr<const std::vector<Shader>> shaders;
   std::shared_ptr<const Layout> layout;
   std::shared_ptr<Program> plain;
@@ -31,6 +32,10 @@ struct Built {
   std::shared_ptr<const InstrumentSet::Slice> slice;
   Diagnostics warnings;
 };
+
+/// Whether instrumented code may write to a buffer. Only a device's word will do, since storing without the
+/// feature is undefined.
+[[nodiscard]] bool may_store(const Target& target, Stage stage);
 
 /// Takes the shortest road from the `previous` build, which may be null. It fails without calling the driver
 /// if the save is no longer `wanted`.

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstring>
 
-#include "shadergen/instrument/bindings.hpp"
 #include "engine/gpu/objects.hpp"
+#include "shadergen/instrument/bindings.hpp"
 #include "shadergen/instrument/numbers.hpp"
 
 namespace kiln::reload {
@@ -37,16 +37,18 @@ Result<std::unique_ptr<InstrumentSet>> InstrumentSet::create(const gpu::Vulkan& 
                                              VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::readback));
   std::ranges::fill(set->reports_.bytes, std::byte{});
   for (std::uint32_t slice = slice_count; slice-- > 0;) set->free_offsets_.push_back(slice * slice_size);
-  KILN_CHECK(set->create_descriptor_set());
+  KILN_TRY(set->layout_, gpu::create_set_layout(vk, set_bindings));
+  KILN_TRY(set->set_,
+           set->allocate_set({*set->reports_.handle, 0, sizeof(instrument::LoopReport)}, set->pool_));
   return set;
 }
 
-Result<void> InstrumentSet::create_descriptor_set() {
-  KILN_TRY(layout_, gpu::create_set_layout(vk_, set_bindings));
-  KILN_TRY(set_, gpu::allocate_set(vk_, *layout_, set_bindings, pool_));
-  gpu::write_buffer(vk_, set_, set_bindings[0], {*numbers_.handle, 0, slice_size});
-  gpu::write_buffer(vk_, set_, set_bindings[1], {*reports_.handle, 0, sizeof(instrument::LoopReport)});
-  return {};
+Result<VkDescriptorSet> InstrumentSet::allocate_set(const VkDescriptorBufferInfo& written,
+                                                    gpu::Owned<VkDescriptorPool>& pool) const {
+  KILN_TRY(VkDescriptorSet set, gpu::allocate_set(vk_, *layout_, set_bindings, pool));
+  gpu::write_buffer(vk_, set, set_bindings[0], {*numbers_.handle, 0, slice_size});
+  gpu::write_buffer(vk_, set, set_bindings[1], written);
+  return set;
 }
 
 std::span<const VkDescriptorSetLayoutBinding> InstrumentSet::bindings() { return set_bindings; }

@@ -36,6 +36,10 @@ class InstrumentSet {
   [[nodiscard]] static std::span<const VkDescriptorSetLayoutBinding> bindings();
   [[nodiscard]] VkDescriptorSetLayout layout() const { return *layout_; }
 
+  /// A set of this layout, whose shaders write to another buffer than the reports'.
+  [[nodiscard]] Result<VkDescriptorSet> allocate_set(const VkDescriptorBufferInfo& written,
+                                                     gpu::Owned<VkDescriptorPool>& pool) const;
+
   /// Null when every slice is in use. Any thread may call it.
   [[nodiscard]] std::shared_ptr<const Slice> store(std::span<const std::uint32_t> numbers);
 
@@ -47,7 +51,6 @@ class InstrumentSet {
 
  private:
   explicit InstrumentSet(const gpu::Vulkan& vk) : vk_(vk) {}
-  Result<void> create_descriptor_set();
 
   const gpu::Vulkan& vk_;
   gpu::Buffer numbers_;

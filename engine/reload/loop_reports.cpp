@@ -2,6 +2,18 @@
 
 namespace kiln::reload {
 
+void show_writes_to_host(const gpu::Vulkan& vk, VkCommandBuffer cmd) {
+  // Frames write to different places, but older validation layers overlook dynamic offsets, so the writes
+  // are ordered too.
+  const VkMemoryBarrier barrier{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
+      .dstAccessMask = VK_ACCESS_HOST_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
+  vk.CmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                        VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0,
+                        nullptr, 0, nullptr);
+}
+
 std::vector<LoopReports::Report> LoopReports::begin_frame(const DeviceContext& device, VkCommandBuffer cmd,
                                                           std::int64_t frame, std::int64_t last_completed) {
   std::vector<Report> reports;
@@ -14,14 +26,7 @@ std::vector<LoopReports::Report> LoopReports::begin_frame(const DeviceContext& d
   }
 
   if (!pending_.empty() && !pending_.back().visible_after) {
-    // Frames write to different places, but older validation layers overlook dynamic offsets, so the writes
-    // are ordered too.
-    const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                  .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-                                  .dstAccessMask = VK_ACCESS_HOST_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
-    device.vk.CmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                 VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1,
-                                 &barrier, 0, nullptr, 0, nullptr);
+    show_writes_to_host(device.vk, cmd);
     pending_.back().visible_after = frame;
   }
   return reports;

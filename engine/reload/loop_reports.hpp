@@ -9,6 +9,9 @@
 
 namespace kiln::reload {
 
+/// Records a barrier from what instrumented shaders have written so far.
+void show_writes_to_host(const gpu::Vulkan& vk, VkCommandBuffer cmd);
+
 class LoopReports {
  public:
   struct Report {

@@ -4,6 +4,16 @@
 
 namespace kiln {
 
+void apply_defaults(std::span<const Shader> shaders, std::span<const Member> members,
+                    std::span<std::byte> bytes) {
+  for (const Shader& shader : shaders) {
+    for (const ParameterHint& hint : shader.hints) {
+      if (const auto place = reload::find_member(members, hint.name))
+        reload::write_member(*place, hint.default_value, bytes);
+    }
+  }
+}
+
 void Parameters::set(std::string name, Value value) { values_[std::move(name)] = std::move(value); }
 
 void Parameters::reset(std::string_view name) { values_.erase(std::string(name)); }

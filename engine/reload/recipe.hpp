@@ -10,6 +10,10 @@ namespace kiln::reload {
 struct Recipe {
   enum class Kind : std::uint8_t { compute, graphics, shaders_only };
 
+  [[nodiscard]] VkPipelineBindPoint bind_point() const {
+    return kind == Kind::compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
+  }
+
   Kind kind = Kind::compute;
   /// The stages and options of every kind. The other fields are for graphics.
   GraphicsDesc desc;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "engine/reload/stages.hpp"
-#include "shadergen/base/files.hpp"
 
 namespace kiln::reload {
 namespace {
@@ -42,6 +41,34 @@ void Reloader::remove(std::uint64_t id) {
   if (entry && entry.mapped().queued) --queued_;
   for (Batch& batch : batches_) std::erase(batch, id);
   watcher_.keep_only(id, {});
+}
+
+void Reloader::preview(const std::filesystem::path& file, std::optional<std::string> bytes) {
+  const std::filesystem::path key = real_path(file);
+  {
+    const std::lock_guard lock(mutex_);
+    if (bytes) {
+      previews_[key] = std::move(*bytes);
+    } else if (previews_.erase(key) == 0) {
+      return;
+    }
+  }
+  watcher_.changed(file);
+}
+
+Result<std::string> Reloader::watch_and_read(std::uint64_t id, const std::filesystem::path& file,
+                                             Reading& reading) {
+  if (Result<void> watched = watcher_.watch(id, file, reading.trail); !watched)
+    reading.unwatched = std::move(watched.error());
+  Result<std::string> bytes = context_.read(file);
+  if (const std::lock_guard lock(mutex_); !previews_.empty()) {
+    if (const auto found = previews_.find(real_path(file)); found != previews_.end()) {
+      bytes = found->second;
+      reading.previewed = true;
+    }
+  }
+  if (bytes && std::ranges::count(reading.files, file) == 0) reading.files.push_back(file);
+  return bytes;
 }
 
 std::vector<Outcome> Reloader::take_finished() {
@@ -99,25 +126,22 @@ void Reloader::reload(std::uint64_t id) {
   lock.unlock();
 
   std::vector<StepTime> steps{{"queue", Clock::now() - changed_at}};
-  Watcher::Trail trail;
-  Diagnostics unwatched;
-  const FileReader watch_and_read = [&](const std::filesystem::path& file) {
-    if (Result<void> watched = watcher_.watch(id, file, trail); !watched)
-      unwatched = std::move(watched.error());
-    return context_.desc.read_file ? context_.desc.read_file(file) : read_file(file);
+  Reading reading;
+  const FileReader read = [&](const std::filesystem::path& file) {
+    return watch_and_read(id, file, reading);
   };
   const auto wanted = [&] {
     const std::lock_guard guard(mutex_);
     return is_newest(id, ticket);
   };
   Result<Built> built =
-      compile_stages(context_, *recipe, watch_and_read, steps).and_then([&](std::vector<Shader> shaders) {
+      compile_stages(context_, *recipe, read, steps).and_then([&](std::vector<Shader> shaders) {
         Stopwatch stopwatch(steps);
         return build(context_, recipe, std::move(shaders), previous.get(), wanted, stopwatch);
       });
   Diagnostics diagnostics = std::move(built ? built->warnings : built.error());
   blame(diagnostics, main_file(*recipe));
-  for (Diagnostic& warning : unwatched)
+  for (Diagnostic& warning : reading.unwatched)
     diagnostics.emplace_back(std::move(warning)).severity = Severity::warning;
 
   // Declared here, to be destroyed outside the lock.
@@ -130,10 +154,12 @@ void Reloader::reload(std::uint64_t id) {
   }
   if (!entries_.contains(id)) watcher_.keep_only(id, {});
   if (is_newest(id, ticket)) {
-    watcher_.keep_only(id, trail);
+    watcher_.keep_only(id, reading.trail);
     Entry& entry = entries_[id];
     entry.settled = true;
     entry.outcome.diagnostics = std::move(diagnostics);
+    entry.outcome.files = std::move(reading.files);
+    entry.outcome.previewed = reading.previewed;
     if (built) {
       // The render thread has not seen the displaced save, so its road counts towards this one's.
       if (entry.outcome.built) built->road = std::min(built->road, entry.outcome.built->road);

@@ -22,8 +22,10 @@ struct Outcome {
   std::optional<Built> built;
   std::vector<StepTime> steps;
   Stopwatch::Clock::time_point built_at;
-  /// Of the newest.
+  /// These are of the newest.
   Diagnostics diagnostics;
+  std::vector<std::filesystem::path> files;
+  bool previewed = false;
 };
 
 /// Each change to a pipeline's files gets the next ticket and a job at once. A job whose ticket is no longer
@@ -34,9 +36,12 @@ class Reloader {
   explicit Reloader(const Context& context);
   ~Reloader();
 
+  /// Or gives a pipeline another recipe.
   void add(std::uint64_t id, std::shared_ptr<const Recipe> recipe);
   void remove(std::uint64_t id);
   void file_changed(const std::filesystem::path& file) { watcher_.changed(file); }
+  /// Compiles see these bytes in place of the file's, until it is called with none.
+  void preview(const std::filesystem::path& file, std::optional<std::string> bytes);
 
   /// The outcomes of every batch that is complete. Its cost does not grow with the number of idle pipelines.
   [[nodiscard]] std::vector<Outcome> take_finished();
@@ -59,6 +64,15 @@ class Reloader {
     Outcome outcome;
   };
 
+  /// What one compile has read.
+  struct Reading {
+    Watcher::Trail trail;
+    std::vector<std::filesystem::path> files;
+    Diagnostics unwatched;
+    bool previewed = false;
+  };
+
+  Result<std::string> watch_and_read(std::uint64_t id, const std::filesystem::path& file, Reading& reading);
   void start(const std::vector<std::uint64_t>& ids);
   void reload(std::uint64_t id);
   [[nodiscard]] bool is_newest(std::uint64_t id, std::uint64_t ticket) const;
@@ -69,6 +83,8 @@ class Reloader {
   std::condition_variable changed_;
   std::map<std::uint64_t, Entry> entries_;
   std::vector<Batch> batches_;
+  /// By `real_path`.
+  std::map<std::filesystem::path, std::string> previews_;
   std::size_t queued_ = 0;
   bool stopping_ = false;
   /// Jobs use the watcher and the watcher starts jobs, so the destructor stops the jobs by hand.

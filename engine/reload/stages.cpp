@@ -10,11 +10,14 @@ namespace kiln::reload {
 namespace {
 
 CompileOptions compile_options(const Context& context, const Recipe& recipe, const FileReader& read_file) {
+  // Lines serve loop reports and the probe, which need the set that the runtime binds.
+  const bool wants_lines = recipe.kind != Recipe::Kind::shaders_only &&
+                           (context.desc.instant_numbers || context.desc.loop_budget != 0);
   CompileOptions options{.target = context.target,
                          .include_dirs = context.desc.include_dirs,
                          .defines = recipe.desc.options.defines,
                          .optimize = context.desc.optimize,
-                         .debug_lines = context.desc.loop_budget != 0,
+                         .debug_lines = wants_lines,
                          .read_file = read_file};
   for (const Define& shared : context.desc.defines) {
     if (std::ranges::count(options.defines, shared.name, &Define::name) == 0)

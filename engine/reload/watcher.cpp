@@ -30,6 +30,11 @@ fs::path walk(const fs::path& file, std::vector<fs::path>& entries) {
 
 }  // namespace
 
+fs::path real_path(const fs::path& file) {
+  std::vector<fs::path> entries;
+  return walk(file, entries);
+}
+
 Watcher::Watcher(Listener listener, bool watch_disk) : listener_(std::move(listener)) {
   if (watch_disk) events_ = FolderEvents::start([this](const std::string& entry) { entry_changed(entry); });
 }
@@ -62,10 +67,7 @@ void Watcher::keep_only(Dependant dependant, const Trail& trail) {
   if (trail.empty()) trails_.erase(dependant);
 }
 
-void Watcher::changed(const fs::path& file) {
-  std::vector<fs::path> entries;
-  entry_changed(walk(file, entries).string());
-}
+void Watcher::changed(const fs::path& file) { entry_changed(real_path(file).string()); }
 
 void Watcher::entry_changed(const std::string& entry) {
   std::unique_lock lock(mutex_);

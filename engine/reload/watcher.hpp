@@ -15,6 +15,9 @@
 
 namespace kiln::reload {
 
+/// One spelling for each file, whether or not it exists.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& file);
+
 /// It watches every folder on the way to a file rather than the file. So it follows a file that is replaced,
 /// deleted or not made yet, a folder that is renamed, and both ends of a symbolic link. Any thread may call
 /// it.

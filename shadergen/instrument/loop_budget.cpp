@@ -32,7 +32,7 @@ class LoopLimiter {
 
     for (const Loop& loop : loops) {
       Id& counter = counters_[lockstep_of(loop)];
-      if (counter == 0) counter = private_uint();
+      if (counter == 0) counter = declare_private_word(rewriter_);
       KILN_CHECK(add_exit(loop, counter));
       if (report != 0) add_report(loop, counter, report, budget_.first_number + word(places.size()));
       if (loop.merge->terminator.op() == Op::Unreachable)
@@ -44,14 +44,6 @@ class LoopLimiter {
   }
 
  private:
-  Id private_uint() {
-    const Id pointer = rewriter_.pointer_type(StorageClass::Private, uint_);
-    const Id zero = rewriter_.uint_constant(0);
-    const Id variable = rewriter_.new_id();
-    rewriter_.append(Section::globals).emit(Op::Variable, pointer, variable, StorageClass::Private, zero);
-    return variable;
-  }
-
   Lockstep lockstep_of(Instructions code) {
     Lockstep widest = Lockstep::none;
     for (const Instruction instruction : code) {
@@ -93,7 +85,7 @@ class LoopLimiter {
   }
 
   void add_report(const Loop& loop, Id counter, Id report, Word number) {
-    const Id spent_before = private_uint();
+    const Id spent_before = declare_private_word(rewriter_);
     for (const Block& block : loop.function->blocks) {
       if (&block == loop.latch || !branches_to(index_, block, loop.header->label)) continue;
       const Rewriter::Place entrance = rewriter_.before(block.terminator);
@@ -123,51 +115,23 @@ class LoopLimiter {
   ///   }
   /// }
   Id declare_report_function(Word set) {
-    const bool has_storage_class = index_.module().version >= Version{1, 3};
-    const StorageClass storage = has_storage_class ? StorageClass::StorageBuffer : StorageClass::Uniform;
-    const Id words =
-        declare_block(rewriter_, {.storage = storage,
-                                  .kind = has_storage_class ? Decoration::Block : Decoration::BufferBlock,
-                                  .element = uint_,
-                                  .length = sizeof(LoopReport) / sizeof(Word),
-                                  .stride = sizeof(Word),
-                                  .set = set,
-                                  .binding = report_binding});
-    const Id word_pointer = rewriter_.pointer_type(storage, uint_);
-    const Id signature = rewriter_.type(Op::TypeFunction, {void_, uint_, uint_, uint_});
-    const Id zero = rewriter_.uint_constant(0);
-    const Id one = rewriter_.uint_constant(1);
-    const Id half = rewriter_.uint_constant(budget_.iterations / 2);
-    const Id blamed = private_uint();
-    const Id write = rewriter_.new_id();
-    const Id end = rewriter_.new_id();
-
-    Code& code = rewriter_.append(Section::functions);
-    const auto value = [&](Op op, Id type, auto... operands) {
-      const Id result = rewriter_.new_id();
-      code.emit(op, type, result, operands...);
-      return result;
-    };
-    const Id function = value(Op::Function, void_, 0, signature);
-    const Id number = value(Op::FunctionParameter, uint_);
-    const Id before = value(Op::FunctionParameter, uint_);
-    const Id now = value(Op::FunctionParameter, uint_);
-    code.emit(Op::Label, rewriter_.new_id());
-    const Id ran_out = value(Op::UGreaterThanEqual, bool_, now, limit_);
-    const Id unblamed = value(Op::IEqual, bool_, value(Op::Load, uint_, blamed), zero);
-    const Id must_write = value(Op::LogicalAnd, bool_, ran_out, unblamed);
-    code.emit(Op::SelectionMerge, end, 0);
-    code.emit(Op::BranchConditional, must_write, write, end);
-    code.emit(Op::Label, write);
-    const Id long_run = value(Op::UGreaterThanEqual, bool_, value(Op::ISub, uint_, now, before), half);
-    const Id slot = value(Op::Select, uint_, long_run, one, zero);
-    code.emit(Op::Store, blamed, slot);
-    code.emit(Op::Store, value(Op::AccessChain, word_pointer, words, zero, slot), number);
-    code.emit(Op::Branch, end);
-    code.emit(Op::Label, end);
-    code.emit(Op::Return);
-    code.emit(Op::FunctionEnd);
-    return function;
+    const WordBuffer words(rewriter_, index_.module().version, set, sizeof(LoopReport) / sizeof(Word));
+    const Id blamed = declare_private_word(rewriter_);
+    FunctionWriter f(rewriter_, {uint_, uint_, uint_});
+    const Id number = f.parameter(0);
+    const Id before = f.parameter(1);
+    const Id now = f.parameter(2);
+    const Id ran_out = f.value(Op::UGreaterThanEqual, bool_, now, limit_);
+    const Id unblamed = f.value(Op::IEqual, bool_, f.value(Op::Load, uint_, blamed), f.constant(0));
+    f.when(f.value(Op::LogicalAnd, bool_, ran_out, unblamed), [&] {
+      const Id spent = f.value(Op::ISub, uint_, now, before);
+      const Id long_run = f.value(Op::UGreaterThanEqual, bool_, spent, f.constant(budget_.iterations / 2));
+      const Id one = f.constant(1);
+      const Id slot = f.value(Op::Select, uint_, long_run, one, f.constant(0));
+      f.store(blamed, slot);
+      f.store(words.pointer(f, slot), number);
+    });
+    return f.finish();
   }
 
   /// The last line that is named before the loop's OpLoopMerge.

@@ -8,9 +8,14 @@
 #include <string_view>
 #include <vector>
 
-#include <kiln/reflection.hpp>
+#include <kiln/shader.hpp>
 
 namespace kiln {
+
+/// Writes the defaults that the shaders' hints give over the bytes of a block. Call it before writing any
+/// other value.
+void apply_defaults(std::span<const Shader> shaders, std::span<const Member> members,
+                    std::span<std::byte> bytes);
 
 /// A name is a path to one scalar, vector or matrix, such as "tint" or "lights[2].colour". It applies to
 /// every block with such a member, unless it starts with a block's name and a dot. A value lists the

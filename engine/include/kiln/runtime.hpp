@@ -30,6 +30,10 @@
 
 namespace kiln {
 
+namespace detail {
+class Debugger;
+}  // namespace detail
+
 struct RuntimeDesc {
   /// Without these four, the runtime can hand over shaders but cannot build pipelines.
   PFN_vkGetInstanceProcAddr get_instance_proc_addr = nullptr;
@@ -104,6 +108,8 @@ struct PipelineOptions {
   std::string name;
   /// Added to the runtime's.
   std::vector<Define> defines;
+  /// The values that the inspector offers for a define, by its name. An absent value leaves it undefined.
+  std::map<std::string, std::vector<std::optional<std::string>>> variants;
   /// Each value's bits, by constant id.
   std::map<std::uint32_t, std::uint64_t> specialization;
   std::optional<HostLayout> layout;
@@ -213,12 +219,10 @@ class Runtime {
   [[nodiscard]] const Target& target() const;
 
  private:
-  friend void draw_inspector(Runtime& runtime, bool* open);
+  friend class detail::Debugger;
 
   class State;
   std::unique_ptr<State> state_;
-  /// What the inspector remembers between frames. Its type is the inspector's, which the host may compile.
-  std::shared_ptr<void> inspector_;
 };
 
 }  // namespace kiln

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <vector>
+
+#include "shadergen/spirv/rewriter.hpp"
+
+namespace kiln::instrument {
+
+/// Appends a function that returns nothing. Instrumentation keeps its branches in such functions, so that it
+/// need not split the blocks of the code that it watches. Finish one before starting the next.
+class FunctionWriter {
+ public:
+  FunctionWriter(spirv::Rewriter& rewriter, std::initializer_list<spirv::Id> parameter_types)
+      : rewriter_(rewriter), code_(rewriter.append(spirv::Section::functions)) {
+    using spirv::Op;
+    std::vector<spirv::Id> signature{rewriter.type(Op::TypeVoid, {})};
+    signature.insert(signature.end(), parameter_types);
+    id_ = value(Op::Function, signature[0], 0, rewriter.type(Op::TypeFunction, signature));
+    for (const spirv::Id type : parameter_types) parameters_.push_back(value(Op::FunctionParameter, type));
+    code_.emit(Op::Label, rewriter.new_id());
+  }
+
+  [[nodiscard]] spirv::Id parameter(std::size_t position) const { return parameters_[position]; }
+  [[nodiscard]] spirv::Id constant(spirv::Word value) { return rewriter_.uint_constant(value); }
+
+  template <class... Operands>
+  spirv::Id value(spirv::Op op, spirv::Id type, Operands... operands) {
+    const spirv::Id result = rewriter_.new_id();
+    code_.emit(op, type, result, operands...);
+    return result;
+  }
+
+  void store(spirv::Id pointer, spirv::Id object) { code_.emit(spirv::Op::Store, pointer, object); }
+
+  template <class Body>
+  void when(spirv::Id condition, const Body& body) {
+    using spirv::Op;
+    const spirv::Id inside = rewriter_.new_id();
+    const spirv::Id after = rewriter_.new_id();
+    code_.emit(Op::SelectionMerge, after, 0);
+    code_.emit(Op::BranchConditional, condition, inside, after);
+    code_.emit(Op::Label, inside);
+    body();
+    code_.emit(Op::Branch, after);
+    code_.emit(Op::Label, after);
+  }
+
+  /// Returns the function's id.
+  [[nodiscard]] spirv::Id finish() {
+    code_.emit(spirv::Op::Return);
+    code_.emit(spirv::Op::FunctionEnd);
+    return id_;
+  }
+
+ private:
+  spirv::Rewriter& rewriter_;
+  spirv::Code& code_;
+  spirv::Id id_ = 0;
+  std::vector<spirv::Id> parameters_;
+};
+
+}  // namespace kiln::instrument
