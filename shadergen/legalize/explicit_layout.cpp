@@ -31,6 +31,7 @@ class LayoutStripper {
     });
     if (classes_.empty()) return;
     for_each_instruction([&](Instruction instruction) { rewrite(instruction); });
+    name_twins();
   }
 
  private:
@@ -96,6 +97,15 @@ class LayoutStripper {
           .emit(Op::MemberDecorate, twin, annotation.member, annotation.decoration);
     });
     return twin;
+  }
+
+  /// Besides helping debuggers, this suits Mesa 22, which refuses OpCopyLogical between differently named
+  /// structs.
+  void name_twins() {
+    for (const Instruction name : job_.module[Section::names]) {
+      if (const auto found = twins_.find(name[1]); found != twins_.end() && found->second != 0)
+        job_.edit().append(Section::names).emit(name.op(), found->second, name.words(2));
+    }
   }
 
   /// What a pointer value will point at.
@@ -178,23 +188,5 @@ class LayoutStripper {
 }  // namespace
 
 void strip_explicit_layouts(Job& job) { LayoutStripper(job).strip(); }
-
-void drop_descriptor_array_strides(Job& job) {
-  const Index& index = job.index();
-  std::unordered_set<Id> done;
-  for (const Instruction variable : job.module[Section::globals]) {
-    const auto storage = variable.as<StorageClass>(3);
-    if (variable.op() != Op::Variable ||
-        (storage != StorageClass::UniformConstant && storage != StorageClass::Uniform &&
-         storage != StorageClass::StorageBuffer)) {
-      continue;
-    }
-    const Id array = index.pointee_of(variable[2]);
-    const Annotation* stride = index.find_annotation(array, Decoration::ArrayStride);
-    if (stride == nullptr || !done.insert(array).second) continue;
-    job.report(stray_stride, variable[2], "{0} is an array of descriptors, which cannot have an ArrayStride");
-    job.edit().remove(stride->instruction);
-  }
-}
 
 }  // namespace kiln::passes

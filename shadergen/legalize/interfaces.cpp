@@ -72,8 +72,13 @@ class InterfaceSettler {
   void find_used_globals(Id root) {
     used_.clear();
     for (const Function* function : index_.call_tree(root)) {
-      for (const Instruction instruction : function->code) {
-        index_.for_each_id(instruction, [&](std::uint32_t at) { reach(instruction.data()[at]); });
+      // Few words even look like a global that is yet to be reached, so few instructions need decoding.
+      InstructionIterator instruction = function->code.begin();
+      for (const Word& candidate : function->code.words) {
+        if (candidate >= marks_.size() || (marks_[candidate] & (global_mark | used_mark)) != global_mark)
+          continue;
+        while ((*instruction).data() + (*instruction).size() <= &candidate) ++instruction;
+        index_.for_each_id(*instruction, [&](std::uint32_t at) { reach((*instruction)[at]); });
       }
     }
   }
@@ -128,6 +133,12 @@ class InterfaceSettler {
     return first;
   }
 
+  /// An input has one kind of interpolation.
+  void drop_no_perspective(Id target, Word member) {
+    if (const Annotation* other = index_.find_annotation(target, Decoration::NoPerspective, member))
+      job_.edit().remove(other->instruction);
+  }
+
   /// Member by member, since Flat on the whole would stop its floats from being interpolated.
   void require_flat_members(Id variable, Id structure) {
     const Instruction type = index_.definition(structure);
@@ -139,6 +150,7 @@ class InterfaceSettler {
       if (!cannot_interpolate(part)) continue;
       job_.report(flat_missing, variable,
                   "member {1} of fragment input {0} holds integers or doubles, but is not Flat", member);
+      drop_no_perspective(structure, member);
       job_.edit().append(Section::annotations).emit(Op::MemberDecorate, structure, member, Decoration::Flat);
     }
   }
@@ -150,6 +162,7 @@ class InterfaceSettler {
     require_flat_members(variable, type);
     if (!cannot_interpolate(type)) return;
     job_.report(flat_missing, variable, "fragment input {0} holds integers or doubles, but is not Flat");
+    drop_no_perspective(variable, no_member);
     job_.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Flat);
   }
 

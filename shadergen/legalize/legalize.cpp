@@ -8,10 +8,9 @@ namespace {
 using namespace passes;
 
 constexpr std::array built_passes{
-    derive_memory_model,        lower_local_size_id, settle_execution_modes,
-    check_workgroup_sizes,      settle_interfaces,   make_helper_invocation_volatile,
-    lower_terminate_invocation, drop_hints,          settle_declarations,
-    check_device_features,      check_block_layouts,
+    derive_memory_model,      lower_local_size_id,   settle_execution_modes,     check_workgroup_sizes,
+    settle_helper_invocation, settle_interfaces,     lower_terminate_invocation, drop_hints,
+    settle_declarations,      check_device_features, check_block_layouts,
 };
 
 constexpr std::array repair_passes{
@@ -24,7 +23,8 @@ constexpr std::array repair_passes{
     move_buffer_blocks,
     merge_equal_branch_targets,
     unwrap_sampled_buffers,
-    make_helper_invocation_volatile,
+    settle_helper_invocation,
+    flatten_descriptor_arrays,
     drop_descriptor_array_strides,
     // This converts with OpCopyLogical, and leaves it to the next pass to expand that where it must.
     strip_explicit_layouts,

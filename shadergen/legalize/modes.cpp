@@ -67,7 +67,7 @@ struct WorkgroupSize {
   WorkgroupSize(const Index& index, Instruction source) {
     for (std::uint32_t axis = 0; axis < 3; ++axis) {
       const Word operand = source[3 + axis];
-      if (source.op() == Op::ExecutionMode) {
+      if (source.op() == Op::ExecutionMode || source.op() == Op::ConstantNull) {
         size[axis] = operand;
         always_empty |= operand == 0;
       } else if (const std::optional<std::uint64_t> value = index.constant_value(operand)) {
@@ -80,6 +80,12 @@ struct WorkgroupSize {
     }
   }
 };
+
+bool same_size(const Index& index, Instruction first, Instruction second) {
+  const WorkgroupSize a(index, first);
+  const WorkgroupSize b(index, second);
+  return !a.specializable && !b.specializable && a.size == b.size;
+}
 
 void add_workgroup_size_constant(Job& job, Instruction mode) {
   for (const Instruction other : job.module[Section::execution_modes]) {
@@ -124,14 +130,13 @@ Words settle_mode(Job& job, Instruction mode, const Code& kept) {
     words = words.first(2);
   }
   for (const Instruction earlier : kept) {
-    if (std::ranges::equal(earlier.words(1), words)) {
+    const bool two_sizes = earlier[1] == function && is_local_size(earlier) && is_local_size(mode);
+    if (std::ranges::equal(earlier.words(1), words) || (two_sizes && same_size(job.index(), earlier, mode))) {
       job.report(mode_repeated, function, "{0} has {1} more than once",
-                 name_of(OperandKind::ExecutionMode, mode[2]));
+                 two_sizes ? "its workgroup size" : name_of(OperandKind::ExecutionMode, mode[2]));
       return {};
     }
-    if (earlier[1] == function && earlier[2] == mode[2] && is_local_size(mode)) {
-      job.report(size_conflict, function, "{0} has two different workgroup sizes");
-    }
+    if (two_sizes) job.report(size_conflict, function, "{0} has two different workgroup sizes");
   }
   return words;
 }

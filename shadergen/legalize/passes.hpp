@@ -56,12 +56,19 @@ void move_buffer_blocks(Job& job);
 // explicit_layout.cpp
 /// Gives undecorated twins of their types to variables that may not have a layout.
 void strip_explicit_layouts(Job& job);
+
+// descriptor_arrays.cpp
+/// Gives an array of arrays of descriptors one dimension, in the order in which a host binds them.
+void flatten_descriptor_arrays(Job& job);
 void drop_descriptor_array_strides(Job& job);
 
 // raise.cpp
 void merge_equal_branch_targets(Job& job);
 void unwrap_sampled_buffers(Job& job);
-void make_helper_invocation_volatile(Job& job);
+
+// helpers.cpp
+/// Keeps HelperInvocation true after a demotion, in the way that the version has for it.
+void settle_helper_invocation(Job& job);
 
 // composites.cpp
 /// Below 1.4, expands OpCopyLogical and the OpSelect forms that came with it.

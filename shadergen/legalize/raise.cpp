@@ -1,4 +1,4 @@
-// What SPIR-V 1.6 forbids, or reads differently.
+// What SPIR-V 1.6 forbids.
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -11,18 +11,21 @@ namespace {
 constexpr Rule equal_targets{"branch-targets-equal", "SPIR-V: OpBranchConditional",
                              "branch there unconditionally"};
 constexpr Rule sampled_buffer{"sampled-buffer", "SPIR-V: OpTypeSampledImage", "use the bare image"};
-constexpr Rule helper_not_volatile{"helper-not-volatile", "Vulkan: HelperInvocation", "make it Volatile"};
 
-/// The blocks that are reached in a way which only a merge block may be.
-std::unordered_set<Id> meeting_points(const Index& index, const Function& function) {
+/// The blocks that one unconditional branch leads to, and nothing else. Only they need not be merge blocks.
+std::unordered_set<Id> plain_continuations(const Index& index, const Function& function) {
   std::unordered_set<Id> reached;
-  std::unordered_set<Id> meetings;
+  std::unordered_set<Id> plain;
   for (const Block& block : function.blocks) {
     index.for_each_successor(block.terminator, [&](Id target) {
-      if (!reached.insert(target).second || block.terminator.op() != Op::Branch) meetings.insert(target);
+      if (reached.insert(target).second && block.terminator.op() == Op::Branch) {
+        plain.insert(target);
+      } else {
+        plain.erase(target);
+      }
     });
   }
-  return meetings;
+  return plain;
 }
 
 /// Maps each sampled buffer type to its image type, and each function type which that makes a duplicate to
@@ -51,40 +54,22 @@ std::unordered_map<Id, Id> remove_sampled_buffer_types(Job& job) {
   return replacements;
 }
 
-/// Under the Vulkan memory model, it is the loads that are volatile and not the variable.
-void make_loads_volatile(Job& job, Id variable) {
-  std::unordered_set<Id> pointers{variable};
-  for (const Instruction instruction : job.module[Section::functions]) {
-    const Op op = instruction.op();
-    if ((op == Op::CopyObject || op == Op::AccessChain) && pointers.contains(instruction[3]))
-      pointers.insert(instruction[2]);
-    if (op != Op::Load || !pointers.contains(instruction[3]) ||
-        (instruction[4] & word(MemoryAccess::Volatile)) != 0)
-      continue;
-    job.report(helper_not_volatile, instruction,
-               "{0} reads HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
-    job.edit()
-        .replace(instruction)
-        .emit(Op::Load, instruction.words(1).first(3), instruction[4] | word(MemoryAccess::Volatile),
-              instruction.words(5));
-  }
-}
-
 }  // namespace
 
 void merge_equal_branch_targets(Job& job) {
   if (job.below(6)) return;
   for (const Function& function : job.index().functions()) {
-    std::unordered_set<Id> meetings;
+    std::optional<std::unordered_set<Id>> plain;
     for (const Block& block : function.blocks) {
       const Instruction branch = block.terminator;
       if (branch.op() != Op::BranchConditional || branch[2] != branch[3]) continue;
       job.report(equal_targets, branch, "{0} has the same label twice, which SPIR-V 1.6 forbids");
-      if (meetings.empty()) meetings = meeting_points(job.index(), function);
+      if (!plain) plain = plain_continuations(job.index(), function);
       const Rewriter::Place place = job.edit().replace(branch);
       const bool is_selection = block.merge.op() == Op::SelectionMerge;
-      if (is_selection && block.merge[1] != branch[2] && meetings.contains(block.merge[1])) {
-        // Branches inside rely on this construct, so it stays, with a dead end as its other side.
+      if (is_selection && block.merge[1] != branch[2] && !plain->contains(block.merge[1])) {
+        // Branches inside rely on this construct, or it is all that keeps its merge block in the loop around
+        // it. So it stays, with a dead end as its other side.
         const Id dead_end = job.edit().new_id();
         place.emit(Op::BranchConditional, job.edit().true_constant(), branch[2], dead_end);
         place.emit(Op::Label, dead_end);
@@ -120,29 +105,6 @@ void unwrap_sampled_buffers(Job& job) {
           job.edit().set_word(instruction, at, found->second);
         }
       });
-    }
-  }
-}
-
-void make_helper_invocation_volatile(Job& job) {
-  if (job.below(6)) return;
-  // A module that was already 1.6 is right as it is, unless it can demote.
-  if (job.provenance != Provenance::built && job.original_version == job.module.version &&
-      !declares(job.module, Capability::DemoteToHelperInvocation)) {
-    return;
-  }
-  for (const Instruction annotation : job.module[Section::annotations]) {
-    if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::BuiltIn ||
-        annotation.as<BuiltIn>(3) != BuiltIn::HelperInvocation) {
-      continue;
-    }
-    const Id variable = annotation[1];
-    if (declares(job.module, Capability::VulkanMemoryModel)) {
-      make_loads_volatile(job, variable);
-    } else if (!job.index().has_decoration(variable, Decoration::Volatile)) {
-      job.report(helper_not_volatile, variable,
-                 "{0} is HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
-      job.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Volatile);
     }
   }
 }

@@ -31,7 +31,8 @@ Enables enables_of(spirv::Extension extension) {
 
 const Enable* cheapest(Enables enables, const Target& target) {
   const auto cost = [&](const Enable& enable) {
-    return (enable.is_core(target) ? 0 : 2) + (enable.feature.empty() ? 0 : 1);
+    const bool portable = enable.extension.starts_with("VK_KHR_") || enable.extension.starts_with("VK_EXT_");
+    return (enable.is_core(target) ? 0 : portable ? 2 : 4) + (enable.feature.empty() ? 0 : 1);
   };
   const Enable* best = nullptr;
   for (const Enable& enable : enables) {

@@ -32,8 +32,8 @@ using Enables = std::span<const Enable>;
 [[nodiscard]] Enables enables_of(spirv::Capability capability);
 [[nodiscard]] Enables enables_of(spirv::Extension extension);
 
-/// The way that asks least of a host, among those open to the target, or null. Without a device, all
-/// extensions and features are open.
+/// The way that asks least of a host, among those open to the target, or null. A vendor's extension comes
+/// last. Without a device, all extensions and features are open.
 [[nodiscard]] const Enable* cheapest(Enables enables, const Target& target);
 
 [[nodiscard]] inline bool allows(const Target& target, spirv::Capability capability) {

@@ -159,13 +159,6 @@ class UsageFinder {
     return index_.definition(index_.definition(variable[1])[3]);
   }
 
-  static bool is_descriptor(Instruction variable) {
-    const auto storage = variable.as<StorageClass>(3);
-    return variable.op() == Op::Variable &&
-           (storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
-            storage == StorageClass::StorageBuffer);
-  }
-
   [[nodiscard]] bool lacks_format(Id image) const {
     const Instruction type = image_type_of(index_, image);
     return type.as<ImageFormat>(8) == ImageFormat::Unknown && type.as<Dim>(3) != Dim::SubpassData;
@@ -355,6 +348,13 @@ bool declares(const Module& module, Extension extension) {
     if (declaration.string(1) == name_of(extension)) return true;
   }
   return false;
+}
+
+bool is_descriptor(Instruction variable) {
+  const auto storage = variable.as<StorageClass>(3);
+  return variable.op() == Op::Variable &&
+         (storage == StorageClass::UniformConstant || storage == StorageClass::Uniform ||
+          storage == StorageClass::StorageBuffer);
 }
 
 Instruction image_type_of(const Index& index, Id value) {

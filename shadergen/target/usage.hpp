@@ -39,6 +39,9 @@ struct Usage {
 [[nodiscard]] bool declares(const spirv::Module& module, spirv::Capability capability);
 [[nodiscard]] bool declares(const spirv::Module& module, spirv::Extension extension);
 
+/// Whether it is an OpVariable that takes a binding.
+[[nodiscard]] bool is_descriptor(spirv::Instruction variable);
+
 /// The OpTypeImage of an image or sampled image value.
 [[nodiscard]] spirv::Instruction image_type_of(const spirv::Index& index, spirv::Id value);
 

@@ -113,5 +113,16 @@ TEST(Equivalence, GlslRetargetsBetweenAllVersions) {
   }
 }
 
+TEST(Equivalence, DescriptorGridsAreBoundRowByRow) {
+  const TempDir folder;
+  const std::filesystem::path file = folder.write("a.comp", R"(#version 450
+    layout(binding = 0) buffer Cell { uint n; } cells[2][3];
+    void main() { cells[1][cells[0][2].n].n = 9; })");
+  Launch launch;
+  for (Word cell = 0; cell < 6; ++cell) launch.resources.push_back({.bytes = to_bytes<Word>({cell / 2})});
+  const std::vector<Bytes> after = run_compute(must(compile(file).shader).words, launch);
+  EXPECT_EQ(from_bytes<Word>(after[4]).front(), 9U);
+}
+
 }  // namespace
 }  // namespace kiln::test

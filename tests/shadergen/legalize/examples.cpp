@@ -61,6 +61,12 @@ Examples mode_examples() {
     {"both_origins", 3, {}, upper_left + "OpExecutionMode %main OriginLowerLeft", refused, "origin-lower-left"},
     {"size_twice", 3, {}, "OpExecutionMode %main LocalSize 2 1 1; OpExecutionMode %main LocalSize 2 1 1", repaired, "mode-repeated"},
     {"sizes_differ", 3, {}, "OpExecutionMode %main LocalSize 2 1 1; OpExecutionMode %main LocalSize 3 1 1", refused, "workgroup-size-conflict"},
+    {"size_in_two_ways", 6, {}, "OpExecutionMode %main LocalSize 2 1 1; OpExecutionModeId %main LocalSizeId %u2 %u1 %u1", repaired,
+     "mode-repeated", {"!LocalSizeId"}},
+    {"sizes_differ_in_two_ways", 6, {}, "OpExecutionMode %main LocalSize 2 1 1; OpExecutionModeId %main LocalSizeId %u3 %u1 %u1", refused,
+     "workgroup-size-conflict"},
+    {"size_constant_null", 3, {}, "%uvec3 = OpTypeVector %uint 3; %size = OpConstantNull %uvec3; OpDecorate %size BuiltIn WorkgroupSize",
+     refused, "workgroup-size-zero"},
     {"size_missing", 3, {}, R"(OpEntryPoint GLCompute %main "main")", refused, "workgroup-size-missing", {"'main'"}},
     {"size_zero", 3, {}, "OpExecutionMode %main LocalSize 8 0 1", refused, "workgroup-size-zero"},
     {"size_id_zero", 6, {}, "OpExecutionModeId %main LocalSizeId %u1 %u0 %u1", refused, "workgroup-size-zero"},
@@ -101,6 +107,8 @@ Examples interface_examples() {
     {"built_in_twice", 3, {}, two_indices("%uint") + "%result = OpIAdd %uint %x %y", repaired, "built-in-repeated", {}, 0},
     {"built_in_of_two_types", 3, {}, two_indices("%int"), refused, "built-in-conflict"},
     {"flat_vector", 3, {}, input("%T = OpTypeVector %int 3") + located, repaired, "flat-missing", {"OpDecorate %in Flat"}},
+    {"flat_for_no_perspective", 3, {}, input("%T = OpTypeVector %int 3") + located + "OpDecorate %in NoPerspective", repaired,
+     "flat-missing", {"!NoPerspective"}},
     {"flat_double_array", 3, {}, input("OpCapability Float64; %double = OpTypeFloat 64; %T = OpTypeArray %double %u2") + located,
      repaired, "flat-missing", {"OpDecorate %in Flat"}},
     {"flat_built_in", 3, {}, input("%T = OpTypeArray %int %u1") + "OpDecorate %in BuiltIn SampleMask", repaired, "flat-missing"},
@@ -173,6 +181,10 @@ Examples layout_examples() {
   const std::string packed = block("Uniform", "%uvec3 = OpTypeVector %uint 3; %B = OpTypeStruct %uint %uvec3; OpMemberDecorate %B 1 Offset 4");
   const std::string local = laid_out + R"(%pS = OpTypePointer Function %S; %pA = OpTypePointer Function %A; %v = OpVariable %pS Function %s
     %at = OpAccessChain %pA %v %u1; %part = OpLoad %A %at; %result = OpCompositeExtract %uint %part 1; )";
+  const auto grid = [](const std::string& type) {
+    return "%T = OpTypeSampler; %Row = OpTypeArray %T %u2; %Grid = " + type + R"(; %pGrid = OpTypePointer UniformConstant %Grid
+      %pT = OpTypePointer UniformConstant %T; %t = OpVariable %pGrid UniformConstant; OpDecorate %t DescriptorSet 0; OpDecorate %t Binding 0; )";
+  };
   const std::string shared = laid_out + "%pW = OpTypePointer Workgroup %S; %w = OpVariable %pW Workgroup; ";
   return {
     {"stride_12", 5, {}, tight, refused, "layout-unsupported", {"scalarBlockLayout", "stride of 12"}},
@@ -195,6 +207,17 @@ Examples layout_examples() {
      OpCopyMemory %v %w Volatile; %x = OpLoad %S %v; %result = OpCompositeExtract %uint %x 1 0)", repaired, "explicit-layout", {}, 2},
     {"workgroup_block", 4, {}, shared + R"(OpCapability WorkgroupMemoryExplicitLayoutKHR; OpDecorate %S Block
      OpExtension "SPV_KHR_workgroup_memory_explicit_layout")", clean},
+    {"twin_is_named_alike", 4, spv(5), local + R"(OpName %S "S"; %all = OpLoad %S %v; OpStore %v %all)", repaired, "explicit-layout",
+     {"OpName %S_0 \"S\""}, 3},
+    {"descriptor_grid", 3, {}, grid("OpTypeArray %Row %u3") + "%p = OpAccessChain %pT %t %u2 %u1", repaired, "descriptor-array-nested",
+     {" %uint_6\n", " %uint_5\n"}},
+    {"descriptor_grid_specializable", 5, {}, "%n = OpSpecConstant %int 3; " + grid("OpTypeArray %Row %n") + "%p = OpAccessChain %pT %t %n %u1",
+     repaired, "descriptor-array-nested", {"OpSpecConstantOp %uint IMul", "!OpIMul"}},
+    {"descriptor_grid_non_uniform", 5, {}, grid("OpTypeRuntimeArray %Row") + R"(OpCapability RuntimeDescriptorArray; OpCapability ShaderNonUniform
+     %i = OpCopyObject %uint %u1; OpDecorate %i NonUniform; %p = OpAccessChain %pT %t %i %u1)", repaired, "descriptor-array-nested",
+     {"OpIMul", "NonUniform\nOpDecorate"}},
+    {"descriptor_grid_row", 3, {}, grid("OpTypeArray %Row %u3") + "%pRow = OpTypePointer UniformConstant %Row; %p = OpAccessChain %pRow %t %u2",
+     refused, "descriptor-array-row"},
     {"pointer_stride", 5, {}, private_word + "OpDecorate %pPrivate ArrayStride 4", repaired, "array-stride-stray", {"!ArrayStride"}},
     {"descriptor_array_stride", 5, {}, R"(%T = OpTypeSampler; %A = OpTypeArray %T %u2; OpDecorate %A ArrayStride 8
      %p = OpTypePointer UniformConstant %A; %t = OpVariable %p UniformConstant; OpDecorate %t DescriptorSet 0; OpDecorate %t Binding 0)",
@@ -225,6 +248,8 @@ Examples raising_examples() {
     {"equal_targets_with_break", 0, spv(6), R"(OpSelectionMerge %end None; OpBranchConditional %true %then %then; %then = OpLabel
      %x = OpPhi %uint %input %entry; %big = OpUGreaterThan %bool %x %u3; OpBranchConditional %big %end %more; %more = OpLabel; OpBranch %end
      %end = OpLabel; %result = OpPhi %uint %x %then %u0 %more)", repaired, "branch-targets-equal", {"OpSelectionMerge"}, 5},
+    {"equal_targets_leave_loop", 0, spv(6), loop_start + R"(None; OpBranch %body; %body = OpLabel; OpSelectionMerge %never None
+     OpBranchConditional %true %exit %exit; %never = OpLabel; )" + loop_end, repaired, "branch-targets-equal"},
     {"equal_targets_in_loop_header", 0, spv(6), loop_start + "None; OpBranchConditional %true %body %body; %body = OpLabel; " + loop_end,
      repaired, "branch-targets-equal", {"OpLoopMerge"}},
     {"sampled_buffer", 0, spv(6), image("OpCapability SampledBuffer; %I = OpTypeImage %float Buffer 0 0 0 1 Unknown; %T = OpTypeSampledImage %I") +
@@ -233,6 +258,8 @@ Examples raising_examples() {
     {"helper", 0, spv(6), helper, repaired, "helper-not-volatile", {"OpDecorate %h Volatile"}},
     {"helper_in_vulkan_model", 5, spv(6), helper + "OpCapability VulkanMemoryModel; OpMemoryModel Logical Vulkan", repaired,
      "helper-not-volatile", {"OpLoad %bool %h Volatile"}},
+    {"helper_lowered", 6, vulkan(2), "OpCapability DemoteToHelperInvocation; OpDemoteToHelperInvocation; OpDecorate %h Volatile; " + helper,
+     repaired, "helper-after-demotion", {"OpIsHelperInvocationEXT", "!OpLoad"}},
     {"kill_stays", 0, spv(6), upper_left + "OpKill; %rest = OpLabel", repaired, "version-mismatch", {"OpKill"}},
   };
 }

@@ -140,6 +140,15 @@ TEST(Reflect, ListsWhatTheTargetsCoreLacks) {
   const Reflection old = glsl("frag", source, {.target = {.vulkan = {1, 1}}}).reflection;
   EXPECT_EQ(old.required_extensions, std::vector<std::string>{"VK_EXT_shader_demote_to_helper_invocation"});
   EXPECT_TRUE(glsl("frag", source).reflection.required_extensions.empty());
+
+  // VK_AMD_gpu_shader_half_float would do as well, and on fewer devices.
+  const Reflection halves = glsl("comp",
+                                 "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+                                 "shared float16_t h;\nvoid main() { h *= h; }",
+                                 {.target = vulkan_1_0})
+                                .reflection;
+  EXPECT_EQ(halves.required_extensions, std::vector<std::string>{"VK_KHR_shader_float16_int8"});
+  EXPECT_EQ(halves.required_features, std::vector<std::string>{"shaderFloat16"});
 }
 
 TEST(Reflect, AppliesGivenValues) {
