@@ -230,6 +230,8 @@ struct Context {
   OpenFunction open;
   /// Functions that were open when another began.
   std::vector<OpenFunction> suspended;
+  /// The buffers of the last such function to end, for the next to reuse.
+  OpenFunction spare;
   /// Operands of the instruction in hand.
   std::vector<Word> scratch;
 };

@@ -34,7 +34,7 @@ std::uint32_t open_function(Context& c, std::string_view name, Type result,
   }
   const Id signature = c.declare.intern(Spv::TypeFunction, 0, c.scratch);
 
-  if (c.open.record != 0) c.suspended.push_back(std::exchange(c.open, {}));
+  if (c.open.record != 0) c.suspended.push_back(std::exchange(c.open, std::exchange(c.spare, {})));
   const Id id = c.module.new_id();
   c.declare.name(id, name);
   OpenFunction& open = c.open;
@@ -44,6 +44,7 @@ std::uint32_t open_function(Context& c, std::string_view name, Type result,
   open.constructs.reserve(4);
   open.constructs.push_back({.scope = c.open_scope()});
   open.head.emit(Spv::Function, result_id, id, spirv::FunctionControl::None, signature);
+  c.functions[open.record].parameters.reserve(parameters.size());
   for (const Parameter& parameter : parameters)
     c.functions[open.record].parameters.push_back(add_parameter(c, parameter));
   open.head.emit(Spv::Label, c.module.new_id());
@@ -87,12 +88,10 @@ void Context::end_function() {
 
   function.ended = true;
   scope_owners[open.scope] = closed;
-  if (suspended.empty()) {
-    open = {};
-  } else {
-    open = std::move(suspended.back());
-    suspended.pop_back();
-  }
+  open.clear();
+  if (suspended.empty()) return;
+  spare = std::exchange(open, std::move(suspended.back()));
+  suspended.pop_back();
 }
 
 Function Emitter::begin_function(std::string_view name, Type result, List<Parameter> parameters) {

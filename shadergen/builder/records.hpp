@@ -181,6 +181,16 @@ struct OpenFunction {
   /// Where each run of code that has no source line yet starts. A line ends with its block.
   std::vector<std::size_t> unmarked;
   std::vector<Construct> constructs;
+
+  /// Keeps the memory.
+  void clear() {
+    record = scope = variables = 0;
+    reachable = false;
+    for (spirv::Code* code : {&head, &body, &spliced}) code->clear();
+    splices.clear();
+    unmarked.clear();
+    constructs.clear();
+  }
 };
 
 }  // namespace kiln::emit

@@ -263,6 +263,25 @@ TEST(BuilderOnDevice, DiscardAndDemoteDropFragments) {
   EXPECT_EQ(picture, (Floats{0.125F, 0.25F, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}));
 }
 
+TEST(BuilderOnDevice, StepsFollowContinueAndEveryPathMayReturnEarly) {
+  auto m = compute(device_target());
+  auto out = m.storage_buffer("Out", {}).member<vec2>("out");
+  auto weight = m.function("weight", [&](Value<uint> n) {
+    m.when(n > 4, [&] { m.return_early(100); }, [&] { m.return_early(1); });
+    return m.make<float>();
+  });
+  m.main([&] {
+    auto n = m.var<uint>("n", 16);
+    m.loop_for([&] { return n > 0; }, [&] { n /= 2; },
+               [&] {
+                 m.when(n == 4, [&] { m.continue_loop(); });
+                 out.r() += weight(n);
+               });
+    out *= m.make<mat2>(0, 0, 2, 0);
+  });
+  EXPECT_EQ(from_bytes<float>(run_compute(words_of(m), {{{.bytes = Bytes(8)}}})[0]), (Floats{0, 404}));
+}
+
 TEST(BuilderOnDevice, AtomicsAndSubgroupsCountEveryInvocation) {
   auto m = compute(device_target());
   m.workgroup_size(64);

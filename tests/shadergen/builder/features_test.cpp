@@ -398,6 +398,8 @@ TEST(BuilderFeatures, TakeTheFormThatTheVersionNeeds) {
       {fragment_interface, 6, "OpDecorate %id Flat"},
       {fragment_interface, 6, "OpDecorate %wide Flat"},
       {fragment_interface, 5, "SPV_EXT_demote_to_helper_invocation"},
+      {fragment_interface, 5, "OpIsHelperInvocationEXT"},
+      {fragment_interface, 6, "OpDecorate %gl_HelperInvocation Volatile"},
       {one_struct_everywhere, 0, "BufferBlock"},
       {one_struct_everywhere, 3, "BufferBlock", false},
       {control_flow, 4, "NoSignedWrap"},

@@ -159,6 +159,18 @@ class Builder {
         },
         here);
   }
+  /// As `for (; condition; step) body`, so continue_loop() goes on to the step.
+  void loop_for(const std::invocable auto& condition, const std::invocable auto& step,
+                const std::invocable auto& body, Here here = Here::current()) const {
+    loop_while(
+        condition,
+        [&] {
+          body();
+          emitter_->begin_step();
+          step();
+        },
+        here);
+  }
   /// Counts from `first` up to but not including `last`, which is read once. The body takes the count, whose
   /// type is that of the bounds.
   template <class First, class Last, class Body>

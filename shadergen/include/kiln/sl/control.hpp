@@ -63,7 +63,9 @@ class Function<Result(Parameters...)> {
     if constexpr (std::is_void_v<Result>) {
       body(detail::Passing<Parameters>::receive(emitter, Index)...);
     } else {
-      emitter.return_from_function(body(detail::Passing<Parameters>::receive(emitter, Index)...));
+      // The lambda must return something even if every path has returned early.
+      const emit::Operand result = body(detail::Passing<Parameters>::receive(emitter, Index)...);
+      if (emitter.reachable()) emitter.return_from_function(result);
     }
   }
 

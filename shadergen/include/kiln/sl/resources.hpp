@@ -208,13 +208,27 @@ class InputAttachment {
   emit::Place place_;
 };
 
+// GLSL's names for the common forms.
 using sampler2D = Texture<Shape::d2>;
+using isampler2D = Texture<Shape::d2, int>;
+using usampler2D = Texture<Shape::d2, uint>;
+using sampler2DMS = Texture<Shape::d2_multisampled>;
 using sampler2DArray = Texture<Shape::d2_array>;
 using sampler2DShadow = Texture<Shape::d2, Depth>;
+using sampler2DArrayShadow = Texture<Shape::d2_array, Depth>;
 using sampler3D = Texture<Shape::d3>;
 using samplerCube = Texture<Shape::cube>;
+using samplerCubeArray = Texture<Shape::cube_array>;
+using samplerCubeShadow = Texture<Shape::cube, Depth>;
 using texture2D = SampledImage<Shape::d2>;
+using texture2DArray = SampledImage<Shape::d2_array>;
+using texture3D = SampledImage<Shape::d3>;
+using textureCube = SampledImage<Shape::cube>;
 using image2D = StorageImage<Shape::d2>;
+using iimage2D = StorageImage<Shape::d2, int>;
+using uimage2D = StorageImage<Shape::d2, uint>;
+using image2DArray = StorageImage<Shape::d2_array>;
 using image3D = StorageImage<Shape::d3>;
+using imageCube = StorageImage<Shape::cube>;
 
 }  // namespace kiln::sl

@@ -110,8 +110,15 @@ class Parts {
   [[nodiscard]] auto y() const { return component<1>(); }
   [[nodiscard]] auto z() const { return component<2>(); }
   [[nodiscard]] auto w() const { return component<3>(); }
+  [[nodiscard]] auto r() const { return x(); }
+  [[nodiscard]] auto g() const { return y(); }
+  [[nodiscard]] auto b() const { return z(); }
+  [[nodiscard]] auto a() const { return w(); }
+  [[nodiscard]] auto rg() const { return xy(); }
+  [[nodiscard]] auto rgb() const { return xyz(); }
   [[nodiscard]] auto xy() const { return swizzle<"xy">(); }
   [[nodiscard]] auto xz() const { return swizzle<"xz">(); }
+  [[nodiscard]] auto yz() const { return swizzle<"yz">(); }
   [[nodiscard]] auto zw() const { return swizzle<"zw">(); }
   [[nodiscard]] auto xyz() const { return swizzle<"xyz">(); }
 
@@ -196,6 +203,12 @@ class Ref : public detail::Parts<Ref, T, emit::Place> {
   void operator+=(ArgOrScalar<T> value) const { update(detail::Op::add, value); }
   void operator-=(ArgOrScalar<T> value) const { update(detail::Op::subtract, value); }
   void operator*=(ArgOrScalar<T> value) const { update(detail::Op::multiply, value); }
+  /// A vector times a matrix.
+  void operator*=(Arg<Matrix<detail::Component<T>, detail::rows<T>, detail::rows<T>>> matrix) const
+    requires(detail::rows<T> > 1 && detail::columns<T> == 1)
+  {
+    update(detail::Op::multiply, matrix);
+  }
   void operator/=(ArgOrScalar<T> value) const { update(detail::Op::divide, value); }
   void operator%=(ArgOrScalar<T> value) const { update(detail::Op::remainder, value); }
   void operator&=(ArgOrScalar<T> value) const { update(detail::Op::bit_and, value); }
