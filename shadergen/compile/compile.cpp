@@ -7,6 +7,7 @@
 #include "shadergen/compile/make_shader.hpp"
 #include "shadergen/compile/strip.hpp"
 #include "shadergen/glsl/front_end.hpp"
+#include "shadergen/glsl/toy_export.hpp"
 
 namespace kiln {
 namespace {
@@ -65,8 +66,7 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
                   "Kiln takes HLSL and Slang as SPIR-V: compile the file to a .spv first, or name a compiler "
                   "for it in a kiln.toml");
     case SourceKind::json:
-      return fail("not-a-shader",
-                  "JSON is not shader source: save a Shadertoy shader's code as a .glsl file");
+      return glsl_draft(glsl::compile_export(file, *bytes, options), stopwatch);
     case SourceKind::glsl:
       break;
   }

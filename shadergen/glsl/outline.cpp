@@ -102,7 +102,7 @@ Outline outline_of(std::string_view text) {
     }
     if (is_directive) outline_directive(text, token.text, open_conditions, outline);
     outline.has_main |= token.text == "main" && previous == "void";
-    outline.has_main_image |= token.text == "mainImage";
+    outline.has_main_image |= token.text == "mainImage" || token.text == "mainCubemap";
     previous = token.text;
   }
   return outline;

@@ -1,6 +1,7 @@
 #include "shadergen/glsl/shadertoy.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include <fmt/core.h>
 
@@ -24,11 +25,9 @@ layout(set = 0, binding = 0, std140) uniform Shadertoy {
   float iSampleRate;
   float iChannelTime[4];
   vec3 iChannelResolution[4];
+  int iKeepAlpha;
+  int iCubeFace;
 };
-layout(set = 0, binding = 1) uniform sampler2D iChannel0;
-layout(set = 0, binding = 2) uniform sampler2D iChannel1;
-layout(set = 0, binding = 3) uniform sampler2D iChannel2;
-layout(set = 0, binding = 4) uniform sampler2D iChannel3;
 layout(location = 0) out vec4 kiln_colour;
 )";
 
@@ -78,8 +77,15 @@ void append_insertion(const ToySource& source, const ToyInsertion& insertion, st
   }
 }
 
-std::string vulkan_text(const ToySource& source, std::string_view text) {
+/// `cubes` has a bit for each undeclared channel that is to be a cube map.
+std::string vulkan_text(const ToySource& source, std::string_view text, unsigned cubes) {
   std::string out(toy_prelude);
+  for (std::size_t channel = 0; channel < source.channel_types.size(); ++channel) {
+    const std::string_view declared = source.channel_types[channel];
+    const std::string_view assumed = (cubes >> channel & 1) != 0 ? "samplerCube" : "sampler2D";
+    out += fmt::format("layout(set = 0, binding = {}) uniform {} iChannel{};\n", channel + 1,
+                       declared.empty() ? assumed : declared, channel);
+  }
   if (text.find("iGlobal") != std::string_view::npos) out += old_uniform_names;
   out.reserve(out.size() + text.size() * 3 / 2);
   std::size_t copied = 0;
@@ -96,6 +102,33 @@ std::string vulkan_text(const ToySource& source, std::string_view text) {
   }
   out += '\n';
   return out;
+}
+
+/// Code that is copied from the site does not say which channels are cube maps, but compiles only if they
+/// are.
+std::optional<Translation> translate_with_cubes(const Input& input, const ToySource& source,
+                                                std::string_view text, const Target& target) {
+  unsigned open = 0;
+  for (unsigned channel = 0; channel < source.channel_types.size(); ++channel) {
+    if (source.channel_types[channel].empty() && text.find(fmt::format("iChannel{}", channel)) != text.npos)
+      open |= 1U << channel;
+  }
+  for (unsigned cubes = 1; cubes <= open; ++cubes) {
+    if ((cubes & ~open) != 0) continue;
+    Result<Translation> translation =
+        translate({.sources = input.sources, .text = vulkan_text(source, text, cubes)}, target);
+    if (!translation) continue;
+    for (unsigned channel = 0; cubes >> channel != 0; ++channel) {
+      if ((cubes >> channel & 1) == 0) continue;
+      translation->warnings.push_back(
+          {Severity::warning, "toy-channel-type",
+           fmt::format("iChannel{0} is taken for a cube map; to settle it, declare `uniform samplerCube "
+                       "iChannel{0};`, or sampler3D for a volume",
+                       channel)});
+    }
+    return std::move(*translation);
+  }
+  return std::nullopt;
 }
 
 /// Gives the user's names back, and drops RelaxedPrecision: desktop browsers ignore mediump and lowp.
@@ -129,6 +162,10 @@ void restore_toy_messages(Diagnostics& diagnostics) {
       diagnostic.message = "the shader has no mainImage function";
     } else if (diagnostic.message.starts_with(fmt::format("'{}mainImage' : no matching", toy_name_prefix))) {
       diagnostic.message = "mainImage must be declared as void mainImage(out vec4, in vec2)";
+    } else if (diagnostic.message.starts_with(
+                   fmt::format("'{}mainCubemap' : no matching", toy_name_prefix))) {
+      diagnostic.message =
+          "mainCubemap must be declared as void mainCubemap(out vec4, in vec2, in vec3, in vec3)";
     } else {
       diagnostic.message = restore_names(diagnostic.message);
     }
@@ -143,8 +180,12 @@ Result<Translation> compile_shadertoy(const Input& input, const Target& target) 
   ToySource source = tokenize_toy(*expanded);
   edit_declarations(source);
 
-  const std::string text = vulkan_text(source, *expanded);
+  const std::string text = vulkan_text(source, *expanded, 0);
   Result<Translation> translation = translate({.sources = input.sources, .text = text}, target);
+  if (!translation && translation.error().front().message.find("no matching") != std::string::npos) {
+    if (auto with_cubes = translate_with_cubes(input, source, *expanded, target))
+      translation = std::move(*with_cubes);
+  }
   restore_toy_messages(translation ? translation->warnings : translation.error());
   if (translation) {
     tidy_toy_module(translation->words);

@@ -12,6 +12,11 @@
 namespace kiln::glsl {
 namespace {
 
+/// The direction that samples this pixel of this face.
+constexpr std::string_view cube_ray =
+    "vec2 q=2*place/iResolution.xy-1;vec3 origin=vec3(0),ray=normalize(vec3[](vec3(1,-q.y,-q.x),"
+    "vec3(-1,-q.y,q.x),vec3(q.x,1,q.y),vec3(q.x,-1,-q.y),vec3(q.x,-q.y,1),vec3(-q,-1))[iCubeFace]);";
+
 struct TokenRange {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -33,6 +38,10 @@ class DeclarationEditor {
   }
 
   void run() {
+    // Common may define the other one, or a cube's pass may call a mainImage of its own: the later is meant.
+    for (std::size_t at = 0; at < last_; at = after_[at]) {
+      if (token(at).text == "mainImage" || token(at).text == "mainCubemap") entry_ = token(at).text;
+    }
     for (std::size_t at = 0; at < last_;) at = global_declaration(at);
     std::ranges::stable_sort(source_.insertions, {}, &ToyInsertion::before);
   }
@@ -163,7 +172,7 @@ class DeclarationEditor {
     const std::size_t end = for_each_declarator(type, [&](const Declarator& declarator) {
       const bool ours = is_toy_uniform(token(declarator.name).text);
       all_ours &= ours;
-      if (is_sampler) return;
+      if (is_sampler) return note_channel(token(declarator.name).text, token(type.begin).text);
       if (ours) {
         insert(declarator.name, fmt::format("kiln_unused_{}", twins_++));
         drop({declarator.name, declarator.name + 1});
@@ -174,6 +183,10 @@ class DeclarationEditor {
     if (!is_sampler) drop(qualifiers);
     if (is_sampler && all_ours) drop({qualifiers.begin, end});
     return end;
+  }
+
+  void note_channel(std::string_view name, std::string_view type) {
+    if (is_toy_uniform(name) && is_digit(name.back())) source_.channel_types[name.back() - '0'] = type;
   }
 
   std::size_t function(std::size_t start, std::size_t name) {
@@ -189,26 +202,28 @@ class DeclarationEditor {
         zero_parameter({type, type.end, {type.end + 1, after_dimensions(type.end + 1)}}, header.end + 1);
       }
     }
-    if (token(name).text == "mainImage") add_main(header, parameters);
+    if (token(name).text == entry_) add_main(header, parameters);
     const std::size_t end = after_[header.end];
     for (std::size_t at = header.end + 1; at < end;) at = local_declaration(at);
     return end;
   }
 
-  /// `main` goes on mainImage's own line, so that is where a wrong signature is reported.
+  /// `main` goes on the entry's own line, so that is where a wrong signature is reported.
   void add_main(TokenRange header, std::size_t parameters) {
-    if (source_.has_main_image) return;
-    if (parameters != 2) {
+    if (has_main_) return;
+    const bool draws_cube = entry_ == "mainCubemap";
+    if (parameters != (draws_cube ? 4 : 2)) {
       // It may be an overload, with the real one to follow.
       for (std::size_t at = header.end; at < last_; at = after_[at]) {
-        if (token(at).text == "mainImage") return;
+        if (token(at).text == entry_) return;
       }
     }
-    source_.has_main_image = true;
+    has_main_ = true;
     insert(header.begin, "", header);
-    insert(header.begin, fmt::format(";void main(){{vec4 colour=vec4(0);vec2 place=gl_FragCoord.xy;"
-                                     "{}mainImage(colour,place);kiln_colour=vec4(colour.rgb,1);}}",
-                                     toy_name_prefix));
+    insert(header.begin,
+           fmt::format(";void main(){{vec4 colour=vec4(0);vec2 place=gl_FragCoord.xy;{}"
+                       "{}{}(colour,place{});kiln_colour=vec4(colour.rgb,iKeepAlpha!=0?colour.a:1);}}",
+                       draws_cube ? cube_ray : "", toy_name_prefix, entry_, draws_cube ? ",origin,ray" : ""));
   }
 
   std::size_t local_declaration(std::size_t at) {
@@ -256,6 +271,8 @@ class DeclarationEditor {
   /// The token after each token, or after the bracket that closes it.
   std::vector<std::size_t> after_;
   std::size_t twins_ = 0;
+  std::string_view entry_;
+  bool has_main_ = false;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 // A preprocessed Shadertoy shader as tokens, and the two passes that edit it into Vulkan GLSL.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -37,7 +38,8 @@ struct ToySource {
   std::unordered_set<std::string_view> callables;
   /// The user's global variables.
   std::unordered_set<std::string_view> globals;
-  bool has_main_image = false;
+  /// The sampler types that the user declares for iChannel0 to 3. Empty for the rest.
+  std::array<std::string_view, 4> channel_types;
 };
 
 /// Lists what the user declares, zeroes every variable and out parameter, drops repeats of Shadertoy's own

@@ -42,6 +42,7 @@ TEST(Shadertoy, KeepsItsContractWithTheHost) {
             "0.0 Shadertoy; vec3 iResolution; float iTime; vec4 iMouse; vec4 iDate; float iTimeDelta; float "
             "iFrameRate; "
             "int iFrame; float iSampleRate; float iChannelTime[]; vec3 iChannelResolution[]; "
+            "int iKeepAlpha; int iCubeFace; "
             "0.1 iChannel0; 0.2 iChannel1; 0.3 iChannel2; 0.4 iChannel3; ");
   EXPECT_EQ(draw(plain_toy), (std::vector<float>{0.5F, 0.5F, 0, 1}));
 }
