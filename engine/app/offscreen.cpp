@@ -31,10 +31,28 @@ Result<Picture> Offscreen::read() {
   gpu::image_barrier(vk_, frame.cmd, *image.handle, gpu::transfer_write, gpu::transfer_read);
   gpu::copy_to_buffer(vk_, frame.cmd, image, buffer);
   gpu::memory_barrier(vk_, frame.cmd, gpu::transfer_write, gpu::host_read);
-  KILN_CHECK(frames_->submit());
-  KILN_CHECK(frames_->finish());
+  KILN_CHECK(submit_and_wait());
   const auto* pixels = reinterpret_cast<const std::uint8_t*>(buffer.bytes.data());
   return Picture{size_.width, size_.height, {pixels, pixels + buffer.bytes.size()}};
+}
+
+Result<scene::ImageCopy> Offscreen::read(scene::Image& image) {
+  KILN_TRY(const gpu::Frame frame, frames_->begin());
+  KILN_TRY(scene::ImageCopy copy, scene::copy_image(vk_, frame.cmd, image));
+  KILN_CHECK(submit_and_wait());
+  return copy;
+}
+
+Result<scene::BufferCopy> Offscreen::read(scene::StorageBuffer& buffer) {
+  KILN_TRY(const gpu::Frame frame, frames_->begin());
+  KILN_TRY(scene::BufferCopy copy, scene::copy_buffer(vk_, frame.cmd, buffer));
+  KILN_CHECK(submit_and_wait());
+  return copy;
+}
+
+Result<void> Offscreen::submit_and_wait() {
+  KILN_CHECK(frames_->submit());
+  return frames_->finish();
 }
 
 }  // namespace kiln::app

@@ -5,6 +5,7 @@
 #include <kiln/app.hpp>
 
 #include "engine/app/frames.hpp"
+#include "engine/scene/readback.hpp"
 #include "engine/scene/scene.hpp"
 
 namespace kiln::app {
@@ -20,10 +21,15 @@ class Offscreen {
 
   /// Waits for the last frame drawn, and returns its picture.
   [[nodiscard]] Result<Picture> read();
+  /// The same for one of the scene's resources. Destroy the copy before the device.
+  [[nodiscard]] Result<scene::ImageCopy> read(scene::Image& image);
+  [[nodiscard]] Result<scene::BufferCopy> read(scene::StorageBuffer& buffer);
 
  private:
   Offscreen(const gpu::Vulkan& vk, Runtime& runtime, scene::Scene& scene, std::unique_ptr<Frames> frames)
       : vk_(vk), runtime_(runtime), scene_(scene), frames_(std::move(frames)) {}
+
+  Result<void> submit_and_wait();
 
   const gpu::Vulkan& vk_;
   Runtime& runtime_;

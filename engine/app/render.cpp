@@ -1,71 +1,163 @@
 // Rendering with no display, and writing the result.
+#include "engine/app/render.hpp"
+
 #include <cmath>
-#include <limits>
 
-#include <stb_image_write.h>
+#include <fmt/core.h>
 
-#include "engine/app/offscreen.hpp"
-#include "engine/app/session.hpp"
+#include "engine/scene/description/spelling.hpp"
+#include "engine/scene/picture_files.hpp"
+#include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln {
+namespace app {
 namespace {
-
-constexpr double frame_seconds = 1.0 / 60;
 
 Result<void> check_scene(const scene::Scene& scene) {
   if (Diagnostics errors = scene.errors(); !errors.empty()) return tl::unexpected(std::move(errors));
   return {};
 }
 
-Result<Picture> draw_frames(app::Session& session, VkExtent2D size, const RenderOptions& options) {
-  session.runtime().wait();
-  KILN_CHECK(check_scene(session.scene()));
-  KILN_TRY(auto offscreen, app::Offscreen::create(session.device(), session.runtime(), session.scene(), 2));
-  for (std::uint32_t frame = 0; frame < options.frames; ++frame) {
-    scene::FrameInput input{
-        .size = size, .time = options.time + frame * frame_seconds, .time_delta = frame_seconds};
-    input.date[3] = static_cast<float>(input.time);
-    KILN_CHECK(offscreen.draw(input));
-    KILN_CHECK(check_scene(session.scene()));
+void widen_picture(scene::Description& scene) {
+  scene.precise = true;
+  scene::ImageSpec* picture = find_named(scene.images, scene::picture_name);
+  if (picture != nullptr && picture->line == 0) picture->format = "rgba32f";
+}
+
+}  // namespace
+
+Result<Take> Take::open(const Device& device, TakeDesc desc) {
+  const auto offline = [&](RuntimeDesc& runtime) {
+    runtime.watch_files = runtime.instant_numbers = false;
+    // The run outlives no error, so errors are returned instead.
+    runtime.log = [log = desc.app.log](const Diagnostic& diagnostic) {
+      if (log && diagnostic.severity != Severity::error) log(diagnostic);
+    };
+  };
+  const auto adjust = [precise = desc.precise, more = desc.adjust](scene::Description& scene) {
+    if (more) more(scene);
+    if (precise) widen_picture(scene);
+  };
+  KILN_TRY(std::unique_ptr<Session> session, Session::open_on(device, desc.app, offline, adjust));
+  session->runtime().wait();
+  if (Result<void> sound = check_scene(session->scene()); !sound) {
+    // A shader that stores to the picture may have declared its 8 bits.
+    if (!desc.precise || sound.error().front().code != "scene-binding") return errors_of(sound);
+    desc.precise = false;
+    return open(device, std::move(desc));
   }
-  return offscreen.read();
+  KILN_TRY(Offscreen offscreen, Offscreen::create(device, session->runtime(), session->scene(), 2));
+  return Take(std::move(desc), std::move(session), std::move(offscreen));
+}
+
+Result<void> Take::draw_next() {
+  scene::FrameInput input{.size = {desc_.app.width, desc_.app.height},
+                          .time = desc_.clock.time + drawn_++ / desc_.clock.frames_per_second,
+                          .time_delta = 1 / desc_.clock.frames_per_second,
+                          .pointer = desc_.pointer,
+                          .keys = desc_.keys};
+  input.date[3] = static_cast<float>(input.time);
+  KILN_CHECK(offscreen_.draw(input));
+  return check_scene(session_->scene());
+}
+
+Result<void> Take::draw_rest() {
+  while (drawn_ < desc_.clock.frames) KILN_CHECK(draw_next());
+  return {};
+}
+
+}  // namespace app
+
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Hands a take to `use`, on a device of its own.
+Result<void> with_take(const app::TakeDesc& desc, const std::function<Result<void>(app::Take&)>& use) {
+  if (desc.app.width == 0 || desc.app.height == 0)
+    return fail("picture-size", "a picture needs at least one pixel");
+  const RenderOptions& clock = desc.clock;
+  if (clock.frames == 0 || !std::isfinite(clock.time) || !std::isnormal(clock.frames_per_second) ||
+      clock.frames_per_second < 0) {
+    return fail("render-options",
+                "rendering needs at least one frame, a finite time, and a frame rate above 0");
+  }
+  // First, so that a mistyped name is not hidden by a missing device.
+  KILN_CHECK(scene::find_input(desc.app.input));
+  KILN_TRY(const auto device, app::CheckedDevice::open(desc.app));
+  Result<void> used =
+      app::Take::open(device->device(), desc).and_then([&](app::Take&& take) { return use(take); });
+  KILN_CHECK(device->close());
+  return used;
+}
+
+/// Puts the number in the place of "%d" or "%0Nd". A name with neither stays as it is.
+fs::path numbered(const fs::path& pattern, std::uint32_t frame) {
+  std::string name = pattern.filename().string();
+  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
+    const bool padded = name[at + 1] == '0' && name[at + 2] >= '1' && name[at + 2] <= '9';
+    const std::size_t length = padded ? 4 : 2;
+    if (name[at + length - 1] != 'd') continue;
+    return pattern.parent_path() /
+           name.replace(at, length, fmt::format("{:0{}}", frame, padded ? name[at + 2] - '0' : 1));
+  }
+  return pattern;
+}
+
+using FloatEncoder = std::string (*)(const scene::ImageCopy&);
+
+/// A PNG, if there is no encoder.
+Result<void> write_frame(app::Take& take, const fs::path& file, FloatEncoder encode) {
+  if (encode == nullptr)
+    return take.offscreen().read().and_then([&](const Picture& picture) { return write_png(file, picture); });
+  scene::Image* picture = take.session().scene().resources().picture();
+  if (picture == nullptr) return fail("scene-no-picture", "no pass writes the picture", file.string());
+  KILN_TRY(const scene::ImageCopy copy, take.offscreen().read(*picture));
+  return write_file(file, encode(copy));
 }
 
 }  // namespace
 
 Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
-  if (desc.width == 0 || desc.height == 0) return fail("picture-size", "a picture needs at least one pixel");
-  if (options.frames == 0 || !std::isfinite(options.time))
-    return fail("render-options", "rendering needs at least one frame, and a finite time");
-  const auto offline = [&](RuntimeDesc& runtime) {
-    runtime.watch_files = runtime.instant_numbers = false;
-    // The run outlives no error, so errors are returned instead.
-    runtime.log = [&](const Diagnostic& diagnostic) {
-      if (desc.log && diagnostic.severity != Severity::error) desc.log(diagnostic);
-    };
+  Picture picture;
+  const auto read_last = [&](app::Take& take) -> Result<void> {
+    KILN_CHECK(take.draw_rest());
+    KILN_TRY(picture, take.offscreen().read());
+    return {};
   };
-  KILN_TRY(const auto session, app::Session::open(desc, {}, offline));
-  Result<Picture> picture = draw_frames(*session, {desc.width, desc.height}, options);
-  KILN_CHECK(session->close());
+  KILN_CHECK(with_take({desc, options}, read_last));
   return picture;
 }
 
-Result<void> write_png(const std::filesystem::path& file, const Picture& picture) {
-  const auto append = [](void* png, void* bytes, int size) {
-    static_cast<std::string*>(png)->append(static_cast<const char*>(bytes), size);
-  };
-  // stb counts bytes in an int, and needs room to grow.
-  const std::uint64_t pixels = std::uint64_t{picture.width} * picture.height;
-  if (pixels == 0 || pixels > std::numeric_limits<int>::max() / 7 || picture.pixels.size() != 4 * pixels)
-    return fail("picture-size", "the picture is empty, too large for a PNG, or not 4 bytes a pixel",
-                file.string());
-  std::string png;
-  if (stbi_write_png_to_func(append, &png, static_cast<int>(picture.width), static_cast<int>(picture.height),
-                             4, picture.pixels.data(), 0) == 0) {
-    return fail("file-unwritable", "there is not enough memory to encode it", file.string());
-  }
-  return write_file(file, png);
+Result<void> render_to_files(const AppDesc& desc, const fs::path& output, const RenderOptions& options) {
+  const std::string extension = scene::fold_name(output.extension().string());
+  const FloatEncoder encode = extension == ".exr"   ? scene::encode_exr
+                              : extension == ".hdr" ? scene::encode_hdr
+                                                    : nullptr;
+  const bool is_sequence = numbered(output, 0) != output;
+  if (!is_sequence && encode == nullptr)
+    return render(desc, options).and_then([&](const Picture& picture) { return write_png(output, picture); });
+
+  return with_take({.app = desc, .clock = options, .precise = encode != nullptr},
+                   [&](app::Take& take) -> Result<void> {
+                     // If this fails, so does the first write, which says why.
+                     if (std::error_code ignored; is_sequence)
+                       fs::create_directories(output.parent_path(), ignored);
+                     for (std::uint32_t frame = 0; frame < options.frames; ++frame) {
+                       KILN_CHECK(take.draw_next());
+                       if (is_sequence || frame + 1 == options.frames)
+                         KILN_CHECK(write_frame(take, numbered(output, frame), encode));
+                     }
+                     return {};
+                   });
+}
+
+Result<void> write_png(const fs::path& file, const Picture& picture) {
+  Result<std::string> png = scene::encode_png(picture);
+  if (png) return write_file(file, *png);
+  blame(png.error(), file.string());
+  return errors_of(png);
 }
 
 }  // namespace kiln

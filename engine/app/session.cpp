@@ -17,22 +17,45 @@ Target target_on(const Device& device, const Target& asked) {
 
 }  // namespace
 
+Result<std::unique_ptr<CheckedDevice>> CheckedDevice::open(const AppDesc& desc, DeviceDesc device) {
+  std::unique_ptr<CheckedDevice> checked(new CheckedDevice);
+  device.name = desc.device;
+  if (desc.validate) {
+    device.on_validation_message = [&self = *checked](const Diagnostic& message) {
+      const std::lock_guard lock(self.mutex_);
+      if (self.messages_.size() < max_validation_messages) self.messages_.push_back(message);
+    };
+  }
+  KILN_TRY(checked->device_, Device::create(std::move(device)));
+  return checked;
+}
+
+Result<void> CheckedDevice::check() {
+  const std::lock_guard lock(mutex_);
+  if (messages_.empty()) return {};
+  return tl::unexpected(std::exchange(messages_, {}));
+}
+
+Result<void> CheckedDevice::close() {
+  device_.reset();
+  return check();
+}
+
 Result<std::unique_ptr<Session>> Session::open(const AppDesc& desc, DeviceDesc device,
                                                const std::function<void(RuntimeDesc&)>& adjust) {
   // First, so that a mistyped name is not hidden by a missing device.
-  KILN_TRY(std::filesystem::path input, scene::find_input(desc.input));
+  KILN_CHECK(scene::find_input(desc.input));
+  KILN_TRY(std::unique_ptr<CheckedDevice> checked, CheckedDevice::open(desc, std::move(device)));
+  KILN_TRY(std::unique_ptr<Session> session, open_on(checked->device(), desc, adjust));
+  session->own_device_ = std::move(checked);
+  return session;
+}
 
+Result<std::unique_ptr<Session>> Session::open_on(const Device& device, const AppDesc& desc,
+                                                  const std::function<void(RuntimeDesc&)>& adjust,
+                                                  std::function<void(scene::Description&)> adjust_scene) {
   std::unique_ptr<Session> session(new Session);
-  device.name = desc.device;
-  if (desc.validate) {
-    device.on_validation_message = [&self = *session](const Diagnostic& message) {
-      const std::lock_guard lock(self.mutex_);
-      if (self.validation_messages_.size() < max_validation_messages)
-        self.validation_messages_.push_back(message);
-    };
-  }
-  KILN_TRY(session->device_, Device::create(std::move(device)));
-
+  session->device_ = &device;
   CompileOptions compile = desc.compile;
   compile.target = target_on(*session->device_, desc.compile.target);
   RuntimeDesc runtime = session->device_->runtime_desc();
@@ -46,19 +69,18 @@ Result<std::unique_ptr<Session>> Session::open(const AppDesc& desc, DeviceDesc d
   session->runtime_.emplace(runtime);
 
   KILN_TRY(session->scene_, scene::Scene::open(session->device_->vk(), *session->runtime_,
-                                               {.input = std::move(input),
+                                               {.input = desc.input,
                                                 .compile = std::move(compile),
                                                 .watch_files = runtime.watch_files,
-                                                .log = runtime.log}));
+                                                .log = runtime.log,
+                                                .adjust = std::move(adjust_scene)}));
   return session;
 }
 
 Result<void> Session::close() {
   scene_.reset();
   runtime_.reset();
-  device_.reset();
-  if (validation_messages_.empty()) return {};
-  return tl::unexpected(std::move(validation_messages_));
+  return own_device_ ? own_device_->close() : Result<void>();
 }
 
 }  // namespace kiln::app

@@ -13,12 +13,39 @@
 
 namespace kiln::app {
 
+/// A device, and what the validation layer has said of it.
+class CheckedDevice {
+ public:
+  /// `desc` fills in the device's name and validation.
+  [[nodiscard]] static Result<std::unique_ptr<CheckedDevice>> open(const AppDesc& desc,
+                                                                   DeviceDesc device = {});
+
+  [[nodiscard]] const Device& device() const { return *device_; }
+
+  /// Fails with the layer's messages since the last call, if there were any.
+  [[nodiscard]] Result<void> check();
+  /// Destroys the device, then checks.
+  [[nodiscard]] Result<void> close();
+
+ private:
+  CheckedDevice() = default;
+
+  std::mutex mutex_;
+  Diagnostics messages_;
+  std::unique_ptr<Device> device_;
+};
+
 class Session {
  public:
   /// `desc` fills in the device's name and validation. `adjust` has the last word on the runtime, and the
   /// scene watches its files if the runtime does.
   [[nodiscard]] static Result<std::unique_ptr<Session>> open(
       const AppDesc& desc, DeviceDesc device = {}, const std::function<void(RuntimeDesc&)>& adjust = {});
+
+  /// The same on a device that outlives the session. `adjust_scene` is as SceneDesc::adjust.
+  [[nodiscard]] static Result<std::unique_ptr<Session>> open_on(
+      const Device& device, const AppDesc& desc, const std::function<void(RuntimeDesc&)>& adjust,
+      std::function<void(scene::Description&)> adjust_scene = {});
 
   [[nodiscard]] const Device& device() const { return *device_; }
   [[nodiscard]] Runtime& runtime() { return *runtime_; }
@@ -31,9 +58,8 @@ class Session {
  private:
   Session() = default;
 
-  std::mutex mutex_;
-  Diagnostics validation_messages_;
-  std::unique_ptr<Device> device_;
+  std::unique_ptr<CheckedDevice> own_device_;
+  const Device* device_ = nullptr;
   std::optional<Runtime> runtime_;
   std::unique_ptr<scene::Scene> scene_;
 };

@@ -45,6 +45,12 @@ void fill_channels(const Member& member, const PassView& pass, double time, std:
 }  // namespace
 
 void Automatic::advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame) {
+  for (std::uint32_t key = 0; key < key_codes; ++key) {
+    const std::uint8_t went_down = input.keys[key] && !input_.keys[key] ? 255 : 0;
+    keyboard_[key] = input.keys[key] ? 255 : 0;
+    keyboard_[key_codes + key] = went_down;
+    keyboard_[2 * key_codes + key] ^= went_down;
+  }
   const Pointer before = std::exchange(input_, input).pointer;
   const Pointer& now = input.pointer;
   frame_ = frame;
@@ -84,6 +90,8 @@ Automatic::Value Automatic::frame_value(std::string_view name, const PassView& p
   if (is("timedelta", "deltatime", "itimedelta")) return {input_.time_delta};
   if (is("frame", "iframe")) return {static_cast<double>(frame_)};
   if (is("iteration")) return {static_cast<double>(pass.iteration)};
+  if (is("cubeface", "icubeface")) return {static_cast<double>(pass.cube_face)};
+  if (is("ikeepalpha")) return {pass.draws_picture ? 0.0 : 1.0};
   if (is("resolution", "iresolution")) return {size.x, size.y, size.z};
   if (is("date", "idate")) return {input_.date.begin(), input_.date.end()};
   if (is("iframerate")) return {input_.time_delta > 0 ? 1 / input_.time_delta : nominal_frame_rate};

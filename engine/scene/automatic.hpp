@@ -14,6 +14,8 @@ struct PassView {
   /// Of what it draws to or runs over.
   std::array<std::uint32_t, 3> resolution{};
   std::uint32_t iteration = 0;
+  std::uint32_t cube_face = 0;
+  bool draws_picture = false;
   /// The sizes of the images at iChannel0 to 3.
   std::array<std::array<std::uint32_t, 3>, 4> channels{};
 };
@@ -25,6 +27,9 @@ class Automatic {
 
   /// Writes the block's top-level members that have known names.
   void fill(std::span<const Member> members, const PassView& pass, std::span<std::byte> bytes) const;
+
+  /// Three rows: the keys that are down, those that went down in this frame, and those toggled on.
+  [[nodiscard]] std::span<const std::uint8_t> keyboard() const { return keyboard_; }
 
  private:
   using Value = std::vector<double>;
@@ -40,6 +45,7 @@ class Automatic {
   std::optional<Pointer> press_;
   Pointer drag_;
   bool just_pressed_ = false;
+  std::array<std::uint8_t, std::size_t{3} * key_codes> keyboard_{};
   CameraSpec given_camera_;
   CameraSpec camera_;
 };

@@ -12,9 +12,6 @@ using spirv::Id;
 using spirv::Op;
 
 constexpr std::array discarding_ops{Op::Kill, Op::TerminateInvocation, Op::DemoteToHelperInvocation};
-constexpr std::array comparing_ops{Op::ImageSampleDrefImplicitLod, Op::ImageSampleDrefExplicitLod,
-                                   Op::ImageSampleProjDrefImplicitLod, Op::ImageSampleProjDrefExplicitLod,
-                                   Op::ImageDrefGather};
 
 /// glslang declares gl_PointSize in every vertex shader, so only an access to that member counts. Each id is
 /// defined before it is used here, and one pass is enough.
@@ -48,9 +45,16 @@ CodeFacts facts_of(const Shader& shader) {
   const spirv::Instructions code{spirv::Words(shader.words).subspan(spirv::header_words)};
   CodeFacts facts{.refers_to_point_size =
                       shader.reflection.stage == Stage::vertex && refers_to_point_size(code)};
+  // The types of depth images, and of their combinations with samplers.
+  std::vector<Id> depth_types;
+  const auto is_depth = [&](Id type) { return std::ranges::count(depth_types, type) != 0; };
   for (const spirv::Instruction instruction : code) {
-    facts.discards |= std::ranges::count(discarding_ops, instruction.op()) != 0;
-    facts.compares_depth |= std::ranges::count(comparing_ops, instruction.op()) != 0;
+    const Op op = instruction.op();
+    if ((op == Op::TypeImage && instruction[4] == 1) ||
+        (op == Op::TypeSampledImage && is_depth(instruction[2])))
+      depth_types.push_back(instruction[1]);
+    facts.discards |= std::ranges::count(discarding_ops, op) != 0;
+    facts.compares_with_bare_sampler |= op == Op::SampledImage && is_depth(instruction[1]);
   }
   return facts;
 }

@@ -7,7 +7,7 @@ namespace kiln::scene {
 /// What a scene must know of a shader's code, beyond its reflection.
 struct CodeFacts {
   bool discards = false;
-  bool compares_depth = false;
+  bool compares_with_bare_sampler = false;
   bool refers_to_point_size = false;
 };
 

@@ -6,6 +6,7 @@
 
 #include "engine/scene/description/faults.hpp"
 #include "engine/scene/description/spelling.hpp"
+#include "engine/scene/description/toy_scene.hpp"
 #include "engine/scene/geometry.hpp"
 #include "engine/scene/textures.hpp"
 #include "shadergen/base/files.hpp"
@@ -38,7 +39,9 @@ class Loader {
 
   Result<Contents> run() {
     Description& scene = contents_.description;
-    KILN_TRY(scene, is_scene_file(request_.file) ? read_scene() : look_at_shader());
+    KILN_TRY(scene,
+             is_scene_file(request_.file) || is_toy_export(request_.file) ? read_scene() : look_at_shader());
+    if (request_.adjust) request_.adjust(scene);
     if (!scene.lone) check_files_exist();
     if (!faults_.found.empty()) return tl::unexpected(std::move(faults_.found));
 
@@ -64,7 +67,8 @@ class Loader {
 
   Result<Description> read_scene() {
     KILN_TRY(const std::string text, read(request_.file));
-    return parse_description(text, request_.file);
+    return is_scene_file(request_.file) ? parse_description(text, request_.file)
+                                        : describe_export(text, request_.file, contents_.warnings);
   }
 
   Result<Description> look_at_shader() {
@@ -111,6 +115,7 @@ class Loader {
 
   void check_files_exist() {
     for (const ImageSpec& image : contents_.description.images) {
+      if (image.optional) continue;
       for (const fs::path& file : image.files) check_exists(file, image.line);
     }
     for (const PassSpec& pass : contents_.description.passes) {
@@ -147,6 +152,7 @@ class Loader {
       KILN_TRY(const Texels texels, decode_texture(image, reader));
       asset.format = texels.format;
       asset.size = texels.size;
+      asset.is_stand_in = texels.is_stand_in;
       KILN_TRY(asset.data,
                upload(vk_, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {std::as_bytes(std::span(texels.bytes))}));
       return {};
@@ -154,7 +160,18 @@ class Loader {
     KILN_TRY(const Asset* texture, load_asset(texture_key(image), decode));
     image.format = texture->format;
     image.size.texels = texture->size;
+    if (texture->is_stand_in) warn_of_stand_in(image, *texture);
     return {};
+  }
+
+  void warn_of_stand_in(const ImageSpec& image, const Asset& texture) {
+    std::string absent;
+    for (const auto& [file, hash] : texture.sources) {
+      if (hash == 0) absent += fmt::format("{}'{}'", absent.empty() ? "" : ", ", file.string());
+    }
+    contents_.warnings.push_back({Severity::warning, "texture-missing",
+                                  "a texture is not on disk, so a stand-in is drawn: put it at " + absent,
+                                  request_.file.string(), image.line});
   }
 
   Result<const Asset*> load_mesh(const std::string& name) {
@@ -179,7 +196,7 @@ class Loader {
 }  // namespace
 
 std::string texture_key(const ImageSpec& image) {
-  std::string key = fmt::format("{:d}{:d}", image.srgb, image.flip);
+  std::string key = fmt::format("{:d}{:d}{:d}", image.srgb, image.flip, image.optional);
   for (const fs::path& file : image.files) key += '\0' + file.string();
   return key;
 }

@@ -20,6 +20,8 @@ struct Asset {
   std::array<std::uint32_t, 3> size{};
   VkDeviceSize index_offset = 0;
   std::uint32_t index_count = 0;
+  /// A pattern, in the place of files that are absent.
+  bool is_stand_in = false;
   /// The files that it came from, each with a hash of its bytes or 0 if it could not be read.
   std::vector<std::pair<std::filesystem::path, std::size_t>> sources;
 };
@@ -29,14 +31,17 @@ struct Contents {
   SavedValues saved;
   /// By `texture_key`, or by a pass's `mesh`.
   std::map<std::string, std::shared_ptr<const Asset>> assets;
+  Diagnostics warnings;
 };
 
 [[nodiscard]] std::string texture_key(const ImageSpec& image);
 
 struct LoadRequest {
-  /// A kiln.toml or a shader.
+  /// A kiln.toml, a Shadertoy export or a shader.
   std::filesystem::path file;
   CompileOptions compile;
+  /// May be empty.
+  std::function<void(Description&)> adjust;
   /// Its assets are shared where their files have not changed. It may be null.
   std::shared_ptr<const Contents> earlier;
   /// Called with each file whose change calls for another load, before the file is read.

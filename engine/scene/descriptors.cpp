@@ -62,8 +62,10 @@ Result<VkDescriptorSet> Descriptors::allocate(VkDescriptorSetLayout layout, std:
 Result<VkDescriptorBufferInfo> Descriptors::upload(std::span<const std::byte> bytes) {
   auto* page = find_page(uniforms_, uniform_page_bytes - bytes.size());
   if (page == nullptr) {
-    KILN_TRY(gpu::Buffer buffer, gpu::create_buffer(vk_, uniform_page_bytes,
-                                                    VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::upload));
+    KILN_TRY(gpu::Buffer buffer,
+             gpu::create_buffer(vk_, uniform_page_bytes,
+                                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
+                                gpu::Memory::upload));
     uniforms_.push_back({std::move(buffer), frame_.number});
     page = &uniforms_.back();
   }

@@ -18,9 +18,9 @@ class Follower {
     Diagnostics warnings;
   };
 
-  Follower(const gpu::Vulkan& vk, std::filesystem::path file, CompileOptions compile, bool watch_files)
+  Follower(const gpu::Vulkan& vk, LoadRequest request, bool watch_files)
       : vk_(vk),
-        request_{std::move(file), std::move(compile)},
+        request_(std::move(request)),
         watcher_([this](const auto&) { stale_ = true; }, watch_files) {}
 
   /// Blocks. Assets whose files have not changed are shared with `earlier`, which may be null.

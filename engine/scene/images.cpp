@@ -31,13 +31,20 @@ Result<std::shared_ptr<Surface>> create_surface(const gpu::Vulkan& vk, const Ima
       .layers = cube ? 6U : 1U};
   auto surface = std::make_shared<Surface>();
   KILN_TRY(surface->image, gpu::create_image(vk, desc));
+  const auto view_of = [&](VkImageViewType type, std::uint32_t first_layer, std::uint32_t layers) {
+    return vk.create(vk.CreateImageView, vk.DestroyImageView,
+                     {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                      .image = *surface->image.handle,
+                      .viewType = type,
+                      .format = desc.format,
+                      .subresourceRange = {desc.aspect, 0, 1, first_layer, layers}});
+  };
   if (desc.levels > 1 && request.usage != 0) {
-    KILN_TRY(surface->level_view, vk.create(vk.CreateImageView, vk.DestroyImageView,
-                                            {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                             .image = *surface->image.handle,
-                                             .viewType = desc.view,
-                                             .format = desc.format,
-                                             .subresourceRange = {desc.aspect, 0, 1, 0, desc.layers}}));
+    KILN_TRY(surface->level_view, view_of(desc.view, 0, desc.layers));
+  }
+  const bool has_drawn_faces = cube && (request.usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) != 0;
+  for (std::uint32_t face = 0; has_drawn_faces && face < desc.layers; ++face) {
+    KILN_TRY(surface->face_views.emplace_back(), view_of(VK_IMAGE_VIEW_TYPE_2D, face, 1));
   }
   return surface;
 }
@@ -79,9 +86,11 @@ void transfer(const Recording& recording, Surface& from, Surface& to, Transfer h
   const VkImageBlit region = whole_blit(from.image.desc, to.image.desc, how == Transfer::flip);
   if (how != Transfer::copy)
     return blit(recording.vk, recording.cmd, *from.image.handle, *to.image.handle, region);
-  const VkImageCopy copy{.srcSubresource = region.srcSubresource,
-                         .dstSubresource = region.dstSubresource,
-                         .extent = to.image.desc.extent};
+  const VkExtent3D &source = from.image.desc.extent, &target = to.image.desc.extent;
+  const VkImageCopy copy{
+      .srcSubresource = region.srcSubresource,
+      .dstSubresource = region.dstSubresource,
+      .extent = {std::min(source.width, target.width), std::min(source.height, target.height), target.depth}};
   recording.vk.CmdCopyImage(recording.cmd, *from.image.handle, gpu::transfer_read.layout, *to.image.handle,
                             gpu::transfer_write.layout, 1, &copy);
 }
@@ -115,6 +124,9 @@ Result<void> Image::reshape(const Recording& recording, const ImageRequest& requ
                        format.is_depth() == shape_.format->is_depth();
   if (related && request.format == shape_.format && request.size == shape_.size) {
     transfer(recording, *current_, *surface, Transfer::copy);
+  } else if (related && request.format == shape_.format && upside_down_) {
+    initialize(recording, *surface, nullptr);
+    transfer(recording, *current_, *surface, Transfer::copy);
   } else if (related && can_blit && can_blit_) {
     transfer(recording, *current_, *surface, Transfer::scale);
   } else {
@@ -137,7 +149,8 @@ void Image::retire(const Recording& recording) {
 }
 
 Result<void> Image::orient(const Recording& recording, bool upside_down) {
-  if (upside_down == upside_down_ || shape_.view != VK_IMAGE_VIEW_TYPE_2D || !can_blit_) return {};
+  if (upside_down == upside_down_ || shape_.view != VK_IMAGE_VIEW_TYPE_2D || shape_.keeps_rows || !can_blit_)
+    return {};
   KILN_CHECK(fork(recording, false));
   transfer(recording, *old_, *current_, Transfer::flip);
   upside_down_ = upside_down;
@@ -179,9 +192,20 @@ void Image::copy_from(const Recording& recording, Image& source) {
   upside_down_ = source.upside_down_;
 }
 
+void Image::upload(const Recording& recording, const VkDescriptorBufferInfo& texels) {
+  const gpu::Image& image = current_->image;
+  prepare(recording.vk, recording.cmd, *current_, gpu::transfer_write);
+  current_->stale_mipmaps = true;
+  const VkBufferImageCopy region{.bufferOffset = texels.offset,
+                                 .imageSubresource = {image.desc.aspect, 0, 0, 1},
+                                 .imageExtent = image.desc.extent};
+  recording.vk.CmdCopyBufferToImage(recording.cmd, texels.buffer, *image.handle, gpu::transfer_write.layout,
+                                    1, &region);
+}
+
 void Image::note_write(std::int64_t frame, bool upside_down) {
   written_ = frame;
-  upside_down_ = upside_down;
+  upside_down_ = upside_down && shape_.view == VK_IMAGE_VIEW_TYPE_2D;
   current_->stale_mipmaps = true;
 }
 

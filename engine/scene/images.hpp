@@ -21,6 +21,8 @@ struct ImageRequest {
   VkImageUsageFlags usage = 0;
   /// What it starts with. Zeros, or the farthest depth, when null.
   std::shared_ptr<const Asset> texture;
+  /// Its rows are data, numbered alike for shaders of either origin.
+  bool keeps_rows = false;
 
   bool operator==(const ImageRequest&) const = default;
 };
@@ -28,16 +30,22 @@ struct ImageRequest {
 struct Surface {
   /// What is drawn or stored to.
   [[nodiscard]] VkImageView first_level() const { return image.desc.levels > 1 ? *level_view : *image.view; }
+  [[nodiscard]] VkImageView target(std::uint32_t face) const {
+    return face_views.empty() ? first_level() : *face_views[face];
+  }
 
   gpu::Image image;
   gpu::Owned<VkImageView> level_view;
+  /// Of a cube that is drawn to.
+  std::vector<gpu::Owned<VkImageView>> face_views;
   History history;
   bool stale_mipmaps = true;
 };
 
 class Image {
  public:
-  /// Takes a new shape. What it held is scaled and converted to fit, where the device can.
+  /// Takes a new shape. What it held is scaled and converted to fit, where the device can. What Shadertoy's
+  /// dialect drew is cropped instead, since such shaders keep state at fixed texels.
   [[nodiscard]] Result<void> reshape(const Recording& recording, const ImageRequest& request);
   void retire(const Recording& recording);
 
@@ -47,6 +55,7 @@ class Image {
   /// Moves the contents to `old`, for a pass that reads what it writes. With `keep`, `current` has them too.
   [[nodiscard]] Result<void> fork(const Recording& recording, bool keep);
   void copy_from(const Recording& recording, Image& source);
+  void upload(const Recording& recording, const VkDescriptorBufferInfo& texels);
   void note_write(std::int64_t frame, bool upside_down);
   /// Blits it right way up over an image of its size, in the layout TRANSFER_DST_OPTIMAL.
   void blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination);

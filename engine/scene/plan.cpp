@@ -8,6 +8,7 @@
 #include "engine/scene/code_facts.hpp"
 #include "engine/scene/description/spelling.hpp"
 #include "engine/scene/interface.hpp"
+#include "engine/scene/textures.hpp"
 #include "shadergen/reflect/slots.hpp"
 
 namespace kiln::scene {
@@ -37,12 +38,13 @@ std::string stand_in_format(const Binding& binding) {
   return bits + (image.texel == BaseType::signed_integer ? "i" : "ui");
 }
 
-ImageSize stand_in_size(const Binding& binding) {
+ImageSize size_to_stand_in(const Binding& binding) {
   const ImageDimension dimension = binding.image->dimension;
   if (dimension == ImageDimension::d1) return {{256, 1, 1}};
-  if (dimension == ImageDimension::d3) return {{32, 32, 32}};
-  if (dimension == ImageDimension::cube) return {{64, 64, 1}};
-  return binding.type == DescriptorType::storage_image ? ImageSize{} : ImageSize{{256, 256, 1}};
+  if (dimension == ImageDimension::d3) return {stand_in_size(ImageKind::volume)};
+  if (dimension == ImageDimension::cube) return {stand_in_size(ImageKind::cube)};
+  return binding.type == DescriptorType::storage_image ? ImageSize{}
+                                                       : ImageSize{stand_in_size(ImageKind::flat)};
 }
 
 /// Why no scene can serve the binding. Empty if one can.
@@ -151,7 +153,7 @@ class Planner {
       refuse("scene-interface", "a vertex shader that draws points must write gl_PointSize");
     for (const Binding& binding : reflection.bindings) {
       // Reflection cannot say which bare samplers compare.
-      if (facts.compares_depth && binding.type == DescriptorType::sampler)
+      if (facts.compares_with_bare_sampler && binding.type == DescriptorType::sampler)
         refuse_binding(binding, "scene-unsupported", "a shader that compares depth must use sampler2DShadow");
     }
   }
@@ -188,11 +190,11 @@ class Planner {
       if (merit > best) picture_ = &slot;
       best = std::max(best, merit);
     }
-    if (picture_ == nullptr) {
+    if (picture_ != nullptr) {
+      plan_.written_images.emplace_back(picture_name);
+    } else if (find_named(scene_.images, picture_name) == nullptr) {
       refuse("scene-no-picture",
              "a compute shader needs an image2D that it can write, which is shown as the picture");
-    } else {
-      plan_.written_images.emplace_back(picture_name);
     }
   }
 
@@ -207,7 +209,9 @@ class Planner {
     const bool keeps_state =
         scene_.lone && (slot.is_buffer() || binding.type == DescriptorType::storage_image);
     if (slot.stages == 0) slot.stages = pipeline_stage(shaders_.back().reflection.stage);
-    if (!binding.used && !keeps_state) return serve_unused(slot);
+    // iChannelResolution tells of a channel that is never sampled too.
+    const bool is_measured = std::ranges::count(toy_channels, binding.name) != 0 && suits_its_link(binding);
+    if (!binding.used && !keeps_state && !is_measured) return serve_unused(slot);
     if (const std::string cause = why_unsupported(binding); !cause.empty())
       return refuse_binding(binding, "scene-unsupported", cause);
 
@@ -217,6 +221,12 @@ class Planner {
       slot.descriptors.push_back(*descriptor);
     }
     for (const Descriptor& descriptor : slot.descriptors) note_write(slot, descriptor.resource);
+  }
+
+  [[nodiscard]] bool suits_its_link(const Binding& binding) const {
+    const Link* link = find_named(pass_.links, binding.name);
+    const ImageSpec* image = link != nullptr ? find_named(scene_.images, link->resource.name) : nullptr;
+    return image != nullptr && binding.image && why_unsuited(binding, *image).empty();
   }
 
   /// Vulkan lets unused descriptors stay unwritten, but Mesa 22's lavapipe crashes on such a sampler.
@@ -315,7 +325,8 @@ class Planner {
     std::string name = fmt::format("{}/{}", label, element);
     if (slot.is_buffer()) return Descriptor{name};
 
-    const std::string format = stand_in_format(binding);
+    const bool is_precise = &slot == picture_ && scene_.precise && binding.image->format.empty();
+    const std::string format = is_precise ? "rgba32f" : stand_in_format(binding);
     if (const std::string cause = why_device_cannot(binding, format); !cause.empty()) {
       refuse_binding(binding, "scene-unsupported", cause);
       return std::nullopt;
@@ -324,7 +335,7 @@ class Planner {
     const VkImageViewType view = view_type(*binding.image);
     if (sampled) name = fmt::format("/{}/{}", format, static_cast<int>(view));
     if (&slot == picture_ && element == 0) name = picture_name;
-    plan_.stand_ins.push_back({name, &format_named(format), view, stand_in_size(binding), sampled});
+    plan_.stand_ins.push_back({name, &format_named(format), view, size_to_stand_in(binding), sampled});
     return Descriptor{name, {Filter::mipmap, Wrap::repeat}};
   }
 

@@ -64,16 +64,21 @@ class Run {
 
   Result<void> record() {
     view_.resolution = resolution();
+    view_.draws_picture = find_named(spec_.targets, picture_name) != nullptr;
     if (spec_.kind == PassKind::compute) KILN_CHECK(count_groups());
     KILN_CHECK(prepare_images());
     record_barriers();
     if (!pass_.pipeline->bind(cmd_)) return {};
-    KILN_CHECK(bind_descriptors());
-    push_constants();
-    if (spec_.kind == PassKind::compute) {
-      vk_.CmdDispatch(cmd_, groups_[0], groups_[1], groups_[2]);
-    } else {
-      draw();
+    const std::uint32_t faces =
+        spec_.targets.empty() ? 1 : resources_.image(spec_.targets[0].name).current().image.desc.layers;
+    for (; view_.cube_face < faces; ++view_.cube_face) {
+      KILN_CHECK(bind_descriptors());
+      push_constants();
+      if (spec_.kind == PassKind::compute) {
+        vk_.CmdDispatch(cmd_, groups_[0], groups_[1], groups_[2]);
+      } else {
+        draw();
+      }
     }
     for (const std::string& name : plan_.written_images)
       resources_.image(name).note_write(frame_.recording.frame, plan_.upside_down);
@@ -145,9 +150,8 @@ class Run {
   Result<void> prepare_images() {
     const Recording& recording = frame_.recording;
     Result<void> prepared;
-    for_each_image([&](const Slot& slot, const Descriptor& descriptor, Image& image) {
-      const bool is_pattern = descriptor.resource.starts_with('/');
-      if (prepared && !is_pattern) prepared = image.orient(recording, plan_.upside_down);
+    for_each_image([&](const Slot& slot, const Descriptor&, Image& image) {
+      if (prepared) prepared = image.orient(recording, plan_.upside_down);
       if (slot.binding.type != DescriptorType::storage_image) image.refresh_mipmaps(recording);
       for (std::size_t channel = 0; channel < view_.channels.size(); ++channel) {
         if (slot.binding.name == toy_channels[channel]) view_.channels[channel] = image.shape().size;
@@ -287,7 +291,7 @@ class Run {
 
   void begin_rendering() {
     const auto attach = [&](const std::string& name) {
-      return gpu::attachment(resources_.image(name).current().first_level(), load_op(name));
+      return gpu::attachment(resources_.image(name).current().target(view_.cube_face), load_op(name));
     };
     std::vector<VkRenderingAttachmentInfo> colours;
     for (const Mention& target : spec_.targets) {

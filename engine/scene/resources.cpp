@@ -25,11 +25,15 @@ Size texels_of(const ImageSize& size, VkExtent2D picture) {
 
 ImageRequest declared_request(const Contents& contents, const ImageSpec& image, VkExtent2D picture) {
   constexpr std::array views{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_3D};
+  std::shared_ptr<const Asset> texture =
+      image.files.empty() ? nullptr : contents.assets.at(texture_key(image));
+  const bool keeps_rows = image.is_keyboard || (texture && texture->is_stand_in);
   return {.format = &format_named(image.format),
           .view = views[static_cast<std::size_t>(image.kind)],
           .size = texels_of(image.size, picture),
           .mipmaps = image.mipmaps,
-          .texture = image.files.empty() ? nullptr : contents.assets.at(texture_key(image))};
+          .texture = std::move(texture),
+          .keeps_rows = keeps_rows};
 }
 
 Result<void> at_declaration(Result<void> result, const Description& scene, std::uint32_t line) {
@@ -106,8 +110,10 @@ Result<void> Resources::provide_images(const Recording& recording, const Content
 
 Result<ImageRequest> Resources::request_for(const gpu::Vulkan& vk, const StandInImage& stand_in,
                                             VkExtent2D picture) {
-  ImageRequest request{
-      .format = stand_in.format, .view = stand_in.view, .size = texels_of(stand_in.size, picture)};
+  ImageRequest request{.format = stand_in.format,
+                       .view = stand_in.view,
+                       .size = texels_of(stand_in.size, picture),
+                       .keeps_rows = stand_in.name.starts_with('/')};
   if (!stand_in.patterned || stand_in.format->is_depth()) return request;
   Size size = request.size;
   if (request.view == VK_IMAGE_VIEW_TYPE_CUBE || request.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY) size[2] = 6;

@@ -25,6 +25,13 @@ class Resources {
   [[nodiscard]] Image& image(std::string_view name) { return images_.find(name)->second; }
   [[nodiscard]] StorageBuffer& buffer(std::string_view name) { return buffers_.find(name)->second; }
 
+  using Images = std::map<std::string, Image, std::less<>>;
+  using Buffers = std::map<std::string, StorageBuffer, std::less<>>;
+  /// A stand-in's name is its binding's, a '/' and its element. Patterns' names start with the '/'.
+  [[nodiscard]] Images& images() { return images_; }
+  /// One that no shader uses has no memory.
+  [[nodiscard]] Buffers& buffers() { return buffers_; }
+
   /// Null until a pass has written it.
   [[nodiscard]] Image* picture();
 
@@ -43,8 +50,8 @@ class Resources {
   Result<void> provide_buffers(const Recording& recording, const Description& scene, std::span<Pass> passes,
                                VkExtent2D picture);
 
-  std::map<std::string, Image, std::less<>> images_;
-  std::map<std::string, StorageBuffer, std::less<>> buffers_;
+  Images images_;
+  Buffers buffers_;
   /// By size and layers.
   std::map<Size, std::shared_ptr<const Asset>> patterns_;
   BufferShaper shaper_;

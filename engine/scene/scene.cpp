@@ -95,7 +95,7 @@ class Scene::State {
 
     if (shown_.contents && shown_.settled()) {
       if (std::exchange(stale_, false)) provide(recording);
-      if (resource_errors_.empty()) record_passes(recording, input);
+      if (resource_errors_.empty()) KILN_CHECK(record_passes(recording, input));
     }
     if (std::exchange(news_, false)) report();
     return {};
@@ -108,6 +108,8 @@ class Scene::State {
     const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     vk_.CmdClearColorImage(cmd, destination, gpu::transfer_write.layout, &no_picture_colour, 1, &all);
   }
+
+  Resources& resources() { return resources_; }
 
   [[nodiscard]] Diagnostics errors() const {
     Diagnostics errors;
@@ -142,6 +144,7 @@ class Scene::State {
     news_ = true;
     load_diagnostics_ = std::move(load.warnings);
     if (!load.contents) return add_once(load_diagnostics_, load.contents.error());
+    add_once(load_diagnostics_, load.contents->warnings);
 
     Edition edition{std::make_shared<const Contents>(std::move(*load.contents))};
     const std::shared_ptr<const Description> scene(edition.contents, &edition.contents->description);
@@ -242,13 +245,21 @@ class Scene::State {
     news_ = true;
   }
 
-  void record_passes(const Recording& recording, const FrameInput& input) {
+  Result<void> upload_keyboard(const Recording& recording) {
+    KILN_TRY(const VkDescriptorBufferInfo texels, descriptors_.upload(std::as_bytes(automatic_.keyboard())));
+    resources_.image(keyboard_name).upload(recording, texels);
+    return {};
+  }
+
+  Result<void> record_passes(const Recording& recording, const FrameInput& input) {
     const Description& scene = shown_.contents->description;
     automatic_.advance(input, scene.camera, frames_drawn_);
     for (const ImageSpec& image : scene.images) {
       if (!image.history_of.empty())
         resources_.image(image.name).copy_from(recording, resources_.image(image.history_of));
     }
+    if (const ImageSpec* keys = find_named(scene.images, keyboard_name); keys != nullptr && keys->is_keyboard)
+      KILN_CHECK(upload_keyboard(recording));
     const FrameContext context{recording, *shown_.contents, resources_, descriptors_, automatic_};
     for (Pass& pass : shown_.passes) {
       if (!pass.plan || !pass.errors.empty()) continue;
@@ -259,6 +270,7 @@ class Scene::State {
     }
     // Shaders set themselves up in frame 0, so it lasts until all of them have seen it.
     if (frames_drawn_ > 0 || shown_.complete()) ++frames_drawn_;
+    return {};
   }
 
   [[nodiscard]] Diagnostics own_diagnostics() const {
@@ -303,7 +315,7 @@ class Scene::State {
   const gpu::Vulkan& vk_;
   Runtime& runtime_;
   SceneDesc desc_;
-  Follower follower_{vk_, desc_.input, desc_.compile, desc_.watch_files};
+  Follower follower_{vk_, {desc_.input, desc_.compile, desc_.adjust}, desc_.watch_files};
 
   Edition shown_;
   std::optional<Edition> next_;
@@ -349,6 +361,7 @@ Result<void> Scene::record(const gpu::Frame& frame, const FrameInput& input) {
   return state_->record(frame, input);
 }
 void Scene::blit_picture(VkCommandBuffer cmd, VkImage destination) { state_->blit_picture(cmd, destination); }
+Resources& Scene::resources() { return state_->resources(); }
 Diagnostics Scene::errors() const { return state_->errors(); }
 Result<void> Scene::save_parameters() { return state_->save_parameters(); }
 bool Scene::has_unsaved_parameters() const { return state_->has_unsaved_parameters(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -13,6 +14,9 @@
 #include "engine/gpu/vulkan.hpp"
 
 namespace kiln::scene {
+
+struct Description;
+class Resources;
 
 struct Pointer {
   /// In pixels from the picture's top left.
@@ -31,10 +35,12 @@ struct FrameInput {
   Pointer pointer;
   /// Year, month from 0, day from 1, and seconds since midnight.
   std::array<float, 4> date{2000, 0, 1, 0};
+  /// The keys that are down, by JavaScript's key codes.
+  std::bitset<256> keys;
 };
 
 struct SceneDesc {
-  /// A shader, a kiln.toml, or a folder that holds one.
+  /// A shader, a Shadertoy export, a kiln.toml, or a folder that holds one.
   std::filesystem::path input;
   /// The runtime's, for looking at a shader before its pipeline is made.
   CompileOptions compile;
@@ -42,6 +48,8 @@ struct SceneDesc {
   bool watch_files = false;
   /// Hears once of each diagnostic that is not a pipeline's, from the thread that calls the scene.
   std::function<void(const Diagnostic&)> log;
+  /// Changes each version of the scene as it is read, on any thread.
+  std::function<void(Description&)> adjust;
 };
 
 /// The file that an input stands for: itself, or a folder's kiln.toml. Fails unless it can be read.
@@ -61,6 +69,9 @@ class Scene {
   /// Blits the picture that `record` made, right way up, over an image of its size in the layout
   /// TRANSFER_DST_OPTIMAL.
   void blit_picture(VkCommandBuffer cmd, VkImage destination);
+
+  /// As the last `record` left them.
+  [[nodiscard]] Resources& resources();
 
   /// The errors that stand now, the scene's own and its pipelines'.
   [[nodiscard]] Diagnostics errors() const;

@@ -1,6 +1,8 @@
 #include "engine/scene/textures.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <memory>
 #include <numbers>
 
@@ -15,9 +17,37 @@ namespace {
 
 constexpr std::size_t max_texture_bytes = std::size_t{1} << 30;
 
+Result<Texels> decode_volume(const std::filesystem::path& file, const std::string& bytes) {
+  struct Header {
+    std::array<char, 4> signature;
+    std::array<std::uint32_t, 3> size;
+    std::uint8_t channels;
+    std::uint8_t layout;
+    /// 0 for bytes, 10 for floats.
+    std::uint16_t type;
+  } header{};
+  std::memcpy(&header, bytes.data(), std::min(sizeof header, bytes.size()));
+  const std::string_view stem = header.channels == 1   ? "r"
+                                : header.channels == 2 ? "rg"
+                                : header.channels == 4 ? "rgba"
+                                                       : "";
+  const Format* format = find_named(formats, fmt::format("{}{}", stem,
+                                                         header.type == 0    ? "8"
+                                                         : header.type == 10 ? "32f"
+                                                                             : ""));
+  const auto [least, most] = std::ranges::minmax(header.size);
+  if (!bytes.starts_with("BIN") || format == nullptr || least == 0 || most > max_image_side)
+    return fail("texture-unreadable", "it is not a Shadertoy volume of 1, 2 or 4 channels", file.string());
+  const std::uint64_t length =
+      std::uint64_t{format->texel_bytes} * header.size[0] * header.size[1] * header.size[2];
+  if (bytes.size() < sizeof header + length)
+    return fail("texture-unreadable", "the volume is cut short", file.string());
+  const char* start = bytes.data() + sizeof header;
+  return Texels{format->name, header.size, {start, start + length}};
+}
+
 Result<Texels> decode_picture(const std::filesystem::path& file, const ImageSpec& image,
-                              const FileReader& read) {
-  KILN_TRY(const std::string bytes, read(file));
+                              const std::string& bytes) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
   const int length = static_cast<int>(bytes.size());
   const auto refuse = [&](const std::string& cause) {
@@ -67,9 +97,22 @@ float grain(std::uint32_t seed) {
 }  // namespace
 
 Result<Texels> decode_texture(const ImageSpec& image, const FileReader& read) {
-  KILN_TRY(Texels texels, decode_picture(image.files[0], image, read));
+  std::vector<std::string> files;
+  for (const std::filesystem::path& file : image.files) {
+    Result<std::string> bytes = read(file);
+    if (bytes) files.push_back(std::move(*bytes));
+    if (!bytes && !(image.optional && bytes.error().front().code == "file-missing")) return errors_of(bytes);
+  }
+  if (files.size() < image.files.size()) {
+    const auto [width, height, depth] = stand_in_size(image.kind);
+    const std::uint32_t layers = image.kind == ImageKind::cube ? 6 : depth;
+    return Texels{"rgba8", {width, height, depth}, stand_in_pattern({width, height, layers}), true};
+  }
+  if (image.kind == ImageKind::volume) return decode_volume(image.files[0], files[0]);
+
+  KILN_TRY(Texels texels, decode_picture(image.files[0], image, files[0]));
   for (std::size_t at = 1; at < image.files.size(); ++at) {
-    KILN_TRY(const Texels face, decode_picture(image.files[at], image, read));
+    KILN_TRY(const Texels face, decode_picture(image.files[at], image, files[at]));
     if (face.format != texels.format || face.size != texels.size || face.size[0] != face.size[1]) {
       return fail("texture-unreadable", "the faces of a cube must be squares of one size and bit depth",
                   image.files[at].string());
@@ -77,6 +120,12 @@ Result<Texels> decode_texture(const ImageSpec& image, const FileReader& read) {
     texels.bytes.insert(texels.bytes.end(), face.bytes.begin(), face.bytes.end());
   }
   return texels;
+}
+
+std::array<std::uint32_t, 3> stand_in_size(ImageKind kind) {
+  if (kind == ImageKind::volume) return {32, 32, 32};
+  const std::uint32_t side = kind == ImageKind::cube ? 64 : 256;
+  return {side, side, 1};
 }
 
 std::vector<std::uint8_t> stand_in_pattern(std::array<std::uint32_t, 3> size) {
@@ -98,8 +147,7 @@ std::vector<std::uint8_t> stand_in_pattern(std::array<std::uint32_t, 3> size) {
   for (std::uint32_t z = 0; z < size[2]; ++z) {
     for (std::uint32_t y = 0; y < size[1]; ++y) {
       for (std::uint32_t x = 0; x < side; ++x) {
-        // Shadertoy's noise repeats red in green, and blue in alpha, at this offset. Its 3D noise relies on
-        // it.
+        // Shaders rely on Shadertoy's noise repeating red in green, and blue in alpha, at this offset.
         for (const std::uint32_t seed : {0, 1}) {
           *out++ = value(x, y, z, seed);
           *out++ = value(x - 37, y - 17, z, seed);

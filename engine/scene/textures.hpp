@@ -15,10 +15,14 @@ struct Texels {
   std::array<std::uint32_t, 3> size{};
   /// Tightly packed, top row first, layer after layer.
   std::vector<std::uint8_t> bytes;
+  bool is_stand_in = false;
 };
 
-/// Reads the image's files: PNG, JPEG or Radiance HDR.
+/// Reads the image's files: PNG, JPEG, Radiance HDR, or a Shadertoy volume.
 [[nodiscard]] Result<Texels> decode_texture(const ImageSpec& image, const FileReader& read);
+
+/// Of a stand-in for a texture. A cube has six layers of it.
+[[nodiscard]] std::array<std::uint32_t, 3> stand_in_size(ImageKind kind);
 
 /// Four bytes a texel: grain over soft, tiling clouds of colour.
 [[nodiscard]] std::vector<std::uint8_t> stand_in_pattern(std::array<std::uint32_t, 3> size);

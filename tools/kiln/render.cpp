@@ -1,4 +1,4 @@
-// kiln render: a shader or a scene to a PNG, with no display.
+// kiln render: a shader or a scene to pictures, with no display.
 #include <cmath>
 
 #include "tools/kiln/app_flags.hpp"
@@ -10,19 +10,22 @@ class RenderCommand : public Command {
  public:
   Description describe() override {
     std::vector<Argument> arguments = flags_.arguments();
-    arguments.insert(arguments.begin() + 1,
-                     {{"-o,--output", "OUT.png", "The picture to write", &output_, true},
-                      {"--time", "T", "The first frame's time in seconds (default: 0)", &options_.time},
-                      {"--frames", "N", "Draw N frames, 1/60 s apart, and write the last (default: 1)",
-                       &options_.frames}});
+    arguments.insert(
+        arguments.begin() + 1,
+        {{"-o,--output", "OUT.png", "A .png, .exr or .hdr; with %04d in its name, every frame", &output_,
+          true},
+         {"--time", "T", "The first frame's time in seconds (default: 0)", &options_.time},
+         {"--frames", "N", "Draw N frames, and write the last (default: 1)", &options_.frames},
+         {"--fps", "N", "Frames in each second of the clock (default: 60)", &options_.frames_per_second}});
     return {.name = "render",
-            .summary = "Draw a shader or a scene to a PNG, with no display",
+            .summary = "Draw a shader or a scene to pictures, with no display",
             .footer =
                 "With KILN_VALIDATE=1 it runs under the Vulkan validation layer, and any message is a "
                 "failure.\n\n"
                 "Examples:\n"
                 "  kiln render embers.glsl -o embers.png --time 2.5\n"
-                "  kiln render particles/kiln.toml -o particles.png --size 1920x1080 --frames 120",
+                "  kiln render particles/kiln.toml -o particles.png --size 1920x1080 --frames 120\n"
+                "  kiln render bloom -o frames/%04d.exr --frames 240 --fps 24",
             .arguments = std::move(arguments)};
   }
 
@@ -31,10 +34,11 @@ class RenderCommand : public Command {
     if (!desc) return misuse(desc.error().front().message);
     if (options_.frames == 0) return misuse("--frames must be at least 1");
     if (!std::isfinite(options_.time)) return misuse("--time must be a finite number of seconds");
+    if (!std::isnormal(options_.frames_per_second) || options_.frames_per_second < 0)
+      return misuse("--fps must be above 0");
     if (std::error_code error; std::filesystem::equivalent(flags_.input, output_, error))
       return misuse("the output would overwrite the input");
-    const Result<void> written =
-        render(*desc, options_).and_then([&](const Picture& picture) { return write_png(output_, picture); });
+    const Result<void> written = render_to_files(*desc, output_, options_);
     return written ? Exit::success : failure(written.error());
   }
 

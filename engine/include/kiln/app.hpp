@@ -12,7 +12,7 @@
 namespace kiln {
 
 struct AppDesc {
-  /// A fragment or compute shader, a kiln.toml, or a folder that holds one.
+  /// A fragment or compute shader, a Shadertoy export, a kiln.toml, or a folder that holds one.
   std::filesystem::path input;
   std::uint32_t width = 1280;
   std::uint32_t height = 720;
@@ -36,13 +36,19 @@ struct Picture {
 };
 
 struct RenderOptions {
-  /// The first frame's time, in seconds. Each later one adds a sixtieth.
+  /// The first frame's time, in seconds.
   double time = 0;
   std::uint32_t frames = 1;
+  double frames_per_second = 60;
 };
 
 /// Draws the frames, and returns the last. Fails with "no-device" if there is none to draw with.
 [[nodiscard]] Result<Picture> render(const AppDesc& desc, const RenderOptions& options = {});
+
+/// Writes the last frame, or every frame if the name has a place for its number, as "frame-%04d.png" does. A
+/// name that ends in .exr or .hdr gets floating-point pictures, and any other a PNG.
+[[nodiscard]] Result<void> render_to_files(const AppDesc& desc, const std::filesystem::path& output,
+                                           const RenderOptions& options = {});
 
 [[nodiscard]] Result<void> write_png(const std::filesystem::path& file, const Picture& picture);
 

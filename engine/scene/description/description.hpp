@@ -16,6 +16,9 @@ namespace kiln::scene {
 
 /// The image that is shown. Every scene has it.
 inline constexpr std::string_view picture_name = "picture";
+/// The image of Shadertoy's key states. A scene has it once a pass binds it.
+inline constexpr std::string_view keyboard_name = "keyboard";
+inline constexpr std::uint32_t key_codes = 256;
 
 inline constexpr std::uint32_t max_image_side = 16384;
 inline constexpr std::uint32_t max_count = 1U << 28;
@@ -60,6 +63,9 @@ struct ImageSpec {
   std::vector<std::filesystem::path> files;
   bool srgb = false;
   bool flip = false;
+  /// A stand-in takes the place of files that are absent.
+  bool optional = false;
+  bool is_keyboard = false;
   /// The image whose contents this one takes as each frame starts.
   std::string history_of;
 };
@@ -163,6 +169,8 @@ struct Description {
   std::filesystem::path file;
   /// A shader with no kiln.toml. Whatever it declares gets a stand-in.
   bool lone = false;
+  /// A picture whose format nothing states holds floats.
+  bool precise = false;
   CameraSpec camera;
   std::vector<Parameter> parameters;
   std::vector<ShaderSpec> shaders;
@@ -176,6 +184,9 @@ struct Description {
 
 /// The scene of one fragment or compute shader.
 [[nodiscard]] Description lone_description(const std::filesystem::path& shader, PassKind kind);
+
+/// Whether a texture's file holds a volume, in Shadertoy's format.
+[[nodiscard]] bool is_volume_file(const std::filesystem::path& file);
 
 /// The item with that `name`, or null.
 template <class Items>

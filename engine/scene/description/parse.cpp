@@ -5,6 +5,7 @@
 
 #include "engine/scene/description/formats.hpp"
 #include "engine/scene/description/resolve.hpp"
+#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/description/table.hpp"
 
 namespace kiln::scene {
@@ -37,16 +38,8 @@ void read_sampling(Table& table, Sampling& sampling) {
 }
 
 void read_defines(Table& table, std::vector<Define>& defines) {
-  table.for_each("defines", [&](std::string name, const toml::node& node) {
-    if (const auto* text = node.as_string()) {
-      defines.push_back({std::move(name), text->get()});
-    } else if (const auto* real = node.as_floating_point()) {
-      defines.push_back({std::move(name), fmt::format("{:#}", real->get())});
-    } else if (const std::optional<std::int64_t> whole = node.value<std::int64_t>()) {
-      defines.push_back({std::move(name), std::to_string(*whole)});
-    } else {
-      table.fault(node, fmt::format("the define '{}' must be a number, true, false or a string", name));
-    }
+  table.for_each("defines", [&](const std::string& name, const toml::node& node) {
+    defines.push_back({name, table.define_value(name, node)});
   });
 }
 
@@ -68,20 +61,30 @@ void read_shader(Table& table, const toml::node& node, ShaderSpec& shader) {
 void read_image_files(Table& table, ImageSpec& image) {
   std::vector<Mention> files;
   if (!table.read("file", files)) return;
-  table.forbid({"format", "size", "scale"}, "to an image from a file");
+  table.forbid({"format", "size", "scale", "cube"}, "to an image from a file");
   if (files.size() != 1 && files.size() != 6)
     return table.fault(*table.find("file"), "'file' must be one picture, or the six faces of a cube");
   for (const Mention& file : files) image.files.emplace_back(file.name);
   image.line = files[0].line;
-  image.kind = files.size() == 6 ? ImageKind::cube : ImageKind::flat;
+  image.kind = files.size() == 6                ? ImageKind::cube
+               : is_volume_file(image.files[0]) ? ImageKind::volume
+                                                : ImageKind::flat;
   image.sampling = {Filter::mipmap, Wrap::repeat};
+}
+
+void read_cube(Table& table, ImageSpec& image) {
+  if (bool cube = false; !table.read("cube", cube) || !cube || table.has("file")) return;
+  const auto [width, height, depth] = image.size.texels;
+  if (width == 0 || width != height || image.kind != ImageKind::flat)
+    table.fault(*table.find("cube"), "a cube needs the 'size' of a square, such as [256, 256]");
+  image.kind = ImageKind::cube;
 }
 
 void read_image(Table& table, ImageSpec& image) {
   image.format = image.name == picture_name ? "rgba8" : "rgba16f";
   if (const auto chosen = table.choice("format", names_of(formats))) image.format = formats[*chosen].name;
   if (image.name == picture_name) {
-    table.forbid({"file", "size", "scale"}, "to the picture, which has the size of the window");
+    table.forbid({"file", "size", "scale", "cube"}, "to the picture, which has the size of the window");
   } else {
     if (read_triple(table, "size", image.size.texels, 2, 3, max_image_side)) {
       table.forbid({"scale"}, "to an image with a 'size'");
@@ -89,12 +92,14 @@ void read_image(Table& table, ImageSpec& image) {
     }
     table.read("scale", image.size.scale, {1e-4, 4});
     read_image_files(table, image);
+    read_cube(table, image);
   }
   if (table.has("file")) {
     table.read("srgb", image.srgb);
     table.read("flip", image.flip);
+    table.read("optional", image.optional);
   } else {
-    table.forbid({"srgb", "flip"}, "to an image without a 'file'");
+    table.forbid({"srgb", "flip", "optional"}, "to an image without a 'file'");
   }
   read_sampling(table, image.sampling);
 }
@@ -215,6 +220,8 @@ void read_scene(Table& root, Description& scene) {
                [&](Table& table) { scene.buffers.back().count = read_count(table, "count"); });
   });
   read_passes(root, scene.passes);
+  // `kiln test` reads these, so that a mistake in one never stops a scene.
+  (void)root.find("tests");
 }
 
 }  // namespace
@@ -226,6 +233,8 @@ Result<Description> parse_description(std::string_view text, const fs::path& fil
   if (faults.found.empty()) resolve(scene, faults);
   return faults.unless_any(std::move(scene));
 }
+
+bool is_volume_file(const fs::path& file) { return fold_name(file.extension().string()) == ".bin"; }
 
 Description lone_description(const fs::path& shader, PassKind kind) {
   Description scene{.file = shader, .lone = true};

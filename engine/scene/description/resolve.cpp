@@ -82,6 +82,13 @@ class Resolver {
 
   void resolve_resource(const Mention& mention) {
     if (mention.name.empty() || find_named(scene_.buffers, mention.name) != nullptr) return;
+    if (mention.name == keyboard_name && find_named(scene_.images, keyboard_name) == nullptr) {
+      scene_.images.push_back({.name = mention.name,
+                               .format = "r8",
+                               .size = {{key_codes, 3, 1}},
+                               .sampling = {Filter::nearest},
+                               .is_keyboard = true});
+    }
     if (const ImageSpec* source = implied_by(mention.name, previous_suffix)) {
       ImageSpec previous = *source;
       previous.history_of = std::exchange(previous.name, mention.name);
@@ -122,9 +129,9 @@ class Resolver {
   void check_attachment(const Mention& mention, bool depth) {
     const ImageSpec* image = declared_image(mention);
     if (image == nullptr) return;
-    if (!image->files.empty() || image->kind != ImageKind::flat) {
+    if (!image->files.empty() || image->kind == ImageKind::volume) {
       fault(mention.line, fmt::format("a pass cannot draw to '{}', which is {}", mention.name,
-                                      image->files.empty() ? "not 2D" : "read from a file"));
+                                      image->files.empty() ? "3D" : "read from a file"));
     } else if (depth != (image->format == "depth")) {
       fault(mention.line, depth ? fmt::format("'{}' needs format = \"depth\"", mention.name)
                                 : fmt::format("'{}' is a depth image: give it as 'depth'", mention.name));
@@ -136,7 +143,9 @@ class Resolver {
     for (const Mention& target : pass.targets) {
       const ImageSpec* image = find_named(scene_.images, target.name);
       if (first == nullptr) first = image;
-      if (image != nullptr && image->size != first->size) {
+      if (image != nullptr && image->kind != first->kind) {
+        fault(target.line, "a pass that draws to a cube can have only cubes as targets, and no depth");
+      } else if (image != nullptr && image->size != first->size) {
         fault(target.line,
               fmt::format("'{}' and '{}' need the same 'size' or 'scale' to be drawn to together",
                           first->name, image->name));

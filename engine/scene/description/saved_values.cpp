@@ -1,7 +1,5 @@
 #include "engine/scene/description/saved_values.hpp"
 
-#include <sstream>
-
 #include <fmt/core.h>
 
 #include "engine/scene/description/spelling.hpp"
@@ -12,10 +10,7 @@ namespace {
 
 std::string toml_key(const std::string& name) {
   constexpr std::string_view bare = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
-  if (!name.empty() && name.find_first_not_of(bare) == std::string::npos) return name;
-  std::ostringstream quoted;
-  quoted << toml::toml_formatter(toml::value(name), toml::format_flags::allow_unicode_strings);
-  return quoted.str();
+  return !name.empty() && name.find_first_not_of(bare) == std::string::npos ? name : toml_string(name);
 }
 
 std::string toml_numbers(const Parameters::Value& numbers) {

@@ -13,4 +13,7 @@ namespace kiln::scene {
 /// Lower case without underscores, so that "timeDelta" and "time_delta" are one name.
 [[nodiscard]] std::string fold_name(std::string_view name);
 
+/// In quotes, and on one line.
+[[nodiscard]] std::string toml_string(std::string_view text);
+
 }  // namespace kiln::scene

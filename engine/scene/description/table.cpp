@@ -37,14 +37,6 @@ std::optional<double> number_in(const toml::node& node) {
   return std::nullopt;
 }
 
-/// The elements of an array, or else the node itself.
-std::vector<const toml::node*> items_of(const toml::node& node) {
-  if (!node.is_array()) return {&node};
-  std::vector<const toml::node*> items;
-  for (const toml::node& item : *node.as_array()) items.push_back(&item);
-  return items;
-}
-
 bool flatten_numbers(const toml::node& node, std::vector<double>& numbers) {
   if (const toml::array* array = node.as_array())
     return std::ranges::all_of(*array,
@@ -64,6 +56,13 @@ std::string describe_numbers(std::size_t fewest, std::size_t most, Range range) 
 }
 
 }  // namespace
+
+std::vector<const toml::node*> items_of(const toml::node& node) {
+  if (!node.is_array()) return {&node};
+  std::vector<const toml::node*> items;
+  for (const toml::node& item : *node.as_array()) items.push_back(&item);
+  return items;
+}
 
 void Table::read_document(std::string_view text, Faults& faults, const Reader& reader) {
   if (!within_limits(text, faults)) return;
@@ -124,6 +123,10 @@ const toml::node* Table::find(std::string_view key) {
 
 void Table::fault(const toml::node& node, std::string message) {
   faults_.add("scene-value", line_of(node), std::move(message));
+}
+
+void Table::ignore_the_rest() {
+  for (const auto& [key, node] : table_) asked_.emplace_back(key.str());
 }
 
 void Table::forbid(std::initializer_list<std::string_view> keys, std::string_view reason) {
@@ -194,6 +197,14 @@ std::optional<std::size_t> Table::choice(std::string_view key, const std::vector
   faults_.add("scene-unknown-name", word.line,
               fmt::format("'{}' cannot be '{}'{}", key, word.name, suggest(word.name, names)));
   return std::nullopt;
+}
+
+std::string Table::define_value(std::string_view name, const toml::node& node) {
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* real = node.as_floating_point()) return fmt::format("{:#}", real->get());
+  if (const std::optional<std::int64_t> whole = node.value<std::int64_t>()) return std::to_string(*whole);
+  fault(node, fmt::format("the define '{}' must be a number, true, false or a string", name));
+  return {};
 }
 
 void Table::read_parameters(const toml::node& node, std::vector<Parameter>& result,

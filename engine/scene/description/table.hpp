@@ -22,6 +22,9 @@ inline constexpr Range any_float{-3e38, 3e38};
 
 [[nodiscard]] inline std::uint32_t line_of(const toml::node& node) { return node.source().begin.line; }
 
+/// The elements of an array, or else the node itself.
+[[nodiscard]] std::vector<const toml::node*> items_of(const toml::node& node);
+
 /// Each `read` leaves its result alone and returns false if the key is absent or its value is at fault.
 class Table {
  public:
@@ -39,6 +42,8 @@ class Table {
   [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
   [[nodiscard]] std::uint32_t line() const { return line_of(table_); }
   void fault(const toml::node& node, std::string message);
+  /// Leaves the keys that were not asked for to another reader.
+  void ignore_the_rest();
   /// Reports those of the keys that are present. `reason` completes "'key' does not apply ...".
   void forbid(std::initializer_list<std::string_view> keys, std::string_view reason);
 
@@ -59,6 +64,9 @@ class Table {
   }
   [[nodiscard]] std::optional<std::size_t> choice(std::string_view key,
                                                   const std::vector<std::string>& names);
+
+  /// A define's value as the preprocessor gets it, from a number, a boolean or a string.
+  [[nodiscard]] std::string define_value(std::string_view name, const toml::node& node);
 
   /// Flattens nested tables into dotted names, and nested arrays into one list.
   void read_parameters(const toml::node& node, std::vector<Parameter>& result,

@@ -9,16 +9,17 @@ namespace {
 class Drawing : public testing::Test, public Viewer {};
 
 TEST_F(Drawing, KnownMembersAreFilledInTheirOwnTypes) {
-  dir.write("a.frag", checking(R"(
+  dir.write("a.frag",
+            checking(R"(
       layout(binding = 0) uniform Block { float time; int u_time; uvec2 resolution; float timeDelta; float other;
                                           mat4 view_projection; mat4 inverse_view; mat3 view; vec3 camera_position; };
       layout(push_constant) uniform Push { layout(offset = 16) float frame; vec4 mouse; };
       vec4 centre = view_projection * vec4(0, 0, 0, 1), above = view_projection * vec4(0, 1, 0, 1);)",
-                               "time == 2.5 && u_time == 2 && resolution == uvec2(8, 4) && timeDelta == 0.25 && "
-                               "other == 0 && frame == 2 && mouse == vec4(3, 1, 0, 0) && length(centre.xy) < 1e-5 && "
-                               "above.y < 0 && abs(length(camera_position) - 4) < 1e-5 && camera_position.y > 0 && "
-                               "distance(inverse_view[3].xyz, camera_position) < 1e-5 && "
-                               "distance(view * camera_position, vec3(0, 0, 4)) < 1e-5"));
+                     "time == 2.5 && u_time == 3 && resolution == uvec2(8, 4) && timeDelta == 0.25 && "
+                     "other == 0 && frame == 2 && mouse == vec4(3, 1, 0, 0) && length(centre.xy) < 1e-5 && "
+                     "above.y < 0 && abs(length(camera_position) - 4) < 1e-5 && camera_position.y > 0 && "
+                     "distance(inverse_view[3].xyz, camera_position) < 1e-5 && "
+                     "distance(view * camera_position, vec3(0, 0, 4)) < 1e-5"));
   input = {.size = {8, 4}, .time = 2.25, .time_delta = 0.25, .pointer = {3, 1}};
   open("a.frag");
   draw(2);
@@ -29,7 +30,9 @@ TEST_F(Drawing, KnownMembersAreFilledInTheirOwnTypes) {
 }
 
 TEST_F(Drawing, ShadertoysMouseFollowsItsRules) {
-  dir.write("a.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4((p.x < 1. ? iMouse.xyz : iMouse.www) + 100., 1) / 255.; }");
+  dir.write("a.glsl",
+            "void mainImage(out vec4 c, vec2 p) { c = vec4((p.x < 1. ? iMouse.xyz : iMouse.www) + 100., 1) / "
+            "255.; }");
   open("a.glsl");
   const auto mouse_after = [&](scene::Pointer pointer) {
     input.pointer = pointer;
@@ -61,7 +64,8 @@ TEST_F(Drawing, ALoneShaderGetsStandIns) {
        "texture(d, uv).r * texture(e, uv.xyxy).r > 0"},
       {"layout(binding = 0) uniform usampler2D a; layout(binding = 1) uniform itexture2DArray b;"
        "layout(binding = 2) uniform sampler s; layout(binding = 3) uniform sampler2DShadow c;",
-       "texture(a, uv).r > 0 && texture(isampler2DArray(b, s), uv.xyy) != ivec4(0) && texture(c, vec3(uv, 0.5)) == 1"},
+       "texture(a, uv).r > 0 && texture(isampler2DArray(b, s), uv.xyy) != ivec4(0) && texture(c, vec3(uv, "
+       "0.5)) == 1"},
       {"layout(binding = 0) readonly buffer A { vec4 head; float tail[]; } a[2];"
        "layout(binding = 1, r32ui) uniform uimage2D b; layout(binding = 2) uniform B { int x; } c[2];",
        "a[1].head == vec4(0) && a[0].tail.length() >= 64 && imageSize(b) == ivec2(8) && "
@@ -79,7 +83,8 @@ TEST_F(Drawing, WhatCannotBeServedIsRefusedByNameAndThePictureStays) {
   const std::array<const char*, 3> cases[] = {
       {"layout(binding = 0) uniform samplerBuffer texels;", "texelFetch(texels, 0)", "'texels'"},
       {"layout(binding = 0) uniform sampler2DMS many;", "texelFetch(many, ivec2(0), 0)", "'many'"},
-      {"layout(input_attachment_index = 0, binding = 0) uniform subpassInput earlier;", "subpassLoad(earlier)", "'earlier'"},
+      {"layout(input_attachment_index = 0, binding = 0) uniform subpassInput earlier;",
+       "subpassLoad(earlier)", "'earlier'"},
       {"layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform samplerShadow bare;",
        "vec4(texture(sampler2DShadow(t, bare), uv.xyy))", "'bare'"},
       {"layout(binding = 0) uniform Huge { vec4 v[5000]; };", "v[7]", "'Huge'"},
@@ -95,16 +100,18 @@ TEST_F(Drawing, WhatCannotBeServedIsRefusedByNameAndThePictureStays) {
 }
 
 TEST_F(Drawing, WhatAShaderLeavesUnwrittenIsOpaqueBlack) {
-  dir.write("a.frag", "#version 450\nlayout(location = 0) out vec3 c;\n"
-                      "void main() { if (gl_FragCoord.x < 1) discard; c = vec3(0, 1, 0); }");
+  dir.write("a.frag",
+            "#version 450\nlayout(location = 0) out vec3 c;\n"
+            "void main() { if (gl_FragCoord.x < 1) discard; c = vec3(0, 1, 0); }");
   open("a.frag");
   EXPECT_EQ(next_pixel(), (Rgba{0, 0, 0, 255}));
   EXPECT_EQ(pixel(1), green);
 }
 
 TEST_F(Drawing, AComputeShaderKeepsItsPictureAcrossFramesAndResizes) {
-  dir.write("a.glsl", compute("#pragma shader_stage(compute)\nlayout(binding = 0, rgba32f) uniform image2D sum;",
-                              "imageStore(sum, at, imageLoad(sum, at) + 1.0 / 255);"));
+  dir.write("a.glsl",
+            compute("#pragma shader_stage(compute)\nlayout(binding = 0, rgba32f) uniform image2D sum;",
+                    "imageStore(sum, at, imageLoad(sum, at) + 1.0 / 255);"));
   open("a.glsl");
   for (const VkExtent2D size : {VkExtent2D{8, 8}, {3, 17}, {40, 2}, {40, 2}, {7, 5}}) {
     input.size = size;
@@ -144,11 +151,15 @@ TEST_F(Drawing, APassReadsTheLatestContentsOrThePreviousFrames) {
 }
 
 TEST_F(Drawing, ImagesAreTheRightWayUpForEachDialect) {
-  dir.write("toy.glsl", "void mainImage(out vec4 c, vec2 p) { c = p.y > 4. ? vec4(0, 1, 0, 1) : vec4(0, 0, 1, 1); }");
+  dir.write("toy.glsl",
+            "void mainImage(out vec4 c, vec2 p) { c = p.y > 4. ? vec4(0, 1, 0, 1) : vec4(0, 0, 1, 1); }");
   dir.write("copy.frag", fragment("layout(binding = 0) uniform sampler2D a;", "texture(a, uv)"));
-  dir.write("copy.glsl", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel2, p / iChannelResolution[2].xy); }");
+  dir.write("copy.glsl",
+            "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel2, p / iChannelResolution[2].xy); }");
   for (const std::string last : {"", ", { fragment = 'copy.glsl', bind.iChannel2 = 'picture' }"}) {
-    open_scene("images.a = {}\npasses = [{ fragment = 'toy.glsl', targets = 'a' }, { fragment = 'copy.frag' }" + last + "]");
+    open_scene(
+        "images.a = {}\npasses = [{ fragment = 'toy.glsl', targets = 'a' }, { fragment = 'copy.frag' }" +
+        last + "]");
     draw(2);
     EXPECT_EQ(pixel(0, 0), green) << errors();
     EXPECT_EQ(pixel(0, 7), blue);
@@ -160,11 +171,14 @@ TEST_F(Drawing, TexturesComeFromFiles) {
   must(write_png(dir / "b.png", {1, 1, {0, 255, 0, 255}}));
   must(write_png(dir / "c.png", {1, 1, {0, 0, 255, 255}}));
   dir.write("d.hdr", "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x84");
-  dir.write("a.frag", checking(R"(layout(binding = 0) uniform sampler2D plain; layout(binding = 1) uniform sampler2D turned;
+  dir.write(
+      "a.frag",
+      checking(R"(layout(binding = 0) uniform sampler2D plain; layout(binding = 1) uniform sampler2D turned;
       layout(binding = 2) uniform sampler2D bright; layout(binding = 3) uniform samplerCube sky;)",
-                               "texelFetch(plain, ivec2(0), 0).r == 1 && abs(textureLod(plain, uv, 9).r - 0.5) < 0.01 && "
-                               "abs(texelFetch(turned, ivec2(0), 0).b - 0.5) < 0.01 && texture(bright, uv).rgb == vec3(8, 4, 2) && "
-                               "texture(sky, vec3(0, 1, 0)).b > 0.99 && texture(sky, vec3(0, -1, 0)).g > 0.99"));
+               "texelFetch(plain, ivec2(0), 0).r == 1 && abs(textureLod(plain, uv, 9).r - 0.5) < 0.01 && "
+               "abs(texelFetch(turned, ivec2(0), 0).b - 0.5) < 0.01 && texture(bright, uv).rgb == vec3(8, 4, "
+               "2) && "
+               "texture(sky, vec3(0, 1, 0)).b > 0.99 && texture(sky, vec3(0, -1, 0)).g > 0.99"));
   open_scene(R"(passes = [{ fragment = "a.frag" }]
       [images]
       plain.file = "a.png"
@@ -186,16 +200,19 @@ TEST_F(Drawing, DrawsTestDepthBlendAndFillSeveralTargets) {
   dir.write("dot.vert", R"(#version 450
       void main() { gl_Position = vec4(-0.875 + 0.25 * gl_InstanceIndex, -0.875, 0, 1); gl_PointSize = 1; })");
   dir.write("dot.frag", "#version 450\nlayout(location = 0) out vec4 c; void main() { c = vec4(1); }");
-  dir.write("show.frag", checking("layout(binding = 0) uniform sampler2D s[3];",
-                                  "texture(s[0], uv) == vec4(1, 2, 0, 0) + vec4(uv.x < 0.375 && uv.y < 0.125) && "
-                                  "texture(s[1], uv).r == 0.75 && texture(s[2], uv).r == 0.25"));
+  dir.write("show.frag",
+            checking("layout(binding = 0) uniform sampler2D s[3];",
+                     "texture(s[0], uv) == vec4(1, 2, 0, 0) + vec4(uv.x < 0.375 && uv.y < 0.125) && "
+                     "texture(s[1], uv).r == 0.75 && texture(s[2], uv).r == 0.25"));
   std::string toml = "images = { a = {}, b = {} }\nbuffers.dots.count = 3\n";
   for (const char* rest : {"parameters = { z = 0.5, tint = [1, 0, 0, 0] }\ncull = 'back'",
                            "parameters = { z = 0.75, tint = [9, 9, 9, 9] }",
                            "parameters = { z = 0.25, tint = [0, 2, 0, 0] }\nblend = 'add'",
                            "parameters = { z = 0, tint = [9, 9, 9, 9] }\ncull = 'front'"}) {
-    toml += "[[passes]]\nvertex = 'quad.vert'\nfragment = 'two.frag'\nmesh = 'quad'\ntargets = ['a', 'b']\n"
-            "depth = true\n" + std::string(rest) + "\n";
+    toml +=
+        "[[passes]]\nvertex = 'quad.vert'\nfragment = 'two.frag'\nmesh = 'quad'\ntargets = ['a', 'b']\n"
+        "depth = true\n" +
+        std::string(rest) + "\n";
   }
   open_scene(toml + R"([[passes]]
       vertex = "dot.vert"
@@ -212,10 +229,13 @@ TEST_F(Drawing, DrawsTestDepthBlendAndFillSeveralTargets) {
 }
 
 TEST_F(Drawing, MistakesBetweenSceneAndShaderNameTheLine) {
-  dir.write("read.frag", fragment("layout(binding = 0) uniform sampler2D normal_map;", "texture(normal_map, uv)"));
-  dir.write("store.comp", compute("layout(binding = 0, r32f) uniform image2D a;", "imageStore(a, at, vec4(1));"));
+  dir.write("read.frag",
+            fragment("layout(binding = 0) uniform sampler2D normal_map;", "texture(normal_map, uv)"));
+  dir.write("store.comp",
+            compute("layout(binding = 0, r32f) uniform image2D a;", "imageStore(a, at, vec4(1));"));
   dir.write("fill.comp", compute("layout(binding = 0) buffer B { float b[]; };", "b[i] = 1;"));
-  dir.write("a.vert", "#version 450\nlayout(location = 0) in vec4 postion; void main() { gl_Position = postion; }");
+  dir.write("a.vert",
+            "#version 450\nlayout(location = 0) in vec4 postion; void main() { gl_Position = postion; }");
   dir.write("b.vert", "#version 450\nvoid main() { gl_Position = vec4(1); }");
   dir.write("bad.png", "\x89PNG");
   const std::pair<const char*, const char*> cases[] = {
@@ -234,7 +254,8 @@ TEST_F(Drawing, MistakesBetweenSceneAndShaderNameTheLine) {
     open_scene(toml);
     EXPECT_EQ(next_pixel(), no_picture);
     EXPECT_TRUE(contains(errors(), message)) << errors();
-    EXPECT_TRUE(contains(errors(), "kiln.toml:3: error") || contains(errors(), "kiln.toml:4: error")) << errors();
+    EXPECT_TRUE(contains(errors(), "kiln.toml:3: error") || contains(errors(), "kiln.toml:4: error"))
+        << errors();
   }
   open_scene("images.a.file = 'bad.png'");
   EXPECT_TRUE(contains(errors(), "bad.png: error: it is not a PNG")) << errors();
@@ -256,17 +277,21 @@ TEST_F(Drawing, BarriersSeparateJustTheDispatchesThatConflict) {
   vk.CmdDispatch = [](VkCommandBuffer, std::uint32_t, std::uint32_t, std::uint32_t) { commands += 'd'; };
   vk.CmdPipelineBarrier2 = [](VkCommandBuffer cmd, const VkDependencyInfo* info) {
     const auto note = [](const auto& barrier) {
-      const bool between_dispatches = (barrier.srcStageMask & barrier.dstStageMask & VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT) != 0;
+      const bool between_dispatches =
+          (barrier.srcStageMask & barrier.dstStageMask & VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT) != 0;
       if (!between_dispatches || (barrier.srcAccessMask & VK_ACCESS_2_SHADER_WRITE_BIT) == 0) return;
       commands += (barrier.dstAccessMask & VK_ACCESS_2_SHADER_WRITE_BIT) != 0 ? 'W' : 'R';
     };
     for (const auto& barrier : std::span(info->pMemoryBarriers, info->memoryBarrierCount)) note(barrier);
-    for (const auto& barrier : std::span(info->pImageMemoryBarriers, info->imageMemoryBarrierCount)) note(barrier);
+    for (const auto& barrier : std::span(info->pImageMemoryBarriers, info->imageMemoryBarrierCount))
+      note(barrier);
     device().vk().CmdPipelineBarrier2(cmd, info);
   };
   dir.write("write.comp", compute("layout(binding = 0) writeonly buffer B { float b; };", "b = 1;"));
-  dir.write("read.comp", compute("layout(binding = 0) readonly buffer B { float b; }; shared float s;", "s = b;"));
-  dir.write("store.comp", compute("layout(binding = 0) writeonly uniform image2D picture;", "imageStore(picture, at, vec4(1));"));
+  dir.write("read.comp",
+            compute("layout(binding = 0) readonly buffer B { float b; }; shared float s;", "s = b;"));
+  dir.write("store.comp", compute("layout(binding = 0) writeonly uniform image2D picture;",
+                                  "imageStore(picture, at, vec4(1));"));
   open_scene(R"(buffers.b = {}
       passes = [{ compute = "write.comp" }, { compute = "write.comp" }, { compute = "read.comp", repeat = 2 },
                 { compute = "store.comp", repeat = 2 }])");
@@ -277,14 +302,15 @@ TEST_F(Drawing, BarriersSeparateJustTheDispatchesThatConflict) {
 }
 
 TEST(Samples, EachDrawsAPictureWithNothingToReport) {
-  for (const char* name : {"shaders/embers.glsl", "shaders/contours.frag", "shaders/julia.comp", "scenes/particles",
-                           "scenes/reaction-diffusion", "scenes/bloom"}) {
-    const Picture picture = must(render({.input = source_path("assets") / name,
-                                         .width = 160,
-                                         .height = 90,
-                                         .validate = true,
-                                         .log = [](const Diagnostic& heard) { ADD_FAILURE() << to_string(heard); }},
-                                        {.frames = 2}));
+  for (const char* name : {"shaders/embers.glsl", "shaders/contours.frag", "shaders/julia.comp",
+                           "scenes/particles", "scenes/reaction-diffusion", "scenes/bloom"}) {
+    const Picture picture =
+        must(render({.input = source_path("assets") / name,
+                     .width = 160,
+                     .height = 90,
+                     .validate = true,
+                     .log = [](const Diagnostic& heard) { ADD_FAILURE() << to_string(heard); }},
+                    {.frames = 2}));
     EXPECT_GT(std::set(picture.pixels.begin(), picture.pixels.end()).size(), 100U) << name;
   }
 }

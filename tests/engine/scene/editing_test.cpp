@@ -13,7 +13,9 @@ class Editing : public testing::Test, public Viewer {
   static std::string tinted_scene(const std::string& tint) {
     return "# Mine.\n[[passes]]\nfragment = 'a.frag'\nparameters.tint = " + tint + "  # Also mine.\n";
   }
-  std::vector<Pipeline> pipelines() const { return {runtime->pipelines().begin(), runtime->pipelines().end()}; }
+  std::vector<Pipeline> pipelines() const {
+    return {runtime->pipelines().begin(), runtime->pipelines().end()};
+  }
 };
 
 TEST_F(Editing, ABrokenSceneKeepsTheLastGoodOneAndAnUnchangedPassItsPipeline) {
@@ -48,7 +50,8 @@ TEST_F(Editing, AShaderAndItsSceneMayBeSavedInEitherOrder) {
   must(write_png(dir / "green.png", {1, 1, {0, 255, 0, 255}}));
   must(write_png(dir / "blue.png", {1, 1, {0, 0, 255, 255}}));
   const auto write_shader = [&](const std::string& image) {
-    dir.write("a.frag", fragment("layout(binding = 0) uniform sampler2D " + image + ";", "texture(" + image + ", uv)"));
+    dir.write("a.frag",
+              fragment("layout(binding = 0) uniform sampler2D " + image + ";", "texture(" + image + ", uv)"));
   };
   const auto scene_of = [](const std::string& image) {
     return "passes = [{ fragment = 'a.frag' }]\nimages." + image + ".file = '" + image + ".png'";
@@ -81,10 +84,12 @@ TEST_F(Editing, AMeshFollowsItsFiles) {
     dir.write("a b.bin", {reinterpret_cast<const char*>(corners.data()), sizeof corners});
   };
   write_triangle(3);
-  dir.write("a.gltf", R"({"asset": {"version": "2.0"}, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+  dir.write("a.gltf",
+            R"({"asset": {"version": "2.0"}, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
       "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
       "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"byteLength": 36, "uri": "a%20b.bin"}]})");
-  dir.write("a.vert", "#version 450\nlayout(location = 0) in vec4 position; void main() { gl_Position = position; }");
+  dir.write("a.vert",
+            "#version 450\nlayout(location = 0) in vec4 position; void main() { gl_Position = position; }");
   dir.write("a.frag", "#version 450\nlayout(location = 0) out vec4 c; void main() { c = vec4(0, 1, 0, 1); }");
   open_scene("passes = [{ vertex = 'a.vert', fragment = 'a.frag', mesh = 'a.gltf', clear = [0, 0, 1] }]");
   EXPECT_EQ(next_pixel(), green) << errors();
@@ -94,11 +99,16 @@ TEST_F(Editing, AMeshFollowsItsFiles) {
 
 TEST_F(Editing, AnImageOutlivesEditsOfItsShaderFormatAndSize) {
   const auto write_counter = [&](const std::string& mark) {
-    dir.write("count.frag", fragment("layout(binding = 0) uniform sampler2D sum; layout(push_constant) uniform P { float frame; };",
-                                     "vec4(texture(sum, uv).r + 1, frame + 1, " + mark + ", 1)"));
+    dir.write(
+        "count.frag",
+        fragment(
+            "layout(binding = 0) uniform sampler2D sum; layout(push_constant) uniform P { float frame; };",
+            "vec4(texture(sum, uv).r + 1, frame + 1, " + mark + ", 1)"));
   };
   const auto scene_of = [](const std::string& image) {
-    return "passes = [{ fragment = 'count.frag', targets = 'sum' }, { fragment = 'show.frag' }]\n[images.sum]\n" + image;
+    return "passes = [{ fragment = 'count.frag', targets = 'sum' }, { fragment = 'show.frag' "
+           "}]\n[images.sum]\n" +
+           image;
   };
   write_counter("0");
   dir.write("show.frag", fragment("layout(binding = 0) uniform sampler2D sum; vec4 s = texture(sum, uv);",
@@ -113,25 +123,30 @@ TEST_F(Editing, AnImageOutlivesEditsOfItsShaderFormatAndSize) {
 
 TEST_F(Editing, ASimulationCarriesOnWhenItsStructChanges) {
   const auto write_struct = [&](const std::string& members, const std::string& also) {
-    dir.write("p.glsl", "struct P { " + members + " };\nlayout(binding = 0) ACCESS buffer B { P p[]; };\n#define ALSO " + also + "\n");
+    dir.write("p.glsl", "struct P { " + members +
+                            " };\nlayout(binding = 0) ACCESS buffer B { P p[]; };\n#define ALSO " + also +
+                            "\n");
   };
   write_struct("vec2 id; int age; float gone; mat2 m; float tail[2];", "q.gone == 0");
-  dir.write("seed.comp", compute("#define ACCESS\n#include \"p.glsl\"",
-                                 "p[i].id.xy = vec2(i, 7); p[i].age = 0; p[i].m[1][0] = 5; p[i].tail[1] = i;"));
+  dir.write("seed.comp",
+            compute("#define ACCESS\n#include \"p.glsl\"",
+                    "p[i].id.xy = vec2(i, 7); p[i].age = 0; p[i].m[1][0] = 5; p[i].tail[1] = i;"));
   dir.write("step.comp", compute("#define ACCESS\n#include \"p.glsl\"", "p[i].age += 1;"));
   dir.write("show.frag", fragment(R"(#define ACCESS readonly
       #include "p.glsl"
       layout(push_constant) uniform F { int frame; };
       vec4 check() {
         for (int i = 0; i < p.length(); ++i) {
-          P q = p[i];
+          #define q p[i]
           if (q.id.xy != vec2(i, 7) || q.age != frame + 1 || q.m[1][0] != 5 || q.tail[1] != i || !(ALSO)) return vec4(0);
         }
         return vec4(p[0].id.length(), p[0].tail.length(), p.length() / 100, 255) / 255;
-      })", "check()"));
+      })",
+                                  "check()"));
   input.size = {1, 1};
-  open_scene("buffers.p.count = 300\npasses = [{ compute = 'seed.comp', run = 'once' }, { compute = 'step.comp' }, "
-             "{ fragment = 'show.frag' }]");
+  open_scene(
+      "buffers.p.count = 300\npasses = [{ compute = 'seed.comp', run = 'once' }, { compute = 'step.comp' }, "
+      "{ fragment = 'show.frag' }]");
   draw(4);
   EXPECT_EQ(pixel(), (Rgba{2, 2, 3, 255})) << errors();
   write_struct("float tail[3]; vec4 added; mat3 m; float age; vec3 id;", "q.added == vec4(0) && q.id.z == 0");
@@ -140,8 +155,9 @@ TEST_F(Editing, ASimulationCarriesOnWhenItsStructChanges) {
 
 TEST_F(Editing, PassesThatDisagreeAboutABufferWaitForEachOther) {
   const auto write_pair = [&](const std::string& name, const std::string& members) {
-    dir.write(name, name == "a.comp" ? compute("layout(binding = 0) buffer b { " + members + " };", "x = 1;")
-                                     : checking("layout(binding = 0) readonly buffer b { " + members + " };", "x == 1"));
+    dir.write(name, name == "a.comp"
+                        ? compute("layout(binding = 0) buffer b { " + members + " };", "x = 1;")
+                        : checking("layout(binding = 0) readonly buffer b { " + members + " };", "x == 1"));
   };
   write_pair("a.comp", "float x;");
   write_pair("a.frag", "float x;");
@@ -157,10 +173,12 @@ TEST_F(Editing, PassesThatDisagreeAboutABufferWaitForEachOther) {
 
 TEST_F(Editing, APassRunsAgainOnReloadOnlyIfItAsksTo) {
   const auto write_shader = [&](const std::string& step) {
-    dir.write("add.frag", fragment("", "vec4(" + step + " / 255.0) * vec4(equal(ivec4(0, 1, 2, 3), ivec4(CHANNEL)))"));
+    dir.write("add.frag",
+              fragment("", "vec4(" + step + " / 255.0) * vec4(equal(ivec4(0, 1, 2, 3), ivec4(CHANNEL)))"));
   };
   write_shader("1");
-  open_scene(R"(passes = [{ fragment = "add.frag", blend = "add", clear = false, run = "once", defines.CHANNEL = 0 },
+  open_scene(
+      R"(passes = [{ fragment = "add.frag", blend = "add", clear = false, run = "once", defines.CHANNEL = 0 },
                 { fragment = "add.frag", blend = "add", clear = false, run = "on-reload", defines.CHANNEL = 1 }])");
   draw(3);
   EXPECT_EQ(pixel(), (Rgba{1, 1, 0, 0}));

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/app/offscreen.hpp"
+#include "engine/app/session.hpp"
+
+namespace kiln::app {
+
+struct TakeDesc {
+  AppDesc app;
+  RenderOptions clock;
+  /// Held from the first frame on.
+  scene::Pointer pointer;
+  std::bitset<256> keys;
+  /// Draws the picture in floats, unless the scene or its shaders give it a format.
+  bool precise = false;
+  /// As SceneDesc::adjust. It may be empty.
+  std::function<void(scene::Description&)> adjust;
+};
+
+/// One run of a scene with no window, on a fixed clock. Any error in the scene ends it.
+class Take {
+ public:
+  /// Waits for the pipelines.
+  [[nodiscard]] static Result<Take> open(const Device& device, TakeDesc desc);
+
+  [[nodiscard]] Result<void> draw_next();
+  /// Up to the clock's number of frames.
+  [[nodiscard]] Result<void> draw_rest();
+
+  [[nodiscard]] Session& session() { return *session_; }
+  [[nodiscard]] Offscreen& offscreen() { return offscreen_; }
+
+ private:
+  Take(TakeDesc desc, std::unique_ptr<Session> session, Offscreen offscreen)
+      : desc_(std::move(desc)), session_(std::move(session)), offscreen_(std::move(offscreen)) {}
+
+  TakeDesc desc_;
+  std::unique_ptr<Session> session_;
+  Offscreen offscreen_;
+  std::uint32_t drawn_ = 0;
+};
+
+}  // namespace kiln::app
