@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+# The distribution's Python, since it is the one that sees the packages which tools/install.sh installs.
+set(Python3_ROOT_DIR /usr)
+set(Python3_FIND_UNVERSIONED_NAMES FIRST)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Tests spend their time in the libraries and the driver, so optimizing them only slows the build.

@@ -7,13 +7,13 @@ packages=(
   g++ cmake ninja-build ccache mold pkg-config
   libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
   glslang-dev glslang-tools spirv-tools spirv-headers libspirv-cross-c-shared-dev
-  libimgui-dev libglfw3-dev libstb-dev libuv1-dev libxxhash-dev
+  libimgui-dev fonts-dejavu-core libglfw3-dev libstb-dev libuv1-dev libxxhash-dev libzstd-dev
   libglm-dev libtinygltf-dev libtomlplusplus-dev
   libcli11-dev libexpected-dev libfmt-dev nlohmann-json3-dev
 )
 test_packages=(
   vulkan-validationlayers glslc libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
-  python3 python3-pil xvfb xauth xdotool openbox
+  python3 python3-pil xvfb xauth xdotool openbox parallel make
 )
 lint_packages=(git clang-format-19 clang-tidy-19 mypy shellcheck)
 current_packages=(

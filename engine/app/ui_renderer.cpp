@@ -9,8 +9,8 @@
 
 #include "engine/app/frames.hpp"
 #include "engine/app/ui_shaders.hpp"
-#include "engine/gpu/objects.hpp"
 #include "engine/gpu/commands.hpp"
+#include "engine/gpu/objects.hpp"
 
 namespace kiln::app {
 namespace {
@@ -71,23 +71,30 @@ Result<std::unique_ptr<UiRenderer>> UiRenderer::create(const Device& device, VkF
                                                        std::uint32_t frames_in_flight) {
   ImGui::GetIO().BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
   std::unique_ptr<UiRenderer> renderer(new UiRenderer(device, frames_in_flight));
-  KILN_CHECK(renderer->create_pipeline(format));
+  renderer->format_ = format;
+  KILN_TRY(renderer->textured_,
+           renderer->create_pipeline(format, ui_fragment_shader(renderer->runtime_.target())));
   KILN_CHECK(renderer->upload_font(device));
-  KILN_CHECK(renderer->bind_font());
+  ImGui::GetIO().Fonts->SetTexID(texture_id(*renderer->font_.view));
   return renderer;
 }
 
-Result<void> UiRenderer::create_pipeline(VkFormat format) {
+Result<Pipeline> UiRenderer::create_pipeline(VkFormat format, Result<Shader> fragment) {
+  if (!fragment) return errors_of(fragment);
   KILN_TRY(Shader vertex, ui_vertex_shader(runtime_.target()));
-  KILN_TRY(Shader fragment, ui_fragment_shader(runtime_.target()));
-  pipeline_ = runtime_.graphics(
-      {.stages = {std::move(vertex), std::move(fragment)},
+  const Pipeline pipeline = runtime_.graphics(
+      {.stages = {std::move(vertex), std::move(*fragment)},
        .colour_formats = {format},
        .create = [&vk = vk_](GraphicsRequest request) { return create_blending(vk, request); }});
   runtime_.wait();
-  const PipelineStatus& status = runtime_.status(pipeline_);
+  const PipelineStatus& status = runtime_.status(pipeline);
   if (status.shaders.empty()) return tl::unexpected(status.diagnostics);
-  return {};
+  return pipeline;
+}
+
+ImTextureID UiRenderer::show(const Texels& texels) {
+  texels_ = texels;
+  return std::bit_cast<ImTextureID>(&texels_);
 }
 
 Result<void> UiRenderer::upload_font(const Device& device) {
@@ -114,14 +121,27 @@ Result<void> UiRenderer::upload_font(const Device& device) {
   return frames->finish();
 }
 
-Result<void> UiRenderer::bind_font() {
-  KILN_TRY(sampler_, vk_.create(vk_.CreateSampler, vk_.DestroySampler,
-                                {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                 .magFilter = VK_FILTER_LINEAR,
-                                 .minFilter = VK_FILTER_LINEAR}));
-  const VkDescriptorSetLayoutBinding slot{0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-  KILN_TRY(set_, gpu::allocate_set(vk_, runtime_.status(pipeline_).set_layouts[0], {&slot, 1}, pool_));
-  gpu::write_image(vk_, set_, slot, {*sampler_, *font_.view, gpu::fragment_sampling.layout});
+Result<void> UiRenderer::bind_texture(VkCommandBuffer cmd, ImTextureID texture,
+                                      const std::array<float, 2>& scale) {
+  const bool is_raw = texture == std::bit_cast<ImTextureID>(&texels_);
+  if (is_raw && raw_ == Pipeline{}) {
+    KILN_TRY(raw_, create_pipeline(format_, ui_texels_shader(runtime_.target())));
+  }
+  const PipelineStatus& status = runtime_.status(is_raw ? raw_ : textured_);
+  KILN_TRY(VkDescriptorSet set, descriptors_.allocate(status.set_layouts[0], 2));
+  if (is_raw) {
+    KILN_TRY(const VkDescriptorBufferInfo look,
+             descriptors_.upload(std::as_bytes(std::span(&texels_.look, 1))));
+    gpu::write_buffer(vk_, set, {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER}, {texels_.buffer, 0, VK_WHOLE_SIZE});
+    gpu::write_buffer(vk_, set, {1, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER}, look);
+  } else {
+    KILN_TRY(VkSampler sampler, descriptors_.sampler({}, false));
+    gpu::write_image(vk_, set, {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
+                     {sampler, std::bit_cast<VkImageView>(texture), gpu::fragment_sampling.layout});
+  }
+  runtime_.bind(cmd, is_raw ? raw_ : textured_);
+  vk_.CmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, status.layout, 0, 1, &set, 0, nullptr);
+  vk_.CmdPushConstants(cmd, status.layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof scale, scale.data());
   return {};
 }
 
@@ -152,20 +172,20 @@ Result<void> UiRenderer::draw(const gpu::Frame& frame, VkImageView target, VkExt
   const ImDrawData& data = *ImGui::GetDrawData();
   if (data.TotalVtxCount == 0) return {};
   runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
+  descriptors_.begin_frame(frame);
   KILN_CHECK(upload_geometry(frame));
 
   gpu::begin_rendering(vk_, frame.cmd, size, std::array{gpu::attachment(target, VK_ATTACHMENT_LOAD_OP_LOAD)});
-  runtime_.bind(frame.cmd, pipeline_);
-  VkPipelineLayout layout = runtime_.status(pipeline_).layout;
-  vk_.CmdBindDescriptorSets(frame.cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &set_, 0, nullptr);
   const std::array scale{2 * data.FramebufferScale.x / static_cast<float>(size.width),
                          2 * data.FramebufferScale.y / static_cast<float>(size.height)};
-  vk_.CmdPushConstants(frame.cmd, layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof scale, scale.data());
 
+  ImTextureID bound{};
   std::int32_t first_vertex = 0;
   std::uint32_t first_index = 0;
   for (int list = 0; list < data.CmdListsCount; ++list) {
     for (const ImDrawCmd& command : data.CmdLists[list]->CmdBuffer) {
+      if (std::exchange(bound, command.GetTexID()) != command.GetTexID())
+        KILN_CHECK(bind_texture(frame.cmd, bound, scale));
       const VkRect2D scissor = scissor_of(command.ClipRect, data.FramebufferScale, size);
       vk_.CmdSetScissor(frame.cmd, 0, 1, &scissor);
       vk_.CmdDrawIndexed(frame.cmd, command.ElemCount, 1, first_index + command.IdxOffset,

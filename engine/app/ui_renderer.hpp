@@ -2,14 +2,41 @@
 // variables, its interface differs in nearly every release, and 1.86 has no dynamic rendering.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <memory>
 #include <vector>
+
+#include <imgui.h>
 
 #include "engine/app/device.hpp"
 #include "engine/gpu/frame.hpp"
 #include "engine/gpu/resources.hpp"
+#include "engine/scene/descriptors.hpp"
 
 namespace kiln::app {
+
+/// For a 2D view that will be in the layout SHADER_READ_ONLY_OPTIMAL when the UI is drawn.
+[[nodiscard]] inline ImTextureID texture_id(VkImageView view) { return std::bit_cast<ImTextureID>(view); }
+
+/// Raw 32-bit channels in a storage buffer, and how to show them. The shader takes `look` as it is.
+struct Texels {
+  enum class Kind : std::uint32_t { floating, signed_integer, unsigned_integer };
+  struct Look {
+    /// 1 for each channel that is shown. One alone is shown in grey.
+    std::array<float, 4> channels{};
+    std::array<std::uint32_t, 2> size{};
+    std::uint32_t first_row = 0;
+    /// 1 or 4.
+    std::uint32_t words = 4;
+    Kind kind = Kind::floating;
+    float gain = 1;
+    std::array<std::uint32_t, 2> padding{};
+  };
+
+  VkBuffer buffer = VK_NULL_HANDLE;
+  Look look;
+};
 
 class UiRenderer {
  public:
@@ -17,24 +44,29 @@ class UiRenderer {
   [[nodiscard]] static Result<std::unique_ptr<UiRenderer>> create(const Device& device, VkFormat format,
                                                                   std::uint32_t frames_in_flight);
 
+  /// A texture for this frame's UI. There is one such, so a later call replaces it.
+  [[nodiscard]] ImTextureID show(const Texels& texels);
+
   /// Draws what ImGui::Render made, over a colour attachment.
   [[nodiscard]] Result<void> draw(const gpu::Frame& frame, VkImageView target, VkExtent2D size);
 
  private:
   UiRenderer(const Device& device, std::uint32_t frames_in_flight);
   Result<void> upload_font(const Device& device);
-  Result<void> create_pipeline(VkFormat format);
-  Result<void> bind_font();
+  Result<Pipeline> create_pipeline(VkFormat format, Result<Shader> fragment);
+  Result<void> bind_texture(VkCommandBuffer cmd, ImTextureID texture, const std::array<float, 2>& scale);
   Result<void> upload_geometry(const gpu::Frame& frame);
 
   const gpu::Vulkan& vk_;
   /// Its own, so that the inspector lists only the user's pipelines.
   Runtime runtime_;
-  Pipeline pipeline_;
+  Pipeline textured_;
+  /// Built when first needed.
+  Pipeline raw_;
+  VkFormat format_ = VK_FORMAT_UNDEFINED;
   gpu::Image font_;
-  gpu::Owned<VkSampler> sampler_;
-  gpu::Owned<VkDescriptorPool> pool_;
-  VkDescriptorSet set_ = VK_NULL_HANDLE;
+  Texels texels_;
+  scene::Descriptors descriptors_{vk_};
   /// Vertices, then indices, for each frame in flight.
   std::vector<gpu::Buffer> geometry_;
 };

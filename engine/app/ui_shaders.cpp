@@ -32,4 +32,34 @@ Result<Shader> ui_fragment_shader(const Target& target) {
   return m.finish();
 }
 
+Result<Shader> ui_texels_shader(const Target& target) {
+  auto m = kiln::fragment(target);
+  auto uv = m.input<vec2>("uv", 0);
+  m.input<vec4>("colour", 1);
+  auto data =
+      m.storage_buffer("Texels", {.binding = 0, .access = Access::read_only}).member<Array<uint>>("data");
+  auto look = m.uniform_buffer("Look", {.binding = 1});
+  auto channels = look.member<vec4>("channels");
+  auto size = look.member<uvec2>("size");
+  auto first_row = look.member<uint>("first_row");
+  auto words = look.member<uint>("words");
+  auto kind = look.member<uint>("kind");
+  auto gain = look.member<float>("gain");
+  auto result = m.output<vec4>("result", 0);
+  m.main([&] {
+    auto texel = min(to<uint>(max(uv, 0.0F) * to<float>(size)), size - 1U);
+    auto start = ((texel.y() + first_row) * size.x() + texel.x()) * words;
+    auto word = [&](uint channel) { return data[start + min(words - 1U, channel)]; };
+    auto bits = m.make<uvec4>(word(0), word(1), word(2), word(3));
+    auto whole = select(kind == 1U, to<float>(bits_as<int>(bits)), to<float>(bits));
+    auto value =
+        select(channels > 0.0F, select(kind == 0U, bits_as<float>(bits), whole), m.make<vec4>(0.0F)) * gain;
+    auto grey = m.make<vec3>(value.x() + value.y() + value.z() + value.w());
+    auto shown = select(dot(channels, channels) == 1.0F, grey, value.xyz());
+    auto is_nan = kind == 0U && any((bits & 0x7FFFFFFFU) > 0x7F800000U);
+    result = m.make<vec4>(select(is_nan, m.make<vec3>(1.0F, 0.0F, 1.0F), shown), 1.0F);
+  });
+  return m.finish();
+}
+
 }  // namespace kiln::app

@@ -1,5 +1,7 @@
 #include "engine/app/window.hpp"
 
+#include <algorithm>
+
 // After Vulkan's header, so that it declares its Vulkan functions.
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
@@ -13,6 +15,41 @@ std::string glfw_error() {
   const char* description = nullptr;
   glfwGetError(&description);
   return description != nullptr ? description : "GLFW gave no reason";
+}
+
+std::optional<Shortcut> shortcut_of(int key, int modifiers) {
+  if (key == GLFW_KEY_S && (modifiers & GLFW_MOD_CONTROL) != 0) return Shortcut::save;
+  constexpr std::array<std::pair<int, Shortcut>, 6> keys{{{GLFW_KEY_F1, Shortcut::inspector},
+                                                          {GLFW_KEY_F2, Shortcut::code},
+                                                          {GLFW_KEY_F5, Shortcut::pause},
+                                                          {GLFW_KEY_F6, Shortcut::step},
+                                                          {GLFW_KEY_F7, Shortcut::restart},
+                                                          {GLFW_KEY_F12, Shortcut::screenshot}}};
+  const auto* found = std::ranges::find(keys, key, &std::pair<int, Shortcut>::first);
+  return found != keys.end() ? std::optional(found->second) : std::nullopt;
+}
+
+/// 0 for a key that has none.
+int javascript_code(int key) {
+  if (key == GLFW_KEY_SPACE || (key >= GLFW_KEY_0 && key <= GLFW_KEY_9) ||
+      (key >= GLFW_KEY_A && key <= GLFW_KEY_Z))
+    return key;
+  if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) return key - GLFW_KEY_KP_0 + 96;
+  if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return key - GLFW_KEY_F1 + 112;
+  // clang-format off
+  constexpr std::pair<int, int> others[] = {
+      {GLFW_KEY_BACKSPACE, 8}, {GLFW_KEY_TAB, 9}, {GLFW_KEY_ENTER, 13}, {GLFW_KEY_KP_ENTER, 13},
+      {GLFW_KEY_LEFT_SHIFT, 16}, {GLFW_KEY_RIGHT_SHIFT, 16}, {GLFW_KEY_LEFT_CONTROL, 17},
+      {GLFW_KEY_RIGHT_CONTROL, 17}, {GLFW_KEY_LEFT_ALT, 18}, {GLFW_KEY_RIGHT_ALT, 18}, {GLFW_KEY_ESCAPE, 27},
+      {GLFW_KEY_PAGE_UP, 33}, {GLFW_KEY_PAGE_DOWN, 34}, {GLFW_KEY_END, 35}, {GLFW_KEY_HOME, 36},
+      {GLFW_KEY_LEFT, 37}, {GLFW_KEY_UP, 38}, {GLFW_KEY_RIGHT, 39}, {GLFW_KEY_DOWN, 40}, {GLFW_KEY_INSERT, 45},
+      {GLFW_KEY_DELETE, 46}, {GLFW_KEY_SEMICOLON, 186}, {GLFW_KEY_EQUAL, 187}, {GLFW_KEY_COMMA, 188},
+      {GLFW_KEY_MINUS, 189}, {GLFW_KEY_PERIOD, 190}, {GLFW_KEY_SLASH, 191}, {GLFW_KEY_GRAVE_ACCENT, 192},
+      {GLFW_KEY_LEFT_BRACKET, 219}, {GLFW_KEY_BACKSLASH, 220}, {GLFW_KEY_RIGHT_BRACKET, 221},
+      {GLFW_KEY_APOSTROPHE, 222}};
+  // clang-format on
+  const auto* found = std::ranges::find(others, key, &std::pair<int, int>::first);
+  return found != std::end(others) ? found->second : 0;
 }
 
 }  // namespace
@@ -41,10 +78,12 @@ Window::Window(GLFWwindow* window) : window_(window) {
   // Set first, since ImGui's callbacks pass events on to those that they replace.
   glfwSetWindowUserPointer(window, &input_);
   glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int /*scancode*/, int action, int modifiers) {
-    if (action != GLFW_PRESS) return;
     Input& input = *static_cast<Input*>(glfwGetWindowUserPointer(source));
-    input.toggle_inspector ^= key == GLFW_KEY_F1;
-    input.save |= key == GLFW_KEY_S && (modifiers & GLFW_MOD_CONTROL) != 0;
+    if (const int code = javascript_code(key); code != 0)
+      input.keys[code] = action != GLFW_RELEASE && !ImGui::GetIO().WantTextInput;
+    const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
+    if (shortcut && (action == GLFW_PRESS || (action == GLFW_REPEAT && shortcut == Shortcut::step)))
+      input.shortcuts.push_back(*shortcut);
   });
   glfwSetScrollCallback(window, [](GLFWwindow* source, double /*x*/, double y) {
     static_cast<Input*>(glfwGetWindowUserPointer(source))->pointer.scroll += static_cast<float>(y);
@@ -73,19 +112,22 @@ DeviceDesc Window::device_desc() const {
           }};
 }
 
-bool Window::handle_events(std::chrono::steady_clock::time_point deadline) {
+void Window::handle_events(std::chrono::steady_clock::time_point deadline) {
   glfwPollEvents();
   while (glfwWindowShouldClose(window_) == GLFW_FALSE) {
     const std::chrono::duration<double> left = deadline - std::chrono::steady_clock::now();
     if (is_hidden()) {
       glfwWaitEvents();
     } else if (woken_.exchange(false) || left.count() <= 0) {
-      return true;
+      return;
     } else {
       glfwWaitEventsTimeout(left.count());
     }
   }
-  return false;
+  // It may stay open to ask a question, which must be seen.
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  if (is_hidden()) glfwRestoreWindow(window_);
+  input_.wants_to_close = true;
 }
 
 void Window::wake() {
@@ -104,6 +146,18 @@ VkExtent2D Window::size() const {
   return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
 }
 
+float Window::content_scale() const {
+  float scale = 1;
+  glfwGetWindowContentScale(window_, &scale, nullptr);
+  return scale;
+}
+
+float Window::framebuffer_scale() const {
+  int width = 0;
+  glfwGetWindowSize(window_, &width, nullptr);
+  return width > 0 ? static_cast<float>(size().width) / static_cast<float>(width) : 1;
+}
+
 Window::Input Window::begin_frame() {
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -115,7 +169,8 @@ Window::Input Window::begin_frame() {
   }
   input_.pointer.pressed = io.MouseDown[ImGuiMouseButton_Left] && !io.WantCaptureMouse;
   if (io.WantCaptureMouse) input_.pointer.scroll = 0;
-  return std::exchange(input_, {.pointer = {.x = input_.pointer.x, .y = input_.pointer.y}});
+  return std::exchange(input_,
+                       {.pointer = {.x = input_.pointer.x, .y = input_.pointer.y}, .keys = input_.keys});
 }
 
 }  // namespace kiln::app

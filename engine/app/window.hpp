@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <bitset>
 #include <chrono>
 #include <memory>
 #include <string>
@@ -13,14 +14,18 @@ struct GLFWwindow;
 
 namespace kiln::app {
 
+enum class Shortcut : std::uint8_t { inspector, code, pause, step, restart, save, screenshot };
+
 /// One at a time, on the main thread.
 class Window {
  public:
   /// What the user did since the last look, apart from what ImGui took.
   struct Input {
     scene::Pointer pointer;
-    bool toggle_inspector = false;
-    bool save = false;
+    /// By JavaScript's key codes, as Shadertoy's keyboard has them.
+    std::bitset<256> keys;
+    std::vector<Shortcut> shortcuts;
+    bool wants_to_close = false;
   };
 
   /// Fails with "no-display", or with "no-device" when Vulkan cannot draw to windows.
@@ -32,14 +37,17 @@ class Window {
   /// The part of a device's description that lets it draw here.
   [[nodiscard]] DeviceDesc device_desc() const;
 
-  /// Handles events until `deadline` or `wake`, and for as long as the window is minimized. Returns false
-  /// once the user has closed it.
-  [[nodiscard]] bool handle_events(std::chrono::steady_clock::time_point deadline);
+  /// Handles events until `deadline` or `wake`, and for as long as the window is minimized.
+  void handle_events(std::chrono::steady_clock::time_point deadline);
   /// Any thread may call it.
   void wake();
 
   /// In pixels.
   [[nodiscard]] VkExtent2D size() const;
+
+  /// The display's pixels to one of a 96 dpi screen's, and to one of the window's own units.
+  [[nodiscard]] float content_scale() const;
+  [[nodiscard]] float framebuffer_scale() const;
 
   /// Also starts ImGui's frame.
   [[nodiscard]] Input begin_frame();

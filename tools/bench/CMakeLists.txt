@@ -8,3 +8,5 @@ target_link_libraries(kiln-bench PRIVATE kiln::shadergen benchmark::benchmark_ma
 add_executable(kiln-bench-legalize legalize.cpp)
 target_include_directories(kiln-bench-legalize PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen fmt::fmt SPIRV-Tools-opt)
+
+add_subdirectory(reload)

@@ -3,6 +3,7 @@ add_executable(kiln
   commands.cpp
   compile.cpp
   fix.cpp
+  live.cpp
   main.cpp
   reflect.cpp
   reflect_json.cpp

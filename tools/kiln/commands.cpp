@@ -9,6 +9,7 @@
 namespace kiln::cli {
 
 // Each is defined in the file of its name.
+std::unique_ptr<Command> make_live_command();
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_compile_command();
 std::unique_ptr<Command> make_reflect_command();
@@ -17,6 +18,7 @@ std::unique_ptr<Command> make_fix_command();
 
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(make_live_command());
   commands.push_back(make_render_command());
   commands.push_back(make_compile_command());
   commands.push_back(make_reflect_command());

@@ -1,0 +1,14 @@
+// The look of Kiln's own window, and where its panels were left.
+#pragma once
+
+#include <kiln/result.hpp>
+
+namespace kiln::app {
+
+/// Call it before the font is built. KILN_UI_SCALE overrides `content_scale`.
+void apply_ui_style(float content_scale, float framebuffer_scale);
+
+void load_ui_layout();
+[[nodiscard]] Result<void> save_ui_layout();
+
+}  // namespace kiln::app

@@ -1,0 +1,100 @@
+"""Runs programs on a private X server, sends them real input, and looks at their pixels."""
+
+import os
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from PIL import ImageGrab
+
+PATIENCE = 90
+
+
+class DesktopTest(unittest.TestCase):
+    """Each class has a server with a window manager, and each test a folder. Windows open at the top left."""
+
+    SCREEN = "1400x900x24"
+
+    @classmethod
+    def setUpClass(cls):
+        ready, announce = os.pipe()
+        server = ["Xvfb", "-displayfd", str(announce), "-screen", "0", cls.SCREEN, "-nolisten", "tcp", "-noreset"]
+        cls.keep_running(server, pass_fds=[announce])
+        os.close(announce)
+        with os.fdopen(ready) as number:
+            cls.display = ":" + number.readline().strip()
+        cls.environment = os.environ | {"DISPLAY": cls.display, "LC_ALL": "C.UTF-8"}
+        cls.environment.pop("WAYLAND_DISPLAY", None)
+
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        started = Path(folder.name) / "started"
+        settings = Path(__file__).with_name("openbox.xml")
+        cls.keep_running(["openbox", "--config-file", settings, "--startup", f"touch {started}"], env=cls.environment)
+        deadline = time.monotonic() + PATIENCE
+        while not started.exists() and time.monotonic() < deadline:
+            time.sleep(0.02)
+
+    @classmethod
+    def keep_running(cls, command, **options):
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options)
+        cls.addClassCleanup(process.wait)
+        cls.addClassCleanup(process.terminate)
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="kiln é ")
+        self.addCleanup(folder.cleanup)
+        self.dir = Path(folder.name)
+        self.program = None
+
+    def write(self, name, text):
+        (self.dir / name).write_bytes(text.encode())
+
+    def start(self, *command, **environment):
+        """Starts the program in the test's folder, and waits for its window."""
+        environment = self.environment | {"XDG_STATE_HOME": str(self.dir / "state")} | environment
+        with (self.dir / "log").open("w") as log:
+            self.program = subprocess.Popen(command, cwd=self.dir, env=environment, stdout=log, stderr=log)
+        self.addCleanup(self.program.wait)
+        self.addCleanup(self.program.kill)
+        search = ("search", "--onlyvisible", "--pid", self.program.pid)
+        self.window = self.until(lambda: self.xdotool(*search, check=False), "a window opens").split()[0]
+        self.xdotool("windowactivate", "--sync", self.window)
+
+    def close(self):
+        """Closes the window as a user would. A message from the validation layer makes the exit code 1."""
+        self.ask_to_close()
+        self.assert_exits()
+
+    def ask_to_close(self):
+        self.xdotool("key", "alt+F4")
+
+    def assert_exits(self):
+        self.assertEqual(self.program.wait(PATIENCE), 0, self.log())
+
+    def log(self):
+        return (self.dir / "log").read_text(encoding="utf-8", errors="replace")
+
+    def xdotool(self, *words, check=True):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, check=check).stdout
+
+    def screen(self):
+        return ImageGrab.grab(xdisplay=self.display).convert("RGB")
+
+    def until(self, condition, what):
+        """Returns the condition's first true value."""
+        deadline = time.monotonic() + PATIENCE
+        while not (value := condition()):
+            self.assertIsNone(self.program.poll(), f"the program ended before {what}:\n{self.log()}")
+            self.assertLess(time.monotonic(), deadline, f"it is not so that {what}:\n{self.log()}")
+            time.sleep(0.03)
+        return value
+
+    def until_pixel(self, place, colour):
+        def matches():
+            return all(abs(got - wanted) <= 2 for got, wanted in zip(self.screen().getpixel(place), colour, strict=True))
+
+        self.until(matches, f"the pixel at {place} is {colour}")

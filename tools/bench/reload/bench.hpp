@@ -1,0 +1,51 @@
+// The measurements of kiln-bench-reload. Each prints its own table.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "engine/app/device.hpp"
+
+namespace kiln::bench {
+
+struct Setup {
+  const app::Device& device;
+  VkExtent2D size;
+  /// Shadertoy shaders.
+  std::vector<std::filesystem::path> shaders;
+  /// An empty folder for the files that are saved.
+  std::filesystem::path scratch;
+};
+
+void measure_latency(const Setup& setup);
+void compare_twins(const Setup& setup);
+void measure_loop_budget(const Setup& setup);
+void measure_render_thread(const Setup& setup);
+void measure_scale(const Setup& setup);
+
+template <class T>
+T must(Result<T> result) {
+  if (!result) throw std::runtime_error(to_string(result.error()));
+  if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+double milliseconds_of(const auto& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+inline double percentile(std::vector<double> samples, double percent) {
+  if (samples.empty()) return 0;
+  std::ranges::sort(samples);
+  return samples[std::min(samples.size() - 1,
+                          static_cast<std::size_t>(percent / 100 * static_cast<double>(samples.size())))];
+}
+
+inline double median(const std::vector<double>& samples) { return percentile(samples, 50); }
+
+}  // namespace kiln::bench

@@ -1,0 +1,72 @@
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "tools/bench/reload/bench.hpp"
+
+namespace kiln::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* usage = R"(usage: kiln-bench-reload WHAT WxH FOLDER...
+Measures hot reload on the Shadertoy shaders in the folders. WHAT is one of:
+  latency  from a save to its finished frame, beside glslc and in-process glslang
+  twins    the twin's picture and frame time, beside the plain shader's
+  budget   the same for the loop budget
+  frame    the render thread's time while files are being saved
+  scale    idle cost and rebuilds with up to 1,000 pipelines
+)";
+
+std::vector<fs::path> shadertoy_files(std::span<char*> folders) {
+  std::vector<fs::path> files;
+  for (const char* folder : folders) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+      const fs::path& file = entry.path();
+      const Result<Shader> shader = compile(file).shader;
+      if (shader && shader->upside_down) files.push_back(file);
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+int run(std::span<char*> arguments) {
+  const std::map<std::string, void (*)(const Setup&)> measurements{{"latency", measure_latency},
+                                                                   {"twins", compare_twins},
+                                                                   {"budget", measure_loop_budget},
+                                                                   {"frame", measure_render_thread},
+                                                                   {"scale", measure_scale}};
+  VkExtent2D size{};
+  if (arguments.size() < 3 || !measurements.contains(arguments[0]) ||
+      std::sscanf(arguments[1], "%ux%u", &size.width, &size.height) != 2) {
+    std::fputs(usage, stderr);
+    return 2;
+  }
+  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
+  setenv("__GL_SHADER_DISK_CACHE", "0", 1);
+  const auto device = must(app::Device::create({}));
+  const Setup setup{*device, size, shadertoy_files(arguments.subspan(2)),
+                    fs::temp_directory_path() / fmt::format("kiln-bench-{}", getpid())};
+  fmt::print("{} at {}x{}, {} shaders\n", device->vk().properties.deviceName, size.width, size.height,
+             setup.shaders.size());
+  fs::create_directory(setup.scratch);
+  measurements.at(arguments[0])(setup);
+  fs::remove_all(setup.scratch);
+  return 0;
+}
+
+}  // namespace
+}  // namespace kiln::bench
+
+int main(int argc, char** argv) {
+  try {
+    return kiln::bench::run({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+  }
+}
