@@ -22,15 +22,6 @@ struct BuiltInInfo {
   std::uint8_t output_of = 0;
 };
 
-constexpr Type truth{Scalar::boolean};
-constexpr Type sint{Scalar::i32};
-constexpr Type uint{Scalar::u32};
-constexpr Type uvec3{Scalar::u32, 3};
-constexpr Type uvec4{Scalar::u32, 4};
-constexpr Type real{Scalar::f32};
-constexpr Type vec2{Scalar::f32, 2};
-constexpr Type vec4{Scalar::f32, 4};
-
 /// In the order of BuiltIn.
 constexpr BuiltInInfo built_in_infos[] = {
     {SpvBuiltIn::VertexIndex, "gl_VertexIndex", sint, in_vertex},
@@ -39,9 +30,9 @@ constexpr BuiltInInfo built_in_infos[] = {
     {SpvBuiltIn::BaseInstance, "gl_BaseInstance", sint, in_vertex},
     {SpvBuiltIn::DrawIndex, "gl_DrawID", sint, in_vertex},
     {SpvBuiltIn::Position, "gl_Position", vec4, 0, in_vertex},
-    {SpvBuiltIn::PointSize, "gl_PointSize", real, 0, in_vertex},
-    {SpvBuiltIn::ClipDistance, "gl_ClipDistance", real, in_fragment, in_vertex},
-    {SpvBuiltIn::CullDistance, "gl_CullDistance", real, in_fragment, in_vertex},
+    {SpvBuiltIn::PointSize, "gl_PointSize", real32, 0, in_vertex},
+    {SpvBuiltIn::ClipDistance, "gl_ClipDistance", real32, in_fragment, in_vertex},
+    {SpvBuiltIn::CullDistance, "gl_CullDistance", real32, in_fragment, in_vertex},
     {SpvBuiltIn::FragCoord, "gl_FragCoord", vec4, in_fragment},
     {SpvBuiltIn::FrontFacing, "gl_FrontFacing", truth, in_fragment},
     {SpvBuiltIn::PointCoord, "gl_PointCoord", vec2, in_fragment},
@@ -51,7 +42,7 @@ constexpr BuiltInInfo built_in_infos[] = {
     {SpvBuiltIn::SamplePosition, "gl_SamplePosition", vec2, in_fragment},
     {SpvBuiltIn::SampleMask, "gl_SampleMaskIn", sint, in_fragment},
     {SpvBuiltIn::HelperInvocation, "gl_HelperInvocation", truth, in_fragment},
-    {SpvBuiltIn::FragDepth, "gl_FragDepth", real, 0, in_fragment},
+    {SpvBuiltIn::FragDepth, "gl_FragDepth", real32, 0, in_fragment},
     {SpvBuiltIn::SampleMask, "gl_SampleMask", sint, 0, in_fragment},
     {SpvBuiltIn::GlobalInvocationId, "gl_GlobalInvocationID", uvec3, in_compute},
     {SpvBuiltIn::LocalInvocationId, "gl_LocalInvocationID", uvec3, in_compute},

@@ -13,14 +13,6 @@ constexpr Opcodes integers(Opcode opcode) { return {{}, opcode, opcode}; }
 constexpr Opcodes numbers(Opcode real, Opcode integer) { return {real, integer, integer}; }
 constexpr Opcodes every(Opcode opcode) { return {opcode, opcode, opcode, opcode}; }
 
-constexpr Type truth{Scalar::boolean};
-constexpr Type uint{Scalar::u32};
-constexpr Type uvec2{Scalar::u32, 2};
-constexpr Type uvec4{Scalar::u32, 4};
-constexpr Type vec2{Scalar::f32, 2};
-constexpr Type vec4{Scalar::f32, 4};
-constexpr Type real64{Scalar::f64};
-
 constexpr Operation operations[] = {
     {Op::negate, "negate", 1, Form::arithmetic, numbers(S::FNegate, S::SNegate)},
     {Op::add, "add", 2, Form::arithmetic, numbers(S::FAdd, S::IAdd)},

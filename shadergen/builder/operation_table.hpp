@@ -9,6 +9,18 @@
 
 namespace kiln::emit {
 
+// Short names for the tables of operations and built-ins.
+inline constexpr Type truth{Scalar::boolean};
+inline constexpr Type sint{Scalar::i32};
+inline constexpr Type uint{Scalar::u32};
+inline constexpr Type uvec2{Scalar::u32, 2};
+inline constexpr Type uvec3{Scalar::u32, 3};
+inline constexpr Type uvec4{Scalar::u32, 4};
+inline constexpr Type real32{Scalar::f32};
+inline constexpr Type vec2{Scalar::f32, 2};
+inline constexpr Type vec4{Scalar::f32, 4};
+inline constexpr Type real64{Scalar::f64};
+
 /// A core instruction, one of GLSL.std.450, or by default none.
 struct Opcode {
   constexpr Opcode() = default;

@@ -9,8 +9,11 @@
 
 namespace kiln::test {
 namespace {
+namespace untyped {
 
 using namespace emit;
+// The typed builder, which the tests beside this one use, has these names too.
+using emit::Block, emit::Field, emit::Function, emit::Value;
 
 /// An emitter, and all that it has handed out, in or out of scope.
 class Caller {
@@ -284,9 +287,11 @@ class Caller {
   std::vector<Type> results_{2};
 };
 
+}  // namespace untyped
 }  // namespace
 
 Result<Words> random_calls(std::uint32_t seed, const Target& target) {
+  using untyped::Caller;
   Dice dice(seed);
   std::vector<std::uint32_t> accepted;
   // An error sticks, so after each one the accepted calls are made again on a new emitter.
