@@ -17,7 +17,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t max_export_passes = 16;
-constexpr std::string_view common_file = "common.glsl";
 
 /// What the site can draw to, and the ways in which exports refer to each.
 struct SiteBuffer {
@@ -66,7 +65,7 @@ class ExportReader {
  public:
   Result<ToyExport> read(const Json& shader) {
     const Json& info = field(shader, "info");
-    toy_ = {text_at(info, "id"), text_at(info, "name"), text_at(info, "username")};
+    toy_ = {text_at(info, "name"), text_at(info, "username")};
     const Json& passes = field(shader, "renderpass");
     if (!passes.is_array()) return bad_export("it is not a Shadertoy export: it has no \"renderpass\" array");
     if (passes.size() > max_export_passes)
@@ -227,7 +226,7 @@ std::string pass_heading(const ToyExport& toy, const ToyPass& pass) {
     heading += fmt::format("uniform sampler{} iChannel{};\n", input.kind == Kind::volume ? "3D" : "Cube",
                            input.channel);
   }
-  return toy.common.empty() ? heading : heading + fmt::format("#include \"{}\"\n", common_file);
+  return toy.common.empty() ? heading : heading + fmt::format("#include \"{}\"\n", toy_common_file);
 }
 
 Result<Translation> compile_export(const std::filesystem::path& file, std::string_view text,
@@ -245,7 +244,7 @@ Result<Translation> compile_export(const std::filesystem::path& file, std::strin
   const CompileOptions inner{.target = options.target,
                              .debug_lines = options.debug_lines,
                              .read_file = [&](const std::filesystem::path& path) -> Result<std::string> {
-                               if (path.filename() == common_file) return toy.common;
+                               if (path.filename() == toy_common_file) return toy.common;
                                return fail("file-missing", "no such file");
                              }};
   Compilation unrecorded;

@@ -13,6 +13,7 @@ namespace kiln::glsl {
 
 /// The define that names which pass of an export to compile. Without it, the image is.
 inline constexpr std::string_view toy_pass_define = "KILN_TOY_PASS";
+inline constexpr std::string_view toy_common_file = "common.glsl";
 
 struct ToyInput {
   enum class Kind : std::uint8_t {
@@ -49,7 +50,6 @@ struct ToyPass {
 };
 
 struct ToyExport {
-  std::string id;
   std::string title;
   std::string author;
   std::string common;
@@ -63,7 +63,7 @@ struct ToyExport {
 [[nodiscard]] Result<std::vector<ToyExport>> parse_export(std::string_view text,
                                                           const std::filesystem::path& file);
 
-/// The lines that must come before a pass's code: its channels' types, and an #include of "common.glsl".
+/// The lines that must come before a pass's code: its channels' types, and an #include of Common.
 [[nodiscard]] std::string pass_heading(const ToyExport& toy, const ToyPass& pass);
 
 /// Compiles one pass of the file's first shader. Errors name the pass as if the file were a folder.

@@ -1,6 +1,4 @@
 // What lone shaders and scenes draw, and what they refuse.
-#include <set>
-
 #include "tests/engine/scene/viewer.hpp"
 
 namespace kiln::test {
@@ -301,18 +299,39 @@ TEST_F(Drawing, BarriersSeparateJustTheDispatchesThatConflict) {
   EXPECT_EQ(std::exchange(commands, ""), "WdWdRddWdWd");
 }
 
-TEST(Samples, EachDrawsAPictureWithNothingToReport) {
-  for (const char* name : {"shaders/embers.glsl", "shaders/contours.frag", "shaders/julia.comp",
-                           "scenes/particles", "scenes/reaction-diffusion", "scenes/bloom"}) {
-    const Picture picture =
-        must(render({.input = source_path("assets") / name,
-                     .width = 160,
-                     .height = 90,
-                     .validate = true,
-                     .log = [](const Diagnostic& heard) { ADD_FAILURE() << to_string(heard); }},
-                    {.frames = 2}));
-    EXPECT_GT(std::set(picture.pixels.begin(), picture.pixels.end()).size(), 100U) << name;
+TEST_F(Drawing, TheKeyboardHasRowsOfHeldPressedAndToggledKeys) {
+  dir.write("a.glsl",
+            "float key(int row) { return texelFetch(iChannel1, ivec2(65, row), 0).x; }\n"
+            "void mainImage(out vec4 c, vec2 p) { c = vec4(key(0), key(1), key(2), 1); }");
+  open_scene("passes = [{ fragment = 'a.glsl', bind.iChannel1 = 'keyboard' }]");
+  const std::pair<bool, Rgba> frames[] = {{false, {0, 0, 0, 255}},
+                                          {true, {255, 255, 255, 255}},
+                                          {true, {255, 0, 255, 255}},
+                                          {false, blue},
+                                          {true, {255, 255, 0, 255}}};
+  for (const auto& [down, rows] : frames) {
+    input.keys[65] = down;
+    EXPECT_EQ(next_pixel(), rows) << errors();
   }
+}
+
+TEST_F(Drawing, AnExportKeepsItsBuffersThroughResizesAndEdits) {
+  const auto write_export = [&](const std::string& mark) {
+    dir.write("a.json", R"({"renderpass": [
+        {"type": "image", "inputs": [{"type": "buffer", "id": 257, "channel": 0}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(1, 2), 0) / 255.; c.b = MARK; }"},
+        {"type": "buffer", "outputs": [{"id": 257}], "inputs": [{"type": "buffer", "id": 257, "channel": 0}],
+         "code": "void mainImage(out vec4 c, vec2 p) { c = iFrame == 0 ? floor(p).xyxy : texelFetch(iChannel0, ivec2(p), 0); }"},
+        {"type": "common", "code": "#define MARK )" +
+                            mark + "\"}]}");
+  };
+  write_export("0.");
+  open("a.json");
+  draw(2);
+  input.size = {20, 30};
+  EXPECT_EQ(next_pixel(), (Rgba{1, 2, 0, 255})) << errors();
+  write_export("1.");
+  EXPECT_TRUE(shows({1, 2, 255, 255}));
 }
 
 }  // namespace

@@ -137,7 +137,7 @@ TEST_F(Editing, ASimulationCarriesOnWhenItsStructChanges) {
       layout(push_constant) uniform F { int frame; };
       vec4 check() {
         for (int i = 0; i < p.length(); ++i) {
-          #define q p[i]
+          P q = p[i];
           if (q.id.xy != vec2(i, 7) || q.age != frame + 1 || q.m[1][0] != 5 || q.tail[1] != i || !(ALSO)) return vec4(0);
         }
         return vec4(p[0].id.length(), p[0].tail.length(), p.length() / 100, 255) / 255;

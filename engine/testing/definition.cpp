@@ -1,0 +1,198 @@
+#include "engine/testing/definition.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "engine/scene/description/spelling.hpp"
+#include "engine/scene/description/table.hpp"
+#include "shadergen/base/try.hpp"
+
+namespace kiln::test_suite {
+namespace {
+
+using scene::Mention;
+using scene::Table;
+
+constexpr double max_frames = 1e6;
+constexpr double max_timeout = 1e6;
+constexpr scene::Range any_number{-1e300, scene::any_float.most};
+constexpr scene::Range any_side{1, scene::max_image_side, true};
+
+std::string read_text(Table& table, std::string_view key, std::string otherwise = {}) {
+  Mention text{std::move(otherwise)};
+  table.read(key, text);
+  return text.name;
+}
+
+std::vector<double> read_channels(Table& table, std::string_view key) {
+  std::vector<double> channels(4, NAN);
+  table.read(key, channels, 1, any_number);
+  std::erase_if(channels, [](double channel) { return std::isnan(channel); });
+  return channels;
+}
+
+RegionCheck read_region(Table& table, const toml::node& node) {
+  RegionCheck region{table.line()};
+  region.image = read_text(table, "image", region.image);
+  if (std::array<double, 2> at{}; table.read("at", at, 2, {0, scene::max_count, true})) region.at = at;
+  if (table.read("size", region.size, 2, any_side) && !region.at) region.at.emplace();
+  region.value = read_channels(table, "value");
+  region.mean = read_channels(table, "mean");
+  region.min = read_channels(table, "min");
+  region.max = read_channels(table, "max");
+  table.read("within", region.within, {0, 1e30});
+  if (!table.has("value") && !table.has("mean") && !table.has("min") && !table.has("max"))
+    table.fault(node, "each of the 'pixels' needs a 'value', 'mean', 'min' or 'max'");
+  return region;
+}
+
+void read_facts(Table& table, const toml::node& node, const std::string& path, std::vector<Fact>& facts) {
+  if (const toml::table* inner = node.as_table()) {
+    for (const auto& [key, entry] : *inner)
+      read_facts(table, entry, fmt::format("{}{}{}", path, path.empty() ? "" : ".", key.str()), facts);
+    return;
+  }
+  Fact& fact = facts.emplace_back(Fact{scene::line_of(node), path});
+  for (const toml::node* item : scene::items_of(node)) {
+    const toml::value<bool>* truth = item->as_boolean();
+    fact.value.push_back(truth != nullptr ? fmt::format("{}", truth->get())
+                                          : table.define_value(path, *item));
+  }
+}
+
+void read_error(Table& table, Definition& test) {
+  const toml::node* node = table.find("error");
+  if (node == nullptr) return;
+  table.forbid({"reference", "pixels", "buffers", "finite", "reflection"},
+               "to a test that expects an 'error'");
+  ErrorCheck& error = test.error.emplace();
+  if (!node->is_table()) {
+    error.text = read_text(table, "error");
+    return;
+  }
+  table.enter(*node, "'error'", [&](Table& inner) {
+    error = {read_text(inner, "text"), read_text(inner, "code"), read_text(inner, "file")};
+    if (double line = 0; inner.read("line", line, {1, 1e9, true}))
+      error.line = static_cast<std::uint32_t>(line);
+  });
+}
+
+void read_expectations(Table& table, Definition& test) {
+  if (Mention reference; table.read("reference", reference)) {
+    test.reference = (test.file.parent_path() / reference.name).lexically_normal();
+    if (scene::fold_name(test.reference.extension().string()) != ".png")
+      table.fault(*table.find("reference"), "'reference' must be a .png file");
+  }
+  if (const toml::node* tolerance = table.find("tolerance")) {
+    table.enter(*tolerance, "'tolerance'", [&](Table& inner) {
+      inner.read("pixel", test.tolerance.pixel, {0, 255});
+      inner.read("outliers", test.tolerance.outliers, {0, 1});
+      inner.read("perceptual", test.tolerance.perceptual, {0, 2});
+      inner.read("buffers", test.buffer_tolerance, {0, 1e30});
+    });
+  }
+  if (const toml::node* pixels = table.find("pixels")) {
+    for (const toml::node* item : scene::items_of(*pixels))
+      table.enter(*item, "each of the 'pixels'",
+                  [&](Table& inner) { test.regions.push_back(read_region(inner, *item)); });
+  }
+  if (const toml::node* buffers = table.find("buffers")) table.read_parameters(*buffers, test.buffers);
+  table.read("finite", test.finite);
+  table.for_each("reflection", [&](const std::string& key, const toml::node& node) {
+    read_facts(table, node, key, test.facts);
+  });
+  read_error(table, test);
+}
+
+void read_sweep(Table& table, Definition& test) {
+  table.for_each("variants", [&](const std::string& name, const toml::node& node) {
+    Axis& axis = test.variants.emplace_back(Axis{name});
+    for (const toml::node* item : scene::items_of(node))
+      axis.values.push_back(table.define_value(name, *item));
+    if (axis.values.empty()) table.fault(node, fmt::format("the variant '{}' needs a value", name));
+  });
+  std::vector<Mention> sweeps;
+  table.read("sweep", sweeps);
+  for (const Mention& sweep : sweeps) {
+    test.sweeps_variants |= sweep.name == "variants";
+    test.sweeps_spirv |= sweep.name == "spirv";
+    if (sweep.name == "variants" || sweep.name == "spirv") continue;
+    table.fault(*table.find("sweep"), fmt::format("'sweep' cannot be '{}'{}", sweep.name,
+                                                  scene::suggest(sweep.name, {"variants", "spirv"})));
+  }
+}
+
+void read_conditions(Table& table, Definition& test) {
+  table.read("size", test.size, 2, any_side);
+  table.read("time", test.clock.time, scene::any_float);
+  table.read("fps", test.clock.frames_per_second, {1e-3, 1e6});
+  if (double frames = 1; table.read("frames", frames, {1, max_frames, true}))
+    test.clock.frames = static_cast<std::uint32_t>(frames);
+  if (std::array<double, 2> mouse{}; table.read("mouse", mouse, 2, scene::any_float)) test.mouse = mouse;
+  std::vector<double> keys(scene::key_codes, -1);
+  table.read("keys", keys, 0, {0, scene::key_codes - 1, true});
+  for (const double key : keys) {
+    if (key >= 0) test.keys.set(static_cast<std::size_t>(key));
+  }
+  if (std::array<double, 3> threads{1, 1, 1}; table.read("threads", threads, 1, {1, scene::max_count, true}))
+    std::ranges::copy(threads, test.threads.emplace().numbers.begin());
+  if (const toml::node* parameters = table.find("parameters"))
+    table.read_parameters(*parameters, test.parameters);
+  table.read("timeout", test.timeout, {0.01, max_timeout});
+}
+
+void read_subject(Table& table, const toml::node& node, const scene::Description& own, Definition& test) {
+  const std::filesystem::path folder = test.file.parent_path();
+  Mention name;
+  if (table.read("shader", name)) {
+    table.forbid({"scene"}, "to a test of a 'shader'");
+    const scene::ShaderSpec* declared = scene::find_named(own.shaders, name.name);
+    test.shader = declared != nullptr ? *declared : scene::ShaderSpec{.file = folder / name.name};
+    test.input = test.shader->file;
+    return;
+  }
+  table.forbid({"reflection", "threads"}, "to a test without a 'shader'");
+  test.input = table.read("scene", name) ? folder / name.name : test.file;
+  if (!table.has("scene") && !table.has("shader") && own.passes.empty())
+    table.fault(node, "the test needs a 'shader' or a 'scene', since this file has no passes");
+}
+
+void read_test(Table& table, const toml::node& node, const scene::Description& own,
+               std::vector<Definition>& tests) {
+  Definition test{.name = read_text(table, "name"), .file = own.file, .line = scene::line_of(node)};
+  if (!table.has("name")) table.fault(node, "the test needs a 'name'");
+  if (std::ranges::any_of(test.name, [](unsigned char letter) { return letter < ' '; }))
+    table.fault(node, "a test's name must be one line of text");
+  if (!test.name.empty() && scene::find_named(tests, test.name) != nullptr)
+    table.fault(node, fmt::format("two tests are named '{}'", test.name));
+  read_subject(table, node, own, test);
+  read_conditions(table, test);
+  read_sweep(table, test);
+  read_expectations(table, test);
+  test.writes_reference = std::ranges::none_of(tests, [&](const Definition& earlier) {
+    return earlier.reference.native() == test.reference.native();
+  });
+  tests.push_back(std::move(test));
+}
+
+}  // namespace
+
+Result<std::vector<Definition>> parse_tests(std::string_view text, const std::filesystem::path& file) {
+  KILN_TRY(const scene::Description own, scene::parse_description(text, file));
+  scene::Faults faults{file.string()};
+  std::vector<Definition> tests;
+  Table::read_document(text, faults, [&](Table& root) {
+    root.ignore_the_rest();
+    const toml::node* list = root.find("tests");
+    if (list == nullptr) return;
+    if (!list->is_array())
+      return root.fault(*list, "each test must start with [[tests]], in double brackets");
+    for (const toml::node& node : *list->as_array())
+      root.enter(node, "the test", [&](Table& table) { read_test(table, node, own, tests); });
+  });
+  return faults.unless_any(std::move(tests));
+}
+
+}  // namespace kiln::test_suite

@@ -1,0 +1,131 @@
+// Expectations that need no drawing: reflection, and errors.
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "engine/scene/description/spelling.hpp"
+#include "engine/testing/checks.hpp"
+
+namespace kiln::test_suite {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// A reflection under the keys of `kiln reflect --json`, with the items of each list under their names.
+class FactSheet {
+ public:
+  explicit FactSheet(const Reflection& shader) {
+    put("entry_point", shader.entry_point);
+    put("stage", to_string(shader.stage));
+    put("spirv", to_string(shader.spirv));
+    const auto [x, y, z] = shader.workgroup_size;
+    facts["workgroup_size"] = {std::to_string(x), std::to_string(y), std::to_string(z)};
+    facts["execution_modes"] = shader.execution_modes;
+    facts["required_features"] = shader.required_features;
+    facts["required_extensions"] = shader.required_extensions;
+    add_list("inputs", shader.inputs);
+    add_list("outputs", shader.outputs);
+    add_list("bindings", shader.bindings);
+    add_list("spec_constants", shader.spec_constants);
+    const PushConstants push = shader.push_constants.value_or(PushConstants{});
+    put("push_constants.name", push.name);
+    put("push_constants.offset", push.offset);
+    put("push_constants.size", push.size);
+    add_list("push_constants.members", push.members);
+  }
+
+  std::map<std::string, Words> facts;
+
+ private:
+  template <class T>
+  void put(const std::string& path, const T& value) {
+    facts[path] = {fmt::format("{}", value)};
+  }
+
+  template <class Item>
+  void add_list(const std::string& path, const std::vector<Item>& items) {
+    facts[path] = scene::names_of(items);
+    for (const Item& item : items) add(fmt::format("{}.{}.", path, item.name), item);
+  }
+
+  void add(const std::string& prefix, const InterfaceVariable& variable) {
+    put(prefix + "type", variable.type.name);
+    put(prefix + "component", variable.component);
+    put(prefix + "built_in", variable.built_in);
+    if (variable.location) put(prefix + "location", *variable.location);
+  }
+
+  void add(const std::string& prefix, const Binding& binding) {
+    put(prefix + "set", binding.set);
+    put(prefix + "binding", binding.binding);
+    put(prefix + "type", to_string(binding.type));
+    put(prefix + "count", binding.count);
+    put(prefix + "size", binding.size);
+    put(prefix + "used", binding.used);
+    put(prefix + "readable", binding.readable);
+    put(prefix + "writable", binding.writable);
+    if (binding.image) put(prefix + "image.format", binding.image->format);
+    add_list(prefix + "members", binding.members);
+  }
+
+  void add(const std::string& prefix, const Member& member) {
+    put(prefix + "type", member.type.name);
+    put(prefix + "offset", member.offset);
+    put(prefix + "size", member.size);
+    put(prefix + "matrix_stride", member.matrix_stride);
+    put(prefix + "row_major", member.row_major);
+    if (!member.array.empty()) put(prefix + "array_stride", member.array[0].stride);
+    add_list(prefix + "members", member.members);
+  }
+
+  void add(const std::string& prefix, const SpecConstant& constant) {
+    put(prefix + "id", constant.id);
+    put(prefix + "type", constant.type.name);
+  }
+};
+
+std::string spelt_words(const Words& words) {
+  std::string list;
+  for (const std::string& word : words) list += (list.empty() ? "" : ", ") + word;
+  return words.size() == 1 ? list : '[' + list + ']';
+}
+
+}  // namespace
+
+Diagnostics check_facts(const Definition& test, const Reflection& reflection) {
+  const FactSheet sheet(reflection);
+  Words paths;
+  for (const auto& [path, value] : sheet.facts) paths.push_back(path);
+  Diagnostics failures;
+  for (const Fact& fact : test.facts) {
+    const auto found = sheet.facts.find(fact.path);
+    if (found != sheet.facts.end() && found->second == fact.value) continue;
+    failures.push_back(test.failure(
+        "test-reflection",
+        found == sheet.facts.end()
+            ? fmt::format("the reflection has no '{}'{}", fact.path, scene::suggest(fact.path, paths))
+            : fmt::format("'{}' is {}, not {}", fact.path, spelt_words(found->second),
+                          spelt_words(fact.value)),
+        fact.line));
+  }
+  return failures;
+}
+
+Diagnostics check_error(const Definition& test, const Diagnostics& errors) {
+  const ErrorCheck& wanted = *test.error;
+  const auto matches = [&](const Diagnostic& error) {
+    return error.severity == Severity::error && error.message.find(wanted.text) != std::string::npos &&
+           (wanted.code.empty() || error.code == wanted.code) &&
+           (wanted.line == 0 || error.line == wanted.line) &&
+           (wanted.file.empty() || ('/' + error.file).ends_with('/' + wanted.file));
+  };
+  if (std::ranges::any_of(errors, matches)) return {};
+  Diagnostics failures{test.failure("test-error", errors.empty()
+                                                      ? "an error was expected, and there was none"
+                                                      : "none of these is the error that was expected")};
+  failures.insert(failures.end(), errors.begin(), errors.end());
+  return failures;
+}
+
+}  // namespace kiln::test_suite

@@ -1,0 +1,150 @@
+// Results as JUnit XML and as HTML.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <kiln/testing.hpp>
+
+#include "engine/scene/picture_files.hpp"
+
+namespace kiln {
+namespace {
+
+/// The bytes of the first character, or 0 unless it is UTF-8 that XML allows.
+std::size_t character_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return lead >= ' ' || lead == '\n' || lead == '\t' ? 1 : 0;
+  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+  std::uint32_t code = lead & 0x7F >> length;
+  for (const unsigned char byte : text.substr(1, length - 1)) {
+    if (byte >> 6 != 2) return 0;
+    code = code << 6 | (byte & 0x3F);
+  }
+  const bool allowed = length == 4   ? code >= 0x10000 && code <= 0x10FFFF
+                       : length == 3 ? (code >= 0x800 && code < 0xD800) || (code >= 0xE000 && code < 0xFFFE)
+                                     : true;
+  return allowed ? length : 0;
+}
+
+/// Fit for an element or an attribute, whatever bytes a file's name or a driver's message holds.
+std::string escaped(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    if (std::string_view("<>&\"'").find(text[0]) != std::string_view::npos) {
+      out += fmt::format("&#{};", static_cast<int>(text[0]));
+    } else {
+      out += length != 0 ? text.substr(0, length) : "\xEF\xBF\xBD";
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return out;
+}
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string out;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view group = bytes.substr(at, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t byte = 0; byte < group.size(); ++byte)
+      bits |= static_cast<unsigned char>(group[byte]) << (16 - 8 * byte);
+    for (std::size_t digit = 0; digit < 4; ++digit)
+      out += digit <= group.size() ? digits[bits >> (18 - 6 * digit) & 63] : '=';
+  }
+  return out;
+}
+
+std::ptrdiff_t count_failures(std::span<const TestResult> results) {
+  return std::ranges::count(results, false, &TestResult::passed);
+}
+
+std::string junit_case(const TestResult& result) {
+  const ShaderTest& test = result.test;
+  std::string xml =
+      fmt::format(R"(    <testcase name="{}" classname="kiln" file="{}" line="{}" time="{:.3f}">)",
+                  escaped(test.name), escaped(test.file.string()), test.line, result.seconds);
+  const std::string text = escaped(to_string(result.diagnostics));
+  const auto error = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+  if (error != result.diagnostics.end()) {
+    xml += fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", escaped(error->code),
+                       escaped(error->message), text);
+  } else if (!text.empty()) {
+    xml += fmt::format("<system-out>{}</system-out>", text);
+  }
+  return xml + "</testcase>\n";
+}
+
+constexpr std::string_view html_head = R"(<!DOCTYPE html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<title>Kiln test report</title>
+<style>
+  :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif; }
+  body { max-width: 75rem; margin: 2rem auto; padding: 0 1rem; }
+  details { border-left: 4px solid #2e9e5b; background: #8881; margin: .5rem 0; padding: .4rem .8rem; }
+  details.failed { border-color: #e0453a; }
+  summary { cursor: pointer; }
+  small, figcaption { opacity: .7; }
+  pre { white-space: pre-wrap; overflow-wrap: anywhere; }
+  .pictures { display: grid; grid-template-columns: repeat(3, 1fr); gap: .8rem; }
+  figure { margin: 0; }
+  img { width: 100%; image-rendering: pixelated; background: repeating-conic-gradient(#999 0 25%, #666 0 50%) 0 0 / 16px 16px; }
+</style>
+)";
+
+std::string html_figure(const Picture& picture, std::string_view caption) {
+  const Result<std::string> png = scene::encode_png(picture);
+  if (!png) return {};
+  return fmt::format(
+      R"(<figure><img alt="{0}" src="data:image/png;base64,{1}"><figcaption>{0}, {2}&times;{3}</figcaption></figure>)",
+      caption, base64(*png), picture.width, picture.height);
+}
+
+std::string html_case(const TestResult& result) {
+  return fmt::format(
+      "<details{}><summary><b>{}</b> {} <small>in {:.2f} s</small></summary>\n<small>{}:{} &nbsp; "
+      "{}</small>\n"
+      "<pre>{}</pre>\n<div class=\"pictures\">{}{}{}</div></details>\n",
+      result.passed() ? "" : " class=\"failed\" open", escaped(result.test.name),
+      result.passed() ? "passed" : "failed", result.seconds, escaped(result.test.file.string()),
+      result.test.line, escaped(result.driver), escaped(to_string(result.diagnostics)),
+      html_figure(result.expected, "Expected"), html_figure(result.actual, "Actual"),
+      html_figure(result.difference, "Difference"));
+}
+
+}  // namespace
+
+std::string junit_report(std::span<const TestResult> results) {
+  std::string cases;
+  double seconds = 0;
+  for (const TestResult& result : results) {
+    cases += junit_case(result);
+    seconds += result.seconds;
+  }
+  const std::string totals = fmt::format(R"(name="kiln" tests="{}" failures="{}" errors="0" time="{:.3f}")",
+                                         results.size(), count_failures(results), seconds);
+  return fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} skipped=\"0\">\n"
+      "{1}  </testsuite>\n</testsuites>\n",
+      totals, cases);
+}
+
+std::string html_report(std::span<const TestResult> results) {
+  const std::ptrdiff_t failures = count_failures(results);
+  std::string html = fmt::format(
+      "{}<h1>{} passed, {} failed</h1>\n<p>In a difference, yellow marks pixels beyond the tolerance, and "
+      "red "
+      "what is beyond the perceptual one.</p>\n",
+      html_head, std::ssize(results) - failures, failures);
+  for (const bool passed : {false, true}) {
+    for (const TestResult& result : results) {
+      if (result.passed() == passed) html += html_case(result);
+    }
+  }
+  return html + "</html>\n";
+}
+
+}  // namespace kiln

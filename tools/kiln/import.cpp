@@ -1,0 +1,123 @@
+// kiln import: a Shadertoy export to editable files and a kiln.toml.
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "engine/scene/description/toy_scene.hpp"
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
+#include "tools/kiln/command.hpp"
+
+namespace kiln::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Everything is gathered first, so that a refusal leaves nothing half written.
+struct Unpacked {
+  std::map<fs::path, std::string> files;
+  Diagnostics warnings;
+};
+
+/// A link that leads nowhere is in the way too.
+bool is_taken(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(fs::symlink_status(path, error));
+}
+
+std::string folder_name_for(const glsl::ToyExport& toy) {
+  constexpr std::size_t longest = 60;
+  std::string name;
+  for (const unsigned char letter : toy.title.substr(0, longest)) {
+    if (std::isalnum(letter) != 0) name += static_cast<char>(std::tolower(letter));
+    if (std::isalnum(letter) == 0 && !name.empty() && !name.ends_with('-')) name += '-';
+  }
+  if (name.ends_with('-')) name.pop_back();
+  return name.empty() ? "shader" : name;
+}
+
+void unpack(const glsl::ToyExport& toy, const fs::path& from, const fs::path& to, Unpacked& unpacked) {
+  const scene::ToyScene scene = scene::toy_scene(toy, from);
+  unpacked.warnings.insert(unpacked.warnings.end(), toy.warnings.begin(), toy.warnings.end());
+  unpacked.files[to / "kiln.toml"] = scene.toml;
+  if (!toy.common.empty()) unpacked.files[to / glsl::toy_common_file] = toy.common;
+  for (const glsl::ToyPass& pass : toy.passes)
+    unpacked.files[to / (pass.name + ".glsl")] = glsl::pass_heading(toy, pass) + pass.code;
+  for (const fs::path& texture : scene.textures) {
+    if (is_taken(to / texture)) continue;
+    if (Result<std::string> bytes = read_file(from / texture)) {
+      unpacked.files.emplace(to / texture, std::move(*bytes));
+      continue;
+    }
+    unpacked.warnings.push_back(
+        {Severity::warning, "texture-missing",
+         "an export does not hold its textures: put this one here, or a stand-in is drawn",
+         (to / texture).string()});
+  }
+}
+
+Result<Unpacked> unpack_export(const fs::path& file, const fs::path& folder) {
+  KILN_TRY(const std::string text, read_file(file));
+  KILN_TRY(const std::vector<glsl::ToyExport> toys, glsl::parse_export(text, file));
+  Unpacked unpacked;
+  for (const glsl::ToyExport& toy : toys) {
+    fs::path to = toys.size() == 1 ? folder : folder / folder_name_for(toy);
+    for (int copy = 2; unpacked.files.contains(to / "kiln.toml"); ++copy)
+      to = folder / fmt::format("{}-{}", folder_name_for(toy), copy);
+    unpack(toy, file.parent_path(), to, unpacked);
+  }
+  return unpacked;
+}
+
+Result<void> write_new_files(const std::map<fs::path, std::string>& files) {
+  for (const auto& [path, bytes] : files) {
+    if (is_taken(path))
+      return fail("file-exists", "it exists already, so nothing was written: give another folder with -o",
+                  path.string());
+  }
+  for (const auto& [path, bytes] : files) {
+    // If this fails, so does the write, which says why.
+    std::error_code ignored;
+    fs::create_directories(path.parent_path(), ignored);
+    KILN_CHECK(write_file(path, bytes));
+  }
+  return {};
+}
+
+class ImportCommand : public Command {
+ public:
+  Description describe() override {
+    return {.name = "import",
+            .summary = "Unpack a Shadertoy export into editable files and a kiln.toml",
+            .footer =
+                "It overwrites nothing. An export of several shaders gets a folder for each.\n\n"
+                "Example:\n  kiln import ripples.json && kiln live ripples",
+            .arguments = {
+                {"input", "IN.json", "An export from Shadertoy's API or from the browser", &input_, true},
+                {"-o,--output", "DIR", "The folder to fill (default: the input's name)", &output_}}};
+  }
+
+  Exit run(const CompileOptions& /*options*/) override {
+    const Result<Unpacked> unpacked =
+        unpack_export(input_, output_.empty() ? fs::path(input_).stem() : fs::path(output_));
+    if (!unpacked) return failure(unpacked.error());
+    if (const Result<void> written = write_new_files(unpacked->files); !written)
+      return failure(written.error());
+    report(unpacked->warnings);
+    std::string listing;
+    for (const auto& [path, bytes] : unpacked->files) listing += path.string() + '\n';
+    return print(listing);
+  }
+
+ private:
+  std::string input_;
+  std::string output_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_import_command() { return std::make_unique<ImportCommand>(); }
+
+}  // namespace kiln::cli

@@ -1,0 +1,142 @@
+// kiln test: runs the tests that stand in kiln.toml files.
+#include <algorithm>
+#include <cstdlib>
+
+#include <fmt/core.h>
+#include <fnmatch.h>
+
+#include <kiln/testing.hpp>
+
+#include "shadergen/base/files.hpp"
+#include "tools/kiln/command.hpp"
+
+namespace kiln::cli {
+namespace {
+
+/// A pattern matches any part of a name.
+bool matches_any(const std::vector<std::string>& patterns, const std::string& name) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return fnmatch(('*' + pattern + '*').c_str(), name.c_str(), 0) == 0;
+  });
+}
+
+class TestCommand : public Command {
+ public:
+  Description describe() override {
+    return {
+        .name = "test",
+        .summary = "Run the tests in kiln.toml files, with no display",
+        .footer =
+            "Examples:\n"
+            "  kiln test shaders --junit junit.xml --html report.html\n"
+            "  kiln test shaders --filter 'water/*' --update",
+        .arguments = {
+            {"input", "DIR", "A kiln.toml, or a folder to search for them (default: .)", &place_},
+            {"--update", "", "Write the references instead of comparing with them", &options_.update},
+            {"--filter", "PATTERN", "Run only the tests with this in their names; * and ? are wildcards",
+             &filters_},
+            {"--exclude", "PATTERN", "Leave such tests out", &exclusions_},
+            {"--only", "NAME", "Run the test with exactly this name", &only_},
+            {"--list", "", "Print the names, and run nothing", &list_},
+            {"--junit", "OUT.xml", "Write a JUnit report", &junit_},
+            {"--html", "OUT.html", "Write a report with pictures", &html_},
+            {"--verbose", "", "Print what each comparison measured", &verbose_},
+            {"-j,--jobs", "N", "Tests to run at once (default: 1)", &isolation_.jobs},
+            {"--timeout", "SECONDS", "For each test that states none (default: 120)", &isolation_.timeout},
+            {"--device", "NAME", "Part of a Vulkan device's name (default: the most capable)",
+             &options_.device},
+            {"--no-validation", "", "Run without the Vulkan validation layer", &unvalidated_}}};
+  }
+
+  Exit run(const CompileOptions& options) override {
+    constexpr std::uint32_t most_jobs = 256;
+    if (!(isolation_.timeout > 0)) return misuse("--timeout must be above 0");
+    if (isolation_.jobs == 0 || isolation_.jobs > most_jobs)
+      return misuse(fmt::format("-j must be from 1 to {}", most_jobs));
+    const std::vector<ShaderTest> tests = chosen_tests();
+    if (tests.empty())
+      return failure({{.code = "test-none", .message = "no test passes the filters", .file = place_}});
+    if (list_) return list(tests);
+
+    options_.compile = options;
+    options_.keep_pictures = !html_.empty();
+    if (const char* validate = std::getenv("KILN_VALIDATE");
+        validate != nullptr && std::string_view(validate) == "1")
+      options_.validation = Validation::required;
+    if (unvalidated_) options_.validation = Validation::off;
+    isolation_.on_result = [this](const TestResult& result) { announce(result); };
+    return conclude(run_isolated(tests, options_, isolation_));
+  }
+
+ private:
+  /// A file that cannot be read may hold what a filter asks for, so its failure always stays.
+  [[nodiscard]] std::vector<ShaderTest> chosen_tests() const {
+    std::vector<ShaderTest> tests = find_tests(place_);
+    std::erase_if(tests, [&](const ShaderTest& test) {
+      if (matches_any(exclusions_, test.name)) return true;
+      if (!only_.empty() && test.line != 0) return test.name != only_;
+      return test.line != 0 && !filters_.empty() && !matches_any(filters_, test.name);
+    });
+    return tests;
+  }
+
+  static Exit list(const std::vector<ShaderTest>& tests) {
+    std::string names;
+    Diagnostics faults;
+    for (const ShaderTest& test : tests) {
+      if (test.line != 0) {
+        names += test.name + '\n';
+        continue;
+      }
+      const Diagnostics cause = TestRunner().run(test).diagnostics;
+      faults.insert(faults.end(), cause.begin(), cause.end());
+    }
+    const Exit printed = print(names);
+    return faults.empty() ? printed : failure(faults);
+  }
+
+  void announce(const TestResult& result) {
+    // The summary fails too, if printing does.
+    (void)print(fmt::format("{} {} ({:.2f} s)\n", result.passed() ? "pass" : "FAIL", result.test.name,
+                            result.seconds));
+    for (const Diagnostic& diagnostic : result.diagnostics) {
+      if (verbose_ || diagnostic.code != "test-compared") report({diagnostic});
+    }
+  }
+
+  [[nodiscard]] Exit conclude(const std::vector<TestResult>& results) const {
+    const auto failed = std::ranges::count(results, false, &TestResult::passed);
+    Exit exit = print(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
+    for (const auto& [file, format] : {std::pair(junit_, &junit_report), std::pair(html_, &html_report)}) {
+      if (file.empty()) continue;
+      // If this fails, so does the write, which says why.
+      std::error_code ignored;
+      std::filesystem::create_directories(std::filesystem::path(file).parent_path(), ignored);
+      if (const Result<void> written = write_file(file, format(results)); !written)
+        exit = failure(written.error());
+    }
+    const auto lacks_device = [](const TestResult& result) {
+      return std::ranges::count(result.diagnostics, "no-device", &Diagnostic::code) != 0;
+    };
+    if (std::ranges::any_of(results, lacks_device)) return Exit::no_device;
+    return failed != 0 ? Exit::fault : exit;
+  }
+
+  std::string place_ = ".";
+  std::vector<std::string> filters_;
+  std::vector<std::string> exclusions_;
+  std::string only_;
+  std::string junit_;
+  std::string html_;
+  bool list_ = false;
+  bool verbose_ = false;
+  bool unvalidated_ = false;
+  TestOptions options_;
+  Isolation isolation_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_test_command() { return std::make_unique<TestCommand>(); }
+
+}  // namespace kiln::cli
