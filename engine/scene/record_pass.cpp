@@ -190,6 +190,7 @@ class Run {
 
   /// Each source of values wins over the one before.
   void fill_block(std::string_view name, std::span<const Member> members, std::span<std::byte> bytes) {
+    apply_defaults(status_.shaders, members, bytes);
     frame_.automatic.fill(members, view_, bytes);
     pass_.given.apply(name, members, bytes);
     pass_.pipeline->tweaks().apply(name, members, bytes);
