@@ -35,8 +35,16 @@ layout(location = 0) out vec4 kiln_colour;
 constexpr std::string_view old_uniform_names =
     "float iGlobalTime = iTime, iGlobalDelta = iTimeDelta; int iGlobalFrame = iFrame;\n";
 
-Result<std::string> preprocess_toy(const Input& input) {
-  std::string text(input.text);
+/// Short shaders make mainImage a macro, which the site's `main` expands.
+constexpr std::string_view macro_entry = R"(#ifdef mainImage
+void kiln_macro(out vec4 kiln_out, vec2 kiln_in) { mainImage(kiln_out, kiln_in); }
+#undef mainImage
+void mainImage(out vec4 kiln_out, vec2 kiln_in) { kiln_macro(kiln_out, kiln_in); }
+#endif
+)";
+
+Result<std::string> preprocess_toy(const Input& input, std::string_view ending = {}) {
+  std::string text = std::string(input.text).append(ending);
   if (input.sources.main().outline.version) replace_directive(text, outline_of(text).version, "");
   // The preprocessor's output starts with lines of its own, so ours must be numbered afresh.
   text.insert(0, fmt::format("#line 1 \"{}\"\n", input.sources.main().label));
@@ -176,6 +184,7 @@ void restore_toy_messages(Diagnostics& diagnostics) {
 
 Result<Translation> compile_shadertoy(const Input& input, const Target& target) {
   Result<std::string> expanded = preprocess_toy(input);
+  if (expanded && !outline_of(*expanded).has_main_image) expanded = preprocess_toy(input, macro_entry);
   if (!expanded) return errors_of(expanded);
   ToySource source = tokenize_toy(*expanded);
   edit_declarations(source);

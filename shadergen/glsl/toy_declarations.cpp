@@ -151,7 +151,7 @@ class DeclarationEditor {
     const TokenRange qualifiers{start, after_qualifiers(start)};
     const TokenRange type = read_type(qualifiers.end);
     if (type.empty() || !is_name(type.end)) return std::max(after_[start], type.end);
-    if (token(type.end + 1).is('(')) return function(start, type.end);
+    if (token(type.end + 1).is('(')) return function(start, type);
     if (has_word(qualifiers, "uniform")) return uniforms(qualifiers, type);
 
     // An output is left over from a `main` of the user's own, which never runs.
@@ -189,7 +189,8 @@ class DeclarationEditor {
     if (is_toy_uniform(name) && is_digit(name.back())) source_.channel_types[name.back() - '0'] = type;
   }
 
-  std::size_t function(std::size_t start, std::size_t name) {
+  std::size_t function(std::size_t start, TokenRange result) {
+    const std::size_t name = result.end;
     source_.callables.insert(token(name).text);
     const TokenRange header{start, after_[name + 1]};
     if (!token(header.end).is('{')) return header.end;
@@ -205,7 +206,16 @@ class DeclarationEditor {
     if (token(name).text == entry_) add_main(header, parameters);
     const std::size_t end = after_[header.end];
     for (std::size_t at = header.end + 1; at < end;) at = local_declaration(at);
+    if (token(result.begin).text != "void" && has_word({header.end, end}, "return"))
+      return_zero(result, end - 1);
     return end;
+  }
+
+  /// For a function that runs off its end, whose result SPIR-V would leave undefined.
+  void return_zero(TokenRange type, std::size_t brace) {
+    if (!token(brace).is('}') || !(token(brace - 1).is(';') || token(brace - 1).is('}'))) return;
+    const std::string zero = declare_zero({type, type.end, {}}, brace);
+    insert(brace, "return " + zero + ";");
   }
 
   /// `main` goes on the entry's own line, so that is where a wrong signature is reported.
@@ -250,18 +260,25 @@ class DeclarationEditor {
     }
     const std::string twin = fmt::format(" kiln_zero_{}", twins_++);
     insert(declarator.name, twin, declarator.dimensions);
-    insert(declarator.name, "={},");
+    // In `light light;`, glslang takes the name for a type unless it follows one.
+    const bool hides_type = token(declarator.name).text == token(declarator.type.begin).text;
+    insert(declarator.name, hides_type ? "={};" : "={},", hides_type ? declarator.type : TokenRange{});
+    insert(declarator.name, " ");
     insert(declarator.dimensions.end, "=" + twin);
   }
 
+  /// An expression for a zero of the declarator's type, with any declaration that it needs put at `place`.
+  std::string declare_zero(const Declarator& declarator, std::size_t place) {
+    if (has_plain_constructor(declarator)) return fmt::format("{}(0)", token(declarator.type.begin).text);
+    std::string twin = fmt::format(" kiln_zero_{}", twins_++);
+    insert(place, "", declarator.type);
+    insert(place, twin, declarator.dimensions);
+    insert(place, "={};");
+    return twin;
+  }
+
   void zero_parameter(const Declarator& declarator, std::size_t body) {
-    std::string zero = fmt::format("{}(0)", token(declarator.type.begin).text);
-    if (!has_plain_constructor(declarator)) {
-      zero = fmt::format(" kiln_zero_{}", twins_++);
-      insert(body, "", declarator.type);
-      insert(body, zero, declarator.dimensions);
-      insert(body, "={};");
-    }
+    const std::string zero = declare_zero(declarator, body);
     insert(body, "", {declarator.name, declarator.name + 1});
     insert(body, "=" + zero + ";");
   }

@@ -70,6 +70,9 @@ TEST(Shadertoy, RunsAsWebGlWould) {
        "y; }",
        "LOOP(iTime) LOOP(iTime) c.r += f(1.);", 9},
       {"", "for (int i; i < int(iTime); i++) switch (i) { default: float x; x++; c.r += x; }", 3},
+      {"struct light { float a; }; light f(float x) { if (x > 9.) return light(1.); }"
+       "float g(float x) { if (x > 9.) { return 1.; } }",
+       "light light; c.r = light.a + f(iTime).a + g(iTime) + 1.;", 1},
       {"float g, h[2]; struct S { vec2 v; } s;", "c.r = ++g + ++h[1] + ++s.v.y;", 3},
       {"struct S { float a; }; void f(out float x, out S s, out float[2] y, out highp float z[2], inout "
        "float w)"
@@ -111,6 +114,7 @@ TEST(Shadertoy, RunsAsWebGlWould) {
     const std::string source = fmt::format("{}\nvoid mainImage(out vec4 c, vec2 p) {{ {} }}", globals, body);
     EXPECT_EQ(draw(source)[0], red) << source;
   }
+  EXPECT_EQ(draw("#define mainImage(c, p) float i; c.r += p.x + iTime + i")[0], 3.5F);
 }
 
 TEST(Shadertoy, LaterKeywordsAreOrdinaryNames) {
