@@ -117,12 +117,9 @@ class Expectations(Suite):
         ], "passes = [{ fragment = 'flat.frag', defines.SHADE = 'vec4(0)' }]")
 
     def test_a_validation_message_fails_its_test_alone(self):
-        self.write("a.frag", "#version 450\nlayout(location = 0) out vec4 c; void main() { c = vec4(1); }")
-        self.write("a.vert", "#version 450\nlayout(location = 200) out vec4 v; void main() { v = vec4(1); }")
-        self.expect(
-            [("size = [1, 1]", "vulkan-validation"), (RED_TEST, None)],
-            "passes = [{ vertex = 'a.vert', fragment = 'a.frag', vertices = 3 }]",
-        )
+        # More shared memory than the device states, though it copes.
+        self.write("a.comp", "#version 450\nshared float big[9000]; void main() { big[gl_WorkGroupID.x] = 1; }")
+        self.expect([("shader = 'a.comp'", "vulkan-validation"), (RED_TEST, None)])
 
 
 class Runs(Suite):
