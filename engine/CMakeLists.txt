@@ -20,6 +20,6 @@ target_include_directories(kiln_engine SYSTEM PUBLIC ${KILN_VULKAN_INCLUDE_DIR})
 target_compile_definitions(kiln_engine PRIVATE VK_NO_PROTOTYPES)
 target_link_libraries(kiln_engine PUBLIC kiln::shadergen PRIVATE fmt::fmt PkgConfig::libuv PkgConfig::xxhash Threads::Threads)
 
-foreach(part gpu reload scene inspector app)
+foreach(part gpu reload scene inspector app testing)
   add_subdirectory(${part})
 endforeach()

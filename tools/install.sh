@@ -12,6 +12,7 @@ packages=(
   libcli11-dev libexpected-dev libfmt-dev nlohmann-json3-dev
 )
 test_packages=(
+  libegl1 libgles2 libgl1-mesa-dri
   vulkan-validationlayers glslc libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
   python3 python3-pil xvfb xauth xdotool openbox parallel make
 )

@@ -1,3 +1,3 @@
-foreach(part gpu reload scene app)
+foreach(part gpu reload scene app testing)
   add_subdirectory(${part})
 endforeach()

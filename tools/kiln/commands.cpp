@@ -11,6 +11,8 @@ namespace kiln::cli {
 // Each is defined in the file of its name.
 std::unique_ptr<Command> make_live_command();
 std::unique_ptr<Command> make_render_command();
+std::unique_ptr<Command> make_test_command();
+std::unique_ptr<Command> make_import_command();
 std::unique_ptr<Command> make_compile_command();
 std::unique_ptr<Command> make_reflect_command();
 std::unique_ptr<Command> make_check_command();
@@ -20,6 +22,8 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_live_command());
   commands.push_back(make_render_command());
+  commands.push_back(make_test_command());
+  commands.push_back(make_import_command());
   commands.push_back(make_compile_command());
   commands.push_back(make_reflect_command());
   commands.push_back(make_check_command());
