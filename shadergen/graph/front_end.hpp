@@ -1,0 +1,17 @@
+// What compiling and baking a file need of graphs.
+#pragma once
+
+#include <kiln/graph.hpp>
+
+namespace kiln::graph {
+
+/// Whether the name ends in .graph.json, in any letter case.
+[[nodiscard]] bool is_graph_file(const std::filesystem::path& file);
+
+/// These two note every subgraph that they read or miss in `record`.
+[[nodiscard]] Result<Code> translate(const std::filesystem::path& file, std::string_view text,
+                                     const CompileOptions& options, Compilation& record);
+[[nodiscard]] Result<std::vector<Switch>> switches_of(const std::filesystem::path& file,
+                                                      const CompileOptions& options, Compilation& record);
+
+}  // namespace kiln::graph
