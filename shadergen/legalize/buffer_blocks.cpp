@@ -126,6 +126,8 @@ class BufferMover {
     if (source == Op::Undef || source == Op::ConstantNull) {
       const Id type = moved_type(index_.type_of(flow.to));
       edit_.set_word(flow.user, flow.at, source == Op::Undef ? edit_.undefined(type) : edit_.null(type));
+      // There is no such thing as a null pointer into a uniform block.
+      if (source == Op::ConstantNull) edit_.remove(index_.definition(from));
     } else {
       job_.report(buffer_block_mixed, flow.to,
                   "{0} may point into a uniform block or a storage buffer, which from SPIR-V 1.4 are "
