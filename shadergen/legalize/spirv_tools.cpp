@@ -25,18 +25,6 @@ spv_target_env tools_environment(const Target& target) {
 
 Instructions body_of(Words words) { return {words.subspan(header_words)}; }
 
-/// Old tools cannot even parse a module whose source language they do not know, such as Slang.
-std::vector<Word> without_new_languages(Words words) {
-  std::vector<Word> copy(words.begin(), words.end());
-  for (const Instruction instruction : body_of(words)) {
-    if (instruction.op() == Op::Function) break;
-    if (instruction.op() == Op::Source && instruction.as<SourceLanguage>(1) > SourceLanguage::HLSL) {
-      copy[static_cast<std::size_t>(instruction.data() - words.data()) + 1] = word(SourceLanguage::Unknown);
-    }
-  }
-  return copy;
-}
-
 struct ToolsVerdict {
   spv_result_t result = SPV_SUCCESS;
   std::string error;
@@ -84,6 +72,17 @@ std::string vuid_in(const std::string& message) {
 }
 
 }  // namespace
+
+std::vector<Word> without_new_languages(Words words) {
+  std::vector<Word> copy(words.begin(), words.end());
+  for (const Instruction instruction : body_of(words)) {
+    if (instruction.op() == Op::Function) break;
+    if (instruction.op() == Op::Source && instruction.as<SourceLanguage>(1) > SourceLanguage::HLSL) {
+      copy[static_cast<std::size_t>(instruction.data() - words.data()) + 1] = word(SourceLanguage::Unknown);
+    }
+  }
+  return copy;
+}
 
 std::optional<Finding> validate(Words words, const Target& target, Provenance provenance) {
   const LayoutRules layout = layout_rules(target);

@@ -8,6 +8,9 @@
 
 namespace kiln {
 
+/// Old tools cannot even parse a module whose source language they do not know, such as Slang.
+[[nodiscard]] std::vector<spirv::Word> without_new_languages(spirv::Words words);
+
 /// The validator's verdict on words that have passed spirv::parse: nothing, an error, or a warning that the
 /// module declares something newer than the validator and went unchecked.
 [[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,

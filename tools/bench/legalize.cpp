@@ -10,6 +10,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/legalize/spirv_tools.hpp"
 
 namespace {
 
@@ -24,7 +25,11 @@ std::vector<Binary> load_valid(const std::filesystem::path& folder, const spvtoo
   std::vector<Binary> binaries;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
     if (entry.path().extension() != ".spv") continue;
-    Result<Binary> words = read_file(entry.path()).and_then(spirv::to_words);
+    Result<Binary> words =
+        read_file(entry.path())
+            .and_then(spirv::to_words)
+            .and_then(spirv::parse)
+            .map([](const spirv::Module& module) { return without_new_languages(module.words()); });
     if (words && tools.Validate(*words)) {
       binaries.push_back(std::move(*words));
     } else {
