@@ -7,6 +7,6 @@ target_link_libraries(kiln_shadergen
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
-foreach(part base spirv target legalize layout builder glsl reflect instrument compile)
+foreach(part base spirv target legalize layout builder graph glsl reflect instrument compile)
   add_subdirectory(${part})
 endforeach()

@@ -10,6 +10,7 @@
 #include "engine/scene/geometry.hpp"
 #include "engine/scene/textures.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/graph/front_end.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -74,6 +75,7 @@ class Loader {
   Result<Description> look_at_shader() {
     const fs::path& file = request_.file;
     const std::string extension = fold_name(file.extension().string());
+    if (graph::is_graph_file(file)) return look_at_graph();
     if (extension == ".comp") return lone_description(file, PassKind::compute);
     if (extension == ".frag") return lone_description(file, PassKind::full_screen);
 
@@ -95,6 +97,15 @@ class Loader {
           file.string());
     }
     return lone_description(file, computes ? PassKind::compute : PassKind::full_screen);
+  }
+
+  Result<Description> look_at_graph() {
+    KILN_TRY(const std::string text, read(request_.file));
+    KILN_TRY(const graph::Graph graph, graph::parse(text, request_.file));
+    const PassKind kind = graph.kind == graph::Kind::compute   ? PassKind::compute
+                          : graph.kind == graph::Kind::surface ? PassKind::draw
+                                                               : PassKind::full_screen;
+    return lone_description(request_.file, kind);
   }
 
   Result<SavedValues> read_saved_values() {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/graph.hpp>
+
 #include "engine/scene/geometry.hpp"
 #include "engine/scene/interface.hpp"
 
@@ -94,8 +96,14 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     handle_ = runtime.compute(key_.files[0], std::move(options));
     return;
   }
+  std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
+  if (pass.has_surface_vertices) {
+    // Without it the pipeline is refused for lacking the stage.
+    if (Result<Shader> vertex = graph::surface_vertex_shader(runtime.target()))
+      stages.emplace(stages.begin(), std::move(*vertex));
+  }
   handle_ = runtime.graphics(
-      {.stages = {key_.files.begin(), key_.files.end()},
+      {.stages = std::move(stages),
        .colour_formats = key_.colour_formats,
        .depth_format = key_.depth_format,
        .create = [&vk, key = key_](

@@ -112,7 +112,7 @@ class Planner {
   /// The runtime has checked that the stages make a pipeline, and given a lone fragment shader its vertices.
   void check_stages() {
     if (pass_.kind == PassKind::compute) return;
-    const bool wants_fragment = pass_.kind == PassKind::full_screen || pass_.shaders.size() == 2;
+    const bool wants_fragment = pass_.kind == PassKind::full_screen || shaders_.size() == 2;
     const Stage wanted = wants_fragment ? Stage::fragment : Stage::vertex;
     const Stage found = shaders_.back().reflection.stage;
     if (found == wanted) return;
@@ -273,7 +273,8 @@ class Planner {
       return follow(slot, *link);
     if (binding.type == DescriptorType::sampler)
       return Descriptor{.sampling = {Filter::mipmap, Wrap::repeat}};
-    if (scene_.lone || std::ranges::count(toy_channels, binding.name) != 0) return stand_in(slot, element);
+    if (scene_.lone || pass_.takes_stand_ins || std::ranges::count(toy_channels, binding.name) != 0)
+      return stand_in(slot, element);
 
     const std::string_view kind = slot.is_buffer() ? "buffer" : "image";
     refuse_binding(binding, "scene-unknown-name",

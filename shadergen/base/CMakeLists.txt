@@ -1,1 +1,1 @@
-target_sources(kiln_shadergen PRIVATE files.cpp names.cpp result.cpp)
+target_sources(kiln_shadergen PRIVATE files.cpp names.cpp result.cpp spelling.cpp)

@@ -8,6 +8,7 @@
 #include "shadergen/compile/strip.hpp"
 #include "shadergen/glsl/front_end.hpp"
 #include "shadergen/glsl/toy_export.hpp"
+#include "shadergen/graph/front_end.hpp"
 
 namespace kiln {
 namespace {
@@ -28,6 +29,13 @@ Result<Draft> glsl_draft(Result<glsl::Translation> translation, Stopwatch& stopw
                .provenance = Provenance::compiled,
                .warnings = std::move(translation->warnings),
                .upside_down = translation->upside_down};
+}
+
+Result<Draft> graph_draft(Result<graph::Code> code, Stopwatch& stopwatch) {
+  stopwatch.lap("graph");
+  if (!code) return errors_of(code);
+  return Draft{
+      .words = std::move(code->words), .provenance = Provenance::compiled, .hints = std::move(code->hints)};
 }
 
 }  // namespace
@@ -66,6 +74,8 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
                   "Kiln takes HLSL and Slang as SPIR-V: compile the file to a .spv first, or name a compiler "
                   "for it in a kiln.toml");
     case SourceKind::json:
+      if (graph::is_graph_file(file))
+        return graph_draft(graph::translate(file, *bytes, options, record), stopwatch);
       return glsl_draft(glsl::compile_export(file, *bytes, options), stopwatch);
     case SourceKind::glsl:
       break;
@@ -83,6 +93,7 @@ Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
                   {.target = options.target, .entry_point = options.entry_point, .stage = options.stage},
                   {.provenance = draft.provenance, .optimize = options.optimize, .stopwatch = &stopwatch}));
   shader.upside_down = draft.upside_down;
+  shader.hints = draft.hints;
   if (options.strip) shader.words = without_debug_text(shader.words);
   return shader;
 }

@@ -14,6 +14,7 @@ struct Draft {
   Provenance provenance = Provenance::foreign;
   Diagnostics warnings;
   bool upside_down = false;
+  std::vector<ParameterHint> hints;
 };
 
 /// With its dot.

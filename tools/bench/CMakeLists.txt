@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(kiln-bench emit.cpp)
+add_executable(kiln-bench emit.cpp graph.cpp)
 target_include_directories(kiln-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln-bench PRIVATE kiln::shadergen benchmark::benchmark_main fmt::fmt
                       glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)

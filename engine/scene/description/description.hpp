@@ -135,6 +135,11 @@ struct PassSpec {
   Schedule schedule = Schedule::always;
   std::uint32_t repeat = 1;
 
+  /// It draws a mesh with no vertex shader of its own, and so gets graph::surface_vertex_shader.
+  bool has_surface_vertices = false;
+  /// A binding that the scene has no resource for gets a stand-in, as a lone shader's do.
+  bool takes_stand_ins = false;
+
   /// Absent: the size of what the pass writes.
   std::optional<Count> threads;
 
@@ -182,7 +187,7 @@ struct Description {
 /// Reports every fault that it finds. `file` is only named, not read.
 [[nodiscard]] Result<Description> parse_description(std::string_view text, const std::filesystem::path& file);
 
-/// The scene of one fragment or compute shader.
+/// The scene of one fragment or compute shader. A draw puts the fragment shader on a sphere.
 [[nodiscard]] Description lone_description(const std::filesystem::path& shader, PassKind kind);
 
 /// Whether a texture's file holds a volume, in Shadertoy's format.

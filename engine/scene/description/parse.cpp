@@ -178,7 +178,8 @@ void read_pass(Table& table, const toml::node& node, PassSpec& pass) {
   }
   read_attachments(table, pass);
   table.forbid({"threads"}, "to a pass without a 'compute' shader");
-  if (table.has("vertex")) {
+  pass.has_surface_vertices = table.has("mesh") && table.has("fragment") && !table.has("vertex");
+  if (table.has("vertex") || pass.has_surface_vertices) {
     pass.kind = PassKind::draw;
     read_geometry(table, node, pass);
   } else {
@@ -243,6 +244,13 @@ Description lone_description(const fs::path& shader, PassKind kind) {
   if (kind != PassKind::compute) {
     scene.images.push_back({.name = std::string(picture_name), .format = "rgba8"});
     pass.targets.push_back({std::string(picture_name)});
+  }
+  if (kind == PassKind::draw) {
+    // A sphere is convex, so culling does a depth test's work.
+    pass.mesh = {"sphere"};
+    pass.state.cull = Cull::back;
+    pass.has_surface_vertices = true;
+    pass.clear_colour = {0.06F, 0.06F, 0.08F, 1};
   }
   scene.passes.push_back(std::move(pass));
   return scene;

@@ -1,4 +1,6 @@
 // The parts of a scene that need no device.
+#include "shadergen/base/files.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -9,7 +11,6 @@
 #include "engine/scene/geometry.hpp"
 #include "engine/scene/migration.hpp"
 #include "engine/scene/textures.hpp"
-#include "shadergen/base/files.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -38,16 +39,18 @@ TEST(Description, AFaultHasItsLineAndTheNearestName) {
       {"version = 1\n[images.a]\nfile = 'a.png'\nscale = 2", 4, "scene-value", "an image from a file"},
       {"version = 1\n[images.a]\n[buffers.a]", 3, "scene-value", "both an image and a buffer"},
       {"version = 1\n[[passes]]\nname = 'a'", 2, "scene-value", "needs a 'fragment'"},
-      {"version = 1\nshaders.blur.file = 'b.frag'\n[[passes]]\nfragment = 'blurr'", 4, "scene-unknown-name", "'blur'?"},
+      {"version = 1\nshaders.blur.file = 'b.frag'\n[[passes]]\nfragment = 'blurr'", 4, "scene-unknown-name",
+       "'blur'?"},
       {"version = 1\n" + std::string(9000, 'a'), 2, "scene-limit", "longer"},
       {pass + "target = 'a'", 4, "scene-unknown-key", "did you mean 'targets'?"},
-      {pass + "targets = [\n'picture',\n'hrd']\n[images.hdr]", 6, "scene-unknown-name", "did you mean 'hdr'?"},
+      {pass + "targets = [\n'picture',\n'hrd']\n[images.hdr]", 6, "scene-unknown-name",
+       "did you mean 'hdr'?"},
       {pass + "targets = ['picture', 'a']\n[images.a]\nscale = 2", 4, "scene-value", "the same 'size'"},
       {pass + "targets = []", 2, "scene-value", "'depth'"},
       {pass + "depth = 'picture'", 4, "scene-value", "needs format"},
       {pass + "bind.a = 'picture.prevous'", 4, "scene-unknown-name", "did you mean 'picture.previous'?"},
       {pass + "blend = 'screen'", 4, "scene-unknown-name", "the choices are"},
-      {pass + "mesh = 'cube'", 4, "scene-value", "without a 'vertex' shader"},
+      {pass + "cull = 'back'", 4, "scene-value", "without a 'vertex' shader"},
       {pass + "vertex = 'a.vert'\nmesh = 'spere'", 5, "scene-unknown-name", "did you mean 'sphere'?"},
       {pass + "parameters.tint = '1'", 4, "scene-value", "'tint' must be a number"}};
   for (const Case& wrong : cases) {
@@ -59,11 +62,11 @@ TEST(Description, AFaultHasItsLineAndTheNearestName) {
 }
 
 TEST(Description, NamesPathsAndDefinesAreCompleted) {
-  const Description scene = must(parse_description(
-      "\xEF\xBB\xBFversion = 1\r\nparameters.sun.colour = [[1, 2], [true]]\r\n"
-      "shaders.s = { file = 'é b.frag', defines = { A = 1, B = 2.0, C = true } }\r\n"
-      "passes = [{ fragment = 's', defines.A = 'x' }, { fragment = 's' }]\r\n",
-      "here/kiln.toml"));
+  const Description scene =
+      must(parse_description("\xEF\xBB\xBFversion = 1\r\nparameters.sun.colour = [[1, 2], [true]]\r\n"
+                             "shaders.s = { file = 'é b.frag', defines = { A = 1, B = 2.0, C = true } }\r\n"
+                             "passes = [{ fragment = 's', defines.A = 'x' }, { fragment = 's' }]\r\n",
+                             "here/kiln.toml"));
   EXPECT_EQ(names_of(scene.passes), (std::vector<std::string>{"s", "s-2"}));
   EXPECT_EQ(scene.passes[0].shaders[0].file, "here/é b.frag");
   EXPECT_EQ(scene.passes[0].defines, (std::vector<Define>{{"A", "x"}, {"B", "2.0"}, {"C", "1"}}));
@@ -79,27 +82,42 @@ TEST(Description, EveryTruncationOfASampleIsReadOrRefused) {
 }
 
 TEST(SavedValues, ComeBackExactlyUnderAnyName) {
-  const SavedValues values{{"a \"pass\"\né", {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}}, {"none", {}}}},
-                           {"b", {{"x", {static_cast<double>(0.1F)}}, {"far", {-INFINITY}}}}};
+  const SavedValues values{
+      {"a \"pass\"\né", {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}}, {"none", {}}}},
+      {"b", {{"x", {static_cast<double>(0.1F)}}, {"far", {-INFINITY}}}}};
   EXPECT_EQ(must(parse_saved_values(format_saved_values(values), "v.toml")), values);
 }
 
 std::vector<Member> block_of(const std::string& declarations) {
-  const std::string text = "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
-                           "layout(local_size_x = 1) in;\n" + declarations + "\nvoid main() {}";
-  return must(compile("a.comp", {.read_file = [&](const auto&) { return text; }}).shader).reflection.bindings[0].members;
+  const std::string text =
+      "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+      "layout(local_size_x = 1) in;\n" +
+      declarations + "\nvoid main() {}";
+  return must(compile("a.comp", {.read_file = [&](const auto&) { return text; }}).shader)
+      .reflection.bindings[0]
+      .members;
 }
 
 TEST(Migration, FollowsNamesThroughNestingMajornessAndNarrowScalars) {
   const BufferLayout from{block_of("struct S { uint8_t a; float16_t b; int16_t c; };"
-                                   "layout(binding = 0) buffer B { double d; mat2 m; S s[]; };"), 1000};
-  const BufferLayout to{block_of("struct S { float16_t b; float c; uint8_t a; };"
-                                 "layout(binding = 0) buffer B { layout(row_major) mat2 m; double d; S renamed[]; };"), 600};
+                                   "layout(binding = 0) buffer B { double d; mat2 m; S s[]; };"),
+                          1000};
+  const BufferLayout to{
+      block_of("struct S { float16_t b; float c; uint8_t a; };"
+               "layout(binding = 0) buffer B { layout(row_major) mat2 m; double d; S renamed[]; };"),
+      600};
   std::vector<std::array<std::uint32_t, 6>> moves;
   const std::optional<std::vector<Move>> planned = plan_migration(from, to);
-  for (const Move& move : *planned) moves.push_back({move.from, move.to, move.bytes, move.count, move.from_stride, move.to_stride});
-  EXPECT_EQ(moves, (decltype(moves){{8, 0, 4, 1}, {12, 8, 4, 1}, {16, 4, 4, 1}, {20, 12, 4, 1}, {0, 16, 4, 1}, {4, 20, 4, 1},
-                                    {26, 24, 2, 600, 6, 12}, {24, 32, 1, 600, 6, 12}}));
+  for (const Move& move : *planned)
+    moves.push_back({move.from, move.to, move.bytes, move.count, move.from_stride, move.to_stride});
+  EXPECT_EQ(moves, (decltype(moves){{8, 0, 4, 1},
+                                    {12, 8, 4, 1},
+                                    {16, 4, 4, 1},
+                                    {20, 12, 4, 1},
+                                    {0, 16, 4, 1},
+                                    {4, 20, 4, 1},
+                                    {26, 24, 2, 600, 6, 12},
+                                    {24, 32, 1, 600, 6, 12}}));
   EXPECT_FALSE(layouts_agree(from.members, to.members));
   EXPECT_TRUE(layouts_agree(from.members, block_of("layout(binding = 0) buffer B { uint words[]; };")));
 
@@ -111,10 +129,13 @@ TEST(Migration, FollowsNamesThroughNestingMajornessAndNarrowScalars) {
 bool faces_its_normals(const Geometry& geometry) {
   for (std::size_t at = 0; at < geometry.indices.size(); at += 3) {
     const auto corner = [&](std::size_t n) { return geometry.vertices.at(geometry.indices[at + n]); };
-    const auto edge = [&](std::size_t n, int axis) { return corner(n).position[axis % 3] - corner(0).position[axis % 3]; };
+    const auto edge = [&](std::size_t n, int axis) {
+      return corner(n).position[axis % 3] - corner(0).position[axis % 3];
+    };
     float facing = 0;
     for (int axis = 0; axis < 3; ++axis)
-      facing += corner(0).normal[axis] * (edge(1, axis + 1) * edge(2, axis + 2) - edge(1, axis + 2) * edge(2, axis + 1));
+      facing += corner(0).normal[axis] *
+                (edge(1, axis + 1) * edge(2, axis + 2) - edge(1, axis + 2) * edge(2, axis + 1));
     if (facing < -1e-6F) return false;
   }
   return !geometry.indices.empty();
@@ -143,7 +164,8 @@ Result<Geometry> gltf_with(const std::string& part, const std::string& replaceme
 TEST(Geometry, GltfNodesPlaceTheirMeshes) {
   const Geometry geometry = must(gltf_with("", ""));
   ASSERT_EQ(geometry.indices.size(), 6U);
-  const auto far_corner = std::ranges::find(geometry.vertices, std::array<float, 3>{12, -1, 0}, &Vertex::position);
+  const auto far_corner =
+      std::ranges::find(geometry.vertices, std::array<float, 3>{12, -1, 0}, &Vertex::position);
   ASSERT_NE(far_corner, geometry.vertices.end());
   EXPECT_EQ(far_corner->colour[0], 0.5F);
   for (const Vertex& vertex : geometry.vertices) EXPECT_EQ(vertex.normal[2], 1);
@@ -151,17 +173,18 @@ TEST(Geometry, GltfNodesPlaceTheirMeshes) {
 }
 
 TEST(Geometry, BadGltfIsRefusedWithItsCause) {
-  const std::array<const char*, 3> cases[] = {{R"("count": 4)", R"("count": 9)", "past the end"},
-                                              {R"("count": 4)", R"("count": 3)", "vertex 3 of 3"},
-                                              {R"("children": [1])", R"("children": [0])", "node 0"},
-                                              {R"("mesh": 0)", R"("mesh": 4)", "mesh 4"},
-                                              {R"("POSITION": 0)", R"("POSITION": 7)", "accessor 7"},
-                                              {R"("bufferView": 0)", R"("bufferView": 70000000)", "buffer view"},
-                                              {R"("bufferView": 1)", R"("bufferView": 70000000)", "glTF"},
-                                              {R"("mode": 5)", R"("mode": 0)", "no triangles"},
-                                              {"a.bin", "b.bin", "b.bin"},
-                                              {"{", R"({"extensionsRequired": ["KHR_draco_mesh_compression"],)", "draco"},
-                                              {"{", "[", "glTF"}};
+  const std::array<const char*, 3> cases[] = {
+      {R"("count": 4)", R"("count": 9)", "past the end"},
+      {R"("count": 4)", R"("count": 3)", "vertex 3 of 3"},
+      {R"("children": [1])", R"("children": [0])", "node 0"},
+      {R"("mesh": 0)", R"("mesh": 4)", "mesh 4"},
+      {R"("POSITION": 0)", R"("POSITION": 7)", "accessor 7"},
+      {R"("bufferView": 0)", R"("bufferView": 70000000)", "buffer view"},
+      {R"("bufferView": 1)", R"("bufferView": 70000000)", "glTF"},
+      {R"("mode": 5)", R"("mode": 0)", "no triangles"},
+      {"a.bin", "b.bin", "b.bin"},
+      {"{", R"({"extensionsRequired": ["KHR_draco_mesh_compression"],)", "draco"},
+      {"{", "[", "glTF"}};
   for (const auto& [part, replacement, cause] : cases) {
     const Diagnostic error = error_of(gltf_with(part, replacement));
     EXPECT_TRUE(error.file == "a.gltf" && contains(error.message, cause)) << to_string(error);
@@ -169,7 +192,9 @@ TEST(Geometry, BadGltfIsRefusedWithItsCause) {
 }
 
 TEST(Textures, AHugePictureIsRefusedFromItsHeader) {
-  const auto header = [](const auto&) { return std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16000 +X 16000\n"); };
+  const auto header = [](const auto&) {
+    return std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16000 +X 16000\n");
+  };
   EXPECT_EQ(error_of(decode_texture({.files = {"a.hdr"}}, header)).code, "scene-limit");
 }
 
