@@ -7,16 +7,15 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
-#include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
-#include <glslang/SPIRV/GlslangToSpv.h>
 
 #include <kiln/builder.hpp>
+
+#include "tools/bench/words.hpp"
 
 namespace {
 
 using namespace kiln::sl;
-using Words = std::vector<std::uint32_t>;
+using namespace kiln::bench;
 
 constexpr const char* glow_glsl = R"(#version 450
 layout(location = 0) in vec2 uv;
@@ -167,36 +166,7 @@ Builder surface(int layers) {
   return m;
 }
 
-/// Empty if it fails.
-Words through_glslang(const std::string& text) {
-  const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
-  const char* source = text.c_str();
-  glslang::TShader shader(EShLangFragment);
-  shader.setStrings(&source, 1);
-  shader.setEnvInput(glslang::EShSourceGlsl, EShLangFragment, glslang::EShClientVulkan, 100);
-  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_3);
-  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_6);
-  glslang::TProgram program;
-  program.addShader(&shader);
-  Words words;
-  if (shader.parse(GetDefaultResources(), 450, false, rules) && program.link(rules)) {
-    glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), words);
-  }
-  return words;
-}
-
 Words through_builder(const Builder& m) { return m.finish_words().value_or(Words{}); }
-
-/// The first call warms up, and is not timed.
-void time_words(benchmark::State& state, const auto& make_words) {
-  const Words words = make_words();
-  if (words.empty()) state.SkipWithError("the shader does not compile");
-  while (state.KeepRunning()) benchmark::DoNotOptimize(make_words());
-  std::int64_t instructions = 0;
-  for (std::size_t at = 5; at < words.size(); at += words[at] >> 16) ++instructions;
-  state.counters["instructions"] = static_cast<double>(instructions);
-  state.SetItemsProcessed(instructions * state.iterations());
-}
 
 void register_pair(const std::string& name, Builder (*build)(), const std::string& glsl) {
   benchmark::RegisterBenchmark(("emit/kiln/" + name).c_str(), [=](benchmark::State& state) {
