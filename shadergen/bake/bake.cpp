@@ -1,0 +1,185 @@
+#include "shadergen/bake/bake.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include "shadergen/bake/oven.hpp"
+#include "shadergen/bake/shared_faults.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/compile/process.hpp"
+#include "shadergen/pack/records.hpp"
+#include "shadergen/pack/variants.hpp"
+
+namespace kiln::bake {
+namespace {
+
+struct Task {
+  std::uint32_t source = 0;
+  std::uint32_t variant = 0;
+  const Translated* result = nullptr;
+};
+
+/// A scheduler may have given this process only some of the machine.
+std::size_t usable_cores() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+    return static_cast<std::size_t>(CPU_COUNT(&allowed));
+  return std::max(1U, std::thread::hardware_concurrency());
+}
+
+class Baker {
+ public:
+  Baker(std::vector<Source> sources, const Settings& settings)
+      : sources_(std::move(sources)),
+        settings_(settings),
+        cache_(settings.cache, settings.max_cache_bytes),
+        oven_(settings, snapshot_, cache_, *contents_.chunks) {}
+
+  Outcome run() {
+    if (Result<void> planned = plan(); !planned) return {.diagnostics = std::move(planned.error())};
+    work();
+    collect();
+    for (const auto& [path, file] : snapshot_.files())
+      (file.is_absent() ? outcome_.missing : outcome_.dependencies).emplace_back(path);
+    if (settings_.shard) contents_.shard = shard_note();
+    for (Diagnostic& warning : cache_.close()) outcome_.diagnostics.push_back(std::move(warning));
+    if (outcome_.counts.failed == 0) outcome_.contents = std::move(contents_);
+    return std::move(outcome_);
+  }
+
+ private:
+  /// Puts everything in an order of its own, and deals the variants to the shards in turn.
+  Result<void> plan() {
+    std::ranges::stable_sort(sources_, {},
+                             [](const Source& source) { return std::string_view(source.record.name); });
+    const Shard shard = settings_.shard.value_or(Shard());
+    std::size_t dealt = 0;
+    for (Source& source : sources_) {
+      std::ranges::sort(source.record.axes, {}, &VariantAxis::name);
+      std::ranges::sort(source.record.defines, {}, &Define::name);
+      KILN_TRY(const std::vector<std::uint32_t> variants, variants_of(source, dealt));
+      for (const std::uint32_t variant : variants) {
+        if (dealt++ % shard.count + 1 == shard.index)
+          tasks_.push_back({static_cast<std::uint32_t>(recipes_.size()), variant});
+      }
+      recipes_.push_back({&source, digest_settings(source.compiler), variants.size() > 1});
+      if (settings_.shard)
+        plan_ = digest_of(plan_, recipes_.back().settings, pack::encode_record(source.record), variants,
+                          digest_bytes(snapshot_.get(source.file).bytes.value_or("")));
+    }
+    return {};
+  }
+
+  Result<std::vector<std::uint32_t>> variants_of(const Source& source, std::size_t so_far) const {
+    const PackedShader& shader = source.record;
+    const std::string file = source.file.string();
+    if (!recipes_.empty() && recipes_.back().source->record.name == shader.name) {
+      return fail("bake-name",
+                  fmt::format("its name in the pack, \"{}\", is also that of {}", shader.name,
+                              recipes_.back().source->file.string()),
+                  file);
+    }
+    if (pack::combinations_of(shader.axes) > pack::max_combinations) {
+      return fail("bake-limit",
+                  fmt::format("its axes make more than {} combinations", pack::max_combinations), file);
+    }
+    std::vector<std::uint32_t> variants = included_variants(shader.axes, source.exclusions);
+    if (variants.empty()) return fail("bad-variant", "the exclusions leave none of its variants", file);
+    if (so_far + variants.size() > max_variants)
+      return fail("bake-limit", fmt::format("the bake has more than {} variants", max_variants), file);
+    return variants;
+  }
+
+  Digest digest_settings(const ExternalCompiler& compiler) {
+    const Target& target = settings_.target;
+    Digest digest =
+        digest_of(versions_, to_string(target.vulkan), target.spirv ? to_string(*target.spirv) : "",
+                  target.scalar_block_layout, settings_.optimize, settings_.stage, compiler.command);
+    // An argument that names a file may be a script, and so as much the compiler as the program is.
+    for (const std::string& word : compiler.command) {
+      const std::filesystem::path file = &word == compiler.command.data()
+                                             ? find_program(word, compiler.folder).value_or("")
+                                             : compiler.folder / word;
+      if (std::error_code error; !is_regular_file(file, error)) continue;
+      const auto [tool, is_new] = tools_.try_emplace(file);
+      if (is_new) {
+        tool->second = digest_file(file);
+        outcome_.dependencies.push_back(file);
+      }
+      digest = digest_of(digest, tool->second);
+    }
+    return digest;
+  }
+
+  void work() {
+    std::atomic<std::size_t> next = 0;
+    std::atomic<std::size_t> done = 0;
+    const auto take_tasks = [&] {
+      for (std::size_t at = next++; at < tasks_.size(); at = next++) {
+        tasks_[at].result = oven_.bake(recipes_[tasks_[at].source], tasks_[at].variant);
+        if (settings_.progress) settings_.progress(++done, tasks_.size());
+      }
+    };
+    const std::size_t jobs = std::min(settings_.jobs != 0 ? settings_.jobs : usable_cores(), tasks_.size());
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < jobs) helpers.emplace_back(take_tasks);
+    take_tasks();
+    helpers.clear();
+    oven_.cache_latecomers();
+  }
+
+  void collect() {
+    contents_.target = settings_.target;
+    for (const Source& source : sources_) contents_.shaders.push_back({.record = source.record});
+    outcome_.counts = {.variants = tasks_.size(), .compiled = oven_.compiled(), .cached = oven_.cached()};
+    SharedFaults faults;
+    for (const auto& [source, variant, result] : tasks_) {
+      const BakedModule* module = result->module;
+      faults.add(*result->diagnostics, sources_[source], variant);
+      if (module != nullptr) faults.add(*module->diagnostics, sources_[source], variant);
+      if (module != nullptr && module->good) {
+        contents_.shaders[source].variants.push_back({variant, module->code, module->facts});
+      } else {
+        ++outcome_.counts.failed;
+      }
+    }
+    outcome_.diagnostics = faults.list();
+  }
+
+  [[nodiscard]] ShardNote shard_note() const {
+    ShardNote note{.shard = *settings_.shard, .plan = plan_};
+    std::error_code error;
+    const std::filesystem::path root = absolute(settings_.root / ".", error).lexically_normal();
+    for (const auto& [path, file] : snapshot_.files()) {
+      const std::filesystem::path full = std::filesystem::absolute(path, error).lexically_normal();
+      note.files.push_back({full.lexically_proximate(root).generic_string(),
+                            file.bytes ? digest_bytes(*file.bytes) : Digest()});
+    }
+    std::ranges::sort(note.files, {}, &Seen::path);
+    return note;
+  }
+
+  std::vector<Source> sources_;
+  const Settings& settings_;
+  Digest versions_ = digest_versions();
+  std::map<std::filesystem::path, Digest> tools_;
+  std::vector<Recipe> recipes_;
+  std::vector<Task> tasks_;
+  Digest plan_;
+  Snapshot snapshot_;
+  Cache cache_;
+  Contents contents_;
+  Oven oven_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome bake(std::vector<Source> sources, const Settings& settings) {
+  return Baker(std::move(sources), settings).run();
+}
+
+}  // namespace kiln::bake

@@ -1,0 +1,63 @@
+// Compiles every variant of many shaders, on all cores, through a cache. docs/baking.md is the manual.
+#pragma once
+
+#include <functional>
+
+#include "shadergen/bake/axes.hpp"
+#include "shadergen/bake/contents.hpp"
+
+namespace kiln::bake {
+
+/// In all shaders together.
+inline constexpr std::size_t max_variants = 1 << 20;
+
+struct Source {
+  /// Its defines and axes may come in any order, but no name twice.
+  PackedShader record;
+  std::filesystem::path file;
+  std::vector<std::filesystem::path> include_dirs;
+  ExternalCompiler compiler;
+  std::vector<Exclusion> exclusions;
+};
+
+struct Settings {
+  Target target;
+  /// And strip.
+  bool optimize = false;
+  /// For sources that no external compiler takes.
+  std::optional<Stage> stage;
+  /// 0 for one to each core.
+  std::uint32_t jobs = 0;
+  /// Empty for none.
+  std::filesystem::path cache;
+  std::uint64_t max_cache_bytes = std::uint64_t{2} << 30;
+  std::optional<Shard> shard;
+  /// Where the paths in a ShardNote start.
+  std::filesystem::path root;
+  /// Called by the workers, several at once.
+  std::function<void(std::size_t done, std::size_t total)> progress;
+};
+
+struct Counts {
+  std::size_t variants = 0;
+  /// Those that a front end ran for. The others were cached, or expanded to the same text as one of these.
+  std::size_t compiled = 0;
+  std::size_t cached = 0;
+  std::size_t failed = 0;
+};
+
+struct Outcome {
+  /// Absent after any error.
+  std::optional<Contents> contents;
+  /// Each once, with a note on the variants that share it.
+  Diagnostics diagnostics;
+  Counts counts;
+  /// The files that were read, and the absent ones that would have been.
+  std::vector<std::filesystem::path> dependencies;
+  std::vector<std::filesystem::path> missing;
+};
+
+/// The contents depend on neither the order of the sources, nor the jobs, nor what the cache holds.
+[[nodiscard]] Outcome bake(std::vector<Source> sources, const Settings& settings);
+
+}  // namespace kiln::bake

@@ -1,0 +1,54 @@
+// A folder of checksummed entries, one file each. It takes no lock: entries are replaced whole, and one that
+// is gone or damaged is a miss. So any number of threads and bakes may share it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "shadergen/bake/digest.hpp"
+
+namespace kiln::bake {
+
+class Cache {
+ public:
+  /// With an empty `folder` it keeps nothing.
+  Cache(const std::filesystem::path& folder, std::uint64_t max_bytes);
+
+  template <class T>
+  [[nodiscard]] std::optional<T> load(Digest key) const {
+    const std::optional<std::string> bytes = read(key);
+    return bytes ? pack::decode<T>(*bytes) : std::nullopt;
+  }
+
+  template <class T>
+  void store(Digest key, const T& value) {
+    if (!root_.empty()) write(key, pack::encode(value));
+  }
+
+  /// Deletes the entries that were used longest ago, until the rest fit. Returns a warning if an entry could
+  /// not be written, which costs only time.
+  [[nodiscard]] Diagnostics close();
+
+ private:
+  /// Each has its share of the limit, so that a small bake need not look at the whole cache.
+  static constexpr std::size_t shelf_count = 16;
+
+  [[nodiscard]] std::string shelf_path(std::size_t shelf) const;
+  [[nodiscard]] std::string entry_path(Digest key) const;
+  [[nodiscard]] std::optional<std::string> read(Digest key) const;
+  void write(Digest key, std::string payload);
+  void trim(std::size_t shelf) const;
+
+  std::string root_;
+  std::uint64_t max_bytes_;
+  std::array<std::once_flag, shelf_count> made_;
+  std::array<std::atomic<bool>, shelf_count> grown_{};
+  std::once_flag warned_;
+  Diagnostics warnings_;
+};
+
+}  // namespace kiln::bake

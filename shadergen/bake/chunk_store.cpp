@@ -1,0 +1,57 @@
+#include "shadergen/bake/chunk_store.hpp"
+
+#include <utility>
+
+#include <unistd.h>
+#include <zstd.h>
+
+#include "shadergen/base/error.hpp"
+#include "shadergen/pack/format.hpp"
+
+namespace kiln::bake {
+
+std::string compress(std::string_view bytes) {
+  constexpr int level = 3;
+  std::string room(ZSTD_compressBound(bytes.size()), '\0');
+  return room.substr(0, ZSTD_compress(room.data(), room.size(), bytes.data(), bytes.size(), level));
+}
+
+ChunkStore::~ChunkStore() {
+  if (overflow_ != nullptr) std::fclose(overflow_);
+}
+
+ChunkStore::Id ChunkStore::add(std::string chunk) {
+  const Digest digest = digest_bytes(chunk);
+  Stored stored{.hash = pack::hash64(chunk), .size = static_cast<std::uint32_t>(chunk.size())};
+  const std::lock_guard lock(mutex_);
+  const auto [place, is_new] = ids_.try_emplace(digest, static_cast<Id>(chunks_.size()));
+  if (!is_new) return place->second;
+  stored.offset = overflow_size_;
+  if (chunk.size() <= memory_left_ || !spill(chunk)) {
+    memory_left_ -= std::min(memory_left_, chunk.size());
+    stored.bytes = std::move(chunk);
+  }
+  chunks_.push_back(std::move(stored));
+  return place->second;
+}
+
+bool ChunkStore::spill(const std::string& chunk) {
+  if (overflow_ == nullptr) overflow_ = std::tmpfile();
+  if (overflow_ == nullptr) return false;
+  const ssize_t written =
+      pwrite(fileno(overflow_), chunk.data(), chunk.size(), static_cast<off_t>(overflow_size_));
+  if (std::cmp_not_equal(written, chunk.size())) return false;
+  overflow_size_ += chunk.size();
+  return true;
+}
+
+Result<std::string> ChunkStore::get(Id id) const {
+  const Stored& stored = chunks_[id];
+  if (stored.bytes.size() == stored.size) return stored.bytes;
+  std::string chunk(stored.size, '\0');
+  if (pread(fileno(overflow_), chunk.data(), chunk.size(), static_cast<off_t>(stored.offset)) == stored.size)
+    return chunk;
+  return fail("file-unreadable", "cannot read back the bake's temporary file");
+}
+
+}  // namespace kiln::bake

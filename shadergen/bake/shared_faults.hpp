@@ -1,0 +1,40 @@
+// Says each thing once, however many variants and shaders it was said of.
+#pragma once
+
+#include <map>
+
+#include "shadergen/bake/bake.hpp"
+
+namespace kiln::bake {
+
+class SharedFaults {
+ public:
+  /// A diagnostic that names no file is the source's. Add each source's variants together.
+  void add(const Diagnostics& diagnostics, const Source& source, std::uint32_t variant);
+
+  /// In the order of their first mention. Those of the same variants are followed by one note that says
+  /// which.
+  [[nodiscard]] Diagnostics list() const;
+
+ private:
+  /// The variants of one shader that share a diagnostic.
+  struct Victims {
+    const Source* source = nullptr;
+    std::size_t count = 0;
+    std::uint32_t last = 0;
+    /// For each axis, the digit that all of them have, if there is one.
+    std::vector<std::optional<std::size_t>> common;
+  };
+  struct Fault {
+    Diagnostic diagnostic;
+    std::vector<Victims> victims;
+  };
+
+  [[nodiscard]] static std::string describe(const Victims& victims);
+  [[nodiscard]] static std::string note_on(const Fault& fault);
+
+  std::vector<Fault> faults_;
+  std::map<std::string, std::size_t> positions_;
+};
+
+}  // namespace kiln::bake

@@ -1,0 +1,32 @@
+#include "shadergen/bake/snapshot.hpp"
+
+#include "shadergen/base/files.hpp"
+
+namespace kiln::bake {
+
+const Snapshot::File& Snapshot::get(const std::filesystem::path& path) {
+  std::unique_lock lock(mutex_);
+  if (const auto found = files_.find(path.native()); found != files_.end()) return found->second;
+  const std::string link_target = link_target_of(path.parent_path());
+  lock.unlock();
+
+  File file{.bytes = read_file(path)};
+  file.digest = digest_of(digest_bytes(file.bytes ? *file.bytes : file.bytes.error().front().code),
+                          file.bytes.has_value(), link_target);
+  lock.lock();
+  // If another thread was quicker, its reading stands.
+  return files_.try_emplace(path.native(), std::move(file)).first->second;
+}
+
+/// Empty unless there is a link on the way.
+std::string Snapshot::link_target_of(const std::filesystem::path& folder) {
+  if (folder.empty() || folder == folder.root_path()) return {};
+  if (const auto found = link_targets_.find(folder.native()); found != link_targets_.end())
+    return found->second;
+  std::error_code error;
+  std::string target =
+      is_symlink(folder, error) ? canonical(folder, error).string() : link_target_of(folder.parent_path());
+  return link_targets_[folder.native()] = std::move(target);
+}
+
+}  // namespace kiln::bake

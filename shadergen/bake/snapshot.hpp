@@ -1,0 +1,50 @@
+// The files of one bake. Each is read once, so what is hashed is what is compiled, whoever saves meanwhile.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "shadergen/bake/digest.hpp"
+
+namespace kiln::bake {
+
+/// A path that a compile tried, and what it found there.
+struct Seen {
+  std::string path;
+  Digest digest;
+
+  bool operator==(const Seen&) const = default;
+};
+
+void fields(auto& archive, Seen& value) { archive(value.path, value.digest); }
+
+/// Any number of threads may use it.
+class Snapshot {
+ public:
+  struct File {
+    Result<std::string> bytes;
+    /// It also changes when the path comes to lead through a link to another folder, as ".." then does too.
+    Digest digest;
+
+    [[nodiscard]] bool is_absent() const { return !bytes && bytes.error().front().code == "file-missing"; }
+  };
+
+  /// The reference lasts as long as this object.
+  const File& get(const std::filesystem::path& path);
+
+  /// Only once the threads are done.
+  [[nodiscard]] const std::map<std::string, File>& files() const { return files_; }
+
+ private:
+  std::string link_target_of(const std::filesystem::path& folder);
+
+  std::mutex mutex_;
+  std::map<std::string, File> files_;
+  std::unordered_map<std::string, std::string> link_targets_;
+};
+
+}  // namespace kiln::bake

@@ -1,0 +1,38 @@
+// What a pack's chunks hold, besides code.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <kiln/pack.hpp>
+
+namespace kiln::pack {
+
+/// How a specialization constant bears on reflection. The baker finds out, as a reader cannot reflect.
+struct SpecEffect {
+  std::uint32_t id = 0;
+  /// A bit for each of x, y and z that equals the constant.
+  std::uint8_t workgroup_axes = 0;
+  /// It changes the pipeline layout, or the workgroup size in some other way.
+  bool needs_reflection = false;
+};
+
+/// All of a Shader but its words and warnings.
+struct Facts {
+  Reflection reflection;
+  bool upside_down = false;
+  std::vector<ParameterHint> hints;
+  std::vector<SpecEffect> spec_effects;
+};
+
+[[nodiscard]] std::string encode_record(const PackedShader& shader);
+[[nodiscard]] std::string encode_record(const Facts& facts);
+
+[[nodiscard]] std::optional<PackedShader> decode_shader(std::string_view bytes);
+[[nodiscard]] std::optional<Facts> decode_facts(std::string_view bytes);
+
+/// From the two chunks of a variant, decompressed. Nothing, if either is malformed.
+[[nodiscard]] std::optional<Shader> unpack_shader(std::string_view code, Facts facts);
+
+}  // namespace kiln::pack

@@ -1,0 +1,277 @@
+// kiln bake: many shaders and their variants to one pack.
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <mutex>
+#include <set>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/compile/depfile.hpp"
+#include "shadergen/glsl/front_end.hpp"
+#include "tools/kiln/bake_inputs.hpp"
+#include "tools/kiln/bake_outputs.hpp"
+#include "tools/kiln/error_format.hpp"
+
+namespace kiln::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint32_t max_jobs = 1024;
+
+/// Reads a number from the front of `text`, and leaves the rest.
+std::optional<std::uint32_t> take_number(std::string_view& text) {
+  std::uint32_t number = 0;
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(static_cast<std::size_t>(rest - text.data()));
+  return error == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+Result<bake::Shard> parse_shard(std::string_view text) {
+  const std::optional<std::uint32_t> index = take_number(text);
+  const bool has_slash = text.starts_with('/');
+  text.remove_prefix(has_slash ? 1 : 0);
+  const std::optional<std::uint32_t> count = take_number(text);
+  if (index && has_slash && count && text.empty() && *index >= 1 && index <= count)
+    return bake::Shard{*index, *count};
+  return fail("usage", "--shard takes K/N, with K from 1 to N");
+}
+
+Result<std::uint64_t> parse_size(std::string_view text) {
+  const std::optional<std::uint32_t> number = take_number(text);
+  const std::size_t unit = text.size() == 1 ? std::string_view("KMGkmg").find(text) : std::string_view::npos;
+  if (number && text.empty()) return *number;
+  if (number && unit != std::string_view::npos) return std::uint64_t{*number} << (unit % 3 + 1) * 10;
+  return fail("usage", "--cache-size takes a whole number of bytes, or one with K, M or G, as in 500M");
+}
+
+/// Empty if the user has no home.
+fs::path default_cache() {
+  const auto variable = [](const char* name) {
+    return fs::path(std::getenv(name) != nullptr ? std::getenv(name) : "");
+  };
+  if (fs::path chosen = variable("KILN_CACHE"); !chosen.empty()) return chosen;
+  if (const fs::path caches = variable("XDG_CACHE_HOME"); !caches.empty()) return caches / "kiln/bake";
+  return variable("HOME").empty() ? "" : variable("HOME") / ".cache/kiln/bake";
+}
+
+class ProgressBar {
+ public:
+  void show(std::size_t done, std::size_t total) {
+    const std::lock_guard lock(mutex_);
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_) return;
+    next_ = now + std::chrono::milliseconds(50);
+    constexpr std::size_t width = 30;
+    std::fputs(
+        fmt::format("\r[{:{}}] {}/{}", std::string(done * width / total, '#'), width, done, total).c_str(),
+        stderr);
+  }
+  static void erase() { std::fputs("\r\x1b[K", stderr); }
+
+ private:
+  std::mutex mutex_;
+  std::chrono::steady_clock::time_point next_;
+};
+
+/// What the manifests say, if they agree.
+template <class T>
+Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting, std::string_view flag) {
+  for (const auto& [manifest, wish] : wishes) {
+    setting = wish;
+    if (wish == wishes.front().second) continue;
+    return fail("bake-settings",
+                fmt::format("its [bake] differs from that of {}: settle it with {}",
+                            wishes.front().first.string(), flag),
+                manifest.string());
+  }
+  return {};
+}
+
+class BakeCommand final : public Command {
+ public:
+  Description describe() override {
+    std::vector<Argument> arguments = outputs_.arguments();
+    arguments.insert(arguments.begin(),
+                     {"IN", "", "Shaders, folders of them, or a kiln.toml", &inputs_, true});
+    arguments.insert(
+        arguments.end(),
+        {{"--exclude", "A=0,B,!C", "Leave out the variants where A is 0, B is defined and C is not",
+          &exclusions_},
+         {"--root", "DIR", "Where names in the pack start (default: the inputs' common folder)", &root_},
+         {"-j,--jobs", "N", "How many shaders to compile at once (default: one to each core)",
+          &settings_.jobs},
+         {"--cache", "DIR", "Where to keep results (default: $KILN_CACHE, or ~/.cache/kiln/bake)", &cache_},
+         {"--cache-size", "SIZE", "The most that the cache may hold (default: 2G)", &cache_size_},
+         {"--no-cache", "", "Neither read nor write the cache", &no_cache_},
+         {"--shard", "K/N", "Bake only the Kth of N parts, for `kiln merge`", &shard_},
+         {"--depfile", "OUT.d", "Write what the pack depends on, as a rule for Make", &depfile_},
+         {"-w", "", "Show no warnings", &warnings_.silent},
+         {"-Werror", "", "Treat warnings as errors", &warnings_.fatal}});
+    return {
+        .name = "bake",
+        .summary = "Compile shaders and all their variants into a pack",
+        .footer =
+            "-D 'NAME={0,1,2}' makes a variant for each value, the first being the default. -D 'NAME?' makes "
+            "one\n"
+            "with the macro and one without. -O also strips names from the code.\n\n"
+            "Examples:\n  kiln bake shaders -o game.kpack -O\n"
+            "  kiln bake lit.frag -D 'LIGHTS={1,2,4}' -D 'FOG?' --exclude LIGHTS=4,FOG -o lit.kpack --report",
+        .arguments = std::move(arguments),
+        .takes_variants = true};
+  }
+
+  Exit run(const CompileOptions& options) override {
+    const Result<VariantFlags> flags = read_flags(options);
+    if (!flags) return misuse(flags.error().front().message);
+    Result<BakeInputs> inputs = gather_inputs(inputs_, *flags, root_, outputs_.loose_folder);
+    if (!inputs) return failure(inputs.error());
+    if (const Result<void> known = check_exclusions(*flags, inputs->sources); !known)
+      return misuse(known.error().front().message);
+    if (const Result<void> adopted = adopt_manifests(*inputs); !adopted) return failure(adopted.error());
+
+    bake::Outcome outcome = bake_with_progress(std::move(inputs->sources));
+    if (warnings_.apply(outcome.diagnostics)) {
+      if (outcome.counts.failed != 0) {
+        outcome.diagnostics.push_back(
+            {Severity::note, "bake-failed",
+             fmt::format("{} of {} failed, so nothing was written", outcome.counts.failed,
+                         counted(outcome.counts.variants, "variant")),
+             "kiln"});
+      }
+      return failure(outcome.diagnostics);
+    }
+    report(outcome.diagnostics);
+    outcome.dependencies.insert(outcome.dependencies.end(), inputs->dependencies.begin(),
+                                inputs->dependencies.end());
+    if (const Result<void> written = write_depfile(outcome); !written) return failure(written.error());
+    return outputs_.write(
+        *outcome.contents, outcome.dependencies,
+        fmt::format(": {} compiled, {} cached", outcome.counts.compiled, outcome.counts.cached));
+  }
+
+ private:
+  Result<VariantFlags> read_flags(const CompileOptions& options) {
+    KILN_CHECK(outputs_.check());
+    if (!depfile_.empty() && outputs_.pack.empty()) return fail("usage", "--depfile needs -o OUT.kpack");
+    if (!shard_.empty() && !outputs_.header_file.empty())
+      return fail("usage", "a shard has too little for a header: give --header to `kiln merge`");
+    if (settings_.jobs > max_jobs) return fail("usage", fmt::format("-j takes at most {}", max_jobs));
+    settings_.target = options.target;
+    settings_.optimize = options.optimize;
+    settings_.stage = options.stage;
+    if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : fs::path(cache_);
+    KILN_TRY(settings_.max_cache_bytes, parse_size(cache_size_));
+    if (!shard_.empty()) {
+      KILN_TRY(settings_.shard, parse_shard(shard_));
+    }
+
+    VariantFlags flags{.include_dirs = options.include_dirs};
+    for (const std::string& text : exclusions_) {
+      KILN_TRY(flags.exclusions.emplace_back(), bake::parse_exclusion(text));
+    }
+    std::map<std::string, Define> by_name;
+    for (const Define& define : options.defines) {
+      // This is also what an unquoted -DNAME={0,1} comes to, once the shell has expanded it.
+      const auto [earlier, is_new] =
+          by_name.try_emplace(define.name.substr(0, define.name.find('?')), define);
+      if (!is_new && earlier->second != define) {
+        return fail("usage",
+                    fmt::format("-D gives {0} twice; for variants, quote a list: -D '{0}={{{1},{2}}}'",
+                                earlier->first, earlier->second.value, define.value));
+      }
+      if (bake::declares_axis(define)) {
+        KILN_TRY(flags.axes.emplace_back(), bake::parse_axis(define));
+      } else {
+        flags.defines.push_back(define);
+      }
+    }
+    KILN_CHECK(glsl::define_directives(flags.defines));
+    return flags;
+  }
+
+  /// A rule must suit at least one shader.
+  static Result<void> check_exclusions(const VariantFlags& flags, std::span<const bake::Source> sources) {
+    for (const bake::Exclusion& rule : flags.exclusions) {
+      const auto check = [&](const bake::Source& source) {
+        return bake::check_exclusion(rule, source.record.axes);
+      };
+      if (std::ranges::none_of(sources,
+                               [&](const bake::Source& source) { return check(source).has_value(); }))
+        return check(sources.front());
+    }
+    return {};
+  }
+
+  Result<void> adopt_manifests(const BakeInputs& inputs) {
+    const auto was_given = [&](std::string_view start) {
+      return std::ranges::any_of(command_line,
+                                 [&](const std::string& word) { return word.starts_with(start); });
+    };
+    settings_.root = inputs.root;
+    Target wished = settings_.target;
+    if (!was_given("--target-env")) {
+      KILN_CHECK(adopt(inputs.targets, wished, "--target-env"));
+    } else if (!inputs.targets.empty()) {
+      wished.scalar_block_layout = inputs.targets.front().second.scalar_block_layout;
+    }
+    const std::optional<Version> spirv = settings_.target.spirv ? settings_.target.spirv : wished.spirv;
+    const bool scalar = wished.scalar_block_layout || settings_.target.scalar_block_layout;
+    KILN_TRY(settings_.target,
+             parse_target("vulkan" + to_string(wished.vulkan), spirv ? "spv" + to_string(*spirv) : ""));
+    settings_.target.scalar_block_layout = scalar;
+    if (was_given("-O") || was_given("--optimize")) return {};
+    return adopt(inputs.optimize, settings_.optimize, "-O or -O0");
+  }
+
+  bake::Outcome bake_with_progress(std::vector<bake::Source> sources) {
+    if (outputs_.quiet || isatty(STDERR_FILENO) == 0) return bake::bake(std::move(sources), settings_);
+    ProgressBar bar;
+    bake::Settings settings = settings_;
+    settings.progress = [&](std::size_t done, std::size_t total) { bar.show(done, total); };
+    bake::Outcome outcome = bake::bake(std::move(sources), settings);
+    ProgressBar::erase();
+    return outcome;
+  }
+
+  /// A rule cannot name an absent file, so it names the folder whose time changes when the file appears.
+  [[nodiscard]] Result<void> write_depfile(const bake::Outcome& outcome) const {
+    if (depfile_.empty()) return {};
+    KILN_CHECK(check_not_among(depfile_, outcome.dependencies));
+    std::error_code error;
+    std::set<fs::path> paths(outcome.dependencies.begin(), outcome.dependencies.end());
+    for (fs::path path : outcome.missing) {
+      while (path.has_relative_path() && !is_directory(path, error)) path = path.parent_path();
+      paths.insert(path.empty() ? "." : path);
+    }
+    // Writing the pack changes its own folder, which would leave it out of date for ever.
+    const fs::path own_folder = fs::path(outputs_.pack).parent_path() / ".";
+    std::erase_if(paths, [&](const fs::path& path) { return equivalent(path, own_folder, error); });
+    KILN_TRY(std::string target, depfile_word(outputs_.pack));
+    KILN_TRY(const std::string rule,
+             depfile_rule(std::move(target), std::vector(paths.begin(), paths.end())));
+    return write_file(depfile_, rule);
+  }
+
+  std::vector<std::string> inputs_;
+  std::vector<std::string> exclusions_;
+  std::string root_;
+  std::string cache_;
+  std::string cache_size_ = "2G";
+  bool no_cache_ = false;
+  std::string shard_;
+  std::string depfile_;
+  WarningFlags warnings_;
+  BakeOutputs outputs_;
+  bake::Settings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_bake_command() { return std::make_unique<BakeCommand>(); }
+
+}  // namespace kiln::cli

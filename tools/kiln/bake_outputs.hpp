@@ -1,0 +1,36 @@
+// What `bake` and `merge` write: a pack, loose files and a header.
+#pragma once
+
+#include "shadergen/bake/contents.hpp"
+#include "tools/kiln/command.hpp"
+#include "tools/kiln/compile_output.hpp"
+
+namespace kiln::cli {
+
+struct BakeOutputs {
+  std::string pack;
+  std::string loose_folder;
+  std::string form = "spv";
+  std::string header_file;
+  HeaderFlags header;
+  bool report = false;
+  bool quiet = false;
+
+  [[nodiscard]] std::vector<Argument> arguments();
+
+  /// Fails with "usage".
+  [[nodiscard]] Result<void> check() const;
+
+  /// The pack comes last, so that its time vouches for the rest. Loose files and the header are left alone
+  /// if they would not change. It then prints the report, and a summary that includes `remark`.
+  [[nodiscard]] Exit write(const bake::Contents& contents, std::span<const std::filesystem::path> sources,
+                           const std::string& remark) const;
+};
+
+/// For each shader with variants, what each of its axes costs.
+[[nodiscard]] std::string axis_report(const bake::Contents& contents);
+
+/// "1 shader", "2 shaders"
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace kiln::cli
