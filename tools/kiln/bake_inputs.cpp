@@ -9,6 +9,7 @@
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/glsl/outline.hpp"
 #include "shadergen/glsl/stages.hpp"
+#include "shadergen/graph/front_end.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -22,7 +23,7 @@ bool looks_like_shader(const fs::path& file) {
   // What was compiled from a source beside it would only repeat that.
   if (std::error_code absent; extension == ".spv") return !exists(fs::path(file).replace_extension(), absent);
   if (extension != ".json" && extension != ".glsl") return false;
-  if (extension == ".json" && lower_case_extension(file.stem()) == ".graph") return true;
+  if (graph::is_graph_file(file)) return true;
   const Result<std::string> text = read_file(file);
   if (!text) return extension == ".glsl";
   if (extension == ".json") return text->find("\"renderpass\"") != std::string::npos;
@@ -46,6 +47,18 @@ void set_define(PackedShader& shader, const Define& define) {
     return set_axis(shader, {define.name, {define.value}, define.value});
   forget_macro(shader, define.name);
   shader.defines.push_back(define);
+}
+
+/// Each switch that nobody has mentioned becomes an axis. A graph at fault is left for the bake to report.
+void add_switch_axes(bake::Source& source) {
+  if (!graph::is_graph_file(source.file)) return;
+  Compilation record;
+  const auto switches = graph::switches_of(source.file, {.include_dirs = source.include_dirs}, record);
+  for (const graph::Switch& toggle : switches.value_or(std::vector<graph::Switch>())) {
+    if (scene::find_named(source.record.axes, toggle.name) == nullptr &&
+        scene::find_named(source.record.defines, toggle.name) == nullptr)
+      source.record.axes.push_back({toggle.name, {"0", "1"}, toggle.on ? "1" : "0"});
+  }
 }
 
 /// A pass compiles each of its stages with the defines of all, so each gets the axes of all.
@@ -194,6 +207,7 @@ class Gatherer {
     source.exclusions.insert(source.exclusions.end(), flags_.exclusions.begin(), flags_.exclusions.end());
     source.include_dirs.insert(source.include_dirs.begin(), flags_.include_dirs.begin(),
                                flags_.include_dirs.end());
+    add_switch_axes(source);
   }
 
   const VariantFlags& flags_;
