@@ -1,12 +1,23 @@
+# What needs no compiler, and so serves a runtime that loads only packs too.
+add_library(kiln_core STATIC reflect/pipeline_layout.cpp reflect/slots.cpp)
+target_compile_features(kiln_core PUBLIC cxx_std_20)
+target_include_directories(kiln_core PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(kiln_core PUBLIC tl::expected PRIVATE fmt::fmt)
+foreach(part base spirv target instrument pack)
+  add_subdirectory(${part})
+endforeach()
+if(KILN_PACK_ONLY)
+  return()
+endif()
+
 add_library(kiln_shadergen STATIC)
 add_library(kiln::shadergen ALIAS kiln_shadergen)
-target_compile_features(kiln_shadergen PUBLIC cxx_std_20)
-target_include_directories(kiln_shadergen PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(kiln_shadergen PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_shadergen
-  PUBLIC tl::expected
+  PUBLIC kiln_core
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
-foreach(part base spirv target legalize layout builder graph glsl reflect instrument compile)
+foreach(part legalize layout builder graph glsl reflect compile bake export)
   add_subdirectory(${part})
 endforeach()

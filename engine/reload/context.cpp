@@ -1,6 +1,7 @@
 #include "engine/reload/context.hpp"
 
 #include "engine/gpu/device_target.hpp"
+#include "engine/reload/load_source.hpp"
 #include "engine/reload/pipeline_cache.hpp"
 #include "shadergen/base/files.hpp"
 
@@ -24,6 +25,7 @@ Result<std::unique_ptr<DeviceContext>> open_device(const RuntimeDesc& desc, Diag
 }  // namespace
 
 Context::Context(const RuntimeDesc& runtime) : desc(runtime) {
+  suit_to_sources(desc);
   Diagnostics notes;
   device = open_device(desc, notes);
   log(notes);

@@ -6,6 +6,6 @@ namespace kiln::reload {
 
 /// One triangle that covers the viewport. It gives (u, v, 0, 1) to each float scalar or vector that the
 /// fragment shader reads, and has no other output, since the validation layer warns of any that goes unread.
-[[nodiscard]] Result<Shader> full_screen_vertex_shader(const Target& target, const Reflection& fragment);
+[[nodiscard]] Shader full_screen_vertex_shader(const Reflection& fragment);
 
 }  // namespace kiln::reload

@@ -6,7 +6,7 @@
 
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/objects.hpp"
-#include "shadergen/legalize/finish.hpp"
+#include "engine/reload/toolchain.hpp"
 
 namespace kiln::reload {
 namespace {
@@ -89,15 +89,15 @@ Result<gpu::Owned<VkPipeline>> create_pipeline(const Blueprint& blueprint, const
   std::vector<VkPipelineShaderStageCreateInfo> stages;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const Shader& shader = (*blueprint.shaders)[i];
-    Finished legal{words[i]};
+    std::vector<std::uint32_t> legal = words[i];
     if (words[i] != shader.words) {
       // An instrumented module keeps its shader's version, which need not be the target's highest.
       Target target = blueprint.context.target;
       target.spirv = shader.reflection.spirv;
-      KILN_TRY(legal, finish(words[i], target, {.provenance = Provenance::compiled}));
+      KILN_TRY(legal, toolchain::finish(words[i], target));
     }
     KILN_TRY(stages.emplace_back(),
-             describe_stage(vk, legal.words, shader.reflection, blueprint.recipe->desc.options, storage[i]));
+             describe_stage(vk, legal, shader.reflection, blueprint.recipe->desc.options, storage[i]));
   }
   KILN_TRY(VkPipeline pipeline, blueprint.recipe->kind == Recipe::Kind::compute
                                     ? create_compute(blueprint, stages[0])

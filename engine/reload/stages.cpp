@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/reload/full_screen.hpp"
+#include "engine/reload/load_source.hpp"
 
 namespace kiln::reload {
 namespace {
@@ -36,16 +37,6 @@ void add_steps(std::vector<StepTime>& steps, const std::vector<StepTime>& more) 
       same->duration += step.duration;
     }
   }
-}
-
-/// Array lengths and workgroup sizes can depend on the values.
-Result<void> specialize(Shader& shader, const Target& target, const PipelineOptions& options) {
-  if (options.specialization.empty()) return {};
-  ReflectOptions how{
-      .target = target, .entry_point = shader.reflection.entry_point, .stage = shader.reflection.stage};
-  for (const auto& [id, bits] : options.specialization) how.specialization.push_back({id, bits});
-  KILN_TRY(shader.reflection, reflect(shader.words, how));
-  return {};
 }
 
 Result<void> check_kinds(Recipe::Kind kind, std::span<const Shader> shaders) {
@@ -90,13 +81,11 @@ Result<void> check_interface(const Reflection& producer, const Reflection& consu
   return {};
 }
 
-Result<void> assemble_pipeline(const Context& context, const Recipe& recipe, std::vector<Shader>& shaders) {
+Result<void> assemble_pipeline(const Recipe& recipe, std::vector<Shader>& shaders) {
   if (shaders.empty()) return fail("pipeline-stages", "the pipeline has no stages");
-  for (Shader& shader : shaders) KILN_CHECK(specialize(shader, context.target, recipe.desc.options));
   if (recipe.kind == Recipe::Kind::graphics && shaders.size() == 1 &&
       shaders[0].reflection.stage == Stage::fragment) {
-    KILN_TRY(Shader vertex, full_screen_vertex_shader(context.target, shaders[0].reflection));
-    shaders.insert(shaders.begin(), std::move(vertex));
+    shaders.insert(shaders.begin(), full_screen_vertex_shader(shaders[0].reflection));
   }
   KILN_CHECK(check_kinds(recipe.kind, shaders));
   for (std::size_t i = 1; recipe.kind == Recipe::Kind::graphics && i < shaders.size(); ++i) {
@@ -114,8 +103,7 @@ Result<std::vector<Shader>> compile_stages(const Context& context, const Recipe&
   Diagnostics errors;
   // A broken stage does not stop the others: their errors are wanted, and so are their dependencies.
   for (const ShaderSource& source : recipe.desc.stages) {
-    Compilation compiled =
-        source.built ? Compilation{.shader = *source.built} : compile(source.file, options);
+    Compilation compiled = load_source(context.desc, recipe.desc, source, options);
     add_steps(steps, compiled.steps);
     if (compiled.shader) {
       shaders.push_back(std::move(*compiled.shader));
@@ -126,7 +114,7 @@ Result<std::vector<Shader>> compile_stages(const Context& context, const Recipe&
     }
   }
   if (!errors.empty()) return tl::unexpected(std::move(errors));
-  KILN_CHECK(assemble_pipeline(context, recipe, shaders));
+  KILN_CHECK(assemble_pipeline(recipe, shaders));
   return shaders;
 }
 

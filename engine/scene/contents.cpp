@@ -42,6 +42,7 @@ class Loader {
     Description& scene = contents_.description;
     KILN_TRY(scene,
              is_scene_file(request_.file) || is_toy_export(request_.file) ? read_scene() : look_at_shader());
+    choose_variants(scene, request_.compile.defines);
     if (request_.adjust) request_.adjust(scene);
     if (!scene.lone) check_files_exist();
     if (!faults_.found.empty()) return tl::unexpected(std::move(faults_.found));

@@ -70,13 +70,18 @@ Result<VkPipeline> create_graphics_pipeline(const gpu::Vulkan& vk, const Pipelin
 PipelineKey::PipelineKey(const Description& scene, const PassSpec& pass)
     : name(pass.name),
       kind(pass.kind),
+      include_dirs(scene.build.include_dirs),
       defines(pass.defines),
       state(pass.state),
       has_mesh(!pass.mesh.name.empty()) {
   const auto format_of = [&](const Mention& image) {
     return to_vulkan(format_named(find_named(scene.images, image.name)->format));
   };
-  for (const ShaderSpec& shader : pass.shaders) files.push_back(shader.file);
+  for (const ShaderSpec& shader : pass.shaders) {
+    files.push_back(shader.file);
+    compilers.push_back(shader.build.compiler);
+    axes.insert(axes.end(), shader.build.axes.begin(), shader.build.axes.end());
+  }
   for (const Mention& target : pass.targets) colour_formats.push_back(format_of(target));
   if (!pass.depth.name.empty()) depth_format = format_of(pass.depth);
 }
@@ -92,8 +97,14 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     return plan_pass(vk, *description, *spec, shaders).map([](const Plan&) {});
   };
   PipelineOptions options{.name = scene->lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
+  for (const VariantAxis& axis : key_.axes) options.variants[axis.name] = axis.values;
+  std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
+  for (std::size_t at = 0; at < stages.size(); ++at) {
+    stages[at].compiler = key_.compilers[at];
+    stages[at].include_dirs = key_.include_dirs;
+  }
   if (pass.kind == PassKind::compute) {
-    handle_ = runtime.compute(key_.files[0], std::move(options));
+    handle_ = runtime.compute(std::move(stages[0]), std::move(options));
     return;
   }
   std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());

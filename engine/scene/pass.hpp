@@ -19,7 +19,11 @@ struct PipelineKey {
   std::string name;
   PassKind kind;
   std::vector<std::filesystem::path> files;
+  /// One for each file.
+  std::vector<ExternalCompiler> compilers;
+  std::vector<std::filesystem::path> include_dirs;
   std::vector<Define> defines;
+  std::vector<VariantAxis> axes;
   std::vector<VkFormat> colour_formats;
   VkFormat depth_format = VK_FORMAT_UNDEFINED;
   DrawState state;

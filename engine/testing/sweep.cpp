@@ -41,8 +41,8 @@ Result<std::vector<Variant>> declared_variants(const Definition& test) {
   KILN_TRY(const std::vector<scene::ShaderSpec> shaders, shaders_under_test(test));
   std::vector<Variant> variants;
   for (const scene::ShaderSpec& shader : shaders) {
-    for (Variant& variant : std::vector<Variant>(1, shader.defines)) {
-      if (variant.empty() || !std::ranges::all_of(variant, is_allowed)) continue;
+    for (Variant& variant : scene::variants_of(shader.build)) {
+      if (shader.build.axes.empty() || !std::ranges::all_of(variant, is_allowed)) continue;
       if (variants.size() > max_settings) return too_many_settings(test);
       if (std::ranges::count(variants, variant) == 0) variants.push_back(std::move(variant));
     }

@@ -16,25 +16,38 @@ namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
-std::error_code write_bytes(const fs::path& path, std::string_view bytes) {
-  std::FILE* file = std::fopen(path.c_str(), "wb");
-  if (file == nullptr) return last_error();
-  std::error_code error;
-  if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file) != 1) error = last_error();
-  // A full disk may only show when the buffer is flushed.
-  if (std::fclose(file) != 0 && !error) error = last_error();
-  return error;
+using Producer = std::function<Result<void>(const Append&)>;
+
+Result<void> written(const fs::path& path, std::error_code error) {
+  if (error) return fail("file-unwritable", "cannot write it: " + error.message(), path.string());
+  return {};
 }
 
-std::error_code replace(const fs::path& path, std::string_view bytes) {
+/// Errors name `path`, for which `place` may be standing in.
+Result<void> write_in_place(const fs::path& path, const fs::path& place, const Producer& produce) {
+  std::FILE* file = std::fopen(place.c_str(), "wbe");
+  if (file == nullptr) return written(path, last_error());
   std::error_code error;
-  const fs::path destination = fs::weakly_canonical(path, error);
-  if (error) return error;
-  const fs::path temporary = destination.parent_path() / fmt::format(".kiln-{:08x}", std::random_device{}());
-  error = write_bytes(temporary, bytes);
-  if (!error) fs::rename(temporary, destination, error);
-  if (std::error_code ignored; error) fs::remove(temporary, ignored);
-  return error;
+  Result<void> produced = produce([&](std::string_view bytes) {
+    if (!error && !bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file) != 1)
+      error = last_error();
+  });
+  // A full disk may only show when the buffer is flushed.
+  if (std::fclose(file) != 0 && !error) error = last_error();
+  return produced ? written(path, error) : produced;
+}
+
+Result<void> replace(const fs::path& path, const fs::path& destination, const Producer& produce) {
+  // Opening the device asks the processor what it can do, which is slow in a virtual machine.
+  thread_local std::random_device random;
+  const fs::path temporary =
+      destination.parent_path() / fmt::format(".kiln-{:08x}{:08x}", random(), random());
+  Result<void> result = write_in_place(path, temporary, produce);
+  std::error_code error;
+  if (result) fs::rename(temporary, destination, error);
+  if (error) result = written(path, error);
+  if (!result) fs::remove(temporary, error);
+  return result;
 }
 
 }  // namespace
@@ -67,11 +80,19 @@ Result<std::string> read_file(const fs::path& path) {
 }
 
 Result<void> write_file(const fs::path& path, std::string_view bytes) {
+  return write_file(path, [&](const Append& append) {
+    append(bytes);
+    return Result<void>();
+  });
+}
+
+Result<void> write_file(const fs::path& path, const Producer& produce) {
   std::error_code error;
+  if (!fs::exists(fs::symlink_status(path, error))) return replace(path, path, produce);
   // Renaming over /dev/null or a pipe would destroy it.
-  error = fs::is_other(path, error) ? write_bytes(path, bytes) : replace(path, bytes);
-  if (error) return fail("file-unwritable", "cannot write it: " + error.message(), path.string());
-  return {};
+  if (fs::is_other(path, error)) return write_in_place(path, path, produce);
+  const fs::path destination = fs::weakly_canonical(path, error);
+  return error ? written(path, error) : replace(path, destination, produce);
 }
 
 }  // namespace kiln

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -17,5 +18,10 @@ inline constexpr std::size_t max_file_size = std::size_t{64} << 20;
 /// Replaces the file whole or leaves it alone, through a symbolic link if it is one.
 /// Fails with "file-unwritable".
 [[nodiscard]] Result<void> write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The same, for a file too large to hold in memory. If `produce` fails, that is the result.
+using Append = std::function<void(std::string_view bytes)>;
+[[nodiscard]] Result<void> write_file(const std::filesystem::path& path,
+                                      const std::function<Result<void>(const Append&)>& produce);
 
 }  // namespace kiln

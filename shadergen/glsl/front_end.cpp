@@ -158,4 +158,25 @@ Result<Expansion> expand_source(const std::filesystem::path& file, std::string b
   return expansion;
 }
 
+std::string with_paths(const Expansion& expansion) {
+  std::string text = expansion.text;
+  // The preamble, which turns includes on, comes out ahead of the main file's first line.
+  const std::size_t body = text.find('\n') + 1;
+  text.insert(body, "#line 1 \"@0\"\n");
+  if (const Directive version = outline_of(text).version) {
+    const std::string directive = text.substr(version.offset, version.size);
+    text.erase(version.offset, version.size).insert(0, directive + '\n');
+  }
+  for (std::size_t index = 0; index < expansion.files.size(); ++index) {
+    const std::string label = fmt::format("\"@{}\"", index);
+    std::string path = expansion.files[index].string();
+    std::ranges::replace_if(
+        path, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; }, '?');
+    for (std::size_t at = text.find(label); at != std::string::npos;
+         at = text.find(label, at + path.size() + 2))
+      text.replace(at + 1, label.size() - 2, path);
+  }
+  return text;
+}
+
 }  // namespace kiln::glsl

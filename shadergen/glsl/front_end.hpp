@@ -28,6 +28,9 @@ struct Expansion {
 [[nodiscard]] Result<Expansion> expand_source(const std::filesystem::path& file, std::string bytes,
                                               const CompileOptions& options, Compilation& record);
 
+/// The text as a file that compiles on its own: #version first, and paths in place of the labels.
+[[nodiscard]] std::string with_paths(const Expansion& expansion);
+
 /// The #define lines for a preamble. It refuses a define that would reach beyond its own line.
 [[nodiscard]] Result<std::string> define_directives(std::span<const Define> defines);
 

@@ -1,2 +1,2 @@
 target_sources(kiln_shadergen PRIVATE
-  constants.cpp declarations.cpp pipeline_layout.cpp reflect.cpp resources.cpp slots.cpp)
+  constants.cpp declarations.cpp reflect.cpp resources.cpp)

@@ -67,7 +67,7 @@ class CommandLine(unittest.TestCase):
         reflect_it = ["reflect", "a.comp", *FLAGS]
         for words, cause in (
             (["frobnicate"], "frobnicate"),
-            (["compile", "a.comp"], "--output"),
+            (["compile", "a.comp", "a.comp"], "-c"),
             ([*compile_it, "--fast"], "--fast"),
             ([*compile_it, "--target-env=opengl"], "opengl"),
             ([*compile_it, "--target-env=vulkan1.0", "--target-spv=spv1.6"], "1.6"),

@@ -10,3 +10,4 @@ target_include_directories(kiln-bench-legalize PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen fmt::fmt SPIRV-Tools-opt)
 
 add_subdirectory(reload)
+add_subdirectory(bake)

@@ -1,11 +1,18 @@
 add_executable(kiln
+  bake.cpp
+  bake_inputs.cpp
+  bake_outputs.cpp
+  bake_report.cpp
   check.cpp
   commands.cpp
   compile.cpp
+  compile_output.cpp
+  error_format.cpp
   fix.cpp
   import.cpp
   live.cpp
   main.cpp
+  merge.cpp
   reflect.cpp
   reflect_json.cpp
   reflect_table.cpp
@@ -13,7 +20,8 @@ add_executable(kiln
   test.cpp)
 find_package(CLI11 REQUIRED)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_description CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_bake kiln_description kiln_export
+                      CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.

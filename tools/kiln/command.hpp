@@ -16,7 +16,7 @@ namespace kiln::cli {
 enum class Exit : std::uint8_t { success = 0, fault = 1, usage = 2, no_device = 3 };
 
 struct Argument {
-  /// "-o,--output", or a bare word for a positional argument.
+  /// "-o,--output", a long name with one dash such as "-MD", or a bare word for a positional argument.
   std::string names;
   /// Stands for the value in --help, as in "OUT.spv".
   std::string value_name;
@@ -34,6 +34,8 @@ class Command {
     /// Ends the --help text: details and examples.
     std::string footer;
     std::vector<Argument> arguments;
+    /// -D may declare a variant axis, so the command checks the defines itself.
+    bool takes_variants = false;
   };
 
   virtual ~Command() = default;
@@ -43,6 +45,9 @@ class Command {
 
   /// `options` holds the flags that every command takes: the target, -I, -D and -O.
   virtual Exit run(const CompileOptions& options) = 0;
+
+  /// The command line as it was given, for where a flag's presence or place matters.
+  std::vector<std::string> command_line;
 };
 
 /// In the order that --help lists them.

@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "tools/kiln/command.hpp"
+#include "tools/kiln/error_format.hpp"
 
 namespace kiln::cli {
 
@@ -14,6 +15,8 @@ std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_test_command();
 std::unique_ptr<Command> make_import_command();
 std::unique_ptr<Command> make_compile_command();
+std::unique_ptr<Command> make_bake_command();
+std::unique_ptr<Command> make_merge_command();
 std::unique_ptr<Command> make_reflect_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_fix_command();
@@ -25,6 +28,8 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_test_command());
   commands.push_back(make_import_command());
   commands.push_back(make_compile_command());
+  commands.push_back(make_bake_command());
+  commands.push_back(make_merge_command());
   commands.push_back(make_reflect_command());
   commands.push_back(make_check_command());
   commands.push_back(make_fix_command());
@@ -39,7 +44,7 @@ Exit print(std::string_view text) {
                    .message = "cannot write to standard output: " + std::generic_category().message(errno)}});
 }
 
-void report(const Diagnostics& diagnostics) { std::fputs(to_string(diagnostics).c_str(), stderr); }
+void report(const Diagnostics& diagnostics) { std::fputs(format_diagnostics(diagnostics).c_str(), stderr); }
 
 Exit failure(const Diagnostics& errors) {
   report(errors);

@@ -1,50 +1,245 @@
-// kiln compile: one shader to one .spv.
+// kiln compile: each shader to a file of its own, as glslc does it.
 #include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include <fmt/core.h>
 
 #include "shadergen/base/files.hpp"
-#include "shadergen/spirv/module.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/compile/depfile.hpp"
+#include "shadergen/compile/draft.hpp"
+#include "shadergen/glsl/front_end.hpp"
+#include "shadergen/glsl/stages.hpp"
 #include "tools/kiln/command.hpp"
+#include "tools/kiln/compile_output.hpp"
+#include "tools/kiln/error_format.hpp"
 
 namespace kiln::cli {
 namespace {
+
+constexpr const char* stdin_name = "<stdin>";
+
+Result<std::string> read_standard_input() {
+  std::string text;
+  std::array<char, 65536> block;
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), stdin)) {
+    text.append(block.data(), size);
+    if (text.size() > max_file_size)
+      return fail("file-too-large", fmt::format("the input is larger than {} MiB", max_file_size >> 20));
+  }
+  return text;
+}
+
+Exit write_output(const std::string& path, std::string_view bytes) {
+  if (path == "-") return print(bytes);
+  const Result<void> written = write_file(path, bytes);
+  return written ? Exit::success : failure(written.error());
+}
 
 class CompileCommand final : public Command {
  public:
   Description describe() override {
     return {.name = "compile",
-            .summary = "Compile a shader to SPIR-V that is legal for the target",
+            .summary = "Compile shaders to SPIR-V that is legal for the target, as glslc does",
             .footer =
-                "IN is GLSL (.vert, .frag, .comp and so on), a Shadertoy shader with mainImage, or a .spv.\n"
-                "Nothing is written unless the compile succeeds.\n\n"
-                "Example:\n  kiln compile blur.comp -o blur.spv -O -Ishaders/lib -DRADIUS=4 "
-                "--target-env=vulkan1.1",
-            .arguments = {{"IN", "", "The shader", &input_, true},
-                          {"-o,--output", "OUT.spv", "Where to write the module; - for standard output",
-                           &output_, true}}};
+                "IN is GLSL (.vert, .frag, .comp and so on), a Shadertoy shader, a graph, a .spv, or - for "
+                "standard\n"
+                "input. Nothing is written for a shader that fails. Unlike glslc, the default target is "
+                "vulkan1.3.\n\n"
+                "Examples:\n"
+                "  kiln compile blur.comp -o blur.spv -O -Ishaders/lib -DRADIUS=4 --target-env=vulkan1.1\n"
+                "  kiln compile -c -MD mesh.vert mesh.frag\n"
+                "  kiln compile mesh.frag --emit msl -o mesh.metal",
+            .arguments = {
+                {"IN", "", "The shaders", &inputs_, true},
+                {"-o,--output", "OUT", "Where to write, or - for standard output (default: a.spv)", &output_},
+                {"-c", "", "Write NAME.spv in the current folder for each input", &separately_},
+                {"-S", "", "Write SPIR-V assembly, to NAME.spvasm", &assembly_},
+                {"-E", "", "Only preprocess, to standard output", &preprocess_},
+                {"--emit", "FORM", std::string("Write ") + form_help, &emit_},
+                {"--namespace", "NAME", "For --emit cpp (default: shaders)", &header_.outer_namespace},
+                {"--embed", "", "For --emit cpp: include the words", &header_.embed},
+                {"-mfmt", "FORM", "Write the words as bin, as a list (num) or as an initializer (c)",
+                 &words_form_},
+                {"-g", "", "Keep names, and add lines and source text", &debug_},
+                {"-w", "", "Show no warnings", &warnings_.silent},
+                {"-Werror", "", "Treat warnings as errors", &warnings_.fatal},
+                {"-x", "glsl", "The language, which can only be GLSL", &language_},
+                {"-std", "VERSION", "Override #version, as in 450core or 310es", &glsl_.version},
+                {"-fentry-point", "NAME", "Choose the entry point of a .spv. GLSL's is always main",
+                 &entry_point_},
+                {"-fauto-bind-uniforms", "", "Number the resources that have no binding",
+                 &glsl_.auto_bind_uniforms},
+                {"-fauto-map-locations", "", "Number the inputs and outputs that have no location",
+                 &glsl_.auto_map_locations},
+                {"-M,-MM", "", "Only write the dependencies, as a rule for Make", &rule_only_},
+                {"-MD", "", "Also write the dependencies, to OUT.d", &rule_too_},
+                {"-MF", "FILE", "Write the dependencies here", &rule_file_},
+                {"-MT", "TARGET", "The rule's target (default: OUT)", &rule_target_}}};
   }
 
-  Exit run(const CompileOptions& options) override {
-    const Compilation compilation = compile(input_, options);
-    if (!compilation.shader) return failure(compilation.shader.error());
-    report(compilation.shader->warnings);
-    const std::string_view bytes = spirv::to_bytes(compilation.shader->words);
-    if (output_ == "-") return print(bytes);
-    if (!output_.ends_with(".spv") && is_among(compilation.dependencies)) {
-      return misuse("the output would overwrite the source file " + output_);
+  Exit run(const CompileOptions& given) override {
+    if (const Result<void> settled = settle_flags(); !settled) return misuse(settled.error().front().message);
+    CompileOptions options = given;
+    options.glsl = glsl_;
+    options.glsl.embed_source = options.debug_lines = debug_;
+    options.strip = options.optimize && !debug_ && !is_source(form_);
+    if (std::ranges::count(inputs_, "-") != 0) {
+      options.read_file = [text = read_standard_input()](const std::filesystem::path& file) {
+        return file == stdin_name ? text : read_file(file);
+      };
     }
-    const Result<void> written = write_file(output_, bytes);
-    return written ? Exit::success : failure(written.error());
+    Exit worst = Exit::success;
+    for (const std::string& input : inputs_) {
+      if (inputs_.size() > 1) options.stage = stage_before(input);
+      worst = std::max(worst, compile_one(input, options));
+    }
+    return worst;
   }
 
  private:
-  [[nodiscard]] bool is_among(const std::vector<std::filesystem::path>& sources) const {
-    std::error_code absent;
-    return std::ranges::any_of(sources,
-                               [&](const auto& source) { return equivalent(source, output_, absent); });
+  Result<void> settle_flags() {
+    const auto wrong = [](std::string message) { return fail("usage", std::move(message)); };
+    if (language_ != "glsl")
+      return wrong("-x takes only glsl: HLSL comes in as a .spv, or through a kiln.toml");
+    if (!glsl_.version.empty()) {
+      KILN_CHECK(glsl::parse_language_version(glsl_.version));
+    }
+    if (words_form_ != "bin" && words_form_ != "c" && words_form_ != "num")
+      return wrong("-mfmt takes bin, c or num, not \"" + words_form_ + '"');
+    if (assembly_ + !emit_.empty() + (words_form_ != "bin") > 1 || (preprocess_ && words_form_ != "bin"))
+      return wrong("-S, -E, --emit and -mfmt each choose the output: give one of them");
+    KILN_TRY(form_, form_named(assembly_              ? "spvasm"
+                               : !emit_.empty()       ? emit_
+                               : words_form_ == "bin" ? "spv"
+                                                      : words_form_));
+    separately_ |= assembly_ || !emit_.empty();
+
+    if (rule_only_ && rule_too_) return wrong("give -M or -MD, not both");
+    if (!rule_only_ && !rule_too_ && !(rule_file_ + rule_target_).empty())
+      return wrong("-MF and -MT need -M or -MD");
+    if (inputs_.size() == 1) return {};
+    if (!separately_ && !preprocess_ && !rule_only_)
+      return wrong("several inputs need -c: they cannot be linked");
+    if (!output_.empty() && (output_ != "-" || !(preprocess_ || rule_only_)))
+      return wrong("-o cannot name the outputs of several inputs");
+    if (!(rule_file_ + rule_target_).empty()) return wrong("-MF and -MT take one input only");
+    return check_outputs_differ();
   }
 
-  std::string input_;
+  [[nodiscard]] Result<void> check_outputs_differ() const {
+    for (auto input = inputs_.begin(); input != inputs_.end() && !preprocess_ && !rule_only_; ++input) {
+      const auto other = std::find_if(inputs_.begin(), input, [&](const std::string& earlier) {
+        return earlier != *input && default_output(earlier) == default_output(*input);
+      });
+      if (other != input)
+        return fail("usage", fmt::format("{} and {} would both be written to {}", *other, *input,
+                                         default_output(*input)));
+    }
+    return {};
+  }
+
+  /// As in glslc, -fshader-stage applies to the inputs that follow it.
+  [[nodiscard]] std::optional<Stage> stage_before(const std::string& input) const {
+    std::optional<Stage> stage;
+    for (std::size_t at = 0; at < command_line.size() && command_line[at] != input; ++at) {
+      const std::string& word = command_line[at];
+      if (word.starts_with("-fshader-stage=") || word.starts_with("--stage="))
+        stage = glsl::stage_named(word.substr(word.find('=') + 1));
+      if (at > 0 && command_line[at - 1] == "--stage") stage = glsl::stage_named(word);
+    }
+    return stage;
+  }
+
+  [[nodiscard]] std::string default_output(const std::string& input) const {
+    std::filesystem::path name = std::filesystem::path(input).filename();
+    if (lower_case_extension(name) == ".glsl") name = name.stem();
+    return name.string().append(extension_of(form_));
+  }
+
+  Result<std::string> make_output(const std::filesystem::path& file, CompileOptions options,
+                                  Compilation& record) const {
+    if (preprocess_ || rule_only_) {
+      KILN_TRY(std::string bytes, glsl::read_and_record(file, options, record));
+      if (kind_of_source(file, bytes) == SourceKind::glsl) {
+        KILN_TRY(const glsl::Expansion expansion,
+                 glsl::expand_source(file, std::move(bytes), options, record));
+        if (!rule_only_ || expansion.decides_code) return glsl::with_paths(expansion);
+      }
+      if (!rule_only_) return fail("not-a-shader", "only GLSL can be preprocessed");
+    }
+    if (lower_case_extension(file) == ".spv") options.entry_point = entry_point_;
+    record = compile(file, options);
+    Diagnostics diagnostics = record.shader ? record.shader->warnings : record.shader.error();
+    if (warnings_.apply(diagnostics)) return tl::unexpected(std::move(diagnostics));
+    report(diagnostics);
+    return in_form(form_, *record.shader, file.filename().string(), header_);
+  }
+
+  Exit compile_one(const std::string& input, const CompileOptions& options) const {
+    const std::string file = input == "-" ? stdin_name : input;
+    Compilation record;
+    Result<std::string> bytes = make_output(file, options, record);
+    if (!bytes) {
+      blame(bytes.error(), file);
+      return failure(bytes.error());
+    }
+    std::erase(record.dependencies, stdin_name);
+
+    std::string output = output_;
+    if (output.empty())
+      output = preprocess_ || rule_only_ ? "-" : separately_ ? default_output(input) : "a.spv";
+    std::vector<std::pair<std::string, std::string>> files;
+    if (!rule_only_) files.emplace_back(output, std::move(*bytes));
+    if (rule_only_ || rule_too_) {
+      const bool names_output = !rule_only_ && output != "-";
+      const std::string product = names_output ? output : default_output(input);
+      Result<std::string> rule =
+          (rule_target_.empty() ? depfile_word(product) : rule_target_).and_then([&](std::string target) {
+            return depfile_rule(std::move(target), record.dependencies);
+          });
+      if (!rule) return failure(rule.error());
+      files.emplace_back(!rule_file_.empty() ? rule_file_
+                         : rule_only_        ? output
+                                             : product + ".d",
+                         std::move(*rule));
+    }
+    return write_all(files, record.dependencies);
+  }
+
+  Exit write_all(std::span<const std::pair<std::string, std::string>> files,
+                 std::span<const std::filesystem::path> sources) const {
+    for (const auto& [path, bytes] : files) {
+      // A .spv may be repaired in place.
+      if (path == "-" || (form_ == Form::spv && !rule_only_ && path.ends_with(".spv"))) continue;
+      if (const Result<void> safe = check_not_among(path, sources); !safe)
+        return misuse(safe.error().front().message);
+    }
+    for (const auto& [path, bytes] : files) {
+      if (const Exit exit = write_output(path, bytes); exit != Exit::success) return exit;
+    }
+    return Exit::success;
+  }
+
+  std::vector<std::string> inputs_;
   std::string output_;
+  bool separately_ = false;
+  bool assembly_ = false;
+  bool preprocess_ = false;
+  std::string emit_;
+  std::string words_form_ = "bin";
+  Form form_ = Form::spv;
+  HeaderFlags header_;
+  bool debug_ = false;
+  WarningFlags warnings_;
+  std::string language_ = "glsl";
+  GlslOptions glsl_;
+  std::string entry_point_;
+  bool rule_only_ = false;
+  bool rule_too_ = false;
+  std::string rule_file_;
+  std::string rule_target_;
 };
 
 }  // namespace

@@ -2,11 +2,13 @@
 #include <algorithm>
 
 #include <CLI/CLI.hpp>
+#include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/glsl/front_end.hpp"
 #include "shadergen/glsl/stages.hpp"
 #include "tools/kiln/command.hpp"
+#include "tools/kiln/error_format.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -16,6 +18,7 @@ struct SharedFlags {
   std::string environment = "vulkan1.3";
   std::string spirv;
   std::string stage;
+  std::string error_format = "gcc";
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;
   bool optimize = false;
@@ -26,14 +29,16 @@ struct SharedFlags {
         {"--target-env", "ENV", "vulkan1.0 to vulkan1.4 (default: vulkan1.3)", &environment},
         {"--target-spv", "SPV", "spv1.0 to spv1.6 (default: the highest, or a .spv's own)", &spirv},
         {"--scalar-block-layout", "", "Accept scalar block layout in a .spv", &scalar_block_layout},
-        {"--stage", "STAGE", "vert, frag, comp and so on (default: by the file)", &stage},
+        {"--stage,-fshader-stage", "STAGE", "vert, frag, comp and so on (default: by the file)", &stage},
         {"-I", "DIR", "Search a folder for includes", &include_dirs},
         {"-D", "NAME[=VALUE]", "Define a macro, as empty if there is no value", &defines},
-        {"-O", "", "Optimize; -O0 turns it off again", &optimize},
+        {"-O,--optimize", "", "Optimize, as -Os does too; -O0 turns it off again", &optimize},
+        {"--error-format", "STYLE", "gcc (the default), or msvc for Visual Studio", &error_format},
     };
   }
 
-  [[nodiscard]] Result<CompileOptions> options() const {
+  [[nodiscard]] Result<CompileOptions> options(bool takes_variants) const {
+    if (!set_error_format(error_format)) return fail("usage", "--error-format takes gcc or msvc");
     Result<Target> target = parse_target(environment, spirv);
     if (!target) return errors_of(target);
     target->scalar_block_layout = scalar_block_layout;
@@ -49,6 +54,7 @@ struct SharedFlags {
       result.defines.push_back(
           {define.substr(0, equals), equals == std::string::npos ? "" : define.substr(equals + 1)});
     }
+    if (takes_variants) return result;
     if (Result<std::string> text = glsl::define_directives(result.defines); !text) return errors_of(text);
     return result;
   }
@@ -56,96 +62,128 @@ struct SharedFlags {
 
 struct ArgumentAdder {
   CLI::App& app;
-  const Argument& argument;
+  const std::string& names;
+  const std::string& help;
 
-  CLI::Option* operator()(bool* flag) const { return app.add_flag(argument.names, *flag, argument.help); }
+  CLI::Option* operator()(bool* flag) const { return app.add_flag(names, *flag, help); }
 
   CLI::Option* operator()(std::vector<std::string>* values) const {
     // "-I a b" must leave b to be the input.
-    return app.add_option(argument.names, *values, argument.help)
-        ->allow_extra_args(!argument.names.starts_with('-'));
+    return app.add_option(names, *values, help)->allow_extra_args(!names.starts_with('-'));
   }
 
   template <class T>
   CLI::Option* operator()(T* value) const {
-    CLI::Option* option = app.add_option(argument.names, *value, argument.help);
+    CLI::Option* option = app.add_option(names, *value, help);
     // As with compilers, a later flag overrides one that a build system put first.
-    return argument.names.starts_with('-') ? option->take_last() : option;
+    return names.starts_with('-') ? option->take_last() : option;
   }
 };
 
-void add_arguments(CLI::App& app, const std::vector<Argument>& arguments, const std::string& group) {
-  for (const Argument& argument : arguments) {
-    CLI::Option* option = std::visit(ArgumentAdder{app, argument}, argument.value);
+/// CLI11 takes no long name with one dash, as glslc's are. So it is shown those with two.
+class Parser {
+ public:
+  Parser(std::string program, const Command::Description& description, SharedFlags& flags)
+      : app_(description.summary, std::move(program)) {
+    app_.footer(description.footer);
+    for (const Argument& argument : description.arguments) add(argument, "Options");
+    for (const Argument& argument : flags.arguments()) add(argument, "Compiler options");
+  }
+
+  /// Nothing if the command is to run.
+  std::optional<Exit> parse(std::vector<std::string> words) {
+    for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) respell(*word);
+    std::ranges::reverse(words);
+    try {
+      app_.parse(std::move(words));
+      return std::nullopt;
+    } catch (const CLI::Success&) {
+      return print(as_glslc_spells(app_.help()));
+    } catch (const CLI::ParseError& error) {
+      return misuse(as_glslc_spells(error.what()) + " (see `" + app_.get_name() + " --help`)");
+    }
+  }
+
+ private:
+  void add(const Argument& argument, const std::string& group) {
+    std::string names;
+    for (const std::string& name : CLI::detail::split(argument.names, ',')) {
+      const bool has_one_dash = name.size() > 2 && name[0] == '-' && name[1] != '-';
+      if (has_one_dash) one_dash_names_.push_back(name);
+      names += (names.empty() ? "" : ",") + (has_one_dash ? '-' + name : name);
+    }
+    CLI::Option* option = std::visit(ArgumentAdder{app_, names, argument.help}, argument.value);
     option->required(argument.required)->group(group)->type_name(argument.value_name);
     // The default help adds "..." and "REQUIRED", which the usage line says already.
     if (!argument.value_name.empty()) option->option_text(argument.value_name);
   }
-}
 
-/// Rewrites those of glslc's spellings that CLI11 cannot read, and reverses the order, as CLI11 wants.
-std::vector<std::string> parser_words(std::span<char*> given) {
-  std::vector<std::string> words;
-  bool flags_ended = false;
-  for (std::string word : given) {
-    flags_ended |= word == "--";
-    if (!flags_ended && word == "-O0") {
-      std::erase(words, "-O");
-      continue;
-    }
-    if (!flags_ended && word == "-Os") word = "-O";
-    if (!flags_ended && word.starts_with("-fshader-stage=")) word.replace(0, word.find('='), "--stage");
-    words.push_back(std::move(word));
+  void respell(std::string& word) const {
+    if (word == "-O0") word = "--optimize=false";
+    if (word == "-Os") word = "-O";
+    if ((word.starts_with("-MF") || word.starts_with("-MT")) && word.size() > 3) word.insert(3, "=");
+    if (std::ranges::count(one_dash_names_, word.substr(0, word.find('='))) != 0) word.insert(0, "-");
   }
-  std::ranges::reverse(words);
-  return words;
-}
 
-Exit run_kiln(std::span<char*> given) {
-  CLI::App app("Kiln compiles, inspects, repairs and live-edits Vulkan shaders.", "kiln");
-  app.set_version_flag("--version", "kiln " KILN_VERSION);
-  app.footer(
-      "`kiln COMMAND --help` describes a command.\n"
-      "Exit codes: 0 success, 1 a fault in the input, 2 wrong usage, 3 no usable device or display.");
-  app.require_subcommand(0, 1);
-  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  /// A blank after the name makes up for the dash, and keeps the columns.
+  [[nodiscard]] std::string as_glslc_spells(std::string text) const {
+    for (const std::string& name : one_dash_names_) {
+      const std::size_t at = text.find('-' + name + ' ');
+      if (at == std::string::npos) continue;
+      text.erase(at, 1);
+      if (const std::size_t gap = text.find("  ", at); gap < text.find('\n', at)) text.insert(gap, " ");
+    }
+    return text;
+  }
 
-  SharedFlags flags;
-  const std::vector<std::unique_ptr<Command>> commands = make_commands();
-  Command* chosen = nullptr;
-  std::string help_command = "kiln --help";
+  CLI::App app_;
+  std::vector<std::string> one_dash_names_;
+};
+
+std::string overview(const std::vector<std::unique_ptr<Command>>& commands) {
+  std::string text =
+      "Kiln compiles, inspects, repairs, bakes and live-edits Vulkan shaders.\n"
+      "Usage: kiln COMMAND [OPTIONS]\n\nCommands:\n";
   for (const std::unique_ptr<Command>& command : commands) {
     const Command::Description description = command->describe();
-    CLI::App* parser = app.add_subcommand(description.name, description.summary);
-    parser->group("Commands")->footer(description.footer);
-    parser->preparse_callback([&, parser, command = command.get()](std::size_t) {
-      chosen = command;
-      help_command = "kiln " + parser->get_name() + " --help";
-    });
-    add_arguments(*parser, description.arguments, "Options");
-    add_arguments(*parser, flags.arguments(), "Compiler options");
+    text += fmt::format("  {:10}{}\n", description.name, description.summary);
   }
+  return text +
+         "\n`kiln COMMAND --help` describes a command, and `kiln --version` gives the version.\n"
+         "Exit codes: 0 success, 1 a fault in the input, 2 wrong usage, 3 no usable device or display.\n";
+}
 
-  try {
-    app.parse(parser_words(given));
-  } catch (const CLI::Success& request) {
-    app.exit(request);
-    return Exit::success;
-  } catch (const CLI::ParseError& error) {
-    const bool bad_command = chosen == nullptr && !given.empty() && given[0][0] != '-';
-    const std::string cause =
-        bad_command ? std::string("there is no command \"") + given[0] + '"' : error.what();
-    return misuse(cause + " (see `" + help_command + "`)");
-  }
-  if (chosen == nullptr) {
-    std::cerr << app.help();
+/// Only the chosen command's parser is built, since a build may start this program thousands of times.
+Exit run_kiln(std::vector<std::string> words) {
+  const std::vector<std::unique_ptr<Command>> commands = make_commands();
+  if (words.empty()) {
+    std::fputs(overview(commands).c_str(), stderr);
     return Exit::usage;
   }
-  const Result<CompileOptions> options = flags.options();
-  return options ? chosen->run(*options) : misuse(options.error().front().message);
+  const std::string name = words.front();
+  words.erase(words.begin());
+  if (name == "--help" || name == "-h") return print(overview(commands));
+  if (name == "--version") return print("kiln " KILN_VERSION "\n");
+
+  for (const std::unique_ptr<Command>& command : commands) {
+    const Command::Description description = command->describe();
+    if (description.name != name) continue;
+    SharedFlags flags;
+    if (const std::optional<Exit> exit = Parser("kiln " + name, description, flags).parse(words))
+      return *exit;
+    command->command_line = std::move(words);
+    const Result<CompileOptions> options = flags.options(description.takes_variants);
+    return options ? command->run(*options) : misuse(options.error().front().message);
+  }
+  return misuse("there is no command \"" + name + "\" (see `kiln --help`)");
 }
 
 }  // namespace
 }  // namespace kiln::cli
 
-int main(int argc, char** argv) { return static_cast<int>(kiln::cli::run_kiln({argv + 1, argv + argc})); }
+int main(int argc, char** argv) {
+  std::vector<std::string> words(argv + 1, argv + argc);
+  // A link by that name serves the build systems that take only the path of a compiler.
+  if (std::filesystem::path(argv[0]).filename() == "glslc") words.insert(words.begin(), "compile");
+  return static_cast<int>(kiln::cli::run_kiln(std::move(words)));
+}

@@ -9,7 +9,8 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/compile/draft.hpp"
 #include "tools/kiln/command.hpp"
 
 namespace kiln::cli {
@@ -70,6 +71,19 @@ double half_to_double(std::uint64_t bits) {
   return (bits >> 15) != 0 ? -magnitude : magnitude;
 }
 
+Result<PackListing> list_pack(const Pack& pack) {
+  KILN_TRY(std::vector<PackedShader> shaders, pack.shaders());
+  PackListing listing{.target = pack.target()};
+  for (PackedShader& shader : shaders) {
+    PackListing::Entry& entry = listing.entries.emplace_back(PackListing::Entry{std::move(shader)});
+    KILN_TRY(entry.variants, pack.variants(entry.shader.name));
+    if (entry.variants.empty()) continue;
+    KILN_TRY(const Shader first, pack.find(entry.shader.name, entry.variants.front()));
+    entry.stage = first.reflection.stage;
+  }
+  return listing;
+}
+
 class ReflectCommand final : public Command {
  public:
   Description describe() override {
@@ -77,17 +91,32 @@ class ReflectCommand final : public Command {
         .name = "reflect",
         .summary = "Describe a shader's bindings, interface and needs",
         .footer =
-            "IN is GLSL, a Shadertoy shader or a .spv. Given several stages, it also merges them into one\n"
-            "pipeline layout, and fails if they clash.\n\n"
-            "Examples:\n  kiln reflect blur.comp --json --spec RADIUS=8\n  kiln reflect mesh.vert mesh.frag",
+            "IN is GLSL, a Shadertoy shader, a graph or a .spv. Given several stages, it also merges them "
+            "into\n"
+            "one pipeline layout, and fails if they clash. Given a pack, it checks every byte and lists "
+            "it.\n\n"
+            "Examples:\n  kiln reflect blur.comp --json --spec RADIUS=8\n  kiln reflect mesh.vert mesh.frag\n"
+            "  kiln reflect game.kpack --shader lit.frag -DFOG=1",
         .arguments = {
             {"IN", "", "The shader, or the stages of a pipeline", &inputs_, true},
             {"--json", "", "Print JSON instead of a table", &json_},
             {"-e,--entry-point", "NAME", "The entry point to describe (default: the first)", &entry_point_},
+            {"--shader", "NAME", "Describe this shader of a pack, with -D choosing the variant",
+             &packed_name_},
             {"--spec", "NAME=VALUE", "Set a specialization constant, by name or id", &settings_}}};
   }
 
   Exit run(const CompileOptions& given) override {
+    if (const Result<Pack> pack = Pack::open(inputs_[0]); pack ||
+                                                          pack.error().front().code.starts_with("pack-") ||
+                                                          lower_case_extension(inputs_[0]) == ".kpack") {
+      if (inputs_.size() > 1 || !settings_.empty())
+        return misuse("a pack is reflected alone, and without --spec");
+      const Result<std::string> text =
+          pack.and_then([&](const Pack& open) { return describe_pack(open, given.defines); });
+      return text ? print(*text) : failure(text.error());
+    }
+    if (!packed_name_.empty()) return misuse("--shader applies only to a pack");
     CompileOptions options = given;
     options.entry_point = entry_point_;
     std::vector<Shader> shaders;
@@ -114,6 +143,17 @@ class ReflectCommand final : public Command {
   }
 
  private:
+  [[nodiscard]] Result<std::string> describe_pack(const Pack& pack,
+                                                  const std::vector<Define>& variant) const {
+    KILN_CHECK(pack.verify());
+    if (packed_name_.empty()) {
+      KILN_TRY(const PackListing listing, list_pack(pack));
+      return json_ ? to_json(listing) : to_table(listing);
+    }
+    KILN_TRY(const Shader shader, pack.find(packed_name_, variant));
+    return json_ ? to_json(shader.reflection) : to_table(shader.reflection);
+  }
+
   Exit specialize(std::span<const Shader> shaders, const Target& target, std::span<Reflection> stages) const {
     ReflectOptions options{.target = target};
     for (const std::string& setting : settings_) {
@@ -136,6 +176,7 @@ class ReflectCommand final : public Command {
   std::vector<std::string> inputs_;
   bool json_ = false;
   std::string entry_point_;
+  std::string packed_name_;
   std::vector<std::string> settings_;
 };
 

@@ -8,13 +8,28 @@
 #include <variant>
 #include <vector>
 
+#include <kiln/pack.hpp>
 #include <kiln/pipeline_layout.hpp>
 
 namespace kiln::cli {
 
+struct PackListing {
+  struct Entry {
+    PackedShader shader;
+    /// Of its first variant. Absent in a shard that has none.
+    std::optional<Stage> stage;
+    std::vector<std::vector<Define>> variants;
+  };
+
+  Target target;
+  std::vector<Entry> entries;
+};
+
+[[nodiscard]] std::string to_json(const PackListing& listing);
 [[nodiscard]] std::string to_json(const Reflection& reflection);
 [[nodiscard]] std::string to_json(std::span<const Reflection> stages, const PipelineLayout& layout);
 
+[[nodiscard]] std::string to_table(const PackListing& listing);
 [[nodiscard]] std::string to_table(const Reflection& reflection);
 [[nodiscard]] std::string to_table(const PipelineLayout& layout);
 

@@ -86,10 +86,38 @@ Json reflection_json(const Reflection& reflection) {
           {"required_extensions", reflection.required_extensions}};
 }
 
+Json defines_json(const std::vector<Define>& defines) {
+  Json json = Json::object();
+  for (const auto& [name, value] : defines) json[name] = value;
+  return json;
+}
+
+Json packed_json(const PackListing::Entry& entry) {
+  const auto value_json = [](const std::optional<std::string>& value) {
+    return value ? Json(*value) : Json();
+  };
+  const auto axis_json = [&](const VariantAxis& axis) {
+    return Json{{"name", axis.name},
+                {"values", json_list(axis.values, value_json)},
+                {"default", value_json(axis.default_value)}};
+  };
+  return {{"name", entry.shader.name},
+          {"file", entry.shader.file},
+          {"stage", entry.stage ? Json(to_string(*entry.stage)) : Json()},
+          {"defines", defines_json(entry.shader.defines)},
+          {"axes", json_list(entry.shader.axes, axis_json)},
+          {"variants", json_list(entry.variants, defines_json)}};
+}
+
 /// A name in a module may be any bytes.
 std::string dump(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
 
 }  // namespace
+
+std::string to_json(const PackListing& listing) {
+  return dump({{"target_env", "vulkan" + to_string(listing.target.vulkan)},
+               {"shaders", json_list(listing.entries, packed_json)}});
+}
 
 std::string to_json(const Reflection& reflection) { return dump(reflection_json(reflection)); }
 

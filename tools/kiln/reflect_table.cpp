@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/pack/variants.hpp"
 #include "tools/kiln/reflect.hpp"
 
 namespace kiln::cli {
@@ -115,6 +116,20 @@ std::string constants_table(const std::vector<SpecConstant>& constants) {
 }
 
 }  // namespace
+
+std::string to_table(const PackListing& listing) {
+  std::vector<Row> shaders{{"name", "stage", "variants", "file", "defines"}};
+  std::vector<Row> axes{{"shader", "axis", "default", "values"}};
+  for (const auto& [shader, stage, variants] : listing.entries) {
+    shaders.push_back({shader.name, stage ? std::string(to_string(*stage)) : "-",
+                       std::to_string(variants.size()), shader.file, pack::describe(shader.defines)});
+    for (const VariantAxis& axis : shader.axes)
+      axes.push_back(
+          {shader.name, axis.name, axis.default_value.value_or("undefined"), pack::describe_values(axis)});
+  }
+  return fmt::format("Pack for Vulkan {}\n", to_string(listing.target.vulkan)) + table("Shaders", shaders) +
+         table("Variant axes", axes);
+}
 
 std::string to_table(const Reflection& reflection) {
   std::string text = fmt::format("{} shader '{}', SPIR-V {}\n", to_string(reflection.stage),

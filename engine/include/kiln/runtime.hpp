@@ -26,6 +26,7 @@
 #include <vulkan/vulkan_core.h>
 
 #include <kiln/compile.hpp>
+#include <kiln/pack.hpp>
 #include <kiln/parameters.hpp>
 
 namespace kiln {
@@ -52,6 +53,11 @@ struct RuntimeDesc {
   std::vector<std::filesystem::path> include_dirs;
   std::vector<Define> defines;
   bool optimize = false;
+
+  /// Takes every file from this pack, with the defines choosing the variant. Nothing is compiled or watched.
+  std::optional<Pack> pack;
+  /// What the files' paths have in front of their names in the pack.
+  std::filesystem::path pack_root;
 
   /// Watch the disk. Otherwise only `file_changed` reloads.
   bool watch_files = true;
@@ -85,6 +91,10 @@ struct ShaderSource {
   std::filesystem::path file;
   /// Used instead of a file: the builder's result, say.
   std::optional<Shader> built;
+  /// With a command, it compiles the file instead of Kiln.
+  ExternalCompiler compiler;
+  /// Searched after the runtime's.
+  std::vector<std::filesystem::path> include_dirs;
 };
 
 /// The host's own pipeline layout, in place of one from reflection. An edit that does not fit it is an error.

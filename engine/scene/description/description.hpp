@@ -12,6 +12,8 @@
 
 #include <kiln/compile.hpp>
 
+#include "engine/scene/description/building.hpp"
+
 namespace kiln::scene {
 
 /// The image that is shown. Every scene has it.
@@ -89,6 +91,7 @@ struct ShaderSpec {
   std::uint32_t line = 0;
   std::filesystem::path file;
   std::vector<Define> defines;
+  ShaderBuild build;
 };
 
 struct Parameter {
@@ -182,6 +185,7 @@ struct Description {
   std::vector<ImageSpec> images;
   std::vector<BufferSpec> buffers;
   std::vector<PassSpec> passes;
+  BuildSettings build;
 };
 
 /// Reports every fault that it finds. `file` is only named, not read.

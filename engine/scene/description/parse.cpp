@@ -205,10 +205,13 @@ void read_scene(Table& root, Description& scene) {
     root.enter(*camera, "[camera]", [&](Table& table) { read_camera(table, scene.camera); });
   if (const toml::node* parameters = root.find("parameters"))
     root.read_parameters(*parameters, scene.parameters);
+  read_build_settings(root, scene);
   root.for_each("shaders", [&](const std::string& name, const toml::node& node) {
     scene.shaders.push_back({name, line_of(node)});
-    root.enter(node, fmt::format("[shaders.{}]", name),
-               [&](Table& table) { read_shader(table, node, scene.shaders.back()); });
+    root.enter(node, fmt::format("[shaders.{}]", name), [&](Table& table) {
+      read_shader(table, node, scene.shaders.back());
+      read_shader_build(table, scene.build, scene.shaders.back());
+    });
   });
   root.for_each("images", [&](const std::string& name, const toml::node& node) {
     scene.images.push_back({name, line_of(node)});

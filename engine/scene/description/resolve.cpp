@@ -159,6 +159,7 @@ class Resolver {
       for (const Define& define : shader.defines) {
         if (find_named(pass.defines, define.name) == nullptr) pass.defines.push_back(define);
       }
+      add_default_variant(shader.build, pass.defines);
     } else if (fs::path(shader.name).has_extension() || scene_.shaders.empty()) {
       shader.file = beside_scene(std::exchange(shader.name, {}));
     } else {
