@@ -1,0 +1,64 @@
+// The node editor in `kiln live`: a tab for each graph that the scene reads, and the drawing of thumbnails.
+#pragma once
+
+#include <list>
+
+#include <kiln/graph_editor.hpp>
+
+#include "engine/app/session.hpp"
+#include "engine/gpu/resources.hpp"
+
+namespace kiln::app {
+
+/// Destroy it before the session, once its frames have completed.
+class GraphEditing {
+ public:
+  GraphEditing(const AppDesc& desc, const LiveOptions& options, Session& session)
+      : desc_(desc), loop_budget_(options.loop_budget), session_(session), wanted_(options.inspector) {}
+
+  /// Whether it is on the screen, which needs a graph.
+  [[nodiscard]] bool is_shown() const { return wanted_ && !tabs_.empty(); }
+  void toggle() { wanted_ = !wanted_; }
+  /// What it leaves to the picture, at the window's top left.
+  [[nodiscard]] VkExtent2D picture_size(VkExtent2D window) const;
+
+  /// Call it in every frame, shown or not, within ImGui's frame and outside rendering. `input` is the
+  /// scene's.
+  [[nodiscard]] Result<void> draw(const gpu::Frame& frame, const scene::FrameInput& input);
+
+  [[nodiscard]] bool has_unsaved_edits() const;
+  /// Saves every graph that it can.
+  [[nodiscard]] Result<void> save();
+
+ private:
+  struct Tab {
+    std::filesystem::path file;
+    /// Opened when the tab is first shown.
+    std::optional<GraphEditor> editor;
+    /// Draws the sheet of thumbnails. It has a runtime of its own, in which the file reads as the sheet's
+    /// graph.
+    std::unique_ptr<Session> sheet_session;
+    std::shared_ptr<gpu::Image> sheet;
+    std::uint64_t sheet_revision = 0;
+  };
+
+  void find_graphs();
+  void add_tab(const std::filesystem::path& file);
+  Tab* draw_tabs();
+  Result<void> open_editor(Tab& tab);
+  Result<void> draw_sheet(Tab& tab, const ThumbnailSheet& sheet);
+
+  const AppDesc& desc_;
+  std::uint32_t loop_budget_;
+  Session& session_;
+  bool wanted_;
+  std::optional<std::uint64_t> saves_;
+  std::list<Tab> tabs_;
+  gpu::Retirement retired_;
+  /// Of the frame in hand.
+  gpu::Frame frame_;
+  scene::FrameInput input_;
+  Result<void> outcome_;
+};
+
+}  // namespace kiln::app

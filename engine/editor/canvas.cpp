@@ -1,0 +1,302 @@
+#include "canvas.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "painter.hpp"
+#include "widgets.hpp"
+
+namespace kiln::editor {
+namespace {
+
+constexpr const char* value_popup = "Value";
+constexpr float pin_reach = 9;
+constexpr float least_scale = 0.03F;
+
+/// The scale at which the nodes' text is about as large as the rest of the UI's.
+float natural_scale() { return ImGui::GetFontSize() / 15; }
+
+void show_wrapped_tip(const std::string& text) {
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(32 * ImGui::GetFontSize());
+  ImGui::TextUnformatted(text.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+}  // namespace
+
+void Canvas::cancel() {
+  gesture_ = Gesture::none;
+  held_.reset();
+}
+
+Canvas::Hit Canvas::hit_test() const {
+  const Vec at = mouse();
+  const bool detailed = view_.scale >= legible_scale;
+  for (std::size_t i = document_.cards().size(); i-- > 0;) {
+    const CardLayout layout(document_, i);
+    if (!layout.box().grown(pin_reach).holds(at)) continue;
+    const Card& card = document_.cards()[i];
+    const auto near_pin = [&](std::size_t port, bool is_output) {
+      return Box::between(at, at).grown(pin_reach).holds(layout.pin(port, is_output));
+    };
+    for (std::size_t port = 0; detailed && port < card.outputs.size(); ++port) {
+      if (near_pin(port, true)) return {i, Pin{i, port, true}};
+    }
+    for (std::size_t port = 0; detailed && port < card.inputs.size(); ++port) {
+      if (card.inputs[port].linkable && near_pin(port, false)) return {i, Pin{i, port}};
+      const std::size_t count = field_count(card.inputs[port]);
+      for (std::size_t component = 0; component < count; ++component) {
+        if (layout.field(port, component, count).holds(at)) return {i, {}, Pin{i, port}, component};
+      }
+    }
+    if (layout.box().holds(at)) return {i};
+  }
+  return {};
+}
+
+/// On a node's body, a link takes the first output, or the first free input: of its own type if there is one.
+std::optional<Pin> Canvas::link_target(const Hit& hit) const {
+  if (!hit.node || *hit.node == held_->node) return std::nullopt;
+  if (hit.pin && hit.pin->is_output != held_->is_output) return hit.pin;
+  const Card& card = document_.cards()[*hit.node];
+  if (!held_->is_output) return card.outputs.empty() ? std::nullopt : std::optional(Pin{*hit.node, 0, true});
+  if (hit.field && card.inputs[hit.field->port].linkable) return hit.field;
+  std::optional<Pin> first_free;
+  for (std::size_t port = 0; port < card.inputs.size(); ++port) {
+    const graph::Port& input = card.inputs[port];
+    if (card.sources[port] || !input.linkable) continue;
+    if (input.type == graph::Type::any || input.type == type_at(document_, *held_))
+      return Pin{*hit.node, port};
+    if (!first_free) first_free = Pin{*hit.node, port};
+  }
+  return first_free;
+}
+
+bool Canvas::has_lost_hold() const {
+  if (!held_) return false;
+  if (held_->node >= document_.cards().size()) return true;
+  const Card& card = document_.cards()[held_->node];
+  const std::vector<graph::Port>& ports = held_->is_output ? card.outputs : card.inputs;
+  const bool needs_value = gesture_ == Gesture::value || ImGui::IsPopupOpen(value_popup);
+  return held_->port >= ports.size() || (needs_value && component_ >= ports[held_->port].value.size());
+}
+
+void Canvas::frame_all() {
+  Box all;
+  for (std::size_t i = 0; i < document_.cards().size(); ++i) {
+    const Box box = CardLayout(document_, i).box().grown(header_height);
+    all = i == 0 ? box : all.joined(box);
+  }
+  const Vec room = view_.screen.size();
+  const float fitting =
+      std::min(room.x / std::max(all.size().x, 1.0F), room.y / std::max(all.size().y, 1.0F));
+  view_.scale = std::max(std::min(fitting, natural_scale()), least_scale);
+  const Vec corner = all.centre() - room * (0.5F / view_.scale);
+  view_.corner = {std::round(corner.x), std::round(corner.y)};
+}
+
+void Canvas::zoom(float notches) {
+  const Vec anchor = mouse();
+  view_.scale = std::max(std::min(view_.scale * std::pow(1.15F, notches), 3 * natural_scale()), least_scale);
+  view_.corner = view_.corner + anchor - mouse();
+}
+
+void Canvas::begin_gesture(const Hit& hit) {
+  const ImGuiIO& io = ImGui::GetIO();
+  start_ = mouse();
+  start_pixel_ = io.MousePos;
+  moved_ = {};
+  dragged_ = detached_ = false;
+  gesture_ = Gesture::pan;
+  if (button_ != ImGuiMouseButton_Left || io.KeyAlt) return;
+  gesture_ = Gesture::link;
+  held_ = hit.pin;
+  if (held_) return;
+
+  const bool extends = !hit.field && (io.KeyShift || io.KeyCtrl);
+  const std::string id = hit.node ? document_.node(*hit.node).id : "";
+  const bool was_selected = selection_.contains(id);
+  if (!extends && (!was_selected || hit.field)) selection_.clear();
+  if (hit.node) selection_.insert(id);
+  if (extends && was_selected) selection_.erase(id);
+  gesture_ = hit.field ? Gesture::value : hit.node ? Gesture::move : Gesture::box;
+  held_ = hit.field;
+  component_ = hit.component;
+  if (held_) exact_ = document_.cards()[held_->node].inputs[held_->port].value[component_];
+}
+
+void Canvas::continue_gesture() {
+  const Vec travel = Vec(ImGui::GetIO().MousePos) - start_pixel_;
+  dragged_ |= std::hypot(travel.x, travel.y) > 3;
+  if (!dragged_ || !ImGui::IsMousePosValid()) return;
+  if (gesture_ == Gesture::pan) view_.corner = view_.corner + start_ - mouse();
+  if (gesture_ == Gesture::value) drag_value();
+  if (gesture_ == Gesture::move) {
+    const Vec total(std::round(mouse().x - start_.x), std::round(mouse().y - start_.y));
+    const Vec step = total - std::exchange(moved_, total);
+    document_.move(selection_, {step.x, step.y});
+  }
+  if (gesture_ != Gesture::link || held_->is_output) return;
+  // Pulling at an input that has a link pulls the link off it.
+  const std::optional<Pin> source = document_.cards()[held_->node].sources[held_->port];
+  if (!source) return;
+  document_.clear(*std::exchange(held_, source));
+  detached_ = true;
+  if (has_lost_hold()) cancel();
+}
+
+void Canvas::drag_value() {
+  const graph::Port& port = document_.cards()[held_->node].inputs[held_->port];
+  const float pixels = ImGui::GetIO().MousePos.x - std::exchange(start_pixel_.x, ImGui::GetIO().MousePos.x);
+  if (port.type == graph::Type::boolean || shows_as_colour(port) || pixels == 0) return;
+  const graph::Property* range = graph::find(document_.node(held_->node).settings, "range");
+  const bool bounded =
+      range != nullptr && range->numbers.size() == 2 && range->numbers[0] < range->numbers[1];
+  const bool whole = port.type == graph::Type::integer;
+  const double rate = bounded                           ? (range->numbers[1] - range->numbers[0]) / 200
+                      : whole || std::abs(exact_) >= 10 ? 0.1
+                                                        : 0.01;
+  exact_ += pixels * rate * (ImGui::GetIO().KeyShift ? 0.1 : 1);
+  if (bounded) exact_ = std::clamp(exact_, range->numbers[0], range->numbers[1]);
+  std::vector<double> value = port.value;
+  value[component_] = whole ? std::round(exact_) : tidy(std::round(exact_ * 1e9) / 1e9);
+  if (value != port.value) document_.set_value(*held_, std::move(value));
+}
+
+void Canvas::end_gesture(const Hit& hit) {
+  const Gesture ended = std::exchange(gesture_, Gesture::none);
+  if (ended == Gesture::pan && !dragged_ && button_ == ImGuiMouseButton_Right) open_search(mouse(), {});
+  for (std::size_t i = 0; ended == Gesture::box && dragged_ && i < document_.cards().size(); ++i) {
+    if (CardLayout(document_, i).box().overlaps(Box::between(start_, mouse())))
+      selection_.insert(document_.node(i).id);
+  }
+  if (ended == Gesture::link && dragged_) {
+    if (const std::optional<Pin> target = link_target(hit)) return connect(*held_, *target);
+    if (!hit.node && !detached_ && view_.visible().holds(mouse())) open_search(mouse(), held_);
+  }
+  if (ended == Gesture::value && !dragged_) {
+    const graph::Port& port = document_.cards()[held_->node].inputs[held_->port];
+    if (port.type == graph::Type::boolean) return document_.set_value(*held_, {1 - port.value[0]});
+    ImGui::OpenPopup(value_popup);
+  }
+}
+
+void Canvas::connect(Pin one, Pin other) {
+  one.is_output ? document_.link(one, other) : document_.link(other, one);
+}
+
+void Canvas::open_search(Vec at, std::optional<Pin> loose_end) {
+  start_ = at;
+  held_ = loose_end;
+  search_.open();
+}
+
+void Canvas::take_keys() {
+  const ImGuiIO& io = ImGui::GetIO();
+  const Vec place = view_.visible().holds(mouse()) ? mouse() : view_.visible().centre();
+  if (key_pressed(ImGuiKey_Delete) || key_pressed(ImGuiKey_Backspace))
+    document_.remove(std::exchange(selection_, {}));
+  if (key_pressed(ImGuiKey_Home)) frame_all();
+  if (key_pressed(ImGuiKey_Space)) open_search(place, {});
+  if (!io.KeyCtrl && !io.KeySuper) return;
+
+  if (key_pressed(ImGuiKey_Z)) io.KeyShift ? document_.redo() : document_.undo();
+  if (key_pressed(ImGuiKey_Y)) document_.redo();
+  if (key_pressed(ImGuiKey_A)) {
+    for (const graph::Node& node : document_.graph().nodes) selection_.insert(node.id);
+  }
+  if ((key_pressed(ImGuiKey_C) || key_pressed(ImGuiKey_X)) && !selection_.empty())
+    ImGui::SetClipboardText(document_.copy(selection_).c_str());
+  if (key_pressed(ImGuiKey_X)) document_.remove(std::exchange(selection_, {}));
+  if (const char* text = key_pressed(ImGuiKey_V) ? ImGui::GetClipboardText() : nullptr)
+    selection_ = document_.paste(text, {place.x, place.y});
+}
+
+void Canvas::draw_popups() {
+  if (const graph::NodeDefinition* type = search_.draw()) {
+    // A node that feeds the loose end goes to its left.
+    const std::size_t added =
+        document_.add(type->name, {start_.x - (held_ && !held_->is_output ? card_width : 0), start_.y});
+    selection_ = {document_.node(added).id};
+    if (const std::optional<Pin> target = held_ ? link_target({added}) : std::nullopt)
+      connect(*held_, *target);
+  }
+  if (!ImGui::BeginPopup(value_popup)) return;
+  if (held_) {
+    const graph::Port& port = document_.cards()[held_->node].inputs[held_->port];
+    if (ImGui::IsWindowAppearing() && !shows_as_colour(port))
+      ImGui::SetKeyboardFocusHere(static_cast<int>(component_));
+    ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
+    edit_value(document_, *held_, true);
+  }
+  if (!held_ || key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+void Canvas::paint(const Hit& hit) {
+  const bool linking = gesture_ == Gesture::link;
+  const std::optional<Pin> hot = linking ? link_target(hit) : hit.pin;
+  const auto place = [&](Pin pin) { return CardLayout(document_, pin.node).pin(pin.port, pin.is_output); };
+  ImGui::GetWindowDrawList()->PushClipRect(view_.screen.min, view_.screen.max, true);
+  Painter painter(document_, view_);
+  painter.grid();
+  painter.links(selection_);
+  painter.cards(selection_, thumbnails_, hot);
+  if (linking) {
+    const Vec loose = hot ? place(*hot) : mouse();
+    painter.wire(held_->is_output ? place(*held_) : loose, held_->is_output ? loose : place(*held_),
+                 colour_of(type_at(document_, *held_)), true);
+  }
+  if (gesture_ == Gesture::box && dragged_) painter.selection_box(Box::between(start_, mouse()));
+  ImGui::GetWindowDrawList()->PopClipRect();
+
+  if (hit.field || gesture_ == Gesture::value) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (hit.node && !hit.pin && gesture_ == Gesture::none) {
+    const std::string& caption = document_.cards()[*hit.node].caption;
+    const float down = mouse().y - CardLayout(document_, *hit.node).box().min.y - header_height;
+    if (!caption.empty() && down > 0 && down < row_height) show_wrapped_tip(caption);
+  }
+  if (hit.pin && gesture_ == Gesture::none) {
+    const Card& card = document_.cards()[hit.pin->node];
+    ImGui::SetTooltip("%s %s", name_of(type_at(document_, *hit.pin)),
+                      (hit.pin->is_output ? card.outputs : card.inputs)[hit.pin->port].name.c_str());
+  }
+}
+
+void Canvas::draw() {
+  const ImGuiIO& io = ImGui::GetIO();
+  const Vec corner = ImGui::GetCursorScreenPos();
+  const Vec size = ImGui::GetContentRegionAvail();
+  if (size.x < 1 || size.y < 1) return;
+  view_.screen = {corner, corner + size};
+  if (std::exchange(wants_all_, false)) frame_all();
+  ImGui::InvisibleButton("##canvas", size,
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  if (has_lost_hold()) cancel();
+  const bool hovered = ImGui::IsItemHovered();
+  const bool has_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
+  if (gesture_ == Gesture::none && !has_popup) {
+    held_.reset();
+    if ((hovered || ImGui::IsWindowFocused()) && !io.WantTextInput && !ImGui::IsAnyItemActive()) take_keys();
+  }
+  if (std::exchange(wants_search_, false)) open_search(view_.visible().centre(), {});
+  if (hovered && io.MouseWheel != 0) zoom(io.MouseWheel);
+  for (const ImGuiMouseButton button :
+       {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
+    if (gesture_ != Gesture::none || !hovered || has_popup || !ImGui::IsMouseClicked(button)) continue;
+    button_ = button;
+    begin_gesture(hit_test());
+  }
+  if (gesture_ != Gesture::none) continue_gesture();
+  if (gesture_ != Gesture::none && !ImGui::IsMouseDown(button_)) end_gesture(hit_test());
+  draw_popups();
+
+  thumbnails_.update(document_, view_, !ImGui::IsAnyMouseDown());
+  paint(hovered || gesture_ == Gesture::link ? hit_test() : Hit{});
+}
+
+}  // namespace kiln::editor

@@ -1,0 +1,79 @@
+// The mouse and the keys on the area that shows the nodes.
+#pragma once
+
+#include "search.hpp"
+#include "thumbnails.hpp"
+
+namespace kiln::editor {
+
+class Canvas {
+ public:
+  Canvas(Document& document, Selection& selection, const GraphEditorDesc& desc)
+      : document_(document),
+        selection_(selection),
+        search_(desc.compile.graph_nodes),
+        thumbnails_(desc.thumbnails) {}
+
+  /// Fills the rest of the window.
+  void draw();
+  /// These two act in the next `draw`.
+  void show_all() { wants_all_ = true; }
+  void ask_for_node() { wants_search_ = true; }
+  /// Drops whatever refers to nodes by their index.
+  void cancel();
+
+ private:
+  enum class Gesture : std::uint8_t { none, pan, move, box, link, value };
+
+  /// What is under the mouse.
+  struct Hit {
+    std::optional<std::size_t> node;
+    std::optional<Pin> pin;
+    /// An input whose value it is on, and which component.
+    std::optional<Pin> field;
+    std::size_t component = 0;
+  };
+
+  [[nodiscard]] Vec mouse() const { return view_.to_graph(ImGui::GetIO().MousePos); }
+  [[nodiscard]] Hit hit_test() const;
+  [[nodiscard]] std::optional<Pin> link_target(const Hit& hit) const;
+  /// An edit from elsewhere may have taken the held pin or its value away.
+  [[nodiscard]] bool has_lost_hold() const;
+  void frame_all();
+  void zoom(float notches);
+  void begin_gesture(const Hit& hit);
+  void continue_gesture();
+  void drag_value();
+  void end_gesture(const Hit& hit);
+  void connect(Pin one, Pin other);
+  void open_search(Vec at, std::optional<Pin> loose_end);
+  void take_keys();
+  void draw_popups();
+  void paint(const Hit& hit);
+
+  Document& document_;
+  Selection& selection_;
+  Search search_;
+  Thumbnails thumbnails_;
+  View view_;
+  bool wants_all_ = true;
+  bool wants_search_ = false;
+
+  Gesture gesture_ = Gesture::none;
+  ImGuiMouseButton button_ = ImGuiMouseButton_Left;
+  /// Where the gesture began, in the graph and on the screen, and whether the mouse has left that place.
+  Vec start_;
+  Vec start_pixel_;
+  bool dragged_ = false;
+  /// How far the selection has been moved.
+  Vec moved_;
+  /// The pin that a link is drawn from, or the input whose value is edited.
+  std::optional<Pin> held_;
+  /// The link was pulled off an input.
+  bool detached_ = false;
+  std::size_t component_ = 0;
+  /// The dragged value before rounding.
+  double exact_ = 0;
+};
+
+}  // namespace kiln::editor

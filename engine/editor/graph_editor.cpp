@@ -1,0 +1,201 @@
+// Keeps the document, its file and the runtime in step, and draws the bar above the canvas.
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include <kiln/detail/debugger.hpp>
+#include <kiln/graph_editor.hpp>
+
+#include "canvas.hpp"
+#include "properties.hpp"
+#include "widgets.hpp"
+
+namespace kiln {
+
+class GraphEditor::State {
+ public:
+  State(Runtime& runtime, GraphEditorDesc desc, std::string text)
+      : debugger_(runtime), desc_(std::move(desc)) {
+    document_.replace({});
+    saved_ = document_.text();
+    take_from_disk(std::move(text));
+    show_in_runtime();
+  }
+  ~State() { debugger_.preview(desc_.file, std::nullopt); }
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  void follow_file() {
+    // The runtime reloads when the file or a subgraph changes. The clock is for when it does not watch them.
+    const Clock::time_point now = Clock::now();
+    if (std::exchange(saves_, debugger_.saves()) != debugger_.saves() ||
+        now - last_look_ > std::chrono::seconds(1)) {
+      last_look_ = now;
+      look_at_disk();
+      cards_stale_ |= std::ranges::any_of(document_.cards(), [](const editor::Card& card) {
+        return std::ranges::count(card.settings, "file") != 0;
+      });
+    }
+    show_in_runtime();
+  }
+
+  void draw_canvas() {
+    follow_file();
+    const bool at_rest = !ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive();
+    if (at_rest && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId) && std::exchange(cards_stale_, false))
+      document_.renew_cards();
+    if (!unreadable_.empty()) return warn(unreadable_ + "\nMend the file, and it will be loaded.");
+    if (at_rest) document_.end_step();
+    draw_bar();
+    if (conflict_) draw_conflict();
+    if (!save_error_.empty()) warn(save_error_);
+    canvas_.draw();
+    show_in_runtime();
+  }
+
+  void draw_properties() {
+    if (unreadable_.empty()) properties_.draw();
+    show_in_runtime();
+  }
+
+  bool has_unsaved_edits() { return document_.text() != saved_ || properties_.is_typing() || file_is_gone_; }
+
+  Result<void> save() {
+    properties_.finish_typing();
+    look_at_disk();
+    if (!has_unsaved_edits()) return {};
+    if (conflict_) {
+      return tl::unexpected(
+          Diagnostics{{.code = "graph-conflict",
+                       .message = "the file has changed on disk: choose which version to keep",
+                       .file = desc_.file.string()}});
+    }
+    // What could not be read back must not replace what can.
+    Result<void> written = graph::parse(document_.text(), desc_.file).and_then([&](const graph::Graph&) {
+      return debugger_.write(desc_.file, document_.text());
+    });
+    save_error_ = written ? "" : to_string(written.error().front());
+    if (written) on_disk_ = saved_ = document_.text();
+    file_is_gone_ &= !written;
+    return written;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  static void warn(const std::string& text) {
+    ImGui::PushTextWrapPos();
+    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(editor::error_colour), "%s", text.c_str());
+    ImGui::PopTextWrapPos();
+  }
+
+  void look_at_disk() {
+    Result<std::string> text = debugger_.read(desc_.file);
+    conflict_.reset();
+    file_is_gone_ = !text && unreadable_.empty();
+    if (!text || *text == on_disk_) return;
+    if (has_unsaved_edits() && *text != document_.text()) {
+      conflict_ = std::move(*text);
+    } else {
+      take_from_disk(std::move(*text));
+    }
+  }
+
+  /// It can be undone, like any edit.
+  void take_from_disk(std::string text) {
+    on_disk_ = std::move(text);
+    conflict_.reset();
+    shown_revision_.reset();
+    Result<graph::Graph> graph = graph::parse(on_disk_, desc_.file);
+    unreadable_ = graph ? "" : to_string(graph.error().front());
+    canvas_.cancel();
+    if (graph) document_.replace(std::move(*graph));
+    if (graph) document_.end_step();
+    saved_ = document_.text();
+  }
+
+  /// The text gains a setting and no line, so that errors give the lines of the file.
+  void show_in_runtime() {
+    if (std::exchange(shown_revision_, document_.revision()) == document_.revision()) return;
+    std::string text = document_.text() == saved_ ? on_disk_ : document_.text();
+    if (unreadable_.empty() && graph::find(document_.graph().settings, "tweakable") == nullptr)
+      text.insert(text.find('{') + 1, R"("tweakable": true,)");
+    debugger_.preview(desc_.file, std::move(text));
+  }
+
+  static bool button(const char* label, bool enabled = true) {
+    ImGui::BeginDisabled(!enabled);
+    const bool pressed = ImGui::Button(label);
+    ImGui::EndDisabled();
+    ImGui::SameLine();
+    return pressed;
+  }
+
+  void draw_bar() {
+    if (button("Save", has_unsaved_edits())) static_cast<void>(save());
+    if (button("Undo", document_.can_undo())) document_.undo();
+    if (button("Redo", document_.can_redo())) document_.redo();
+    if (button("Add a node")) canvas_.ask_for_node();
+    if (button("Show all")) canvas_.show_all();
+    const std::vector<editor::Card>& cards = document_.cards();
+    const auto errors =
+        std::ranges::count_if(cards, [](const editor::Card& card) { return !card.error.empty(); });
+    ImGui::TextDisabled("%zu node%s%s", cards.size(), cards.size() == 1 ? "" : "s",
+                        has_unsaved_edits() ? ", not saved" : "");
+    if (errors == 0) return;
+    ImGui::SameLine();
+    warn(std::to_string(errors) + (errors == 1 ? " error" : " errors"));
+  }
+
+  void draw_conflict() {
+    if (button("Keep mine")) {
+      on_disk_ = *std::exchange(conflict_, std::nullopt);
+      saved_.clear();
+    }
+    // Loading text that is no graph would hide the edits, with no way to undo it.
+    if (button("Load the file's", conflict_ && graph::parse(*conflict_))) take_from_disk(*conflict_);
+    warn("The file has changed on disk, and you have unsaved edits.");
+  }
+
+  detail::Debugger debugger_;
+  GraphEditorDesc desc_;
+  editor::Document document_{desc_.file, desc_.compile};
+  editor::Selection selection_;
+  editor::Canvas canvas_{document_, selection_, desc_};
+  editor::Properties properties_{document_, selection_};
+
+  /// The file's text as last loaded, saved or overruled, and the document's text while it says the same.
+  std::string on_disk_;
+  std::string saved_;
+  /// The file's newer text, which came while there were unsaved edits.
+  std::optional<std::string> conflict_;
+  /// Why `on_disk_` is not a graph.
+  std::string unreadable_;
+  std::string save_error_;
+
+  std::optional<std::uint64_t> shown_revision_;
+  std::uint64_t saves_ = 0;
+  Clock::time_point last_look_;
+  /// The document may then be the only copy.
+  bool file_is_gone_ = false;
+  bool cards_stale_ = false;
+};
+
+Result<GraphEditor> GraphEditor::open(Runtime& runtime, GraphEditorDesc desc) {
+  return detail::Debugger(runtime).read(desc.file).map([&](std::string text) {
+    return GraphEditor(std::make_unique<State>(runtime, std::move(desc), std::move(text)));
+  });
+}
+
+GraphEditor::GraphEditor(std::unique_ptr<State> state) : state_(std::move(state)) {}
+GraphEditor::~GraphEditor() = default;
+GraphEditor::GraphEditor(GraphEditor&&) noexcept = default;
+GraphEditor& GraphEditor::operator=(GraphEditor&&) noexcept = default;
+
+void GraphEditor::draw_canvas() { state_->draw_canvas(); }
+void GraphEditor::draw_properties() { state_->draw_properties(); }
+void GraphEditor::follow_file() { state_->follow_file(); }
+bool GraphEditor::has_unsaved_edits() const { return state_->has_unsaved_edits(); }
+Result<void> GraphEditor::save() { return state_->save(); }
+
+}  // namespace kiln

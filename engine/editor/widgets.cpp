@@ -1,0 +1,104 @@
+#include "widgets.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "geometry.hpp"
+
+namespace kiln::editor {
+namespace {
+
+bool edit_colour(std::vector<double>& value, bool picker) {
+  std::array<float, 4> colour{0, 0, 0, 1};
+  std::ranges::transform(value, colour.begin(), [](double number) { return static_cast<float>(number); });
+  const ImGuiColorEditFlags flags =
+      ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR |
+      (value.size() == 3 ? ImGuiColorEditFlags_NoAlpha : ImGuiColorEditFlags_AlphaBar);
+  const bool changed =
+      picker ? ImGui::ColorPicker4("##value", colour.data(),
+                                   flags | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayRGB)
+             : ImGui::ColorEdit4("##value", colour.data(), flags);
+  if (changed) std::transform(colour.begin(), colour.begin() + std::ssize(value), value.begin(), tidy);
+  return changed;
+}
+
+}  // namespace
+
+ImU32 colour_of(graph::Type type) {
+  constexpr std::array<ImU32, 7> colours{IM_COL32(130, 130, 138, 255), IM_COL32(232, 120, 140, 255),
+                                         IM_COL32(86, 200, 200, 255),  IM_COL32(186, 200, 216, 255),
+                                         IM_COL32(128, 212, 120, 255), IM_COL32(240, 204, 92, 255),
+                                         IM_COL32(196, 142, 244, 255)};
+  return colours[static_cast<std::size_t>(type)];
+}
+
+const char* name_of(graph::Type type) {
+  constexpr std::array names{"any", "bool", "int", "float", "vec2", "vec3", "vec4"};
+  return names[static_cast<std::size_t>(type)];
+}
+
+ImU32 colour_of(const graph::NodeDefinition* definition) {
+  constexpr std::pair<std::string_view, ImU32> colours[]{
+      {"Inputs", IM_COL32(138, 62, 70, 255)},  {"Geometry", IM_COL32(130, 66, 104, 255)},
+      {"Maths", IM_COL32(48, 92, 138, 255)},   {"Vectors", IM_COL32(76, 78, 148, 255)},
+      {"Logic", IM_COL32(104, 72, 140, 255)},  {"Colour", IM_COL32(132, 112, 40, 255)},
+      {"UV", IM_COL32(54, 116, 72, 255)},      {"Textures", IM_COL32(146, 88, 42, 255)},
+      {"Noise", IM_COL32(40, 112, 116, 255)},  {"Ramps", IM_COL32(98, 118, 48, 255)},
+      {"Shapes", IM_COL32(44, 120, 100, 255)}, {"Shading", IM_COL32(156, 78, 48, 255)},
+      {"Memory", IM_COL32(112, 84, 68, 255)},  {"Structure", IM_COL32(82, 86, 102, 255)}};
+  if (definition == nullptr) return IM_COL32(88, 44, 44, 255);
+  for (const auto& [category, colour] : colours) {
+    if (category == definition->category) return colour;
+  }
+  return IM_COL32(66, 100, 118, 255);
+}
+
+graph::Type type_at(const Document& document, Pin pin) {
+  const Card& card = document.cards()[pin.node];
+  if (pin.is_output) return card.outputs[pin.port].type;
+  const graph::Port& port = card.inputs[pin.port];
+  if (port.type != graph::Type::any) return port.type;
+  if (const std::optional<Pin>& source = card.sources[pin.port]) return type_at(document, *source);
+  return port.value.empty()
+             ? port.type
+             : static_cast<graph::Type>(static_cast<std::size_t>(graph::Type::integer) + port.value.size());
+}
+
+bool key_pressed(ImGuiKey key) {
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
+#else
+  return ImGui::IsKeyPressed(key, false);
+#endif
+}
+
+double tidy(double number) {
+  std::array<char, 32> text{};
+  const char* end =
+      std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::general, 6).ptr;
+  std::from_chars(text.data(), end, number);
+  return number;
+}
+
+void edit_value(Document& document, Pin input, bool picker) {
+  const graph::Port& port = document.cards()[input.node].inputs[input.port];
+  std::vector<double> value = port.value;
+  bool changed = false;
+  if (port.type == graph::Type::boolean) {
+    bool on = value[0] != 0;
+    changed = ImGui::Checkbox("##value", &on);
+    value = {on ? 1.0 : 0.0};
+  } else if (shows_as_colour(port)) {
+    changed = edit_colour(value, picker);
+  } else {
+    const bool whole = port.type == graph::Type::integer;
+    changed =
+        ImGui::DragScalarN("##value", ImGuiDataType_Double, value.data(), static_cast<int>(value.size()),
+                           whole ? 0.1F : 0.01F, nullptr, nullptr, whole ? "%.0f" : "%.6g");
+    if (whole) value[0] = std::round(value[0]);
+  }
+  if (changed) document.set_value(input, std::move(value));
+}
+
+}  // namespace kiln::editor

@@ -1,0 +1,28 @@
+// What the canvas and the panels share: colours, keys, and widgets for values and text.
+#pragma once
+
+#include <imgui.h>
+
+#include "document.hpp"
+
+namespace kiln::editor {
+
+inline constexpr ImU32 error_colour = IM_COL32(255, 104, 92, 255);
+
+[[nodiscard]] ImU32 colour_of(graph::Type type);
+[[nodiscard]] const char* name_of(graph::Type type);
+/// Null stands for an unknown node.
+[[nodiscard]] ImU32 colour_of(const graph::NodeDefinition* definition);
+/// The type of what the pin carries now.
+[[nodiscard]] graph::Type type_at(const Document& document, Pin pin);
+
+/// `key` is one of those that ImGui 1.86 has a name for.
+[[nodiscard]] bool key_pressed(ImGuiKey key);
+
+/// Keeps six digits, so that a file does not fill with a float's rounding errors.
+[[nodiscard]] double tidy(double number);
+
+/// Widgets for an input's value, as wide as the current item width.
+void edit_value(Document& document, Pin input, bool picker);
+
+}  // namespace kiln::editor

@@ -1,0 +1,71 @@
+// A Dear ImGui node editor for one .graph.json. It works with ImGui 1.86 and later.
+//
+//   auto editor = kiln::GraphEditor::open(runtime, {.file = "rust.graph.json"});
+//   // every frame, in windows of the host's:
+//   editor->draw_canvas();
+//   editor->draw_properties();
+//
+// The runtime's pipelines show each edit at once, saved or not. While the editor is open, the graph's values
+// are members of its block `Parameters`, so the host must fill that block with `apply_defaults`.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include <imgui.h>
+
+#include <kiln/runtime.hpp>
+
+namespace kiln {
+
+/// One picture that holds every node's thumbnail.
+struct ThumbnailSheet {
+  /// The text of a graph that compiles to the fragment shader which draws it, as if from the edited file.
+  std::string_view graph;
+  /// Goes up when `graph` changes. While a value is dragged, only the shader's hints do.
+  std::uint64_t revision = 0;
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+};
+
+struct GraphEditorDesc {
+  std::filesystem::path file;
+  /// For the include folders, the host's nodes and its file system, as the runtime has them.
+  CompileOptions compile;
+  /// Called from `draw_canvas`. It returns a null texture while it has none. Without it, nodes have no
+  /// pictures.
+  std::function<ImTextureID(const ThumbnailSheet&)> thumbnails;
+};
+
+/// Use it on the runtime's thread, and destroy it before the runtime. Unsaved edits are lost with it.
+class GraphEditor {
+ public:
+  /// Fails only if the file cannot be read. Any fault within it is shown.
+  [[nodiscard]] static Result<GraphEditor> open(Runtime& runtime, GraphEditorDesc desc);
+  ~GraphEditor();
+  GraphEditor(GraphEditor&&) noexcept;
+  GraphEditor& operator=(GraphEditor&&) noexcept;
+
+  /// These fill the rest of the current ImGui window: with the nodes, and with the selected one's details.
+  void draw_canvas();
+  void draw_properties();
+  /// Takes in a change on disk, or notes the conflict if there are unsaved edits. `draw_canvas` calls it;
+  /// call it in the frames in which that is not drawn.
+  void follow_file();
+
+  /// Ask before closing while this holds.
+  [[nodiscard]] bool has_unsaved_edits() const;
+  /// Atomically. Fails with "graph-conflict" if the file has changed and the user has not chosen what to
+  /// keep.
+  [[nodiscard]] Result<void> save();
+
+ private:
+  class State;
+  explicit GraphEditor(std::unique_ptr<State> state);
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace kiln
