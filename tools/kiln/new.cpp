@@ -1,0 +1,114 @@
+// kiln new: starts a shader, a graph or a scene from a template.
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/base/try.hpp"
+#include "tools/kiln/command.hpp"
+
+namespace kiln::cli {
+namespace {
+
+struct Starter {
+  std::string_view kind;
+  /// Of the file that it makes. A scene is a folder, and has none.
+  std::string_view ending;
+  std::string_view source;
+};
+
+/// For a kind or an ending alone, the first that fits is taken.
+constexpr Starter starters[]{{"shader", ".frag", "shader.frag"},
+                             {"shader", ".comp", "shader.comp"},
+                             {"shader", ".vert", "shader.vert"},
+                             {"shader", ".glsl", "shader.glsl"},
+                             {"graph", ".graph.json", "fragment.graph.json"},
+                             {"surface", ".graph.json", "surface.graph.json"},
+                             {"compute-graph", ".graph.json", "compute.graph.json"},
+                             {"subgraph", ".graph.json", "subgraph.graph.json"},
+                             {"scene", "", "scene.toml"}};
+
+/// Each path with its template's name.
+using NewFiles = std::vector<std::pair<std::filesystem::path, std::string_view>>;
+
+Result<void> create_from_templates(const NewFiles& files) {
+  const std::map<std::string_view, std::string_view> templates{
+#include "generated/templates.inc"
+  };
+  std::error_code ignored;
+  for (const auto& [path, source] : files) {
+    if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored)))
+      return fail("file-exists", "it exists already, and `kiln new` replaces nothing", path.string());
+  }
+  for (const auto& [path, source] : files) {
+    // If this fails, so does the write, which says why.
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    KILN_CHECK(write_file(path, templates.at(source)));
+  }
+  return {};
+}
+
+class NewCommand final : public Command {
+ public:
+  Description describe() override {
+    return {
+        .name = "new",
+        .summary = "Start a shader, a graph or a scene from a template",
+        .footer =
+            "KIND is shader, graph, surface, compute-graph, subgraph or scene. Without it, the ending of "
+            "PATH\n"
+            "decides: .frag, .comp, .vert, .glsl (Shadertoy), .graph.json, or none for a scene's folder.\n"
+            "No file is ever replaced.\n\n"
+            "Examples:\n  kiln new waves.frag\n  kiln new surface rust\n  kiln new scene demo",
+        .arguments = {{"WHAT", "[KIND] PATH", "What to make, and where", &words_, true}}};
+  }
+
+  Exit run(const CompileOptions& /*options*/) override {
+    if (words_.size() > 2 || words_.back().empty()) return misuse("new takes a path, or a kind and a path");
+    const std::string kind = words_.size() == 2 ? words_[0] : "";
+    std::vector<std::string> kinds;
+    for (const Starter& starter : starters) kinds.emplace_back(starter.kind);
+    if (!kind.empty() && std::ranges::count(kinds, kind) == 0)
+      return misuse(fmt::format("there is no template '{}'{}", kind, suggest(kind, kinds)));
+    if (kind.empty() && std::ranges::count(kinds, words_[0]) != 0)
+      return misuse(fmt::format("give it a path too, as in `kiln new {} demo`", words_[0]));
+
+    std::filesystem::path path = words_.back();
+    if (path.filename() == "kiln.toml") path = path.has_parent_path() ? path.parent_path() : ".";
+    const bool bare = kind == "scene" || !path.has_extension();
+    const auto* starter = std::ranges::find_if(starters, [&](const Starter& one) {
+      if (bare) return kind.empty() ? one.ending.empty() : one.kind == kind;
+      return (kind.empty() || one.kind == kind) && !one.ending.empty() &&
+             fold_name(path.string()).ends_with(one.ending);
+    });
+    if (starter == std::end(starters))
+      return misuse(
+          fmt::format("no {}template ends as '{}' does", kind.empty() ? "" : kind + " ", path.string()));
+    if (bare && !starter->ending.empty() && !path.has_filename())
+      return misuse("the path needs a file's name");
+    if (bare) path += starter->ending;
+    return create(*starter, path);
+  }
+
+ private:
+  static Exit create(const Starter& starter, const std::filesystem::path& path) {
+    const NewFiles files = !starter.ending.empty() ? NewFiles{{path, starter.source}}
+                                                   : NewFiles{{path / "mesh.vert", "shader.vert"},
+                                                              {path / "lit.frag", "lit.frag"},
+                                                              {path / "kiln.toml", starter.source}};
+    if (const Result<void> created = create_from_templates(files); !created) return failure(created.error());
+    std::string made;
+    for (const auto& [file, source] : files) made += file.string() + "\n";
+    return print(made);
+  }
+
+  std::vector<std::string> words_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_new_command() { return std::make_unique<NewCommand>(); }
+
+}  // namespace kiln::cli
