@@ -107,7 +107,6 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     handle_ = runtime.compute(std::move(stages[0]), std::move(options));
     return;
   }
-  std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
   if (pass.has_surface_vertices) {
     // Without it the pipeline is refused for lacking the stage.
     if (Result<Shader> vertex = graph::surface_vertex_shader(runtime.target()))
