@@ -1,5 +1,6 @@
 // Structured control flow: ifs, loops, switches, and the ways out of them.
 #include <algorithm>
+#include <ranges>
 
 #include "shadergen/builder/context.hpp"
 
@@ -46,9 +47,9 @@ Construct& innermost(Context& c, std::initializer_list<Part> parts, const char* 
 }
 
 Construct& loop_to_leave(Context& c, const char* what) {
-  for (auto construct = c.open.constructs.rbegin(); construct != c.open.constructs.rend(); ++construct) {
-    if (construct->part == Part::loop) return *construct;
-    if (construct->part == Part::step) refuse("builder-control-flow", "a loop's step cannot {}", what);
+  for (Construct& construct : std::views::reverse(c.open.constructs)) {
+    if (construct.part == Part::loop) return construct;
+    if (construct.part == Part::step) refuse("builder-control-flow", "a loop's step cannot {}", what);
   }
   refuse("builder-control-flow", "there is no loop to {}", what);
 }

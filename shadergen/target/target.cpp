@@ -35,7 +35,7 @@ Result<Target> parse_target(std::string_view environment, std::string_view spirv
     return fail("target-unknown",
                 fmt::format("unknown target '{}': use vulkan1.0 to vulkan1.4", environment));
   }
-  const Target target{.vulkan = *vulkan, .spirv = parse_version(spirv, "spv1.", '6')};
+  Target target{.vulkan = *vulkan, .spirv = parse_version(spirv, "spv1.", '6')};
   if (!spirv.empty() && !target.spirv) {
     return fail("target-unknown", fmt::format("unknown SPIR-V version '{}': use spv1.0 to spv1.6", spirv));
   }

@@ -89,6 +89,17 @@ Scalars scalars_of(const Binding& block) {
   return all;
 }
 
+/// GoogleTest would show only the first 32 bytes.
+std::string differences(const Bytes& found, const Bytes& expected) {
+  std::string text;
+  for (std::size_t at = 0; at < expected.size(); ++at) {
+    if (found[at] == expected[at]) continue;
+    text += fmt::format("{}: {:02x} for {:02x}; ", at, std::to_integer<int>(found[at]),
+                        std::to_integer<int>(expected[at]));
+  }
+  return text;
+}
+
 TEST(Layout, RandomStructsGetTheOffsetsThatGlslangGives) {
   constexpr std::pair<Layout, const char*> layouts[] = {
       {Layout::std140, "std140"}, {Layout::std430, "std430"}, {Layout::scalar, "scalar"}};
@@ -125,7 +136,8 @@ TEST(Layout, RandomStructsSurviveATripThroughEveryKindOfMemory) {
     target.spirv = Version{1, static_cast<std::uint8_t>(seed % 2 == 0 ? 3 : 6)};
     auto m = compute(target);
     emit::Emitter& e = m.emitter();
-    const emit::Type type = RandomStruct(e, seed, seed % 3 == 0).type;
+    const RandomStruct random(e, seed, seed % 3 == 0);
+    const emit::Type type = random.type;
     const emit::Place from =
         e.member(e.uniform_block("From", {.binding = 0}, layouts[seed % 5]), {"value", type});
     const emit::Place to =
@@ -149,7 +161,8 @@ TEST(Layout, RandomStructsSurviveATripThroughEveryKindOfMemory) {
     for (std::size_t i = 0; i < sources.size(); ++i) {
       std::copy_n(&given[sources[i].first], sources[i].second, &expected[destinations[i].first]);
     }
-    EXPECT_EQ(run_compute(shader.words, launch)[1], expected) << "seed " << seed;
+    EXPECT_EQ(differences(run_compute(shader.words, launch)[1], expected), "") << "seed " << seed << "\n"
+                                                                               << random.glsl;
   }
 }
 
