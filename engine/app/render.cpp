@@ -1,14 +1,15 @@
 // Rendering with no display, and writing the result.
 #include "engine/app/render.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/picture_files.hpp"
 #include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln {
 namespace app {
@@ -131,10 +132,14 @@ Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
 }
 
 Result<void> render_to_files(const AppDesc& desc, const fs::path& output, const RenderOptions& options) {
-  const std::string extension = scene::fold_name(output.extension().string());
+  const std::string extension = fold_name(output.extension().string());
   const FloatEncoder encode = extension == ".exr"   ? scene::encode_exr
                               : extension == ".hdr" ? scene::encode_hdr
                                                     : nullptr;
+  constexpr std::array<std::string_view, 9> others{".jpg",  ".jpeg", ".bmp",  ".tga", ".tif",
+                                                   ".tiff", ".gif",  ".webp", ".pfm"};
+  if (std::ranges::count(others, extension) != 0)
+    return fail("render-options", "Kiln writes .png, .exr and .hdr pictures", output.string());
   const bool is_sequence = numbered(output, 0) != output;
   if (!is_sequence && encode == nullptr)
     return render(desc, options).and_then([&](const Picture& picture) { return write_png(output, picture); });

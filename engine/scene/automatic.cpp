@@ -8,7 +8,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "engine/reload/member_values.hpp"
-#include "engine/scene/description/spelling.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "engine/scene/description/faults.hpp"
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/description/toy_scene.hpp"
 #include "engine/scene/geometry.hpp"
 #include "engine/scene/textures.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/graph/front_end.hpp"
 
 namespace kiln::scene {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/geometry.hpp"
 #include "engine/scene/vulkan_formats.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "engine/reload/member_values.hpp"
 #include "engine/scene/code_facts.hpp"
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/interface.hpp"
 #include "engine/scene/textures.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/reflect/slots.hpp"
 
 namespace kiln::scene {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/description/table.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
 
 namespace kiln::test_suite {
@@ -82,7 +82,7 @@ void read_error(Table& table, Definition& test) {
 void read_expectations(Table& table, Definition& test) {
   if (Mention reference; table.read("reference", reference)) {
     test.reference = (test.file.parent_path() / reference.name).lexically_normal();
-    if (scene::fold_name(test.reference.extension().string()) != ".png")
+    if (fold_name(test.reference.extension().string()) != ".png")
       table.fault(*table.find("reference"), "'reference' must be a .png file");
   }
   if (const toml::node* tolerance = table.find("tolerance")) {
@@ -120,7 +120,7 @@ void read_sweep(Table& table, Definition& test) {
     test.sweeps_spirv |= sweep.name == "spirv";
     if (sweep.name == "variants" || sweep.name == "spirv") continue;
     table.fault(*table.find("sweep"), fmt::format("'sweep' cannot be '{}'{}", sweep.name,
-                                                  scene::suggest(sweep.name, {"variants", "spirv"})));
+                                                  suggest(sweep.name, {"variants", "spirv"})));
   }
 }
 
@@ -150,6 +150,8 @@ void read_subject(Table& table, const toml::node& node, const scene::Description
     table.forbid({"scene"}, "to a test of a 'shader'");
     const scene::ShaderSpec* declared = scene::find_named(own.shaders, name.name);
     test.shader = declared != nullptr ? *declared : scene::ShaderSpec{.file = folder / name.name};
+    scene::add_default_variant(test.shader->build, test.shader->defines);
+    test.include_dirs = own.build.include_dirs;
     test.input = test.shader->file;
     return;
   }

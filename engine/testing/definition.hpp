@@ -56,6 +56,8 @@ struct Definition {
   std::filesystem::path input;
   /// Set if it is a shader.
   std::optional<scene::ShaderSpec> shader;
+  /// The file's, for that shader.
+  std::vector<std::filesystem::path> include_dirs;
   std::array<double, 2> size{128, 128};
   RenderOptions clock;
   std::optional<std::array<double, 2>> mouse;

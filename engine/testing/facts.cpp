@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/spelling.hpp"
 #include "engine/testing/checks.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -101,13 +101,13 @@ Diagnostics check_facts(const Definition& test, const Reflection& reflection) {
   for (const Fact& fact : test.facts) {
     const auto found = sheet.facts.find(fact.path);
     if (found != sheet.facts.end() && found->second == fact.value) continue;
-    failures.push_back(test.failure(
-        "test-reflection",
-        found == sheet.facts.end()
-            ? fmt::format("the reflection has no '{}'{}", fact.path, scene::suggest(fact.path, paths))
-            : fmt::format("'{}' is {}, not {}", fact.path, spelt_words(found->second),
-                          spelt_words(fact.value)),
-        fact.line));
+    failures.push_back(
+        test.failure("test-reflection",
+                     found == sheet.facts.end()
+                         ? fmt::format("the reflection has no '{}'{}", fact.path, suggest(fact.path, paths))
+                         : fmt::format("'{}' is {}, not {}", fact.path, spelt_words(found->second),
+                                       spelt_words(fact.value)),
+                     fact.line));
   }
   return failures;
 }

@@ -128,6 +128,7 @@ class Trial {
       std::erase_if(pass.defines, [&](const Define& define) {
         return scene::find_named(setting.variant, define.name) != nullptr;
       });
+      if (test_.shader) pass.shaders.back().build.compiler = setting.compile.compiler;
       if (test_.threads) pass.threads = test_.threads;
     }
     // Here only so that the scene says which of them match nothing.

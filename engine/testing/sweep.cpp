@@ -32,26 +32,30 @@ Result<std::vector<scene::ShaderSpec>> shaders_under_test(const Definition& test
   return shaders;
 }
 
-/// Each variant of each shader, but for those that the test's own `variants` rule out.
+/// Whether the variant has one of the test's values for each axis that both the test and the shader name.
+bool is_allowed(const Definition& test, const scene::ShaderBuild& build, const Variant& variant) {
+  return std::ranges::all_of(test.variants, [&](const Axis& axis) {
+    const Define* define = scene::find_named(variant, axis.name);
+    return define != nullptr ? std::ranges::count(axis.values, define->value) != 0
+                             : scene::find_named(build.axes, axis.name) == nullptr;
+  });
+}
+
+/// Each shader's variants in turn. The other shaders' axes keep their defaults meanwhile.
 Result<std::vector<Variant>> declared_variants(const Definition& test) {
-  const auto is_allowed = [&](const Define& define) {
-    const Axis* axis = scene::find_named(test.variants, define.name);
-    return axis == nullptr || std::ranges::count(axis->values, define.value) != 0;
-  };
   KILN_TRY(const std::vector<scene::ShaderSpec> shaders, shaders_under_test(test));
   std::vector<Variant> variants;
   for (const scene::ShaderSpec& shader : shaders) {
+    if (shader.build.axes.empty()) continue;
     for (Variant& variant : scene::variants_of(shader.build)) {
-      if (shader.build.axes.empty() || !std::ranges::all_of(variant, is_allowed)) continue;
-      if (variants.size() > max_settings) return too_many_settings(test);
-      if (std::ranges::count(variants, variant) == 0) variants.push_back(std::move(variant));
+      if (!is_allowed(test, shader.build, variant) || std::ranges::count(variants, variant) != 0) continue;
+      if (variants.size() == max_settings) return too_many_settings(test);
+      variants.push_back(std::move(variant));
     }
   }
   if (!variants.empty()) return variants;
-  if (!test.variants.empty() && shaders.size() == 1 && shaders[0].name.empty())
-    return std::vector<Variant>(1);
   return tl::unexpected(Diagnostics{
-      test.failure("scene-value", "the test sweeps variants, and its shaders have none that it allows")});
+      test.failure("scene-value", "the test sweeps variants, and its shaders declare none that it allows")});
 }
 
 Result<std::vector<Variant>> variants_to_run(const Definition& test) {
@@ -78,17 +82,33 @@ void define_over(std::vector<Define>& defines, const std::vector<Define>& later)
   defines.insert(defines.end(), later.begin(), later.end());
 }
 
+/// A shader is built as it would be in a pass of the file's scene.
+CompileOptions options_for(const Definition& test, CompileOptions options) {
+  if (!test.shader) return options;
+  options.compiler = test.shader->build.compiler;
+  options.include_dirs.insert(options.include_dirs.end(), test.include_dirs.begin(), test.include_dirs.end());
+  std::vector<Define> given = std::move(options.defines);
+  options.defines = test.shader->defines;
+  // The command line may choose an axis's value, but the shader's own defines win over it.
+  std::erase_if(given, [&](const Define& define) {
+    return scene::find_named(options.defines, define.name) != nullptr &&
+           scene::find_named(test.shader->build.axes, define.name) == nullptr;
+  });
+  define_over(options.defines, given);
+  return options;
+}
+
 }  // namespace
 
 Result<std::vector<Setting>> settings_of(const Definition& test, const CompileOptions& base) {
   KILN_TRY(const std::vector<Variant> variants, variants_to_run(test));
   std::vector<Setting> settings;
   for (const Variant& variant : variants) {
-    Setting setting{.compile = base, .variant = variant};
-    if (test.shader) define_over(setting.compile.defines, test.shader->defines);
+    Setting setting{.compile = options_for(test, base), .variant = variant};
     define_over(setting.compile.defines, variant);
     for (const Define& define : variant)
       setting.label += fmt::format("{}{}={}", setting.label.empty() ? "" : ", ", define.name, define.value);
+    if (variant.empty() && variants.size() > 1) setting.label = "no variant's macro defined";
     if (!test.sweeps_spirv) {
       settings.push_back(std::move(setting));
       continue;
@@ -99,8 +119,8 @@ Result<std::vector<Setting>> settings_of(const Definition& test, const CompileOp
         Setting& swept = settings.emplace_back(setting);
         swept.compile.target.spirv = Version{1, static_cast<std::uint8_t>(minor)};
         swept.compile.optimize = optimize;
-        swept.label +=
-            fmt::format("{}SPIR-V 1.{}{}", variant.empty() ? "" : ", ", minor, optimize ? ", optimized" : "");
+        swept.label += fmt::format("{}SPIR-V 1.{}{}", setting.label.empty() ? "" : ", ", minor,
+                                   optimize ? ", optimized" : "");
       }
     }
     if (settings.size() > max_settings) return too_many_settings(test);

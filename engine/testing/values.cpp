@@ -5,9 +5,9 @@
 #include <fmt/core.h>
 
 #include "engine/reload/member_values.hpp"
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -80,8 +80,7 @@ Result<scene::ImageCopy> read_named_image(app::Take& take, const std::string& wa
     if (users_name(name) == wanted) return take.offscreen().read(image);
     if (!name.starts_with('/')) valid.emplace_back(users_name(name));
   }
-  return fail("scene-unknown-name",
-              fmt::format("no image is named '{}'{}", wanted, scene::suggest(wanted, valid)));
+  return fail("scene-unknown-name", fmt::format("no image is named '{}'{}", wanted, suggest(wanted, valid)));
 }
 
 /// The path of the first member that holds a NaN or an infinity. Empty if none does.
@@ -178,7 +177,7 @@ Result<void> check_named_member(app::Take& take, const scene::Parameter& expecte
   }
   if (found.empty()) {
     return fail("scene-unknown-name", fmt::format("no buffer has a scalar, vector or matrix at '{}'{}",
-                                                  expected.name, scene::suggest(expected.name, valid)));
+                                                  expected.name, suggest(expected.name, valid)));
   }
   if (found.size() > 1)
     return fail("test-buffer",

@@ -116,6 +116,24 @@ class Expectations(Suite):
             ("size = [1, 1]\nvariants.SHADE = 'vec4(1)'\npixels = { value = 1 }", None),
         ], "passes = [{ fragment = 'flat.frag', defines.SHADE = 'vec4(0)' }]")
 
+    def test_declared_variants_are_swept_with_their_exclusions(self):
+        self.write("lib/shade.h", "#if STEP == 2 && defined FAST || STEP == 3\n#define SHADE vec4(1)\n#endif")
+        self.write("a.frag", FLAT.replace("#ifndef", "#include <shade.h>\n#ifndef"))
+        head = """include_dirs = ['lib']
+            passes = [{ fragment = 'a' }]
+            [shaders.a]
+            file = 'a.frag'
+            variants = { STEP = [1, 2, 3], FAST = { optional = true } }
+            exclude = [{ STEP = 3 }]"""
+        sweep = "size = [1, 1]\nsweep = 'variants'\n"
+        self.expect([
+            (sweep, "STEP=2)"),
+            (sweep + "variants.STEP = 1", None),
+            (sweep + "shader = 'a'", "(with FAST="),
+            (sweep + "shader = 'flat.frag'", "declare none"),
+            ("size = [1, 1]\nshader = 'a'\nvariants.STEP = 3\npixels = { value = 1 }", None),
+        ], head)
+
     def test_a_validation_message_fails_its_test_alone(self):
         # More shared memory than the device states, though it copes.
         self.write("a.comp", "#version 450\nshared float big[9000]; void main() { big[gl_WorkGroupID.x] = 1; }")
@@ -185,6 +203,7 @@ class Rendering(KilnCase):
         self.kiln("render", "a.glsl", "-o", "a.EXR", "--size=1x2")
         rows = list(struct.iter_unpack("<2i4f", (self.dir / "a.EXR").read_bytes()[-48:]))
         self.assertEqual(rows, [(0, 16, 1, math.inf, -2, 12), (1, 16, 1, math.inf, -2, 4)])
+        self.assertIn(".exr", self.kiln("render", "a.glsl", "-o", "a.jpg", code=1).stderr)
         self.kiln("render", "a.glsl", "-o", "a.hdr", "--size=1x2", "--time=1")
         self.assertTrue((self.dir / "a.hdr").read_bytes().endswith(bytes([192, 0, 16, 132, 128, 0, 32, 131])))
 

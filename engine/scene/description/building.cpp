@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/description/table.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/compile/external.hpp"
 #include "shadergen/pack/variants.hpp"
 

@@ -5,8 +5,8 @@
 
 #include "engine/scene/description/formats.hpp"
 #include "engine/scene/description/resolve.hpp"
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/description/table.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/scene/description/formats.hpp"
-#include "engine/scene/description/spelling.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/spelling.hpp"
 #include "engine/scene/description/table.hpp"
+#include "engine/scene/description/toml_text.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -5,7 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/spelling.hpp"
+#include "engine/scene/description/toml_text.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
 
 namespace kiln::scene {
