@@ -1,5 +1,6 @@
 #include "shadergen/bake/chunk_store.hpp"
 
+#include <memory>
 #include <utility>
 
 #include <unistd.h>
@@ -12,8 +13,12 @@ namespace kiln::bake {
 
 std::string compress(std::string_view bytes) {
   constexpr int level = 3;
+  // Making a context takes longer than compressing a record.
+  thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
+                                                                                     ZSTD_freeCCtx);
   std::string room(ZSTD_compressBound(bytes.size()), '\0');
-  return room.substr(0, ZSTD_compress(room.data(), room.size(), bytes.data(), bytes.size(), level));
+  return room.substr(
+      0, ZSTD_compressCCtx(context.get(), room.data(), room.size(), bytes.data(), bytes.size(), level));
 }
 
 ChunkStore::~ChunkStore() {

@@ -16,17 +16,20 @@ bool has_same_layout(const Reflection& one, const Reflection& other) {
 }  // namespace
 
 std::vector<pack::SpecEffect> find_spec_effects(const Shader& shader, const Target& target) {
-  const Reflection& plain = shader.reflection;
+  const auto reflect_with = [&](std::vector<SpecValue> values) {
+    return reflect(shader.words,
+                   {target, shader.reflection.entry_point, shader.reflection.stage, std::move(values)});
+  };
+  if (shader.reflection.spec_constants.empty()) return {};
+  // The words may have lost bindings that the shader's own reflection still lists.
+  const Reflection plain = reflect_with({}).value_or(shader.reflection);
   std::vector<pack::SpecEffect> effects;
   for (const SpecConstant& constant : plain.spec_constants) {
     if (constant.type.base == BaseType::floating) continue;
     // Far enough from the default to show through a division.
     const std::uint64_t probe =
         constant.type.base == BaseType::boolean ? constant.default_bits ^ 1 : constant.default_bits + 101;
-    const Result<Reflection> moved = reflect(shader.words, {.target = target,
-                                                            .entry_point = plain.entry_point,
-                                                            .stage = plain.stage,
-                                                            .specialization = {{constant.id, probe}}});
+    const Result<Reflection> moved = reflect_with({{constant.id, probe}});
     pack::SpecEffect effect{.id = constant.id, .needs_reflection = !moved || !has_same_layout(plain, *moved)};
     for (std::size_t axis = 0; moved && axis < plain.workgroup_size.size(); ++axis) {
       if (moved->workgroup_size[axis] == plain.workgroup_size[axis]) continue;
