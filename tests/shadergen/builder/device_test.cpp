@@ -118,8 +118,8 @@ void float_functions(Twins& t, Value<vec3> a, Value<vec3> b, Value<float> x, Val
   t("8 * a", ldexp(frexp_significand(a), frexp_exponent(a) + 3));
   t("mix(b, a, lessThan(a, vec3(x))) + (x >= 0.5 ? 1.0 : 2.0)",
     select(a < x, a, b) + select(x >= 0.5, 1.0, 2.0));
-  t("bvec4(isnan(x), isinf(x), any(greaterThan(a, b)), !(x != x) && x <= 1)",
-    t.m.make<bvec4>(is_nan(x), is_inf(x), any(a > b), !(x != x) && x <= 1));
+  t("bvec4(isnan(x), isinf(x), any(greaterThan(a, b)), !(x != abs(x)) && x <= 1)",
+    t.m.make<bvec4>(is_nan(x), is_inf(x), any(a > b), !(x != abs(x)) && x <= 1));
   t("dvec3(a) / 3.0lf", to<double>(a) / 3);
   t("uvec3(packHalf2x16(a.xy), packSnorm2x16(a.xy / 4), packUnorm2x16(b.xy / 4))",
     t.m.make<uvec3>(pack_half2x16(a.xy()), pack_snorm2x16(a.xy() / 4), pack_unorm2x16(b.xy() / 4)));
