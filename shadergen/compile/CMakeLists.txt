@@ -1,1 +1,2 @@
-target_sources(kiln_shadergen PRIVATE compile.cpp depfile.cpp external.cpp make_shader.cpp process.cpp strip.cpp)
+target_sources(kiln_shadergen PRIVATE compile.cpp depfile.cpp external.cpp lean.cpp make_shader.cpp process.cpp
+               strip.cpp)

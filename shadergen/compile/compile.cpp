@@ -4,7 +4,7 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/compile/external.hpp"
-#include "shadergen/compile/make_shader.hpp"
+#include "shadergen/compile/lean.hpp"
 #include "shadergen/compile/strip.hpp"
 #include "shadergen/glsl/front_end.hpp"
 #include "shadergen/glsl/toy_export.hpp"
@@ -87,14 +87,16 @@ Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
   Result<spirv::Module> module = spirv::parse(draft.words);
   stopwatch.lap("parse");
   if (!module) return errors_of(module);
-  KILN_TRY(
-      Shader shader,
-      make_shader(std::move(*module),
-                  {.target = options.target, .entry_point = options.entry_point, .stage = options.stage},
-                  {.provenance = draft.provenance, .optimize = options.optimize, .stopwatch = &stopwatch}));
+  const ReflectOptions wanted{
+      .target = options.target, .entry_point = options.entry_point, .stage = options.stage};
+  const FinishOptions how{
+      .provenance = draft.provenance, .optimize = options.optimize, .stopwatch = &stopwatch};
+  const bool is_lean = options.optimize && options.strip;
+  KILN_TRY(Shader shader, is_lean ? make_lean_shader(*module, wanted, draft.provenance, stopwatch)
+                                  : make_shader(std::move(*module), wanted, how));
   shader.upside_down = draft.upside_down;
   shader.hints = draft.hints;
-  if (options.strip) shader.words = without_debug_text(shader.words);
+  if (options.strip && !is_lean) shader.words = without_debug_text(shader.words);
   return shader;
 }
 

@@ -20,4 +20,8 @@ namespace kiln {
 /// layout suits the shader with or without it.
 [[nodiscard]] Result<std::vector<spirv::Word>> optimize(spirv::Words words, const Target& target);
 
+/// Runs the passes that these flags of spirv-opt name, on a valid module. Unused bindings may go.
+[[nodiscard]] Result<std::vector<spirv::Word>> run_passes(spirv::Words words, const Target& target,
+                                                          const std::vector<std::string>& flags);
+
 }  // namespace kiln
