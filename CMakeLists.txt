@@ -4,11 +4,13 @@ project(kiln VERSION 0.1.0 LANGUAGES C CXX)
 option(KILN_BUILD_TOOLS "Build the kiln command and the samples" ${PROJECT_IS_TOP_LEVEL})
 option(KILN_BUILD_TESTS "Build the tests and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(KILN_PACK_ONLY "Build only the runtime that loads packs: no compiler, watcher, command or tests" OFF)
+option(KILN_UNITY "Compile each folder as one file" OFF)
 option(KILN_WERROR "Treat compiler warnings as errors" OFF)
 set(KILN_STACK_PREFIX "" CACHE PATH "A prefix whose libraries, driver and layers replace the system's")
 set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/compiler.cmake)
+include(cmake/unity.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/kiln_add_shaders.cmake)
 

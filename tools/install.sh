@@ -16,7 +16,7 @@ test_packages=(
   vulkan-validationlayers glslc libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
   python3 python3-pil xvfb xauth xdotool openbox parallel make
 )
-lint_packages=(git clang-format-19 clang-tidy-19 mypy shellcheck)
+lint_packages=(git clang-format-19 mypy shellcheck)
 current_packages=(
   'glslang>=16' spirv-tools spirv-headers shaderc libvulkan-headers libvulkan-loader
   vulkan-validation-layers mesa-lavapipe 'imgui>=1.92' glfw
@@ -67,4 +67,4 @@ done
 
 install_from_apt "${packages[@]}"
 if [[ $stack == current ]]; then install_from_conda_forge current "${current_packages[@]}"; fi
-if $lint; then install_from_conda_forge lint ruff; fi
+if $lint; then install_from_conda_forge lint ruff clang-tools=22 clang-22; fi

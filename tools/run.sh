@@ -19,7 +19,7 @@ if [[ $stack == current ]]; then
   export VK_ADD_DRIVER_FILES=$HOME/.cache/kiln/current/share/vulkan/icd.d
 fi
 # A first run leaves the tests out, so that it need not install their packages.
-[[ -f $build/build.ninja ]] || cmake --preset "$stack" -DKILN_BUILD_TESTS=OFF --log-level=WARNING
+[[ -f $build/build.ninja ]] || cmake --preset "$stack" -DKILN_BUILD_TESTS=OFF -DKILN_UNITY=ON --log-level=WARNING
 cmake --build --preset "$stack" --target kiln --parallel "$(nproc)"
 
 sample=$PWD/assets/shaders/embers.glsl

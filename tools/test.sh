@@ -21,6 +21,6 @@ fi
 preset=${preset:-$stack}
 
 tools/install.sh --stack "$stack" --tests
-cmake --preset "$preset" -DKILN_BUILD_TESTS=ON -DKILN_WERROR=ON --log-level=WARNING
+cmake --preset "$preset" -DKILN_BUILD_TESTS=ON -DKILN_UNITY=ON -DKILN_WERROR=ON --log-level=WARNING
 cmake --build --preset "$preset" --parallel "$(nproc)"
 ctest --preset "$preset" --parallel "$(nproc)" "$@"

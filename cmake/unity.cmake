@@ -1,0 +1,26 @@
+# With KILN_UNITY, each target compiles each folder's sources as one file. A whole build then takes about half the
+# time, and an edit takes longer. Sources with flags of their own stay apart.
+function(kiln_unite_sources directory)
+  get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory})
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+      set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    endforeach()
+  endforeach()
+  get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    kiln_unite_sources(${child})
+  endforeach()
+endfunction()
+
+if(KILN_UNITY)
+  # GCC takes an included .cpp file for a header, where types from anonymous namespaces would be a mistake.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  cmake_language(DEFER CALL kiln_unite_sources ${PROJECT_SOURCE_DIR})
+endif()
