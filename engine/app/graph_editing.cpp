@@ -70,6 +70,25 @@ void GraphEditing::find_graphs() {
   for (const Pipeline pipeline : session_.runtime().pipelines()) {
     for (const std::filesystem::path& file : debugger.files(pipeline)) add_tab(file);
   }
+  if (desc_.log && !has_unsaved_edits()) log_saved_faults();
+}
+
+/// The runtime logs nothing of a previewed file, and an open graph is always one.
+void GraphEditing::log_saved_faults() {
+  Runtime& runtime = session_.runtime();
+  Diagnostics standing;
+  for (const Pipeline pipeline : runtime.pipelines()) {
+    const bool previewed =
+        std::ranges::any_of(detail::Debugger(runtime).files(pipeline), [&](const auto& file) {
+          return std::ranges::any_of(
+              tabs_, [&](const Tab& tab) { return tab.editor && is_same_path(tab.file, file); });
+        });
+    for (const Diagnostic& diagnostic : runtime.status(pipeline).diagnostics) {
+      if (previewed && std::ranges::count(logged_, diagnostic) == 0) desc_.log(diagnostic);
+      standing.push_back(diagnostic);
+    }
+  }
+  logged_ = std::move(standing);
 }
 
 GraphEditing::Tab* GraphEditing::draw_tabs() {

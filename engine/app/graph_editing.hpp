@@ -43,6 +43,7 @@ class GraphEditing {
   };
 
   void find_graphs();
+  void log_saved_faults();
   void add_tab(const std::filesystem::path& file);
   Tab* draw_tabs();
   Result<void> open_editor(Tab& tab);
@@ -53,6 +54,7 @@ class GraphEditing {
   Session& session_;
   bool wanted_;
   std::optional<std::uint64_t> saves_;
+  Diagnostics logged_;
   std::list<Tab> tabs_;
   gpu::Retirement retired_;
   /// Of the frame in hand.

@@ -156,7 +156,7 @@ void Properties::draw_node(std::size_t index) {
   ImGui::PopTextWrapPos();
   ImGui::Separator();
   if (ImGui::BeginTable("##properties", 2)) {
-    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, 7 * ImGui::GetFontSize());
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, 8.5F * ImGui::GetFontSize());
     begin_row("id");
     draw_text(index, "id", node.id, "");
     std::vector<std::string> settings = card.settings;

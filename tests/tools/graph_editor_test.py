@@ -114,6 +114,7 @@ class Editor(DesktopTest):
         unknown = {"id": "fur", "type": "fur", "strands": [{"length": 2}], "at": [200, 0]}
         self.write("a.graph.json", graph([0, 1, 0], unknown))
         self.until(lambda: self.find(ERROR_OUTLINE), "the unknown node is marked")
+        self.until(lambda: "a.graph.json:1: error: node 'fur'" in self.log(), "its error is printed")
         self.write("a.graph.json", graph([0, 1, 0]))
         self.until_pixel(PICTURE, GREEN)
 

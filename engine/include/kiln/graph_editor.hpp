@@ -6,7 +6,8 @@
 //   editor->draw_properties();
 //
 // The runtime's pipelines show each edit at once, saved or not. While the editor is open, the graph's values
-// are members of its block `Parameters`, so the host must fill that block with `apply_defaults`.
+// are members of its block `Parameters`, so the host must fill that block with `apply_defaults`, from the
+// shaders that `Runtime::status` gives in that frame.
 #pragma once
 
 #include <cstdint>

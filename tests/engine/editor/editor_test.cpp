@@ -45,7 +45,7 @@ class Editing : public testing::Test {
 
   void open(std::string_view text) {
     file = folder.write("a.graph.json", text);
-    runtime.shaders({file}, [&](std::span<const Shader> shaders) { shader = shaders[0]; });
+    pipeline = runtime.shaders({file}, {});
     const auto keep_sheet = [&](const ThumbnailSheet& thumbnails) {
       sheet = thumbnails.graph;
       return ImTextureID{};
@@ -118,11 +118,12 @@ class Editing : public testing::Test {
     return found;
   }
 
+  const Shader& shader() const { return runtime.status(pipeline).shaders[0]; }
   graph::Code sheet_code() { return must(graph::Program(must(graph::parse(sheet)), file).emit()); }
 
   TempDir folder;
   std::filesystem::path file;
-  Shader shader;
+  Pipeline pipeline;
   std::string sheet;
   Runtime runtime{{.watch_files = false}};
   std::optional<GraphEditor> graph_editor;
@@ -133,12 +134,13 @@ TEST_F(Editing, DraggingAnyValueChangesHintsAndNoCode) {
   const std::vector<Vec> fields = places(true);
   ASSERT_EQ(fields.size(), 9);
   for (const Vec field : fields) {
-    const Shader before = shader;
+    const Shader before = shader();
     const graph::Code sheet_before = sheet_code();
     drag(field, field + Vec(20, 0));
     runtime.wait();
-    EXPECT_NE(shader.hints, before.hints);
-    EXPECT_TRUE(shader.words == before.words);
+    EXPECT_FALSE(shader().hints == before.hints);
+    EXPECT_EQ(runtime.status(pipeline).road, Road::unchanged);
+    EXPECT_TRUE(shader().words == before.words);
     EXPECT_TRUE(sheet_code().words == sheet_before.words);
   }
   EXPECT_EQ(must(read_file(file)), edited_graph);
@@ -177,7 +179,7 @@ TEST_F(Editing, AChangedSubgraphReloadsThroughIt) {
            {"id": "output", "type": "output", "inputs": {"color": "it"}}]})");
   runtime.file_changed(grey("0.75"));
   runtime.wait();
-  EXPECT_TRUE(contains(must(disassemble(shader.words)), "0.75"));
+  EXPECT_TRUE(contains(must(disassemble(shader().words)), "0.75"));
 }
 
 TEST_F(Editing, RandomInputIsSurvivedAndCanAllBeUndone) {
