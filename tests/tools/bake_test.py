@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 import unittest
+from pathlib import Path
 
 from kiln_case import KILN, KilnCase
 
@@ -118,6 +119,13 @@ class Bake(KilnCase):
             subprocess.run(["glslc", "s/sub/plain.vert", "-o", name], cwd=self.dir, check=True)
         self.bake("t", "t/toy.glsl")
         self.assertEqual(list(self.listing()), ["A.VERT", "foreign.spv", "toy.glsl"])
+
+    def test_a_graphs_switches_are_axes(self):
+        graph = Path(__file__).parents[2] / "assets/graphs/tape/tape.graph.json"
+        self.bake(graph)
+        axis = self.listing()[graph.name]["axes"][0]
+        self.assertEqual(axis["values"], ["0", "1"])
+        self.assertIn("1 variant, 1 distinct", self.kiln("bake", graph, f"-D{axis['name']}=0", "-ox").stdout)
 
     def test_bytes_depend_on_no_order_job_count_folder_or_cache(self):
         self.bake("s/lit.frag", "s/sub/plain.vert", *AXES, "-j1", out="first.kpack")

@@ -118,7 +118,7 @@ class Build(KilnCase):
                 ("Tight.after", "Tight", "after"),
             )
         )
-        self.write("main.cpp", '#include "s.hpp"\nnamespace s = my::new_::n2_class_comp::variant_N_minus1;\n'
+        self.write("main.cpp", '#include "s.hpp"\nnamespace s = my::new_::n2_class_comp::variant_N_minus_1;\n'
                    "static_assert(s::register_set == 1 && s::register_binding == 2 && s::words[0] == 0x07230203);\n"
                    "static_assert(s::Store::lights_offset == 16 && sizeof(s::Store::lights_element) == 32);\n"
                    f"int main() {{\n{checks}}}\n")
