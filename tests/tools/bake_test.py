@@ -99,7 +99,9 @@ class Bake(KilnCase):
         self.assertRegex(self.kiln("reflect", "out.kpack").stdout, r"plain +vertex +1 +sub/plain.vert")
         facts = json.loads(self.kiln("reflect", "out.kpack", "--shader=lit.frag", "-DFOG=1", "--json").stdout)
         self.assertEqual((facts["spirv"], facts["bindings"][0]["members"][0]["name"]), ("1.5", "tint"))
-        self.assertIn("excluded", self.kiln("reflect", "out.kpack", "--shader=lit", "-DFOG=1", "-DQUALITY=1", code=1).stderr)
+        self.assertIn(
+            "excluded", self.kiln("reflect", "out.kpack", "--shader=lit", "-DFOG=1", "-DQUALITY=1", code=1).stderr
+        )
         for old, new, cause in (
             ("default = 2", "default = 7", "kiln.toml:8: error: .*no value 7"),
             ("QUALITY = [1]", "QUALITI = [1]", "kiln.toml:9: error: .*QUALITI"),
@@ -204,8 +206,12 @@ class Bake(KilnCase):
     def test_shards_under_gnu_parallel(self):
         self.bake("s", *AXES, "-O", out="whole.kpack")
         shard = [KILN, "bake", "s", *AXES, "-O", "-q", "--no-cache", "--shard={}/3", "-o", "{}.kpack"]
-        subprocess.run(["parallel", "--quote", *shard, ":::", "1", "2", "3"], cwd=self.dir, check=True,
-                       env={**os.environ, "HOME": str(self.dir)})
+        subprocess.run(
+            ["parallel", "--quote", *shard, ":::", "1", "2", "3"],
+            cwd=self.dir,
+            check=True,
+            env={**os.environ, "HOME": str(self.dir)},
+        )
         self.kiln("merge", "3.kpack", "1.kpack", "2.kpack", "-o", "out.kpack")
         self.assertEqual(self.read(), self.read("whole.kpack"))
 
@@ -231,7 +237,9 @@ class Bake(KilnCase):
         self.write("e/green.h", "#define GREEN 1\n")
         self.assertEqual(self.bake("e"), (2, 0))
         self.kiln("render", "e", "-DRED=0", "--size", "2x2", "-o", "external.png")
-        self.write("green.frag", "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(0, 1, 0, 1); }")
+        self.write(
+            "green.frag", "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(0, 1, 0, 1); }"
+        )
         self.kiln("render", "green.frag", "--size", "2x2", "-o", "own.png")
         self.assertEqual(self.read("external.png"), self.read("own.png"))
 

@@ -59,7 +59,11 @@ class Build(KilnCase):
 
     def test_outputs_are_named_and_written_as_glslcs_are(self):
         self.write("d/b.vert", "#version 450\nvoid main() {}")
-        for words in (["-c", "-MD", "a.frag", "d/b.vert"], ["-S", "d/b.vert"], ["-MD", "-MF", "x.d", "-MT", "y", "d/b.vert"]):
+        for words in (
+            ["-c", "-MD", "a.frag", "d/b.vert"],
+            ["-S", "d/b.vert"],
+            ["-MD", "-MF", "x.d", "-MT", "y", "d/b.vert"],
+        ):
             made = []
             for tool in (["glslc"], [KILN, "compile"]):
                 before = set(self.dir.iterdir())
@@ -80,11 +84,23 @@ class Build(KilnCase):
         self.assertEqual(piped, self.kiln("compile", "-S", "a.frag", "-o", "-").stdout)
 
     def test_language_flags(self):
-        self.write("loose.glsl", "uniform sampler2D s, t; in vec2 uv; out vec4 c;\n"
-                   "void main() { c = texture(s, uv) + texture(t, uv); }")
+        self.write(
+            "loose.glsl",
+            "uniform sampler2D s, t; in vec2 uv; out vec4 c;\nvoid main() { c = texture(s, uv) + texture(t, uv); }",
+        )
         self.write("c.glsl", "#version 450\nvoid main() {}")
-        self.kiln("compile", "-c", "-std=450core", "-fauto-bind-uniforms", "-fauto-map-locations", "-fentry-point=main",
-                  "-fshader-stage=frag", "loose.glsl", "-fshader-stage=comp", "c.glsl")
+        self.kiln(
+            "compile",
+            "-c",
+            "-std=450core",
+            "-fauto-bind-uniforms",
+            "-fauto-map-locations",
+            "-fentry-point=main",
+            "-fshader-stage=frag",
+            "loose.glsl",
+            "-fshader-stage=comp",
+            "c.glsl",
+        )
         facts = json.loads(self.kiln("reflect", "--json", "loose.spv").stdout)
         self.assertEqual(([b["binding"] for b in facts["bindings"]], facts["inputs"][0]["location"]), ([0, 1], 0))
         self.assertIn("compute", self.kiln("reflect", "c.spv").stdout)
@@ -103,7 +119,9 @@ class Build(KilnCase):
 
     def test_a_header_compiles_and_agrees_with_glslang(self):
         self.write("2 class.comp", BLOCKS)
-        self.kiln("bake", "2 class.comp", "-DN={0,-1}", "--header=s.hpp", "--embed", "--namespace=my::new", "--no-cache")
+        self.kiln(
+            "bake", "2 class.comp", "-DN={0,-1}", "--header=s.hpp", "--embed", "--namespace=my::new", "--no-cache"
+        )
         listed = self.run_tool("glslangValidator", "-V", "-q", "--reflect-all-block-variables", "2 class.comp")
         offsets = dict(re.findall(r"^(\S+): offset (\d+)", listed, re.MULTILINE))
         checks = "".join(
@@ -118,10 +136,13 @@ class Build(KilnCase):
                 ("Tight.after", "Tight", "after"),
             )
         )
-        self.write("main.cpp", '#include "s.hpp"\nnamespace s = my::new_::n2_class_comp::variant_N_minus_1;\n'
-                   "static_assert(s::register_set == 1 && s::register_binding == 2 && s::words[0] == 0x07230203);\n"
-                   "static_assert(s::Store::lights_offset == 16 && sizeof(s::Store::lights_element) == 32);\n"
-                   f"int main() {{\n{checks}}}\n")
+        self.write(
+            "main.cpp",
+            '#include "s.hpp"\nnamespace s = my::new_::n2_class_comp::variant_N_minus_1;\n'
+            "static_assert(s::register_set == 1 && s::register_binding == 2 && s::words[0] == 0x07230203);\n"
+            "static_assert(s::Store::lights_offset == 16 && sizeof(s::Store::lights_element) == 32);\n"
+            f"int main() {{\n{checks}}}\n",
+        )
         self.run_tool("c++", "-std=gnu++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "main.cpp", "-o", "main")
         self.run_tool("./main")
 
@@ -135,7 +156,9 @@ class Build(KilnCase):
         self.kiln("compile", "t.frag", "--emit=msl")
         self.assertRegex(self.text("t.frag.metal"), r"fragment main0_out main0\(.*texture2d<float> picture")
         self.write("g.geom", "#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() {}")
-        self.assertIn("g.geom: error: cannot write it as MSL", self.kiln("compile", "g.geom", "--emit=msl", code=1).stderr)
+        self.assertIn(
+            "g.geom: error: cannot write it as MSL", self.kiln("compile", "g.geom", "--emit=msl", code=1).stderr
+        )
 
     def test_cmake(self):
         for generator in ("Ninja", "Unix Makefiles"):
@@ -153,7 +176,9 @@ class Build(KilnCase):
         self.run_tool("cmake", "-S", source, "-B", build, "-G", generator, f"-DKILN_EXECUTABLE={KILN}")
 
         def rebuilt():
-            files = [self.dir / build / name for name in ("plain.kpack", "spv/a.frag.spv", "spv/b.vert.spv", "gen/plain.hpp")]
+            files = [
+                self.dir / build / name for name in ("plain.kpack", "spv/a.frag.spv", "spv/b.vert.spv", "gen/plain.hpp")
+            ]
             before = [file.stat().st_mtime_ns if file.exists() else 0 for file in files]
             self.run_tool("cmake", "--build", build)
             return [file.name for file, time in zip(files, before, strict=True) if file.stat().st_mtime_ns != time]
