@@ -7,7 +7,8 @@ target_include_directories(kiln_volk SYSTEM PUBLIC ${KILN_VULKAN_INCLUDE_DIR})
 target_link_libraries(kiln_volk PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(kiln_app STATIC device.cpp frames.cpp live.cpp notices.cpp offscreen.cpp render.cpp session.cpp swapchain.cpp
-            ui_renderer.cpp ui_shaders.cpp ui_style.cpp window.cpp)
+            ui_renderer.cpp ui_shaders.cpp ui_style.cpp playback.cpp probe.cpp
+            scene_views.cpp screenshot.cpp user_editor.cpp window.cpp)
 add_library(kiln::app ALIAS kiln_app)
 target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_app PUBLIC kiln::engine PRIVATE kiln::inspector kiln_scene glfw kiln_volk fmt::fmt PkgConfig::stb)

@@ -7,18 +7,32 @@
 
 #include "engine/app/frames.hpp"
 #include "engine/app/notices.hpp"
+#include "engine/app/playback.hpp"
+#include "engine/app/scene_views.hpp"
+#include "engine/app/screenshot.hpp"
 #include "engine/app/session.hpp"
 #include "engine/app/swapchain.hpp"
 #include "engine/app/ui_renderer.hpp"
 #include "engine/app/ui_style.hpp"
+#include "engine/app/user_editor.hpp"
 #include "engine/app/window.hpp"
 #include "engine/gpu/commands.hpp"
+#include "engine/inspector/panels.hpp"
+#include "engine/scene/resources.hpp"
+#include "shadergen/base/files.hpp"
 
 namespace kiln {
 namespace app {
 namespace {
 
 constexpr std::uint32_t window_frames_in_flight = 2;
+
+constexpr std::pair<const char*, const char*> shortcut_list[] = {{"F1", "Show or hide the inspector"},
+                                                                 {"F2", "Show or hide the code"},
+                                                                 {"F5", "Pause or play"},
+                                                                 {"F6", "Step one frame"},
+                                                                 {"F7", "Set the clock to zero"},
+                                                                 {"F12", "Save a screenshot"}};
 
 class Viewer {
  public:
@@ -33,13 +47,14 @@ class Viewer {
   Result<void> run() {
     KILN_TRY(ui_, UiRenderer::create(session_.device(), swapchain_.format(), window_frames_in_flight));
     KILN_TRY(frames_, Frames::create(session_.device(), window_frames_in_flight));
+    views_.emplace(vk_, scene_, *ui_);
     // A GPU is paced by presenting. A CPU device is not, and would take every core.
     const bool needs_pacing = vk_.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     for (Clock::time_point due = Clock::now(); !closed_;) {
       window_.handle_events(due);
       due = Clock::now() + (needs_pacing ? std::chrono::microseconds(16'667) : std::chrono::microseconds());
       if (Result<void> drawn = draw_frame(); !drawn) {
-        if (session_.scene().has_unsaved_parameters()) tell(session_.scene().save_parameters());
+        rescue_edits();
         return drawn;
       }
     }
@@ -49,65 +64,146 @@ class Viewer {
  private:
   using Clock = std::chrono::steady_clock;
 
+  Result<void> redo_unseen(const scene::FrameInput& input) {
+    KILN_TRY(const gpu::Frame frame, frames_->begin());
+    runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
+    debugger_.suspend_watch();
+    KILN_CHECK(scene_.record(frame, input));
+    return frames_->submit();
+  }
+
   Result<void> draw_frame() {
+    if (const std::optional<scene::FrameInput> redo = playback_.take_redo()) KILN_CHECK(redo_unseen(*redo));
     KILN_TRY(const gpu::Frame frame, frames_->begin());
     KILN_TRY(const std::optional<Swapchain::Image> image, swapchain_.acquire(window_.size(), frame.number));
     if (!image) return {};
 
     const Window::Input input = window_.begin_frame();
-    session_.runtime().begin_frame(frame.cmd, frame.number, frame.completed);
-    const double time = std::chrono::duration<double>(Clock::now() - start_).count();
-    KILN_CHECK(session_.scene().record(
-        frame, {.size = image->size, .time = time, .time_delta = time - time_, .pointer = input.pointer}));
-    time_ = time;
-    draw_ui(input);
+    runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
+    KILN_CHECK(scene_.record(
+        frame,
+        playback_.next(
+            {.size = image->size, .pointer = input.pointer, .keys = input.keys, .timed = show_inspector_},
+            debugger_.watched().has_value())));
+    for (const Shortcut shortcut : input.shortcuts) obey(shortcut, frame);
+    closing_ |= input.wants_to_close;
+    draw_ui(frame);
+    KILN_CHECK(show(frame, *image));
+    return finish_screenshot();
+  }
 
+  Result<void> show(const gpu::Frame& frame, const Swapchain::Image& image) {
     // The semaphore is waited for at the transfer stage, so the change of layout must come after that.
-    gpu::image_barrier(vk_, frame.cmd, image->handle, {gpu::transfer_write.stages}, gpu::transfer_write);
-    session_.scene().blit_picture(frame.cmd, image->handle);
-    gpu::image_barrier(vk_, frame.cmd, image->handle, gpu::transfer_write, gpu::colour_attachment);
-    KILN_CHECK(ui_->draw(frame, image->view, image->size));
+    gpu::image_barrier(vk_, frame.cmd, image.handle, {gpu::transfer_write.stages}, gpu::transfer_write);
+    scene_.blit_picture(frame.cmd, image.handle);
+    gpu::image_barrier(vk_, frame.cmd, image.handle, gpu::transfer_write, gpu::colour_attachment);
+    KILN_CHECK(ui_->draw(frame, image.view, image.size));
     gpu::image_barrier(
-        vk_, frame.cmd, image->handle, gpu::colour_attachment,
+        vk_, frame.cmd, image.handle, gpu::colour_attachment,
         {.stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, .layout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR});
-    KILN_CHECK(frames_->submit(image->acquired, image->rendered));
+    KILN_CHECK(frames_->submit(image.acquired, image.rendered));
     return swapchain_.present();
   }
 
-  void draw_ui(const Window::Input& input) {
-    for (const Shortcut shortcut : input.shortcuts) {
-      if (shortcut == Shortcut::inspector) show_inspector_ = !show_inspector_;
-      if (shortcut == Shortcut::save) save();
+  void obey(Shortcut shortcut, const gpu::Frame& frame) {
+    InspectorHost::Clock& clock = playback_.clock;
+    inspector::CodeState& code = inspector::memory_of(runtime_).code;
+    switch (shortcut) {
+      case Shortcut::inspector:
+        show_inspector_ = !show_inspector_;
+        break;
+      case Shortcut::code:
+        code.set_open = !std::exchange(show_inspector_, true) || !code.is_open;
+        break;
+      case Shortcut::pause:
+        clock.paused = !clock.paused;
+        break;
+      case Shortcut::step:
+        clock.paused = clock.step = true;
+        break;
+      case Shortcut::restart:
+        clock.time = 0;
+        break;
+      case Shortcut::save:
+        save();
+        break;
+      case Shortcut::screenshot:
+        if (scene::Image* picture = scene_.resources().picture(); picture != nullptr && !screenshot_) {
+          if (!tell(scene::copy_image(vk_, frame.cmd, *picture, screenshot_.emplace()))) screenshot_.reset();
+        }
     }
-    if (show_inspector_) draw_inspector(session_.runtime(), &show_inspector_);
-    notices_.draw(standing_diagnostics(), ImGui::GetIO().DisplaySize.x);
-    closing_ |= input.wants_to_close;
+  }
+
+  Result<void> finish_screenshot() {
+    if (!screenshot_) return {};
+    KILN_CHECK(frames_->finish());
+    tell(write_screenshot(desc_.input, *std::exchange(screenshot_, std::nullopt))
+             .map([&](const std::filesystem::path& file) { notices_.flash("Saved " + file.string()); }));
+    return {};
+  }
+
+  void draw_ui(const gpu::Frame& frame) {
+    const auto open_file = [&](const std::filesystem::path& file, std::uint32_t line) {
+      tell(open_in_editor(file, line));
+    };
+    float free_width = ImGui::GetIO().DisplaySize.x;
+    if (show_inspector_) {
+      InspectorHost host = views_->describe(frame);
+      host.clock = &playback_.clock;
+      host.open_in_editor = open_file;
+      host.shortcuts = shortcut_list;
+      if (scene_.has_unsaved_parameters()) host.save_parameters = [&] { tell(scene_.save_parameters()); };
+      draw_inspector(runtime_, host, &show_inspector_);
+      free_width -= inspector::main_window_ems * ImGui::GetFontSize();
+    } else {
+      debugger_.watch(std::nullopt);
+    }
+    const Diagnostics standing = standing_diagnostics();
+    if (const Diagnostic* clicked = notices_.draw(standing, free_width))
+      open_file(clicked->file, clicked->line);
     if (closing_) go_on_closing();
     ImGui::Render();
     if (ImGui::GetIO().WantSaveIniSettings || closed_) tell(save_ui_layout());
   }
 
   [[nodiscard]] Diagnostics standing_diagnostics() const {
-    Diagnostics standing = session_.scene().errors();
-    for (const Pipeline pipeline : session_.runtime().pipelines()) {
-      std::ranges::copy_if(session_.runtime().status(pipeline).diagnostics, std::back_inserter(standing),
+    Diagnostics standing = scene_.errors();
+    for (const Pipeline pipeline : runtime_.pipelines()) {
+      std::ranges::copy_if(runtime_.status(pipeline).diagnostics, std::back_inserter(standing),
                            [](const Diagnostic& diagnostic) { return diagnostic.code == "loop-budget"; });
     }
+    if (show_inspector_ && inspector::memory_of(runtime_).code.is_open) return standing;
+    for (const auto& [file, bytes] : unsaved_sources(runtime_))
+      standing.push_back({Severity::warning, "file-unsaved",
+                          "the picture shows unsaved text, not the file (F2)", file.string()});
     return standing;
   }
 
   void go_on_closing() {
-    const Closing answer =
-        session_.scene().has_unsaved_parameters() ? ask_before_closing("parameters") : Closing::discard;
+    std::string unsaved = scene_.has_unsaved_parameters() ? "parameters" : "";
+    for (const auto& [file, bytes] : unsaved_sources(runtime_))
+      unsaved += (unsaved.empty() ? "" : ", ") + file.filename().string();
+    const Closing answer = unsaved.empty() ? Closing::discard : ask_before_closing(unsaved);
     closed_ = answer == Closing::discard || (answer == Closing::save && save());
     closing_ = answer == Closing::undecided;
   }
 
   bool save() {
-    if (!session_.scene().has_unsaved_parameters()) return true;
-    if (!tell(session_.scene().save_parameters())) return false;
-    notices_.flash("Saved the parameters.");
-    return true;
+    bool saved = tell(save_sources(runtime_));
+    if (scene_.has_unsaved_parameters()) saved &= tell(scene_.save_parameters());
+    if (saved) notices_.flash("Saved.");
+    return saved;
+  }
+
+  /// After a fault that ends the run, such as a lost device. The text may be what caused it, so it goes
+  /// beside its file.
+  void rescue_edits() {
+    if (scene_.has_unsaved_parameters()) tell(scene_.save_parameters());
+    for (const auto& [file, bytes] : unsaved_sources(runtime_)) {
+      const std::string copy = file.string() + ".unsaved";
+      if (tell(write_file(copy, bytes)) && desc_.log)
+        desc_.log({Severity::note, "file-unsaved", "the unsaved text is in " + copy, file.string()});
+    }
   }
 
   /// Returns whether it succeeded.
@@ -122,11 +218,15 @@ class Viewer {
   Window& window_;
   Session& session_;
   const gpu::Vulkan& vk_ = session_.device().vk();
+  Runtime& runtime_ = session_.runtime();
+  scene::Scene& scene_ = session_.scene();
+  detail::Debugger debugger_{runtime_};
   Swapchain swapchain_;
   std::unique_ptr<UiRenderer> ui_;
+  std::optional<SceneViews> views_;
+  std::optional<scene::ImageCopy> screenshot_;
   Notices notices_;
-  Clock::time_point start_ = Clock::now();
-  double time_ = 0;
+  Playback playback_;
   bool show_inspector_;
   bool closing_ = false;
   bool closed_ = false;
@@ -143,9 +243,11 @@ Result<void> view(const AppDesc& desc, const LiveOptions& options, Window& windo
 }  // namespace app
 
 Result<void> live(const AppDesc& desc, const LiveOptions& options) {
+  AppDesc found = desc;
   // First, so that a mistyped name is not hidden by a missing display.
-  KILN_TRY(const std::filesystem::path file, scene::find_input(desc.input));
-  KILN_TRY(const auto window, app::Window::open(file.string() + " - Kiln", {desc.width, desc.height}));
+  KILN_TRY(found.input, scene::find_input(desc.input));
+  KILN_TRY(const auto window,
+           app::Window::open(found.input.string() + " - Kiln", {found.width, found.height}));
   app::apply_ui_style(window->content_scale(), window->framebuffer_scale());
   app::load_ui_layout();
 
@@ -153,8 +255,8 @@ Result<void> live(const AppDesc& desc, const LiveOptions& options) {
     runtime.loop_budget = options.loop_budget;
     runtime.wake = [&window] { window->wake(); };
   };
-  KILN_TRY(const auto session, app::Session::open(desc, window->device_desc(), follow_edits));
-  Result<void> viewed = app::view(desc, options, *window, *session);
+  KILN_TRY(const auto session, app::Session::open(found, window->device_desc(), follow_edits));
+  Result<void> viewed = app::view(found, options, *window, *session);
   Result<void> closed = session->close();
   return viewed ? closed : viewed;
 }

@@ -38,7 +38,8 @@ Result<Picture> Offscreen::read() {
 
 Result<scene::ImageCopy> Offscreen::read(scene::Image& image) {
   KILN_TRY(const gpu::Frame frame, frames_->begin());
-  KILN_TRY(scene::ImageCopy copy, scene::copy_image(vk_, frame.cmd, image));
+  scene::ImageCopy copy;
+  KILN_CHECK(scene::copy_image(vk_, frame.cmd, image, copy));
   KILN_CHECK(submit_and_wait());
   return copy;
 }

@@ -30,7 +30,8 @@ void widen_picture(scene::Description& scene) {
 
 Result<Take> Take::open(const Device& device, TakeDesc desc) {
   const auto offline = [&](RuntimeDesc& runtime) {
-    runtime.watch_files = runtime.instant_numbers = false;
+    runtime.watch_files = false;
+    runtime.instant_numbers = desc.for_probing;
     // The run outlives no error, so errors are returned instead.
     runtime.log = [log = desc.app.log](const Diagnostic& diagnostic) {
       if (log && diagnostic.severity != Severity::error) log(diagnostic);
@@ -53,11 +54,20 @@ Result<Take> Take::open(const Device& device, TakeDesc desc) {
 }
 
 Result<void> Take::draw_next() {
+  const std::uint32_t frame = drawn_++;
+  return draw(frame, desc_.for_probing && drawn_ == desc_.clock.frames ? scene::Replay::prepare
+                                                                       : scene::Replay::none);
+}
+
+Result<void> Take::draw_again() { return draw(drawn_ - 1, scene::Replay::exactly); }
+
+Result<void> Take::draw(std::uint32_t frame, scene::Replay replay) {
   scene::FrameInput input{.size = {desc_.app.width, desc_.app.height},
-                          .time = desc_.clock.time + drawn_++ / desc_.clock.frames_per_second,
+                          .time = desc_.clock.time + frame / desc_.clock.frames_per_second,
                           .time_delta = 1 / desc_.clock.frames_per_second,
                           .pointer = desc_.pointer,
-                          .keys = desc_.keys};
+                          .keys = desc_.keys,
+                          .replay = replay};
   input.date[3] = static_cast<float>(input.time);
   KILN_CHECK(offscreen_.draw(input));
   return check_scene(session_->scene());
@@ -68,14 +78,7 @@ Result<void> Take::draw_rest() {
   return {};
 }
 
-}  // namespace app
-
-namespace {
-
-namespace fs = std::filesystem;
-
-/// Hands a take to `use`, on a device of its own.
-Result<void> with_take(const app::TakeDesc& desc, const std::function<Result<void>(app::Take&)>& use) {
+Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Take&)>& use) {
   if (desc.app.width == 0 || desc.app.height == 0)
     return fail("picture-size", "a picture needs at least one pixel");
   const RenderOptions& clock = desc.clock;
@@ -86,12 +89,17 @@ Result<void> with_take(const app::TakeDesc& desc, const std::function<Result<voi
   }
   // First, so that a mistyped name is not hidden by a missing device.
   KILN_CHECK(scene::find_input(desc.app.input));
-  KILN_TRY(const auto device, app::CheckedDevice::open(desc.app));
-  Result<void> used =
-      app::Take::open(device->device(), desc).and_then([&](app::Take&& take) { return use(take); });
+  KILN_TRY(const auto device, CheckedDevice::open(desc.app));
+  Result<void> used = Take::open(device->device(), desc).and_then([&](Take&& take) { return use(take); });
   KILN_CHECK(device->close());
   return used;
 }
+
+}  // namespace app
+
+namespace {
+
+namespace fs = std::filesystem;
 
 /// Puts the number in the place of "%d" or "%0Nd". A name with neither stays as it is.
 fs::path numbered(const fs::path& pattern, std::uint32_t frame) {
@@ -127,7 +135,7 @@ Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
     KILN_TRY(picture, take.offscreen().read());
     return {};
   };
-  KILN_CHECK(with_take({desc, options}, read_last));
+  KILN_CHECK(app::with_take({desc, options}, read_last));
   return picture;
 }
 
@@ -144,18 +152,18 @@ Result<void> render_to_files(const AppDesc& desc, const fs::path& output, const 
   if (!is_sequence && encode == nullptr)
     return render(desc, options).and_then([&](const Picture& picture) { return write_png(output, picture); });
 
-  return with_take({.app = desc, .clock = options, .precise = encode != nullptr},
-                   [&](app::Take& take) -> Result<void> {
-                     // If this fails, so does the first write, which says why.
-                     if (std::error_code ignored; is_sequence)
-                       fs::create_directories(output.parent_path(), ignored);
-                     for (std::uint32_t frame = 0; frame < options.frames; ++frame) {
-                       KILN_CHECK(take.draw_next());
-                       if (is_sequence || frame + 1 == options.frames)
-                         KILN_CHECK(write_frame(take, numbered(output, frame), encode));
-                     }
-                     return {};
-                   });
+  return app::with_take({.app = desc, .clock = options, .precise = encode != nullptr},
+                        [&](app::Take& take) -> Result<void> {
+                          // If this fails, so does the first write, which says why.
+                          if (std::error_code ignored; is_sequence)
+                            fs::create_directories(output.parent_path(), ignored);
+                          for (std::uint32_t frame = 0; frame < options.frames; ++frame) {
+                            KILN_CHECK(take.draw_next());
+                            if (is_sequence || frame + 1 == options.frames)
+                              KILN_CHECK(write_frame(take, numbered(output, frame), encode));
+                          }
+                          return {};
+                        });
 }
 
 Result<void> write_png(const fs::path& file, const Picture& picture) {

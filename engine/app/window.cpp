@@ -76,17 +76,12 @@ Result<std::unique_ptr<Window>> Window::open(const std::string& title, VkExtent2
 
 Window::Window(GLFWwindow* window) : window_(window) {
   // Set first, since ImGui's callbacks pass events on to those that they replace.
-  glfwSetWindowUserPointer(window, &input_);
+  glfwSetWindowUserPointer(window, this);
   glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int /*scancode*/, int action, int modifiers) {
-    Input& input = *static_cast<Input*>(glfwGetWindowUserPointer(source));
-    if (const int code = javascript_code(key); code != 0)
-      input.keys[code] = action != GLFW_RELEASE && !ImGui::GetIO().WantTextInput;
-    const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
-    if (shortcut && (action == GLFW_PRESS || (action == GLFW_REPEAT && shortcut == Shortcut::step)))
-      input.shortcuts.push_back(*shortcut);
+    static_cast<Window*>(glfwGetWindowUserPointer(source))->on_key(key, action, modifiers);
   });
   glfwSetScrollCallback(window, [](GLFWwindow* source, double /*x*/, double y) {
-    static_cast<Input*>(glfwGetWindowUserPointer(source))->pointer.scroll += static_cast<float>(y);
+    static_cast<Window*>(glfwGetWindowUserPointer(source))->input_.pointer.scroll += static_cast<float>(y);
   });
 
   ImGui::CreateContext();
@@ -98,6 +93,32 @@ Window::~Window() {
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
   glfwTerminate();
+}
+
+void Window::on_key(int key, int action, int modifiers) {
+  if (key == GLFW_KEY_UNKNOWN) return;
+  input_.keys[javascript_code(key)] = action != GLFW_RELEASE;
+  if (action == GLFW_PRESS) taps_.emplace_back(key, modifiers);
+  const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
+  if (shortcut && (action == GLFW_PRESS || (action == GLFW_REPEAT && shortcut == Shortcut::step)))
+    input_.shortcuts.push_back(*shortcut);
+}
+
+/// Later releases of ImGui queue their events, and so miss none.
+void Window::show_taps_to_imgui() {
+#if IMGUI_VERSION_NUM < 18700
+  ImGuiIO& io = ImGui::GetIO();
+  for (const auto& [key, modifiers] : shown_taps_) io.KeysDown[key] = glfwGetKey(window_, key) == GLFW_PRESS;
+  io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+  io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
+  for (const auto& [key, modifiers] : taps_) {
+    io.KeysDown[key] = true;
+    io.KeysDownDuration[key] = -1;
+    io.KeyCtrl |= (modifiers & GLFW_MOD_CONTROL) != 0;
+    io.KeyShift |= (modifiers & GLFW_MOD_SHIFT) != 0;
+  }
+#endif
+  shown_taps_ = std::exchange(taps_, {});
 }
 
 DeviceDesc Window::device_desc() const {
@@ -160,6 +181,7 @@ float Window::framebuffer_scale() const {
 
 Window::Input Window::begin_frame() {
   ImGui_ImplGlfw_NewFrame();
+  show_taps_to_imgui();
   ImGui::NewFrame();
 
   const ImGuiIO& io = ImGui::GetIO();
@@ -169,8 +191,12 @@ Window::Input Window::begin_frame() {
   }
   input_.pointer.pressed = io.MouseDown[ImGuiMouseButton_Left] && !io.WantCaptureMouse;
   if (io.WantCaptureMouse) input_.pointer.scroll = 0;
-  return std::exchange(input_,
-                       {.pointer = {.x = input_.pointer.x, .y = input_.pointer.y}, .keys = input_.keys});
+  Input input =
+      std::exchange(input_, {.pointer = {.x = input_.pointer.x, .y = input_.pointer.y}, .keys = input_.keys});
+  for (const auto& [key, modifiers] : shown_taps_) input.keys[javascript_code(key)] = true;
+  input.keys[0] = false;
+  if (io.WantTextInput) input.keys.reset();
+  return input;
 }
 
 }  // namespace kiln::app

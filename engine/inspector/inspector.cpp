@@ -1,98 +1,146 @@
+// The main window: what is always in view, and the tabs under it.
 #include <algorithm>
-#include <utility>
-
-#include <imgui.h>
-
-#include <kiln/detail/debugger.hpp>
-#include <kiln/inspector.hpp>
 
 #include "panels.hpp"
+#include "widgets.hpp"
 
 namespace kiln {
+namespace inspector {
 namespace {
 
-using namespace inspector;
-
-struct Memory {
-  Pipeline selected;
-  /// Which pipeline and revision the listings are of.
-  std::pair<Pipeline, std::uint64_t> listed;
-  Listings listings;
-};
-
-bool is_broken(const PipelineStatus& status) {
-  return std::ranges::count(status.diagnostics, Severity::error, &Diagnostic::severity) != 0;
+void draw_shortcuts(const InspectorHost& host) {
+  if (ImGui::Button("Keys")) ImGui::OpenPopup("keys");
+  tip("List the shortcuts");
+  if (!ImGui::BeginPopup("keys")) return;
+  const auto list = [](const char* keys, const char* effect) {
+    ImGui::TextUnformatted(keys);
+    ImGui::SameLine(ems(11));
+    ImGui::TextDisabled("%s", effect);
+  };
+  for (const auto& [keys, effect] : host.shortcuts) list(keys, effect);
+  list("Ctrl+S", "Save");
+  list("Ctrl+drag", "Change a float in the code");
+  list("Ctrl+click", "Type a parameter's value");
+  list("Wheel, drag", "Zoom and pan an image");
+  ImGui::EndPopup();
 }
 
-void draw_pipeline_list(const Runtime& runtime, Pipeline& selected) {
-  constexpr std::size_t most_rows = 6;
-  const std::span<const Pipeline> pipelines = runtime.pipelines();
-  const auto rows = static_cast<float>(std::min(pipelines.size(), most_rows));
-  if (!ImGui::BeginListBox("##pipelines", {-FLT_MIN, (rows + 0.3F) * ImGui::GetTextLineHeightWithSpacing()}))
-    return;
-  ImGuiListClipper clipper;
-  clipper.Begin(static_cast<int>(pipelines.size()));
-  while (clipper.Step()) {
-    for (int row = clipper.DisplayStart; row < clipper.DisplayEnd; ++row) {
-      const Pipeline pipeline = pipelines[static_cast<std::size_t>(row)];
-      const PipelineStatus& status = runtime.status(pipeline);
-      ImGui::PushID(row);
-      // The name is no label, where "##" would hide the rest of it.
-      if (ImGui::Selectable("##row", pipeline == selected)) selected = pipeline;
-      ImGui::PopID();
-      ImGui::SameLine();
-      ImGui::TextUnformatted(status.name.c_str());
-      if (is_broken(status) || status.revision == 0) {
-        ImGui::SameLine();
-        ImGui::TextDisabled(is_broken(status) ? "(broken)" : "(loading)");
-      }
-    }
+void draw_problems(const View& view) {
+  constexpr std::size_t most_shown = 4;
+  std::size_t count = 0;
+  for (const Diagnostic& diagnostic : view.status().diagnostics) {
+    if (diagnostic.severity == Severity::note || ++count > most_shown) continue;
+    const bool clicked = link(colour_of(diagnostic.severity), to_string(diagnostic));
+    tip(view.host.open_in_editor ? "Open it in your editor" : "Show it in the Code window");
+    if (clicked && view.host.open_in_editor) view.host.open_in_editor(diagnostic.file, diagnostic.line);
+    if (clicked && !view.host.open_in_editor) view.go_to(diagnostic.file, diagnostic.line);
   }
-  ImGui::EndListBox();
+  if (count > most_shown) remark("and " + std::to_string(count - most_shown) + " more, in the Code window");
 }
 
-void draw_pipeline(Runtime& runtime, Memory& memory) {
-  const PipelineStatus& status = runtime.status(memory.selected);
-  if (const std::pair now{memory.selected, status.revision}; std::exchange(memory.listed, now) != now) {
-    memory.listings.clear();
-  }
-  draw_diagnostics(status.diagnostics);
-  if (status.shaders.empty()) return;
+void draw_tabs(const View& view) {
+  if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip)) return;
+  const auto tab = [&](const char* title, void (*draw)(const View&)) {
+    if (!ImGui::BeginTabItem(title)) return;
+    if (ImGui::BeginChild("panel")) draw(view);
+    ImGui::EndChild();
+    ImGui::EndTabItem();
+  };
+  tab("Parameters", draw_parameters);
+  tab("Module", draw_modules);
+  tab("Layouts", draw_layouts);
+  if (view.host.show_image) tab("Images", draw_images);
+  if (view.host.read_buffer) tab("Buffers", draw_buffers);
+  tab("Probe", draw_probe);
+  tab("Time", draw_times);
+  ImGui::EndTabBar();
+}
 
-  if (ImGui::CollapsingHeader("Parameters", ImGuiTreeNodeFlags_DefaultOpen)) {
-    draw_parameters(status.shaders, runtime.parameters(memory.selected));
-  }
-  if (ImGui::CollapsingHeader("Last reload", ImGuiTreeNodeFlags_DefaultOpen)) draw_reload(status);
-  for (const Shader& shader : status.shaders) {
-    const std::string title = "Module: " + std::string(to_string(shader.reflection.stage));
-    ImGui::PushID(title.c_str());
-    const bool is_last = &shader == &status.shaders.back();
-    if (ImGui::CollapsingHeader(title.c_str(), is_last ? ImGuiTreeNodeFlags_DefaultOpen : 0)) {
-      draw_module(shader, memory.listings);
-    }
-    ImGui::PopID();
-  }
+/// Down the right side. A place that was remembered from a larger display is not kept.
+bool begin_main_window(bool* open) {
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  const float margin = ems(0.5F);
+  const ImVec2 size{std::min(ems(main_window_ems), display.x - 2 * margin), display.y - 2 * margin};
+  const ImVec2 place{display.x - size.x - margin, margin};
+  ImGui::SetNextWindowPos(place, ImGuiCond_FirstUseEver);
+  ImGui::SetNextWindowSize(size, ImGuiCond_FirstUseEver);
+  ImGui::SetNextWindowSizeConstraints({std::min(ems(16), size.x), std::min(ems(8), size.y)}, display);
+  const bool visible = ImGui::Begin("Kiln", open);
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+      ImGui::GetWindowPos().x + ImGui::GetWindowWidth() / 2 > display.x)
+    ImGui::SetWindowPos(place);
+  return visible;
 }
 
 }  // namespace
 
-void draw_inspector(Runtime& runtime, bool* open) {
+Memory& memory_of(Runtime& runtime) {
   std::shared_ptr<void>& kept = detail::Debugger(runtime).memory();
   if (!kept) kept = std::make_shared<Memory>();
-  Memory& memory = *static_cast<Memory*>(kept.get());
+  return *static_cast<Memory*>(kept.get());
+}
 
-  ImGui::SetNextWindowSize({34 * ImGui::GetFontSize(), 48 * ImGui::GetFontSize()}, ImGuiCond_FirstUseEver);
-  if (ImGui::Begin("Kiln", open)) {
-    const std::span<const Pipeline> pipelines = runtime.pipelines();
+void View::go_to(const std::string& file, std::uint32_t line) const {
+  CodeState& code = memory.code;
+  code.file = file;
+  code.line = line;
+  code.scroll_source = code.scroll_listing = true;
+  code.set_open = true;
+}
+
+}  // namespace inspector
+
+void draw_inspector(Runtime& runtime, bool* open) { draw_inspector(runtime, {}, open); }
+
+void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
+  using namespace inspector;
+  const View view{runtime, detail::Debugger(runtime), host, memory_of(runtime)};
+  const std::span<const Pipeline> pipelines = runtime.pipelines();
+  if (!pipelines.empty() && !std::ranges::binary_search(pipelines, view.memory.selected))
+    view.memory.selected = host.passes.empty() ? pipelines.front() : host.passes.back().pipeline;
+  view.memory.documents.follow_disk(view.debugger);
+  record_pass_times(view);
+
+  if (begin_main_window(open)) {
+    draw_transport(view);
+    if (ImGui::Button("Code")) view.memory.code.set_open = !view.memory.code.is_open;
+    tip("Show or hide the source and its disassembly");
+    ImGui::SameLine();
+    draw_shortcuts(host);
     if (pipelines.empty()) {
-      ImGui::TextDisabled("No shader is loaded.");
+      remark("No shader is loaded.");
     } else {
-      if (!std::ranges::binary_search(pipelines, memory.selected)) memory.selected = pipelines.front();
-      draw_pipeline_list(runtime, memory.selected);
-      draw_pipeline(runtime, memory);
+      draw_pipeline_list(view);
+      draw_problems(view);
+      draw_tabs(view);
     }
   }
   ImGui::End();
+  draw_code_window(view);
+  draw_probe_mark(view);
+}
+
+std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime) {
+  std::map<std::filesystem::path, std::string> sources;
+  for (const auto& [path, document] : inspector::memory_of(runtime).documents.all()) {
+    if (document.is_unsaved()) sources[document.file()] = document.bytes();
+  }
+  return sources;
+}
+
+Result<void> save_sources(Runtime& runtime) {
+  inspector::Memory& memory = inspector::memory_of(runtime);
+  Diagnostics& errors = memory.code.save_errors;
+  errors.clear();
+  for (auto& [path, document] : memory.documents.all()) {
+    if (const Result<void> saved = document.save(); !saved) errors.push_back(saved.error().front());
+    if (document.has_conflict()) {
+      memory.code.file = document.file();
+      memory.code.set_open = true;
+    }
+  }
+  if (errors.empty()) return {};
+  return tl::unexpected(errors);
 }
 
 }  // namespace kiln

@@ -1,21 +1,128 @@
-// The inspector's parts. They use only ImGui and Kiln's public headers, so that a host can compile them
+// The inspector's parts. They use only ImGui and Kiln's installed headers, so that a host can compile them
 // against its own ImGui.
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
+#include <tuple>
+#include <utility>
 
-#include <kiln/runtime.hpp>
+#include <kiln/detail/inspector_support.hpp>
+#include <kiln/inspector.hpp>
+
+#include "descriptions.hpp"
+#include "documents.hpp"
+#include "syntax.hpp"
 
 namespace kiln::inspector {
 
-/// The lines of each stage's disassembly, made when first shown.
-using Listings = std::map<const Shader*, std::vector<std::string>>;
+/// The main window's width at first, in font sizes.
+inline constexpr float main_window_ems = 34;
 
-void draw_diagnostics(const Diagnostics& diagnostics);
-void draw_reload(const PipelineStatus& status);
-void draw_parameters(std::span<const Shader> shaders, Parameters& parameters);
-void draw_module(const Shader& shader, Listings& listings);
+/// Something worked out from one revision of one pipeline.
+template <class T>
+struct Derived {
+  template <class Make>
+  const T& get(Pipeline pipeline, std::uint64_t revision, std::size_t choice, const Make& make) {
+    if (const std::tuple now{pipeline, revision, choice}; key != now) {
+      key = now;
+      value = make();
+    }
+    return value;
+  }
+
+  std::tuple<Pipeline, std::uint64_t, std::size_t> key;
+  T value;
+};
+
+struct CodeState {
+  struct Drag {
+    Literal literal;
+    /// The literal's place in the text now, and what stood there at first.
+    std::size_t start = 0;
+    std::size_t length = 0;
+    std::string original;
+    float mouse_x = 0;
+    /// The document's, after the drag's last change. Any other change ends the drag.
+    int generation = 0;
+  };
+
+  std::filesystem::path file;
+  /// From 1. The source and the listing both mark it, and either may be asked to scroll to it.
+  std::uint32_t line = 0;
+  bool scroll_source = false;
+  bool scroll_listing = false;
+  std::size_t cursor = 0;
+  bool is_typing = false;
+  int escapes = 0;
+  std::optional<Drag> drag;
+  /// A position in the menu of what stands beside the source.
+  int beside = 0;
+  Derived<Listing> listing;
+  bool is_open = false;
+  std::optional<bool> set_open;
+  Diagnostics save_errors;
+};
+
+struct ImagesState {
+  std::string name;
+  InspectorHost::Look look;
+  /// 1 fits the image.
+  float zoom = 1;
+  /// In fractions of the image.
+  ImVec2 centre{0.5F, 0.5F};
+};
+
+struct BuffersState {
+  std::string title;
+  std::uint64_t first_row = 0;
+};
+
+struct PassHistory {
+  std::array<float, 120> milliseconds{};
+  std::size_t count = 0;
+};
+
+struct Memory {
+  Pipeline selected;
+  ImGuiTextFilter search;
+  Documents documents;
+  Derived<std::vector<std::string>> changes;
+  CodeState code;
+  ImagesState images;
+  BuffersState buffers;
+  std::array<std::uint32_t, 3> probe_place{};
+  std::map<Pipeline, PassHistory> pass_times;
+};
+
+[[nodiscard]] Memory& memory_of(Runtime& runtime);
+
+/// What every panel gets.
+struct View {
+  Runtime& runtime;
+  detail::Debugger debugger;
+  const InspectorHost& host;
+  Memory& memory;
+
+  [[nodiscard]] const PipelineStatus& status() const { return runtime.status(memory.selected); }
+  /// Opens the Code window there.
+  void go_to(const std::string& file, std::uint32_t line) const;
+};
+
+void draw_pipeline_list(const View& view);
+void draw_parameters(const View& view);
+void draw_variants(const View& view);
+void draw_modules(const View& view);
+void draw_layouts(const View& view);
+void draw_images(const View& view);
+void draw_buffers(const View& view);
+void draw_probe(const View& view);
+void draw_probe_mark(const View& view);
+void draw_transport(const View& view);
+void record_pass_times(const View& view);
+void draw_times(const View& view);
+void draw_code_window(const View& view);
+void draw_source(const View& view, Document& document);
+
+/// Each run of the values that one line computed.
+void draw_runs(std::span<const detail::ProbedValue* const> values);
 
 }  // namespace kiln::inspector

@@ -4,9 +4,8 @@
 #include <cctype>
 #include <cmath>
 
-#include <imgui.h>
-
 #include "panels.hpp"
+#include "widgets.hpp"
 
 namespace kiln::inspector {
 namespace {
@@ -36,9 +35,11 @@ std::vector<BlockView> blocks_of(std::span<const Shader> shaders) {
   return blocks;
 }
 
-bool is_colour(const Member& member) {
+bool is_colour(const Member& member, const ParameterHint& hint) {
   if (member.type.base != BaseType::floating || member.type.rows < 3 || member.type.columns != 1)
     return false;
+  if (hint.widget == ParameterHint::Widget::colour || hint.range)
+    return hint.widget == ParameterHint::Widget::colour;
   std::string name = member.name;
   std::ranges::transform(name, name.begin(),
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
@@ -57,29 +58,57 @@ bool edit_colour(Parameters::Value& value) {
   return true;
 }
 
+bool edit_toggle(Parameters::Value& value) {
+  bool on = value[0] != 0;
+  if (!ImGui::Checkbox("##toggle", &on)) return false;
+  value[0] = on ? 1 : 0;
+  return true;
+}
+
 /// One row to each column of a matrix.
-bool edit_numbers(const DataType& type, Parameters::Value& value) {
+bool edit_numbers(const DataType& type, const std::optional<ParameterHint::Range>& range,
+                  Parameters::Value& value) {
   const bool is_float = type.base == BaseType::floating;
+  const char* const format = is_float ? "%.4g" : "%.0f";
+  const ImGuiSliderFlags flags = is_float ? ImGuiSliderFlags_NoRoundToFormat : 0;
+  const auto rows = static_cast<int>(type.rows);
   bool edited = false;
   for (std::uint32_t column = 0; column < type.columns; ++column) {
     double* first = &value[column * type.rows];
     const auto speed = static_cast<float>(std::max(is_float ? 0.005 : 0.1, std::abs(*first) * 0.002));
     ImGui::PushID(static_cast<int>(column));
-    edited |= ImGui::DragScalarN("##value", ImGuiDataType_Double, first, static_cast<int>(type.rows), speed,
-                                 nullptr, nullptr, is_float ? "%.4g" : "%.0f",
-                                 is_float ? ImGuiSliderFlags_NoRoundToFormat : 0);
+    edited |= range ? ImGui::SliderScalarN("##value", ImGuiDataType_Double, first, rows, &range->least,
+                                           &range->most, format, flags)
+                    : ImGui::DragScalarN("##value", ImGuiDataType_Double, first, rows, speed, nullptr,
+                                         nullptr, format, flags);
     ImGui::PopID();
   }
   return edited;
 }
 
+bool edit_value(const Member& member, const ParameterHint& hint, Parameters::Value& value) {
+  if (hint.widget == ParameterHint::Widget::toggle && value.size() == 1) return edit_toggle(value);
+  return is_colour(member, hint) ? edit_colour(value) : edit_numbers(member.type, hint.range, value);
+}
+
 class BlockEditor {
  public:
-  BlockEditor(const BlockView& block, std::span<const BlockView> all, Parameters& parameters)
-      : block_(block), all_(all), parameters_(parameters) {}
+  BlockEditor(const BlockView& block, std::span<const BlockView> all, std::span<const Shader> shaders,
+              Parameters& parameters)
+      : block_(block), all_(all), shaders_(shaders), parameters_(parameters) {}
 
   void draw() {
-    for (const Member& member : block_.members) draw_member(member, member.name, member.name, 0);
+    for (const Member& member : block_.members) {
+      // A graph's own numbers are edited in the graph.
+      if (member.name.starts_with('_')) continue;
+      hint_ = {};
+      for (const Shader& shader : shaders_) {
+        if (const auto found = std::ranges::find(shader.hints, member.name, &ParameterHint::name);
+            found != shader.hints.end())
+          hint_ = *found;
+      }
+      draw_member(member, member.name, member.name, 0);
+    }
   }
 
  private:
@@ -114,19 +143,24 @@ class BlockEditor {
     if (is_set) std::copy_n(set->second.begin(), std::min(value.size(), set->second.size()), value.begin());
 
     ImGui::PushID(path.c_str());
-    ImGui::PushItemWidth(-11 * ImGui::GetFontSize());
+    const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextUnformatted(label.c_str());
+    tip(member.type.name + ' ' + path + (hint_.description.empty() ? "" : "\n") + hint_.description);
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ems(10)));
+    const float button = ImGui::GetFrameHeight();
+    ImGui::PushItemWidth(end - ImGui::GetCursorPosX() - button - ImGui::GetStyle().ItemSpacing.x);
     ImGui::BeginGroup();
-    if (is_colour(member) ? edit_colour(value) : edit_numbers(member.type, value))
-      parameters_.set(key, std::move(value));
+    if (edit_value(member, hint_, value)) parameters_.set(key, std::move(value));
     ImGui::EndGroup();
     ImGui::PopItemWidth();
-    ImGui::SameLine();
     if (is_set) {
-      if (ImGui::Button("x")) parameters_.reset(key);
-      if (ImGui::IsItemHovered()) ImGui::SetTooltip("Go back to the host's value");
       ImGui::SameLine();
+      ImGui::SetCursorPosX(end - button);
+      if (ImGui::Button("x", {button, button})) parameters_.reset(key);
+      tip("Reset it");
     }
-    ImGui::TextUnformatted(label.c_str());
     ImGui::PopID();
   }
 
@@ -143,19 +177,39 @@ class BlockEditor {
 
   const BlockView& block_;
   std::span<const BlockView> all_;
+  std::span<const Shader> shaders_;
   Parameters& parameters_;
+  /// Of the top-level member being drawn.
+  ParameterHint hint_;
 };
 
 }  // namespace
 
-void draw_parameters(std::span<const Shader> shaders, Parameters& parameters) {
+void draw_parameters(const View& view) {
+  Parameters& parameters = view.runtime.parameters(view.memory.selected);
+  ImGui::BeginDisabled(parameters.values().empty());
+  if (ImGui::Button("Reset all")) {
+    while (!parameters.values().empty()) parameters.reset(parameters.values().begin()->first);
+  }
+  tip("Go back to the shader's and the host's values");
+  ImGui::EndDisabled();
+  if (view.host.save_parameters) {
+    ImGui::SameLine();
+    if (ImGui::Button("Save")) view.host.save_parameters();
+    tip("Keep these values for the next run");
+  }
+  draw_variants(view);
+
+  const std::span<const Shader> shaders = view.status().shaders;
   const std::vector<BlockView> blocks = blocks_of(shaders);
-  if (blocks.empty()) ImGui::TextDisabled("No uniform block or push constants.");
+  if (blocks.empty()) remark("No uniform block or push constants.");
   for (const BlockView& block : blocks) {
     const std::string name(block.name.empty() ? "(unnamed)" : block.name);
-    if (!ImGui::TreeNodeEx(name.c_str(), ImGuiTreeNodeFlags_DefaultOpen, "%s", name.c_str())) continue;
-    BlockEditor(block, blocks, parameters).draw();
-    ImGui::TreePop();
+    ImGui::PushID(name.c_str());
+    if (ImGui::TreeNodeEx("block", ImGuiTreeNodeFlags_CollapsingHeader | ImGuiTreeNodeFlags_DefaultOpen, "%s",
+                          name.c_str()))
+      BlockEditor(block, blocks, shaders, parameters).draw();
+    ImGui::PopID();
   }
 }
 

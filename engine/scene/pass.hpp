@@ -45,6 +45,7 @@ class PassPipeline {
   [[nodiscard]] bool was_refused() const;
 
   [[nodiscard]] const PipelineKey& key() const { return key_; }
+  [[nodiscard]] Pipeline handle() const { return handle_; }
   [[nodiscard]] const PipelineStatus& status() const { return runtime_.status(handle_); }
   [[nodiscard]] Parameters& tweaks() const { return runtime_.parameters(handle_); }
   bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }

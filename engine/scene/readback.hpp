@@ -25,7 +25,12 @@ struct BufferCopy {
   gpu::Buffer contents;
 };
 
-[[nodiscard]] Result<ImageCopy> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image);
+/// It uses the copy's memory again if that fits. No frame may still be using it.
+[[nodiscard]] Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image,
+                                      ImageCopy& copy);
+
+void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& buffer, const VkBufferCopy& region,
+                const gpu::Buffer& to);
 
 /// The buffer must have memory.
 [[nodiscard]] Result<BufferCopy> copy_buffer(const gpu::Vulkan& vk, VkCommandBuffer cmd,

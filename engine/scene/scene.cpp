@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "engine/scene/follower.hpp"
+#include "engine/scene/pass_timer.hpp"
 #include "engine/scene/record_pass.hpp"
+#include "engine/scene/rewind.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln::scene {
@@ -94,8 +96,9 @@ class Scene::State {
     stale_ |= std::exchange(size_.height, input.size.height) != input.size.height;
 
     if (shown_.contents && shown_.settled()) {
-      if (std::exchange(stale_, false)) provide(recording);
-      if (resource_errors_.empty()) KILN_CHECK(record_passes(recording, input));
+      KILN_CHECK(set_up_frame(recording, input));
+      if (input.timed) KILN_CHECK(timer_.start(recording, frame.completed, shown_.passes.size()));
+      if (resource_errors_.empty()) KILN_CHECK(record_passes(recording));
     }
     if (std::exchange(news_, false)) report();
     return {};
@@ -110,6 +113,8 @@ class Scene::State {
   }
 
   Resources& resources() { return resources_; }
+  [[nodiscard]] std::span<const Pass> passes() const { return shown_.passes; }
+  [[nodiscard]] const PassTimer::Milliseconds& pass_times() const { return timer_.latest(); }
 
   [[nodiscard]] Diagnostics errors() const {
     Diagnostics errors;
@@ -239,6 +244,20 @@ class Scene::State {
     return values;
   }
 
+  Result<void> set_up_frame(const Recording& recording, const FrameInput& input) {
+    const bool again = input.replay >= Replay::exactly && !rewind_.is_empty();
+    const bool reshaped = std::exchange(stale_, false);
+    if (again) rewind_.restore(recording, resources_, shown_.passes, frames_drawn_);
+    if (reshaped || input.replay == Replay::none) rewind_.forget(recording);
+    if (reshaped) provide(recording);
+    if (!resource_errors_.empty()) return {};
+    if (input.replay != Replay::none && (!again || reshaped))
+      KILN_CHECK(rewind_.keep(recording, resources_, shown_.passes, frames_drawn_));
+    if (!again || reshaped || input.replay != Replay::exactly)
+      automatic_.advance(input, shown_.contents->description.camera, frames_drawn_);
+    return {};
+  }
+
   void provide(const Recording& recording) {
     const Result<void> provided = resources_.provide(recording, *shown_.contents, shown_.passes, size_);
     resource_errors_ = provided ? Diagnostics{} : provided.error();
@@ -251,9 +270,8 @@ class Scene::State {
     return {};
   }
 
-  Result<void> record_passes(const Recording& recording, const FrameInput& input) {
+  Result<void> record_passes(const Recording& recording) {
     const Description& scene = shown_.contents->description;
-    automatic_.advance(input, scene.camera, frames_drawn_);
     for (const ImageSpec& image : scene.images) {
       if (!image.history_of.empty())
         resources_.image(image.name).copy_from(recording, resources_.image(image.history_of));
@@ -264,6 +282,7 @@ class Scene::State {
     for (Pass& pass : shown_.passes) {
       if (!pass.plan || !pass.errors.empty()) continue;
       Result<void> recorded = record_pass(context, pass);
+      timer_.end_pass(recording, pass.spec->name);
       if (recorded) continue;
       pass.errors = std::move(recorded.error());
       news_ = true;
@@ -328,6 +347,8 @@ class Scene::State {
   Descriptors descriptors_{vk_};
   Resources resources_{descriptors_, runtime_.target()};
   Automatic automatic_;
+  Rewind rewind_;
+  PassTimer timer_;
   VkExtent2D size_{};
   /// The resources may not suit the passes or the size.
   bool stale_ = false;
@@ -362,6 +383,8 @@ Result<void> Scene::record(const gpu::Frame& frame, const FrameInput& input) {
 }
 void Scene::blit_picture(VkCommandBuffer cmd, VkImage destination) { state_->blit_picture(cmd, destination); }
 Resources& Scene::resources() { return state_->resources(); }
+std::span<const Pass> Scene::passes() const { return state_->passes(); }
+const PassTimer::Milliseconds& Scene::pass_times() const { return state_->pass_times(); }
 Diagnostics Scene::errors() const { return state_->errors(); }
 Result<void> Scene::save_parameters() { return state_->save_parameters(); }
 bool Scene::has_unsaved_parameters() const { return state_->has_unsaved_parameters(); }

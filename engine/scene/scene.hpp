@@ -16,6 +16,7 @@
 namespace kiln::scene {
 
 struct Description;
+struct Pass;
 class Resources;
 
 struct Pointer {
@@ -25,6 +26,16 @@ struct Pointer {
   bool pressed = false;
   /// Wheel notches since the previous frame.
   float scroll = 0;
+};
+
+/// Drawing one frame several times, each from the state that the first started from.
+enum class Replay : std::uint8_t {
+  none,
+  /// A new frame, which may be drawn again.
+  prepare,
+  /// These draw the previous one again.
+  exactly,
+  with_new_input,
 };
 
 struct FrameInput {
@@ -37,6 +48,9 @@ struct FrameInput {
   std::array<float, 4> date{2000, 0, 1, 0};
   /// The keys that are down, by JavaScript's key codes.
   std::bitset<256> keys;
+  Replay replay = Replay::none;
+  /// Measure each pass on the device.
+  bool timed = false;
 };
 
 struct SceneDesc {
@@ -72,6 +86,9 @@ class Scene {
 
   /// As the last `record` left them.
   [[nodiscard]] Resources& resources();
+  [[nodiscard]] std::span<const Pass> passes() const;
+  /// In milliseconds, by name, of the latest timed frame that has completed.
+  [[nodiscard]] const std::map<std::string, double, std::less<>>& pass_times() const;
 
   /// The errors that stand now, the scene's own and its pipelines'.
   [[nodiscard]] Diagnostics errors() const;

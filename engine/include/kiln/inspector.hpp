@@ -1,11 +1,87 @@
-// A Dear ImGui window on a runtime's pipelines. It works with ImGui 1.86 and later.
+// Dear ImGui windows on a runtime's pipelines. They work with ImGui 1.86 and later. docs/inspector.md is the
+// manual.
 #pragma once
+
+#include <array>
+
+#include <imgui.h>
 
 #include <kiln/runtime.hpp>
 
 namespace kiln {
 
+/// What only the host knows. Every part is optional, and is used during the one call that it is passed to.
+struct InspectorHost {
+  struct Pass {
+    Pipeline pipeline;
+    /// Of what it draws to, so that a click finds its pixel. Zeros stand for the picture's size.
+    std::array<std::uint32_t, 2> size{};
+    std::optional<double> gpu_milliseconds;
+  };
+
+  struct Image {
+    std::string name;
+    std::string format;
+    /// The third counts layers, faces or slices.
+    std::array<std::uint32_t, 3> size{1, 1, 1};
+  };
+  /// How the user wants to see an image. A host may ignore what it cannot do.
+  struct Look {
+    std::uint32_t layer = 0;
+    std::array<bool, 4> channels{true, true, true, false};
+    /// In stops.
+    float exposure = 0;
+    /// The texel to read, from the top left.
+    std::array<std::uint32_t, 2> pointer{};
+  };
+  struct Picture {
+    ImTextureID texture{};
+    std::optional<std::array<double, 4>> under_pointer;
+  };
+
+  struct Buffer {
+    std::string name;
+    /// Its block's, as reflected.
+    std::span<const Member> members;
+    std::uint64_t size = 0;
+  };
+
+  /// The inspector changes it, and the host obeys.
+  struct Clock {
+    /// In seconds.
+    double time = 0;
+    bool paused = false;
+    /// Asks for one more frame. The host clears it.
+    bool step = false;
+  };
+
+  std::vector<Pass> passes;
+  std::vector<Image> images;
+  std::vector<Buffer> buffers;
+  Clock* clock = nullptr;
+  /// The part of the display, from its top left and in ImGui's units, that shows the picture. Zeros for all.
+  ImVec2 picture_size;
+
+  /// These two are asked once a frame at most, and may answer with nothing or false until the device has
+  /// delivered.
+  std::function<std::optional<Picture>(const Image&, const Look&)> show_image;
+  std::function<bool(const Buffer&, std::uint64_t offset, std::span<std::byte> bytes)> read_buffer;
+
+  std::function<void(const std::filesystem::path& file, std::uint32_t line)> open_in_editor;
+  /// Set it while there are parameters to save.
+  std::function<void()> save_parameters;
+  /// The host's own keys, and what they do, for the inspector's list.
+  std::span<const std::pair<const char*, const char*>> shortcuts;
+};
+
 /// Call it between ImGui::NewFrame and ImGui::Render. As with ImGui::Begin, `open` adds a close button.
 void draw_inspector(Runtime& runtime, bool* open = nullptr);
+void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open = nullptr);
+
+/// The files that were edited in the inspector and not saved, with their new bytes. Look before closing.
+[[nodiscard]] std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime);
+
+/// Saves them, but for any that has changed on disk meanwhile: that is an error until the user has chosen.
+[[nodiscard]] Result<void> save_sources(Runtime& runtime);
 
 }  // namespace kiln

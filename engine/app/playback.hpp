@@ -1,0 +1,32 @@
+// The window's clock. A paused scene draws one frame again and again from the same start, so that edits show
+// and probes see what is on the screen, while nothing in the scene moves on.
+#pragma once
+
+#include <chrono>
+
+#include <kiln/inspector.hpp>
+
+#include "engine/scene/scene.hpp"
+
+namespace kiln::app {
+
+class Playback {
+ public:
+  /// If an instrumented pipeline drew the frame that is about to be left, it is drawn once more, unseen and
+  /// by the plain ones, so that later frames inherit nothing from it.
+  [[nodiscard]] std::optional<scene::FrameInput> take_redo();
+
+  /// Adds the time to the window's size and input.
+  [[nodiscard]] scene::FrameInput next(scene::FrameInput input, bool is_watched);
+
+  InspectorHost::Clock clock;
+
+ private:
+  [[nodiscard]] bool moves_on() const { return !clock.paused || clock.step || !held_; }
+
+  std::optional<std::chrono::steady_clock::time_point> last_frame_;
+  std::optional<scene::FrameInput> held_;
+  bool was_watched_ = false;
+};
+
+}  // namespace kiln::app

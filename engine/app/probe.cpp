@@ -1,0 +1,97 @@
+#include "engine/app/probe.hpp"
+
+#include <fmt/core.h>
+
+#include <kiln/detail/debugger.hpp>
+
+#include "engine/app/render.hpp"
+#include "engine/scene/resources.hpp"
+
+namespace kiln::app {
+namespace {
+
+using detail::Watch;
+
+Result<detail::WatchReport> answer_to(const Watch& watch, Take& take) {
+  Runtime& runtime = take.session().runtime();
+  const detail::Debugger debugger(runtime);
+  debugger.watch(watch);
+  // Building the pipeline, drawing with it and hearing back take a few frames, all of them the same one.
+  constexpr int most_frames = 12;
+  for (int frame = 0; frame < most_frames && !debugger.report().ready; ++frame) {
+    KILN_CHECK(take.draw_again());
+    runtime.wait();
+  }
+  if (!debugger.report().ready) return fail("probe-off", "the pass does not run in the last frame");
+  if (!debugger.report().errors.empty()) return tl::unexpected(debugger.report().errors);
+  return debugger.report();
+}
+
+std::string source_place(const std::string& file, std::uint32_t line) {
+  return line == 0 ? "(no line)" : fmt::format("{}:{}", file, line);
+}
+
+std::string describe_trace(const detail::ProbeTrace& trace) {
+  std::string text;
+  if (trace.invocations != 1) text = fmt::format("{} invocations ran there.\n", trace.invocations);
+  for (const detail::ProbedValue& value : trace.values) {
+    text += fmt::format("{}: {}{}", source_place(value.file, value.line), value.name,
+                        value.name.empty() ? "" : " = ");
+    for (std::size_t run = 0; run < value.runs.size(); ++run)
+      text += (run == 0 ? "" : " | ") + format_run(value, run);
+    text += value.run_count > value.runs.size() ? fmt::format(" ... ({} runs)\n", value.run_count) : "\n";
+  }
+  return trace.truncated ? text + "The trace is full, so its end is missing.\n" : text;
+}
+
+Result<const scene::Pass*> find_pass(std::span<const scene::Pass> passes, const std::string& name) {
+  std::string names;
+  for (const scene::Pass& pass : passes) {
+    if (name.empty() ? &pass == &passes.back() : pass.spec->name == name) return &pass;
+    names += (names.empty() ? "" : ", ") + pass.spec->name;
+  }
+  return fail("probe-off", fmt::format("there is no pass '{}' to probe; the scene has: {}", name, names));
+}
+
+Result<std::string> probe_take(Take& take, const ProbeRequest& request) {
+  KILN_CHECK(take.draw_rest());
+  scene::Scene& scene = take.session().scene();
+  KILN_TRY(const scene::Pass* pass, find_pass(scene.passes(), request.pass));
+
+  // Shadertoy's dialect counts rows from the bottom.
+  std::uint32_t rows = 0;
+  if (pass->spec->kind != scene::PassKind::compute && !pass->plan->written_images.empty()) {
+    const scene::Size size = scene.resources().size_of(pass->plan->written_images[0]);
+    if (request.place[0] >= size[0] || request.place[1] >= size[1])
+      return fail("probe-off",
+                  fmt::format("the pixel to probe is outside the pass's {}x{}", size[0], size[1]));
+    if (pass->plan->upside_down) rows = size[1];
+  }
+  const auto flipped = [&](std::array<std::uint32_t, 3> place) {
+    if (rows != 0) place[1] = rows - 1 - place[1];
+    return place;
+  };
+
+  KILN_TRY(const detail::WatchReport values,
+           answer_to({pass->pipeline->handle(), Watch::Kind::values, flipped(request.place)}, take));
+  KILN_TRY(const detail::WatchReport nans, answer_to({pass->pipeline->handle(), Watch::Kind::nans}, take));
+  std::string text = describe_trace(values.trace);
+  for (const detail::NanSource& source : nans.nans) {
+    const std::array<std::uint32_t, 3> at = flipped(source.example);
+    text += fmt::format("{}: a NaN that is written starts here, as at {},{}\n",
+                        source_place(source.file, source.line), at[0], at[1]);
+  }
+  return text;
+}
+
+}  // namespace
+
+Result<std::string> probe(const AppDesc& desc, const RenderOptions& options, const ProbeRequest& request) {
+  std::string text;
+  KILN_CHECK(with_take({.app = desc, .clock = options, .for_probing = true}, [&](Take& take) {
+    return probe_take(take, request).map([&](std::string found) { text = std::move(found); });
+  }));
+  return text;
+}
+
+}  // namespace kiln::app

@@ -1,0 +1,150 @@
+#include "descriptions.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace kiln::inspector {
+namespace {
+
+std::string subscript(std::uint32_t length) {
+  return length == 0 ? "[]" : '[' + std::to_string(length) + ']';
+}
+
+void add_member_facts(std::span<const Member> members, const std::string& prefix, std::uint32_t base,
+                      std::vector<std::string>& facts) {
+  for (const Member& member : members) {
+    const std::string path = prefix + '.' + member.name;
+    facts.push_back(type_name(member) + ' ' + path + " at " + std::to_string(base + member.offset));
+    add_member_facts(member.members, path, base + member.offset, facts);
+  }
+}
+
+std::vector<std::string> interface_facts(std::span<const Shader> shaders) {
+  std::vector<std::string> facts;
+  for (const Shader& shader : shaders) {
+    const Reflection& reflection = shader.reflection;
+    const std::string stage(to_string(reflection.stage));
+    for (const auto& [direction, variables] :
+         {std::pair(" in ", &reflection.inputs), {" out ", &reflection.outputs}}) {
+      for (const InterfaceVariable& variable : *variables) {
+        if (variable.location)
+          facts.push_back(stage + direction + type_name(variable) + ' ' + variable.name + " at location " +
+                          std::to_string(*variable.location));
+      }
+    }
+    for (const Binding& binding : reflection.bindings) {
+      facts.push_back(title_of(binding));
+      add_member_facts(binding.members, binding.name, 0, facts);
+    }
+    if (const auto& push = reflection.push_constants) add_member_facts(push->members, push->name, 0, facts);
+    for (const SpecConstant& constant : reflection.spec_constants)
+      facts.push_back("constant " + std::to_string(constant.id) + ": " + constant.type.name + ' ' +
+                      constant.name);
+    for (const auto* names :
+         {&reflection.execution_modes, &reflection.required_features, &reflection.required_extensions})
+      facts.insert(facts.end(), names->begin(), names->end());
+  }
+  return facts;
+}
+
+/// One instruction's text. A string operand may have line breaks of its own.
+std::string take_instruction(std::istream& assembly) {
+  std::string text;
+  while (std::getline(assembly >> std::ws, text) && text.starts_with(';')) text.clear();
+  const auto is_open = [&] {
+    bool open = false;
+    for (std::size_t at = 0; at < text.size(); at += text[at] == '\\' ? 2 : 1) open ^= text[at] == '"';
+    return open;
+  };
+  for (std::string more; is_open() && std::getline(assembly, more);) text += ' ' + more;
+  return text;
+}
+
+}  // namespace
+
+std::string type_name(const Member& member) {
+  std::string name = member.type.name;
+  for (const ArrayDimension& dimension : member.array) name += subscript(dimension.length);
+  return name;
+}
+
+std::string type_name(const InterfaceVariable& variable) {
+  std::string name = variable.type.name;
+  for (const std::uint32_t length : variable.array_lengths) name += subscript(length);
+  return name;
+}
+
+std::string title_of(const Binding& binding) {
+  return "set " + std::to_string(binding.set) + ", binding " + std::to_string(binding.binding) + ": " +
+         std::string(to_string(binding.type)) + ' ' + binding.name +
+         (binding.count == 1 ? "" : subscript(binding.count));
+}
+
+std::vector<std::string> interface_changes(std::span<const Shader> before, std::span<const Shader> after) {
+  std::vector<std::string> changes;
+  const auto add_missing = [&](const char* sign, const std::vector<std::string>& from,
+                               std::vector<std::string> in) {
+    std::ranges::sort(in);
+    for (const std::string& fact : from) {
+      if (!std::ranges::binary_search(in, fact) && std::ranges::count(changes, sign + fact) == 0)
+        changes.push_back(sign + fact);
+    }
+  };
+  add_missing("- ", interface_facts(before), interface_facts(after));
+  add_missing("+ ", interface_facts(after), interface_facts(before));
+  return changes;
+}
+
+void list_leaves(const Member& member, const Leaf& place, std::size_t dimension, std::size_t most,
+                 std::vector<Leaf>& leaves) {
+  if (dimension < member.array.size()) {
+    const ArrayDimension& array = member.array[dimension];
+    for (std::uint32_t element = 0; element < std::max(array.length, 1U) && leaves.size() < most; ++element) {
+      list_leaves(
+          member,
+          {place.path + '[' + std::to_string(element) + ']', &member, place.offset + element * array.stride},
+          dimension + 1, most, leaves);
+    }
+  } else if (member.type.base != BaseType::structure) {
+    if (leaves.size() < most) leaves.push_back({place.path, &member, place.offset});
+  } else {
+    for (const Member& inner : member.members) {
+      const std::string path = place.path.empty() ? inner.name : place.path + '.' + inner.name;
+      list_leaves(inner, {path, &inner, place.offset + inner.offset}, 0, most, leaves);
+    }
+  }
+}
+
+Listing disassembly_of(const Shader& shader) {
+  const Result<std::string> assembly = disassemble(shader.words);
+  if (!assembly) return listing_of(assembly);
+
+  constexpr std::size_t header_words = 5;
+  enum Opcode : std::uint16_t { string = 7, line = 8, function_end = 56, no_line = 317 };
+  Listing listing;
+  Listing::Row place;
+  std::map<std::uint32_t, std::size_t> files;
+  std::istringstream text(*assembly);
+  for (std::size_t at = header_words; at < shader.words.size(); at += shader.words[at] >> 16) {
+    const std::uint32_t* words = &shader.words[at];
+    const std::uint32_t opcode = words[0] & 0xFFFF;
+    place.text = take_instruction(text);
+    if (opcode == string) {
+      files[words[1]] = listing.files.size();
+      listing.files.emplace_back(reinterpret_cast<const char*>(words + 2));
+    }
+    if (opcode == no_line || opcode == function_end) place.line = 0;
+    if (opcode == line) place = {{}, files[words[1]], words[2]};
+    if (opcode != line && opcode != no_line) listing.rows.push_back(place);
+  }
+  return listing;
+}
+
+Listing listing_of(const Result<std::string>& text) {
+  Listing listing;
+  std::istringstream lines(text ? *text : to_string(text.error()));
+  for (std::string line; std::getline(lines, line);) listing.rows.push_back({line});
+  return listing;
+}
+
+}  // namespace kiln::inspector

@@ -1,0 +1,84 @@
+// Source files as the inspector's editor holds them. Unsaved text is previewed, and outlives any change on
+// disk.
+#pragma once
+
+#include <kiln/detail/debugger.hpp>
+
+namespace kiln::inspector {
+
+class Document {
+ public:
+  struct Line {
+    std::size_t start = 0;
+    bool starts_in_comment = false;
+  };
+
+  Document(detail::Debugger debugger, std::filesystem::path file);
+
+  /// Call it after changing `text`.
+  void edited();
+  /// An edit from outside the text widget.
+  void replace(std::size_t start, std::size_t length, std::string_view with);
+
+  /// Takes the disk's text if nothing is unsaved. Otherwise a change there becomes a conflict.
+  void follow_disk();
+  /// Either of these settles a conflict.
+  void revert();
+  void keep_mine();
+  [[nodiscard]] Result<void> save();
+
+  [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+  /// With the file's own byte order mark and line ends.
+  [[nodiscard]] std::string bytes() const;
+  [[nodiscard]] bool is_unsaved() const { return unsaved_; }
+  [[nodiscard]] bool has_conflict() const { return conflict_.has_value(); }
+  [[nodiscard]] bool is_binary() const { return base_.find('\0') != std::string::npos; }
+  /// ImGui would mangle anything but UTF-8 below U+10000.
+  [[nodiscard]] bool can_be_typed_in() const { return typable_; }
+  /// Goes up whenever the text changes from outside the widget, which keeps a copy of its own.
+  [[nodiscard]] int generation() const { return generation_; }
+
+  [[nodiscard]] std::span<const Line> lines() const { return lines_; }
+  /// From 0, and without its end.
+  [[nodiscard]] std::string_view line(std::size_t number) const;
+  [[nodiscard]] std::size_t line_at(std::size_t offset) const;
+  [[nodiscard]] std::size_t longest_line() const { return longest_; }
+
+  std::string text;
+
+ private:
+  void load(std::string bytes);
+  void index_lines();
+
+  detail::Debugger debugger_;
+  std::filesystem::path file_;
+  /// What the disk held when the edits began.
+  std::string base_;
+  std::optional<std::string> conflict_;
+  bool has_mark_ = false;
+  bool has_crlf_ = false;
+  bool typable_ = true;
+  bool unsaved_ = false;
+  int generation_ = 0;
+  std::vector<Line> lines_;
+  std::size_t longest_ = 0;
+};
+
+class Documents {
+ public:
+  /// Closes any other that has nothing unsaved.
+  Document& open(detail::Debugger debugger, const std::filesystem::path& file);
+  /// Looks at the disk if the runtime has seen a save.
+  void follow_disk(detail::Debugger debugger);
+
+  [[nodiscard]] std::map<std::filesystem::path, Document>& all() { return documents_; }
+
+ private:
+  /// By one spelling of each file's path.
+  std::map<std::filesystem::path, Document> documents_;
+  std::filesystem::path asked_;
+  Document* current_ = nullptr;
+  std::uint64_t saves_ = 0;
+};
+
+}  // namespace kiln::inspector

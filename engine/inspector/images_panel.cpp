@@ -1,0 +1,111 @@
+// One of the host's images, to zoom into and read.
+#include <algorithm>
+#include <cmath>
+
+#include "panels.hpp"
+#include "widgets.hpp"
+
+namespace kiln::inspector {
+namespace {
+
+void edit_look(const InspectorHost::Image& image, ImagesState& state) {
+  InspectorHost::Look& look = state.look;
+  constexpr std::array names{"R", "G", "B", "A"};
+  for (std::size_t channel = 0; channel < names.size(); ++channel) {
+    ImGui::Checkbox(names[channel], &look.channels[channel]);
+    tip("A channel on its own is shown in grey");
+    ImGui::SameLine();
+  }
+  ImGui::SetNextItemWidth(-ems(4));
+  ImGui::SliderFloat("##exposure", &look.exposure, -16, 16, "exposure %+.1f");
+  tip("In stops");
+  ImGui::SameLine();
+  if (ImGui::Button("Reset", {-FLT_MIN, 0})) state = {state.name};
+
+  const std::uint32_t first = 0;
+  const std::uint32_t last = image.size[2] - 1;
+  if (last > 0) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::SliderScalar("##layer", ImGuiDataType_U32, &look.layer, &first, &last, "layer %u");
+  }
+  look.layer = std::min(look.layer, last);
+}
+
+/// Where the whole image lies on the screen, after this frame's zooming and panning.
+std::pair<ImVec2, ImVec2> place_image(const InspectorHost::Image& image, ImagesState& state) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 area = ImGui::GetItemRectSize();
+  const ImVec2 middle{ImGui::GetItemRectMin().x + area.x / 2, ImGui::GetItemRectMin().y + area.y / 2};
+  const ImVec2 texels{static_cast<float>(image.size[0]), static_cast<float>(image.size[1])};
+  const float fit = std::min(area.x / texels.x, area.y / texels.y);
+  const float before = fit * state.zoom;
+  if (ImGui::IsItemHovered())
+    state.zoom = std::clamp(state.zoom * std::pow(1.3F, io.MouseWheel), 1.0F, std::max(ems(4) / fit, 1.0F));
+  const float scale = fit * state.zoom;
+
+  // The texel under the pointer stays there.
+  const auto follow = [&](float& centre, float side, float room, float from_middle, float dragged) {
+    if (scale != before) centre += from_middle / side * (1 / before - 1 / scale);
+    if (ImGui::IsItemActive()) centre -= dragged / (side * scale);
+    const float margin = std::min(room / (2 * side * scale), 0.5F);
+    centre = std::clamp(centre, margin, 1 - margin);
+  };
+  follow(state.centre.x, texels.x, area.x, io.MousePos.x - middle.x, io.MouseDelta.x);
+  follow(state.centre.y, texels.y, area.y, io.MousePos.y - middle.y, io.MouseDelta.y);
+  const ImVec2 size{texels.x * scale, texels.y * scale};
+  const ImVec2 low{middle.x - state.centre.x * size.x, middle.y - state.centre.y * size.y};
+  return {low, {low.x + size.x, low.y + size.y}};
+}
+
+void draw_picture(const InspectorHost& host, const InspectorHost::Image& image, ImagesState& state) {
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  ImGui::InvisibleButton("picture", {std::max(room.x, 1.0F),
+                                     std::max(room.y - 2 * ImGui::GetTextLineHeightWithSpacing(), 1.0F)});
+  const auto [low, high] = place_image(image, state);
+  const bool pointing = ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(low, high);
+  const ImVec2 mouse = ImGui::GetIO().MousePos;
+  const auto texel = [](float fraction, std::uint32_t side) {
+    return std::min(static_cast<std::uint32_t>(fraction * static_cast<float>(side)), side - 1);
+  };
+  state.look.pointer = {};
+  if (pointing)
+    state.look.pointer = {texel((mouse.x - low.x) / (high.x - low.x), image.size[0]),
+                          texel((mouse.y - low.y) / (high.y - low.y), image.size[1])};
+
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  canvas.AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
+                       ImGui::GetColorU32(ImGuiCol_FrameBg));
+  const std::optional<InspectorHost::Picture> picture = host.show_image(image, state.look);
+  if (!picture) return remark("Waiting for the device.");
+  canvas.PushClipRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), true);
+  canvas.AddImage(picture->texture, low, high);
+  canvas.PopClipRect();
+
+  if (!pointing || !picture->under_pointer)
+    return remark("Point to read a texel, scroll to zoom, drag to pan.");
+  ImGui::TextDisabled("x %u, y %u", state.look.pointer[0], state.look.pointer[1]);
+  ImGui::TextUnformatted(format_numbers(*picture->under_pointer, image.format.ends_with('i')).c_str());
+}
+
+}  // namespace
+
+void draw_images(const View& view) {
+  const std::vector<InspectorHost::Image>& images = view.host.images;
+  if (images.empty()) return remark("No images.");
+  ImagesState& state = view.memory.images;
+  std::vector<std::string> titles;
+  titles.reserve(images.size());
+  for (const InspectorHost::Image& image : images) {
+    titles.push_back(image.name + "  " + std::to_string(image.size[0]) + 'x' + std::to_string(image.size[1]) +
+                     (image.size[2] > 1 ? 'x' + std::to_string(image.size[2]) : "") + ' ' + image.format);
+  }
+  auto chosen = static_cast<std::size_t>(std::ranges::find(images, state.name, &InspectorHost::Image::name) -
+                                         images.begin()) %
+                images.size();
+  choose("##image", titles, chosen);
+  state.name = images[chosen].name;
+  edit_look(images[chosen], state);
+  draw_picture(view.host, images[chosen], state);
+}
+
+}  // namespace kiln::inspector

@@ -1,0 +1,76 @@
+// The searchable list of pipelines.
+#include <algorithm>
+
+#include "panels.hpp"
+#include "widgets.hpp"
+
+namespace kiln::inspector {
+namespace {
+
+std::string variant_of(const PipelineOptions& options) {
+  std::string text;
+  for (const Define& define : options.defines)
+    text += define.name + (define.value.empty() ? "" : "=") + define.value + ' ';
+  return text;
+}
+
+std::pair<const char*, ImU32> state_of(const PipelineStatus& status) {
+  const auto has = [&](Severity severity) {
+    return std::ranges::count(status.diagnostics, severity, &Diagnostic::severity) != 0;
+  };
+  if (has(Severity::error)) return {status.shaders.empty() ? "broken" : "stale", error_colour};
+  if (status.shaders.empty()) return {"loading", colour_of(Severity::note)};
+  return has(Severity::warning) ? std::pair("warning", warning_colour) : std::pair("ok", good_colour);
+}
+
+bool matches(const View& view, Pipeline pipeline) {
+  const PipelineStatus& status = view.runtime.status(pipeline);
+  const std::string text =
+      status.name + ' ' + variant_of(view.debugger.options(pipeline)) + state_of(status).first;
+  return view.memory.search.PassFilter(text.c_str());
+}
+
+void draw_pipeline_row(const View& view, Pipeline pipeline) {
+  const PipelineStatus& status = view.runtime.status(pipeline);
+  const auto [state, colour] = state_of(status);
+  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  if (choice(static_cast<int>(pipeline.id), status.name, pipeline == view.memory.selected))
+    view.memory.selected = pipeline;
+  ImGui::SameLine();
+  const std::string stage(status.shaders.empty() ? "" : to_string(status.shaders.back().reflection.stage));
+  ImGui::TextDisabled("%s %s", stage.c_str(), variant_of(view.debugger.options(pipeline)).c_str());
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), end - ImGui::CalcTextSize(state).x));
+  ImGui::TextColored(ImColor(colour), "%s", state);
+  if (colour == error_colour && !status.shaders.empty())
+    tip("The newest save is broken, so an earlier one is drawing");
+}
+
+}  // namespace
+
+void draw_pipeline_list(const View& view) {
+  constexpr std::size_t most_rows = 6;
+  std::span<const Pipeline> pipelines = view.runtime.pipelines();
+  const auto rows = static_cast<float>(std::min(pipelines.size(), most_rows));
+  ImGuiTextFilter& search = view.memory.search;
+  if (pipelines.size() > 1 || search.IsActive()) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (ImGui::InputTextWithHint("##search", "Search names, variants and states", search.InputBuf,
+                                 sizeof search.InputBuf))
+      search.Build();
+  }
+  std::vector<Pipeline> found;
+  if (search.IsActive()) {
+    std::ranges::copy_if(pipelines, std::back_inserter(found),
+                         [&](Pipeline pipeline) { return matches(view, pipeline); });
+    pipelines = found;
+  }
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const float height =
+      rows * ImGui::GetTextLineHeightWithSpacing() - style.ItemSpacing.y + 2 * style.FramePadding.y + 1;
+  if (!ImGui::BeginListBox("##pipelines", {-FLT_MIN, height})) return;
+  for_visible_rows(pipelines.size(), [&](std::size_t at) { draw_pipeline_row(view, pipelines[at]); });
+  ImGui::EndListBox();
+}
+
+}  // namespace kiln::inspector

@@ -1,0 +1,89 @@
+#include "widgets.hpp"
+
+#include <array>
+#include <charconv>
+
+namespace kiln::inspector {
+
+ImU32 colour_of(Severity severity) {
+  if (severity == Severity::error) return error_colour;
+  return severity == Severity::warning ? warning_colour : ImGui::GetColorU32(ImGuiCol_TextDisabled);
+}
+
+void tip(const std::string& text) {
+  if (text.empty() || !ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) || ImGui::IsItemActive())
+    return;
+  ImGui::BeginTooltip();
+  ImGui::PushTextWrapPos(ems(28));
+  ImGui::TextUnformatted(text.c_str());
+  ImGui::PopTextWrapPos();
+  ImGui::EndTooltip();
+}
+
+void remark(const std::string& text) { coloured(ImGui::GetColorU32(ImGuiCol_TextDisabled), text); }
+
+void coloured(ImU32 colour, const std::string& text) {
+  ImGui::PushStyleColor(ImGuiCol_Text, colour);
+  ImGui::TextWrapped("%s", text.c_str());
+  ImGui::PopStyleColor();
+}
+
+bool link(ImU32 colour, const std::string& text) {
+  coloured(colour, text);
+  if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  return ImGui::IsItemClicked();
+}
+
+bool choice(int id, const std::string& text, bool selected) {
+  const float start = ImGui::GetCursorPosX();
+  ImGui::PushID(id);
+  const bool clicked = ImGui::Selectable("##choice", selected);
+  ImGui::PopID();
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(start);
+  ImGui::TextUnformatted(text.c_str());
+  return clicked;
+}
+
+bool choose(const char* id, std::span<const std::string> names, std::size_t& chosen, float width) {
+  ImGui::SetNextItemWidth(width);
+  if (!ImGui::BeginCombo(id, chosen < names.size() ? names[chosen].c_str() : "", ImGuiComboFlags_HeightLarge))
+    return false;
+  const std::size_t before = chosen;
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (choice(static_cast<int>(at), names[at], at == before)) chosen = at;
+  }
+  ImGui::EndCombo();
+  return chosen != before;
+}
+
+bool begin_table(const char* id, std::initializer_list<const char*> headings) {
+  constexpr ImGuiTableFlags flags = ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX |
+                                    ImGuiTableFlags_SizingFixedFit | ImGuiTableFlags_NoSavedSettings;
+  if (!ImGui::BeginTable(id, static_cast<int>(headings.size()), flags)) return false;
+  for (const char* const& heading : headings)
+    ImGui::TableSetupColumn(heading, &heading + 1 == headings.end() ? ImGuiTableColumnFlags_WidthStretch : 0);
+  ImGui::TableHeadersRow();
+  return true;
+}
+
+void row(std::initializer_list<std::string> cells) {
+  for (const std::string& cell : cells) {
+    ImGui::TableNextColumn();
+    ImGui::TextUnformatted(cell.c_str());
+  }
+}
+
+std::string format_numbers(std::span<const double> numbers, bool whole) {
+  std::string text;
+  for (const double number : numbers) {
+    std::array<char, 32> digits{};
+    if (!text.empty()) text += ", ";
+    text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number,
+                                             std::chars_format::general, whole ? 20 : 5)
+                                   .ptr);
+  }
+  return text;
+}
+
+}  // namespace kiln::inspector

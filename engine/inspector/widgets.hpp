@@ -1,0 +1,51 @@
+// Small things that several panels draw.
+#pragma once
+
+#include <initializer_list>
+#include <span>
+#include <string>
+
+#include <imgui.h>
+
+#include <kiln/result.hpp>
+
+namespace kiln::inspector {
+
+inline constexpr ImU32 error_colour = IM_COL32(255, 115, 102, 255);
+inline constexpr ImU32 warning_colour = IM_COL32(255, 204, 102, 255);
+inline constexpr ImU32 good_colour = IM_COL32(125, 205, 135, 255);
+inline constexpr ImU32 probe_colour = IM_COL32(105, 215, 235, 255);
+
+[[nodiscard]] ImU32 colour_of(Severity severity);
+[[nodiscard]] inline float ems(float count) { return count * ImGui::GetFontSize(); }
+
+/// For the item before it.
+void tip(const std::string& text);
+/// Dim, and wrapped.
+void remark(const std::string& text);
+void coloured(ImU32 colour, const std::string& text);
+/// Returns whether it was clicked.
+bool link(ImU32 colour, const std::string& text);
+
+/// A selectable row that shows the text as it is, where a label would end at "##".
+bool choice(int id, const std::string& text, bool selected);
+/// A drop-down list that fills `width`. Returns whether `chosen` changed.
+bool choose(const char* id, std::span<const std::string> names, std::size_t& chosen, float width = -FLT_MIN);
+
+bool begin_table(const char* id, std::initializer_list<const char*> headings);
+void row(std::initializer_list<std::string> cells);
+
+/// Calls `draw(row)` for those of the equally high rows that can be seen.
+template <class Draw>
+void for_visible_rows(std::size_t count, const Draw& draw) {
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(count));
+  while (clipper.Step()) {
+    for (int at = clipper.DisplayStart; at < clipper.DisplayEnd; ++at) draw(static_cast<std::size_t>(at));
+  }
+}
+
+/// "1.5", or "1.5, 2" for several.
+[[nodiscard]] std::string format_numbers(std::span<const double> numbers, bool whole = false);
+
+}  // namespace kiln::inspector
