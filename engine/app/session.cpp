@@ -64,6 +64,7 @@ Result<std::unique_ptr<Session>> Session::open_on(const Device& device, const Ap
   runtime.defines = compile.defines;
   runtime.optimize = compile.optimize;
   runtime.read_file = compile.read_file;
+  runtime.graph_nodes = compile.graph_nodes;
   runtime.log = desc.log;
   if (adjust) adjust(runtime);
   session->runtime_.emplace(runtime);

@@ -7,7 +7,7 @@ list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 # What the panels need that has no ImGui in it and is not for hosts to compile.
 add_library(kiln_inspector_support STATIC support.cpp)
 target_include_directories(kiln_inspector_support PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln_inspector_support PUBLIC kiln::engine)
+target_link_libraries(kiln_inspector_support PUBLIC kiln::engine PRIVATE kiln_export)
 
 add_library(kiln_inspector_sources INTERFACE)
 add_library(kiln::inspector_sources ALIAS kiln_inspector_sources)

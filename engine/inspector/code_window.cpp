@@ -7,7 +7,7 @@
 namespace kiln::inspector {
 namespace {
 
-constexpr std::array beside_names{"Source alone", "SPIR-V", "GLSL", "HLSL", "MSL"};
+constexpr std::array beside_names{"Source alone", "SPIR-V", "GLSL ES", "HLSL", "MSL"};
 constexpr int beside_spirv = 1;
 
 bool save_key_pressed() {

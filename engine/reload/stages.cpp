@@ -20,6 +20,7 @@ CompileOptions compile_options(const Context& context, const Recipe& recipe, con
                          .optimize = context.desc.optimize,
                          .debug_lines = wants_lines,
                          .read_file = read_file};
+  options.graph_nodes = context.desc.graph_nodes;
   for (const Define& shared : context.desc.defines) {
     if (std::ranges::count(options.defines, shared.name, &Define::name) == 0)
       options.defines.push_back(shared);

@@ -5,7 +5,7 @@
 
 #include "shadergen/base/try.hpp"
 #include "shadergen/instrument/block.hpp"
-#include "shadergen/instrument/loops.hpp"
+#include "shadergen/instrument/counted_loops.hpp"
 
 namespace kiln::instrument {
 namespace {
@@ -30,10 +30,13 @@ class LoopLimiter {
     limit_ = rewriter_.uint_constant(budget_.iterations);
     const Id report = budget_.report_set ? declare_report_function(*budget_.report_set) : 0;
 
+    const std::unordered_set<Id> short_loops = find_short_loops(index_, loops, budget_.iterations / 4);
     for (const Loop& loop : loops) {
       Id& counter = counters_[lockstep_of(loop)];
       if (counter == 0) counter = declare_private_word(rewriter_);
-      KILN_CHECK(add_exit(loop, counter));
+      const Id spent = count_iteration(loop, counter);
+      if (short_loops.contains(loop.header->label)) continue;
+      KILN_CHECK(add_exit(loop, spent));
       if (report != 0) add_report(loop, counter, report, budget_.first_number + word(places.size()));
       if (loop.merge->terminator.op() == Op::Unreachable)
         return_instead(loop.merge->terminator, *loop.function);
@@ -65,15 +68,21 @@ class LoopLimiter {
     return widest;
   }
 
+  /// Returns the new count.
+  Id count_iteration(const Loop& loop, Id counter) {
+    const Rewriter::Place place = rewriter_.before(loop.latch->terminator);
+    const Id one = rewriter_.uint_constant(1);
+    const Id spent = place.value(Op::IAdd, uint_, place.value(Op::Load, uint_, counter), one);
+    place.emit(Op::Store, counter, spent);
+    return spent;
+  }
+
   /// The latch is the one place from which a branch to the merge is always structured.
-  Result<void> add_exit(const Loop& loop, Id counter) {
+  Result<void> add_exit(const Loop& loop, Id spent) {
     const Instruction branch = loop.latch->terminator;
     if (branch.op() == Op::Switch)
       return fail("instrument-unsupported", "a loop repeats through an OpSwitch");
     const Rewriter::Place place = rewriter_.before(branch);
-    const Id one = rewriter_.uint_constant(1);
-    const Id spent = place.value(Op::IAdd, uint_, place.value(Op::Load, uint_, counter), one);
-    place.emit(Op::Store, counter, spent);
     Id repeat = place.value(Op::ULessThan, bool_, spent, limit_);
     if (branches_to(index_, *loop.latch, loop.merge->label)) {
       const Id wanted =

@@ -53,6 +53,8 @@ struct RuntimeDesc {
   std::vector<std::filesystem::path> include_dirs;
   std::vector<Define> defines;
   bool optimize = false;
+  /// The nodes that graphs may use. The standard ones, when null.
+  std::shared_ptr<const graph::Library> graph_nodes;
 
   /// Takes every file from this pack, with the defines choosing the variant. Nothing is compiled or watched.
   std::optional<Pack> pack;
