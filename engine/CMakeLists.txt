@@ -37,6 +37,6 @@ add_library(kiln::engine ALIAS kiln_engine)
 kiln_add_runtime_needs(kiln_engine)
 target_link_libraries(kiln_engine PUBLIC kiln::shadergen PRIVATE PkgConfig::libuv)
 
-foreach(part scene inspector app testing)
+foreach(part scene inspector editor app testing)
   add_subdirectory(${part})
 endforeach()

@@ -6,6 +6,7 @@
 #include <kiln/inspector.hpp>
 
 #include "engine/app/frames.hpp"
+#include "engine/app/graph_editing.hpp"
 #include "engine/app/notices.hpp"
 #include "engine/app/playback.hpp"
 #include "engine/app/scene_views.hpp"
@@ -29,6 +30,7 @@ constexpr std::uint32_t window_frames_in_flight = 2;
 
 constexpr std::pair<const char*, const char*> shortcut_list[] = {{"F1", "Show or hide the inspector"},
                                                                  {"F2", "Show or hide the code"},
+                                                                 {"F3", "Show or hide the graph editor"},
                                                                  {"F5", "Pause or play"},
                                                                  {"F6", "Step one frame"},
                                                                  {"F7", "Set the clock to zero"},
@@ -42,6 +44,7 @@ class Viewer {
         window_(window),
         session_(session),
         swapchain_(std::move(swapchain)),
+        graphs_(desc, options, session),
         show_inspector_(options.inspector) {}
 
   Result<void> run() {
@@ -80,14 +83,16 @@ class Viewer {
 
     const Window::Input input = window_.begin_frame();
     runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
-    KILN_CHECK(scene_.record(
-        frame,
-        playback_.next(
-            {.size = image->size, .pointer = input.pointer, .keys = input.keys, .timed = show_inspector_},
-            debugger_.watched().has_value())));
+    const scene::FrameInput moment = playback_.next({.size = graphs_.picture_size(image->size),
+                                                     .pointer = input.pointer,
+                                                     .keys = input.keys,
+                                                     .timed = show_inspector_},
+                                                    debugger_.watched().has_value());
+    KILN_CHECK(scene_.record(frame, moment));
+    KILN_CHECK(draw_graphs(frame, moment));
     for (const Shortcut shortcut : input.shortcuts) obey(shortcut, frame);
     closing_ |= input.wants_to_close;
-    draw_ui(frame);
+    draw_ui(frame, moment.size);
     KILN_CHECK(show(frame, *image));
     return finish_screenshot();
   }
@@ -114,6 +119,9 @@ class Viewer {
         break;
       case Shortcut::code:
         code.set_open = !std::exchange(show_inspector_, true) || !code.is_open;
+        break;
+      case Shortcut::graphs:
+        graphs_.toggle();
         break;
       case Shortcut::pause:
         clock.paused = !clock.paused;
@@ -142,13 +150,26 @@ class Viewer {
     return {};
   }
 
-  void draw_ui(const gpu::Frame& frame) {
+  Result<void> draw_graphs(const gpu::Frame& frame, scene::FrameInput moment) {
+    const bool was_shown = graphs_.is_shown();
+    moment.replay = scene::Replay::none;
+    moment.timed = false;
+    KILN_CHECK(graphs_.draw(frame, moment));
+    // The inspector would cover the nodes.
+    if (graphs_.is_shown() && !was_shown) show_inspector_ = false;
+    return {};
+  }
+
+  void draw_ui(const gpu::Frame& frame, VkExtent2D picture) {
     const auto open_file = [&](const std::filesystem::path& file, std::uint32_t line) {
       tell(open_in_editor(file, line));
     };
     float free_width = ImGui::GetIO().DisplaySize.x;
     if (show_inspector_) {
       InspectorHost host = views_->describe(frame);
+      const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
+      host.picture_size = {static_cast<float>(picture.width) / scale.x,
+                           static_cast<float>(picture.height) / scale.y};
       host.clock = &playback_.clock;
       host.open_in_editor = open_file;
       host.shortcuts = shortcut_list;
@@ -180,7 +201,8 @@ class Viewer {
   }
 
   void go_on_closing() {
-    std::string unsaved = scene_.has_unsaved_parameters() ? "parameters" : "";
+    std::string unsaved = graphs_.has_unsaved_edits() ? "the graph" : "";
+    if (scene_.has_unsaved_parameters()) unsaved += unsaved.empty() ? "parameters" : ", parameters";
     for (const auto& [file, bytes] : unsaved_sources(runtime_))
       unsaved += (unsaved.empty() ? "" : ", ") + file.filename().string();
     const Closing answer = unsaved.empty() ? Closing::discard : ask_before_closing(unsaved);
@@ -190,6 +212,7 @@ class Viewer {
 
   bool save() {
     bool saved = tell(save_sources(runtime_));
+    saved &= tell(graphs_.save());
     if (scene_.has_unsaved_parameters()) saved &= tell(scene_.save_parameters());
     if (saved) notices_.flash("Saved.");
     return saved;
@@ -198,6 +221,7 @@ class Viewer {
   /// After a fault that ends the run, such as a lost device. The text may be what caused it, so it goes
   /// beside its file.
   void rescue_edits() {
+    tell(graphs_.save());
     if (scene_.has_unsaved_parameters()) tell(scene_.save_parameters());
     for (const auto& [file, bytes] : unsaved_sources(runtime_)) {
       const std::string copy = file.string() + ".unsaved";
@@ -225,6 +249,7 @@ class Viewer {
   std::unique_ptr<UiRenderer> ui_;
   std::optional<SceneViews> views_;
   std::optional<scene::ImageCopy> screenshot_;
+  GraphEditing graphs_;
   Notices notices_;
   Playback playback_;
   bool show_inspector_;

@@ -19,8 +19,9 @@ std::string glfw_error() {
 
 std::optional<Shortcut> shortcut_of(int key, int modifiers) {
   if (key == GLFW_KEY_S && (modifiers & GLFW_MOD_CONTROL) != 0) return Shortcut::save;
-  constexpr std::array<std::pair<int, Shortcut>, 6> keys{{{GLFW_KEY_F1, Shortcut::inspector},
+  constexpr std::array<std::pair<int, Shortcut>, 7> keys{{{GLFW_KEY_F1, Shortcut::inspector},
                                                           {GLFW_KEY_F2, Shortcut::code},
+                                                          {GLFW_KEY_F3, Shortcut::graphs},
                                                           {GLFW_KEY_F5, Shortcut::pause},
                                                           {GLFW_KEY_F6, Shortcut::step},
                                                           {GLFW_KEY_F7, Shortcut::restart},

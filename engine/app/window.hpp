@@ -14,7 +14,7 @@ struct GLFWwindow;
 
 namespace kiln::app {
 
-enum class Shortcut : std::uint8_t { inspector, code, pause, step, restart, save, screenshot };
+enum class Shortcut : std::uint8_t { inspector, code, graphs, pause, step, restart, save, screenshot };
 
 /// One at a time, on the main thread.
 class Window {

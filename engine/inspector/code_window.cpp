@@ -70,7 +70,7 @@ void draw_code_toolbar(const View& view, Document& document) {
     coloured(warning_colour, "The file has changed on disk under your unsaved text.");
   }
   if (!code.save_errors.empty()) coloured(error_colour, to_string(code.save_errors.front()));
-  if (!document.can_be_typed_in())
+  if (!document.can_be_typed_in() && !document.is_graph())
     remark("Typing is off, since it would damage text that is not UTF-8, or has emoji.");
 }
 

@@ -33,8 +33,10 @@ class Document {
   [[nodiscard]] bool is_unsaved() const { return unsaved_; }
   [[nodiscard]] bool has_conflict() const { return conflict_.has_value(); }
   [[nodiscard]] bool is_binary() const { return base_.find('\0') != std::string::npos; }
+  /// The node editor has the changing of those.
+  [[nodiscard]] bool is_graph() const { return file_.stem().extension() == ".graph"; }
   /// ImGui would mangle anything but UTF-8 below U+10000.
-  [[nodiscard]] bool can_be_typed_in() const { return typable_; }
+  [[nodiscard]] bool can_be_typed_in() const { return typable_ && !is_graph(); }
   /// Goes up whenever the text changes from outside the widget, which keeps a copy of its own.
   [[nodiscard]] int generation() const { return generation_; }
 

@@ -71,7 +71,7 @@ class SourceView {
   }
 
   [[nodiscard]] std::optional<CodeState::Drag> literal_under_pointer() const {
-    if (!hovered_ || io_.MousePos.y < origin_.y) return std::nullopt;
+    if (!hovered_ || document_.is_graph() || io_.MousePos.y < origin_.y) return std::nullopt;
     const auto line = static_cast<std::size_t>((io_.MousePos.y - origin_.y) / ems(1));
     if (line >= document_.lines().size()) return std::nullopt;
     for (const Lexeme& lexeme : lexemes_of(line)) {

@@ -18,6 +18,7 @@ add_executable(kiln
   reflect_table.cpp
   render.cpp
   test.cpp)
+include(new.cmake)
 find_package(CLI11 REQUIRED)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_bake kiln_description kiln_export

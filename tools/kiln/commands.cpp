@@ -10,6 +10,7 @@
 namespace kiln::cli {
 
 // Each is defined in the file of its name.
+std::unique_ptr<Command> make_new_command();
 std::unique_ptr<Command> make_live_command();
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_test_command();
@@ -23,6 +24,7 @@ std::unique_ptr<Command> make_fix_command();
 
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
+  commands.push_back(make_new_command());
   commands.push_back(make_live_command());
   commands.push_back(make_render_command());
   commands.push_back(make_test_command());

@@ -15,7 +15,8 @@ class LiveCommand : public Command {
     return {.name = "live",
             .summary = "Show a shader or a scene in a window, and follow each save",
             .footer =
-                "Keys: F1 inspector, F2 code, F5 pause, F6 step, F7 restart the clock, F12 screenshot, "
+                "Keys: F1 inspector, F2 code, F3 graphs, F5 pause, F6 step, F7 restart the clock, F12 "
+                "screenshot, "
                 "Ctrl+S save.\n\n"
                 "Examples:\n"
                 "  kiln live embers.glsl\n"
