@@ -83,7 +83,7 @@ void suit_to_sources(RuntimeDesc& desc) {
 }
 
 Compilation load_source(const RuntimeDesc& runtime, const GraphicsDesc& pipeline, const ShaderSource& source,
-                        CompileOptions options) {
+                        CompileOptions options, bool validate) {
   std::vector<SpecValue> values;
   values.reserve(pipeline.options.specialization.size());
   for (const auto& [id, bits] : pipeline.options.specialization) values.push_back({id, bits});
@@ -101,7 +101,7 @@ Compilation load_source(const RuntimeDesc& runtime, const GraphicsDesc& pipeline
     options.compiler = source.compiler;
     options.include_dirs.insert(options.include_dirs.end(), source.include_dirs.begin(),
                                 source.include_dirs.end());
-    loaded = toolchain::compile(source.file, options);
+    loaded = toolchain::compile(source.file, options, validate);
   }
   if (loaded.shader && !values.empty())
     loaded.shader = specialized(std::move(*loaded.shader), options.target, std::move(values));

@@ -10,6 +10,6 @@ void suit_to_sources(RuntimeDesc& desc);
 
 /// The shader's reflection has the pipeline's specialization applied.
 [[nodiscard]] Compilation load_source(const RuntimeDesc& runtime, const GraphicsDesc& pipeline,
-                                      const ShaderSource& source, CompileOptions options);
+                                      const ShaderSource& source, CompileOptions options, bool validate);
 
 }  // namespace kiln::reload

@@ -15,7 +15,8 @@ tl::unexpected<Diagnostics> left_out(const std::string& what, const std::string&
 
 bool toolchain::is_present() { return false; }
 
-Compilation toolchain::compile(const std::filesystem::path& file, const CompileOptions& /*options*/) {
+Compilation toolchain::compile(const std::filesystem::path& file, const CompileOptions& /*options*/,
+                               bool /*validate*/) {
   return {.shader = left_out("compile a file", file.string())};
 }
 

@@ -90,7 +90,7 @@ Result<gpu::Owned<VkPipeline>> create_pipeline(const Blueprint& blueprint, const
   for (std::size_t i = 0; i < words.size(); ++i) {
     const Shader& shader = (*blueprint.shaders)[i];
     std::vector<std::uint32_t> legal = words[i];
-    if (words[i] != shader.words) {
+    if (words[i] != shader.words || blueprint.recipe->validates_late(blueprint.context.desc)) {
       // An instrumented module keeps its shader's version, which need not be the target's highest.
       Target target = blueprint.context.target;
       target.spirv = shader.reflection.spirv;

@@ -14,6 +14,11 @@ struct Recipe {
     return kind == Kind::compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
   }
 
+  /// Whether validation waits until a pipeline is built. A number edit then needs none: its twin has passed.
+  [[nodiscard]] bool validates_late(const RuntimeDesc& runtime) const {
+    return kind != Kind::shaders_only && runtime.instant_numbers;
+  }
+
   Kind kind = Kind::compute;
   /// The stages and options of every kind. The other fields are for graphics.
   GraphicsDesc desc;

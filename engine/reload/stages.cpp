@@ -104,7 +104,8 @@ Result<std::vector<Shader>> compile_stages(const Context& context, const Recipe&
   Diagnostics errors;
   // A broken stage does not stop the others: their errors are wanted, and so are their dependencies.
   for (const ShaderSource& source : recipe.desc.stages) {
-    Compilation compiled = load_source(context.desc, recipe.desc, source, options);
+    Compilation compiled =
+        load_source(context.desc, recipe.desc, source, options, !recipe.validates_late(context.desc));
     add_steps(steps, compiled.steps);
     if (compiled.shader) {
       shaders.push_back(std::move(*compiled.shader));

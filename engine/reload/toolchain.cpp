@@ -1,13 +1,14 @@
 #include "engine/reload/toolchain.hpp"
 
+#include "shadergen/compile/draft.hpp"
 #include "shadergen/legalize/finish.hpp"
 
 namespace kiln::reload::toolchain {
 
 bool is_present() { return true; }
 
-Compilation compile(const std::filesystem::path& file, const CompileOptions& options) {
-  return kiln::compile(file, options);
+Compilation compile(const std::filesystem::path& file, const CompileOptions& options, bool validate) {
+  return kiln::compile(file, options, validate ? Validation::now : Validation::left_to_caller);
 }
 
 Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOptions& options) {

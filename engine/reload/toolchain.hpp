@@ -8,11 +8,13 @@ namespace kiln::reload::toolchain {
 
 [[nodiscard]] bool is_present();
 
-[[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options);
+/// Without `validate`, the words must go through `finish` before a driver sees them.
+[[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options,
+                                  bool validate);
 
 [[nodiscard]] Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOptions& options);
 
-/// Legalizes and validates a module that the runtime has instrumented.
+/// Legalizes and validates a module.
 [[nodiscard]] Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words,
                                                         const Target& target);
 

@@ -28,7 +28,8 @@ Result<Draft> glsl_draft(Result<glsl::Translation> translation, Stopwatch& stopw
   return Draft{.words = std::move(translation->words),
                .provenance = Provenance::compiled,
                .warnings = std::move(translation->warnings),
-               .upside_down = translation->upside_down};
+               .upside_down = translation->upside_down,
+               .hints = std::move(translation->hints)};
 }
 
 Result<Draft> graph_draft(Result<graph::Code> code, Stopwatch& stopwatch) {
@@ -83,14 +84,18 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
   return glsl_draft(glsl::compile_source(file, std::move(*bytes), options, record), stopwatch);
 }
 
-Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options, Stopwatch& stopwatch) {
+Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options, Stopwatch& stopwatch,
+                              Validation validation) {
   Result<spirv::Module> module = spirv::parse(draft.words);
   stopwatch.lap("parse");
   if (!module) return errors_of(module);
   const ReflectOptions wanted{
       .target = options.target, .entry_point = options.entry_point, .stage = options.stage};
   const FinishOptions how{
-      .provenance = draft.provenance, .optimize = options.optimize, .stopwatch = &stopwatch};
+      .provenance = draft.provenance,
+      .validate = validation == Validation::now || draft.provenance == Provenance::foreign,
+      .optimize = options.optimize,
+      .stopwatch = &stopwatch};
   const bool is_lean = options.optimize && options.strip;
   KILN_TRY(Shader shader, is_lean ? make_lean_shader(*module, wanted, draft.provenance, stopwatch)
                                   : make_shader(std::move(*module), wanted, how));
@@ -101,10 +106,14 @@ Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
 }
 
 Compilation compile(const std::filesystem::path& file, const CompileOptions& options) {
+  return compile(file, options, Validation::now);
+}
+
+Compilation compile(const std::filesystem::path& file, const CompileOptions& options, Validation validation) {
   Compilation compilation;
   Stopwatch stopwatch(compilation.steps);
   Result<Draft> draft = make_draft(file, options, compilation, stopwatch);
-  compilation.shader = draft ? complete_draft(*draft, options, stopwatch) : errors_of(draft);
+  compilation.shader = draft ? complete_draft(*draft, options, stopwatch, validation) : errors_of(draft);
   Diagnostics& diagnostics = compilation.shader ? compilation.shader->warnings : compilation.shader.error();
   if (draft) diagnostics.insert(diagnostics.begin(), draft->warnings.begin(), draft->warnings.end());
   blame(diagnostics, file.string());

@@ -29,8 +29,15 @@ enum class SourceKind : std::uint8_t { glsl, spirv, json, foreign_language };
 [[nodiscard]] Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions& options,
                                        Compilation& record, Stopwatch& stopwatch);
 
+/// The runtime validates only what reaches the driver, which a number edit does not. A foreign module is
+/// always validated at once.
+enum class Validation : std::uint8_t { now, left_to_caller };
+
 /// Legalizes, validates, optimizes, reflects and strips. The draft's own warnings are left to the caller.
 [[nodiscard]] Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
-                                            Stopwatch& stopwatch);
+                                            Stopwatch& stopwatch, Validation validation = Validation::now);
+
+[[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options,
+                                  Validation validation);
 
 }  // namespace kiln

@@ -10,6 +10,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/glsl/hints.hpp"
 #include "shadergen/glsl/info_log.hpp"
 #include "shadergen/legalize/legalize.hpp"
 
@@ -196,6 +197,8 @@ Result<Translation> translate(const Input& input, const Target& target) {
   if (!linked) return run.failure(log);
 
   Translation translation{.warnings = read_info_log(log, input.sources)};
+  for (const SourceFile& file : input.sources.files())
+    read_hints(file.text, file.path.string(), translation.hints, translation.warnings);
   spv::SpvBuildLogger logger;
   glslang::SpvOptions options;
   options.generateDebugInfo = input.sources.options().debug_lines;

@@ -28,6 +28,7 @@ struct Translation {
   std::vector<std::uint32_t> words;
   Diagnostics warnings;
   bool upside_down = false;
+  std::vector<ParameterHint> hints;
 };
 
 enum class Dialect : std::uint8_t { vulkan, webgl2 };
