@@ -1,3 +1,3 @@
-foreach(part base spirv legalize layout builder graph glsl reflect instrument)
+foreach(part base spirv legalize layout builder graph glsl reflect instrument pack)
   add_subdirectory(${part})
 endforeach()
