@@ -5,11 +5,8 @@ foreach(kind source reflect spirv toy)
 endforeach()
 kiln_add_test(repair COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/repair_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(live COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/live_test.py $<TARGET_FILE:kiln>)
-<<<<<<< ours
 kiln_add_test(graph-commands COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/graph_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(graph-editor COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/graph_editor_test.py $<TARGET_FILE:kiln>)
-=======
 foreach(name bake build)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
->>>>>>> theirs
