@@ -347,6 +347,7 @@ TEST(BuilderOnDevice, NonUniformIndexingWorksOrIsRefusedByName) {
 Words run_sample(const std::string& program) {
   const TempDir folder;
   const std::filesystem::path file = folder / "out.spv";
+  // NOLINTNEXTLINE(bugprone-command-processor): both paths are the build's own.
   EXPECT_EQ(std::system(("'" + program + "' '" + file.string() + "'").c_str()), 0);
   return must(spirv::to_words(must(read_file(file))));
 }

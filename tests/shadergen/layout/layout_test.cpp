@@ -193,6 +193,7 @@ TEST(Layout, PackingIsExpressedByOffsetsAlone) {
   m.main([] {});
   const Shader shader = must(m.finish());
   std::vector<uint> offsets;
+  offsets.reserve(shader.reflection.bindings.size());
   for (const Binding& block : shader.reflection.bindings)
     offsets.push_back(block.members.at(0).members.at(1).offset);
   EXPECT_EQ(offsets, (std::vector<uint>{4, 16, 4}));
@@ -235,7 +236,7 @@ TEST(Layout, WhatTheTargetForbidsNamesTheMemberAndTheFeature) {
        [](M m) { m.uniform_buffer("B", {}, Layout::std430).member<Array<float, 4>>("weights"); },
        "'weights' has stride 4, which needs uniformBufferStandardLayout or scalarBlockLayout"},
   };
-  for (auto [target, declare, message] : cases) {
+  for (const auto& [target, declare, message] : cases) {
     const auto build = [&, with = declare](const Target& aim) {
       auto m = compute(aim);
       with(m);
