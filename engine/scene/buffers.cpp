@@ -93,6 +93,7 @@ Result<BufferShaper::Migrator> BufferShaper::create_migrator(const gpu::Vulkan& 
                                     .read_file = [](const auto&) { return std::string(migration_shader); }})
                .shader);
   std::vector<VkDescriptorSetLayoutBinding> bindings;
+  bindings.reserve(shader.reflection.bindings.size());
   for (const Binding& binding : shader.reflection.bindings)
     bindings.push_back({binding.binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT});
 

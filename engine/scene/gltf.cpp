@@ -1,5 +1,6 @@
 // tinygltf parses the file but trusts its indices and offsets, so each is checked here.
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
@@ -191,7 +192,7 @@ class Flattener {
     KILN_TRY(const Elements elements, elements_of(model_, primitive.indices));
     for (std::size_t at = 0; at < elements.count; ++at) {
       const double index = elements[at].x;
-      if (!(index >= 0 && index < static_cast<double>(vertices)))
+      if (std::isnan(index) || index < 0 || index >= static_cast<double>(vertices))
         return bad_gltf(fmt::format("a triangle uses vertex {} of {}", index, vertices));
       indices.push_back(static_cast<std::uint32_t>(index));
     }

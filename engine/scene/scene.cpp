@@ -364,8 +364,9 @@ class Scene::State {
 
 Result<fs::path> find_input(const fs::path& input) {
   std::error_code error;
-  const fs::path file = fs::is_directory(input, error) ? input / "kiln.toml" : input;
-  return read_file(file).map([&](const std::string&) { return file; });
+  fs::path file = fs::is_directory(input, error) ? input / "kiln.toml" : input;
+  KILN_CHECK(read_file(file));
+  return file;
 }
 
 Result<std::unique_ptr<Scene>> Scene::open(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc) {

@@ -36,7 +36,8 @@ MAINS = {
     "image": "mainImage(glesColour, gl_FragCoord.xy); glesColour.a = 1.;",
     "buffer": "mainImage(glesColour, gl_FragCoord.xy);",
     "cubemap": "vec2 q = gl_FragCoord.xy / iResolution.xy * 2. - 1.;"
-    "mainCubemap(glesColour, gl_FragCoord.xy, vec3(0), normalize(faceAxes[0] + q.x * faceAxes[1] + q.y * faceAxes[2]));",
+    "vec3 ray = normalize(faceAxes[0] + q.x * faceAxes[1] + q.y * faceAxes[2]);"
+    "mainCubemap(glesColour, gl_FragCoord.xy, vec3(0), ray);",
 }
 # Each face's major axis and its s and t axes, as the specification's table of cube map selection has them.
 FACES = [

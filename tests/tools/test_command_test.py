@@ -82,7 +82,8 @@ class Expectations(Suite):
         sums = "shader = 'sums.comp'\nsize = [1, 1]\nthreads = 8\n"
         self.expect([
             (sums + "parameters.scale = 3\nfinite = true\n"
-             "buffers = { total = 28, squares = [0, 1, 4, 9], Sums.'items[7]' = { place = [7, 0.33333], id = 7 } }", None),
+             "buffers = { total = 28, squares = [0, 1, 4, 9], Sums.'items[7]' = { place = [7, 0.33333], id = 7 } }",
+             None),
             (sums + "buffers.squares = [0, 1, 5]", "'squares[2]' is 4, not 5"),
             (sums + "buffers.squares = [0, 1, 4, 9, 0]", "past the end"),
             (sums + "buffers.totl = 1", "did you mean 'total'?"),
@@ -155,7 +156,8 @@ class Runs(Suite):
         self.assertIn("100.00% of the pixels", self.failures()[name])
         html = (self.dir / "out/report.html").read_text()
         self.assertNotIn(name, html)
-        pictures = [read_png(self.write("shown.png", base64.b64decode(data))) for data in re.findall('base64,(.*?)"', html)]
+        files = map(base64.b64decode, re.findall('base64,(.*?)"', html))
+        pictures = [read_png(self.write("shown.png", file)) for file in files]
         self.assertEqual(pictures, [drawn[::-1], drawn, [[(255, 0, 0, 255)] * 2] * 2])
 
     def test_filters_and_broken_files(self):
@@ -182,7 +184,8 @@ class Runs(Suite):
         slow = "shader = 'slow.glsl'\nsize = [1024, 1024]\nframes = 1000\n"
         self.declare({"hangs": slow + "timeout = 0.5", "first": RED_TEST, "crashes": slow, "last": RED_TEST})
         command = [KILN, "test", "--junit", "out/junit.xml"]
-        with subprocess.Popen(command, cwd=self.dir, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as run:
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, cwd=self.dir, text=True, **pipes) as run:
             next(line for line in run.stdout if "first" in line)
             os.kill(int(Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text()), signal.SIGSEGV)
             self.assertIn("2 passed, 2 failed", run.stdout.read())

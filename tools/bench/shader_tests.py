@@ -8,8 +8,8 @@ import argparse
 import os
 import subprocess
 import tempfile
-import time
 from pathlib import Path
+from typing import NamedTuple
 
 SHADER = """#version 450
 layout(location = 0) in vec2 uv;
@@ -21,6 +21,21 @@ void main() {
   colour = vec4(0.5 + 0.5 * cos(length(p) + vec3(0.0, 2.0, 4.0)), 1.0);
 }
 """
+
+
+class Times(NamedTuple):
+    wall: float
+    cpu: float
+
+
+def now() -> Times:
+    times = os.times()
+    return Times(times.elapsed, times.children_user + times.children_system)
+
+
+def show(title: str, times: Times, first: Times) -> None:
+    wall = f"{times.wall:7.2f} s ({times.wall / first.wall:.2f} of the first)"
+    print(f"{title:22} wall {wall}   CPU {times.cpu:7.2f} s ({times.cpu / first.cpu:.2f})", flush=True)
 
 
 def write_suite(folder: Path, count: int) -> None:
@@ -41,21 +56,21 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 
-        def seconds(cache: str, *flags: str) -> float:
+        def timed(cache: str, *runs: list[str]) -> Times:
             caches = {"MESA_SHADER_CACHE_DIR": str(folder / cache), "KILN_VALIDATE": "1"}
-            start = time.perf_counter()
-            command = [args.kiln, "test", folder, *flags]
-            subprocess.run(command, env=environment | caches, check=True, capture_output=True)
-            return time.perf_counter() - start
+            start = now()
+            for flags in runs:
+                command = [args.kiln, "test", folder, *flags]
+                subprocess.run(command, env=environment | caches, check=True, capture_output=True)
+            end = now()
+            return Times(end.wall - start.wall, end.cpu - start.cpu)
 
         write_suite(folder, args.tests)
-        seconds(".setup", "--update")
-        first = seconds(".together")
-        again = seconds(".together")
-        print(f"one run, cold       {first:6.2f} s")
-        print(f"one run, warm       {again:6.2f} s  {first / again:.1f}x faster than cold", flush=True)
-        apart = sum(seconds(".apart", f"--only={test}") for test in range(args.tests))
-        print(f"a process each, cold {apart:5.2f} s  {apart / first:.1f}x slower than one run")
+        timed(".setup", ["--update"])
+        first = timed(".together", [])
+        show("one run, cold", first, first)
+        show("one run, warm", timed(".together", []), first)
+        show("a process each, cold", timed(".apart", *([f"--only={test}"] for test in range(args.tests))), first)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,8 @@ inline std::string checking(const std::string& declarations, const std::string& 
 
 inline std::string compute(const std::string& declarations, const std::string& body) {
   return "#version 450\nlayout(local_size_x = 4) in;\n" + declarations +
-         "\nvoid main() { uint i = gl_GlobalInvocationID.x; ivec2 at = ivec2(gl_GlobalInvocationID);\n" + body + "}\n";
+         "\nvoid main() { uint i = gl_GlobalInvocationID.x; ivec2 at = ivec2(gl_GlobalInvocationID);\n" +
+         body + "}\n";
 }
 
 /// Shows a scene as `kiln live` does, with three frames in flight, under the validation layer.
@@ -45,11 +46,12 @@ class Viewer {
     RuntimeDesc desc = device().runtime_desc();
     desc.instant_numbers = false;
     runtime.emplace(desc);
-    scene_ = must(scene::Scene::open(vk, *runtime,
-                                     {.input = dir / name,
-                                      .compile = {.target = device().target()},
-                                      .watch_files = true,
-                                      .log = [this](const Diagnostic& diagnostic) { log.push_back(diagnostic); }}));
+    scene_ = must(
+        scene::Scene::open(vk, *runtime,
+                           {.input = dir / name,
+                            .compile = {.target = device().target()},
+                            .watch_files = true,
+                            .log = [this](const Diagnostic& diagnostic) { log.push_back(diagnostic); }}));
     offscreen_.emplace(must(app::Offscreen::create(device(), *runtime, *scene_, 3)));
     runtime->wait();
   }
