@@ -43,7 +43,7 @@ struct WireOut {
 struct WireIn {
   template <class T>
   void value(T& plain) {
-    std::memcpy(&plain, bytes.data(), sizeof plain);
+    bytes.copy(reinterpret_cast<char*>(&plain), sizeof plain);
     bytes.remove_prefix(sizeof plain);
   }
   template <class List>

@@ -92,6 +92,7 @@ void read_compiler_choice(Table& table, const BuildSettings& settings, ExternalC
   const auto found = settings.compilers.find(name.name);
   if (found == settings.compilers.end()) {
     std::vector<std::string> valid;
+    valid.reserve(settings.compilers.size());
     for (const auto& [known, ignored] : settings.compilers) valid.push_back(known);
     return table.fault(node,
                        fmt::format("there is no [compilers.{}]{}", name.name, suggest(name.name, valid)));

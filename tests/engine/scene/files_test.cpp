@@ -84,12 +84,12 @@ TEST(Description, EveryTruncationOfASampleIsReadOrRefused) {
 TEST(SavedValues, ComeBackExactlyUnderAnyName) {
   const SavedValues values{
       {"a \"pass\"\né", {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}}, {"none", {}}}},
-      {"b", {{"x", {static_cast<double>(0.1F)}}, {"far", {-INFINITY}}}}};
+      {"b", {{"x", {static_cast<double>(0.1F)}}, {"far", {-HUGE_VAL}}}}};
   EXPECT_EQ(must(parse_saved_values(format_saved_values(values), "v.toml")), values);
 }
 
 std::vector<Member> block_of(const std::string& declarations) {
-  const std::string text =
+  std::string text =
       "#version 450\n#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
       "layout(local_size_x = 1) in;\n" +
       declarations + "\nvoid main() {}";
