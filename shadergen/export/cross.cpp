@@ -98,8 +98,11 @@ Result<std::string> cross_compile(const Shader& shader, Language language) {
   const std::string refusal =
       std::string("cannot write it as ") + names[static_cast<std::size_t>(language)] + ": ";
   if (!has_stage(language, shader.reflection.stage))
-    return fail("cross-compile",
-                refusal + "it is a " + std::string(to_string(shader.reflection.stage)) + " shader");
+    return fail("cross-compile", refusal + "its stage is " + std::string(to_string(shader.reflection.stage)));
+  // SPIRV-Cross asserts on these rather than throwing.
+  const auto unsized = std::ranges::find(shader.reflection.bindings, 0U, &Binding::count);
+  if (language == Language::msl && unsized != shader.reflection.bindings.end())
+    return fail("cross-compile", refusal + "the descriptor array '" + unsized->name + "' needs a size");
   try {
     if (language == Language::essl) return to_essl(shader);
     return language == Language::hlsl ? to_hlsl(shader) : to_msl(shader);

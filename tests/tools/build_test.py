@@ -159,6 +159,13 @@ class Build(KilnCase):
         self.assertIn(
             "g.geom: error: cannot write it as MSL", self.kiln("compile", "g.geom", "--emit=msl", code=1).stderr
         )
+        self.write(
+            "any.frag",
+            "#version 450\n#extension GL_EXT_nonuniform_qualifier : require\n"
+            "layout(binding = 0) uniform sampler2D maps[];\nlayout(location = 0) out vec4 c;\n"
+            "void main() { c = texture(maps[int(gl_FragCoord.x)], vec2(0)); }",
+        )
+        self.assertIn("'maps' needs a size", self.kiln("compile", "any.frag", "--emit=msl", code=1).stderr)
 
     def test_cmake(self):
         for generator in ("Ninja", "Unix Makefiles"):
