@@ -103,12 +103,12 @@ std::vector<Seen> Oven::seen_by(const Compilation& record) {
 
 const Translated* Oven::recall(Digest key) {
   const auto is_current = [&](const Seen& file) { return snapshot_.get(file.path).digest == file.digest; };
-  for (Memory& memory : cache_.load<Memories>(key).value_or(Memories())) {
+  for (const Memory& memory : cache_.load<Memories>(key).value_or(Memories())) {
     if (!std::ranges::all_of(memory.files, is_current)) continue;
     const BakedModule* module = recall_module(memory.module_key);
     if (module == nullptr) return nullptr;
     ++cached_;
-    return keep({module, memory.module_key, intern(std::move(memory.warnings))});
+    return keep({module, memory.module_key, intern(memory.warnings)});
   }
   return nullptr;
 }
@@ -163,7 +163,7 @@ Translated Oven::translate(const Recipe& recipe, const CompileOptions& options, 
   Compilation record;
   Stopwatch stopwatch(record.steps);
   Result<Draft> draft = make_draft(recipe.source->file, options, record, stopwatch);
-  if (!draft) return {.diagnostics = intern(std::move(draft.error()))};
+  if (!draft) return {.diagnostics = intern(draft.error())};
 
   const Digest module_key =
       digest_of(builds_, recipe.settings, draft->provenance, digest_bytes(spirv::to_bytes(draft->words)),
@@ -180,7 +180,7 @@ const BakedModule* Oven::recall_module(Digest key) {
   std::optional<StoredModule> stored = cache_.load<StoredModule>(key);
   if (!stored) return nullptr;
   const BakedModule module{true, chunks_.add(std::move(stored->code)), chunks_.add(std::move(stored->facts)),
-                           intern(std::move(stored->warnings))};
+                           intern(stored->warnings)};
   lock.lock();
   return &modules_.try_emplace(key, module).first->second;
 }
@@ -196,18 +196,18 @@ const BakedModule* Oven::make_module(Digest key, const Draft& draft, const Compi
   if (Result<StoredModule> stored = complete_module(draft, options)) {
     cache_.store(key, *stored);
     module = {true, chunks_.add(std::move(stored->code)), chunks_.add(std::move(stored->facts)),
-              intern(std::move(stored->warnings))};
+              intern(stored->warnings)};
   } else {
-    module.diagnostics = intern(std::move(stored.error()));
+    module.diagnostics = intern(stored.error());
   }
   return &module;
 }
 
 /// Thousands of variants may fail with the same page of errors.
-const Diagnostics* Oven::intern(Diagnostics diagnostics) {
+const Diagnostics* Oven::intern(const Diagnostics& diagnostics) {
   const Digest key = digest_of(diagnostics);
   const std::lock_guard lock(mutex_);
-  return &diagnostics_.try_emplace(key, std::move(diagnostics)).first->second;
+  return &diagnostics_.try_emplace(key, diagnostics).first->second;
 }
 
 const Translated* Oven::keep(const Translated& translated) {

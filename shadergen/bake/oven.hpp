@@ -68,7 +68,7 @@ class Oven {
   Translated translate(const Recipe& recipe, const CompileOptions& options, Digest key);
   const BakedModule* recall_module(Digest key);
   const BakedModule* make_module(Digest key, const Draft& draft, const CompileOptions& options);
-  const Diagnostics* intern(Diagnostics diagnostics);
+  const Diagnostics* intern(const Diagnostics& diagnostics);
   const Translated* keep(const Translated& translated);
 
   const Settings& settings_;
