@@ -51,9 +51,9 @@ Result<Shader> ui_texels_shader(const Target& target) {
     auto start = ((texel.y() + first_row) * size.x() + texel.x()) * words;
     auto word = [&](uint channel) { return data[start + min(words - 1U, channel)]; };
     auto bits = m.make<uvec4>(word(0), word(1), word(2), word(3));
-    auto whole = select(kind == 1U, to<float>(bits_as<int>(bits)), to<float>(bits));
+    auto whole = select(kind == 1U, to<float>(bits_as<ivec4>(bits)), to<float>(bits));
     auto value =
-        select(channels > 0.0F, select(kind == 0U, bits_as<float>(bits), whole), m.make<vec4>(0.0F)) * gain;
+        select(channels > 0.0F, select(kind == 0U, bits_as<vec4>(bits), whole), m.make<vec4>(0.0F)) * gain;
     auto grey = m.make<vec3>(value.x() + value.y() + value.z() + value.w());
     auto shown = select(dot(channels, channels) == 1.0F, grey, value.xyz());
     auto is_nan = kind == 0U && any((bits & 0x7FFFFFFFU) > 0x7F800000U);

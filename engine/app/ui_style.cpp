@@ -58,6 +58,7 @@ void apply_ui_style(float content_scale, float framebuffer_scale) {
   style.FrameRounding = style.GrabRounding = style.ChildRounding = style.TabRounding = 3;
   style.FramePadding = {6, 3};
   style.ItemSpacing = {6, 5};
+  style.CellPadding = {6, 2};
   style.ScrollbarSize = 12;
   style.ScaleAllSizes(content_scale / framebuffer_scale);
 

@@ -1,5 +1,6 @@
 #include "shadergen/instrument/probe.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -27,6 +28,10 @@ class SourceNames {
   [[nodiscard]] std::string of(Id id, Word member = no_member) const {
     const auto found = names_.find({id, member});
     return found != names_.end() ? std::string(found->second) : "";
+  }
+
+  [[nodiscard]] bool has(std::string_view name) const {
+    return std::ranges::any_of(names_, [&](const auto& entry) { return entry.second == name; });
   }
 
   /// `whole`, followed by ".x", ".member" or "[2]".
@@ -75,7 +80,11 @@ class Prober : Tracer {
     record_ = declare_record();
     call(rewriter.start_of(*entry), start);
     for (const Function* function : index.call_tree(entry->id)) {
-      for (const Instruction instruction : function->code) visit(instruction);
+      for (const Instruction instruction : function->code) {
+        if (function == entry && calls_main_image(instruction)) break;
+        visit(instruction);
+      }
+      unshown_ = {};
     }
     if (sites_.size() > probe_layout::max_sites) {
       return fail("probe-off", fmt::format("the shader computes {} values, and a probe can follow {}",
@@ -86,6 +95,12 @@ class Prober : Tracer {
   }
 
  private:
+  /// What follows that is Kiln's wrapper, and not the user's code.
+  [[nodiscard]] bool calls_main_image(Instruction instruction) const {
+    return instruction.op() == Op::FunctionCall && names_.of(instruction[3]).starts_with("mainImage(") &&
+           names_.has("kiln_colour");
+  }
+
   Id atomic_increment(FunctionWriter& f, Id at) {
     // Under the Vulkan memory model, device scope is a feature of its own.
     const bool is_vulkan_model =

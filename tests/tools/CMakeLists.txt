@@ -10,3 +10,6 @@ kiln_add_test(graph-editor COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_D
 foreach(name bake build)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
+kiln_add_test(embed COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/embed_test.py
+              $<TARGET_FILE:sample-embed> $<TARGET_FILE:kiln_engine>)
+kiln_add_test(inspector-window COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py $<TARGET_FILE:kiln>)

@@ -1,0 +1,1 @@
+kiln_add_gtest(inspector SOURCES inspector_test.cpp replay_test.cpp LIBRARIES kiln_test_gpu kiln_scene kiln::inspector)

@@ -54,6 +54,30 @@ Limited run_counting(const std::string& body, const CompileOptions& options = {}
       "void main() { uint me = gl_LocalInvocationIndex, n = 0;" + body + "\nresults[me] = n; }", options);
 }
 
+TEST(LoopBudget, OnlyLoopsThatPlainlyEndSoonGetNoExit) {
+  const auto exits = [](const std::string& body) {
+    spirv::Module module = module_of("a.comp",
+                                     "int n; void set(out int i) { i = 0; } void ten() { for (int k = 0; k < "
+                                     "10; ++k) ++n; }\nvoid main() {" +
+                                         body + "}");
+    std::vector<instrument::LoopPlace> places;
+    must(instrument::limit_loops(module, {.iterations = budget}, places));
+    finished(std::move(module));
+    return places.size();
+  };
+  for (const char* body : {"for (int i = 0; i < 200; ++i) if (n > 3) break;",
+                           "for (float x = 1.0; x >= -1.0; x -= 0.125) ten();",
+                           "for (uint i = 0; i <= 8; i += 2) for (int j = -3; j < 3; j++) continue;"})
+    EXPECT_EQ(exits(body), 0) << body;
+  for (const char* body : {"for (int i = 0; i < 300; ++i);", "for (int i = 0; i < 50; ++i) ten();",
+                           "for (int i = 0; i < 5; --i);", "for (int i = 0; i < 5; i += 0);",
+                           "for (int i = 0; i < 5; ++i) i = 0;", "for (int i = 0; i < 5; ++i) set(i);",
+                           "for (int i = 0; i < n; ++i);", "for (uint i = 5; i >= 0; --i);",
+                           "for (uint i = 0; i <= ~0u; ++i);", "for (n = 0; n < 5; ++n);",
+                           "for (float x = 1e6; x <= 1e6; x += 0.01);", "for (int i = 0; i != 5; i += 2);"})
+    EXPECT_EQ(exits(body), 1) << body;
+}
+
 TEST(LoopBudget, LoopsWithinItAreUnchangedAndUnreported) {
   const Limited run = run_counting("for (uint i = 0; i < me + zero; ++i) do n += 2; while (n % 3 != 0);");
   EXPECT_EQ(run.results, (Values{0, 6, 12, 18}));

@@ -19,6 +19,7 @@ Measures hot reload on the Shadertoy shaders in the folders. WHAT is one of:
   budget   the same for the loop budget
   frame    the render thread's time while files are being saved
   scale    idle cost and rebuilds with up to 1,000 pipelines
+  panels   the inspector's time for a frame, with 1,000 modules
 )";
 
 std::vector<fs::path> shadertoy_files(std::span<char*> folders) {
@@ -35,11 +36,9 @@ std::vector<fs::path> shadertoy_files(std::span<char*> folders) {
 }
 
 int run(std::span<char*> arguments) {
-  const std::map<std::string, void (*)(const Setup&)> measurements{{"latency", measure_latency},
-                                                                   {"twins", compare_twins},
-                                                                   {"budget", measure_loop_budget},
-                                                                   {"frame", measure_render_thread},
-                                                                   {"scale", measure_scale}};
+  const std::map<std::string, void (*)(const Setup&)> measurements{
+      {"latency", measure_latency},     {"twins", compare_twins}, {"budget", measure_loop_budget},
+      {"frame", measure_render_thread}, {"scale", measure_scale}, {"panels", measure_inspector}};
   VkExtent2D size{};
   if (arguments.size() < 3 || !measurements.contains(arguments[0]) ||
       std::sscanf(arguments[1], "%ux%u", &size.width, &size.height) != 2) {

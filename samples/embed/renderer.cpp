@@ -1,0 +1,321 @@
+#include "renderer.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+namespace sample {
+namespace {
+
+/// As large as any device's limit on a uniform block is sure to be.
+constexpr VkDeviceSize uniform_bytes = 16384;
+constexpr const char* swapchain_extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+constexpr float queue_priority = 1;
+
+void require(bool holds, const char* otherwise) {
+  if (holds) return;
+  std::fprintf(stderr, "sample-embed: %s\n", otherwise);
+  std::exit(3);
+}
+
+void check(VkResult result) { require(result >= VK_SUCCESS, "a Vulkan call failed"); }
+
+template <class Info, class Handle>
+Handle create(VkResult (*function)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+              VkDevice device, const std::type_identity_t<Info>& info) {
+  Handle handle{};
+  check(function(device, &info, nullptr, &handle));
+  return handle;
+}
+
+template <class Item>
+std::vector<Item> list(auto function, auto... arguments) {
+  uint32_t count = 0;
+  function(arguments..., &count, nullptr);
+  std::vector<Item> items(count);
+  function(arguments..., &count, items.data());
+  return items;
+}
+
+}  // namespace
+
+Renderer::Renderer() {
+  require(glfwInit() == GLFW_TRUE, "there is no display");
+  glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+  window = glfwCreateWindow(1000, 600, "Kiln in a host", nullptr, nullptr);
+  require(window != nullptr, "cannot open a window");
+
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .apiVersion = VK_API_VERSION_1_1};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .pApplicationInfo = &application};
+  info.ppEnabledExtensionNames = glfwGetRequiredInstanceExtensions(&info.enabledExtensionCount);
+  require(vkCreateInstance(&info, nullptr, &instance) == VK_SUCCESS, "there is no Vulkan driver");
+  check(glfwCreateWindowSurface(instance, window, nullptr, &surface_));
+  create_device();
+  create_render_pass();
+  create_uniforms();
+  create_frames();
+}
+
+Renderer::~Renderer() {
+  destroy_swapchain();
+  for (const Frame& frame : frames_) {
+    vkDestroyFence(device, frame.done, nullptr);
+    vkDestroySemaphore(device, frame.acquired, nullptr);
+  }
+  vkDestroyCommandPool(device, command_pool, nullptr);
+  vkDestroyDescriptorPool(device, descriptor_pool_, nullptr);
+  vkDestroyDescriptorSetLayout(device, set_layout, nullptr);
+  vkDestroyBuffer(device, buffer_, nullptr);
+  vkFreeMemory(device, memory_, nullptr);
+  vkDestroyRenderPass(device, render_pass, nullptr);
+  vkDestroyDevice(device, nullptr);
+  vkDestroySurfaceKHR(instance, surface_, nullptr);
+  vkDestroyInstance(instance, nullptr);
+  glfwTerminate();
+}
+
+void Renderer::create_device() {
+  for (VkPhysicalDevice candidate : list<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
+    const auto families = list<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, candidate);
+    for (uint32_t family = 0; family < families.size() && physical_device == VK_NULL_HANDLE; ++family) {
+      VkBool32 presents = VK_FALSE;
+      check(vkGetPhysicalDeviceSurfaceSupportKHR(candidate, family, surface_, &presents));
+      if (presents == VK_FALSE || (families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) continue;
+      physical_device = candidate;
+      queue_family = family;
+    }
+  }
+  require(physical_device != VK_NULL_HANDLE, "no device can draw to the window");
+
+  // Optional: with it, the inspector can probe fragment shaders.
+  VkPhysicalDeviceFeatures offered;
+  vkGetPhysicalDeviceFeatures(physical_device, &offered);
+  features_.fragmentStoresAndAtomics = offered.fragmentStoresAndAtomics;
+  queue_info_ = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                 .queueFamilyIndex = queue_family,
+                 .queueCount = 1,
+                 .pQueuePriorities = &queue_priority};
+  device_info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                 .queueCreateInfoCount = 1,
+                 .pQueueCreateInfos = &queue_info_,
+                 .enabledExtensionCount = 1,
+                 .ppEnabledExtensionNames = &swapchain_extension,
+                 .pEnabledFeatures = &features_};
+  check(vkCreateDevice(physical_device, &device_info, nullptr, &device));
+  vkGetDeviceQueue(device, queue_family, 0, &queue);
+}
+
+void Renderer::create_render_pass() {
+  const auto formats =
+      list<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, physical_device, surface_);
+  if (std::ranges::count(formats, format, &VkSurfaceFormatKHR::format) == 0) format = formats[0].format;
+
+  const VkAttachmentDescription attachment{.format = format,
+                                           .samples = VK_SAMPLE_COUNT_1_BIT,
+                                           .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                           .finalLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR};
+  const VkAttachmentReference colour{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+  const VkSubpassDescription subpass{.colorAttachmentCount = 1, .pColorAttachments = &colour};
+  const VkSubpassDependency after_acquiring{.srcSubpass = VK_SUBPASS_EXTERNAL,
+                                            .srcStageMask = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                                            .dstStageMask = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT,
+                                            .srcAccessMask = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
+                                            .dstAccessMask = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT};
+  render_pass = create(vkCreateRenderPass, device,
+                       {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                        .attachmentCount = 1,
+                        .pAttachments = &attachment,
+                        .subpassCount = 1,
+                        .pSubpasses = &subpass,
+                        .dependencyCount = 1,
+                        .pDependencies = &after_acquiring});
+}
+
+void Renderer::create_uniforms() {
+  buffer_ = create(vkCreateBuffer, device,
+                   {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                    .size = frames_in_flight * uniform_bytes,
+                    .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT});
+  VkMemoryRequirements needs;
+  vkGetBufferMemoryRequirements(device, buffer_, &needs);
+  VkPhysicalDeviceMemoryProperties memory;
+  vkGetPhysicalDeviceMemoryProperties(physical_device, &memory);
+  // Vulkan promises such a type for every buffer.
+  constexpr VkMemoryPropertyFlags mapped =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  uint32_t type = 0;
+  while ((needs.memoryTypeBits >> type & 1) == 0 ||
+         (memory.memoryTypes[type].propertyFlags & mapped) != mapped)
+    ++type;
+  memory_ = create(vkAllocateMemory, device,
+                   {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                    .allocationSize = needs.size,
+                    .memoryTypeIndex = type});
+  check(vkBindBufferMemory(device, buffer_, memory_, 0));
+  void* bytes = nullptr;
+  check(vkMapMemory(device, memory_, 0, VK_WHOLE_SIZE, 0, &bytes));
+
+  set_layout = create(vkCreateDescriptorSetLayout, device,
+                      {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                       .bindingCount = 1,
+                       .pBindings = &uniform_binding});
+  const VkDescriptorPoolSize descriptors{uniform_binding.descriptorType, frames_in_flight};
+  descriptor_pool_ = create(vkCreateDescriptorPool, device,
+                            {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                             .maxSets = frames_in_flight,
+                             .poolSizeCount = 1,
+                             .pPoolSizes = &descriptors});
+  VkDescriptorBufferInfo part{buffer_, 0, uniform_bytes};
+  for (Frame& frame : frames_) {
+    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           .descriptorPool = descriptor_pool_,
+                                           .descriptorSetCount = 1,
+                                           .pSetLayouts = &set_layout};
+    check(vkAllocateDescriptorSets(device, &info, &frame.set));
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = frame.set,
+                                     .descriptorCount = 1,
+                                     .descriptorType = descriptors.type,
+                                     .pBufferInfo = &part};
+    vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+    frame.uniforms = {static_cast<std::byte*>(bytes) + part.offset, uniform_bytes};
+    part.offset += uniform_bytes;
+  }
+}
+
+void Renderer::create_frames() {
+  command_pool = create(vkCreateCommandPool, device,
+                        {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                         .queueFamilyIndex = queue_family});
+  for (Frame& frame : frames_) {
+    const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                           .commandPool = command_pool,
+                                           .commandBufferCount = 1};
+    check(vkAllocateCommandBuffers(device, &info, &frame.cmd));
+    frame.done =
+        create(vkCreateFence, device,
+               {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, .flags = VK_FENCE_CREATE_SIGNALED_BIT});
+    frame.acquired = create(vkCreateSemaphore, device, {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
+  }
+}
+
+void Renderer::create_swapchain() {
+  VkSurfaceCapabilitiesKHR surface;
+  check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_device, surface_, &surface));
+  if (surface.currentExtent.width != UINT32_MAX) size = surface.currentExtent;
+  swapchain_ = create(vkCreateSwapchainKHR, device,
+                      {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                       .surface = surface_,
+                       .minImageCount = surface.minImageCount,
+                       .imageFormat = format,
+                       .imageExtent = size,
+                       .imageArrayLayers = 1,
+                       .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+                       .preTransform = surface.currentTransform,
+                       .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                       .presentMode = VK_PRESENT_MODE_FIFO_KHR});
+  for (VkImage image : list<VkImage>(vkGetSwapchainImagesKHR, device, swapchain_)) {
+    Target& target = targets_.emplace_back();
+    target.view = create(vkCreateImageView, device,
+                         {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                          .image = image,
+                          .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                          .format = format,
+                          .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}});
+    target.framebuffer = create(vkCreateFramebuffer, device,
+                                {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                 .renderPass = render_pass,
+                                 .attachmentCount = 1,
+                                 .pAttachments = &target.view,
+                                 .width = size.width,
+                                 .height = size.height,
+                                 .layers = 1});
+    target.rendered = create(vkCreateSemaphore, device, {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO});
+  }
+}
+
+void Renderer::destroy_swapchain() {
+  check(vkDeviceWaitIdle(device));
+  for (const Target& target : targets_) {
+    vkDestroySemaphore(device, target.rendered, nullptr);
+    vkDestroyFramebuffer(device, target.framebuffer, nullptr);
+    vkDestroyImageView(device, target.view, nullptr);
+  }
+  targets_.clear();
+  vkDestroySwapchainKHR(device, swapchain_, nullptr);
+  swapchain_ = VK_NULL_HANDLE;
+}
+
+const Frame* Renderer::begin_frame() {
+  Frame& frame = current();
+  check(vkWaitForFences(device, 1, &frame.done, VK_TRUE, UINT64_MAX));
+  for (glfwPollEvents(); glfwWindowShouldClose(window) == GLFW_FALSE; glfwWaitEventsTimeout(0.01)) {
+    int width = 0;
+    int height = 0;
+    glfwGetFramebufferSize(window, &width, &height);
+    if (width == 0 || height == 0) continue;
+    if (swapchain_ == VK_NULL_HANDLE || size.width != static_cast<uint32_t>(width) ||
+        size.height != static_cast<uint32_t>(height)) {
+      destroy_swapchain();
+      size = {static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
+      create_swapchain();
+    }
+    const VkResult acquired =
+        vkAcquireNextImageKHR(device, swapchain_, UINT64_MAX, frame.acquired, VK_NULL_HANDLE, &target_);
+    if (acquired == VK_ERROR_OUT_OF_DATE_KHR) {
+      destroy_swapchain();
+      continue;
+    }
+    check(acquired);
+    std::ranges::fill(frame.uniforms, std::byte{});
+    const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+    check(vkBeginCommandBuffer(frame.cmd, &info));
+    return &frame;
+  }
+  return nullptr;
+}
+
+void Renderer::begin_render_pass() {
+  const VkClearValue black{{{0, 0, 0, 1}}};
+  const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                   .renderPass = render_pass,
+                                   .framebuffer = targets_[target_].framebuffer,
+                                   .renderArea = {{}, size},
+                                   .clearValueCount = 1,
+                                   .pClearValues = &black};
+  vkCmdBeginRenderPass(current().cmd, &info, VK_SUBPASS_CONTENTS_INLINE);
+  const VkViewport viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
+  vkCmdSetViewport(current().cmd, 0, 1, &viewport);
+  vkCmdSetScissor(current().cmd, 0, 1, &info.renderArea);
+}
+
+void Renderer::end_frame() {
+  const Frame& frame = current();
+  vkCmdEndRenderPass(frame.cmd);
+  check(vkEndCommandBuffer(frame.cmd));
+  check(vkResetFences(device, 1, &frame.done));
+  const VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+  const VkSemaphore* rendered = &targets_[target_].rendered;
+  const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .waitSemaphoreCount = 1,
+                            .pWaitSemaphores = &frame.acquired,
+                            .pWaitDstStageMask = &waiting,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &frame.cmd,
+                            .signalSemaphoreCount = 1,
+                            .pSignalSemaphores = rendered};
+  check(vkQueueSubmit(queue, 1, &submit, frame.done));
+  const VkPresentInfoKHR present{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                                 .waitSemaphoreCount = 1,
+                                 .pWaitSemaphores = rendered,
+                                 .swapchainCount = 1,
+                                 .pSwapchains = &swapchain_,
+                                 .pImageIndices = &target_};
+  if (vkQueuePresentKHR(queue, &present) != VK_SUCCESS) destroy_swapchain();
+  ++frame_number;
+}
+
+}  // namespace sample

@@ -1,0 +1,129 @@
+// The parts of the inspector that draw nothing. tests/tools/inspector_test.py drives the rest.
+#include <algorithm>
+
+#include <gtest/gtest.h>
+
+#include "engine/inspector/descriptions.hpp"
+#include "engine/inspector/documents.hpp"
+#include "engine/inspector/syntax.hpp"
+#include "shadergen/base/files.hpp"
+#include "tests/support/memory_files.hpp"
+#include "tests/support/results.hpp"
+#include "tests/support/temp_dir.hpp"
+
+namespace kiln::test {
+namespace {
+
+using namespace inspector;
+
+/// The line after its last float has moved, or "" if it has none.
+std::string dragged(std::string line, double steps) {
+  bool in_comment = false;
+  std::optional<Literal> last;
+  for (const Lexeme& lexeme : split_line(line, in_comment)) {
+    if (const std::optional<Literal> literal = float_literal(line, lexeme)) last = literal;
+  }
+  return last ? line.replace(last->start, last->length, last->moved(steps)) : "";
+}
+
+TEST(Literals, MoveInStepsAndStayGoodCode) {
+  EXPECT_EQ(dragged("x = 1.5f;", 25), "x = 1.75f;");
+  EXPECT_EQ(dragged("x = 2.;", 100), "x = 3.0;");
+  EXPECT_EQ(dragged("x = .5;", -600), "x = -0.1;");
+  EXPECT_EQ(dragged("x = -0.5;", 600), "x = 0.1;");
+  EXPECT_EQ(dragged("x = y-0.5;", -600), "x = y- -0.1;");
+  EXPECT_EQ(dragged("return -1.0;", 100), "return 0.0;");
+  EXPECT_EQ(dragged("x = 1e-3;", 1), "x = 0.00101;");
+  EXPECT_EQ(dragged("x = 43758.5453;", 1), "x = 43858.5;");
+  for (const char* none : {"i = 10;", "u = 0xE1;", "v2.x", "// 1.0", "/* 1.0 */"})
+    EXPECT_EQ(dragged(none, 1), "") << none;
+}
+
+struct Editing : testing::Test {
+  Document open(std::string_view bytes) { return {detail::Debugger(runtime), dir.write("a.frag", bytes)}; }
+  [[nodiscard]] std::string on_disk() const { return must(read_file(dir / "a.frag")); }
+
+  TempDir dir;
+  Runtime runtime{{.watch_files = false}};
+};
+
+TEST_F(Editing, ASaveKeepsTheFilesOwnMarkAndLineEnds) {
+  for (const std::string start : {"a\nb\n",
+                                  "\xEF\xBB\xBF"
+                                  "a\r\nb\r\n",
+                                  "a\r\nb\n", "a\rb", "caf\xE9\n"}) {
+    Document document = open(start);
+    EXPECT_EQ(document.can_be_typed_in(), !start.starts_with("caf"));
+    document.replace(document.text.size(), 0, "z");
+    EXPECT_EQ(on_disk(), start);
+    must(document.save());
+    EXPECT_EQ(on_disk(), start + "z");
+    EXPECT_FALSE(document.is_unsaved());
+  }
+}
+
+TEST_F(Editing, AChangeOnDiskLosesNeitherText) {
+  Document document = open("one");
+  dir.write("a.frag", "two");
+  document.follow_disk();
+  EXPECT_EQ(document.text, "two");
+
+  document.replace(0, 3, "mine");
+  dir.write("a.frag", "theirs");
+  EXPECT_EQ(error_of(document.save()).code, "file-changed");
+  EXPECT_EQ(document.text + on_disk(), "minetheirs");
+  document.keep_mine();
+  must(document.save());
+  EXPECT_EQ(on_disk(), "mine");
+
+  document.replace(0, 0, "more ");
+  dir.write("a.frag", "again");
+  document.follow_disk();
+  document.revert();
+  EXPECT_EQ(document.text, "again");
+  EXPECT_FALSE(document.is_unsaved() || document.has_conflict());
+}
+
+Shader with_block(const std::string& members) {
+  return must(
+      compile_text("a \"b\".frag",
+                   "#version 450\nlayout(location = 0) out vec4 c;\nlayout(binding = 0) uniform Look {\n" +
+                       members + "\n};\nvoid main() {\n  c = vec4(sin(gain));\n}",
+                   {.debug_lines = true}));
+}
+
+TEST(Descriptions, NameWhatAReloadChangedAndLinkRowsToLines) {
+  const std::array before{with_block("float gain;")};
+  const std::array after{with_block("vec2 shift; float gain;")};
+  EXPECT_EQ(interface_changes(before, after),
+            (std::vector<std::string>{"- float Look.gain at 0", "+ vec2 Look.shift at 0",
+                                      "+ float Look.gain at 8"}));
+
+  const Listing listing = disassembly_of(before[0]);
+  const auto sine =
+      std::ranges::find_if(listing.rows, [](const Listing::Row& row) { return contains(row.text, " Sin "); });
+  ASSERT_NE(sine, listing.rows.end());
+  EXPECT_EQ(sine->line, 7);
+  EXPECT_EQ(listing.files.at(sine->file), "a \"b\".frag");
+  EXPECT_EQ(listing.rows.back().text, "OpFunctionEnd");
+}
+
+TEST(Hints, ComeFromCommentsOnOrAboveADeclaration) {
+  const Shader shader = with_block(
+      "float gain;  // How loud, as me@home likes it. @range(-1, 2.5f) @default(.5)\r\n"
+      "// @color @default(1, 0, 1e-1)\nvec3 a, b;\nbool on; // @toggle @default(true)\n"
+      "float plain; // @param\nfloat wrong[2]; // @range(3, 1)");
+  using Widget = ParameterHint::Widget;
+  EXPECT_EQ(shader.hints, (std::vector<ParameterHint>{
+                              {"gain", {0.5}, {{-1, 2.5}}, Widget::numbers, "How loud, as me@home likes it."},
+                              {"a", {1, 0, 0.1}, {}, Widget::colour},
+                              {"b", {1, 0, 0.1}, {}, Widget::colour},
+                              {"on", {1}, {}, Widget::toggle},
+                              {"wrong"}}));
+  ASSERT_EQ(shader.warnings.size(), 1);
+  EXPECT_EQ(shader.warnings[0].code, "parameter-hint");
+  EXPECT_EQ(shader.warnings[0].line, 9);
+}
+
+}  // namespace
+}  // namespace kiln::test

@@ -1,0 +1,190 @@
+"""The inspector, driven by mouse and keys, and its probe with no window. usage: inspector_test.py KILN"""
+
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+from desktop import DesktopTest
+from PIL import Image
+
+KILN = Path(sys.argv.pop(1)).resolve()
+
+# Places in the default layout of a 1000x520 window.
+PICTURE = (200, 400)
+TABS = {"Parameters": 534, "Module": 613, "Layouts": 682, "Images": 750, "Buffers": 818, "Probe": 882, "Time": 935}
+PANEL = (490, 115, 990, 510)
+CODE = (10, 65, 470, 290)
+PROBE_TEXT, ERROR_TEXT, MAGENTA = (105, 215, 235), (255, 115, 102), (255, 0, 255)
+
+SHADER = """#version 450
+const float red =
+0.200;
+layout(location = 0) out vec4 colour;
+layout(binding = 0) uniform Look {
+  bool green;  // @toggle
+};
+void main() { colour = vec4(red, green ? 1.0 : 0.0, 0.0, 1.0); }
+"""
+COUNTER = """#version 450
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(binding = 0, rgba8) uniform writeonly image2D picture;
+layout(binding = 1) buffer Counts { uint counts[]; };
+void main() {
+  uvec2 at = gl_GlobalInvocationID.xy;
+  if (any(greaterThanEqual(at, imageSize(picture)))) return;
+  uint count = ++counts[at.y * imageSize(picture).x + at.x];
+  float root = sqrt(float(at.x) - 100.0);
+  imageStore(picture, ivec2(at), vec4(count % 16 / 15.0, 1.0, root, 1.0));
+}
+"""
+
+
+def near(one, other, tolerance):
+    return all(abs(a - b) <= tolerance for a, b in zip(one, other, strict=True))
+
+
+class Inspector(DesktopTest):
+    def live(self, name, **environment):
+        self.start(KILN, "live", name, "--size", "1000x520", **environment)
+
+    def live_on_shader(self, **environment):
+        self.write("a.frag", SHADER)
+        self.live("a.frag", **environment)
+        self.until_pixel(PICTURE, (51, 0, 0))
+
+    def has(self, area, colour, tolerance=25):
+        return any(near(found, colour, tolerance) for _, found in self.screen().crop(area).getcolors(1 << 20))
+
+    def click_until(self, place, condition, what):
+        """ImGui sees a click only where an earlier frame saw the pointer, so one that came too soon is repeated."""
+        self.xdotool("mousemove", *place)
+
+        def click():
+            self.xdotool("sleep", 0.2, "mousedown", 1, "sleep", 0.1, "mouseup", 1)
+            deadline = time.monotonic() + 15
+            while time.monotonic() < deadline and not condition():
+                time.sleep(0.05)
+            return condition()
+
+        self.until(click, what)
+
+    def open_tab(self, name):
+        def is_open():
+            return near(self.screen().getpixel((TABS[name], 92)), (178, 100, 43), 6)
+
+        self.xdotool("mousemove", TABS[name], 100)
+        self.until(is_open, f"{name} is pointed at")
+        self.xdotool("click", 1)
+
+        def stays_open():
+            self.xdotool("mousemove", 800, 18)
+            return near(self.screen().getpixel((TABS[name], 92)), (140, 79, 34), 6)
+
+        self.xdotool("sleep", 0.5)
+        self.until(stays_open, f"{name} is open")
+
+    def open_code(self):
+        self.xdotool("key", "F2")
+        self.until(lambda: self.has(CODE, (205, 150, 235)), "the code shows")
+
+    def put_cursor_on_line_3(self):
+        def is_marked():
+            return self.screen().getpixel((400, 108))[2] > self.screen().getpixel((400, 78))[2] + 10
+
+        self.click_until((300, 108), is_marked, "the cursor is there")
+
+    def text(self):
+        return (self.dir / "a.frag").read_text(encoding="utf-8")
+
+    def test_typing_previews_and_a_change_on_disk_loses_nothing(self):
+        self.live_on_shader()
+        self.open_code()
+        self.put_cursor_on_line_3()
+        self.xdotool("key", "BackSpace")
+        self.until(lambda: self.has(CODE, ERROR_TEXT), "the error is marked")
+        self.xdotool("type", "+.4;")
+        self.until_pixel(PICTURE, (153, 0, 0))
+        self.assertEqual(self.text(), SHADER)
+        self.xdotool("key", "ctrl+s")
+        self.until(lambda: "0.200+.4;" in self.text(), "it is saved")
+
+        self.xdotool("sleep", 0.5, "type", " /**/")
+        self.until(lambda: self.has((15, 38, 190, 56), (230, 230, 235)) and self.has((100, 100, 220, 116), (120, 140, 125)), "it is typed")
+        self.write("a.frag", SHADER.replace("0.200", "1.0"))
+        self.until(lambda: self.has(CODE, (255, 204, 102)), "the conflict shows")
+        self.xdotool("key", "ctrl+s")
+        self.until(lambda: "has changed on disk" in self.log(), "saving is refused")
+        self.assertEqual(self.screen().getpixel(PICTURE), (153, 0, 0))
+        self.click_until((160, 73), lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the disk's text is taken")
+        self.close()
+
+    def test_dragging_a_literal_and_setting_a_parameter(self):
+        self.live_on_shader()
+        self.click_until((650, 178), lambda: self.screen().getpixel(PICTURE) == (51, 255, 0), "the toggle is on")
+        self.open_code()
+        self.xdotool("mousemove", 75, 108, "keydown", "ctrl", "sleep", 1, "mousedown", 1, "sleep", 1, "mousemove", 275, 108)
+        self.until_pixel(PICTURE, (102, 255, 0))
+        self.xdotool("mouseup", 1, "keyup", "ctrl", "key", "ctrl+s")
+        self.until(lambda: "\n0.4;\n" in self.text(), "it is saved")
+        self.close()
+
+        self.live("a.frag")
+        self.until_pixel(PICTURE, (102, 255, 0))
+        self.assertTrue(self.has(CODE, (205, 150, 235)), "the Code window is still open")
+        self.close()
+
+    def test_a_click_on_an_error_opens_the_users_editor(self):
+        self.live_on_shader(KILN_EDITOR="touch {file}-at-{line}")
+        self.write("a.frag", SHADER.replace("0.200", "oops"))
+        self.until(lambda: self.has((490, 85, 990, 105), ERROR_TEXT), "the error shows")
+        self.click_until((540, 97), (self.dir / "a.frag-at-3").exists, "the editor starts")
+        self.close()
+
+    def test_looking_at_a_paused_scene_leaves_it_as_it_was(self):
+        self.write("a.comp", COUNTER)
+        self.write("kiln.toml", "version = 1\nbuffers.Counts.count = 1000000\n[[passes]]\ncompute = 'a.comp'\n")
+        self.live(".")
+        self.until(lambda: self.screen().getpixel(PICTURE)[1] == 255, "the scene shows")
+        self.xdotool("key", "F5")
+        for name in ("Module", "Layouts", "Time", "Buffers", "Images"):
+            self.open_tab(name)
+        paused = self.screen().getpixel(PICTURE)
+        self.until(lambda: self.has(PANEL, paused, 2), "the image shows")
+
+        self.open_tab("Probe")
+        self.click_until((300, 450), lambda: self.has((10, 65, 470, 290), PROBE_TEXT), "values show in the code")
+        self.click_until((500, 126), lambda: self.screen().getpixel((50, 400)) == MAGENTA, "NaNs are marked")
+        self.assertEqual(self.screen().getpixel(PICTURE), paused)
+        self.xdotool("key", "F6")
+        stepped = ((paused[0] + 17) % 272, 255, 255)
+        self.until_pixel(PICTURE, stepped)
+
+        self.xdotool("key", "F12")
+        shot = self.until(lambda: next(self.dir.glob("*-1.png"), None), "the screenshot is written")
+        self.assertEqual(Image.open(shot).getpixel(PICTURE), (*stepped, 255))
+        self.close()
+
+    def test_the_probe_with_no_window(self):
+        def probe(name, *flags, code=0):
+            command = [KILN, "render", name, "--size", "128x8", "--probe", *flags]
+            done = subprocess.run(command, cwd=self.dir, capture_output=True, text=True, check=False)
+            self.assertEqual(done.returncode, code, done.stderr)
+            return done.stdout
+
+        self.write("a.comp", COUNTER)
+        self.write("kiln.toml", "version = 1\nbuffers.Counts.count = 1024\n[[passes]]\ncompute = 'a.comp'\n")
+        printed = probe("kiln.toml", "109,2", "--frames", "3")
+        for line in ("6: at = (109, 2)", "8: count = 3", "9: root = 3", "9: a NaN that is written starts here"):
+            self.assertIn("a.comp:" + line, printed)
+
+        self.write("a.glsl", "void mainImage(out vec4 c, vec2 p) {\n  c = p.xyxy;\n}\n")
+        self.assertTrue(probe("a.glsl", "3,0").endswith("a.glsl:2: c = (3.5, 7.5, 3.5, 7.5)\n"))
+        probe("a.glsl", "128,0", code=1)
+        probe("a.glsl", "1,1", "--pass", "other", code=1)
+        probe("a.glsl", "1", code=2)
+
+
+if __name__ == "__main__":
+    unittest.main()
