@@ -29,8 +29,7 @@ void read_fallback(std::span<const std::string_view> words, const Definitions& k
   port.fallback.shape.rows = static_cast<std::uint8_t>(words.size());
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i] == "true" ? "1" : words[i] == "false" ? "0" : words[i];
-    const char* end = word.data() + word.size();
-    if (std::from_chars(word.data(), end, port.fallback.numbers[i]).ptr != end)
+    if (read_number(word, port.fallback.numbers[i]) != word.size())
       reject("graph-definition", "the default of '{}' is neither numbers nor a node", port.name);
   }
 }
@@ -56,6 +55,7 @@ InputPort read_port(std::string_view text, const Definitions& known) {
 void build_body(Definition& helper) {
   Terms& terms = helper.body.emplace();
   std::vector<TermId> arguments;
+  arguments.reserve(helper.inputs.size());
   for (const InputPort& port : helper.inputs)
     arguments.push_back(terms.make(Action::argument, port.shape, {}, arguments.size()));
   Interface unused;
@@ -101,6 +101,11 @@ bool read_type(std::string_view name, InputPort& port) {
   port.colour = name.starts_with("color");
   port.shape = type_shapes[port.colour ? at - 1 : at + 1];
   return true;
+}
+
+std::size_t read_number(std::string_view text, double& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} ? static_cast<std::size_t>(end - text.data()) : 0;
 }
 
 bool is_identifier(std::string_view text) {

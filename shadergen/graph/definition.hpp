@@ -104,6 +104,8 @@ struct Definition {
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, char separator);
 /// Reads a type as a port's or as the setting "as" spells it: "vec3", "color4". Returns false for any other.
 bool read_type(std::string_view name, InputPort& port);
+/// Returns the length of the number that the text starts with, or 0.
+std::size_t read_number(std::string_view text, double& number);
 [[nodiscard]] bool is_identifier(std::string_view text);
 [[nodiscard]] Shape shape_of(Type type);
 [[nodiscard]] Type type_of(Shape shape);

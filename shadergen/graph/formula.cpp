@@ -1,6 +1,5 @@
 // Parses formulas: the language of the expression node, in which the standard nodes are written too.
 #include <algorithm>
-#include <charconv>
 #include <numbers>
 
 #include "shadergen/base/spelling.hpp"
@@ -59,7 +58,9 @@ class FormulaParser {
 
   [[noreturn]] void expected(std::string_view what) {
     if (rest().empty()) reject("graph-formula", "the formula ends where {} should be", what);
-    reject("graph-formula", "the formula needs {} at column {}", what, at_ + 1);
+    const bool is_ascii = static_cast<unsigned char>(rest().front()) < 128;
+    reject("graph-formula", "the formula needs {} at column {}{}", what, at_ + 1,
+           is_ascii ? "" : ", where it has a character that is not ASCII");
   }
 
   void require(std::string_view sign) {
@@ -163,11 +164,9 @@ class FormulaParser {
       return inner;
     }
     if (const std::string_view name = word(); !name.empty()) return accept("(") ? call(name) : variable(name);
-    const std::string_view ahead = rest();
     double value = 0;
-    const auto [end, error] = std::from_chars(ahead.data(), ahead.data() + ahead.size(), value);
-    if (error != std::errc{}) expected("a value");
-    const std::string_view digits(ahead.data(), end);
+    const std::string_view digits = rest().substr(0, read_number(rest(), value));
+    if (digits.empty()) expected("a value");
     at_ += digits.size();
     return add_number(value,
                       digits.find_first_of(".eE") == std::string_view::npos ? Scalar::none : Scalar::f32);

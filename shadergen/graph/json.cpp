@@ -28,7 +28,7 @@ struct LineCursor {
   }
   bool operator==(const LineCursor&) const = default;
 
-  const char* at;
+  std::string_view::iterator at;
   std::uint32_t* line;
 };
 
@@ -111,8 +111,8 @@ Result<Json> parse_json(std::string_view text) {
       text.find('\0') != std::string_view::npos)
     return fail("graph-syntax", "the file is UTF-16 or binary: save it as UTF-8");
   JsonBuilder builder;
-  if (!nlohmann::json::sax_parse(LineCursor{text.data(), &builder.line},
-                                 LineCursor{text.data() + text.size(), &builder.line}, &builder)) {
+  if (!nlohmann::json::sax_parse(LineCursor{text.begin(), &builder.line},
+                                 LineCursor{text.end(), &builder.line}, &builder)) {
     return fail("graph-syntax", std::move(builder.error), {}, builder.line);
   }
   return std::move(builder.holder.items.front());

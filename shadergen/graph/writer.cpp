@@ -248,6 +248,7 @@ class ModuleWriter {
   emit::Function helper(const Definition& callee) {
     if (const auto known = helpers_.find(&callee); known != helpers_.end()) return known->second;
     std::vector<emit::Parameter> parameters;
+    parameters.reserve(callee.inputs.size());
     for (const InputPort& port : callee.inputs) parameters.push_back({emitted(port.shape), false, port.name});
     Body body(*callee.body, {&callee.body_result, 1});
     const emit::Function function =

@@ -43,12 +43,17 @@ class Graphs(KilnCase):
         self.write("a.graph.json", graph("surface", {"id": "all", "type": "expression", "formula": GEOMETRY_FORMULA}))
         self.write("kiln.toml", 'version = 1\n[[passes]]\nfragment = "a.frag"\nmesh = "sphere"\ncull = "back"')
         middle = (20, 26, 44, 44)
-        difference = ImageChops.difference(*(self.render(name, size="64x64").crop(middle) for name in (".", "a.graph.json")))
+        difference = ImageChops.difference(
+            *(self.render(name, size="64x64").crop(middle) for name in (".", "a.graph.json"))
+        )
         self.assertLess(max(most for _, most in difference.getextrema()), 10)
 
     def test_defaults_switches_and_reflection(self):
         tint = {"id": "tint", "type": "parameter", "as": "color3", "inputs": {"value": [1, 0.2, 0]}}
-        self.write("A.Graph.JSON", graph("fragment", tint, {"id": "DARK", "type": "static_switch", "inputs": {"off": "tint", "on": 0}}))
+        self.write(
+            "A.Graph.JSON",
+            graph("fragment", tint, {"id": "DARK", "type": "static_switch", "inputs": {"off": "tint", "on": 0}}),
+        )
         self.assertEqual(self.render("A.Graph.JSON").getpixel((0, 0)), (255, 51, 0))
         self.assertEqual(self.render("A.Graph.JSON", "-DDARK").getpixel((0, 0)), (0, 0, 0))
         self.assertIn('"tint"', self.kiln("reflect", "A.Graph.JSON", "--json").stdout)
@@ -62,7 +67,16 @@ class Graphs(KilnCase):
             self.assertRegex(done.stderr, r"^a\.graph\.json:5: error: node 'wave' \(sine\): [^\n]*\n$")
 
     def test_every_template_draws_something(self):
-        for words in ["a.frag", "a.comp", "b/a.glsl", "graph a", "surface b", "compute-graph c.graph.json", "subgraph d", "demo"]:
+        for words in [
+            "a.frag",
+            "a.comp",
+            "b/a.glsl",
+            "graph a",
+            "surface b",
+            "compute-graph c.graph.json",
+            "subgraph d",
+            "demo",
+        ]:
             with self.subTest(words):
                 made = self.kiln("new", *words.split()).stdout.splitlines()
                 self.assertNotEqual(self.render(made[-1], size="16x16").getextrema(), ((0, 0),) * 3)

@@ -174,7 +174,7 @@ class RandomGraph {
     graph.nodes.push_back(std::move(node));
   }
 
-  graph::NodeReport last_report() { return graph::Program(graph, "").describe().back(); }
+  [[nodiscard]] graph::NodeReport last_report() const { return graph::Program(graph, "").describe().back(); }
 
   void try_node(const std::string& type) {
     add({"", type});

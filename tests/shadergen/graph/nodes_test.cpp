@@ -139,7 +139,7 @@ constexpr NodeCase node_cases[]{
 // clang-format on
 
 /// The tests after the first run these.
-const std::set<std::string> nodes_tested_apart{
+constexpr std::array nodes_tested_apart{
     "parameter",  "output",    "discard",    "subgraph",  "repeat",       "subgraph_input", "subgraph_output",
     "bufferread", "imageread", "imagewrite", "imagesize", "bufferlength", "bufferwrite"};
 
@@ -231,7 +231,7 @@ TEST(GraphNodes, MatchGlsl) {
 }
 
 TEST(GraphNodes, AllHaveATest) {
-  std::set<std::string> tested = nodes_tested_apart;
+  std::set<std::string> tested(nodes_tested_apart.begin(), nodes_tested_apart.end());
   for (const NodeCase& one : node_cases) tested.emplace(one.node.substr(0, one.node.find('.')));
   const graph::Library library;
   for (const graph::NodeDefinition* definition : library.nodes())
