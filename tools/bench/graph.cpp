@@ -85,7 +85,7 @@ void add_graph_benchmarks(int nodes) {
   });
 }
 
-[[maybe_unused]] const bool graph_registered = []() noexcept {
+[[maybe_unused]] const bool graph_registered = [] {
   for (const int nodes : {100, 1004, 10'004}) add_graph_benchmarks(nodes);
   return true;
 }();

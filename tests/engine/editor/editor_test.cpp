@@ -187,7 +187,7 @@ TEST_F(Editing, RandomInputIsSurvivedAndCanAllBeUndone) {
   const std::string first = graph::format(must(graph::read(file)));
   std::vector<Vec> targets = places(false);
   for (const Vec field : places(true)) targets.push_back(field);
-  std::mt19937 random(3);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  std::mt19937 random(3);
   const auto anywhere = [&] {
     if (random() % 3 != 0) return targets[random() % targets.size()];
     const auto across = static_cast<float>(random() % 1300);

@@ -123,7 +123,7 @@ TEST(GraphFaults, AnyFormulaGivesAValidModuleOrItsNodesError) {
       "({} + {})",   "({} * {})",     "({} % {})",          "({} >> {})",  "({} == {})",  "({} && {})",
       "({} < {})",   "(-{} & {})",    "vec3({}, {})",       "dot({}, {})", "min({}, {})", "cross({}, {})",
       "bool({}).xx", "({} ? {} : 1)", "refract({}, {}, a)", "any({})",     "int({})",     "extract({}, {})"};
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
+  std::mt19937 random(1);
   const auto grow = [&](const auto& self, int depth) -> std::string {
     if (depth == 0) return leaves[random() % leaves.size()];
     const char* form = forms[random() % forms.size()];
