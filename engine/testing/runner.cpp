@@ -34,8 +34,8 @@ class Bench {
   Result<const app::Device*> device(Diagnostics& warnings) {
     if (device_) return &device_->device();
     auto opened = app::CheckedDevice::open(
-        {.device = options_.device, .validate = options_.validation != Validation::off});
-    if (!opened && options_.validation == Validation::if_installed) {
+        {.device = options_.device, .validate = options_.validation != TestValidation::off});
+    if (!opened && options_.validation == TestValidation::if_installed) {
       const std::string cause = opened.error().front().message;
       opened = app::CheckedDevice::open({.device = options_.device});
       if (opened)

@@ -62,8 +62,8 @@ class TestCommand : public Command {
     options_.keep_pictures = !html_.empty();
     if (const char* validate = std::getenv("KILN_VALIDATE");
         validate != nullptr && std::string_view(validate) == "1")
-      options_.validation = Validation::required;
-    if (unvalidated_) options_.validation = Validation::off;
+      options_.validation = TestValidation::required;
+    if (unvalidated_) options_.validation = TestValidation::off;
     isolation_.on_result = [this](const TestResult& result) { announce(result); };
     return conclude(run_isolated(tests, options_, isolation_));
   }
@@ -95,7 +95,7 @@ class TestCommand : public Command {
     return faults.empty() ? printed : failure(faults);
   }
 
-  void announce(const TestResult& result) {
+  void announce(const TestResult& result) const {
     // The summary fails too, if printing does.
     (void)print(fmt::format("{} {} ({:.2f} s)\n", result.passed() ? "pass" : "FAIL", result.test.name,
                             result.seconds));

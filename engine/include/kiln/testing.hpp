@@ -54,13 +54,13 @@ struct ShaderTest {
 /// read, and a search that finds nothing, give one test that fails with the cause.
 [[nodiscard]] std::vector<ShaderTest> find_tests(const std::filesystem::path& place);
 
-enum class Validation : std::uint8_t { off, if_installed, required };
+enum class TestValidation : std::uint8_t { off, if_installed, required };
 
 struct TestOptions {
   /// As in AppDesc.
   CompileOptions compile;
   std::string device;
-  Validation validation = Validation::if_installed;
+  TestValidation validation = TestValidation::if_installed;
   /// Write references instead of comparing with them.
   bool update = false;
   /// Keep the pictures of tests that pass too.

@@ -82,7 +82,7 @@ TEST(TestRunner, RunsTestsInThisProcess) {
   ASSERT_EQ(tests.size(), 2U);
   EXPECT_EQ(tests[1].name, "sky/noon");
 
-  TestRunner runner({.validation = Validation::required, .update = true});
+  TestRunner runner({.validation = TestValidation::required, .update = true});
   const TestResult dawn = runner.run(tests[0]);
   EXPECT_TRUE(dawn.passed()) << to_string(dawn.diagnostics);
   EXPECT_EQ(must(test_suite::read_reference(dir / "sky/a.png")).driver, dawn.driver);
