@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import ImageGrab
 
-PATIENCE = 90
+PATIENCE = 60
 
 
 class DesktopTest(unittest.TestCase):
