@@ -94,7 +94,7 @@ Result<Pipeline> UiRenderer::create_pipeline(VkFormat format, Result<Shader> fra
 
 ImTextureID UiRenderer::show(const Texels& texels) {
   texels_ = texels;
-  return std::bit_cast<ImTextureID>(&texels_);
+  return reinterpret_cast<ImTextureID>(&texels_);
 }
 
 Result<void> UiRenderer::upload_font(const Device& device) {
@@ -123,7 +123,7 @@ Result<void> UiRenderer::upload_font(const Device& device) {
 
 Result<void> UiRenderer::bind_texture(VkCommandBuffer cmd, ImTextureID texture,
                                       const std::array<float, 2>& scale) {
-  const bool is_raw = texture == std::bit_cast<ImTextureID>(&texels_);
+  const bool is_raw = texture == reinterpret_cast<ImTextureID>(&texels_);
   if (is_raw && raw_ == Pipeline{}) {
     KILN_TRY(raw_, create_pipeline(format_, ui_texels_shader(runtime_.target())));
   }
@@ -137,7 +137,7 @@ Result<void> UiRenderer::bind_texture(VkCommandBuffer cmd, ImTextureID texture,
   } else {
     KILN_TRY(VkSampler sampler, descriptors_.sampler({}, false));
     gpu::write_image(vk_, set, {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
-                     {sampler, std::bit_cast<VkImageView>(texture), gpu::fragment_sampling.layout});
+                     {sampler, reinterpret_cast<VkImageView>(texture), gpu::fragment_sampling.layout});
   }
   runtime_.bind(cmd, is_raw ? raw_ : textured_);
   vk_.CmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, status.layout, 0, 1, &set, 0, nullptr);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <memory>
 #include <vector>
 
@@ -17,7 +16,7 @@
 namespace kiln::app {
 
 /// For a 2D view that will be in the layout SHADER_READ_ONLY_OPTIMAL when the UI is drawn.
-[[nodiscard]] inline ImTextureID texture_id(VkImageView view) { return std::bit_cast<ImTextureID>(view); }
+[[nodiscard]] inline ImTextureID texture_id(VkImageView view) { return reinterpret_cast<ImTextureID>(view); }
 
 /// Raw 32-bit channels in a storage buffer, and how to show them. The shader takes `look` as it is.
 struct Texels {

@@ -4,9 +4,8 @@
 
 namespace kiln::app {
 
-using namespace sl;
-
 Result<Shader> ui_vertex_shader(const Target& target) {
+  using namespace sl;
   auto m = kiln::vertex(target);
   auto position = m.input<vec2>("position", 0);
   auto uv = m.input<vec2>("uv", 1);
@@ -23,6 +22,7 @@ Result<Shader> ui_vertex_shader(const Target& target) {
 }
 
 Result<Shader> ui_fragment_shader(const Target& target) {
+  using namespace sl;
   auto m = kiln::fragment(target);
   auto uv = m.input<vec2>("uv", 0);
   auto colour = m.input<vec4>("colour", 1);
@@ -33,6 +33,7 @@ Result<Shader> ui_fragment_shader(const Target& target) {
 }
 
 Result<Shader> ui_texels_shader(const Target& target) {
+  using namespace sl;
   auto m = kiln::fragment(target);
   auto uv = m.input<vec2>("uv", 0);
   m.input<vec4>("colour", 1);

@@ -21,15 +21,20 @@ void write_descriptor(const Vulkan& vk, VkDescriptorSet set, const VkDescriptorS
 
 Result<Owned<VkShaderModule>> create_shader_module(const Vulkan& vk, std::span<const std::uint32_t> words) {
   return vk.create(vk.CreateShaderModule, vk.DestroyShaderModule,
-                   {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = words.size_bytes(), .pCode = words.data()});
+                   {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                    .codeSize = words.size_bytes(),
+                    .pCode = words.data()});
 }
 
 Result<Owned<VkDescriptorSetLayout>> create_set_layout(const Vulkan& vk, Bindings bindings) {
   return vk.create(vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout,
-                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = count(bindings), .pBindings = bindings.data()});
+                   {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                    .bindingCount = count(bindings),
+                    .pBindings = bindings.data()});
 }
 
-Result<Owned<VkPipelineLayout>> create_pipeline_layout(const Vulkan& vk, std::span<const VkDescriptorSetLayout> sets,
+Result<Owned<VkPipelineLayout>> create_pipeline_layout(const Vulkan& vk,
+                                                       std::span<const VkDescriptorSetLayout> sets,
                                                        std::span<const VkPushConstantRange> push_constants) {
   return vk.create(vk.CreatePipelineLayout, vk.DestroyPipelineLayout,
                    {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -39,35 +44,48 @@ Result<Owned<VkPipelineLayout>> create_pipeline_layout(const Vulkan& vk, std::sp
                     .pPushConstantRanges = push_constants.data()});
 }
 
-Result<VkPipeline> create_pipeline(const Vulkan& vk, const VkGraphicsPipelineCreateInfo& info, VkPipelineCache cache) {
+Result<VkPipeline> create_pipeline(const Vulkan& vk, const VkGraphicsPipelineCreateInfo& info,
+                                   VkPipelineCache cache) {
   VkPipeline pipeline = VK_NULL_HANDLE;
-  KILN_CHECK(check(vk.CreateGraphicsPipelines(vk.device, cache, 1, &info, nullptr, &pipeline), "create the pipeline"));
+  KILN_CHECK(check(vk.CreateGraphicsPipelines(vk.device, cache, 1, &info, nullptr, &pipeline),
+                   "create the pipeline"));
   return pipeline;
 }
 
-Result<VkPipeline> create_pipeline(const Vulkan& vk, const VkComputePipelineCreateInfo& info, VkPipelineCache cache) {
+Result<VkPipeline> create_pipeline(const Vulkan& vk, const VkComputePipelineCreateInfo& info,
+                                   VkPipelineCache cache) {
   VkPipeline pipeline = VK_NULL_HANDLE;
-  KILN_CHECK(check(vk.CreateComputePipelines(vk.device, cache, 1, &info, nullptr, &pipeline), "create the pipeline"));
+  KILN_CHECK(check(vk.CreateComputePipelines(vk.device, cache, 1, &info, nullptr, &pipeline),
+                   "create the pipeline"));
   return pipeline;
 }
 
-Result<VkDescriptorSet> allocate_set(const Vulkan& vk, VkDescriptorSetLayout layout, Bindings bindings, Owned<VkDescriptorPool>& pool) {
+Result<VkDescriptorSet> allocate_set(const Vulkan& vk, VkDescriptorSetLayout layout, Bindings bindings,
+                                     Owned<VkDescriptorPool>& pool) {
   std::vector<VkDescriptorPoolSize> sizes;
-  for (const VkDescriptorSetLayoutBinding& slot : bindings) sizes.push_back({slot.descriptorType, slot.descriptorCount});
+  for (const VkDescriptorSetLayoutBinding& slot : bindings)
+    sizes.push_back({slot.descriptorType, slot.descriptorCount});
   KILN_TRY(pool, vk.create(vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
-                           {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = count(sizes), .pPoolSizes = sizes.data()}));
-  const VkDescriptorSetAllocateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorPool = *pool, .descriptorSetCount = 1, .pSetLayouts = &layout};
+                           {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                            .maxSets = 1,
+                            .poolSizeCount = count(sizes),
+                            .pPoolSizes = sizes.data()}));
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = *pool,
+                                         .descriptorSetCount = 1,
+                                         .pSetLayouts = &layout};
   VkDescriptorSet set = VK_NULL_HANDLE;
   KILN_CHECK(check(vk.AllocateDescriptorSets(vk.device, &info, &set), "allocate a descriptor set"));
   return set;
 }
 
-void write_buffer(const Vulkan& vk, VkDescriptorSet set, const VkDescriptorSetLayoutBinding& slot, const VkDescriptorBufferInfo& buffer) {
+void write_buffer(const Vulkan& vk, VkDescriptorSet set, const VkDescriptorSetLayoutBinding& slot,
+                  const VkDescriptorBufferInfo& buffer) {
   write_descriptor(vk, set, slot, &buffer, nullptr);
 }
 
-void write_image(const Vulkan& vk, VkDescriptorSet set, const VkDescriptorSetLayoutBinding& slot, const VkDescriptorImageInfo& image) {
+void write_image(const Vulkan& vk, VkDescriptorSet set, const VkDescriptorSetLayoutBinding& slot,
+                 const VkDescriptorImageInfo& image) {
   write_descriptor(vk, set, slot, nullptr, &image);
 }
 

@@ -9,10 +9,12 @@ namespace kiln::gpu {
 
 using Bindings = std::span<const VkDescriptorSetLayoutBinding>;
 
-[[nodiscard]] Result<Owned<VkShaderModule>> create_shader_module(const Vulkan& vk, std::span<const std::uint32_t> words);
+[[nodiscard]] Result<Owned<VkShaderModule>> create_shader_module(const Vulkan& vk,
+                                                                 std::span<const std::uint32_t> words);
 [[nodiscard]] Result<Owned<VkDescriptorSetLayout>> create_set_layout(const Vulkan& vk, Bindings bindings);
-[[nodiscard]] Result<Owned<VkPipelineLayout>> create_pipeline_layout(const Vulkan& vk, std::span<const VkDescriptorSetLayout> sets,
-                                                                     std::span<const VkPushConstantRange> push_constants);
+[[nodiscard]] Result<Owned<VkPipelineLayout>> create_pipeline_layout(
+    const Vulkan& vk, std::span<const VkDescriptorSetLayout> sets,
+    std::span<const VkPushConstantRange> push_constants);
 
 /// The caller owns the pipeline.
 [[nodiscard]] Result<VkPipeline> create_pipeline(const Vulkan& vk, const VkGraphicsPipelineCreateInfo& info,
@@ -21,8 +23,8 @@ using Bindings = std::span<const VkDescriptorSetLayoutBinding>;
                                                  VkPipelineCache cache = VK_NULL_HANDLE);
 
 /// A set in a pool of its own, which it lasts as long as. `bindings` are the layout's.
-[[nodiscard]] Result<VkDescriptorSet> allocate_set(const Vulkan& vk, VkDescriptorSetLayout layout, Bindings bindings,
-                                                   Owned<VkDescriptorPool>& pool);
+[[nodiscard]] Result<VkDescriptorSet> allocate_set(const Vulkan& vk, VkDescriptorSetLayout layout,
+                                                   Bindings bindings, Owned<VkDescriptorPool>& pool);
 
 void write_buffer(const Vulkan& vk, VkDescriptorSet set, const VkDescriptorSetLayoutBinding& slot,
                   const VkDescriptorBufferInfo& buffer);

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/reload/instrument_set.hpp"
 #include "engine/gpu/objects.hpp"
+#include "engine/reload/instrument_set.hpp"
 #include "engine/reload/layout_fit.hpp"
 
 namespace kiln::reload {
@@ -52,9 +52,7 @@ Result<std::shared_ptr<const Layout>> Layouts::get(std::span<const Shader> shade
 
 Result<std::shared_ptr<const SetLayout>> Layouts::set_layout(
     std::span<const VkDescriptorSetLayoutBinding> bindings) {
-  return find_or_make(set_layouts_, key_of(bindings), [&] {
-    return gpu::create_set_layout(vk_, bindings);
-  });
+  return find_or_make(set_layouts_, key_of(bindings), [&] { return gpu::create_set_layout(vk_, bindings); });
 }
 
 Result<std::shared_ptr<const Layout>> Layouts::pipeline_layout(const HostLayout& description) {

@@ -18,15 +18,18 @@ std::optional<double> small_constant(const Index& index, Id id) {
   const Instruction constant = index.definition(id);
   const Instruction type = index.definition(constant[1]);
   if (constant.op() != Op::Constant || type[2] != 32) return std::nullopt;
-  const double value = type.op() == Op::TypeFloat ? double{std::bit_cast<float>(constant[3])} : static_cast<std::int32_t>(constant[3]);
+  const double value = type.op() == Op::TypeFloat ? double{std::bit_cast<float>(constant[3])}
+                                                  : static_cast<std::int32_t>(constant[3]);
   return std::abs(value) <= largest_count ? std::optional(value) : std::nullopt;
 }
 
-/// 1 if the comparison holds while its left side is below its right, -1 if above, and otherwise 0. An unsigned
-/// counter that falls may wrap.
+/// 1 if the comparison holds while its left side is below its right, -1 if above, and otherwise 0. An
+/// unsigned counter that falls may wrap.
 int direction_of(Op comparison) {
-  constexpr std::array rising{Op::SLessThan, Op::SLessThanEqual, Op::ULessThan, Op::ULessThanEqual, Op::FOrdLessThan, Op::FOrdLessThanEqual};
-  constexpr std::array falling{Op::SGreaterThan, Op::SGreaterThanEqual, Op::FOrdGreaterThan, Op::FOrdGreaterThanEqual};
+  constexpr std::array rising{Op::SLessThan,      Op::SLessThanEqual, Op::ULessThan,
+                              Op::ULessThanEqual, Op::FOrdLessThan,   Op::FOrdLessThanEqual};
+  constexpr std::array falling{Op::SGreaterThan, Op::SGreaterThanEqual, Op::FOrdGreaterThan,
+                               Op::FOrdGreaterThanEqual};
   return static_cast<int>(std::ranges::count(rising, comparison) - std::ranges::count(falling, comparison));
 }
 
@@ -37,7 +40,8 @@ bool holds(const Block& block, Instruction instruction) {
 /// The stores to a variable of the function. Empty if anything but a load or a store uses it.
 std::vector<Instruction> stores_to(const Index& index, const Function& function, Id variable) {
   std::vector<Instruction> stores;
-  bool escapes = index.definition(variable).op() != Op::Variable || index.definition(variable).as<StorageClass>(3) != StorageClass::Function;
+  bool escapes = index.definition(variable).op() != Op::Variable ||
+                 index.definition(variable).as<StorageClass>(3) != StorageClass::Function;
   for (const Instruction user : function.code) {
     index.for_each_id(user, [&](std::uint32_t at) {
       if (user[at] != variable || user.op() == Op::Load || user == index.definition(variable)) return;
@@ -52,7 +56,8 @@ std::vector<Instruction> stores_to(const Index& index, const Function& function,
 std::optional<double> iterations_of(const Index& index, const Loop& loop) {
   if (loop.header->terminator.op() != Op::Branch) return std::nullopt;
   const Block& test = *index.block(loop.header->terminator[1]);
-  if (test.terminator.op() != Op::BranchConditional || test.terminator[3] != loop.merge->label) return std::nullopt;
+  if (test.terminator.op() != Op::BranchConditional || test.terminator[3] != loop.merge->label)
+    return std::nullopt;
   const Instruction comparison = index.definition(test.terminator[1]);
   const Instruction counter = index.definition(comparison[3]);
   const int direction = direction_of(comparison.op());
@@ -66,8 +71,8 @@ std::optional<double> iterations_of(const Index& index, const Loop& loop) {
   const Instruction next = index.definition(stores[1][2]);
   const Instruction before = index.definition(next[3]);
   const bool adds = next.op() == Op::IAdd || next.op() == Op::FAdd;
-  if (!always_starts_afresh || (!adds && next.op() != Op::ISub && next.op() != Op::FSub) || before.op() != Op::Load ||
-      before[3] != counter[3] || !holds(*loop.latch, before)) {
+  if (!always_starts_afresh || (!adds && next.op() != Op::ISub && next.op() != Op::FSub) ||
+      before.op() != Op::Load || before[3] != counter[3] || !holds(*loop.latch, before)) {
     return std::nullopt;
   }
 
@@ -75,15 +80,19 @@ std::optional<double> iterations_of(const Index& index, const Loop& loop) {
   const std::optional<double> last = small_constant(index, comparison[4]);
   const std::optional<double> step = small_constant(index, next[4]);
   if (!first || !last || !step) return std::nullopt;
-  // A float's step must not be lost in rounding, and a negative bound is a huge one to an unsigned comparison.
+  // A float's step must not be lost in rounding, and a negative bound is a huge one to an unsigned
+  // comparison.
   const double progress = direction * (adds ? *step : -*step);
-  if (progress * largest_count <= std::max({std::abs(*first), std::abs(*last), 1.0}) || (direction > 0 && *last < 0)) return std::nullopt;
+  if (progress * largest_count <= std::max({std::abs(*first), std::abs(*last), 1.0}) ||
+      (direction > 0 && *last < 0))
+    return std::nullopt;
   return std::max(std::floor(direction * (*last - *first) / progress) + 2, 1.0);
 }
 
 class LoopCosts {
  public:
-  LoopCosts(const Index& index, std::span<const Loop> loops, std::uint32_t most) : index_(index), loops_(loops), most_(most) {}
+  LoopCosts(const Index& index, std::span<const Loop> loops, std::uint32_t most)
+      : index_(index), loops_(loops), most_(most) {}
 
   /// In iterations. Inner loops come later in the list, and are settled first.
   double cost_of(const Function& function) {
@@ -91,7 +100,8 @@ class LoopCosts {
     std::map<Id, double> blocks;
     for (const Block& block : function.blocks) {
       for (const Instruction instruction : block.code) {
-        if (instruction.op() == Op::FunctionCall) blocks[block.label] += cost_of(*index_.function(instruction[3]));
+        if (instruction.op() == Op::FunctionCall)
+          blocks[block.label] += cost_of(*index_.function(instruction[3]));
       }
     }
     for (auto loop = loops_.rbegin(); loop != loops_.rend(); ++loop) {

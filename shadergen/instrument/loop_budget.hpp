@@ -34,7 +34,8 @@ struct LoopPlace {
 };
 
 /// Makes each loop of a valid module leave at the end of an iteration once the budget is spent, and appends
-/// its place to `places`. A loop that plainly ends within a quarter of the budget only spends it. The module must be legalized afterwards.
+/// its place to `places`. A loop that plainly ends within a quarter of the budget only spends it. The module
+/// must be legalized afterwards.
 [[nodiscard]] Result<void> limit_loops(spirv::Module& module, const LoopBudget& budget,
                                        std::vector<LoopPlace>& places);
 

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <thread>
 
+#include "engine/gpu/objects.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/engine/reload/host.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/gpu.hpp"
-#include "engine/gpu/objects.hpp"
 #include "tests/support/modules.hpp"
 
 namespace kiln::test {
@@ -33,7 +33,8 @@ struct OwnSet {
   gpu::Buffer buffer =
       must(gpu::create_buffer(vk(), 16, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::upload));
   gpu::Owned<VkDescriptorSetLayout> layout = must(gpu::create_set_layout(vk(), bindings));
-  gpu::Owned<VkPipelineLayout> pipeline_layout = must(gpu::create_pipeline_layout(vk(), {&*layout, 1}, {&push, 1}));
+  gpu::Owned<VkPipelineLayout> pipeline_layout =
+      must(gpu::create_pipeline_layout(vk(), {&*layout, 1}, {&push, 1}));
   gpu::Owned<VkDescriptorPool> pool;
   VkDescriptorSet set = must(gpu::allocate_set(vk(), *layout, bindings, pool));
 };
