@@ -10,13 +10,13 @@ layout(push_constant) uniform Frame {
   float time;
 } frame;
 
-// These get widgets in the inspector. They start at zero, unless saved values say otherwise.
+// These get widgets in the inspector. They start at zero, unless a comment gives a default.
 layout(set = 0, binding = 0) uniform Look {
   vec3 tint;
-  float zoom;
-  float sea_level;
-  int extra_lines;
-  bool flat_shading;
+  float zoom;  // In stops. @range(-2, 3)
+  float sea_level;  // @range(-0.6, 0.6)
+  int extra_lines;  // @range(0, 40)
+  bool flat_shading;  // @toggle
 } look;
 
 float height_at(vec2 p) {

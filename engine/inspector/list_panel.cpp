@@ -34,8 +34,10 @@ void draw_pipeline_row(const View& view, Pipeline pipeline) {
   const PipelineStatus& status = view.runtime.status(pipeline);
   const auto [state, colour] = state_of(status);
   const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_HeaderActive, 0.6F));
   if (choice(static_cast<int>(pipeline.id), status.name, pipeline == view.memory.selected))
     view.memory.selected = pipeline;
+  ImGui::PopStyleColor();
   ImGui::SameLine();
   const std::string stage(status.shaders.empty() ? "" : to_string(status.shaders.back().reflection.stage));
   ImGui::TextDisabled("%s %s", stage.c_str(), variant_of(view.debugger.options(pipeline)).c_str());

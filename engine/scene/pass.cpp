@@ -25,13 +25,13 @@ Result<VkPipeline> create_graphics_pipeline(const gpu::Vulkan& vk, const Pipelin
   VkGraphicsPipelineCreateInfo info = request.info;
 
   const VkVertexInputBindingDescription mesh{.stride = sizeof(Vertex)};
-  const std::vector attributes = vertex_attributes(request.shaders.front().reflection);
+  const std::vector mesh_inputs = vertex_attributes(request.shaders.front().reflection);
   const VkPipelineVertexInputStateCreateInfo vertex_input{
       .sType = info.pVertexInputState->sType,
       .vertexBindingDescriptionCount = 1,
       .pVertexBindingDescriptions = &mesh,
-      .vertexAttributeDescriptionCount = gpu::count(attributes),
-      .pVertexAttributeDescriptions = attributes.data()};
+      .vertexAttributeDescriptionCount = gpu::count(mesh_inputs),
+      .pVertexAttributeDescriptions = mesh_inputs.data()};
   if (key.has_mesh) info.pVertexInputState = &vertex_input;
 
   constexpr std::array topologies{VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,

@@ -14,7 +14,7 @@ namespace kiln::instrument {
                                                        std::uint32_t set);
 
 /// One for each line.
-[[nodiscard]] std::vector<detail::NanSource> read_nans(std::span<const Site> sites,
-                                                       std::span<const std::uint32_t> words);
+[[nodiscard]] std::vector<kiln::detail::NanSource> read_nans(std::span<const Site> sites,
+                                                             std::span<const std::uint32_t> words);
 
 }  // namespace kiln::instrument

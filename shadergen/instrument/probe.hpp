@@ -31,7 +31,7 @@ static_assert(run_counts + max_invocations * max_sites <= records);
 [[nodiscard]] Result<std::vector<Site>> add_probe(spirv::Module& module, const Reflection& entry,
                                                   std::uint32_t set);
 
-[[nodiscard]] detail::ProbeTrace read_probe(std::span<const Site> sites,
-                                            std::span<const std::uint32_t> words);
+[[nodiscard]] kiln::detail::ProbeTrace read_probe(std::span<const Site> sites,
+                                                  std::span<const std::uint32_t> words);
 
 }  // namespace kiln::instrument

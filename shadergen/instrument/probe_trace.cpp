@@ -27,10 +27,10 @@ double decode_component(const Site& site, std::span<const std::uint32_t> words, 
 
 }  // namespace
 
-detail::ProbeTrace read_probe(std::span<const Site> sites, std::span<const std::uint32_t> words) {
+kiln::detail::ProbeTrace read_probe(std::span<const Site> sites, std::span<const std::uint32_t> words) {
   namespace layout = probe_layout;
-  detail::ProbeTrace trace{.invocations = words[layout::invocation_count],
-                           .truncated = words[layout::record_count] > layout::max_records};
+  kiln::detail::ProbeTrace trace{.invocations = words[layout::invocation_count],
+                                 .truncated = words[layout::record_count] > layout::max_records};
   std::uint32_t chosen = 0;
   for (std::uint32_t other = 1; other < std::min(trace.invocations, layout::max_invocations); ++other) {
     if (words[layout::depths + other] <= words[layout::depths + chosen]) chosen = other;
