@@ -33,7 +33,10 @@ std::string source_place(const std::string& file, std::uint32_t line) {
 
 std::string describe_trace(const detail::ProbeTrace& trace) {
   std::string text;
-  if (trace.invocations != 1) text = fmt::format("{} invocations ran there.\n", trace.invocations);
+  if (trace.invocations == 0) text = "The pass ran nothing there.\n";
+  if (trace.invocations > 1)
+    text = fmt::format("{} invocations ran there. This is the nearest, or else the last, of the first 8.\n",
+                       trace.invocations);
   for (const detail::ProbedValue& value : trace.values) {
     text += fmt::format("{}: {}{}", source_place(value.file, value.line), value.name,
                         value.name.empty() ? "" : " = ");

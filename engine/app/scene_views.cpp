@@ -50,6 +50,10 @@ InspectorHost SceneViews::describe(const gpu::Frame& frame) {
 
 std::optional<InspectorHost::Picture> SceneViews::show_image(const InspectorHost::Image& image,
                                                              const InspectorHost::Look& look) {
+  constexpr std::uint64_t widened_texel_bytes = 16;
+  if (widened_texel_bytes * image.size[0] * image.size[1] * image.size[2] >
+      vk_.properties.limits.maxStorageBufferRange)
+    return std::nullopt;
   if (images_.advance(frame_)) {
     images_.coming.name = image.name;
     images_.coming.frame = frame_.number;
@@ -59,8 +63,7 @@ std::optional<InspectorHost::Picture> SceneViews::show_image(const InspectorHost
   }
   const scene::ImageCopy& copy = images_.shown.copy;
   if (images_.shown.name != image.name || copy.width != image.size[0] ||
-      copy.height != image.size[1] * image.size[2] ||
-      copy.texels.size > vk_.properties.limits.maxStorageBufferRange) {
+      copy.height != image.size[1] * image.size[2]) {
     return std::nullopt;
   }
   images_.shown.frame = frame_.number;

@@ -65,6 +65,7 @@ Result<std::unique_ptr<Window>> Window::open(const std::string& title, VkExtent2
     return fail("no-device", "no Vulkan driver that can draw to a window is installed");
   }
   glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   GLFWwindow* window = glfwCreateWindow(static_cast<int>(size.width), static_cast<int>(size.height),
                                         title.c_str(), nullptr, nullptr);
   if (window == nullptr) {

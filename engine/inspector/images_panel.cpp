@@ -76,7 +76,7 @@ void draw_picture(const InspectorHost& host, const InspectorHost::Image& image, 
   canvas.AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                        ImGui::GetColorU32(ImGuiCol_FrameBg));
   const std::optional<InspectorHost::Picture> picture = host.show_image(image, state.look);
-  if (!picture) return remark("Waiting for the device.");
+  if (!picture) return remark("It is on its way, or too large for this device to show.");
   canvas.PushClipRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), true);
   canvas.AddImage(picture->texture, low, high);
   canvas.PopClipRect();

@@ -56,8 +56,9 @@ void draw_tabs(const View& view) {
   ImGui::EndTabBar();
 }
 
-/// Down the right side. A place that was remembered from a larger display is not kept.
-bool begin_main_window(bool* open) {
+/// Down the right side, where it stays when the display is resized. A place that was remembered from a larger
+/// display is not kept.
+bool begin_main_window(Memory& memory, bool* open) {
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   const float margin = ems(0.5F);
   const ImVec2 size{std::min(ems(main_window_ems), display.x - 2 * margin), display.y - 2 * margin};
@@ -65,10 +66,18 @@ bool begin_main_window(bool* open) {
   ImGui::SetNextWindowPos(place, ImGuiCond_FirstUseEver);
   ImGui::SetNextWindowSize(size, ImGuiCond_FirstUseEver);
   ImGui::SetNextWindowSizeConstraints({std::min(ems(16), size.x), std::min(ems(8), size.y)}, display);
+  const ImVec2 before = std::exchange(memory.display, display);
+  if (before.x > 0 && display.x > 0 && (before.x != display.x || before.y != display.y)) {
+    ImGui::SetNextWindowPos({memory.place.x + display.x - before.x, memory.place.y});
+    if (memory.place.y + memory.size.y > before.y - ems(2))
+      ImGui::SetNextWindowSize({memory.size.x, memory.size.y + display.y - before.y});
+  }
   const bool visible = ImGui::Begin("Kiln", open);
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
       ImGui::GetWindowPos().x + ImGui::GetWindowWidth() / 2 > display.x)
     ImGui::SetWindowPos(place);
+  memory.place = ImGui::GetWindowPos();
+  memory.size = ImGui::GetWindowSize();
   return visible;
 }
 
@@ -101,7 +110,7 @@ void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
   view.memory.documents.follow_disk(view.debugger);
   record_pass_times(view);
 
-  if (begin_main_window(open)) {
+  if (begin_main_window(view.memory, open)) {
     draw_transport(view);
     if (ImGui::Button("Code")) view.memory.code.set_open = !view.memory.code.is_open;
     tip("Show or hide the source and its disassembly");

@@ -23,10 +23,14 @@ std::pair<const char*, ImU32> state_of(const PipelineStatus& status) {
   return has(Severity::warning) ? std::pair("warning", warning_colour) : std::pair("ok", good_colour);
 }
 
+std::string last_stage(const PipelineStatus& status) {
+  return std::string(status.shaders.empty() ? "" : to_string(status.shaders.back().reflection.stage));
+}
+
 bool matches(const View& view, Pipeline pipeline) {
   const PipelineStatus& status = view.runtime.status(pipeline);
-  const std::string text =
-      status.name + ' ' + variant_of(view.debugger.options(pipeline)) + state_of(status).first;
+  const std::string text = status.name + ' ' + last_stage(status) + ' ' +
+                           variant_of(view.debugger.options(pipeline)) + state_of(status).first;
   return view.memory.search.PassFilter(text.c_str());
 }
 
@@ -39,8 +43,9 @@ void draw_pipeline_row(const View& view, Pipeline pipeline) {
     view.memory.selected = pipeline;
   ImGui::PopStyleColor();
   ImGui::SameLine();
-  const std::string stage(status.shaders.empty() ? "" : to_string(status.shaders.back().reflection.stage));
-  ImGui::TextDisabled("%s %s", stage.c_str(), variant_of(view.debugger.options(pipeline)).c_str());
+
+  ImGui::TextDisabled("%s %s", last_stage(status).c_str(),
+                      variant_of(view.debugger.options(pipeline)).c_str());
   ImGui::SameLine();
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), end - ImGui::CalcTextSize(state).x));
   ImGui::TextColored(ImColor(colour), "%s", state);

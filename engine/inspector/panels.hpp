@@ -82,6 +82,10 @@ struct PassHistory {
 };
 
 struct Memory {
+  /// As of the last frame: the display, and the main window on it.
+  ImVec2 display;
+  ImVec2 place;
+  ImVec2 size;
   Pipeline selected;
   ImGuiTextFilter search;
   Documents documents;

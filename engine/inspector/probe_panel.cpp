@@ -176,7 +176,9 @@ void draw_probe(const View& view) {
   } else if (!report.errors.empty()) {
     coloured(error_colour, to_string(report.errors));
   } else if (!report.ready && report.trace.values.empty()) {
-    remark("Waiting for the pipeline to be instrumented and to draw.");
+    remark(
+        "Waiting for the instrumented pipeline to draw. A pass that does not run in this frame cannot be "
+        "probed.");
   } else if (is_watching(Watch::Kind::nans)) {
     draw_nans(view, report.nans);
   } else {

@@ -52,7 +52,8 @@ class FolderEvents::Loop {
 
   Result<void> watch(const std::vector<std::string>& folders) {
     std::unique_lock lock(mutex_);
-    if (std::ranges::all_of(folders, [&](const std::string& folder) { return watches_.contains(folder); }))
+    if (!folders.empty() &&
+        std::ranges::all_of(folders, [&](const std::string& folder) { return watches_.contains(folder); }))
       return {};
     auto answer = requests_.emplace_back(Request{folders}).answer.get_future();
     uv_async_send(&bell_);
@@ -142,6 +143,8 @@ Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener listener) {
 
 FolderEvents::FolderEvents(std::unique_ptr<Loop> loop) : loop_(std::move(loop)) {}
 FolderEvents::~FolderEvents() = default;
+
+void FolderEvents::catch_up() { (void)loop_->watch({}); }
 
 Result<void> FolderEvents::watch(const std::vector<std::string>& folders) { return loop_->watch(folders); }
 

@@ -23,6 +23,9 @@ class FolderEvents {
   /// path may then name another. It must not be called by the listener.
   [[nodiscard]] Result<void> watch(const std::vector<std::string>& folders);
 
+  /// Waits for a turn of the loop, which tells the listener of earlier events first.
+  void catch_up();
+
  private:
   class Loop;
   explicit FolderEvents(std::unique_ptr<Loop> loop);

@@ -39,6 +39,8 @@ Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener /*listener*/)
   return left_out("watch files");
 }
 
+void FolderEvents::catch_up() {}
+
 Result<void> FolderEvents::watch(const std::vector<std::string>& /*folders*/) {
   return left_out("watch files");
 }

@@ -42,6 +42,9 @@ Watcher::Watcher(Listener listener, bool watch_disk) : listener_(std::move(liste
 Result<void> Watcher::watch(Dependant dependant, const fs::path& file, Trail& trail) {
   std::vector<fs::path> entries;
   walk(file, entries);
+  // Otherwise a file that was written just before it was first read would be read twice.
+  if (events_ && *events_ && !entries.empty() && !is_watched_by(dependant, entries.back().string()))
+    (*events_)->catch_up();
   std::vector<std::string> folders;
   {
     const std::lock_guard lock(mutex_);
@@ -53,7 +56,13 @@ Result<void> Watcher::watch(Dependant dependant, const fs::path& file, Trail& tr
     }
   }
   if (!events_) return tl::unexpected(events_.error());
-  return *events_ ? (*events_)->watch(folders) : Result<void>();
+  return *events_ && !folders.empty() ? (*events_)->watch(folders) : Result<void>();
+}
+
+bool Watcher::is_watched_by(Dependant dependant, const std::string& entry) {
+  const std::lock_guard lock(mutex_);
+  const auto trail = trails_.find(dependant);
+  return trail != trails_.end() && trail->second.contains(entry);
 }
 
 void Watcher::keep_only(Dependant dependant, const Trail& trail) {

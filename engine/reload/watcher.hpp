@@ -43,6 +43,7 @@ class Watcher {
 
  private:
   void entry_changed(const std::string& entry);
+  bool is_watched_by(Dependant dependant, const std::string& entry);
 
   Listener listener_;
   std::mutex mutex_;

@@ -338,9 +338,21 @@ class Run {
   Size groups_{};
 };
 
+/// Changes with the pass's shaders and with its tweaked parameters.
+std::uint64_t revision_with_tweaks(const Pass& pass) {
+  std::uint64_t hash = pass.revision;
+  if (pass.spec->schedule != Schedule::on_reload) return hash;
+  for (const auto& [name, value] : pass.pipeline->tweaks().values()) {
+    hash = hash * 31 + std::hash<std::string>()(name);
+    for (const double component : value) hash = hash * 31 + std::hash<double>()(component);
+  }
+  return hash;
+}
+
 bool is_due(const Pass& pass, Resources& resources) {
   if (pass.spec->schedule == Schedule::always || pass.last_run < 0) return true;
-  if (pass.spec->schedule == Schedule::on_reload && pass.revision != pass.last_run_revision) return true;
+  if (pass.spec->schedule == Schedule::on_reload && revision_with_tweaks(pass) != pass.last_run_revision)
+    return true;
   return std::ranges::any_of(
              pass.plan->written_images,
              [&](const std::string& name) { return resources.image(name).born() > pass.last_run; }) ||
@@ -356,7 +368,7 @@ Result<void> record_pass(const FrameContext& frame, Pass& pass) {
   for (std::uint32_t iteration = 0; iteration < pass.spec->repeat; ++iteration)
     KILN_CHECK(Run(frame, pass, iteration).record());
   pass.last_run = frame.recording.frame;
-  pass.last_run_revision = pass.revision;
+  pass.last_run_revision = revision_with_tweaks(pass);
   return {};
 }
 

@@ -53,4 +53,7 @@ int main(int argc, char** argv) {
     renderer.end_frame();
   }
   vkDeviceWaitIdle(renderer.device);
+  // What was typed in the Code window. A larger program would ask first.
+  if (const kiln::Result<void> saved = kiln::save_sources(shaders); !saved)
+    std::fputs(to_string(saved.error()).c_str(), stderr);
 }

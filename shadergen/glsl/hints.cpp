@@ -91,28 +91,51 @@ std::vector<std::string> declared_names(std::string_view code) {
   return names;
 }
 
+/// Returns what is wrong with it, if anything.
+std::string add_hint(const ParameterHint& hint, std::vector<ParameterHint>& hints) {
+  const auto earlier = std::ranges::find(hints, hint.name, &ParameterHint::name);
+  if (earlier == hints.end()) {
+    hints.push_back(hint);
+  } else if (*earlier != hint) {
+    return "an earlier comment describes '" + hint.name +
+           "' already, and counts for every member of that name, whatever #if it is under";
+  }
+  return "";
+}
+
 }  // namespace
 
 void read_hints(std::string_view text, const std::string& file, std::vector<ParameterHint>& hints,
                 Diagnostics& warnings) {
   if (text.find('@') == std::string_view::npos) return;
   std::string_view above;
+  bool in_struct = false;
   for (std::uint32_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     const std::string_view code = without_blanks(line.substr(0, line.find("//")));
     const std::string_view trailing = line.substr(std::min(line.find("//"), line.size()));
     const std::string_view before = std::exchange(above, code.empty() ? trailing : "");
+    const bool is_in_struct = in_struct || code.starts_with("struct ");
+    in_struct = is_in_struct && code.find('}') == std::string_view::npos;
     const bool is_trailing = trailing.find('@') != std::string_view::npos;
     if (code.empty() || (!is_trailing && before.find('@') == std::string_view::npos)) continue;
 
     Comment comment = read_comment(is_trailing ? trailing : before);
     if (!comment.has_tag) continue;
     const std::vector<std::string> names = declared_names(code);
+    if (is_in_struct || (!comment.hint.default_value.empty() && code.find('[') != std::string_view::npos)) {
+      comment.fault = "tags go on a block's own members, and @default only on a scalar, a vector or a matrix";
+    } else {
+      for (const std::string& name : names) {
+        comment.hint.name = name;
+        if (std::string fault = add_hint(comment.hint, hints); !fault.empty())
+          comment.fault = std::move(fault);
+      }
+    }
     if (!comment.fault.empty() && !names.empty())
       warnings.push_back(
           {Severity::warning, "parameter-hint", comment.fault, file, is_trailing ? number : number - 1});
-    for (const std::string& name : names) hints.emplace_back(comment.hint).name = name;
   }
 }
 

@@ -143,21 +143,38 @@ class NanWatcher : Tracer {
     }
   }
 
-  void report_parts(const Rewriter::Place& place, Id value, Id type) {
+  /// Of a struct or an array, and otherwise 0.
+  [[nodiscard]] Word part_count(Id type) const {
+    constexpr std::uint64_t most_elements = 256;
     const Instruction definition = index.definition(type);
+    if (definition.op() == Op::TypeStruct) return definition.size() - 2;
+    return definition.op() == Op::TypeArray
+               ? word(std::min(index.constant_value(definition[3]).value_or(1), most_elements))
+               : 0;
+  }
+
+  void report_parts(const Rewriter::Place& place, Id value, Id type) {
     if (is_float(type)) call(place, report_, has_nan(place, value, type));
-    for (Word member = 0; definition.op() == Op::TypeStruct && member + 2 < definition.size(); ++member) {
-      const Id member_type = index.part_type(type, member);
-      report_parts(place, place.value(Op::CompositeExtract, member_type, value, member), member_type);
+    for (Word part = 0; part < part_count(type); ++part) {
+      const Id part_type = index.part_type(type, part);
+      report_parts(place, place.value(Op::CompositeExtract, part_type, value, part), part_type);
     }
   }
 
   void watch_outputs(const Rewriter::Place& place) {
     for (const Instruction global : index.module()[Section::globals]) {
       if (global.op() != Op::Variable || global.as<StorageClass>(3) != StorageClass::Output) continue;
-      const Id type = index.pointee_of(global[2]);
+      const Id whole = index.pointee_of(global[2]);
+      const Id type = index.without_arrays(whole);
       if (!is_float(type) || !index.has_decoration(global[2], Decoration::Location)) continue;
-      place.emit(Op::Store, global[2], painted(place, place.value(Op::Load, type, global[2]), type));
+      const auto paint = [&](Id output) {
+        place.emit(Op::Store, output, painted(place, place.value(Op::Load, type, output), type));
+      };
+      if (whole == type) paint(global[2]);
+      for (Word element = 0; element < part_count(whole); ++element) {
+        const Id pointer = rewriter.pointer_type(StorageClass::Output, type);
+        paint(place.value(Op::AccessChain, pointer, global[2], rewriter.uint_constant(element)));
+      }
     }
   }
 

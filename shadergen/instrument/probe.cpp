@@ -76,15 +76,22 @@ class Prober : Tracer {
   Result<std::vector<Site>> run() {
     const Function* entry = entry_function();
     if (entry == nullptr) return fail("probe-off", "the module has no such fragment or compute entry point");
+    for (const Instruction instruction : index.module()[Section::functions])
+      has_lines_ |= instruction.op() == Op::Line;
     const Id start = declare_start();
     record_ = declare_record();
+    discard_ = declare_discard();
     call(rewriter.start_of(*entry), start);
     for (const Function* function : index.call_tree(entry->id)) {
+      // A Shadertoy shader's main is Kiln's, but for the initializers of the user's globals.
+      const bool is_wrapper = function == entry && names_.has("kiln_colour");
       for (const Instruction instruction : function->code) {
-        if (function == entry && calls_main_image(instruction)) break;
-        visit(instruction);
+        if (is_wrapper && !stores_users_global(instruction)) {
+          follow_lines(instruction);
+        } else {
+          visit(*function, instruction);
+        }
       }
-      unshown_ = {};
     }
     if (sites_.size() > probe_layout::max_sites) {
       return fail("probe-off", fmt::format("the shader computes {} values, and a probe can follow {}",
@@ -95,10 +102,16 @@ class Prober : Tracer {
   }
 
  private:
-  /// What follows that is Kiln's wrapper, and not the user's code.
-  [[nodiscard]] bool calls_main_image(Instruction instruction) const {
-    return instruction.op() == Op::FunctionCall && names_.of(instruction[3]).starts_with("mainImage(") &&
-           names_.has("kiln_colour");
+  [[nodiscard]] bool stores_users_global(Instruction instruction) const {
+    return instruction.op() == Op::Store && storage_of(instruction[1]) == StorageClass::Private &&
+           !names_.of(instruction[1]).starts_with("kiln_");
+  }
+
+  /// glslang passes each argument through a variable of this name.
+  [[nodiscard]] bool is_argument(const Function& function, Id variable) const {
+    return names_.of(variable) == "param" && std::ranges::any_of(function.calls, [&](Instruction call) {
+             return std::ranges::count(call.words(4), variable) != 0;
+           });
   }
 
   Id atomic_increment(FunctionWriter& f, Id at) {
@@ -165,18 +178,36 @@ class Prober : Tracer {
     return f.finish();
   }
 
-  void visit(Instruction instruction) {
+  /// A discarded fragment is not what the pixel shows, so it goes behind all others.
+  Id declare_discard() {
+    FunctionWriter f(rewriter, {});
+    const Id counters = f.value(Op::Load, word_type, counters_);
+    f.when(f.value(Op::INotEqual, bool_type, counters, f.constant(0)), [&] {
+      const Id number = f.value(Op::UDiv, word_type, counters, f.constant(probe_layout::max_sites));
+      f.store(trace.pointer(f, plus(f, number, probe_layout::depths)), f.constant(~Word{0}));
+    });
+    return f.finish();
+  }
+
+  void visit(const Function& function, Instruction instruction) {
     switch (instruction.op()) {
       case Op::Line:
       case Op::NoLine:
       case Op::Label:
       case Op::FunctionEnd:
-        if (unshown_) show(rewriter.after(unshown_), result_of(unshown_), names_.of(result_of(unshown_)));
+        // A graph's nodes name their results, and the rest is their inner workings.
+        if (unshown_ && !site_here().file.ends_with(".graph.json"))
+          show(rewriter.after(unshown_), result_of(unshown_), "");
+        unshown_ = {};
+        break;
+      case Op::Kill:
+      case Op::TerminateInvocation:
+      case Op::DemoteToHelperInvocation:
+        call(rewriter.before(instruction), discard_);
         break;
       case Op::Store:
-        // glslang passes each argument through a variable of this name.
-        if (const std::string name = names_.path(instruction[1]); name != "param")
-          show(rewriter.before(instruction), instruction[2], name);
+        if (!is_argument(function, instruction[1]))
+          show(rewriter.before(instruction), instruction[2], names_.path(instruction[1]));
         break;
       case Op::ReturnValue:
         show(rewriter.before(instruction), instruction[1], "return");
@@ -190,7 +221,10 @@ class Prober : Tracer {
              names_.path(index.definition(instruction[1])[3]) + "[]");
         break;
       default:
-        if (is_news(instruction)) unshown_ = instruction;
+        if (!is_news(instruction)) break;
+        unshown_ = instruction;
+        if (const std::string name = names_.of(result_of(instruction)); !name.empty())
+          show(rewriter.after(instruction), result_of(instruction), name);
     }
     follow_lines(instruction);
   }
@@ -206,6 +240,7 @@ class Prober : Tracer {
 
   void show(const Rewriter::Place& place, Id value, const std::string& name) {
     unshown_ = {};
+    if (has_lines_ && site_here().line == 0) return;
     std::size_t parts_left = max_parts_shown;
     show_parts(place, value, index.type_of(value), name, parts_left);
   }
@@ -271,6 +306,8 @@ class Prober : Tracer {
   /// Where this invocation's run counts start. It stays 0 in those that are not probed.
   const Id counters_ = declare_private_word(rewriter);
   Id record_ = 0;
+  Id discard_ = 0;
+  bool has_lines_ = false;
   /// The latest value of the line, if nothing since has been shown.
   Instruction unshown_;
   std::vector<Site> sites_;

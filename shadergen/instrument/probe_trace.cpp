@@ -11,17 +11,18 @@ namespace kiln {
 namespace instrument {
 namespace {
 
-double decode_component(const Site& site, std::span<const std::uint32_t> words, std::uint32_t component) {
+long double decode_component(const Site& site, std::span<const std::uint32_t> words,
+                             std::uint32_t component) {
   const std::uint64_t wide = words[0] | std::uint64_t{words[1]} << 32;
   const std::uint32_t bits = words[component];
   switch (site.base) {
     case BaseType::floating:
       return site.is_wide ? std::bit_cast<double>(wide) : std::bit_cast<float>(bits);
     case BaseType::signed_integer:
-      return static_cast<double>(site.is_wide ? static_cast<std::int64_t>(wide)
-                                              : static_cast<std::int32_t>(bits));
+      return static_cast<long double>(site.is_wide ? static_cast<std::int64_t>(wide)
+                                                   : static_cast<std::int32_t>(bits));
     default:
-      return static_cast<double>(site.is_wide ? wide : bits);
+      return static_cast<long double>(site.is_wide ? wide : bits);
   }
 }
 
@@ -46,7 +47,7 @@ kiln::detail::ProbeTrace read_probe(std::span<const Site> sites, std::span<const
     const Site& site = sites[site_number];
     const auto [position, is_new] = positions.try_emplace(site_number, trace.values.size());
     if (is_new) trace.values.push_back({site.file, site.line, site.name, site.base, {}, words[record[0]]});
-    std::vector<double>& run = trace.values[position->second].runs.emplace_back();
+    std::vector<long double>& run = trace.values[position->second].runs.emplace_back();
     for (std::uint32_t component = 0; component < site.components; ++component)
       run.push_back(decode_component(site, record.subspan(1), component));
   }
@@ -57,13 +58,16 @@ kiln::detail::ProbeTrace read_probe(std::span<const Site> sites, std::span<const
 
 std::string detail::format_run(const ProbedValue& value, std::size_t run) {
   std::string text;
-  for (const double component : value.runs[run]) {
+  for (const long double component : value.runs[run]) {
     if (!text.empty()) text += ", ";
     if (value.base == BaseType::boolean) {
       text += component != 0 ? "true" : "false";
+    } else if (value.base != BaseType::floating) {
+      text += fmt::format("{:.0f}", component);
+    } else if (const auto narrow = static_cast<float>(component); narrow == component) {
+      text += fmt::format("{}", narrow);
     } else {
-      text += value.base == BaseType::floating ? fmt::format("{:.6g}", component)
-                                               : fmt::format("{:.0f}", component);
+      text += fmt::format("{}", static_cast<double>(component));
     }
   }
   return value.runs[run].size() > 1 ? '(' + text + ')' : text;

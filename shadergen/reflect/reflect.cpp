@@ -176,6 +176,20 @@ void sort_interface(std::vector<InterfaceVariable>& variables) {
   });
 }
 
+/// No validator sees specialized values, and a driver given a negative length crashes.
+Result<void> check_array_lengths(const Index& index, const Constants& constants) {
+  constexpr std::int64_t longest = 1 << 28;
+  for (const Instruction type : index.module()[Section::globals]) {
+    if (type.op() != Op::TypeArray || index.definition(type[3]).op() == Op::Constant) continue;
+    const std::optional<Scalar> length = constants.scalar(type[3]);
+    if (!length || (length->as_signed() >= 1 && length->as_signed() <= longest)) continue;
+    return fail("bad-specialization", "with these constants, " + index.describe(type[3]) +
+                                          " gives an array " + std::to_string(length->as_signed()) +
+                                          " elements");
+  }
+  return {};
+}
+
 Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOptions& options) {
   Result<EntryPoint> entry = choose_entry_point(module, options);
   if (!entry) return errors_of(entry);
@@ -202,6 +216,9 @@ Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOpti
   reflection.warnings = std::move(declarations->warnings);
   Result<void> described = describe_resources(index, std::move(*declarations), reflection);
   if (!described) return errors_of(described);
+  if (!options.specialization.empty()) {
+    if (Result<void> lengths = check_array_lengths(index, constants); !lengths) return errors_of(lengths);
+  }
   merge_aliases(reflection.bindings, reflection.warnings);
   sort_interface(reflection.inputs);
   sort_interface(reflection.outputs);

@@ -208,6 +208,8 @@ class Runtime {
   /// `begin_frame` or `wait`.
   Pipeline shaders(std::vector<ShaderSource> stages, std::function<void(std::span<const Shader>)> on_load,
                    PipelineOptions options = {});
+  /// A worker may still be building it. Call `wait` before destroying its render pass, its set layouts or
+  /// what its callbacks use.
   void remove(Pipeline pipeline);
 
   /// Swaps finished reloads in, and frees what no frame needs any more. Call it outside a render pass, before

@@ -108,6 +108,13 @@ TEST(Descriptions, NameWhatAReloadChangedAndLinkRowsToLines) {
   EXPECT_EQ(listing.rows.back().text, "OpFunctionEnd");
 }
 
+TEST(Hints, ThatCannotCountAreWarnedOf) {
+  for (const char* members :
+       {"#if 0\nfloat gain; // @default(1)\n#endif\nfloat gain; // @default(2)",
+        "float gain;\nfloat w[2]; // @default(1, 2)", "float gain; };\nstruct S {\nfloat x; // @range(0, 1)"})
+    EXPECT_EQ(with_block(members).warnings.at(0).code, "parameter-hint") << members;
+}
+
 TEST(Hints, ComeFromCommentsOnOrAboveADeclaration) {
   const Shader shader = with_block(
       "float gain;  // How loud, as me@home likes it. @range(-1, 2.5f) @default(.5)\r\n"

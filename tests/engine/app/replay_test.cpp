@@ -20,6 +20,19 @@ void open_counters(Viewer& viewer) {
       "[[passes]]\nfragment = 'add.frag'\ntargets = 'sum'\n[[passes]]\nfragment = 'show.frag'\n");
 }
 
+TEST(Replay, APassThatRunsOnReloadFollowsATweakWhilePaused) {
+  Viewer viewer;
+  viewer.dir.write("a.frag",
+                   fragment("layout(push_constant) uniform P { float g; };", "vec4(0, g, 1 - g, 1)"));
+  viewer.open_scene("[[passes]]\nfragment = 'a.frag'\nrun = 'on-reload'\n");
+  viewer.draw();
+  viewer.input.replay = scene::Replay::prepare;
+  EXPECT_EQ(viewer.next_pixel(), blue);
+  viewer.input.replay = scene::Replay::exactly;
+  viewer.tweaks().set("g", {1});
+  for (int frame = 0; frame < 2; ++frame) EXPECT_EQ(viewer.next_pixel(), green);
+}
+
 TEST(Replay, APausedSceneStandsStillShowsEditsAndStepsByOne) {
   Viewer viewer;
   open_counters(viewer);

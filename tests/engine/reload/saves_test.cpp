@@ -160,12 +160,11 @@ TEST(Saves, ReadingOrChangingOtherFilesTriggersNothing) {
 TEST(Saves, AHeaderSwapsAllItsDependantsInOneFrameAndNoOthers) {
   Host host;
   host.dir.write("shared.glsl", "#define VALUE 1.0\n");
+  for (int number = 0; number < 12; ++number)
+    host.dir.write(std::to_string(number) + ".frag", red_shader("VALUE", "#include \"shared.glsl\""));
   const Pipeline unrelated = host.load("unrelated.frag", red_shader("1.0"));
   std::vector<Pipeline> dependants;
-  while (dependants.size() < 12) {
-    dependants.push_back(host.load(std::to_string(dependants.size()) + ".frag",
-                                   red_shader("VALUE", "#include \"shared.glsl\"")));
-  }
+  while (dependants.size() < 12) dependants.push_back(host.load(std::to_string(dependants.size()) + ".frag"));
   must(write_file(host.dir / "shared.glsl", "#define VALUE (gl_FragCoord.x * 4.0)\n"));
   ASSERT_TRUE(host.until(unrelated, [&] {
     return std::ranges::any_of(dependants, [&](Pipeline one) { return host.status(one).revision != 1; });

@@ -4,12 +4,13 @@
 #include <kiln/detail/debugger.hpp>
 
 #include "tests/engine/reload/host.hpp"
+#include "tests/support/device.hpp"
 
 namespace kiln::test {
 namespace {
 
 using detail::Watch;
-using Runs = std::vector<std::vector<double>>;
+using Runs = std::vector<std::vector<long double>>;
 
 detail::WatchReport watched(Host& host, const Watch& watch) {
   const detail::Debugger debugger(host.runtime);
@@ -31,7 +32,7 @@ void expect_runs(const detail::ProbedValue& value, const Runs& expected) {
   for (std::size_t run = 0; run < expected.size(); ++run) {
     ASSERT_EQ(value.runs[run].size(), expected[run].size());
     for (std::size_t at = 0; at < expected[run].size(); ++at)
-      EXPECT_NEAR(value.runs[run][at], expected[run][at], 1e-5 * std::abs(expected[run][at]))
+      EXPECT_LE(std::abs(value.runs[run][at] - expected[run][at]), 1e-5 * std::abs(expected[run][at]))
           << value.name << " in run " << run;
   }
 }
@@ -119,6 +120,44 @@ TEST(Probe, ShowsWideAndCompoundValuesAndFollowsEdits) {
   EXPECT_TRUE(host.until(pipeline, [&] {
     return value_at(detail::Debugger(host.runtime).report().trace, 3, "d").runs == Runs{{0.25}};
   }));
+}
+
+TEST(Probe, PrefersAFragmentThatIsKeptAndShowsEveryDigit) {
+  Host host;
+  host.before_draw = [&](VkCommandBuffer cmd) { device().vk().CmdDraw(cmd, 3, 1, 0, 1); };
+  host.dir.write(
+      "a.vert",
+      "#version 450\nlayout(location = 0) flat out int layer;\nvoid main() { layer = gl_InstanceIndex; "
+      "gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); }");
+  host.dir.write("a.frag", red_shader("f()",
+                                      "layout(location = 0) flat in int layer; float f() { if (layer == 0) "
+                                      "discard; float param = 1000002.5 + layer; return param; }"));
+  const Pipeline pipeline = host.runtime.graphics(
+      {.stages = {host.dir / "a.vert", host.dir / "a.frag"}, .colour_formats = {Host::format}});
+  const detail::ProbeTrace trace = watched(host, {pipeline}).trace;
+  EXPECT_EQ(trace.invocations, 2);
+  EXPECT_EQ(format_run(value_at(trace, 3, "param"), 0), "1000003.5");
+}
+
+TEST(NanWatch, SeesAnArrayOfOutputs) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag",
+                                      "#version 450\nlayout(location = 0) out vec4 o[1];\nvoid main() { o[0] "
+                                      "= vec4(sqrt(-gl_FragCoord.x)); }");
+  EXPECT_EQ(watched(host, {pipeline, Watch::Kind::nans}).nans.at(0).line, 3);
+  EXPECT_EQ(host.red(pipeline), 1);
+}
+
+TEST(Reconfiguring, RefusesAConstantThatLeavesAnArrayNoElements) {
+  Host host;
+  const Pipeline pipeline = host.load(
+      "a.frag",
+      red_shader(
+          "f()",
+          "layout(constant_id = 1) const int n = 2; float f() { float a[n]; a[0] = 0.5; return a[0]; }"));
+  detail::Debugger(host.runtime).reconfigure(pipeline, {}, {{1, 0xFFFFFFFF}});
+  EXPECT_EQ(host.complaint(pipeline).code, "bad-specialization");
+  EXPECT_EQ(host.red(pipeline), 0.5F);
 }
 
 TEST(Probe, SaysWhyItIsOff) {

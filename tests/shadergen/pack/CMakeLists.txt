@@ -9,6 +9,7 @@ if(KILN_SANITIZE MATCHES "fuzzer-no-link")
   target_link_libraries(kiln-fuzz-pack PRIVATE kiln_test_pack)
   target_link_options(kiln-fuzz-pack PRIVATE -fsanitize=fuzzer)
 else()
-  # Compiled but not called, so that it is linted and cannot rot.
-  target_sources(kiln_test_pack PRIVATE fuzzer.cpp)
+  # Compiled but not linked, so that it is linted and cannot rot.
+  add_library(kiln_fuzz_pack_objects OBJECT fuzzer.cpp)
+  target_link_libraries(kiln_fuzz_pack_objects PRIVATE kiln_test_pack)
 endif()

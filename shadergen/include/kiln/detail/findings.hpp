@@ -22,7 +22,8 @@ struct ProbedValue {
   std::string name;
   BaseType base = BaseType::floating;
   /// The components, for each time that it ran, up to `max_probed_runs`.
-  std::vector<std::vector<double>> runs;
+  /// A double could not hold every 64-bit integer.
+  std::vector<std::vector<long double>> runs;
   std::uint32_t run_count = 0;
 };
 
