@@ -126,7 +126,12 @@ class Trial {
   void adjust(scene::Description& scene, const Setting& setting) const {
     for (scene::PassSpec& pass : scene.passes) {
       std::erase_if(pass.defines, [&](const Define& define) {
-        return scene::find_named(setting.variant, define.name) != nullptr;
+        const auto may_lack_it = [&](const scene::ShaderSpec& shader) {
+          const VariantAxis* axis = scene::find_named(shader.build.axes, define.name);
+          return axis != nullptr && !axis->default_value;
+        };
+        return scene::find_named(setting.variant, define.name) != nullptr ||
+               (test_.sweeps_variants && std::ranges::any_of(pass.shaders, may_lack_it));
       });
       if (test_.shader) pass.shaders.back().build.compiler = setting.compile.compiler;
       if (test_.threads) pass.threads = test_.threads;
@@ -182,8 +187,9 @@ class Trial {
     if (test_.reference.empty() && !is_sweep_ && !options_.keep_pictures) return {};
     KILN_TRY(Picture actual, take.offscreen().read());
     if (!expected_ && !test_.reference.empty()) {
-      const Result<void> loaded =
-          options_.update && test_.writes_reference ? update_reference(actual) : load_reference();
+      std::error_code absent;
+      const bool writes = test_.writes_reference || !std::filesystem::exists(test_.reference, absent);
+      const Result<void> loaded = options_.update && writes ? update_reference(actual) : load_reference();
       if (!loaded) append(found_, loaded.error());
     }
     if (expected_) {

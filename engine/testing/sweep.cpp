@@ -7,6 +7,7 @@
 #include "engine/scene/description/saved_values.hpp"
 #include "engine/scene/scene.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/graph/front_end.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -41,11 +42,24 @@ bool is_allowed(const Definition& test, const scene::ShaderBuild& build, const V
   });
 }
 
+/// A graph that cannot be read has none, and says why when it is compiled.
+void add_graph_switches(const Definition& test, scene::ShaderSpec& shader) {
+  if (!graph::is_graph_file(shader.file)) return;
+  Compilation record;
+  const auto switches = graph::switches_of(shader.file, {.include_dirs = test.include_dirs}, record);
+  for (const graph::Switch& toggle : switches.value_or(std::vector<graph::Switch>())) {
+    if (scene::find_named(shader.build.axes, toggle.name) == nullptr)
+      shader.build.axes.push_back({toggle.name, {"0", "1"}, toggle.on ? "1" : "0"});
+  }
+  std::ranges::sort(shader.build.axes, {}, &VariantAxis::name);
+}
+
 /// Each shader's variants in turn. The other shaders' axes keep their defaults meanwhile.
 Result<std::vector<Variant>> declared_variants(const Definition& test) {
-  KILN_TRY(const std::vector<scene::ShaderSpec> shaders, shaders_under_test(test));
+  KILN_TRY(std::vector<scene::ShaderSpec> shaders, shaders_under_test(test));
   std::vector<Variant> variants;
-  for (const scene::ShaderSpec& shader : shaders) {
+  for (scene::ShaderSpec& shader : shaders) {
+    add_graph_switches(test, shader);
     if (shader.build.axes.empty()) continue;
     for (Variant& variant : scene::variants_of(shader.build)) {
       if (!is_allowed(test, shader.build, variant) || std::ranges::count(variants, variant) != 0) continue;

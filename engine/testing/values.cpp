@@ -217,7 +217,17 @@ Diagnostics check_finite(const Definition& test, app::Take& take) {
     add_failure(failures, test, 0, take.offscreen().read(entry.second).and_then(check));
   }
   for (auto& entry : resources.images()) {
-    if (entry.second.written() < 0 || !entry.second.shape().format->name.ends_with('f')) continue;
+    if (entry.second.written() < 0) continue;
+    if (const scene::Format& format = *entry.second.shape().format; !format.name.ends_with('f')) {
+      if (format.texel() == BaseType::floating && !format.is_depth()) {
+        failures.push_back(
+            {Severity::warning, "test-finite",
+             fmt::format("'{}' is {}, which hides NaNs, so it was not checked: give it a float format",
+                         users_name(entry.first), format.name),
+             test.file.string(), test.line});
+      }
+      continue;
+    }
     const auto check = [&](const scene::ImageCopy& copy) {
       return check_image_is_finite(users_name(entry.first), copy);
     };

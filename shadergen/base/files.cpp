@@ -44,6 +44,9 @@ Result<void> replace(const fs::path& path, const fs::path& destination, const Pr
       destination.parent_path() / fmt::format(".kiln-{:08x}{:08x}", random(), random());
   Result<void> result = write_in_place(path, temporary, produce);
   std::error_code error;
+  if (const fs::file_status old = fs::status(destination, error); result && fs::exists(old))
+    fs::permissions(temporary, old.permissions(), error);
+  error.clear();
   if (result) fs::rename(temporary, destination, error);
   if (error) result = written(path, error);
   if (!result) fs::remove(temporary, error);

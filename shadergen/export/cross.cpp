@@ -56,7 +56,13 @@ std::string to_essl(const Shader& shader, std::uint32_t least_version) {
 
 std::string to_essl(const Shader& shader) {
   try {
-    return to_essl(shader, 300);
+    std::string text = to_essl(shader, 300);
+    // SPIRV-Cross writes these without asking for the version that has them.
+    constexpr std::array later{"bitCount(", "findMSB(", "findLSB(",   "bitfield",    "norm4x8(",
+                               "ldexp(",    "frexp(",   "uaddCarry(", "usubBorrow(", "mulExtended("};
+    const bool needs_later =
+        std::ranges::any_of(later, [&](const char* call) { return text.find(call) != std::string::npos; });
+    return needs_later && text.starts_with("#version 300") ? to_essl(shader, 310) : text;
   } catch (const spirv_cross::CompilerError&) {
     // Only SPIRV-Cross knows every function that needs a later version.
     return to_essl(shader, 320);

@@ -11,6 +11,7 @@ namespace kiln {
 namespace {
 
 constexpr std::string_view reserved_words =
+    " M_E M_LN2 M_LN10 M_LOG2E M_LOG10E M_PI M_PI_2 M_PI_4 M_1_PI M_2_PI M_SQRT2 M_SQRT1_2"
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t"
     " class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue"
     " contract_assert decltype default delete do double dynamic_cast else enum explicit export extern false"

@@ -39,6 +39,9 @@ class FormulaParser {
     if (!rest().empty()) expected("an operator");
     if (definition_.outputs.empty())
       reject("graph-formula", "the formula has no result: end it with a value");
+    // A link that names no port takes the first.
+    std::ranges::stable_partition(definition_.outputs,
+                                  [](const OutputPort& port) { return port.name == "out"; });
   }
 
  private:

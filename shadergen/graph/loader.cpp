@@ -105,6 +105,8 @@ class Loader {
       unit.value_count +=
           step.definition != nullptr ? std::max<std::size_t>(step.definition->outputs.size(), 1) : 1;
     }
+    // A link that names no port takes the first, wherever its node stands in the file.
+    std::ranges::stable_partition(unit.outputs, [&](std::uint32_t i) { return nodes[i].id == "out"; });
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
       if (unit.steps[i].definition != nullptr) connect(unit, ids, nodes[i], unit.steps[i]);
     }

@@ -122,6 +122,17 @@ class Bake(KilnCase):
         self.bake("t", "t/toy.glsl")
         self.assertEqual(list(self.listing()), ["A.VERT", "foreign.spv", "toy.glsl"])
 
+    def test_tests_and_loose_variants_in_a_folder_change_nothing(self):
+        self.write("s/sub/kiln.toml", "version = 1\n")
+        for _ in range(2):
+            self.kiln("bake", "s/sub", "--loose", "s/sub", "-DA={0,1}")
+        self.bake("s/sub")
+        self.assertEqual(list(self.listing()), ["plain.vert"])
+
+        (self.dir / "out.kpack").chmod(0o600)
+        self.bake("s/sub", "-O")
+        self.assertEqual((self.dir / "out.kpack").stat().st_mode & 0o777, 0o600)
+
     def test_a_graphs_switches_are_axes(self):
         graph = Path(__file__).parents[2] / "assets/graphs/tape/tape.graph.json"
         self.bake(graph)

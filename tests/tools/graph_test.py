@@ -60,6 +60,17 @@ class Graphs(KilnCase):
         self.kiln("compile", "A.Graph.JSON", "-O", "--target-env=vulkan1.0", "-o", "a.spv")
         self.kiln("check", "a.spv", "--target-env=vulkan1.0")
 
+    def test_a_link_with_no_port_takes_out(self):
+        formula = {"id": "ring", "type": "expression", "formula": "outer = 0.7; inner = 0.5; outer - inner"}
+        self.write("a.graph.json", graph("fragment", formula))
+        self.assertEqual(self.render("a.graph.json").getpixel((0, 0)), (51, 51, 51))
+
+    def test_a_sweep_reaches_each_switch(self):
+        self.write("a.graph.json", graph("fragment", {"id": "LIT", "type": "static_switch", "inputs": {"on": 1}}))
+        self.write("kiln.toml", 'version = 1\n[[tests]]\nname = "a"\nshader = "a.graph.json"\nsweep = "variants"\n')
+        done = self.kiln("test", ".", code=1)
+        self.assertIn("LIT=1", done.stdout + done.stderr)
+
     def test_an_error_names_the_node_and_its_line(self):
         self.write("a.graph.json", graph("fragment", {"id": "wave", "type": "sine"}))
         for command in ("compile", "render"):

@@ -21,7 +21,12 @@ bool looks_like_shader(const fs::path& file) {
   if (glsl::stage_of_file(file.filename().native())) return true;
   const std::string extension = lower_case_extension(file);
   // What was compiled from a source beside it would only repeat that.
-  if (std::error_code absent; extension == ".spv") return !exists(fs::path(file).replace_extension(), absent);
+  if (std::error_code absent; extension == ".spv") {
+    std::string source = file.stem().string();
+    if (const std::size_t variant = source.find('='); variant != std::string::npos)
+      source.erase(std::min(source.rfind('.', variant), source.size()));
+    return !exists(file.parent_path() / source, absent);
+  }
   if (extension != ".json" && extension != ".glsl") return false;
   if (graph::is_graph_file(file)) return true;
   const Result<std::string> text = read_file(file);
@@ -131,7 +136,12 @@ class Gatherer {
 
   void add_folder(const fs::path& folder) {
     std::error_code error;
-    if (exists(folder / "kiln.toml", error)) return add_manifest(folder / "kiln.toml");
+    if (exists(folder / "kiln.toml", error)) {
+      const std::size_t before = visits_;
+      add_manifest(folder / "kiln.toml");
+      // One that holds only tests does not stand for its folder.
+      if (visits_ != before) return;
+    }
     found_.dependencies.push_back(folder);
     for (fs::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
       const fs::path& path = at->path();
@@ -159,7 +169,8 @@ class Gatherer {
     }
     found_.dependencies.push_back(file);
     if (manifest->build.target) found_.targets.emplace_back(file, *manifest->build.target);
-    found_.optimize.emplace_back(file, manifest->build.optimize);
+    if (manifest->build.optimize || !manifest->shaders.empty() || !manifest->passes.empty())
+      found_.optimize.emplace_back(file, manifest->build.optimize);
 
     std::vector<bake::Source> sources;
     for (const scene::ShaderSpec& shader : manifest->shaders) {
