@@ -76,7 +76,7 @@ class Grammar:
         glsl = json.loads((folder / "extinst.glsl.std.450.grammar.json").read_text(encoding="utf-8"))
         self.source = f"SPIR-V {core['major_version']}.{core['minor_version']} revision {core['revision']}"
         self.glsl: list[Entry] = glsl["instructions"]
-        self.instructions: list[Entry] = sorted(core["instructions"], key=lambda entry: entry["opcode"])
+        self.instructions: list[Entry] = sorted(core["instructions"], key=lambda entry: int(entry["opcode"]))
         self.kinds: dict[str, Entry] = {kind["kind"]: kind for kind in core["operand_kinds"]}
         self.capabilities = {
             name: value_of(entry)
@@ -176,7 +176,7 @@ def enable_row(key: str, enable: ElementTree.Element, promotions: dict[str, str]
     feature = enable.get("feature", "")
     if "property" in enable.attrib:
         feature = enable.attrib["member" if enable.get("value") == "VK_TRUE" else "value"]
-    providers = (enable.get("version") or enable.get("extension") or enable.get("requires", "")).split(",")
+    providers = (enable.get("version") or enable.get("extension") or enable.get("requires") or "").split(",")
     if feature:
         # A feature came into the core with its extension, whichever structure the registry names for it.
         providers += [promotions[name] for name in providers if "_VERSION_" in promotions.get(name, "")]

@@ -30,6 +30,7 @@ class DesktopTest(unittest.TestCase):
 
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
+        cls.environment["XDG_RUNTIME_DIR"] = folder.name
         started = Path(folder.name) / "started"
         settings = Path(__file__).with_name("openbox.xml")
         cls.keep_running(["openbox", "--config-file", settings, "--startup", f"touch {started}"], env=cls.environment)
@@ -95,6 +96,8 @@ class DesktopTest(unittest.TestCase):
 
     def until_pixel(self, place, colour):
         def matches():
-            return all(abs(got - wanted) <= 2 for got, wanted in zip(self.screen().getpixel(place), colour, strict=True))
+            return all(
+                abs(got - wanted) <= 2 for got, wanted in zip(self.screen().getpixel(place), colour, strict=True)
+            )
 
         self.until(matches, f"the pixel at {place} is {colour}")

@@ -111,7 +111,10 @@ class Inspector(DesktopTest):
         self.until(lambda: "0.200+.4;" in self.text(), "it is saved")
 
         self.xdotool("sleep", 0.5, "type", " /**/")
-        self.until(lambda: self.has((15, 38, 190, 56), (230, 230, 235)) and self.has((100, 100, 220, 116), (120, 140, 125)), "it is typed")
+        self.until(
+            lambda: self.has((15, 38, 190, 56), (230, 230, 235)) and self.has((100, 100, 220, 116), (120, 140, 125)),
+            "it is typed",
+        )
         self.write("a.frag", SHADER.replace("0.200", "1.0"))
         self.until(lambda: self.has(CODE, (255, 204, 102)), "the conflict shows")
         self.xdotool("key", "ctrl+s")
@@ -124,7 +127,9 @@ class Inspector(DesktopTest):
         self.live_on_shader()
         self.click_until((650, 178), lambda: self.screen().getpixel(PICTURE) == (51, 255, 0), "the toggle is on")
         self.open_code()
-        self.xdotool("mousemove", 75, 108, "keydown", "ctrl", "sleep", 1, "mousedown", 1, "sleep", 1, "mousemove", 275, 108)
+        self.xdotool(
+            "mousemove", 75, 108, "keydown", "ctrl", "sleep", 1, "mousedown", 1, "sleep", 1, "mousemove", 275, 108
+        )
         self.until_pixel(PICTURE, (102, 255, 0))
         self.xdotool("mouseup", 1, "keyup", "ctrl", "key", "ctrl+s")
         self.until(lambda: "\n0.4;\n" in self.text(), "it is saved")

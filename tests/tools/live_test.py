@@ -84,7 +84,7 @@ class Live(DesktopTest):
                 done = subprocess.run(
                     [KILN, "live", name],
                     cwd=self.dir,
-                    env=self.environment | {"XDG_RUNTIME_DIR": str(self.dir)} | environment,
+                    env=self.environment | environment,
                     capture_output=True,
                     text=True,
                     check=False,
