@@ -8,9 +8,10 @@ option(KILN_UNITY "Compile each folder as one file" OFF)
 option(KILN_WERROR "Treat compiler warnings as errors" OFF)
 set(KILN_STACK_PREFIX "" CACHE PATH "A prefix whose libraries, driver and layers replace the system's")
 set(KILN_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+set(KILN_SANITIZE_TARGETS ".*" CACHE STRING "A regular expression for the targets that they instrument")
 
 include(cmake/compiler.cmake)
-include(cmake/unity.cmake)
+include(cmake/all_targets.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/kiln_add_shaders.cmake)
 

@@ -12,10 +12,6 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(KILN_WERROR)
   add_compile_options(-Werror)
 endif()
-if(KILN_SANITIZE)
-  add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
-  add_link_options(-fsanitize=${KILN_SANITIZE})
-endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   # -O3 builds slower, and Kiln's code runs no faster for it.
