@@ -15,7 +15,8 @@ cmake_path(GET KILN_LAVAPIPE PARENT_PATH drivers)
 cmake_path(REPLACE_FILENAME drivers explicit_layer.d OUTPUT_VARIABLE layers)
 set(KILN_TEST_ENVIRONMENT
     VK_ICD_FILENAMES=${KILN_LAVAPIPE} VK_LAYER_PATH=${layers} NODEVICE_SELECT=1 MESA_SHADER_CACHE_DISABLE=true
-    KILN_VALIDATE=1 LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp)
+    KILN_VALIDATE=1 LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp
+    TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp)
 # Each generation of the layer leaves a different part of its synchronization checks off.
 if(KILN_STACK_PREFIX)
   list(APPEND KILN_TEST_ENVIRONMENT VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1)

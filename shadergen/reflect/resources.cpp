@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 
 #include <fmt/core.h>
@@ -41,7 +42,8 @@ ScalarSpelling spell_scalar(spirv::Instruction scalar, const DataType& type) {
   return {fmt::format("{}{}_t", word, type.bits), fmt::format("{}{}", word[0], type.bits)};
 }
 
-std::string_view format_qualifier(spv::ImageFormat format) {
+/// It takes a word, since an unvalidated module may hold one that the enumeration cannot.
+std::string_view format_qualifier(std::uint32_t format) {
   constexpr std::array names{"",          "rgba32f",      "rgba16f",
                              "r32f",      "rgba8",        "rgba8_snorm",
                              "rg32f",     "rg16f",        "r11f_g11f_b10f",
@@ -57,7 +59,7 @@ std::string_view format_qualifier(spv::ImageFormat format) {
                              "rg16ui",    "rg8ui",        "r16ui",
                              "r8ui",      "r64ui",        "r64i"};
   static_assert(names.size() == spv::ImageFormatR64i + 1);
-  return static_cast<std::size_t>(format) < names.size() ? names[format] : "";
+  return format < names.size() ? names[format] : "";
 }
 
 ImageDimension dimension_of(spv::Dim dim) {
@@ -251,7 +253,7 @@ class ResourceReader {
                                 .arrayed = type.image.arrayed,
                                 .multisampled = type.image.ms,
                                 .depth = type.image.depth,
-                                .format = std::string(format_qualifier(type.image.format))};
+                                .format = std::string(format_qualifier(std::bit_cast<std::uint32_t>(type.image.format)))};
     }
     if (binding.type == DescriptorType::storage_buffer || binding.type == DescriptorType::storage_image ||
         binding.type == DescriptorType::storage_texel_buffer) {
