@@ -79,7 +79,7 @@ void draw_rows(const InspectorHost& host, const InspectorHost::Buffer& buffer, c
                             digit * static_cast<float>(std::to_string(table.rows).size()));
     for (const Leaf& column : table.columns) {
       const std::size_t digits = std::max<std::size_t>(
-          10 * column.member->type.rows * column.member->type.columns, column.path.size());
+          11 * column.member->type.rows * column.member->type.columns, column.path.size());
       ImGui::TableSetupColumn(column.path.c_str(), ImGuiTableColumnFlags_WidthFixed,
                               digit * static_cast<float>(digits));
     }

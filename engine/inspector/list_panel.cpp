@@ -76,6 +76,10 @@ void draw_pipeline_list(const View& view) {
   const float height =
       rows * ImGui::GetTextLineHeightWithSpacing() - style.ItemSpacing.y + 2 * style.FramePadding.y + 1;
   if (!ImGui::BeginListBox("##pipelines", {-FLT_MIN, height})) return;
+  if (ImGui::IsWindowAppearing()) {
+    const auto selected = std::ranges::find(pipelines, view.memory.selected) - pipelines.begin();
+    ImGui::SetScrollY(static_cast<float>(selected) * ImGui::GetTextLineHeightWithSpacing());
+  }
   for_visible_rows(pipelines.size(), [&](std::size_t at) { draw_pipeline_row(view, pipelines[at]); });
   ImGui::EndListBox();
 }

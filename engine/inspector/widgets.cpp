@@ -80,7 +80,7 @@ std::string format_numbers(std::span<const double> numbers, bool whole) {
     std::array<char, 32> digits{};
     if (!text.empty()) text += ", ";
     text.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number,
-                                             std::chars_format::general, whole ? 20 : 5)
+                                             std::chars_format::general, whole ? 20 : 6)
                                    .ptr);
   }
   return text;

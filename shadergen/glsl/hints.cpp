@@ -91,16 +91,17 @@ std::vector<std::string> declared_names(std::string_view code) {
   return names;
 }
 
-/// Returns what is wrong with it, if anything.
-std::string add_hint(const ParameterHint& hint, std::vector<ParameterHint>& hints) {
-  const auto earlier = std::ranges::find(hints, hint.name, &ParameterHint::name);
-  if (earlier == hints.end()) {
-    hints.push_back(hint);
-  } else if (*earlier != hint) {
-    return "an earlier comment describes '" + hint.name +
-           "' already, and counts for every member of that name, whatever #if it is under";
+void add_hints(Comment& comment, std::span<const std::string> names, std::vector<ParameterHint>& hints) {
+  for (const std::string& name : names) {
+    comment.hint.name = name;
+    const auto earlier = std::ranges::find(hints, name, &ParameterHint::name);
+    if (earlier == hints.end()) {
+      hints.push_back(comment.hint);
+    } else if (*earlier != comment.hint) {
+      comment.fault = "an earlier comment describes '" + name +
+                      "' already, and counts for every member of that name, whatever #if it is under";
+    }
   }
-  return "";
 }
 
 }  // namespace
@@ -127,11 +128,7 @@ void read_hints(std::string_view text, const std::string& file, std::vector<Para
     if (is_in_struct || (!comment.hint.default_value.empty() && code.find('[') != std::string_view::npos)) {
       comment.fault = "tags go on a block's own members, and @default only on a scalar, a vector or a matrix";
     } else {
-      for (const std::string& name : names) {
-        comment.hint.name = name;
-        if (std::string fault = add_hint(comment.hint, hints); !fault.empty())
-          comment.fault = std::move(fault);
-      }
+      add_hints(comment, names, hints);
     }
     if (!comment.fault.empty() && !names.empty())
       warnings.push_back(

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
 namespace kiln::instrument {
@@ -104,14 +105,14 @@ class LoopCosts {
           blocks[block.label] += cost_of(*index_.function(instruction[3]));
       }
     }
-    for (auto loop = loops_.rbegin(); loop != loops_.rend(); ++loop) {
-      if (loop->function != &function) continue;
+    for (const Loop& loop : std::views::reverse(loops_)) {
+      if (loop.function != &function) continue;
       double body = 1;
-      for (const Id label : loop->labels) body += std::exchange(blocks[label], 0);
-      const std::optional<double> iterations = iterations_of(index_, *loop);
+      for (const Id label : loop.labels) body += std::exchange(blocks[label], 0);
+      const std::optional<double> iterations = iterations_of(index_, loop);
       const bool is_short = iterations && *iterations * body <= most_;
-      if (is_short) short_loops.insert(loop->header->label);
-      blocks[loop->header->label] = is_short ? *iterations * body : body;
+      if (is_short) short_loops.insert(loop.header->label);
+      blocks[loop.header->label] = is_short ? *iterations * body : body;
     }
     double sum = 0;
     for (const auto& [label, cost] : blocks) sum += cost;

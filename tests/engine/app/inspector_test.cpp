@@ -48,10 +48,7 @@ struct Editing : testing::Test {
 };
 
 TEST_F(Editing, ASaveKeepsTheFilesOwnMarkAndLineEnds) {
-  for (const std::string start : {"a\nb\n",
-                                  "\xEF\xBB\xBF"
-                                  "a\r\nb\r\n",
-                                  "a\r\nb\n", "a\rb", "caf\xE9\n"}) {
+  for (const std::string start : {"a\nb\n", "\uFEFFa\r\nb\r\n", "a\r\nb\n", "a\rb", "caf\xE9\n"}) {
     Document document = open(start);
     EXPECT_EQ(document.can_be_typed_in(), !start.starts_with("caf"));
     document.replace(document.text.size(), 0, "z");

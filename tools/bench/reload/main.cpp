@@ -1,6 +1,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <map>
+#include <sstream>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -40,8 +41,9 @@ int run(std::span<char*> arguments) {
       {"latency", measure_latency},     {"twins", compare_twins}, {"budget", measure_loop_budget},
       {"frame", measure_render_thread}, {"scale", measure_scale}, {"panels", measure_inspector}};
   VkExtent2D size{};
+  char cross = 0;
   if (arguments.size() < 3 || !measurements.contains(arguments[0]) ||
-      std::sscanf(arguments[1], "%ux%u", &size.width, &size.height) != 2) {
+      !(std::istringstream(arguments[1]) >> size.width >> cross >> size.height)) {
     std::fputs(usage, stderr);
     return 2;
   }
