@@ -31,7 +31,8 @@ function(kiln_sanitize target directory)
     return()
   endif()
   # glslang has no RTTI for the first check. The others double the build's time, and ASan catches what matters of them.
-  target_compile_options(${target} PRIVATE -O0 -g1 -fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O0> -g1 -fsanitize=${KILN_SANITIZE}
+                         -fno-sanitize-recover=all
                          -fno-sanitize=vptr,null,alignment,pointer-overflow,object-size -fno-omit-frame-pointer)
 endfunction()
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cstring>
 #include <limits>
 
 #include <fmt/core.h>
@@ -42,8 +42,10 @@ ScalarSpelling spell_scalar(spirv::Instruction scalar, const DataType& type) {
   return {fmt::format("{}{}_t", word, type.bits), fmt::format("{}{}", word[0], type.bits)};
 }
 
-/// It takes a word, since an unvalidated module may hold one that the enumeration cannot.
-std::string_view format_qualifier(std::uint32_t format) {
+std::string_view format_qualifier(const spv::ImageFormat& stored) {
+  // An unvalidated module may hold a word that the enumeration cannot.
+  std::uint32_t format = 0;
+  std::memcpy(&format, &stored, sizeof format);
   constexpr std::array names{"",          "rgba32f",      "rgba16f",
                              "r32f",      "rgba8",        "rgba8_snorm",
                              "rg32f",     "rg16f",        "r11f_g11f_b10f",
@@ -253,7 +255,7 @@ class ResourceReader {
                                 .arrayed = type.image.arrayed,
                                 .multisampled = type.image.ms,
                                 .depth = type.image.depth,
-                                .format = std::string(format_qualifier(std::bit_cast<std::uint32_t>(type.image.format)))};
+                                .format = std::string(format_qualifier(type.image.format))};
     }
     if (binding.type == DescriptorType::storage_buffer || binding.type == DescriptorType::storage_image ||
         binding.type == DescriptorType::storage_texel_buffer) {
