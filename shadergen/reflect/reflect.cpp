@@ -176,6 +176,20 @@ void sort_interface(std::vector<InterfaceVariable>& variables) {
   });
 }
 
+/// SPIRV-Cross keeps these in enumerations, which cannot hold a word with its top bit set.
+Result<void> check_enumerators(const spirv::Module& module) {
+  for (const Instruction global : module[Section::globals]) {
+    spirv::Word enumerators = 0;
+    if (global.op() == Op::TypeImage) enumerators = global[3] | global[8] | global[9];
+    if (global.op() == Op::TypePointer) enumerators = global[2];
+    if (global.op() == Op::Variable) enumerators = global[3];
+    if (enumerators >> 31 != 0)
+      return fail("spirv-operands",
+                  "a type or a variable has a dimension, format or storage class that cannot exist");
+  }
+  return {};
+}
+
 /// No validator sees specialized values, and a driver given a negative length crashes.
 Result<void> check_array_lengths(const Index& index, const Constants& constants) {
   constexpr std::int64_t longest = 1 << 28;
@@ -193,6 +207,7 @@ Result<void> check_array_lengths(const Index& index, const Constants& constants)
 Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOptions& options) {
   Result<EntryPoint> entry = choose_entry_point(module, options);
   if (!entry) return errors_of(entry);
+  if (Result<void> sound = check_enumerators(module); !sound) return errors_of(sound);
   const Index index(module);
   const Constants constants(index, options.specialization);
   Reflection reflection{.entry_point = std::string(entry->name),

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <limits>
 
 #include <fmt/core.h>
@@ -42,10 +41,7 @@ ScalarSpelling spell_scalar(spirv::Instruction scalar, const DataType& type) {
   return {fmt::format("{}{}_t", word, type.bits), fmt::format("{}{}", word[0], type.bits)};
 }
 
-std::string_view format_qualifier(const spv::ImageFormat& stored) {
-  // An unvalidated module may hold a word that the enumeration cannot.
-  std::uint32_t format = 0;
-  std::memcpy(&format, &stored, sizeof format);
+std::string_view format_qualifier(spv::ImageFormat format) {
   constexpr std::array names{"",          "rgba32f",      "rgba16f",
                              "r32f",      "rgba8",        "rgba8_snorm",
                              "rg32f",     "rg16f",        "r11f_g11f_b10f",
@@ -61,7 +57,7 @@ std::string_view format_qualifier(const spv::ImageFormat& stored) {
                              "rg16ui",    "rg8ui",        "r16ui",
                              "r8ui",      "r64ui",        "r64i"};
   static_assert(names.size() == spv::ImageFormatR64i + 1);
-  return format < names.size() ? names[format] : "";
+  return static_cast<std::size_t>(format) < names.size() ? names[format] : "";
 }
 
 ImageDimension dimension_of(spv::Dim dim) {
