@@ -232,7 +232,10 @@ class DeclarationEditor {
     insert(header.begin, "", header);
     insert(header.begin,
            fmt::format(";void main(){{vec4 colour=vec4(0);vec2 place=gl_FragCoord.xy;{}"
-                       "{}{}(colour,place{});kiln_colour=vec4(colour.rgb,iKeepAlpha!=0?colour.a:1);}}",
+                       // A branch on a uniform makes Mesa 22 compile at every draw. With a plain variable it
+                       // is a select.
+                       "{}{}(colour,place{});float "
+                       "alpha=colour.a;kiln_colour=vec4(colour.rgb,iKeepAlpha!=0?alpha:1.);}}",
                        draws_cube ? cube_ray : "", toy_name_prefix, entry_, draws_cube ? ",origin,ray" : ""));
   }
 
