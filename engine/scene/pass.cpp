@@ -4,6 +4,7 @@
 
 #include <kiln/graph.hpp>
 
+#include "engine/gpu/objects.hpp"
 #include "engine/scene/geometry.hpp"
 #include "engine/scene/interface.hpp"
 
@@ -59,10 +60,7 @@ Result<VkPipeline> create_graphics_pipeline(const gpu::Vulkan& vk, const Pipelin
   blend.pAttachments = attachments.data();
   info.pColorBlendState = &blend;
 
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  KILN_CHECK(gpu::check(vk.CreateGraphicsPipelines(vk.device, request.cache, 1, &info, nullptr, &pipeline),
-                        "create the pipeline"));
-  return pipeline;
+  return gpu::create_pipeline(vk, info, request.cache);
 }
 
 }  // namespace
