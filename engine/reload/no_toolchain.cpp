@@ -1,5 +1,4 @@
-// Takes the place of toolchain.cpp and folder_events.cpp in the runtime that loads only packs.
-#include "engine/reload/folder_events.hpp"
+// Takes the place of toolchain.cpp in the runtime that loads only packs.
 #include "engine/reload/toolchain.hpp"
 #include "shadergen/base/error.hpp"
 
@@ -28,21 +27,6 @@ Result<Reflection> toolchain::reflect(std::span<const std::uint32_t> /*words*/,
 Result<std::vector<std::uint32_t>> toolchain::finish(std::span<const std::uint32_t> /*words*/,
                                                      const Target& /*target*/) {
   return left_out("instrument a shader");
-}
-
-class FolderEvents::Loop {};
-
-FolderEvents::~FolderEvents() = default;
-
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the header decides.
-Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener /*listener*/) {
-  return left_out("watch files");
-}
-
-void FolderEvents::catch_up() {}
-
-Result<void> FolderEvents::watch(const std::vector<std::string>& /*folders*/) {
-  return left_out("watch files");
 }
 
 }  // namespace kiln::reload

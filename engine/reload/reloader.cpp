@@ -44,7 +44,7 @@ void Reloader::remove(std::uint64_t id) {
 }
 
 void Reloader::preview(const std::filesystem::path& file, std::optional<std::string> bytes) {
-  const std::filesystem::path key = real_path(file);
+  const std::filesystem::path key = watch::real_path(file);
   {
     const std::lock_guard lock(mutex_);
     if (bytes) {
@@ -62,7 +62,7 @@ Result<std::string> Reloader::watch_and_read(std::uint64_t id, const std::filesy
     reading.unwatched = std::move(watched.error());
   Result<std::string> bytes = context_.read(file);
   if (const std::lock_guard lock(mutex_); !previews_.empty()) {
-    if (const auto found = previews_.find(real_path(file)); found != previews_.end()) {
+    if (const auto found = previews_.find(watch::real_path(file)); found != previews_.end()) {
       bytes = found->second;
       reading.previewed = true;
     }

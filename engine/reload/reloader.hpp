@@ -11,7 +11,7 @@
 
 #include "engine/reload/build.hpp"
 #include "engine/reload/jobs.hpp"
-#include "engine/reload/watcher.hpp"
+#include "engine/watch/watcher.hpp"
 
 namespace kiln::reload {
 
@@ -66,7 +66,7 @@ class Reloader {
 
   /// What one compile has read.
   struct Reading {
-    Watcher::Trail trail;
+    watch::Watcher::Trail trail;
     std::vector<std::filesystem::path> files;
     Diagnostics unwatched;
     bool previewed = false;
@@ -89,7 +89,7 @@ class Reloader {
   bool stopping_ = false;
   /// Jobs use the watcher and the watcher starts jobs, so the destructor stops the jobs by hand.
   Jobs jobs_;
-  Watcher watcher_;
+  watch::Watcher watcher_;
 };
 
 }  // namespace kiln::reload

@@ -6,8 +6,8 @@
 
 #include "engine/scene/description/faults.hpp"
 #include "engine/scene/description/toy_scene.hpp"
-#include "engine/scene/geometry.hpp"
-#include "engine/scene/textures.hpp"
+#include "engine/scene/media/geometry.hpp"
+#include "engine/scene/media/textures.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/graph/front_end.hpp"

@@ -4,8 +4,8 @@
 #include <future>
 #include <optional>
 
-#include "engine/reload/watcher.hpp"
 #include "engine/scene/contents.hpp"
+#include "engine/watch/watcher.hpp"
 
 namespace kiln::scene {
 
@@ -26,7 +26,7 @@ class Follower {
   /// Blocks. Assets whose files have not changed are shared with `earlier`, which may be null.
   [[nodiscard]] Load load(std::shared_ptr<const Contents> earlier) {
     Load result;
-    reload::Watcher::Trail trail;
+    watch::Watcher::Trail trail;
     LoadRequest request = request_;
     request.earlier = std::move(earlier);
     request.depend_on = [&](const std::filesystem::path& file) {
@@ -55,7 +55,7 @@ class Follower {
   const gpu::Vulkan& vk_;
   LoadRequest request_;
   std::atomic<bool> stale_ = false;
-  reload::Watcher watcher_;
+  watch::Watcher watcher_;
   /// Last, so that it is waited for first.
   std::future<Load> job_;
 };

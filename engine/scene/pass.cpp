@@ -5,8 +5,8 @@
 #include <kiln/graph.hpp>
 
 #include "engine/gpu/objects.hpp"
-#include "engine/scene/geometry.hpp"
 #include "engine/scene/interface.hpp"
+#include "engine/scene/media/geometry.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/reload/member_values.hpp"
 #include "engine/scene/code_facts.hpp"
 #include "engine/scene/interface.hpp"
-#include "engine/scene/textures.hpp"
+#include "engine/scene/media/textures.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/reflect/slots.hpp"
 

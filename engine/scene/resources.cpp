@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/textures.hpp"
+#include "engine/scene/media/textures.hpp"
 
 namespace kiln::scene {
 namespace {

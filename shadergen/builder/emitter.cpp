@@ -3,7 +3,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/builder/context.hpp"
-#include "shadergen/compile/make_shader.hpp"
+#include "shadergen/reflect/make_shader.hpp"
 
 namespace kiln::emit {
 namespace {

@@ -1,2 +1,2 @@
-target_sources(kiln_shadergen PRIVATE compile.cpp depfile.cpp external.cpp lean.cpp make_shader.cpp process.cpp
+target_sources(kiln_shadergen PRIVATE compile.cpp depfile.cpp external.cpp lean.cpp process.cpp
                strip.cpp)

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "shadergen/base/try.hpp"
-#include "shadergen/compile/make_shader.hpp"
 #include "shadergen/graph/lowering.hpp"
+#include "shadergen/reflect/make_shader.hpp"
 
 namespace kiln::graph {
 namespace {

@@ -8,9 +8,9 @@
 #include <gtest/gtest.h>
 
 #include "engine/scene/description/saved_values.hpp"
-#include "engine/scene/geometry.hpp"
+#include "engine/scene/media/geometry.hpp"
+#include "engine/scene/media/textures.hpp"
 #include "engine/scene/migration.hpp"
-#include "engine/scene/textures.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 

@@ -1,4 +1,4 @@
-#include "engine/reload/folder_events.hpp"
+#include "engine/watch/folder_events.hpp"
 
 #include <algorithm>
 #include <future>
@@ -10,7 +10,7 @@
 
 #include "shadergen/base/error.hpp"
 
-namespace kiln::reload {
+namespace kiln::watch {
 namespace {
 
 tl::unexpected<Diagnostics> cannot_watch(int error, std::string folder = {}) {
@@ -148,4 +148,4 @@ void FolderEvents::catch_up() { (void)loop_->watch({}); }
 
 Result<void> FolderEvents::watch(const std::vector<std::string>& folders) { return loop_->watch(folders); }
 
-}  // namespace kiln::reload
+}  // namespace kiln::watch

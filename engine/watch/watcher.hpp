@@ -11,9 +11,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/reload/folder_events.hpp"
+#include "engine/watch/folder_events.hpp"
 
-namespace kiln::reload {
+namespace kiln::watch {
 
 /// One spelling for each file, whether or not it exists.
 [[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& file);
@@ -53,4 +53,4 @@ class Watcher {
   Result<std::unique_ptr<FolderEvents>> events_;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::watch

@@ -8,7 +8,7 @@
 
 #include <kiln/result.hpp>
 
-namespace kiln::reload {
+namespace kiln::watch {
 
 class FolderEvents {
  public:
@@ -32,4 +32,4 @@ class FolderEvents {
   std::unique_ptr<Loop> loop_;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::watch

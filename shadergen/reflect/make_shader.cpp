@@ -1,4 +1,4 @@
-#include "shadergen/compile/make_shader.hpp"
+#include "shadergen/reflect/make_shader.hpp"
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/stopwatch.hpp"

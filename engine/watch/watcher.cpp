@@ -1,6 +1,6 @@
-#include "engine/reload/watcher.hpp"
+#include "engine/watch/watcher.hpp"
 
-namespace kiln::reload {
+namespace kiln::watch {
 namespace {
 
 namespace fs = std::filesystem;
@@ -87,4 +87,4 @@ void Watcher::entry_changed(const std::string& entry) {
   listener_(affected);
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::watch

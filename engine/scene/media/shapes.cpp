@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/scene/geometry.hpp"
+#include "engine/scene/media/geometry.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/scene/textures.hpp"
+#include "engine/scene/media/textures.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -9,7 +9,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <tiny_gltf.h>
 
-#include "engine/scene/geometry.hpp"
+#include "engine/scene/media/geometry.hpp"
 #include "shadergen/base/try.hpp"
 
 namespace kiln::scene {

@@ -1,0 +1,21 @@
+// Takes the place of folder_events.cpp in the runtime that loads only packs.
+#include "engine/watch/folder_events.hpp"
+#include "shadergen/base/error.hpp"
+
+namespace kiln::watch {
+
+class FolderEvents::Loop {};
+
+FolderEvents::~FolderEvents() = default;
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the header decides.
+Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener /*listener*/) {
+  return fail("no-compiler", "this runtime loads only packs (see RuntimeDesc::pack), and cannot watch files");
+}
+
+// Nothing calls these, since `start` makes no object.
+void FolderEvents::catch_up() {}
+
+Result<void> FolderEvents::watch(const std::vector<std::string>& /*folders*/) { return {}; }
+
+}  // namespace kiln::watch
