@@ -1,22 +1,28 @@
-# Finds the libraries of either stack. What a package leaves to its users is wrapped in a target here.
+# Decides which components this build has. One that was asked for must be found. A host that names none gets each
+# one whose libraries it has.
+include(${CMAKE_CURRENT_LIST_DIR}/kiln_components.cmake)
+set(kiln_command_uses testing) # Once installed it needs nothing.
 if(KILN_STACK_PREFIX)
-  list(PREPEND CMAKE_PREFIX_PATH ${KILN_STACK_PREFIX})
   set(CMAKE_BUILD_RPATH ${KILN_STACK_PREFIX}/lib)
+  set(CMAKE_INSTALL_RPATH ${KILN_STACK_PREFIX}/lib)
 endif()
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(fmt REQUIRED)
-find_package(tl-expected REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-if(KILN_PACK_ONLY)
-  return()
+set(required ${KILN_COMPONENTS})
+if(KILN_BUILD_TESTS OR (PROJECT_IS_TOP_LEVEL AND NOT KILN_COMPONENTS))
+  set(required command)
+endif()
+if(required)
+  kiln_find_components(${required})
+else()
+  kiln_find_components(command)
+  set(required core)
 endif()
 
-find_package(nlohmann_json REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED)
-find_package(SPIRV-Tools-link REQUIRED) # Debian's glslang links it without finding it.
-find_package(glslang REQUIRED)
-find_package(spirv_cross_core REQUIRED)
+foreach(component IN LISTS kiln_components)
+  if(component IN_LIST required AND NOT kiln_${component}_FOUND)
+    message(FATAL_ERROR "Kiln's component ${component} needs what was not found: ${kiln_${component}_MISSING}. "
+                        "On Debian and Ubuntu, ${PROJECT_SOURCE_DIR}/tools/install.sh installs it.")
+  elseif(kiln_${component}_MISSING)
+    message(STATUS "Kiln leaves out ${component}, for want of ${kiln_${component}_MISSING}")
+  endif()
+endforeach()

@@ -5,6 +5,7 @@
 #                    [ROOT <folder>] [DEFINES <name=value>...] [INCLUDE_DIRS <folder>...] [OPTIONS <flag>...])
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
+include(${CMAKE_CURRENT_LIST_DIR}/kiln_find_command.cmake)
 
 function(kiln_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;OPTIMIZE" "TARGET_ENV;PACK;LOOSE;HEADER;NAMESPACE;ROOT"
@@ -21,16 +22,7 @@ function(kiln_add_shaders target)
     message(FATAL_ERROR "kiln_add_shaders(${target}) needs SOURCES")
   endif()
 
-  if(KILN_EXECUTABLE)
-    set(kiln ${KILN_EXECUTABLE})
-  elseif(TARGET kiln::kiln)
-    set(kiln kiln::kiln)
-  elseif(TARGET kiln AND NOT CMAKE_CROSSCOMPILING)
-    set(kiln kiln)
-  else()
-    find_program(KILN_EXECUTABLE kiln REQUIRED DOC "The kiln command that bakes shaders")
-    set(kiln ${KILN_EXECUTABLE})
-  endif()
+  kiln_find_command(kiln)
 
   # The pack is written even if nobody reads it: it is the one file whose time says that the bake is done.
   if(NOT DEFINED arg_PACK)

@@ -1,12 +1,16 @@
 # What needs no compiler, and so serves a runtime that loads only packs too.
 add_library(kiln_core STATIC reflect/pipeline_layout.cpp reflect/slots.cpp)
 target_compile_features(kiln_core PUBLIC cxx_std_20)
-target_include_directories(kiln_core PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(kiln_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_core PUBLIC tl::expected PRIVATE fmt::fmt)
-foreach(part base spirv target instrument pack)
+foreach(part base spirv target instrument)
   add_subdirectory(${part})
 endforeach()
-if(KILN_PACK_ONLY)
+if(kiln_pack_FOUND)
+  add_subdirectory(pack)
+endif()
+if(NOT kiln_shadergen_FOUND)
   return()
 endif()
 
@@ -18,6 +22,12 @@ target_link_libraries(kiln_shadergen
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
-foreach(part legalize layout builder graph glsl reflect compile bake export)
+foreach(part legalize layout builder graph glsl reflect compile)
   add_subdirectory(${part})
 endforeach()
+if(kiln_inspector_sources_FOUND)
+  add_subdirectory(export)
+endif()
+if(kiln_app_FOUND)
+  add_subdirectory(bake)
+endif()

@@ -14,9 +14,9 @@ packages=(
 test_packages=(
   libegl1 libgles2 libgl1-mesa-dri
   vulkan-validationlayers glslc libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
-  python3 python3-pil xvfb xauth xdotool openbox parallel make
+  python3 python3-pil xvfb xauth xdotool openbox parallel make git dpkg-dev file
 )
-lint_packages=(git clang-format-19 mypy shellcheck)
+lint_packages=(clang-format-19 mypy shellcheck)
 current_packages=(
   'glslang>=16' spirv-tools spirv-headers shaderc libvulkan-headers libvulkan-loader
   vulkan-validation-layers mesa-lavapipe 'imgui>=1.92' glfw

@@ -21,6 +21,7 @@ fi
 preset=${preset:-$stack}
 
 tools/install.sh --stack "$stack" --tests
-cmake --preset "$preset" -DKILN_BUILD_TESTS=ON -DKILN_UNITY=ON -DKILN_WERROR=ON --log-level=WARNING
+# A newer compiler's new warning should stop CI, and not a user.
+cmake --preset "$preset" -DKILN_UNITY=ON -DKILN_WERROR="${CI:-OFF}" --log-level=WARNING
 cmake --build --preset "$preset" --parallel "$(nproc)"
 ctest --preset "$preset" --parallel "$(nproc)" "$@"

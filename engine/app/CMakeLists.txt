@@ -3,15 +3,15 @@ add_library(kiln_volk STATIC volk.c)
 set_target_properties(kiln_volk PROPERTIES C_VISIBILITY_PRESET hidden)
 target_compile_options(kiln_volk PRIVATE -w)
 target_compile_definitions(kiln_volk PUBLIC VK_NO_PROTOTYPES)
-target_include_directories(kiln_volk SYSTEM PUBLIC ${KILN_VULKAN_INCLUDE_DIR})
-target_link_libraries(kiln_volk PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(kiln_volk PUBLIC kiln_found::vulkan kiln_found::volk PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(kiln_app STATIC device.cpp frames.cpp graph_editing.cpp live.cpp notices.cpp offscreen.cpp render.cpp session.cpp swapchain.cpp
             ui_renderer.cpp ui_shaders.cpp ui_style.cpp playback.cpp probe.cpp
             scene_views.cpp screenshot.cpp user_editor.cpp window.cpp)
 add_library(kiln::app ALIAS kiln_app)
 target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln_app PUBLIC kiln::engine PRIVATE kiln::inspector kiln::editor kiln_scene glfw kiln_volk fmt::fmt PkgConfig::stb)
+target_link_libraries(kiln_app PUBLIC kiln::engine
+                      PRIVATE kiln::inspector kiln::editor kiln_scene kiln_volk kiln_found::imgui_backends fmt::fmt)
 
 find_file(KILN_FONT DejaVuSansMono.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu TTF dejavu-sans-mono-fonts
           DOC "The window's monospace font. Without it, Dear ImGui's own is used.")

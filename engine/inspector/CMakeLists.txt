@@ -2,7 +2,6 @@
 set(sources buffers_panel.cpp code_window.cpp descriptions.cpp documents.cpp images_panel.cpp inspector.cpp
     layout_panel.cpp list_panel.cpp module_panel.cpp parameters_panel.cpp probe_panel.cpp source_view.cpp syntax.cpp
     time_panel.cpp variants_panel.cpp widgets.cpp)
-list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
 # What the panels need that has no ImGui in it and is not for hosts to compile.
 add_library(kiln_inspector_support STATIC support.cpp)
@@ -11,10 +10,16 @@ target_link_libraries(kiln_inspector_support PUBLIC kiln::engine PRIVATE kiln_ex
 
 add_library(kiln_inspector_sources INTERFACE)
 add_library(kiln::inspector_sources ALIAS kiln_inspector_sources)
-target_sources(kiln_inspector_sources INTERFACE ${sources})
+foreach(source IN LISTS sources)
+  target_sources(kiln_inspector_sources INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${source}>
+                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/kiln/inspector/${source}>)
+endforeach()
 target_link_libraries(kiln_inspector_sources INTERFACE kiln_inspector_support)
 
+if(NOT kiln_inspector_FOUND)
+  return()
+endif()
 add_library(kiln_inspector STATIC)
 add_library(kiln::inspector ALIAS kiln_inspector)
-target_link_libraries(kiln_inspector PUBLIC kiln::engine kiln_imgui PRIVATE kiln::inspector_sources)
+target_link_libraries(kiln_inspector PUBLIC kiln::engine kiln_found::imgui PRIVATE kiln::inspector_sources)
 set_target_properties(kiln_inspector PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)

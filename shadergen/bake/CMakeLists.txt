@@ -3,4 +3,4 @@ add_library(kiln_bake STATIC axes.cpp bake.cpp cache.cpp chunk_store.cpp content
 target_include_directories(kiln_bake PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kiln_bake PRIVATE KILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kiln_bake PUBLIC kiln::shadergen kiln::pack
-                      PRIVATE fmt::fmt PkgConfig::xxhash PkgConfig::zstd SPIRV-Tools-opt Threads::Threads)
+                      PRIVATE fmt::fmt PkgConfig::kiln_xxhash PkgConfig::kiln_zstd SPIRV-Tools-opt Threads::Threads)

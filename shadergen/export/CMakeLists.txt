@@ -1,7 +1,3 @@
-foreach(language glsl hlsl msl)
-  find_package(spirv_cross_${language} REQUIRED)
-endforeach()
-
 # Apart from kiln::shadergen, so that a host which embeds that needs none of SPIRV-Cross's back ends.
 add_library(kiln_export STATIC cpp_header.cpp cpp_structs.cpp cross.cpp identifiers.cpp)
 target_include_directories(kiln_export PRIVATE ${PROJECT_SOURCE_DIR})

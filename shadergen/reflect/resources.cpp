@@ -5,7 +5,7 @@
 #include <limits>
 
 #include <fmt/core.h>
-#include <spirv_cross/spirv_cross.hpp>
+#include <spirv_cross.hpp>
 
 #include "shadergen/base/error.hpp"
 

@@ -211,7 +211,7 @@ class Build(KilnCase):
 
     def test_the_pack_only_option_needs_no_compiler(self):
         absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("glslang", "SPIRV-Tools", "glfw3", "CLI11")]
-        self.run_tool("cmake", "-S", ROOT, "-B", "only", "-G", "Ninja", "-DKILN_PACK_ONLY=ON", *absent)
+        self.run_tool("cmake", "-S", ROOT, "-B", "only", "-G", "Ninja", "-DKILN_COMPONENTS=engine_pack_only", *absent)
         commands = self.run_tool("ninja", "-C", "only", "-t", "commands")
         self.assertIn("bin/sample-pack", commands)
         self.assertNotRegex(commands, r"glslang|SPIRV|spirv-cross|libuv|folder_events|shadergen/legalize")

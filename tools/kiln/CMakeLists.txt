@@ -19,7 +19,7 @@ add_executable(kiln
   render.cpp
   test.cpp)
 include(new.cmake)
-find_package(CLI11 REQUIRED)
+add_executable(kiln::kiln ALIAS kiln)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_bake kiln_description kiln_export
                       CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,16 @@
+include_guard(GLOBAL)
+
+# Sets the variable to the kiln command that a build runs: a target, or else a path.
+function(kiln_find_command variable)
+  if(TARGET kiln::kiln AND NOT KILN_EXECUTABLE AND NOT CMAKE_CROSSCOMPILING)
+    get_target_property(built_here kiln::kiln ALIASED_TARGET)
+    if(built_here)
+      set(${variable} ${built_here} PARENT_SCOPE)
+    else()
+      set(${variable} kiln::kiln PARENT_SCOPE)
+    endif()
+    return()
+  endif()
+  find_program(KILN_EXECUTABLE kiln REQUIRED DOC "The kiln command that bakes and tests shaders")
+  set(${variable} ${KILN_EXECUTABLE} PARENT_SCOPE)
+endfunction()
