@@ -4,7 +4,7 @@ target_compile_features(kiln_core PUBLIC cxx_std_20)
 target_include_directories(kiln_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_core PUBLIC tl::expected PRIVATE fmt::fmt)
-foreach(part base spirv target instrument)
+foreach(part platform base spirv target instrument)
   add_subdirectory(${part})
 endforeach()
 if(kiln_pack_FOUND)

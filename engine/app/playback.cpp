@@ -1,7 +1,8 @@
 #include "engine/app/playback.hpp"
 
 #include <algorithm>
-#include <ctime>
+
+#include "shadergen/platform/system.hpp"
 
 namespace kiln::app {
 namespace {
@@ -13,8 +14,7 @@ constexpr double longest_frame_seconds = 0.5;
 std::array<float, 4> local_date() {
   const auto now = std::chrono::system_clock::now();
   const std::time_t seconds = std::chrono::system_clock::to_time_t(now);
-  std::tm date{};
-  localtime_r(&seconds, &date);
+  const std::tm date = platform::local_time(seconds);
   const std::chrono::duration<float> fraction = now - std::chrono::system_clock::from_time_t(seconds);
   return {static_cast<float>(date.tm_year + 1900), static_cast<float>(date.tm_mon),
           static_cast<float>(date.tm_mday),

@@ -154,9 +154,9 @@ Result<void> render_to_files(const AppDesc& desc, const fs::path& output, const 
 
   return app::with_take({.app = desc, .clock = options, .precise = encode != nullptr},
                         [&](app::Take& take) -> Result<void> {
-                          // If this fails, so does the first write, which says why.
-                          if (std::error_code ignored; is_sequence)
-                            fs::create_directories(output.parent_path(), ignored);
+                          if (is_sequence) {
+                            KILN_CHECK(make_folder_for(output));
+                          }
                           for (std::uint32_t frame = 0; frame < options.frames; ++frame) {
                             KILN_CHECK(take.draw_next());
                             if (is_sequence || frame + 1 == options.frames)

@@ -7,16 +7,16 @@
 #include <imgui.h>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/platform/system.hpp"
 
 namespace kiln::app {
 namespace {
 
 /// Empty when there is no home.
 std::filesystem::path ui_layout_file() {
-  const char* const state = std::getenv("XDG_STATE_HOME");
-  const char* const home = std::getenv("HOME");
-  if (state != nullptr && *state != '\0') return std::filesystem::path(state) / "kiln/layout.ini";
-  return home != nullptr ? std::filesystem::path(home) / ".local/state/kiln/layout.ini" : "";
+  const std::filesystem::path folder = platform::user_state_folder();
+  return folder.empty() ? folder : folder / "kiln/layout.ini";
 }
 
 void set_ui_colours(ImVec4* colours) {
@@ -85,9 +85,7 @@ Result<void> save_ui_layout() {
   ImGui::GetIO().WantSaveIniSettings = false;
   const std::filesystem::path file = ui_layout_file();
   if (file.empty()) return {};
-  // If this fails, so does the write, which says why.
-  std::error_code ignored;
-  std::filesystem::create_directories(file.parent_path(), ignored);
+  KILN_CHECK(make_folder_for(file));
   return write_file(file, ImGui::SaveIniSettingsToMemory());
 }
 

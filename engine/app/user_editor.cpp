@@ -2,13 +2,9 @@
 
 #include <cstdlib>
 #include <sstream>
-#include <thread>
-
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/process.hpp"
 
 namespace kiln::app {
 
@@ -30,16 +26,10 @@ Result<void> open_in_editor(const std::filesystem::path& file, std::uint32_t lin
         word.replace(at, name.size(), value);
     }
   }
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t at = 0; at < words.size(); ++at) arguments[at] = words[at].data();
-
-  pid_t child = 0;
-  if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ);
-      error != 0) {
-    return fail("editor-missing", "cannot start " + words[0] + " (" + std::generic_category().message(error) +
+  if (const platform::Expected<void> started = platform::start_process(words); !started) {
+    return fail("editor-missing", "cannot start " + words[0] + " (" + started.error().message() +
                                       "); set KILN_EDITOR, as in \"code --goto {file}:{line}\"");
   }
-  std::thread([child] { waitpid(child, nullptr, 0); }).detach();
   return {};
 }
 

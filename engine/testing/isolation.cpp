@@ -2,18 +2,12 @@
 // One that dies or overruns is replaced, so a run pays for a new device only after such a failure.
 #include <algorithm>
 #include <chrono>
-#include <csignal>
-#include <cstring>
 #include <list>
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "engine/testing/definition.hpp"
+#include "shadergen/platform/fork.hpp"
 
 namespace kiln {
 namespace {
@@ -79,57 +73,35 @@ void carry(Wire& wire, TestResult& result) {
   }
 }
 
-/// A peer that has died shows when its answer is awaited.
-void send_all(int socket, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) return;
-    bytes.remove_prefix(std::max<ssize_t>(sent, 0));
-  }
-}
-
-/// An exception must end the worker here, rather than unwind into its copy of the caller.
-void serve(int socket, std::span<const ShaderTest> tests, const TestOptions& options) noexcept {
+void serve(const platform::Channel& channel, std::span<const ShaderTest> tests, const TestOptions& options) {
   TestRunner runner(options);
-  for (std::size_t index = 0; recv(socket, &index, sizeof index, MSG_WAITALL) == sizeof index;) {
+  for (std::size_t index = 0; channel.receive({reinterpret_cast<char*>(&index), sizeof index});) {
     TestResult result = runner.run(tests[index]);
     WireOut body;
     carry(body, result);
     WireOut message;
     message.array(body.bytes);
-    send_all(socket, message.bytes);
+    channel.send(message.bytes);
   }
 }
 
 class Worker {
  public:
-  Worker(std::span<const ShaderTest> tests, const TestOptions& options) {
-    std::array<int, 2> ends{-1, -1};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0) process_ = fork();
-    if (process_ < 0) start_error_ = std::generic_category().message(errno);
-    if (process_ == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
-      close(ends[0]);
-      serve(ends[1], tests, options);
-      _exit(0);
-    }
-    close(ends[1]);
-    socket_ = ends[0];
-  }
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
+  Worker(std::span<const ShaderTest> tests, const TestOptions& options)
+      : fork_(platform::Fork::start(
+            [&](const platform::Channel& channel) { serve(channel, tests, options); })) {}
 
   /// It gets a moment to close its device, which is when a driver finishes writing its cache.
   ~Worker() {
-    constexpr int grace_milliseconds = 10'000;
-    shutdown(socket_, SHUT_WR);
-    if (pollfd ended = watch(); is_alive()) poll(&ended, 1, grace_milliseconds);
-    end();
-    close(socket_);
+    constexpr std::chrono::seconds grace{10};
+    if (!is_alive()) return;
+    channel().finish_sending();
+    platform::Channel::wait_for_any(std::array{&channel()}, grace);
   }
 
-  [[nodiscard]] bool is_alive() const { return process_ > 0; }
-  [[nodiscard]] pollfd watch() const { return {socket_, POLLIN}; }
+  [[nodiscard]] bool is_alive() const { return fork_ && fork_->is_alive(); }
+  /// Only while it is alive.
+  [[nodiscard]] const platform::Channel& channel() const { return fork_->channel(); }
   [[nodiscard]] double seconds_left() const {
     return is_alive() ? timeout_ - Seconds(Clock::now() - start_).count() : 0;
   }
@@ -140,17 +112,14 @@ class Worker {
     timeout_ = timeout;
     WireOut request;
     request.value(index);
-    send_all(socket_, request.bytes);
+    if (is_alive()) channel().send(request.bytes);
   }
 
   /// Never blocks. Returns the result once it is complete.
   TestResult* collect() {
-    if (!is_alive()) return fail_test("test-crashed", "cannot start a process for the test: " + start_error_);
-    std::array<char, 65536> chunk{};
-    ssize_t size = 0;
-    while ((size = recv(socket_, chunk.data(), chunk.size(), MSG_DONTWAIT)) > 0)
-      received_.append(chunk.data(), size);
-    const bool has_ended = size == 0 || (errno != EAGAIN && errno != EINTR);
+    if (!fork_)
+      return fail_test("test-crashed", "cannot start a process for the test: " + fork_.error().message());
+    const bool has_ended = !channel().receive_waiting(received_);
 
     WireIn wire{received_};
     std::size_t length = SIZE_MAX;
@@ -160,31 +129,14 @@ class Worker {
       received_.clear();
       return result_;
     }
-    if (has_ended) {
-      const int status = end();
-      return fail_test("test-crashed",
-                       WIFSIGNALED(status)
-                           ? fmt::format("the test crashed: {}", strsignal(WTERMSIG(status)))
-                           : fmt::format("the test ended its process, with status {}", WEXITSTATUS(status)));
-    }
+    if (has_ended) return fail_test("test-crashed", "the test crashed: its process " + fork_->end());
     if (seconds_left() > 0) return nullptr;
-    end();
+    fork_->end();
     return fail_test("test-timeout",
                      fmt::format("the test did not finish in {} s, and was stopped", timeout_));
   }
 
  private:
-  /// Returns its status, which a process that is dying already keeps.
-  int end() {
-    int status = 0;
-    if (!is_alive()) return status;
-    kill(process_, SIGKILL);
-    while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
-    }
-    process_ = -1;
-    return status;
-  }
-
   TestResult* fail_test(std::string code, std::string message) {
     const ShaderTest& test = result_->test;
     result_->diagnostics = {
@@ -193,9 +145,7 @@ class Worker {
     return result_;
   }
 
-  pid_t process_ = -1;
-  int socket_ = -1;
-  std::string start_error_;
+  platform::Expected<platform::Fork> fork_;
   TestResult* result_ = nullptr;
   Clock::time_point start_;
   double timeout_ = 0;
@@ -203,13 +153,13 @@ class Worker {
 };
 
 void wait_for_news(const std::list<Worker>& workers) {
-  std::vector<pollfd> sockets;
+  std::vector<const platform::Channel*> channels;
   double seconds = 60;
   for (const Worker& worker : workers) {
-    sockets.push_back(worker.watch());
+    if (worker.is_alive()) channels.push_back(&worker.channel());
     seconds = std::clamp(worker.seconds_left(), 0.0, seconds);
   }
-  poll(sockets.data(), sockets.size(), static_cast<int>(seconds * 1000) + 1);
+  platform::Channel::wait_for_any(channels, std::chrono::ceil<std::chrono::milliseconds>(Seconds(seconds)));
 }
 
 }  // namespace

@@ -57,9 +57,7 @@ Result<void> write_reference(const std::filesystem::path& file, const Reference&
   KILN_TRY(std::string png, scene::encode_png(reference.picture));
   const std::string chunk = std::string(driver_mark) + reference.driver;
   png.insert(png_header_bytes, big_endian(chunk.size() - 4) + chunk + big_endian(png_checksum(chunk)));
-  // If this fails, so does the write, which says why.
-  std::error_code ignored;
-  std::filesystem::create_directories(file.parent_path(), ignored);
+  KILN_CHECK(make_folder_for(file));
   return write_file(file, png);
 }
 

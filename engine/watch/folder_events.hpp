@@ -1,4 +1,4 @@
-// The operating system's file notifications. This is the engine's only platform-specific part.
+// The operating system's file notifications, through libuv.
 #pragma once
 
 #include <functional>

@@ -4,14 +4,14 @@
 #include <thread>
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include "shadergen/bake/oven.hpp"
 #include "shadergen/bake/shared_faults.hpp"
 #include "shadergen/base/try.hpp"
-#include "shadergen/compile/process.hpp"
 #include "shadergen/pack/records.hpp"
 #include "shadergen/pack/variants.hpp"
+#include "shadergen/platform/process.hpp"
+#include "shadergen/platform/system.hpp"
 
 namespace kiln::bake {
 namespace {
@@ -21,14 +21,6 @@ struct Task {
   std::uint32_t variant = 0;
   const Translated* result = nullptr;
 };
-
-/// A scheduler may have given this process only some of the machine.
-std::size_t usable_cores() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
-    return static_cast<std::size_t>(CPU_COUNT(&allowed));
-  return std::max(1U, std::thread::hardware_concurrency());
-}
 
 class Baker {
  public:
@@ -101,7 +93,7 @@ class Baker {
     // An argument that names a file may be a script, and so as much the compiler as the program is.
     for (const std::string& word : compiler.command) {
       const std::filesystem::path file = &word == compiler.command.data()
-                                             ? find_program(word, compiler.folder).value_or("")
+                                             ? platform::find_program(word, compiler.folder).value_or("")
                                              : compiler.folder / word;
       if (std::error_code error; !is_regular_file(file, error)) continue;
       const auto [tool, is_new] = tools_.try_emplace(file);
@@ -123,7 +115,8 @@ class Baker {
         if (settings_.progress) settings_.progress(++done, tasks_.size());
       }
     };
-    const std::size_t jobs = std::min(settings_.jobs != 0 ? settings_.jobs : usable_cores(), tasks_.size());
+    const std::size_t jobs =
+        std::min(settings_.jobs != 0 ? settings_.jobs : platform::usable_cores(), tasks_.size());
     std::vector<std::jthread> helpers;
     while (helpers.size() + 1 < jobs) helpers.emplace_back(take_tasks);
     take_tasks();

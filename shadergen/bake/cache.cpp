@@ -1,14 +1,10 @@
 #include "shadergen/bake/cache.hpp"
 
 #include <algorithm>
-#include <ctime>
-#include <utility>
+#include <chrono>
 #include <vector>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/pack/format.hpp"
@@ -16,8 +12,8 @@
 namespace kiln::bake {
 namespace {
 
-/// An entry's time says when it was last used, to within this many seconds.
-constexpr std::time_t use_time_grain = 60;
+/// An entry's time says when it was last used, to within this.
+constexpr std::chrono::minutes use_time_grain{1};
 
 /// It covers the key, so an entry under another's name is damaged too.
 std::string seal_of(Digest key, std::string_view payload) {
@@ -37,15 +33,12 @@ std::string Cache::entry_path(Digest key) const {
 }
 
 std::optional<std::string> Cache::read(Digest key) const {
-  const int file = root_.empty() ? -1 : open(entry_path(key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  if (file < 0) return std::nullopt;
-  std::string bytes;
-  if (struct stat status{}; fstat(file, &status) == 0 && std::cmp_less(status.st_size, max_file_size)) {
-    bytes.resize(static_cast<std::size_t>(status.st_size));
-    if (::read(file, bytes.data(), bytes.size()) != status.st_size) bytes.clear();
-    if (std::time(nullptr) - status.st_mtime > use_time_grain) futimens(file, nullptr);
-  }
-  ::close(file);
+  if (root_.empty()) return std::nullopt;
+  const platform::Expected<platform::File> file = platform::File::open(entry_path(key));
+  if (!file || file->status().size >= max_file_size) return std::nullopt;
+  std::string bytes(file->status().size, '\0');
+  bytes.resize(file->read_at(0, bytes).value_or(0));
+  if (std::chrono::system_clock::now() - file->status().modified > use_time_grain) file->touch();
   if (bytes.size() < sizeof(std::uint64_t)) return std::nullopt;
   const std::size_t size = bytes.size() - sizeof(std::uint64_t);
   if (!bytes.ends_with(seal_of(key, {bytes.data(), size}))) return std::nullopt;
@@ -56,12 +49,14 @@ std::optional<std::string> Cache::read(Digest key) const {
 void Cache::write(Digest key, std::string payload) {
   const std::size_t shelf = key.low % shelf_count;
   std::call_once(made_[shelf], [&] {
-    std::error_code shows_in_the_write;
-    std::filesystem::create_directories(shelf_path(shelf), shows_in_the_write);
+    warn_of(make_folder_for(entry_path(key)));
     grown_[shelf] = true;
   });
   payload += seal_of(key, payload);
-  const Result<void> written = write_file(entry_path(key), payload);
+  warn_of(write_file(entry_path(key), payload));
+}
+
+void Cache::warn_of(const Result<void>& written) {
   if (written) return;
   std::call_once(warned_, [&] {
     warnings_.push_back({Severity::warning, "cache-unwritable",
@@ -71,7 +66,7 @@ void Cache::write(Digest key, std::string payload) {
 
 void Cache::trim(std::size_t shelf) const {
   struct Entry {
-    std::pair<std::time_t, long> used;
+    std::chrono::system_clock::time_point used;
     std::uint64_t size;
     std::string path;
   };
@@ -80,16 +75,16 @@ void Cache::trim(std::size_t shelf) const {
   std::error_code error;
   for (std::filesystem::directory_iterator at(shelf_path(shelf), error), end; at != end;
        at.increment(error)) {
-    struct stat status{};
-    if (lstat(at->path().c_str(), &status) != 0) continue;
-    const auto size = static_cast<std::uint64_t>(std::max(status.st_size, status.st_blocks * 512));
-    entries.push_back({{status.st_mtim.tv_sec, status.st_mtim.tv_nsec}, size, at->path().string()});
+    const platform::Expected<platform::FileStatus> status = platform::status_of(at->path());
+    if (!status) continue;
+    const std::uint64_t size = std::max(status->size, status->size_on_disk);
+    entries.push_back({status->modified, size, at->path().string()});
     total += size;
   }
   std::ranges::sort(entries, {}, &Entry::used);
   for (const Entry& entry : entries) {
     if (total <= max_bytes_ / shelf_count) return;
-    unlink(entry.path.c_str());
+    std::filesystem::remove(entry.path, error);
     total -= entry.size;
   }
 }

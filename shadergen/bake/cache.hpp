@@ -41,6 +41,7 @@ class Cache {
   [[nodiscard]] std::string entry_path(Digest key) const;
   [[nodiscard]] std::optional<std::string> read(Digest key) const;
   void write(Digest key, std::string payload);
+  void warn_of(const Result<void>& written);
   void trim(std::size_t shelf) const;
 
   std::string root_;

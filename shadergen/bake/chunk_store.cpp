@@ -3,7 +3,6 @@
 #include <memory>
 #include <utility>
 
-#include <unistd.h>
 #include <zstd.h>
 
 #include "shadergen/base/error.hpp"
@@ -19,10 +18,6 @@ std::string compress(std::string_view bytes) {
   std::string room(ZSTD_compressBound(bytes.size()), '\0');
   return room.substr(
       0, ZSTD_compressCCtx(context.get(), room.data(), room.size(), bytes.data(), bytes.size(), level));
-}
-
-ChunkStore::~ChunkStore() {
-  if (overflow_ != nullptr) std::fclose(overflow_);
 }
 
 ChunkStore::Id ChunkStore::add(std::string chunk) {
@@ -41,11 +36,15 @@ ChunkStore::Id ChunkStore::add(std::string chunk) {
 }
 
 bool ChunkStore::spill(const std::string& chunk) {
-  if (overflow_ == nullptr) overflow_ = std::tmpfile();
-  if (overflow_ == nullptr) return false;
-  const ssize_t written =
-      pwrite(fileno(overflow_), chunk.data(), chunk.size(), static_cast<off_t>(overflow_size_));
-  if (std::cmp_not_equal(written, chunk.size())) return false;
+  if (!overflow_ && !overflow_failed_) {
+    std::error_code error;
+    const std::filesystem::path folder = std::filesystem::temp_directory_path(error);
+    if (!error)
+      (void)platform::File::draft(folder).map([&](platform::File file) { overflow_ = std::move(file); });
+  }
+  // A failed write leaves the file's end unknown, so it is the last.
+  overflow_failed_ = overflow_failed_ || !overflow_ || !overflow_->append(chunk);
+  if (overflow_failed_) return false;
   overflow_size_ += chunk.size();
   return true;
 }
@@ -54,8 +53,7 @@ Result<std::string> ChunkStore::get(Id id) const {
   const Stored& stored = chunks_[id];
   if (stored.bytes.size() == stored.size) return stored.bytes;
   std::string chunk(stored.size, '\0');
-  if (pread(fileno(overflow_), chunk.data(), chunk.size(), static_cast<off_t>(stored.offset)) == stored.size)
-    return chunk;
+  if (overflow_->read_at(stored.offset, chunk) == chunk.size()) return chunk;
   return fail("file-unreadable", "cannot read back the bake's temporary file");
 }
 

@@ -1,29 +1,27 @@
 // The compressed chunks of a pack in the making, each held once.
 #pragma once
 
-#include <cstdio>
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "shadergen/bake/digest.hpp"
+#include "shadergen/platform/file.hpp"
 
 namespace kiln::bake {
 
 /// The same bytes always give the same chunk.
 [[nodiscard]] std::string compress(std::string_view bytes);
 
-/// Past a budget of memory it keeps chunks in a temporary file. Any number of threads may add at once, so the
-/// ids follow no fixed order. The other functions are for when they are done.
+/// Past a budget of memory it keeps chunks in a temporary file, while the disk has room. Any number of
+/// threads may add at once, so the ids follow no fixed order. The other functions are for when they are done.
 class ChunkStore {
  public:
   using Id = std::uint32_t;
 
   explicit ChunkStore(std::size_t memory_budget = std::size_t{256} << 20) : memory_left_(memory_budget) {}
-  ~ChunkStore();
-  ChunkStore(const ChunkStore&) = delete;
-  ChunkStore& operator=(const ChunkStore&) = delete;
 
   Id add(std::string chunk);
 
@@ -48,8 +46,9 @@ class ChunkStore {
   std::deque<Stored> chunks_;
   std::map<Digest, Id> ids_;
   std::size_t memory_left_;
-  std::FILE* overflow_ = nullptr;
+  std::optional<platform::File> overflow_;
   std::uint64_t overflow_size_ = 0;
+  bool overflow_failed_ = false;
 };
 
 }  // namespace kiln::bake

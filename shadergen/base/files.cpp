@@ -1,84 +1,88 @@
 #include "shadergen/base/files.hpp"
 
-#include <cerrno>
-#include <cstdio>
-#include <memory>
-#include <random>
-
 #include <fmt/core.h>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
 
 namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
-
 using Producer = std::function<Result<void>(const Append&)>;
 
-Result<void> written(const fs::path& path, std::error_code error) {
-  if (error) return fail("file-unwritable", "cannot write it: " + error.message(), path.string());
+tl::unexpected<Diagnostics> cannot_read(const fs::path& path, const std::string& cause) {
+  return fail("file-unreadable", "cannot read it: " + cause, path.string());
+}
+
+tl::unexpected<Diagnostics> cannot_write(const fs::path& path, const std::string& cause) {
+  return fail("file-unwritable", "cannot write it: " + cause, path.string());
+}
+
+Result<void> fill(const platform::File& file, const fs::path& path, const Producer& produce) {
+  constexpr std::size_t block_size = std::size_t{64} << 10;
+  std::string block;
+  platform::Expected<void> written;
+  const auto write = [&](std::string_view bytes) {
+    if (written) written = file.append(bytes);
+  };
+  KILN_CHECK(produce([&](std::string_view bytes) {
+    if (block.size() + bytes.size() > block_size) write(std::exchange(block, {}));
+    if (bytes.size() > block_size) return write(bytes);
+    block += bytes;
+  }));
+  write(block);
+  if (!written) return cannot_write(path, written.error().message());
   return {};
 }
 
-/// Errors name `path`, for which `place` may be standing in.
-Result<void> write_in_place(const fs::path& path, const fs::path& place, const Producer& produce) {
-  std::FILE* file = std::fopen(place.c_str(), "wbe");
-  if (file == nullptr) return written(path, last_error());
-  std::error_code error;
-  Result<void> produced = produce([&](std::string_view bytes) {
-    if (!error && !bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file) != 1)
-      error = last_error();
-  });
-  // A full disk may only show when the buffer is flushed.
-  if (std::fclose(file) != 0 && !error) error = last_error();
-  return produced ? written(path, error) : produced;
+/// Where the links lead, whether or not a file is there yet. They must not be cyclic.
+fs::path follow_links(fs::path path) {
+  for (std::error_code not_a_link;;) {
+    const fs::path target = fs::read_symlink(path, not_a_link);
+    if (not_a_link) return path;
+    path = path.parent_path() / target;
+  }
+}
+
+Result<void> write_in_place(const fs::path& path, const Producer& produce) {
+  const platform::Expected<platform::File> file = platform::File::overwrite(path);
+  return file ? fill(*file, path, produce) : cannot_write(path, file.error().message());
 }
 
 Result<void> replace(const fs::path& path, const fs::path& destination, const Producer& produce) {
-  // Opening the device asks the processor what it can do, which is slow in a virtual machine.
-  thread_local std::random_device random;
-  const fs::path temporary =
-      destination.parent_path() / fmt::format(".kiln-{:08x}{:08x}", random(), random());
-  Result<void> result = write_in_place(path, temporary, produce);
-  std::error_code error;
-  if (const fs::file_status old = fs::status(destination, error); result && fs::exists(old))
-    fs::permissions(temporary, old.permissions(), error);
-  error.clear();
-  if (result) fs::rename(temporary, destination, error);
-  if (error) result = written(path, error);
-  if (!result) fs::remove(temporary, error);
-  return result;
+  platform::Expected<platform::File> draft = platform::File::draft(destination.parent_path());
+  if (!draft) return cannot_write(path, "no file can be made in its folder: " + draft.error().message());
+  KILN_CHECK(fill(*draft, path, produce));
+  if (const platform::Expected<void> published = draft->publish(destination); !published)
+    return cannot_write(path, published.error().message());
+  return {};
 }
 
 }  // namespace
 
-Result<std::string> read_file(const fs::path& path) {
-  const auto unreadable = [&](const std::string& cause) {
-    return fail("file-unreadable", "cannot read it: " + cause, path.string());
-  };
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (status.type() == fs::file_type::not_found) return fail("file-missing", "no such file", path.string());
-  if (error) return unreadable(error.message());
-  if (!fs::is_regular_file(status)) {
-    return unreadable(fs::is_directory(status) ? "it is a folder" : "it is not a regular file");
+Result<platform::File> open_file(const fs::path& path) {
+  platform::Expected<platform::File> file = platform::File::open(path);
+  if (!file) {
+    if (file.error() == std::errc::no_such_file_or_directory || file.error() == std::errc::not_a_directory)
+      return fail("file-missing", "no such file", path.string());
+    return cannot_read(path, file.error().message());
   }
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (error) return unreadable(error.message());
-  if (size > max_file_size) {
+  const fs::file_type type = file->status().type;
+  if (type == fs::file_type::regular) return std::move(*file);
+  return cannot_read(path, type == fs::file_type::directory ? "it is a folder" : "it is not a regular file");
+}
+
+Result<std::string> read_file(const fs::path& path) {
+  KILN_TRY(const platform::File file, open_file(path));
+  if (file.status().size > max_file_size) {
     return fail("file-too-large", fmt::format("the file is larger than {} MiB", max_file_size >> 20),
                 path.string());
   }
-
-  const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
-  if (!file) return unreadable(last_error().message());
-  std::string bytes(size, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-  if (std::ferror(file.get()) != 0) return unreadable(last_error().message());
+  std::string bytes(file.status().size, '\0');
+  const platform::Expected<std::size_t> size = file.read_at(0, bytes);
+  if (!size) return cannot_read(path, size.error().message());
+  bytes.resize(*size);
   return bytes;
 }
 
@@ -91,11 +95,25 @@ Result<void> write_file(const fs::path& path, std::string_view bytes) {
 
 Result<void> write_file(const fs::path& path, const Producer& produce) {
   std::error_code error;
-  if (!fs::exists(fs::symlink_status(path, error))) return replace(path, path, produce);
-  // Renaming over /dev/null or a pipe would destroy it.
-  if (fs::is_other(path, error)) return write_in_place(path, path, produce);
-  const fs::path destination = fs::weakly_canonical(path, error);
-  return error ? written(path, error) : replace(path, destination, produce);
+  const fs::file_status old = fs::status(path, error);
+  if (old.type() == fs::file_type::not_found) return replace(path, follow_links(path), produce);
+  if (error) return cannot_write(path, error.message());
+  if (fs::is_directory(old)) return cannot_write(path, "it is a folder");
+  // Replacing /dev/null or a pipe would destroy it, and /dev/stdout may lead to a file that has no name.
+  const fs::path destination = follow_links(path);
+  if (!fs::is_regular_file(old) || (destination != path && !fs::exists(destination, error)))
+    return write_in_place(path, produce);
+  // Only the folder's permissions could stop a replacement, but this is how Perforce marks a locked file.
+  if ((old.permissions() & fs::perms::owner_write) == fs::perms::none)
+    return cannot_write(path, "it is read-only");
+  return replace(path, destination, produce);
+}
+
+Result<void> make_folder_for(const fs::path& file) {
+  std::error_code error;
+  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+  if (error) return cannot_write(file, "its folder cannot be made: " + error.message());
+  return {};
 }
 
 }  // namespace kiln

@@ -8,20 +8,28 @@
 
 #include <kiln/result.hpp>
 
+#include "shadergen/platform/file.hpp"
+
 namespace kiln {
 
 inline constexpr std::size_t max_file_size = std::size_t{64} << 20;
+
+/// To read a regular file in parts. Fails with "file-missing" or "file-unreadable".
+[[nodiscard]] Result<platform::File> open_file(const std::filesystem::path& path);
 
 /// Fails with "file-missing", "file-unreadable" or "file-too-large".
 [[nodiscard]] Result<std::string> read_file(const std::filesystem::path& path);
 
 /// Replaces the file whole or leaves it alone, through a symbolic link if it is one.
-/// Fails with "file-unwritable".
+/// Fails with "file-unwritable", also for a file that is marked read-only.
 [[nodiscard]] Result<void> write_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// The same, for a file too large to hold in memory. If `produce` fails, that is the result.
 using Append = std::function<void(std::string_view bytes)>;
 [[nodiscard]] Result<void> write_file(const std::filesystem::path& path,
                                       const std::function<Result<void>(const Append&)>& produce);
+
+/// Makes the folders on the way to a file. Fails with "file-unwritable".
+[[nodiscard]] Result<void> make_folder_for(const std::filesystem::path& file);
 
 }  // namespace kiln

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <set>
 
 #include <fmt/format.h>
@@ -10,8 +9,9 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/depfile.hpp"
-#include "shadergen/compile/process.hpp"
 #include "shadergen/glsl/sources.hpp"
+#include "shadergen/platform/process.hpp"
+#include "shadergen/platform/temporary_folder.hpp"
 
 namespace kiln {
 namespace {
@@ -81,26 +81,14 @@ Placeholders placeholders_for(const fs::path& file, const CompileOptions& option
   return values;
 }
 
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::error_code error;
-    std::string name = (fs::absolute(fs::temp_directory_path(error), error) / "kiln-XXXXXX").string();
-    if (mkdtemp(name.data()) != nullptr) path_ = name;
-  }
-  ~ScratchFolder() {
-    std::error_code ignored;
-    if (!path_.empty()) fs::remove_all(path_, ignored);
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  /// Empty if it could not be made.
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
+Result<platform::ProcessEnd> run_compiler(std::span<const std::string> command, const fs::path& folder) {
+  platform::Expected<platform::ProcessEnd> end = platform::run_process(command, folder, compiler_time_limit);
+  if (end) return std::move(*end);
+  const std::string cause = platform::find_program(command[0], folder)
+                                ? end.error().message()
+                                : "there is no such program on the PATH";
+  return fail("compiler-missing", fmt::format("cannot run {}: {}", command[0], cause));
+}
 
 /// Every folder that the compiler may search, as far as that can be told from outside.
 std::set<fs::path> searched_folders(std::span<const fs::path> read, const CompileOptions& options) {
@@ -173,7 +161,8 @@ Diagnostics placed_messages(std::string_view output, const fs::path& folder) {
   return messages;
 }
 
-Result<Draft> external_draft(const ExternalCompiler& compiler, ProcessEnd end, const fs::path& output) {
+Result<Draft> external_draft(const ExternalCompiler& compiler, platform::ProcessEnd end,
+                             const fs::path& output) {
   Diagnostics messages = placed_messages(end.output, compiler.folder);
   if (end.fault.empty()) {
     Result<std::vector<spirv::Word>> words = read_file(output).and_then(spirv::to_words);
@@ -207,12 +196,13 @@ Result<Draft> run_external_compiler(const fs::path& file, const CompileOptions& 
   KILN_CHECK(check_command(compiler.command));
   if (!options.defines.empty() && !has_placeholder(compiler.command, "{defines}"))
     return fail("compiler-command", "the shader has defines, but its compiler's command has no {defines}");
-  const ScratchFolder scratch;
-  if (scratch.path().empty())
-    return fail("file-unwritable", "cannot make a temporary folder for the compiler");
-  const Placeholders values = placeholders_for(file, options, scratch.path());
+  const platform::Expected<platform::TemporaryFolder> scratch = platform::TemporaryFolder::make();
+  if (!scratch)
+    return fail("file-unwritable",
+                "cannot make a temporary folder for the compiler: " + scratch.error().message());
+  const Placeholders values = placeholders_for(file, options, scratch->path());
   KILN_TRY(const std::vector<std::string> command, expand_command(compiler.command, values));
-  KILN_TRY(ProcessEnd end, run_process(command, compiler.folder, compiler_time_limit));
+  KILN_TRY(platform::ProcessEnd end, run_compiler(command, compiler.folder));
 
   const Result<std::string> depfile = read_file(values.depfile);
   if (depfile) record_includes(file, *depfile, options, record);

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/variants.hpp"
 
@@ -28,25 +27,13 @@ Result<std::uint64_t> first_not_before(std::uint64_t count, const IsBefore& is_b
   return low;
 }
 
-tl::unexpected<Diagnostics> unreadable_pack(const std::string& file, const std::string& cause) {
-  return fail("file-unreadable", "cannot read it: " + cause, file);
-}
-
 }  // namespace
 
 Result<Reader> Reader::open(const std::filesystem::path& file) {
   Reader reader;
   reader.file_name_ = file.string();
-  // Opening a named pipe would wait for a writer.
-  if (std::error_code absent; exists(file, absent) && !is_regular_file(file, absent))
-    return unreadable_pack(reader.file_name_, "it is not a regular file");
-  reader.file_.reset(std::fopen(file.c_str(), "rbe"));
-  struct stat status{};
-  if (!reader.file_ || fstat(fileno(reader.file_.get()), &status) != 0) {
-    if (errno == ENOENT) return fail("file-missing", "no such file", reader.file_name_);
-    return unreadable_pack(reader.file_name_, std::generic_category().message(errno));
-  }
-  KILN_CHECK(reader.read_header(static_cast<std::uint64_t>(status.st_size)));
+  KILN_TRY(reader.file_, open_file(file));
+  KILN_CHECK(reader.read_header(reader.file_->status().size));
   return reader;
 }
 
@@ -62,14 +49,14 @@ tl::unexpected<Diagnostics> Reader::damaged(std::string_view cause) const {
 }
 
 Result<void> Reader::read(std::uint64_t offset, std::span<char> bytes) const {
-  ssize_t got = 0;
+  platform::Expected<std::size_t> size = 0;
   if (file_) {
-    got = pread(fileno(file_.get()), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    size = file_->read_at(offset, bytes);
   } else if (offset < memory_.size()) {
-    got = static_cast<ssize_t>(memory_.copy(bytes.data(), bytes.size(), offset));
+    size = memory_.copy(bytes.data(), bytes.size(), offset);
   }
-  if (got < 0) return unreadable_pack(file_name_, std::generic_category().message(errno));
-  if (static_cast<std::size_t>(got) != bytes.size()) return damaged("it is truncated");
+  if (!size) return fail("file-unreadable", "cannot read it: " + size.error().message(), file_name_);
+  if (*size != bytes.size()) return damaged("it is truncated");
   return {};
 }
 

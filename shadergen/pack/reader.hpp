@@ -1,11 +1,11 @@
 // A pack's rows and chunks, each read when it is asked for and checked before it is believed.
 #pragma once
 
-#include <cstdio>
-#include <memory>
+#include <optional>
 
 #include "shadergen/pack/format.hpp"
 #include "shadergen/pack/records.hpp"
+#include "shadergen/platform/file.hpp"
 
 namespace kiln::pack {
 
@@ -43,10 +43,6 @@ class Reader {
   [[nodiscard]] tl::unexpected<Diagnostics> damaged(std::string_view cause) const;
 
  private:
-  struct FileCloser {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-  };
-
   Result<void> read_header(std::uint64_t size);
   Result<void> read(std::uint64_t offset, std::span<char> bytes) const;
   template <class Row>
@@ -57,7 +53,7 @@ class Reader {
   Result<NamedRecord> record(const NameRow& row) const;
 
   /// Read rather than mapped, so that a file which someone cuts short gives an error and not a signal.
-  std::unique_ptr<std::FILE, FileCloser> file_;
+  std::optional<platform::File> file_;
   std::string_view memory_;
   std::string file_name_;
   Header header_;

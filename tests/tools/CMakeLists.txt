@@ -19,3 +19,4 @@ list(APPEND KILN_TEST_ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} LDFLAGS=$<$<BOOL:${K
 foreach(name install fetch docs)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
+kiln_add_test(layering COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layering_test.py)

@@ -191,7 +191,7 @@ class Runs(Suite):
             self.assertIn("2 passed, 2 failed", run.stdout.read())
         self.assertEqual(run.returncode, 1)
         self.assertIn("did not finish in 0.5 s", self.failures()["hangs"])
-        self.assertIn("crashed: Segmentation fault", self.failures()["crashes"])
+        self.assertIn("signal 11 (Segmentation fault)", self.failures()["crashes"])
 
 
 class Rendering(KilnCase):

@@ -13,6 +13,7 @@ add_executable(kiln
   live.cpp
   main.cpp
   merge.cpp
+  new_files.cpp
   reflect.cpp
   reflect_json.cpp
   reflect_table.cpp

@@ -6,12 +6,12 @@
 #include <set>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/depfile.hpp"
 #include "shadergen/glsl/front_end.hpp"
+#include "shadergen/platform/system.hpp"
 #include "tools/kiln/bake_inputs.hpp"
 #include "tools/kiln/bake_outputs.hpp"
 #include "tools/kiln/error_format.hpp"
@@ -51,12 +51,9 @@ Result<std::uint64_t> parse_size(std::string_view text) {
 
 /// Empty if the user has no home.
 fs::path default_cache() {
-  const auto variable = [](const char* name) {
-    return fs::path(std::getenv(name) != nullptr ? std::getenv(name) : "");
-  };
-  if (fs::path chosen = variable("KILN_CACHE"); !chosen.empty()) return chosen;
-  if (const fs::path caches = variable("XDG_CACHE_HOME"); !caches.empty()) return caches / "kiln/bake";
-  return variable("HOME").empty() ? "" : variable("HOME") / ".cache/kiln/bake";
+  if (const char* chosen = std::getenv("KILN_CACHE"); chosen != nullptr && *chosen != '\0') return chosen;
+  const fs::path caches = platform::user_cache_folder();
+  return caches.empty() ? caches : caches / "kiln/bake";
 }
 
 class ProgressBar {
@@ -229,7 +226,8 @@ class BakeCommand final : public Command {
   }
 
   bake::Outcome bake_with_progress(std::vector<bake::Source> sources) {
-    if (outputs_.quiet || isatty(STDERR_FILENO) == 0) return bake::bake(std::move(sources), settings_);
+    if (outputs_.quiet || !platform::standard_error_is_terminal())
+      return bake::bake(std::move(sources), settings_);
     ProgressBar bar;
     bake::Settings settings = settings_;
     settings.progress = [&](std::size_t done, std::size_t total) { bar.show(done, total); };

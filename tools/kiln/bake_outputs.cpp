@@ -52,8 +52,7 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::Contents& conte
         record.name.find("/../") != std::string::npos)
       return fail("bake-name", "its loose file would lie outside the folder: give a --root above it",
                   record.name);
-    std::error_code shows_in_the_write;
-    fs::create_directories((fs::path(outputs.loose_folder) / record.name).parent_path(), shows_in_the_write);
+    KILN_CHECK(make_folder_for(fs::path(outputs.loose_folder) / record.name));
     for (const bake::BakedVariant& variant : variants) {
       KILN_TRY(const Shader shader, contents.shader(variant));
       std::string name = loose_name(record, variant.number);

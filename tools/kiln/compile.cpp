@@ -208,7 +208,7 @@ class CompileCommand final : public Command {
     return write_all(files, record.dependencies);
   }
 
-  Exit write_all(std::span<const std::pair<std::string, std::string>> files,
+  Exit write_all(std::span<std::pair<std::string, std::string>> files,
                  std::span<const std::filesystem::path> sources) const {
     for (const auto& [path, bytes] : files) {
       // A .spv may be repaired in place.
@@ -216,6 +216,8 @@ class CompileCommand final : public Command {
       if (const Result<void> safe = check_not_among(path, sources); !safe)
         return misuse(safe.error().front().message);
     }
+    // The rule goes first: a new output beside an old rule would pass for up to date, and miss new includes.
+    if (files.front().first != "-") std::ranges::reverse(files);
     for (const auto& [path, bytes] : files) {
       if (const Exit exit = write_output(path, bytes); exit != Exit::success) return exit;
     }

@@ -9,6 +9,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "tools/kiln/command.hpp"
+#include "tools/kiln/new_files.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -20,12 +21,6 @@ struct Unpacked {
   std::map<fs::path, std::string> files;
   Diagnostics warnings;
 };
-
-/// A link that leads nowhere is in the way too.
-bool is_taken(const fs::path& path) {
-  std::error_code error;
-  return fs::exists(fs::symlink_status(path, error));
-}
 
 std::string folder_name_for(const glsl::ToyExport& toy) {
   constexpr std::size_t longest = 60;
@@ -71,21 +66,6 @@ Result<Unpacked> unpack_export(const fs::path& file, const fs::path& folder) {
   return unpacked;
 }
 
-Result<void> write_new_files(const std::map<fs::path, std::string>& files) {
-  for (const auto& [path, bytes] : files) {
-    if (is_taken(path))
-      return fail("file-exists", "it exists already, so nothing was written: give another folder with -o",
-                  path.string());
-  }
-  for (const auto& [path, bytes] : files) {
-    // If this fails, so does the write, which says why.
-    std::error_code ignored;
-    fs::create_directories(path.parent_path(), ignored);
-    KILN_CHECK(write_file(path, bytes));
-  }
-  return {};
-}
-
 class ImportCommand : public Command {
  public:
   Description describe() override {
@@ -103,12 +83,13 @@ class ImportCommand : public Command {
     const Result<Unpacked> unpacked =
         unpack_export(input_, output_.empty() ? fs::path(input_).stem() : fs::path(output_));
     if (!unpacked) return failure(unpacked.error());
-    if (const Result<void> written = write_new_files(unpacked->files); !written)
+    const NewFiles files(unpacked->files.begin(), unpacked->files.end());
+    if (const Result<void> written =
+            write_new_files(files, "so nothing was written: give another folder with -o");
+        !written)
       return failure(written.error());
     report(unpacked->warnings);
-    std::string listing;
-    for (const auto& [path, bytes] : unpacked->files) listing += path.string() + '\n';
-    return print(listing);
+    return print(list_paths(files));
   }
 
  private:

@@ -4,10 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
-#include "shadergen/base/try.hpp"
 #include "tools/kiln/command.hpp"
+#include "tools/kiln/new_files.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -30,24 +29,11 @@ constexpr Starter starters[]{{"shader", ".frag", "shader.frag"},
                              {"subgraph", ".graph.json", "subgraph.graph.json"},
                              {"scene", "", "scene.toml"}};
 
-/// Each path with its template's name.
-using NewFiles = std::vector<std::pair<std::filesystem::path, std::string_view>>;
-
-Result<void> create_from_templates(const NewFiles& files) {
+std::string template_named(std::string_view name) {
   const std::map<std::string_view, std::string_view> templates{
 #include "generated/templates.inc"
   };
-  std::error_code ignored;
-  for (const auto& [path, source] : files) {
-    if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored)))
-      return fail("file-exists", "it exists already, and `kiln new` replaces nothing", path.string());
-  }
-  for (const auto& [path, source] : files) {
-    // If this fails, so does the write, which says why.
-    std::filesystem::create_directories(path.parent_path(), ignored);
-    KILN_CHECK(write_file(path, templates.at(source)));
-  }
-  return {};
+  return std::string(templates.at(name));
 }
 
 class NewCommand final : public Command {
@@ -94,14 +80,13 @@ class NewCommand final : public Command {
 
  private:
   static Exit create(const Starter& starter, const std::filesystem::path& path) {
-    const NewFiles files = !starter.ending.empty() ? NewFiles{{path, starter.source}}
-                                                   : NewFiles{{path / "mesh.vert", "shader.vert"},
-                                                              {path / "lit.frag", "lit.frag"},
-                                                              {path / "kiln.toml", starter.source}};
-    if (const Result<void> created = create_from_templates(files); !created) return failure(created.error());
-    std::string made;
-    for (const auto& [file, source] : files) made += file.string() + "\n";
-    return print(made);
+    const NewFiles files = !starter.ending.empty()
+                               ? NewFiles{{path, template_named(starter.source)}}
+                               : NewFiles{{path / "mesh.vert", template_named("shader.vert")},
+                                          {path / "lit.frag", template_named("lit.frag")},
+                                          {path / "kiln.toml", template_named(starter.source)}};
+    const Result<void> written = write_new_files(files, "and `kiln new` replaces nothing");
+    return written ? print(list_paths(files)) : failure(written.error());
   }
 
   std::vector<std::string> words_;

@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
 #include <kiln/testing.hpp>
 
@@ -13,11 +12,21 @@
 namespace kiln::cli {
 namespace {
 
-/// A pattern matches any part of a name.
+/// A pattern matches any part of a name, so each piece between stars may take the first place that fits.
+bool matches(std::string_view pattern, std::string_view name) {
+  while (!pattern.empty()) {
+    const std::string_view piece = pattern.substr(0, pattern.find('*'));
+    pattern.remove_prefix(std::min(piece.size() + 1, pattern.size()));
+    const auto found = std::ranges::search(
+        name, piece, [](char letter, char wanted) { return wanted == '?' || letter == wanted; });
+    if (found.size() != piece.size()) return false;
+    name = {found.end(), name.end()};
+  }
+  return true;
+}
+
 bool matches_any(const std::vector<std::string>& patterns, const std::string& name) {
-  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-    return fnmatch(('*' + pattern + '*').c_str(), name.c_str(), 0) == 0;
-  });
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) { return matches(pattern, name); });
 }
 
 class TestCommand : public Command {
@@ -109,11 +118,9 @@ class TestCommand : public Command {
     Exit exit = print(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
     for (const auto& [file, format] : {std::pair(junit_, &junit_report), std::pair(html_, &html_report)}) {
       if (file.empty()) continue;
-      // If this fails, so does the write, which says why.
-      std::error_code ignored;
-      std::filesystem::create_directories(std::filesystem::path(file).parent_path(), ignored);
-      if (const Result<void> written = write_file(file, format(results)); !written)
-        exit = failure(written.error());
+      Result<void> written = make_folder_for(file);
+      if (written) written = write_file(file, format(results));
+      if (!written) exit = failure(written.error());
     }
     const auto lacks_device = [](const TestResult& result) {
       return std::ranges::count(result.diagnostics, "no-device", &Diagnostic::code) != 0;

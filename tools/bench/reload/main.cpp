@@ -1,11 +1,11 @@
 #include <cstdio>
-#include <cstdlib>
 #include <map>
 #include <sstream>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
+#include "shadergen/platform/system.hpp"
+#include "shadergen/platform/temporary_folder.hpp"
 #include "tools/bench/reload/bench.hpp"
 
 namespace kiln::bench {
@@ -47,16 +47,15 @@ int run(std::span<char*> arguments) {
     std::fputs(usage, stderr);
     return 2;
   }
-  setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-  setenv("__GL_SHADER_DISK_CACHE", "0", 1);
+  platform::set_environment("MESA_SHADER_CACHE_DISABLE", "true");
+  platform::set_environment("__GL_SHADER_DISK_CACHE", "0");
   const auto device = must(app::Device::create({}));
-  const Setup setup{*device, size, shadertoy_files(arguments.subspan(2)),
-                    fs::temp_directory_path() / fmt::format("kiln-bench-{}", getpid())};
+  const platform::Expected<platform::TemporaryFolder> scratch = platform::TemporaryFolder::make();
+  if (!scratch) throw std::system_error(scratch.error(), "cannot make a temporary folder");
+  const Setup setup{*device, size, shadertoy_files(arguments.subspan(2)), scratch->path()};
   fmt::print("{} at {}x{}, {} shaders\n", device->vk().properties.deviceName, size.width, size.height,
              setup.shaders.size());
-  fs::create_directory(setup.scratch);
   measurements.at(arguments[0])(setup);
-  fs::remove_all(setup.scratch);
   return 0;
 }
 

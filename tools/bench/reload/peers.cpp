@@ -6,13 +6,11 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/objects.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/process.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::bench {
@@ -42,17 +40,11 @@ std::vector<std::uint32_t> run_glslang(EShLanguage stage, const std::string& tex
   return words;
 }
 
-std::vector<std::uint32_t> run_glslc(std::string file) {
-  std::string output = file + ".spv";
-  std::array<std::string, 3> fixed{"glslc", "--target-env=vulkan1.3", "-o"};
-  char* arguments[] = {fixed[0].data(), fixed[1].data(), fixed[2].data(),
-                       output.data(),   file.data(),     nullptr};
-  pid_t child = 0;
-  int status = 0;
-  if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments, environ) != 0 ||
-      waitpid(child, &status, 0) < 0 || status != 0) {
-    throw std::runtime_error("glslc failed");
-  }
+std::vector<std::uint32_t> run_glslc(const std::string& file) {
+  const std::string output = file + ".spv";
+  const std::array<std::string, 5> command{"glslc", "--target-env=vulkan1.3", "-o", output, file};
+  const auto end = platform::run_process(command, {}, std::chrono::minutes(1));
+  if (!end || !end->fault.empty()) throw std::runtime_error("glslc failed");
   return must(spirv::to_words(must(read_file(output))));
 }
 

@@ -1,0 +1,33 @@
+// Runs other programs, without a shell. A command's first word is the program, as `find_program` takes it.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "shadergen/platform/expected.hpp"
+
+namespace kiln::platform {
+
+struct ProcessEnd {
+  /// Empty on success. Otherwise as in "exited with code 2".
+  std::string fault;
+  /// The start of standard output and standard error, together.
+  std::string output;
+};
+
+/// Looks on the PATH, or from `folder` if the name has a slash.
+[[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name,
+                                                                const std::filesystem::path& folder);
+
+/// Runs `command` in `folder`, with no input, and kills it once `limit` has passed.
+[[nodiscard]] Expected<ProcessEnd> run_process(std::span<const std::string> command,
+                                               const std::filesystem::path& folder,
+                                               std::chrono::seconds limit);
+
+/// Does not wait for it. It shares this program's terminal, and may outlive it.
+[[nodiscard]] Expected<void> start_process(std::span<const std::string> command);
+
+}  // namespace kiln::platform

@@ -1,0 +1,29 @@
+// What the system knows of this process and its user.
+#pragma once
+
+#include <cstddef>
+#include <ctime>
+#include <filesystem>
+#include <string>
+
+namespace kiln::platform {
+
+/// A scheduler may have given this process only some of the machine.
+[[nodiscard]] std::size_t usable_cores();
+
+/// Bytes that change whenever this program, or a library that it has loaded, is rebuilt.
+[[nodiscard]] std::string build_ids();
+
+[[nodiscard]] bool standard_error_is_terminal();
+
+/// Unlike std::localtime, any thread may call it.
+[[nodiscard]] std::tm local_time(std::time_t time);
+
+/// Where programs keep what they can make again, and what they remember. Empty if the user has no home.
+[[nodiscard]] std::filesystem::path user_cache_folder();
+[[nodiscard]] std::filesystem::path user_state_folder();
+
+/// Only while the process has no other threads.
+void set_environment(const char* name, const char* value);
+
+}  // namespace kiln::platform

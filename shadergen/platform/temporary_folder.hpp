@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <utility>
+
+#include "shadergen/platform/expected.hpp"
+
+namespace kiln::platform {
+
+/// A new folder that only this user can enter. It is deleted with all that it holds.
+class TemporaryFolder {
+ public:
+  [[nodiscard]] static Expected<TemporaryFolder> make();
+
+  TemporaryFolder(TemporaryFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+  ~TemporaryFolder() {
+    if (std::error_code ignored; !path_.empty()) std::filesystem::remove_all(path_, ignored);
+  }
+
+  /// Absolute.
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  explicit TemporaryFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  std::filesystem::path path_;
+};
+
+}  // namespace kiln::platform

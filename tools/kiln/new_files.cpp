@@ -1,0 +1,47 @@
+#include "tools/kiln/new_files.hpp"
+
+#include <functional>
+#include <set>
+
+#include "shadergen/base/error.hpp"
+#include "shadergen/base/files.hpp"
+
+namespace kiln::cli {
+
+namespace fs = std::filesystem;
+
+bool is_taken(const fs::path& path) {
+  std::error_code error;
+  return fs::exists(fs::symlink_status(path, error));
+}
+
+Result<void> write_new_files(const NewFiles& files, std::string_view refusal) {
+  for (const auto& [path, bytes] : files) {
+    // A path that goes through an absent folder and back by ".." leads to a file once that folder is made.
+    std::error_code ignored;
+    if (is_taken(path) || is_taken(fs::weakly_canonical(path, ignored)))
+      return fail("file-exists", "it exists already, " + std::string(refusal), path.string());
+  }
+  // In this order a folder comes after what it holds.
+  std::set<fs::path, std::greater<>> made;
+  for (const auto& [path, bytes] : files) {
+    std::error_code ignored;
+    for (fs::path entry = fs::weakly_canonical(path, ignored); entry.has_relative_path() && !is_taken(entry);
+         entry = entry.parent_path())
+      made.insert(entry);
+    Result<void> written = make_folder_for(path);
+    if (written) written = write_file(path, bytes);
+    if (written) continue;
+    for (const fs::path& entry : made) fs::remove(entry, ignored);
+    return written;
+  }
+  return {};
+}
+
+std::string list_paths(const NewFiles& files) {
+  std::string list;
+  for (const auto& [path, bytes] : files) list += path.string() + '\n';
+  return list;
+}
+
+}  // namespace kiln::cli
