@@ -32,22 +32,22 @@ void add_features(VkStructureType type, const void* flags, Names& names) {
   if (known != std::end(feature_structs)) add_set_flags(known->members, flags, names);
 }
 
-void add_properties(const Vulkan& vk, bool has_float_controls, Names& names) {
-  VkPhysicalDeviceFloatControlsProperties floats{
-      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
-  VkPhysicalDeviceSubgroupProperties subgroups{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
-                                               .pNext = has_float_controls ? &floats : nullptr};
-  VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                         .pNext = &subgroups};
-  vk.GetPhysicalDeviceProperties2(vk.physical_device, &properties);
-
+void add_subgroup_operations(const Vulkan& vk, Names& names) {
   VkSubgroupFeatureFlags bit = VK_SUBGROUP_FEATURE_BASIC_BIT;
   for (const char* kind :
        {"BASIC", "VOTE", "ARITHMETIC", "BALLOT", "SHUFFLE", "SHUFFLE_RELATIVE", "CLUSTERED", "QUAD"}) {
-    if ((subgroups.supportedOperations & bit) != 0)
+    if ((vk.subgroups.supportedOperations & bit) != 0)
       names.push_back(std::string("VK_SUBGROUP_FEATURE_") + kind + "_BIT");
     bit <<= 1;
   }
+}
+
+void add_float_controls(const Vulkan& vk, Names& names) {
+  VkPhysicalDeviceFloatControlsProperties floats{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+  VkPhysicalDeviceProperties2 properties{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                         .pNext = &floats};
+  vk.GetPhysicalDeviceProperties2(vk.physical_device, &properties);
 
   std::string members;
   for (const char* control : {"SignedZeroInfNanPreserve", "DenormPreserve", "DenormFlushToZero",
@@ -75,8 +75,9 @@ Target device_target(const Vulkan& vk, std::uint32_t api_version, const VkDevice
        link = link->pNext) {
     add_features(link->sType, link + 1, names);
   }
-  add_properties(
-      vk, minor >= 2 || std::ranges::count(names, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME) != 0, names);
+  add_subgroup_operations(vk, names);
+  if (minor >= 2 || std::ranges::count(names, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME) != 0)
+    add_float_controls(vk, names);
 
   const VkPhysicalDeviceLimits& limits = vk.properties.limits;
   target.device = {.enabled = std::move(names),

@@ -45,7 +45,8 @@ struct Image {
   ImageDesc desc;
 };
 
-/// Fails with "picture-size" when the device cannot hold an image so large.
+/// Fails with "picture-size" when the device cannot hold an image so large, and with "device-limit" when it
+/// has none of the kind. It gets fewer levels where the device allows no more, as Metal does in 1D.
 [[nodiscard]] Result<Image> create_image(const Vulkan& vk, const ImageDesc& desc);
 
 }  // namespace kiln::gpu

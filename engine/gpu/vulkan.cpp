@@ -11,6 +11,8 @@ std::string cause_of(VkResult result) {
       return "the host is out of memory";
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
       return "the device is out of memory";
+    case VK_ERROR_TOO_MANY_OBJECTS:
+      return "the device allows no more of them";
     case VK_ERROR_DEVICE_LOST:
       return "the device was lost. A shader may have run too long or read out of bounds, or the driver was "
              "reset";
@@ -53,6 +55,13 @@ Result<Vulkan> Vulkan::load(PFN_vkGetInstanceProcAddr get_instance_proc_addr, Vk
   if (vk.properties.apiVersion < VK_API_VERSION_1_1 || vk.GetPhysicalDeviceProperties2 == nullptr) {
     return fail("no-device", "Kiln needs Vulkan 1.1 or later");
   }
+
+  vk.subgroups.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
+  VkPhysicalDeviceMaintenance3Properties sizes{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, .pNext = &vk.subgroups};
+  VkPhysicalDeviceProperties2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &sizes};
+  vk.GetPhysicalDeviceProperties2(physical_device, &chain);
+  vk.largest_allocation = sizes.maxMemoryAllocationSize;
   return vk;
 }
 

@@ -11,8 +11,8 @@
 
 // clang-format off
 #define KILN_INSTANCE_FUNCTIONS(X) \
-  X(GetDeviceProcAddr) X(GetPhysicalDeviceFormatProperties) X(GetPhysicalDeviceMemoryProperties) \
-  X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)
+  X(GetDeviceProcAddr) X(GetPhysicalDeviceFormatProperties2) X(GetPhysicalDeviceImageFormatProperties) \
+  X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)
 
 // Those that Vulkan 1.1 lacks are null on such a host. Only scenes call them.
 #define KILN_DEVICE_FUNCTIONS(X) \
@@ -86,6 +86,8 @@ struct Vulkan {
   VkDevice device = VK_NULL_HANDLE;
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
+  VkPhysicalDeviceSubgroupProperties subgroups{};
+  VkDeviceSize largest_allocation = 0;
 
 #define KILN_DECLARE(name) PFN_vk##name name = nullptr;
   KILN_INSTANCE_FUNCTIONS(KILN_DECLARE)

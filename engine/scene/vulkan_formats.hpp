@@ -18,10 +18,11 @@ namespace kiln::scene {
 }
 
 [[nodiscard]] inline bool supports(const gpu::Vulkan& vk, const Format& format,
-                                   VkFormatFeatureFlags features) {
-  VkFormatProperties properties;
-  vk.GetPhysicalDeviceFormatProperties(vk.physical_device, to_vulkan(format), &properties);
-  return (properties.optimalTilingFeatures & features) == features;
+                                   VkFormatFeatureFlags2 features) {
+  VkFormatProperties3 offered{.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+  VkFormatProperties2 chain{.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, .pNext = &offered};
+  vk.GetPhysicalDeviceFormatProperties2(vk.physical_device, to_vulkan(format), &chain);
+  return (offered.optimalTilingFeatures & features) == features;
 }
 
 }  // namespace kiln::scene

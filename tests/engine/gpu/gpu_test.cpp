@@ -96,7 +96,8 @@ TEST(Device, AnUnknownNameListsWhatThereIs) {
 }
 
 TEST(Image, PastTheDevicesLimitIsRefused) {
-  EXPECT_EQ(error_of(gpu::create_image(device().vk(), {.extent = {1 << 20, 1, 1}})).code, "picture-size");
+  const gpu::ImageDesc desc{.extent = {1 << 20, 1, 1}, .usage = VK_IMAGE_USAGE_SAMPLED_BIT};
+  EXPECT_EQ(error_of(gpu::create_image(device().vk(), desc)).code, "picture-size");
 }
 
 }  // namespace
