@@ -9,6 +9,8 @@ namespace kiln::reload {
 namespace {
 
 Result<std::unique_ptr<DeviceContext>> open_device(const RuntimeDesc& desc, Diagnostics& notes) {
+  if (desc.api_version < VK_API_VERSION_1_1)
+    return fail("no-device", "Kiln needs an instance that asked for Vulkan 1.1 or later");
   auto device = std::make_unique<DeviceContext>();
   KILN_TRY(device->vk,
            gpu::Vulkan::load(desc.get_instance_proc_addr, desc.instance, desc.physical_device, desc.device));

@@ -7,7 +7,7 @@
 #include <kiln/pipeline_layout.hpp>
 
 #include "engine/gpu/descriptor_types.hpp"
-#include "shadergen/base/try.hpp"
+#include "engine/reload/stage_limits.hpp"
 
 namespace kiln::reload {
 namespace {
@@ -51,11 +51,6 @@ bool covers(const HostLayout& layout, Stage stage, const PushConstants& block) {
   });
 }
 
-tl::unexpected<Diagnostics> over_limit(std::string_view what, std::uint64_t needed, std::uint32_t limit) {
-  return fail("device-limit",
-              fmt::format("the shader needs {} {}, and the device allows {}", needed, what, limit));
-}
-
 }  // namespace
 
 Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhysicalDeviceLimits& limits) {
@@ -65,9 +60,7 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
 
   HostLayout layout;
   for (const LayoutBinding& binding : merged.bindings) {
-    if (binding.set >= limits.maxBoundDescriptorSets) {
-      return over_limit("descriptor sets", binding.set + 1ULL, limits.maxBoundDescriptorSets);
-    }
+    KILN_CHECK(check_limit("descriptor sets", binding.set + 1ULL, limits.maxBoundDescriptorSets));
     if (binding.count == 0) {
       return fail(
           "layout-mismatch",
@@ -78,9 +71,8 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
         {binding.binding, gpu::to_vulkan(binding.type), binding.count, binding.stages});
   }
   for (const PushRange& range : merged.push_ranges) {
-    if (range.offset + range.size > limits.maxPushConstantsSize) {
-      return over_limit("bytes of push constants", range.offset + range.size, limits.maxPushConstantsSize);
-    }
+    KILN_CHECK(
+        check_limit("bytes of push constants", range.offset + range.size, limits.maxPushConstantsSize));
     layout.push_constants.push_back({range.stages, range.offset, range.size});
   }
   KILN_CHECK(check_descriptor_limits(layout, {}, limits));
@@ -118,35 +110,50 @@ Result<void> check_descriptor_limits(const HostLayout& layout,
   struct Limit {
     const char* what;
     std::vector<VkDescriptorType> types;
-    std::uint32_t most;
-    bool per_stage = true;
+    std::uint32_t in_a_stage;
+    std::uint32_t in_all;
   };
-  const Limit table[] = {
+  std::vector<Limit> table{
       {"samplers",
        {VK_DESCRIPTOR_TYPE_SAMPLER, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
-       limits.maxPerStageDescriptorSamplers},
+       limits.maxPerStageDescriptorSamplers,
+       limits.maxDescriptorSetSamplers},
       {"sampled images",
        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
         VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER},
-       limits.maxPerStageDescriptorSampledImages},
+       limits.maxPerStageDescriptorSampledImages,
+       limits.maxDescriptorSetSampledImages},
       {"storage images",
        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER},
-       limits.maxPerStageDescriptorStorageImages},
+       limits.maxPerStageDescriptorStorageImages,
+       limits.maxDescriptorSetStorageImages},
       {"uniform buffers",
        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
-       limits.maxPerStageDescriptorUniformBuffers},
+       limits.maxPerStageDescriptorUniformBuffers,
+       limits.maxDescriptorSetUniformBuffers},
       {"storage buffers",
        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC},
-       limits.maxPerStageDescriptorStorageBuffers},
+       limits.maxPerStageDescriptorStorageBuffers,
+       limits.maxDescriptorSetStorageBuffers},
+      {"input attachments",
+       {VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT},
+       limits.maxPerStageDescriptorInputAttachments,
+       limits.maxDescriptorSetInputAttachments},
       {"dynamic uniform buffers",
        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC},
-       limits.maxDescriptorSetUniformBuffersDynamic,
-       false},
+       UINT32_MAX,
+       limits.maxDescriptorSetUniformBuffersDynamic},
       {"dynamic storage buffers",
        {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC},
-       limits.maxDescriptorSetStorageBuffersDynamic,
-       false},
+       UINT32_MAX,
+       limits.maxDescriptorSetStorageBuffersDynamic},
   };
+  if (extra.empty()) {
+    Limit& resources = table.emplace_back(Limit{"resources", {}, limits.maxPerStageResources, UINT32_MAX});
+    for (int type = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+         ++type)
+      resources.types.push_back(static_cast<VkDescriptorType>(type));
+  }
   std::vector<VkDescriptorSetLayoutBinding> slots(extra.begin(), extra.end());
   for (const HostLayout::Set& set : layout.sets)
     slots.insert(slots.end(), set.bindings.begin(), set.bindings.end());
@@ -158,14 +165,16 @@ Result<void> check_descriptor_limits(const HostLayout& layout,
     // A host's bindless arrays answer to other limits, so only the kinds that `extra` adds to are its
     // concern.
     if (!extra.empty() && std::ranges::none_of(extra, counted)) continue;
-    for (VkShaderStageFlags stage = 1; stage <= VK_SHADER_STAGE_MESH_BIT_EXT; stage <<= 1) {
+    const auto check = [&](VkShaderStageFlags stages, std::uint32_t most) -> Result<void> {
       std::uint64_t needed = 0;
       for (const VkDescriptorSetLayoutBinding& slot : slots) {
-        if (counted(slot) && (!limit.per_stage || (slot.stageFlags & stage) != 0))
-          needed += slot.descriptorCount;
+        if (counted(slot) && (slot.stageFlags & stages) != 0) needed += slot.descriptorCount;
       }
-      if (needed > limit.most) return over_limit(limit.what, needed, limit.most);
-    }
+      return check_limit(limit.what, needed, most);
+    };
+    for (VkShaderStageFlags stage = 1; stage <= VK_SHADER_STAGE_MESH_BIT_EXT; stage <<= 1)
+      KILN_CHECK(check(stage, limit.in_a_stage));
+    KILN_CHECK(check(VK_SHADER_STAGE_ALL, limit.in_all));
   }
   return {};
 }

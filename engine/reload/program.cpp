@@ -6,6 +6,7 @@
 
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/objects.hpp"
+#include "engine/reload/stage_limits.hpp"
 #include "engine/reload/toolchain.hpp"
 
 namespace kiln::reload {
@@ -51,15 +52,28 @@ bool writes_attachment(const Reflection& last_stage, std::uint32_t attachment) {
          });
 }
 
+/// An attachment that the shader leaves alone would get undefined values. Without independentBlend, only all
+/// of them can be masked, or none.
+void mask_unwritten(std::span<VkPipelineColorBlendAttachmentState> attachments, const Reflection& last_stage,
+                    const Target& target) {
+  std::vector<std::uint32_t> unwritten;
+  for (std::uint32_t at = 0; at < attachments.size(); ++at) {
+    if (!writes_attachment(last_stage, at)) unwritten.push_back(at);
+  }
+  const bool may_differ =
+      target.device && std::ranges::count(target.device->enabled, "independentBlend") != 0;
+  if (!may_differ && unwritten.size() != attachments.size()) return;
+  for (const std::uint32_t at : unwritten) attachments[at].colorWriteMask = 0;
+}
+
 Result<VkPipeline> create_graphics(const Blueprint& blueprint,
                                    std::span<const VkPipelineShaderStageCreateInfo> stages) {
   const DeviceContext& device = **blueprint.context.device;
   const GraphicsDesc& desc = blueprint.recipe->desc;
   gpu::GraphicsState state(desc.colour_formats, desc.depth_format);
-  // Otherwise an attachment that the shader leaves alone would get undefined values.
-  for (std::uint32_t i = 0; i < state.attachments.size(); ++i) {
-    if (!writes_attachment(blueprint.shaders->back().reflection, i)) state.attachments[i].colorWriteMask = 0;
-  }
+  KILN_CHECK(check_limit("colour attachments", desc.colour_formats.size(),
+                         device.vk.properties.limits.maxColorAttachments));
+  mask_unwritten(state.attachments, blueprint.shaders->back().reflection, blueprint.context.target);
   VkGraphicsPipelineCreateInfo info = state.create_info(stages, *blueprint.layout->handle, desc.render_pass);
   info.subpass = desc.subpass;
   if (desc.create) return desc.create({info, *device.cache, *blueprint.shaders});
@@ -96,6 +110,7 @@ Result<gpu::Owned<VkPipeline>> create_pipeline(const Blueprint& blueprint, const
       target.spirv = shader.reflection.spirv;
       KILN_TRY(legal, toolchain::finish(words[i], target));
     }
+    KILN_CHECK(check_stage_limits(vk, shader, blueprint.recipe->desc.options));
     KILN_TRY(stages.emplace_back(),
              describe_stage(vk, legal, shader.reflection, blueprint.recipe->desc.options, storage[i]));
   }

@@ -120,6 +120,54 @@ TEST(Guest, WhatTheDriverMustNotSeeIsRefusedByName) {
   EXPECT_EQ(driver_calls().pipelines_created, before);
 }
 
+TEST(Guest, SpecializingPastTheDevicesLimitsIsRefused) {
+  // The limits hold for a host that does not say what it enabled, too.
+  Host host([](RuntimeDesc& desc) { desc.target.reset(); });
+  const std::filesystem::path file = host.dir.write("a.comp", R"(#version 450
+    layout(local_size_x_id = 0, local_size_y_id = 1) in;
+    layout(constant_id = 2) const int half_length = 1;
+    shared vec4 tile[2 * half_length];
+    shared float never_used[1 << 20];
+    void main() { tile[gl_LocalInvocationIndex] = vec4(1); })");
+  const auto verdict = [&](std::uint32_t x, std::uint32_t y, std::uint32_t half_length) {
+    const Pipeline pipeline =
+        host.runtime.compute(file, {.specialization = {{0, x}, {1, y}, {2, half_length}}});
+    host.runtime.wait();
+    return to_string(host.status(pipeline).diagnostics);
+  };
+  const VkPhysicalDeviceLimits& limits = vk().properties.limits;
+  const std::uint32_t widest = limits.maxComputeWorkGroupSize[0];
+  const std::uint32_t longest = limits.maxComputeSharedMemorySize / 32;
+  const int before = driver_calls().pipelines_created;
+  EXPECT_TRUE(contains(verdict(widest + 1, 1, 1), "along a workgroup's x"));
+  EXPECT_TRUE(contains(verdict(widest, 64, 1), "invocations in a workgroup"));
+  EXPECT_TRUE(contains(verdict(1, 1, longest + 1), "bytes of shared memory"));
+  EXPECT_EQ(driver_calls().pipelines_created, before);
+}
+
+TEST(Guest, AttachmentsAreMaskedApartOnlyWithIndependentBlend) {
+  for (const bool enabled : {true, false}) {
+    Host host([&](RuntimeDesc& desc) {
+      if (!enabled) std::erase(desc.target->device->enabled, "independentBlend");
+    });
+    std::atomic<VkColorComponentFlags> unwritten = 1;
+    const auto look = [&](const GraphicsRequest& request) -> Result<VkPipeline> {
+      unwritten = request.info.pColorBlendState->pAttachments[1].colorWriteMask;
+      return VK_NULL_HANDLE;
+    };
+    (void)host.runtime.graphics({.stages = {host.dir.write("a.frag", red_shader("1.0"))},
+                                 .colour_formats = {Host::format, Host::format},
+                                 .create = look});
+    host.runtime.wait();
+    EXPECT_EQ(unwritten, enabled ? 0 : 0xF);
+  }
+}
+
+TEST(Guest, AnInstanceOfVulkan10IsRefused) {
+  Host host([](RuntimeDesc& desc) { desc.api_version = VK_API_VERSION_1_0; });
+  EXPECT_EQ(host.status(host.load("a.frag", red_shader("1.0"))).diagnostics.at(0).code, "no-device");
+}
+
 TEST(Guest, DefinesAndSpecializationReachTheShaderAndItsReflection) {
   Host host([](RuntimeDesc& desc) { desc.defines = {{"A", "100.0"}, {"B", "-1.0"}}; });
   const Pipeline pipeline = host.load("a.frag", red_shader("on ? A + B + float(n) : 0.0", R"(
