@@ -77,22 +77,32 @@ void blit(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage from, VkImage to, 
   vk.CmdBlitImage(cmd, from, gpu::transfer_read.layout, to, gpu::transfer_write.layout, 1, &region, filter);
 }
 
-enum class Transfer : std::uint8_t { copy, scale, flip };
+/// `flip_rows` is for formats that the device cannot blit.
+enum class Transfer : std::uint8_t { copy, scale, flip, flip_rows };
 
 void transfer(const Recording& recording, Surface& from, Surface& to, Transfer how) {
   prepare(recording.vk, recording.cmd, from, gpu::transfer_read);
   prepare(recording.vk, recording.cmd, to, gpu::transfer_write);
   to.stale_mipmaps = true;
   const VkImageBlit region = whole_blit(from.image.desc, to.image.desc, how == Transfer::flip);
-  if (how != Transfer::copy)
+  if (how == Transfer::scale || how == Transfer::flip)
     return blit(recording.vk, recording.cmd, *from.image.handle, *to.image.handle, region);
   const VkExtent3D &source = from.image.desc.extent, &target = to.image.desc.extent;
-  const VkImageCopy copy{
+  VkImageCopy copy{
       .srcSubresource = region.srcSubresource,
       .dstSubresource = region.dstSubresource,
       .extent = {std::min(source.width, target.width), std::min(source.height, target.height), target.depth}};
+  std::vector<VkImageCopy> copies;
+  if (how == Transfer::copy) copies.push_back(copy);
+  if (how == Transfer::flip_rows) {
+    const auto rows = static_cast<std::int32_t>(std::exchange(copy.extent.height, 1));
+    for (; copy.srcOffset.y < rows; ++copy.srcOffset.y) {
+      copy.dstOffset.y = rows - 1 - copy.srcOffset.y;
+      copies.push_back(copy);
+    }
+  }
   recording.vk.CmdCopyImage(recording.cmd, *from.image.handle, gpu::transfer_read.layout, *to.image.handle,
-                            gpu::transfer_write.layout, 1, &copy);
+                            gpu::transfer_write.layout, gpu::count(copies), copies.data());
 }
 
 void initialize(const Recording& recording, Surface& surface, const Asset* texture) {
@@ -149,10 +159,9 @@ void Image::retire(const Recording& recording) {
 }
 
 Result<void> Image::orient(const Recording& recording, bool upside_down) {
-  if (upside_down == upside_down_ || shape_.view != VK_IMAGE_VIEW_TYPE_2D || shape_.keeps_rows || !can_blit_)
-    return {};
+  if (upside_down == upside_down_ || shape_.view != VK_IMAGE_VIEW_TYPE_2D || shape_.keeps_rows) return {};
   KILN_CHECK(fork(recording, false));
-  transfer(recording, *old_, *current_, Transfer::flip);
+  transfer(recording, *old_, *current_, can_blit_ ? Transfer::flip : Transfer::flip_rows);
   upside_down_ = upside_down;
   return {};
 }

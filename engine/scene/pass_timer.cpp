@@ -1,6 +1,16 @@
 #include "engine/scene/pass_timer.hpp"
 
 namespace kiln::scene {
+namespace {
+
+/// Any queue with timestamps has at least 36 valid bits, whose differences are right across a wrap.
+double ticks_between(std::uint64_t start, std::uint64_t end) {
+  constexpr std::uint64_t period = std::uint64_t{1} << 36;
+  const std::uint64_t elapsed = (end - start) % period;
+  return elapsed < period / 2 ? static_cast<double>(elapsed) : 0;
+}
+
+}  // namespace
 
 Result<void> PassTimer::start(const Recording& recording, std::int64_t completed, std::size_t passes) {
   const gpu::Vulkan& vk = recording.vk;
@@ -34,15 +44,14 @@ void PassTimer::end_pass(const Recording& recording, const std::string& name) {
 }
 
 void PassTimer::read(const gpu::Vulkan& vk, const Sheet& sheet) {
-  // The low 32 bits are valid on any queue, and their differences are right across a wrap.
   std::vector<std::uint64_t> ticks(sheet.names.size() + 1);
   if (vk.GetQueryPoolResults(vk.device, *sheet.pool, 0, gpu::count(ticks), ticks.size() * sizeof ticks[0],
                              ticks.data(), sizeof ticks[0], VK_QUERY_RESULT_64_BIT) != VK_SUCCESS)
     return;
   latest_.clear();
   for (std::size_t pass = 0; pass < sheet.names.size(); ++pass) {
-    const auto elapsed = static_cast<std::int32_t>(ticks[pass + 1] - ticks[pass]);
-    latest_[sheet.names[pass]] = std::max(elapsed, 0) * double{vk.properties.limits.timestampPeriod} / 1e6;
+    latest_[sheet.names[pass]] =
+        ticks_between(ticks[pass], ticks[pass + 1]) * vk.properties.limits.timestampPeriod / 1e6;
   }
 }
 

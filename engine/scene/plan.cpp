@@ -48,11 +48,13 @@ ImageSize size_to_stand_in(const Binding& binding) {
 }
 
 /// Why no scene can serve the binding. Empty if one can.
-std::string why_unsupported(const Binding& binding) {
+std::string why_unsupported(const Binding& binding, const VkPhysicalDeviceLimits& limits) {
   if (binding.count == 0) return "an array of descriptors needs a length";
   if (binding.type == DescriptorType::acceleration_structure) return "scenes have no acceleration structures";
-  if (binding.type == DescriptorType::uniform_buffer && binding.size > max_block_bytes)
-    return fmt::format("it has {} bytes, and a uniform block may have {}", binding.size, max_block_bytes);
+  // Blocks are bound in whole vec4s.
+  const std::uint32_t most_bytes = std::min(max_block_bytes, limits.maxUniformBufferRange / 16 * 16);
+  if (binding.type == DescriptorType::uniform_buffer && binding.size > most_bytes)
+    return fmt::format("it has {} bytes, and a uniform block may have {}", binding.size, most_bytes);
   if (!binding.image) return {};
   if (binding.image->dimension == ImageDimension::buffer)
     return "scenes have no texel buffers; use a storage buffer";
@@ -173,7 +175,10 @@ class Planner {
       plan_.covers &= written_channels(shaders_.back().reflection, at) == 0xF;
       plan_.written_images.push_back(target.name);
     }
-    if (!pass_.depth.name.empty()) plan_.written_images.push_back(pass_.depth.name);
+    if (pass_.depth.name.empty()) return;
+    plan_.written_images.push_back(pass_.depth.name);
+    if (!supports(vk_, format_named("depth"), VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
+      faults_.add("scene-unsupported", pass_.depth.line, "the device cannot draw to a 32-bit depth image");
   }
 
   void choose_picture() {
@@ -181,8 +186,8 @@ class Planner {
     for (const Slot& slot : plan_.slots) {
       const Binding& binding = slot.binding;
       if (binding.type != DescriptorType::storage_image || !binding.writable ||
-          !why_unsupported(binding).empty() || view_type(*binding.image) != VK_IMAGE_VIEW_TYPE_2D ||
-          binding.image->texel != BaseType::floating) {
+          !why_unsupported(binding, vk_.properties.limits).empty() ||
+          view_type(*binding.image) != VK_IMAGE_VIEW_TYPE_2D || binding.image->texel != BaseType::floating) {
         continue;
       }
       const int merit =
@@ -212,7 +217,7 @@ class Planner {
     // iChannelResolution tells of a channel that is never sampled too.
     const bool is_measured = std::ranges::count(toy_channels, binding.name) != 0 && suits_its_link(binding);
     if (!binding.used && !keeps_state && !is_measured) return serve_unused(slot);
-    if (const std::string cause = why_unsupported(binding); !cause.empty())
+    if (const std::string cause = why_unsupported(binding, vk_.properties.limits); !cause.empty())
       return refuse_binding(binding, "scene-unsupported", cause);
 
     for (std::uint32_t element = 0; element < binding.count; ++element) {
@@ -304,19 +309,40 @@ class Planner {
       return std::nullopt;
     }
     if (slot.is_buffer()) return Descriptor{name};
-    return Descriptor{slot.is_image() ? name : "", link.sampling.value_or(image->sampling)};
+    const Sampling sampling = link.sampling.value_or(image->sampling);
+    if (slot.is_image() && sampling.filter != Filter::nearest) warn_unless_filtered(slot.binding, *image);
+    return Descriptor{slot.is_image() ? name : "", sampling};
+  }
+
+  /// No device filters integers, so only floats can look different from one device to the next.
+  void warn_unless_filtered(const Binding& binding, const ImageSpec& image) {
+    const Format& format = format_named(image.format);
+    if (!binding.used || binding.type == DescriptorType::storage_image ||
+        format.texel() != BaseType::floating ||
+        supports(vk_, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)) {
+      return;
+    }
+    faults_.add(
+        "scene-unsupported", image.line,
+        fmt::format("this device cannot filter {}, so '{}' is read as nearest", format.name, image.name),
+        Severity::warning);
   }
 
   std::string why_device_cannot(const Binding& binding, std::string_view format_name) {
     const bool stores = binding.type == DescriptorType::storage_image;
     const Format* format = find_named(formats, format_name);
-    if (format != nullptr &&
-        supports(vk_, *format,
-                 stores ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)) {
-      return {};
+    if (format == nullptr ||
+        !supports(vk_, *format,
+                  stores ? VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT : VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT)) {
+      return fmt::format("the format {} cannot be {} on this device", format_name,
+                         stores ? "a storage image's" : "sampled");
     }
-    return fmt::format("the format {} cannot be {} on this device", format_name,
-                       stores ? "a storage image's" : "sampled");
+    if (!stores || !binding.used || !binding.image->format.empty()) return {};
+    const VkFormatFeatureFlags2 formatless =
+        (binding.readable ? VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT : 0) |
+        (binding.writable ? VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT : 0);
+    if (supports(vk_, *format, formatless)) return {};
+    return fmt::format("this device needs the shader to declare its format, as layout({})", format_name);
   }
 
   std::optional<Descriptor> stand_in(const Slot& slot, std::uint32_t element) {
