@@ -1,6 +1,7 @@
 #include "engine/app/device.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <optional>
 
@@ -14,6 +15,18 @@ namespace kiln::app {
 namespace {
 
 constexpr std::uint32_t api_version = VK_API_VERSION_1_3;
+
+// Drivers that run on another API, such as MoltenVK. Vulkan's headers keep these among the beta extensions.
+constexpr const char* portability_subset = "VK_KHR_portability_subset";
+struct PortabilityFeatures {
+  std::int32_t type = 1000163000;
+  void* next = nullptr;
+  std::array<VkBool32, 15> features{};
+};
+
+bool offers(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(extensions, [&](const auto& offered) { return offered.extensionName == name; });
+}
 
 VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                                                VkDebugUtilsMessageTypeFlagsEXT /*type*/,
@@ -84,19 +97,26 @@ Result<void> Device::create_instance() {
     extensions.insert(extensions.end(),
                       {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME});
   }
+  // The loader hides such drivers from a program that does not ask for them.
+  const bool portable =
+      offers(enumerate<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr),
+             VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+  if (portable) extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
   const auto synchronization = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT validation{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                            .enabledValidationFeatureCount = 1,
                                            .pEnabledValidationFeatures = &synchronization};
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Kiln", .apiVersion = api_version};
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                  .pNext = validate ? &validation : nullptr,
-                                  .pApplicationInfo = &application,
-                                  .enabledLayerCount = validate ? 1U : 0U,
-                                  .ppEnabledLayerNames = &layer,
-                                  .enabledExtensionCount = gpu::count(extensions),
-                                  .ppEnabledExtensionNames = extensions.data()};
+  const VkInstanceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+      .pNext = validate ? &validation : nullptr,
+      .flags = portable ? VkInstanceCreateFlags{VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR} : 0,
+      .pApplicationInfo = &application,
+      .enabledLayerCount = validate ? 1U : 0U,
+      .ppEnabledLayerNames = &layer,
+      .enabledExtensionCount = gpu::count(extensions),
+      .ppEnabledExtensionNames = extensions.data()};
   VkInstance instance = VK_NULL_HANDLE;
   KILN_CHECK(gpu::check(vkCreateInstance(&info, nullptr, &instance), "start Vulkan"));
   volkLoadInstance(instance_ = instance);
@@ -151,6 +171,15 @@ Result<void> Device::create_device() {
                                               .pNext = &features12};
   VkPhysicalDeviceFeatures2 features{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                      .pNext = &features11};
+  std::vector<const char*> extensions;
+  if (surface_ != VK_NULL_HANDLE) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  PortabilityFeatures portability;
+  if (offers(
+          enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical_device_, nullptr),
+          portability_subset)) {
+    extensions.push_back(portability_subset);
+    features13.pNext = &portability;
+  }
   vkGetPhysicalDeviceFeatures2(physical_device_, &features);
 
   const float priority = 1;
@@ -158,13 +187,12 @@ Result<void> Device::create_device() {
                                       .queueFamilyIndex = queue_family_,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const char* const swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                 .pNext = &features,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = surface_ != VK_NULL_HANDLE ? 1U : 0U,
-                                .ppEnabledExtensionNames = &swapchain};
+                                .enabledExtensionCount = gpu::count(extensions),
+                                .ppEnabledExtensionNames = extensions.data()};
   VkDevice device = VK_NULL_HANDLE;
   KILN_CHECK(gpu::check(vkCreateDevice(physical_device_, &info, nullptr, &device), "open the Vulkan device"));
   device_ = device;

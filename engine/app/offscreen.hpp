@@ -18,6 +18,8 @@ class Offscreen {
 
   /// Submits a frame, and leaves it in flight.
   [[nodiscard]] Result<void> draw(const scene::FrameInput& input);
+  /// Waits for the frames in flight.
+  [[nodiscard]] Result<void> finish() { return frames_->finish(); }
 
   /// Waits for the last frame drawn, and returns its picture.
   [[nodiscard]] Result<Picture> read();

@@ -75,7 +75,8 @@ Result<void> Take::draw(std::uint32_t frame, scene::Replay replay) {
 
 Result<void> Take::draw_rest() {
   while (drawn_ < desc_.clock.frames) KILN_CHECK(draw_next());
-  return {};
+  // Otherwise a device that these frames lose would be blamed on its next user.
+  return offscreen_.finish();
 }
 
 Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Take&)>& use) {
@@ -91,7 +92,12 @@ Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Ta
   KILN_CHECK(scene::find_input(desc.app.input));
   KILN_TRY(const auto device, CheckedDevice::open(desc.app));
   Result<void> used = Take::open(device->device(), desc).and_then([&](Take&& take) { return use(take); });
-  KILN_CHECK(device->close());
+  Result<void> closed = device->close();
+  if (used) return closed;
+  // After a lost device, the layer takes the work that never finished for a fault of its own.
+  Diagnostics& errors = used.error();
+  if (!closed && std::ranges::count(errors, "device-lost", &Diagnostic::code) == 0)
+    errors.insert(errors.end(), closed.error().begin(), closed.error().end());
   return used;
 }
 

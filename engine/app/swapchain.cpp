@@ -11,12 +11,29 @@ namespace {
 
 constexpr VkImageUsageFlags usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
 
+/// A window that is covered may get no image for as long as it is, and its events must still be handled.
+constexpr std::uint64_t acquire_nanoseconds = 250'000'000;
+
 /// Shaders are written for a display that shows their values unchanged, which an sRGB format would not.
 bool is_plain(const VkSurfaceFormatKHR& format) {
   return format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR &&
          (format.format == VK_FORMAT_B8G8R8A8_UNORM || format.format == VK_FORMAT_R8G8B8A8_UNORM ||
           format.format == VK_FORMAT_A2B10G10R10_UNORM_PACK32 ||
           format.format == VK_FORMAT_A2R10G10B10_UNORM_PACK32);
+}
+
+bool takes_picture_and_ui(const gpu::Vulkan& vk, VkFormat format) {
+  constexpr VkFormatFeatureFlags needed =
+      VK_FORMAT_FEATURE_BLIT_DST_BIT | VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT;
+  VkFormatProperties properties;
+  vkGetPhysicalDeviceFormatProperties(vk.physical_device, format, &properties);
+  return (properties.optimalTilingFeatures & needed) == needed;
+}
+
+/// Any other is a promise that the picture has been turned already.
+VkSurfaceTransformFlagBitsKHR upright(const VkSurfaceCapabilitiesKHR& surface) {
+  constexpr auto identity = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR;
+  return (surface.supportedTransforms & identity) != 0 ? identity : surface.currentTransform;
 }
 
 VkExtent2D image_size(const VkSurfaceCapabilitiesKHR& surface, VkExtent2D window) {
@@ -30,7 +47,9 @@ VkExtent2D image_size(const VkSurfaceCapabilitiesKHR& surface, VkExtent2D window
 Result<Swapchain> Swapchain::create(const Device& device, std::uint32_t frames_in_flight) {
   const auto formats = enumerate<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR,
                                                      device.vk().physical_device, device.surface());
-  const auto format = std::ranges::find_if(formats, is_plain);
+  const auto format = std::ranges::find_if(formats, [&](const VkSurfaceFormatKHR& offered) {
+    return is_plain(offered) && takes_picture_and_ui(device.vk(), offered.format);
+  });
   if (format == formats.end()) return fail("no-device", "the window offers no plain colour format");
 
   Swapchain swapchain(device);
@@ -48,10 +67,11 @@ Result<std::optional<Swapchain::Image>> Swapchain::acquire(VkExtent2D window_siz
   if (stale_) return std::nullopt;
 
   VkSemaphore acquired = *acquired_[static_cast<std::size_t>(frame) % acquired_.size()];
-  const VkResult result =
-      vkAcquireNextImageKHR(device_->vk().device, *handle_, UINT64_MAX, acquired, VK_NULL_HANDLE, &current_);
+  const VkResult result = vkAcquireNextImageKHR(device_->vk().device, *handle_, acquire_nanoseconds, acquired,
+                                                VK_NULL_HANDLE, &current_);
   stale_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
-  if (result == VK_ERROR_OUT_OF_DATE_KHR) return std::nullopt;
+  if (result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_TIMEOUT || result == VK_NOT_READY)
+    return std::nullopt;
   KILN_CHECK(gpu::check(result, "acquire the window's image"));
   const Slot& slot = slots_[current_];
   return Image{slot.handle, *slot.view, size_, acquired, *slot.rendered};
@@ -94,7 +114,7 @@ Result<void> Swapchain::recreate(VkExtent2D window_size) {
                       .imageExtent = size_,
                       .imageArrayLayers = 1,
                       .imageUsage = usage,
-                      .preTransform = surface.currentTransform,
+                      .preTransform = upright(surface),
                       // The lowest bit, which is opaque where that is offered.
                       .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alphas & (~alphas + 1)),
                       .presentMode = VK_PRESENT_MODE_FIFO_KHR,
@@ -110,6 +130,7 @@ Result<void> Swapchain::recreate(VkExtent2D window_size) {
                                    .format = format_.format,
                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}}));
   }
+  if (slots_.empty()) return fail("vulkan-error", "cannot list the window's images");
   window_size_ = window_size;
   stale_ = false;
   return {};

@@ -23,8 +23,8 @@ class Swapchain {
 
   [[nodiscard]] VkFormat format() const { return format_.format; }
 
-  /// Follows the window's size. It gives nothing when the window has just changed: try again with the next
-  /// frame.
+  /// Follows the window's size. It gives nothing when the window has just changed, or has no image to
+  /// spare: try again with the next frame.
   [[nodiscard]] Result<std::optional<Image>> acquire(VkExtent2D window_size, std::int64_t frame);
   [[nodiscard]] Result<void> present();
 

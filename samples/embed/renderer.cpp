@@ -50,6 +50,7 @@ Renderer::Renderer() {
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                             .pApplicationInfo = &application};
   info.ppEnabledExtensionNames = glfwGetRequiredInstanceExtensions(&info.enabledExtensionCount);
+  require(info.ppEnabledExtensionNames != nullptr, "there is no Vulkan driver that draws to windows");
   require(vkCreateInstance(&info, nullptr, &instance) == VK_SUCCESS, "there is no Vulkan driver");
   check(glfwCreateWindowSurface(instance, window, nullptr, &surface_));
   create_device();
@@ -110,7 +111,14 @@ void Renderer::create_device() {
 void Renderer::create_render_pass() {
   const auto formats =
       list<VkSurfaceFormatKHR>(vkGetPhysicalDeviceSurfaceFormatsKHR, physical_device, surface_);
-  if (std::ranges::count(formats, format, &VkSurfaceFormatKHR::format) == 0) format = formats[0].format;
+  require(!formats.empty(), "the window has no colour format");
+  auto chosen = std::ranges::find_if(formats, [](const VkSurfaceFormatKHR& offered) {
+    return offered.format == VK_FORMAT_B8G8R8A8_UNORM &&
+           offered.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR;
+  });
+  if (chosen == formats.end()) chosen = formats.begin();
+  format = chosen->format;
+  colour_space_ = chosen->colorSpace;
 
   const VkAttachmentDescription attachment{.format = format,
                                            .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -206,16 +214,23 @@ void Renderer::create_swapchain() {
   VkSurfaceCapabilitiesKHR surface;
   check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(physical_device, surface_, &surface));
   if (surface.currentExtent.width != UINT32_MAX) size = surface.currentExtent;
+  size = {std::clamp(size.width, surface.minImageExtent.width, surface.maxImageExtent.width),
+          std::clamp(size.height, surface.minImageExtent.height, surface.maxImageExtent.height)};
+  // The window may have been minimized just now.
+  if (size.width == 0 || size.height == 0) return;
+  const VkCompositeAlphaFlagsKHR alphas = surface.supportedCompositeAlpha;
   swapchain_ = create(vkCreateSwapchainKHR, device,
                       {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
                        .surface = surface_,
                        .minImageCount = surface.minImageCount,
                        .imageFormat = format,
+                       .imageColorSpace = colour_space_,
                        .imageExtent = size,
                        .imageArrayLayers = 1,
                        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
                        .preTransform = surface.currentTransform,
-                       .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                       // The lowest bit, which is opaque where that is offered.
+                       .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alphas & (~alphas + 1)),
                        .presentMode = VK_PRESENT_MODE_FIFO_KHR});
   for (VkImage image : list<VkImage>(vkGetSwapchainImagesKHR, device, swapchain_)) {
     Target& target = targets_.emplace_back();
@@ -263,6 +278,7 @@ const Frame* Renderer::begin_frame() {
       size = {static_cast<uint32_t>(width), static_cast<uint32_t>(height)};
       create_swapchain();
     }
+    if (swapchain_ == VK_NULL_HANDLE) continue;
     const VkResult acquired =
         vkAcquireNextImageKHR(device, swapchain_, UINT64_MAX, frame.acquired, VK_NULL_HANDLE, &target_);
     if (acquired == VK_ERROR_OUT_OF_DATE_KHR) {

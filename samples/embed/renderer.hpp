@@ -43,7 +43,7 @@ class Renderer {
   VkDevice device{};
   uint32_t queue_family = 0;
   VkQueue queue{};
-  VkFormat format = VK_FORMAT_B8G8R8A8_UNORM;
+  VkFormat format{};
   VkExtent2D size{};
   VkRenderPass render_pass{};
   VkCommandPool command_pool{};
@@ -66,6 +66,7 @@ class Renderer {
   Frame& current() { return frames_[frame_number % frames_in_flight]; }
 
   VkSurfaceKHR surface_{};
+  VkColorSpaceKHR colour_space_{};
   VkPhysicalDeviceFeatures features_{};
   VkDeviceQueueCreateInfo queue_info_{};
   VkSwapchainKHR swapchain_{};

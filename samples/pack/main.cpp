@@ -26,7 +26,7 @@ struct Host {
     require(vkCreateInstance(&instance_info, nullptr, &instance));
     std::uint32_t count = 1;
     vkEnumeratePhysicalDevices(instance, &count, &physical_device);
-    if (count == 0) require(VK_ERROR_INITIALIZATION_FAILED);
+    if (physical_device == VK_NULL_HANDLE) require(VK_ERROR_INITIALIZATION_FAILED);
 
     std::array<VkQueueFamilyProperties, 16> families{};
     count = families.size();
