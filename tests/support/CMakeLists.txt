@@ -5,3 +5,8 @@ target_link_libraries(kiln_test_support PUBLIC kiln::shadergen GTest::gtest fmt:
 
 add_library(kiln_test_gpu STATIC device.cpp gpu.cpp)
 target_link_libraries(kiln_test_gpu PUBLIC kiln_test_support kiln::app kiln_volk)
+
+add_library(kiln_other_driver MODULE other_driver.cpp)
+target_compile_features(kiln_other_driver PRIVATE cxx_std_20)
+target_include_directories(kiln_other_driver SYSTEM PRIVATE ${KILN_VULKAN_INCLUDE_DIR})
+target_link_libraries(kiln_other_driver PRIVATE ${CMAKE_DL_LIBS})

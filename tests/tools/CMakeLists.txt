@@ -13,6 +13,8 @@ endforeach()
 kiln_add_test(embed COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/embed_test.py
               $<TARGET_FILE:sample-embed> $<TARGET_FILE:kiln_engine>)
 kiln_add_test(inspector-window COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py $<TARGET_FILE:kiln>)
+kiln_add_test(other-driver COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/other_driver_test.py
+              $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_other_driver>)
 
 # These build host projects, which need this build's compiler, and its sanitizers to link its libraries.
 list(APPEND KILN_TEST_ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} LDFLAGS=$<$<BOOL:${KILN_SANITIZE}>:-fsanitize=${KILN_SANITIZE}>)
