@@ -141,7 +141,9 @@ class Planner {
     plan_.upside_down = shader.upside_down;
 
     const CodeFacts facts = facts_of(shader);
-    plan_.covers = pass_.kind == PassKind::full_screen && !facts.discards &&
+    const bool masks =
+        std::ranges::count(reflection.outputs, "SampleMask", &InterfaceVariable::built_in) != 0;
+    plan_.covers = pass_.kind == PassKind::full_screen && !facts.discards && !masks &&
                    pass_.state.blend == Blend::none && pass_.depth.name.empty();
     check_code(reflection, facts);
   }

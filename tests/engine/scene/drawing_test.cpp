@@ -1,4 +1,5 @@
 // What lone shaders and scenes draw, and what they refuse.
+#include "engine/scene/pass.hpp"
 #include "tests/engine/scene/viewer.hpp"
 
 namespace kiln::test {
@@ -104,6 +105,32 @@ TEST_F(Drawing, WhatAShaderLeavesUnwrittenIsOpaqueBlack) {
   open("a.frag");
   EXPECT_EQ(next_pixel(), (Rgba{0, 0, 0, 255}));
   EXPECT_EQ(pixel(1), green);
+}
+
+// lavapipe keeps a target's pixels even when told not to care, so only the plan can show this.
+TEST_F(Drawing, AShaderThatMasksItsSamplesDoesNotCoverItsTarget) {
+  for (const bool masks : {false, true}) {
+    dir.write("a.frag", fragment("", masks ? "vec4(gl_SampleMask[0] = int(uv.x > 0.5))" : "vec4(1)"));
+    open("a.frag");
+    draw();
+    EXPECT_EQ(scene().passes()[0].plan->covers, !masks);
+  }
+}
+
+TEST_F(Drawing, ALongPassIsTimedAcrossTheCountersWrap) {
+  vk.properties.limits.timestampPeriod = 1;
+  vk.GetQueryPoolResults = [](VkDevice, VkQueryPool, std::uint32_t, std::uint32_t, std::size_t, void* data,
+                              VkDeviceSize, VkQueryResultFlags) {
+    static_cast<std::uint64_t*>(data)[0] = (std::uint64_t{1} << 36) - 1'000'000'000;
+    static_cast<std::uint64_t*>(data)[1] = 2'000'000'000;
+    return VK_SUCCESS;
+  };
+  dir.write("a.frag", fragment("", "vec4(1)"));
+  open("a.frag");
+  input.timed = true;
+  draw(5);
+  ASSERT_EQ(scene().pass_times().size(), 1);
+  EXPECT_EQ(scene().pass_times().begin()->second, 3000);
 }
 
 TEST_F(Drawing, AComputeShaderKeepsItsPictureAcrossFramesAndResizes) {
