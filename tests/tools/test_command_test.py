@@ -136,9 +136,11 @@ class Expectations(Suite):
         ], head)
 
     def test_a_validation_message_fails_its_test_alone(self):
-        # More shared memory than the device states, though it copes.
-        self.write("a.comp", "#version 450\nshared float big[9000]; void main() { big[gl_WorkGroupID.x] = 1; }")
-        self.expect([("shader = 'a.comp'", "vulkan-validation"), (RED_TEST, None)])
+        # A farther offset than the device states, though it copes.
+        gather = "colour = textureGatherOffset(map, vec2(0), ivec2(40));"
+        declarations = "layout(binding = 0) uniform sampler2D map; layout(location = 0) out vec4 colour;"
+        self.write("far.frag", f"#version 450\n{declarations}\nvoid main() {{ {gather} }}")
+        self.expect([("shader = 'far.frag'", "vulkan-validation"), (RED_TEST, None)])
 
 
 class Runs(Suite):
