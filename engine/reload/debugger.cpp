@@ -60,7 +60,8 @@ Result<void> Debugger::write(const std::filesystem::path& file, std::string_view
   if (state_.context_.desc.read_file)
     return fail("file-unwritable", "it comes from the host's own file system, which Kiln only reads",
                 file.string());
-  return write_file(file, bytes);
+  // A branch switch may have taken the folder from under the unsaved text.
+  return make_folder_for(file).and_then([&] { return write_file(file, bytes); });
 }
 
 void Debugger::preview(const std::filesystem::path& file, std::optional<std::string> bytes) const {

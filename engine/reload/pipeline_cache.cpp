@@ -58,6 +58,7 @@ Result<void> save_pipeline_cache(const gpu::Vulkan& vk, VkPipelineCache cache,
       gpu::check(vk.GetPipelineCacheData(vk.device, cache, &size, data.data()), "read the pipeline cache"));
   data.resize(size);
   const std::uint64_t sum = checksum(vk, data);
+  KILN_CHECK(make_folder_for(file));
   return write_file(file, data.insert(0, reinterpret_cast<const char*>(&sum), sizeof sum));
 }
 

@@ -11,6 +11,12 @@ namespace {
 /// back this long, in case another change follows. Good saves never wait.
 constexpr std::chrono::milliseconds error_grace{150};
 
+auto is_preview_of(const std::filesystem::path& file) {
+  return [file, real = watch::real_path(file)](const auto& preview) {
+    return preview.first == file || (!real.empty() && watch::real_path(preview.first) == real);
+  };
+}
+
 }  // namespace
 
 Reloader::Reloader(const Context& context)
@@ -44,14 +50,11 @@ void Reloader::remove(std::uint64_t id) {
 }
 
 void Reloader::preview(const std::filesystem::path& file, std::optional<std::string> bytes) {
-  const std::filesystem::path key = watch::real_path(file);
   {
     const std::lock_guard lock(mutex_);
-    if (bytes) {
-      previews_[key] = std::move(*bytes);
-    } else if (previews_.erase(key) == 0) {
-      return;
-    }
+    const std::size_t ended = std::erase_if(previews_, is_preview_of(file));
+    if (!bytes && ended == 0) return;
+    if (bytes) previews_[file] = std::move(*bytes);
   }
   watcher_.changed(file);
 }
@@ -62,7 +65,7 @@ Result<std::string> Reloader::watch_and_read(std::uint64_t id, const std::filesy
     reading.unwatched = std::move(watched.error());
   Result<std::string> bytes = context_.read(file);
   if (const std::lock_guard lock(mutex_); !previews_.empty()) {
-    if (const auto found = previews_.find(watch::real_path(file)); found != previews_.end()) {
+    if (const auto found = std::ranges::find_if(previews_, is_preview_of(file)); found != previews_.end()) {
       bytes = found->second;
       reading.previewed = true;
     }

@@ -83,7 +83,7 @@ class Reloader {
   std::condition_variable changed_;
   std::map<std::uint64_t, Entry> entries_;
   std::vector<Batch> batches_;
-  /// By `real_path`.
+  /// By the path that was given, since the links on its way may change.
   std::map<std::filesystem::path, std::string> previews_;
   std::size_t queued_ = 0;
   bool stopping_ = false;

@@ -5,13 +5,20 @@
 #include <map>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include <uv.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/system.hpp"
 
 namespace kiln::watch {
 namespace {
+
+/// Linux queues 16,384 events by default and drops the rest, as while a debugger holds this process. libuv
+/// does not pass on the notice of that, but it empties the queue in one turn of the loop. So a turn with this
+/// many events is taken to have lost some.
+constexpr std::size_t flood_of_events = 4096;
 
 tl::unexpected<Diagnostics> cannot_watch(int error, std::string folder = {}) {
   const bool at_limit = error == UV_ENOSPC || error == UV_EMFILE;
@@ -29,13 +36,16 @@ class FolderEvents::Loop {
   explicit Loop(Listener listener) : listener_(std::move(listener)) {}
 
   Result<void> start() {
+    // libuv aborts on closing a descriptor that has a standard stream's number.
+    platform::occupy_standard_streams();
     if (const int error = uv_loop_init(&loop_); error != 0) return cannot_watch(error);
     loop_.data = this;
-    const auto on_bell = [](uv_async_t* bell) { static_cast<Loop*>(bell->loop->data)->serve(); };
-    if (const int error = uv_async_init(&loop_, &bell_, on_bell); error != 0) {
+    if (const int error = uv_async_init(&loop_, &bell_, nullptr); error != 0) {
       uv_loop_close(&loop_);
       return cannot_watch(error);
     }
+    uv_check_init(&loop_, &turn_end_);
+    uv_check_start(&turn_end_, [](uv_check_t* check) { static_cast<Loop*>(check->loop->data)->end_turn(); });
     thread_ = std::thread([this] { uv_run(&loop_, UV_RUN_DEFAULT); });
     return {};
   }
@@ -61,6 +71,14 @@ class FolderEvents::Loop {
     return answer.get();
   }
 
+  void forget(const std::string& folder) {
+    const std::lock_guard lock(mutex_);
+    if (auto watch = watches_.extract(folder)) {
+      ended_.push_back(std::move(watch.mapped()));
+      uv_async_send(&bell_);
+    }
+  }
+
  private:
   struct Watch {
     uv_fs_event_t handle{};
@@ -71,8 +89,11 @@ class FolderEvents::Loop {
     std::promise<Result<void>> answer;
   };
 
-  void serve() {
+  /// libuv calls this after the turn's events. The bell only wakes it.
+  void end_turn() {
+    if (std::exchange(events_in_turn_, 0) >= flood_of_events) announce(std::string(anything));
     const std::lock_guard lock(mutex_);
+    for (std::unique_ptr<Watch>& watch : std::exchange(ended_, {})) close(std::move(watch));
     for (Request& request : std::exchange(requests_, {})) {
       Result<void> result;
       for (const std::string& folder : request.folders) {
@@ -83,6 +104,7 @@ class FolderEvents::Loop {
     if (!stopping_) return;
     for (auto& [folder, watch] : std::exchange(watches_, {})) close(std::move(watch));
     uv_close(reinterpret_cast<uv_handle_t*>(&bell_), nullptr);
+    uv_close(reinterpret_cast<uv_handle_t*>(&turn_end_), nullptr);
   }
 
   int add(const std::string& folder) {
@@ -97,7 +119,9 @@ class FolderEvents::Loop {
       return 0;
     }
     close(std::move(watch));
-    return error == UV_ENOENT || error == UV_ENOTDIR || error == UV_EACCES ? 0 : error;
+    const bool leads_nowhere =
+        error == UV_ENOENT || error == UV_ENOTDIR || error == UV_ELOOP || error == UV_ENAMETOOLONG;
+    return leads_nowhere || error == UV_EACCES ? 0 : error;
   }
 
   static void close(std::unique_ptr<Watch> watch) {
@@ -105,19 +129,24 @@ class FolderEvents::Loop {
              [](uv_handle_t* handle) { delete static_cast<Watch*>(handle->data); });
   }
 
-  static void on_event(uv_fs_event_t* handle, const char* name, int /*events*/, int /*status*/) {
-    if (name == nullptr) return;
+  static void on_event(uv_fs_event_t* handle, const char* name, int /*events*/, int status) {
     auto& self = *static_cast<Loop*>(handle->loop->data);
-    const std::string entry = static_cast<Watch*>(handle->data)->prefix + name;
-    self.end_watches_within(entry);
-    self.listener_(entry);
+    // On other systems, an event with no name is the notice of a loss.
+    const bool is_named = name != nullptr && status == 0;
+    self.events_in_turn_ += is_named ? 1 : flood_of_events;
+    if (is_named) self.announce(static_cast<Watch*>(handle->data)->prefix + name);
+  }
+
+  void announce(const std::string& entry) {
+    end_watches_within(entry);
+    listener_(entry);
   }
 
   void end_watches_within(const std::string& entry) {
     const std::lock_guard lock(mutex_);
     for (auto at = watches_.lower_bound(entry); at != watches_.end() && at->first.starts_with(entry);) {
-      if (at->first.size() == entry.size() || at->first[entry.size()] == '/') {
-        close(std::move(watches_.extract(at++).mapped()));
+      if (entry == anything || at->first.size() == entry.size() || at->first[entry.size()] == '/') {
+        ended_.push_back(std::move(watches_.extract(at++).mapped()));
       } else {
         ++at;
       }
@@ -127,10 +156,14 @@ class FolderEvents::Loop {
   Listener listener_;
   uv_loop_t loop_{};
   uv_async_t bell_{};
+  uv_check_t turn_end_{};
+  std::size_t events_in_turn_ = 0;
   std::thread thread_;
 
   std::mutex mutex_;
   std::map<std::string, std::unique_ptr<Watch>> watches_;
+  /// They stay open until the turn ends, so that their queued events are counted.
+  std::vector<std::unique_ptr<Watch>> ended_;
   std::vector<Request> requests_;
   bool stopping_ = false;
 };
@@ -143,6 +176,8 @@ Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener listener) {
 
 FolderEvents::FolderEvents(std::unique_ptr<Loop> loop) : loop_(std::move(loop)) {}
 FolderEvents::~FolderEvents() = default;
+
+void FolderEvents::forget(const std::string& folder) { loop_->forget(folder); }
 
 void FolderEvents::catch_up() { (void)loop_->watch({}); }
 

@@ -16,6 +16,8 @@ Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener /*listener*/)
 // Nothing calls these, since `start` makes no object.
 void FolderEvents::catch_up() {}
 
+void FolderEvents::forget(const std::string& /*folder*/) {}
+
 Result<void> FolderEvents::watch(const std::vector<std::string>& /*folders*/) { return {}; }
 
 }  // namespace kiln::watch

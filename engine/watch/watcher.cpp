@@ -1,5 +1,7 @@
 #include "engine/watch/watcher.hpp"
 
+#include <algorithm>
+
 namespace kiln::watch {
 namespace {
 
@@ -35,28 +37,57 @@ fs::path real_path(const fs::path& file) {
   return walk(file, entries);
 }
 
+std::vector<fs::path> entries_to(const fs::path& file) {
+  std::vector<fs::path> entries;
+  walk(file, entries);
+  return entries;
+}
+
 Watcher::Watcher(Listener listener, bool watch_disk) : listener_(std::move(listener)) {
   if (watch_disk) events_ = FolderEvents::start([this](const std::string& entry) { entry_changed(entry); });
 }
 
 Result<void> Watcher::watch(Dependant dependant, const fs::path& file, Trail& trail) {
-  std::vector<fs::path> entries;
-  walk(file, entries);
-  // Otherwise a file that was written just before it was first read would be read twice.
-  if (events_ && *events_ && !entries.empty() && !is_watched_by(dependant, entries.back().string()))
-    (*events_)->catch_up();
-  std::vector<std::string> folders;
-  {
-    const std::lock_guard lock(mutex_);
-    for (const fs::path& entry : entries) {
-      if (!trail.insert(entry.string()).second) continue;
-      folders.push_back(entry.parent_path().string());
-      trails_[dependant].insert(entry.string());
-      dependants_[entry.string()].insert(dependant);
-    }
+  std::vector<fs::path> entries = entries_to(from_current_folder(file));
+  if (!events_ || !*events_) {
+    add_entries(dependant, entries, trail);
+    return events_ ? Result<void>() : tl::unexpected(events_.error());
   }
-  if (!events_) return tl::unexpected(events_.error());
-  return *events_ && !folders.empty() ? (*events_)->watch(folders) : Result<void>();
+  // Otherwise a file that was written just before it was first read would be read twice.
+  if (!entries.empty() && !is_watched_by(dependant, entries.back().string())) (*events_)->catch_up();
+  // A link may have turned elsewhere before its folder was watched, so the way is walked until nothing is
+  // new.
+  Result<void> result;
+  for (;; entries = entries_to(from_current_folder(file))) {
+    const std::vector<std::string> folders = add_entries(dependant, entries, trail);
+    if (folders.empty()) return result;
+    if (Result<void> watched = (*events_)->watch(folders); !watched) result = std::move(watched);
+  }
+}
+
+fs::path Watcher::from_current_folder(const fs::path& file) {
+  if (file.empty() || file.is_absolute()) return file;
+  const std::lock_guard lock(mutex_);
+  std::error_code deleted;
+  if (fs::path now = fs::current_path(deleted); !deleted) current_folder_ = std::move(now);
+  if (deleted && events_ && *events_) fs::current_path(current_folder_, deleted);
+  return current_folder_ / file;
+}
+
+/// Returns the folders of those that are new to the trail.
+std::vector<std::string> Watcher::add_entries(Dependant dependant, const std::vector<fs::path>& entries,
+                                              Trail& trail) {
+  std::vector<std::string> folders;
+  const std::lock_guard lock(mutex_);
+  for (const fs::path& entry : entries) {
+    if (!trail.insert(entry.string()).second) continue;
+    folders.push_back(entry.parent_path().string());
+    trails_[dependant].insert(entry.string());
+    std::set<Dependant>& dependants = dependants_[entry.string()];
+    if (dependants.empty()) ++folder_uses_[folders.back()];
+    dependants.insert(dependant);
+  }
+  return folders;
 }
 
 bool Watcher::is_watched_by(Dependant dependant, const std::string& entry) {
@@ -70,21 +101,35 @@ void Watcher::keep_only(Dependant dependant, const Trail& trail) {
   std::erase_if(trails_[dependant], [&](const std::string& entry) {
     if (trail.contains(entry)) return false;
     dependants_[entry].erase(dependant);
-    if (dependants_[entry].empty()) dependants_.erase(entry);
+    if (dependants_[entry].empty()) drop_entry(entry);
     return true;
   });
   if (trail.empty()) trails_.erase(dependant);
 }
 
-void Watcher::changed(const fs::path& file) { entry_changed(real_path(file).string()); }
+void Watcher::drop_entry(const std::string& entry) {
+  dependants_.erase(entry);
+  const std::string folder = fs::path(entry).parent_path().string();
+  if (--folder_uses_[folder] != 0) return;
+  folder_uses_.erase(folder);
+  if (events_ && *events_) (*events_)->forget(folder);
+}
+
+void Watcher::changed(const fs::path& file) {
+  if (const fs::path real = real_path(file); !real.empty()) entry_changed(real.string());
+}
 
 void Watcher::entry_changed(const std::string& entry) {
   std::unique_lock lock(mutex_);
-  const auto found = dependants_.find(entry);
-  if (found == dependants_.end()) return;
-  const std::vector<Dependant> affected(found->second.begin(), found->second.end());
+  std::vector<Dependant> affected;
+  if (entry == FolderEvents::anything) {
+    for (const auto& [dependant, trail] : trails_) affected.push_back(dependant);
+    std::ranges::sort(affected);
+  } else if (const auto found = dependants_.find(entry); found != dependants_.end()) {
+    affected.assign(found->second.begin(), found->second.end());
+  }
   lock.unlock();
-  listener_(affected);
+  if (!affected.empty()) listener_(affected);
 }
 
 }  // namespace kiln::watch

@@ -18,6 +18,9 @@ namespace kiln::watch {
 /// One spelling for each file, whether or not it exists.
 [[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& file);
 
+/// Every directory entry that the system passes through to reach a file, links among them.
+[[nodiscard]] std::vector<std::filesystem::path> entries_to(const std::filesystem::path& file);
+
 /// It watches every folder on the way to a file rather than the file. So it follows a file that is replaced,
 /// deleted or not made yet, a folder that is renamed, and both ends of a symbolic link. Any thread may call
 /// it.
@@ -34,6 +37,8 @@ class Watcher {
   explicit Watcher(Listener listener, bool watch_disk = true);
 
   /// Call this before reading the file, so that no save can fall between the two. It adds to `trail`.
+  /// A process stays in its current folder even when a branch switch deletes that, and then finds no relative
+  /// path. So this moves it to the folder that has taken its place.
   [[nodiscard]] Result<void> watch(Dependant dependant, const std::filesystem::path& file, Trail& trail);
 
   /// Forgets the dependant's files, but for those of the trail.
@@ -42,6 +47,10 @@ class Watcher {
   void changed(const std::filesystem::path& file);
 
  private:
+  std::filesystem::path from_current_folder(const std::filesystem::path& file);
+  std::vector<std::string> add_entries(Dependant dependant, const std::vector<std::filesystem::path>& entries,
+                                       Trail& trail);
+  void drop_entry(const std::string& entry);
   void entry_changed(const std::string& entry);
   bool is_watched_by(Dependant dependant, const std::string& entry);
 
@@ -49,6 +58,10 @@ class Watcher {
   std::mutex mutex_;
   std::unordered_map<std::string, std::set<Dependant>> dependants_;
   std::unordered_map<Dependant, Trail> trails_;
+  /// For each folder, how many of its entries have dependants.
+  std::unordered_map<std::string, std::size_t> folder_uses_;
+  /// As it was last seen to exist.
+  std::filesystem::path current_folder_;
   /// Last, so that its thread stops first.
   Result<std::unique_ptr<FolderEvents>> events_;
 };

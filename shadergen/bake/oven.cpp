@@ -8,6 +8,7 @@
 #include "shadergen/glsl/front_end.hpp"
 #include "shadergen/pack/format.hpp"
 #include "shadergen/pack/variants.hpp"
+#include "shadergen/platform/file.hpp"
 
 namespace kiln::bake {
 namespace {
@@ -49,11 +50,11 @@ Result<StoredModule> complete_module(const Draft& draft, const CompileOptions& o
 /// Another program reads its files behind the snapshot's back. What it saw is known only if it lists them,
 /// and if none has changed since the bake began.
 bool saw_the_snapshot(const ExternalCompiler& compiler, const Compilation& record,
-                      std::filesystem::file_time_type start) {
+                      std::chrono::system_clock::time_point start) {
   if (compiler.command.empty()) return true;
-  std::error_code error;
   return writes_depfile(compiler) && std::ranges::all_of(record.dependencies, [&](const auto& file) {
-           return std::filesystem::last_write_time(file, error) < start;
+           const platform::Expected<platform::File> now = platform::File::open(file);
+           return now && now->status().changed < start;
          });
 }
 

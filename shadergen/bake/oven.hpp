@@ -76,7 +76,7 @@ class Oven {
   Cache& cache_;
   ChunkStore& chunks_;
   Digest builds_ = digest_builds();
-  std::filesystem::file_time_type start_ = std::filesystem::file_time_type::clock::now();
+  std::chrono::system_clock::time_point start_ = std::chrono::system_clock::now();
   std::atomic<std::size_t> compiled_ = 0;
   std::atomic<std::size_t> cached_ = 0;
 

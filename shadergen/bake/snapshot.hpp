@@ -27,7 +27,7 @@ class Snapshot {
  public:
   struct File {
     Result<std::string> bytes;
-    /// It also changes when the path comes to lead through a link to another folder, as ".." then does too.
+    /// It also changes with where a link on the way leads, since ".." and `#pragma once` go by that.
     Digest digest;
 
     [[nodiscard]] bool is_absent() const { return !bytes && bytes.error().front().code == "file-missing"; }

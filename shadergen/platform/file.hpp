@@ -18,6 +18,8 @@ struct FileStatus {
   /// In whole blocks.
   std::uint64_t size_on_disk = 0;
   std::chrono::system_clock::time_point modified;
+  /// Also moved on by a rename, and no program can set it back.
+  std::chrono::system_clock::time_point changed;
 };
 
 /// Does not follow a link.

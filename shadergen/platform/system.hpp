@@ -16,6 +16,10 @@ namespace kiln::platform {
 
 [[nodiscard]] bool standard_error_is_terminal();
 
+/// A standard stream that is closed gives its number to the next file that is opened. This fills such places
+/// with something on which reads and writes still fail.
+void occupy_standard_streams();
+
 /// Unlike std::localtime, any thread may call it.
 [[nodiscard]] std::tm local_time(std::time_t time);
 

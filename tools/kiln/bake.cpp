@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/watch/watcher.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/depfile.hpp"
@@ -87,6 +88,21 @@ Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting
                 manifest.string());
   }
   return {};
+}
+
+/// Make takes the time of a link's target, which may be old. Its folder's time shows that the link has
+/// changed. Links that lead to the pack too are part of how the machine is laid out, and are passed over.
+std::set<fs::path> folders_of_links(std::span<const fs::path> files, const fs::path& pack) {
+  const std::vector<fs::path> to_pack = watch::entries_to(pack);
+  std::set<fs::path> seen(to_pack.begin(), to_pack.end());
+  std::set<fs::path> folders;
+  for (const fs::path& file : files) {
+    for (const fs::path& entry : watch::entries_to(file)) {
+      if (std::error_code error; seen.insert(entry).second && is_symlink(entry, error))
+        folders.insert(entry.parent_path());
+    }
+  }
+  return folders;
 }
 
 class BakeCommand final : public Command {
@@ -246,6 +262,7 @@ class BakeCommand final : public Command {
       while (path.has_relative_path() && !is_directory(path, error)) path = path.parent_path();
       paths.insert(path.empty() ? "." : path);
     }
+    paths.merge(folders_of_links(outcome.dependencies, outputs_.pack));
     // Writing the pack changes its own folder, which would leave it out of date for ever.
     const fs::path own_folder = fs::path(outputs_.pack).parent_path() / ".";
     std::erase_if(paths, [&](const fs::path& path) { return equivalent(path, own_folder, error); });

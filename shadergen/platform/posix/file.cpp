@@ -19,16 +19,21 @@ Handle open_handle(const fs::path& path, int flags) {
   return Handle(uninterrupted([&] { return ::open(path.c_str(), flags | O_CLOEXEC | O_NOCTTY, 0666); }));
 }
 
-FileStatus to_status(const struct stat& status) {
+std::chrono::system_clock::time_point to_time(timespec time) {
   using namespace std::chrono;
+  return system_clock::time_point(
+      duration_cast<system_clock::duration>(seconds(time.tv_sec) + nanoseconds(time.tv_nsec)));
+}
+
+FileStatus to_status(const struct stat& status) {
   constexpr std::uint64_t block_size = 512;
-  const nanoseconds modified = seconds(status.st_mtim.tv_sec) + nanoseconds(status.st_mtim.tv_nsec);
   return {.type = S_ISREG(status.st_mode)   ? fs::file_type::regular
                   : S_ISDIR(status.st_mode) ? fs::file_type::directory
                                             : fs::file_type::unknown,
           .size = static_cast<std::uint64_t>(status.st_size),
           .size_on_disk = static_cast<std::uint64_t>(status.st_blocks) * block_size,
-          .modified = system_clock::time_point(duration_cast<system_clock::duration>(modified))};
+          .modified = to_time(status.st_mtim),
+          .changed = to_time(status.st_ctim)};
 }
 
 fs::path unused_name(const fs::path& folder) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <thread>
 
+#include <fcntl.h>
 #include <link.h>
 #include <sched.h>
 #include <unistd.h>
@@ -48,6 +49,13 @@ std::string build_ids() {
 }
 
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
+
+void occupy_standard_streams() {
+  // Each new descriptor takes the lowest free number.
+  int filler = 0;
+  while (filler >= 0 && filler <= STDERR_FILENO) filler = open("/", O_PATH | O_CLOEXEC);
+  if (filler >= 0) close(filler);
+}
 
 std::tm local_time(std::time_t time) {
   std::tm date{};
