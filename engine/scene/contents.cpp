@@ -83,14 +83,16 @@ class Loader {
     CompileOptions options = request_.compile;
     options.optimize = false;
     Compilation trial = compile(file, options);
-    if (!trial.shader) {
+    const auto is_drawable = [](Stage stage) { return stage == Stage::compute || stage == Stage::fragment; };
+    if (!trial.shader || !is_drawable(trial.shader->reflection.stage)) {
       // Only a good save can tell the stage. Later ones are the runtime's alone, and are not compiled twice.
-      for (const auto* files : {&trial.dependencies, &trial.missing})
-        std::ranges::for_each(*files, std::cref(request_.depend_on));
-      return errors_of(trial.shader);
+      // The files are read again under watch, since that save may have come already.
+      options.read_file = [this](const fs::path& source) { return read(source); };
+      trial = compile(file, options);
     }
+    if (!trial.shader) return errors_of(trial.shader);
     const bool computes = trial.shader->reflection.stage == Stage::compute;
-    if (!computes && trial.shader->reflection.stage != Stage::fragment) {
+    if (!is_drawable(trial.shader->reflection.stage)) {
       return fail(
           "not-drawable",
           fmt::format("a {} shader cannot be shown alone: give a fragment or compute shader, or a kiln.toml",
@@ -120,6 +122,8 @@ class Loader {
   void check_exists(const fs::path& file, std::uint32_t line) {
     if (std::error_code error; fs::exists(file, error)) return;
     request_.depend_on(file);
+    // A branch switch may have made it before the watch began.
+    if (std::error_code error; fs::exists(file, error)) return;
     faults_.add("file-missing", line,
                 fmt::format("there is no file '{}'{}", file.string(),
                             suggest(file.filename().string(), files_beside(file))));

@@ -127,7 +127,10 @@ class Scene::State {
   Result<void> save_parameters() {
     const fs::path file = saved_values_file(desc_.input);
     // A file that cannot be read may be a newer Kiln's, or half edited. Either way it is not ours to replace.
-    if (const Result<std::string> text = read_file(file)) KILN_CHECK(parse_saved_values(*text, file));
+    if (std::error_code absent; fs::exists(file, absent)) {
+      KILN_TRY(const std::string text, read_file(file));
+      KILN_CHECK(parse_saved_values(text, file));
+    }
     if (!shown_.contents) return {};
     SavedValues values = tweaked_values();
     KILN_CHECK(write_file(file, format_saved_values(values)));

@@ -1,4 +1,5 @@
 // What survives while a running scene and its files are edited.
+#include "engine/scene/contents.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/engine/scene/viewer.hpp"
 
@@ -44,6 +45,21 @@ TEST_F(Editing, ABrokenSceneKeepsTheLastGoodOneAndAnUnchangedPassItsPipeline) {
   write_scene(tinted_scene("[0, 1, 0]"));
   EXPECT_TRUE(shows(green));
   EXPECT_EQ(pipelines(), before);
+}
+
+TEST_F(Editing, ASaveThatComesJustBeforeItsWatchIsNotMissed) {
+  const auto load = [&](const std::string& opened, const std::string& saved) {
+    const auto save = [&](const std::filesystem::path& file) {
+      if (file == dir / saved) dir.write(saved, "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }");
+    };
+    must(scene::load_contents(device().vk(), {.file = dir / opened, .depend_on = save}));
+  };
+  write_scene("[[passes]]\nfragment = 'absent.glsl'");
+  EXPECT_NO_THROW(load("kiln.toml", "absent.glsl"));
+  for (const char* text : {"broken", "#version 450\n#pragma shader_stage(vertex)\nvoid main() {}"}) {
+    dir.write("a.glsl", text);
+    EXPECT_NO_THROW(load("a.glsl", "a.glsl")) << text;
+  }
 }
 
 TEST_F(Editing, AShaderAndItsSceneMayBeSavedInEitherOrder) {
@@ -217,6 +233,8 @@ TEST_F(Editing, SavedValuesComeBackAndLeaveTheSceneAlone) {
   dir.write("kiln.values.toml", "version = 2");
   EXPECT_EQ(error_of(scene().save_parameters()).code, "scene-version");
   EXPECT_EQ(must(read_file(dir / "kiln.values.toml")), "version = 2");
+  std::filesystem::resize_file(dir / "kiln.values.toml", max_file_size + 1);
+  EXPECT_EQ(error_of(scene().save_parameters()).code, "file-too-large");
 
   open("a.frag");
   tweaks().set("tint", {0, 1, 0});
