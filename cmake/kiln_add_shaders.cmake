@@ -86,13 +86,23 @@ function(kiln_add_shaders target)
     endif()
   endforeach()
 
+  # Make has no rule for a byproduct. So each gets an empty one, by which its absence leaves the pack out of date.
+  set(needed "")
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    foreach(file IN LISTS byproducts)
+      add_custom_command(OUTPUT ${file} COMMAND ${CMAKE_COMMAND} -E true COMMENT "")
+    endforeach()
+    set(needed ${byproducts})
+    set(byproducts "")
+  endif()
+
   # One bake for all the shaders starts glslang once, and its cache spares those that an edit does not reach.
   add_custom_command(
     OUTPUT ${arg_PACK}
     BYPRODUCTS ${byproducts}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folders}
     COMMAND ${kiln} bake ${sources} ${flags} ${arg_OPTIONS}
-    DEPENDS ${kiln} ${sources}
+    DEPENDS ${kiln} ${sources} ${needed}
     DEPFILE ${arg_PACK}.d
     COMMENT "Baking the shaders of ${target}"
     VERBATIM)

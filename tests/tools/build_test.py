@@ -198,6 +198,10 @@ class Build(KilnCase):
         self.write(f"{source}/tint.h", "#define TINT 0.75\n")
         self.assertEqual(rebuilt(), ["plain.kpack", "a.frag.spv"])
         self.assertEqual(rebuilt(), [])
+        for deleted in ("gen/plain.hpp", "spv/b.vert.spv"):
+            (self.dir / build / deleted).unlink()
+            self.assertEqual(rebuilt(), ["plain.kpack", Path(deleted).name])
+        self.assertEqual(rebuilt(), [])
 
     def test_the_pack_only_sample(self):
         sample, pack = KILN.with_name("sample-pack"), KILN.with_name("sample.kpack")
