@@ -22,8 +22,8 @@ Digest digest_file(const std::filesystem::path& file) {
   const platform::Expected<platform::File> opened = platform::File::open(file);
   if (!opened) return digest;
   std::vector<char> block(std::size_t{1} << 18);
-  for (std::uint64_t at = 0; const std::size_t size = opened->read_at(at, block).value_or(0); at += size)
-    digest = digest_of(digest, digest_bytes({block.data(), size}));
+  for (std::uint64_t at = 0; at < opened->status().size; at += block.size())
+    digest = digest_of(digest, digest_bytes({block.data(), opened->read_at(at, block).value_or(0)}));
   return digest;
 }
 
