@@ -43,7 +43,7 @@ class HostCase(KilnCase):
 
     def install(self):
         """Returns the prefix. It is moved once installed, so nothing in it may know where it is."""
-        self.run_tool("cmake", "--install", BUILD, "--prefix", self.dir / "first")
+        self.run_tool("cmake", "--install", BUILD, "--component", "Unspecified", "--prefix", self.dir / "first")
         return (self.dir / "first").rename(self.dir / "prefix")
 
     def project(self, name, body, languages="CXX"):
