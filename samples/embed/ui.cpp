@@ -5,39 +5,30 @@
 #include <imgui_impl_vulkan.h>
 
 namespace sample {
+namespace {
 
-// The backend is set up differently in nearly every release. These are the ways of 1.92 and of 1.86.
-Ui::Ui(const Renderer& renderer) : device_(renderer.device) {
-  ImGui::CreateContext();
-  ImGui::GetIO().IniFilename = nullptr;
-  ImGui_ImplGlfw_InitForVulkan(renderer.window, true);
-  ImGui_ImplVulkan_InitInfo info{};
-  info.Instance = renderer.instance;
-  info.PhysicalDevice = renderer.physical_device;
-  info.Device = renderer.device;
-  info.QueueFamily = renderer.queue_family;
-  info.Queue = renderer.queue;
-  info.MinImageCount = info.ImageCount = frames_in_flight;
-#if IMGUI_VERSION_NUM >= 19230
-  info.ApiVersion = VK_API_VERSION_1_1;
-  info.DescriptorPoolSize = 16;
-  info.PipelineInfoMain.RenderPass = renderer.render_pass;
-  ImGui_ImplVulkan_Init(&info);
-#else
-  const VkDescriptorPoolSize font{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-  const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = 1,
-                                        .poolSizeCount = 1,
-                                        .pPoolSizes = &font};
-  vkCreateDescriptorPool(device_, &pool, nullptr, &pool_);
-  info.DescriptorPool = pool_;
-  ImGui_ImplVulkan_Init(&info, renderer.render_pass);
+// The backend is set up differently in nearly every release, so this asks what it offers.
+void start_backend(auto& info, VkRenderPass render_pass) {
+  if constexpr (requires { ImGui_ImplVulkan_Init(&info, render_pass); }) {
+    ImGui_ImplVulkan_Init(&info, render_pass);
+  } else {
+    if constexpr (requires { info.ApiVersion; }) info.ApiVersion = VK_API_VERSION_1_1;
+    if constexpr (requires { info.PipelineInfoMain; })
+      info.PipelineInfoMain.RenderPass = render_pass;
+    else
+      info.RenderPass = render_pass;
+    ImGui_ImplVulkan_Init(&info);
+  }
+}
 
+// From 1.90 on, the backend does this itself.
+void upload_font([[maybe_unused]] const Renderer& renderer) {
+#if IMGUI_VERSION_NUM < 19000
   VkCommandBuffer cmd{};
   const VkCommandBufferAllocateInfo one{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                         .commandPool = renderer.command_pool,
                                         .commandBufferCount = 1};
-  vkAllocateCommandBuffers(device_, &one, &cmd);
+  vkAllocateCommandBuffers(renderer.device, &one, &cmd);
   const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   vkBeginCommandBuffer(cmd, &begin);
   ImGui_ImplVulkan_CreateFontsTexture(cmd);
@@ -47,6 +38,35 @@ Ui::Ui(const Renderer& renderer) : device_(renderer.device) {
   vkQueueSubmit(renderer.queue, 1, &submit, VK_NULL_HANDLE);
   vkQueueWaitIdle(renderer.queue);
 #endif
+}
+
+}  // namespace
+
+Ui::Ui(const Renderer& renderer) : device_(renderer.device) {
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  ImGui_ImplGlfw_InitForVulkan(renderer.window, true);
+
+  const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 16},
+                                        {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 16},
+                                        {VK_DESCRIPTOR_TYPE_SAMPLER, 16}};
+  const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                        .flags = VK_DESCRIPTOR_POOL_CREATE_FREE_DESCRIPTOR_SET_BIT,
+                                        .maxSets = 16,
+                                        .poolSizeCount = 3,
+                                        .pPoolSizes = sizes};
+  vkCreateDescriptorPool(device_, &pool, nullptr, &pool_);
+
+  ImGui_ImplVulkan_InitInfo info{};
+  info.Instance = renderer.instance;
+  info.PhysicalDevice = renderer.physical_device;
+  info.Device = renderer.device;
+  info.QueueFamily = renderer.queue_family;
+  info.Queue = renderer.queue;
+  info.DescriptorPool = pool_;
+  info.MinImageCount = info.ImageCount = frames_in_flight;
+  start_backend(info, renderer.render_pass);
+  upload_font(renderer);
 }
 
 Ui::~Ui() {
