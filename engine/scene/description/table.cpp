@@ -201,7 +201,10 @@ std::optional<std::size_t> Table::choice(std::string_view key, const std::vector
 
 std::string Table::define_value(std::string_view name, const toml::node& node) {
   if (const auto* text = node.as_string()) return text->get();
-  if (const auto* real = node.as_floating_point()) return fmt::format("{:#}", real->get());
+  if (const auto* real = node.as_floating_point()) {
+    const std::string digits = fmt::to_string(real->get());
+    return digits.find_first_not_of("-0123456789") == std::string::npos ? digits + ".0" : digits;
+  }
   if (const std::optional<std::int64_t> whole = node.value<std::int64_t>()) return std::to_string(*whole);
   fault(node, fmt::format("the define '{}' must be a number, true, false or a string", name));
   return {};

@@ -238,17 +238,30 @@ class Flattener {
 };
 
 /// tinygltf's own file access hands paths to a shell-like expansion, so it gets ours instead.
-tinygltf::FsCallbacks file_access(FileReader& read) {
-  return {.FileExists = [](const std::string&, void*) { return true; },
-          .ExpandFilePath = [](const std::string& path, void*) { return path; },
-          .ReadWholeFile =
-              [](std::vector<unsigned char>* out, std::string* error, const std::string& path, void* reader) {
-                const Result<std::string> bytes = (*static_cast<FileReader*>(reader))(path);
-                if (bytes) out->assign(bytes->begin(), bytes->end());
-                if (!bytes) *error = bytes.error().front().message;
-                return bytes.has_value();
-              },
-          .user_data = &read};
+template <class Callbacks = tinygltf::FsCallbacks>
+Callbacks file_access(FileReader& read) {
+  Callbacks access{};
+  access.FileExists = [](const std::string&, void*) { return true; };
+  access.ExpandFilePath = [](const std::string& path, void*) { return path; };
+  access.ReadWholeFile = [](std::vector<unsigned char>* out, std::string* error, const std::string& path,
+                            void* reader) {
+    const Result<std::string> bytes = (*static_cast<FileReader*>(reader))(path);
+    if (bytes) out->assign(bytes->begin(), bytes->end());
+    if (!bytes) *error = bytes.error().front().message;
+    return bytes.has_value();
+  };
+  // Newer releases ignore a set with a gap. The reader has a limit of its own on size.
+  access.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
+    return false;
+  };
+  if constexpr (requires { access.GetFileSizeInBytes; }) {
+    access.GetFileSizeInBytes = [](std::size_t* size, auto...) {
+      *size = 0;
+      return true;
+    };
+  }
+  access.user_data = &read;
+  return access;
 }
 
 Result<Geometry> parse_gltf(const std::string& bytes, const std::string& folder, FileReader read) {
