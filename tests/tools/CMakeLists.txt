@@ -17,7 +17,10 @@ kiln_add_test(other-driver COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURC
               $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_other_driver>)
 
 # These build host projects, which need this build's compiler, and its sanitizers to link its libraries.
-list(APPEND KILN_TEST_ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} LDFLAGS=$<$<BOOL:${KILN_SANITIZE}>:-fsanitize=${KILN_SANITIZE}>)
+list(APPEND KILN_TEST_ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+if(KILN_SANITIZE)
+  list(APPEND KILN_TEST_ENVIRONMENT LDFLAGS=-fsanitize=${KILN_SANITIZE})
+endif()
 foreach(name install fetch docs)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
