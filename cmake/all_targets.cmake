@@ -30,10 +30,9 @@ function(kiln_sanitize target directory)
   if(type MATCHES "UTILITY|INTERFACE_LIBRARY" OR NOT target MATCHES "^(${KILN_SANITIZE_TARGETS})$")
     return()
   endif()
-  # glslang has no RTTI for the first check. The others double the build's time, and ASan catches what matters of them.
+  # glslang has no RTTI for the check of virtual tables.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O0> -g1 -fsanitize=${KILN_SANITIZE}
-                         -fno-sanitize-recover=all
-                         -fno-sanitize=vptr,null,alignment,pointer-overflow,object-size -fno-omit-frame-pointer)
+                         -fno-sanitize-recover=all -fno-sanitize=vptr -fno-omit-frame-pointer)
 endfunction()
 
 if(KILN_UNITY)

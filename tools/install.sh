@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on a Debian or Ubuntu machine, and says which packages those are.
-# usage: tools/install.sh [--stack distro|current] [--tests] [--lint]
+# usage: tools/install.sh [--stack distro|current] [--tests] [--clang] [--lint]
 set -euo pipefail
 
 packages=(
@@ -58,8 +58,9 @@ while (($#)); do
   case $1 in
     --stack) stack=${2:-} && shift ;;
     --tests) packages+=("${test_packages[@]}") ;;
+    --clang) packages+=(clang-19 libclang-rt-19-dev) ;;
     --lint) packages+=("${lint_packages[@]}") && lint=true ;;
-    *) die "usage: $0 [--stack distro|current] [--tests] [--lint]" 2 ;;
+    *) die "usage: $0 [--stack distro|current] [--tests] [--clang] [--lint]" 2 ;;
   esac
   shift || true
 done

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs the tests.
-# usage: tools/test.sh [--stack distro|current] [--sanitize asan|tsan] [CTEST ARGUMENTS...]
+# usage: tools/test.sh [--stack distro|current] [--sanitize asan|asan-all|tsan] [CTEST ARGUMENTS...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -9,7 +9,7 @@ preset=
 while (($#)); do
   case $1 in
     --stack) stack=${2:?is distro or current} ;;
-    --sanitize) preset=${2:?is asan or tsan} ;;
+    --sanitize) preset=${2:?is asan, asan-all or tsan} ;;
     *) break ;;
   esac
   shift 2
@@ -20,8 +20,10 @@ if [[ $preset && $stack != distro ]]; then
 fi
 preset=${preset:-$stack}
 
-tools/install.sh --stack "$stack" --tests
+needs=(--stack "$stack" --tests)
+[[ $preset == asan* ]] && needs+=(--clang)
+tools/install.sh "${needs[@]}"
 # A newer compiler's new warning should stop CI, and not a user.
-cmake --preset "$preset" -DKILN_UNITY=ON -DKILN_WERROR="${CI:-OFF}" --log-level=WARNING
+cmake --preset "${preset%-all}" -DKILN_UNITY=ON -DKILN_WERROR="${CI:-OFF}" --log-level=WARNING
 cmake --build --preset "$preset" --parallel "$(nproc)"
 ctest --preset "$preset" --parallel "$(nproc)" "$@"

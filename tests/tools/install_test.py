@@ -97,7 +97,6 @@ class Installed(HostCase):
         self.assertIn("0 1 8 27", self.run_tool(programs / "sample-pack", programs / "sample.kpack", "3"))
         self.assertTrue((programs / "sample-embed").is_file())
 
-    @unittest.expectedFailure
     def test_a_shared_library_can_hold_kiln(self):
         host = self.project("host", PLUGIN)
         self.write("host/plugin.cpp", RENDERS)
