@@ -56,6 +56,14 @@ class Layering(unittest.TestCase):
         outside = {file: names for file, names in uses.items() if names and not file.startswith(f"{PLATFORM}/posix/")}
         self.assertEqual(outside, {})
 
+    def test_public_headers_show_no_private_library(self):
+        headers = sources(*(f"{library}/include" for library in LIBRARIES))
+        included = {name for text in headers.values() for name in includes(text) if "." in name}
+        foreign = {name for name in included if not name.startswith("kiln/")}
+        self.assertEqual(foreign, {"imgui.h", "tl/expected.hpp", "vulkan/vulkan_core.h"})
+        for file, text in headers.items():
+            self.assertNotRegex(text, r"\b(glslang|spv|spvtools|spirv_cross|nlohmann|toml|fmt)::", file)
+
     def test_folders_have_no_cycle(self):
         order = list(graphlib.TopologicalSorter(folder_graph()).static_order())
         self.assertLess(order.index("shadergen/spirv"), order.index("engine/app"))

@@ -1,4 +1,7 @@
 // Kiln's own two hosts: a window that follows edits, and a renderer that needs no display.
+//
+// They open devices of their own, through volk's global functions. So run one at a time, and in a program
+// that uses volk too, call volkLoadInstance again afterwards. The same holds for <kiln/testing.hpp>.
 #pragma once
 
 #include <cstdint>

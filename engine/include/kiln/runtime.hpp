@@ -42,7 +42,7 @@ struct RuntimeDesc {
   VkPhysicalDevice physical_device = VK_NULL_HANDLE;
   VkDevice device = VK_NULL_HANDLE;
 
-  /// The version that the instance asked for.
+  /// The version that the instance asked for, which must be 1.1 or later.
   std::uint32_t api_version = VK_API_VERSION_1_1;
   /// What the device was created from; read during construction only. With it, a shader that needs more is
   /// refused before the driver sees it.
@@ -145,6 +145,7 @@ struct GraphicsDesc {
   std::vector<ShaderSource> stages;
   /// The attachments, of the subpass if there is a render pass, else for dynamic rendering.
   std::vector<VkFormat> colour_formats;
+  /// One that has stencil bits is taken for the stencil attachment's too.
   VkFormat depth_format = VK_FORMAT_UNDEFINED;
   VkRenderPass render_pass = VK_NULL_HANDLE;
   std::uint32_t subpass = 0;

@@ -9,8 +9,13 @@
 //   }
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include <kiln/app.hpp>
 
@@ -47,6 +52,7 @@ struct ShaderTest {
   std::string name;
   std::filesystem::path file;
   std::uint32_t line = 0;
+  /// What `find_tests` read, for the runner alone.
   std::shared_ptr<const test_suite::Definition> definition;
 };
 

@@ -10,6 +10,9 @@
 // Each lambda runs once, at once, and what it does with values becomes the shader's code. Misuse is a compile
 // error, or an error that finish() returns; after the first, the rest does nothing. A builder serves one
 // thread at a time.
+//
+// The files in kiln/sl are this header's parts: read them, but include this one. They may move in any
+// release, and the names in a `detail` namespace may change.
 #pragma once
 
 #include <string_view>

@@ -26,7 +26,8 @@ struct Define {
 };
 
 /// Returns a file's bytes. The code "file-missing" sends the search for an include on to the next folder;
-/// any other error ends the compile.
+/// any other error ends the compile. It must not compile GLSL itself, since glslang keeps state for each
+/// thread.
 using FileReader = std::function<Result<std::string>(const std::filesystem::path&)>;
 
 /// A program that makes SPIR-V, such as dxc or slangc. docs/manifests.md lists the placeholders.

@@ -3,7 +3,7 @@
 //
 // Every call is checked. The first error sticks: later calls do nothing, their results may be passed on
 // freely, and finish() returns the error. An Emitter serves one thread at a time, and shares nothing with
-// others.
+// others. The files in kiln/emit are this header's parts, and may move in any release.
 #pragma once
 
 #include <cstdint>

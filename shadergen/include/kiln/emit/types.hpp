@@ -34,6 +34,7 @@ struct Type {
   Scalar scalar = Scalar::none;
   std::uint8_t rows = 1;
   std::uint8_t columns = 1;
+  /// These two are the Emitter's business.
   std::uint32_t composite = 0;
   const Emitter* owner = nullptr;
 
@@ -88,7 +89,7 @@ using Function = Handle<struct FunctionTag>;
 using EntryPoint = Handle<struct EntryPointTag>;
 
 /// What an operation takes: a value, a place that it loads, or a number that takes the type needed there.
-/// The default stands for an operand that is left out.
+/// The default stands for an operand that is left out. The fields are the Emitter's business.
 struct Operand {
   enum class Kind : std::uint8_t { absent, value, place, boolean, signed_integer, unsigned_integer, real };
 

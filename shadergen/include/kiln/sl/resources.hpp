@@ -24,8 +24,8 @@ class Descriptors {
   emit::Place place_;
 };
 
-/// Members are laid out in the order in which they are added. In an array of blocks, a member is indexed by
-/// descriptor first: `weights[non_uniform(mesh)][vertex]`.
+namespace detail {
+
 template <bool IsArray>
 class BasicBlock {
  public:
@@ -42,8 +42,12 @@ class BasicBlock {
   emit::Block block_;
 };
 
-using Block = BasicBlock<false>;
-using Blocks = BasicBlock<true>;
+}  // namespace detail
+
+/// `block.member<T>(name, options)` adds a member, and they are laid out in that order. In an array of
+/// blocks, a member is indexed by descriptor first: `weights[non_uniform(mesh)][vertex]`.
+using Block = detail::BasicBlock<false>;
+using Blocks = detail::BasicBlock<true>;
 
 /// An array's layer is the last of its coordinates.
 enum class Shape : std::uint8_t {

@@ -55,6 +55,8 @@ using mat2 = Matrix<float, 2, 2>;
 using mat3 = Matrix<float, 3, 3>;
 using mat4 = Matrix<float, 4, 4>;
 
+namespace detail {
+
 /// A string literal as a template argument.
 template <std::size_t Size>
 struct Text {
@@ -66,6 +68,8 @@ struct Text {
   char letters[Size]{};
 };
 
+}  // namespace detail
+
 /// The base of a struct, whose members must all be Fields:
 ///
 ///     struct Light : Struct<"Light"> {
@@ -73,10 +77,10 @@ struct Text {
 ///       Field<mat4, "view", MemberOptions{.row_major = true}> view;
 ///     };
 ///     lights[i][&Light::position]
-template <Text Name, Packing = Packing::padded>
+template <detail::Text Name, Packing = Packing::padded>
 struct Struct {};
 
-template <class T, Text Name, MemberOptions = MemberOptions{}>
+template <class T, detail::Text Name, MemberOptions = MemberOptions{}>
 struct Field {};
 
 namespace detail {

@@ -189,7 +189,7 @@ class Ref : public detail::Parts<Ref, T, emit::Place> {
   }
 
   /// Stores to some components: `colour.store<"rgb">(light)`.
-  template <Text Letters>
+  template <detail::Text Letters>
   void store(Arg<detail::ScalarOrVector<detail::Component<T>, Letters.view().size()>> value) const {
     this->emitter().store_components(this->handle(), Letters.view(), value.operand);
     value.mark(this->emitter());
