@@ -1,3 +1,3 @@
 target_sources(kiln_shadergen PRIVATE
-  front_end.cpp glslang.cpp hints.cpp info_log.cpp lexer.cpp outline.cpp shadertoy.cpp sources.cpp stages.cpp
-  toy_declarations.cpp toy_export.cpp toy_names.cpp)
+  arithmetic.cpp dry_run.cpp extents.cpp front_end.cpp glslang.cpp hints.cpp info_log.cpp lexer.cpp macros.cpp
+  outline.cpp shadertoy.cpp sources.cpp stages.cpp toy_declarations.cpp toy_export.cpp toy_names.cpp)

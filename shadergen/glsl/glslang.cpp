@@ -9,9 +9,11 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/glsl/dry_run.hpp"
 #include "shadergen/glsl/hints.hpp"
 #include "shadergen/glsl/info_log.hpp"
+#include "shadergen/glsl/lexer.hpp"
 #include "shadergen/legalize/legalize.hpp"
 
 namespace kiln::glsl {
@@ -145,6 +147,47 @@ std::vector<spirv::Word> with_file_names(spirv::Words words, const Sources& sour
   return {renamed.words().begin(), renamed.words().end()};
 }
 
+Result<std::string> run_preprocessor(const Input& input, Dialect dialect) {
+  ShaderRun run(input);
+  std::string text;
+  bool done = false;
+  if (dialect == Dialect::webgl2) {
+    // Relaxed, an undefined macro in an #if is 0, as it is in the desktop players.
+    const auto rules = static_cast<EShMessages>(EShMsgRelaxedErrors | EShMsgSuppressWarnings);
+    done = run.shader.preprocess(GetDefaultResources(), 300, EEsProfile, true, false, rules, &text,
+                                 run.includer);
+  } else {
+    run.aim_at(input.sources.options().target);
+    done = run.run(&text);
+  }
+  if (!done) return run.failure(run.shader.getInfoLog());
+  return text;
+}
+
+/// These vary with the version of GLSL, the stage, the target and glslang's release, so glslang is asked.
+std::optional<std::string> predefined_value(const Input& input, Dialect dialect, std::string_view name) {
+  const Directive& version = input.sources.main().outline.version;
+  const std::string_view directive = input.text.substr(std::min(version.offset, input.text.size()),
+                                                       dialect == Dialect::vulkan ? version.size : 0);
+  const std::string question = fmt::format("{}\n{}\n", directive, name);
+  Compilation unrecorded;
+  Sources apart(input.sources.options(), unrecorded);
+  if (!apart.set_main({}, question)) return std::nullopt;
+  const std::string answer =
+      run_preprocessor({.sources = apart, .text = question, .stage = input.stage, .is_users = input.is_users},
+                       dialect)
+          .value_or("");
+  Lexer lexer(answer);
+  while (const Token token = lexer.next()) {
+    if (token.kind == Token::Kind::number) return std::string(token.text);
+  }
+  return std::nullopt;
+}
+
+Result<void> check_input(const Input& input, Dialect dialect) {
+  return check_limits(input, [&](std::string_view name) { return predefined_value(input, dialect, name); });
+}
+
 }  // namespace
 
 Result<LanguageVersion> parse_language_version(std::string_view text) {
@@ -167,23 +210,15 @@ std::string glslang_version() {
 }
 
 Result<std::string> preprocess(const Input& input, Dialect dialect) {
-  ShaderRun run(input);
-  std::string text;
-  bool done = false;
-  if (dialect == Dialect::webgl2) {
-    // Relaxed, an undefined macro in an #if is 0, as it is in the desktop players.
-    const auto rules = static_cast<EShMessages>(EShMsgRelaxedErrors | EShMsgSuppressWarnings);
-    done = run.shader.preprocess(GetDefaultResources(), 300, EEsProfile, true, false, rules, &text,
-                                 run.includer);
-  } else {
-    run.aim_at(input.sources.options().target);
-    done = run.run(&text);
-  }
-  if (!done) return run.failure(run.shader.getInfoLog());
-  return text;
+  KILN_CHECK(check_input(input, dialect));
+  return run_preprocessor(input, dialect);
 }
 
 Result<Translation> translate(const Input& input, const Target& target) {
+  // Text of Kiln's making comes from `preprocess`, and so has been checked.
+  if (input.is_users) {
+    KILN_CHECK(check_input(input, Dialect::vulkan));
+  }
   ShaderRun run(input);
   run.aim_at(target);
   if (!run.run()) return run.failure(run.shader.getInfoLog());

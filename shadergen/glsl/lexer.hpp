@@ -17,6 +17,9 @@ struct Token {
 
   [[nodiscard]] bool is(char symbol) const { return kind == Kind::symbol && text[0] == symbol; }
   [[nodiscard]] bool is_word() const { return kind == Kind::word; }
+  [[nodiscard]] bool touches(const Token& next) const {
+    return text.data() + text.size() == next.text.data();
+  }
   explicit operator bool() const { return kind != Kind::end; }
 };
 

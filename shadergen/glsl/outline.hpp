@@ -8,10 +8,6 @@
 
 namespace kiln::glsl {
 
-/// glslang recurses over brackets and over chains such as a + b + c, and would overflow its stack.
-inline constexpr std::size_t max_bracket_depth = 256;
-inline constexpr std::size_t max_chained_operators = 4096;
-
 struct Directive {
   std::size_t offset = 0;
   std::size_t size = 0;
@@ -29,8 +25,6 @@ struct Outline {
   Directive pragma_stage;
   /// The word in `#pragma shader_stage(word)`.
   std::string stage_name;
-  /// The first line that passes one of the limits above, or 0.
-  std::uint32_t too_deep_line = 0;
   bool is_blank = true;
   bool has_includes = false;
   bool has_main = false;

@@ -4,37 +4,14 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/text.hpp"
+#include "shadergen/base/try.hpp"
 
 namespace kiln::glsl {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool looks_like_utf16(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return true;
-  const auto is_ascii_unit = [&](std::size_t at) { return (bytes[at] == 0) != (bytes[at + 1] == 0); };
-  return bytes.size() >= 8 && is_ascii_unit(0) && is_ascii_unit(2) && is_ascii_unit(4) && is_ascii_unit(6);
-}
-
-Result<std::string> source_text(std::string bytes, const fs::path& path) {
-  if (looks_like_utf16(bytes)) {
-    return fail("source-encoding", "the file is UTF-16 or UTF-32 text; save it as UTF-8", path.string());
-  }
-  if (bytes.find('\0') != std::string::npos) {
-    return fail("not-a-shader", "the file holds binary data, not shader source", path.string());
-  }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  // glslang ends a line at a lone carriage return, but does not count it.
-  for (std::size_t at = bytes.find('\r'); at != std::string::npos; at = bytes.find('\r', at + 1)) {
-    if (bytes[at + 1] != '\n') bytes[at] = '\n';
-  }
-  // An open last line would swallow the #line directive that glslang puts after an include.
-  if (!bytes.ends_with('\n')) bytes += '\n';
-  if (bytes.ends_with("\\\n") || bytes.ends_with("\\\r\n")) bytes += '\n';
-  return bytes;
-}
 
 fs::path real_path(const fs::path& path) {
   std::error_code error;
@@ -53,6 +30,21 @@ fs::path tidy_path(const fs::path& path) {
 }
 
 }  // namespace
+
+Result<std::string> source_text(std::string bytes) {
+  KILN_CHECK(refuse_utf16(bytes));
+  if (bytes.find('\0') != std::string::npos)
+    return fail("not-a-shader", "the file holds binary data, not shader source");
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
+  // glslang ends a line at a lone carriage return, but does not count it.
+  for (std::size_t at = bytes.find('\r'); at != std::string::npos; at = bytes.find('\r', at + 1)) {
+    if (bytes[at + 1] != '\n') bytes[at] = '\n';
+  }
+  // An open last line would swallow the #line directive that glslang puts after an include.
+  if (!bytes.ends_with('\n')) bytes += '\n';
+  if (bytes.ends_with("\\\n") || bytes.ends_with("\\\r\n")) bytes += '\n';
+  return bytes;
+}
 
 Result<std::string> read_and_record(const fs::path& path, const CompileOptions& options,
                                     Compilation& record) {
@@ -103,15 +95,12 @@ std::size_t Sources::original_of(const fs::path& path) {
 }
 
 Result<std::size_t> Sources::add(const fs::path& path, std::string bytes) {
-  Result<std::string> text = source_text(std::move(bytes), path);
-  if (!text) return errors_of(text);
-  Outline outline = outline_of(*text);
-  if (outline.too_deep_line != 0) {
-    return fail("source-limit",
-                fmt::format("brackets nest more than {} deep, or an expression has more than {} operators",
-                            max_bracket_depth, max_chained_operators),
-                path.string(), outline.too_deep_line);
+  Result<std::string> text = source_text(std::move(bytes));
+  if (!text) {
+    blame(text.error(), path.string());
+    return errors_of(text);
   }
+  Outline outline = outline_of(*text);
   SourceFile file{.path = path,
                   .label = fmt::format("@{}", files_.size()),
                   .text = std::move(*text),
@@ -161,7 +150,10 @@ Result<Inclusion> Sources::enter(std::size_t index) {
   const SourceFile& file = files_[index];
   const Directive& once = file.outline.pragma_once;
   const bool seen = once && std::ranges::find(entered_, file.original) != entered_.end();
-  if (seen && !once.conditional) return Inclusion{file.label, "\n"};
+  const auto as = [&](std::string_view text) {
+    return Inclusion{file.label, text, static_cast<std::uint32_t>(index)};
+  };
+  if (seen && !once.conditional) return as("\n");
 
   const auto times_open = static_cast<std::size_t>(std::ranges::count(
       open_files_, file.original, [&](std::size_t open) { return files_[open].original; }));
@@ -178,10 +170,11 @@ Result<Inclusion> Sources::enter(std::size_t index) {
   }
   open_files_.push_back(index);
   entered_.push_back(file.original);
-  if (!seen) return Inclusion{file.label, file.text};
-  guarded_texts_.push_back(
-      fmt::format("#ifndef kiln_once_{}\n#line 1\n{}#endif\n", file.original, file.text));
-  return Inclusion{file.label, guarded_texts_.back()};
+  if (!seen) return as(file.text);
+  std::string& guarded = guarded_texts_[index];
+  if (guarded.empty())
+    guarded = fmt::format("#ifndef kiln_once_{}\n#line 1\n{}#endif\n", file.original, file.text);
+  return as(guarded);
 }
 
 }  // namespace kiln::glsl

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <deque>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,7 +37,12 @@ struct SourceFile {
 struct Inclusion {
   std::string_view label;
   std::string_view text;
+  /// Into Sources::files.
+  std::uint32_t index = 0;
 };
+
+/// Without a byte order mark or lone carriage returns, and ending in a newline. Errors name no file.
+[[nodiscard]] Result<std::string> source_text(std::string bytes);
 
 /// Reads through `options.read_file`, and notes the path in `record` as a dependency or as missing.
 [[nodiscard]] Result<std::string> read_and_record(const std::filesystem::path& path,
@@ -76,7 +82,8 @@ class Sources {
   std::deque<SourceFile> files_;
   /// Each file's path with links resolved. Filled only once there is an include.
   std::vector<std::filesystem::path> real_paths_;
-  std::deque<std::string> guarded_texts_;
+  /// By index, of the files whose `#pragma once` is under an #if.
+  std::map<std::size_t, std::string> guarded_texts_;
   std::vector<std::size_t> open_files_;
   /// The originals of all files entered, in order.
   std::vector<std::size_t> entered_;

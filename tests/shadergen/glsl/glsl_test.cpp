@@ -241,6 +241,58 @@ TEST(Glsl, LimitsIncludesThatAreNotCycles) {
   }
 }
 
+/// BOMB would expand to 2^40 tokens.
+std::string doubling_macros() {
+  std::string text = "#define B0 ;\n";
+  for (int at = 1; at <= 40; ++at) text += fmt::format("#define B{} B{} B{}\n", at, at - 1, at - 1);
+  return text + "#define BOMB B40\n";
+}
+
+TEST(Glsl, MeasuresMacrosOnlyInTheBranchesThatGlslangTakes) {
+  const std::pair<std::string, bool> conditions[] = {{"defined BOMB && !defined(OTHER)", true},
+                                                     {"OTHER", false},
+                                                     {"TWICE(3) == 6", true},
+                                                     {"1 + 2 * 3 != 7", false},
+                                                     {"(0x10 >> 1 | 1) == 011", true},
+                                                     {"-7 / 2 < -3 || ~0 % 2 >= 0", false},
+                                                     {"(6 & 3 ^ 1) <= 1 << 1", false},
+                                                     {"defined(GL_ES)", false},
+                                                     {"GL_EXT_debug_printf", true},
+                                                     {"__VERSION__ > 440 && VULKAN >= 100", true},
+                                                     {"defined GONE", false}};
+  for (const auto& [condition, holds] : conditions) {
+    const auto compiled = [&](const char* if_true, const char* if_false) {
+      return compile_in_memory(
+                 "m.frag",
+                 {{"m.frag",
+                   fmt::format(
+                       "{}#include \"a.h\"\n#if 0\n#if 1\nBOMB\n#endif\n#elif {}\n{}\n#else\n{}\n#endif\n{}",
+                       version, condition, if_true, if_false, empty_main)},
+                  {"a.h", doubling_macros() + "#define TWICE(x) (x + x)\n#define GONE\n#undef GONE\n"}})
+          .shader;
+    };
+    EXPECT_TRUE(holds ? compiled("", "BOMB") : compiled("BOMB", "")) << condition;
+    const std::string deep = repeated("(", 300);
+    const Diagnostic error = error_of(holds ? compiled(deep.c_str(), "") : compiled("", deep.c_str()));
+    EXPECT_EQ(fmt::format("{} {}", error.code, error.line), holds ? "source-limit 8" : "source-limit 10")
+        << condition;
+  }
+}
+
+TEST(Glsl, TakesMacrosThatUnrollAndTablesThatAreLarge) {
+  must(compile_text("m.comp", version + R"(
+#define JOIN(a, b) a##b
+#define TIMES1(f) f f f f f f f f
+#define TIMES2(f) TIMES1(TIMES1(f))
+#define TIMES3(f) TIMES1(TIMES2(f))
+#define total total
+struct Cell { vec4 values[1 << 20]; };
+layout(binding = 0) buffer Cells { float total; float more[1 << 20]; Cell cell; };
+const float table[] = {)" + repeated("1, 2, ", 2000) +
+                                  R"(};
+void main() { JOIN(TIMES, 3)(total += 1;) total = table[int(total)]; })"));
+}
+
 const std::string busy_shader = version + R"(
 #define HALF(x) ((x) * 0.5) /* a comment */
 layout(location = 0) in vec2 uv;
