@@ -1,6 +1,7 @@
 # Apart from the rest, for tools that read a kiln.toml and have no GPU.
 add_library(kiln_description STATIC description/building.cpp description/parse.cpp description/resolve.cpp
-            description/saved_values.cpp description/table.cpp description/toml_text.cpp description/toy_scene.cpp)
+            description/saved_values.cpp description/scene_file.cpp
+            description/table.cpp description/toml_text.cpp description/toy_scene.cpp)
 target_include_directories(kiln_description PRIVATE ${PROJECT_SOURCE_DIR} ../include)
 target_link_libraries(kiln_description PUBLIC kiln::shadergen PRIVATE kiln_bake fmt::fmt PkgConfig::kiln_tomlplusplus)
 

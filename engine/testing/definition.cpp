@@ -80,7 +80,7 @@ void read_error(Table& table, Definition& test) {
 }
 
 void read_expectations(Table& table, Definition& test) {
-  if (Mention reference; table.read("reference", reference)) {
+  if (Mention reference; table.read_path("reference", reference)) {
     test.reference = (test.file.parent_path() / reference.name).lexically_normal();
     if (fold_name(test.reference.extension().string()) != ".png")
       table.fault(*table.find("reference"), "'reference' must be a .png file");
@@ -146,7 +146,7 @@ void read_conditions(Table& table, Definition& test) {
 void read_subject(Table& table, const toml::node& node, const scene::Description& own, Definition& test) {
   const std::filesystem::path folder = test.file.parent_path();
   Mention name;
-  if (table.read("shader", name)) {
+  if (table.read_path("shader", name)) {
     table.forbid({"scene"}, "to a test of a 'shader'");
     const scene::ShaderSpec* declared = scene::find_named(own.shaders, name.name);
     test.shader = declared != nullptr ? *declared : scene::ShaderSpec{.file = folder / name.name};
@@ -156,7 +156,7 @@ void read_subject(Table& table, const toml::node& node, const scene::Description
     return;
   }
   table.forbid({"reflection", "threads"}, "to a test without a 'shader'");
-  test.input = table.read("scene", name) ? folder / name.name : test.file;
+  test.input = table.read_path("scene", name) ? folder / name.name : test.file;
   if (!table.has("scene") && !table.has("shader") && own.passes.empty())
     table.fault(node, "the test needs a 'shader' or a 'scene', since this file has no passes");
 }

@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "engine/scene/description/scene_file.hpp"
 #include "engine/testing/definition.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
 
 namespace kiln {
@@ -18,7 +20,9 @@ Result<std::vector<fs::path>> files_of_tests(const fs::path& place) {
   std::vector<fs::path> files;
   for (fs::recursive_directory_iterator entry(place, error), end; entry != end; entry.increment(error)) {
     if (entry->path().filename().native().starts_with('.')) entry.disable_recursion_pending();
-    if (entry->path().filename() == "kiln.toml") files.push_back(entry->path().lexically_normal());
+    const fs::path& path = entry->path();
+    if (fold_name(path.extension().string()) == ".toml" && path == scene::scene_file_in(path.parent_path()))
+      files.push_back(path.lexically_normal());
   }
   if (error) return fail("file-unreadable", "cannot search it: " + error.message(), place.string());
   std::ranges::sort(files);

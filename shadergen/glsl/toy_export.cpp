@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/glsl/front_end.hpp"
 #include "shadergen/glsl/lexer.hpp"
@@ -176,14 +177,16 @@ class ExportReader {
 };
 
 Result<Json> parse_export_json(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-    return fail("source-encoding", "the file is UTF-16 or UTF-32 text; save it as UTF-8");
+  KILN_CHECK(refuse_utf16(text));
+  KILN_CHECK(check_json_size(text, "toy-export"));
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const std::string_view message = error.what();
     const std::size_t place = std::min(std::max<std::size_t>(error.byte, 1) - 1, text.size());
-    return fail("toy-export", fmt::format("it is not JSON: {:.200}", message.substr(message.find(": ") + 2)),
+    return fail("toy-export",
+                fmt::format("it is not JSON: {:.200}{}", message.substr(message.find(": ") + 2),
+                            json_advice(text, error.byte)),
                 {}, line_of(text, text.substr(place)));
   } catch (const Json::exception& error) {
     return bad_export(fmt::format("it is not JSON: {:.200}", error.what()));

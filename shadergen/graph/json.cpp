@@ -6,12 +6,11 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/text.hpp"
+#include "shadergen/base/try.hpp"
 
 namespace kiln::graph {
 namespace {
-
-constexpr std::size_t max_json_depth = 32;
 
 /// Counts the lines that the parser has passed.
 struct LineCursor {
@@ -66,17 +65,19 @@ class JsonBuilder {
     return end_array();
   }
 
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& cause) {
+  bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& cause) {
     constexpr std::size_t longest = 200;
     const std::string_view what = cause.what();
     const std::size_t dash = what.find(" - ");
     const std::size_t start = dash != std::string_view::npos ? dash + 3 : what.find(' ') + 1;
     error = fmt::format("this is not JSON: {}", what.substr(start, longest));
+    error_position = position;
     return false;
   }
 
   Json holder;
   std::string error;
+  std::size_t error_position = 0;
   std::uint32_t line = 1;
 
  private:
@@ -91,10 +92,6 @@ class JsonBuilder {
   }
 
   bool open(Json::Form form) {
-    if (open_.size() > max_json_depth) {
-      error = fmt::format("lists and objects may nest {} deep", max_json_depth);
-      return false;
-    }
     add(form, {});
     open_.push_back(&open_.back()->items.back());
     return true;
@@ -107,13 +104,15 @@ class JsonBuilder {
 }  // namespace
 
 Result<Json> parse_json(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
-      text.find('\0') != std::string_view::npos)
-    return fail("graph-syntax", "the file is UTF-16 or binary: save it as UTF-8");
+  KILN_CHECK(refuse_utf16(text));
+  if (text.find('\0') != std::string_view::npos)
+    return fail("graph-syntax", "the file holds binary data, not JSON");
+  KILN_CHECK(check_json_size(text, "graph-limit"));
   JsonBuilder builder;
   if (!nlohmann::json::sax_parse(LineCursor{text.begin(), &builder.line},
                                  LineCursor{text.end(), &builder.line}, &builder)) {
-    return fail("graph-syntax", std::move(builder.error), {}, builder.line);
+    return fail("graph-syntax", builder.error.append(json_advice(text, builder.error_position)), {},
+                builder.line);
   }
   return std::move(builder.holder.items.front());
 }

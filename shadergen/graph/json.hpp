@@ -24,7 +24,7 @@ struct Json {
   std::vector<Json> items;
 };
 
-/// Fails with "graph-syntax", naming no file.
+/// Errors name no file.
 [[nodiscard]] Result<Json> parse_json(std::string_view text);
 
 /// On one line.

@@ -4,10 +4,11 @@
 #include <set>
 
 #include "engine/scene/description/description.hpp"
+#include "engine/scene/description/scene_file.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
-#include "shadergen/glsl/outline.hpp"
+#include "shadergen/glsl/sources.hpp"
 #include "shadergen/glsl/stages.hpp"
 #include "shadergen/graph/front_end.hpp"
 
@@ -29,7 +30,11 @@ bool looks_like_shader(const fs::path& file) {
   }
   if (extension != ".json" && extension != ".glsl") return false;
   if (graph::is_graph_file(file)) return true;
-  const Result<std::string> text = read_file(file);
+  const Result<std::string> text = read_file(file).and_then([](std::string bytes) {
+    // A shader in UTF-16 must be found, to be refused.
+    std::erase(bytes, '\0');
+    return glsl::source_text(std::move(bytes));
+  });
   if (!text) return extension == ".glsl";
   if (extension == ".json") return text->find("\"renderpass\"") != std::string::npos;
   const glsl::Outline outline = glsl::outline_of(*text);
@@ -136,9 +141,9 @@ class Gatherer {
 
   void add_folder(const fs::path& folder) {
     std::error_code error;
-    if (exists(folder / "kiln.toml", error)) {
+    if (const fs::path manifest = scene::scene_file_in(folder); exists(manifest, error)) {
       const std::size_t before = visits_;
-      add_manifest(folder / "kiln.toml");
+      add_manifest(manifest);
       // One that holds only tests does not stand for its folder.
       if (visits_ != before) return;
     }

@@ -123,8 +123,9 @@ void read_bake_table(Table& table, const toml::node& node, BuildSettings& settin
 void read_build_settings(Table& root, Description& scene) {
   BuildSettings& settings = scene.build;
   const std::filesystem::path folder = scene.file.parent_path();
-  for (const std::string& dir : read_strings(root, "include_dirs"))
-    settings.include_dirs.push_back(folder / dir);
+  std::vector<Mention> include_dirs;
+  root.read_path("include_dirs", include_dirs);
+  for (const Mention& dir : include_dirs) settings.include_dirs.push_back(folder / dir.name);
   root.for_each("compilers", [&](const std::string& name, const toml::node& node) {
     root.enter(node, fmt::format("[compilers.{}]", name), [&](Table& table) {
       const ExternalCompiler& compiler = settings.compilers[name] = {read_strings(table, "command"), folder};

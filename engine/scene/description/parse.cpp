@@ -53,14 +53,14 @@ void read_camera(Table& table, CameraSpec& camera) {
 }
 
 void read_shader(Table& table, const toml::node& node, ShaderSpec& shader) {
-  if (Mention file; table.read("file", file)) shader.file = file.name;
+  if (Mention file; table.read_path("file", file)) shader.file = file.name;
   if (!table.has("file")) table.fault(node, fmt::format("the shader '{}' needs a 'file'", shader.name));
   read_defines(table, shader.defines);
 }
 
 void read_image_files(Table& table, ImageSpec& image) {
   std::vector<Mention> files;
-  if (!table.read("file", files)) return;
+  if (!table.read_path("file", files)) return;
   table.forbid({"format", "size", "scale", "cube"}, "to an image from a file");
   if (files.size() != 1 && files.size() != 6)
     return table.fault(*table.find("file"), "'file' must be one picture, or the six faces of a cube");
@@ -145,7 +145,7 @@ void read_attachments(Table& table, PassSpec& pass) {
 }
 
 void read_geometry(Table& table, const toml::node& node, PassSpec& pass) {
-  if (table.read("mesh", pass.mesh)) table.forbid({"vertices"}, "to a draw with a 'mesh'");
+  if (table.read_path("mesh", pass.mesh)) table.forbid({"vertices"}, "to a draw with a 'mesh'");
   pass.vertices = read_count(table, "vertices").value_or(Count{});
   pass.instances = read_count(table, "instances").value_or(Count{});
   table.choose("topology", pass.state.topology,
@@ -158,7 +158,7 @@ void read_geometry(Table& table, const toml::node& node, PassSpec& pass) {
 void read_pass(Table& table, const toml::node& node, PassSpec& pass) {
   if (Mention name; table.read("name", name)) pass.name = name.name;
   for (const std::string_view stage : {"compute", "vertex", "fragment"}) {
-    if (Mention shader; table.read(stage, shader)) pass.shaders.push_back({shader.name, shader.line});
+    if (Mention shader; table.read_path(stage, shader)) pass.shaders.push_back({shader.name, shader.line});
   }
   read_defines(table, pass.defines);
   read_links(table, pass.links);

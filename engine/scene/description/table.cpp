@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
+#include "shadergen/base/text.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -14,6 +15,28 @@ constexpr std::int64_t newest_version = 1;
 constexpr std::size_t max_document_bytes = std::size_t{1} << 20;
 /// toml++ recurses once for each dot of a key, and sets no limit of its own.
 constexpr std::size_t max_line_bytes = 4096;
+
+constexpr std::string_view backslash_advice =
+    "; between double quotes a backslash starts an escape, so write a path with '/'";
+
+/// toml++ refuses both, but in terms of the byte that it met.
+bool is_saved_as_toml(std::string_view text, Faults& faults) {
+  if (const Result<void> narrow = refuse_utf16(text); !narrow) {
+    faults.add(narrow.error()[0].code, 0, narrow.error()[0].message);
+    return false;
+  }
+  if (text.find('\r') == std::string_view::npos || text.find('\n') != std::string_view::npos) return true;
+  faults.add("scene-syntax", 1, "the lines end in a carriage return alone; save the file with LF or CRLF");
+  return false;
+}
+
+std::string explain(const toml::parse_error& error) {
+  std::string message(error.description());
+  const auto mentions = [&](std::string_view part) { return message.find(part) != std::string::npos; };
+  if (mentions("utf-8")) message += "; save the file as UTF-8";
+  if (mentions("escape sequence") || mentions("unicode scalar")) message += backslash_advice;
+  return message;
+}
 
 bool within_limits(std::string_view text, Faults& faults) {
   if (text.size() > max_document_bytes) {
@@ -65,12 +88,12 @@ std::vector<const toml::node*> items_of(const toml::node& node) {
 }
 
 void Table::read_document(std::string_view text, Faults& faults, const Reader& reader) {
-  if (!within_limits(text, faults)) return;
+  if (!is_saved_as_toml(text, faults) || !within_limits(text, faults)) return;
   toml::table document;
   try {
     document = toml::parse(text);
   } catch (const toml::parse_error& error) {
-    faults.add("scene-syntax", error.source().begin.line, std::string(error.description()));
+    faults.add("scene-syntax", error.source().begin.line, explain(error));
     return;
   }
   Table root(document, faults);
@@ -170,6 +193,24 @@ bool Table::read(std::string_view key, std::vector<Mention>& result) {
   }
   result = std::move(names);
   return true;
+}
+
+bool Table::read_path(std::string_view key, Mention& result) {
+  return read(key, result) && make_portable(key, result);
+}
+
+bool Table::read_path(std::string_view key, std::vector<Mention>& result) {
+  return read(key, result) &&
+         std::ranges::all_of(result, [&](Mention& path) { return make_portable(key, path); });
+}
+
+bool Table::make_portable(std::string_view key, Mention& path) {
+  std::ranges::replace(path.name, '\\', '/');
+  // "shaders\toon.frag" is good TOML, with a tab in it.
+  if (std::ranges::none_of(path.name, [](unsigned char letter) { return letter < ' '; })) return true;
+  faults_.add("scene-value", path.line,
+              fmt::format("'{}' holds a control character{}", key, backslash_advice));
+  return false;
 }
 
 bool Table::read(std::string_view key, std::span<double> result, std::size_t fewest, Range range) {

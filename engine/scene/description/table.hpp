@@ -51,6 +51,9 @@ class Table {
   bool read(std::string_view key, Mention& result);
   /// A string, or an array of them.
   bool read(std::string_view key, std::vector<Mention>& result);
+  /// As those two, for names that may be paths, in which a backslash counts as a slash.
+  bool read_path(std::string_view key, Mention& result);
+  bool read_path(std::string_view key, std::vector<Mention>& result);
   /// A number, or an array of at least `fewest`. What it does not reach of `result` is left alone.
   bool read(std::string_view key, std::span<double> result, std::size_t fewest, Range range);
   bool read(std::string_view key, double& result, Range range) { return read(key, {&result, 1}, 1, range); }
@@ -76,6 +79,7 @@ class Table {
   Table(const toml::table& table, Faults& faults) : table_(table), faults_(faults) {}
 
   bool read_version();
+  bool make_portable(std::string_view key, Mention& path);
   void report_unknown_keys(std::string_view title);
 
   const toml::table& table_;

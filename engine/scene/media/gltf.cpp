@@ -10,6 +10,7 @@
 #include <tiny_gltf.h>
 
 #include "engine/scene/media/geometry.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 
 namespace kiln::scene {
@@ -242,7 +243,12 @@ template <class Callbacks = tinygltf::FsCallbacks>
 Callbacks file_access(FileReader& read) {
   Callbacks access{};
   access.FileExists = [](const std::string&, void*) { return true; };
-  access.ExpandFilePath = [](const std::string& path, void*) { return path; };
+  access.ExpandFilePath = [](const std::string& path, void*) {
+    // Some exporters on Windows write backslashes.
+    std::string portable = path;
+    std::ranges::replace(portable, '\\', '/');
+    return portable;
+  };
   access.ReadWholeFile = [](std::vector<unsigned char>* out, std::string* error, const std::string& path,
                             void* reader) {
     const Result<std::string> bytes = (*static_cast<FileReader*>(reader))(path);
@@ -264,7 +270,19 @@ Callbacks file_access(FileReader& read) {
   return access;
 }
 
+/// All of a .gltf file, or the first chunk of a .glb.
+std::string_view json_of(std::string_view bytes) {
+  constexpr std::size_t length_offset = 12;
+  constexpr std::size_t chunk_offset = 20;
+  if (!bytes.starts_with("glTF") || bytes.size() < chunk_offset) return bytes;
+  std::uint32_t length = 0;
+  std::memcpy(&length, bytes.data() + length_offset, sizeof length);
+  return bytes.substr(chunk_offset, length);
+}
+
 Result<Geometry> parse_gltf(const std::string& bytes, const std::string& folder, FileReader read) {
+  KILN_CHECK(refuse_utf16(bytes));
+  KILN_CHECK(check_json_size(json_of(bytes), "scene-limit"));
   tinygltf::TinyGLTF parser;
   parser.SetFsCallbacks(file_access(read));
   // A scene names its own textures, so those of the file stay undecoded.

@@ -82,7 +82,7 @@ TEST(GraphFaults, NameTheNodeItsLineAndTheCause) {
 TEST(GraphFaults, OfTheWholeFile) {
   const std::pair<std::string, const char*> cases[]{
       {"", "graph-syntax"},
-      {std::string("\xFF\xFE{\0", 4), "graph-syntax"},
+      {std::string("\xFF\xFE{\0", 4), "source-encoding"},
       {std::string(100'000, '['), "graph-syntax"},
       {R"({"version": 1, "version": 1})", "graph-syntax"},
       {"[]", "graph-format"},
