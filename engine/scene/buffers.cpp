@@ -48,21 +48,27 @@ void prepare_buffer(const Recording& recording, StorageBuffer& buffer, const gpu
 
 }  // namespace
 
-Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
-                                   VkDeviceSize bytes) {
-  const gpu::Vulkan& vk = recording.vk;
+Result<std::shared_ptr<const gpu::Buffer>> BufferShaper::allocate(const gpu::Vulkan& vk,
+                                                                  const StorageBuffer& buffer,
+                                                                  const BufferLayout& layout,
+                                                                  VkDeviceSize bytes) {
   bytes = std::max<VkDeviceSize>((bytes + 3) / 4 * 4, 4);
-  if (buffer.memory && buffer.memory->size == bytes && buffer.layout == layout) return {};
-  if (!migrator_.valid()) migrator_ = std::async(std::launch::async, create_migrator, std::cref(vk), target_);
-
+  if (buffer.memory && buffer.memory->size == bytes && buffer.layout == layout) return nullptr;
   KILN_TRY(gpu::Buffer memory,
            gpu::create_buffer(vk, bytes,
                               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                               gpu::Memory::device));
-  StorageBuffer old = std::exchange(
-      buffer,
-      {std::make_shared<const gpu::Buffer>(std::move(memory)), std::move(layout), {}, recording.frame});
+  return std::make_shared<const gpu::Buffer>(std::move(memory));
+}
+
+Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
+                                   std::shared_ptr<const gpu::Buffer> memory) {
+  const gpu::Vulkan& vk = recording.vk;
+  if (!memory) return {};
+  if (!migrator_.valid()) migrator_ = std::async(std::launch::async, create_migrator, std::cref(vk), target_);
+
+  StorageBuffer old = std::exchange(buffer, {std::move(memory), std::move(layout), {}, recording.frame});
   recording.retire(old.memory);
   prepare_buffer(recording, buffer, gpu::transfer_write);
   vk.CmdFillBuffer(recording.cmd, *buffer.memory->handle, 0, VK_WHOLE_SIZE, 0);
@@ -71,7 +77,7 @@ Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& bu
   if (old.layout.members == buffer.layout.members) {
     prepare_buffer(recording, old, gpu::transfer_read);
     prepare_buffer(recording, buffer, gpu::transfer_write);
-    const VkBufferCopy region{.size = std::min(old.memory->size, bytes)};
+    const VkBufferCopy region{.size = std::min(old.memory->size, buffer.memory->size)};
     vk.CmdCopyBuffer(recording.cmd, *old.memory->handle, *buffer.memory->handle, 1, &region);
   } else {
     const std::optional<std::vector<Move>> moves = plan_migration(old.layout, buffer.layout);

@@ -25,9 +25,14 @@ class BufferShaper {
   BufferShaper(Descriptors& descriptors, Target target)
       : descriptors_(descriptors), target_(std::move(target)) {}
 
-  /// Gives the buffer a layout and at least `bytes`. Whatever it did not hold before is zero.
+  /// At least `bytes` for `reshape`, or null if the buffer can stay as it is.
+  [[nodiscard]] static Result<std::shared_ptr<const gpu::Buffer>> allocate(const gpu::Vulkan& vk,
+                                                                           const StorageBuffer& buffer,
+                                                                           const BufferLayout& layout,
+                                                                           VkDeviceSize bytes);
+  /// Moves the buffer into that memory and layout. Whatever it did not hold before is zero.
   [[nodiscard]] Result<void> reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
-                                     VkDeviceSize bytes);
+                                     std::shared_ptr<const gpu::Buffer> memory);
 
  private:
   struct Migrator {

@@ -13,12 +13,7 @@ constexpr VkFormatFeatureFlags blitting = VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FO
 
 Result<std::shared_ptr<Surface>> create_surface(const gpu::Vulkan& vk, const ImageRequest& request) {
   const auto [width, height, depth] = request.size;
-  if (std::uint64_t{width} * height * depth > max_image_bytes / request.format->texel_bytes) {
-    return fail("picture-size", fmt::format("an image of {}x{}{} in {} is over the limit of {} GiB", width,
-                                            height, depth > 1 ? fmt::format("x{}", depth) : "",
-                                            request.format->name, max_image_bytes >> 30));
-  }
-  const bool cube = request.view == VK_IMAGE_VIEW_TYPE_CUBE || request.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+  const bool cube = request.is_cube();
   const bool mipmaps =
       request.mipmaps && !request.format->is_depth() && supports(vk, *request.format, blitting);
   const gpu::ImageDesc desc{
@@ -124,32 +119,54 @@ void initialize(const Recording& recording, Surface& surface, const Asset* textu
 
 }  // namespace
 
-Result<void> Image::reshape(const Recording& recording, const ImageRequest& request) {
-  if (request == shape_) return {};
-  KILN_TRY(std::shared_ptr<Surface> surface, create_surface(recording.vk, request));
+Result<void> check_size(const ImageRequest& request) {
+  const auto [width, height, depth] = request.size;
+  if (request.bytes() > max_image_bytes) {
+    return fail("picture-size", fmt::format("{} of {}x{}{} in {} is over the limit of {} GiB",
+                                            request.is_cube() ? "a cube" : "an image", width, height,
+                                            depth > 1 ? fmt::format("x{}", depth) : "", request.format->name,
+                                            max_image_bytes >> 30));
+  }
+  return {};
+}
+
+Result<Image::Memory> Image::allocate(const gpu::Vulkan& vk, const ImageRequest& request) const {
+  Memory memory;
+  if (request == shape_) return memory;
+  KILN_TRY(memory.current, create_surface(vk, request));
+  // It has been forked, and so is likely to be again.
+  if (old_) {
+    KILN_TRY(memory.old, create_surface(vk, request));
+  }
+  return memory;
+}
+
+void Image::reshape(const Recording& recording, const ImageRequest& request, Memory memory) {
+  if (request == shape_) return;
+  Surface& surface = *memory.current;
   const Format& format = *request.format;
   const bool can_blit = supports(recording.vk, format, blitting);
   const bool related = current_ && request.view == shape_.view && request.texture == shape_.texture &&
                        format.texel() == shape_.format->texel() &&
                        format.is_depth() == shape_.format->is_depth();
   if (related && request.format == shape_.format && request.size == shape_.size) {
-    transfer(recording, *current_, *surface, Transfer::copy);
+    transfer(recording, *current_, surface, Transfer::copy);
   } else if (related && request.format == shape_.format && upside_down_) {
-    initialize(recording, *surface, nullptr);
-    transfer(recording, *current_, *surface, Transfer::copy);
+    initialize(recording, surface, nullptr);
+    transfer(recording, *current_, surface, Transfer::copy);
   } else if (related && can_blit && can_blit_) {
-    transfer(recording, *current_, *surface, Transfer::scale);
+    transfer(recording, *current_, surface, Transfer::scale);
   } else {
-    initialize(recording, *surface, request.texture.get());
+    initialize(recording, surface, request.texture.get());
     upside_down_ = false;
     born_ = recording.frame;
   }
   retire(recording);
-  current_ = std::move(surface);
+  current_ = std::move(memory.current);
+  old_ = std::move(memory.old);
   shape_ = request;
   can_blit_ = can_blit;
   can_filter_ = supports(recording.vk, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
-  return {};
 }
 
 void Image::retire(const Recording& recording) {

@@ -24,8 +24,18 @@ struct ImageRequest {
   /// Its rows are data, numbered alike for shaders of either origin.
   bool keeps_rows = false;
 
+  [[nodiscard]] bool is_cube() const {
+    return view == VK_IMAGE_VIEW_TYPE_CUBE || view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
+  }
+  /// Of its first level.
+  [[nodiscard]] std::uint64_t bytes() const {
+    return std::uint64_t{format->texel_bytes} * size[0] * size[1] * size[2] * (is_cube() ? 6 : 1);
+  }
   bool operator==(const ImageRequest&) const = default;
 };
+
+/// Fails with "picture-size" past the limit that holds on any device.
+[[nodiscard]] Result<void> check_size(const ImageRequest& request);
 
 struct Surface {
   /// What is drawn or stored to.
@@ -44,9 +54,16 @@ struct Surface {
 
 class Image {
  public:
+  struct Memory {
+    std::shared_ptr<Surface> current;
+    std::shared_ptr<Surface> old;
+  };
+
+  /// What `reshape` needs: nothing, if it has that shape already.
+  [[nodiscard]] Result<Memory> allocate(const gpu::Vulkan& vk, const ImageRequest& request) const;
   /// Takes a new shape. What it held is scaled and converted to fit, where the device can. What Shadertoy's
   /// dialect drew is cropped instead, since such shaders keep state at fixed texels.
-  [[nodiscard]] Result<void> reshape(const Recording& recording, const ImageRequest& request);
+  void reshape(const Recording& recording, const ImageRequest& request, Memory memory);
   void retire(const Recording& recording);
 
   /// Flips the rows if they are not that way up already.

@@ -36,9 +36,17 @@ ImageRequest declared_request(const Contents& contents, const ImageSpec& image, 
           .keeps_rows = keeps_rows};
 }
 
-Result<void> at_declaration(Result<void> result, const Description& scene, std::uint32_t line) {
-  if (!result) result = fail(result.error()[0].code, result.error()[0].message, scene.file.string(), line);
-  return result;
+std::uint32_t product_of(Size size) {
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(std::uint64_t{size[0]} * size[1] * size[2], max_count));
+}
+
+/// Places a failure at the line that declares the resource, if any does.
+template <class T>
+Result<T> at_declaration(Result<T> result, const Description& scene, const auto* declared) {
+  if (result) return result;
+  const Diagnostic& cause = result.error()[0];
+  return fail(cause.code, cause.message, scene.file.string(), declared != nullptr ? declared->line : 0);
 }
 
 struct BufferUse {
@@ -63,91 +71,18 @@ std::map<std::string, std::vector<BufferUse>> uses_of_buffers(std::span<Pass> pa
   return uses;
 }
 
-}  // namespace
-
-Result<void> Resources::provide(const Recording& recording, const Contents& contents, std::span<Pass> passes,
-                                VkExtent2D picture) {
-  KILN_CHECK(provide_images(recording, contents, passes, picture));
-  return provide_buffers(recording, contents.description, passes, picture);
-}
-
-Result<void> Resources::provide_images(const Recording& recording, const Contents& contents,
-                                       std::span<const Pass> passes, VkExtent2D picture) {
-  const Description& scene = contents.description;
-  ImageRequests requests;
-  for (const ImageSpec& image : scene.images)
-    requests[image.name] = declared_request(contents, image, picture);
-  for (const Pass& pass : passes) {
-    if (!pass.plan) continue;
-    for (const StandInImage& stand_in : pass.plan->stand_ins) {
-      KILN_TRY(requests[stand_in.name], request_for(recording.vk, stand_in, picture));
-    }
-    for (const Mention& target : pass.spec->targets)
-      requests[target.name].usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    if (!pass.spec->depth.name.empty())
-      requests[pass.spec->depth.name].usage |= VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    for (const Slot& slot : pass.plan->slots) {
-      if (!slot.is_image()) continue;
-      const bool stores = slot.binding.type == DescriptorType::storage_image;
-      for (const Descriptor& descriptor : slot.descriptors)
-        requests[descriptor.resource].usage |=
-            stores ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
-    }
-  }
-
-  std::erase_if(images_, [&](auto& entry) {
-    if (requests.contains(entry.first)) return false;
-    images_.at(entry.first).retire(recording);
-    return true;
-  });
-  for (const auto& [name, request] : requests) {
-    const ImageSpec* declared = find_named(scene.images, name);
-    KILN_CHECK(at_declaration(images_[name].reshape(recording, request), scene,
-                              declared != nullptr ? declared->line : 0));
-  }
-  return {};
-}
-
-Result<ImageRequest> Resources::request_for(const gpu::Vulkan& vk, const StandInImage& stand_in,
-                                            VkExtent2D picture) {
-  ImageRequest request{.format = stand_in.format,
-                       .view = stand_in.view,
-                       .size = texels_of(stand_in.size, picture),
-                       .keeps_rows = stand_in.name.starts_with('/')};
-  if (!stand_in.patterned || stand_in.format->is_depth()) return request;
-  Size size = request.size;
-  if (request.view == VK_IMAGE_VIEW_TYPE_CUBE || request.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY) size[2] = 6;
-  std::shared_ptr<const Asset>& pattern = patterns_[size];
-  if (!pattern) {
-    const std::vector<std::uint8_t> texels = stand_in_pattern(size);
-    KILN_TRY(gpu::Buffer data,
-             upload(vk, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {std::as_bytes(std::span(texels))}));
-    pattern = std::make_shared<const Asset>(Asset{std::move(data)});
-  }
-  request.texture = pattern;
-  request.mipmaps = true;
-  return request;
-}
-
-Result<void> Resources::provide_buffers(const Recording& recording, const Description& scene,
-                                        std::span<Pass> passes, VkExtent2D picture) {
-  const auto uses = uses_of_buffers(passes);
-  std::erase_if(buffers_, [&](const auto& entry) {
-    if (uses.contains(entry.first) || find_named(scene.buffers, entry.first) != nullptr) return false;
-    recording.retire(entry.second.memory);
-    return true;
-  });
+void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2D picture,
+                     Provision& provision) {
   for (const BufferSpec& declared : scene.buffers) {
-    // Until a shader gives it a layout, it can still say how many threads or vertices there are.
-    if (StorageBuffer& unused = buffers_[declared.name]; !unused.memory)
-      unused.layout.count = total(declared.count.value_or(Count{}));
+    const Count count = declared.count.value_or(Count{});
+    provision.buffers[declared.name].layout.count =
+        product_of(count.of.name.empty() ? count.numbers : provision.images.at(count.of.name).request.size);
   }
-
-  for (const auto& [name, list] : uses) {
+  for (const auto& [name, list] : uses_of_buffers(passes)) {
     const BufferSpec* declared = find_named(scene.buffers, name);
     BufferLayout layout{list[0].binding->members};
     if (layout.stride() != 0 && declared != nullptr) {
-      layout.count = total(*declared->count);
+      layout.count = provision.buffers[name].layout.count;
     } else if (layout.stride() != 0) {
       const std::uint64_t pixels =
           std::max(std::uint64_t{picture.width} * picture.height, least_stand_in_elements);
@@ -166,17 +101,134 @@ Result<void> Resources::provide_buffers(const Recording& recording, const Descri
            .file = scene.file.string(),
            .line = pass->spec->line});
     }
-    const std::uint32_t line = declared != nullptr ? declared->line : 0;
-    const auto most =
-        std::min<std::uint64_t>(recording.vk.properties.limits.maxStorageBufferRange, max_buffer_bytes);
-    if (bytes > most) {
-      return fail(
-          "scene-limit",
-          fmt::format("the buffer '{}' needs {} bytes, and may have {} on this device", name, bytes, most),
-          scene.file.string(), line);
-    }
+    provision.buffers[name] = {std::move(layout), std::max<std::uint64_t>(bytes, 1)};
+  }
+}
+
+Result<void> check_buffer_size(const gpu::Vulkan& vk, std::string_view name, std::uint64_t bytes) {
+  const auto most = std::min<std::uint64_t>(vk.properties.limits.maxStorageBufferRange, max_buffer_bytes);
+  if (bytes <= most) return {};
+  return fail("scene-limit", fmt::format("the buffer '{}' needs {} bytes, and may have {} on this device",
+                                         name, bytes, most));
+}
+
+/// A driver may promise more memory than it has, and a CPU device then takes all the machine's.
+Result<void> check_totals(const gpu::Vulkan& vk, const Description& scene, const Provision& provision) {
+  std::uint64_t bytes = 0;
+  for (const auto& [name, image] : provision.images) {
+    KILN_CHECK(at_declaration(check_size(image.request), scene, find_named(scene.images, name)));
+    bytes += image.request.bytes();
+  }
+  for (const auto& [name, buffer] : provision.buffers) {
     KILN_CHECK(
-        at_declaration(shaper_.reshape(recording, buffers_[name], std::move(layout), bytes), scene, line));
+        at_declaration(check_buffer_size(vk, name, buffer.bytes), scene, find_named(scene.buffers, name)));
+    bytes += buffer.bytes;
+  }
+  std::uint64_t most = 0;
+  for (const VkMemoryHeap& heap : std::span(vk.memory.memoryHeaps, vk.memory.memoryHeapCount))
+    most += heap.size;
+  if (bytes <= most) return {};
+  return fail(
+      "scene-limit",
+      fmt::format("the images and buffers need {} MiB, and the device has {} MiB", bytes >> 20, most >> 20),
+      scene.file.string());
+}
+
+}  // namespace
+
+Result<Provision> Resources::reserve(const gpu::Vulkan& vk, const Contents& contents, std::span<Pass> passes,
+                                     VkExtent2D picture) {
+  Provision provision;
+  KILN_CHECK(request_images(vk, contents, passes, picture, provision));
+  request_buffers(contents.description, passes, picture, provision);
+  KILN_CHECK(check_totals(vk, contents.description, provision));
+  KILN_CHECK(allocate(vk, contents.description, provision));
+  return provision;
+}
+
+Result<void> Resources::request_images(const gpu::Vulkan& vk, const Contents& contents,
+                                       std::span<const Pass> passes, VkExtent2D picture,
+                                       Provision& provision) {
+  const auto request = [&](const std::string& name) -> ImageRequest& {
+    return provision.images[name].request;
+  };
+  for (const ImageSpec& image : contents.description.images)
+    request(image.name) = declared_request(contents, image, picture);
+  for (const Pass& pass : passes) {
+    if (!pass.plan) continue;
+    for (const StandInImage& stand_in : pass.plan->stand_ins) {
+      KILN_TRY(request(stand_in.name), request_for(vk, stand_in, picture));
+    }
+    for (const Mention& target : pass.spec->targets)
+      request(target.name).usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    if (!pass.spec->depth.name.empty())
+      request(pass.spec->depth.name).usage |= VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    for (const Slot& slot : pass.plan->slots) {
+      if (!slot.is_image()) continue;
+      const bool stores = slot.binding.type == DescriptorType::storage_image;
+      for (const Descriptor& descriptor : slot.descriptors)
+        request(descriptor.resource).usage |=
+            stores ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT;
+    }
+  }
+  return {};
+}
+
+Result<ImageRequest> Resources::request_for(const gpu::Vulkan& vk, const StandInImage& stand_in,
+                                            VkExtent2D picture) {
+  ImageRequest request{.format = stand_in.format,
+                       .view = stand_in.view,
+                       .size = texels_of(stand_in.size, picture),
+                       .keeps_rows = stand_in.name.starts_with('/')};
+  if (!stand_in.patterned || stand_in.format->is_depth()) return request;
+  Size size = request.size;
+  if (request.is_cube()) size[2] = 6;
+  std::shared_ptr<const Asset>& pattern = patterns_[size];
+  if (!pattern) {
+    const std::vector<std::uint8_t> texels = stand_in_pattern(size);
+    KILN_TRY(gpu::Buffer data,
+             upload(vk, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {std::as_bytes(std::span(texels))}));
+    pattern = std::make_shared<const Asset>(Asset{std::move(data)});
+  }
+  request.texture = pattern;
+  request.mipmaps = true;
+  return request;
+}
+
+Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene,
+                                 Provision& provision) const {
+  for (auto& [name, image] : provision.images) {
+    const Image before = images_.contains(name) ? images_.at(name) : Image();
+    KILN_TRY(image.memory,
+             at_declaration(before.allocate(vk, image.request), scene, find_named(scene.images, name)));
+  }
+  for (auto& [name, buffer] : provision.buffers) {
+    if (buffer.bytes == 0) continue;
+    const StorageBuffer before = buffers_.contains(name) ? buffers_.at(name) : StorageBuffer();
+    KILN_TRY(buffer.memory, at_declaration(BufferShaper::allocate(vk, before, buffer.layout, buffer.bytes),
+                                           scene, find_named(scene.buffers, name)));
+  }
+  return {};
+}
+
+Result<void> Resources::provide(const Recording& recording, Provision provision) {
+  std::erase_if(images_, [&](auto& entry) {
+    if (provision.images.contains(entry.first)) return false;
+    images_.at(entry.first).retire(recording);
+    return true;
+  });
+  std::erase_if(buffers_, [&](const auto& entry) {
+    if (provision.buffers.contains(entry.first)) return false;
+    recording.retire(entry.second.memory);
+    return true;
+  });
+  for (auto& [name, image] : provision.images)
+    images_[name].reshape(recording, image.request, std::move(image.memory));
+  for (auto& [name, wanted] : provision.buffers) {
+    StorageBuffer& buffer = buffers_[name];
+    // Until a shader gives it a layout, it can still say how many threads or vertices there are.
+    if (!buffer.memory) buffer.layout.count = wanted.layout.count;
+    KILN_CHECK(shaper_.reshape(recording, buffer, std::move(wanted.layout), std::move(wanted.memory)));
   }
   return {};
 }
@@ -196,10 +248,6 @@ Size Resources::size_of(const Count& count) const {
   return count.of.name.empty() ? count.numbers : size_of(count.of.name);
 }
 
-std::uint32_t Resources::total(const Count& count) const {
-  const auto [width, height, depth] = size_of(count);
-  return static_cast<std::uint32_t>(
-      std::min<std::uint64_t>(std::uint64_t{width} * height * depth, max_count));
-}
+std::uint32_t Resources::total(const Count& count) const { return product_of(size_of(count)); }
 
 }  // namespace kiln::scene

@@ -12,16 +12,35 @@ namespace kiln::scene {
 
 using Size = std::array<std::uint32_t, 3>;
 
+/// The resources that one version of a scene needs, with new memory for those that change.
+struct Provision {
+  struct ForImage {
+    ImageRequest request;
+    Image::Memory memory;
+  };
+  struct ForBuffer {
+    BufferLayout layout;
+    /// 0 if no shader uses it.
+    std::uint64_t bytes = 0;
+    std::shared_ptr<const gpu::Buffer> memory;
+  };
+
+  std::map<std::string, ForImage, std::less<>> images;
+  std::map<std::string, ForBuffer, std::less<>> buffers;
+};
+
 class Resources {
  public:
   Resources(Descriptors& descriptors, Target target) : shaper_(descriptors, std::move(target)) {}
 
-  /// Makes, reshapes and retires resources to suit the passes' plans. A pass that sees a buffer differently
-  /// from the one that writes it first gets an error.
-  [[nodiscard]] Result<void> provide(const Recording& recording, const Contents& contents,
-                                     std::span<Pass> passes, VkExtent2D picture);
+  /// Allocates what the passes' plans need. It leaves the resources in use alone, so they outlive a failure.
+  /// A pass that sees a buffer differently from the one that writes it first gets an error.
+  [[nodiscard]] Result<Provision> reserve(const gpu::Vulkan& vk, const Contents& contents,
+                                          std::span<Pass> passes, VkExtent2D picture);
+  /// Makes, reshapes and retires resources, as the latest `reserve` has prepared.
+  [[nodiscard]] Result<void> provide(const Recording& recording, Provision provision);
 
-  /// The name must be one that a plan or the description gave to a `provide` that succeeded.
+  /// The name must be one that a plan or the description gave to the last `provide`.
   [[nodiscard]] Image& image(std::string_view name) { return images_.find(name)->second; }
   [[nodiscard]] StorageBuffer& buffer(std::string_view name) { return buffers_.find(name)->second; }
 
@@ -42,13 +61,10 @@ class Resources {
   [[nodiscard]] std::uint32_t total(const Count& count) const;
 
  private:
-  using ImageRequests = std::map<std::string, ImageRequest, std::less<>>;
-
-  Result<void> provide_images(const Recording& recording, const Contents& contents,
-                              std::span<const Pass> passes, VkExtent2D picture);
+  Result<void> request_images(const gpu::Vulkan& vk, const Contents& contents, std::span<const Pass> passes,
+                              VkExtent2D picture, Provision& provision);
   Result<ImageRequest> request_for(const gpu::Vulkan& vk, const StandInImage& stand_in, VkExtent2D picture);
-  Result<void> provide_buffers(const Recording& recording, const Description& scene, std::span<Pass> passes,
-                               VkExtent2D picture);
+  Result<void> allocate(const gpu::Vulkan& vk, const Description& scene, Provision& provision) const;
 
   Images images_;
   Buffers buffers_;

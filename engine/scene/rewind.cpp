@@ -27,7 +27,8 @@ Result<void> Rewind::keep(const Recording& recording, Resources& resources, std:
   // Copies that still fit are used again, since a NaN watch keeps the start of every frame.
   for (auto& [name, image] : resources.images()) {
     if (!can_change(name, image, passes)) continue;
-    KILN_CHECK(images_[name].reshape(recording, image.shape()));
+    KILN_TRY(Image::Memory memory, images_[name].allocate(recording.vk, image.shape()));
+    images_[name].reshape(recording, image.shape(), std::move(memory));
     images_[name].copy_from(recording, image);
   }
   for (auto& [name, buffer] : resources.buffers()) {

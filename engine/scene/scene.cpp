@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/scene/description/scene_file.hpp"
 #include "engine/scene/follower.hpp"
 #include "engine/scene/pass_timer.hpp"
 #include "engine/scene/record_pass.hpp"
@@ -21,6 +22,8 @@ constexpr VkClearColorValue no_picture_colour{{16.0F / 255, 16.0F / 255, 20.0F /
 struct Edition {
   std::shared_ptr<const Contents> contents;
   std::vector<Pass> passes;
+  /// Why its resources cannot be had, as its shaders and the size stand.
+  Diagnostics resource_errors;
 
   [[nodiscard]] const Pass* pass_named(std::string_view name) const {
     const auto found =
@@ -89,16 +92,15 @@ class Scene::State {
 
     if (std::optional<Follower::Load> load = follower_.poll(next_ ? next_->contents : shown_.contents))
       receive(std::move(*load));
-    if (next_) replan(*next_);
-    if (next_ && next_->settled() && is_improvement(*next_)) adopt_next();
-    stale_ |= replan(shown_);
-    stale_ |= std::exchange(size_.width, input.size.width) != input.size.width;
-    stale_ |= std::exchange(size_.height, input.size.height) != input.size.height;
+    const VkExtent2D before = std::exchange(size_, input.size);
+    const bool resized = before.width != size_.width || before.height != size_.height;
+    if (next_) consider_next(resized);
+    stale_ |= replan(shown_) || resized;
 
     if (shown_.contents && shown_.settled()) {
       KILN_CHECK(set_up_frame(recording, input));
       if (input.timed) KILN_CHECK(timer_.start(recording, frame.completed, shown_.passes.size()));
-      if (resource_errors_.empty()) KILN_CHECK(record_passes(recording));
+      if (shown_.resource_errors.empty()) KILN_CHECK(record_passes(recording));
     }
     if (std::exchange(news_, false)) report();
     return {};
@@ -191,9 +193,20 @@ class Scene::State {
     return changed;
   }
 
-  /// A scene with a broken pass replaces only one that is broken too.
-  [[nodiscard]] bool is_improvement(const Edition& edition) const {
-    return edition.complete() || !shown_.complete() || shown_.passes.empty();
+  /// A scene with a broken pass, or one that the device cannot hold, replaces only one that is broken too.
+  void consider_next(bool resized) {
+    if (replan(*next_) || resized) next_->resource_errors.clear();
+    if (!next_->settled()) return;
+    if (!shown_.complete() || shown_.passes.empty() || !shown_.resource_errors.empty()) return adopt_next();
+    if (!next_->complete() || !next_->resource_errors.empty()) return;
+    Result<Provision> provision = resources_.reserve(vk_, *next_->contents, next_->passes, size_);
+    news_ = true;
+    if (!provision) {
+      next_->resource_errors = std::move(provision.error());
+      return;
+    }
+    reserved_ = std::move(*provision);
+    adopt_next();
   }
 
   void adopt_next() {
@@ -253,7 +266,7 @@ class Scene::State {
     if (again) rewind_.restore(recording, resources_, shown_.passes, frames_drawn_);
     if (reshaped || input.replay == Replay::none) rewind_.forget(recording);
     if (reshaped) provide(recording);
-    if (!resource_errors_.empty()) return {};
+    if (!shown_.resource_errors.empty()) return {};
     if (input.replay != Replay::none && (!again || reshaped))
       KILN_CHECK(rewind_.keep(recording, resources_, shown_.passes, frames_drawn_));
     if (!again || reshaped || input.replay != Replay::exactly)
@@ -262,8 +275,11 @@ class Scene::State {
   }
 
   void provide(const Recording& recording) {
-    const Result<void> provided = resources_.provide(recording, *shown_.contents, shown_.passes, size_);
-    resource_errors_ = provided ? Diagnostics{} : provided.error();
+    Result<Provision> provision = reserved_ ? *std::exchange(reserved_, std::nullopt)
+                                            : resources_.reserve(vk_, *shown_.contents, shown_.passes, size_);
+    const Result<void> provided =
+        provision ? resources_.provide(recording, std::move(*provision)) : errors_of(provision);
+    shown_.resource_errors = provided ? Diagnostics{} : provided.error();
     news_ = true;
   }
 
@@ -297,7 +313,8 @@ class Scene::State {
 
   [[nodiscard]] Diagnostics own_diagnostics() const {
     Diagnostics found = load_diagnostics_;
-    add_once(found, resource_errors_);
+    add_once(found, shown_.resource_errors);
+    add_once(found, newest().resource_errors);
     for (const Pass& pass : newest().passes) add_once(found, pass.errors);
     return found;
   }
@@ -349,6 +366,8 @@ class Scene::State {
   gpu::Retirement retired_;
   Descriptors descriptors_{vk_};
   Resources resources_{descriptors_, runtime_.target()};
+  /// For the version that takes over in this frame.
+  std::optional<Provision> reserved_;
   Automatic automatic_;
   Rewind rewind_;
   PassTimer timer_;
@@ -359,7 +378,6 @@ class Scene::State {
   std::uint32_t frames_drawn_ = 0;
 
   Diagnostics load_diagnostics_;
-  Diagnostics resource_errors_;
   Diagnostics reported_;
   /// The diagnostics may have changed.
   bool news_ = false;
@@ -367,7 +385,7 @@ class Scene::State {
 
 Result<fs::path> find_input(const fs::path& input) {
   std::error_code error;
-  fs::path file = fs::is_directory(input, error) ? input / "kiln.toml" : input;
+  fs::path file = fs::is_directory(input, error) ? scene_file_in(input) : input;
   KILN_CHECK(read_file(file));
   return file;
 }

@@ -62,6 +62,54 @@ TEST_F(Editing, ASaveThatComesJustBeforeItsWatchIsNotMissed) {
   }
 }
 
+TEST_F(Editing, AVersionThatTheDeviceCannotHoldLeavesTheLastOneRunning) {
+  static bool is_full = false;
+  vk.AllocateMemory = [](VkDevice handle, const VkMemoryAllocateInfo* info,
+                         const VkAllocationCallbacks* callbacks, VkDeviceMemory* memory) {
+    if (is_full && info->allocationSize >= 16 << 20) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return device().vk().AllocateMemory(handle, info, callbacks, memory);
+  };
+  const std::string block = "layout(binding = 0) buffer Counts { uvec4 counts[]; };";
+  dir.write("count.comp", compute(block, "if (i == 0) counts[0].x += 1;"));
+  dir.write("a.frag", fragment("readonly " + block, "vec4(counts[0].x % 256 / 255.0, 1, 0, 1)"));
+  const auto scene_with = [](const std::string& more, const std::string& count = "4") {
+    return "passes = [{ compute = 'count.comp', threads = 4 }, { fragment = 'a.frag' "
+           "}]\nbuffers.counts.count = " +
+           count + "\n" + more;
+  };
+  open_scene(scene_with(""));
+  draw();
+
+  is_full = true;
+  std::string many;
+  for (int at = 0; at < 250; ++at) many += "images.i" + std::to_string(at) + ".size = [16384, 16384]\n";
+  const std::pair<std::string, const char*> edits[] = {
+      {scene_with("images.a.size = [16384, 16384, 9]"), "kiln.toml:4: error: an image of"},
+      {scene_with("images.a = { size = [8192, 8192], cube = true }"), "kiln.toml:4: error: a cube of"},
+      {scene_with("images.a.size = [2, 2, 16384]"), "the device's range"},
+      {scene_with("", "268435456"), "kiln.toml:3: error: the buffer 'counts' needs"},
+      {scene_with(many), "the images and buffers need"},
+      {scene_with("images.a.size = [2048, 2048]", "1"), "kiln.toml:4: error"},
+      {scene_with("", "2000000"), "kiln.toml:3: error"}};
+  for (const auto& [toml, message] : edits) {
+    write_scene(toml);
+    EXPECT_TRUE(complains(message));
+    const Rgba next = next_pixel();
+    EXPECT_EQ(next, (Rgba{frames_drawn % 256, 255, 0, 255})) << message;
+  }
+
+  is_full = false;
+  write_scene(scene_with("", "2000001"));
+  EXPECT_TRUE(until([&] { return errors().empty() && scene().resources().size_of("counts")[0] == 2000001; }));
+  EXPECT_EQ(pixel(), (Rgba{frames_drawn % 256, 255, 0, 255}));
+
+  // A shader's new layout cannot wait, as its pipeline has taken over. The picture stands still.
+  dir.write("count.comp",
+            compute("layout(binding = 0) buffer Counts { uvec4 counts[][64]; };", "counts[0][0].x = 0;"));
+  EXPECT_TRUE(complains("the buffer 'counts' needs"));
+  EXPECT_EQ(pixel()[1], 255);
+}
+
 TEST_F(Editing, AShaderAndItsSceneMayBeSavedInEitherOrder) {
   must(write_png(dir / "green.png", {1, 1, {0, 255, 0, 255}}));
   must(write_png(dir / "blue.png", {1, 1, {0, 0, 255, 255}}));
