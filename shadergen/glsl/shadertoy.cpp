@@ -52,18 +52,6 @@ Result<std::string> preprocess_toy(const Input& input, std::string_view ending =
   return preprocess({.sources = input.sources, .text = text, .preamble = preamble}, Dialect::webgl2);
 }
 
-ToySource tokenize_toy(std::string_view text) {
-  ToySource source;
-  source.tokens.reserve(text.size() / 2);
-  Lexer lexer(text);
-  Token token;
-  do {
-    token = lexer.next();
-    if (token.kind != Token::Kind::directive) source.tokens.push_back({token});
-  } while (token);
-  return source;
-}
-
 /// Copies what lies between two tokens: blanks and #line. Other directives were meant for WebGL.
 void append_gap(std::string_view gap, std::string& out) {
   for (std::size_t hash = gap.find('#'); hash != std::string_view::npos; hash = gap.find('#')) {
@@ -77,39 +65,10 @@ void append_gap(std::string_view gap, std::string& out) {
 void append_insertion(const ToySource& source, const ToyInsertion& insertion, std::string& out) {
   out += insertion.text;
   for (std::size_t at = insertion.repeat_begin; at < insertion.repeat_end; ++at) {
-    const std::string_view text = source.tokens[at].text;
     // Symbols that touch may be one operator.
-    if (at == insertion.repeat_begin || text.data() != std::to_address(source.tokens[at - 1].text.end()))
-      out += ' ';
+    if (at == insertion.repeat_begin || !source.tokens[at - 1].touches(source.tokens[at])) out += ' ';
     spell_token(source, at, out);
   }
-}
-
-/// `cubes` has a bit for each undeclared channel that is to be a cube map.
-std::string vulkan_text(const ToySource& source, std::string_view text, unsigned cubes) {
-  std::string out(toy_prelude);
-  for (std::size_t channel = 0; channel < source.channel_types.size(); ++channel) {
-    const std::string_view declared = source.channel_types[channel];
-    const std::string_view assumed = (cubes >> channel & 1) != 0 ? "samplerCube" : "sampler2D";
-    out += fmt::format("layout(set = 0, binding = {}) uniform {} iChannel{};\n", channel + 1,
-                       declared.empty() ? assumed : declared, channel);
-  }
-  if (text.find("iGlobal") != std::string_view::npos) out += old_uniform_names;
-  out.reserve(out.size() + text.size() * 3 / 2);
-  std::size_t copied = 0;
-  auto insertion = source.insertions.begin();
-  for (std::size_t at = 0; at + 1 < source.tokens.size(); ++at) {
-    const ToyToken& token = source.tokens[at];
-    const auto start = static_cast<std::size_t>(token.text.data() - text.data());
-    append_gap(text.substr(copied, start - copied), out);
-    copied = start + token.text.size();
-    for (; insertion != source.insertions.end() && insertion->before == at; ++insertion) {
-      append_insertion(source, *insertion, out);
-    }
-    if (!token.dropped) spell_token(source, at, out);
-  }
-  out += '\n';
-  return out;
 }
 
 /// Code that is copied from the site does not say which channels are cube maps, but compiles only if they
@@ -181,6 +140,44 @@ void restore_toy_messages(Diagnostics& diagnostics) {
 }
 
 }  // namespace
+
+ToySource tokenize_toy(std::string_view text) {
+  ToySource source;
+  source.tokens.reserve(text.size() / 2);
+  Lexer lexer(text);
+  Token token;
+  do {
+    token = lexer.next();
+    if (token.kind != Token::Kind::directive) source.tokens.push_back({token});
+  } while (token);
+  return source;
+}
+
+std::string vulkan_text(const ToySource& source, std::string_view text, unsigned cubes) {
+  std::string out(toy_prelude);
+  for (std::size_t channel = 0; channel < source.channel_types.size(); ++channel) {
+    const std::string_view declared = source.channel_types[channel];
+    const std::string_view assumed = (cubes >> channel & 1) != 0 ? "samplerCube" : "sampler2D";
+    out += fmt::format("layout(set = 0, binding = {}) uniform {} iChannel{};\n", channel + 1,
+                       declared.empty() ? assumed : declared, channel);
+  }
+  if (text.find("iGlobal") != std::string_view::npos) out += old_uniform_names;
+  out.reserve(out.size() + text.size() * 3 / 2);
+  std::size_t copied = 0;
+  auto insertion = source.insertions.begin();
+  for (std::size_t at = 0; at + 1 < source.tokens.size(); ++at) {
+    const ToyToken& token = source.tokens[at];
+    const auto start = static_cast<std::size_t>(token.text.data() - text.data());
+    append_gap(text.substr(copied, start - copied), out);
+    copied = start + token.text.size();
+    for (; insertion != source.insertions.end() && insertion->before == at; ++insertion) {
+      append_insertion(source, *insertion, out);
+    }
+    if (!token.dropped) spell_token(source, at, out);
+  }
+  out += '\n';
+  return out;
+}
 
 Result<Translation> compile_shadertoy(const Input& input, const Target& target) {
   Result<std::string> expanded = preprocess_toy(input);

@@ -42,12 +42,18 @@ struct ToySource {
   std::array<std::string_view, 4> channel_types;
 };
 
+/// The source keeps views of the text.
+[[nodiscard]] ToySource tokenize_toy(std::string_view text);
+
 /// Lists what the user declares, zeroes every variable and out parameter, drops repeats of Shadertoy's own
 /// uniforms, and adds `main`.
 void edit_declarations(ToySource& source);
 
 /// Appends a token as Vulkan GLSL must spell it.
 void spell_token(const ToySource& source, std::size_t index, std::string& out);
+
+/// The edited `text` as a whole shader. `cubes` has a bit for each undeclared channel that is a cube map.
+[[nodiscard]] std::string vulkan_text(const ToySource& source, std::string_view text, unsigned cubes);
 
 /// Takes the prefix off every name in `text`.
 [[nodiscard]] std::string restore_names(std::string_view text);

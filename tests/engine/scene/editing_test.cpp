@@ -1,5 +1,6 @@
 // What survives while a running scene and its files are edited.
 #include "engine/scene/contents.hpp"
+#include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/engine/scene/viewer.hpp"
 

@@ -1,0 +1,73 @@
+// SPIR-V and packs.
+#include "shadergen/bake/bake.hpp"
+#include "shadergen/base/files.hpp"
+#include "shadergen/spirv/module.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "tests/shadergen/legalize/examples.hpp"
+#include "tests/shadergen/legalize/fuzzing.hpp"
+#include "tests/shadergen/legalize/snippet.hpp"
+#include "tests/shadergen/pack/fuzzing.hpp"
+#include "tests/support/results.hpp"
+#include "tests/support/temp_dir.hpp"
+
+namespace kiln::fuzz {
+namespace {
+
+using spirv::Word;
+
+std::string bytes_of(const std::vector<Word>& words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(Word)};
+}
+
+Seeds module_seeds() {
+  Seeds seeds;
+  for (const test::Example& example : test::examples())
+    seeds.push_back(bytes_of(test::snippet(example.instructions, {1, example.spirv})));
+  return seeds;
+}
+
+bool read_module(const std::string& bytes) {
+  const std::vector<Word> words = spirv::to_words(bytes).value_or(std::vector<Word>());
+  // A large but legal id bound only makes the runs slow.
+  if (words.size() > 3 && words[3] > 1 << 12 && words[3] < 1 << 22) return false;
+  return test::legalize_everywhere(words) > 0;
+}
+
+void mutate_module(std::string& bytes, std::minstd_rand& random, const Mutator& plain) {
+  Result<std::vector<Word>> words = spirv::to_words(bytes);
+  if (!words || random() % 4 == 0) return plain(bytes);
+  test::mutate(*words, random);
+  bytes = bytes_of(*words);
+}
+
+Seeds pack_seeds() {
+  const test::TempDir dir;
+  Seeds seeds;
+  for (const std::string name : {"spec_workgroup.comp", "spec_array_size.frag", "row_major.frag"}) {
+    const bake::Source source{
+        .record = {.name = name, .file = name, .axes = {test::must(bake::make_axis("A", {"1", "2"}, true))}},
+        .file = test::source_path("tests/cases/reflect") / name};
+    test::must(bake::write_pack(bake::bake({source}, {.jobs = 1}).contents.value(), dir / "a.kpack"));
+    seeds.push_back(test::must(read_file(dir / "a.kpack")));
+  }
+  return seeds;
+}
+
+void mutate_pack(std::string& bytes, std::minstd_rand& random, const Mutator& plain) {
+  if (random() % 2 == 0) {
+    plain(bytes);
+  } else {
+    test::edit_chunk(bytes, random(), plain);
+  }
+  if (random() % 16 != 0) test::reseal(bytes);
+}
+
+}  // namespace
+
+std::vector<Parser> binary_parsers() {
+  return {{"spirv", module_seeds, read_module, mutate_module},
+          {"pack", pack_seeds, [](const std::string& bytes) { return test::read_whole_pack(bytes); },
+           mutate_pack}};
+}
+
+}  // namespace kiln::fuzz

@@ -1,0 +1,135 @@
+// GLSL, Shadertoy's dialect, and the small languages of the command line.
+#include "shadergen/glsl/sources.hpp"
+
+#include "shadergen/bake/axes.hpp"
+#include "shadergen/base/error.hpp"
+#include "shadergen/compile/depfile.hpp"
+#include "shadergen/glsl/dry_run.hpp"
+#include "shadergen/glsl/front_end.hpp"
+#include "shadergen/glsl/hints.hpp"
+#include "shadergen/glsl/info_log.hpp"
+#include "shadergen/glsl/toy_source.hpp"
+#include "tests/fuzz/targets.hpp"
+#include "tests/support/results.hpp"
+
+namespace kiln::fuzz {
+namespace {
+
+/// A form feed parts the main file from the text of every include.
+CompileOptions including_rest_of(const std::string& bytes) {
+  return {.read_file = [&](const std::filesystem::path&) -> Result<std::string> {
+    const std::size_t feed = bytes.find('\f');
+    if (feed == std::string::npos) return fail("file-missing", "no such file");
+    return bytes.substr(feed + 1);
+  }};
+}
+
+std::string main_file_of(const std::string& bytes) { return bytes.substr(0, bytes.find('\f')); }
+
+Seeds shader_seeds() {
+  Seeds seeds = files_ending_in({".glsl", ".frag", ".vert", ".comp"});
+  seeds.emplace_back(R"(#version 450
+#pragma shader_stage(compute)
+#include "../a.h"
+#if defined(GL_ES) || (TWICE(0x2) << 1) % 3 >= -1 && !defined JOIN
+#undef TWICE
+#elif __VERSION__ > 400
+#line 7
+#endif
+struct Pair { float a, b[2]; };
+const Pair one = {1, {2, 3}};
+const Pair both[] = {one, one};
+void main() { int JOIN(x, 1)[TWICE(TWICE(2))]; }
+)"
+                     "\f#pragma once\n#define TWICE(x) (x + x)\n#define JOIN(a, b) a##b\n");
+  return seeds;
+}
+
+/// The lexer, the outline, includes, macros and hints.
+bool read_glsl(const std::string& bytes) {
+  const CompileOptions options = including_rest_of(bytes);
+  Compilation record;
+  glsl::Sources sources(options, record);
+  if (!sources.set_main("a.frag", main_file_of(bytes))) return false;
+  std::vector<ParameterHint> hints;
+  Diagnostics warnings;
+  glsl::read_hints(sources.main().text, "a.frag", hints, warnings);
+  return glsl::check_limits({sources, sources.main().text}, [](std::string_view) { return "1"; }).has_value();
+}
+
+bool rewrite_toy(const std::string& bytes) {
+  glsl::ToySource source = glsl::tokenize_toy(bytes);
+  glsl::edit_declarations(source);
+  (void)glsl::restore_names(glsl::vulkan_text(source, bytes, 0));
+  return !source.insertions.empty();
+}
+
+/// With glslang between our parts.
+bool compile_glsl(const std::string& bytes) {
+  const CompileOptions options = including_rest_of(bytes);
+  Compilation record;
+  if (const auto expansion = glsl::expand_source("a.frag", main_file_of(bytes), options, record))
+    (void)glsl::with_paths(*expansion);
+  const auto translation = glsl::compile_source("a.frag", main_file_of(bytes), options, record);
+  require(translation || has_errors(translation.error()), "a failure names no error");
+  return translation.has_value();
+}
+
+Seeds log_seeds() {
+  return {
+      "ERROR: @0:9: '' :  syntax error, unexpected END\nERROR: 1 compilation errors.  No code generated.\n",
+      "WARNING: @0:1: '#extension' : extension not supported\nERROR: -2:1: '#define' : bad argument\n",
+      "ERROR: Linking fragment stage: Missing entry point: Each stage requires one\n  more\n",
+      "ERROR: @0:2: '#include' : Could not process include directive for header name: a.h\n",
+      "ERROR: #version: versions before 150 do not allow a profile\nINTERNAL ERROR: b.h:3: oops\n"};
+}
+
+bool read_log(const std::string& bytes) {
+  const CompileOptions options;
+  Compilation record;
+  glsl::Sources sources(options, record);
+  test::must(sources.set_main("a.frag", "#version 450\n#include \"\"\nvoid main() { \xC2\xA0\n"));
+  sources.rewind();
+  (void)sources.include("", true, 1);
+  return !glsl::read_info_log(bytes, sources).empty();
+}
+
+/// What follows -D, then on a second line what follows --exclude.
+bool read_variants(const std::string& bytes) {
+  const std::string flag = bytes.substr(0, bytes.find('\n'));
+  const std::size_t equals = flag.find('=');
+  const Define define{flag.substr(0, equals), equals == std::string::npos ? "" : flag.substr(equals + 1)};
+  if (!bake::declares_axis(define)) return glsl::define_directives({&define, 1}).has_value();
+  const Result<VariantAxis> axis = bake::parse_axis(define);
+  const Result<bake::Exclusion> rule = bake::parse_exclusion(bytes.substr(bytes.find('\n') + 1));
+  if (!axis || !rule || !bake::check_exclusion(*rule, {&*axis, 1})) return false;
+  require(bake::included_variants({&*axis, 1}, {&*rule, 1}).size() <= axis->values.size(),
+          "too many variants");
+  return true;
+}
+
+bool read_depfile(const std::string& bytes) {
+  const std::vector<std::filesystem::path> paths = parse_depfile(bytes);
+  const Result<std::string> rule = depfile_rule("a.spv", paths);
+  require(!rule || parse_depfile(*rule) == paths, "a depfile does not read back");
+  return !paths.empty();
+}
+
+}  // namespace
+
+std::vector<Parser> source_parsers() {
+  return {{"glsl", shader_seeds, read_glsl},
+          {"toy", [] { return files_ending_in({".glsl"}); }, rewrite_toy},
+          {"compile", shader_seeds, compile_glsl},
+          {"log", log_seeds, read_log},
+          {"variants",
+           [] {
+             return Seeds{"A={0, 1, vec2(0, 1)}\nA={0,1}", "FOG?\n!FOG", "B?={x,y}\nB,B=x",
+                          "F(a, b)=a /* */ + b"};
+           },
+           read_variants},
+          {"depfile", [] { return Seeds{"a.spv: a\\ b.frag \\\r\n C:\\lib\\c.h d$$\\#.h\nc.h:\n"}; },
+           read_depfile}};
+}
+
+}  // namespace kiln::fuzz
