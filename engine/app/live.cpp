@@ -3,6 +3,7 @@
 
 #include <imgui.h>
 
+#include <kiln/detail/debugger.hpp>
 #include <kiln/inspector.hpp>
 
 #include "engine/app/frames.hpp"
@@ -18,7 +19,6 @@
 #include "engine/app/user_editor.hpp"
 #include "engine/app/window.hpp"
 #include "engine/gpu/commands.hpp"
-#include "engine/inspector/panels.hpp"
 #include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 
@@ -112,13 +112,12 @@ class Viewer {
 
   void obey(Shortcut shortcut, const gpu::Frame& frame) {
     InspectorHost::Clock& clock = playback_.clock;
-    inspector::CodeState& code = inspector::memory_of(runtime_).code;
     switch (shortcut) {
       case Shortcut::inspector:
         show_inspector_ = !show_inspector_;
         break;
       case Shortcut::code:
-        code.set_open = !std::exchange(show_inspector_, true) || !code.is_open;
+        windows_.code_is_open = !std::exchange(show_inspector_, true) || !windows_.code_is_open;
         break;
       case Shortcut::graphs:
         graphs_.toggle();
@@ -171,11 +170,12 @@ class Viewer {
       host.picture_size = {static_cast<float>(picture.width) / scale.x,
                            static_cast<float>(picture.height) / scale.y};
       host.clock = &playback_.clock;
+      host.windows = &windows_;
       host.open_in_editor = open_file;
       host.shortcuts = shortcut_list;
       if (scene_.has_unsaved_parameters()) host.save_parameters = [&] { tell(scene_.save_parameters()); };
       draw_inspector(runtime_, host, &show_inspector_);
-      free_width -= inspector::main_window_ems * ImGui::GetFontSize();
+      free_width -= windows_.main_width;
     } else {
       debugger_.watch(std::nullopt);
     }
@@ -193,7 +193,7 @@ class Viewer {
       std::ranges::copy_if(runtime_.status(pipeline).diagnostics, std::back_inserter(standing),
                            [](const Diagnostic& diagnostic) { return diagnostic.code == "loop-budget"; });
     }
-    if (show_inspector_ && inspector::memory_of(runtime_).code.is_open) return standing;
+    if (show_inspector_ && windows_.code_is_open) return standing;
     for (const auto& [file, bytes] : unsaved_sources(runtime_))
       standing.push_back({Severity::warning, "file-unsaved",
                           "the picture shows unsaved text, not the file (F2)", file.string()});
@@ -252,6 +252,7 @@ class Viewer {
   GraphEditing graphs_;
   Notices notices_;
   Playback playback_;
+  InspectorHost::Windows windows_;
   bool show_inspector_;
   bool closing_ = false;
   bool closed_ = false;

@@ -22,7 +22,8 @@ Result<detail::WatchReport> answer_to(const Watch& watch, Take& take) {
     KILN_CHECK(take.draw_again());
     runtime.wait();
   }
-  if (!debugger.report().ready) return fail("probe-off", "the pass does not run in the last frame");
+  if (!debugger.report().ready)
+    return fail("probe-off", "the pass did not draw, so there is nothing to probe");
   if (!debugger.report().errors.empty()) return tl::unexpected(debugger.report().errors);
   return debugger.report();
 }
@@ -48,6 +49,7 @@ std::string describe_trace(const detail::ProbeTrace& trace) {
 }
 
 Result<const scene::Pass*> find_pass(std::span<const scene::Pass> passes, const std::string& name) {
+  if (passes.empty()) return fail("probe-off", "the scene has no pass to probe");
   std::string names;
   for (const scene::Pass& pass : passes) {
     if (name.empty() ? &pass == &passes.back() : pass.spec->name == name) return &pass;

@@ -17,6 +17,33 @@ Texels::Kind kind_of(const scene::Format& format) {
                                                     : Texels::Kind::unsigned_integer;
 }
 
+/// Around what is in view, with a margin so that panning need not wait. A small image is taken whole.
+scene::ImageWindow window_for(const InspectorHost::Image& image, const InspectorHost::Look& look) {
+  scene::ImageWindow window{.layer = look.layer, .pointer = look.pointer};
+  for (std::size_t axis = 0; axis < window.size.size(); ++axis) {
+    const std::uint32_t visible = look.visible.size[axis];
+    const std::uint32_t size =
+        std::min(std::max(visible + visible / 4, scene::max_sample_side), image.size[axis]);
+    const std::uint32_t middle = look.visible.start[axis] + visible / 2;
+    window.start[axis] = std::min(middle - std::min(middle, size / 2), image.size[axis] - size);
+    window.size[axis] = size;
+  }
+  return window;
+}
+
+/// A sample with every texel of its window answers at once. Any other answers for the pointer of its own
+/// frame.
+std::optional<std::array<double, 4>> texel_at(const scene::ImageCopy& copy, const scene::ImageWindow& window,
+                                              const std::array<std::uint32_t, 2>& pointer) {
+  const std::uint32_t rows = copy.height - 1;
+  if (window.pointer == pointer) return copy.at(0, rows);
+  // A pointer before the window wraps round.
+  const std::uint32_t x = pointer[0] - window.start[0];
+  const std::uint32_t y = pointer[1] - window.start[1];
+  if (window.size != std::array{copy.width, rows} || x >= copy.width || y >= rows) return std::nullopt;
+  return copy.at(x, y);
+}
+
 }  // namespace
 
 InspectorHost SceneViews::describe(const gpu::Frame& frame) {
@@ -50,32 +77,27 @@ InspectorHost SceneViews::describe(const gpu::Frame& frame) {
 
 std::optional<InspectorHost::Picture> SceneViews::show_image(const InspectorHost::Image& image,
                                                              const InspectorHost::Look& look) {
-  constexpr std::uint64_t widened_texel_bytes = 16;
-  if (widened_texel_bytes * image.size[0] * image.size[1] * image.size[2] >
-      vk_.properties.limits.maxStorageBufferRange)
-    return std::nullopt;
   if (images_.advance(frame_)) {
+    Sample& sample = images_.coming.copy;
+    sample.window = window_for(image, look);
+    sample.size = image.size;
     images_.coming.name = image.name;
     images_.coming.frame = frame_.number;
-    images_.in_flight =
-        scene::copy_image(vk_, frame_.cmd, scene_.resources().image(image.name), images_.coming.copy)
-            .has_value();
+    images_.in_flight = scene::sample_image(vk_, frame_.cmd, scene_.resources().image(image.name),
+                                            sample.window, sample.texels)
+                            .has_value();
   }
-  const scene::ImageCopy& copy = images_.shown.copy;
-  if (images_.shown.name != image.name || copy.width != image.size[0] ||
-      copy.height != image.size[1] * image.size[2]) {
-    return std::nullopt;
-  }
+  const auto& [copy, window, size] = images_.shown.copy;
+  if (images_.shown.name != image.name || size != image.size) return std::nullopt;
   images_.shown.frame = frame_.number;
   Texels texels{*copy.texels.handle,
-                {.size = {image.size[0], image.size[1]},
-                 .first_row = look.layer * image.size[1],
+                {.size = {copy.width, copy.height - 1},
                  .words = copy.format->is_depth() ? 1U : 4U,
                  .kind = kind_of(*copy.format),
                  .gain = std::exp2(look.exposure)}};
   std::ranges::copy(look.channels, texels.look.channels.begin());
-  return InspectorHost::Picture{ui_.show(texels),
-                                copy.at(look.pointer[0], texels.look.first_row + look.pointer[1])};
+  return InspectorHost::Picture{ui_.show(texels), texel_at(copy, window, look.pointer),
+                                InspectorHost::Area{window.start, window.size}};
 }
 
 bool SceneViews::read_buffer(const InspectorHost::Buffer& buffer, std::uint64_t offset,
@@ -106,7 +128,7 @@ Result<void> SceneViews::copy_excerpt(scene::StorageBuffer& buffer, std::uint64_
   }
   excerpt.offset = offset;
   excerpt.size = size;
-  scene::copy_range(vk_, frame_.cmd, buffer, {.srcOffset = offset, .size = size}, excerpt.memory);
+  scene::read_range(vk_, frame_.cmd, buffer, offset, size, excerpt.memory);
   return {};
 }
 

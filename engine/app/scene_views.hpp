@@ -39,6 +39,12 @@ class SceneViews {
     Side coming;
     bool in_flight = false;
   };
+  struct Sample {
+    scene::ImageCopy texels;
+    scene::ImageWindow window;
+    /// Of the image.
+    std::array<std::uint32_t, 3> size{};
+  };
   struct Excerpt {
     gpu::Buffer memory;
     std::uint64_t offset = 0;
@@ -55,7 +61,7 @@ class SceneViews {
   scene::Scene& scene_;
   UiRenderer& ui_;
   gpu::Frame frame_;
-  Pair<scene::ImageCopy> images_;
+  Pair<Sample> images_;
   Pair<Excerpt> excerpts_;
 };
 

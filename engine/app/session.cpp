@@ -73,6 +73,7 @@ Result<std::unique_ptr<Session>> Session::open_on(const Device& device, const Ap
                                                {.input = desc.input,
                                                 .compile = std::move(compile),
                                                 .watch_files = runtime.watch_files,
+                                                .for_probing = runtime.instant_numbers,
                                                 .log = runtime.log,
                                                 .adjust = std::move(adjust_scene)}));
   return session;

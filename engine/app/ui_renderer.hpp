@@ -25,12 +25,11 @@ struct Texels {
     /// 1 for each channel that is shown. One alone is shown in grey.
     std::array<float, 4> channels{};
     std::array<std::uint32_t, 2> size{};
-    std::uint32_t first_row = 0;
     /// 1 or 4.
     std::uint32_t words = 4;
     Kind kind = Kind::floating;
     float gain = 1;
-    std::array<std::uint32_t, 2> padding{};
+    std::array<std::uint32_t, 3> padding{};
   };
 
   VkBuffer buffer = VK_NULL_HANDLE;

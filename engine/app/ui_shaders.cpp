@@ -42,14 +42,13 @@ Result<Shader> ui_texels_shader(const Target& target) {
   auto look = m.uniform_buffer("Look", {.binding = 1});
   auto channels = look.member<vec4>("channels");
   auto size = look.member<uvec2>("size");
-  auto first_row = look.member<uint>("first_row");
   auto words = look.member<uint>("words");
   auto kind = look.member<uint>("kind");
   auto gain = look.member<float>("gain");
   auto result = m.output<vec4>("result", 0);
   m.main([&] {
     auto texel = min(to<uint>(max(uv, 0.0F) * to<float>(size)), size - 1U);
-    auto start = ((texel.y() + first_row) * size.x() + texel.x()) * words;
+    auto start = (texel.y() * size.x() + texel.x()) * words;
     auto word = [&](uint channel) { return data[start + min(words - 1U, channel)]; };
     auto bits = m.make<uvec4>(word(0), word(1), word(2), word(3));
     auto whole = select(kind == 1U, to<float>(bits_as<ivec4>(bits)), to<float>(bits));

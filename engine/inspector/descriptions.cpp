@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include <kiln/detail/inspector_support.hpp>
+
 namespace kiln::inspector {
 namespace {
 
@@ -118,24 +120,18 @@ void list_leaves(const Member& member, const Leaf& place, std::size_t dimension,
 Listing disassembly_of(const Shader& shader) {
   const Result<std::string> assembly = disassemble(shader.words);
   if (!assembly) return listing_of(assembly);
+  const Result<std::vector<detail::InstructionPlace>> places = detail::places_of(shader);
+  if (!places) return listing_of(tl::unexpected(places.error()));
 
-  constexpr std::size_t header_words = 5;
-  enum Opcode : std::uint16_t { string = 7, line = 8, function_end = 56, no_line = 317 };
   Listing listing;
-  Listing::Row place;
-  std::map<std::uint32_t, std::size_t> files;
   std::istringstream text(*assembly);
-  for (std::size_t at = header_words; at < shader.words.size(); at += shader.words[at] >> 16) {
-    const std::uint32_t* words = &shader.words[at];
-    const std::uint32_t opcode = words[0] & 0xFFFF;
-    place.text = take_instruction(text);
-    if (opcode == string) {
-      files[words[1]] = listing.files.size();
-      listing.files.emplace_back(reinterpret_cast<const char*>(words + 2));
-    }
-    if (opcode == no_line || opcode == function_end) place.line = 0;
-    if (opcode == line) place = {{}, files[words[1]], words[2]};
-    if (opcode != line && opcode != no_line) listing.rows.push_back(place);
+  for (const detail::InstructionPlace& place : *places) {
+    std::string instruction = take_instruction(text);
+    if (place.is_marker) continue;
+    const auto file =
+        static_cast<std::size_t>(std::ranges::find(listing.files, place.file) - listing.files.begin());
+    if (file == listing.files.size()) listing.files.push_back(place.file);
+    listing.rows.push_back({std::move(instruction), file, place.line});
   }
   return listing;
 }

@@ -39,7 +39,7 @@ struct Listing {
   std::vector<Row> rows;
 };
 
-/// Its OpLine instructions become the rows' places.
+/// The instructions that name lines become the rows' places.
 [[nodiscard]] Listing disassembly_of(const Shader& shader);
 [[nodiscard]] Listing listing_of(const Result<std::string>& text);
 

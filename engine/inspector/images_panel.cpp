@@ -31,8 +31,24 @@ void edit_look(const InspectorHost::Image& image, ImagesState& state) {
   look.layer = std::min(look.layer, last);
 }
 
-/// Where the whole image lies on the screen, after this frame's zooming and panning.
-std::pair<ImVec2, ImVec2> place_image(const InspectorHost::Image& image, ImagesState& state) {
+/// Where the whole image lies on the screen.
+struct Placement {
+  [[nodiscard]] ImVec2 point_of(std::uint32_t x, std::uint32_t y) const {
+    return {low.x + static_cast<float>(x) * scale, low.y + static_cast<float>(y) * scale};
+  }
+  /// Or the nearest.
+  [[nodiscard]] std::array<std::uint32_t, 2> texel_at(ImVec2 point) const {
+    return {static_cast<std::uint32_t>(std::clamp((point.x - low.x) / scale, 0.0F, texels.x - 1)),
+            static_cast<std::uint32_t>(std::clamp((point.y - low.y) / scale, 0.0F, texels.y - 1))};
+  }
+
+  ImVec2 low;
+  float scale = 1;
+  ImVec2 texels;
+};
+
+/// After this frame's zooming and panning.
+Placement place_image(const InspectorHost::Image& image, ImagesState& state) {
   const ImGuiIO& io = ImGui::GetIO();
   const ImVec2 area = ImGui::GetItemRectSize();
   const ImVec2 middle{ImGui::GetItemRectMin().x + area.x / 2, ImGui::GetItemRectMin().y + area.y / 2};
@@ -54,37 +70,36 @@ std::pair<ImVec2, ImVec2> place_image(const InspectorHost::Image& image, ImagesS
   follow(state.centre.y, texels.y, area.y, io.MousePos.y - middle.y, io.MouseDelta.y);
   const ImVec2 size{texels.x * scale, texels.y * scale};
   const ImVec2 low{middle.x - state.centre.x * size.x, middle.y - state.centre.y * size.y};
-  return {low, {low.x + size.x, low.y + size.y}};
+  return {low, scale, texels};
 }
 
 void draw_picture(const InspectorHost& host, const InspectorHost::Image& image, ImagesState& state) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   ImGui::InvisibleButton("picture", {std::max(room.x, 1.0F),
                                      std::max(room.y - 2 * ImGui::GetTextLineHeightWithSpacing(), 1.0F)});
-  const auto [low, high] = place_image(image, state);
-  const bool pointing = ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(low, high);
-  const ImVec2 mouse = ImGui::GetIO().MousePos;
-  const auto texel = [](float fraction, std::uint32_t side) {
-    return std::min(static_cast<std::uint32_t>(fraction * static_cast<float>(side)), side - 1);
-  };
-  state.look.pointer = {};
-  if (pointing)
-    state.look.pointer = {texel((mouse.x - low.x) / (high.x - low.x), image.size[0]),
-                          texel((mouse.y - low.y) / (high.y - low.y), image.size[1])};
+  const Placement place = place_image(image, state);
+  const bool pointing = ImGui::IsItemHovered() &&
+                        ImGui::IsMouseHoveringRect(place.low, place.point_of(image.size[0], image.size[1]));
+  state.look.pointer = pointing ? place.texel_at(ImGui::GetIO().MousePos) : std::array<std::uint32_t, 2>{};
+  const std::array first = place.texel_at(ImGui::GetItemRectMin());
+  const std::array last = place.texel_at(ImGui::GetItemRectMax());
+  state.look.visible = {first, {last[0] - first[0] + 1, last[1] - first[1] + 1}};
 
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                        ImGui::GetColorU32(ImGuiCol_FrameBg));
   const std::optional<InspectorHost::Picture> picture = host.show_image(image, state.look);
-  if (!picture) return remark("It is on its way, or too large for this device to show.");
+  if (!picture) return remark("It is on its way.");
   canvas.PushClipRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), true);
-  canvas.AddImage(picture->texture, low, high);
+  const auto [start, size] = picture->area.value_or(InspectorHost::Area{{}, {image.size[0], image.size[1]}});
+  canvas.AddImage(picture->texture, place.point_of(start[0], start[1]),
+                  place.point_of(start[0] + size[0], start[1] + size[1]));
   canvas.PopClipRect();
 
-  if (!pointing || !picture->under_pointer)
-    return remark("Point to read a texel, scroll to zoom, drag to pan.");
+  if (!pointing) return remark("Point to read a texel, scroll to zoom, drag to pan.");
   ImGui::TextDisabled("x %u, y %u", state.look.pointer[0], state.look.pointer[1]);
-  ImGui::TextUnformatted(format_numbers(*picture->under_pointer, image.format.ends_with('i')).c_str());
+  if (picture->under_pointer)
+    ImGui::TextUnformatted(format_numbers(*picture->under_pointer, image.format.ends_with('i')).c_str());
 }
 
 }  // namespace

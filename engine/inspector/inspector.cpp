@@ -109,6 +109,8 @@ void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
     view.memory.selected = host.passes.empty() ? pipelines.front() : host.passes.back().pipeline;
   view.memory.documents.follow_disk(view.debugger);
   record_pass_times(view);
+  if (host.windows != nullptr && host.windows->code_is_open != view.memory.code.is_open)
+    view.memory.code.set_open = host.windows->code_is_open;
 
   if (begin_main_window(view.memory, open)) {
     draw_transport(view);
@@ -127,6 +129,7 @@ void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
   ImGui::End();
   draw_code_window(view);
   draw_probe_mark(view);
+  if (host.windows != nullptr) *host.windows = {view.memory.code.is_open, view.memory.size.x};
 }
 
 std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime) {

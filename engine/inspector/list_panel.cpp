@@ -7,9 +7,9 @@
 namespace kiln::inspector {
 namespace {
 
-std::string variant_of(const PipelineOptions& options) {
+std::string variant_of(std::span<const Define> defines) {
   std::string text;
-  for (const Define& define : options.defines)
+  for (const Define& define : defines)
     text += define.name + (define.value.empty() ? "" : "=") + define.value + ' ';
   return text;
 }
@@ -30,7 +30,7 @@ std::string last_stage(const PipelineStatus& status) {
 bool matches(const View& view, Pipeline pipeline) {
   const PipelineStatus& status = view.runtime.status(pipeline);
   const std::string text = status.name + ' ' + last_stage(status) + ' ' +
-                           variant_of(view.debugger.options(pipeline)) + state_of(status).first;
+                           variant_of(view.debugger.defines(pipeline)) + state_of(status).first;
   return view.memory.search.PassFilter(text.c_str());
 }
 
@@ -45,7 +45,7 @@ void draw_pipeline_row(const View& view, Pipeline pipeline) {
   ImGui::SameLine();
 
   ImGui::TextDisabled("%s %s", last_stage(status).c_str(),
-                      variant_of(view.debugger.options(pipeline)).c_str());
+                      variant_of(view.debugger.defines(pipeline)).c_str());
   ImGui::SameLine();
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), end - ImGui::CalcTextSize(state).x));
   ImGui::TextColored(ImColor(colour), "%s", state);

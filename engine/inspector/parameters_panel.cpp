@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <cmath>
 
 #include "panels.hpp"
 #include "widgets.hpp"
@@ -58,34 +57,6 @@ bool edit_colour(Parameters::Value& value) {
   return true;
 }
 
-bool edit_toggle(Parameters::Value& value) {
-  bool on = value[0] != 0;
-  if (!ImGui::Checkbox("##toggle", &on)) return false;
-  value[0] = on ? 1 : 0;
-  return true;
-}
-
-/// One row to each column of a matrix.
-bool edit_numbers(const DataType& type, const std::optional<ParameterHint::Range>& range,
-                  Parameters::Value& value) {
-  const bool is_float = type.base == BaseType::floating;
-  const char* const format = is_float ? "%.4g" : "%.0f";
-  const ImGuiSliderFlags flags = is_float ? ImGuiSliderFlags_NoRoundToFormat : 0;
-  const auto rows = static_cast<int>(type.rows);
-  bool edited = false;
-  for (std::uint32_t column = 0; column < type.columns; ++column) {
-    double* first = &value[column * type.rows];
-    const auto speed = static_cast<float>(std::max(is_float ? 0.005 : 0.1, std::abs(*first) * 0.002));
-    ImGui::PushID(static_cast<int>(column));
-    edited |= range ? ImGui::SliderScalarN("##value", ImGuiDataType_Double, first, rows, &range->least,
-                                           &range->most, format, flags)
-                    : ImGui::DragScalarN("##value", ImGuiDataType_Double, first, rows, speed, nullptr,
-                                         nullptr, format, flags);
-    ImGui::PopID();
-  }
-  return edited;
-}
-
 bool edit_value(const Member& member, const ParameterHint& hint, Parameters::Value& value) {
   if (hint.widget == ParameterHint::Widget::toggle && value.size() == 1) return edit_toggle(value);
   return is_colour(member, hint) ? edit_colour(value) : edit_numbers(member.type, hint.range, value);
@@ -101,12 +72,8 @@ class BlockEditor {
     for (const Member& member : block_.members) {
       // A graph's own numbers are edited in the graph.
       if (member.name.starts_with('_')) continue;
-      hint_ = {};
-      for (const Shader& shader : shaders_) {
-        if (const auto found = std::ranges::find(shader.hints, member.name, &ParameterHint::name);
-            found != shader.hints.end())
-          hint_ = *found;
-      }
+      const ParameterHint* hint = find_hint(shaders_, block_.name, member.name);
+      hint_ = hint != nullptr ? *hint : ParameterHint{};
       draw_member(member, member.name, member.name, 0);
     }
   }
@@ -143,24 +110,13 @@ class BlockEditor {
     if (is_set) std::copy_n(set->second.begin(), std::min(value.size(), set->second.size()), value.begin());
 
     ImGui::PushID(path.c_str());
-    const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-    ImGui::AlignTextToFramePadding();
-    ImGui::TextUnformatted(label.c_str());
-    tip(member.type.name + ' ' + path + (hint_.description.empty() ? "" : "\n") + hint_.description);
-    ImGui::SameLine();
-    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ems(10)));
-    const float button = ImGui::GetFrameHeight();
-    ImGui::PushItemWidth(end - ImGui::GetCursorPosX() - button - ImGui::GetStyle().ItemSpacing.x);
-    ImGui::BeginGroup();
-    if (edit_value(member, hint_, value)) parameters_.set(key, std::move(value));
-    ImGui::EndGroup();
-    ImGui::PopItemWidth();
-    if (is_set) {
-      ImGui::SameLine();
-      ImGui::SetCursorPosX(end - button);
-      if (ImGui::Button("x", {button, button})) parameters_.reset(key);
-      tip("Reset it");
-    }
+    const auto edit = [&] {
+      if (edit_value(member, hint_, value)) parameters_.set(key, std::move(value));
+    };
+    if (setting(label,
+                member.type.name + ' ' + path + (hint_.description.empty() ? "" : "\n") + hint_.description,
+                is_set, edit))
+      parameters_.reset(key);
     ImGui::PopID();
   }
 
@@ -187,8 +143,10 @@ class BlockEditor {
 
 void draw_parameters(const View& view) {
   Parameters& parameters = view.runtime.parameters(view.memory.selected);
-  ImGui::BeginDisabled(parameters.values().empty());
+  ImGui::BeginDisabled(parameters.values().empty() &&
+                       view.debugger.choices(view.memory.selected) == detail::Choices{});
   if (ImGui::Button("Reset all")) {
+    view.debugger.choose(view.memory.selected, {});
     while (!parameters.values().empty()) parameters.reset(parameters.values().begin()->first);
   }
   tip("Go back to the shader's and the host's values");

@@ -98,7 +98,7 @@ void draw_trace(const View& view, const detail::ProbeTrace& trace) {
 
 void draw_nans(const View& view, std::span<const detail::NanSource> sources) {
   if (sources.empty()) return coloured(good_colour, "This pipeline wrote no NaN in this frame.");
-  remark("Its NaNs are magenta. Each began at one of these lines; click one to probe it.");
+  remark("Its NaNs are magenta. Each was made or read at one of these lines; click one to probe it.");
   for (const detail::NanSource& source : sources) {
     const std::array<std::uint32_t, 3>& at = source.example;
     if (!link(error_colour, place_in_source(source.file, source.line) + ", as at " + std::to_string(at[0]) +
@@ -176,9 +176,7 @@ void draw_probe(const View& view) {
   } else if (!report.errors.empty()) {
     coloured(error_colour, to_string(report.errors));
   } else if (!report.ready && report.trace.values.empty()) {
-    remark(
-        "Waiting for the instrumented pipeline to draw. A pass that does not run in this frame cannot be "
-        "probed.");
+    remark("Waiting for the instrumented pipeline to draw.");
   } else if (is_watching(Watch::Kind::nans)) {
     draw_nans(view, report.nans);
   } else {

@@ -1,7 +1,9 @@
 #include "widgets.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 namespace kiln::inspector {
 
@@ -55,6 +57,55 @@ bool choose(const char* id, std::span<const std::string> names, std::size_t& cho
   }
   ImGui::EndCombo();
   return chosen != before;
+}
+
+bool setting(const std::string& label, const std::string& about, bool is_set,
+             const std::function<void()>& edit) {
+  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextUnformatted(label.c_str());
+  tip(about);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), ems(10)));
+  const float button = ImGui::GetFrameHeight();
+  ImGui::PushItemWidth(end - ImGui::GetCursorPosX() - button - ImGui::GetStyle().ItemSpacing.x);
+  ImGui::BeginGroup();
+  edit();
+  ImGui::EndGroup();
+  ImGui::PopItemWidth();
+  if (!is_set) return false;
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(end - button);
+  const bool reset = ImGui::Button("x", {button, button});
+  tip("Reset it");
+  return reset;
+}
+
+bool edit_toggle(std::span<double> value) {
+  bool on = value[0] != 0;
+  if (!ImGui::Checkbox("##toggle", &on)) return false;
+  value[0] = on ? 1 : 0;
+  return true;
+}
+
+bool edit_numbers(const DataType& type, const std::optional<ParameterHint::Range>& range,
+                  std::span<double> value) {
+  const bool is_float = type.base == BaseType::floating;
+  const char* const format = is_float ? "%.4g" : "%.0f";
+  const ImGuiSliderFlags flags = is_float ? ImGuiSliderFlags_NoRoundToFormat : 0;
+  const auto rows = static_cast<int>(type.rows);
+  bool edited = false;
+  for (std::uint32_t column = 0; column < type.columns; ++column) {
+    double* first = &value[column * type.rows];
+    const auto speed = static_cast<float>(std::max(is_float ? 0.005 : 0.1, std::abs(*first) * 0.002));
+    ImGui::PushID(static_cast<int>(column));
+    edited |= range ? ImGui::SliderScalarN("##value", ImGuiDataType_Double, first, rows, &range->least,
+                                           &range->most, format, flags)
+                    : ImGui::DragScalarN("##value", ImGuiDataType_Double, first, rows, speed, nullptr,
+                                         nullptr, format, flags);
+    ImGui::PopID();
+  }
+  return edited;
 }
 
 bool begin_table(const char* id, std::initializer_list<const char*> headings) {

@@ -1,13 +1,14 @@
 // Small things that several panels draw.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <span>
 #include <string>
 
 #include <imgui.h>
 
-#include <kiln/result.hpp>
+#include <kiln/shader.hpp>
 
 namespace kiln::inspector {
 
@@ -31,6 +32,15 @@ bool link(ImU32 colour, const std::string& text);
 bool choice(int id, const std::string& text, bool selected);
 /// A drop-down list that fills `width`. Returns whether `chosen` changed.
 bool choose(const char* id, std::span<const std::string> names, std::size_t& chosen, float width = -FLT_MIN);
+
+/// A label with a tooltip, what `edit` draws, and a reset button while `is_set`. Returns whether that was
+/// clicked.
+bool setting(const std::string& label, const std::string& about, bool is_set,
+             const std::function<void()>& edit);
+/// These return whether they changed the value. A matrix gets a row to each column.
+bool edit_toggle(std::span<double> value);
+bool edit_numbers(const DataType& type, const std::optional<ParameterHint::Range>& range,
+                  std::span<double> value);
 
 bool begin_table(const char* id, std::initializer_list<const char*> headings);
 void row(std::initializer_list<std::string> cells);

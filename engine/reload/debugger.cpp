@@ -1,21 +1,20 @@
 #include <kiln/detail/debugger.hpp>
 
+#include "engine/reload/probe_runner.hpp"
 #include "engine/reload/state.hpp"
-#include "engine/reload/watching.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln::detail {
 namespace {
 
-const PipelineOptions& options_of(const std::shared_ptr<const reload::Recipe>& recipe) {
-  static const PipelineOptions none;
-  return recipe ? recipe->desc.options : none;
+const reload::Recipe& recipe_in(const reload::Slot& slot) {
+  static const reload::Recipe none;
+  return slot.recipe ? *slot.recipe : none;
 }
 
-reload::Watching& watching(std::unique_ptr<reload::StandIn>& stand_in, const reload::Context& context,
-                           reload::Jobs& jobs) {
-  if (!stand_in) stand_in = std::make_unique<reload::Watching>(context, jobs);
-  return static_cast<reload::Watching&>(*stand_in);
+/// Null until something has been watched.
+reload::ProbeRunner* runner_in(const std::unique_ptr<reload::StandIn>& stand_in) {
+  return static_cast<reload::ProbeRunner*>(stand_in.get());
 }
 
 }  // namespace
@@ -34,22 +33,24 @@ std::span<const Shader> Debugger::previous_shaders(Pipeline pipeline) const {
 }
 
 const PipelineOptions& Debugger::options(Pipeline pipeline) const {
-  return options_of(state_.find_or_blank(pipeline).recipe);
+  return recipe_in(state_.find_or_blank(pipeline)).desc.options;
 }
 
-const PipelineOptions& Debugger::original_options(Pipeline pipeline) const {
-  return options_of(state_.find_or_blank(pipeline).original);
+const Choices& Debugger::choices(Pipeline pipeline) const {
+  return recipe_in(state_.find_or_blank(pipeline)).choices;
 }
 
-void Debugger::reconfigure(Pipeline pipeline, std::vector<Define> defines,
-                           std::map<std::uint32_t, std::uint64_t> specialization) const {
+void Debugger::choose(Pipeline pipeline, Choices choices) const {
   reload::Slot* slot = state_.find(pipeline);
-  if (slot == nullptr) return;
+  if (slot == nullptr || slot->recipe->choices == choices) return;
   auto recipe = std::make_shared<reload::Recipe>(*slot->recipe);
-  recipe->desc.options.defines = std::move(defines);
-  recipe->desc.options.specialization = std::move(specialization);
+  recipe->choices = std::move(choices);
   slot->recipe = recipe;
   state_.reloader_.add(pipeline.id, std::move(recipe));
+}
+
+std::vector<Define> Debugger::defines(Pipeline pipeline) const {
+  return recipe_in(state_.find_or_blank(pipeline)).defines(state_.context_.desc.defines);
 }
 
 Result<std::string> Debugger::read(const std::filesystem::path& file) const {
@@ -69,19 +70,28 @@ void Debugger::preview(const std::filesystem::path& file, std::optional<std::str
 }
 
 void Debugger::watch(const std::optional<Watch>& watch) const {
-  watching(state_.stand_in_, state_.context_, state_.reloader_.jobs()).set(watch);
+  if (watch && !state_.stand_in_)
+    state_.stand_in_ = std::make_unique<reload::ProbeRunner>(state_.context_, state_.reloader_.jobs());
+  if (state_.stand_in_) runner_in(state_.stand_in_)->set(watch);
 }
 
 const std::optional<Watch>& Debugger::watched() const {
-  return watching(state_.stand_in_, state_.context_, state_.reloader_.jobs()).watch();
+  static const std::optional<Watch> none;
+  return state_.stand_in_ ? runner_in(state_.stand_in_)->watch() : none;
 }
 
 const WatchReport& Debugger::report() const {
-  return watching(state_.stand_in_, state_.context_, state_.reloader_.jobs()).report();
+  static const WatchReport none;
+  return state_.stand_in_ ? runner_in(state_.stand_in_)->report() : none;
 }
 
 void Debugger::suspend_watch() const {
-  watching(state_.stand_in_, state_.context_, state_.reloader_.jobs()).suspend();
+  if (state_.stand_in_) runner_in(state_.stand_in_)->suspend();
+}
+
+std::optional<Watch::Kind> Debugger::watch_on(Pipeline pipeline) const {
+  if (!state_.stand_in_ || !runner_in(state_.stand_in_)->stands_in_for(pipeline)) return std::nullopt;
+  return watched()->kind;
 }
 
 }  // namespace kiln::detail

@@ -48,18 +48,22 @@ bool was_baked_with(const RuntimeDesc& runtime, const ShaderSource& source, cons
          });
 }
 
-Result<Shader> load_baked(const RuntimeDesc& runtime, const GraphicsDesc& pipeline,
-                          const ShaderSource& source, CompileOptions options,
-                          std::span<const SpecValue> specialization) {
+Result<Shader> load_baked(const RuntimeDesc& runtime, const Recipe& recipe, const ShaderSource& source,
+                          CompileOptions options) {
   // A pipeline's defines go to all its stages, though some are meant for one alone.
   std::erase_if(options.defines, [&](const Define& define) {
     const auto has_it = [&](const ShaderSource& stage) {
       return was_baked_with(runtime, stage, define.name);
     };
-    return !has_it(source) && std::ranges::any_of(pipeline.stages, has_it);
+    return !has_it(source) && std::ranges::any_of(recipe.desc.stages, has_it);
   });
-  KILN_TRY(Shader shader,
-           runtime.pack->find(name_in_pack(runtime, source.file), options.defines, specialization));
+  const std::string name = name_in_pack(runtime, source.file);
+  KILN_TRY(Shader shader, runtime.pack->find(name, options.defines, recipe.specialization({})));
+  // Chosen constants go by names, which only the shader can turn into ids.
+  if (!recipe.choices.constants.empty()) {
+    KILN_TRY(shader, runtime.pack->find(name, options.defines,
+                                        recipe.specialization(shader.reflection.spec_constants)));
+  }
   KILN_CHECK(check_baked_shader(shader, runtime.pack->target(), options.target));
   return shader;
 }
@@ -82,18 +86,14 @@ void suit_to_sources(RuntimeDesc& desc) {
   desc.instant_numbers = false;
 }
 
-Compilation load_source(const RuntimeDesc& runtime, const GraphicsDesc& pipeline, const ShaderSource& source,
+Compilation load_source(const RuntimeDesc& runtime, const Recipe& recipe, const ShaderSource& source,
                         CompileOptions options, bool validate) {
-  std::vector<SpecValue> values;
-  values.reserve(pipeline.options.specialization.size());
-  for (const auto& [id, bits] : pipeline.options.specialization) values.push_back({id, bits});
-
   Compilation loaded;
   if (source.built) {
     loaded.shader = *source.built;
   } else if (runtime.pack) {
     Stopwatch stopwatch(loaded.steps);
-    loaded.shader = load_baked(runtime, pipeline, source, std::move(options), values);
+    loaded.shader = load_baked(runtime, recipe, source, std::move(options));
     if (!loaded.shader) blame(loaded.shader.error(), source.file.string());
     stopwatch.lap("unpack");
     return loaded;
@@ -103,7 +103,8 @@ Compilation load_source(const RuntimeDesc& runtime, const GraphicsDesc& pipeline
                                 source.include_dirs.end());
     loaded = toolchain::compile(source.file, options, validate);
   }
-  if (loaded.shader && !values.empty())
+  if (!loaded.shader) return loaded;
+  if (std::vector values = recipe.specialization(loaded.shader->reflection.spec_constants); !values.empty())
     loaded.shader = specialized(std::move(*loaded.shader), options.target, std::move(values));
   return loaded;
 }

@@ -1,7 +1,7 @@
 // Where a stage's shader comes from: the host, a pack or a compiler.
 #pragma once
 
-#include <kiln/runtime.hpp>
+#include "engine/reload/recipe.hpp"
 
 namespace kiln::reload {
 
@@ -9,7 +9,7 @@ namespace kiln::reload {
 void suit_to_sources(RuntimeDesc& desc);
 
 /// The shader's reflection has the pipeline's specialization applied.
-[[nodiscard]] Compilation load_source(const RuntimeDesc& runtime, const GraphicsDesc& pipeline,
+[[nodiscard]] Compilation load_source(const RuntimeDesc& runtime, const Recipe& recipe,
                                       const ShaderSource& source, CompileOptions options, bool validate);
 
 }  // namespace kiln::reload

@@ -32,31 +32,6 @@ double from_half(std::uint64_t bits) {
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
-std::uint64_t encode(const DataType& type, double value) {
-  if (type.base == BaseType::floating) {
-    if (type.bits == 16) return to_half(value);
-    return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
-                           : std::bit_cast<std::uint64_t>(value);
-  }
-  if (std::isnan(value)) return 0;
-  const bool is_signed = type.base == BaseType::signed_integer;
-  const double end = std::ldexp(1.0, static_cast<int>(type.bits) - (is_signed ? 1 : 0));
-  const double whole = std::clamp(std::round(value), is_signed ? -end : 0.0, std::nextafter(end, 0.0));
-  return is_signed ? static_cast<std::uint64_t>(static_cast<std::int64_t>(whole))
-                   : static_cast<std::uint64_t>(whole);
-}
-
-double decode(const DataType& type, std::uint64_t bits) {
-  if (type.base == BaseType::floating) {
-    if (type.bits == 16) return from_half(bits);
-    return type.bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
-                           : std::bit_cast<double>(bits);
-  }
-  if (type.base != BaseType::signed_integer) return static_cast<double>(bits);
-  const std::uint32_t unused = 64 - type.bits;
-  return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
-}
-
 std::size_t component_offset(MemberPlace place, std::size_t component) {
   const Member& member = *place.member;
   std::size_t along = component % member.type.rows;
@@ -77,6 +52,33 @@ std::optional<std::size_t> take_subscript(std::string_view& path) {
 }
 
 }  // namespace
+
+std::uint64_t encode_scalar(const DataType& type, double value) {
+  if (type.base == BaseType::floating) {
+    if (type.bits == 16) return to_half(value);
+    return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
+                           : std::bit_cast<std::uint64_t>(value);
+  }
+  if (std::isnan(value)) return 0;
+  if (type.base == BaseType::boolean) return value != 0 ? 1 : 0;
+  const bool is_signed = type.base == BaseType::signed_integer;
+  const double end = std::ldexp(1.0, static_cast<int>(type.bits) - (is_signed ? 1 : 0));
+  const double whole = std::clamp(std::round(value), is_signed ? -end : 0.0, std::nextafter(end, 0.0));
+  return is_signed ? static_cast<std::uint64_t>(static_cast<std::int64_t>(whole)) &
+                         ~std::uint64_t{0} >> (64 - type.bits)
+                   : static_cast<std::uint64_t>(whole);
+}
+
+double decode_scalar(const DataType& type, std::uint64_t bits) {
+  if (type.base == BaseType::floating) {
+    if (type.bits == 16) return from_half(bits);
+    return type.bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                           : std::bit_cast<double>(bits);
+  }
+  if (type.base != BaseType::signed_integer) return static_cast<double>(bits);
+  const std::uint32_t unused = 64 - type.bits;
+  return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
+}
 
 std::optional<MemberPlace> find_member(std::span<const Member> members, std::string_view path) {
   const std::string_view name = path.substr(0, path.find_first_of(".["));
@@ -102,7 +104,7 @@ void write_member(MemberPlace place, std::span<const double> values, std::span<s
   const std::size_t count = std::min<std::size_t>(values.size(), type.rows * type.columns);
   for (std::size_t component = 0; component < count; ++component) {
     const std::size_t offset = component_offset(place, component);
-    const std::uint64_t bits = encode(type, values[component]);
+    const std::uint64_t bits = encode_scalar(type, values[component]);
     if (offset + type.bits / 8 <= bytes.size()) std::memcpy(&bytes[offset], &bits, type.bits / 8);
   }
 }
@@ -115,7 +117,7 @@ std::vector<double> read_member(MemberPlace place, std::span<const std::byte> by
     if (offset + type.bits / 8 > bytes.size()) return {};
     std::uint64_t bits = 0;
     std::memcpy(&bits, &bytes[offset], type.bits / 8);
-    values[component] = decode(type, bits);
+    values[component] = decode_scalar(type, bits);
   }
   return values;
 }

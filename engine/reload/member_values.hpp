@@ -17,6 +17,10 @@ struct MemberPlace {
   std::size_t offset = 0;
 };
 
+/// Between a number and a scalar's bits, zero-extended. An integer is rounded, and clamped to its range.
+[[nodiscard]] std::uint64_t encode_scalar(const DataType& type, double value);
+[[nodiscard]] double decode_scalar(const DataType& type, std::uint64_t bits);
+
 /// Follows a path such as "lights[2].colour". It must end at a scalar, a vector or a matrix.
 [[nodiscard]] std::optional<MemberPlace> find_member(std::span<const Member> members, std::string_view path);
 

@@ -1,16 +1,46 @@
+#include <algorithm>
+
 #include <kiln/parameters.hpp>
 
 #include "engine/reload/member_values.hpp"
 
 namespace kiln {
+namespace {
 
-void apply_defaults(std::span<const Shader> shaders, std::span<const Member> members,
-                    std::span<std::byte> bytes) {
+/// Stages may name one binding differently.
+std::string_view name_in_stage(const Shader& stage, std::span<const Shader> shaders, std::string_view block) {
   for (const Shader& shader : shaders) {
-    for (const ParameterHint& hint : shader.hints) {
-      if (const auto place = reload::find_member(members, hint.name))
-        reload::write_member(*place, hint.default_value, bytes);
+    const auto named = std::ranges::find(shader.reflection.bindings, block, &Binding::name);
+    if (named == shader.reflection.bindings.end()) continue;
+    for (const Binding& own : stage.reflection.bindings) {
+      if (own.set == named->set && own.binding == named->binding) return own.name;
     }
+  }
+  return block;
+}
+
+}  // namespace
+
+const ParameterHint* find_hint(std::span<const Shader> shaders, std::string_view block,
+                               std::string_view member) {
+  const ParameterHint* found = nullptr;
+  for (const Shader& shader : shaders) {
+    if (shader.hints.empty()) continue;
+    const std::string path = std::string(name_in_stage(shader, shaders, block)).append(".").append(member);
+    for (const ParameterHint& hint : shader.hints) {
+      if (hint.name == path || hint.name == member) found = &hint;
+    }
+  }
+  return found;
+}
+
+void apply_defaults(std::span<const Shader> shaders, std::string_view block, std::span<const Member> members,
+                    std::span<std::byte> bytes) {
+  for (const Member& member : members) {
+    const ParameterHint* hint = find_hint(shaders, block, member.name);
+    if (hint == nullptr) continue;
+    if (const auto place = reload::find_member({&member, 1}, member.name))
+      reload::write_member(*place, hint->default_value, bytes);
   }
 }
 

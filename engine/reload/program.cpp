@@ -22,17 +22,18 @@ struct StageInfo {
 
 Result<VkPipelineShaderStageCreateInfo> describe_stage(const gpu::Vulkan& vk,
                                                        std::span<const std::uint32_t> words,
-                                                       const Reflection& reflection,
-                                                       const PipelineOptions& options, StageInfo& stage) {
+                                                       const Reflection& reflection, const Recipe& recipe,
+                                                       StageInfo& stage) {
   KILN_TRY(stage.module, gpu::create_shader_module(vk, words));
   constexpr std::uint32_t value_size = sizeof(std::uint64_t);
+  const std::vector<SpecValue> values = recipe.specialization(reflection.spec_constants);
   for (const SpecConstant& constant : reflection.spec_constants) {
-    const auto given = options.specialization.find(constant.id);
-    if (given == options.specialization.end()) continue;
+    const auto given = std::ranges::find(values, constant.id, &SpecValue::id);
+    if (given == values.end()) continue;
     const bool is_bool = constant.type.base == BaseType::boolean;
     stage.entries.push_back({constant.id, gpu::count(stage.values) * value_size,
                              is_bool ? sizeof(VkBool32) : constant.type.bits / 8});
-    stage.values.push_back(is_bool && given->second != 0 ? VK_TRUE : given->second);
+    stage.values.push_back(is_bool && given->bits != 0 ? VK_TRUE : given->bits);
   }
   stage.specialization = {gpu::count(stage.entries), stage.entries.data(), stage.values.size() * value_size,
                           stage.values.data()};
@@ -112,7 +113,7 @@ Result<gpu::Owned<VkPipeline>> create_pipeline(const Blueprint& blueprint, const
     }
     KILN_CHECK(check_stage_limits(vk, shader, blueprint.recipe->desc.options));
     KILN_TRY(stages.emplace_back(),
-             describe_stage(vk, legal, shader.reflection, blueprint.recipe->desc.options, storage[i]));
+             describe_stage(vk, legal, shader.reflection, *blueprint.recipe, storage[i]));
   }
   KILN_TRY(VkPipeline pipeline, blueprint.recipe->kind == Recipe::Kind::compute
                                     ? create_compute(blueprint, stages[0])

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include <kiln/detail/choices.hpp>
 #include <kiln/runtime.hpp>
 
 namespace kiln::reload {
@@ -19,11 +20,16 @@ struct Recipe {
     return kind != Kind::shaders_only && runtime.instant_numbers;
   }
 
+  /// These two are the options' with the choices over them. `shared` are the runtime's.
+  [[nodiscard]] std::vector<Define> defines(std::span<const Define> shared) const;
+  [[nodiscard]] std::vector<SpecValue> specialization(std::span<const SpecConstant> constants) const;
+
   Kind kind = Kind::compute;
   /// The stages and options of every kind. The other fields are for graphics.
   GraphicsDesc desc;
   /// Tells this pipeline's loop reports from those of others. Not 0.
   std::uint16_t tag = 1;
+  detail::Choices choices;
 };
 
 }  // namespace kiln::reload

@@ -16,15 +16,11 @@ CompileOptions compile_options(const Context& context, const Recipe& recipe, con
                            (context.desc.instant_numbers || context.desc.loop_budget != 0);
   CompileOptions options{.target = context.target,
                          .include_dirs = context.desc.include_dirs,
-                         .defines = recipe.desc.options.defines,
+                         .defines = recipe.defines(context.desc.defines),
                          .optimize = context.desc.optimize,
                          .debug_lines = wants_lines,
                          .read_file = read_file};
   options.graph_nodes = context.desc.graph_nodes;
-  for (const Define& shared : context.desc.defines) {
-    if (std::ranges::count(options.defines, shared.name, &Define::name) == 0)
-      options.defines.push_back(shared);
-  }
   return options;
 }
 
@@ -105,7 +101,7 @@ Result<std::vector<Shader>> compile_stages(const Context& context, const Recipe&
   // A broken stage does not stop the others: their errors are wanted, and so are their dependencies.
   for (const ShaderSource& source : recipe.desc.stages) {
     Compilation compiled =
-        load_source(context.desc, recipe.desc, source, options, !recipe.validates_late(context.desc));
+        load_source(context.desc, recipe, source, options, !recipe.validates_late(context.desc));
     add_steps(steps, compiled.steps);
     if (compiled.shader) {
       shaders.push_back(std::move(*compiled.shader));

@@ -26,7 +26,6 @@ Pipeline Runtime::State::add(Recipe::Kind kind, GraphicsDesc desc,
   Slot& slot = slots_[pipeline.id];
   const auto tag = static_cast<std::uint16_t>(pipeline.id % UINT16_MAX + 1);
   slot.recipe = std::make_shared<const Recipe>(Recipe{kind, std::move(desc), tag});
-  slot.original = slot.recipe;
   slot.on_load = std::move(on_load);
   slot.status.name = slot.recipe->desc.options.name;
   if (slot.status.name.empty())

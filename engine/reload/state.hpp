@@ -16,8 +16,6 @@ namespace reload {
 
 struct Slot {
   std::shared_ptr<const Recipe> recipe;
-  /// As the host gave it, before the inspector chose a variant.
-  std::shared_ptr<const Recipe> original;
   std::function<void(std::span<const Shader>)> on_load;
   PipelineStatus status;
   Parameters parameters;

@@ -8,7 +8,8 @@ target_link_libraries(kiln_description PUBLIC kiln::shadergen PRIVATE kiln_bake 
 # Apart from kiln::engine, so that a host which embeds that needs none of these libraries.
 add_library(kiln_scene STATIC automatic.cpp barriers.cpp buffers.cpp code_facts.cpp contents.cpp descriptors.cpp
             media/gltf.cpp images.cpp interface.cpp migration.cpp pass.cpp picture_files.cpp plan.cpp readback.cpp
-            record_pass.cpp resources.cpp scene.cpp media/shapes.cpp media/textures.cpp pass_timer.cpp rewind.cpp)
+            record_pass.cpp resources.cpp scene.cpp media/shapes.cpp media/textures.cpp pass_timer.cpp reruns.cpp
+            rewind.cpp snapshot.cpp tuning.cpp)
 target_include_directories(kiln_scene PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kiln_scene PRIVATE VK_NO_PROTOTYPES)
 target_link_libraries(kiln_scene PUBLIC kiln::engine kiln_description

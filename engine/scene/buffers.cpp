@@ -48,6 +48,20 @@ void prepare_buffer(const Recording& recording, StorageBuffer& buffer, const gpu
 
 }  // namespace
 
+void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& from, const VkBufferCopy& region,
+                const gpu::Buffer& to, Barriers barriers) {
+  barriers.buffer(from.history, gpu::transfer_read);
+  barriers.record(vk, cmd);
+  vk.CmdCopyBuffer(cmd, *from.memory->handle, *to.handle, 1, &region);
+}
+
+void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffer& to) {
+  Barriers barriers;
+  barriers.buffer(to.history, gpu::transfer_write);
+  copy_range(recording.vk, recording.cmd, from, {.size = std::min(from.memory->size, to.memory->size)},
+             *to.memory, std::move(barriers));
+}
+
 Result<std::shared_ptr<const gpu::Buffer>> BufferShaper::allocate(const gpu::Vulkan& vk,
                                                                   const StorageBuffer& buffer,
                                                                   const BufferLayout& layout,
@@ -75,10 +89,7 @@ Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& bu
   if (!old.memory) return {};
 
   if (old.layout.members == buffer.layout.members) {
-    prepare_buffer(recording, old, gpu::transfer_read);
-    prepare_buffer(recording, buffer, gpu::transfer_write);
-    const VkBufferCopy region{.size = std::min(old.memory->size, buffer.memory->size)};
-    vk.CmdCopyBuffer(recording.cmd, *old.memory->handle, *buffer.memory->handle, 1, &region);
+    copy_contents(recording, old, buffer);
   } else {
     const std::optional<std::vector<Move>> moves = plan_migration(old.layout, buffer.layout);
     if (!moves || moves->empty()) return {};

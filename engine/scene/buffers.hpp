@@ -19,6 +19,12 @@ struct StorageBuffer {
   std::int64_t born = -1;
 };
 
+/// `barriers` are those that `to` needs first.
+void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& from, const VkBufferCopy& region,
+                const gpu::Buffer& to, Barriers barriers = {});
+/// As many bytes as both have.
+void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffer& to);
+
 /// Moves contents on the device, within the frame, so that a simulation neither stalls nor skips a step.
 class BufferShaper {
  public:

@@ -56,6 +56,9 @@ class Loader {
     }
     for (const PassSpec& pass : scene.passes) {
       if (!pass.mesh.name.empty()) KILN_CHECK(load_mesh(pass.mesh.name));
+      if (pass.has_surface_vertices && !contents_.surface_vertices) {
+        KILN_TRY(contents_.surface_vertices, graph::surface_vertex_shader(request_.compile.target));
+      }
     }
     KILN_TRY(contents_.saved, read_saved_values());
     return std::move(contents_);

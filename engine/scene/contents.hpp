@@ -32,6 +32,8 @@ struct Contents {
   /// By `texture_key`, or by a pass's `mesh`.
   std::map<std::string, std::shared_ptr<const Asset>> assets;
   Diagnostics warnings;
+  /// If a pass has surface vertices.
+  std::optional<Shader> surface_vertices;
 };
 
 [[nodiscard]] std::string texture_key(const ImageSpec& image);

@@ -80,6 +80,7 @@ class Image {
   [[nodiscard]] Surface& current() { return *current_; }
   [[nodiscard]] Surface& old() { return *old_; }
   [[nodiscard]] const ImageRequest& shape() const { return shape_; }
+  [[nodiscard]] bool is_upside_down() const { return upside_down_; }
   [[nodiscard]] bool can_filter() const { return can_filter_; }
   /// The last frames in which it started afresh, and in which a pass wrote it. -1 for none.
   [[nodiscard]] std::int64_t born() const { return born_; }

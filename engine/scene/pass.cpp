@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <kiln/graph.hpp>
-
 #include "engine/gpu/objects.hpp"
 #include "engine/scene/interface.hpp"
 #include "engine/scene/media/geometry.hpp"
@@ -85,16 +83,17 @@ PipelineKey::PipelineKey(const Description& scene, const PassSpec& pass)
 }
 
 PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
-                           const std::shared_ptr<const Description>& scene, const PassSpec& pass)
-    : runtime_(runtime), key_(*scene, pass) {
-  judge_by(scene, pass);
+                           const std::shared_ptr<const Contents>& contents, const PassSpec& pass)
+    : runtime_(runtime), key_(contents->description, pass) {
+  judge_by(contents, pass);
   const auto accept = [&vk, judge = judge_](std::span<const Shader> shaders) {
     std::unique_lock lock(judge->mutex);
     const auto [description, spec] = std::pair(judge->scene, judge->pass);
     lock.unlock();
     return plan_pass(vk, *description, *spec, shaders).map([](const Plan&) {});
   };
-  PipelineOptions options{.name = scene->lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
+  PipelineOptions options{
+      .name = contents->description.lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
   for (const VariantAxis& axis : key_.axes) options.variants[axis.name] = axis.values;
   std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
   for (std::size_t at = 0; at < stages.size(); ++at) {
@@ -105,11 +104,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     handle_ = runtime.compute(std::move(stages[0]), std::move(options));
     return;
   }
-  if (pass.has_surface_vertices) {
-    // Without it the pipeline is refused for lacking the stage.
-    if (Result<Shader> vertex = graph::surface_vertex_shader(runtime.target()))
-      stages.emplace(stages.begin(), std::move(*vertex));
-  }
+  if (pass.has_surface_vertices) stages.emplace(stages.begin(), *contents->surface_vertices);
   handle_ = runtime.graphics(
       {.stages = std::move(stages),
        .colour_formats = key_.colour_formats,
@@ -119,9 +114,9 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
        .options = std::move(options)});
 }
 
-void PassPipeline::judge_by(const std::shared_ptr<const Description>& scene, const PassSpec& pass) {
+void PassPipeline::judge_by(const std::shared_ptr<const Contents>& contents, const PassSpec& pass) {
   const std::lock_guard lock(judge_->mutex);
-  judge_->scene = scene;
+  judge_->scene = {contents, &contents->description};
   judge_->pass = &pass;
 }
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include <kiln/runtime.hpp>
+#include <kiln/detail/debugger.hpp>
 
 #include "engine/scene/contents.hpp"
 #include "engine/scene/plan.hpp"
@@ -33,14 +33,14 @@ struct PipelineKey {
 /// Owns a pipeline, which refuses any save that the pass cannot serve.
 class PassPipeline {
  public:
-  PassPipeline(const gpu::Vulkan& vk, Runtime& runtime, const std::shared_ptr<const Description>& scene,
+  PassPipeline(const gpu::Vulkan& vk, Runtime& runtime, const std::shared_ptr<const Contents>& contents,
                const PassSpec& pass);
   ~PassPipeline() { runtime_.remove(handle_); }
   PassPipeline(const PassPipeline&) = delete;
   PassPipeline& operator=(const PassPipeline&) = delete;
 
   /// Judges later saves by a newer version of the scene.
-  void judge_by(const std::shared_ptr<const Description>& scene, const PassSpec& pass);
+  void judge_by(const std::shared_ptr<const Contents>& contents, const PassSpec& pass);
   /// Whether it was a scene that refused the newest save, so that another scene might not.
   [[nodiscard]] bool was_refused() const;
 
@@ -48,6 +48,13 @@ class PassPipeline {
   [[nodiscard]] Pipeline handle() const { return handle_; }
   [[nodiscard]] const PipelineStatus& status() const { return runtime_.status(handle_); }
   [[nodiscard]] Parameters& tweaks() const { return runtime_.parameters(handle_); }
+  [[nodiscard]] const detail::Choices& choices() const { return detail::Debugger(runtime_).choices(handle_); }
+  void choose(detail::Choices choices) const {
+    detail::Debugger(runtime_).choose(handle_, std::move(choices));
+  }
+  [[nodiscard]] std::optional<detail::Watch::Kind> watch() const {
+    return detail::Debugger(runtime_).watch_on(handle_);
+  }
   bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }
 
  private:

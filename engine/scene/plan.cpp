@@ -413,16 +413,11 @@ void add_member_paths(std::span<const Member> members, const std::string& prefix
   }
 }
 
-}  // namespace
+/// Each with its name and a dot.
+using NamedBlocks = std::vector<std::pair<std::string, std::span<const Member>>>;
 
-Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
-                       std::span<const Shader> shaders) {
-  return Planner(vk, scene, pass, shaders).run();
-}
-
-Diagnostics unused_parameters(const Description& scene, std::span<const Parameter> parameters,
-                              std::span<const Plan* const> plans) {
-  std::vector<std::pair<std::string, std::span<const Member>>> blocks;
+NamedBlocks parameter_blocks(std::span<const Plan* const> plans) {
+  NamedBlocks blocks;
   for (const Plan* plan : plans) {
     for (const PushConstants& block : plan->push_constants)
       blocks.emplace_back(block.name + '.', block.members);
@@ -431,15 +426,45 @@ Diagnostics unused_parameters(const Description& scene, std::span<const Paramete
         blocks.emplace_back(slot.binding.name + '.', slot.binding.members);
     }
   }
+  return blocks;
+}
+
+std::vector<const Member*> members_named(std::string_view name, const NamedBlocks& blocks) {
+  std::vector<const Member*> found;
+  for (const auto& [prefix, members] : blocks) {
+    std::optional<reload::MemberPlace> place = reload::find_member(members, name);
+    if (!place && name.starts_with(prefix)) place = reload::find_member(members, name.substr(prefix.size()));
+    if (place) found.push_back(place->member);
+  }
+  return found;
+}
+
+}  // namespace
+
+Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
+                       std::span<const Shader> shaders) {
+  return Planner(vk, scene, pass, shaders).run();
+}
+
+void check_count(const Parameter& parameter, std::span<const Plan* const> plans, Faults& faults) {
+  for (const Member* member : members_named(parameter.name, parameter_blocks(plans))) {
+    const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
+    if (parameter.value.size() == count) continue;
+    return faults.add("scene-value", parameter.line,
+                      fmt::format("the {} '{}' takes {} number{}, and is given {}", member->type.name,
+                                  parameter.name, count, count == 1 ? "" : "s", parameter.value.size()),
+                      Severity::warning);
+  }
+}
+
+Diagnostics check_parameters(const Description& scene, std::span<const Parameter> parameters,
+                             std::span<const Plan* const> plans) {
+  const NamedBlocks blocks = parameter_blocks(plans);
   Faults faults{scene.file.string()};
   for (const Parameter& parameter : parameters) {
     const std::string_view name = parameter.name;
-    const auto has_member = [&](const auto& block) {
-      const auto& [prefix, members] = block;
-      return reload::find_member(members, name) ||
-             (name.starts_with(prefix) && reload::find_member(members, name.substr(prefix.size())));
-    };
-    if (std::ranges::any_of(blocks, has_member)) continue;
+    check_count(parameter, plans, faults);
+    if (!members_named(name, blocks).empty()) continue;
     std::vector<std::string> valid;
     for (const auto& [prefix, members] : blocks)
       add_member_paths(members, name.starts_with(prefix) ? prefix : "", valid);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/scene/description/faults.hpp"
 #include "engine/scene/vulkan_formats.hpp"
 
 namespace kiln::scene {
@@ -64,8 +65,11 @@ struct Plan {
 [[nodiscard]] Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
                                      std::span<const Shader> shaders);
 
-/// Warns of each parameter that names no member of the plans' blocks.
-[[nodiscard]] Diagnostics unused_parameters(const Description& scene, std::span<const Parameter> parameters,
-                                            std::span<const Plan* const> plans);
+/// Warns of each parameter that names no member of the plans' blocks, or fails `check_count`.
+[[nodiscard]] Diagnostics check_parameters(const Description& scene, std::span<const Parameter> parameters,
+                                           std::span<const Plan* const> plans);
+
+/// Warns if the parameter has more or fewer numbers than a member that it names has components.
+void check_count(const Parameter& parameter, std::span<const Plan* const> plans, Faults& faults);
 
 }  // namespace kiln::scene

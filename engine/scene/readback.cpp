@@ -1,5 +1,6 @@
 #include "engine/scene/readback.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
@@ -16,6 +17,76 @@ Result<gpu::Buffer> readback_buffer(const gpu::Vulkan& vk, VkDeviceSize bytes) {
 VkFormat widest_format(BaseType texel) {
   if (texel == BaseType::floating) return VK_FORMAT_R32G32B32A32_SFLOAT;
   return texel == BaseType::signed_integer ? VK_FORMAT_R32G32B32A32_SINT : VK_FORMAT_R32G32B32A32_UINT;
+}
+
+/// Readies the copy for the texels of an image of that shape.
+Result<void> fit_copy(const gpu::Vulkan& vk, const Format& format, gpu::ImageDesc shape, ImageCopy& copy) {
+  const std::uint32_t height = shape.extent.height * shape.extent.depth * shape.layers;
+  const gpu::ImageDesc& old = copy.widened.desc;
+  if (copy.format == &format && copy.width == shape.extent.width && copy.height == height &&
+      (format.is_depth() || (old.view == shape.view && old.extent.height == shape.extent.height)))
+    return {};
+  copy = {shape.extent.width, height};
+  KILN_TRY(copy.texels, readback_buffer(vk, copied_texel_bytes(format) * copy.width * copy.height));
+  shape.format = widest_format(format.texel());
+  shape.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+  shape.levels = 1;
+  if (!format.is_depth()) {
+    KILN_TRY(copy.widened, gpu::create_image(vk, shape));
+  }
+  copy.format = &format;
+  return {};
+}
+
+void prepare_source(const gpu::Vulkan& vk, VkCommandBuffer cmd, Surface& surface) {
+  Barriers barriers;
+  barriers.image(surface.history, surface.image, gpu::transfer_read);
+  barriers.record(vk, cmd);
+}
+
+/// `blit` fills the widened image.
+template <class Blit>
+void copy_widened(const gpu::Vulkan& vk, VkCommandBuffer cmd, ImageCopy& copy, const Blit& blit) {
+  gpu::image_barrier(vk, cmd, *copy.widened.handle, {}, gpu::transfer_write);
+  blit();
+  gpu::image_barrier(vk, cmd, *copy.widened.handle, gpu::transfer_write, gpu::transfer_read);
+  gpu::copy_to_buffer(vk, cmd, copy.widened, copy.texels);
+}
+
+/// Between a window's corners, and some rows at the left of a sample.
+VkImageBlit window_blit(Image& image, const ImageWindow& window, std::uint32_t row, VkExtent2D size) {
+  const gpu::ImageDesc& desc = image.current().image.desc;
+  const bool is_volume = desc.extent.depth > 1;
+  const auto offset = [](std::uint32_t x, std::uint32_t y, std::uint32_t z) {
+    return VkOffset3D{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y),
+                      static_cast<std::int32_t>(z)};
+  };
+  const auto corner = [&](std::uint32_t far) {
+    const std::uint32_t y = window.start[1] + far * window.size[1];
+    return offset(window.start[0] + far * window.size[0], image.is_upside_down() ? desc.extent.height - y : y,
+                  (is_volume ? window.layer : 0) + far);
+  };
+  return {.srcSubresource = {desc.aspect, 0, is_volume ? 0 : window.layer, 1},
+          .srcOffsets = {corner(0), corner(1)},
+          .dstSubresource = {desc.aspect, 0, 0, 1},
+          .dstOffsets = {offset(0, row, 0), offset(size.width, row + size.height, 1)}};
+}
+
+/// Devices need not blit depth, so it is copied a row at a time.
+std::vector<VkBufferImageCopy> depth_rows(Image& image, const ImageWindow& window, const ImageCopy& copy) {
+  std::vector<VkBufferImageCopy> rows;
+  const auto add = [&](std::uint32_t x, std::uint32_t y, std::uint32_t width) {
+    if (image.is_upside_down()) y = image.shape().size[1] - 1 - y;
+    rows.push_back({.bufferOffset = rows.size() * copy.width * copied_texel_bytes(*copy.format),
+                    .imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, window.layer, 1},
+                    .imageOffset = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), 0},
+                    .imageExtent = {width, 1, 1}});
+  };
+  const std::uint32_t count = copy.height - 1;
+  for (std::uint32_t row = 0; row < count; ++row)
+    add(window.start[0], window.start[1] + (2 * row + 1) * window.size[1] / (2 * count), copy.width);
+  add(window.pointer[0], window.pointer[1], 1);
+  return rows;
 }
 
 }  // namespace
@@ -36,53 +107,53 @@ std::array<double, 4> ImageCopy::at(std::uint32_t x, std::uint32_t y) const {
 
 Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image, ImageCopy& copy) {
   Surface& surface = image.current();
-  gpu::ImageDesc desc = surface.image.desc;
-  const Format& format = *image.shape().format;
-  const std::uint32_t height = desc.extent.height * desc.extent.depth * desc.layers;
-  const gpu::ImageDesc& old = copy.widened.desc;
-  if (copy.format != &format || copy.width != desc.extent.width || copy.height != height ||
-      (!format.is_depth() && (old.view != desc.view || old.extent.height != desc.extent.height))) {
-    copy = {desc.extent.width, height};
-    KILN_TRY(copy.texels, readback_buffer(vk, copied_texel_bytes(format) * copy.width * copy.height));
-    desc.format = widest_format(format.texel());
-    desc.usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    desc.levels = 1;
-    if (!format.is_depth()) {
-      KILN_TRY(copy.widened, gpu::create_image(vk, desc));
-    }
-    copy.format = &format;
-  }
-  if (format.is_depth()) {
-    Barriers barriers;
-    barriers.image(surface.history, surface.image, gpu::transfer_read);
-    barriers.record(vk, cmd);
+  KILN_CHECK(fit_copy(vk, *image.shape().format, surface.image.desc, copy));
+  if (copy.format->is_depth()) {
+    prepare_source(vk, cmd, surface);
     gpu::copy_to_buffer(vk, cmd, surface.image, copy.texels);
   } else {
-    gpu::image_barrier(vk, cmd, *copy.widened.handle, {}, gpu::transfer_write);
-    image.blit_to(vk, cmd, *copy.widened.handle);
-    gpu::image_barrier(vk, cmd, *copy.widened.handle, gpu::transfer_write, gpu::transfer_read);
-    gpu::copy_to_buffer(vk, cmd, copy.widened, copy.texels);
+    copy_widened(vk, cmd, copy, [&] { image.blit_to(vk, cmd, *copy.widened.handle); });
   }
-  // The inspector shows a copy through a shader.
+  gpu::memory_barrier(vk, cmd, gpu::transfer_write, gpu::host_read);
+  return {};
+}
+
+Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image, const ImageWindow& window,
+                          ImageCopy& copy) {
+  const Format& format = *image.shape().format;
+  const VkExtent2D size{format.is_depth() ? window.size[0] : std::min(window.size[0], max_sample_side),
+                        std::min(window.size[1], max_sample_side)};
+  KILN_CHECK(fit_copy(vk, format, {.extent = {size.width, size.height + 1, 1}}, copy));
+  prepare_source(vk, cmd, image.current());
+  VkImage source = *image.current().image.handle;
+  if (format.is_depth()) {
+    const std::vector<VkBufferImageCopy> rows = depth_rows(image, window, copy);
+    vk.CmdCopyImageToBuffer(cmd, source, gpu::transfer_read.layout, *copy.texels.handle, gpu::count(rows),
+                            rows.data());
+  } else {
+    const std::array blits{window_blit(image, window, 0, size),
+                           window_blit(image, {window.pointer, {1, 1}, window.layer}, size.height, {1, 1})};
+    copy_widened(vk, cmd, copy, [&] {
+      vk.CmdBlitImage(cmd, source, gpu::transfer_read.layout, *copy.widened.handle,
+                      gpu::transfer_write.layout, gpu::count(blits), blits.data(), VK_FILTER_NEAREST);
+    });
+  }
   gpu::memory_barrier(vk, cmd, gpu::transfer_write,
                       {gpu::host_read.stages | gpu::fragment_sampling.stages,
                        gpu::host_read.access | gpu::fragment_sampling.access});
   return {};
 }
 
-void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& buffer, const VkBufferCopy& region,
-                const gpu::Buffer& to) {
-  Barriers barriers;
-  barriers.buffer(buffer.history, gpu::transfer_read);
-  barriers.record(vk, cmd);
-  vk.CmdCopyBuffer(cmd, *buffer.memory->handle, *to.handle, 1, &region);
+void read_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& buffer, VkDeviceSize offset,
+                VkDeviceSize size, const gpu::Buffer& to) {
+  copy_range(vk, cmd, buffer, {.srcOffset = offset, .size = size}, to);
   gpu::memory_barrier(vk, cmd, gpu::transfer_write, gpu::host_read);
 }
 
 Result<BufferCopy> copy_buffer(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& buffer) {
   BufferCopy copy{buffer.layout};
   KILN_TRY(copy.contents, readback_buffer(vk, buffer.memory->size));
-  copy_range(vk, cmd, buffer, {.size = buffer.memory->size}, copy.contents);
+  read_range(vk, cmd, buffer, 0, buffer.memory->size, copy.contents);
   return copy;
 }
 

@@ -29,8 +29,27 @@ struct BufferCopy {
 [[nodiscard]] Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image,
                                       ImageCopy& copy);
 
-void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& buffer, const VkBufferCopy& region,
-                const gpu::Buffer& to);
+/// A rectangle of one layer, face or slice, from its top left.
+struct ImageWindow {
+  std::array<std::uint32_t, 2> start{};
+  std::array<std::uint32_t, 2> size{};
+  std::uint32_t layer = 0;
+  /// A texel anywhere in the layer.
+  std::array<std::uint32_t, 2> pointer{};
+};
+
+/// With this, a sample fits the 128 MiB that any device lets a storage buffer have.
+inline constexpr std::uint32_t max_sample_side = 2000;
+
+/// As `copy_image`, for the window alone, and for fragment shaders too. Rows are left out evenly to keep
+/// within `max_sample_side`, and so are a colour image's columns. An extra last row starts with the pointer's
+/// texel.
+[[nodiscard]] Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image,
+                                        const ImageWindow& window, ImageCopy& copy);
+
+/// To the start of a buffer that the host reads.
+void read_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& buffer, VkDeviceSize offset,
+                VkDeviceSize size, const gpu::Buffer& to);
 
 /// The buffer must have memory.
 [[nodiscard]] Result<BufferCopy> copy_buffer(const gpu::Vulkan& vk, VkCommandBuffer cmd,

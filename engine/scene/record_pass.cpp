@@ -190,7 +190,7 @@ class Run {
 
   /// Each source of values wins over the one before.
   void fill_block(std::string_view name, std::span<const Member> members, std::span<std::byte> bytes) {
-    apply_defaults(status_.shaders, members, bytes);
+    apply_defaults(status_.shaders, name, members, bytes);
     frame_.automatic.fill(members, view_, bytes);
     pass_.given.apply(name, members, bytes);
     pass_.pipeline->tweaks().apply(name, members, bytes);
@@ -349,6 +349,8 @@ std::uint64_t revision_with_tweaks(const Pass& pass) {
   return hash;
 }
 
+}  // namespace
+
 bool is_due(const Pass& pass, Resources& resources) {
   if (pass.spec->schedule == Schedule::always || pass.last_run < 0) return true;
   if (pass.spec->schedule == Schedule::on_reload && revision_with_tweaks(pass) != pass.last_run_revision)
@@ -361,12 +363,14 @@ bool is_due(const Pass& pass, Resources& resources) {
          });
 }
 
-}  // namespace
-
-Result<void> record_pass(const FrameContext& frame, Pass& pass) {
-  if (!is_due(pass, frame.resources)) return {};
+Result<void> record_runs(const FrameContext& frame, Pass& pass) {
   for (std::uint32_t iteration = 0; iteration < pass.spec->repeat; ++iteration)
     KILN_CHECK(Run(frame, pass, iteration).record());
+  return {};
+}
+
+Result<void> record_pass(const FrameContext& frame, Pass& pass) {
+  KILN_CHECK(record_runs(frame, pass));
   pass.last_run = frame.recording.frame;
   pass.last_run_revision = revision_with_tweaks(pass);
   return {};

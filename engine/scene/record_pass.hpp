@@ -14,7 +14,12 @@ struct FrameContext {
   const Automatic& automatic;
 };
 
-/// Records a pass that has a plan, with its barriers, as many times as its schedule asks for in this frame.
+/// Whether the schedule of a pass that has a plan asks for it in this frame.
+[[nodiscard]] bool is_due(const Pass& pass, Resources& resources);
+
+/// Records each repeat of such a pass, with its barriers.
+[[nodiscard]] Result<void> record_runs(const FrameContext& frame, Pass& pass);
+/// The same, and its schedule counts it.
 [[nodiscard]] Result<void> record_pass(const FrameContext& frame, Pass& pass);
 
 }  // namespace kiln::scene

@@ -1,16 +1,14 @@
 // Keeps what a frame started from, so that it can be drawn again and again and still count as one.
 #pragma once
 
-#include "engine/scene/resources.hpp"
+#include "engine/scene/snapshot.hpp"
 
 namespace kiln::scene {
 
 class Rewind {
  public:
-  /// Call `forget` first if any resource has changed its shape, or gone.
   [[nodiscard]] Result<void> keep(const Recording& recording, Resources& resources,
                                   std::span<const Pass> passes, std::uint32_t frames_drawn);
-  /// The resources must still have the shapes that they were kept in.
   void restore(const Recording& recording, Resources& resources, std::span<Pass> passes,
                std::uint32_t& frames_drawn);
   void forget(const Recording& recording);
@@ -18,8 +16,7 @@ class Rewind {
   [[nodiscard]] bool is_empty() const { return !frames_drawn_; }
 
  private:
-  std::map<std::string, Image, std::less<>> images_;
-  std::map<std::string, StorageBuffer, std::less<>> buffers_;
+  Snapshot resources_;
   /// Pass::last_run and last_run_revision, by name.
   std::map<std::string, std::pair<std::int64_t, std::uint64_t>, std::less<>> runs_;
   std::optional<std::uint32_t> frames_drawn_;

@@ -8,7 +8,9 @@
 #include "engine/scene/follower.hpp"
 #include "engine/scene/pass_timer.hpp"
 #include "engine/scene/record_pass.hpp"
+#include "engine/scene/reruns.hpp"
 #include "engine/scene/rewind.hpp"
+#include "engine/scene/tuning.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln::scene {
@@ -42,26 +44,10 @@ struct Edition {
   }
 };
 
-/// Calls `visit` with each name whose value differs, and with its later value or null.
-template <class Visit>
-void for_each_change(const Parameters::Values& before, const Parameters::Values& after, const Visit& visit) {
-  for (const auto& [name, value] : before) {
-    if (!after.contains(name)) visit(name, nullptr);
-  }
-  for (const auto& [name, value] : after) {
-    if (const auto old = before.find(name); old == before.end() || old->second != value) visit(name, &value);
-  }
-}
-
 void add_once(Diagnostics& list, const Diagnostics& more, Severity least = Severity::note) {
   for (const Diagnostic& diagnostic : more) {
     if (diagnostic.severity >= least && std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
   }
-}
-
-Parameters::Values values_of(const SavedValues& saved, std::string_view pass) {
-  const auto found = saved.find(pass);
-  return found != saved.end() ? found->second : Parameters::Values{};
 }
 
 }  // namespace
@@ -134,18 +120,10 @@ class Scene::State {
       KILN_CHECK(parse_saved_values(text, file));
     }
     if (!shown_.contents) return {};
-    SavedValues values = tweaked_values();
-    KILN_CHECK(write_file(file, format_saved_values(values)));
-    saved_ = std::move(values);
-    return {};
+    return tuning_.save(shown_.passes, file);
   }
 
-  [[nodiscard]] bool has_unsaved_parameters() const {
-    return std::ranges::any_of(shown_.passes, [&](const Pass& pass) {
-      return differing(pass, pass.pipeline->tweaks().values()) !=
-             differing(pass, values_of(saved_, pass.spec->name));
-    });
-  }
+  [[nodiscard]] bool has_unsaved_parameters() const { return !tuning_.is_saved(shown_.passes); }
 
  private:
   [[nodiscard]] const Edition& newest() const { return next_ ? *next_ : shown_; }
@@ -157,26 +135,26 @@ class Scene::State {
     add_once(load_diagnostics_, load.contents->warnings);
 
     Edition edition{std::make_shared<const Contents>(std::move(*load.contents))};
-    const std::shared_ptr<const Description> scene(edition.contents, &edition.contents->description);
-    for (const PassSpec& spec : scene->passes) {
-      Pass& pass = edition.passes.emplace_back(Pass{&spec, pipeline_for(scene, spec)});
-      for (const auto* parameters : {&scene->parameters, &spec.parameters}) {
+    const Description& scene = edition.contents->description;
+    for (const PassSpec& spec : scene.passes) {
+      Pass& pass = edition.passes.emplace_back(Pass{&spec, pipeline_for(edition.contents, spec)});
+      for (const auto* parameters : {&scene.parameters, &spec.parameters}) {
         for (const Parameter& parameter : *parameters) pass.given.set(parameter.name, parameter.value);
       }
     }
     next_ = std::move(edition);
   }
 
-  std::shared_ptr<PassPipeline> pipeline_for(const std::shared_ptr<const Description>& scene,
+  std::shared_ptr<PassPipeline> pipeline_for(const std::shared_ptr<const Contents>& contents,
                                              const PassSpec& spec) {
-    const PipelineKey key(*scene, spec);
+    const PipelineKey key(contents->description, spec);
     for (const Edition* edition : {&newest(), &std::as_const(shown_)}) {
       const Pass* pass = edition->pass_named(spec.name);
       if (pass == nullptr || pass->pipeline->key() != key || pass->pipeline->was_refused()) continue;
-      pass->pipeline->judge_by(scene, spec);
+      pass->pipeline->judge_by(contents, spec);
       return pass->pipeline;
     }
-    return std::make_shared<PassPipeline>(vk_, runtime_, scene, spec);
+    return std::make_shared<PassPipeline>(vk_, runtime_, contents, spec);
   }
 
   /// Returns whether any pass has new shaders.
@@ -195,6 +173,7 @@ class Scene::State {
 
   /// A scene with a broken pass, or one that the device cannot hold, replaces only one that is broken too.
   void consider_next(bool resized) {
+    choose_variants();
     if (replan(*next_) || resized) next_->resource_errors.clear();
     if (!next_->settled()) return;
     if (!shown_.complete() || shown_.passes.empty() || !shown_.resource_errors.empty()) return adopt_next();
@@ -209,55 +188,33 @@ class Scene::State {
     adopt_next();
   }
 
+  /// New pipelines are built as the variants that they will draw with.
+  void choose_variants() {
+    for (const Pass& pass : next_->passes) {
+      const Pass* before = shown_.pass_named(pass.spec->name);
+      if (before == nullptr || before->pipeline != pass.pipeline)
+        pass.pipeline->choose(tuning_.carried(*next_->contents, pass, before).choices);
+    }
+  }
+
   void adopt_next() {
-    for (const Pass& pass : shown_.passes) idle_tweaks_[pass.spec->name] = pass.pipeline->tweaks().values();
     for (Pass& pass : next_->passes) carry_over(pass, shown_.pass_named(pass.spec->name));
-    saved_ = next_->contents->saved;
+    tuning_.adopt(*next_->contents, shown_.passes);
     retired_.keep(shown_.contents, last_frame_);
     shown_ = std::move(*next_);
     next_.reset();
     stale_ = news_ = true;
   }
 
-  /// Of a tweak, a value in the scene and a saved one, whichever changed last wins.
   void carry_over(Pass& pass, const Pass* before) {
-    const std::string& name = pass.spec->name;
-    const Parameters::Values saved = values_of(next_->contents->saved, name);
-    const auto kept = idle_tweaks_.extract(name);
-    Parameters tweaks;
-    for (const auto& [member, value] : kept ? kept.mapped() : saved) tweaks.set(member, value);
-    if (before != nullptr) {
-      for_each_change(before->given.values(), pass.given.values(),
-                      [&](const std::string& member, const Parameters::Value* value) {
-                        if (value != nullptr) tweaks.reset(member);
-                      });
-    }
-    for_each_change(values_of(saved_, name), saved,
-                    [&](const std::string& member, const Parameters::Value* value) {
-                      value != nullptr ? tweaks.set(member, *value) : tweaks.reset(member);
-                    });
-    pass.pipeline->tweaks() = std::move(tweaks);
+    Tweaks tweaks = tuning_.carried(*next_->contents, pass, before);
+    Parameters& parameters = pass.pipeline->tweaks() = {};
+    for (auto& [name, value] : tweaks.parameters) parameters.set(name, std::move(value));
+    pass.pipeline->choose(std::move(tweaks.choices));
 
     if (before == nullptr || before->pipeline != pass.pipeline) return;
     pass.last_run = before->last_run;
     if (before->given.values() == pass.given.values()) pass.last_run_revision = before->last_run_revision;
-  }
-
-  static Parameters::Values differing(const Pass& pass, Parameters::Values values) {
-    std::erase_if(values, [&](const auto& entry) {
-      const auto given = pass.given.values().find(entry.first);
-      return given != pass.given.values().end() && given->second == entry.second;
-    });
-    return values;
-  }
-
-  /// What was saved for a pass that is gone for now stays saved.
-  [[nodiscard]] SavedValues tweaked_values() const {
-    SavedValues values = saved_;
-    for (const Pass& pass : shown_.passes)
-      values[pass.spec->name] = differing(pass, pass.pipeline->tweaks().values());
-    std::erase_if(values, [](const auto& entry) { return entry.second.empty(); });
-    return values;
   }
 
   Result<void> set_up_frame(const Recording& recording, const FrameInput& input) {
@@ -280,6 +237,7 @@ class Scene::State {
     const Result<void> provided =
         provision ? resources_.provide(recording, std::move(*provision)) : errors_of(provision);
     shown_.resource_errors = provided ? Diagnostics{} : provided.error();
+    reruns_.keep_only(recording, shown_.passes);
     news_ = true;
   }
 
@@ -300,15 +258,31 @@ class Scene::State {
     const FrameContext context{recording, *shown_.contents, resources_, descriptors_, automatic_};
     for (Pass& pass : shown_.passes) {
       if (!pass.plan || !pass.errors.empty()) continue;
-      Result<void> recorded = record_pass(context, pass);
+      Result<void> recorded = take_turn(context, pass);
       timer_.end_pass(recording, pass.spec->name);
       if (recorded) continue;
       pass.errors = std::move(recorded.error());
       news_ = true;
     }
+    if (std::ranges::none_of(shown_.passes,
+                             [](const Pass& pass) { return pass.pipeline->watch().has_value(); }))
+      reruns_.rest(recording);
     // Shaders set themselves up in frame 0, so it lasts until all of them have seen it.
     if (frames_drawn_ > 0 || shown_.complete()) ++frames_drawn_;
     return {};
+  }
+
+  Result<void> take_turn(const FrameContext& context, Pass& pass) {
+    if (is_due(pass, resources_)) {
+      if (desc_.for_probing && pass.spec->schedule != Schedule::always)
+        reruns_.keep_start(context, shown_.passes, pass);
+      return record_pass(context, pass);
+    }
+    const std::optional<detail::Watch::Kind> watch = pass.pipeline->watch();
+    if (!watch) return {};
+    // The marks on NaNs are there to be seen, if the frame is going to be rewound.
+    return reruns_.rerun(context, shown_.passes, pass,
+                         watch == detail::Watch::Kind::nans && !rewind_.is_empty());
   }
 
   [[nodiscard]] Diagnostics own_diagnostics() const {
@@ -327,9 +301,10 @@ class Scene::State {
     for (const Pass& pass : shown_.passes) {
       plans.push_back(&*pass.plan);
       add_once(found, pass.plan->warnings);
-      add_once(found, unused_parameters(scene, pass.spec->parameters, {&plans.back(), 1}));
+      add_once(found, check_parameters(scene, pass.spec->parameters, {&plans.back(), 1}));
     }
-    add_once(found, unused_parameters(scene, scene.parameters, plans));
+    add_once(found, check_parameters(scene, scene.parameters, plans));
+    add_once(found, misfits(shown_.contents->saved, saved_values_file(desc_.input), shown_.passes));
     const auto shows = [](const Plan* plan) {
       return std::ranges::count(plan->written_images, picture_name) != 0;
     };
@@ -358,10 +333,7 @@ class Scene::State {
 
   Edition shown_;
   std::optional<Edition> next_;
-  /// What the file of saved values holds.
-  SavedValues saved_;
-  /// Of passes that have left the scene, in case they come back.
-  SavedValues idle_tweaks_;
+  Tuning tuning_{desc_.compile.defines};
 
   gpu::Retirement retired_;
   Descriptors descriptors_{vk_};
@@ -370,6 +342,7 @@ class Scene::State {
   std::optional<Provision> reserved_;
   Automatic automatic_;
   Rewind rewind_;
+  Reruns reruns_;
   PassTimer timer_;
   VkExtent2D size_{};
   /// The resources may not suit the passes or the size.

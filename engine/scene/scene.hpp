@@ -60,6 +60,8 @@ struct SceneDesc {
   CompileOptions compile;
   /// Reload the scene's own files when they change.
   bool watch_files = false;
+  /// Keep what passes that do not run in each frame started from, so that they can be probed later.
+  bool for_probing = false;
   /// Hears once of each diagnostic that is not a pipeline's, from the thread that calls the scene.
   std::function<void(const Diagnostic&)> log;
   /// Changes each version of the scene as it is read, on any thread.
@@ -93,7 +95,7 @@ class Scene {
   /// The errors that stand now, the scene's own and its pipelines'.
   [[nodiscard]] Diagnostics errors() const;
 
-  /// Stores the parameters that differ from the scene's own, where `open` finds them again.
+  /// Stores the tweaked parameters, variants and constants, where `open` finds them again.
   [[nodiscard]] Result<void> save_parameters();
   [[nodiscard]] bool has_unsaved_parameters() const;
 

@@ -124,6 +124,7 @@ class Trial {
   }
 
   void adjust(scene::Description& scene, const Setting& setting) const {
+    scene.ignores_saved_variants = test_.sweeps_variants;
     for (scene::PassSpec& pass : scene.passes) {
       std::erase_if(pass.defines, [&](const Define& define) {
         const auto may_lack_it = [&](const scene::ShaderSpec& shader) {

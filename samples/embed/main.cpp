@@ -38,7 +38,7 @@ int main(int argc, char** argv) {
       const kiln::Binding& block = status.shaders.back().reflection.bindings[0];
       const float own[] = {static_cast<float>(renderer.size.width), static_cast<float>(renderer.size.height),
                            static_cast<float>(glfwGetTime())};
-      kiln::apply_defaults(status.shaders, block.members, frame->uniforms);
+      kiln::apply_defaults(status.shaders, block.name, block.members, frame->uniforms);
       std::memcpy(frame->uniforms.data(), own, sizeof own);
       shaders.parameters(ripples).apply(block.name, block.members, frame->uniforms);
     }

@@ -232,13 +232,12 @@ Result<Translation> translate(const Input& input, const Target& target) {
   if (!linked) return run.failure(log);
 
   Translation translation{.warnings = read_info_log(log, input.sources)};
-  for (const SourceFile& file : input.sources.files())
-    read_hints(file.text, file.path.string(), translation.hints, translation.warnings);
   spv::SpvBuildLogger logger;
   glslang::SpvOptions options;
   options.generateDebugInfo = input.sources.options().debug_lines;
   glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), translation.words, &logger,
                         &options);
+  read_hints(input, translation.hints, translation.warnings);
   if (options.generateDebugInfo) translation.words = with_file_names(translation.words, input.sources);
   if (std::string remarks = logger.getAllMessages(); !remarks.empty()) {
     remarks.pop_back();

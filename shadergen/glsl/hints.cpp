@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "shadergen/glsl/lexer.hpp"
+#include "shadergen/glsl/members.hpp"
+#include "shadergen/glsl/toy_source.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -38,6 +43,7 @@ struct Comment {
   ParameterHint hint;
   bool has_tag = false;
   std::string fault;
+  std::uint32_t line = 0;
 };
 
 /// Returns whether the word is a tag. Any other is part of the description.
@@ -75,64 +81,58 @@ Comment read_comment(std::string_view text) {
   return comment;
 }
 
-/// The names before each comma and semicolon, as in "vec2 a, b;".
-std::vector<std::string> declared_names(std::string_view code) {
-  std::vector<std::string> names;
-  std::string_view name;
-  int depth = 0;
-  Lexer lexer(code);
-  while (const Token token = lexer.next()) {
-    if (token.is('(') || token.is('[')) ++depth;
-    if (token.is(')') || token.is(']')) --depth;
-    if (depth == 0 && token.is_word()) name = token.text;
-    if (depth == 0 && (token.is(',') || token.is(';')) && !name.empty())
-      names.emplace_back(std::exchange(name, {}));
+/// By the line of the code that they describe.
+std::map<std::uint32_t, Comment> tagged_comments(std::string_view text) {
+  std::map<std::uint32_t, Comment> comments;
+  if (text.find('@') == std::string_view::npos) return comments;
+  std::string_view above;
+  for (std::uint32_t number = 1; !text.empty(); ++number) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const bool has_code = !without_blanks(line.substr(0, line.find("//"))).empty();
+    const std::string_view trailing = line.substr(std::min(line.find("//"), line.size()));
+    const std::string_view before = std::exchange(above, has_code ? "" : trailing);
+    const bool is_trailing = trailing.find('@') != std::string_view::npos;
+    if (!has_code || (!is_trailing && before.find('@') == std::string_view::npos)) continue;
+    Comment comment = read_comment(is_trailing ? trailing : before);
+    comment.line = is_trailing ? number : number - 1;
+    if (comment.has_tag) comments.emplace(number, std::move(comment));
   }
-  return names;
+  return comments;
 }
 
-void add_hints(Comment& comment, std::span<const std::string> names, std::vector<ParameterHint>& hints) {
-  for (const std::string& name : names) {
-    comment.hint.name = name;
-    const auto earlier = std::ranges::find(hints, name, &ParameterHint::name);
-    if (earlier == hints.end()) {
-      hints.push_back(comment.hint);
-    } else if (*earlier != comment.hint) {
-      comment.fault = "an earlier comment describes '" + name +
-                      "' already, and counts for every member of that name, whatever #if it is under";
-    }
-  }
+/// Returns why it does not count in full, or nothing.
+std::string add_hint(const Comment& comment, const DeclaredMember& member,
+                     std::vector<ParameterHint>& hints) {
+  if (member.block.empty()) return "tags go on a block's own members, not inside a struct";
+  ParameterHint& hint = hints.emplace_back(comment.hint);
+  hint.name = restore_names(member.block + '.' + member.name);
+  const std::size_t given = hint.default_value.size();
+  if (given == 0 || given == member.components) return comment.fault;
+  hint.default_value.clear();
+  if (member.components == 0) return "@default goes only on a scalar, a vector or a matrix";
+  return fmt::format("@default needs {} number{} for '{}', and has {}", member.components,
+                     member.components == 1 ? "" : "s", restore_names(member.name), given);
 }
 
 }  // namespace
 
-void read_hints(std::string_view text, const std::string& file, std::vector<ParameterHint>& hints,
-                Diagnostics& warnings) {
-  if (text.find('@') == std::string_view::npos) return;
-  std::string_view above;
-  bool in_struct = false;
-  for (std::uint32_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    const std::string_view code = without_blanks(line.substr(0, line.find("//")));
-    const std::string_view trailing = line.substr(std::min(line.find("//"), line.size()));
-    const std::string_view before = std::exchange(above, code.empty() ? trailing : "");
-    const bool is_in_struct = in_struct || code.starts_with("struct ");
-    in_struct = is_in_struct && code.find('}') == std::string_view::npos;
-    const bool is_trailing = trailing.find('@') != std::string_view::npos;
-    if (code.empty() || (!is_trailing && before.find('@') == std::string_view::npos)) continue;
+void read_hints(const Input& input, std::vector<ParameterHint>& hints, Diagnostics& warnings) {
+  std::map<std::string_view, std::map<std::uint32_t, Comment>> comments;
+  for (const SourceFile& file : input.sources.files()) {
+    if (auto found = tagged_comments(file.text); !found.empty()) comments[file.label] = std::move(found);
+  }
+  if (comments.empty()) return;
 
-    Comment comment = read_comment(is_trailing ? trailing : before);
-    if (!comment.has_tag) continue;
-    const std::vector<std::string> names = declared_names(code);
-    if (is_in_struct || (!comment.hint.default_value.empty() && code.find('[') != std::string_view::npos)) {
-      comment.fault = "tags go on a block's own members, and @default only on a scalar, a vector or a matrix";
-    } else {
-      add_hints(comment, names, hints);
-    }
-    if (!comment.fault.empty() && !names.empty())
-      warnings.push_back(
-          {Severity::warning, "parameter-hint", comment.fault, file, is_trailing ? number : number - 1});
+  // Only the preprocessor knows which lines count, and it drops comments. So the two are joined by line.
+  const std::string code = preprocess(input, Dialect::vulkan).value_or("");
+  for (const DeclaredMember& member : declared_members(code, input.sources.main().label)) {
+    const auto in_file = comments.find(member.file);
+    if (in_file == comments.end() || !in_file->second.contains(member.line)) continue;
+    const Comment& comment = in_file->second.at(member.line);
+    const Diagnostic warning{Severity::warning, "parameter-hint", add_hint(comment, member, hints),
+                             input.sources.find(member.file)->path.string(), comment.line};
+    if (!warning.message.empty() && std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
   }
 }
 

@@ -3,15 +3,13 @@
 //   float speed;  // How fast it turns. @range(0, 4) @default(1)
 #pragma once
 
-#include <string_view>
-
-#include <kiln/shader.hpp>
+#include "shadergen/glsl/glslang.hpp"
 
 namespace kiln::glsl {
 
-/// A comment counts if it has one of @range, @default, @colour, @color and @toggle, and ends a declaration's
-/// line or stands alone on the line before it. A malformed one gets a warning.
-void read_hints(std::string_view text, const std::string& file, std::vector<ParameterHint>& hints,
-                Diagnostics& warnings);
+/// A comment counts if it has one of @range, @default, @colour, @color and @toggle, and ends the line of a
+/// uniform block's member or stands alone on the line before it. A malformed one gets a warning. The input
+/// must have compiled.
+void read_hints(const Input& input, std::vector<ParameterHint>& hints, Diagnostics& warnings);
 
 }  // namespace kiln::glsl

@@ -6,6 +6,7 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/instrument/block.hpp"
 #include "shadergen/instrument/counted_loops.hpp"
+#include "shadergen/instrument/source_lines.hpp"
 
 namespace kiln::instrument {
 namespace {
@@ -143,14 +144,14 @@ class LoopLimiter {
     return f.finish();
   }
 
-  /// The last line that is named before the loop's OpLoopMerge.
+  /// The line of the loop's OpLoopMerge.
   [[nodiscard]] LoopPlace place_of(const Loop& loop) const {
-    Instruction line;
+    SourceLines lines(index_);
     for (const Instruction instruction : loop.function->code) {
       if (instruction == loop.header->merge) break;
-      if (instruction.op() == Op::Line) line = instruction;
+      lines.follow(instruction);
     }
-    return {std::string(index_.definition(line[1]).string(2)), line[2]};
+    return {std::string(lines.file()), lines.line()};
   }
 
   const Index index_;

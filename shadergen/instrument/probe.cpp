@@ -77,17 +77,18 @@ class Prober : Tracer {
     const Function* entry = entry_function();
     if (entry == nullptr) return fail("probe-off", "the module has no such fragment or compute entry point");
     for (const Instruction instruction : index.module()[Section::functions])
-      has_lines_ |= instruction.op() == Op::Line;
+      has_lines_ |= lines.is_marker(instruction);
     const Id start = declare_start();
     record_ = declare_record();
     discard_ = declare_discard();
     call(rewriter.start_of(*entry), start);
     for (const Function* function : index.call_tree(entry->id)) {
-      // A Shadertoy shader's main is Kiln's, but for the initializers of the user's globals.
-      const bool is_wrapper = function == entry && names_.has("kiln_colour");
+      // A Shadertoy shader's main is Kiln's, but for the initializers of the user's globals, unless the
+      // optimizer has inlined the rest.
+      const bool is_wrapper = function == entry && !entry->calls.empty() && names_.has("kiln_colour");
       for (const Instruction instruction : function->code) {
         if (is_wrapper && !stores_users_global(instruction)) {
-          follow_lines(instruction);
+          lines.follow(instruction);
         } else {
           visit(*function, instruction);
         }
@@ -190,13 +191,12 @@ class Prober : Tracer {
   }
 
   void visit(const Function& function, Instruction instruction) {
-    switch (instruction.op()) {
+    switch (lines.is_marker(instruction) ? Op::Line : instruction.op()) {
       case Op::Line:
-      case Op::NoLine:
       case Op::Label:
       case Op::FunctionEnd:
         // A graph's nodes name their results, and the rest is their inner workings.
-        if (unshown_ && !site_here().file.ends_with(".graph.json"))
+        if (unshown_ && !lines.file().ends_with(".graph.json"))
           show(rewriter.after(unshown_), result_of(unshown_), "");
         unshown_ = {};
         break;
@@ -226,7 +226,7 @@ class Prober : Tracer {
         if (const std::string name = names_.of(result_of(instruction)); !name.empty())
           show(rewriter.after(instruction), result_of(instruction), name);
     }
-    follow_lines(instruction);
+    lines.follow(instruction);
   }
 
   /// Whether it has a value that no other line shows.
@@ -240,7 +240,7 @@ class Prober : Tracer {
 
   void show(const Rewriter::Place& place, Id value, const std::string& name) {
     unshown_ = {};
-    if (has_lines_ && site_here().line == 0) return;
+    if (has_lines_ && lines.line() == 0) return;
     std::size_t parts_left = max_parts_shown;
     show_parts(place, value, index.type_of(value), name, parts_left);
   }

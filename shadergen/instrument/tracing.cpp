@@ -17,22 +17,26 @@ Tracer::Tracer(Module& module, const Reflection& entry, std::uint32_t set)
       trace(rewriter, module.version, set, trace_words),
       entry_(entry) {}
 
-const Function* Tracer::entry_function() const {
+std::optional<EntryPoint> Tracer::entry_point() const {
   const ExecutionModel model = is_fragment() ? ExecutionModel::Fragment : ExecutionModel::GLCompute;
   for (const Instruction declaration : index.module()[Section::entry_points]) {
     const EntryPoint entry(declaration);
-    if (entry.model == model && entry.name == entry_.entry_point) return index.function(entry.function);
+    if (entry.model == model && entry.name == entry_.entry_point) return entry;
   }
-  return nullptr;
+  return std::nullopt;
 }
 
-/// A line should end with its block, but older glslang does not say it again in the next.
-void Tracer::follow_lines(Instruction instruction) {
-  if (instruction.op() == Op::Line) line_ = instruction;
-  if (instruction.op() == Op::NoLine || instruction.op() == Op::Function) line_ = {};
+const Function* Tracer::entry_function() const {
+  const std::optional<EntryPoint> entry = entry_point();
+  return entry ? index.function(entry->function) : nullptr;
 }
 
-Site Tracer::site_here() const { return {std::string(index.definition(line_[1]).string(2)), line_[2]}; }
+Words Tracer::entry_interface() const {
+  const std::optional<EntryPoint> entry = entry_point();
+  return entry ? entry->interface : Words();
+}
+
+Site Tracer::site_here() const { return {std::string(lines.file()), lines.line()}; }
 
 std::array<Id, 3> Tracer::load_place(FunctionWriter& function) {
   const BuiltIn built_in = is_fragment() ? BuiltIn::FragCoord : BuiltIn::GlobalInvocationId;

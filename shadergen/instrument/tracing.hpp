@@ -10,6 +10,7 @@
 #include <kiln/reflection.hpp>
 
 #include "shadergen/instrument/block.hpp"
+#include "shadergen/instrument/source_lines.hpp"
 
 namespace kiln::instrument {
 
@@ -40,9 +41,9 @@ class Tracer {
 
   /// Null if the module lacks the entry point.
   [[nodiscard]] const spirv::Function* entry_function() const;
+  [[nodiscard]] spirv::Words entry_interface() const;
 
-  /// Call it with each instruction in turn, so that `site_here` knows the line.
-  void follow_lines(spirv::Instruction instruction);
+  /// As far as `lines` has followed.
   [[nodiscard]] Site site_here() const;
 
   /// The pixel and its depth's bits, or the global invocation, as three words.
@@ -64,10 +65,12 @@ class Tracer {
   const spirv::Id word_type = rewriter.type(spirv::Op::TypeInt, {32, 0});
   const spirv::Id float_type = rewriter.type(spirv::Op::TypeFloat, {32});
   const WordBuffer trace;
+  SourceLines lines{index};
 
  private:
+  [[nodiscard]] std::optional<spirv::EntryPoint> entry_point() const;
+
   const Reflection& entry_;
-  spirv::Instruction line_;
 };
 
 }  // namespace kiln::instrument

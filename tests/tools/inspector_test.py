@@ -27,6 +27,11 @@ layout(binding = 0) uniform Look {
 };
 void main() { colour = vec4(red, green ? 1.0 : 0.0, 0.0, 1.0); }
 """
+SWITCH = """#version 450
+layout(constant_id = 0) const bool bright = false;
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(bright ? 1.0 : 0.2, 0.0, 0.0, 1.0); }
+"""
 COUNTER = """#version 450
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(binding = 0, rgba8) uniform writeonly image2D picture;
@@ -140,6 +145,17 @@ class Inspector(DesktopTest):
         self.assertTrue(self.has(CODE, (205, 150, 235)), "the Code window is still open")
         self.close()
 
+    def test_a_chosen_constant_is_saved_for_rendering_too(self):
+        self.write("a.frag", SWITCH)
+        self.live("a.frag")
+        self.until_pixel(PICTURE, (51, 0, 0))
+        self.click_until((650, 178), lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the constant is on")
+        self.xdotool("key", "ctrl+s")
+        self.until((self.dir / "a.frag.values.toml").exists, "it is saved")
+        self.close()
+        subprocess.run([KILN, "render", "a.frag", "-o", "a.png", "--size", "1x1"], cwd=self.dir, check=True)
+        self.assertEqual(Image.open(self.dir / "a.png").getpixel((0, 0)), (255, 0, 0, 255))
+
     def test_a_click_on_an_error_opens_the_users_editor(self):
         self.live_on_shader(KILN_EDITOR="touch {file}-at-{line}")
         self.write("a.frag", SHADER.replace("0.200", "oops"))
@@ -171,6 +187,17 @@ class Inspector(DesktopTest):
         self.assertEqual(Image.open(shot).getpixel(PICTURE), (*stepped, 255))
         self.close()
 
+    def test_saved_variants_give_way_to_the_command_line(self):
+        def kiln(*words):
+            return subprocess.run([KILN, *words], cwd=self.dir, capture_output=True, text=True, check=False).stdout
+
+        self.write("a.frag", SWITCH.replace("0.2", "LEVEL").replace("layout(c", "#ifndef LEVEL\n#define LEVEL 0\n#endif\nlayout(c"))
+        shader = "shaders.a = { file = 'a.frag', variants.LEVEL = { values = [1, 2], optional = true } }"
+        self.write("kiln.toml", f"version = 1\n{shader}\n[[passes]]\nfragment = 'a'\n")
+        self.write("kiln.values.toml", "version = 1\nvariants.a.LEVEL = 2\n")
+        self.assertIn("colour = (2, 0", kiln("render", ".", "--size", "1x1", "--probe", "0,0"))
+        self.assertIn("colour = (1, 0", kiln("render", ".", "--size", "1x1", "--probe", "0,0", "-DLEVEL=1"))
+
     def test_the_probe_with_no_window(self):
         def probe(name, *flags, code=0):
             command = [KILN, "render", name, "--size", "128x8", "--probe", *flags]
@@ -186,6 +213,7 @@ class Inspector(DesktopTest):
 
         self.write("a.glsl", "void mainImage(out vec4 c, vec2 p) {\n  c = p.xyxy;\n}\n")
         self.assertTrue(probe("a.glsl", "3,0").endswith("a.glsl:2: c = (3.5, 7.5, 3.5, 7.5)\n"))
+        self.assertIn("(3.5, 7.5, 3.5, ", probe("a.glsl", "3,0", "-O"))
         probe("a.glsl", "128,0", code=1)
         probe("a.glsl", "1,1", "--pass", "other", code=1)
         probe("a.glsl", "1", code=2)

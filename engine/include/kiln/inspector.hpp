@@ -25,6 +25,11 @@ struct InspectorHost {
     /// The third counts layers, faces or slices.
     std::array<std::uint32_t, 3> size{1, 1, 1};
   };
+  /// In texels, from an image's top left.
+  struct Area {
+    std::array<std::uint32_t, 2> start{};
+    std::array<std::uint32_t, 2> size{};
+  };
   /// How the user wants to see an image. A host may ignore what it cannot do.
   struct Look {
     std::uint32_t layer = 0;
@@ -33,10 +38,14 @@ struct InspectorHost {
     float exposure = 0;
     /// The texel to read, from the top left.
     std::array<std::uint32_t, 2> pointer{};
+    /// What the zoom leaves in view.
+    Area visible;
   };
   struct Picture {
     ImTextureID texture{};
     std::optional<std::array<double, 4>> under_pointer;
+    /// What the texture covers, at any resolution, if not the whole image.
+    std::optional<Area> area;
   };
 
   struct Buffer {
@@ -55,10 +64,19 @@ struct InspectorHost {
     bool step = false;
   };
 
+  /// For a host that has keys for the windows, or keeps clear of them. The inspector keeps it up to date.
+  struct Windows {
+    /// The host may change it too.
+    bool code_is_open = false;
+    /// In ImGui's units.
+    float main_width = 0;
+  };
+
   std::vector<Pass> passes;
   std::vector<Image> images;
   std::vector<Buffer> buffers;
   Clock* clock = nullptr;
+  Windows* windows = nullptr;
   /// The part of the display, from its top left and in ImGui's units, that shows the picture. Zeros for all.
   ImVec2 picture_size;
 

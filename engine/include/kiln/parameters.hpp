@@ -12,9 +12,13 @@
 
 namespace kiln {
 
+/// What the shaders say of a block's top-level member, or null. Blocks go by their reflected names.
+[[nodiscard]] const ParameterHint* find_hint(std::span<const Shader> shaders, std::string_view block,
+                                             std::string_view member);
+
 /// Writes the defaults that the shaders' hints give over the bytes of a block. Call it before writing any
 /// other value.
-void apply_defaults(std::span<const Shader> shaders, std::span<const Member> members,
+void apply_defaults(std::span<const Shader> shaders, std::string_view block, std::span<const Member> members,
                     std::span<std::byte> bytes);
 
 /// A name is a path to one scalar, vector or matrix, such as "tint" or "lights[2].colour". It applies to

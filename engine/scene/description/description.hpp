@@ -179,6 +179,8 @@ struct Description {
   bool lone = false;
   /// A picture whose format nothing states holds floats.
   bool precise = false;
+  /// For a test that goes through the variants itself.
+  bool ignores_saved_variants = false;
   CameraSpec camera;
   std::vector<Parameter> parameters;
   std::vector<ShaderSpec> shaders;

@@ -20,6 +20,53 @@ std::string toml_numbers(const Parameters::Value& numbers) {
   return numbers.size() == 1 ? list : fmt::format("[{}]", list);
 }
 
+/// False stands for an undefined macro, as it does in a shader's `exclude`.
+std::string toml_variant(const std::optional<std::string>& value) {
+  return value ? toml_string(*value) : "false";
+}
+
+template <class Map, class Format>
+std::string toml_table(std::string_view kind, const std::string& pass, const Map& entries,
+                       const Format& format) {
+  std::string text = entries.empty() ? "" : fmt::format("\n[{}.{}]\n", kind, toml_key(pass));
+  for (const auto& [name, value] : entries) text += fmt::format("{} = {}\n", toml_key(name), format(value));
+  return text;
+}
+
+void read_saved_parameters(Table& root, const toml::node& node, Tweaks& tweaks) {
+  std::vector<Parameter> parameters;
+  root.read_parameters(node, parameters);
+  for (Parameter& parameter : parameters) {
+    tweaks.parameters[parameter.name] = std::move(parameter.value);
+    tweaks.lines[parameter.name] = parameter.line;
+  }
+}
+
+void read_saved_variants(Table& root, const toml::node& node, Tweaks& tweaks) {
+  if (!node.is_table()) return root.fault(node, "a pass's variants must be a table of macros and values");
+  for (const auto& [key, value] : *node.as_table()) {
+    const std::string name(key.str());
+    const bool is_undefined = value.is_boolean() && !value.as_boolean()->get();
+    tweaks.choices.variants[name] =
+        is_undefined ? std::nullopt : std::optional(root.define_value(name, value));
+    tweaks.lines[name] = line_of(value);
+  }
+}
+
+void read_saved_constants(Table& root, const toml::node& node, Tweaks& tweaks, Faults& faults) {
+  if (!node.is_table()) return root.fault(node, "a pass's constants must be a table of names and numbers");
+  std::vector<Parameter> constants;
+  root.read_parameters(node, constants);
+  for (const Parameter& constant : constants) {
+    if (constant.value.size() == 1) {
+      tweaks.choices.constants[constant.name] = constant.value[0];
+    } else {
+      faults.add("scene-value", constant.line,
+                 fmt::format("the constant '{}' must be one number", constant.name));
+    }
+  }
+}
+
 }  // namespace
 
 bool is_scene_file(const std::filesystem::path& file) {
@@ -37,9 +84,13 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
   SavedValues values;
   Table::read_document(text, faults, [&](Table& root) {
     root.for_each("passes", [&](const std::string& pass, const toml::node& node) {
-      std::vector<Parameter> parameters;
-      root.read_parameters(node, parameters);
-      for (Parameter& parameter : parameters) values[pass][parameter.name] = std::move(parameter.value);
+      read_saved_parameters(root, node, values[pass]);
+    });
+    root.for_each("variants", [&](const std::string& pass, const toml::node& node) {
+      read_saved_variants(root, node, values[pass]);
+    });
+    root.for_each("constants", [&](const std::string& pass, const toml::node& node) {
+      read_saved_constants(root, node, values[pass], faults);
     });
   });
   return faults.unless_any(std::move(values));
@@ -48,10 +99,11 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
 std::string format_saved_values(const SavedValues& values) {
   std::string text =
       "# Values saved by Kiln, which rewrites this file. They override the scene's own.\nversion = 1\n";
-  for (const auto& [pass, parameters] : values) {
-    text += fmt::format("\n[passes.{}]\n", toml_key(pass));
-    for (const auto& [name, value] : parameters)
-      text += fmt::format("{} = {}\n", toml_key(name), toml_numbers(value));
+  for (const auto& [pass, tweaks] : values) {
+    text += toml_table("passes", pass, tweaks.parameters, toml_numbers);
+    text += toml_table("variants", pass, tweaks.choices.variants, toml_variant);
+    text += toml_table("constants", pass, tweaks.choices.constants,
+                       [](double value) { return toml_numbers({value}); });
   }
   return text;
 }

@@ -1,4 +1,4 @@
-// Tweaked parameters live in a file of their own, so that saving never touches what the user wrote.
+// Tweaks live in a file of their own, so that saving never touches what the user wrote.
 #pragma once
 
 #include <filesystem>
@@ -6,13 +6,26 @@
 #include <string>
 #include <string_view>
 
+#include <kiln/detail/choices.hpp>
 #include <kiln/parameters.hpp>
 #include <kiln/result.hpp>
 
 namespace kiln::scene {
 
+/// What the user has set in one pass.
+struct Tweaks {
+  Parameters::Values parameters;
+  detail::Choices choices;
+  /// Where a file gives each parameter and variant.
+  std::map<std::string, std::uint32_t, std::less<>> lines;
+
+  bool operator==(const Tweaks& other) const {
+    return parameters == other.parameters && choices == other.choices;
+  }
+};
+
 /// By the name of the pass.
-using SavedValues = std::map<std::string, Parameters::Values, std::less<>>;
+using SavedValues = std::map<std::string, Tweaks, std::less<>>;
 
 /// "kiln.values.toml" for "kiln.toml", and "sky.frag.values.toml" for "sky.frag".
 [[nodiscard]] std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_shader);

@@ -22,7 +22,7 @@ struct ParameterHint {
   };
   enum class Widget : std::uint8_t { numbers, colour, toggle };
 
-  /// A top-level member of any of the shader's blocks.
+  /// A top-level member, as "Block.member". With no block's name and dot, it is of any block.
   std::string name;
   /// Components, column by column. Empty when there is no default.
   std::vector<double> default_value;

@@ -107,9 +107,52 @@ TEST(Descriptions, NameWhatAReloadChangedAndLinkRowsToLines) {
 
 TEST(Hints, ThatCannotCountAreWarnedOf) {
   for (const char* members :
-       {"#if 0\nfloat gain; // @default(1)\n#endif\nfloat gain; // @default(2)",
-        "float gain;\nfloat w[2]; // @default(1, 2)", "float gain; };\nstruct S {\nfloat x; // @range(0, 1)"})
+       {"vec2 v; // @default(1)\nfloat gain;", "float gain;\nfloat w[2]; // @default(1, 2)",
+        "float gain; };\nstruct S {\nfloat x; // @range(0, 1)"})
     EXPECT_EQ(with_block(members).warnings.at(0).code, "parameter-hint") << members;
+}
+
+TEST(Hints, FollowThePreprocessorThroughIncludes) {
+  const MemoryFiles files{
+      {"a.comp",
+       "// Two\n// lines.\n#version 450\n#define PAIR highp vec2\n#include \"look.glsl\"\n"
+       "layout(push_constant) uniform Push {\n  layout(offset = 16) mat2x3 m;  // @default(1, 2, 3, 4, 5, "
+       "6)\n};\n"
+       "void main() {}"},
+      {"look.glsl",
+       "layout(binding = 0) uniform Look {\n#ifdef WIDE\n  PAIR gain;  // @default(1, 2)\n#else\n"
+       "  /* Or\n  one. */\n  // @default(3)\n  float gain;\n#endif\n} look;"}};
+  const ParameterHint matrix{"Push.m", {1, 2, 3, 4, 5, 6}};
+  const Shader narrow = must(compile_in_memory("a.comp", files).shader);
+  EXPECT_EQ(narrow.hints, (std::vector<ParameterHint>{{"look.gain", {3}}, matrix}));
+  EXPECT_TRUE(narrow.warnings.empty());
+  EXPECT_EQ(must(compile_in_memory("a.comp", files, {.defines = {{"WIDE", ""}}}).shader).hints,
+            (std::vector<ParameterHint>{{"look.gain", {1, 2}}, matrix}));
+}
+
+TEST(Descriptions, LinkRowsToNonSemanticLines) {
+  const Listing listing = disassembly_of({.words = assemble(R"(OpCapability Shader
+    %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+    OpMemoryModel Logical GLSL450
+    %file = OpString "a.hlsl"
+    %void = OpTypeVoid
+    %signature = OpTypeFunction %void
+    %uint = OpTypeInt 32 0
+    %nine = OpConstant %uint 9
+    %source = OpExtInst %void %debug DebugSource %file
+    %main = OpFunction %void None %signature
+    %start = OpLabel
+    %line = OpExtInst %void %debug DebugLine %source %nine %nine %nine %nine
+    OpNop
+    %none = OpExtInst %void %debug DebugNoLine
+    OpReturn
+    OpFunctionEnd)",
+                                                            {1, 6})});
+  const auto rows = std::span(listing.rows).last(3);
+  EXPECT_EQ(rows[0].text, "OpNop");
+  EXPECT_EQ(listing.files.at(rows[0].file), "a.hlsl");
+  EXPECT_EQ(rows[0].line, 9);
+  EXPECT_EQ(rows[1].line, 0);
 }
 
 TEST(Hints, ComeFromCommentsOnOrAboveADeclaration) {
@@ -118,12 +161,13 @@ TEST(Hints, ComeFromCommentsOnOrAboveADeclaration) {
       "// @color @default(1, 0, 1e-1)\nvec3 a, b;\nbool on; // @toggle @default(true)\n"
       "float plain; // @param\nfloat wrong[2]; // @range(3, 1)");
   using Widget = ParameterHint::Widget;
-  EXPECT_EQ(shader.hints, (std::vector<ParameterHint>{
-                              {"gain", {0.5}, {{-1, 2.5}}, Widget::numbers, "How loud, as me@home likes it."},
-                              {"a", {1, 0, 0.1}, {}, Widget::colour},
-                              {"b", {1, 0, 0.1}, {}, Widget::colour},
-                              {"on", {1}, {}, Widget::toggle},
-                              {"wrong"}}));
+  EXPECT_EQ(shader.hints,
+            (std::vector<ParameterHint>{
+                {"Look.gain", {0.5}, {{-1, 2.5}}, Widget::numbers, "How loud, as me@home likes it."},
+                {"Look.a", {1, 0, 0.1}, {}, Widget::colour},
+                {"Look.b", {1, 0, 0.1}, {}, Widget::colour},
+                {"Look.on", {1}, {}, Widget::toggle},
+                {"Look.wrong"}}));
   ASSERT_EQ(shader.warnings.size(), 1);
   EXPECT_EQ(shader.warnings[0].code, "parameter-hint");
   EXPECT_EQ(shader.warnings[0].line, 9);

@@ -1,5 +1,6 @@
 // Pausing and probing draw a frame many times, and must leave a scene as one drawing would.
 #include "engine/app/playback.hpp"
+#include "engine/scene/resources.hpp"
 #include "tests/engine/scene/viewer.hpp"
 
 namespace kiln::test {
@@ -31,6 +32,50 @@ TEST(Replay, APassThatRunsOnReloadFollowsATweakWhilePaused) {
   viewer.input.replay = scene::Replay::exactly;
   viewer.tweaks().set("g", {1});
   for (int frame = 0; frame < 2; ++frame) EXPECT_EQ(viewer.next_pixel(), green);
+}
+
+detail::WatchReport report_of(Viewer& viewer, detail::Watch::Kind kind) {
+  const detail::Debugger debugger(*viewer.runtime);
+  debugger.watch(detail::Watch{viewer.scene().passes()[0].pipeline->handle(), kind});
+  EXPECT_TRUE(viewer.until([&] { return debugger.report().ready; }));
+  return debugger.report();
+}
+
+TEST(Replay, APassThatRanOnceIsProbedAsItRanAndChangesNothing) {
+  Viewer viewer;
+  viewer.for_probing = true;
+  const std::string counter = "layout(binding = 0) buffer Counter { uint count; };";
+  viewer.dir.write("seed.comp", compute(counter + "layout(push_constant) uniform F { uint frame; };",
+                                        "if (i == 0) count += 100 + frame;"));
+  viewer.dir.write("count.comp", compute(counter, "if (i == 0) count = (count + 1) % 256;"));
+  viewer.dir.write("show.frag", fragment("layout(binding = 0) readonly buffer Counter { uint count; };",
+                                         "vec4(count / 255.0)"));
+  viewer.open_scene(
+      "[buffers.Counter]\n[[passes]]\ncompute = 'seed.comp'\nrun = 'once'\n"
+      "[[passes]]\ncompute = 'count.comp'\n[[passes]]\nfragment = 'show.frag'\n");
+  viewer.draw(3);
+  const detail::ProbedValue count = report_of(viewer, detail::Watch::Kind::values).trace.values.back();
+  EXPECT_EQ(count.name + format_run(count, 0), "count100");
+  EXPECT_EQ(viewer.pixel()[0], (100 + viewer.frames_drawn) % 256);
+}
+
+TEST(Replay, TheNansOfAPassThatRanOnceAreMarkedOnlyWhileWatched) {
+  Viewer viewer;
+  viewer.for_probing = true;
+  viewer.dir.write("a.frag", fragment("", "vec4(0, 1, 0, sqrt(-uv.x))"));
+  viewer.dir.write(
+      "b.frag", fragment("layout(binding = 0) uniform sampler2D baked;", "vec4(texture(baked, uv).rgb, 1)"));
+  viewer.open_scene(
+      "[images.baked]\n[[passes]]\nfragment = 'a.frag'\ntargets = 'baked'\nrun = 'once'\n"
+      "[[passes]]\nfragment = 'b.frag'\n");
+  viewer.draw();
+  viewer.input.replay = scene::Replay::prepare;
+  viewer.draw();
+  viewer.input.replay = scene::Replay::exactly;
+  EXPECT_EQ(report_of(viewer, detail::Watch::Kind::nans).nans.size(), 1);
+  EXPECT_EQ(viewer.pixel(), (Rgba{255, 0, 255, 255}));
+  detail::Debugger(*viewer.runtime).watch(std::nullopt);
+  EXPECT_EQ(viewer.next_pixel(), green);
 }
 
 TEST(Replay, APausedSceneStandsStillShowsEditsAndStepsByOne) {

@@ -155,7 +155,7 @@ TEST(Reconfiguring, RefusesAConstantThatLeavesAnArrayNoElements) {
       red_shader(
           "f()",
           "layout(constant_id = 1) const int n = 2; float f() { float a[n]; a[0] = 0.5; return a[0]; }"));
-  detail::Debugger(host.runtime).reconfigure(pipeline, {}, {{1, 0xFFFFFFFF}});
+  detail::Debugger(host.runtime).choose(pipeline, {.constants = {{"n", -1}}});
   EXPECT_EQ(host.complaint(pipeline).code, "bad-specialization");
   EXPECT_EQ(host.red(pipeline), 0.5F);
 }
@@ -201,13 +201,16 @@ TEST(Preview, StandsForTheFileUntilItEndsAndLogsNothing) {
 TEST(Reconfiguring, RebuildsForADefineOrAConstant) {
   Host host;
   const detail::Debugger debugger(host.runtime);
-  const Pipeline pipeline = host.load(
-      "a.frag", red_shader("A + b", "layout(constant_id = 2) const int b = 1;"), {.defines = {{"A", "10"}}});
-  debugger.reconfigure(pipeline, {{"A", "10"}}, {{2, 5}});
+  const Pipeline pipeline =
+      host.load("a.frag", red_shader("A + b", "layout(constant_id = 2) const int b = 1;"),
+                {.defines = {{"A", "10"}}, .variants = {{"A", {"10", "20"}}}});
+  debugger.choose(pipeline, {.constants = {{"b", 5}}});
   EXPECT_TRUE(host.shows(pipeline, 15));
-  debugger.reconfigure(pipeline, {{"A", "20"}}, {});
-  EXPECT_TRUE(host.shows(pipeline, 21));
-  EXPECT_EQ(debugger.original_options(pipeline).defines.at(0).value, "10");
+  host.dir.write("a.frag", red_shader("A + 2 * b", "layout(constant_id = 3) const float b = 1;"));
+  EXPECT_TRUE(host.shows(pipeline, 20));
+  debugger.choose(pipeline, {.variants = {{"A", "20"}}});
+  EXPECT_TRUE(host.shows(pipeline, 22));
+  EXPECT_EQ(debugger.options(pipeline).defines.at(0).value, "10");
 }
 
 TEST(LateValidation, StillKeepsAnInvalidModuleFromTheDriver) {

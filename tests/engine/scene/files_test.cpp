@@ -82,9 +82,14 @@ TEST(Description, EveryTruncationOfASampleIsReadOrRefused) {
 }
 
 TEST(SavedValues, ComeBackExactlyUnderAnyName) {
-  const SavedValues values{
-      {"a \"pass\"\né", {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}}, {"none", {}}}},
-      {"b", {{"x", {static_cast<double>(0.1F)}}, {"far", {-HUGE_VAL}}}}};
+  SavedValues values;
+  values["a \"pass\"\né"].parameters = {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}}, {"none", {}}};
+  values["b"].parameters = {{"x", {static_cast<double>(0.1F)}}, {"far", {-HUGE_VAL}}};
+  values["b"].choices = {.variants = {{"A", ""}, {"B", std::nullopt}, {"C", "false"}, {"D", "0"}},
+                         .constants = {{"12", -3}, {"gain", 0.1}}};
+  for (const char* wrong :
+       {"variants.a = 1", "variants.a.B = [1]", "constants.a.n = [1, 2]", "constants.a = 1"})
+    EXPECT_EQ(error_of(parse_saved_values(std::string("version = 1\n") + wrong, "v.toml")).line, 2) << wrong;
   EXPECT_EQ(must(parse_saved_values(format_saved_values(values), "v.toml")), values);
 }
 

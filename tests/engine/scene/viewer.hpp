@@ -44,13 +44,14 @@ class Viewer {
     offscreen_.reset();
     scene_.reset();
     RuntimeDesc desc = device().runtime_desc();
-    desc.instant_numbers = false;
+    desc.instant_numbers = for_probing;
     runtime.emplace(desc);
     scene_ = must(
         scene::Scene::open(vk, *runtime,
                            {.input = dir / name,
                             .compile = {.target = device().target()},
                             .watch_files = true,
+                            .for_probing = for_probing,
                             .log = [this](const Diagnostic& diagnostic) { log.push_back(diagnostic); }}));
     offscreen_.emplace(must(app::Offscreen::create(device(), *runtime, *scene_, 3)));
     runtime->wait();
@@ -102,6 +103,7 @@ class Viewer {
   /// The scene's own copy, in which a test may replace functions.
   gpu::Vulkan vk = device().vk();
   scene::FrameInput input{.size = {8, 8}};
+  bool for_probing = false;
   int frames_drawn = 0;
   Diagnostics log;
   std::optional<Runtime> runtime;

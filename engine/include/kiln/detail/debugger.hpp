@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include <kiln/detail/choices.hpp>
 #include <kiln/detail/findings.hpp>
 #include <kiln/runtime.hpp>
 
@@ -54,13 +55,13 @@ class Debugger {
   /// Of the good save before the last. Empty if there was none.
   [[nodiscard]] std::span<const Shader> previous_shaders(Pipeline pipeline) const;
 
-  /// With the runtime's own defines left out.
-  [[nodiscard]] const PipelineOptions& options(Pipeline pipeline) const;
   /// As the host gave them.
-  [[nodiscard]] const PipelineOptions& original_options(Pipeline pipeline) const;
-  /// Rebuilds the pipeline with these in place of its own.
-  void reconfigure(Pipeline pipeline, std::vector<Define> defines,
-                   std::map<std::uint32_t, std::uint64_t> specialization) const;
+  [[nodiscard]] const PipelineOptions& options(Pipeline pipeline) const;
+  [[nodiscard]] const Choices& choices(Pipeline pipeline) const;
+  /// Rebuilds the pipeline, if they differ from what it has.
+  void choose(Pipeline pipeline, Choices choices) const;
+  /// The runtime's and the pipeline's, with the chosen variant over them.
+  [[nodiscard]] std::vector<Define> defines(Pipeline pipeline) const;
 
   /// From the host's file system, whatever is being previewed.
   [[nodiscard]] Result<std::string> read(const std::filesystem::path& file) const;
@@ -76,6 +77,8 @@ class Debugger {
   [[nodiscard]] const WatchReport& report() const;
   /// The plain pipeline draws for the rest of this frame.
   void suspend_watch() const;
+  /// What `bind` would find out about the pipeline in this frame, if anything.
+  [[nodiscard]] std::optional<Watch::Kind> watch_on(Pipeline pipeline) const;
 
  private:
   Runtime::State& state_;

@@ -10,6 +10,20 @@ enum class Language : std::uint8_t { glsl, hlsl, msl };
 
 [[nodiscard]] Result<std::string> translate(const Shader& shader, Language language);
 
+struct InstructionPlace {
+  /// Empty and 0 where the module does not say.
+  std::string file;
+  std::uint32_t line = 0;
+  /// It is an OpLine, or the like.
+  bool is_marker = false;
+};
+
+/// One for each of the shader's instructions, in order.
+[[nodiscard]] Result<std::vector<InstructionPlace>> places_of(const Shader& shader);
+
+/// Of a specialization constant's bits.
+[[nodiscard]] double scalar_value(const DataType& type, std::uint64_t bits);
+
 /// The components of a scalar, vector or matrix at `offset`. Empty unless all lie within `bytes`.
 [[nodiscard]] std::vector<double> read_value(const Member& member, std::size_t offset,
                                              std::span<const std::byte> bytes);

@@ -37,7 +37,7 @@ struct ProbeTrace {
   bool truncated = false;
 };
 
-/// Where the first NaN came from, in invocations that went on to write one.
+/// A line that made a NaN, or read one from outside the shader, which was then written.
 struct NanSource {
   std::string file;
   std::uint32_t line = 0;

@@ -1,4 +1,4 @@
-#include "engine/reload/watching.hpp"
+#include "engine/reload/probe_runner.hpp"
 
 #include <algorithm>
 
@@ -28,9 +28,21 @@ Result<void> check_watchable(const Target& target, const Build& build) {
   return {};
 }
 
+Result<std::vector<instrument::Site>> add_watch(const Context& context, const Build& build, Watch::Kind kind,
+                                                spirv::Module& module) {
+  const Reflection& entry = build.shaders->back().reflection;
+  const std::uint32_t set = *build.layout->instrument_set;
+  if (kind == Watch::Kind::values) return instrument::add_probe(module, entry, set);
+  return instrument::watch_for_nans(
+      module, entry,
+      {.set = set,
+       .shared_memory_bytes = (*context.device)->vk.properties.limits.maxComputeSharedMemorySize,
+       .specialization = build.recipe->specialization(entry.spec_constants)});
+}
+
 }  // namespace
 
-void Watching::set(const std::optional<Watch>& watch) {
+void ProbeRunner::set(const std::optional<Watch>& watch) {
   if (watch == watch_) return;
   // While a probe is dragged, the last answer stays until the next arrives.
   if (!watch || !watch_ || watch->pipeline != watch_->pipeline || watch->kind != watch_->kind) report_ = {};
@@ -38,7 +50,7 @@ void Watching::set(const std::optional<Watch>& watch) {
   watch_ = watch;
 }
 
-void Watching::begin_frame(const gpu::Frame& frame) {
+void ProbeRunner::begin_frame(const gpu::Frame& frame) {
   suspended_ = false;
   if (!watch_ && copy_) retirement_.keep(std::move(copy_), frame_);
   frame_ = frame.number;
@@ -50,8 +62,8 @@ void Watching::begin_frame(const gpu::Frame& frame) {
   if (journey_ && !journey_->visible_after) journey_->visible_after = frame.number;
 }
 
-bool Watching::bind(VkCommandBuffer cmd, Pipeline pipeline, const std::shared_ptr<const Build>& build) {
-  if (suspended_ || !watch_ || watch_->pipeline != pipeline) return false;
+bool ProbeRunner::bind(VkCommandBuffer cmd, Pipeline pipeline, const std::shared_ptr<const Build>& build) {
+  if (!stands_in_for(pipeline)) return false;
   if (!copy_ || copy_->of != build || copy_->kind != watch_->kind) start_copy(build);
   if (!copy_->done) return false;
   if (const Result<void> usable = copy_->program ? create_trace() : errors_of(copy_->program); !usable) {
@@ -72,7 +84,7 @@ bool Watching::bind(VkCommandBuffer cmd, Pipeline pipeline, const std::shared_pt
   return true;
 }
 
-void Watching::start_copy(const std::shared_ptr<const Build>& build) {
+void ProbeRunner::start_copy(const std::shared_ptr<const Build>& build) {
   if (copy_) retirement_.keep(std::move(copy_), frame_);
   report_.ready = false;
   copy_ = std::make_shared<Copy>();
@@ -87,15 +99,14 @@ void Watching::start_copy(const std::shared_ptr<const Build>& build) {
   });
 }
 
-Result<std::unique_ptr<Program>> Watching::instrumented(const Context& context, Copy& copy) {
+Result<std::unique_ptr<Program>> ProbeRunner::instrumented(const Context& context, Copy& copy) {
   const Build& build = *copy.of;
   KILN_CHECK(check_watchable(context.target, build));
   Program::Stages stages;
   for (const Shader& shader : *build.shaders) {
     KILN_TRY(spirv::Module module, spirv::parse(shader.words));
     if (&shader == &build.shaders->back()) {
-      const auto add = copy.kind == Watch::Kind::values ? instrument::add_probe : instrument::watch_for_nans;
-      KILN_TRY(copy.sites, add(module, shader.reflection, *build.layout->instrument_set));
+      KILN_TRY(copy.sites, add_watch(context, build, copy.kind, module));
     }
     // The trace has taken the place of loop reports, but loops must still end.
     if (std::vector<instrument::LoopPlace> places; context.desc.loop_budget != 0)
@@ -108,7 +119,7 @@ Result<std::unique_ptr<Program>> Watching::instrumented(const Context& context, 
   return program;
 }
 
-Result<void> Watching::create_trace() {
+Result<void> ProbeRunner::create_trace() {
   if (set_ != VK_NULL_HANDLE) return {};
   const DeviceContext& device = **context_.device;
   KILN_TRY(trace_, gpu::create_buffer(device.vk, VkDeviceSize{2} * trace_bytes,
@@ -118,7 +129,7 @@ Result<void> Watching::create_trace() {
   return {};
 }
 
-void Watching::collect() {
+void ProbeRunner::collect() {
   const Journey journey = *std::exchange(journey_, std::nullopt);
   if (journey.copy != copy_ || !watch_ || journey.watch.pipeline != watch_->pipeline ||
       journey.watch.kind != watch_->kind)
@@ -131,7 +142,7 @@ void Watching::collect() {
   }
 }
 
-std::span<std::uint32_t> Watching::trace_words() const {
+std::span<std::uint32_t> ProbeRunner::trace_words() const {
   return {reinterpret_cast<std::uint32_t*>(trace_.bytes.data()), trace_.bytes.size() / sizeof(std::uint32_t)};
 }
 

@@ -13,14 +13,17 @@ namespace kiln::reload {
 
 /// One frame at a time writes a trace that will be read. Those that overlap its journey write to a second
 /// place, which nobody reads, so that the picture does not flicker between the two pipelines.
-class Watching final : public StandIn {
+class ProbeRunner final : public StandIn {
  public:
-  Watching(const Context& context, Jobs& jobs) : context_(context), jobs_(jobs) {}
+  ProbeRunner(const Context& context, Jobs& jobs) : context_(context), jobs_(jobs) {}
 
   void set(const std::optional<detail::Watch>& watch);
   void suspend() { suspended_ = true; }
   [[nodiscard]] const std::optional<detail::Watch>& watch() const { return watch_; }
   [[nodiscard]] const detail::WatchReport& report() const { return report_; }
+  [[nodiscard]] bool stands_in_for(Pipeline pipeline) const {
+    return !suspended_ && watch_ && watch_->pipeline == pipeline;
+  }
 
   void begin_frame(const gpu::Frame& frame) override;
   bool bind(VkCommandBuffer cmd, Pipeline pipeline, const std::shared_ptr<const Build>& build) override;

@@ -1,0 +1,36 @@
+// A pass that does not run in each frame can be probed only by running it again. This does so from the inputs
+// of its latest real run, and then puts everything back.
+#pragma once
+
+#include "engine/scene/record_pass.hpp"
+#include "engine/scene/snapshot.hpp"
+
+namespace kiln::scene {
+
+class Reruns {
+ public:
+  /// Call it just before the pass runs. Without memory for the copies, a rerun reads what is there by then.
+  void keep_start(const FrameContext& frame, std::span<const Pass> passes, const Pass& pass);
+
+  /// With `leave_images`, those that no other pass writes stay as the rerun drew them.
+  [[nodiscard]] Result<void> rerun(const FrameContext& frame, std::span<const Pass> passes, Pass& pass,
+                                   bool leave_images);
+
+  /// Forgets the passes that have gone, or run in each frame by now.
+  void keep_only(const Recording& recording, std::span<const Pass> passes);
+  /// Frees what only `rerun` needs.
+  void rest(const Recording& recording) { present_.forget(recording); }
+
+ private:
+  struct Start {
+    Snapshot inputs;
+    Automatic automatic;
+    ResourceNames names;
+  };
+
+  /// By the pass's name.
+  std::map<std::string, Start, std::less<>> starts_;
+  Snapshot present_;
+};
+
+}  // namespace kiln::scene

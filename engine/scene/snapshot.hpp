@@ -1,0 +1,31 @@
+// Copies of a scene's images and buffers, on the device, to go back to.
+#pragma once
+
+#include <set>
+
+#include "engine/scene/resources.hpp"
+
+namespace kiln::scene {
+
+using ResourceNames = std::set<std::string, std::less<>>;
+
+/// Of the passes that have plans.
+[[nodiscard]] ResourceNames written_by(std::span<const Pass> passes);
+
+class Snapshot {
+ public:
+  /// Holds these in the place of what it held, in the same memory where that fits.
+  [[nodiscard]] Result<void> keep(const Recording& recording, Resources& resources,
+                                  const ResourceNames& names);
+  /// Passes over a resource that has gone, or has changed its shape.
+  void restore(const Recording& recording, Resources& resources);
+  void forget(const Recording& recording) { keep_only(recording, {}); }
+
+ private:
+  void keep_only(const Recording& recording, const ResourceNames& names);
+
+  Resources::Images images_;
+  Resources::Buffers buffers_;
+};
+
+}  // namespace kiln::scene

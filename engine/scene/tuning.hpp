@@ -1,0 +1,42 @@
+// What the user has tweaked in a scene's passes: it follows them through edits, and to the file and back.
+#pragma once
+
+#include <span>
+
+#include "engine/scene/pass.hpp"
+
+namespace kiln::scene {
+
+/// Of a tweak, a value in the scene and a saved one, whichever changed last wins.
+class Tuning {
+ public:
+  /// `fixed` are the command line's defines, which win over saved variants.
+  explicit Tuning(std::vector<Define> fixed) : fixed_(std::move(fixed)) {}
+
+  /// What a pass of the `next` version of the scene starts with. `before` is the shown pass of its name, or
+  /// null.
+  [[nodiscard]] Tweaks carried(const Contents& next, const Pass& pass, const Pass* before) const;
+  /// Call it as the next version takes over, once its passes have what was carried.
+  void adopt(const Contents& next, std::span<const Pass> leaving);
+
+  [[nodiscard]] bool is_saved(std::span<const Pass> passes) const;
+  [[nodiscard]] Result<void> save(std::span<const Pass> passes, const std::filesystem::path& file);
+
+ private:
+  /// The part of the file that counts for a pass.
+  [[nodiscard]] Tweaks in_force(const SavedValues& file, const std::string& pass) const;
+  /// What the file is to hold for it. A saved variant that the command line overrides stays.
+  [[nodiscard]] Tweaks to_save(const Pass& pass) const;
+
+  std::vector<Define> fixed_;
+  /// What the file holds.
+  SavedValues saved_;
+  /// As passes left the scene, in case they come back.
+  SavedValues idle_;
+};
+
+/// Warns of saved values that do not fit the passes, which must all have plans.
+[[nodiscard]] Diagnostics misfits(const SavedValues& saved, const std::filesystem::path& file,
+                                  std::span<const Pass> passes);
+
+}  // namespace kiln::scene
