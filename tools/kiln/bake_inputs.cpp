@@ -32,7 +32,7 @@ bool looks_like_shader(const fs::path& file) {
   if (graph::is_graph_file(file)) return true;
   const Result<std::string> text = read_file(file).and_then([](std::string bytes) {
     // A shader in UTF-16 must be found, to be refused.
-    std::erase(bytes, '\0');
+    std::erase_if(bytes, [](char c) { return c == '\0' || c == '\xFE' || c == '\xFF'; });
     return glsl::source_text(std::move(bytes));
   });
   if (!text) return extension == ".glsl";
