@@ -146,6 +146,19 @@ class Build(KilnCase):
         self.run_tool("c++", "-std=gnu++17", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "main.cpp", "-o", "main")
         self.run_tool("./main")
 
+    def test_glsl_es_takes_the_lowest_version_that_has_what_the_shader_uses(self):
+        for version, declarations, value in [
+            (300, "", "gl_FragCoord"),
+            (310, "", "vec4(bitCount(int(gl_FragCoord.x)))"),
+            (310, "layout(binding = 0) buffer B { vec4 stored; };", "stored"),
+            (320, "layout(binding = 0) uniform samplerCubeArray cubes;", "texture(cubes, gl_FragCoord)"),
+        ]:
+            output = "layout(location = 0) out vec4 colour;"
+            self.write("a.frag", f"#version 450\n{output}{declarations} void main() {{ colour = {value}; }}")
+            self.kiln("compile", "a.frag", "--emit=essl", "-o", "es.frag")
+            self.assertEqual(self.text("es.frag").splitlines()[0], f"#version {version} es")
+            self.run_tool("glslangValidator", "es.frag")
+
     def test_other_languages(self):
         self.write("t.frag", TEXTURED)
         self.kiln("compile", "t.frag", "-O", "--emit=essl", "-o", "es.frag")

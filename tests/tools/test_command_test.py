@@ -135,6 +135,12 @@ class Expectations(Suite):
             ("size = [1, 1]\nshader = 'a'\nvariants.STEP = 3\npixels = { value = 1 }", None),
         ], head)
 
+    def test_a_sweep_has_a_run_with_no_macro_defined(self):
+        self.write("a.frag", FLAT.replace("#ifndef", "#ifndef FAST\n#error slow\n#endif\n#ifndef"))
+        head = "shaders.a = { file = 'a.frag', variants.FAST = { optional = true } }"
+        sweep = "shader = 'a'\nsize = [1, 1]\nsweep = 'variants'\n"
+        self.expect([(sweep, "(with no variant's macro defined)"), (sweep + "variants.FAST = 1", None)], head)
+
     def test_a_validation_message_fails_its_test_alone(self):
         # A farther offset than the device states, though it copes.
         gather = "colour = textureGatherOffset(map, vec2(0), ivec2(40));"
@@ -161,6 +167,13 @@ class Runs(Suite):
         files = map(base64.b64decode, re.findall('base64,(.*?)"', html))
         pictures = [read_png(self.write("shown.png", file)) for file in files]
         self.assertEqual(pictures, [drawn[::-1], drawn, [[(255, 0, 0, 255)] * 2] * 2])
+
+    def test_only_the_first_test_of_a_shared_reference_updates_it(self):
+        shared = RED_TEST + "reference = 'a.png'"
+        self.declare({"red": shared, "same": shared, "blue": shared.replace("[1, 0, 0, 1]", "[0, 0, 1, 1]")})
+        self.kiln("test", "--update", "--junit", "out/junit.xml", "-j", "3", code=1)
+        self.assertEqual([name for name, failure in self.failures().items() if failure], ["blue"])
+        self.assertEqual(read_png(self.dir / "a.png")[0][0], (255, 0, 0, 255))
 
     def test_filters_and_broken_files(self):
         facts = "shader = '../sums.comp'\nreflection.stage = 'compute'"
