@@ -69,6 +69,8 @@ void Debugger::preview(const std::filesystem::path& file, std::optional<std::str
   state_.reloader_.preview(file, std::move(bytes));
 }
 
+void Debugger::follow_current_folder() const { state_.reloader_.follow_current_folder(); }
+
 void Debugger::watch(const std::optional<Watch>& watch) const {
   if (watch && !state_.stand_in_)
     state_.stand_in_ = std::make_unique<reload::ProbeRunner>(state_.context_, state_.reloader_.jobs());

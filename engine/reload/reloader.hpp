@@ -40,6 +40,7 @@ class Reloader {
   void add(std::uint64_t id, std::shared_ptr<const Recipe> recipe);
   void remove(std::uint64_t id);
   void file_changed(const std::filesystem::path& file) { watcher_.changed(file); }
+  void follow_current_folder() { watcher_.follow_current_folder(); }
   /// Compiles see these bytes in place of the file's, until it is called with none.
   void preview(const std::filesystem::path& file, std::optional<std::string> bytes);
 

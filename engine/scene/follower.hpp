@@ -21,7 +21,9 @@ class Follower {
   Follower(const gpu::Vulkan& vk, LoadRequest request, bool watch_files)
       : vk_(vk),
         request_(std::move(request)),
-        watcher_([this](const auto&) { stale_ = true; }, watch_files) {}
+        watcher_([this](const auto&) { stale_ = true; }, watch_files) {
+    if (watch_files) watcher_.follow_current_folder();
+  }
 
   /// Blocks. Assets whose files have not changed are shared with `earlier`, which may be null.
   [[nodiscard]] Load load(std::shared_ptr<const Contents> earlier) {

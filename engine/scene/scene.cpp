@@ -58,6 +58,7 @@ class Scene::State {
       : vk_(vk), runtime_(runtime), desc_(std::move(desc)) {}
 
   Result<void> start() {
+    if (desc_.watch_files) detail::Debugger(runtime_).follow_current_folder();
     Follower::Load load = follower_.load(nullptr);
     if (!load.contents) {
       const Diagnostic& error = load.contents.error().front();

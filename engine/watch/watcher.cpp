@@ -65,12 +65,17 @@ Result<void> Watcher::watch(Dependant dependant, const fs::path& file, Trail& tr
   }
 }
 
+void Watcher::follow_current_folder() {
+  const std::lock_guard lock(mutex_);
+  may_move_process_ = true;
+}
+
 fs::path Watcher::from_current_folder(const fs::path& file) {
   if (file.empty() || file.is_absolute()) return file;
   const std::lock_guard lock(mutex_);
   std::error_code deleted;
   if (fs::path now = fs::current_path(deleted); !deleted) current_folder_ = std::move(now);
-  if (deleted && events_ && *events_) fs::current_path(current_folder_, deleted);
+  if (deleted && may_move_process_) fs::current_path(current_folder_, deleted);
   return current_folder_ / file;
 }
 

@@ -37,14 +37,17 @@ class Watcher {
   explicit Watcher(Listener listener, bool watch_disk = true);
 
   /// Call this before reading the file, so that no save can fall between the two. It adds to `trail`.
-  /// A process stays in its current folder even when a branch switch deletes that, and then finds no relative
-  /// path. So this moves it to the folder that has taken its place.
   [[nodiscard]] Result<void> watch(Dependant dependant, const std::filesystem::path& file, Trail& trail);
 
   /// Forgets the dependant's files, but for those of the trail.
   void keep_only(Dependant dependant, const Trail& trail);
 
   void changed(const std::filesystem::path& file);
+
+  /// A process stays in its current folder even when a branch switch deletes that, and then finds no relative
+  /// path. From now on `watch` moves it to the folder that has taken its place. Only for a process that is
+  /// Kiln's own.
+  void follow_current_folder();
 
  private:
   std::filesystem::path from_current_folder(const std::filesystem::path& file);
@@ -62,6 +65,7 @@ class Watcher {
   std::unordered_map<std::string, std::size_t> folder_uses_;
   /// As it was last seen to exist.
   std::filesystem::path current_folder_;
+  bool may_move_process_ = false;
   /// Last, so that its thread stops first.
   Result<std::unique_ptr<FolderEvents>> events_;
 };

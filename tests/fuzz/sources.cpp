@@ -6,7 +6,6 @@
 #include "shadergen/compile/depfile.hpp"
 #include "shadergen/glsl/dry_run.hpp"
 #include "shadergen/glsl/front_end.hpp"
-#include "shadergen/glsl/hints.hpp"
 #include "shadergen/glsl/info_log.hpp"
 #include "shadergen/glsl/toy_source.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -45,15 +44,12 @@ void main() { int JOIN(x, 1)[TWICE(TWICE(2))]; }
   return seeds;
 }
 
-/// The lexer, the outline, includes, macros and hints.
+/// The lexer, the outline, includes and macros.
 bool read_glsl(const std::string& bytes) {
   const CompileOptions options = including_rest_of(bytes);
   Compilation record;
   glsl::Sources sources(options, record);
   if (!sources.set_main("a.frag", main_file_of(bytes))) return false;
-  std::vector<ParameterHint> hints;
-  Diagnostics warnings;
-  glsl::read_hints(sources.main().text, "a.frag", hints, warnings);
   return glsl::check_limits({sources, sources.main().text}, [](std::string_view) { return "1"; }).has_value();
 }
 
@@ -64,7 +60,7 @@ bool rewrite_toy(const std::string& bytes) {
   return !source.insertions.empty();
 }
 
-/// With glslang between our parts.
+/// With glslang between our parts, and the hints that follow it.
 bool compile_glsl(const std::string& bytes) {
   const CompileOptions options = including_rest_of(bytes);
   Compilation record;

@@ -21,6 +21,7 @@ void main() { colour = vec4(haze); }
 SKY_TEST = 'version = 1\n[[tests]]\nname = "sky"\nshader = "sky.frag"\n'
 # For an external compiler: it copies a module to the output.
 COPIES = '["sh", "-c", "cp water.spv \\"$0\\"", "{output}", "{defines}"]'
+NOT_CODES = {"compute-graph", "line-strip", "on-reload", "read-only", "spirv-val", "triangle-strip", "write-only", "xdg-open"}
 
 
 def shows_output(example):
@@ -135,6 +136,13 @@ class Pages(unittest.TestCase):
                     headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
                     anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
                     self.assertIn(anchor, anchors, f"{page.name}: {path}")
+
+    def test_diagnostics_lists_the_codes_of_the_source(self):
+        page = (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8")
+        listed = set(re.findall(r"`(\w+-[\w-]+)`", " ".join(re.findall(r"(?m)^\| `[^|]*", page))))
+        sources = [path for folder in ("shadergen", "engine", "tools/kiln") for path in (ROOT / folder).rglob("*.?pp")]
+        text = "".join(path.read_text(encoding="utf-8") for path in sources if "generated" not in path.parts)
+        self.assertEqual(listed, set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) - NOT_CODES)
 
     def test_the_readme_lists_every_page(self):
         readme = (ROOT / "README.md").read_text(encoding="utf-8")

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/text.hpp"

@@ -58,13 +58,22 @@ class Branches : public testing::Test {
   }
   ~Branches() override { fs::current_path(start_); }
 
+  Pipeline load_from_within() {
+    fs::current_path(host_.dir / "fx");
+    const Pipeline pipeline = host_.runtime.graphics({.stages = {"a.frag"}, .colour_formats = {Host::format}});
+    EXPECT_TRUE(host_.shows(pipeline, 2));
+    return pipeline;
+  }
+
+  bool is_missing(Pipeline pipeline) {
+    return contains(to_string(host_.status(pipeline).diagnostics), "no such file");
+  }
+
   void switch_about(Pipeline pipeline) {
     for (const int value : {1, 2, 1}) {
       if (value == 2) {
         git(host_.dir, {"checkout", "--force", "none"});
-        EXPECT_TRUE(host_.until(pipeline, [&] {
-          return contains(to_string(host_.status(pipeline).diagnostics), "no such file");
-        }));
+        EXPECT_TRUE(host_.until(pipeline, [&] { return is_missing(pipeline); }));
       }
       git(host_.dir, {"checkout", "--force", std::to_string(value)});
       ASSERT_TRUE(host_.shows(pipeline, static_cast<float>(value)));
@@ -80,10 +89,17 @@ class Branches : public testing::Test {
 TEST_F(Branches, AreFollowedAndSoAreTheSavesAfterASwitch) { switch_about(host_.load("fx/a.frag")); }
 
 TEST_F(Branches, AreFollowedFromWithinAFolderThatTheyDelete) {
-  fs::current_path(host_.dir / "fx");
-  const Pipeline pipeline = host_.runtime.graphics({.stages = {"a.frag"}, .colour_formats = {Host::format}});
-  ASSERT_TRUE(host_.shows(pipeline, 2));
-  switch_about(pipeline);
+  detail::Debugger(host_.runtime).follow_current_folder();
+  switch_about(load_from_within());
+}
+
+TEST_F(Branches, LeaveAHostInTheFolderThatItChose) {
+  const Pipeline pipeline = load_from_within();
+  git(host_.dir, {"checkout", "--force", "none"});
+  git(host_.dir, {"checkout", "--force", "1"});
+  EXPECT_TRUE(host_.until(pipeline, [&] { return is_missing(pipeline); }));
+  std::error_code deleted;
+  EXPECT_EQ(fs::current_path(deleted), fs::path());
 }
 
 TEST_F(Branches, DoNotKeepAnEditFromBeingSaved) {

@@ -69,6 +69,8 @@ class Debugger {
   [[nodiscard]] Result<void> write(const std::filesystem::path& file, std::string_view bytes) const;
   /// Pipelines see these bytes in place of the file's, until it is called with none.
   void preview(const std::filesystem::path& file, std::optional<std::string> bytes) const;
+  /// Lets the runtime move the process when a branch switch deletes its current folder and makes it again.
+  void follow_current_folder() const;
 
   /// While it stands, `bind` gives that pipeline an instrumented copy. It computes the same within rounding,
   /// except that watching for NaNs paints over them.

@@ -1,0 +1,1 @@
+float tenths(int count) { return float(count) / 10.0; }
