@@ -137,9 +137,9 @@ class Trial {
       if (test_.shader) pass.shaders.back().build.compiler = setting.compile.compiler;
       if (test_.threads) pass.threads = test_.threads;
     }
-    // Here only so that the scene says which of them match nothing.
+    // Here only so that the scene says which of them fit no member.
     for (const scene::Parameter& parameter : test_.parameters)
-      scene.parameters.push_back({parameter.name, test_mark + parameter.line});
+      scene.parameters.push_back({parameter.name, test_mark + parameter.line, parameter.value});
     // With this, a lone compute shader need not draw.
     if (scene::find_named(scene.images, scene::picture_name) == nullptr)
       scene.images.push_back({.name = std::string(scene::picture_name), .format = "rgba8"});
@@ -149,7 +149,7 @@ class Trial {
   static constexpr std::uint32_t test_mark = 1U << 30;
 
   void hear(const Diagnostic& diagnostic) {
-    if (diagnostic.code == "scene-unused-name" && diagnostic.line > test_mark)
+    if (diagnostic.code.starts_with("scene-") && diagnostic.line > test_mark)
       return append(found_,
                     {test_.failure(diagnostic.code, diagnostic.message, diagnostic.line - test_mark)});
     if (diagnostic.code != "scene-no-picture") append(found_, {diagnostic});

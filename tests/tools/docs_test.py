@@ -111,6 +111,10 @@ class Examples(HostCase):
         elif "[[passes]]" in text:
             self.write("kiln.toml", text)
             self.kiln("render", "kiln.toml", "--size", "32x32", "-o", "a.png")
+        elif "[passes.show]" in text:
+            shutil.copytree(ROOT / "tests/formats/1", self.dir / "saved")
+            self.write("saved/kiln.values.toml", text)
+            self.kiln("render", "saved", "--size", "8x8", "-o", "a.png")
         elif "[shaders." in text:
             self.write("kiln.toml", re.sub(r"(?m)^command = .*", lambda _: f"command = {COPIES}", text))
             self.kiln("bake", "kiln.toml", "-o", "a.kpack", "--cache", "cache")

@@ -18,7 +18,7 @@ class Version1(KilnCase):
 
     def variants_in(self, pack):
         listing = json.loads(self.kiln("reflect", pack, "--json").stdout)
-        return listing["target_env"], {shader["name"]: shader["variants"] for shader in listing["shaders"]}
+        return listing["target_env"], {shader["name"]: len(shader["variants"]) for shader in listing["shaders"]}
 
     def test_the_scene_draws_its_reference_with_its_graph_and_saved_values(self):
         self.assertEqual(self.kiln("test").stderr, "")

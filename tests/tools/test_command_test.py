@@ -76,6 +76,7 @@ class Expectations(Suite):
             (RED_TEST + "pixels = { at = [2, 0], min = 0 }", "outside"),
             (RED_TEST + "pixels = { image = 'pictur', min = 0 }", "did you mean 'picture'?"),
             (RED_TEST + "parameters.tnt = 1", "did you mean 'tint'?"),
+            (RED_TEST + "parameters.time = [1, 2]", "takes 1 number, and is given 2"),
         ])
 
     def test_buffers_and_finite_numbers(self):

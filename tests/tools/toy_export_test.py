@@ -114,7 +114,8 @@ class Exports(KilnCase):
             (json.dumps(shader(checking("true", source(4, "keyboard")))), '"channel" from 0 to 3'),
             ('{"Error": "Shader not found"}', "Shader not found"),
             ('{\n"renderpass": [,', "toy.json:2: error: it is not JSON"),
-            ("[" * 100_000 + "]" * 100_000, "not a Shadertoy export"),
+            ("[[]]", "not a Shadertoy export"),
+            ("[" * 100_000 + "]" * 100_000, "may nest 32 deep"),
         ):
             self.write("toy.json", text)
             self.assertIn(message, self.kiln("compile", "toy.json", "-o", "out.spv", code=1).stderr)

@@ -127,7 +127,7 @@ TEST(Guest, SpecializingPastTheDevicesLimitsIsRefused) {
     layout(local_size_x_id = 0, local_size_y_id = 1) in;
     layout(constant_id = 2) const int half_length = 1;
     shared vec4 tile[2 * half_length];
-    shared float never_used[1 << 20];
+    shared float never_used[1 << 17];
     void main() { tile[gl_LocalInvocationIndex] = vec4(1); })");
   const auto verdict = [&](std::uint32_t x, std::uint32_t y, std::uint32_t half_length) {
     const Pipeline pipeline =

@@ -83,7 +83,7 @@ TEST(GraphFaults, OfTheWholeFile) {
   const std::pair<std::string, const char*> cases[]{
       {"", "graph-syntax"},
       {std::string("\xFF\xFE{\0", 4), "source-encoding"},
-      {std::string(100'000, '['), "graph-syntax"},
+      {std::string(100'000, '['), "graph-limit"},
       {R"({"version": 1, "version": 1})", "graph-syntax"},
       {"[]", "graph-format"},
       {R"({"version": 2})", "graph-version"},

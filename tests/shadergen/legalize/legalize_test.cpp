@@ -33,7 +33,7 @@ bool has_code(const auto& findings, const std::string& code) {
 }
 
 TEST(Examples, CheckAndFixGiveTheOutcome) {
-  const std::string manual = must(read_file(source_path("docs/repair.md")));
+  const std::string manual = must(read_file(source_path("docs/diagnostics.md")));
   for (const Example& example : examples()) {
     SCOPED_TRACE(example.name);
     const std::vector<Word> given = snippet(example.instructions, {1, example.spirv});
