@@ -115,6 +115,7 @@ class Examples(HostCase):
             shutil.copytree(ROOT / "tests/formats/1", self.dir / "saved")
             self.write("saved/kiln.values.toml", text)
             self.kiln("render", "saved", "--size", "8x8", "-o", "a.png")
+            shutil.rmtree(self.dir / "saved")
         elif "[shaders." in text:
             self.write("kiln.toml", re.sub(r"(?m)^command = .*", lambda _: f"command = {COPIES}", text))
             self.kiln("bake", "kiln.toml", "-o", "a.kpack", "--cache", "cache")
