@@ -13,6 +13,8 @@ add_compile_options(-fno-semantic-interposition)
 
 # Designated initializers leave fields to their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# Clang 19 warns of a call inside libstdc++ 12's own std::stable_sort.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(KILN_WERROR)
   add_compile_options(-Werror)
 endif()
