@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Fuzzes each parser in turn, or those named. It needs clang-19, libclang-rt-19-dev and the tests' packages.
+# Fuzzes each parser in turn, or those named.
 # usage: tools/fuzz.sh [SECONDS EACH] [PARSER...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 seconds=${1:-60}
 parsers=("${@:2}")
-cmake --preset fuzz -DKILN_BUILD_TESTS=ON -DKILN_UNITY=ON --log-level=WARNING
+tools/install.sh --tests --clang
+cmake --preset fuzz -DKILN_UNITY=ON --log-level=WARNING
 cmake --build --preset fuzz --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 fuzzer=build-fuzz/bin/test-fuzz
 ((${#parsers[@]})) || mapfile -t parsers < <("$fuzzer")
