@@ -64,8 +64,8 @@ TEST(Guest, TheHostsLayoutServesNumberEditsAndRefusesWhatDoesNotFit) {
   };
   for (const auto& [text, cause] : misfits) {
     must(write_file(host.dir / "a.frag", text));
-    EXPECT_TRUE(host.until(pipeline, [&, cause = cause] {
-      return contains(to_string(host.status(pipeline).diagnostics), cause);
+    EXPECT_TRUE(host.until(pipeline, [&, wanted = cause] {
+      return contains(to_string(host.status(pipeline).diagnostics), wanted);
     }));
     EXPECT_EQ(host.complaint(pipeline).code, "layout-mismatch");
     EXPECT_EQ(host.red(pipeline), 21);
