@@ -16,7 +16,10 @@ std::string toml_key(const std::string& name) {
 
 std::string toml_numbers(const Parameters::Value& numbers) {
   std::string list;
-  for (const double number : numbers) list += fmt::format("{}{}", list.empty() ? "" : ", ", number);
+  // A line that is too long could not be read back.
+  constexpr std::size_t per_line = 16;
+  for (std::size_t at = 0; at < numbers.size(); ++at)
+    list += fmt::format("{}{}", at == 0 ? "" : at % per_line == 0 ? ",\n  " : ", ", numbers[at]);
   return numbers.size() == 1 ? list : fmt::format("[{}]", list);
 }
 

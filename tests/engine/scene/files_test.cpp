@@ -91,6 +91,8 @@ TEST(SavedValues, ComeBackExactlyUnderAnyName) {
        {"variants.a = 1", "variants.a.B = [1]", "constants.a.n = [1, 2]", "constants.a = 1"})
     EXPECT_EQ(error_of(parse_saved_values(std::string("version = 1\n") + wrong, "v.toml")).line, 2) << wrong;
   EXPECT_EQ(must(parse_saved_values(format_saved_values(values), "v.toml")), values);
+  values["table"].parameters["weights"].assign(1000, 1.0 / 3);
+  EXPECT_EQ(must(parse_saved_values(format_saved_values(values), "v.toml")), values);
 }
 
 std::vector<Member> block_of(const std::string& declarations) {
