@@ -78,10 +78,11 @@ class DryRun {
     } else if (name == "define") {
       macros_.define(rest_of(lexer, place));
     } else if (name == "undef") {
-      macros_.undefine(lexer.next().text);
+      undefine(lexer.next().text);
+    } else if (name == "pragma") {
+      check_pragma(rest_of(lexer, place));
     } else if (name == "line") {
-      if (const auto next = value_of(rest_of(lexer, place)))
-        place.line = static_cast<std::uint32_t>(*next) - 1;
+      if (const auto next = value_of(lexer, place)) place.line = static_cast<std::uint32_t>(*next) - 1;
     } else if (name == "include") {
       include(text, depth);
     }
@@ -92,32 +93,35 @@ class DryRun {
     // glslang takes a branch whose condition is malformed.
     const bool holds = directive.ends_with("def")
                            ? is_defined(lexer.next().text, place) == (directive == "ifdef")
-                           : value_of(rest_of(lexer, place)) != 0;
+                           : value_of(lexer, place) != 0;
     return holds ? Branch::taken : Branch::waiting;
   }
 
-  std::optional<std::int32_t> value_of(const Tokens& written) {
-    Tokens tested;
-    for (std::size_t at = 0; at < written.size(); ++at) {
-      PlacedToken& token = tested.emplace_back(written[at]);
-      if (token.text != "defined" || at + 1 == written.size()) continue;
-      const bool in_brackets = written[at + 1].is('(') && at + 2 < written.size();
-      const bool defined = is_defined(written[at + (in_brackets ? 2 : 1)].text, token.place);
-      token = {{Token::Kind::number, defined ? "1" : "0"}, token.place};
-      at += in_brackets ? 3 : 1;
-    }
+  std::optional<std::int32_t> value_of(Lexer& lexer, Place place) {
     Tokens expanded;
-    macros_.expand(tested, expanded);
+    macros_.expand_condition(rest_of(lexer, place), expanded);
     check_depth(expanded);
-    for (PlacedToken& token : expanded) {
-      if (token.is_word())
-        token = {{Token::Kind::number, built_in(token.text, token.place).value_or("0")}, token.place};
+    Tokens numbers;
+    const std::string line = std::to_string(place.line);
+    for (std::size_t at = 0; at < expanded.size(); ++at) {
+      PlacedToken& token = numbers.emplace_back(expanded[at]);
+      if (!token.is_word()) continue;
+      token.kind = Token::Kind::number;
+      if (token.text == "defined" && at + 1 < expanded.size()) {
+        const bool in_brackets = expanded[at + 1].is('(') && at + 2 < expanded.size();
+        token.text = is_defined(expanded[at + (in_brackets ? 2 : 1)].text, place) ? "1" : "0";
+        at += in_brackets ? 3 : 1;
+      } else {
+        token.text =
+            token.text == "__LINE__" ? std::string_view(line) : built_in(token.text, place).value_or("0");
+      }
     }
-    return evaluate(expanded);
+    return evaluate(numbers);
   }
 
   bool is_defined(std::string_view name, Place place) {
-    return macros_.is_defined(name) || built_in(name, place);
+    // To glslang, __VERSION__ has a value but is not defined.
+    return macros_.is_defined(name) || (name != "__VERSION__" && built_in(name, place));
   }
 
   std::optional<std::string_view> built_in(std::string_view name, Place place) {
@@ -130,6 +134,19 @@ class DryRun {
       entry->second = predefined_(name);
     }
     return entry->second;
+  }
+
+  void undefine(std::string_view name) {
+    macros_.undefine(name);
+    if (name == "VULKAN") built_ins_[name].reset();
+  }
+
+  /// glslang 12 reads past the end of this one if it is cut short, as it is while it is typed.
+  static void check_pragma(const Tokens& words) {
+    if (words.empty() || words[0].text != "STDGL") return;
+    if (words.size() == 1 || (words[1].text == "invariant" && words.size() < 4))
+      throw Excess{"the pragma is incomplete; write #pragma STDGL invariant(all)", words[0].place,
+                   "glsl-error"};
   }
 
   void include(std::string_view directive, std::size_t depth) {
@@ -160,7 +177,7 @@ Result<void> check_limits(const Input& input, const Predefined& predefined) {
     DryRun(input.sources, predefined).run(input);
     return {};
   } catch (Excess& excess) {
-    return fail("source-limit", std::move(excess.message),
+    return fail(excess.code, std::move(excess.message),
                 input.sources.files()[excess.place.file].path.string(), excess.place.line);
   }
 }

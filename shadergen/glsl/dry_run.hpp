@@ -12,7 +12,8 @@ namespace kiln::glsl {
 /// The number that a macro of glslang's own, such as GL_ES, stands for. Nothing if it is undefined.
 using Predefined = std::function<std::optional<std::string>(std::string_view name)>;
 
-/// Fails with "source-limit" alone: every other fault is glslang's to report.
+/// Fails with "source-limit", or "glsl-error" for a fault that glslang would not survive. Every other fault
+/// is glslang's to report.
 [[nodiscard]] Result<void> check_limits(const Input& input, const Predefined& predefined);
 
 }  // namespace kiln::glsl

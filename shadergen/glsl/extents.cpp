@@ -1,6 +1,7 @@
 #include "shadergen/glsl/extents.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -12,45 +13,97 @@ namespace {
 bool opens(const Token& token) { return token.is('(') || token.is('[') || token.is('{'); }
 bool closes(const Token& token) { return token.is(')') || token.is(']') || token.is('}'); }
 
-/// Estimates how deep the syntax tree is at each symbol.
+/// Estimates how deep the syntax tree is at each token.
 class DepthGauge {
  public:
   void add(const PlacedToken& token) {
-    if (token.kind != Token::Kind::symbol) return;
-    const bool in_list = !open_.empty() && open_.back().is_list;
+    const bool is_symbol = token.kind == Token::Kind::symbol;
+    const std::size_t signs_before = std::exchange(signs_, 0);
     if (opens(token)) {
-      const bool is_list = !token.is('{') || in_list || previous_ == '=';
-      open_.push_back({is_list ? operators_ : 0, is_list});
-      operators_ = open_.back().operators;
-    } else if (closes(token) && !open_.empty()) {
-      operators_ = open_.back().operators;
-      open_.pop_back();
-    } else if (token.is(';') || (token.is(',') && in_list)) {
-      operators_ = open_.empty() ? 0 : open_.back().operators;
-      if (in_list && ++open_.back().items > max_list_items)
-        throw Excess{fmt::format("a list has more than {} items", max_list_items), token.place};
-    } else if (!token.is('.')) {
-      ++operators_;
+      open(token);
+    } else if (closes(token)) {
+      close();
+    } else if (token.is(',') || token.is(';') || token.text == "case") {
+      separate(token);
+    } else if (token.is('.')) {
+      level().deepest = std::max(level().deepest, ++selections_);
+    } else if (is_symbol && !is_exponents_sign(token)) {
+      // As many as "<<= -" has count as one operator.
+      constexpr std::size_t longest_run = 4;
+      signs_ = signs_before + 1;
+      if (signs_ == 1 || signs_ > longest_run) ++level().operators;
+      selections_ = 0;
     }
-    previous_ = token.text[0];
-    if (open_.size() > max_bracket_depth)
-      throw Excess{fmt::format("brackets nest more than {} deep", max_bracket_depth), token.place};
-    if (operators_ > max_chained_operators)
+    previous_ = token;
+    if (level().above + level().height() > max_chained_operators)
       throw Excess{fmt::format("an expression has more than {} operators", max_chained_operators),
                    token.place};
   }
 
  private:
-  struct Bracket {
-    std::size_t operators;
-    /// Arguments or initializers, which are siblings however many they are.
-    bool is_list;
+  /// A list holds arguments or initializers, which are siblings however many they are.
+  enum class Form : std::uint8_t { block, list, group };
+
+  /// What a pair of brackets holds so far.
+  struct Level {
+    Form form = Form::block;
+    /// Operators that enclose the brackets.
+    std::size_t above = 0;
     std::size_t items = 1;
+    /// The height of the items before the last comma.
+    std::size_t earlier = 0;
+    /// Of the current item: its own operators, and the height of its highest operand.
+    std::size_t operators = 0;
+    std::size_t deepest = 0;
+
+    [[nodiscard]] std::size_t height() const { return std::max(earlier, operators + deepest); }
   };
 
-  std::vector<Bracket> open_;
-  std::size_t operators_ = 0;
-  char previous_ = 0;
+  Level& level() { return levels_.back(); }
+
+  [[nodiscard]] bool is_exponents_sign(const Token& token) const {
+    return previous_.kind == Token::Kind::number && previous_.touches(token) &&
+           (previous_.text.ends_with('e') || previous_.text.ends_with('E')) &&
+           previous_.text.find_first_of("xX") == std::string_view::npos;
+  }
+
+  void open(const PlacedToken& token) {
+    if (levels_.size() > max_bracket_depth)
+      throw Excess{fmt::format("brackets nest more than {} deep", max_bracket_depth), token.place};
+    if (token.is('{') && level().form == Form::block && !previous_.is('=')) {
+      levels_.emplace_back();
+      return;
+    }
+    const bool is_call = (previous_.is_word() && previous_.text != "return") || previous_.is(']');
+    levels_.push_back(
+        {token.is('{') || is_call ? Form::list : Form::group, level().above + level().operators});
+  }
+
+  void close() {
+    if (levels_.size() == 1) return;
+    const Level inner = level();
+    levels_.pop_back();
+    if (inner.form == Form::block) {
+      level() = {};
+    } else {
+      level().deepest = std::max(level().deepest, inner.height());
+    }
+  }
+
+  void separate(const PlacedToken& token) {
+    Level& current = level();
+    const bool is_list = current.form == Form::list;
+    current.earlier = !token.is(',') ? 0 : current.height() + (is_list ? 0 : 1);
+    current.operators = current.deepest = selections_ = 0;
+    if (is_list && ++current.items > max_list_items)
+      throw Excess{fmt::format("a list has more than {} items", max_list_items), token.place};
+  }
+
+  std::vector<Level> levels_{Level()};
+  Token previous_;
+  /// The lengths of the runs of operators' characters, and of ".x", that end here.
+  std::size_t signs_ = 0;
+  std::size_t selections_ = 0;
 };
 
 /// Counts the parts of what is declared. Whatever it cannot tell counts as one, so it errs only by passing.
@@ -67,7 +120,7 @@ class SizeGauge {
         // A resource may be as large as the device allows.
         while (token(0) && !token(0).is(';') && !closes(token(0))) skip();
       } else if (token(0).is_word() && token(1).is_word() && word != "return" && word != "else" &&
-                 (token(2).is('[') || (token(2).is('=') && parts_.contains(word)))) {
+                 word != "do" && (token(2).is('[') || (token(2).is('=') && parts_.contains(word)))) {
         variable();
       } else {
         ++at_;
@@ -114,15 +167,17 @@ class SizeGauge {
   void variable() {
     const PlacedToken& name = tokens_[at_ + 1];
     std::size_t parts = parts_of(token(0).text);
+    // An array of scalars or vectors cannot take another whole, whatever its initializer mentions.
+    bool nests = parts_.contains(token(0).text);
     bool is_unsized = false;
-    for (at_ += 2; token(0).is('[');) {
+    for (at_ += 2; token(0).is('['); nests |= token(0).is('[')) {
       is_unsized |= token(1).is(']');
       const std::size_t start = at_ + 1;
       skip();
       parts *= std::max(evaluate(tokens_.subspan(start, at_ - start)).value_or(1), 1);
       check(name, parts);
     }
-    if (is_unsized && token(0).is('=')) parts = std::max(parts, initializer());
+    if (nests && is_unsized && token(0).is('=')) parts = std::max(parts, initializer());
     check(name, parts);
     parts_[name.text] = parts;
   }

@@ -4,6 +4,8 @@
 #include <array>
 #include <charconv>
 
+#include <fmt/core.h>
+
 #include "shadergen/glsl/lexer.hpp"
 
 namespace kiln::glsl {
@@ -86,13 +88,60 @@ bool is_noise(const LogEntry& entry) {
   return std::ranges::any_of(noise, [&](const char* text) { return mentions(entry.message, text); });
 }
 
-/// Such characters come with code pasted from a web page, and many are invisible.
-bool has_foreign_character(const SourceFile& file, std::uint32_t line) {
-  Lexer lexer(file.text);
+/// Slips that are hard to see, and that glslang reports as something else or somewhere else.
+struct Strays {
+  /// The faulty line has a character beyond ASCII. They come with code pasted from a web page.
+  bool foreign_on_line = false;
+  /// The first such in a macro, and the first backslash that a blank keeps from continuing a directive.
+  std::string_view foreign_in_macro;
+  std::string_view backslash;
+};
+
+/// Reads up to the end of the faulty line.
+Strays find_strays(std::string_view text, std::uint32_t faulty_line) {
+  std::string_view rest = text;
+  for (std::uint32_t line = 1; line < faulty_line && !rest.empty(); ++line) take_line(rest);
+  const char* line_start = rest.data();
+  if (faulty_line != 0) take_line(rest);
+
+  Strays strays;
+  const auto is_foreign = [](const Token& token) {
+    return static_cast<unsigned char>(token.text[0]) >= 0x80;
+  };
+  const auto note = [&](const Token& token) { strays.foreign_on_line |= token.text.data() >= line_start; };
+  Lexer lexer(text.substr(0, text.size() - rest.size()));
   while (const Token token = lexer.next()) {
-    if (static_cast<unsigned char>(token.text[0]) >= 0x80) return line_of(file.text, token.text) == line;
+    if (is_foreign(token)) note(token);
+    if (token.kind != Token::Kind::directive) continue;
+    Lexer words(token.text.substr(1));
+    const std::string_view name = words.next().text;
+    // These hold free text.
+    if (name == "error" || name == "pragma" || (name == "include" && mentions(token.text, "<"))) continue;
+    Token last;
+    while (const Token word = words.next()) {
+      last = word;
+      if (!is_foreign(word)) continue;
+      note(word);
+      if (name == "define" && strays.foreign_in_macro.empty()) strays.foreign_in_macro = word.text;
+    }
+    if (last.is('\\') && strays.backslash.empty()) strays.backslash = last.text;
   }
-  return false;
+  return strays;
+}
+
+void explain_strays(const SourceFile& file, bool is_first, Diagnostic& diagnostic) {
+  const Strays strays = find_strays(file.text, diagnostic.line);
+  if (strays.foreign_on_line) {
+    diagnostic.code = "source-encoding";
+    diagnostic.message = "a character that is not ASCII stands outside a comment, perhaps an invisible one";
+    return;
+  }
+  const auto suggest = [&](std::string_view stray, std::string_view what) {
+    if (is_first && !stray.empty())
+      diagnostic.message += fmt::format("; line {} has {}", line_of(file.text, stray), what);
+  };
+  suggest(strays.foreign_in_macro, "a character that is not ASCII");
+  suggest(strays.backslash, "a blank or a comment after its backslash");
 }
 
 /// glslang reads a declaration of its own after the last line, and would blame that.
@@ -108,7 +157,7 @@ void explain_early_end(const SourceFile& file, Diagnostic& diagnostic) {
   if (diagnostic.message.starts_with("syntax")) diagnostic.message = "syntax error, unexpected end of file";
 }
 
-Diagnostic to_diagnostic(LogEntry entry, const Sources& sources) {
+Diagnostic to_diagnostic(LogEntry entry, const Sources& sources, bool is_first_error) {
   Diagnostic diagnostic{.severity = entry.severity,
                         .code = entry.severity == Severity::error ? "glsl-error" : "glsl-warning",
                         .message = std::move(entry.message),
@@ -117,10 +166,7 @@ Diagnostic to_diagnostic(LogEntry entry, const Sources& sources) {
   if (const SourceFile* file = sources.find(entry.source)) {
     diagnostic.file = file->path.string();
     explain_early_end(*file, diagnostic);
-    if (entry.severity == Severity::error && has_foreign_character(*file, entry.line)) {
-      diagnostic.code = "source-encoding";
-      diagnostic.message = "a character that is not ASCII stands outside a comment, perhaps an invisible one";
-    }
+    if (entry.severity == Severity::error) explain_strays(*file, is_first_error, diagnostic);
   } else if (entry.source.starts_with('-')) {
     // The preamble's strings have negative numbers.
     diagnostic.code = "bad-define";
@@ -157,7 +203,7 @@ Diagnostics read_info_log(std::string_view log, const Sources& sources) {
         (is_noise(entry) || reported[static_cast<std::size_t>(entry.severity)]++ >= max_reported)) {
       continue;
     }
-    Diagnostic diagnostic = to_diagnostic(std::move(entry), sources);
+    Diagnostic diagnostic = to_diagnostic(std::move(entry), sources, !has_errors(diagnostics));
     if (failed_include) {
       // Going round a cycle redefines everything in it, and whatever follows lacks the file's declarations.
       if (include_error->code != "include-missing") diagnostics.clear();

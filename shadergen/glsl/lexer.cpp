@@ -26,6 +26,13 @@ bool Lexer::skip_comment() {
   return true;
 }
 
+void Lexer::skip_string() {
+  for (++at_; at_ < text_.size() && peek() != '\n' && peek() != '"';) {
+    if (!skip_continuation()) at_ += peek() == '\\' && peek(1) != '\0' ? 2 : 1;
+  }
+  if (peek() == '"') ++at_;
+}
+
 void Lexer::skip_directive() {
   bool quoted = false;
   while (at_ < text_.size() && peek() != '\n') {
@@ -50,6 +57,9 @@ Token Lexer::next() {
   } else if (peek() == '#' && line_is_blank_) {
     kind = Token::Kind::directive;
     skip_directive();
+  } else if (peek() == '"') {
+    kind = Token::Kind::string;
+    skip_string();
   } else if (is_digit(peek())) {
     // An exponent's sign splits the number in three, none of which is a word.
     kind = Token::Kind::number;

@@ -9,7 +9,7 @@
 namespace kiln::glsl {
 
 struct Token {
-  enum class Kind : std::uint8_t { end, word, number, symbol, directive };
+  enum class Kind : std::uint8_t { end, word, number, string, symbol, directive };
 
   Kind kind = Kind::end;
   /// Points into the source. A symbol is one character; a directive runs from `#` to the end of its line.
@@ -36,6 +36,7 @@ class Lexer {
   }
   bool skip_continuation();
   bool skip_comment();
+  void skip_string();
   void skip_directive();
 
   std::string_view text_;

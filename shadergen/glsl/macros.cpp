@@ -11,6 +11,11 @@ bool is_paste_at(const Tokens& body, std::size_t at) {
   return at + 1 < body.size() && body[at].is('#') && body[at + 1].is('#');
 }
 
+bool awaits_operand_of_defined(const Tokens& tokens) {
+  const std::size_t back = !tokens.empty() && tokens.back().is('(') ? 2 : 1;
+  return tokens.size() >= back && tokens[tokens.size() - back].text == "defined";
+}
+
 }  // namespace
 
 void Budget::spend(std::size_t tokens, std::size_t bytes, Place place) {
@@ -75,11 +80,12 @@ void Macros::define(std::span<const PlacedToken> tokens) {
   macros_[name] = std::move(macro);
 }
 
-void Macros::expand(std::span<const PlacedToken> tokens, Tokens& out, std::size_t depth) {
+void Macros::expand(std::span<const PlacedToken> tokens, Tokens& out, std::size_t depth, bool is_condition) {
   Stream stream(tokens);
   while (stream.peek() != nullptr) {
     const PlacedToken token = stream.take();
-    const auto found = token.is_word() ? macros_.find(token.text) : macros_.end();
+    const bool is_name = token.is_word() && !(is_condition && awaits_operand_of_defined(out));
+    const auto found = is_name ? macros_.find(token.text) : macros_.end();
     Macro* macro = found != macros_.end() && !found->second.busy ? &found->second : nullptr;
     if (macro == nullptr ||
         (macro->takes_arguments && (stream.peek() == nullptr || !stream.peek()->is('(')))) {

@@ -35,6 +35,7 @@ using Tokens = std::vector<PlacedToken>;
 struct Excess {
   std::string message;
   Place place;
+  const char* code = "source-limit";
 };
 
 class Budget {
@@ -59,6 +60,8 @@ class Macros {
 
   /// Appends to `out`, or throws an Excess.
   void expand(std::span<const PlacedToken> tokens, Tokens& out) { expand(tokens, out, 0); }
+  /// The same, but what `defined` asks about stays as it is.
+  void expand_condition(std::span<const PlacedToken> tokens, Tokens& out) { expand(tokens, out, 0, true); }
 
  private:
   struct Macro {
@@ -70,7 +73,7 @@ class Macros {
   };
   class Stream;
 
-  void expand(std::span<const PlacedToken> tokens, Tokens& out, std::size_t depth);
+  void expand(std::span<const PlacedToken> tokens, Tokens& out, std::size_t depth, bool is_condition = false);
   std::vector<Tokens> take_arguments(Stream& stream, Place place);
   Tokens replacement(const Macro& macro, const std::vector<Tokens>& arguments, Place place,
                      std::size_t depth);

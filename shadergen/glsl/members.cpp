@@ -39,8 +39,9 @@ class MemberFinder {
   /// Passes over directives and what stands in brackets, apart from the opening one.
   Token next() {
     for (Token token = lexer_.next(); token; token = lexer_.next()) {
-      line_ += static_cast<std::uint32_t>(std::count(counted_, token.text.data(), '\n'));
-      counted_ = token.text.data();
+      const char* start = token.text.data();
+      line_ += static_cast<std::uint32_t>(std::count(counted_, start, '\n'));
+      counted_ = start;
       if (token.kind == Token::Kind::directive) follow(token.text.substr(1));
       const bool is_seen = depth_ == 0 && token.kind != Token::Kind::directive;
       if (token.is('(') || token.is('[')) ++depth_;

@@ -104,6 +104,10 @@ class Limits(KilnCase):
             ("nest more than 128", "#define F(a) a\n" + main("F(" * 1000 + ")" * 1000)),
             ("nest more than 256", "#define M0 (\n" + chain("#define M{0} M{1} M{1}", 16) + "#if M16\n#endif"),
             ("4096 operators", "#define M0 x\n" + chain("#define M{0} M{1} + M{1}", 16) + main("x = M16;")),
+            ("4096 operators", main("x = (" + "x++, " * 60_000 + "x);")),
+            ("4096 operators", main("x = vec2(x)" + ".yx" * 100_000 + ".x;")),
+            ("4096 operators", main("x = " + "(" * 200 + "x" + (" + x" * 4000 + ")") * 200 + ";")),
+            ("4096 operators", "#if " + ("-" * 4000 + "(") * 200 + "\n#endif"),
             ("65532 items", "const float a[] = {" + "1, " * 70_000 + "1};" + main("x = a[int(x)];")),
             ("'a19' has more", "const float a0[] = {1, 2};" + doubled + main("")),
             ("'S19' has more", "struct S0 { float a; };" + chain("struct S{0} {{ S{1} a, b; }};") + main("S40 s;")),
@@ -133,7 +137,10 @@ class Limits(KilnCase):
                 {"id": "out", "type": "subgraph_output", "inputs": {"in": "b"}},
             ]
             self.write(f"{at}.graph.json", graph(nodes, "subgraph"))
-        top = [{"id": "t", "type": "time"}, {"id": "a", "type": "subgraph", "file": "0.graph.json", "inputs": {"in": "t"}}]
+        top = [
+            {"id": "t", "type": "time"},
+            {"id": "a", "type": "subgraph", "file": "0.graph.json", "inputs": {"in": "t"}},
+        ]
         self.refuses_to_compile("250000 nodes", "a.graph.json", graph(top))
         self.write("a.frag", HEAD + main(""))
         for part, text in [("nest 32 deep", "[" * (1 << 20)), ("2097152 values", "[" + "0," * (20 << 20))]:

@@ -199,6 +199,10 @@ TEST(Glsl, ReportsOneErrorAtTheUsersLine) {
       {"m.frag", includes_a, "\xFF\xFE/\0/\0"s, "m.frag:2", "source-encoding"},
       {"m.frag", "#\0v\0e\0r\0s\0"s, "", "m.frag:0", "source-encoding"},
       {"m.frag", version + "void main() {\xC2\xA0}", "", "m.frag:2", "source-encoding"},
+      {"m.frag", version + "#define\xC2\xA0X\n" + empty_main, "", "m.frag:2", "source-encoding"},
+      {"m.frag", version + "#if 0\né\n#endif\nvoid main() {\xC2\xA0}", "", "m.frag:5", "source-encoding"},
+      {"m.frag", version + "#pragma STDGL\n" + empty_main, "", "m.frag:2", "glsl-error"},
+      {"m.frag", includes_a, "\n#pragma STDGL invariant(", "a.h:2", "glsl-error"},
       {"m.frag", "\x89PNG\r\n\x1A\n\0\0\0\rIHDR"s, "", "m.frag:0", "not-a-shader"},
       {"notes.txt", "Buy milk.", "", "notes.txt:0", "not-a-shader"},
       {"m.hlsl", "void main() {}", "", "m.hlsl:0", "not-a-shader"},
@@ -220,6 +224,19 @@ TEST(Glsl, ReportsOneErrorAtTheUsersLine) {
     EXPECT_EQ(fmt::format("{}:{} {}", error.file, error.line, error.code), fmt::format("{} {}", place, code))
         << to_string(error);
     EXPECT_EQ(shader.error().size(), 1) << to_string(shader.error());
+  }
+}
+
+TEST(Glsl, PointsAtSlipsThatCannotBeSeen) {
+  const std::pair<std::string, std::string> cases[]{
+      {"#define A \\ \n  1.0\nvoid main() {}", "line 2 has a blank or a comment after its backslash"},
+      {"#define A 1.0 *\xC2\xA0 2.0\nvoid main() { A; }", "line 2 has a character that is not ASCII"},
+      {"#include “a.h”\nvoid main() {}", "a character that is not ASCII stands outside a comment"},
+      {"#extension GL_EXT_debug_printf : enable\nvoid main() { debugPrintfEXT(\"é\", a); }", "undeclared"}};
+  for (const auto& [text, cause] : cases) {
+    const Result<Shader> shader = compile_text("m.frag", version + text);
+    ASSERT_FALSE(shader) << text;
+    EXPECT_NE(shader.error()[0].message.find(cause), std::string::npos) << to_string(shader.error());
   }
 }
 
@@ -259,6 +276,8 @@ TEST(Glsl, MeasuresMacrosOnlyInTheBranchesThatGlslangTakes) {
                                                      {"defined(GL_ES)", false},
                                                      {"GL_EXT_debug_printf", true},
                                                      {"__VERSION__ > 440 && VULKAN >= 100", true},
+                                                     {"defined __VERSION__", false},
+                                                     {"__LINE__ == 7", true},
                                                      {"defined GONE", false}};
   for (const auto& [condition, holds] : conditions) {
     const auto compiled = [&](const char* if_true, const char* if_false) {
@@ -276,6 +295,47 @@ TEST(Glsl, MeasuresMacrosOnlyInTheBranchesThatGlslangTakes) {
     const Diagnostic error = error_of(holds ? compiled(deep.c_str(), "") : compiled("", deep.c_str()));
     EXPECT_EQ(fmt::format("{} {}", error.code, error.line), holds ? "source-limit 8" : "source-limit 10")
         << condition;
+  }
+}
+
+TEST(Glsl, ReadsNoIncludeOfABranchThatGlslangSkips) {
+  const std::string branches = "\n#else\n#include \"dead.h\"\n#endif\n";
+  const std::pair<std::string, std::string> cases[]{
+      {"m.frag", version + "#undef VULKAN\n#ifndef VULKAN" + branches + empty_main},
+      {"m.glsl", "#define X 0\n#define HAS_X defined(X)\n#if HAS_X" + branches +
+                     "void mainImage(out vec4 colour, vec2 place) {}"}};
+  for (const auto& [name, text] : cases) {
+    const Compilation compilation = compile_in_memory(name, {{name, text}, {"dead.h", ""}});
+    must(compilation.shader);
+    EXPECT_EQ(compilation.dependencies, Paths{name});
+  }
+}
+
+TEST(Glsl, TakesLongCodeThatIsWithinTheLimits) {
+  std::string weights = "const float w = 0";
+  std::string labels;
+  for (int at = 0; at < 2000; ++at) {
+    weights += fmt::format(", w{} = -1.5e-3", at);
+    labels += fmt::format("case -{0}1: case -{0}2: case -{0}3: ", at + 1);
+  }
+  const std::string bodies[]{weights + ";",
+                             "switch (int(x)) {" + labels + "x = 1; }",
+                             "x = x" + repeated(" + -1.5e-3 * x", 2000) + ";",
+                             "x = float(x == 0" + repeated(" || x >= 1", 2000) + ");",
+                             repeated(R"(LOG("not in [0, 1) \" :("); debugPrintfEXT("see http://a");)"
+                                      "\n",
+                                      300),
+                             "do data[1000000]++; while (x > 1);",
+                             "{ float a[100000]; } float a = x; float b[] = {a, a, a};"};
+  const std::string head = version + R"(
+#extension GL_EXT_debug_printf : enable
+#pragma STDGL invariant(all)
+#define LOG(text) debugPrintfEXT(text)
+layout(binding = 0) buffer Data { float x; uint data[]; };
+)";
+  for (const std::string& body : bodies) {
+    const Result<Shader> shader = compile_text("m.frag", fmt::format("{}void main() {{ {} }}", head, body));
+    EXPECT_TRUE(shader) << body.substr(0, 60) << to_string(shader.error());
   }
 }
 
