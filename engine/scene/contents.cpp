@@ -65,9 +65,9 @@ class Loader {
   }
 
  private:
-  Result<std::string> read(const fs::path& file) {
+  Result<std::string> read(const fs::path& file, std::size_t max_size = max_file_size) {
     request_.depend_on(file);
-    return read_file(file);
+    return read_file(file, max_size);
   }
 
   Result<Description> read_scene() {
@@ -146,7 +146,9 @@ class Loader {
   std::shared_ptr<const Asset> unchanged_asset(const std::string& key) {
     if (!request_.earlier || !request_.earlier->assets.contains(key)) return nullptr;
     const std::shared_ptr<const Asset>& asset = request_.earlier->assets.at(key);
-    const auto unchanged = [&](const auto& source) { return hash_of(read(source.first)) == source.second; };
+    const auto unchanged = [&](const auto& source) {
+      return hash_of(read(source.first, max_media_file_size)) == source.second;
+    };
     return std::ranges::all_of(asset->sources, unchanged) ? asset : nullptr;
   }
 
@@ -158,7 +160,7 @@ class Loader {
     if (loaded) return loaded.get();
     Asset asset;
     KILN_CHECK(make(asset, [&](const fs::path& file) {
-      Result<std::string> bytes = read(file);
+      Result<std::string> bytes = read(file, max_media_file_size);
       asset.sources.emplace_back(file, hash_of(bytes));
       return bytes;
     }));

@@ -40,7 +40,7 @@ std::string driver_in(std::string_view png) {
 }  // namespace
 
 Result<Reference> read_reference(const std::filesystem::path& file) {
-  KILN_TRY(const std::string png, read_file(file));
+  KILN_TRY(const std::string png, read_file(file, max_media_file_size));
   if (!png.starts_with("\x89PNG")) {
     return fail("texture-unreadable",
                 png.starts_with("version https://git-lfs") ? "it is a Git LFS pointer: run `git lfs pull`"

@@ -73,10 +73,10 @@ Result<platform::File> open_file(const fs::path& path) {
   return cannot_read(path, type == fs::file_type::directory ? "it is a folder" : "it is not a regular file");
 }
 
-Result<std::string> read_file(const fs::path& path) {
+Result<std::string> read_file(const fs::path& path, std::size_t max_size) {
   KILN_TRY(const platform::File file, open_file(path));
-  if (file.status().size > max_file_size) {
-    return fail("file-too-large", fmt::format("the file is larger than {} MiB", max_file_size >> 20),
+  if (file.status().size > max_size) {
+    return fail("file-too-large", fmt::format("the file is larger than {} MiB", max_size >> 20),
                 path.string());
   }
   std::string bytes(file.status().size, '\0');

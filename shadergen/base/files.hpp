@@ -13,12 +13,15 @@
 namespace kiln {
 
 inline constexpr std::size_t max_file_size = std::size_t{64} << 20;
+/// For pictures and meshes.
+inline constexpr std::size_t max_media_file_size = std::size_t{1} << 30;
 
 /// To read a regular file in parts. Fails with "file-missing" or "file-unreadable".
 [[nodiscard]] Result<platform::File> open_file(const std::filesystem::path& path);
 
 /// Fails with "file-missing", "file-unreadable" or "file-too-large".
-[[nodiscard]] Result<std::string> read_file(const std::filesystem::path& path);
+[[nodiscard]] Result<std::string> read_file(const std::filesystem::path& path,
+                                            std::size_t max_size = max_file_size);
 
 /// Replaces the file whole or leaves it alone, through a symbolic link if it is one.
 /// Fails with "file-unwritable", also for a file that is marked read-only.

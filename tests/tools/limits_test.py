@@ -1,13 +1,14 @@
 """Past each limit of docs/limits.md, the command refuses within caps on memory and time. usage: limits_test.py KILN"""
 
 import json
+import os
 import resource
 import struct
 import subprocess
 import unittest
 import zlib
 
-from kiln_case import KILN, KilnCase, png
+from kiln_case import KILN, KilnCase, png, png
 
 HEAD = "#version 450\nlayout(location = 0) out float x;\n"
 TOY = "void mainImage(out vec4 colour, vec2 place) { BODY }\n"
@@ -59,6 +60,15 @@ class Limits(KilnCase):
         self.refuses_to_compile("larger than 64 MiB", "b.frag", HEAD + '#include "a.frag"')
         self.refuses_to_draw("larger than 1 MiB", "# A comment.\n" * 100_000)
         self.refuses_to_draw("longer than 4096", "a." * 100_000 + "a = 1")
+
+    def test_a_texture_may_be_larger_than_a_source(self):
+        self.write("a.frag", HEAD + "layout(location = 0) out vec4 colour;" + main("colour = vec4(1);"))
+        scene = "images.a.file = 'a.png'\n[[passes]]\nfragment = 'a.frag'"
+        self.write("kiln.toml", "version = 1\n" + scene)
+        os.truncate(self.write("a.png", png([[(0, 0, 0, 255)]])), 65 << 20)
+        self.kiln("render", ".", "--size", "8x8", "-o", "b.png")
+        os.truncate(self.dir / "a.png", 8 << 30)
+        self.refuses_to_draw("larger than 1024 MiB", scene)
 
     def test_includes(self):
         for at in range(300):

@@ -42,7 +42,7 @@ void unpack(const glsl::ToyExport& toy, const fs::path& from, const fs::path& to
     unpacked.files[to / (pass.name + ".glsl")] = glsl::pass_heading(toy, pass) + pass.code;
   for (const fs::path& texture : scene.textures) {
     if (is_taken(to / texture)) continue;
-    if (Result<std::string> bytes = read_file(from / texture)) {
+    if (Result<std::string> bytes = read_file(from / texture, max_media_file_size)) {
       unpacked.files.emplace(to / texture, std::move(*bytes));
       continue;
     }

@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::chrono::milliseconds rest(5);
+
 struct Usage {
   int objects = driver_calls().objects;
   std::ptrdiff_t threads = std::distance(fs::directory_iterator("/proc/self/task"), {});
@@ -36,6 +38,8 @@ class Soak : public testing::Test {
     host_.dir.write("value.glsl", "#define VALUE " + last + "\n");
     host_.dir.write("a.frag", red_shader("VALUE", "#include \"value.glsl\""));
     EXPECT_TRUE(host_.shows(pipeline_, std::stof(last)));
+    // A quick device would otherwise settle before the plain pipeline is due back.
+    std::this_thread::sleep_for(2 * rest);
     host_.settle(pipeline_);
     EXPECT_EQ(host_.red(pipeline_), std::stof(last));
     host_.log = Diagnostics();
@@ -65,7 +69,7 @@ class Soak : public testing::Test {
 
   std::mt19937 random_{5};
   Host host_{[](RuntimeDesc& desc) {
-    desc.numbers_rest = std::chrono::milliseconds(5);
+    desc.numbers_rest = rest;
     desc.loop_budget = 1000;
   }};
   Pipeline pipeline_ = host_.load("a.frag", red_shader("0.0"));

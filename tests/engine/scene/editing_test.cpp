@@ -84,14 +84,15 @@ TEST_F(Editing, AVersionThatTheDeviceCannotHoldLeavesTheLastOneRunning) {
   is_full = true;
   std::string many;
   for (int at = 0; at < 250; ++at) many += "images.i" + std::to_string(at) + ".size = [16384, 16384]\n";
-  const std::pair<std::string, const char*> edits[] = {
+  std::vector<std::pair<std::string, const char*>> edits = {
       {scene_with("images.a.size = [16384, 16384, 9]"), "kiln.toml:4: error: an image of"},
       {scene_with("images.a = { size = [8192, 8192], cube = true }"), "kiln.toml:4: error: a cube of"},
-      {scene_with("images.a.size = [2, 2, 16384]"), "the device's range"},
       {scene_with("", "268435456"), "kiln.toml:3: error: the buffer 'counts' needs"},
       {scene_with(many), "the images and buffers need"},
       {scene_with("images.a.size = [2048, 2048]", "1"), "kiln.toml:4: error"},
       {scene_with("", "2000000"), "kiln.toml:3: error"}};
+  if (vk.properties.limits.maxImageDimension3D < 16384)
+    edits.emplace_back(scene_with("images.a.size = [2, 2, 16384]"), "the device's range");
   for (const auto& [toml, message] : edits) {
     write_scene(toml);
     EXPECT_TRUE(complains(message));
