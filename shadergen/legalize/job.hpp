@@ -17,7 +17,7 @@ namespace kiln::passes {
 
 using namespace spirv;
 
-/// The fixed parts of a Finding. docs/repair.md lists every one.
+/// The fixed parts of a Finding. docs/diagnostics.md lists every one.
 struct Rule {
   const char* code;
   const char* source;

@@ -1,4 +1,4 @@
-// The layout of a pack, which docs/packs.md describes: a header, three tables of sorted rows, then the
+// The layout of a pack, which docs/formats.md describes: a header, three tables of sorted rows, then the
 // chunks. Every row and every chunk has a checksum of its own, so a reader checks what it touches and no
 // more.
 #pragma once

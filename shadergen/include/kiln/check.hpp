@@ -14,7 +14,7 @@ namespace kiln {
 struct Finding {
   /// An error is a fault. A warning says what went unchecked, or what may go wrong later.
   Severity severity = Severity::error;
-  /// Stable across releases. docs/repair.md lists them.
+  /// Stable across releases. docs/diagnostics.md lists them.
   std::string code;
   /// The VUID, or else the part of a specification.
   std::string rule;
