@@ -85,7 +85,7 @@ class Scene::State {
     stale_ |= replan(shown_) || resized;
 
     if (shown_.contents && shown_.settled()) {
-      KILN_CHECK(set_up_frame(recording, input));
+      set_up_frame(recording, input);
       if (input.timed) KILN_CHECK(timer_.start(recording, frame.completed, shown_.passes.size()));
       if (shown_.resource_errors.empty()) KILN_CHECK(record_passes(recording));
     }
@@ -218,18 +218,29 @@ class Scene::State {
     if (before->given.values() == pass.given.values()) pass.last_run_revision = before->last_run_revision;
   }
 
-  Result<void> set_up_frame(const Recording& recording, const FrameInput& input) {
+  void set_up_frame(const Recording& recording, const FrameInput& input) {
     const bool again = input.replay >= Replay::exactly && !rewind_.is_empty();
     const bool reshaped = std::exchange(stale_, false);
     if (again) rewind_.restore(recording, resources_, shown_.passes, frames_drawn_);
     if (reshaped || input.replay == Replay::none) rewind_.forget(recording);
     if (reshaped) provide(recording);
-    if (!shown_.resource_errors.empty()) return {};
-    if (input.replay != Replay::none && (!again || reshaped))
-      KILN_CHECK(rewind_.keep(recording, resources_, shown_.passes, frames_drawn_));
-    if (!again || reshaped || input.replay != Replay::exactly)
+    if (shown_.resource_errors.empty() && input.replay != Replay::none && (!again || reshaped))
+      prepare_replay(recording);
+    if (shown_.resource_errors.empty() && (!again || reshaped || input.replay != Replay::exactly))
       automatic_.advance(input, shown_.contents->description.camera, frames_drawn_);
-    return {};
+  }
+
+  /// Without memory for the copies the picture stands still, and the next frame tries again.
+  void prepare_replay(const Recording& recording) {
+    const Result<void> kept = rewind_.keep(recording, resources_, shown_.passes, frames_drawn_);
+    if (kept) return;
+    rewind_.forget(recording);
+    const Diagnostic& cause = kept.error().front();
+    shown_.resource_errors = {
+        {.code = cause.code,
+         .message = "pausing and probing need a copy of the scene's images and buffers: " + cause.message,
+         .file = shown_.contents->description.file.string()}};
+    stale_ = news_ = true;
   }
 
   void provide(const Recording& recording) {

@@ -78,6 +78,26 @@ TEST(Replay, TheNansOfAPassThatRanOnceAreMarkedOnlyWhileWatched) {
   EXPECT_EQ(viewer.next_pixel(), green);
 }
 
+TEST(Replay, APauseWithNoMemoryForItsCopiesStandsStillAndSaysWhy) {
+  Viewer viewer;
+  open_counters(viewer);
+  EXPECT_EQ(viewer.next_pixel(), (Rgba{1, 1, 0, 255}));
+  const auto allocate = std::exchange(viewer.vk.AllocateMemory,
+                                      [](VkDevice, const VkMemoryAllocateInfo*, const VkAllocationCallbacks*,
+                                         VkDeviceMemory*) { return VK_ERROR_OUT_OF_DEVICE_MEMORY; });
+  for (const scene::Replay replay : {scene::Replay::prepare, scene::Replay::exactly}) {
+    viewer.input.replay = replay;
+    EXPECT_EQ(viewer.next_pixel(), (Rgba{1, 1, 0, 255}));
+    EXPECT_TRUE(contains(viewer.errors(), "pausing and probing need a copy"));
+  }
+  EXPECT_EQ(viewer.log.size(), 1);
+
+  viewer.vk.AllocateMemory = allocate;
+  viewer.input.replay = scene::Replay::none;
+  EXPECT_EQ(viewer.next_pixel(), (Rgba{2, 2, 1, 255}));
+  EXPECT_EQ(viewer.errors(), "");
+}
+
 TEST(Replay, APausedSceneStandsStillShowsEditsAndStepsByOne) {
   Viewer viewer;
   open_counters(viewer);
