@@ -83,8 +83,9 @@ Result<std::string> probe_take(Take& take, const ProbeRequest& request) {
   std::string text = describe_trace(values.trace);
   for (const detail::NanSource& source : nans.nans) {
     const std::array<std::uint32_t, 3> at = flipped(source.example);
-    text += fmt::format("{}: a NaN that is written starts here, as at {},{}\n",
-                        source_place(source.file, source.line), at[0], at[1]);
+    text += fmt::format("{}: a NaN that is written starts here, as at {},{}{}\n",
+                        source_place(source.file, source.line), at[0], at[1],
+                        at[2] != 0 ? fmt::format(",{}", at[2]) : "");
   }
   return text;
 }

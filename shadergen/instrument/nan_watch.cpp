@@ -159,6 +159,9 @@ class NanWatcher : Tracer {
         continue;
       const Id whole = index.pointee_of(global[2]);
       const Id type = index.without_arrays(whole);
+      if (index.decoration_value(global[2], Decoration::BuiltIn) == word(BuiltIn::FragDepth))
+        report_components(place, place.value(Op::Load, type, global[2]), shadows_.behind(place, global[2]),
+                          type);
       if (!is_float(type) || !index.has_decoration(global[2], Decoration::Location)) continue;
       const auto paint = [&](Id output, Id shadow) {
         place.emit(Op::Store, output, painted(place, place.value(Op::Load, type, output), shadow, type));

@@ -203,7 +203,7 @@ class Prober : Tracer {
       case Op::Kill:
       case Op::TerminateInvocation:
       case Op::DemoteToHelperInvocation:
-        call(rewriter.before(instruction), discard_);
+        show_discard(rewriter.before(instruction));
         break;
       case Op::Store:
         if (!is_argument(function, instruction[1]))
@@ -243,6 +243,17 @@ class Prober : Tracer {
     if (has_lines_ && lines.line() == 0) return;
     std::size_t parts_left = max_parts_shown;
     show_parts(place, value, index.type_of(value), name, parts_left);
+  }
+
+  void show_discard(const Rewriter::Place& place) {
+    call(place, discard_);
+    if (has_lines_ && lines.line() == 0) return;
+    Site& site = sites_.emplace_back(site_here());
+    site.name = "discard";
+    site.base = BaseType::boolean;
+    site.components = 1;
+    const Id yes = rewriter.uint_constant(1);
+    call(place, record_, rewriter.uint_constant(word(sites_.size() - 1)), yes, yes, yes, yes);
   }
 
   void show_parts(const Rewriter::Place& place, Id value, Id type, const std::string& name,

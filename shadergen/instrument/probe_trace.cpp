@@ -1,6 +1,7 @@
 // From the words that a probe wrote to values that people read.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <map>
 
 #include <fmt/core.h>
@@ -64,6 +65,9 @@ std::string detail::format_run(const ProbedValue& value, std::size_t run) {
       text += component != 0 ? "true" : "false";
     } else if (value.base != BaseType::floating) {
       text += fmt::format("{:.0f}", component);
+    } else if (std::isnan(component)) {
+      // Its sign means nothing, and differs between drivers.
+      text += "NaN";
     } else if (const auto narrow = static_cast<float>(component); narrow == component) {
       text += fmt::format("{}", narrow);
     } else {
