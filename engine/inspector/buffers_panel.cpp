@@ -73,13 +73,12 @@ void draw_rows(const InspectorHost& host, const InspectorHost::Buffer& buffer, c
   if (ImGui::BeginTable("rows", static_cast<int>(table.columns.size()) + 1, flags,
                         {room.x - bar - style.ItemSpacing.x, room.y})) {
     // Widths that followed the values would never hold still.
-    const float digit = ImGui::CalcTextSize("0").x;
+    const float digit = ImGui::CalcTextSize("0000000000").x / 10;
     ImGui::TableSetupScrollFreeze(1, 0);
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed,
                             digit * static_cast<float>(std::to_string(table.rows).size()));
     for (const Leaf& column : table.columns) {
-      const std::size_t digits = std::max<std::size_t>(
-          11 * column.member->type.rows * column.member->type.columns, column.path.size());
+      const std::size_t digits = std::max(longest_numbers(column.member->type), column.path.size());
       ImGui::TableSetupColumn(column.path.c_str(), ImGuiTableColumnFlags_WidthFixed,
                               digit * static_cast<float>(digits));
     }

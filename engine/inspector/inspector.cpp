@@ -56,6 +56,23 @@ void draw_tabs(const View& view) {
   ImGui::EndTabBar();
 }
 
+/// A pipeline that has gone hands the selection, and any watch, to one of its name or else to the last pass.
+void keep_selection(const View& view) {
+  const std::span<const Pipeline> pipelines = view.runtime.pipelines();
+  Memory& memory = view.memory;
+  if (!std::ranges::binary_search(pipelines, memory.selected)) {
+    const auto namesake = std::ranges::find_if(
+        pipelines, [&](Pipeline other) { return view.runtime.status(other).name == memory.selected_name; });
+    const Pipeline usual = view.host.passes.empty() ? pipelines.front() : view.host.passes.back().pipeline;
+    const Pipeline gone = std::exchange(memory.selected, namesake != pipelines.end() ? *namesake : usual);
+    if (std::optional<detail::Watch> watch = view.debugger.watched(); watch && watch->pipeline == gone) {
+      watch->pipeline = memory.selected;
+      view.debugger.watch(watch);
+    }
+  }
+  memory.selected_name = view.status().name;
+}
+
 /// Down the right side, where it stays when the display is resized. A place that was remembered from a larger
 /// display is not kept.
 bool begin_main_window(Memory& memory, bool* open) {
@@ -105,8 +122,7 @@ void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
   using namespace inspector;
   const View view{runtime, detail::Debugger(runtime), host, memory_of(runtime)};
   const std::span<const Pipeline> pipelines = runtime.pipelines();
-  if (!pipelines.empty() && !std::ranges::binary_search(pipelines, view.memory.selected))
-    view.memory.selected = host.passes.empty() ? pipelines.front() : host.passes.back().pipeline;
+  if (!pipelines.empty()) keep_selection(view);
   view.memory.documents.follow_disk(view.debugger);
   record_pass_times(view);
   if (host.windows != nullptr && host.windows->code_is_open != view.memory.code.is_open)

@@ -37,17 +37,23 @@ bool matches(const View& view, Pipeline pipeline) {
 void draw_pipeline_row(const View& view, Pipeline pipeline) {
   const PipelineStatus& status = view.runtime.status(pipeline);
   const auto [state, colour] = state_of(status);
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+  const float state_start =
+      ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(state).x;
+  const auto room = [&] { return state_start - ImGui::GetCursorPosX() - ImGui::GetStyle().ItemSpacing.x; };
+  const std::string name = shortened(status.name, room() - ems(3), Keep::end);
   ImGui::PushStyleColor(ImGuiCol_Header, ImGui::GetColorU32(ImGuiCol_HeaderActive, 0.6F));
-  if (choice(static_cast<int>(pipeline.id), status.name, pipeline == view.memory.selected))
+  if (choice(static_cast<int>(pipeline.id), name, pipeline == view.memory.selected))
     view.memory.selected = pipeline;
   ImGui::PopStyleColor();
   ImGui::SameLine();
 
-  ImGui::TextDisabled("%s %s", last_stage(status).c_str(),
-                      variant_of(view.debugger.defines(pipeline)).c_str());
+  const std::string details = last_stage(status) + ' ' + variant_of(view.debugger.defines(pipeline));
+  const std::string shown = shortened(details, room());
+  // The usual dim grey cannot be read on the selected row.
+  ImGui::TextColored(ImColor(ImGui::GetColorU32(ImGuiCol_Text, 0.6F)), "%s", shown.c_str());
+  if (shown != details || name != status.name) tip(status.name + '\n' + details);
   ImGui::SameLine();
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), end - ImGui::CalcTextSize(state).x));
+  ImGui::SetCursorPosX(state_start);
   ImGui::TextColored(ImColor(colour), "%s", state);
   if (colour == error_colour && !status.shaders.empty())
     tip("The newest save is broken, so an earlier one is drawing");

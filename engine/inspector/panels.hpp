@@ -87,6 +87,8 @@ struct Memory {
   ImVec2 place;
   ImVec2 size;
   Pipeline selected;
+  /// By which it is found again, if the host replaces the pipeline.
+  std::string selected_name;
   ImGuiTextFilter search;
   Documents documents;
   Derived<std::vector<std::string>> changes;
@@ -94,6 +96,8 @@ struct Memory {
   ImagesState images;
   BuffersState buffers;
   std::array<std::uint32_t, 3> probe_place{};
+  /// A probe has opened the Code window, which should scroll to its values when they come.
+  bool seeks_values = false;
   std::map<Pipeline, PassHistory> pass_times;
 };
 

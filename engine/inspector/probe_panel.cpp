@@ -44,6 +44,7 @@ void start_probe(const View& view, const std::array<std::uint32_t, 3>& place) {
   view.memory.probe_place = place;
   const std::optional<Watch>& before = view.debugger.watched();
   if (!before || before->kind != Watch::Kind::values) {
+    view.memory.seeks_values = !view.memory.code.is_open;
     view.memory.code.set_open = true;
     if (view.host.clock != nullptr) view.host.clock->paused = true;
   }
@@ -71,13 +72,28 @@ std::string place_in_source(const std::string& file, std::uint32_t line) {
                    : std::filesystem::path(file).filename().string() + ':' + std::to_string(line);
 }
 
+/// A vector of floats gives up digits before it gives up components.
+std::string last_run_within(const detail::ProbedValue& value, float width) {
+  std::string text = format_run(value, value.runs.size() - 1);
+  const std::vector<double> run(value.runs.back().begin(), value.runs.back().end());
+  if (value.base == BaseType::floating && run.size() > 1) {
+    for (int digits = 6; digits >= 3 && ImGui::CalcTextSize(text.c_str()).x > width; --digits)
+      text = '(' + format_numbers(run, false, digits) + ')';
+  }
+  return shortened(std::move(text), width);
+}
+
 void draw_trace(const View& view, const detail::ProbeTrace& trace) {
   if (trace.invocations == 0) return remark("This pipeline ran nothing there in this frame.");
   if (trace.invocations > 1)
     remark(std::to_string(trace.invocations) +
            " invocations ran there. This is the nearest, or else the last, of the first 8.");
   if (trace.truncated) coloured(warning_colour, "The trace is full, so its end is missing.");
+  if (!trace.values.empty() && std::exchange(view.memory.seeks_values, false))
+    view.go_to(trace.values.back().file, trace.values.back().line);
+  const float name_width = ImGui::GetContentRegionAvail().x / 4;
   if (!begin_table("values", {"line", "name", "runs", "last value recorded"})) return;
+  bool has_tooltip = false;
   for_visible_rows(trace.values.size(), [&](std::size_t at) {
     const detail::ProbedValue* value = &trace.values[at];
     ImGui::TableNextColumn();
@@ -85,13 +101,16 @@ void draw_trace(const View& view, const detail::ProbeTrace& trace) {
     if (ImGui::Selectable(std::to_string(value->line).c_str(), false, ImGuiSelectableFlags_SpanAllColumns))
       view.go_to(value->file, value->line);
     ImGui::PopID();
-    if (ImGui::IsItemHovered()) {
+    // Rows may overlap by a pixel.
+    if (ImGui::IsItemHovered() && !std::exchange(has_tooltip, true)) {
       ImGui::BeginTooltip();
       ImGui::TextDisabled("%s", place_in_source(value->file, value->line).c_str());
       draw_runs({&value, 1});
       ImGui::EndTooltip();
     }
-    row({value->name, std::to_string(value->run_count), format_run(*value, value->runs.size() - 1)});
+    row({shortened(value->name, name_width, Keep::end), std::to_string(value->run_count)});
+    ImGui::TableNextColumn();
+    ImGui::TextUnformatted(last_run_within(*value, ImGui::GetContentRegionAvail().x).c_str());
   });
   ImGui::EndTable();
 }
@@ -101,12 +120,14 @@ void draw_nans(const View& view, std::span<const detail::NanSource> sources) {
   remark("Its NaNs are magenta. Each was made or read at one of these lines; click one to probe it.");
   for (const detail::NanSource& source : sources) {
     const std::array<std::uint32_t, 3>& at = source.example;
-    if (!link(error_colour, place_in_source(source.file, source.line) + ", as at " + std::to_string(at[0]) +
-                                ", " + std::to_string(at[1])))
-      continue;
+    std::string place = std::to_string(at[0]) + ", " + std::to_string(at[1]);
+    if (at[2] != 0) place += ", " + std::to_string(at[2]);
+    if (!link(error_colour, place_in_source(source.file, source.line) + ", as at " + place)) continue;
     view.go_to(source.file, source.line);
     // This ends the report that the loop is reading.
-    return start_probe(view, std::array(at));
+    start_probe(view, std::array(at));
+    view.memory.seeks_values = false;
+    return;
   }
 }
 

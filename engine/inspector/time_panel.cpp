@@ -67,7 +67,8 @@ void draw_history(const View& view) {
     ImGui::TableNextColumn();
     ImGui::TextColored(ImColor(record.road == Road::none ? error_colour : ImGui::GetColorU32(ImGuiCol_Text)),
                        "%-12s", describe_road(record.road));
-    row({view.runtime.status(record.pipeline).name});
+    const std::string& name = view.runtime.status(record.pipeline).name;
+    row({name.empty() ? "(removed)" : name});
   });
   ImGui::EndTable();
 }

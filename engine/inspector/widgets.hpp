@@ -20,6 +20,10 @@ inline constexpr ImU32 probe_colour = IM_COL32(105, 215, 235, 255);
 [[nodiscard]] ImU32 colour_of(Severity severity);
 [[nodiscard]] inline float ems(float count) { return count * ImGui::GetFontSize(); }
 
+enum class Keep : std::uint8_t { start, end };
+/// With "..." for what does not fit the width, so that a cut number is not taken for a whole one.
+[[nodiscard]] std::string shortened(std::string text, float width, Keep keep = Keep::start);
+
 /// For the item before it.
 void tip(const std::string& text);
 /// Dim, and wrapped.
@@ -43,6 +47,7 @@ bool edit_numbers(const DataType& type, const std::optional<ParameterHint::Range
                   std::span<double> value);
 
 bool begin_table(const char* id, std::initializer_list<const char*> headings);
+/// A last cell that does not fit is shortened, and has the rest as its tooltip.
 void row(std::initializer_list<std::string> cells);
 
 /// Calls `draw(row)` for those of the equally high rows that can be seen.
@@ -56,6 +61,9 @@ void for_visible_rows(std::size_t count, const Draw& draw) {
 }
 
 /// "1.5", or "1.5, 2" for several.
-[[nodiscard]] std::string format_numbers(std::span<const double> numbers, bool whole = false);
+[[nodiscard]] std::string format_numbers(std::span<const double> numbers, bool whole = false,
+                                         int precision = 6);
+/// The most characters that it can make of a value of the type, at the usual precision.
+[[nodiscard]] std::size_t longest_numbers(const DataType& type);
 
 }  // namespace kiln::inspector

@@ -44,6 +44,21 @@ void main() {
   imageStore(picture, ivec2(at), vec4(count % 16 / 15.0, 1.0, root, 1.0));
 }
 """
+CUT_OUT = """#version 450
+layout(location = 0) out vec4 colour;
+void main() {
+  if (gl_FragCoord.x < 1.0)
+    discard;
+  float depth = sqrt(-gl_FragCoord.x);
+  gl_FragDepth = depth;
+  colour = vec4(1);
+}
+"""
+LAYERS = """#version 450
+layout(local_size_z = 2) in;
+layout(binding = 0, rgba8) uniform writeonly image2D picture;
+void main() { imageStore(picture, ivec2(gl_GlobalInvocationID), vec4(sqrt(-float(gl_LocalInvocationIndex)))); }
+"""
 
 
 def near(one, other, tolerance):
@@ -130,7 +145,7 @@ class Inspector(DesktopTest):
 
     def test_dragging_a_literal_and_setting_a_parameter(self):
         self.live_on_shader()
-        self.click_until((650, 178), lambda: self.screen().getpixel(PICTURE) == (51, 255, 0), "the toggle is on")
+        self.click_until((680, 178), lambda: self.screen().getpixel(PICTURE) == (51, 255, 0), "the toggle is on")
         self.open_code()
         self.xdotool(
             "mousemove", 75, 108, "keydown", "ctrl", "sleep", 1, "mousedown", 1, "sleep", 1, "mousemove", 275, 108
@@ -149,7 +164,7 @@ class Inspector(DesktopTest):
         self.write("a.frag", SWITCH)
         self.live("a.frag")
         self.until_pixel(PICTURE, (51, 0, 0))
-        self.click_until((650, 178), lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the constant is on")
+        self.click_until((680, 178), lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the constant is on")
         self.xdotool("key", "ctrl+s")
         self.until((self.dir / "a.frag.values.toml").exists, "it is saved")
         self.close()
@@ -187,6 +202,14 @@ class Inspector(DesktopTest):
         self.assertEqual(Image.open(shot).getpixel(PICTURE), (*stepped, 255))
         self.close()
 
+    def test_a_probe_opens_the_code_at_its_values(self):
+        self.write("a.frag", SHADER[: SHADER.index("void")] + "\n" * 100 + "void main() {\ncolour = vec4(1);\n}\n")
+        self.live("a.frag")
+        self.until_pixel(PICTURE, (255, 255, 255))
+        self.open_tab("Probe")
+        self.click_until((300, 450), lambda: self.has(CODE, PROBE_TEXT), "values show in the code")
+        self.close()
+
     def test_saved_variants_give_way_to_the_command_line(self):
         def kiln(*words):
             return subprocess.run([KILN, *words], cwd=self.dir, capture_output=True, text=True, check=False).stdout
@@ -217,6 +240,16 @@ class Inspector(DesktopTest):
         probe("a.glsl", "128,0", code=1)
         probe("a.glsl", "1,1", "--pass", "other", code=1)
         probe("a.glsl", "1", code=2)
+
+        self.write("b.frag", CUT_OUT)
+        self.assertIn("b.frag:5: discard = true\n", probe("b.frag", "0,0"))
+        printed = probe("b.frag", "1,0")
+        self.assertNotIn("discard", printed)
+        self.assertIn("b.frag:6: depth = NaN\n", printed)
+        self.assertIn("b.frag:6: a NaN that is written starts here", printed)
+
+        self.write("b.comp", LAYERS)
+        self.assertRegex(probe("b.comp", "0,0,1"), r"b.comp:4: a NaN that is written starts here, as at \d+,\d+,1\n")
 
 
 if __name__ == "__main__":

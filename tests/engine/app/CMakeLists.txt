@@ -1,2 +1,2 @@
-kiln_add_gtest(inspector SOURCES inspector_test.cpp replay_test.cpp sampling_test.cpp tuning_test.cpp
-               LIBRARIES kiln_test_gpu kiln_scene kiln::inspector)
+kiln_add_gtest(inspector SOURCES inspector_test.cpp panels_test.cpp replay_test.cpp sampling_test.cpp
+               tuning_test.cpp LIBRARIES kiln_test_gpu kiln_scene kiln::inspector)
