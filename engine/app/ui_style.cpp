@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <span>
 
 #include <imgui.h>
 
@@ -29,6 +30,10 @@ void set_ui_colours(ImVec4* colours) {
   const auto set = [&](ImVec4 colour, std::initializer_list<ImGuiCol> uses) {
     for (const ImGuiCol use : uses) colours[use] = colour;
   };
+  // Each release of ImGui adds colours, which start in its own blue.
+  for (ImVec4& colour : std::span(colours, ImGuiCol_COUNT)) {
+    if (colour.z > colour.x + 0.1F) colour = grey(0.21F, colour.w);
+  }
   set({0.90F, 0.90F, 0.92F, 1}, {ImGuiCol_Text});
   set(grey(0.55F), {ImGuiCol_TextDisabled});
   set(grey(0.07F, 0.94F), {ImGuiCol_WindowBg});

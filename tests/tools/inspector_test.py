@@ -146,6 +146,9 @@ class Inspector(DesktopTest):
     def test_dragging_a_literal_and_setting_a_parameter(self):
         self.live_on_shader()
         self.click_until((680, 178), lambda: self.screen().getpixel(PICTURE) == (51, 255, 0), "the toggle is on")
+        self.xdotool("mousemove", *PICTURE, "sleep", 0.5)
+        blues = [rgb for _, rgb in self.screen().crop(PANEL).getcolors(1 << 20) if rgb[2] > rgb[0] + 40]
+        self.assertEqual(blues, [], "ImGui's own colours show")
         self.open_code()
         self.xdotool(
             "mousemove", 75, 108, "keydown", "ctrl", "sleep", 1, "mousedown", 1, "sleep", 1, "mousemove", 275, 108
