@@ -217,7 +217,8 @@ class Inspector(DesktopTest):
         def kiln(*words):
             return subprocess.run([KILN, *words], cwd=self.dir, capture_output=True, text=True, check=False).stdout
 
-        self.write("a.frag", SWITCH.replace("0.2", "LEVEL").replace("layout(c", "#ifndef LEVEL\n#define LEVEL 0\n#endif\nlayout(c"))
+        fallback = "#ifndef LEVEL\n#define LEVEL 0\n#endif\n"
+        self.write("a.frag", SWITCH.replace("0.2", "LEVEL").replace("layout(c", fallback + "layout(c"))
         shader = "shaders.a = { file = 'a.frag', variants.LEVEL = { values = [1, 2], optional = true } }"
         self.write("kiln.toml", f"version = 1\n{shader}\n[[passes]]\nfragment = 'a'\n")
         self.write("kiln.values.toml", "version = 1\nvariants.a.LEVEL = 2\n")
