@@ -15,7 +15,7 @@ cmake_path(GET KILN_LAVAPIPE PARENT_PATH drivers)
 cmake_path(REPLACE_FILENAME drivers explicit_layer.d OUTPUT_VARIABLE layers)
 set(KILN_TEST_ENVIRONMENT
     VK_ICD_FILENAMES=${KILN_LAVAPIPE} VK_LAYER_PATH=${layers} NODEVICE_SELECT=1 MESA_SHADER_CACHE_DISABLE=true
-    KILN_VALIDATE=1 LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp
+    KILN_VALIDATE=1 LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
     TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/races.supp)
 # Each generation of the layer leaves a different part of its synchronization checks off.
 if(KILN_STACK_PREFIX)
@@ -25,6 +25,13 @@ else()
 endif()
 
 add_custom_target(tests-asan)
+if(KILN_SANITIZE MATCHES address)
+  add_library(keep_loaded MODULE support/keep_loaded.c)
+  add_dependencies(tests-asan keep_loaded)
+  # By default a finding exits with 1, which many tests expect of the command.
+  list(APPEND KILN_TEST_ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:keep_loaded>
+       ASAN_OPTIONS=exitcode=99:handle_segv=0:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99)
+endif()
 add_custom_target(tests-tsan)
 
 # Registers a command as a test. The labels asan and tsan put it in that sanitizer's subset.

@@ -58,7 +58,7 @@ while (($#)); do
   case $1 in
     --stack) stack=${2:-} && shift ;;
     --tests) packages+=("${test_packages[@]}") ;;
-    --clang) packages+=(clang-19 libclang-rt-19-dev) ;;
+    --clang) packages+=(clang-19 libclang-rt-19-dev llvm-19) ;;
     --lint) packages+=("${lint_packages[@]}") && lint=true ;;
     *) die "usage: $0 [--stack distro|current] [--tests] [--clang] [--lint]" 2 ;;
   esac

@@ -27,11 +27,11 @@ std::string last_stage(const PipelineStatus& status) {
   return std::string(status.shaders.empty() ? "" : to_string(status.shaders.back().reflection.stage));
 }
 
-bool matches(const View& view, Pipeline pipeline) {
-  const PipelineStatus& status = view.runtime.status(pipeline);
+bool matches(const ImGuiTextFilter& filter, Runtime& runtime, Pipeline pipeline) {
+  const PipelineStatus& status = runtime.status(pipeline);
   const std::string text = status.name + ' ' + last_stage(status) + ' ' +
-                           variant_of(view.debugger.defines(pipeline)) + state_of(status).first;
-  return view.memory.search.PassFilter(text.c_str());
+                           variant_of(detail::Debugger(runtime).defines(pipeline)) + state_of(status).first;
+  return filter.PassFilter(text.c_str());
 }
 
 void draw_pipeline_row(const View& view, Pipeline pipeline) {
@@ -61,11 +61,32 @@ void draw_pipeline_row(const View& view, Pipeline pipeline) {
 
 }  // namespace
 
+std::vector<Pipeline> Search::run(Runtime& runtime) {
+  constexpr std::size_t tries_per_frame = 100;
+  const std::span<const Pipeline> pipelines = runtime.pipelines();
+  std::size_t tries = std::min(tries_per_frame, pipelines.size());
+  if (text != filter.InputBuf || !std::ranges::equal(tried, pipelines)) {
+    text = filter.InputBuf;
+    tried.assign(pipelines.begin(), pipelines.end());
+    tries = tried.size();
+    passes.resize(tries);
+  }
+  for (; tries != 0; --tries) {
+    next = (next + 1) % tried.size();
+    passes[next] = matches(filter, runtime, tried[next]);
+  }
+  std::vector<Pipeline> found;
+  for (std::size_t at = 0; at < tried.size(); ++at) {
+    if (passes[at]) found.push_back(tried[at]);
+  }
+  return found;
+}
+
 void draw_pipeline_list(const View& view) {
   constexpr std::size_t most_rows = 6;
   std::span<const Pipeline> pipelines = view.runtime.pipelines();
   const auto rows = static_cast<float>(std::min(pipelines.size(), most_rows));
-  ImGuiTextFilter& search = view.memory.search;
+  ImGuiTextFilter& search = view.memory.search.filter;
   if (pipelines.size() > 1 || search.IsActive()) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (ImGui::InputTextWithHint("##search", "Search names, variants and states", search.InputBuf,
@@ -74,8 +95,7 @@ void draw_pipeline_list(const View& view) {
   }
   std::vector<Pipeline> found;
   if (search.IsActive()) {
-    std::ranges::copy_if(pipelines, std::back_inserter(found),
-                         [&](Pipeline pipeline) { return matches(view, pipeline); });
+    found = view.memory.search.run(view.runtime);
     pipelines = found;
   }
   const ImGuiStyle& style = ImGui::GetStyle();

@@ -81,6 +81,18 @@ struct PassHistory {
   std::size_t count = 0;
 };
 
+/// Which pipelines pass the filter.
+struct Search {
+  /// Tries them all when the text or the list changes. Otherwise a few are tried in each frame, in turn.
+  std::vector<Pipeline> run(Runtime& runtime);
+
+  ImGuiTextFilter filter;
+  std::string text;
+  std::vector<Pipeline> tried;
+  std::vector<bool> passes;
+  std::size_t next = 0;
+};
+
 struct Memory {
   /// As of the last frame: the display, and the main window on it.
   ImVec2 display;
@@ -89,7 +101,7 @@ struct Memory {
   Pipeline selected;
   /// By which it is found again, if the host replaces the pipeline.
   std::string selected_name;
-  ImGuiTextFilter search;
+  Search search;
   Documents documents;
   Derived<std::vector<std::string>> changes;
   CodeState code;

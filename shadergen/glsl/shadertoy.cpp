@@ -168,11 +168,15 @@ std::string vulkan_text(const ToySource& source, std::string_view text, unsigned
   for (std::size_t at = 0; at + 1 < source.tokens.size(); ++at) {
     const ToyToken& token = source.tokens[at];
     const auto start = static_cast<std::size_t>(token.text.data() - text.data());
-    append_gap(text.substr(copied, start - copied), out);
+    const std::string_view gap = text.substr(copied, start - copied);
     copied = start + token.text.size();
+    // What opens a body stays on its brace's line, so that a probe does not take it for the first statement.
+    const bool opens_body = at != 0 && source.tokens[at - 1].is('{');
+    if (!opens_body) append_gap(gap, out);
     for (; insertion != source.insertions.end() && insertion->before == at; ++insertion) {
       append_insertion(source, *insertion, out);
     }
+    if (opens_body) append_gap(gap, out);
     if (!token.dropped) spell_token(source, at, out);
   }
   out += '\n';

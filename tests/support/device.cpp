@@ -4,7 +4,6 @@
 #include <mutex>
 #include <string_view>
 
-#include <dlfcn.h>
 #include <gtest/gtest.h>
 
 #include "engine/app/frames.hpp"
@@ -33,11 +32,7 @@ void capture_into(Diagnostics* messages) {
 
 /// Destroys the device while GoogleTest still listens, so that a leaked Vulkan object fails the run.
 struct SharedDevice : testing::Environment {
-  void TearDown() override {
-    // Once the driver is unloaded, LeakSanitizer takes what its globals held for leaks.
-    dlopen("libvulkan_lvp.so", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    device.reset();
-  }
+  void TearDown() override { device.reset(); }
   std::unique_ptr<app::Device> device;
 };
 

@@ -239,7 +239,8 @@ class Inspector(DesktopTest):
             self.assertIn("a.comp:" + line, printed)
 
         self.write("a.glsl", "void mainImage(out vec4 c, vec2 p) {\n  c = p.xyxy;\n}\n")
-        self.assertTrue(probe("a.glsl", "3,0").endswith("a.glsl:2: c = (3.5, 7.5, 3.5, 7.5)\n"))
+        second_line = [line for line in probe("a.glsl", "3,0").splitlines() if line.startswith("a.glsl:2:")]
+        self.assertEqual(second_line, ["a.glsl:2: c = (3.5, 7.5, 3.5, 7.5)"])
         self.assertIn("(3.5, 7.5, 3.5, ", probe("a.glsl", "3,0", "-O"))
         probe("a.glsl", "128,0", code=1)
         probe("a.glsl", "1,1", "--pass", "other", code=1)

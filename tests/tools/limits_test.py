@@ -8,7 +8,7 @@ import subprocess
 import unittest
 import zlib
 
-from kiln_case import KILN, KilnCase, png, png
+from kiln_case import KILN, KilnCase, png
 
 HEAD = "#version 450\nlayout(location = 0) out float x;\n"
 TOY = "void mainImage(out vec4 colour, vec2 place) { BODY }\n"

@@ -5,6 +5,7 @@
 
 #include "engine/inspector/descriptions.hpp"
 #include "engine/inspector/documents.hpp"
+#include "engine/inspector/panels.hpp"
 #include "engine/inspector/syntax.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/support/memory_files.hpp"
@@ -24,6 +25,30 @@ std::string dragged(std::string line, double steps) {
     if (const std::optional<Literal> literal = float_literal(line, lexeme)) last = literal;
   }
   return last ? line.replace(last->start, last->length, last->moved(steps)) : "";
+}
+
+TEST(Searching, FollowsTheTextAtOnceAndStatesWithinFrames) {
+  Runtime runtime({.watch_files = false});
+  const TempDir dir;
+  const std::filesystem::path file = dir.write("a.comp", "#version 450\nvoid main() {}");
+  for (int number = 0; number < 150; ++number)
+    runtime.shaders({file}, [](auto) {}, {.defines = {{"N", std::to_string(number)}}});
+  runtime.wait();
+  Search search;
+  const auto found_by = [&](const char* text) {
+    search.filter = ImGuiTextFilter(text);
+    search.filter.Build();
+    return search.run(runtime).size();
+  };
+  EXPECT_EQ(found_by("N=14"), 11U);
+  EXPECT_EQ(found_by("stale"), 0U);
+
+  runtime.file_changed(dir.write("a.comp", "#version 450\nvoid main() { oops; }"));
+  runtime.wait();
+  found_by("stale");
+  EXPECT_EQ(found_by("stale"), 150U);
+  runtime.remove(runtime.pipelines().front());
+  EXPECT_EQ(found_by("stale"), 149U);
 }
 
 TEST(Literals, MoveInStepsAndStayGoodCode) {

@@ -387,7 +387,8 @@ TEST(BuilderFeatures, TakeTheFormThatTheVersionNeeds) {
     bool present = true;
   } cases[] = {
       {style_example, 0, "OpEntryPoint Fragment %main \"main\" %uv %colour\n"},
-      {style_example, 4, "OpEntryPoint Fragment %main \"main\" %Frame_0 %uv %colour\n"},
+      // Where the block comes in the list depends on the order in which C++ evaluated the operands.
+      {style_example, 4, "OpEntryPoint Fragment %main \"main\" %uv %colour\n", false},
       {style_example, 6, "OpExecutionMode %main OriginUpperLeft\n"},
       {style_example, 5, "OpKill"},
       {style_example, 6, "OpTerminateInvocation"},

@@ -53,7 +53,7 @@ void measure_inspector(const Setup& setup) {
   inspector::Memory& memory = inspector::memory_of(runtime);
   memory.code.set_open = true;
   memory.code.beside = 1;
-  memory.search = ImGuiTextFilter("ok");
+  memory.search.filter = ImGuiTextFilter("ok");
   frame_cost();
   fmt::print("{} modules, a search that all match, and {} open beside its SPIR-V\n",
              runtime.pipelines().size(), longest.filename().string());
