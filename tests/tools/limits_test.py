@@ -62,7 +62,7 @@ class Limits(KilnCase):
         self.refuses_to_draw("longer than 4096", "a." * 100_000 + "a = 1")
 
     def test_a_texture_may_be_larger_than_a_source(self):
-        self.write("a.frag", HEAD + "layout(location = 0) out vec4 colour;" + main("colour = vec4(1);"))
+        self.write("a.frag", HEAD + main("x = 1;"))
         scene = "images.a.file = 'a.png'\n[[passes]]\nfragment = 'a.frag'"
         self.write("kiln.toml", "version = 1\n" + scene)
         os.truncate(self.write("a.png", png([[(0, 0, 0, 255)]])), 65 << 20)
