@@ -27,6 +27,7 @@ endif()
 add_custom_target(tests-asan)
 if(KILN_SANITIZE MATCHES address)
   add_library(keep_loaded MODULE support/keep_loaded.c)
+  set_source_files_properties(support/keep_loaded.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
   add_dependencies(tests-asan keep_loaded)
   # By default a finding exits with 1, which many tests expect of the command.
   list(APPEND KILN_TEST_ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:keep_loaded>
