@@ -26,11 +26,9 @@ endif()
 
 add_custom_target(tests-asan)
 if(KILN_SANITIZE MATCHES address)
-  add_library(keep_loaded MODULE support/keep_loaded.c)
-  set_source_files_properties(support/keep_loaded.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
-  add_dependencies(tests-asan keep_loaded)
+  add_dependencies(tests-asan kiln_keep_loaded)
   # By default a finding exits with 1, which many tests expect of the command.
-  list(APPEND KILN_TEST_ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:keep_loaded>
+  list(APPEND KILN_TEST_ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:kiln_keep_loaded>
        ASAN_OPTIONS=exitcode=99:handle_segv=0:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99)
 endif()
 add_custom_target(tests-tsan)

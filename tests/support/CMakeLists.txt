@@ -10,3 +10,9 @@ add_library(kiln_other_driver MODULE other_driver.cpp)
 target_compile_features(kiln_other_driver PRIVATE cxx_std_20)
 target_include_directories(kiln_other_driver SYSTEM PRIVATE ${KILN_VULKAN_INCLUDE_DIR})
 target_link_libraries(kiln_other_driver PRIVATE ${CMAKE_DL_LIBS})
+
+# These are preloaded into programs that have no sanitizer, too.
+foreach(name full_disk keep_loaded)
+  add_library(kiln_${name} MODULE ${name}.c)
+  set_source_files_properties(${name}.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endforeach()

@@ -10,9 +10,11 @@ kiln_add_test(graph-editor COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_D
 foreach(name formats limits saved_files)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
-foreach(name bake build disk)
+foreach(name bake build)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
+kiln_add_test(disk COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/disk_test.py
+              $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_full_disk>)
 kiln_add_test(embed COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/embed_test.py
               $<TARGET_FILE:sample-embed> $<TARGET_FILE:kiln_engine>)
 kiln_add_test(inspector-window COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py $<TARGET_FILE:kiln>)

@@ -222,7 +222,7 @@ class Build(KilnCase):
         self.addCleanup(os.environ.pop, "VK_INSTANCE_LAYERS")
         self.assertEqual(self.run_tool(sample, pack, "3"), "0 1 8 27 64 125 216 343 \n")
         self.assertIn("its values are 2, 3, 4", self.run_tool(sample, pack, "5", code=1))
-        self.assertNotRegex(self.run_tool("nm", "-C", sample), r"glslang|spvtools|spirv_cross|\buv_|inotify")
+        self.assertNotRegex(self.run_tool("nm", "-C", sample), r"glslang|spvtools|spirv_cross|\buv_|\binotify_")
         self.run_tool("strip", sample, "-o", "stripped")
         self.assertLess((self.dir / "stripped").stat().st_size, 2_000_000)
 

@@ -1,8 +1,7 @@
-"""Every command that writes, on a disk that fails it, and the bake among links. usage: disk_test.py KILN"""
+"""Every command that writes, on a disk that fails it, and the bake among links. usage: disk_test.py KILN FULL_DISK"""
 
 import json
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from kiln_case import KILN, KilnCase
 
+FULL_DISK = Path(sys.argv.pop(1)).resolve()
 SHADER = """#version 450
 #extension GL_GOOGLE_include_directive : enable
 #include "tint.h"
@@ -51,15 +51,12 @@ compiler = "meddler"
 """
 
 
-def limit_files(room, handler):
-    """Past `room` bytes a write fails, or with the default handler kills the writer on the spot."""
-
-    def apply():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        signal.signal(signal.SIGXFSZ, handler)
-
-    return apply
+def full_disk(room=ROOM, kills=False):
+    """An environment in which a write past `room` bytes fails, or kills the writer on the spot."""
+    # LD_PRELOAD cannot hold a path with a space.
+    environment = {**os.environ, "KILN_DISK_ROOM": str(room), "LD_LIBRARY_PATH": str(FULL_DISK.parent)}
+    environment["LD_PRELOAD"] = f"{FULL_DISK.name} {os.environ.get('LD_PRELOAD', '')}"
+    return environment | {"KILN_DISK_KILLS": "1"} if kills else environment
 
 
 def has_nameless_files(folder):
@@ -76,11 +73,11 @@ class DiskCase(KilnCase):
         self.write("a.frag", SHADER)
         self.write("tint.h", "#define TINT 0.37\n")
 
-    def attempt(self, command, before=None, stdout=subprocess.PIPE):
+    def attempt(self, command, env=None, stdout=subprocess.PIPE):
         return subprocess.run(
             [*UNPRIVILEGED, KILN, *command.split()],
             cwd=self.dir,
-            preexec_fn=before,
+            env=env,
             stdout=stdout,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -108,15 +105,15 @@ class Writers(DiskCase):
         for _, output in WRITERS:
             self.write(output, "earlier")
 
-    def check_each_writer(self, cause, before=None):
+    def check_each_writer(self, cause, env=None):
         earlier = self.contents()
         for command, output in WRITERS:
             with self.subTest(command):
-                self.assert_fails(self.attempt(command, before), f"{output}: error: cannot write it: .*{cause}")
+                self.assert_fails(self.attempt(command, env), f"{output}: error: cannot write it: .*{cause}")
                 self.assertEqual(self.contents(), earlier)
 
     def test_a_full_disk(self):
-        self.check_each_writer("File too large", limit_files(ROOM, signal.SIG_IGN))
+        self.check_each_writer("No space left", full_disk())
 
     def test_a_read_only_folder(self):
         (self.dir / "out").chmod(0o555)
@@ -134,8 +131,8 @@ class Writers(DiskCase):
         earlier = self.contents()
         for command, _ in WRITERS:
             with self.subTest(command):
-                done = self.attempt(command, limit_files(ROOM, signal.SIG_DFL))
-                self.assertTrue(done.returncode == -signal.SIGXFSZ or f"signal {signal.SIGXFSZ:d}" in done.stderr)
+                done = self.attempt(command, full_disk(kills=True))
+                self.assertTrue(done.returncode == -signal.SIGKILL or f"signal {signal.SIGKILL:d}" in done.stderr)
                 for draft in [] if has_nameless_files(self.dir) else self.dir.glob("out/.kiln-*"):
                     draft.unlink()
                 self.assertEqual(self.contents(), earlier)
@@ -191,8 +188,8 @@ class NewFiles(DiskCase):
             sizes = [(self.dir / name).stat().st_size for name in made]
             self.assertLess(sizes[0], max(sizes), "the first file must fit")
             earlier = self.contents()
-            done = self.attempt(command.format("part"), limit_files(max(sizes) - 1, signal.SIG_IGN))
-            self.assert_fails(done, "File too large")
+            done = self.attempt(command.format("part"), full_disk(max(sizes) - 1))
+            self.assert_fails(done, "No space left")
             self.assertEqual(self.contents(), earlier)
 
     def test_a_file_is_in_the_way_however_it_is_spelt(self):
@@ -209,15 +206,15 @@ class Cache(DiskCase):
 
     def test_a_full_or_read_only_cache_costs_only_a_warning(self):
         command = "bake a.frag --cache cache -o /dev/null"
-        full = self.attempt(command, limit_files(ROOM, signal.SIG_IGN))
-        self.assertEqual(self.attempt(command, limit_files(ROOM, signal.SIG_DFL)).returncode, -signal.SIGXFSZ)
+        full = self.attempt(command, full_disk())
+        self.assertEqual(self.attempt(command, full_disk(kills=True)).returncode, -signal.SIGKILL)
         first = self.bake("a.frag")
         for folder in filter(Path.is_dir, self.dir.glob("cache/**/*")):
             folder.chmod(0o555)
             self.addCleanup(folder.chmod, 0o755)
         self.assertIn("1 cached", self.attempt(command).stdout)
         self.write("tint.h", "#define TINT 0.73\n")
-        for done, cause in ((full, "File too large"), (self.attempt(command), "Permission denied")):
+        for done, cause in ((full, "No space left on device"), (self.attempt(command), "Permission denied")):
             self.assertEqual(done.returncode, 0, done.stderr)
             self.assertRegex(done.stderr, f"^[^\n]*warning: the bake was not cached: .*{cause}\n$")
         self.assertNotEqual(self.bake("a.frag"), first)

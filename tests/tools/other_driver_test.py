@@ -28,12 +28,13 @@ def other_driver(folder, faults=(), lacks=OPTIONAL_FEATURES):
     """The environment for it. Each fault is a function's name, how often it fails, and its result."""
     real = Path(os.environ["VK_ICD_FILENAMES"])
     described = json.loads(real.read_text(encoding="utf-8"))["ICD"]
+    library = described["library_path"]
     ours = {"library_path": str(DRIVER), "api_version": described["api_version"], "is_portability_driver": True}
     manifest = folder / "driver.json"
     manifest.write_text(json.dumps({"file_format_version": "1.0.1", "ICD": ours}, ensure_ascii=False), encoding="utf-8")
     return {
         "VK_ICD_FILENAMES": str(manifest),
-        "KILN_REAL_DRIVER": str(real.parent / described["library_path"]),
+        "KILN_REAL_DRIVER": str(real.parent / library) if "/" in library else library,
         "KILN_DRIVER_LACKS": " ".join(f"{format} {features}" for format, features in lacks.items()),
         "KILN_DRIVER_FAULTS": " ".join(str(part) for fault in faults for part in fault),
     }
