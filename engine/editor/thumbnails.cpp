@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <kiln/detail/thumbnails.hpp>
+
 namespace kiln::editor {
 namespace {
 

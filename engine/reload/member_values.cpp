@@ -32,12 +32,9 @@ double from_half(std::uint64_t bits) {
   return (bits & 0x8000) != 0 ? -magnitude : magnitude;
 }
 
-std::size_t component_offset(MemberPlace place, std::size_t component) {
-  const Member& member = *place.member;
-  std::size_t along = component % member.type.rows;
-  std::size_t across = component / member.type.rows;
-  if (member.row_major && member.type.columns > 1) std::swap(along, across);
-  return place.offset + across * member.matrix_stride + along * (member.type.bits / 8);
+std::size_t offset_in_block(MemberPlace place, std::uint32_t component) {
+  const std::uint32_t rows = place.member->type.rows;
+  return place.offset + component_offset(*place.member, component / rows, component % rows);
 }
 
 /// Takes "[N]" from the front of `path`.
@@ -80,6 +77,11 @@ double decode_scalar(const DataType& type, std::uint64_t bits) {
   return static_cast<double>(static_cast<std::int64_t>(bits << unused) >> unused);
 }
 
+std::uint32_t component_offset(const Member& member, std::uint32_t column, std::uint32_t row) {
+  if (member.row_major && member.type.columns > 1) std::swap(column, row);
+  return column * member.matrix_stride + row * (member.type.bits / 8);
+}
+
 std::optional<MemberPlace> find_member(std::span<const Member> members, std::string_view path) {
   const std::string_view name = path.substr(0, path.find_first_of(".["));
   const auto member = std::ranges::find(members, name, &Member::name);
@@ -102,8 +104,8 @@ std::optional<MemberPlace> find_member(std::span<const Member> members, std::str
 void write_member(MemberPlace place, std::span<const double> values, std::span<std::byte> bytes) {
   const DataType& type = place.member->type;
   const std::size_t count = std::min<std::size_t>(values.size(), type.rows * type.columns);
-  for (std::size_t component = 0; component < count; ++component) {
-    const std::size_t offset = component_offset(place, component);
+  for (std::uint32_t component = 0; component < count; ++component) {
+    const std::size_t offset = offset_in_block(place, component);
     const std::uint64_t bits = encode_scalar(type, values[component]);
     if (offset + type.bits / 8 <= bytes.size()) std::memcpy(&bytes[offset], &bits, type.bits / 8);
   }
@@ -112,8 +114,8 @@ void write_member(MemberPlace place, std::span<const double> values, std::span<s
 std::vector<double> read_member(MemberPlace place, std::span<const std::byte> bytes) {
   const DataType& type = place.member->type;
   std::vector<double> values(type.rows * type.columns);
-  for (std::size_t component = 0; component < values.size(); ++component) {
-    const std::size_t offset = component_offset(place, component);
+  for (std::uint32_t component = 0; component < values.size(); ++component) {
+    const std::size_t offset = offset_in_block(place, component);
     if (offset + type.bits / 8 > bytes.size()) return {};
     std::uint64_t bits = 0;
     std::memcpy(&bits, &bytes[offset], type.bits / 8);

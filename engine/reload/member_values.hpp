@@ -21,6 +21,9 @@ struct MemberPlace {
 [[nodiscard]] std::uint64_t encode_scalar(const DataType& type, double value);
 [[nodiscard]] double decode_scalar(const DataType& type, std::uint64_t bits);
 
+/// From the start of the member.
+[[nodiscard]] std::uint32_t component_offset(const Member& member, std::uint32_t column, std::uint32_t row);
+
 /// Follows a path such as "lights[2].colour". It must end at a scalar, a vector or a matrix.
 [[nodiscard]] std::optional<MemberPlace> find_member(std::span<const Member> members, std::string_view path);
 

@@ -2,16 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/reload/member_values.hpp"
+
 namespace kiln::scene {
 namespace {
 
 bool is_unsized(const Member& member) { return !member.array.empty() && member.array[0].length == 0; }
-
-std::uint32_t component_offset(const Member& member, std::uint32_t column, std::uint32_t row) {
-  const std::uint32_t bytes = member.type.bits / 8;
-  return member.row_major ? row * member.matrix_stride + column * bytes
-                          : column * member.matrix_stride + row * bytes;
-}
 
 const Member* counterpart(std::span<const Member> members, const Member& wanted, std::size_t position) {
   // Without names, only the order is left.
@@ -65,8 +61,8 @@ struct Matcher {
       for (std::uint32_t row = 0; row < std::min(from.type.rows, to.type.rows); ++row) {
         for (std::uint32_t part = 0; part < to.type.bits / 8; part += move.bytes) {
           Move& added = moves.emplace_back(move);
-          added.from += component_offset(from, column, row) + part;
-          added.to += component_offset(to, column, row) + part;
+          added.from += reload::component_offset(from, column, row) + part;
+          added.to += reload::component_offset(to, column, row) + part;
         }
       }
     }

@@ -29,6 +29,8 @@ std::uint32_t png_checksum(std::string_view bytes) {
   return ~sum;
 }
 
+}  // namespace
+
 std::string driver_in(std::string_view png) {
   const std::size_t mark = png.find(driver_mark, png_header_bytes);
   if (mark == std::string_view::npos) return {};
@@ -36,8 +38,6 @@ std::string driver_in(std::string_view png) {
   for (const unsigned char byte : png.substr(mark - 4, 4)) length = length << 8 | byte;
   return std::string(png.substr(mark + driver_mark.size(), length + 4 - driver_mark.size()));
 }
-
-}  // namespace
 
 Result<Reference> read_reference(const std::filesystem::path& file) {
   KILN_TRY(const std::string png, read_file(file, max_media_file_size));

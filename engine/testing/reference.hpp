@@ -11,6 +11,9 @@ struct Reference {
   std::string driver;
 };
 
+/// The driver that a PNG names, or nothing.
+[[nodiscard]] std::string driver_in(std::string_view png);
+
 [[nodiscard]] Result<Reference> read_reference(const std::filesystem::path& file);
 
 /// Makes the file's folder too.

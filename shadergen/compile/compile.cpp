@@ -1,6 +1,7 @@
 // Tells what kind of file it is, and hands it to that front end.
 #include <kiln/compile.hpp>
 
+#include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/compile/external.hpp"
@@ -58,7 +59,7 @@ SourceKind kind_of_source(const std::filesystem::path& file, std::string_view by
 
 Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions& options,
                          Compilation& record, Stopwatch& stopwatch) {
-  Result<std::string> bytes = glsl::read_and_record(file, options, record);
+  Result<std::string> bytes = read_and_record(file, options, record);
   stopwatch.lap("read");
   if (!bytes) return errors_of(bytes);
 

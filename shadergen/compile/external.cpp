@@ -1,15 +1,15 @@
 #include "shadergen/compile/external.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/compile/compiler_output.hpp"
 #include "shadergen/compile/depfile.hpp"
-#include "shadergen/glsl/sources.hpp"
 #include "shadergen/platform/process.hpp"
 #include "shadergen/platform/temporary_folder.hpp"
 
@@ -124,41 +124,7 @@ void record_includes(const fs::path& file, std::string_view depfile, const Compi
       for (const fs::path& folder : folders) paths.insert((folder / name).lexically_normal());
     }
   }
-  for (const fs::path& path : paths) (void)glsl::read_and_record(path, options, record);
-}
-
-/// Reads "FILE:LINE: text" as clang, dxc and glslc write it, and "FILE(LINE): text" as slangc does.
-std::optional<Diagnostic> placed_message(std::string_view line, const fs::path& folder) {
-  const bool shouted_warning = line.starts_with("WARNING: ");
-  if (shouted_warning || line.starts_with("ERROR: ")) line.remove_prefix(line.find(' ') + 1);
-  const std::size_t end = line.find(": ");
-  for (std::size_t at = line.find_first_of(":("); at < end && end != line.npos;
-       at = line.find_first_of(":(", at + 1)) {
-    Diagnostic diagnostic{.code = "compiler-message", .message = std::string(line.substr(end + 2))};
-    if (std::from_chars(&line[at + 1], &line[end], diagnostic.line).ec != std::errc()) continue;
-    const fs::path file = (folder / line.substr(0, at)).lexically_normal();
-    if (std::error_code error; !fs::is_regular_file(file, error)) continue;
-    diagnostic.file = file.string();
-    std::string& text = diagnostic.message;
-    if (shouted_warning || text.starts_with("warning")) diagnostic.severity = Severity::warning;
-    if (text.starts_with("note")) diagnostic.severity = Severity::note;
-    for (const std::string_view prefix : {"fatal ", "error: ", "warning: ", "note: "}) {
-      if (text.starts_with(prefix)) text.erase(0, prefix.size());
-    }
-    return diagnostic;
-  }
-  return std::nullopt;
-}
-
-Diagnostics placed_messages(std::string_view output, const fs::path& folder) {
-  Diagnostics messages;
-  while (!output.empty()) {
-    const std::string_view line = output.substr(0, output.find_first_of("\r\n"));
-    output.remove_prefix(std::min(line.size() + 1, output.size()));
-    if (std::optional<Diagnostic> message = placed_message(line, folder))
-      messages.push_back(std::move(*message));
-  }
-  return messages;
+  for (const fs::path& path : paths) (void)read_and_record(path, options, record);
 }
 
 Result<Draft> external_draft(const ExternalCompiler& compiler, platform::ProcessEnd end,
@@ -210,7 +176,7 @@ Result<Draft> run_external_compiler(const fs::path& file, const CompileOptions& 
   Result<Draft> draft = external_draft(compiler, std::move(end), values.output);
   // A compiler that fails writes no depfile, and the file that it blames is where the mend will come.
   for (const Diagnostic& error : draft ? Diagnostics() : draft.error()) {
-    if (!error.file.empty()) (void)glsl::read_and_record(error.file, options, record);
+    if (!error.file.empty()) (void)read_and_record(error.file, options, record);
   }
   return draft;
 }

@@ -19,6 +19,7 @@ class DryRun {
     read(input.text, 0, 1);
     check_depth(code_);
     check_sizes(code_);
+    check_constants();
   }
 
  private:
@@ -147,6 +148,22 @@ class DryRun {
     if (words.size() == 1 || (words[1].text == "invariant" && words.size() < 4))
       throw Excess{"the pragma is incomplete; write #pragma STDGL invariant(all)", words[0].place,
                    "glsl-error"};
+  }
+
+  /// GL_EXT_null_initializer leaves a constant no value, and glslang crashes when it folds one.
+  void check_constants() const {
+    // The parentheses that are open since `const`. One too many closed ends a parameter.
+    int open = -1;
+    for (std::size_t at = 0; at + 2 < code_.size(); ++at) {
+      const PlacedToken& token = code_[at];
+      if (token.text == "const") open = 0;
+      if (open < 0) continue;
+      open += token.is('(') ? 1 : token.is(')') ? -1 : 0;
+      if (token.is(';')) open = -1;
+      if (token.is('=') && code_[at + 1].is('{') && code_[at + 2].is('}'))
+        throw Excess{"glslang cannot use a constant that is {}; write its zeros, or drop const", token.place,
+                     "glsl-error"};
+    }
   }
 
   void include(std::string_view directive, std::size_t depth) {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/files.hpp"
+#include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 
@@ -43,17 +43,6 @@ Result<std::string> source_text(std::string bytes) {
   // An open last line would swallow the #line directive that glslang puts after an include.
   if (!bytes.ends_with('\n')) bytes += '\n';
   if (bytes.ends_with("\\\n") || bytes.ends_with("\\\r\n")) bytes += '\n';
-  return bytes;
-}
-
-Result<std::string> read_and_record(const fs::path& path, const CompileOptions& options,
-                                    Compilation& record) {
-  Result<std::string> bytes = options.read_file ? options.read_file(path) : read_file(path);
-  if (!bytes && !has_errors(bytes.error())) bytes = fail("file-unreadable", "cannot read it");
-  if (!bytes) blame(bytes.error(), path.string());
-  const bool absent = !bytes && bytes.error().front().code == "file-missing";
-  std::vector<fs::path>& list = absent ? record.missing : record.dependencies;
-  if (std::ranges::find(list, path) == list.end()) list.push_back(path);
   return bytes;
 }
 

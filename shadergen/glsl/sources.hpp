@@ -44,10 +44,6 @@ struct Inclusion {
 /// Without a byte order mark or lone carriage returns, and ending in a newline. Errors name no file.
 [[nodiscard]] Result<std::string> source_text(std::string bytes);
 
-/// Reads through `options.read_file`, and notes the path in `record` as a dependency or as missing.
-[[nodiscard]] Result<std::string> read_and_record(const std::filesystem::path& path,
-                                                  const CompileOptions& options, Compilation& record);
-
 class Sources {
  public:
   Sources(const CompileOptions& options, Compilation& record) : options_(options), record_(record) {}

@@ -1,8 +1,8 @@
 #include "shadergen/graph/front_end.hpp"
 
+#include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
-#include "shadergen/glsl/sources.hpp"
 
 namespace kiln::graph {
 namespace {
@@ -12,7 +12,7 @@ Result<Program> load_recording(const std::filesystem::path& file, std::string_vi
   KILN_TRY(Graph graph, parse(text, file));
   CompileOptions recording = options;
   recording.read_file = [&](const std::filesystem::path& path) {
-    return glsl::read_and_record(path, options, record);
+    return read_and_record(path, options, record);
   };
   return Program(std::move(graph), file, recording);
 }
@@ -31,7 +31,7 @@ Result<Code> translate(const std::filesystem::path& file, std::string_view text,
 
 Result<std::vector<Switch>> switches_of(const std::filesystem::path& file, const CompileOptions& options,
                                         Compilation& record) {
-  KILN_TRY(const std::string text, glsl::read_and_record(file, options, record));
+  KILN_TRY(const std::string text, read_and_record(file, options, record));
   KILN_TRY(const Program program, load_recording(file, text, options, record));
   return program.switches();
 }

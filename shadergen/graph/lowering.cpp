@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/detail/thumbnails.hpp>
+
 namespace kiln::graph {
 namespace {
 

@@ -1,5 +1,7 @@
 // The standard nodes. A row is all there is to one: its name, its inputs, its code and its documentation.
 // docs/graph-nodes.md is made from them. A formula may call the rows above its own.
+#include <kiln/detail/thumbnails.hpp>
+
 #include "shadergen/graph/definition.hpp"
 
 namespace kiln::graph {

@@ -144,7 +144,6 @@ class Code {
     if (count > storage_.size()) storage_.resize(count);
   }
   /// Keeps the first `count` words, and the memory.
-  void truncate(std::size_t count) { size_ = count; }
   void clear() { size_ = 0; }
 
   /// In words.

@@ -1,4 +1,6 @@
-// SPIR-V and packs.
+// SPIR-V, packs and the parts of pictures that no library reads for us.
+#include "engine/scene/media/textures.hpp"
+#include "engine/testing/reference.hpp"
 #include "shadergen/bake/bake.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/spirv/module.hpp"
@@ -62,10 +64,27 @@ void mutate_pack(std::string& bytes, std::minstd_rand& random, const Mutator& pl
   if (random() % 16 != 0) test::reseal(bytes);
 }
 
+Seeds volume_seeds() {
+  return {"BIN\n" + bytes_of({2, 3, 1, 1, 0, 0}), "BIN\n" + bytes_of({1, 1, 1, 10 << 16 | 2, 0, 0})};
+}
+
+bool read_volume(const std::string& bytes) {
+  const Result<scene::Texels> texels =
+      scene::decode_texture({.kind = scene::ImageKind::volume, .files = {"a.bin"}},
+                            [&](const std::filesystem::path&) { return bytes; });
+  require(!texels || texels->bytes.size() < bytes.size(), "a volume is larger than its file");
+  return texels.has_value();
+}
+
+Seeds reference_seeds() { return {test::must(read_file(test::source_path("tests/formats/1/all.png")))}; }
+
 }  // namespace
 
 std::vector<Parser> binary_parsers() {
   return {{"spirv", module_seeds, read_module, mutate_module},
+          {"volume", volume_seeds, read_volume},
+          {"reference", reference_seeds,
+           [](const std::string& bytes) { return !test_suite::driver_in(bytes).empty(); }},
           {"pack", pack_seeds, [](const std::string& bytes) { return test::read_whole_pack(bytes); },
            mutate_pack}};
 }

@@ -11,7 +11,8 @@ namespace kiln::fuzz {
 
 std::vector<Parser> all_parsers() {
   std::vector<Parser> all;
-  for (const std::vector<Parser>& some : {source_parsers(), document_parsers(), binary_parsers()})
+  for (const std::vector<Parser>& some :
+       {source_parsers(), document_parsers(), binary_parsers(), line_parsers()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }

@@ -26,7 +26,8 @@ struct Parser {
 std::vector<Parser> source_parsers();
 std::vector<Parser> document_parsers();
 std::vector<Parser> binary_parsers();
-/// Those three together.
+std::vector<Parser> line_parsers();
+/// All those together.
 std::vector<Parser> all_parsers();
 
 /// The files under assets and tests/cases whose names have one of the endings, in a fixed order.

@@ -83,6 +83,10 @@ class CommandLine(unittest.TestCase):
             self.assertIn(cause, message)
             self.assertEqual(message.count("\n"), 1, message)
 
+    def test_commands_that_compile_nothing_refuse_a_compilers_flags(self):
+        for words in (["new", "b.frag"], ["import", "a.json"], ["merge", "a.kpack", "-o", "b.kpack"]):
+            self.assertIn("-DX=1", self.kiln(*words, "-DX=1", code=2).stderr)
+
     def test_a_fault_is_one_line_and_keeps_the_old_output(self):
         self.write("out.spv", "earlier")
         self.write("notes.txt", "Buy milk.")

@@ -35,6 +35,11 @@ class Live(DesktopTest):
         self.assertIn("a.glsl:2: error: 'oops'", self.log())
         self.assertEqual(self.screen().getpixel((10, 10)), GREEN)
 
+        doubling = "".join(f"#define M{at + 1} M{at} + M{at}\n" for at in range(40))
+        self.write("a.glsl", doubling + toy("M40, 0.0, 0.0"))
+        self.until(lambda: "tokens" in self.log(), "the limit is named")
+        self.assertEqual(self.screen().getpixel((10, 10)), GREEN)
+
         self.write("a.glsl", toy("0.0, 0.0, step(0.0, at.x)"))
         self.until_pixel((10, 10), BLUE)
         self.until(lambda: not self.shows_error(), "the error goes")

@@ -17,10 +17,10 @@ struct AppFlags {
   std::string device;
 
   std::vector<Argument> arguments() {
-    return {{"input", "IN", "A fragment, compute or Shadertoy shader, a .spv, a kiln.toml or its folder",
-             &input, true},
-            {"--size", "WxH", "The picture's size in pixels (default: 1280x720)", &size},
-            {"--device", "NAME", "Part of a Vulkan device's name (default: the most capable)", &device}};
+    return {
+        {"input", "IN", "A shader, graph, Shadertoy export or .spv; a kiln.toml or its folder", &input, true},
+        {"--size", "WxH", "The picture's size in pixels (default: 1280x720)", &size},
+        {"--device", "NAME", "Part of a Vulkan device's name (default: the most capable)", &device}};
   }
 
   /// A failure is wrong usage.

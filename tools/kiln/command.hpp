@@ -36,6 +36,8 @@ class Command {
     std::vector<Argument> arguments;
     /// -D may declare a variant axis, so the command checks the defines itself.
     bool takes_variants = false;
+    /// If not, the compiler's flags are refused.
+    bool compiles = true;
   };
 
   virtual ~Command() = default;
@@ -43,7 +45,7 @@ class Command {
   /// The arguments point into this object, and are filled before `run`.
   virtual Description describe() = 0;
 
-  /// `options` holds the flags that every command takes: the target, -I, -D and -O.
+  /// `options` holds the flags that the commands share: the target, -I, -D and -O.
   virtual Exit run(const CompileOptions& options) = 0;
 
   /// The command line as it was given, for where a flag's presence or place matters.

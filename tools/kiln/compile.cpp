@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/depfile.hpp"
@@ -161,7 +162,7 @@ class CompileCommand final : public Command {
   Result<std::string> make_output(const std::filesystem::path& file, CompileOptions options,
                                   Compilation& record) const {
     if (preprocess_ || rule_only_) {
-      KILN_TRY(std::string bytes, glsl::read_and_record(file, options, record));
+      KILN_TRY(std::string bytes, read_and_record(file, options, record));
       if (kind_of_source(file, bytes) == SourceKind::glsl) {
         KILN_TRY(const glsl::Expansion expansion,
                  glsl::expand_source(file, std::move(bytes), options, record));

@@ -74,9 +74,10 @@ class ImportCommand : public Command {
             .footer =
                 "It overwrites nothing. An export of several shaders gets a folder for each.\n\n"
                 "Example:\n  kiln import ripples.json && kiln live ripples",
-            .arguments = {
-                {"input", "IN.json", "An export from Shadertoy's API or from the browser", &input_, true},
-                {"-o,--output", "DIR", "The folder to fill (default: the input's name)", &output_}}};
+            .arguments = {{"input", "IN.json", "An export from Shadertoy's API or from the browser", &input_,
+                           true},
+                          {"-o,--output", "DIR", "The folder to fill (default: the input's name)", &output_}},
+            .compiles = false};
   }
 
   Exit run(const CompileOptions& /*options*/) override {

@@ -13,7 +13,7 @@
 namespace kiln::cli {
 namespace {
 
-/// The flags that every command takes.
+/// The flags that the commands share.
 struct SharedFlags {
   std::string environment = "vulkan1.3";
   std::string spirv;
@@ -24,7 +24,11 @@ struct SharedFlags {
   bool optimize = false;
   bool scalar_block_layout = false;
 
-  std::vector<Argument> arguments() {
+  Argument error_format_argument() {
+    return {"--error-format", "STYLE", "gcc (the default), or msvc for Visual Studio", &error_format};
+  }
+
+  std::vector<Argument> compiler_arguments() {
     return {
         {"--target-env", "ENV", "vulkan1.0 to vulkan1.4 (default: vulkan1.3)", &environment},
         {"--target-spv", "SPV", "spv1.0 to spv1.6 (default: the highest, or a .spv's own)", &spirv},
@@ -33,7 +37,6 @@ struct SharedFlags {
         {"-I", "DIR", "Search a folder for includes", &include_dirs},
         {"-D", "NAME[=VALUE]", "Define a macro, as empty if there is no value", &defines},
         {"-O,--optimize", "", "Optimize, as -Os does too; -O0 turns it off again", &optimize},
-        {"--error-format", "STYLE", "gcc (the default), or msvc for Visual Studio", &error_format},
     };
   }
 
@@ -87,7 +90,9 @@ class Parser {
       : app_(description.summary, std::move(program)) {
     app_.footer(description.footer);
     for (const Argument& argument : description.arguments) add(argument, "Options");
-    for (const Argument& argument : flags.arguments()) add(argument, "Compiler options");
+    add(flags.error_format_argument(), "Options");
+    if (!description.compiles) return;
+    for (const Argument& argument : flags.compiler_arguments()) add(argument, "Compiler options");
   }
 
   /// Nothing if the command is to run.

@@ -14,7 +14,8 @@ class MergeCommand final : public Command {
             .footer =
                 "The result has the same bytes as a single bake. Given one whole pack, it unpacks it.\n\n"
                 "Examples:\n  kiln merge part-*.kpack -o game.kpack\n  kiln merge game.kpack --loose spv",
-            .arguments = std::move(arguments)};
+            .arguments = std::move(arguments),
+            .compiles = false};
   }
 
   Exit run(const CompileOptions& /*options*/) override {

@@ -48,7 +48,8 @@ class NewCommand final : public Command {
             "decides: .frag, .comp, .vert, .glsl (Shadertoy), .graph.json, or none for a scene's folder.\n"
             "No file is ever replaced.\n\n"
             "Examples:\n  kiln new waves.frag\n  kiln new surface rust\n  kiln new scene demo",
-        .arguments = {{"WHAT", "[KIND] PATH", "What to make, and where", &words_, true}}};
+        .arguments = {{"WHAT", "[KIND] PATH", "What to make, and where", &words_, true}},
+        .compiles = false};
   }
 
   Exit run(const CompileOptions& /*options*/) override {

@@ -15,7 +15,7 @@
 namespace kiln {
 
 struct AppDesc {
-  /// A fragment or compute shader, a Shadertoy export, a kiln.toml, or a folder that holds one.
+  /// A fragment or compute shader, a graph, a Shadertoy export, a kiln.toml, or a folder that holds one.
   std::filesystem::path input;
   std::uint32_t width = 1280;
   std::uint32_t height = 720;

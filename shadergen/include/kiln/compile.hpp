@@ -90,7 +90,7 @@ struct Compilation {
   std::vector<StepTime> steps;
 };
 
-/// Compiles GLSL (the extension gives the stage) or a Shadertoy shader, or loads and repairs SPIR-V.
+/// Compiles GLSL (the extension gives the stage), a Shadertoy shader or a graph, or loads and repairs SPIR-V.
 [[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options = {});
 
 }  // namespace kiln

@@ -139,10 +139,6 @@ struct Code {
   std::vector<ParameterHint> hints;
 };
 
-/// The side of a node's picture in a graph with the setting "thumbnails", and how many make a row.
-inline constexpr std::uint32_t thumbnail_side = 96;
-inline constexpr std::uint32_t thumbnails_across = 8;
-
 struct Loaded;
 
 /// A graph with its names resolved and its subgraphs read. Any number of threads may use one.

@@ -44,7 +44,7 @@ TEST(DefaultTolerance, CatchesFaultsInEachSampleAndForgivesNoise) {
     EXPECT_FALSE(passes([&](int x, int y, int c) { return at(x, y, c == 3 ? c : 2 - c); }));
     EXPECT_FALSE(passes([&](int x, int y, int c) { return at(std::max(x - 1, 0), y, c); }));
   }
-  EXPECT_GE(samples, 7);
+  EXPECT_GE(samples, 10);
 }
 
 // These touch far fewer pixels than may be outliers, so only the perceptual measure can see them.

@@ -202,6 +202,9 @@ TEST(Glsl, ReportsOneErrorAtTheUsersLine) {
       {"m.frag", version + "#define\xC2\xA0X\n" + empty_main, "", "m.frag:2", "source-encoding"},
       {"m.frag", version + "#if 0\né\n#endif\nvoid main() {\xC2\xA0}", "", "m.frag:5", "source-encoding"},
       {"m.frag", version + "#pragma STDGL\n" + empty_main, "", "m.frag:2", "glsl-error"},
+      {"m.frag", includes_a,
+       "#extension GL_EXT_null_initializer : enable\nconst vec2 a = vec2(1), b = {}, c = b.yx;", "a.h:2",
+       "glsl-error"},
       {"m.frag", includes_a, "\n#pragma STDGL invariant(", "a.h:2", "glsl-error"},
       {"m.frag", "\x89PNG\r\n\x1A\n\0\0\0\rIHDR"s, "", "m.frag:0", "not-a-shader"},
       {"notes.txt", "Buy milk.", "", "notes.txt:0", "not-a-shader"},
@@ -329,7 +332,9 @@ TEST(Glsl, TakesLongCodeThatIsWithinTheLimits) {
                              "{ float a[100000]; } float a = x; float b[] = {a, a, a};"};
   const std::string head = version + R"(
 #extension GL_EXT_debug_printf : enable
+#extension GL_EXT_null_initializer : enable
 #pragma STDGL invariant(all)
+float zero(const float unused) { float a = {}; const float b = 1; float c = {}; return a * b * c; }
 #define LOG(text) debugPrintfEXT(text)
 layout(binding = 0) buffer Data { float x; uint data[]; };
 )";

@@ -3,6 +3,8 @@
 #include <set>
 #include <sstream>
 
+#include <kiln/detail/thumbnails.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "tests/shadergen/graph/support.hpp"
 #include "tests/support/gpu.hpp"
