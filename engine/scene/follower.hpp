@@ -19,9 +19,7 @@ class Follower {
   };
 
   Follower(const gpu::Vulkan& vk, LoadRequest request, bool watch_files)
-      : vk_(vk),
-        request_(std::move(request)),
-        watcher_([this](const auto&) { stale_ = true; }, watch_files) {
+      : vk_(vk), request_(std::move(request)), watcher_([this](const auto&) { stale_ = true; }, watch_files) {
     if (watch_files) watcher_.follow_current_folder();
   }
 

@@ -21,7 +21,16 @@ void main() { colour = vec4(haze); }
 SKY_TEST = 'version = 1\n[[tests]]\nname = "sky"\nshader = "sky.frag"\n'
 # For an external compiler: it copies a module to the output.
 COPIES = '["sh", "-c", "cp water.spv \\"$0\\"", "{output}", "{defines}"]'
-NOT_CODES = {"compute-graph", "line-strip", "on-reload", "read-only", "spirv-val", "triangle-strip", "write-only", "xdg-open"}
+NOT_CODES = {
+    "compute-graph",
+    "line-strip",
+    "on-reload",
+    "read-only",
+    "spirv-val",
+    "triangle-strip",
+    "write-only",
+    "xdg-open",
+}
 
 
 def shows_output(example):
@@ -55,7 +64,9 @@ class Examples(HostCase):
         code = [as_cpp(example, index) for index, example in enumerate(examples("cpp")) if not shows_output(example)]
         self.write("host/examples.cpp", f'#include "{ROOT}/tests/tools/docs_given.hpp"\n' + "".join(code))
         self.write_shaders("shaders")
-        self.run_tool(self.build(self.project("host", CPP_PROJECT), f"-DCMAKE_PREFIX_PATH={self.install()}") / "examples")
+        self.run_tool(
+            self.build(self.project("host", CPP_PROJECT), f"-DCMAKE_PREFIX_PATH={self.install()}") / "examples"
+        )
 
     def test_cmake(self):
         prefix = self.install()
@@ -77,7 +88,9 @@ class Examples(HostCase):
         for example in examples("glsl"):
             with self.subTest(example.place):
                 self.write("sky.frag", f"#version 450\n{example.text}void main() {{}}")
-                self.assertEqual(self.kiln("bake", "sky.frag", "-o", "a.kpack", "--header", "a.hpp", "--quiet").stderr, "")
+                self.assertEqual(
+                    self.kiln("bake", "sky.frag", "-o", "a.kpack", "--header", "a.hpp", "--quiet").stderr, ""
+                )
                 header += (self.dir / "a.hpp").read_text(encoding="utf-8")
         for example in filter(shows_output, examples("cpp")):
             for line in example.text.splitlines():
@@ -88,7 +101,11 @@ class Examples(HostCase):
             graph = json.loads(example.text)
             if "nodes" not in graph:
                 output = {"id": "output", "type": "output", "inputs": {"color": graph["id"]}}
-                graph = {"version": 1, "kind": "fragment", "nodes": [{"id": "place", "type": "texcoord"}, graph, output]}
+                graph = {
+                    "version": 1,
+                    "kind": "fragment",
+                    "nodes": [{"id": "place", "type": "texcoord"}, graph, output],
+                }
             with self.subTest(example.place):
                 self.kiln("compile", self.write("a.graph.json", json.dumps(graph)), "-o", "a.spv")
                 self.assert_valid_module("a.spv")

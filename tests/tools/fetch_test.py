@@ -60,7 +60,9 @@ class Fetched(HostCase):
         for use in ("kiln_add_shaders(game TARGET_ENV vulkan1.2 SOURCES empty.comp)", "kiln_add_tests(.)"):
             host = self.project("host", f"{FETCH}\n{use}")
             self.configure(host, *self.options)
-            self.assertIn("-o _deps/kiln-build/bin/kiln ", self.run_tool("ninja", "-C", host / "build", "-t", "commands", "all"))
+            self.assertIn(
+                "-o _deps/kiln-build/bin/kiln ", self.run_tool("ninja", "-C", host / "build", "-t", "commands", "all")
+            )
 
 
 if __name__ == "__main__":

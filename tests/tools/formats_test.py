@@ -41,7 +41,11 @@ class Version1(KilnCase):
             subprocess.run(["spirv-val", "--target-env", "vulkan1.2", module], check=True)
 
     def test_newer_text_files_are_refused_by_name(self):
-        for name, mark in (("kiln.toml", "version = "), ("kiln.values.toml", "version = "), ("paint.graph.json", '"version": ')):
+        for name, mark in (
+            ("kiln.toml", "version = "),
+            ("kiln.values.toml", "version = "),
+            ("paint.graph.json", '"version": '),
+        ):
             with self.subTest(name):
                 stored = (self.dir / name).read_text(encoding="utf-8")
                 self.write(name, stored.replace(mark + "1", mark + "99"))

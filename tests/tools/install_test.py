@@ -62,8 +62,8 @@ class Installed(HostCase):
         for file in prefix.glob("lib*/**/*.cmake"):
             self.assertNotIn(str(ROOT), file.read_text(encoding="utf-8"))
 
-        host = self.project("bakes", "find_package(kiln REQUIRED)\n"
-                            "kiln_add_shaders(game TARGET_ENV vulkan1.3 SOURCES red.glsl LOOSE spv)", "NONE")  # fmt: skip
+        bakes = "kiln_add_shaders(game TARGET_ENV vulkan1.3 SOURCES red.glsl LOOSE spv)"
+        host = self.project("bakes", f"find_package(kiln REQUIRED)\n{bakes}", "NONE")
         self.write("bakes/red.glsl", RED)
         self.assert_valid_module(self.build(host, f"-DCMAKE_PREFIX_PATH={prefix}") / "spv/red.glsl.spv")
 

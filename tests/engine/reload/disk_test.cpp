@@ -60,7 +60,8 @@ class Branches : public testing::Test {
 
   Pipeline load_from_within() {
     fs::current_path(host_.dir / "fx");
-    const Pipeline pipeline = host_.runtime.graphics({.stages = {"a.frag"}, .colour_formats = {Host::format}});
+    const Pipeline pipeline =
+        host_.runtime.graphics({.stages = {"a.frag"}, .colour_formats = {Host::format}});
     EXPECT_TRUE(host_.shows(pipeline, 2));
     return pipeline;
   }

@@ -3,6 +3,8 @@
 #include <bit>
 #include <set>
 
+#include <fmt/core.h>
+
 #include "shadergen/instrument/probe.hpp"
 #include "tests/shadergen/instrument/source.hpp"
 #include "tests/support/gpu.hpp"
@@ -91,9 +93,9 @@ TEST(NanOrigins, AreThoseOfTheNansThatAreWritten) {
 TEST(NanOrigins, FollowPhisAndEitherKindOfLine) {
   for (const bool is_debug_line : {false, true}) {
     const auto line = [&](const std::string& number) {
-      return is_debug_line ? "%l" + number + " = OpExtInst %void %debug 103 %source %u" + number + " %u" +
-                                 number + " %u0 %u0\n"
-                           : "OpLine %file " + number + " 0\n";
+      return is_debug_line
+                 ? fmt::format("%l{0} = OpExtInst %void %debug 103 %source %u{0} %u{0} %u0 %u0\n", number)
+                 : fmt::format("OpLine %file {} 0\n", number);
     };
     const spirv::Module module = must(spirv::parse(assemble(R"(OpCapability Shader
       OpExtension "SPV_KHR_non_semantic_info"
