@@ -224,7 +224,8 @@ class Build(KilnCase):
         self.assertIn("its values are 2, 3, 4", self.run_tool(sample, pack, "5", code=1))
         self.assertNotRegex(self.run_tool("nm", "-C", sample), r"glslang|spvtools|spirv_cross|\buv_|\binotify_")
         self.run_tool("strip", sample, "-o", "stripped")
-        self.assertLess((self.dir / "stripped").stat().st_size, 2_000_000)
+        stripped = (self.dir / "stripped").read_bytes()
+        self.assertLess(len(stripped), 40_000_000 if b"AddressSanitizer" in stripped else 2_000_000)
 
     def test_the_pack_only_option_needs_no_compiler(self):
         absent = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("glslang", "SPIRV-Tools", "glfw3", "CLI11")]
