@@ -28,6 +28,8 @@ std::vector<fs::path> shadertoy_files(std::span<char*> folders) {
   for (const char* folder : folders) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
       const fs::path& file = entry.path();
+      // An export cannot be edited as text, nor given to the peers.
+      if (file.extension() == ".json") continue;
       const Result<Shader> shader = compile(file).shader;
       if (shader && shader->upside_down) files.push_back(file);
     }
