@@ -225,7 +225,7 @@ class Viewer {
     if (scene_.has_unsaved_parameters()) tell(scene_.save_parameters());
     for (const auto& [file, bytes] : unsaved_sources(runtime_)) {
       const std::string copy = file.string() + ".unsaved";
-      if (tell(write_file(copy, bytes)) && desc_.log)
+      if (tell(save_file(copy, bytes)) && desc_.log)
         desc_.log({Severity::note, "file-unsaved", "the unsaved text is in " + copy, file.string()});
     }
   }

@@ -62,7 +62,7 @@ Result<void> Debugger::write(const std::filesystem::path& file, std::string_view
     return fail("file-unwritable", "it comes from the host's own file system, which Kiln only reads",
                 file.string());
   // A branch switch may have taken the folder from under the unsaved text.
-  return make_folder_for(file).and_then([&] { return write_file(file, bytes); });
+  return make_folder_for(file).and_then([&] { return save_file(file, bytes); });
 }
 
 void Debugger::preview(const std::filesystem::path& file, std::optional<std::string> bytes) const {

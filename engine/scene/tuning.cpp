@@ -84,7 +84,7 @@ Result<void> Tuning::save(std::span<const Pass> passes, const std::filesystem::p
   // What was saved for a pass that is gone for now stays saved.
   SavedValues values = saved_;
   for (const Pass& pass : passes) values[pass.spec->name] = to_save(pass);
-  KILN_CHECK(write_file(file, format_saved_values(values)));
+  KILN_CHECK(save_file(file, format_saved_values(values)));
   saved_ = std::move(values);
   return {};
 }

@@ -11,6 +11,15 @@ namespace fs = std::filesystem;
 
 using Producer = std::function<Result<void>(const Append&)>;
 
+enum class Flush : bool { no, yes };
+
+Producer producer_of(std::string_view bytes) {
+  return [bytes](const Append& append) {
+    append(bytes);
+    return Result<void>();
+  };
+}
+
 tl::unexpected<Diagnostics> cannot_read(const fs::path& path, const std::string& cause) {
   return fail("file-unreadable", "cannot read it: " + cause, path.string());
 }
@@ -50,13 +59,31 @@ Result<void> write_in_place(const fs::path& path, const Producer& produce) {
   return file ? fill(*file, path, produce) : cannot_write(path, file.error().message());
 }
 
-Result<void> replace(const fs::path& path, const fs::path& destination, const Producer& produce) {
+Result<void> replace(const fs::path& path, const fs::path& destination, const Producer& produce, Flush flush) {
   platform::Expected<platform::File> draft = platform::File::draft(destination.parent_path());
   if (!draft) return cannot_write(path, "no file can be made in its folder: " + draft.error().message());
   KILN_CHECK(fill(*draft, path, produce));
-  if (const platform::Expected<void> published = draft->publish(destination); !published)
-    return cannot_write(path, published.error().message());
+  platform::Expected<void> done;
+  if (flush == Flush::yes) done = draft->flush();
+  if (done) done = draft->publish(destination);
+  if (!done) return cannot_write(path, done.error().message());
   return {};
+}
+
+Result<void> write_whole(const fs::path& path, const Producer& produce, Flush flush) {
+  std::error_code error;
+  const fs::file_status old = fs::status(path, error);
+  if (old.type() == fs::file_type::not_found) return replace(path, follow_links(path), produce, flush);
+  if (error) return cannot_write(path, error.message());
+  if (fs::is_directory(old)) return cannot_write(path, "it is a folder");
+  // Replacing /dev/null or a pipe would destroy it, and /dev/stdout may lead to a file that has no name.
+  const fs::path destination = follow_links(path);
+  if (!fs::is_regular_file(old) || (destination != path && !fs::exists(destination, error)))
+    return write_in_place(path, produce);
+  // Only the folder's permissions could stop a replacement, but this is how Perforce marks a locked file.
+  if ((old.permissions() & fs::perms::owner_write) == fs::perms::none)
+    return cannot_write(path, "it is read-only");
+  return replace(path, destination, produce, flush);
 }
 
 }  // namespace
@@ -87,26 +114,15 @@ Result<std::string> read_file(const fs::path& path, std::size_t max_size) {
 }
 
 Result<void> write_file(const fs::path& path, std::string_view bytes) {
-  return write_file(path, [&](const Append& append) {
-    append(bytes);
-    return Result<void>();
-  });
+  return write_whole(path, producer_of(bytes), Flush::no);
 }
 
 Result<void> write_file(const fs::path& path, const Producer& produce) {
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (old.type() == fs::file_type::not_found) return replace(path, follow_links(path), produce);
-  if (error) return cannot_write(path, error.message());
-  if (fs::is_directory(old)) return cannot_write(path, "it is a folder");
-  // Replacing /dev/null or a pipe would destroy it, and /dev/stdout may lead to a file that has no name.
-  const fs::path destination = follow_links(path);
-  if (!fs::is_regular_file(old) || (destination != path && !fs::exists(destination, error)))
-    return write_in_place(path, produce);
-  // Only the folder's permissions could stop a replacement, but this is how Perforce marks a locked file.
-  if ((old.permissions() & fs::perms::owner_write) == fs::perms::none)
-    return cannot_write(path, "it is read-only");
-  return replace(path, destination, produce);
+  return write_whole(path, produce, Flush::no);
+}
+
+Result<void> save_file(const fs::path& path, std::string_view bytes) {
+  return write_whole(path, producer_of(bytes), Flush::yes);
 }
 
 Result<void> make_folder_for(const fs::path& file) {

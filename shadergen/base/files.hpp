@@ -32,6 +32,10 @@ using Append = std::function<void(std::string_view bytes)>;
 [[nodiscard]] Result<void> write_file(const std::filesystem::path& path,
                                       const std::function<Result<void>(const Append&)>& produce);
 
+/// `write_file` for a user's own work, which no build can make again. It waits for the disk, so that even a
+/// power cut leaves the old file or the new one.
+[[nodiscard]] Result<void> save_file(const std::filesystem::path& path, std::string_view bytes);
+
 /// Makes the folders on the way to a file. Fails with "file-unwritable".
 [[nodiscard]] Result<void> make_folder_for(const std::filesystem::path& file);
 

@@ -172,7 +172,7 @@ Result<void> write(const std::filesystem::path& file, const Graph& graph) {
   const std::string text = format(graph);
   // A graph made in memory may be one that could not be read back.
   KILN_CHECK(parse(text, file));
-  return write_file(file, text);
+  return save_file(file, text);
 }
 
 }  // namespace kiln::graph

@@ -46,6 +46,8 @@ class File {
   /// Returns how much it read, which is less than asked only at the end. Threads may call it at once.
   [[nodiscard]] Expected<std::size_t> read_at(std::uint64_t offset, std::span<char> bytes) const;
   [[nodiscard]] Expected<void> append(std::string_view bytes) const;
+  /// Waits until the disk has what was appended.
+  [[nodiscard]] Expected<void> flush() const;
   /// Sets its time to now, if that is permitted.
   void touch() const;
 

@@ -20,3 +20,10 @@ ssize_t write(int file, const void* bytes, size_t count) {
   }
   return syscall(SYS_write, file, bytes, count);
 }
+
+// A file system that allocates late finds that it is full only now.
+int fsync(int file) {
+  (void)file;
+  errno = ENOSPC;
+  return -1;
+}

@@ -115,6 +115,13 @@ class Writers(DiskCase):
     def test_a_full_disk(self):
         self.check_each_writer("No space left", full_disk())
 
+    def test_only_what_may_be_the_last_copy_waits_for_the_disk(self):
+        fails_to_flush = full_disk(room=1 << 30)
+        earlier = self.contents()
+        self.assert_fails(self.attempt("fix in.spv -o out/a.spv", fails_to_flush), "a.spv: error: .*No space left")
+        self.assertEqual(self.contents(), earlier)
+        self.assertEqual(self.attempt("compile a.frag -o out/a.spv", fails_to_flush).returncode, 0)
+
     def test_a_read_only_folder(self):
         (self.dir / "out").chmod(0o555)
         self.addCleanup((self.dir / "out").chmod, 0o755)

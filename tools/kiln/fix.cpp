@@ -34,7 +34,8 @@ class FixCommand final : public Command {
 
     const std::string_view bytes = spirv::to_bytes(fixed->words);
     if (output_ != "-") {
-      if (const Result<void> written = write_file(output_, bytes); !written) return failure(written.error());
+      // The output may be the input, and its only copy.
+      if (const Result<void> written = save_file(output_, bytes); !written) return failure(written.error());
     }
     report(fixed->notes);
     return output_ == "-" ? print(bytes) : Exit::success;

@@ -114,6 +114,12 @@ Expected<void> File::append(std::string_view bytes) const {
   return {};
 }
 
+Expected<void> File::flush() const {
+  // EINVAL is from a file system that has no such step.
+  if (uninterrupted([&] { return fsync(handle_.get()); }) != 0 && errno != EINVAL) return system_failure();
+  return {};
+}
+
 void File::touch() const { futimens(handle_.get(), nullptr); }
 
 Expected<void> File::publish(const fs::path& path) {
