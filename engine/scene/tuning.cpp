@@ -104,9 +104,16 @@ Tweaks Tuning::to_save(const Pass& pass) const {
 Diagnostics misfits(const SavedValues& saved, const std::filesystem::path& file,
                     std::span<const Pass> passes) {
   Faults faults{file.string()};
-  for (const Pass& pass : passes) {
-    if (!saved.contains(pass.spec->name)) continue;
-    const Tweaks& tweaks = saved.at(pass.spec->name);
+  for (const auto& [pass_name, tweaks] : saved) {
+    const auto found = std::ranges::find(passes, pass_name, [](const Pass& pass) { return pass.spec->name; });
+    if (found == passes.end()) {
+      faults.add("scene-unused-name", tweaks.line,
+                 fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them",
+                             pass_name),
+                 Severity::warning);
+      continue;
+    }
+    const Pass& pass = *found;
     const Plan* plan = &*pass.plan;
     // One that names no member may be for another variant, so only its count is checked.
     for (const auto& [name, value] : tweaks.parameters)
@@ -115,7 +122,7 @@ Diagnostics misfits(const SavedValues& saved, const std::filesystem::path& file,
       const VariantAxis* axis = find_named(pass.pipeline->key().axes, name);
       if (axis != nullptr && std::ranges::count(axis->values, value) != 0) continue;
       faults.add("scene-unused-name", tweaks.lines.at(name),
-                 fmt::format("the pass '{}' has no variant in which {} is {}", pass.spec->name, name,
+                 fmt::format("the pass '{}' has no variant in which {} is {}", pass_name, name,
                              value ? '"' + *value + '"' : "undefined"),
                  Severity::warning);
     }

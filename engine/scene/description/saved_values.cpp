@@ -85,15 +85,18 @@ std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_sh
 Result<SavedValues> parse_saved_values(std::string_view text, const std::filesystem::path& file) {
   Faults faults{file.string()};
   SavedValues values;
+  const auto tweaks_of = [&](const std::string& pass, const toml::node& node) -> Tweaks& {
+    return values.try_emplace(pass, Tweaks{.line = line_of(node)}).first->second;
+  };
   Table::read_document(text, faults, [&](Table& root) {
     root.for_each("passes", [&](const std::string& pass, const toml::node& node) {
-      read_saved_parameters(root, node, values[pass]);
+      read_saved_parameters(root, node, tweaks_of(pass, node));
     });
     root.for_each("variants", [&](const std::string& pass, const toml::node& node) {
-      read_saved_variants(root, node, values[pass]);
+      read_saved_variants(root, node, tweaks_of(pass, node));
     });
     root.for_each("constants", [&](const std::string& pass, const toml::node& node) {
-      read_saved_constants(root, node, values[pass], faults);
+      read_saved_constants(root, node, tweaks_of(pass, node), faults);
     });
   });
   return faults.unless_any(std::move(values));

@@ -18,6 +18,8 @@ struct Tweaks {
   detail::Choices choices;
   /// Where a file gives each parameter and variant.
   std::map<std::string, std::uint32_t, std::less<>> lines;
+  /// Where it names the pass.
+  std::uint32_t line = 0;
 
   bool operator==(const Tweaks& other) const {
     return parameters == other.parameters && choices == other.choices;

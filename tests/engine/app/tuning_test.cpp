@@ -71,6 +71,20 @@ TEST_F(Tuning, WhatDoesNotFitIsReportedAtItsLine) {
     EXPECT_TRUE(contains(to_string(log), warning)) << to_string(log);
 }
 
+TEST_F(Tuning, ValuesOfARenamedPassAreReportedAndKept) {
+  write_pass("name = 'b'");
+  dir.write("kiln.values.toml", "version = 1\n\n[constants.a]\nless = -7");
+  open();
+  EXPECT_EQ(next_pixel(), (Rgba{1, 0, 0, 255}));
+  ASSERT_EQ(log.size(), 1);
+  EXPECT_TRUE(contains(to_string(log), "kiln.values.toml:3: warning: there is no pass 'a'")) << to_string(log);
+  must(scene().save_parameters());
+
+  write_pass("");
+  open();
+  EXPECT_EQ(next_pixel(), (Rgba{1, 0, 7, 255}));
+}
+
 TEST_F(Tuning, BlocksWithMembersOfOneNameKeepTheirOwnDefaults) {
   dir.write("b.frag", fragment("layout(binding = 0) uniform A {\nfloat x; // @default(1)\n} a;\n"
                                "layout(binding = 1) uniform B {\nfloat x; // @default(2)\n};\n"
