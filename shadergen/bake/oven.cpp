@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/bake/spec_effects.hpp"
 #include "shadergen/base/error.hpp"
 #include "shadergen/compile/external.hpp"
@@ -15,23 +16,6 @@ namespace {
 
 /// A variant's entry keeps this many earlier states of its includes, so that going back to one hits.
 constexpr std::size_t max_memories = 4;
-
-struct Memory {
-  std::vector<Seen> files;
-  Digest module_key;
-  Diagnostics warnings;
-};
-using Memories = std::vector<Memory>;
-
-void fields(auto& archive, Memory& value) { archive(value.files, value.module_key, value.warnings); }
-
-struct StoredModule {
-  std::string code;
-  std::string facts;
-  Diagnostics warnings;
-};
-
-void fields(auto& archive, StoredModule& value) { archive(value.code, value.facts, value.warnings); }
 
 Result<StoredModule> complete_module(const Draft& draft, const CompileOptions& options) {
   std::vector<StepTime> steps;

@@ -1,7 +1,8 @@
-// SPIR-V, packs and the parts of pictures that no library reads for us.
+// SPIR-V, packs, the bake's cache and the parts of pictures that no library reads for us.
 #include "engine/scene/media/textures.hpp"
 #include "engine/testing/reference.hpp"
 #include "shadergen/bake/bake.hpp"
+#include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/spirv/module.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -64,6 +65,27 @@ void mutate_pack(std::string& bytes, std::minstd_rand& random, const Mutator& pl
   if (random() % 16 != 0) test::reseal(bytes);
 }
 
+/// Entries as they are once their checksum has held.
+Seeds cache_seeds() {
+  const Diagnostics warnings{{Severity::warning, "glsl", "unused", "a.frag", 3}};
+  const bake::Memory memory{{{"a.frag", {1, 2}}, {"tint.h", bake::digest_bytes("x")}}, {3, 4}, warnings};
+  return {pack::encode(bake::Memories{memory, {}}), pack::encode(bake::StoredModule{"code", "facts", warnings})};
+}
+
+template <class Entry>
+bool read_cache_entry(const std::string& bytes) {
+  const std::optional<Entry> entry = pack::decode<Entry>(bytes);
+  if (!entry) return false;
+  const std::string written = pack::encode(*entry);
+  const std::optional<Entry> again = pack::decode<Entry>(written);
+  require(again && pack::encode(*again) == written, "a cache entry does not read back");
+  return true;
+}
+
+bool read_cache(const std::string& bytes) {
+  return read_cache_entry<bake::Memories>(bytes) || read_cache_entry<bake::StoredModule>(bytes);
+}
+
 Seeds volume_seeds() {
   return {"BIN\n" + bytes_of({2, 3, 1, 1, 0, 0}), "BIN\n" + bytes_of({1, 1, 1, 10 << 16 | 2, 0, 0})};
 }
@@ -82,6 +104,7 @@ Seeds reference_seeds() { return {test::must(read_file(test::source_path("tests/
 
 std::vector<Parser> binary_parsers() {
   return {{"spirv", module_seeds, read_module, mutate_module},
+          {"cache", cache_seeds, read_cache},
           {"volume", volume_seeds, read_volume},
           {"reference", reference_seeds,
            [](const std::string& bytes) { return !test_suite::driver_in(bytes).empty(); }},
