@@ -33,10 +33,12 @@ install(DIRECTORY shadergen/include/ engine/include/ TYPE INCLUDE)
 install(DIRECTORY assets samples DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln PATTERN templates EXCLUDE)
 install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
-if(kiln_inspector_sources_FOUND)
-  install(DIRECTORY engine/inspector DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln
-          FILES_MATCHING PATTERN "*pp" PATTERN support.cpp EXCLUDE)
-endif()
+foreach(widgets inspector editor)
+  if(kiln_${widgets}_sources_FOUND)
+    install(DIRECTORY engine/${widgets} DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln
+            FILES_MATCHING PATTERN "*pp" PATTERN support.cpp EXCLUDE)
+  endif()
+endforeach()
 
 configure_file(cmake/kiln-config.cmake.in package/kiln-config.cmake @ONLY)
 # A program written against a release keeps working with every later one.

@@ -1,14 +1,16 @@
 # Kiln's components, and the libraries that each needs. Kiln's own build and its installed package both read this.
 
 # Each stands after the components that it uses. `core` is not for hosts.
-set(kiln_components core pack shadergen engine_pack_only engine inspector_sources inspector editor app testing command)
+set(kiln_components core pack shadergen engine_pack_only engine inspector_sources editor_sources inspector editor app
+    testing command)
 set(kiln_pack_uses core)
 set(kiln_shadergen_uses core)
 set(kiln_engine_pack_only_uses pack)
 set(kiln_engine_uses shadergen engine_pack_only)
 set(kiln_inspector_sources_uses engine)
 set(kiln_inspector_uses inspector_sources)
-set(kiln_editor_uses inspector)
+set(kiln_editor_sources_uses engine)
+set(kiln_editor_uses editor_sources inspector)
 set(kiln_app_uses editor)
 set(kiln_testing_uses app)
 

@@ -1,19 +1,11 @@
-# ImGui has no stable ABI. A host with its own compiles kiln::inspector_sources against that.
-set(sources buffers_panel.cpp code_window.cpp descriptions.cpp documents.cpp images_panel.cpp inspector.cpp
-    layout_panel.cpp list_panel.cpp module_panel.cpp parameters_panel.cpp probe_panel.cpp source_view.cpp syntax.cpp
-    time_panel.cpp variants_panel.cpp widgets.cpp)
-
 # What the panels need that has no ImGui in it and is not for hosts to compile.
 add_library(kiln_inspector_support STATIC support.cpp)
 target_include_directories(kiln_inspector_support PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_inspector_support PUBLIC kiln::engine PRIVATE kiln_export)
 
-add_library(kiln_inspector_sources INTERFACE)
-add_library(kiln::inspector_sources ALIAS kiln_inspector_sources)
-foreach(source IN LISTS sources)
-  target_sources(kiln_inspector_sources INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${source}>
-                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/kiln/inspector/${source}>)
-endforeach()
+kiln_add_host_sources(inspector buffers_panel.cpp code_window.cpp descriptions.cpp documents.cpp images_panel.cpp
+                      inspector.cpp layout_panel.cpp list_panel.cpp module_panel.cpp parameters_panel.cpp
+                      probe_panel.cpp source_view.cpp syntax.cpp time_panel.cpp variants_panel.cpp widgets.cpp)
 target_link_libraries(kiln_inspector_sources INTERFACE kiln_inspector_support)
 
 if(NOT kiln_inspector_FOUND)

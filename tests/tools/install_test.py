@@ -6,16 +6,17 @@ import unittest
 
 from host_case import BUILD, ROOT, HostCase
 
-OWN_IMGUI = """find_package(kiln 0.1 REQUIRED COMPONENTS inspector_sources)
-if(TARGET kiln::inspector)
+OWN_IMGUI = """find_package(kiln 0.1 REQUIRED COMPONENTS inspector_sources editor_sources)
+if(TARGET kiln::inspector OR TARGET kiln::editor)
   message(FATAL_ERROR "Kiln looked for an ImGui")
 endif()
 add_executable(host main.cpp)
-target_link_libraries(host PRIVATE kiln::inspector_sources ${own_imgui})
+target_link_libraries(host PRIVATE kiln::inspector_sources kiln::editor_sources ${own_imgui})
 target_include_directories(host PRIVATE ${own_imgui_headers})
 set_target_properties(host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 """
-DRAWS_PANELS = """#include <kiln/inspector.hpp>
+DRAWS_PANELS = """#include <kiln/graph_editor.hpp>
+#include <kiln/inspector.hpp>
 int main() {
   ImGui::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
@@ -23,9 +24,15 @@ int main() {
   io.IniFilename = nullptr;
   io.Fonts->Build();
   kiln::Runtime shaders({});
+  auto editor = kiln::GraphEditor::open(shaders, {.file = "a.graph.json"});
+  if (!editor) return 2;
   for (int frame = 0; frame < 3; ++frame) {
     ImGui::NewFrame();
     kiln::draw_inspector(shaders);
+    ImGui::SetNextWindowSize({600, 400});
+    ImGui::Begin("Graph");
+    editor->draw_canvas();
+    ImGui::End();
     ImGui::Render();
   }
   const bool drew = ImGui::GetDrawData()->TotalVtxCount > 0;
@@ -104,9 +111,10 @@ class Installed(HostCase):
         self.write("red.glsl", RED)
         self.run_tool(self.build(host, f"-DCMAKE_PREFIX_PATH={self.install()}") / "host", code=51)
 
-    def test_the_inspector_compiles_against_the_hosts_imgui(self):
+    def test_the_widgets_compile_against_the_hosts_imgui(self):
         host = self.project("host", OWN_IMGUI)
         self.write("host/main.cpp", DRAWS_PANELS)
+        self.run_tool(BUILD / "bin/kiln", "new", "a.graph.json")
         imgui = [f"-Down_imgui={cached('KILN_IMGUI_LIBRARY')};{cached('KILN_STB_LIBRARY')}",
                  f"-Down_imgui_headers={cached('KILN_IMGUI_INCLUDE_DIR')}"]  # fmt: skip
         self.run_tool(self.build(host, f"-DCMAKE_PREFIX_PATH={self.install()}", *imgui) / "host")

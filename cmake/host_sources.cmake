@@ -1,0 +1,10 @@
+# ImGui has no stable ABI, so a host with its own copy compiles Kiln's widgets against that. This makes the target
+# kiln::NAME_sources, which adds files of the current folder to whatever links it.
+function(kiln_add_host_sources name)
+  add_library(kiln_${name}_sources INTERFACE)
+  add_library(kiln::${name}_sources ALIAS kiln_${name}_sources)
+  foreach(source IN LISTS ARGN)
+    target_sources(kiln_${name}_sources INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/${source}>
+                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/kiln/${name}/${source}>)
+  endforeach()
+endfunction()
