@@ -59,7 +59,8 @@ Result<void> write_in_place(const fs::path& path, const Producer& produce) {
   return file ? fill(*file, path, produce) : cannot_write(path, file.error().message());
 }
 
-Result<void> replace(const fs::path& path, const fs::path& destination, const Producer& produce, Flush flush) {
+Result<void> replace(const fs::path& path, const fs::path& destination, const Producer& produce,
+                     Flush flush) {
   platform::Expected<platform::File> draft = platform::File::draft(destination.parent_path());
   if (!draft) return cannot_write(path, "no file can be made in its folder: " + draft.error().message());
   KILN_CHECK(fill(*draft, path, produce));

@@ -69,7 +69,8 @@ void mutate_pack(std::string& bytes, std::minstd_rand& random, const Mutator& pl
 Seeds cache_seeds() {
   const Diagnostics warnings{{Severity::warning, "glsl", "unused", "a.frag", 3}};
   const bake::Memory memory{{{"a.frag", {1, 2}}, {"tint.h", bake::digest_bytes("x")}}, {3, 4}, warnings};
-  return {pack::encode(bake::Memories{memory, {}}), pack::encode(bake::StoredModule{"code", "facts", warnings})};
+  return {pack::encode(bake::Memories{memory, {}}),
+          pack::encode(bake::StoredModule{"code", "facts", warnings})};
 }
 
 template <class Entry>

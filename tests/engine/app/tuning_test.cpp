@@ -77,7 +77,8 @@ TEST_F(Tuning, ValuesOfARenamedPassAreReportedAndKept) {
   open();
   EXPECT_EQ(next_pixel(), (Rgba{1, 0, 0, 255}));
   ASSERT_EQ(log.size(), 1);
-  EXPECT_TRUE(contains(to_string(log), "kiln.values.toml:3: warning: there is no pass 'a'")) << to_string(log);
+  EXPECT_TRUE(contains(to_string(log), "kiln.values.toml:3: warning: there is no pass 'a'"))
+      << to_string(log);
   must(scene().save_parameters());
 
   write_pass("");
