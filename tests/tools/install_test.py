@@ -66,8 +66,10 @@ class Installed(HostCase):
         for name in ("include/kiln/runtime.hpp", "share/doc/kiln/LICENSE", "share/doc/kiln/docs/embedding.md"):
             self.assertTrue((prefix / name).is_file(), name)
         self.assertTrue(list(prefix.glob("lib*/**/libkiln_engine.a")))
+        # A checkout at /kiln must not be taken for the end of share/kiln.
+        path_into_checkout = rf"(?<![\w}}]){re.escape(str(ROOT))}\b"
         for file in prefix.glob("lib*/**/*.cmake"):
-            self.assertNotIn(str(ROOT), file.read_text(encoding="utf-8"))
+            self.assertNotRegex(file.read_text(encoding="utf-8"), path_into_checkout)
 
         bakes = "kiln_add_shaders(game TARGET_ENV vulkan1.3 SOURCES red.glsl LOOSE spv)"
         host = self.project("bakes", f"find_package(kiln REQUIRED)\n{bakes}", "NONE")
