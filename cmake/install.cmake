@@ -6,7 +6,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kiln)
 # A component's own target is kiln::COMPONENT. These come with it, as kiln::detail_NAME.
 set(core_parts core)
 set(inspector_sources_parts export inspector_support)
-set(app_parts bake description scene volk)
+set(app_parts bake project media scene volk)
 
 set(installed_components "")
 foreach(component IN LISTS kiln_components)
@@ -35,7 +35,7 @@ install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
 foreach(widgets inspector editor)
   if(kiln_${widgets}_sources_FOUND)
-    install(DIRECTORY engine/${widgets} DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln
+    install(DIRECTORY engine/ui/${widgets} DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln
             FILES_MATCHING PATTERN "*pp" PATTERN support.cpp EXCLUDE)
   endif()
 endforeach()

@@ -1,10 +1,10 @@
 # What needs no compiler, and so serves a runtime that loads only packs too.
-add_library(kiln_core STATIC reflect/constants.cpp reflect/pipeline_layout.cpp reflect/slots.cpp)
+add_library(kiln_core STATIC passes/reflect/constants.cpp passes/reflect/pipeline_layout.cpp passes/reflect/slots.cpp)
 target_compile_features(kiln_core PUBLIC cxx_std_20)
 target_include_directories(kiln_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_core PUBLIC tl::expected PRIVATE fmt::fmt)
-foreach(part platform base spirv target instrument)
+foreach(part platform base spirv target passes/instrument)
   add_subdirectory(${part})
 endforeach()
 if(kiln_pack_FOUND)
@@ -22,12 +22,14 @@ target_link_libraries(kiln_shadergen
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
-foreach(part legalize layout builder graph glsl reflect compile)
+foreach(part passes/legalize passes/reflect frontends/layout frontends/builder frontends/graph frontends/glsl
+        frontends/dialects frontends/external compile)
   add_subdirectory(${part})
 endforeach()
 if(kiln_inspector_sources_FOUND)
   add_subdirectory(export)
 endif()
 if(kiln_app_FOUND)
+  add_subdirectory(project)
   add_subdirectory(bake)
 endif()

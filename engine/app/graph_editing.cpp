@@ -6,8 +6,8 @@
 
 #include "engine/app/ui_renderer.hpp"
 #include "engine/gpu/commands.hpp"
-#include "engine/scene/description/description.hpp"
-#include "shadergen/graph/front_end.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/project/description.hpp"
 
 namespace kiln::app {
 namespace {

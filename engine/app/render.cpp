@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/picture_files.hpp"
+#include "engine/media/picture_files.hpp"
 #include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"

@@ -7,7 +7,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "engine/reload/member_values.hpp"
+#include "engine/runtime/member_values.hpp"
 #include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {

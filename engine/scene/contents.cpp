@@ -4,13 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/faults.hpp"
-#include "engine/scene/description/toy_scene.hpp"
-#include "engine/scene/media/geometry.hpp"
-#include "engine/scene/media/textures.hpp"
+#include "engine/media/geometry.hpp"
+#include "engine/media/textures.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
-#include "shadergen/graph/front_end.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/project/faults.hpp"
+#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -7,8 +7,8 @@
 #include <string>
 
 #include "engine/gpu/resources.hpp"
-#include "engine/scene/description/description.hpp"
-#include "engine/scene/description/saved_values.hpp"
+#include "shadergen/project/description.hpp"
+#include "shadergen/project/saved_values.hpp"
 
 namespace kiln::scene {
 

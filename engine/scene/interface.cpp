@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/media/geometry.hpp"
+#include "engine/media/geometry.hpp"
 #include "engine/scene/vulkan_formats.hpp"
 #include "shadergen/base/spelling.hpp"
 

@@ -6,8 +6,8 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include "engine/scene/description/description.hpp"
-#include "engine/scene/description/faults.hpp"
+#include "shadergen/project/description.hpp"
+#include "shadergen/project/faults.hpp"
 
 namespace kiln::scene {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/reload/member_values.hpp"
+#include "engine/runtime/member_values.hpp"
 
 namespace kiln::scene {
 namespace {

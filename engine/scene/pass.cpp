@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/gpu/objects.hpp"
+#include "engine/media/geometry.hpp"
 #include "engine/scene/interface.hpp"
-#include "engine/scene/media/geometry.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <fmt/core.h>
 
-#include "engine/reload/member_values.hpp"
+#include "engine/media/textures.hpp"
+#include "engine/runtime/member_values.hpp"
 #include "engine/scene/code_facts.hpp"
 #include "engine/scene/interface.hpp"
-#include "engine/scene/media/textures.hpp"
 #include "shadergen/base/spelling.hpp"
-#include "shadergen/reflect/slots.hpp"
+#include "shadergen/passes/reflect/slots.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/scene/description/faults.hpp"
 #include "engine/scene/vulkan_formats.hpp"
+#include "shadergen/project/faults.hpp"
 
 namespace kiln::scene {
 

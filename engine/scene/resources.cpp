@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/media/textures.hpp"
+#include "engine/media/textures.hpp"
 
 namespace kiln::scene {
 namespace {

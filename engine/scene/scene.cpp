@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "engine/scene/description/scene_file.hpp"
 #include "engine/scene/follower.hpp"
 #include "engine/scene/pass_timer.hpp"
 #include "engine/scene/record_pass.hpp"
@@ -12,6 +11,7 @@
 #include "engine/scene/rewind.hpp"
 #include "engine/scene/tuning.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/project/scene_file.hpp"
 
 namespace kiln::scene {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/gpu/vulkan.hpp"
-#include "engine/scene/description/description.hpp"
-#include "engine/scene/description/formats.hpp"
+#include "shadergen/project/description.hpp"
+#include "shadergen/project/formats.hpp"
 
 namespace kiln::scene {
 

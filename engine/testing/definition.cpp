@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/table.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/project/table.hpp"
 
 namespace kiln::test_suite {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <kiln/testing.hpp>
 
-#include "engine/scene/description/description.hpp"
+#include "shadergen/project/description.hpp"
 
 namespace kiln::test_suite {
 

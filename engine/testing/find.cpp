@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "engine/scene/description/scene_file.hpp"
 #include "engine/testing/definition.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/project/scene_file.hpp"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/testing/reference.hpp"
 
-#include "engine/scene/media/textures.hpp"
-#include "engine/scene/picture_files.hpp"
+#include "engine/media/picture_files.hpp"
+#include "engine/media/textures.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln::test_suite {

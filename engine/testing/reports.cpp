@@ -5,7 +5,7 @@
 
 #include <kiln/testing.hpp>
 
-#include "engine/scene/picture_files.hpp"
+#include "engine/media/picture_files.hpp"
 
 namespace kiln {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/saved_values.hpp"
 #include "engine/scene/scene.hpp"
 #include "shadergen/base/files.hpp"
-#include "shadergen/graph/front_end.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/project/saved_values.hpp"
 
 namespace kiln::test_suite {
 namespace {

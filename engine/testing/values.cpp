@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/reload/member_values.hpp"
+#include "engine/runtime/member_values.hpp"
 #include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
 #include "shadergen/base/spelling.hpp"

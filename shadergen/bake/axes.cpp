@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/try.hpp"
-#include "shadergen/glsl/front_end.hpp"
+#include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/pack/variants.hpp"
 
 namespace kiln::bake {

@@ -6,7 +6,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "shadergen/glsl/glslang.hpp"
+#include "shadergen/frontends/glsl/glslang.hpp"
 #include "shadergen/platform/file.hpp"
 #include "shadergen/platform/system.hpp"
 

@@ -4,12 +4,12 @@
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
-#include "shadergen/compile/external.hpp"
 #include "shadergen/compile/lean.hpp"
 #include "shadergen/compile/strip.hpp"
-#include "shadergen/glsl/front_end.hpp"
-#include "shadergen/glsl/toy_export.hpp"
-#include "shadergen/graph/front_end.hpp"
+#include "shadergen/frontends/dialects/toy_export.hpp"
+#include "shadergen/frontends/external/external.hpp"
+#include "shadergen/frontends/glsl/front_end.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
 
 namespace kiln {
 namespace {

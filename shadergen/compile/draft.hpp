@@ -4,7 +4,7 @@
 #include <kiln/compile.hpp>
 
 #include "shadergen/base/stopwatch.hpp"
-#include "shadergen/legalize/legalize.hpp"
+#include "shadergen/passes/legalize/legalize.hpp"
 
 namespace kiln {
 

@@ -5,7 +5,7 @@
 #include "shadergen/base/stopwatch.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/strip.hpp"
-#include "shadergen/legalize/spirv_tools.hpp"
+#include "shadergen/passes/legalize/spirv_tools.hpp"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
 // The road for shaders that ship: optimized and stripped, in about half the time of `spirv-opt -O`.
 #pragma once
 
-#include "shadergen/reflect/make_shader.hpp"
+#include "shadergen/passes/reflect/make_shader.hpp"
 
 namespace kiln {
 

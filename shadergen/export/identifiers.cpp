@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/glsl/lexer.hpp"
+#include "shadergen/frontends/glsl/lexer.hpp"
 
 namespace kiln {
 namespace {

@@ -1,10 +1,10 @@
 // What users write in JSON and TOML.
 #include <kiln/graph.hpp>
 
-#include "engine/scene/description/saved_values.hpp"
-#include "engine/scene/description/toy_scene.hpp"
-#include "engine/scene/media/geometry.hpp"
+#include "engine/media/geometry.hpp"
 #include "engine/testing/definition.hpp"
+#include "shadergen/project/saved_values.hpp"
+#include "shadergen/project/toy_scene.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/modules.hpp"
 #include "tests/support/results.hpp"

@@ -1,9 +1,9 @@
 // What is read a line at a time: other compilers' messages, code in the inspector, and paths to members.
 #include <array>
 
-#include "engine/inspector/syntax.hpp"
-#include "engine/reload/member_values.hpp"
-#include "shadergen/compile/compiler_output.hpp"
+#include "engine/runtime/member_values.hpp"
+#include "engine/ui/inspector/syntax.hpp"
+#include "shadergen/frontends/external/compiler_output.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"

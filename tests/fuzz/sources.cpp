@@ -1,13 +1,13 @@
 // GLSL, Shadertoy's dialect, and the small languages of the command line.
-#include "shadergen/glsl/sources.hpp"
+#include "shadergen/frontends/glsl/sources.hpp"
 
 #include "shadergen/bake/axes.hpp"
 #include "shadergen/base/error.hpp"
-#include "shadergen/compile/depfile.hpp"
-#include "shadergen/glsl/dry_run.hpp"
-#include "shadergen/glsl/front_end.hpp"
-#include "shadergen/glsl/info_log.hpp"
-#include "shadergen/glsl/toy_source.hpp"
+#include "shadergen/frontends/dialects/toy_source.hpp"
+#include "shadergen/frontends/external/depfile.hpp"
+#include "shadergen/frontends/glsl/dry_run.hpp"
+#include "shadergen/frontends/glsl/front_end.hpp"
+#include "shadergen/frontends/glsl/info_log.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/results.hpp"
 

@@ -1,3 +1,4 @@
-foreach(part base spirv legalize layout builder graph glsl reflect instrument pack)
+foreach(part base spirv passes/legalize passes/reflect passes/instrument frontends/layout frontends/builder
+        frontends/graph frontends/glsl pack)
   add_subdirectory(${part})
 endforeach()

@@ -232,7 +232,7 @@ class Build(KilnCase):
         self.run_tool("cmake", "-S", ROOT, "-B", "only", "-G", "Ninja", "-DKILN_COMPONENTS=engine_pack_only", *absent)
         commands = self.run_tool("ninja", "-C", "only", "-t", "commands")
         self.assertIn("bin/sample-pack", commands)
-        self.assertNotRegex(commands, r"glslang|SPIRV|spirv-cross|libuv|/folder_events|shadergen/legalize")
+        self.assertNotRegex(commands, r"glslang|SPIRV|spirv-cross|libuv|/folder_events|shadergen/passes/legalize")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 // Times parsing and legalizing a folder of .spv files beside SPIRV-Tools validating them.
-#include "shadergen/legalize/legalize.hpp"
+#include "shadergen/passes/legalize/legalize.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -10,7 +10,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include "shadergen/base/files.hpp"
-#include "shadergen/legalize/spirv_tools.hpp"
+#include "shadergen/passes/legalize/spirv_tools.hpp"
 
 namespace {
 

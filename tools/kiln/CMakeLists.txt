@@ -22,7 +22,7 @@ add_executable(kiln
 include(new.cmake)
 add_executable(kiln::kiln ALIAS kiln)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_bake kiln_description kiln_export
+target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_bake kiln_project kiln_export
                       CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/scene/description/description.hpp"
-#include "engine/scene/description/scene_file.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
-#include "shadergen/glsl/sources.hpp"
-#include "shadergen/glsl/stages.hpp"
-#include "shadergen/graph/front_end.hpp"
+#include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/project/description.hpp"
+#include "shadergen/project/scene_file.hpp"
 
 namespace kiln::cli {
 namespace {

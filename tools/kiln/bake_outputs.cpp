@@ -9,7 +9,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/export/cpp_header.hpp"
-#include "shadergen/glsl/lexer.hpp"
+#include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/pack/variants.hpp"
 
 namespace kiln::cli {

@@ -6,7 +6,7 @@
 
 #include <kiln/check.hpp>
 
-#include "shadergen/legalize/legalize.hpp"
+#include "shadergen/passes/legalize/legalize.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/spirv_file.hpp"
 

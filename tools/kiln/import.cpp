@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/description/toy_scene.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/project/toy_scene.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/new_files.hpp"
 

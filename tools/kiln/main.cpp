@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
-#include "shadergen/glsl/front_end.hpp"
-#include "shadergen/glsl/stages.hpp"
+#include "shadergen/frontends/glsl/front_end.hpp"
+#include "shadergen/frontends/glsl/stages.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/error_format.hpp"
 

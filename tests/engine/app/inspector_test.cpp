@@ -3,10 +3,10 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/inspector/descriptions.hpp"
-#include "engine/inspector/documents.hpp"
-#include "engine/inspector/panels.hpp"
-#include "engine/inspector/syntax.hpp"
+#include "engine/ui/inspector/descriptions.hpp"
+#include "engine/ui/inspector/documents.hpp"
+#include "engine/ui/inspector/panels.hpp"
+#include "engine/ui/inspector/syntax.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/results.hpp"

@@ -1,10 +1,10 @@
 // The panels in an ImGui with no window: what must fit, and what must stay selected.
-#include "engine/inspector/panels.hpp"
+#include "engine/ui/inspector/panels.hpp"
 
 #include <gtest/gtest.h>
 
-#include "engine/inspector/widgets.hpp"
 #include "engine/scene/pass.hpp"
+#include "engine/ui/inspector/widgets.hpp"
 #include "tests/engine/scene/viewer.hpp"
 
 namespace kiln::test {

@@ -6,7 +6,7 @@
 #include <kiln/graph.hpp>
 #include <kiln/graph_editor.hpp>
 
-#include "engine/editor/geometry.hpp"
+#include "engine/ui/editor/geometry.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"

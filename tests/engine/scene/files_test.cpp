@@ -7,10 +7,10 @@
 
 #include <gtest/gtest.h>
 
-#include "engine/scene/description/saved_values.hpp"
-#include "engine/scene/media/geometry.hpp"
-#include "engine/scene/media/textures.hpp"
+#include "engine/media/geometry.hpp"
+#include "engine/media/textures.hpp"
 #include "engine/scene/migration.hpp"
+#include "shadergen/project/saved_values.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 

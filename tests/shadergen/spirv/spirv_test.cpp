@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "shadergen/spirv/rewriter.hpp"
-#include "tests/shadergen/legalize/examples.hpp"
-#include "tests/shadergen/legalize/snippet.hpp"
+#include "tests/shadergen/passes/legalize/examples.hpp"
+#include "tests/shadergen/passes/legalize/snippet.hpp"
 #include "tests/support/modules.hpp"
 #include "tests/support/results.hpp"
 

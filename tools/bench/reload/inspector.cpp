@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <imgui_internal.h>
 
-#include "engine/inspector/panels.hpp"
+#include "engine/ui/inspector/panels.hpp"
 #include "shadergen/base/files.hpp"
 #include "tools/bench/reload/bench.hpp"
 

@@ -1,0 +1,21 @@
+# Apart from kiln::engine, so that a host which embeds that needs none of these libraries.
+add_library(kiln_media STATIC gltf.cpp picture_files.cpp shapes.cpp textures.cpp)
+target_include_directories(kiln_media PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(kiln_media PRIVATE VK_NO_PROTOTYPES)
+target_link_libraries(kiln_media PUBLIC kiln::engine kiln_project
+                      PRIVATE fmt::fmt glm::glm kiln_found::stb kiln_found::tinygltf)
+
+# Where a single-header library comes with no binary, this compiles it.
+function(kiln_compile_single_header header macro)
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "#define ${macro}\n#include <${header}>\n")
+  target_sources(kiln_media PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -w)
+endfunction()
+if(NOT KILN_STB_LIBRARY)
+  kiln_compile_single_header(stb_image.h STB_IMAGE_IMPLEMENTATION)
+  kiln_compile_single_header(stb_image_write.h STB_IMAGE_WRITE_IMPLEMENTATION)
+endif()
+if(NOT KILN_TINYGLTF_LIBRARY)
+  kiln_compile_single_header(tiny_gltf.h TINYGLTF_IMPLEMENTATION)
+endif()

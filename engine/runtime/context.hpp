@@ -1,0 +1,41 @@
+// What the workers share. It is fixed once made, or locks for itself.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <kiln/runtime.hpp>
+
+#include "engine/gpu/vulkan.hpp"
+#include "engine/runtime/instrument_set.hpp"
+#include "engine/runtime/layouts.hpp"
+
+namespace kiln::reload {
+
+struct DeviceContext {
+  gpu::Vulkan vk;
+  /// Null when neither number edits nor loop budgets are wanted.
+  std::unique_ptr<InstrumentSet> instruments;
+  std::optional<Layouts> layouts;
+  gpu::Owned<VkPipelineCache> cache;
+};
+
+struct Context {
+  explicit Context(const RuntimeDesc& runtime);
+  /// Saves the pipeline cache.
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  /// Only from the thread that calls the runtime.
+  void log(const Diagnostics& diagnostics) const;
+
+  /// From the host's file system, or else the disk.
+  [[nodiscard]] Result<std::string> read(const std::filesystem::path& file) const;
+
+  RuntimeDesc desc;
+  Result<std::unique_ptr<DeviceContext>> device;
+  Target target;
+};
+
+}  // namespace kiln::reload

@@ -1,0 +1,112 @@
+#include "engine/runtime/load_source.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/runtime/toolchain.hpp"
+#include "shadergen/base/stopwatch.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/target/registry.hpp"
+#include "shadergen/target/requirements.hpp"
+
+namespace kiln::reload {
+namespace {
+
+/// What `legalize` would have refused, had it known the device when the shader was baked.
+Result<void> check_baked_shader(const Shader& shader, const Target& baked_for, const Target& target) {
+  if (baked_for.vulkan > target.vulkan || shader.reflection.spirv > target.highest_spirv()) {
+    return fail("pack-target",
+                fmt::format("the pack was baked for Vulkan {} with SPIR-V {}, and the device runs Vulkan {}: "
+                            "raise RuntimeDesc::api_version, or bake with --target-env=vulkan{}",
+                            to_string(baked_for.vulkan), to_string(shader.reflection.spirv),
+                            to_string(target.vulkan), to_string(target.vulkan)));
+  }
+  if (!target.device) return {};
+  KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
+  Requirements needed = requirements_of(spirv::Index(module), target);
+  needed.features.insert(needed.features.end(), needed.extensions.begin(), needed.extensions.end());
+  for (const std::string& name : needed.features) {
+    if (!device_has(target, name))
+      return fail("pack-target", fmt::format("the shader needs {}, which the device has not enabled", name));
+  }
+  return {};
+}
+
+std::string name_in_pack(const RuntimeDesc& runtime, const std::filesystem::path& file) {
+  const std::filesystem::path name = file.lexically_normal();
+  const std::filesystem::path below_root = name.lexically_relative(runtime.pack_root.lexically_normal());
+  return (below_root.empty() || *below_root.begin() == ".." ? name : below_root).generic_string();
+}
+
+bool was_baked_with(const RuntimeDesc& runtime, const ShaderSource& source, const std::string& macro) {
+  if (source.file.empty()) return false;
+  const Result<std::vector<PackedShader>> found = runtime.pack->shaders(name_in_pack(runtime, source.file));
+  return found && std::ranges::any_of(*found, [&](const PackedShader& shader) {
+           return std::ranges::count(shader.axes, macro, &VariantAxis::name) != 0 ||
+                  std::ranges::count(shader.defines, macro, &Define::name) != 0;
+         });
+}
+
+Result<Shader> load_baked(const RuntimeDesc& runtime, const Recipe& recipe, const ShaderSource& source,
+                          CompileOptions options) {
+  // A pipeline's defines go to all its stages, though some are meant for one alone.
+  std::erase_if(options.defines, [&](const Define& define) {
+    const auto has_it = [&](const ShaderSource& stage) {
+      return was_baked_with(runtime, stage, define.name);
+    };
+    return !has_it(source) && std::ranges::any_of(recipe.desc.stages, has_it);
+  });
+  const std::string name = name_in_pack(runtime, source.file);
+  KILN_TRY(Shader shader, runtime.pack->find(name, options.defines, recipe.specialization({})));
+  // Chosen constants go by names, which only the shader can turn into ids.
+  if (!recipe.choices.constants.empty()) {
+    KILN_TRY(shader, runtime.pack->find(name, options.defines,
+                                        recipe.specialization(shader.reflection.spec_constants)));
+  }
+  KILN_CHECK(check_baked_shader(shader, runtime.pack->target(), options.target));
+  return shader;
+}
+
+/// Array lengths and workgroup sizes can depend on the values.
+Result<Shader> specialized(Shader shader, const Target& target, std::vector<SpecValue> values) {
+  KILN_TRY(shader.reflection, toolchain::reflect(shader.words, {.target = target,
+                                                                .entry_point = shader.reflection.entry_point,
+                                                                .stage = shader.reflection.stage,
+                                                                .specialization = std::move(values)}));
+  return shader;
+}
+
+}  // namespace
+
+void suit_to_sources(RuntimeDesc& desc) {
+  if (!toolchain::is_present()) desc.loop_budget = 0;
+  if (toolchain::is_present() && !desc.pack) return;
+  desc.watch_files = false;
+  desc.instant_numbers = false;
+}
+
+Compilation load_source(const RuntimeDesc& runtime, const Recipe& recipe, const ShaderSource& source,
+                        CompileOptions options, bool validate) {
+  Compilation loaded;
+  if (source.built) {
+    loaded.shader = *source.built;
+  } else if (runtime.pack) {
+    Stopwatch stopwatch(loaded.steps);
+    loaded.shader = load_baked(runtime, recipe, source, std::move(options));
+    if (!loaded.shader) blame(loaded.shader.error(), source.file.string());
+    stopwatch.lap("unpack");
+    return loaded;
+  } else {
+    options.compiler = source.compiler;
+    options.include_dirs.insert(options.include_dirs.end(), source.include_dirs.begin(),
+                                source.include_dirs.end());
+    loaded = toolchain::compile(source.file, options, validate);
+  }
+  if (!loaded.shader) return loaded;
+  if (std::vector values = recipe.specialization(loaded.shader->reflection.spec_constants); !values.empty())
+    loaded.shader = specialized(std::move(*loaded.shader), options.target, std::move(values));
+  return loaded;
+}
+
+}  // namespace kiln::reload

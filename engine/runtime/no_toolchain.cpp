@@ -1,0 +1,32 @@
+// Takes the place of toolchain.cpp in the runtime that loads only packs.
+#include "engine/runtime/toolchain.hpp"
+#include "shadergen/base/error.hpp"
+
+namespace kiln::reload {
+namespace {
+
+tl::unexpected<Diagnostics> left_out(const std::string& what, const std::string& file = {}) {
+  return fail("no-compiler", "this runtime loads only packs (see RuntimeDesc::pack), and cannot " + what,
+              file);
+}
+
+}  // namespace
+
+bool toolchain::is_present() { return false; }
+
+Compilation toolchain::compile(const std::filesystem::path& file, const CompileOptions& /*options*/,
+                               bool /*validate*/) {
+  return {.shader = left_out("compile a file", file.string())};
+}
+
+Result<Reflection> toolchain::reflect(std::span<const std::uint32_t> /*words*/,
+                                      const ReflectOptions& /*options*/) {
+  return left_out("specialize a shader from elsewhere");
+}
+
+Result<std::vector<std::uint32_t>> toolchain::finish(std::span<const std::uint32_t> /*words*/,
+                                                     const Target& /*target*/) {
+  return left_out("instrument a shader");
+}
+
+}  // namespace kiln::reload

@@ -1,0 +1,71 @@
+// Draws a watched pipeline with an instrumented copy, and brings back what that wrote.
+#pragma once
+
+#include <atomic>
+
+#include <kiln/detail/debugger.hpp>
+
+#include "engine/runtime/jobs.hpp"
+#include "engine/runtime/stand_in.hpp"
+#include "shadergen/passes/instrument/tracing.hpp"
+
+namespace kiln::reload {
+
+/// One frame at a time writes a trace that will be read. Those that overlap its journey write to a second
+/// place, which nobody reads, so that the picture does not flicker between the two pipelines.
+class ProbeRunner final : public StandIn {
+ public:
+  ProbeRunner(const Context& context, Jobs& jobs) : context_(context), jobs_(jobs) {}
+
+  void set(const std::optional<detail::Watch>& watch);
+  void suspend() { suspended_ = true; }
+  [[nodiscard]] const std::optional<detail::Watch>& watch() const { return watch_; }
+  [[nodiscard]] const detail::WatchReport& report() const { return report_; }
+  [[nodiscard]] bool stands_in_for(Pipeline pipeline) const {
+    return !suspended_ && watch_ && watch_->pipeline == pipeline;
+  }
+
+  void begin_frame(const gpu::Frame& frame) override;
+  bool bind(VkCommandBuffer cmd, Pipeline pipeline, const std::shared_ptr<const Build>& build) override;
+
+ private:
+  /// A worker fills it in, and then sets `done`.
+  struct Copy {
+    std::shared_ptr<const Build> of;
+    detail::Watch::Kind kind{};
+    std::vector<instrument::Site> sites;
+    Result<std::unique_ptr<Program>> program;
+    std::atomic<bool> done = false;
+  };
+  struct Journey {
+    std::shared_ptr<const Copy> copy;
+    detail::Watch watch;
+    std::int64_t frame = 0;
+    /// The later frame that holds the barrier for the host.
+    std::optional<std::int64_t> visible_after;
+  };
+
+  static Result<std::unique_ptr<Program>> instrumented(const Context& context, Copy& copy);
+  void start_copy(const std::shared_ptr<const Build>& build);
+  Result<void> create_trace();
+  void collect();
+  [[nodiscard]] std::span<std::uint32_t> trace_words() const;
+
+  const Context& context_;
+  Jobs& jobs_;
+  std::optional<detail::Watch> watch_;
+  detail::WatchReport report_;
+  std::shared_ptr<Copy> copy_;
+  std::optional<Journey> journey_;
+  bool suspended_ = false;
+  /// Whether a frame has bound the copy since the last barrier.
+  bool written_ = false;
+  std::int64_t frame_ = 0;
+
+  gpu::Buffer trace_;
+  gpu::Owned<VkDescriptorPool> pool_;
+  VkDescriptorSet set_ = VK_NULL_HANDLE;
+  gpu::Retirement retirement_;
+};
+
+}  // namespace kiln::reload

@@ -1,0 +1,35 @@
+#include "engine/runtime/recipe.hpp"
+
+#include <algorithm>
+
+#include "engine/runtime/member_values.hpp"
+
+namespace kiln::reload {
+
+std::vector<Define> Recipe::defines(std::span<const Define> shared) const {
+  std::vector<Define> all = desc.options.defines;
+  for (const Define& define : shared) {
+    if (std::ranges::count(all, define.name, &Define::name) == 0) all.push_back(define);
+  }
+  for (const auto& axis : desc.options.variants) {
+    const auto chosen = choices.variants.find(axis.first);
+    if (chosen == choices.variants.end() || std::ranges::count(axis.second, chosen->second) == 0) continue;
+    std::erase_if(all, [&](const Define& define) { return define.name == axis.first; });
+    if (chosen->second) all.push_back({axis.first, *chosen->second});
+  }
+  return all;
+}
+
+std::vector<SpecValue> Recipe::specialization(std::span<const SpecConstant> constants) const {
+  std::map<std::uint32_t, std::uint64_t> bits = desc.options.specialization;
+  for (const SpecConstant& constant : constants) {
+    const auto chosen = choices.constants.find(detail::Choices::key_of(constant));
+    if (chosen != choices.constants.end()) bits[constant.id] = encode_scalar(constant.type, chosen->second);
+  }
+  std::vector<SpecValue> values;
+  values.reserve(bits.size());
+  for (const auto& [id, value] : bits) values.push_back({id, value});
+  return values;
+}
+
+}  // namespace kiln::reload

@@ -1,0 +1,186 @@
+#include "engine/runtime/stage_limits.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/core.h>
+
+#include <kiln/pipeline_layout.hpp>
+
+#include "shadergen/passes/reflect/constants.hpp"
+
+namespace kiln::reload {
+namespace {
+
+/// Counts stop here: past any limit, and low enough for a product of two not to overflow.
+constexpr std::uint64_t countless = UINT32_MAX;
+
+/// One more than the highest location that the variables reach. A block counts as one location.
+std::uint64_t locations_of(std::span<const InterfaceVariable> variables, bool per_vertex = false) {
+  std::uint64_t end = 0;
+  for (const InterfaceVariable& variable : variables) {
+    if (!variable.location) continue;
+    const DataType& type = variable.type;
+    std::uint64_t count = std::uint64_t{type.columns} * (type.bits == 64 && type.rows > 2 ? 2 : 1);
+    for (std::size_t dimension = per_vertex ? 1 : 0; dimension < variable.array_lengths.size(); ++dimension)
+      count = std::min(count * variable.array_lengths[dimension], countless);
+    end = std::max(end, *variable.location + count);
+  }
+  return end;
+}
+
+Result<void> check_locations(const Reflection& stage, const VkPhysicalDeviceLimits& limits) {
+  const auto check = [&](std::uint32_t inputs, std::uint32_t outputs) {
+    const bool arrayed_inputs = stage.stage != Stage::vertex && stage.stage != Stage::fragment;
+    const bool arrayed_outputs = stage.stage == Stage::tessellation_control;
+    return check_limit("input locations", locations_of(stage.inputs, arrayed_inputs), inputs).and_then([&] {
+      return check_limit("output locations", locations_of(stage.outputs, arrayed_outputs), outputs);
+    });
+  };
+  switch (stage.stage) {
+    case Stage::vertex:
+      return check(limits.maxVertexInputAttributes, limits.maxVertexOutputComponents / 4);
+    case Stage::tessellation_control:
+      return check(limits.maxTessellationControlPerVertexInputComponents / 4,
+                   limits.maxTessellationControlTotalOutputComponents / 4);
+    case Stage::tessellation_evaluation:
+      // Inputs may be for the patch, whose limit is the control stage's.
+      return check(UINT32_MAX, limits.maxTessellationEvaluationOutputComponents / 4);
+    case Stage::geometry:
+      return check(limits.maxGeometryInputComponents / 4, limits.maxGeometryOutputComponents / 4);
+    case Stage::fragment:
+      return check(limits.maxFragmentInputComponents / 4, limits.maxFragmentOutputAttachments);
+    default:
+      return {};
+  }
+}
+
+Result<void> check_fragment_writes(const Reflection& stage, const VkPhysicalDeviceLimits& limits) {
+  std::uint64_t written = std::ranges::count(stage.outputs, "", &InterfaceVariable::built_in);
+  for (const Binding& binding : stage.bindings) written += binding.used && binding.writable ? 1 : 0;
+  return check_limit("outputs, storage buffers and storage images to write", written,
+                     limits.maxFragmentCombinedOutputResources);
+}
+
+Result<void> check_workgroup_size(const Reflection& stage, const VkPhysicalDeviceLimits& limits) {
+  std::uint64_t invocations = 1;
+  for (std::size_t axis = 0; axis < stage.workgroup_size.size(); ++axis) {
+    KILN_CHECK(check_limit(fmt::format("invocations along a workgroup's {}", "xyz"[axis]),
+                           stage.workgroup_size[axis], limits.maxComputeWorkGroupSize[axis]));
+    invocations = std::min(invocations * stage.workgroup_size[axis], countless);
+  }
+  return check_limit("invocations in a workgroup", invocations, limits.maxComputeWorkGroupInvocations);
+}
+
+/// What an entry point's call tree does that reflection does not tell.
+struct Reach {
+  std::set<spirv::Id> shared_variables;
+  bool has_subgroup_operations = false;
+  bool has_quad_operations = false;
+};
+
+spirv::Id entry_function(const spirv::Module& module, const Reflection& reflection) {
+  // Stages and execution models are numbered alike up to compute.
+  const auto rank = [](auto kind) { return std::min(static_cast<int>(kind), static_cast<int>(Stage::task)); };
+  for (const spirv::Instruction instruction : module[spirv::Section::entry_points]) {
+    const spirv::EntryPoint entry(instruction);
+    if (entry.name == reflection.entry_point && rank(entry.model) == rank(reflection.stage))
+      return entry.function;
+  }
+  return 0;
+}
+
+Reach reach_of(const spirv::Index& index, spirv::Id entry) {
+  using spirv::Op;
+  Reach reach;
+  for (const spirv::Function* function : index.call_tree(entry)) {
+    for (const spirv::Instruction instruction : function->code) {
+      const Op op = instruction.op();
+      reach.has_subgroup_operations |= op >= Op::GroupNonUniformElect && op <= Op::GroupNonUniformQuadSwap;
+      reach.has_quad_operations |=
+          op == Op::GroupNonUniformQuadBroadcast || op == Op::GroupNonUniformQuadSwap;
+      index.for_each_id(instruction, [&](std::uint32_t at) {
+        const spirv::Instruction used = index.definition(instruction[at]);
+        if (used.op() == Op::Variable && used.as<spirv::StorageClass>(3) == spirv::StorageClass::Workgroup)
+          reach.shared_variables.insert(instruction[at]);
+      });
+    }
+  }
+  return reach;
+}
+
+/// Of each type, with no padding.
+std::map<spirv::Id, std::uint64_t> packed_sizes(const spirv::Index& index,
+                                                std::span<const SpecValue> values) {
+  using spirv::Op;
+  const reflection::Constants constants(index, values);
+  std::map<spirv::Id, std::uint64_t> sizes;
+  for (const spirv::Instruction type : index.module()[spirv::Section::globals]) {
+    const Op op = type.op();
+    std::uint64_t size = 0;
+    if (op == Op::TypeBool) size = 4;
+    if (op == Op::TypeInt || op == Op::TypeFloat) size = type[2] / 8;
+    if (op == Op::TypeVector || op == Op::TypeMatrix) size = sizes[type[2]] * type[3];
+    if (op == Op::TypeArray)
+      size =
+          sizes[type[2]] * std::min(constants.scalar(type[3]).value_or(reflection::Scalar{}).bits, countless);
+    if (op == Op::TypeStruct) {
+      for (const spirv::Id member : type.words(2)) size += sizes[member];
+    }
+    if (size != 0) sizes[type[1]] = std::min(size, countless);
+  }
+  return sizes;
+}
+
+std::uint64_t shared_bytes(const spirv::Index& index, const Reach& reach, const PipelineOptions& options) {
+  if (reach.shared_variables.empty()) return 0;
+  std::vector<SpecValue> values;
+  values.reserve(options.specialization.size());
+  for (const auto& [id, bits] : options.specialization) values.push_back({id, bits});
+  std::map<spirv::Id, std::uint64_t> sizes = packed_sizes(index, values);
+  std::uint64_t bytes = 0;
+  for (const spirv::Id variable : reach.shared_variables) {
+    const spirv::Id type = index.pointee_of(variable);
+    // Blocks with an explicit layout all lie over each other.
+    const bool aliases = index.has_decoration(type, spirv::Decoration::Block);
+    bytes = aliases ? std::max(bytes, sizes[type]) : bytes + sizes[type];
+  }
+  return bytes;
+}
+
+Result<void> check_code(const gpu::Vulkan& vk, const Shader& shader, const PipelineOptions& options) {
+  KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
+  const spirv::Index index(module);
+  const Reach reach = reach_of(index, entry_function(module, shader.reflection));
+
+  const Stage stage = shader.reflection.stage;
+  const bool has_subgroups = (vk.subgroups.supportedStages & stage_flag(stage)) != 0;
+  const bool has_quads = vk.subgroups.quadOperationsInAllStages == VK_TRUE || stage == Stage::fragment ||
+                         stage == Stage::compute;
+  if ((reach.has_subgroup_operations && !has_subgroups) || (reach.has_quad_operations && !has_quads)) {
+    return fail("device-limit", fmt::format("the device has no {} operations in the {} stage",
+                                            has_subgroups ? "quad" : "subgroup", to_string(stage)));
+  }
+  if (stage != Stage::compute) return {};
+  return check_limit("bytes of shared memory", shared_bytes(index, reach, options),
+                     vk.properties.limits.maxComputeSharedMemorySize);
+}
+
+}  // namespace
+
+Result<void> check_limit(std::string_view what, std::uint64_t needed, std::uint32_t most) {
+  if (needed <= most) return {};
+  return fail("device-limit",
+              fmt::format("the shader needs {} {}, and the device allows {}", needed, what, most));
+}
+
+Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader, const PipelineOptions& options) {
+  const Reflection& stage = shader.reflection;
+  KILN_CHECK(check_locations(stage, vk.properties.limits));
+  if (stage.stage == Stage::fragment) KILN_CHECK(check_fragment_writes(stage, vk.properties.limits));
+  if (stage.stage == Stage::compute) KILN_CHECK(check_workgroup_size(stage, vk.properties.limits));
+  return check_code(vk, shader, options);
+}
+
+}  // namespace kiln::reload

@@ -1,0 +1,24 @@
+#include "engine/runtime/toolchain.hpp"
+
+#include "shadergen/compile/draft.hpp"
+#include "shadergen/passes/legalize/finish.hpp"
+
+namespace kiln::reload::toolchain {
+
+bool is_present() { return true; }
+
+Compilation compile(const std::filesystem::path& file, const CompileOptions& options, bool validate) {
+  return kiln::compile(file, options, validate ? Validation::now : Validation::left_to_caller);
+}
+
+Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOptions& options) {
+  return kiln::reflect(words, options);
+}
+
+Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words, const Target& target) {
+  return kiln::finish(words, target, {.provenance = Provenance::compiled}).map([](Finished finished) {
+    return std::move(finished.words);
+  });
+}
+
+}  // namespace kiln::reload::toolchain

@@ -1,0 +1,34 @@
+#include <kiln/detail/inspector_support.hpp>
+
+#include "engine/runtime/member_values.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/export/cross.hpp"
+#include "shadergen/passes/instrument/source_lines.hpp"
+
+namespace kiln::detail {
+
+Result<std::string> translate(const Shader& shader, Language language) {
+  constexpr std::array languages{kiln::Language::essl, kiln::Language::hlsl, kiln::Language::msl};
+  return cross_compile(shader, languages[static_cast<std::size_t>(language)]);
+}
+
+Result<std::vector<InstructionPlace>> places_of(const Shader& shader) {
+  KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
+  const spirv::Index index(module);
+  instrument::SourceLines lines(index);
+  std::vector<InstructionPlace> places;
+  for (const spirv::Instruction instruction :
+       spirv::Instructions{spirv::Words(shader.words).subspan(spirv::header_words)}) {
+    lines.follow(instruction);
+    places.push_back({std::string(lines.file()), lines.line(), lines.is_marker(instruction)});
+  }
+  return places;
+}
+
+double scalar_value(const DataType& type, std::uint64_t bits) { return reload::decode_scalar(type, bits); }
+
+std::vector<double> read_value(const Member& member, std::size_t offset, std::span<const std::byte> bytes) {
+  return reload::read_member({&member, offset}, bytes);
+}
+
+}  // namespace kiln::detail

@@ -1,0 +1,86 @@
+// Declares each SPIR-V type and constant once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "shadergen/frontends/layout/layout.hpp"
+#include "shadergen/spirv/module.hpp"
+
+namespace kiln::emit {
+
+using spirv::Id;
+using spirv::Word;
+
+/// A type has two forms. That of values carries no layout, so it suits locals and workgroup memory in every
+/// SPIR-V version. That of blocks has offsets and strides, holds a bool as a uint, and holds an address as a
+/// pointer where a value holds a uvec2.
+class Declarations {
+ public:
+  Declarations(spirv::Module& module, const layout::Layouts& layouts, bool keep_names)
+      : module_(module), layouts_(layouts), keep_names_(keep_names) {}
+
+  Id type(Type of) {
+    const Id known = of.composite == 0 ? numeric_ids_[numeric_slot(of)] : 0;
+    return known != 0 ? known : declare(of);
+  }
+  Id laid_out(layout::LayoutId layout_id);
+  Id pointer(spirv::StorageClass storage, Id pointee) {
+    return intern(spirv::Op::TypePointer, 0, {spirv::word(storage), pointee});
+  }
+  /// Declares a struct with offsets under an id that the caller has reserved.
+  void declare_struct(Id id, std::span<const layout::Placement> members);
+
+  /// A signed integer's bits are sign-extended.
+  Id scalar_constant(Scalar scalar, std::uint64_t bits);
+  Id u32(spirv::WordLike auto value) { return scalar_constant(Scalar::u32, spirv::word(value)); }
+
+  /// The id of a type (whose `result_type` is 0) or a constant with these very words.
+  Id intern(spirv::Op op, Id result_type, spirv::Words operands);
+  Id intern(spirv::Op op, Id result_type, std::initializer_list<Word> operands) {
+    return intern(op, result_type, spirv::Words(operands.begin(), operands.size()));
+  }
+
+  void name(Id id, std::string_view text);
+  void name_member(Id id, std::size_t member, std::string_view text);
+  void decorate(Id id, spirv::Decoration decoration, const auto&... operands) {
+    module_[spirv::Section::annotations].emit(spirv::Op::Decorate, id, decoration, operands...);
+  }
+  void decorate_member(Id id, std::size_t member, spirv::Decoration decoration, const auto&... operands) {
+    module_[spirv::Section::annotations].emit(spirv::Op::MemberDecorate, id, member, decoration, operands...);
+  }
+
+ private:
+  struct Interned {
+    Word hash = 0;
+    /// 0 in a free slot.
+    Id id = 0;
+    Word offset = 0;
+  };
+
+  static std::size_t numeric_slot(Type of) {
+    return static_cast<std::size_t>(of.scalar) * 16 + (of.rows - 1U) * 4 + (of.columns - 1U);
+  }
+
+  Id declare(Type of);
+  Id declare_numeric(Type of);
+  Id declare_array(const layout::Composite& array, Id element);
+  void name_struct(Id id, const layout::Composite& structure);
+  void grow_table();
+
+  spirv::Module& module_;
+  const layout::Layouts& layouts_;
+  bool keep_names_;
+  std::array<Id, (static_cast<std::size_t>(Scalar::address) + 1) * 16> numeric_ids_{};
+  std::vector<Id> composite_ids_;
+  std::vector<Id> laid_out_ids_;
+  /// Open addressing over the instructions in the module's globals, so that no key is stored twice.
+  std::vector<Interned> table_;
+  std::size_t interned_ = 0;
+};
+
+}  // namespace kiln::emit

@@ -1,0 +1,12 @@
+// Runs Shadertoy's dialect, GLSL ES 3.00 as WebGL 2 has it, through a compiler that only makes SPIR-V from
+// later versions. The source is preprocessed as ES 3.00, edited without moving a line, and compiled as 4.60.
+#pragma once
+
+#include "shadergen/frontends/glsl/glslang.hpp"
+
+namespace kiln::glsl {
+
+/// The module has Shadertoy's uniforms in a block at set 0, binding 0, and iChannel0 to 3 at bindings 1 to 4.
+[[nodiscard]] Result<Translation> compile_shadertoy(const Input& input, const Target& target);
+
+}  // namespace kiln::glsl

@@ -1,0 +1,67 @@
+// A preprocessed Shadertoy shader as tokens, and the two passes that edit it into Vulkan GLSL.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <vector>
+
+#include "shadergen/frontends/glsl/lexer.hpp"
+
+namespace kiln::glsl {
+
+/// Goes before the user's own names, so that no keyword or built-in of any later GLSL, and no name in our
+/// wrapper, can be mistaken for one. It is taken off again in messages and debug names.
+inline constexpr std::string_view toy_name_prefix = "K0";
+
+struct ToyToken : Token {
+  bool dropped = false;
+};
+
+/// Generated text, to go before a token. It holds no line break.
+struct ToyInsertion {
+  std::size_t before = 0;
+  std::string text;
+  /// Tokens to repeat after the text, as they are finally spelt.
+  std::size_t repeat_begin = 0;
+  std::size_t repeat_end = 0;
+};
+
+struct ToySource {
+  /// Without directives, and ending in a token of Kind::end.
+  std::vector<ToyToken> tokens;
+  /// Ordered by place.
+  std::vector<ToyInsertion> insertions;
+  /// The user's functions and structs.
+  std::unordered_set<std::string_view> callables;
+  /// The user's global variables.
+  std::unordered_set<std::string_view> globals;
+  /// The sampler types that the user declares for iChannel0 to 3. Empty for the rest.
+  std::array<std::string_view, 4> channel_types;
+};
+
+/// The source keeps views of the text.
+[[nodiscard]] ToySource tokenize_toy(std::string_view text);
+
+/// Lists what the user declares, zeroes every variable and out parameter, drops repeats of Shadertoy's own
+/// uniforms, and adds `main`.
+void edit_declarations(ToySource& source);
+
+/// Appends a token as Vulkan GLSL must spell it.
+void spell_token(const ToySource& source, std::size_t index, std::string& out);
+
+/// The edited `text` as a whole shader. `cubes` has a bit for each undeclared channel that is a cube map.
+[[nodiscard]] std::string vulkan_text(const ToySource& source, std::string_view text, unsigned cubes);
+
+/// Takes the prefix off every name in `text`.
+[[nodiscard]] std::string restore_names(std::string_view text);
+
+/// float, vec3, mat2x4 and the other types of ES 3.00 that have a constructor.
+[[nodiscard]] bool is_value_type(std::string_view word);
+[[nodiscard]] bool is_es_keyword(std::string_view word);
+/// iTime, iChannel0 and the rest, in today's spelling or an older one.
+[[nodiscard]] bool is_toy_uniform(std::string_view word);
+
+}  // namespace kiln::glsl

@@ -1,0 +1,37 @@
+// From the bytes of a GLSL or Shadertoy file to SPIR-V that has yet to be legalized.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include <kiln/compile.hpp>
+
+#include "shadergen/frontends/glsl/glslang.hpp"
+
+namespace kiln::glsl {
+
+/// Adds the includes that it reads, or misses, to `record`.
+[[nodiscard]] Result<Translation> compile_source(const std::filesystem::path& file, std::string bytes,
+                                                 const CompileOptions& options, Compilation& record);
+
+struct Expansion {
+  /// Its #line directives name files by their labels, "@0" and so on.
+  std::string text;
+  /// By the number in the label.
+  std::vector<std::filesystem::path> files;
+  /// Whether equal text and files make for an equal compile. Shadertoy's dialect is expanded another way.
+  bool decides_code = false;
+};
+
+/// Runs the preprocessor alone.
+[[nodiscard]] Result<Expansion> expand_source(const std::filesystem::path& file, std::string bytes,
+                                              const CompileOptions& options, Compilation& record);
+
+/// The text as a file that compiles on its own: #version first, and paths in place of the labels.
+[[nodiscard]] std::string with_paths(const Expansion& expansion);
+
+/// The #define lines for a preamble. It refuses a define that would reach beyond its own line.
+[[nodiscard]] Result<std::string> define_directives(std::span<const Define> defines);
+
+}  // namespace kiln::glsl

@@ -1,0 +1,64 @@
+#include "shadergen/frontends/glsl/outline.hpp"
+
+#include <algorithm>
+
+#include "shadergen/frontends/glsl/lexer.hpp"
+
+namespace kiln::glsl {
+namespace {
+
+void outline_directive(std::string_view text, std::string_view directive, int& open_conditions,
+                       Outline& outline) {
+  const auto record = [&](Directive& first) {
+    if (first) return false;
+    first = {.offset = static_cast<std::size_t>(directive.data() - text.data()),
+             .size = directive.size(),
+             .line = line_of(text, directive),
+             .conditional = open_conditions > 0};
+    return true;
+  };
+  Lexer lexer(directive.substr(1));
+  const std::string_view name = lexer.next().text;
+  if (name.starts_with("if")) {
+    ++open_conditions;
+  } else if (name == "endif") {
+    --open_conditions;
+  } else if (name == "include") {
+    outline.has_includes = true;
+  } else if (name == "version") {
+    record(outline.version);
+  } else if (name == "define") {
+    while (const Token token = lexer.next()) outline.has_main_image |= token.text == "mainImage";
+  } else if (name == "pragma") {
+    const std::string_view pragma = lexer.next().text;
+    if (pragma == "once") record(outline.pragma_once);
+    if (pragma == "shader_stage" && record(outline.pragma_stage) && lexer.next().is('(')) {
+      outline.stage_name = lexer.next().text;
+    }
+  }
+}
+
+}  // namespace
+
+Outline outline_of(std::string_view text) {
+  Outline outline;
+  int open_conditions = 0;
+  std::string_view previous;
+  Lexer lexer(text);
+  while (const Token token = lexer.next()) {
+    outline.is_blank = false;
+    if (token.kind == Token::Kind::directive) outline_directive(text, token.text, open_conditions, outline);
+    outline.has_main |= token.text == "main" && previous == "void";
+    outline.has_main_image |= token.text == "mainImage" || token.text == "mainCubemap";
+    previous = token.text;
+  }
+  return outline;
+}
+
+void replace_directive(std::string& text, const Directive& directive, std::string replacement) {
+  const std::string_view old = std::string_view(text).substr(directive.offset, directive.size);
+  replacement.append(static_cast<std::size_t>(std::ranges::count(old, '\n')), '\n');
+  text.replace(directive.offset, directive.size, replacement);
+}
+
+}  // namespace kiln::glsl

@@ -1,0 +1,55 @@
+#include "shadergen/frontends/glsl/stages.hpp"
+
+#include <array>
+#include <string>
+
+namespace kiln::glsl {
+namespace {
+
+struct StageNames {
+  Stage stage;
+  std::string_view extension;
+  std::string_view pragma;
+};
+
+constexpr std::array<StageNames, 14> stage_names{{
+    {Stage::vertex, "vert", "vertex"},
+    {Stage::tessellation_control, "tesc", "tesscontrol"},
+    {Stage::tessellation_evaluation, "tese", "tesseval"},
+    {Stage::geometry, "geom", "geometry"},
+    {Stage::fragment, "frag", "fragment"},
+    {Stage::compute, "comp", "compute"},
+    {Stage::task, "task", "task"},
+    {Stage::mesh, "mesh", "mesh"},
+    {Stage::ray_generation, "rgen", "raygen"},
+    {Stage::intersection, "rint", "intersect"},
+    {Stage::any_hit, "rahit", "anyhit"},
+    {Stage::closest_hit, "rchit", "closest"},
+    {Stage::miss, "rmiss", "miss"},
+    {Stage::callable, "rcall", "callable"},
+}};
+
+}  // namespace
+
+std::optional<Stage> stage_of_file(std::string_view file_name) {
+  std::string name(file_name);
+  for (char& c : name) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  if (name.ends_with(".glsl")) name.resize(name.rfind('.'));
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string::npos) return std::nullopt;
+  for (const StageNames& names : stage_names) {
+    if (std::string_view(name).substr(dot + 1) == names.extension) return names.stage;
+  }
+  return std::nullopt;
+}
+
+std::optional<Stage> stage_named(std::string_view name) {
+  for (const StageNames& names : stage_names) {
+    if (name == names.extension || name == names.pragma || name == to_string(names.stage)) return names.stage;
+  }
+  return std::nullopt;
+}
+
+}  // namespace kiln::glsl

@@ -1,0 +1,88 @@
+// Gives types their offsets and strides.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include <kiln/result.hpp>
+
+#include "shadergen/frontends/layout/type_table.hpp"
+
+namespace kiln::layout {
+
+/// With nothing set, std430. It describes how to lay out, or what a target accepts.
+struct Rule {
+  /// Arrays, matrices and structs align to at least 16 bytes, as in std140.
+  bool extended = false;
+  bool relaxed = false;
+  /// Overrides the other two.
+  bool scalar = false;
+
+  auto operator<=>(const Rule&) const = default;
+};
+
+[[nodiscard]] Rule rule_for(emit::Layout layout, bool uniform_block);
+
+/// Indexes Layouts from 1. 0 means no layout.
+using LayoutId = std::uint32_t;
+
+struct Placement {
+  std::uint32_t offset = 0;
+  LayoutId layout = 0;
+};
+
+struct TypeLayout {
+  Type type;
+  /// Without the elements of a runtime array.
+  std::uint32_t size = 0;
+  std::uint32_t scalar_alignment = 1;
+  std::uint32_t base_alignment = 1;
+  /// Between an array's elements.
+  std::uint32_t array_stride = 0;
+  /// Of a matrix, or of the matrices in an array.
+  std::uint32_t matrix_stride = 0;
+  bool row_major = false;
+  /// It holds a relaxed vector that could straddle 16 bytes if the whole had only its base alignment.
+  bool needs_sixteen = false;
+  LayoutId element = 0;
+  std::vector<Placement> members;
+
+  [[nodiscard]] std::uint32_t alignment(Rule rule) const;
+};
+
+constexpr std::uint64_t round_up(std::uint64_t value, std::uint32_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+/// The relaxed layout's ban: a vector of up to 16 bytes lies within a 16-byte run, and a longer one starts
+/// one.
+constexpr bool straddles(std::uint64_t offset, std::uint32_t size) {
+  return size <= 16 ? offset % 16 + size > 16 : offset % 16 != 0;
+}
+
+/// Lays each type out once for each rule. Both calls fail with "layout-offset" for an explicit offset that no
+/// layout allows, and with "layout-size" at 2 GiB.
+class Layouts {
+ public:
+  explicit Layouts(const TypeTable& types) : types_(types) {}
+
+  Result<LayoutId> lay_out(Type type, Rule rule, bool row_major = false);
+  /// Puts a member after the `previous` one of its struct or block. The first follows Placement{}.
+  Result<Placement> place(const emit::Field& field, Placement previous, Rule rule);
+
+  /// Valid until something else is laid out.
+  const TypeLayout& operator[](LayoutId id) const { return layouts_[id - 1]; }
+  [[nodiscard]] const TypeTable& types() const { return types_; }
+
+ private:
+  Result<TypeLayout> lay_out_array(Type type, Rule rule, bool row_major);
+  Result<TypeLayout> lay_out_struct(Type type, Rule rule);
+
+  const TypeTable& types_;
+  std::vector<TypeLayout> layouts_;
+  std::map<std::tuple<Scalar, int, int, std::uint32_t, Rule, bool>, LayoutId> known_;
+};
+
+}  // namespace kiln::layout

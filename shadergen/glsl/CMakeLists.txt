@@ -1,3 +1,0 @@
-target_sources(kiln_shadergen PRIVATE
-  arithmetic.cpp dry_run.cpp extents.cpp front_end.cpp glslang.cpp hints.cpp info_log.cpp lexer.cpp macros.cpp
-  members.cpp outline.cpp shadertoy.cpp sources.cpp stages.cpp toy_declarations.cpp toy_export.cpp toy_names.cpp)

@@ -1,0 +1,221 @@
+#include "shadergen/passes/instrument/nan_watch.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "shadergen/base/error.hpp"
+#include "shadergen/passes/instrument/shadows.hpp"
+#include "shadergen/passes/instrument/shared_memory.hpp"
+
+namespace kiln::instrument {
+namespace {
+
+using namespace spirv;
+
+/// Each site has an entry: 0 or one of the two forms below, and then one invocation's place in that form.
+/// Site 0 stands for an unknown source.
+constexpr std::uint32_t nan_entry_words = 4;
+constexpr std::uint32_t whole_place = 1;
+constexpr std::uint32_t packed_pixel = 2;
+constexpr std::uint32_t max_nan_sites = trace_header_words / nan_entry_words - 1;
+static_assert(max_nan_sites <= Mark::count);
+
+constexpr std::uint32_t nan_entry(std::uint32_t site) { return (site + 1) * nan_entry_words; }
+
+class NanWatcher : Tracer {
+ public:
+  NanWatcher(Module& module, const Reflection& entry, const NanWatchOptions& options)
+      : Tracer(module, entry, options.set),
+        shadows_(index, rewriter,
+                 can_mirror_shared_memory(index, options.specialization, options.shared_memory_bytes),
+                 [this] { return number_site(); }) {}
+
+  Result<std::vector<Site>> run() {
+    const Function* entry = entry_function();
+    if (entry == nullptr) return fail("probe-off", "the module has no such fragment or compute entry point");
+    report_ = declare_report();
+    const std::vector<const Function*> tree = index.call_tree(entry->id);
+    for (const Function* function : tree) {
+      for (const Instruction instruction : function->code) {
+        lines.follow(instruction);
+        shadows_.follow(*function, instruction);
+        watch_writes(instruction);
+        if (function == entry && instruction.op() == Op::Return && is_fragment())
+          watch_outputs(rewriter.before(instruction));
+      }
+    }
+    for (const Function& function : index.functions()) {
+      if (std::ranges::count(tree, &function) != 0) continue;
+      for (const Instruction call : function.calls) {
+        if (std::ranges::count(tree, index.function(call[3])) != 0) shadows_.mend_foreign_call(call);
+      }
+    }
+    rewriter.commit();
+    return std::move(sites_);
+  }
+
+ private:
+  Word number_site() {
+    if (lines.line() == 0) return 0;
+    const auto [known, is_new] = site_numbers_.try_emplace({lines.file(), lines.line()}, 0);
+    if (is_new && sites_.size() < max_nan_sites) {
+      known->second = word(sites_.size());
+      sites_.push_back(site_here());
+    }
+    return known->second;
+  }
+
+  /// void report(bool bad, float mark) { if (bad) trace[site of mark] = {1, place}; }
+  Id declare_report() {
+    FunctionWriter f(rewriter, {bool_type, float_type});
+    f.when(f.parameter(0), [&] {
+      const std::array<Id, 3> place = load_place(f);
+      const Id bits = f.value(Op::Bitcast, word_type, f.parameter(1));
+      const Id offset = f.value(Op::ISub, word_type, bits, f.constant(Mark::first_bits));
+      const Id number = f.value(Op::ShiftRightLogical, word_type, offset, f.constant(Mark::unused_bits));
+      const Id is_mark = f.value(Op::ULessThan, bool_type, number, f.constant(max_nan_sites));
+      const Id site = f.value(Op::Select, word_type, is_mark, number, f.constant(0));
+      const Id start = f.value(Op::IMul, word_type, site, f.constant(nan_entry_words));
+      // The pixel goes in one word, so that racing invocations cannot mix their coordinates.
+      const Id row = f.value(Op::ShiftLeftLogical, word_type, place[1], f.constant(16));
+      const std::array entry{is_fragment() ? f.value(Op::BitwiseOr, word_type, row, place[0]) : place[0],
+                             is_fragment() ? f.constant(0) : place[1],
+                             is_fragment() ? f.constant(0) : place[2]};
+      const auto store = [&](Word at, Id value) {
+        f.store(trace.pointer(f, f.value(Op::IAdd, word_type, start, f.constant(nan_entry(0) + at))), value);
+      };
+      store(0, f.constant(is_fragment() ? packed_pixel : whole_place));
+      for (Word axis = 0; axis < entry.size(); ++axis) store(1 + axis, entry[axis]);
+    });
+    return f.finish();
+  }
+
+  [[nodiscard]] bool is_float(Id type) const { return index.scalar_of(type).op() == Op::TypeFloat; }
+
+  [[nodiscard]] bool is_buffer(Id pointer) const {
+    const StorageClass storage = storage_of(pointer);
+    return storage == StorageClass::StorageBuffer || storage == StorageClass::Uniform ||
+           storage == StorageClass::PhysicalStorageBuffer;
+  }
+
+  void watch_writes(Instruction instruction) {
+    const Op op = instruction.op();
+    if (op != Op::ImageWrite && op != Op::Store && op != Op::CopyMemory) return;
+    const Rewriter::Place place = rewriter.before(instruction);
+    if (op == Op::ImageWrite) {
+      const Id colour = instruction[3];
+      if (const Id type = index.type_of(colour); is_float(type))
+        rewriter.set_word(instruction, 3, painted(place, colour, shadows_.of(place, colour), type));
+    } else if (const Id type = index.pointee_of(instruction[1]);
+               is_buffer(instruction[1]) && shadows_.covers(type)) {
+      const Id source = instruction[2];
+      const Id value = op == Op::Store ? source : place.value(Op::Load, type, source);
+      report_parts(place, value,
+                   op == Op::Store ? shadows_.of(place, source) : shadows_.behind(place, source), type);
+    }
+  }
+
+  /// Of a struct, an array or a matrix, and otherwise 0.
+  [[nodiscard]] Word part_count(Id type) const {
+    constexpr std::uint64_t most_elements = 256;
+    const Instruction definition = index.definition(type);
+    if (definition.op() == Op::TypeStruct) return definition.size() - 2;
+    if (definition.op() == Op::TypeMatrix) return definition[3];
+    return definition.op() == Op::TypeArray
+               ? word(std::min(index.constant_value(definition[3]).value_or(1), most_elements))
+               : 0;
+  }
+
+  void report_parts(const Rewriter::Place& place, Id value, Id shadow, Id type) {
+    if (is_float(type) && part_count(type) == 0) report_components(place, value, shadow, type);
+    for (Word part = 0; part < part_count(type); ++part) {
+      const Id part_type = index.part_type(type, part);
+      if (!shadows_.covers(part_type)) continue;
+      const Id value_part = place.value(Op::CompositeExtract, part_type, value, part);
+      report_parts(place, value_part, place.value(Op::CompositeExtract, part_type, shadow, part), part_type);
+    }
+  }
+
+  /// Of a scalar or vector. Returns whether any is a NaN.
+  Id report_components(const Rewriter::Place& place, Id value, Id shadow, Id type) {
+    const Id bad = shadows_.is_nan(place, value, type);
+    const Id marks = shadows_.as_float32(place, shadow, type);
+    if (components_of(type) == 1) {
+      call(place, report_, bad, marks);
+      return bad;
+    }
+    for (Word at = 0; at < components_of(type); ++at) {
+      const Id is_bad = place.value(Op::CompositeExtract, bool_type, bad, at);
+      call(place, report_, is_bad, place.value(Op::CompositeExtract, float_type, marks, at));
+    }
+    return place.value(Op::Any, bool_type, bad);
+  }
+
+  void watch_outputs(const Rewriter::Place& place) {
+    for (const Instruction global : index.module()[Section::globals]) {
+      if (global.op() != Op::Variable || global.as<StorageClass>(3) != StorageClass::Output ||
+          std::ranges::count(entry_interface(), global[2]) == 0)
+        continue;
+      const Id whole = index.pointee_of(global[2]);
+      const Id type = index.without_arrays(whole);
+      if (index.decoration_value(global[2], Decoration::BuiltIn) == word(BuiltIn::FragDepth))
+        report_components(place, place.value(Op::Load, type, global[2]), shadows_.behind(place, global[2]),
+                          type);
+      if (!is_float(type) || !index.has_decoration(global[2], Decoration::Location)) continue;
+      const auto paint = [&](Id output, Id shadow) {
+        place.emit(Op::Store, output, painted(place, place.value(Op::Load, type, output), shadow, type));
+      };
+      const Id shadow = shadows_.behind(place, global[2]);
+      if (whole == type) paint(global[2], shadow);
+      for (Word element = 0; element < part_count(whole); ++element) {
+        const Id pointer = rewriter.pointer_type(StorageClass::Output, type);
+        const Id output = place.value(Op::AccessChain, pointer, global[2], rewriter.uint_constant(element));
+        paint(output, place.value(Op::CompositeExtract, type, shadow, element));
+      }
+    }
+  }
+
+  /// Reports a colour's NaNs, and returns magenta if it has any.
+  Id painted(const Rewriter::Place& place, Id colour, Id shadow, Id type) {
+    const Id bad = report_components(place, colour, shadow, type);
+    const Id scalar = index.scalar_of(type)[1];
+    if (scalar != float_type) return colour;
+    constexpr std::array magenta{1.0F, 0.0F, 1.0F, 1.0F};
+    std::vector<Id> channels;
+    for (Word at = 0; at < components_of(type); ++at) {
+      const Id channel = type == scalar ? colour : place.value(Op::CompositeExtract, scalar, colour, at);
+      channels.push_back(place.value(Op::Select, scalar, bad,
+                                     rewriter.constant(scalar, std::bit_cast<Word>(magenta[at])), channel));
+    }
+    return type == scalar ? channels[0] : place.value(Op::CompositeConstruct, type, Words(channels));
+  }
+
+  Shadows shadows_;
+  Id report_ = 0;
+  std::vector<Site> sites_{Site{}};
+  std::map<std::pair<std::string_view, std::uint32_t>, Word> site_numbers_;
+};
+
+}  // namespace
+
+Result<std::vector<Site>> watch_for_nans(Module& module, const Reflection& entry,
+                                         const NanWatchOptions& options) {
+  return NanWatcher(module, entry, options).run();
+}
+
+std::vector<kiln::detail::NanSource> read_nans(std::span<const Site> sites,
+                                               std::span<const std::uint32_t> words) {
+  std::vector<kiln::detail::NanSource> sources;
+  for (std::uint32_t number = 0; number < sites.size(); ++number) {
+    const Site& site = sites[number];
+    const auto entry = words.subspan(nan_entry(number), nan_entry_words);
+    if (entry[0] == 0) continue;
+    sources.push_back({site.file, site.line,
+                       entry[0] == packed_pixel ? std::array{entry[1] & 0xFFFF, entry[1] >> 16, 0U}
+                                                : std::array{entry[1], entry[2], entry[3]}});
+  }
+  return sources;
+}
+
+}  // namespace kiln::instrument

@@ -1,0 +1,124 @@
+#include "shadergen/passes/instrument/numbers.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "shadergen/passes/instrument/block.hpp"
+#include "shadergen/passes/instrument/canonical.hpp"
+
+namespace kiln::instrument {
+namespace {
+
+using namespace spirv;
+
+/// A larger table would be rebuilt by every invocation, and the twin would crawl.
+constexpr std::uint32_t max_numbers_in_a_constant = 64;
+
+enum class Lift : std::uint8_t { nothing, fractions, everything };
+
+class NumberLifter {
+ public:
+  NumberLifter(Module& module, std::uint32_t set, std::vector<Word>& numbers)
+      : index_(module), rewriter_(module, index_), set_(set), numbers_(numbers) {}
+
+  void run() {
+    for (const Instruction instruction : index_.module()[Section::functions]) {
+      index_.for_each_id(instruction, [&](std::uint32_t at) { lift_use(instruction, at); });
+    }
+    rewriter_.commit();
+  }
+
+ private:
+  /// Each use gets numbers of its own, since equal literals share one constant and an edit parts them.
+  void lift_use(Instruction user, std::uint32_t at) {
+    const Instruction constant = index_.definition(user[at]);
+    if (constant.op() != Op::Constant && constant.op() != Op::ConstantComposite) return;
+    const Lift lift = what_to_lift(user, at);
+    std::uint32_t parts_left = max_numbers_in_a_constant * 2;
+    const std::uint32_t count = count_numbers(constant, lift, parts_left);
+    if (count == 0 || parts_left == 0 || count > max_numbers_in_a_constant) return;
+    if (numbers_.size() + count > max_numbers) return;
+    rewriter_.set_word(user, at, rebuild(constant, lift, rewriter_.before_use(user, at)));
+  }
+
+  [[nodiscard]] Lift what_to_lift(Instruction user, std::uint32_t at) const {
+    if (user.op() == Op::Variable) return Lift::nothing;
+    if (user.op() != Op::ExtInst) return Lift::everything;
+    // Other instruction sets may demand constants.
+    if (index_.definition(user[3]).string(2) != "GLSL.std.450") return Lift::nothing;
+    // Drivers multiply out a constant whole exponent, which gives a negative base a result other than NaN.
+    constexpr std::uint32_t exponent = 6;
+    return user.as<GlslStd450>(4) == GlslStd450::Pow && at == exponent ? Lift::fractions : Lift::everything;
+  }
+
+  [[nodiscard]] bool is_lifted(Instruction constant, Lift lift) const {
+    const Instruction type = index_.definition(constant[1]);
+    if (constant.op() != Op::Constant || type.op() != Op::TypeFloat || type[2] != 32) return false;
+    const auto value = std::bit_cast<float>(constant[3]);
+    return lift == Lift::everything || (lift == Lift::fractions && value != std::trunc(value));
+  }
+
+  /// Gives up, leaving `parts_left` at 0, on a constant with too many parts.
+  std::uint32_t count_numbers(Instruction constant, Lift lift, std::uint32_t& parts_left) const {
+    if (constant.op() != Op::ConstantComposite) return is_lifted(constant, lift) ? 1 : 0;
+    std::uint32_t count = 0;
+    for (const Id part : constant.words(3)) {
+      if (parts_left == 0) break;
+      count += count_numbers(index_.definition(part), lift, --parts_left);
+    }
+    return count;
+  }
+
+  Id rebuild(Instruction constant, Lift lift, const Rewriter::Place& place) {
+    if (constant.op() != Op::ConstantComposite)
+      return is_lifted(constant, lift) ? load(constant, place) : constant[2];
+    std::vector<Id> parts;
+    for (const Id part : constant.words(3)) parts.push_back(rebuild(index_.definition(part), lift, place));
+    return place.value(Op::CompositeConstruct, constant[1], Words(parts));
+  }
+
+  Id load(Instruction constant, const Rewriter::Place& place) {
+    const Id type = constant[1];
+    if (buffer_ == 0) {
+      // Vectors, because std140 would pad each float of an array to 16 bytes.
+      buffer_ = declare_block(rewriter_, {.storage = StorageClass::Uniform,
+                                          .kind = Decoration::Block,
+                                          .element = rewriter_.type(Op::TypeVector, {type, 4}),
+                                          .length = max_numbers / 4,
+                                          .stride = 16,
+                                          .set = set_,
+                                          .binding = numbers_binding});
+      pointer_type_ = rewriter_.pointer_type(StorageClass::Uniform, type);
+    }
+    const Word position = word(numbers_.size());
+    numbers_.push_back(constant[3]);
+    const Id member = index_constant(0);
+    const Id vector = index_constant(position / 4);
+    const Id component = index_constant(position % 4);
+    return place.value(Op::Load, type,
+                       place.value(Op::AccessChain, pointer_type_, buffer_, member, vector, component));
+  }
+
+  Id index_constant(Word value) {
+    if (indices_.size() <= value) indices_.resize(value + 1);
+    if (indices_[value] == 0) indices_[value] = rewriter_.uint_constant(value);
+    return indices_[value];
+  }
+
+  const Index index_;
+  Rewriter rewriter_;
+  std::uint32_t set_;
+  std::vector<Word>& numbers_;
+  Id buffer_ = 0;
+  Id pointer_type_ = 0;
+  std::vector<Id> indices_;
+};
+
+}  // namespace
+
+Result<Module> lift_numbers(Module module, std::uint32_t set, std::vector<std::uint32_t>& numbers) {
+  NumberLifter(module, set, numbers).run();
+  return canonical(module);
+}
+
+}  // namespace kiln::instrument

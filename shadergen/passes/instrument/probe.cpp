@@ -1,0 +1,333 @@
+#include "shadergen/passes/instrument/probe.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/error.hpp"
+
+namespace kiln::instrument {
+namespace {
+
+using namespace spirv;
+
+/// Of a struct, array or matrix, this many scalars and vectors are shown.
+constexpr std::size_t max_parts_shown = 16;
+
+/// The names that people gave to variables and members.
+class SourceNames {
+ public:
+  explicit SourceNames(const Index& index) : index_(index) {
+    for (const Instruction name : index.module()[Section::names]) {
+      const bool of_member = name.op() == Op::MemberName;
+      names_[{name[1], of_member ? name[2] : no_member}] = name.string(of_member ? 3 : 2);
+    }
+  }
+
+  [[nodiscard]] std::string of(Id id, Word member = no_member) const {
+    const auto found = names_.find({id, member});
+    return found != names_.end() ? std::string(found->second) : "";
+  }
+
+  [[nodiscard]] bool has(std::string_view name) const {
+    return std::ranges::any_of(names_, [&](const auto& entry) { return entry.second == name; });
+  }
+
+  /// `whole`, followed by ".x", ".member" or "[2]".
+  [[nodiscard]] std::string part(const std::string& whole, Id type,
+                                 std::optional<std::uint64_t> position) const {
+    if (!position) return whole + "[]";
+    const Op op = index_.definition(type).op();
+    if (op == Op::TypeVector && *position < 4) return whole + '.' + "xyzw"[*position];
+    const std::string member = op == Op::TypeStruct ? of(type, word(*position)) : "";
+    if (member.empty()) return fmt::format("{}[{}]", whole, *position);
+    return whole.empty() ? member : whole + '.' + member;
+  }
+
+  [[nodiscard]] std::string path(Id pointer) const {
+    std::vector<Instruction> chains;
+    for (Instruction chain = index_.definition(pointer); chain.op() == Op::AccessChain;
+         chain = index_.definition(pointer)) {
+      chains.insert(chains.begin(), chain);
+      pointer = chain[3];
+    }
+    std::string text = of(pointer);
+    Id type = index_.pointee_of(pointer);
+    for (const Instruction chain : chains) {
+      for (const Id step : chain.words(4)) {
+        const std::optional<std::uint64_t> position = index_.constant_value(step);
+        text = part(text, type, position);
+        type = index_.part_type(type, word(position.value_or(0)));
+      }
+    }
+    return text;
+  }
+
+ private:
+  const Index& index_;
+  std::map<std::pair<Id, Word>, std::string_view> names_;
+};
+
+class Prober : Tracer {
+ public:
+  Prober(Module& module, const Reflection& entry, std::uint32_t set) : Tracer(module, entry, set) {}
+
+  Result<std::vector<Site>> run() {
+    const Function* entry = entry_function();
+    if (entry == nullptr) return fail("probe-off", "the module has no such fragment or compute entry point");
+    for (const Instruction instruction : index.module()[Section::functions])
+      has_lines_ |= lines.is_marker(instruction);
+    const Id start = declare_start();
+    record_ = declare_record();
+    discard_ = declare_discard();
+    call(rewriter.start_of(*entry), start);
+    for (const Function* function : index.call_tree(entry->id)) {
+      // A Shadertoy shader's main is Kiln's, but for the initializers of the user's globals, unless the
+      // optimizer has inlined the rest.
+      const bool is_wrapper = function == entry && !entry->calls.empty() && names_.has("kiln_colour");
+      for (const Instruction instruction : function->code) {
+        if (is_wrapper && !stores_users_global(instruction)) {
+          lines.follow(instruction);
+        } else {
+          visit(*function, instruction);
+        }
+      }
+    }
+    if (sites_.size() > probe_layout::max_sites) {
+      return fail("probe-off", fmt::format("the shader computes {} values, and a probe can follow {}",
+                                           sites_.size(), probe_layout::max_sites));
+    }
+    rewriter.commit();
+    return std::move(sites_);
+  }
+
+ private:
+  [[nodiscard]] bool stores_users_global(Instruction instruction) const {
+    return instruction.op() == Op::Store && storage_of(instruction[1]) == StorageClass::Private &&
+           !names_.of(instruction[1]).starts_with("kiln_");
+  }
+
+  /// glslang passes each argument through a variable of this name.
+  [[nodiscard]] bool is_argument(const Function& function, Id variable) const {
+    return names_.of(variable) == "param" && std::ranges::any_of(function.calls, [&](Instruction call) {
+             return std::ranges::count(call.words(4), variable) != 0;
+           });
+  }
+
+  Id atomic_increment(FunctionWriter& f, Id at) {
+    // Under the Vulkan memory model, device scope is a feature of its own.
+    const bool is_vulkan_model =
+        index.module()[Section::memory_model].at(0).as<MemoryModel>(2) == MemoryModel::Vulkan;
+    const Id scope = f.constant(word(is_vulkan_model ? Scope::QueueFamily : Scope::Device));
+    const Id relaxed = f.constant(0);
+    return f.value(Op::AtomicIIncrement, word_type, trace.pointer(f, at), scope, relaxed);
+  }
+
+  Id below(FunctionWriter& f, Id value, Word limit) {
+    return f.value(Op::ULessThan, bool_type, value, f.constant(limit));
+  }
+  Id plus(FunctionWriter& f, Id value, Word more) {
+    return f.value(Op::IAdd, word_type, value, f.constant(more));
+  }
+
+  /// void start() {
+  ///   if (place == trace.place && (number = trace.invocation_count++) < max_invocations) {
+  ///     trace.depths[number] = depth;
+  ///     counters = run_counts + number * max_sites;
+  ///   }
+  /// }
+  Id declare_start() {
+    FunctionWriter f(rewriter, {});
+    const std::array<Id, 3> place = load_place(f);
+    Id here = rewriter.true_constant();
+    for (Word axis = 0; axis < (is_fragment() ? 2U : 3U); ++axis) {
+      const Id wanted = f.value(Op::Load, word_type, trace.pointer(f, f.constant(axis)));
+      here = f.value(Op::LogicalAnd, bool_type, here, f.value(Op::IEqual, bool_type, place[axis], wanted));
+    }
+    f.when(here, [&] {
+      const Id number = atomic_increment(f, f.constant(probe_layout::invocation_count));
+      f.when(below(f, number, probe_layout::max_invocations), [&] {
+        f.store(trace.pointer(f, plus(f, number, probe_layout::depths)), place[2]);
+        f.store(counters_, plus(f, f.value(Op::IMul, word_type, number, f.constant(probe_layout::max_sites)),
+                                probe_layout::run_counts));
+      });
+    });
+    return f.finish();
+  }
+
+  /// void record(uint site, uint x, uint y, uint z, uint w) {
+  ///   if (counters != 0 && trace[counters + site]++ < max_probed_runs && (at = trace.record_count++) <
+  ///   max_records)
+  ///     trace.records[at] = {counters + site, x, y, z, w};
+  /// }
+  Id declare_record() {
+    FunctionWriter f(rewriter, {word_type, word_type, word_type, word_type, word_type});
+    const Id counters = f.value(Op::Load, word_type, counters_);
+    f.when(f.value(Op::INotEqual, bool_type, counters, f.constant(0)), [&] {
+      const Id counter = f.value(Op::IAdd, word_type, counters, f.parameter(0));
+      f.when(below(f, atomic_increment(f, counter), kiln::detail::max_probed_runs), [&] {
+        const Id number = atomic_increment(f, f.constant(probe_layout::record_count));
+        f.when(below(f, number, probe_layout::max_records), [&] {
+          const Id start = f.value(Op::IMul, word_type, number, f.constant(probe_layout::record_words));
+          for (Word at = 0; at < probe_layout::record_words; ++at)
+            f.store(trace.pointer(f, plus(f, start, probe_layout::records + at)),
+                    at == 0 ? counter : f.parameter(at));
+        });
+      });
+    });
+    return f.finish();
+  }
+
+  /// A discarded fragment is not what the pixel shows, so it goes behind all others.
+  Id declare_discard() {
+    FunctionWriter f(rewriter, {});
+    const Id counters = f.value(Op::Load, word_type, counters_);
+    f.when(f.value(Op::INotEqual, bool_type, counters, f.constant(0)), [&] {
+      const Id number = f.value(Op::UDiv, word_type, counters, f.constant(probe_layout::max_sites));
+      f.store(trace.pointer(f, plus(f, number, probe_layout::depths)), f.constant(~Word{0}));
+    });
+    return f.finish();
+  }
+
+  void visit(const Function& function, Instruction instruction) {
+    switch (lines.is_marker(instruction) ? Op::Line : instruction.op()) {
+      case Op::Line:
+      case Op::Label:
+      case Op::FunctionEnd:
+        // A graph's nodes name their results, and the rest is their inner workings.
+        if (unshown_ && !lines.file().ends_with(".graph.json"))
+          show(rewriter.after(unshown_), result_of(unshown_), "");
+        unshown_ = {};
+        break;
+      case Op::Kill:
+      case Op::TerminateInvocation:
+      case Op::DemoteToHelperInvocation:
+        show_discard(rewriter.before(instruction));
+        break;
+      case Op::Store:
+        if (!is_argument(function, instruction[1]))
+          show(rewriter.before(instruction), instruction[2], names_.path(instruction[1]));
+        break;
+      case Op::ReturnValue:
+        show(rewriter.before(instruction), instruction[1], "return");
+        break;
+      case Op::BranchConditional:
+      case Op::Switch:
+        show(rewriter.before(instruction), instruction[1], "condition");
+        break;
+      case Op::ImageWrite:
+        show(rewriter.before(instruction), instruction[3],
+             names_.path(index.definition(instruction[1])[3]) + "[]");
+        break;
+      default:
+        if (!is_news(instruction)) break;
+        unshown_ = instruction;
+        if (const std::string name = names_.of(result_of(instruction)); !name.empty())
+          show(rewriter.after(instruction), result_of(instruction), name);
+    }
+    lines.follow(instruction);
+  }
+
+  /// Whether it has a value that no other line shows.
+  [[nodiscard]] bool is_news(Instruction instruction) const {
+    const Op op = instruction.op();
+    if (op == Op::Function || op == Op::FunctionParameter || op == Op::Phi || op == Op::Undef) return false;
+    if (op == Op::Load && storage_of(instruction[3]) == StorageClass::Function) return false;
+    const Op scalar = index.scalar_of(result_type_of(instruction)).op();
+    return scalar == Op::TypeBool || scalar == Op::TypeInt || scalar == Op::TypeFloat;
+  }
+
+  void show(const Rewriter::Place& place, Id value, const std::string& name) {
+    unshown_ = {};
+    if (has_lines_ && lines.line() == 0) return;
+    std::size_t parts_left = max_parts_shown;
+    show_parts(place, value, index.type_of(value), name, parts_left);
+  }
+
+  void show_discard(const Rewriter::Place& place) {
+    call(place, discard_);
+    if (has_lines_ && lines.line() == 0) return;
+    Site& site = sites_.emplace_back(site_here());
+    site.name = "discard";
+    site.base = BaseType::boolean;
+    site.components = 1;
+    const Id yes = rewriter.uint_constant(1);
+    call(place, record_, rewriter.uint_constant(word(sites_.size() - 1)), yes, yes, yes, yes);
+  }
+
+  void show_parts(const Rewriter::Place& place, Id value, Id type, const std::string& name,
+                  std::size_t& parts_left) {
+    const Instruction definition = index.definition(type);
+    const Instruction scalar = index.scalar_of(type);
+    std::uint64_t parts = 0;
+    if (definition.op() == Op::TypeStruct) {
+      parts = definition.size() - 2;
+    } else if (definition.op() == Op::TypeArray) {
+      parts = index.constant_value(definition[3]).value_or(0);
+    } else if (definition.op() == Op::TypeMatrix || (definition.op() == Op::TypeVector && scalar[2] == 64)) {
+      parts = definition[3];
+    } else if (scalar.op() == Op::TypeBool || scalar.op() == Op::TypeInt || scalar.op() == Op::TypeFloat) {
+      --parts_left;
+      record(place, value, type, name);
+    }
+    for (Word part = 0; part < parts && part < max_parts_shown && parts_left != 0; ++part) {
+      const Id part_type = index.part_type(type, part);
+      show_parts(place, place.value(Op::CompositeExtract, part_type, value, part), part_type,
+                 names_.part(name, type, part), parts_left);
+    }
+  }
+
+  void record(const Rewriter::Place& place, Id value, Id type, const std::string& name) {
+    const Instruction scalar = index.scalar_of(type);
+    Site& site = sites_.emplace_back(site_here());
+    site.name = name;
+    site.components = components_of(type);
+    site.is_wide = scalar[2] == 64;
+    if (scalar.op() == Op::TypeBool) site.base = BaseType::boolean;
+    if (scalar.op() == Op::TypeInt)
+      site.base = scalar[3] != 0 ? BaseType::signed_integer : BaseType::unsigned_integer;
+
+    std::array<Id, 4> words{};
+    words.fill(rewriter.uint_constant(0));
+    if (site.is_wide) {
+      const Id pair = place.value(Op::Bitcast, rewriter.type(Op::TypeVector, {word_type, 2}), value);
+      for (Word at = 0; at < 2; ++at) words[at] = place.value(Op::CompositeExtract, word_type, pair, at);
+    } else {
+      for (Word at = 0; at < site.components; ++at)
+        words[at] = to_word(
+            place, site.components == 1 ? value : place.value(Op::CompositeExtract, scalar[1], value, at),
+            scalar);
+    }
+    call(place, record_, rewriter.uint_constant(word(sites_.size() - 1)), Words(words));
+  }
+
+  Id to_word(const Rewriter::Place& place, Id value, Instruction scalar) {
+    if (scalar.op() == Op::TypeBool) {
+      const Id one = rewriter.uint_constant(1);
+      return place.value(Op::Select, word_type, value, one, rewriter.uint_constant(0));
+    }
+    if (scalar[2] == 32) return scalar[1] == word_type ? value : place.value(Op::Bitcast, word_type, value);
+    if (scalar.op() == Op::TypeInt)
+      return place.value(scalar[3] != 0 ? Op::SConvert : Op::UConvert, word_type, value);
+    return place.value(Op::Bitcast, word_type, place.value(Op::FConvert, float_type, value));
+  }
+
+  const SourceNames names_{index};
+  /// Where this invocation's run counts start. It stays 0 in those that are not probed.
+  const Id counters_ = declare_private_word(rewriter);
+  Id record_ = 0;
+  Id discard_ = 0;
+  bool has_lines_ = false;
+  /// The latest value of the line, if nothing since has been shown.
+  Instruction unshown_;
+  std::vector<Site> sites_;
+};
+
+}  // namespace
+
+Result<std::vector<Site>> add_probe(Module& module, const Reflection& entry, std::uint32_t set) {
+  return Prober(module, entry, set).run();
+}
+
+}  // namespace kiln::instrument

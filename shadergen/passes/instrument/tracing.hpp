@@ -1,0 +1,76 @@
+// What the probe and the NaN watch have in common: a buffer of words that they write, and places in the
+// source.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <kiln/reflection.hpp>
+
+#include "shadergen/passes/instrument/block.hpp"
+#include "shadergen/passes/instrument/source_lines.hpp"
+
+namespace kiln::instrument {
+
+/// The buffer's length. Its first three words are the place to probe.
+inline constexpr std::uint32_t trace_words = 1U << 19;
+/// How many of its first words must be zero at the start.
+inline constexpr std::uint32_t trace_header_words = 1U << 16;
+inline constexpr std::array<std::uint32_t, 3> nowhere{~0U, ~0U, ~0U};
+
+/// A place in a shader that reports a value.
+struct Site {
+  std::string file;
+  std::uint32_t line = 0;
+  std::string name;
+  BaseType base = BaseType::floating;
+  /// A 64-bit value has one component, in two words.
+  bool is_wide = false;
+  std::uint32_t components = 1;
+};
+
+/// Readies the buffer for a frame.
+void start_trace(std::span<std::uint32_t> words, const std::array<std::uint32_t, 3>& place);
+
+/// The start of either pass over one fragment or compute entry point.
+class Tracer {
+ protected:
+  Tracer(spirv::Module& module, const Reflection& entry, std::uint32_t set);
+
+  /// Null if the module lacks the entry point.
+  [[nodiscard]] const spirv::Function* entry_function() const;
+  [[nodiscard]] spirv::Words entry_interface() const;
+
+  /// As far as `lines` has followed.
+  [[nodiscard]] Site site_here() const;
+
+  /// The pixel and its depth's bits, or the global invocation, as three words.
+  std::array<spirv::Id, 3> load_place(FunctionWriter& function);
+
+  template <class... Arguments>
+  void call(const spirv::Rewriter::Place& place, spirv::Id function, Arguments... arguments) {
+    place.emit(spirv::Op::FunctionCall, void_type, rewriter.new_id(), function, arguments...);
+  }
+
+  [[nodiscard]] std::uint32_t components_of(spirv::Id type) const;
+  [[nodiscard]] spirv::StorageClass storage_of(spirv::Id pointer) const;
+  [[nodiscard]] bool is_fragment() const { return entry_.stage == Stage::fragment; }
+
+  const spirv::Index index;
+  spirv::Rewriter rewriter;
+  const spirv::Id void_type = rewriter.type(spirv::Op::TypeVoid, {});
+  const spirv::Id bool_type = rewriter.type(spirv::Op::TypeBool, {});
+  const spirv::Id word_type = rewriter.type(spirv::Op::TypeInt, {32, 0});
+  const spirv::Id float_type = rewriter.type(spirv::Op::TypeFloat, {32});
+  const WordBuffer trace;
+  SourceLines lines{index};
+
+ private:
+  [[nodiscard]] std::optional<spirv::EntryPoint> entry_point() const;
+
+  const Reflection& entry_;
+};
+
+}  // namespace kiln::instrument

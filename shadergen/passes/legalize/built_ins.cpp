@@ -1,0 +1,62 @@
+// Compilers that make a variable for each mention of a built-in end up listing that built-in twice.
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "shadergen/passes/legalize/passes.hpp"
+
+namespace kiln::passes {
+namespace {
+
+constexpr const char* built_in_vuids = "VUID-StandaloneSpirv-OpEntryPoint-09658, 09659";
+constexpr Rule built_in_repeated{"built-in-repeated", built_in_vuids, "use one variable for both"};
+constexpr Rule built_in_conflict{"built-in-conflict", built_in_vuids};
+
+/// Maps each repeat to the variable that it repeats.
+std::unordered_map<Id, Id> find_repeated_built_ins(Job& job) {
+  const Index& index = job.index();
+  std::unordered_map<Id, Id> repeats;
+  for (const Instruction declaration : job.module[Section::entry_points]) {
+    if (declaration.op() != Op::EntryPoint) continue;
+    std::map<std::pair<StorageClass, Word>, Id> firsts;
+    for (const Id variable : EntryPoint(declaration).interface) {
+      const auto storage = index.definition(variable).as<StorageClass>(3);
+      const std::optional<Word> built_in = index.decoration_value(variable, Decoration::BuiltIn);
+      if (!built_in || (storage != StorageClass::Input && storage != StorageClass::Output)) continue;
+      const auto [first, is_new] = firsts.emplace(std::pair(storage, *built_in), variable);
+      if (is_new) continue;
+      const std::string name = name_of(OperandKind::BuiltIn, *built_in);
+      if (index.pointee_of(variable) != index.pointee_of(first->second)) {
+        job.report(built_in_conflict, variable, "{0} is a second variable for {1}, with another type", name);
+      } else if (repeats.emplace(variable, first->second).second) {
+        job.report(built_in_repeated, variable, "{0} is a second variable for {1}", name);
+      }
+    }
+  }
+  return repeats;
+}
+
+}  // namespace
+
+void merge_repeated_built_ins(Job& job) {
+  const std::unordered_map<Id, Id> repeats = find_repeated_built_ins(job);
+  if (repeats.empty()) return;
+  const auto survivor = [&](Id id) { return repeats.contains(id) ? repeats.at(id) : id; };
+  for (const Instruction instruction : job.module[Section::functions]) {
+    job.index().for_each_id(instruction, [&](std::uint32_t at) {
+      job.edit().set_word(instruction, at, survivor(instruction[at]));
+    });
+  }
+  for (const Instruction declaration : job.module[Section::entry_points]) {
+    if (declaration.op() != Op::EntryPoint) continue;
+    const EntryPoint entry(declaration);
+    std::unordered_set<Id> listed;
+    std::vector<Id> interface;
+    for (const Id variable : entry.interface) {
+      if (listed.insert(survivor(variable)).second) interface.push_back(survivor(variable));
+    }
+    job.edit().replace(declaration).emit(Op::EntryPoint, entry.model, entry.function, entry.name, interface);
+  }
+}
+
+}  // namespace kiln::passes

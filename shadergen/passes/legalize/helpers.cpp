@@ -1,0 +1,87 @@
+// From SPIR-V 1.6, a Volatile HelperInvocation follows demotion. Below it, only OpIsHelperInvocationEXT does.
+#include <unordered_set>
+
+#include "shadergen/passes/legalize/passes.hpp"
+
+namespace kiln::passes {
+namespace {
+
+constexpr const char* vulkan_helpers = "Vulkan: HelperInvocation";
+constexpr Rule helper_not_volatile{"helper-not-volatile", vulkan_helpers, "make it Volatile"};
+constexpr Rule helper_after_demotion{"helper-after-demotion", vulkan_helpers, "use OpIsHelperInvocationEXT"};
+
+std::vector<Id> helper_variables(const Module& module) {
+  std::vector<Id> variables;
+  for (const Instruction annotation : module[Section::annotations]) {
+    if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
+        annotation.as<BuiltIn>(3) == BuiltIn::HelperInvocation) {
+      variables.push_back(annotation[1]);
+    }
+  }
+  return variables;
+}
+
+std::vector<Instruction> loads_from(const Module& module, const std::vector<Id>& variables) {
+  std::unordered_set<Id> pointers(variables.begin(), variables.end());
+  std::vector<Instruction> loads;
+  for (const Instruction instruction : module[Section::functions]) {
+    const Op op = instruction.op();
+    if ((op != Op::CopyObject && op != Op::AccessChain && op != Op::Load) ||
+        !pointers.contains(instruction[3]))
+      continue;
+    if (op == Op::Load) {
+      loads.push_back(instruction);
+    } else {
+      pointers.insert(instruction[2]);
+    }
+  }
+  return loads;
+}
+
+bool demotes(const Module& module) {
+  for (const Instruction instruction : module[Section::functions]) {
+    if (instruction.op() == Op::DemoteToHelperInvocation) return true;
+  }
+  return false;
+}
+
+void make_helpers_volatile(Job& job, const std::vector<Id>& variables) {
+  // Under the Vulkan memory model, it is the loads that are volatile and not the variable.
+  if (!declares(job.module, Capability::VulkanMemoryModel)) {
+    for (const Id variable : variables) {
+      if (job.index().has_decoration(variable, Decoration::Volatile)) continue;
+      job.report(helper_not_volatile, variable,
+                 "{0} is HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
+      job.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Volatile);
+    }
+    return;
+  }
+  for (const Instruction load : loads_from(job.module, variables)) {
+    if ((load[4] & word(MemoryAccess::Volatile)) != 0) continue;
+    job.report(helper_not_volatile, load,
+               "{0} reads HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
+    job.edit().replace(load).emit(Op::Load, load.words(1).first(3), load[4] | word(MemoryAccess::Volatile),
+                                  load.words(5));
+  }
+}
+
+}  // namespace
+
+void settle_helper_invocation(Job& job) {
+  const std::vector<Id> variables = helper_variables(job.module);
+  if (variables.empty()) return;
+  const bool built = job.provenance == Provenance::built;
+  const bool was_1_6 = job.original_version >= Version{1, 6};
+  if (!job.below(6)) {
+    // A module that was already 1.6 is right as it is, unless it can demote.
+    if (built || !was_1_6 || demotes(job.module)) make_helpers_volatile(job, variables);
+  } else if ((built || was_1_6) && demotes(job.module)) {
+    for (const Instruction load : loads_from(job.module, variables)) {
+      job.report(helper_after_demotion, load,
+                 "{0} reads HelperInvocation, which below SPIR-V 1.6 does not follow demotion");
+      job.edit().replace(load).emit(Op::IsHelperInvocationEXT, load[1], load[2]);
+    }
+  }
+}
+
+}  // namespace kiln::passes

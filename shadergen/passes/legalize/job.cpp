@@ -1,0 +1,65 @@
+#include "shadergen/passes/legalize/job.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace kiln::passes {
+
+void Job::run(void (*pass)(Job&)) {
+  pass(*this);
+  if (!rewriter_) return;
+  const bool changed = rewriter_->commit();
+  rewriter_.reset();
+  if (!changed) return;
+  usage_.reset();
+  index_.reset();
+}
+
+bool Job::has_room(const Rule& rule) {
+  auto count = std::ranges::find_if(counts_, [&](const auto& entry) { return entry.first == &rule; });
+  if (count == counts_.end()) count = counts_.emplace(count, &rule, 0);
+  return ++count->second <= max_findings_per_rule;
+}
+
+std::vector<Finding> Job::take_findings() {
+  for (const auto& [rule, count] : counts_) {
+    if (count <= max_findings_per_rule) continue;
+    findings_.push_back({rule->severity, rule->code, rule->source, "",
+                         fmt::format("and {} more of this kind", count - max_findings_per_rule),
+                         rule->repair});
+  }
+  return std::move(findings_);
+}
+
+std::string Job::describe(const Subject& subject) {
+  if (subject.is_entry_point) return fmt::format("entry point '{}'", subject.name);
+  if (subject.id != 0) return index().describe(subject.id);
+  const Instruction instruction = subject.instruction;
+  if (!instruction) return std::string(subject.name);
+
+  std::string text = name_of(instruction.op());
+  const OpInfo* info = find_op(instruction.op());
+  if (const Id result = result_of(instruction)) {
+    text += ' ' + index().describe(result);
+  } else if (info != nullptr &&
+             (info->op_class == OpClass::Annotation || info->op_class == OpClass::ModeSetting) &&
+             info->leading_ids != 0) {
+    OperandReader reader(instruction);
+    while (const std::optional<Operand> operand = reader.next()) {
+      if (operand->kind == OperandKind::Decoration || operand->kind == OperandKind::ExecutionMode) {
+        text = name_of(operand->kind, instruction[operand->at]);
+      }
+    }
+    text += " on " + index().describe(instruction[1]);
+  }
+  for (const Function& function : index().functions()) {
+    const Words code = function.code.words;
+    if (std::less{}(code.data(), instruction.data()) &&
+        std::less{}(instruction.data(), code.data() + code.size())) {
+      text += " in " + index().describe(function.id);
+    }
+  }
+  return text;
+}
+
+}  // namespace kiln::passes

@@ -1,0 +1,76 @@
+#include "shadergen/passes/legalize/legalize.hpp"
+
+#include "shadergen/passes/legalize/passes.hpp"
+
+namespace kiln {
+namespace {
+
+using namespace passes;
+
+constexpr std::array built_passes{
+    derive_memory_model,      lower_local_size_id,   settle_execution_modes,     check_workgroup_sizes,
+    settle_helper_invocation, settle_interfaces,     lower_terminate_invocation, drop_hints,
+    settle_declarations,      check_device_features, check_block_layouts,
+};
+
+constexpr std::array repair_passes{
+    flatten_decoration_groups,
+    resolve_linkage,
+    settle_instruction_sets,
+    lower_local_size_id,
+    settle_execution_modes,
+    check_workgroup_sizes,
+    move_buffer_blocks,
+    merge_equal_branch_targets,
+    unwrap_sampled_buffers,
+    settle_helper_invocation,
+    flatten_descriptor_arrays,
+    drop_descriptor_array_strides,
+    // This converts with OpCopyLogical, and leaves it to the next pass to expand that where it must.
+    strip_explicit_layouts,
+    expand_composite_operations,
+    lower_instructions,
+    lower_terminate_invocation,
+    // These look at what the module has come to use, so they follow all that rewrite it.
+    settle_interfaces,
+    merge_repeated_built_ins,
+    drop_hints,
+    settle_declarations,
+    check_device_features,
+    check_block_layouts,
+};
+
+bool has_decoration_groups(const Module& module) {
+  for (const Instruction instruction : module[Section::annotations]) {
+    if (instruction.op() == Op::DecorationGroup) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::vector<Finding> legalize(Module& module, const Target& target, Provenance provenance) {
+  Job job(module, target, provenance);
+  job.run(check_environment);
+  if (!job.refused()) job.run(choose_version);
+  if (job.refused()) return job.take_findings();
+
+  if (provenance == Provenance::built) {
+    for (const auto pass : built_passes) job.run(pass);
+    return job.take_findings();
+  }
+  // Flattening groups is not a repair, so it is undone if nothing else was needed.
+  std::optional<Module> with_groups;
+  if (has_decoration_groups(module)) with_groups = module;
+  for (const auto pass : repair_passes) job.run(pass);
+  if (with_groups && !job.repaired()) module = std::move(*with_groups);
+  return job.take_findings();
+}
+
+Diagnostic to_diagnostic(const Finding& finding) {
+  if (!finding.repair.empty())
+    return {Severity::note, finding.code, finding.message + "; repaired: " + finding.repair};
+  return {finding.severity, finding.code, finding.message};
+}
+
+}  // namespace kiln

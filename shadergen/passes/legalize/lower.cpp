@@ -1,0 +1,174 @@
+// Forms of old instructions that only later versions allow. Whole opcodes and enumerants that a version
+// lacks are found through the grammar, in declarations.cpp.
+#include <unordered_set>
+
+#include "shadergen/passes/legalize/passes.hpp"
+#include "shadergen/target/registry.hpp"
+
+namespace kiln::passes {
+namespace {
+
+constexpr const char* spirv_history = "SPIR-V: Unified Specification";
+constexpr const char* signedness_vuid = "VUID-StandaloneSpirv-Image-04965";
+constexpr const char* terminate_extension = "SPV_KHR_terminate_invocation";
+constexpr Rule form_too_new{"version-too-low", spirv_history};
+constexpr Rule extend_redundant{"texel-extend", signedness_vuid, "drop the operand"};
+constexpr Rule extend_needed{"texel-extend-needed", signedness_vuid};
+constexpr Rule two_masks{"copy-memory-masks", "SPIR-V: OpCopyMemory", "load and then store"};
+constexpr Rule local_non_writable{"hint-unavailable", spirv_history, "drop the hint"};
+constexpr Rule terminate_unavailable{"terminate-unavailable", terminate_extension, "use OpKill"};
+constexpr Rule terminate_in_loop{"terminate-in-loop", terminate_extension};
+
+constexpr Word extend_bits = word(ImageOperands::SignExtend) | word(ImageOperands::ZeroExtend);
+
+/// The word where an OpCopyMemory's second mask starts, or 0.
+std::uint32_t second_mask_at(Instruction copy) {
+  OperandReader reader(copy);
+  while (const std::optional<Operand> operand = reader.next()) {
+    if (operand->kind == OperandKind::MemoryAccess && operand->at > 3) return operand->at;
+  }
+  return 0;
+}
+
+void lower_texel_extension(Job& job, const Use& use) {
+  const Id image = use.user[find_op(use.user.op())->first_operand()];
+  const Instruction texel = job.index().definition(image_type_of(job.index(), image)[2]);
+  const bool sign_extends = use.value == word(ImageOperands::SignExtend);
+  const std::string name = name_of(use.kind, use.value);
+  if (texel.op() == Op::TypeInt && (texel[3] != 0) == sign_extends) {
+    job.report(extend_redundant, use.user,
+               "{0} has {1}, which needs SPIR-V 1.4 and only repeats the image's signedness", name);
+  } else {
+    job.report(extend_needed, use.user,
+               "{0} has {1}, which needs SPIR-V 1.4 and overrides the image's signedness", name);
+  }
+}
+
+void lower_below_1_4(Job& job) {
+  const Index& index = job.index();
+  Instruction rewritten;
+  for (const Use& use : job.usage().uses) {
+    if (use.kind != OperandKind::ImageOperands || (use.value & extend_bits) == 0) continue;
+    lower_texel_extension(job, use);
+    if (std::exchange(rewritten, use.user) == use.user) continue;
+    job.edit().replace(use.user).emit(use.user.op(), without_mask_bits(use.user, use.kind, extend_bits));
+  }
+  for (const Instruction annotation : job.module[Section::annotations]) {
+    if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::NonWritable) continue;
+    const auto storage = index.definition(index.type_of(annotation[1])).as<StorageClass>(2);
+    if (storage != StorageClass::Function && storage != StorageClass::Private) continue;
+    if (index.definition(annotation[1]).op() != Op::Variable) continue;
+    job.report(local_non_writable, annotation[1],
+               "NonWritable on {0}, which the host cannot see, needs SPIR-V 1.4");
+    job.edit().remove(annotation);
+  }
+  for (const Instruction global : job.module[Section::globals]) {
+    if (global.op() == Op::SpecConstantOp && global[3] == word(Op::UConvert) &&
+        !declares(job.module, Extension::AMD_gpu_shader_int16)) {
+      job.report(form_too_new, global, "{0} is a UConvert, which needs SPIR-V 1.4");
+    }
+  }
+  for (const Instruction instruction : job.module[Section::functions]) {
+    if (instruction.op() != Op::CopyMemory || second_mask_at(instruction) == 0) continue;
+    job.report(two_masks, instruction, "{0} has two memory masks, which needs SPIR-V 1.4");
+    const Id type = index.pointee_of(instruction[2]);
+    split_copy_memory(job, instruction, type, type);
+  }
+}
+
+void check_broadcasts(Job& job) {
+  for (const Use& use : job.usage().uses) {
+    const Op op = use.user.op();
+    if (op != Op::GroupNonUniformBroadcast && op != Op::GroupNonUniformQuadBroadcast) continue;
+    if (!is_constant(job.index().definition(use.user[5]).op())) {
+      job.report(form_too_new, use.user, "{0} has an index that is not constant, which needs SPIR-V 1.5");
+    }
+  }
+}
+
+void check_control_barriers(Job& job) {
+  for (const Instruction declaration : job.module[Section::entry_points]) {
+    const EntryPoint entry(declaration);
+    if (entry.model > ExecutionModel::Fragment || entry.model == ExecutionModel::TessellationControl)
+      continue;
+    for (const Function* function : job.index().call_tree(entry.function)) {
+      for (const Instruction instruction : function->code) {
+        if (instruction.op() != Op::ControlBarrier) continue;
+        job.report(form_too_new, instruction, "{0} needs SPIR-V 1.3 in a {1} shader",
+                   name_of(OperandKind::ExecutionModel, word(entry.model)));
+      }
+    }
+  }
+}
+
+/// The labels of the blocks that may run inside a loop, whether their own function's or a caller's.
+std::unordered_set<Id> blocks_in_loops(const Index& index) {
+  std::unordered_set<Id> inside;
+  std::vector<Id> pending;
+  for (const Function& function : index.functions()) {
+    // Outer loops come first, so an inner one has already been walked, with all that follows its merge.
+    for (const Block& header : function.blocks) {
+      if (header.merge.op() != Op::LoopMerge) continue;
+      pending.push_back(header.label);
+      while (!pending.empty()) {
+        const Block* block = index.block(pending.back());
+        pending.pop_back();
+        if (block == nullptr || block->label == header.merge[1] || !inside.insert(block->label).second)
+          continue;
+        index.for_each_successor(block->terminator, [&](Id next) { pending.push_back(next); });
+        for (const Instruction call : block->code) {
+          const Function* callee = call.op() == Op::FunctionCall ? index.function(call[3]) : nullptr;
+          if (callee != nullptr && !callee->blocks.empty()) pending.push_back(callee->blocks.front().label);
+        }
+      }
+    }
+  }
+  return inside;
+}
+
+}  // namespace
+
+void split_copy_memory(Job& job, Instruction copy, Id stored_type, Id loaded_type) {
+  // The first mask is the target's and the second the source's. A lone one serves both, as far as it can.
+  const std::uint32_t second = second_mask_at(copy);
+  std::vector<Word> store(copy.words(1).begin(),
+                          second != 0 ? copy.words().begin() + second : copy.words().end());
+  std::vector<Word> load(copy.words(second).begin(), copy.words(second).end());
+  if (second == 0) {
+    store = without_mask_bits(copy, OperandKind::MemoryAccess, word(MemoryAccess::MakePointerVisible));
+    load = without_mask_bits(copy, OperandKind::MemoryAccess, word(MemoryAccess::MakePointerAvailable));
+    load.erase(load.begin(), load.begin() + 2);
+  }
+  const Rewriter::Place place = job.edit().replace(copy);
+  store[1] = place.value(Op::Load, loaded_type, copy[2], load);
+  if (stored_type != loaded_type) store[1] = place.value(Op::CopyLogical, stored_type, store[1]);
+  place.emit(Op::Store, store);
+}
+
+void lower_instructions(Job& job) {
+  if (job.below(5)) check_broadcasts(job);
+  if (job.below(4)) lower_below_1_4(job);
+  if (job.below(3)) check_control_barriers(job);
+}
+
+void lower_terminate_invocation(Job& job) {
+  if (!job.below(6) || allows(job.target, Extension::KHR_terminate_invocation)) return;
+  std::optional<std::unordered_set<Id>> in_loops;
+  for (const Function& function : job.index().functions()) {
+    for (const Block& block : function.blocks) {
+      if (block.terminator.op() != Op::TerminateInvocation) continue;
+      if (!in_loops) in_loops = blocks_in_loops(job.index());
+      if (in_loops->contains(block.label)) {
+        job.report(terminate_in_loop, block.terminator,
+                   "{0} leaves a loop, and the target lacks VK_KHR_shader_terminate_invocation; OpKill may "
+                   "only demote, and loop on");
+      } else {
+        job.report(terminate_unavailable, block.terminator,
+                   "{0} needs VK_KHR_shader_terminate_invocation, which the target lacks");
+      }
+      job.edit().replace(block.terminator).emit(Op::Kill);
+    }
+  }
+}
+
+}  // namespace kiln::passes

@@ -1,0 +1,213 @@
+// Execution modes: the origin, repeats and the workgroup size.
+#include <algorithm>
+
+#include "shadergen/passes/legalize/passes.hpp"
+#include "shadergen/target/registry.hpp"
+
+namespace kiln::passes {
+namespace {
+
+constexpr const char* origin_vuid = "VUID-StandaloneSpirv-OriginLowerLeft-04653";
+constexpr const char* spirv_modes = "SPIR-V: Execution Mode";
+constexpr const char* local_size_id_vuid = "VUID-RuntimeSpirv-LocalSizeId-06434";
+constexpr const char* limit_vuids = "VUID-RuntimeSpirv-x-06429 to 06432";
+constexpr Rule origin_missing{"origin-missing", origin_vuid, "add OriginUpperLeft"};
+constexpr Rule origin_lower_left{"origin-lower-left", origin_vuid};
+constexpr Rule origin_operands{"origin-operands", spirv_modes, "cut the operands"};
+constexpr Rule origin_misplaced{"origin-misplaced", spirv_modes, "drop the mode"};
+constexpr Rule pixel_center_integer{"pixel-center-integer", "VUID-StandaloneSpirv-PixelCenterInteger-04654"};
+constexpr Rule mode_repeated{"mode-repeated", spirv_modes, "keep the first"};
+constexpr Rule size_conflict{"workgroup-size-conflict", spirv_modes};
+constexpr Rule size_missing{"workgroup-size-missing", "VUID-StandaloneSpirv-None-10685"};
+constexpr Rule size_zero{"workgroup-size-zero", "SPIR-V: Universal Validation Rules"};
+constexpr Rule size_limit{"workgroup-size-limit", limit_vuids};
+constexpr Rule default_size_limit{"workgroup-size-default", limit_vuids, "", Severity::warning};
+constexpr Rule local_size_id{"local-size-id", local_size_id_vuid,
+                             "use LocalSize or a WorkgroupSize constant"};
+constexpr Rule local_size_id_shared{"local-size-id-shared", local_size_id_vuid};
+
+Instruction find_mode(const Code& modes, Id function, ExecutionMode mode) {
+  for (const Instruction instruction : modes) {
+    if (instruction[1] == function && instruction.as<ExecutionMode>(2) == mode) return instruction;
+  }
+  return {};
+}
+
+bool is_fragment_function(const Module& module, Id function) {
+  for (const Instruction entry : module[Section::entry_points]) {
+    if (entry[2] == function && entry.as<ExecutionModel>(1) == ExecutionModel::Fragment) return true;
+  }
+  return false;
+}
+
+bool is_local_size(Instruction mode) {
+  return mode.as<ExecutionMode>(2) == ExecutionMode::LocalSize ||
+         mode.as<ExecutionMode>(2) == ExecutionMode::LocalSizeId;
+}
+
+/// The constant that overrides every entry point's size, if there is one.
+Instruction workgroup_size_constant(Job& job) {
+  for (const Instruction annotation : job.module[Section::annotations]) {
+    if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
+        annotation.as<BuiltIn>(3) == BuiltIn::WorkgroupSize) {
+      return job.index().definition(annotation[1]);
+    }
+  }
+  return {};
+}
+
+struct WorkgroupSize {
+  /// A specialization constant gives its default, and an expression gives 1.
+  std::array<Word, 3> size{1, 1, 1};
+  bool specializable = false;
+  /// Whatever values it is specialized with.
+  bool always_empty = false;
+
+  /// From a LocalSize, a LocalSizeId or a composite constant, which all keep their three from word 3.
+  WorkgroupSize(const Index& index, Instruction source) {
+    for (std::uint32_t axis = 0; axis < 3; ++axis) {
+      const Word operand = source[3 + axis];
+      if (source.op() == Op::ExecutionMode || source.op() == Op::ConstantNull) {
+        size[axis] = operand;
+        always_empty |= operand == 0;
+      } else if (const std::optional<std::uint64_t> value = index.constant_value(operand)) {
+        size[axis] = word(*value);
+        always_empty |= *value == 0;
+      } else {
+        specializable = true;
+        if (index.definition(operand).op() == Op::SpecConstant) size[axis] = index.definition(operand)[3];
+      }
+    }
+  }
+};
+
+bool same_size(const Index& index, Instruction first, Instruction second) {
+  const WorkgroupSize a(index, first);
+  const WorkgroupSize b(index, second);
+  return !a.specializable && !b.specializable && a.size == b.size;
+}
+
+void add_workgroup_size_constant(Job& job, Instruction mode) {
+  for (const Instruction other : job.module[Section::execution_modes]) {
+    if (is_local_size(other) && !std::ranges::equal(other.words(2), mode.words(2))) {
+      return job.report(
+          local_size_id_shared, mode[1],
+          "{0} has a specializable LocalSizeId, which needs maintenance4; a WorkgroupSize constant "
+          "in its place would resize the other entry points");
+    }
+  }
+  Rewriter& edit = job.edit();
+  Code& globals = edit.append(Section::globals);
+  const Id uint = edit.type(Op::TypeInt, {32, 0});
+  std::array<Id, 3> parts{mode[3], mode[4], mode[5]};
+  for (Id& part : parts) {
+    if (job.index().type_of(part) == uint) continue;
+    // Adding zero is the one way to change a specialization constant's signedness.
+    const Id given = std::exchange(part, edit.new_id());
+    globals.emit(Op::SpecConstantOp, uint, part, Op::IAdd, given, edit.uint_constant(0));
+  }
+  const Id constant = edit.new_id();
+  globals.emit(Op::SpecConstantComposite, edit.type(Op::TypeVector, {uint, 3}), constant, parts);
+  edit.append(Section::annotations).emit(Op::Decorate, constant, Decoration::BuiltIn, BuiltIn::WorkgroupSize);
+}
+
+/// Returns the words of the mode to keep: all, some or none.
+Words settle_mode(Job& job, Instruction mode, const Code& kept) {
+  const Id function = mode[1];
+  const auto kind = mode.as<ExecutionMode>(2);
+  Words words = mode.words(1);
+  if (kind == ExecutionMode::OriginLowerLeft) {
+    job.report(origin_lower_left, function,
+               "{0} has OriginLowerLeft, and flipping it needs the framebuffer's height");
+  } else if (kind == ExecutionMode::PixelCenterInteger) {
+    job.report(pixel_center_integer, function,
+               "{0} has PixelCenterInteger, and dropping it would move every pixel");
+  } else if (kind == ExecutionMode::OriginUpperLeft && !is_fragment_function(job.module, function)) {
+    job.report(origin_misplaced, function, "{0} has OriginUpperLeft but is not a fragment entry point");
+    return {};
+  } else if (kind == ExecutionMode::OriginUpperLeft && words.size() > 2) {
+    job.report(origin_operands, function, "OriginUpperLeft on {0} has {1} stray operands", words.size() - 2);
+    words = words.first(2);
+  }
+  for (const Instruction earlier : kept) {
+    const bool two_sizes = earlier[1] == function && is_local_size(earlier) && is_local_size(mode);
+    if (std::ranges::equal(earlier.words(1), words) || (two_sizes && same_size(job.index(), earlier, mode))) {
+      job.report(mode_repeated, function, "{0} has {1} more than once",
+                 two_sizes ? "its workgroup size" : name_of(OperandKind::ExecutionMode, mode[2]));
+      return {};
+    }
+    if (two_sizes) job.report(size_conflict, function, "{0} has two different workgroup sizes");
+  }
+  return words;
+}
+
+void check_size(Job& job, const EntryPoint& entry, Instruction source, bool in_force) {
+  const WorkgroupSize given(job.index(), source);
+  const auto [x, y, z] = given.size;
+  if (given.always_empty) {
+    job.report(size_zero, entry, "{0} has an empty workgroup of {1}x{2}x{3}", x, y, z);
+  }
+  if (!in_force || !job.target.device || entry.model != ExecutionModel::GLCompute) return;
+  const auto [max_x, max_y, max_z] = job.target.device->max_workgroup_size;
+  const Word max_invocations = job.target.device->max_workgroup_invocations;
+  if (x > max_x || y > max_y || z > max_z || static_cast<double>(x) * y * z > max_invocations) {
+    job.report(
+        given.specializable ? default_size_limit : size_limit, entry,
+        "{0} has a workgroup of {1}x{2}x{3}; the device allows {4}x{5}x{6}, and {7} invocations in all", x, y,
+        z, max_x, max_y, max_z, max_invocations);
+  }
+}
+
+}  // namespace
+
+void lower_local_size_id(Job& job) {
+  if (!job.below(2) && has_maintenance4(job.target)) return;
+  bool overridden = false;
+  for (const Instruction mode : job.module[Section::execution_modes]) {
+    if (mode.op() != Op::ExecutionModeId || mode.as<ExecutionMode>(2) != ExecutionMode::LocalSizeId) continue;
+    job.report(local_size_id, mode[1], "{0} has LocalSizeId, which needs SPIR-V 1.2 and maintenance4");
+    WorkgroupSize given(job.index(), mode);
+    if (given.specializable) {
+      if (!overridden && !workgroup_size_constant(job)) add_workgroup_size_constant(job, mode);
+      overridden = true;
+      std::ranges::replace(given.size, 0U, 1U);
+    }
+    job.edit().replace(mode).emit(Op::ExecutionMode, mode[1], ExecutionMode::LocalSize, given.size);
+  }
+}
+
+void settle_execution_modes(Job& job) {
+  Code kept;
+  for (const Instruction mode : job.module[Section::execution_modes]) {
+    if (const Words words = settle_mode(job, mode, kept); !words.empty()) kept.emit(mode.op(), words);
+  }
+  for (const Instruction instruction : job.module[Section::entry_points]) {
+    const EntryPoint entry(instruction);
+    if (entry.model == ExecutionModel::Fragment &&
+        !find_mode(kept, entry.function, ExecutionMode::OriginUpperLeft) &&
+        !find_mode(kept, entry.function, ExecutionMode::OriginLowerLeft)) {
+      job.report(origin_missing, entry, "fragment {0} has no origin");
+      kept.emit(Op::ExecutionMode, entry.function, ExecutionMode::OriginUpperLeft);
+    }
+  }
+  job.overwrite(Section::execution_modes) = std::move(kept);
+}
+
+void check_workgroup_sizes(Job& job) {
+  const Code& modes = job.module[Section::execution_modes];
+  for (const Instruction instruction : job.module[Section::entry_points]) {
+    const EntryPoint entry(instruction);
+    if (entry.model < ExecutionModel::GLCompute) continue;
+    const Instruction constant = workgroup_size_constant(job);
+    Instruction mode = find_mode(modes, entry.function, ExecutionMode::LocalSize);
+    if (!mode) mode = find_mode(modes, entry.function, ExecutionMode::LocalSizeId);
+    if (constant) check_size(job, entry, constant, true);
+    if (mode) check_size(job, entry, mode, !constant);
+    if (!constant && !mode && entry.model == ExecutionModel::GLCompute &&
+        !find_mode(modes, entry.function, ExecutionMode::TileShadingRateQCOM)) {
+      job.report(size_missing, entry, "compute {0} has no workgroup size");
+    }
+  }
+}
+
+}  // namespace kiln::passes

@@ -1,0 +1,158 @@
+#include "shadergen/passes/legalize/spirv_tools.hpp"
+
+#include <memory>
+
+#include <spirv-tools/optimizer.hpp>
+
+#include <kiln/shader.hpp>
+
+#include "shadergen/base/error.hpp"
+#include "shadergen/target/block_layout.hpp"
+
+namespace kiln {
+namespace {
+
+using namespace spirv;
+
+spv_target_env tools_environment(const Target& target) {
+  if (target.vulkan == Version{1, 1} && target.highest_spirv() == Version{1, 4})
+    return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
+  // Tools that predate a Vulkan version check by the rules of 1.3, which took the same SPIR-V as 1.4 does.
+  spv_target_env parsed{};
+  return spvParseTargetEnv(("vulkan" + to_string(target.vulkan)).c_str(), &parsed) ? parsed
+                                                                                   : SPV_ENV_VULKAN_1_3;
+}
+
+Instructions body_of(Words words) { return {words.subspan(header_words)}; }
+
+struct ToolsVerdict {
+  spv_result_t result = SPV_SUCCESS;
+  std::string error;
+  bool warned = false;
+};
+
+spvtools::MessageConsumer record_in(ToolsVerdict& verdict) {
+  return [&verdict](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+    verdict.warned |= level == SPV_MSG_WARNING;
+    if (level > SPV_MSG_ERROR || !verdict.error.empty()) return;
+    verdict.error = message;
+    verdict.error.erase(verdict.error.find_last_not_of(" \n") + 1);
+  };
+}
+
+ToolsVerdict run_validator(Words words, spv_target_env environment,
+                           const spvtools::ValidatorOptions& options) {
+  ToolsVerdict verdict;
+  spvtools::Context context(environment);
+  context.SetMessageConsumer(record_in(verdict));
+  spv_const_binary_t binary{words.data(), words.size()};
+  verdict.result = spvValidateWithOptions(context.CContext(), options, &binary, nullptr);
+  return verdict;
+}
+
+/// Shows the validator the module's capabilities and extensions alone. It cannot parse a capability that is
+/// new to it, and warns of such an extension.
+bool declares_what_tools_lack(Words words) {
+  Module probe{.version = {1, 6}};
+  Code& code = probe[Section::capabilities];
+  code.emit(Op::Capability, Capability::Linkage);
+  for (const Instruction instruction : body_of(words)) {
+    if (instruction.op() == Op::Capability || instruction.op() == Op::Extension)
+      code.append(instruction.words());
+  }
+  code.emit(Op::MemoryModel, AddressingModel::Logical, MemoryModel::GLSL450);
+  const ToolsVerdict verdict = run_validator(probe.words(), SPV_ENV_UNIVERSAL_1_6, {});
+  return verdict.warned || verdict.result == SPV_ERROR_INVALID_BINARY;
+}
+
+Result<std::vector<Word>> run_optimizer(Words words, const Target& target,
+                                        const std::vector<std::string>& flags, bool keep_bindings) {
+  ToolsVerdict verdict;
+  spvtools::Optimizer optimizer(tools_environment(target));
+  optimizer.SetMessageConsumer(record_in(verdict));
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  options.set_preserve_bindings(keep_bindings);
+  options.set_preserve_spec_constants(true);
+  std::vector<Word> result = without_new_languages(words);
+  if (optimizer.RegisterPassesFromFlags(flags) &&
+      optimizer.Run(result.data(), result.size(), &result, options))
+    return result;
+  return fail("optimizer", "SPIRV-Tools could not optimize the module: " + verdict.error);
+}
+
+std::string vuid_in(const std::string& message) {
+  const std::size_t start = message.find("[VUID-");
+  if (start == std::string::npos) return "spirv-val";
+  return message.substr(start + 1, message.find(']', start) - start - 1);
+}
+
+}  // namespace
+
+std::vector<Word> without_new_languages(Words words) {
+  std::vector<Word> copy(words.begin(), words.end());
+  for (const Instruction instruction : body_of(words)) {
+    if (instruction.op() == Op::Function) break;
+    if (instruction.op() == Op::Source && instruction.as<SourceLanguage>(1) > SourceLanguage::HLSL) {
+      copy[static_cast<std::size_t>(instruction.data() - words.data()) + 1] = word(SourceLanguage::Unknown);
+    }
+  }
+  return copy;
+}
+
+std::optional<Finding> validate(Words words, const Target& target, Provenance provenance) {
+  const LayoutRules layout = layout_rules(target);
+  const bool scalar = layout.scalar || implies_scalar_layout(target, provenance);
+  spvtools::ValidatorOptions options;
+  options.SetRelaxBlockLayout(layout.relaxed);
+  options.SetUniformBufferStandardLayout(layout.std430_uniforms);
+  options.SetScalarBlockLayout(scalar);
+  options.SetWorkgroupScalarBlockLayout(
+      target.device ? device_has(target, "workgroupMemoryExplicitLayoutScalarBlockLayout") : scalar);
+  options.SetAllowLocalSizeId(has_maintenance4(target));
+
+  // Naming ids costs a pass over the module, which only a message is worth.
+  const std::vector<Word> copy = without_new_languages(words);
+  options.SetFriendlyNames(false);
+  if (run_validator(copy, tools_environment(target), options).result == SPV_SUCCESS) return std::nullopt;
+  options.SetFriendlyNames(true);
+  const ToolsVerdict verdict = run_validator(copy, tools_environment(target), options);
+
+  const bool unrecognized =
+      verdict.result == SPV_ERROR_INVALID_BINARY || verdict.result == SPV_ERROR_MISSING_EXTENSION;
+  if (unrecognized && declares_what_tools_lack(words)) {
+    return Finding{.severity = Severity::warning,
+                   .code = "unchecked-by-validator",
+                   .rule = "spirv-val",
+                   .message = "the module was not validated, as it uses something newer than SPIRV-Tools " +
+                              std::string(spvSoftwareVersionString()) + " (" + verdict.error + ")"};
+  }
+  return Finding{
+      .code = "validator", .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};
+}
+
+Result<std::vector<Word>> optimize(Words words, const Target& target) {
+  return run_optimizer(words, target, {"-O"}, true);
+}
+
+Result<std::vector<Word>> run_passes(Words words, const Target& target,
+                                     const std::vector<std::string>& flags) {
+  return run_optimizer(words, target, flags, false);
+}
+
+Result<std::string> disassemble(std::span<const std::uint32_t> words) {
+  Result<Module> module = parse(words);
+  if (!module) return errors_of(module);
+  ToolsVerdict verdict;
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+  tools.SetMessageConsumer(record_in(verdict));
+  constexpr std::uint32_t style = SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT;
+  const std::vector<Word> native = module->words();
+  std::string text;
+  if (tools.Disassemble(native, &text, style) ||
+      tools.Disassemble(without_new_languages(native), &text, style))
+    return text;
+  return fail("disassembler", "SPIRV-Tools could not disassemble the module: " + verdict.error);
+}
+
+}  // namespace kiln

@@ -1,0 +1,27 @@
+// All of Kiln's calls into SPIRV-Tools, which may be older than the modules that it is given.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "shadergen/passes/legalize/legalize.hpp"
+
+namespace kiln {
+
+/// Old tools cannot even parse a module whose source language they do not know, such as Slang.
+[[nodiscard]] std::vector<spirv::Word> without_new_languages(spirv::Words words);
+
+/// The validator's verdict on words that have passed spirv::parse: nothing, an error, or a warning that the
+/// module declares something newer than the validator and went unchecked.
+[[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,
+                                              Provenance provenance = Provenance::foreign);
+
+/// As `spirv-opt -O`, on a valid module. Bindings and specialization constants are kept, so that a pipeline
+/// layout suits the shader with or without it.
+[[nodiscard]] Result<std::vector<spirv::Word>> optimize(spirv::Words words, const Target& target);
+
+/// Runs the passes that these flags of spirv-opt name, on a valid module. Unused bindings may go.
+[[nodiscard]] Result<std::vector<spirv::Word>> run_passes(spirv::Words words, const Target& target,
+                                                          const std::vector<std::string>& flags);
+
+}  // namespace kiln

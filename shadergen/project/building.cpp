@@ -1,0 +1,170 @@
+#include "shadergen/project/building.hpp"
+
+#include <fmt/core.h>
+
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/frontends/external/external.hpp"
+#include "shadergen/pack/variants.hpp"
+#include "shadergen/project/table.hpp"
+
+namespace kiln::scene {
+namespace {
+
+std::vector<std::string> read_strings(Table& table, std::string_view key) {
+  std::vector<std::string> strings;
+  const toml::node* node = table.find(key);
+  if (node == nullptr) return strings;
+  const toml::array* list = node->as_array();
+  if (list == nullptr || !(list->empty() || list->is_homogeneous(toml::node_type::string))) {
+    table.fault(*node, fmt::format("'{}' must be a list of strings, such as [\"a\", \"b\"]", key));
+    return strings;
+  }
+  for (const toml::node& item : *list) strings.push_back(item.as_string()->get());
+  return strings;
+}
+
+/// One value, or a list of them.
+std::vector<std::string> read_macro_values(Table& table, std::string_view name, const toml::node& node) {
+  if (!node.is_array()) return {table.define_value(name, node)};
+  std::vector<std::string> values;
+  for (const toml::node& item : *node.as_array()) values.push_back(table.define_value(name, item));
+  return values;
+}
+
+Result<VariantAxis> read_axis(Table& table, const std::string& name, const toml::node& node) {
+  if (!node.is_table()) return bake::make_axis(name, read_macro_values(table, name, node), false);
+  std::vector<std::string> values;
+  std::optional<std::string> default_value;
+  bool optional = false;
+  table.enter(node, "the variant axis " + name, [&](Table& axis) {
+    axis.read("optional", optional);
+    if (const toml::node* list = axis.find("values")) values = read_macro_values(axis, name, *list);
+    if (const toml::node* given = axis.find("default")) default_value = axis.define_value(name, *given);
+  });
+  return bake::make_axis(name, std::move(values), optional, std::move(default_value));
+}
+
+bake::Exclusion read_exclusion(Table& table, const toml::table& conditions,
+                               std::span<const VariantAxis> axes) {
+  bake::Exclusion rule;
+  for (const auto& [name, node] : conditions) {
+    bake::Condition& condition = rule.emplace_back(bake::Condition{.axis = std::string(name.str())});
+    const VariantAxis* axis = find_named(axes, condition.axis);
+    if (axis != nullptr && !axis->default_value && node.is_boolean()) {
+      condition.if_defined = node.as_boolean()->get();
+      if (!condition.if_defined) condition.values.emplace_back();
+    } else {
+      for (std::string& value : read_macro_values(table, name.str(), node))
+        condition.values.emplace_back(std::move(value));
+    }
+  }
+  return rule;
+}
+
+void read_variants(Table& table, ShaderSpec& shader) {
+  ShaderBuild& build = shader.build;
+  table.for_each("variants", [&](const std::string& name, const toml::node& node) {
+    Result<VariantAxis> axis = read_axis(table, name, node);
+    if (!axis) return table.fault(node, axis.error().front().message);
+    if (find_named(shader.defines, name) != nullptr)
+      return table.fault(node, fmt::format("{} is among both the defines and the variants", name));
+    build.axes.push_back(std::move(*axis));
+    if (pack::combinations_of(build.axes) <= pack::max_combinations) return;
+    table.fault(node, fmt::format("the variants make more than {} combinations", pack::max_combinations));
+    build.axes.clear();
+  });
+  const toml::node* rules = table.find("exclude");
+  if (rules == nullptr) return;
+  if (!rules->is_array() || !(rules->as_array()->empty() || rules->is_array_of_tables()))
+    return table.fault(*rules, "'exclude' must be a list of tables, such as [{ FOG = 1, QUALITY = 0 }]");
+  for (const toml::node& node : *rules->as_array()) {
+    build.exclusions.push_back(read_exclusion(table, *node.as_table(), build.axes));
+    if (const Result<void> checked = bake::check_exclusion(build.exclusions.back(), build.axes); !checked)
+      table.fault(node, checked.error().front().message);
+  }
+}
+
+void read_compiler_choice(Table& table, const BuildSettings& settings, ExternalCompiler& compiler) {
+  Mention name;
+  if (!table.read("compiler", name)) return table.forbid({"arguments"}, "to a shader without a 'compiler'");
+  const std::vector<std::string> arguments = read_strings(table, "arguments");
+  const toml::node& node = *table.find("compiler");
+  const auto found = settings.compilers.find(name.name);
+  if (found == settings.compilers.end()) {
+    std::vector<std::string> valid;
+    valid.reserve(settings.compilers.size());
+    for (const auto& [known, ignored] : settings.compilers) valid.push_back(known);
+    return table.fault(node,
+                       fmt::format("there is no [compilers.{}]{}", name.name, suggest(name.name, valid)));
+  }
+  compiler = found->second;
+  if (!check_command(compiler.command)) return;
+  compiler.command.insert(compiler.command.end(), arguments.begin(), arguments.end());
+  if (const Result<void> checked = check_command(compiler.command); !checked)
+    table.fault(*table.find("arguments"), checked.error().front().message);
+}
+
+void read_bake_table(Table& table, const toml::node& node, BuildSettings& settings) {
+  table.read("optimize", settings.optimize);
+  Mention environment{"vulkan1.3"};
+  Mention spirv;
+  bool scalar = false;
+  const std::array given{table.read("target_env", environment), table.read("target_spv", spirv),
+                         table.read("scalar_block_layout", scalar)};
+  if (given == std::array<bool, 3>{}) return;
+  Result<Target> target = parse_target(environment.name, spirv.name);
+  if (!target) return table.fault(node, target.error().front().message);
+  target->scalar_block_layout = scalar;
+  settings.target = std::move(*target);
+}
+
+}  // namespace
+
+void read_build_settings(Table& root, Description& scene) {
+  BuildSettings& settings = scene.build;
+  const std::filesystem::path folder = scene.file.parent_path();
+  std::vector<Mention> include_dirs;
+  root.read_path("include_dirs", include_dirs);
+  for (const Mention& dir : include_dirs) settings.include_dirs.push_back(folder / dir.name);
+  root.for_each("compilers", [&](const std::string& name, const toml::node& node) {
+    root.enter(node, fmt::format("[compilers.{}]", name), [&](Table& table) {
+      const ExternalCompiler& compiler = settings.compilers[name] = {read_strings(table, "command"), folder};
+      if (const Result<void> checked = check_command(compiler.command); !checked)
+        table.fault(table.has("command") ? *table.find("command") : node, checked.error().front().message);
+    });
+  });
+  if (const toml::node* node = root.find("bake"))
+    root.enter(*node, "[bake]", [&](Table& table) { read_bake_table(table, *node, settings); });
+}
+
+void read_shader_build(Table& table, const BuildSettings& settings, ShaderSpec& shader) {
+  read_variants(table, shader);
+  read_compiler_choice(table, settings, shader.build.compiler);
+}
+
+void add_default_variant(const ShaderBuild& build, std::vector<Define>& defines) {
+  for (const VariantAxis& axis : build.axes) {
+    if (axis.default_value && find_named(defines, axis.name) == nullptr)
+      defines.push_back({axis.name, *axis.default_value});
+  }
+}
+
+void choose_variants(Description& scene, std::span<const Define> given) {
+  for (PassSpec& pass : scene.passes) {
+    for (const ShaderSpec& shader : pass.shaders) {
+      std::erase_if(pass.defines, [&](const Define& define) {
+        return find_named(shader.build.axes, define.name) != nullptr &&
+               find_named(given, define.name) != nullptr;
+      });
+    }
+  }
+}
+
+std::vector<std::vector<Define>> variants_of(const ShaderBuild& build) {
+  std::vector<std::vector<Define>> variants;
+  for (const std::uint32_t number : bake::included_variants(build.axes, build.exclusions))
+    variants.push_back(pack::defines_of(build.axes, number));
+  return variants;
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,219 @@
+// What a kiln.toml says, as plain values. Nothing in this folder needs a GPU. docs/scenes.md is the manual.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <kiln/compile.hpp>
+
+#include "shadergen/project/building.hpp"
+
+namespace kiln::scene {
+
+/// The image that is shown. Every scene has it.
+inline constexpr std::string_view picture_name = "picture";
+/// The image of Shadertoy's key states. A scene has it once a pass binds it.
+inline constexpr std::string_view keyboard_name = "keyboard";
+inline constexpr std::uint32_t key_codes = 256;
+
+inline constexpr std::uint32_t max_image_side = 16384;
+inline constexpr std::uint32_t max_count = 1U << 28;
+
+/// A name, and the line that gives it.
+struct Mention {
+  std::string name;
+  std::uint32_t line = 0;
+};
+
+enum class Filter : std::uint8_t { nearest, linear, mipmap };
+enum class Wrap : std::uint8_t { clamp, repeat, mirror };
+
+struct Sampling {
+  Filter filter = Filter::linear;
+  Wrap wrap = Wrap::clamp;
+
+  bool operator==(const Sampling&) const = default;
+};
+
+enum class ImageKind : std::uint8_t { flat, cube, volume };
+
+struct ImageSize {
+  /// Zeros follow the picture's size, times `scale`.
+  std::array<std::uint32_t, 3> texels{};
+  double scale = 1;
+
+  bool operator==(const ImageSize&) const = default;
+};
+
+struct ImageSpec {
+  std::string name;
+  std::uint32_t line = 0;
+  ImageKind kind = ImageKind::flat;
+  /// One of formats.hpp. For an image from files, this and the size are known once they are read.
+  std::string format;
+  ImageSize size;
+  Sampling sampling;
+  /// Whether it or any binding asks for Filter::mipmap.
+  bool mipmaps = false;
+  /// One, or a cube's six.
+  std::vector<std::filesystem::path> files;
+  bool srgb = false;
+  bool flip = false;
+  /// A stand-in takes the place of files that are absent.
+  bool optional = false;
+  bool is_keyboard = false;
+  /// The image whose contents this one takes as each frame starts.
+  std::string history_of;
+};
+
+/// Up to three numbers, or those of a resource: an image's size, or a buffer's elements.
+struct Count {
+  std::array<std::uint32_t, 3> numbers{1, 1, 1};
+  Mention of;
+};
+
+struct BufferSpec {
+  std::string name;
+  std::uint32_t line = 0;
+  /// The elements of its unsized array.
+  std::optional<Count> count;
+};
+
+struct ShaderSpec {
+  /// Empty when a pass names the file itself.
+  std::string name;
+  std::uint32_t line = 0;
+  std::filesystem::path file;
+  std::vector<Define> defines;
+  ShaderBuild build;
+};
+
+struct Parameter {
+  std::string name;
+  std::uint32_t line = 0;
+  std::vector<double> value;
+};
+
+/// Gives a shader's binding a resource of another name.
+struct Link {
+  /// The binding, or one element of it, as in "layers[2]".
+  std::string name;
+  Mention resource;
+  std::optional<Sampling> sampling;
+};
+
+enum class PassKind : std::uint8_t { full_screen, compute, draw };
+enum class Schedule : std::uint8_t { always, once, on_reload };
+enum class Topology : std::uint8_t { triangles, triangle_strip, lines, line_strip, points };
+enum class Blend : std::uint8_t { none, alpha, premultiplied, add };
+enum class Cull : std::uint8_t { none, back, front };
+
+struct DrawState {
+  Topology topology = Topology::triangles;
+  Blend blend = Blend::none;
+  Cull cull = Cull::none;
+  bool depth_write = true;
+
+  bool operator==(const DrawState&) const = default;
+};
+
+inline constexpr std::array<std::string_view, 5> shape_names{"quad", "plane", "cube", "sphere", "torus"};
+
+struct PassSpec {
+  std::string name;
+  std::uint32_t line = 0;
+  PassKind kind = PassKind::full_screen;
+  /// In pipeline order.
+  std::vector<ShaderSpec> shaders;
+  /// The pass's own, and its shaders'.
+  std::vector<Define> defines;
+  std::vector<Link> links;
+  std::vector<Parameter> parameters;
+  Schedule schedule = Schedule::always;
+  std::uint32_t repeat = 1;
+
+  /// It draws a mesh with no vertex shader of its own, and so gets graph::surface_vertex_shader.
+  bool has_surface_vertices = false;
+  /// A binding that the scene has no resource for gets a stand-in, as a lone shader's do.
+  bool takes_stand_ins = false;
+
+  /// Absent: the size of what the pass writes.
+  std::optional<Count> threads;
+
+  std::vector<Mention> targets;
+  /// An empty name for none.
+  Mention depth;
+  /// Absent: a target is cleared unless it was written earlier in the frame, or the pass reads it.
+  std::optional<bool> clear;
+  std::optional<std::array<float, 4>> clear_colour;
+  DrawState state;
+  /// One of `shape_names`, or a glTF file's path. An empty name draws `vertices` from no buffer.
+  Mention mesh;
+  Count vertices;
+  Count instances;
+};
+
+/// Angles are in degrees.
+struct CameraSpec {
+  std::array<double, 3> target{};
+  double distance = 4;
+  double yaw = 0;
+  double pitch = 15;
+  double fov = 45;
+  /// Added to the yaw each second.
+  double spin = 0;
+
+  bool operator==(const CameraSpec&) const = default;
+};
+
+/// Every name in it refers to something of the right kind, and every path starts from the scene's folder.
+struct Description {
+  std::filesystem::path file;
+  /// A shader with no kiln.toml. Whatever it declares gets a stand-in.
+  bool lone = false;
+  /// A picture whose format nothing states holds floats.
+  bool precise = false;
+  /// For a test that goes through the variants itself.
+  bool ignores_saved_variants = false;
+  CameraSpec camera;
+  std::vector<Parameter> parameters;
+  std::vector<ShaderSpec> shaders;
+  std::vector<ImageSpec> images;
+  std::vector<BufferSpec> buffers;
+  std::vector<PassSpec> passes;
+  BuildSettings build;
+};
+
+/// Reports every fault that it finds. `file` is only named, not read.
+[[nodiscard]] Result<Description> parse_description(std::string_view text, const std::filesystem::path& file);
+
+/// The scene of one fragment or compute shader. A draw puts the fragment shader on a sphere.
+[[nodiscard]] Description lone_description(const std::filesystem::path& shader, PassKind kind);
+
+/// Whether a texture's file holds a volume, in Shadertoy's format.
+[[nodiscard]] bool is_volume_file(const std::filesystem::path& file);
+
+/// The item with that `name`, or null.
+template <class Items>
+[[nodiscard]] auto* find_named(Items& items, std::string_view name) {
+  for (auto& item : items) {
+    if (item.name == name) return &item;
+  }
+  return static_cast<decltype(&*items.begin())>(nullptr);
+}
+
+template <class Items>
+[[nodiscard]] std::vector<std::string> names_of(const Items& items) {
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,262 @@
+// From the tables of a kiln.toml to a Description whose names are still unchecked.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/project/formats.hpp"
+#include "shadergen/project/resolve.hpp"
+#include "shadergen/project/table.hpp"
+
+namespace kiln::scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint32_t max_repeat = 1024;
+
+bool read_triple(Table& table, std::string_view key, std::array<std::uint32_t, 3>& result, std::size_t fewest,
+                 std::size_t most, double largest) {
+  std::array<double, 3> numbers{1, 1, 1};
+  if (!table.read(key, std::span(numbers).first(most), fewest, {1, largest, true})) return false;
+  std::ranges::copy(numbers, result.begin());
+  return true;
+}
+
+std::optional<Count> read_count(Table& table, std::string_view key, std::size_t dimensions = 1) {
+  const toml::node* node = table.find(key);
+  Count count;
+  const bool given = node != nullptr && node->is_string()
+                         ? table.read(key, count.of)
+                         : read_triple(table, key, count.numbers, 1, dimensions, max_count);
+  return given ? std::optional(count) : std::nullopt;
+}
+
+void read_sampling(Table& table, Sampling& sampling) {
+  table.choose("filter", sampling.filter, {"nearest", "linear", "mipmap"});
+  table.choose("wrap", sampling.wrap, {"clamp", "repeat", "mirror"});
+}
+
+void read_defines(Table& table, std::vector<Define>& defines) {
+  table.for_each("defines", [&](const std::string& name, const toml::node& node) {
+    defines.push_back({name, table.define_value(name, node)});
+  });
+}
+
+void read_camera(Table& table, CameraSpec& camera) {
+  table.read("target", camera.target, 3, any_float);
+  table.read("distance", camera.distance, {1e-6, 1e9});
+  table.read("yaw", camera.yaw, any_float);
+  table.read("pitch", camera.pitch, {-90, 90});
+  table.read("fov", camera.fov, {1, 179});
+  table.read("spin", camera.spin, any_float);
+}
+
+void read_shader(Table& table, const toml::node& node, ShaderSpec& shader) {
+  if (Mention file; table.read_path("file", file)) shader.file = file.name;
+  if (!table.has("file")) table.fault(node, fmt::format("the shader '{}' needs a 'file'", shader.name));
+  read_defines(table, shader.defines);
+}
+
+void read_image_files(Table& table, ImageSpec& image) {
+  std::vector<Mention> files;
+  if (!table.read_path("file", files)) return;
+  table.forbid({"format", "size", "scale", "cube"}, "to an image from a file");
+  if (files.size() != 1 && files.size() != 6)
+    return table.fault(*table.find("file"), "'file' must be one picture, or the six faces of a cube");
+  for (const Mention& file : files) image.files.emplace_back(file.name);
+  image.line = files[0].line;
+  image.kind = files.size() == 6                ? ImageKind::cube
+               : is_volume_file(image.files[0]) ? ImageKind::volume
+                                                : ImageKind::flat;
+  image.sampling = {Filter::mipmap, Wrap::repeat};
+}
+
+void read_cube(Table& table, ImageSpec& image) {
+  if (bool cube = false; !table.read("cube", cube) || !cube || table.has("file")) return;
+  const auto [width, height, depth] = image.size.texels;
+  if (width == 0 || width != height || image.kind != ImageKind::flat)
+    table.fault(*table.find("cube"), "a cube needs the 'size' of a square, such as [256, 256]");
+  image.kind = ImageKind::cube;
+}
+
+void read_image(Table& table, ImageSpec& image) {
+  image.format = image.name == picture_name ? "rgba8" : "rgba16f";
+  if (const auto chosen = table.choice("format", names_of(formats))) image.format = formats[*chosen].name;
+  if (image.name == picture_name) {
+    table.forbid({"file", "size", "scale", "cube"}, "to the picture, which has the size of the window");
+  } else {
+    if (read_triple(table, "size", image.size.texels, 2, 3, max_image_side)) {
+      table.forbid({"scale"}, "to an image with a 'size'");
+      if (table.find("size")->as_array()->size() == 3) image.kind = ImageKind::volume;
+    }
+    table.read("scale", image.size.scale, {1e-4, 4});
+    read_image_files(table, image);
+    read_cube(table, image);
+  }
+  if (table.has("file")) {
+    table.read("srgb", image.srgb);
+    table.read("flip", image.flip);
+    table.read("optional", image.optional);
+  } else {
+    table.forbid({"srgb", "flip", "optional"}, "to an image without a 'file'");
+  }
+  read_sampling(table, image.sampling);
+}
+
+void read_links(Table& table, std::vector<Link>& links) {
+  table.for_each("bind", [&](std::string name, const toml::node& node) {
+    Link& link = links.emplace_back(Link{std::move(name), {node.value_or(std::string()), line_of(node)}});
+    if (node.is_table()) {
+      table.enter(node, "a binding", [&](Table& inner) {
+        inner.read("image", link.resource);
+        read_sampling(inner, link.sampling.emplace());
+      });
+    }
+    if (link.resource.name.empty()) {
+      table.fault(node, fmt::format("'{}' must be bound to a name in quotes, or to a table with an 'image'",
+                                    link.name));
+    }
+  });
+}
+
+void read_clear(Table& table, PassSpec& pass) {
+  const toml::node* node = table.find("clear");
+  if (node != nullptr && node->is_boolean()) {
+    pass.clear = node->as_boolean()->get();
+  } else if (std::array<double, 4> colour{0, 0, 0, 1}; table.read("clear", colour, 3, any_float)) {
+    pass.clear = true;
+    std::ranges::copy(colour, pass.clear_colour.emplace().begin());
+  }
+}
+
+void read_attachments(Table& table, PassSpec& pass) {
+  pass.targets = {{std::string(picture_name), pass.line}};
+  table.read("targets", pass.targets);
+  read_clear(table, pass);
+  table.choose("blend", pass.state.blend, {"none", "alpha", "premultiplied", "add"});
+  table.read("depth_write", pass.state.depth_write);
+  const toml::node* depth = table.find("depth");
+  if (depth == nullptr || !depth->is_boolean()) {
+    table.read("depth", pass.depth);
+  } else if (depth->as_boolean()->get() && !pass.targets.empty()) {
+    pass.depth = {pass.targets[0].name + std::string(depth_suffix), line_of(*depth)};
+  }
+}
+
+void read_geometry(Table& table, const toml::node& node, PassSpec& pass) {
+  if (table.read_path("mesh", pass.mesh)) table.forbid({"vertices"}, "to a draw with a 'mesh'");
+  pass.vertices = read_count(table, "vertices").value_or(Count{});
+  pass.instances = read_count(table, "instances").value_or(Count{});
+  table.choose("topology", pass.state.topology,
+               {"triangles", "triangle-strip", "lines", "line-strip", "points"});
+  table.choose("cull", pass.state.cull, {"none", "back", "front"});
+  if (!table.has("mesh") && !table.has("vertices") && pass.state.topology != Topology::points)
+    table.fault(node, "a pass with a 'vertex' shader needs a 'mesh', or a number of 'vertices'");
+}
+
+void read_pass(Table& table, const toml::node& node, PassSpec& pass) {
+  if (Mention name; table.read("name", name)) pass.name = name.name;
+  for (const std::string_view stage : {"compute", "vertex", "fragment"}) {
+    if (Mention shader; table.read_path(stage, shader)) pass.shaders.push_back({shader.name, shader.line});
+  }
+  read_defines(table, pass.defines);
+  read_links(table, pass.links);
+  if (const toml::node* parameters = table.find("parameters"))
+    table.read_parameters(*parameters, pass.parameters);
+  table.choose("run", pass.schedule, {"always", "once", "on-reload"});
+  if (double repeat = 1; table.read("repeat", repeat, {1, max_repeat, true}))
+    pass.repeat = static_cast<std::uint32_t>(repeat);
+
+  if (table.has("compute")) {
+    pass.kind = PassKind::compute;
+    pass.threads = read_count(table, "threads", 3);
+    table.forbid({"vertex", "fragment", "targets", "clear", "blend", "depth", "depth_write", "mesh",
+                  "vertices", "instances", "topology", "cull"},
+                 "to a compute pass");
+    return;
+  }
+  read_attachments(table, pass);
+  table.forbid({"threads"}, "to a pass without a 'compute' shader");
+  pass.has_surface_vertices = table.has("mesh") && table.has("fragment") && !table.has("vertex");
+  if (table.has("vertex") || pass.has_surface_vertices) {
+    pass.kind = PassKind::draw;
+    read_geometry(table, node, pass);
+  } else {
+    table.forbid({"mesh", "vertices", "instances", "topology", "cull"},
+                 "to a pass without a 'vertex' shader");
+    if (!table.has("fragment"))
+      table.fault(node, "the pass needs a 'fragment', 'vertex' or 'compute' shader");
+  }
+}
+
+void read_passes(Table& root, std::vector<PassSpec>& passes) {
+  const toml::node* list = root.find("passes");
+  if (list == nullptr) return;
+  if (!list->is_array()) return root.fault(*list, "each pass must start with [[passes]], in double brackets");
+  for (const toml::node& node : *list->as_array()) {
+    passes.push_back({.line = line_of(node)});
+    root.enter(node, "the pass", [&](Table& table) { read_pass(table, node, passes.back()); });
+  }
+}
+
+void read_scene(Table& root, Description& scene) {
+  if (const toml::node* camera = root.find("camera"))
+    root.enter(*camera, "[camera]", [&](Table& table) { read_camera(table, scene.camera); });
+  if (const toml::node* parameters = root.find("parameters"))
+    root.read_parameters(*parameters, scene.parameters);
+  read_build_settings(root, scene);
+  root.for_each("shaders", [&](const std::string& name, const toml::node& node) {
+    scene.shaders.push_back({name, line_of(node)});
+    root.enter(node, fmt::format("[shaders.{}]", name), [&](Table& table) {
+      read_shader(table, node, scene.shaders.back());
+      read_shader_build(table, scene.build, scene.shaders.back());
+    });
+  });
+  root.for_each("images", [&](const std::string& name, const toml::node& node) {
+    scene.images.push_back({name, line_of(node)});
+    root.enter(node, fmt::format("[images.{}]", name),
+               [&](Table& table) { read_image(table, scene.images.back()); });
+  });
+  root.for_each("buffers", [&](const std::string& name, const toml::node& node) {
+    scene.buffers.push_back({name, line_of(node)});
+    root.enter(node, fmt::format("[buffers.{}]", name),
+               [&](Table& table) { scene.buffers.back().count = read_count(table, "count"); });
+  });
+  read_passes(root, scene.passes);
+  // `kiln test` reads these, so that a mistake in one never stops a scene.
+  (void)root.find("tests");
+}
+
+}  // namespace
+
+Result<Description> parse_description(std::string_view text, const fs::path& file) {
+  Faults faults{file.string()};
+  Description scene{.file = file};
+  Table::read_document(text, faults, [&](Table& root) { read_scene(root, scene); });
+  if (faults.found.empty()) resolve(scene, faults);
+  return faults.unless_any(std::move(scene));
+}
+
+bool is_volume_file(const fs::path& file) { return fold_name(file.extension().string()) == ".bin"; }
+
+Description lone_description(const fs::path& shader, PassKind kind) {
+  Description scene{.file = shader, .lone = true};
+  PassSpec pass{.name = "main", .kind = kind, .shaders = {{.file = shader}}};
+  // A compute shader's picture is one of its stand-ins, since the shader decides the format.
+  if (kind != PassKind::compute) {
+    scene.images.push_back({.name = std::string(picture_name), .format = "rgba8"});
+    pass.targets.push_back({std::string(picture_name)});
+  }
+  if (kind == PassKind::draw) {
+    // A sphere is convex, so culling does a depth test's work.
+    pass.mesh = {"sphere"};
+    pass.state.cull = Cull::back;
+    pass.has_surface_vertices = true;
+    pass.clear_colour = {0.06F, 0.06F, 0.08F, 1};
+  }
+  scene.passes.push_back(std::move(pass));
+  return scene;
+}
+
+}  // namespace kiln::scene

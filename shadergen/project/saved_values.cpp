@@ -1,0 +1,117 @@
+#include "shadergen/project/saved_values.hpp"
+
+#include <fmt/core.h>
+
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/project/table.hpp"
+#include "shadergen/project/toml_text.hpp"
+
+namespace kiln::scene {
+namespace {
+
+std::string toml_key(const std::string& name) {
+  constexpr std::string_view bare = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
+  return !name.empty() && name.find_first_not_of(bare) == std::string::npos ? name : toml_string(name);
+}
+
+std::string toml_numbers(const Parameters::Value& numbers) {
+  std::string list;
+  // A line that is too long could not be read back.
+  constexpr std::size_t per_line = 16;
+  for (std::size_t at = 0; at < numbers.size(); ++at)
+    list += fmt::format("{}{}", at == 0 ? "" : at % per_line == 0 ? ",\n  " : ", ", numbers[at]);
+  return numbers.size() == 1 ? list : fmt::format("[{}]", list);
+}
+
+/// False stands for an undefined macro, as it does in a shader's `exclude`.
+std::string toml_variant(const std::optional<std::string>& value) {
+  return value ? toml_string(*value) : "false";
+}
+
+template <class Map, class Format>
+std::string toml_table(std::string_view kind, const std::string& pass, const Map& entries,
+                       const Format& format) {
+  std::string text = entries.empty() ? "" : fmt::format("\n[{}.{}]\n", kind, toml_key(pass));
+  for (const auto& [name, value] : entries) text += fmt::format("{} = {}\n", toml_key(name), format(value));
+  return text;
+}
+
+void read_saved_parameters(Table& root, const toml::node& node, Tweaks& tweaks) {
+  std::vector<Parameter> parameters;
+  root.read_parameters(node, parameters);
+  for (Parameter& parameter : parameters) {
+    tweaks.parameters[parameter.name] = std::move(parameter.value);
+    tweaks.lines[parameter.name] = parameter.line;
+  }
+}
+
+void read_saved_variants(Table& root, const toml::node& node, Tweaks& tweaks) {
+  if (!node.is_table()) return root.fault(node, "a pass's variants must be a table of macros and values");
+  for (const auto& [key, value] : *node.as_table()) {
+    const std::string name(key.str());
+    const bool is_undefined = value.is_boolean() && !value.as_boolean()->get();
+    tweaks.choices.variants[name] =
+        is_undefined ? std::nullopt : std::optional(root.define_value(name, value));
+    tweaks.lines[name] = line_of(value);
+  }
+}
+
+void read_saved_constants(Table& root, const toml::node& node, Tweaks& tweaks, Faults& faults) {
+  if (!node.is_table()) return root.fault(node, "a pass's constants must be a table of names and numbers");
+  std::vector<Parameter> constants;
+  root.read_parameters(node, constants);
+  for (const Parameter& constant : constants) {
+    if (constant.value.size() == 1) {
+      tweaks.choices.constants[constant.name] = constant.value[0];
+    } else {
+      faults.add("scene-value", constant.line,
+                 fmt::format("the constant '{}' must be one number", constant.name));
+    }
+  }
+}
+
+}  // namespace
+
+bool is_scene_file(const std::filesystem::path& file) {
+  return fold_name(file.extension().string()) == ".toml";
+}
+
+std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_shader) {
+  std::filesystem::path file = scene_or_shader;
+  if (is_scene_file(file)) file.replace_extension();
+  return file += ".values.toml";
+}
+
+Result<SavedValues> parse_saved_values(std::string_view text, const std::filesystem::path& file) {
+  Faults faults{file.string()};
+  SavedValues values;
+  const auto tweaks_of = [&](const std::string& pass, const toml::node& node) -> Tweaks& {
+    return values.try_emplace(pass, Tweaks{.line = line_of(node)}).first->second;
+  };
+  Table::read_document(text, faults, [&](Table& root) {
+    root.for_each("passes", [&](const std::string& pass, const toml::node& node) {
+      read_saved_parameters(root, node, tweaks_of(pass, node));
+    });
+    root.for_each("variants", [&](const std::string& pass, const toml::node& node) {
+      read_saved_variants(root, node, tweaks_of(pass, node));
+    });
+    root.for_each("constants", [&](const std::string& pass, const toml::node& node) {
+      read_saved_constants(root, node, tweaks_of(pass, node), faults);
+    });
+  });
+  return faults.unless_any(std::move(values));
+}
+
+std::string format_saved_values(const SavedValues& values) {
+  std::string text =
+      "# Values saved by Kiln, which rewrites this file. They override the scene's own.\nversion = 1\n";
+  for (const auto& [pass, tweaks] : values) {
+    text += toml_table("passes", pass, tweaks.parameters, toml_numbers);
+    text += toml_table("variants", pass, tweaks.choices.variants, toml_variant);
+    text += toml_table("constants", pass, tweaks.choices.constants,
+                       [](double value) { return toml_numbers({value}); });
+  }
+  return text;
+}
+
+}  // namespace kiln::scene

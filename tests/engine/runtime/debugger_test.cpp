@@ -1,0 +1,233 @@
+// What the inspector asks of the runtime: probes, NaN watches, previews and variants.
+#include <cmath>
+
+#include <kiln/detail/debugger.hpp>
+
+#include "tests/engine/runtime/host.hpp"
+#include "tests/support/device.hpp"
+
+namespace kiln::test {
+namespace {
+
+using detail::Watch;
+using Runs = std::vector<std::vector<long double>>;
+
+detail::WatchReport watched(Host& host, const Watch& watch) {
+  const detail::Debugger debugger(host.runtime);
+  debugger.watch(watch);
+  EXPECT_TRUE(host.until(watch.pipeline, [&] { return debugger.report().ready; }));
+  return debugger.report();
+}
+
+const detail::ProbedValue& value_at(const detail::ProbeTrace& trace, std::uint32_t line,
+                                    std::string_view name) {
+  for (const detail::ProbedValue& value : trace.values) {
+    if (value.line == line && value.name == name) return value;
+  }
+  throw std::runtime_error("line " + std::to_string(line) + " has no value " + std::string(name));
+}
+
+void expect_runs(const detail::ProbedValue& value, const Runs& expected) {
+  ASSERT_EQ(value.runs.size(), expected.size()) << value.name;
+  for (std::size_t run = 0; run < expected.size(); ++run) {
+    ASSERT_EQ(value.runs[run].size(), expected[run].size());
+    for (std::size_t at = 0; at < expected[run].size(); ++at)
+      EXPECT_LE(std::abs(value.runs[run][at] - expected[run][at]), 1e-5 * std::abs(expected[run][at]))
+          << value.name << " in run " << run;
+  }
+}
+
+constexpr const char* collatz = R"(#version 450
+layout(location = 0) out vec4 colour;
+struct Walk { int n; vec2 sum; };
+int next(int n, inout float odds) {
+  if (n % 2 == 0)
+    return n / 2;
+  odds += 0.25;
+  return 3 * n + 1;
+}
+void main() {
+  Walk walk = Walk(6 + int(gl_FragCoord.x), vec2(0));
+  float odds = 0.0;
+  while (walk.n != 1) {
+    walk.n = next(walk.n, odds);
+    walk.sum += vec2(sqrt(float(walk.n)), -odds);
+  }
+  uint many = 0u;
+  for (int i = 0; i < 100; ++i) many += 3u;
+  if (odds > 100.0) many = 0u;
+  colour = vec4(walk.sum.x, many, 0, 1);
+})";
+
+TEST(Probe, ValuesEqualTheCpusThroughCallsBranchesAndLoops) {
+  Runs evens, halves, triples, steps, sums, odd_counts;
+  double sum = 0;
+  double minus = 0;
+  double odds = 0;
+  for (int n = 6; n != 1;) {
+    evens.push_back({n % 2 == 0 ? 1.0 : 0.0});
+    if (n % 2 != 0) odd_counts.push_back({odds += 0.25});
+    Runs& returned = n % 2 == 0 ? halves : triples;
+    n = n % 2 == 0 ? n / 2 : 3 * n + 1;
+    returned.push_back(steps.emplace_back(1, n));
+    sums.push_back({sum += std::sqrt(n), minus -= odds});
+  }
+
+  Host host([](RuntimeDesc& desc) { desc.loop_budget = 1000; });
+  const Pipeline pipeline = host.load("walk.frag", collatz);
+  const float plain = host.red(pipeline);
+  const detail::ProbeTrace trace = watched(host, {pipeline}).trace;
+  EXPECT_EQ(trace.invocations, 1);
+  expect_runs(value_at(trace, 5, "condition"), evens);
+  expect_runs(value_at(trace, 6, "return"), halves);
+  expect_runs(value_at(trace, 7, "odds"), odd_counts);
+  expect_runs(value_at(trace, 8, "return"), triples);
+  expect_runs(value_at(trace, 11, "walk.sum"), {{0, 0}});
+  expect_runs(value_at(trace, 14, "walk.n"), steps);
+  expect_runs(value_at(trace, 15, "walk.sum"), sums);
+  expect_runs(value_at(trace, 20, "colour"), {{sum, 300, 0, 1}});
+  EXPECT_EQ(value_at(trace, 20, "colour").file, (host.dir / "walk.frag").string());
+  EXPECT_THROW(value_at(trace, 19, "many"), std::runtime_error);
+
+  const detail::ProbedValue& many = value_at(trace, 18, "many");
+  EXPECT_EQ(many.run_count, 100);
+  ASSERT_EQ(many.runs.size(), detail::max_probed_runs);
+  EXPECT_EQ(format_run(many, 63), "192");
+  EXPECT_FLOAT_EQ(host.red(pipeline), plain);
+
+  // Another place needs no other pipeline.
+  host.settle(pipeline);
+  const int created = driver_calls().pipelines_created;
+  EXPECT_EQ(watched(host, {pipeline, Watch::Kind::values, {1, 0, 0}}).trace.invocations, 0);
+  EXPECT_EQ(driver_calls().pipelines_created, created);
+}
+
+TEST(Probe, ShowsWideAndCompoundValuesAndFollowsEdits) {
+  Host host;
+  const auto shader = [](const std::string& third) {
+    return red_shader("f()", "float f() { double d = 1.0lf / " + third +
+                                 "; mat2 m = mat2(1, 2, 3, d); bvec2 b = bvec2(d > 0, false); int i = "
+                                 "-int(m[1].x); return float(i); }");
+  };
+  const Pipeline pipeline = host.load("a.frag", shader("3"));
+  const detail::ProbeTrace trace = watched(host, {pipeline}).trace;
+  EXPECT_EQ(value_at(trace, 3, "d").runs, (Runs{{1.0 / 3}}));
+  expect_runs(value_at(trace, 3, "m[1]"), {{3, 1.0 / 3}});
+  EXPECT_EQ(format_run(value_at(trace, 3, "b"), 0), "(true, false)");
+  EXPECT_EQ(format_run(value_at(trace, 3, "i"), 0), "-3");
+
+  host.dir.write("a.frag", shader("4"));
+  EXPECT_TRUE(host.until(pipeline, [&] {
+    return value_at(detail::Debugger(host.runtime).report().trace, 3, "d").runs == Runs{{0.25}};
+  }));
+}
+
+TEST(Probe, PrefersAFragmentThatIsKeptAndShowsEveryDigit) {
+  Host host;
+  host.before_draw = [&](VkCommandBuffer cmd) { device().vk().CmdDraw(cmd, 3, 1, 0, 1); };
+  host.dir.write(
+      "a.vert",
+      "#version 450\nlayout(location = 0) flat out int layer;\nvoid main() { layer = gl_InstanceIndex; "
+      "gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); }");
+  host.dir.write("a.frag", red_shader("f()",
+                                      "layout(location = 0) flat in int layer; float f() { if (layer == 0) "
+                                      "discard; float param = 1000002.5 + layer; return param; }"));
+  const Pipeline pipeline = host.runtime.graphics(
+      {.stages = {host.dir / "a.vert", host.dir / "a.frag"}, .colour_formats = {Host::format}});
+  const detail::ProbeTrace trace = watched(host, {pipeline}).trace;
+  EXPECT_EQ(trace.invocations, 2);
+  EXPECT_EQ(format_run(value_at(trace, 3, "param"), 0), "1000003.5");
+}
+
+TEST(NanWatch, SeesAnArrayOfOutputs) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag",
+                                      "#version 450\nlayout(location = 0) out vec4 o[1];\nvoid main() { o[0] "
+                                      "= vec4(sqrt(-gl_FragCoord.x)); }");
+  EXPECT_EQ(watched(host, {pipeline, Watch::Kind::nans}).nans.at(0).line, 3);
+  EXPECT_EQ(host.red(pipeline), 1);
+}
+
+TEST(Reconfiguring, RefusesAConstantThatLeavesAnArrayNoElements) {
+  Host host;
+  const Pipeline pipeline = host.load(
+      "a.frag",
+      red_shader(
+          "f()",
+          "layout(constant_id = 1) const int n = 2; float f() { float a[n]; a[0] = 0.5; return a[0]; }"));
+  detail::Debugger(host.runtime).choose(pipeline, {.constants = {{"n", -1}}});
+  EXPECT_EQ(host.complaint(pipeline).code, "bad-specialization");
+  EXPECT_EQ(host.red(pipeline), 0.5F);
+}
+
+TEST(Probe, SaysWhyItIsOff) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("0.5"), {.layout = HostLayout{}});
+  EXPECT_TRUE(contains(watched(host, {pipeline}).errors.at(0).message, "names no spare set"));
+  EXPECT_EQ(host.red(pipeline), 0.5F);
+}
+
+TEST(NanWatch, NamesTheFirstLineAndPaintsOnlyWhatIsWritten) {
+  Host host;
+  const std::string root =
+      "float root(float x) {\n  return sqrt(x);\n}\nfloat bad() { return 2.0 * root(-gl_FragCoord.x); }";
+  const Pipeline pipeline = host.load("a.frag", red_shader("bad() + 0.25", root));
+  const detail::WatchReport report = watched(host, {pipeline, Watch::Kind::nans});
+  ASSERT_EQ(report.nans.size(), 1);
+  EXPECT_EQ(report.nans[0].line, 4);
+  EXPECT_EQ(host.red(pipeline), 1);
+
+  host.dir.write("a.frag", red_shader("isnan(bad()) ? 0.25 : 0.5", root));
+  const detail::Debugger debugger(host.runtime);
+  EXPECT_TRUE(
+      host.until(pipeline, [&] { return debugger.report().ready && debugger.report().nans.empty(); }));
+  EXPECT_EQ(host.red(pipeline), 0.25F);
+}
+
+TEST(Preview, StandsForTheFileUntilItEndsAndLogsNothing) {
+  Host host;
+  const detail::Debugger debugger(host.runtime);
+  const Pipeline pipeline = host.load("a.frag", red_shader("0.25"));
+  debugger.preview(host.dir / "./a.frag", red_shader("0.5"));
+  EXPECT_TRUE(host.shows(pipeline, 0.5F));
+  debugger.preview(host.dir / "a.frag", red_shader("oops"));
+  EXPECT_EQ(host.complaint(pipeline).line, 4);
+  EXPECT_TRUE(host.log.empty());
+  debugger.preview(host.dir / "a.frag", std::nullopt);
+  EXPECT_TRUE(host.shows(pipeline, 0.25F));
+  EXPECT_EQ(debugger.history().size(), 4);
+}
+
+TEST(Reconfiguring, RebuildsForADefineOrAConstant) {
+  Host host;
+  const detail::Debugger debugger(host.runtime);
+  const Pipeline pipeline =
+      host.load("a.frag", red_shader("A + b", "layout(constant_id = 2) const int b = 1;"),
+                {.defines = {{"A", "10"}}, .variants = {{"A", {"10", "20"}}}});
+  debugger.choose(pipeline, {.constants = {{"b", 5}}});
+  EXPECT_TRUE(host.shows(pipeline, 15));
+  host.dir.write("a.frag", red_shader("A + 2 * b", "layout(constant_id = 3) const float b = 1;"));
+  EXPECT_TRUE(host.shows(pipeline, 20));
+  debugger.choose(pipeline, {.variants = {{"A", "20"}}});
+  EXPECT_TRUE(host.shows(pipeline, 22));
+  EXPECT_EQ(debugger.options(pipeline).defines.at(0).value, "10");
+}
+
+TEST(LateValidation, StillKeepsAnInvalidModuleFromTheDriver) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("0.25"));
+  // OpIAdd on floats, which glslang lets pass.
+  host.settle(pipeline);
+  const int created = driver_calls().pipelines_created;
+  host.dir.write(
+      "a.frag",
+      "#version 450\n#extension GL_EXT_spirv_intrinsics : enable\nspirv_instruction(id = 128) float "
+      "add(float a, float b);\n"
+      "layout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(add(gl_FragCoord.x, 1.0)); }");
+  EXPECT_EQ(host.complaint(pipeline).code, "validator");
+  EXPECT_EQ(host.red(pipeline), 0.25F);
+  EXPECT_EQ(driver_calls().pipelines_created, created);
+}
+
+}  // namespace
+}  // namespace kiln::test

@@ -1,0 +1,52 @@
+// The runtime's calls, served from a pack.
+#include "shadergen/bake/bake.hpp"
+#include "tests/engine/runtime/host.hpp"
+
+namespace kiln::test {
+namespace {
+
+/// Leaves no source behind.
+Pack baked_pack(Target target) {
+  const TempDir dir;
+  const bake::Source red{
+      .record = {.name = "red.frag",
+                 .file = "red.frag",
+                 .axes = {must(bake::make_axis("RED", {"2", "3"}, false))}},
+      .file = dir.write("red.frag", red_shader("RED * uv.x * GAIN",
+                                               "layout(location = 0) in vec2 uv;"
+                                               "layout(constant_id = 0) const int GAIN = 1;"))};
+  const bake::Source cover{.record = {.name = "cover.vert", .file = "cover.vert"},
+                           .file = dir.write("cover.vert", R"(#version 450
+layout(location = 0) out vec2 uv;
+void main() { uv = vec2(1); gl_Position = vec4(gl_VertexIndex / 2 * 4 - 1, gl_VertexIndex % 2 * 4 - 1, 0, 1); })")};
+  must(bake::write_pack(
+      bake::bake({red, cover}, {.target = std::move(target), .optimize = true}).contents.value(),
+      dir / "a.kpack"));
+  return must(Pack::open(dir / "a.kpack"));
+}
+
+TEST(PackedRuntime, DrawsTheVariantThatTheDefinesChoose) {
+  Host host([](RuntimeDesc& desc) {
+    desc.pack = baked_pack({});
+    desc.pack_root = "game/shaders";
+  });
+  const auto load = [&](std::vector<ShaderSource> stages, PipelineOptions options) {
+    return host.runtime.graphics(
+        {.stages = std::move(stages), .colour_formats = {Host::format}, .options = std::move(options)});
+  };
+  EXPECT_TRUE(host.shows(load({"game/shaders/red.frag"}, {}), 1));
+  EXPECT_TRUE(host.shows(
+      load({"cover.vert", "red.frag"}, {.defines = {{"RED", "3"}}, .specialization = {{0, 5}}}), 15));
+  EXPECT_EQ(host.complaint(load({"red.frag"}, {.defines = {{"BLUE", "1"}}})).code, "pack-no-variant");
+}
+
+TEST(PackedRuntime, RefusesAPackForALaterVulkan) {
+  Host host([](RuntimeDesc& desc) {
+    desc.pack = baked_pack({});
+    desc.target = Target{.vulkan = {1, 1}};
+  });
+  EXPECT_EQ(host.complaint(host.runtime.graphics({.stages = {"red.frag"}})).code, "pack-target");
+}
+
+}  // namespace
+}  // namespace kiln::test

@@ -1,0 +1,114 @@
+// Which road a save takes, and what the driver is asked to do on it.
+#include <algorithm>
+
+#include "shadergen/base/files.hpp"
+#include "tests/engine/runtime/host.hpp"
+
+namespace kiln::test {
+namespace {
+
+/// Saves, waits for the pixel, and returns how many pipelines were created before it was seen.
+int pipelines_for(Host& host, Pipeline pipeline, const std::string& text, float expected) {
+  const int before = driver_calls().pipelines_created;
+  const std::uint64_t revision = host.status(pipeline).revision;
+  must(write_file(host.dir / host.status(pipeline).name, text));
+  while (host.status(pipeline).revision == revision && host.status(pipeline).diagnostics.empty())
+    host.runtime.wait();
+  EXPECT_EQ(host.red(pipeline), expected);
+  return driver_calls().pipelines_created - before;
+}
+
+TEST(Roads, ANumberEditCreatesNoPipeline) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("gl_FragCoord.x * 2.0 + 2.0"));
+  host.settle(pipeline);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x * 2.0 + 5.0"), 6), 0);
+  EXPECT_EQ(host.status(pipeline).road, Road::numbers);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x * -8.0 + 5.0"), 1), 0);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x * -8.0 + 5.0", "// a comment"), 1), 0);
+  EXPECT_EQ(host.status(pipeline).road, Road::unchanged);
+}
+
+TEST(Roads, AnyOtherEditCreatesOnePipelineAndThenItsTwin) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("gl_FragCoord.x * 2.0"));
+  host.settle(pipeline);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x + 2.0"), 2.5), 1);
+  EXPECT_EQ(host.status(pipeline).road, Road::full);
+  host.settle(pipeline);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x + 3.0"), 3.5), 0);
+}
+
+TEST(Roads, AnEditThatOutrunsTheTwinBuildsItForTheNext) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("2.0"), 2), 1);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("3.0"), 3), 0);
+}
+
+TEST(Roads, OnceEditsRestThePlainPipelineReturns) {
+  Host host([](RuntimeDesc& desc) { desc.numbers_rest = {}; });
+  const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
+  host.settle(pipeline);
+  const int before = driver_calls().pipelines_created;
+  must(write_file(host.dir / "a.frag", red_shader("2.0")));
+  ASSERT_TRUE(host.shows(pipeline, 2));
+  host.settle(pipeline);
+  EXPECT_EQ(driver_calls().pipelines_created, before + 1);
+  EXPECT_EQ(host.red(pipeline), 2);
+}
+
+TEST(Roads, MoreEditsThanThereAreSlicesStayOnTheShortRoad) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("0.5"));
+  host.settle(pipeline);
+  for (int value = 0; value < 300; ++value) {
+    ASSERT_EQ(pipelines_for(host, pipeline, red_shader(std::to_string(value)), static_cast<float>(value)), 0);
+  }
+}
+
+TEST(Roads, WithoutASpareSetNumbersTakeTheFullRoadAndSayWhy) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("1.0"), {.layout = HostLayout{}});
+  host.settle(pipeline);
+  EXPECT_TRUE(contains(host.status(pipeline).numbers_off, "no spare set"));
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("2.0"), 2), 1);
+}
+
+TEST(Roads, TheStepsRunFromTheSaveToTheFrame) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
+  host.settle(pipeline);
+  const std::vector<StepTime>& steps = host.status(pipeline).steps;
+  EXPECT_EQ(steps.front().step, "queue");
+  EXPECT_EQ(std::ranges::count(steps, "pipeline", &StepTime::step), 1);
+  EXPECT_EQ(steps.back().step, "first frame");
+}
+
+TEST(Roads, AnEndlessLoopIsCutShortAndReportedUntilItIsMended) {
+  Host host([](RuntimeDesc& desc) { desc.loop_budget = 500; });
+  const auto counting_while = [](const std::string& condition) {
+    return red_shader("count()",
+                      "float count() { float n = 0.0;\nwhile (" + condition + ") n += 1.0;\nreturn n; }");
+  };
+  const Pipeline pipeline = host.load("a.frag", counting_while("n < 10.0"));
+  host.settle(pipeline);
+  EXPECT_TRUE(host.shows(pipeline, 10));
+
+  // A number edit, so the twin must have the budget too.
+  EXPECT_EQ(pipelines_for(host, pipeline, counting_while("n < 1e30"), 500), 0);
+  const Diagnostic report = host.complaint(pipeline);
+  EXPECT_EQ(report.code, "loop-budget");
+  EXPECT_EQ(report.file, host.dir / "a.frag");
+  EXPECT_EQ(report.line, 4);
+  host.settle(pipeline);
+  EXPECT_EQ(host.log.size(), 1);
+
+  must(write_file(host.dir / "a.frag", counting_while("n <= 20.0")));
+  EXPECT_TRUE(host.shows(pipeline, 21));
+  host.settle(pipeline);
+  EXPECT_EQ(to_string(host.status(pipeline).diagnostics), "");
+}
+
+}  // namespace
+}  // namespace kiln::test
