@@ -58,7 +58,7 @@ Result<void> write_reference(const std::filesystem::path& file, const Reference&
   const std::string chunk = std::string(driver_mark) + reference.driver;
   png.insert(png_header_bytes, big_endian(chunk.size() - 4) + chunk + big_endian(png_checksum(chunk)));
   KILN_CHECK(make_folder_for(file));
-  return write_file(file, png);
+  return save_file(file, png);
 }
 
 }  // namespace kiln::test_suite

@@ -97,7 +97,7 @@ Result<Shader> Contents::shader(const BakedVariant& variant) const {
 
 Result<std::uint64_t> write_pack(const Contents& contents, const std::filesystem::path& file) {
   const Tables tables(contents);
-  KILN_CHECK(write_file(file, [&](const Append& append) -> Result<void> {
+  KILN_CHECK(save_file(file, [&](const Append& append) -> Result<void> {
     append(tables.bytes());
     for (const ChunkStore::Id id : tables.chunk_order()) {
       KILN_TRY(const std::string chunk, contents.chunks->get(id));

@@ -89,6 +89,14 @@ Result<void> write_whole(const fs::path& path, const Producer& produce, Flush fl
 
 }  // namespace
 
+std::string lower_case_extension(const fs::path& file) {
+  std::string extension = file.extension().string();
+  for (char& c : extension) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return extension;
+}
+
 Result<platform::File> open_file(const fs::path& path) {
   platform::Expected<platform::File> file = platform::File::open(path);
   if (!file) {
@@ -118,8 +126,8 @@ Result<void> write_file(const fs::path& path, std::string_view bytes) {
   return write_whole(path, producer_of(bytes), Flush::no);
 }
 
-Result<void> write_file(const fs::path& path, const Producer& produce) {
-  return write_whole(path, produce, Flush::no);
+Result<void> save_file(const fs::path& path, const Producer& produce) {
+  return write_whole(path, produce, Flush::yes);
 }
 
 Result<void> save_file(const fs::path& path, std::string_view bytes) {

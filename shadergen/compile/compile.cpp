@@ -2,6 +2,7 @@
 #include <kiln/compile.hpp>
 
 #include "shadergen/base/dependencies.hpp"
+#include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/compile/lean.hpp"
@@ -41,14 +42,6 @@ Result<Draft> graph_draft(Result<graph::Code> code, Stopwatch& stopwatch) {
 }
 
 }  // namespace
-
-std::string lower_case_extension(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
-  for (char& c : extension) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return extension;
-}
 
 SourceKind kind_of_source(const std::filesystem::path& file, std::string_view bytes) {
   const std::string extension = lower_case_extension(file);

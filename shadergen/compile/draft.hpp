@@ -17,9 +17,6 @@ struct Draft {
   std::vector<ParameterHint> hints;
 };
 
-/// With its dot.
-[[nodiscard]] std::string lower_case_extension(const std::filesystem::path& file);
-
 enum class SourceKind : std::uint8_t { glsl, spirv, json, foreign_language };
 
 /// Shadertoy's dialect counts as GLSL, and so does whatever is not recognized.

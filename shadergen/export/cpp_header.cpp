@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/outputs.hpp"
 #include "shadergen/export/cpp_structs.hpp"
 
 namespace kiln {
@@ -64,9 +65,9 @@ CppHeader::CppHeader(std::string_view outer_namespace, bool embed_words) : embed
     outer_ += (outer_.empty() ? "" : "::") + cpp_identifier(part);
   }
   text_ = fmt::format(
-      "// Written by Kiln. Edit the shaders instead.\n#pragma once\n\n"
+      "{}#pragma once\n\n"
       "#include <array>\n#include <cstddef>\n#include <cstdint>\n\nnamespace {} {{\n",
-      outer_);
+      generated_notice, outer_);
 }
 
 std::string CppHeader::describe(const Shader& shader, CppScope& scope) const {

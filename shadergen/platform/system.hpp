@@ -20,6 +20,9 @@ namespace kiln::platform {
 /// with something on which reads and writes still fail.
 void occupy_standard_streams();
 
+/// A write past the limit on a file's size then fails as on a full disk, and does not end the process.
+void survive_file_size_limit();
+
 /// Unlike std::localtime, any thread may call it.
 [[nodiscard]] std::tm local_time(std::time_t time);
 

@@ -73,9 +73,9 @@ class DiskCase(KilnCase):
         self.write("a.frag", SHADER)
         self.write("tint.h", "#define TINT 0.37\n")
 
-    def attempt(self, command, env=None, stdout=subprocess.PIPE):
+    def attempt(self, command, env=None, stdout=subprocess.PIPE, through=()):
         return subprocess.run(
-            [*UNPRIVILEGED, KILN, *command.split()],
+            [*UNPRIVILEGED, *through, KILN, *command.split()],
             cwd=self.dir,
             env=env,
             stdout=stdout,
@@ -115,12 +115,32 @@ class Writers(DiskCase):
     def test_a_full_disk(self):
         self.check_each_writer("No space left", full_disk())
 
-    def test_only_what_may_be_the_last_copy_waits_for_the_disk(self):
+    def test_packs_and_stored_files_wait_for_the_disk(self):
         fails_to_flush = full_disk(room=1 << 30)
         earlier = self.contents()
-        self.assert_fails(self.attempt("fix in.spv -o out/a.spv", fails_to_flush), "a.spv: error: .*No space left")
-        self.assertEqual(self.contents(), earlier)
+        for command in (
+            "fix in.spv -o out/a.spv",
+            "bake a.frag --no-cache -o out/a.kpack",
+            "merge in.kpack -o out/a.kpack",
+            "test update.toml --no-validation --update",
+            "new scene out/scene",
+        ):
+            with self.subTest(command):
+                self.assert_fails(self.attempt(command, fails_to_flush), "out/.*: error: .*No space left")
+                self.assertEqual(self.contents(), earlier)
         self.assertEqual(self.attempt("compile a.frag -o out/a.spv", fails_to_flush).returncode, 0)
+
+    def test_a_limit_on_the_size_of_files(self):
+        earlier = self.contents()
+        # Newer lavapipes keep device memory in a file, so the commands that draw are left out.
+        for command, output in WRITERS:
+            if command.startswith(("render", "test update")):
+                continue
+            with self.subTest(command):
+                done = self.attempt(command, through=["prlimit", f"--fsize={ROOM}"])
+                self.assert_fails(done, "error: .*File too large")
+                self.assertEqual((self.dir / output).read_bytes(), b"earlier")
+                self.assertEqual(self.contents(), earlier)
 
     def test_a_read_only_folder(self):
         (self.dir / "out").chmod(0o555)

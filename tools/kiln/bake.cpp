@@ -140,7 +140,7 @@ class BakeCommand final : public Command {
 
   Exit run(const CompileOptions& options) override {
     const Result<VariantFlags> flags = read_flags(options);
-    if (!flags) return misuse(flags.error().front().message);
+    if (!flags) return misuse(flags.error());
     Result<BakeInputs> inputs = gather_inputs(inputs_, *flags, root_, outputs_.loose_folder);
     if (!inputs) return failure(inputs.error());
     if (const Result<void> known = check_exclusions(*flags, inputs->sources); !known)
@@ -161,10 +161,10 @@ class BakeCommand final : public Command {
     report(outcome.diagnostics);
     outcome.dependencies.insert(outcome.dependencies.end(), inputs->dependencies.begin(),
                                 inputs->dependencies.end());
+    if (const Result<void> free = claim_outputs(outcome); !free) return failure(free.error());
     if (const Result<void> written = write_depfile(outcome); !written) return failure(written.error());
-    return outputs_.write(
-        *outcome.contents, outcome.dependencies,
-        fmt::format(": {} compiled, {} cached", outcome.counts.compiled, outcome.counts.cached));
+    return outputs_.write(*outcome.contents, fmt::format(": {} compiled, {} cached", outcome.counts.compiled,
+                                                         outcome.counts.cached));
   }
 
  private:
@@ -252,10 +252,15 @@ class BakeCommand final : public Command {
     return outcome;
   }
 
+  [[nodiscard]] Result<void> claim_outputs(const bake::Outcome& outcome) const {
+    OutputGuard guard(outcome.dependencies);
+    KILN_CHECK(outputs_.claim(*outcome.contents, guard));
+    return depfile_.empty() ? Result<void>() : guard.claim(depfile_, OutputFormat::depfile);
+  }
+
   /// A rule cannot name an absent file, so it names the folder whose time changes when the file appears.
   [[nodiscard]] Result<void> write_depfile(const bake::Outcome& outcome) const {
     if (depfile_.empty()) return {};
-    KILN_CHECK(check_not_among(depfile_, outcome.dependencies));
     std::error_code error;
     std::set<fs::path> paths(outcome.dependencies.begin(), outcome.dependencies.end());
     for (fs::path path : outcome.missing) {

@@ -18,10 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A build system then sees only real changes.
-Result<void> write_if_changed(const fs::path& file, const std::string& bytes,
-                              std::span<const fs::path> sources) {
+Result<void> write_if_changed(const fs::path& file, const std::string& bytes) {
   if (read_file(file) == bytes) return {};
-  KILN_CHECK(check_not_among(file, sources));
   return write_file(file, bytes);
 }
 
@@ -43,8 +41,7 @@ std::string loose_name(const PackedShader& shader, std::uint32_t variant) {
 }
 
 /// Goes on past a shader that a language cannot express, so as to report them all.
-Result<void> write_loose(const BakeOutputs& outputs, const bake::Contents& contents,
-                         std::span<const fs::path> sources) {
+Result<void> write_loose(const BakeOutputs& outputs, const bake::Contents& contents) {
   KILN_TRY(const Form form, form_named(outputs.form));
   Diagnostics errors;
   for (const auto& [record, variants] : contents.shaders) {
@@ -62,8 +59,7 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::Contents& conte
         errors.push_back(std::move(bytes.error().front()));
         break;
       }
-      KILN_CHECK(write_if_changed(fs::path(outputs.loose_folder) / name.append(extension_of(form)), *bytes,
-                                  sources));
+      KILN_CHECK(write_if_changed(fs::path(outputs.loose_folder) / name.append(extension_of(form)), *bytes));
     }
   }
   if (!errors.empty()) return tl::unexpected(std::move(errors));
@@ -89,17 +85,13 @@ Result<std::string> header_of(const bake::Contents& contents, const HeaderFlags&
 }
 
 /// Returns the size of the pack.
-Result<std::uint64_t> write_files(const BakeOutputs& outputs, const bake::Contents& contents,
-                                  std::span<const fs::path> sources) {
-  if (!outputs.pack.ends_with(".kpack")) {
-    KILN_CHECK(check_not_among(outputs.pack, sources));
-  }
+Result<std::uint64_t> write_files(const BakeOutputs& outputs, const bake::Contents& contents) {
   if (!outputs.loose_folder.empty()) {
-    KILN_CHECK(write_loose(outputs, contents, sources));
+    KILN_CHECK(write_loose(outputs, contents));
   }
   if (!outputs.header_file.empty()) {
     KILN_TRY(const std::string header, header_of(contents, outputs.header));
-    KILN_CHECK(write_if_changed(outputs.header_file, header, sources));
+    KILN_CHECK(write_if_changed(outputs.header_file, header));
   }
   return outputs.pack.empty() ? 0 : bake::write_pack(contents, outputs.pack);
 }
@@ -125,19 +117,37 @@ Result<void> BakeOutputs::check() const {
   KILN_CHECK(form_named(form));
   if (pack.empty() && loose_folder.empty() && header_file.empty() && !report)
     return fail("usage", "there is nothing to write: give -o OUT.kpack, --loose DIR or --header OUT.hpp");
-  if (pack == "-") return fail("usage", "a pack is not written to standard output: give -o a file");
+  if (loose_folder == "-")
+    return fail("usage", "--loose takes a folder, and cannot write to standard output");
   if (form != "spv" && loose_folder.empty()) return fail("usage", "--emit needs --loose DIR");
   if (header.embed && header_file.empty() && form != "cpp")
     return fail("usage", "--embed needs --header OUT.hpp");
+  // What can be refused before a long bake, is.
+  OutputGuard guard;
+  return claim({}, guard);
+}
+
+Result<void> BakeOutputs::claim(const bake::Contents& contents, OutputGuard& guard) const {
+  if (!pack.empty()) {
+    KILN_CHECK(guard.claim(pack, OutputFormat::pack));
+  }
+  if (!header_file.empty()) {
+    KILN_CHECK(guard.claim(header_file, OutputFormat::cpp_header));
+  }
+  if (loose_folder.empty()) return {};
+  KILN_TRY(const Form loose_form, form_named(form));
+  for (const auto& [record, variants] : contents.shaders) {
+    for (const bake::BakedVariant& variant : variants) {
+      const std::string name = loose_name(record, variant.number).append(extension_of(loose_form));
+      KILN_CHECK(guard.claim(fs::path(loose_folder) / name, format_of(loose_form)));
+    }
+  }
   return {};
 }
 
-Exit BakeOutputs::write(const bake::Contents& contents, std::span<const fs::path> sources,
-                        const std::string& remark) const {
-  const Result<std::uint64_t> size = write_files(*this, contents, sources);
-  if (!size)
-    return size.error().front().code == "usage" ? misuse(size.error().front().message)
-                                                : failure(size.error());
+Exit BakeOutputs::write(const bake::Contents& contents, const std::string& remark) const {
+  const Result<std::uint64_t> size = write_files(*this, contents);
+  if (!size) return failure(size.error());
 
   std::string text = report ? axis_report(contents) : "";
   if (quiet) return print(text);

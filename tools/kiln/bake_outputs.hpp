@@ -18,13 +18,15 @@ struct BakeOutputs {
 
   [[nodiscard]] std::vector<Argument> arguments();
 
-  /// Fails with "usage".
+  /// Fails with "usage" or "output-refused".
   [[nodiscard]] Result<void> check() const;
+
+  /// Claims each file that `write` would make.
+  [[nodiscard]] Result<void> claim(const bake::Contents& contents, OutputGuard& guard) const;
 
   /// The pack comes last, so that its time vouches for the rest. Loose files and the header are left alone
   /// if they would not change. It then prints the report, and a summary that includes `remark`.
-  [[nodiscard]] Exit write(const bake::Contents& contents, std::span<const std::filesystem::path> sources,
-                           const std::string& remark) const;
+  [[nodiscard]] Exit write(const bake::Contents& contents, const std::string& remark) const;
 };
 
 /// For each shader with variants, what each of its axes costs.

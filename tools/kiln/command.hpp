@@ -66,5 +66,6 @@ void report(const Diagnostics& diagnostics);
 
 /// Reports wrong usage.
 [[nodiscard]] Exit misuse(std::string message);
+[[nodiscard]] Exit misuse(Diagnostics errors);
 
 }  // namespace kiln::cli

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "shadergen/base/error.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/error_format.hpp"
 
@@ -53,11 +54,17 @@ Exit failure(const Diagnostics& errors) {
   const auto has = [&](std::string_view code) {
     return std::ranges::find(errors, code, &Diagnostic::code) != errors.end();
   };
+  if (has("output-refused")) return Exit::usage;
   return has("no-device") || has("no-display") ? Exit::no_device : Exit::fault;
 }
 
 Exit misuse(std::string message) {
-  report({{.code = "usage", .message = std::move(message), .file = "kiln"}});
+  return misuse(Diagnostics{{.code = "usage", .message = std::move(message)}});
+}
+
+Exit misuse(Diagnostics errors) {
+  blame(errors, "kiln");
+  report(errors);
   return Exit::usage;
 }
 

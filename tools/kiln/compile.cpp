@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -37,6 +38,12 @@ Exit write_output(const std::string& path, std::string_view bytes) {
   const Result<void> written = write_file(path, bytes);
   return written ? Exit::success : failure(written.error());
 }
+
+struct OutputFile {
+  std::string path;
+  OutputFormat format;
+  std::string bytes;
+};
 
 class CompileCommand final : public Command {
  public:
@@ -91,8 +98,10 @@ class CompileCommand final : public Command {
         return file == stdin_name ? text : read_file(file);
       };
     }
+    guard_.protect(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()));
     Exit worst = Exit::success;
-    for (const std::string& input : inputs_) {
+    for (std::set<std::string_view> seen; const std::string& input : inputs_) {
+      if (!seen.insert(input).second) continue;
       if (inputs_.size() > 1) options.stage = stage_before(input);
       worst = std::max(worst, compile_one(input, options));
     }
@@ -178,7 +187,7 @@ class CompileCommand final : public Command {
     return in_form(form_, *record.shader, file.filename().string(), header_);
   }
 
-  Exit compile_one(const std::string& input, const CompileOptions& options) const {
+  Exit compile_one(const std::string& input, const CompileOptions& options) {
     const std::string file = input == "-" ? stdin_name : input;
     Compilation record;
     Result<std::string> bytes = make_output(file, options, record);
@@ -191,8 +200,9 @@ class CompileCommand final : public Command {
     std::string output = output_;
     if (output.empty())
       output = preprocess_ || rule_only_ ? "-" : separately_ ? default_output(input) : "a.spv";
-    std::vector<std::pair<std::string, std::string>> files;
-    if (!rule_only_) files.emplace_back(output, std::move(*bytes));
+    std::vector<OutputFile> files;
+    if (!rule_only_)
+      files.push_back({output, preprocess_ ? OutputFormat::glsl : format_of(form_), std::move(*bytes)});
     if (rule_only_ || rule_too_) {
       const bool names_output = !rule_only_ && output != "-";
       const std::string product = names_output ? output : default_output(input);
@@ -201,30 +211,29 @@ class CompileCommand final : public Command {
             return depfile_rule(std::move(target), record.dependencies);
           });
       if (!rule) return failure(rule.error());
-      files.emplace_back(!rule_file_.empty() ? rule_file_
-                         : rule_only_        ? output
-                                             : product + ".d",
-                         std::move(*rule));
+      files.push_back({!rule_file_.empty() ? rule_file_
+                       : rule_only_        ? output
+                                           : product + ".d",
+                       OutputFormat::depfile, std::move(*rule)});
     }
     return write_all(files, record.dependencies);
   }
 
-  Exit write_all(std::span<std::pair<std::string, std::string>> files,
-                 std::span<const std::filesystem::path> sources) const {
-    for (const auto& [path, bytes] : files) {
-      // A .spv may be repaired in place.
-      if (path == "-" || (form_ == Form::spv && !rule_only_ && path.ends_with(".spv"))) continue;
-      if (const Result<void> safe = check_not_among(path, sources); !safe)
-        return misuse(safe.error().front().message);
+  Exit write_all(std::span<OutputFile> files, std::span<const std::filesystem::path> sources) {
+    guard_.protect(sources);
+    for (const OutputFile& file : files) {
+      if (file.path == "-") continue;
+      if (const Result<void> free = guard_.claim(file.path, file.format); !free) return failure(free.error());
     }
     // The rule goes first: a new output beside an old rule would pass for up to date, and miss new includes.
-    if (files.front().first != "-") std::ranges::reverse(files);
-    for (const auto& [path, bytes] : files) {
-      if (const Exit exit = write_output(path, bytes); exit != Exit::success) return exit;
+    if (files.front().path != "-") std::ranges::reverse(files);
+    for (const OutputFile& file : files) {
+      if (const Exit exit = write_output(file.path, file.bytes); exit != Exit::success) return exit;
     }
     return Exit::success;
   }
 
+  OutputGuard guard_;
   std::vector<std::string> inputs_;
   std::string output_;
   bool separately_ = false;

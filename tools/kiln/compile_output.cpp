@@ -14,16 +14,19 @@ namespace {
 struct FormNames {
   std::string_view name;
   std::string_view extension;
+  OutputFormat format;
 };
 
-constexpr std::array<FormNames, 8> form_names{{{"spv", ".spv"},
-                                               {"spvasm", ".spvasm"},
-                                               {"c", ".spv"},
-                                               {"num", ".spv"},
-                                               {"essl", ".essl"},
-                                               {"hlsl", ".hlsl"},
-                                               {"msl", ".metal"},
-                                               {"cpp", ".hpp"}}};
+constexpr std::array<FormNames, 8> form_names{{{"spv", ".spv", OutputFormat::spirv},
+                                               {"spvasm", ".spvasm", OutputFormat::spirv_assembly},
+                                               {"c", ".spv", OutputFormat::word_list},
+                                               {"num", ".spv", OutputFormat::word_list},
+                                               {"essl", ".essl", OutputFormat::glsl},
+                                               {"hlsl", ".hlsl", OutputFormat::hlsl},
+                                               {"msl", ".metal", OutputFormat::msl},
+                                               {"cpp", ".hpp", OutputFormat::cpp_header}}};
+
+std::string with_notice(const std::string& code) { return std::string(generated_notice) + code; }
 
 }  // namespace
 
@@ -34,6 +37,8 @@ Result<Form> form_named(std::string_view name) {
 }
 
 std::string_view extension_of(Form form) { return form_names[static_cast<std::size_t>(form)].extension; }
+
+OutputFormat format_of(Form form) { return form_names[static_cast<std::size_t>(form)].format; }
 
 Result<std::string> in_form(Form form, const Shader& shader, std::string_view name,
                             const HeaderFlags& header) {
@@ -49,25 +54,15 @@ Result<std::string> in_form(Form form, const Shader& shader, std::string_view na
     case Form::essl:
       return cross_compile(shader, Language::essl);
     case Form::hlsl:
-      return cross_compile(shader, Language::hlsl);
+      return cross_compile(shader, Language::hlsl).map(with_notice);
     case Form::msl:
-      return cross_compile(shader, Language::msl);
+      return cross_compile(shader, Language::msl).map(with_notice);
     case Form::cpp:
       break;
   }
   CppHeader writer(header.outer_namespace, header.embed);
   writer.add_shader(name, shader);
   return writer.finish();
-}
-
-Result<void> check_not_among(const std::filesystem::path& output,
-                             std::span<const std::filesystem::path> sources) {
-  std::error_code absent;
-  const auto is_output = [&](const std::filesystem::path& source) {
-    return equivalent(source, output, absent);
-  };
-  if (!exists(output, absent) || std::ranges::none_of(sources, is_output)) return {};
-  return fail("usage", "the output would overwrite the source file " + output.string());
 }
 
 }  // namespace kiln::cli

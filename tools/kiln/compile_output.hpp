@@ -1,9 +1,9 @@
 // The forms in which `compile`, `bake` and `merge` write one shader.
 #pragma once
 
-#include <span>
-
 #include <kiln/compile.hpp>
+
+#include "shadergen/base/outputs.hpp"
 
 namespace kiln::cli {
 
@@ -17,6 +17,8 @@ inline constexpr const char* form_help = "spv (the default), spvasm, essl, hlsl,
 /// With its dot.
 [[nodiscard]] std::string_view extension_of(Form form);
 
+[[nodiscard]] OutputFormat format_of(Form form);
+
 /// Whether the result is source in which the shader's own names matter.
 [[nodiscard]] inline bool is_source(Form form) {
   return form == Form::essl || form == Form::hlsl || form == Form::msl;
@@ -29,9 +31,5 @@ struct HeaderFlags {
 
 [[nodiscard]] Result<std::string> in_form(Form form, const Shader& shader, std::string_view name,
                                           const HeaderFlags& header);
-
-/// Fails with "usage" if `output` is one of the files.
-[[nodiscard]] Result<void> check_not_among(const std::filesystem::path& output,
-                                           std::span<const std::filesystem::path> sources);
 
 }  // namespace kiln::cli

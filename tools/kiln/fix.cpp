@@ -1,6 +1,7 @@
 // kiln fix: repairs and retargets one SPIR-V module.
 #include <kiln/check.hpp>
 
+#include "shadergen/base/outputs.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/spirv_file.hpp"
 
@@ -35,7 +36,12 @@ class FixCommand final : public Command {
     const std::string_view bytes = spirv::to_bytes(fixed->words);
     if (output_ != "-") {
       // The output may be the input, and its only copy.
-      if (const Result<void> written = save_file(output_, bytes); !written) return failure(written.error());
+      std::error_code absent;
+      Result<void> written;
+      if (!std::filesystem::equivalent(input_, output_, absent))
+        written = OutputGuard().claim(output_, OutputFormat::spirv);
+      if (written) written = save_file(output_, bytes);
+      if (!written) return failure(written.error());
     }
     report(fixed->notes);
     return output_ == "-" ? print(bytes) : Exit::success;

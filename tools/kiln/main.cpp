@@ -7,6 +7,7 @@
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/platform/system.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/error_format.hpp"
 
@@ -187,6 +188,7 @@ Exit run_kiln(std::vector<std::string> words) {
 }  // namespace kiln::cli
 
 int main(int argc, char** argv) {
+  kiln::platform::survive_file_size_limit();
   std::vector<std::string> words(argv + 1, argv + argc);
   // A link by that name serves the build systems that take only the path of a compiler.
   if (std::filesystem::path(argv[0]).filename() == "glslc") words.insert(words.begin(), "compile");

@@ -19,11 +19,13 @@ class MergeCommand final : public Command {
   }
 
   Exit run(const CompileOptions& /*options*/) override {
-    if (const Result<void> checked = outputs_.check(); !checked)
-      return misuse(checked.error().front().message);
+    if (const Result<void> checked = outputs_.check(); !checked) return misuse(checked.error());
     const std::vector<std::filesystem::path> files(inputs_.begin(), inputs_.end());
     const Result<bake::Contents> contents = bake::merge(files);
-    return contents ? outputs_.write(*contents, files, "") : failure(contents.error());
+    if (!contents) return failure(contents.error());
+    OutputGuard guard(files);
+    const Result<void> free = outputs_.claim(*contents, guard);
+    return free ? outputs_.write(*contents, "") : failure(free.error());
   }
 
  private:

@@ -30,7 +30,7 @@ Result<void> write_new_files(const NewFiles& files, std::string_view refusal) {
          entry = entry.parent_path())
       made.insert(entry);
     Result<void> written = make_folder_for(path);
-    if (written) written = write_file(path, bytes);
+    if (written) written = save_file(path, bytes);
     if (written) continue;
     for (const fs::path& entry : made) fs::remove(entry, ignored);
     return written;

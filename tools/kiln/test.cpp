@@ -7,6 +7,8 @@
 #include <kiln/testing.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/outputs.hpp"
+#include "shadergen/base/try.hpp"
 #include "tools/kiln/command.hpp"
 
 namespace kiln::cli {
@@ -62,6 +64,7 @@ class TestCommand : public Command {
     if (!(isolation_.timeout > 0)) return misuse("--timeout must be above 0");
     if (isolation_.jobs == 0 || isolation_.jobs > most_jobs)
       return misuse(fmt::format("-j must be from 1 to {}", most_jobs));
+    if (const Result<void> free = claim_reports(); !free) return failure(free.error());
     const std::vector<ShaderTest> tests = chosen_tests();
     if (tests.empty())
       return failure({{.code = "test-none", .message = "no test passes the filters", .file = place_}});
@@ -78,6 +81,15 @@ class TestCommand : public Command {
   }
 
  private:
+  /// No test reads XML or HTML, so the formats alone keep a report off the inputs.
+  [[nodiscard]] Result<void> claim_reports() const {
+    OutputGuard guard;
+    if (!junit_.empty()) {
+      KILN_CHECK(guard.claim(junit_, OutputFormat::junit));
+    }
+    return html_.empty() ? Result<void>() : guard.claim(html_, OutputFormat::html);
+  }
+
   /// A file that cannot be read may hold what a filter asks for, so its failure always stays.
   [[nodiscard]] std::vector<ShaderTest> chosen_tests() const {
     std::vector<ShaderTest> tests = find_tests(place_);

@@ -1,6 +1,7 @@
 #include "shadergen/platform/system.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <span>
 #include <thread>
@@ -55,6 +56,11 @@ void occupy_standard_streams() {
   int filler = 0;
   while (filler >= 0 && filler <= STDERR_FILENO) filler = open("/", O_PATH | O_CLOEXEC);
   if (filler >= 0) close(filler);
+}
+
+void survive_file_size_limit() {
+  // Programs that this one starts would inherit SIG_IGN, but do not inherit a handler.
+  std::signal(SIGXFSZ, [](int /*signal*/) {});
 }
 
 std::tm local_time(std::time_t time) {
