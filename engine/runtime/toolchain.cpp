@@ -1,7 +1,7 @@
 #include "engine/runtime/toolchain.hpp"
 
 #include "shadergen/compile/draft.hpp"
-#include "shadergen/passes/legalize/finish.hpp"
+#include "shadergen/passes/finish.hpp"
 
 namespace kiln::reload::toolchain {
 
@@ -16,9 +16,8 @@ Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOp
 }
 
 Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words, const Target& target) {
-  return kiln::finish(words, target, {.provenance = Provenance::compiled}).map([](Finished finished) {
-    return std::move(finished.words);
-  });
+  return kiln::finish(words, target, {.provenance = Provenance::compiled, .reflect = false})
+      .map([](Shader finished) { return std::move(finished.words); });
 }
 
 }  // namespace kiln::reload::toolchain

@@ -1,1 +1,1 @@
-target_sources(kiln_shadergen PRIVATE compile.cpp lean.cpp strip.cpp)
+target_sources(kiln_shadergen PRIVATE compile.cpp)

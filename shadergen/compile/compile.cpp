@@ -5,12 +5,11 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
-#include "shadergen/compile/lean.hpp"
-#include "shadergen/compile/strip.hpp"
 #include "shadergen/frontends/dialects/toy_export.hpp"
 #include "shadergen/frontends/external/external.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/passes/finish.hpp"
 
 namespace kiln {
 namespace {
@@ -83,19 +82,17 @@ Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
   Result<spirv::Module> module = spirv::parse(draft.words);
   stopwatch.lap("parse");
   if (!module) return errors_of(module);
-  const ReflectOptions wanted{
-      .target = options.target, .entry_point = options.entry_point, .stage = options.stage};
-  const FinishOptions how{
+  const FinishOptions steps{
       .provenance = draft.provenance,
       .validate = validation == Validation::now || draft.provenance == Provenance::foreign,
       .optimize = options.optimize,
+      .strip = options.strip,
+      .entry_point = options.entry_point,
+      .stage = options.stage,
       .stopwatch = &stopwatch};
-  const bool is_lean = options.optimize && options.strip;
-  KILN_TRY(Shader shader, is_lean ? make_lean_shader(*module, wanted, draft.provenance, stopwatch)
-                                  : make_shader(std::move(*module), wanted, how));
+  KILN_TRY(Shader shader, finish(std::move(*module), options.target, steps));
   shader.upside_down = draft.upside_down;
   shader.hints = draft.hints;
-  if (options.strip && !is_lean) shader.words = without_debug_text(shader.words);
   return shader;
 }
 

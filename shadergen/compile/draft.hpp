@@ -4,18 +4,9 @@
 #include <kiln/compile.hpp>
 
 #include "shadergen/base/stopwatch.hpp"
-#include "shadergen/passes/legalize/legalize.hpp"
+#include "shadergen/frontends/draft.hpp"
 
 namespace kiln {
-
-/// What a front end makes: SPIR-V that has yet to be legalized.
-struct Draft {
-  std::vector<std::uint32_t> words;
-  Provenance provenance = Provenance::foreign;
-  Diagnostics warnings;
-  bool upside_down = false;
-  std::vector<ParameterHint> hints;
-};
 
 enum class SourceKind : std::uint8_t { glsl, spirv, json, foreign_language };
 
@@ -30,7 +21,7 @@ enum class SourceKind : std::uint8_t { glsl, spirv, json, foreign_language };
 /// always validated at once.
 enum class Validation : std::uint8_t { now, left_to_caller };
 
-/// Legalizes, validates, optimizes, reflects and strips. The draft's own warnings are left to the caller.
+/// Runs `finish`. The draft's own warnings are left to the caller.
 [[nodiscard]] Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
                                             Stopwatch& stopwatch, Validation validation = Validation::now);
 

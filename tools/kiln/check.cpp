@@ -20,7 +20,7 @@ struct PlacedFinding {
   std::uint32_t line = 0;
 };
 
-struct Verdict {
+struct CheckedFile {
   std::string input;
   std::vector<PlacedFinding> findings;
 
@@ -42,22 +42,22 @@ struct Verdict {
   }
 };
 
-Verdict judge(const std::string& input, const CompileOptions& options) {
-  Verdict verdict{input};
+CheckedFile judge(const std::string& input, const CompileOptions& options) {
+  CheckedFile checked{input};
   if (const Result<std::vector<spirv::Word>> words = read_spirv(input)) {
     for (Finding& finding : check(*words, options.target))
-      verdict.findings.push_back({std::move(finding), input});
-    return verdict;
+      checked.findings.push_back({std::move(finding), input});
+    return checked;
   }
   // It is source code, or else compiling it says what is wrong with it.
   const Compilation compilation = compile(input, options);
-  verdict.add(compilation.shader ? compilation.shader->warnings : compilation.shader.error());
-  return verdict;
+  checked.add(compilation.shader ? compilation.shader->warnings : compilation.shader.error());
+  return checked;
 }
 
-Diagnostics to_diagnostics(const Verdict& verdict) {
+Diagnostics to_diagnostics(const CheckedFile& checked) {
   Diagnostics diagnostics;
-  for (const auto& [finding, file, line] : verdict.findings) {
+  for (const auto& [finding, file, line] : checked.findings) {
     // The validator's messages end in lines of disassembly, so the tags go after the first.
     std::string tags = fmt::format(" [{}]", finding.code);
     if (!finding.rule.empty()) {
@@ -74,18 +74,18 @@ Diagnostics to_diagnostics(const Verdict& verdict) {
   return diagnostics;
 }
 
-std::string summary(const Verdict& verdict) {
-  const char* outcome = verdict.refused()          ? "faulty"
-                        : !verdict.clean()         ? "faulty; `kiln fix` can repair it"
-                        : verdict.findings.empty() ? "ok"
+std::string summary(const CheckedFile& checked) {
+  const char* outcome = checked.refused()          ? "faulty"
+                        : !checked.clean()         ? "faulty; `kiln fix` can repair it"
+                        : checked.findings.empty() ? "ok"
                                                    : "ok, with warnings";
-  return fmt::format("{}: {}\n", verdict.input, outcome);
+  return fmt::format("{}: {}\n", checked.input, outcome);
 }
 
-nlohmann::ordered_json to_json(const Verdict& verdict) {
+nlohmann::ordered_json to_json(const CheckedFile& checked) {
   constexpr std::array severities{"note", "warning", "error"};
   auto findings = nlohmann::ordered_json::array();
-  for (const auto& [finding, file, line] : verdict.findings) {
+  for (const auto& [finding, file, line] : checked.findings) {
     findings.push_back({{"severity", severities[static_cast<std::size_t>(finding.severity)]},
                         {"code", finding.code},
                         {"rule", finding.rule},
@@ -96,9 +96,9 @@ nlohmann::ordered_json to_json(const Verdict& verdict) {
                         {"file", file},
                         {"line", line}});
   }
-  return {{"file", verdict.input},
-          {"ok", verdict.clean()},
-          {"repairable", !verdict.clean() && !verdict.refused()},
+  return {{"file", checked.input},
+          {"ok", checked.clean()},
+          {"repairable", !checked.clean() && !checked.refused()},
           {"findings", std::move(findings)}};
 }
 
@@ -119,14 +119,14 @@ class CheckCommand final : public Command {
     bool faulty = false;
     auto files = nlohmann::ordered_json::array();
     for (const std::string& input : inputs_) {
-      const Verdict verdict = judge(input, options);
-      faulty |= !verdict.clean();
+      const CheckedFile checked = judge(input, options);
+      faulty |= !checked.clean();
       if (json_) {
-        files.push_back(to_json(verdict));
+        files.push_back(to_json(checked));
         continue;
       }
-      report(to_diagnostics(verdict));
-      if (print(summary(verdict)) != Exit::success) return Exit::fault;
+      report(to_diagnostics(checked));
+      if (print(summary(checked)) != Exit::success) return Exit::fault;
     }
     // Names in a module can be any bytes.
     constexpr auto bad_text = nlohmann::ordered_json::error_handler_t::replace;

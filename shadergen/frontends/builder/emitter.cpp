@@ -3,7 +3,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/builder/context.hpp"
-#include "shadergen/passes/reflect/make_shader.hpp"
+#include "shadergen/passes/finish.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -53,14 +53,15 @@ const Diagnostic* Emitter::error() const { return context_->error ? &*context_->
 Result<Shader> Emitter::finish() {
   Result<spirv::Module> module = take_module(*context_);
   if (!module) return errors_of(module);
-  return make_shader(std::move(*module), {.target = context_->target}, {.provenance = Provenance::built});
+  return kiln::finish(std::move(*module), context_->target, {.provenance = Provenance::built});
 }
 
 Result<std::vector<std::uint32_t>> Emitter::finish_words() {
   Result<spirv::Module> module = take_module(*context_);
   if (!module) return errors_of(module);
-  Result<Finished> finished = kiln::finish(std::move(*module), context_->target,
-                                           {.provenance = Provenance::built, .validate = false});
+  Result<Shader> finished =
+      kiln::finish(std::move(*module), context_->target,
+                   {.provenance = Provenance::built, .validate = false, .reflect = false});
   if (!finished) return errors_of(finished);
   return std::move(finished->words);
 }

@@ -2,7 +2,7 @@
 
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/graph/lowering.hpp"
-#include "shadergen/passes/reflect/make_shader.hpp"
+#include "shadergen/passes/finish.hpp"
 
 namespace kiln::graph {
 namespace {
@@ -69,8 +69,9 @@ Result<Code> Program::emit(const CompileOptions& options) const {
 Result<Shader> Program::build(const CompileOptions& options) const {
   KILN_TRY(Code code, emit(options));
   KILN_TRY(spirv::Module module, spirv::parse(code.words));
-  KILN_TRY(Shader shader, make_shader(std::move(module), {.target = options.target},
-                                      {.provenance = Provenance::built, .optimize = options.optimize}));
+  KILN_TRY(Shader shader,
+           finish(std::move(module), options.target,
+                  {.provenance = Provenance::built, .optimize = options.optimize, .strip = options.strip}));
   shader.hints = std::move(code.hints);
   return shader;
 }

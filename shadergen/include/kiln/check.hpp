@@ -27,7 +27,22 @@ struct Finding {
   bool operator==(const Finding&) const = default;
 };
 
-/// Everything that keeps the module from the target, with SPIRV-Tools' verdict last.
+enum class Verdict : std::uint8_t {
+  legal,
+  /// No fault was found, but the module is newer than Kiln's tables or its SPIRV-Tools, so it may have one.
+  /// A warning says which newer library would tell.
+  unchecked,
+  faulty,
+};
+
+/// From the result of `check`.
+[[nodiscard]] Verdict verdict_of(std::span<const Finding> findings);
+
+/// From Fixed::notes, Shader::warnings, or the errors of a compile.
+[[nodiscard]] Verdict verdict_of(std::span<const Diagnostic> diagnostics);
+
+/// Everything that keeps the module from the target, with SPIRV-Tools' complaint last. That it lists no error
+/// does not make the module legal: ask `verdict_of`.
 [[nodiscard]] std::vector<Finding> check(std::span<const std::uint32_t> words, const Target& target = {});
 
 struct Fixed {
@@ -36,8 +51,8 @@ struct Fixed {
   Diagnostics notes;
 };
 
-/// Repairs and retargets without changing results or host-visible offsets, or else fails. The result has
-/// been validated. A clean module comes back word for word.
+/// Repairs and retargets without changing results or host-visible offsets, or else fails. The result is
+/// legal, unless `verdict_of(notes)` is `unchecked`. A clean module comes back word for word.
 [[nodiscard]] Result<Fixed> fix(std::span<const std::uint32_t> words, const Target& target = {});
 
 }  // namespace kiln

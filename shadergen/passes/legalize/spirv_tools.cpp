@@ -65,22 +65,6 @@ bool declares_what_tools_lack(Words words) {
   return verdict.warned || verdict.result == SPV_ERROR_INVALID_BINARY;
 }
 
-Result<std::vector<Word>> run_optimizer(Words words, const Target& target,
-                                        const std::vector<std::string>& flags, bool keep_bindings) {
-  ToolsVerdict verdict;
-  spvtools::Optimizer optimizer(tools_environment(target));
-  optimizer.SetMessageConsumer(record_in(verdict));
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  options.set_preserve_bindings(keep_bindings);
-  options.set_preserve_spec_constants(true);
-  std::vector<Word> result = without_new_languages(words);
-  if (optimizer.RegisterPassesFromFlags(flags) &&
-      optimizer.Run(result.data(), result.size(), &result, options))
-    return result;
-  return fail("optimizer", "SPIRV-Tools could not optimize the module: " + verdict.error);
-}
-
 std::string vuid_in(const std::string& message) {
   const std::size_t start = message.find("[VUID-");
   if (start == std::string::npos) return "spirv-val";
@@ -131,13 +115,19 @@ std::optional<Finding> validate(Words words, const Target& target, Provenance pr
       .code = "validator", .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};
 }
 
-Result<std::vector<Word>> optimize(Words words, const Target& target) {
-  return run_optimizer(words, target, {"-O"}, true);
-}
-
 Result<std::vector<Word>> run_passes(Words words, const Target& target,
                                      const std::vector<std::string>& flags) {
-  return run_optimizer(words, target, flags, false);
+  ToolsVerdict verdict;
+  spvtools::Optimizer optimizer(tools_environment(target));
+  optimizer.SetMessageConsumer(record_in(verdict));
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  options.set_preserve_spec_constants(true);
+  std::vector<Word> result = without_new_languages(words);
+  if (optimizer.RegisterPassesFromFlags(flags) &&
+      optimizer.Run(result.data(), result.size(), &result, options))
+    return result;
+  return fail("optimizer", "SPIRV-Tools' optimizer failed: " + verdict.error);
 }
 
 Result<std::string> disassemble(std::span<const std::uint32_t> words) {

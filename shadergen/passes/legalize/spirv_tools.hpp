@@ -16,10 +16,6 @@ namespace kiln {
 [[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,
                                               Provenance provenance = Provenance::foreign);
 
-/// As `spirv-opt -O`, on a valid module. Bindings and specialization constants are kept, so that a pipeline
-/// layout suits the shader with or without it.
-[[nodiscard]] Result<std::vector<spirv::Word>> optimize(spirv::Words words, const Target& target);
-
 /// Runs the passes that these flags of spirv-opt name, on a valid module. Unused bindings may go.
 [[nodiscard]] Result<std::vector<spirv::Word>> run_passes(spirv::Words words, const Target& target,
                                                           const std::vector<std::string>& flags);

@@ -1,2 +1,1 @@
-target_sources(kiln_shadergen PRIVATE
-  declarations.cpp make_shader.cpp reflect.cpp resources.cpp)
+target_sources(kiln_shadergen PRIVATE declarations.cpp reflect.cpp resources.cpp)

@@ -4,7 +4,7 @@
 
 #include <kiln/compile.hpp>
 
-#include "shadergen/passes/legalize/finish.hpp"
+#include "shadergen/passes/finish.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/results.hpp"
 

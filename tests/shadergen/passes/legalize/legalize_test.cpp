@@ -6,7 +6,7 @@
 #include <kiln/check.hpp>
 
 #include "shadergen/base/files.hpp"
-#include "shadergen/passes/legalize/finish.hpp"
+#include "shadergen/passes/finish.hpp"
 #include "shadergen/target/requirements.hpp"
 #include "tests/shadergen/passes/legalize/examples.hpp"
 #include "tests/shadergen/passes/legalize/fuzzing.hpp"
@@ -149,7 +149,7 @@ TEST(Built, TakesTheTargetsVersionAndDerivesItsHeader) {
     OpDecorate %result NoSignedWrap)";
   for (std::uint8_t minor = 0; minor <= 6; ++minor) {
     const Target target{.spirv = Version{1, minor}};
-    const Finished finished = must(finish(built(shader), target, {.provenance = Provenance::built}));
+    const Shader finished = must(finish(built(shader), target, {.provenance = Provenance::built}));
     EXPECT_TRUE(is_valid(finished.words, target));
     EXPECT_TRUE(finished.warnings.empty());
     expect_shown(text_of(finished.words),
@@ -200,7 +200,7 @@ TEST(Built, DeclaresExactlyTheCapabilitiesAndFeaturesThatItUses) {
                          {"shaderSharedFloat32AtomicAdd"}}}) {
     SCOPED_TRACE(row.instructions);
     const FinishOptions options{.provenance = Provenance::built};
-    const Finished finished = must(finish(built(row.instructions), {}, options));
+    const Shader finished = must(finish(built(row.instructions), {}, options));
     EXPECT_TRUE(is_valid(finished.words));
     expect_shown(text_of(finished.words), row.shows);
     const Module module = must(parse(finished.words));
@@ -219,7 +219,7 @@ TEST(Built, DeclaresExactlyTheCapabilitiesAndFeaturesThatItUses) {
 TEST(Finish, OptimizesOnlyWhenAsked) {
   const std::vector<Word> words = snippet("%result = OpIAdd %uint %u1 %u2", {1, 3});
   EXPECT_EQ(must(finish(words, {}, {})).words, words);
-  const Finished optimized = must(finish(words, {}, {.optimize = true}));
+  const Shader optimized = must(finish(words, {}, {.optimize = true}));
   EXPECT_TRUE(is_valid(optimized.words));
   expect_shown(text_of(optimized.words), {"!OpIAdd", "Version: 1.3"});
 }

@@ -1,4 +1,4 @@
-#include "shadergen/compile/strip.hpp"
+#include "shadergen/passes/optimize/strip.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,10 +1,10 @@
-#include "shadergen/compile/lean.hpp"
+#include "shadergen/passes/optimize/optimize.hpp"
 
 #include <algorithm>
+#include <array>
+#include <string>
 
-#include "shadergen/base/stopwatch.hpp"
 #include "shadergen/base/try.hpp"
-#include "shadergen/compile/strip.hpp"
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 
 namespace kiln {
@@ -30,7 +30,7 @@ struct OptimizerPass {
 };
 
 /// One round of what `spirv-opt -O` does three times over.
-constexpr std::array<OptimizerPass, 22> lean_passes{{
+constexpr std::array<OptimizerPass, 22> recipe{{
     {has_calls | has_kill, "--wrap-opkill"},
     {has_branches, "--eliminate-dead-branches"},
     {has_calls, "--merge-return"},
@@ -77,49 +77,41 @@ int traits_of(spirv::Words words) {
 
 Result<std::vector<spirv::Word>> run_round(spirv::Words words, const Target& target, int traits) {
   std::vector<std::string> flags;
-  for (const OptimizerPass& pass : lean_passes) {
+  for (const OptimizerPass& pass : recipe) {
     if ((pass.traits & traits) == pass.traits) flags.emplace_back(pass.flag);
   }
   return run_passes(words, target, flags);
 }
 
-/// Nothing, unless the validator accepts the result.
-std::optional<std::vector<spirv::Word>> lean_words(const Shader& shader, Target target,
-                                                   Provenance provenance) {
-  const std::vector<spirv::Word> stripped = without_debug_text(shader.words);
-  Result<std::vector<spirv::Word>> words = run_round(stripped, target, traits_of(stripped));
-  if (const int left = words ? traits_of(*words) : always; (left & has_locals) != 0)
-    words = run_round(*words, target, left | in_second_round);
-  if (!words) return std::nullopt;
+/// SPIRV-Tools rewrites x / 41 as x * (1 / 41), (x + a) + b as x + (a + b) and x * 0 as 0, which all change
+/// results. It has no switch for that, but leaves floats alone in a module with this declaration.
+constexpr std::array exact_floats{spirv::first_word(spirv::Op::Capability, 2),
+                                  spirv::word(spirv::Capability::SignedZeroInfNanPreserve)};
 
-  // The optimizer is one more compiler, and its output takes the same road.
-  target.spirv = shader.reflection.spirv;
-  target.scalar_block_layout |= implies_scalar_layout(target, provenance);
-  Result<Finished> finished = finish(*words, target, {});
-  return finished && finished->validated ? std::optional(std::move(finished->words)) : std::nullopt;
+bool declares_exact_floats(spirv::Words words) {
+  for (const spirv::Instruction instruction : spirv::Instructions{words.subspan(spirv::header_words)}) {
+    if (instruction.op() != spirv::Op::Capability) break;
+    if (std::ranges::equal(instruction.words(), exact_floats)) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
-Result<Shader> make_lean_shader(const spirv::Module& module, const ReflectOptions& wanted,
-                                Provenance provenance, Stopwatch& stopwatch) {
-  // The optimizer trusts its input. Kiln's own front ends are trusted that far, so only what ships is
-  // validated.
-  const bool is_foreign = provenance == Provenance::foreign;
-  Result<Shader> shader = make_shader(
-      module, wanted, {.provenance = provenance, .validate = is_foreign, .stopwatch = &stopwatch});
-  if (shader && std::ranges::count(shader->warnings, "unchecked-by-validator", &Diagnostic::code) == 0) {
-    std::optional<std::vector<spirv::Word>> words = lean_words(*shader, wanted.target, provenance);
-    stopwatch.lap("optimize");
-    if (words) {
-      shader->words = std::move(*words);
-      return shader;
-    }
+Result<std::vector<spirv::Word>> optimize(spirv::Words words, const Target& target) {
+  std::vector<spirv::Word> code(words.begin(), words.end());
+  const bool lends_declaration = !declares_exact_floats(words);
+  if (lends_declaration)
+    code.insert(code.begin() + spirv::header_words, exact_floats.begin(), exact_floats.end());
+
+  KILN_TRY(code, run_round(code, target, traits_of(code)));
+  if (const int left = traits_of(code); (left & has_locals) != 0) {
+    KILN_TRY(code, run_round(code, target, left | in_second_round));
   }
-  // The long road says what is wrong, with names, or gets by without the optimizer.
-  shader = make_shader(module, wanted, {.provenance = provenance, .optimize = true, .stopwatch = &stopwatch});
-  if (shader) shader->words = without_debug_text(shader->words);
-  return shader;
+  // No pass of the recipe reorders capabilities, so it is still the first.
+  if (lends_declaration)
+    code.erase(code.begin() + spirv::header_words, code.begin() + spirv::header_words + exact_floats.size());
+  return code;
 }
 
 }  // namespace kiln

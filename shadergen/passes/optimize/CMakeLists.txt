@@ -1,0 +1,1 @@
+target_sources(kiln_shadergen PRIVATE optimize.cpp strip.cpp)
