@@ -10,6 +10,7 @@
 #include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
+#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln {
 namespace app {
@@ -24,6 +25,11 @@ void widen_picture(scene::Description& scene) {
   scene.precise = true;
   scene::ImageSpec* picture = find_named(scene.images, scene::picture_name);
   if (picture != nullptr && picture->line == 0) picture->format = "rgba32f";
+}
+
+/// An export never holds its textures, so it is no mistake that they are absent.
+void expect_absent_media(scene::Description& scene) {
+  for (scene::ImageSpec& image : scene.images) image.expects_stand_in = scene::is_toy_export(scene.file);
 }
 
 }  // namespace
@@ -91,7 +97,13 @@ Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Ta
   // First, so that a mistyped name is not hidden by a missing device.
   KILN_CHECK(scene::find_input(desc.app.input));
   KILN_TRY(const auto device, CheckedDevice::open(desc.app));
-  Result<void> used = Take::open(device->device(), desc).and_then([&](Take&& take) { return use(take); });
+  TakeDesc lenient = desc;
+  lenient.adjust = [more = desc.adjust](scene::Description& scene) {
+    expect_absent_media(scene);
+    if (more) more(scene);
+  };
+  Result<void> used =
+      Take::open(device->device(), std::move(lenient)).and_then([&](Take&& take) { return use(take); });
   Result<void> closed = device->close();
   if (used) return closed;
   // After a lost device, the layer takes the work that never finished for a fault of its own.

@@ -53,6 +53,7 @@ CodeFacts facts_of(const Shader& shader) {
     if ((op == Op::TypeImage && instruction[4] == 1) ||
         (op == Op::TypeSampledImage && is_depth(instruction[2])))
       depth_types.push_back(instruction[1]);
+    facts.samples |= op >= Op::ImageSampleImplicitLod && op <= Op::ImageSampleProjDrefExplicitLod;
     facts.discards |= std::ranges::count(discarding_ops, op) != 0;
     facts.compares_with_bare_sampler |= op == Op::SampledImage && is_depth(instruction[1]);
   }

@@ -34,6 +34,11 @@ std::vector<std::string> files_beside(const fs::path& file) {
   return alike.empty() ? others : alike;
 }
 
+std::string no_such_file(const fs::path& file) {
+  return fmt::format("there is no file '{}'{}", file.string(),
+                     suggest(file.filename().string(), files_beside(file)));
+}
+
 class Loader {
  public:
   Loader(const gpu::Vulkan& vk, const LoadRequest& request) : vk_(vk), request_(request) {}
@@ -67,13 +72,14 @@ class Loader {
  private:
   Result<std::string> read(const fs::path& file, std::size_t max_size = max_file_size) {
     request_.depend_on(file);
+    contents_.files.push_back(file);
     return read_file(file, max_size);
   }
 
   Result<Description> read_scene() {
     KILN_TRY(const std::string text, read(request_.file));
     return is_scene_file(request_.file) ? parse_description(text, request_.file)
-                                        : describe_export(text, request_.file, contents_.warnings);
+                                        : describe_export(text, request_.file, contents_.diagnostics);
   }
 
   Result<Description> look_at_shader() {
@@ -115,7 +121,8 @@ class Loader {
   }
 
   Result<SavedValues> read_saved_values() {
-    const fs::path file = saved_values_file(request_.file);
+    fs::path& file = contents_.description.saved_values;
+    if (file.empty()) file = saved_values_file(request_.file);
     Result<std::string> text = read(file);
     if (text) return parse_saved_values(*text, file);
     if (text.error().front().code == "file-missing") return SavedValues{};
@@ -127,18 +134,21 @@ class Loader {
     request_.depend_on(file);
     // A branch switch may have made it before the watch began.
     if (std::error_code error; fs::exists(file, error)) return;
-    faults_.add("file-missing", line,
-                fmt::format("there is no file '{}'{}", file.string(),
-                            suggest(file.filename().string(), files_beside(file))));
+    faults_.add("file-missing", line, no_such_file(file));
   }
 
   void check_files_exist() {
-    for (const ImageSpec& image : contents_.description.images) {
+    // A good version is better to look at than a stand-in, and a stand-in than nothing.
+    const bool has_good_version = request_.earlier && !has_errors(request_.earlier->diagnostics);
+    for (ImageSpec& image : contents_.description.images) {
+      image.optional |= !has_good_version;
       if (image.optional) continue;
       for (const fs::path& file : image.files) check_exists(file, image.line);
     }
     for (const PassSpec& pass : contents_.description.passes) {
-      for (const ShaderSpec& shader : pass.shaders) check_exists(shader.file, shader.line);
+      for (const ShaderSpec& shader : pass.shaders) {
+        if (!shader.built) check_exists(shader.file, shader.line);
+      }
       if (fs::path(pass.mesh.name).has_extension()) check_exists(pass.mesh.name, pass.mesh.line);
     }
   }
@@ -181,18 +191,22 @@ class Loader {
     KILN_TRY(const Asset* texture, load_asset(texture_key(image), decode));
     image.format = texture->format;
     image.size.texels = texture->size;
-    if (texture->is_stand_in) warn_of_stand_in(image, *texture);
+    if (texture->is_stand_in) report_stand_in(image, *texture);
     return {};
   }
 
-  void warn_of_stand_in(const ImageSpec& image, const Asset& texture) {
-    std::string absent;
+  void report_stand_in(const ImageSpec& image, const Asset& texture) {
     for (const auto& [file, hash] : texture.sources) {
-      if (hash == 0) absent += fmt::format("{}'{}'", absent.empty() ? "" : ", ", file.string());
+      if (hash != 0) continue;
+      const std::string scene = request_.file.string();
+      contents_.diagnostics.push_back(
+          image.expects_stand_in
+              ? Diagnostic{Severity::warning, "texture-missing",
+                           fmt::format("a texture is not on disk, so a stand-in is drawn: put it at '{}'",
+                                       file.string()),
+                           scene, image.line}
+              : Diagnostic{Severity::error, "file-missing", no_such_file(file), scene, image.line});
     }
-    contents_.warnings.push_back({Severity::warning, "texture-missing",
-                                  "a texture is not on disk, so a stand-in is drawn: put it at " + absent,
-                                  request_.file.string(), image.line});
   }
 
   Result<const Asset*> load_mesh(const std::string& name) {
@@ -217,7 +231,7 @@ class Loader {
 }  // namespace
 
 std::string texture_key(const ImageSpec& image) {
-  std::string key = fmt::format("{:d}{:d}{:d}", image.srgb, image.flip, image.optional);
+  std::string key = fmt::format("{:d}{:d}", image.srgb, image.flip);
   for (const fs::path& file : image.files) key += '\0' + file.string();
   return key;
 }

@@ -31,7 +31,10 @@ struct Contents {
   SavedValues saved;
   /// By `texture_key`, or by a pass's `mesh`.
   std::map<std::string, std::shared_ptr<const Asset>> assets;
-  Diagnostics warnings;
+  /// Warnings, and errors that do not keep the scene from being drawn.
+  Diagnostics diagnostics;
+  /// Those that were read, or looked for.
+  std::vector<std::filesystem::path> files;
   /// If a pass has surface vertices.
   std::optional<Shader> surface_vertices;
 };

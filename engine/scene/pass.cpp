@@ -97,6 +97,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
   for (const VariantAxis& axis : key_.axes) options.variants[axis.name] = axis.values;
   std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
   for (std::size_t at = 0; at < stages.size(); ++at) {
+    if (pass.shaders[at].built) stages[at].built = *pass.shaders[at].built;
     stages[at].compiler = key_.compilers[at];
     stages[at].include_dirs = key_.include_dirs;
   }

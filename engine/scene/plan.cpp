@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/media/textures.hpp"
-#include "engine/runtime/member_values.hpp"
+#include "engine/scene/aliases.hpp"
 #include "engine/scene/code_facts.hpp"
 #include "engine/scene/interface.hpp"
 #include "shadergen/base/spelling.hpp"
@@ -93,10 +93,9 @@ class Planner {
     check_interface(scene_, pass_, shaders_, faults_);
     add_attachments();
     if (scene_.lone && pass_.kind == PassKind::compute) choose_picture();
+    for (Slot& slot : plan_.slots) check_aliases(slot);
     for (Slot& slot : plan_.slots) serve(slot);
     find_feedback();
-    check_links();
-    if (!has_errors(faults_.found)) plan_.warnings = faults_.found;
     return faults_.unless_any(std::move(plan_));
   }
 
@@ -122,12 +121,16 @@ class Planner {
                                       to_string(wanted), to_string(found)));
   }
 
+  std::vector<Slot>::iterator slot_of(const Binding& binding) {
+    return std::ranges::find_if(plan_.slots, [&](const Slot& slot) {
+      return slot.binding.set == binding.set && slot.binding.binding == binding.binding;
+    });
+  }
+
   void add_stage(const Shader& shader) {
     const Reflection& reflection = shader.reflection;
     for (const Binding& binding : reflection.bindings) {
-      auto slot = std::ranges::find_if(plan_.slots, [&](const Slot& other) {
-        return other.binding.set == binding.set && other.binding.binding == binding.binding;
-      });
+      auto slot = slot_of(binding);
       if (slot == plan_.slots.end()) {
         slot = plan_.slots.insert(slot, Slot{binding});
       } else if (!reflection::share_slot(slot->binding, binding)) {
@@ -136,6 +139,8 @@ class Planner {
       }
       if (binding.used) slot->stages |= pipeline_stage(reflection.stage);
     }
+    for (const Binding& declared : declared_bindings(shader))
+      slot_of(declared)->declarations.push_back(declared);
     if (reflection.push_constants) plan_.push_constants.push_back(*reflection.push_constants);
     plan_.workgroup_size = reflection.workgroup_size;
     plan_.upside_down = shader.upside_down;
@@ -145,6 +150,7 @@ class Planner {
         std::ranges::count(reflection.outputs, "SampleMask", &InterfaceVariable::built_in) != 0;
     plan_.covers = pass_.kind == PassKind::full_screen && !facts.discards && !masks &&
                    pass_.state.blend == Blend::none && pass_.depth.name.empty();
+    samples_ |= facts.samples;
     check_code(reflection, facts);
   }
 
@@ -187,7 +193,7 @@ class Planner {
     int best = -1;
     for (const Slot& slot : plan_.slots) {
       const Binding& binding = slot.binding;
-      if (binding.type != DescriptorType::storage_image || !binding.writable ||
+      if (binding.type != DescriptorType::storage_image || !binding.writable || link_for(slot, 0) ||
           !why_unsupported(binding, vk_.properties.limits).empty() ||
           view_type(*binding.image) != VK_IMAGE_VIEW_TYPE_2D || binding.image->texel != BaseType::floating) {
         continue;
@@ -203,6 +209,51 @@ class Planner {
       refuse("scene-no-picture",
              "a compute shader needs an image2D that it can write, which is shown as the picture");
     }
+  }
+
+  /// One descriptor serves all of a slot's declarations, so they must mean one resource.
+  void check_aliases(Slot& slot) {
+    if (slot.binding.type == DescriptorType::uniform_buffer) {
+      if (const Binding* rival = gather_members(slot.binding, slot.declarations))
+        refuse_alias(slot.binding, *rival);
+      return;
+    }
+    // An image and a bare sampler may be the halves of one descriptor.
+    std::array<const Binding*, 2> firsts{};
+    for (const Binding& declared : slot.declarations) {
+      if (!declared.used) continue;
+      const Binding*& first = firsts[declared.type == DescriptorType::sampler ? 1 : 0];
+      if (first == nullptr) {
+        first = &declared;
+      } else if (!mean_the_same(*first, declared)) {
+        return refuse_alias(*first, declared);
+      }
+    }
+  }
+
+  [[nodiscard]] bool mean_the_same(const Binding& one, const Binding& other) const {
+    if (one.type != other.type && !(one.image && other.image)) return false;
+    // With their names stripped, two images of one type can only have been meant as two.
+    if (one.name.empty() && other.name.empty()) return !one.image || one.image != other.image || scene_.lone;
+    for (std::uint32_t element = 0; element < std::min({one.count, other.count, max_pass_descriptors});
+         ++element) {
+      const std::optional<Link> first = link_for(one, element);
+      const std::optional<Link> second = link_for(other, element);
+      if (first && second &&
+          (first->resource.name != second->resource.name || first->sampling != second->sampling))
+        return false;
+      // A buffer is often seen through a second block, which the scene need not name.
+      if (one.image && !one.name.empty() && !other.name.empty() && first.has_value() != second.has_value())
+        return false;
+    }
+    return true;
+  }
+
+  void refuse_alias(const Binding& one, const Binding& other) {
+    refuse("scene-binding",
+           fmt::format("the {} and the {} are both at set {}, binding {}: give each a binding of its own{}",
+                       reflection::describe(one), reflection::describe(other), one.set, one.binding,
+                       one.type == DescriptorType::uniform_buffer ? "" : ", or 'bind' both to one resource"));
   }
 
   void serve(Slot& slot) {
@@ -253,31 +304,33 @@ class Planner {
     if (std::ranges::count(written, resource) == 0) written.push_back(resource);
   }
 
-  /// The names by which the scene may refer to a binding. A block goes by its last member's name too.
-  static std::vector<std::string> names_for(const Binding& binding, std::uint32_t element) {
-    std::vector<std::string> names{fmt::format("{}[{}]", binding.name, element), binding.name};
-    if (!binding.members.empty()) names.push_back(binding.members.back().name);
-    return names;
-  }
-
-  std::optional<Link> link_for(const Slot& slot, std::uint32_t element) {
-    const std::vector<std::string> names = names_for(slot.binding, element);
+  [[nodiscard]] std::optional<Link> link_for(const Binding& binding, std::uint32_t element) const {
+    const std::vector<std::string> names = names_for(binding, element);
     for (const std::string& name : names) {
       if (const Link* link = find_named(pass_.links, name)) return *link;
     }
+    if (scene_.lone) return std::nullopt;
     for (const std::string& name : names) {
-      if (slot.is_buffer() ? find_named(scene_.buffers, name) != nullptr
-                           : find_named(scene_.images, name) != nullptr)
+      if (binding.type == DescriptorType::storage_buffer ? find_named(scene_.buffers, name) != nullptr
+                                                         : find_named(scene_.images, name) != nullptr)
         return Link{name, {name, pass_.line}};
     }
     return std::nullopt;
   }
 
+  /// By any of the slot's names, those in use first.
+  [[nodiscard]] std::optional<Link> link_for(const Slot& slot, std::uint32_t element) const {
+    for (const Binding& declared : slot.declarations) {
+      if (!declared.used || declared.image.has_value() != slot.is_image()) continue;
+      if (std::optional<Link> link = link_for(declared, element)) return link;
+    }
+    return link_for(slot.binding, element);
+  }
+
   std::optional<Descriptor> descriptor_for(const Slot& slot, std::uint32_t element) {
     const Binding& binding = slot.binding;
     if (binding.type == DescriptorType::uniform_buffer) return Descriptor{};
-    if (const std::optional<Link> link = scene_.lone ? std::nullopt : link_for(slot, element))
-      return follow(slot, *link);
+    if (const std::optional<Link> link = link_for(slot, element)) return follow(slot, *link);
     if (binding.type == DescriptorType::sampler)
       return Descriptor{.sampling = {Filter::mipmap, Wrap::repeat}};
     if (scene_.lone || pass_.takes_stand_ins || std::ranges::count(toy_channels, binding.name) != 0)
@@ -312,22 +365,23 @@ class Planner {
     }
     if (slot.is_buffer()) return Descriptor{name};
     const Sampling sampling = link.sampling.value_or(image->sampling);
-    if (slot.is_image() && sampling.filter != Filter::nearest) warn_unless_filtered(slot.binding, *image);
+    if (slot.is_image() && sampling.filter != Filter::nearest) check_filtered(slot.binding, *image);
     return Descriptor{slot.is_image() ? name : "", sampling};
   }
 
   /// No device filters integers, so only floats can look different from one device to the next.
-  void warn_unless_filtered(const Binding& binding, const ImageSpec& image) {
+  void check_filtered(const Binding& binding, const ImageSpec& image) {
     const Format& format = format_named(image.format);
-    if (!binding.used || binding.type == DescriptorType::storage_image ||
+    if (!samples_ || !binding.used || binding.type == DescriptorType::storage_image ||
         format.texel() != BaseType::floating ||
         supports(vk_, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)) {
       return;
     }
-    faults_.add(
-        "scene-unsupported", image.line,
-        fmt::format("this device cannot filter {}, so '{}' is read as nearest", format.name, image.name),
-        Severity::warning);
+    plan_.mistakes.push_back(
+        {Severity::error, "scene-unsupported",
+         fmt::format("this device cannot filter {}: give '{}' another format, or filter = \"nearest\"",
+                     format.name, image.name),
+         scene_.file.string(), image.line});
   }
 
   std::string why_device_cannot(const Binding& binding, std::string_view format_name) {
@@ -376,24 +430,6 @@ class Planner {
     }
   }
 
-  /// Only warns, so that a binding can be taken out of a shader before it is taken out of the scene.
-  void check_links() {
-    if (pass_.links.empty()) return;
-    std::vector<std::string> valid;
-    for (const Slot& slot : plan_.slots) {
-      if (slot.binding.type == DescriptorType::uniform_buffer) continue;
-      const std::vector<std::string> names = names_for(slot.binding, 0);
-      valid.insert(valid.end(), names.begin() + 1, names.end());
-    }
-    for (const Link& link : pass_.links) {
-      if (std::ranges::count(valid, link.name.substr(0, link.name.find('['))) != 0) continue;
-      faults_.add("scene-unused-name", link.resource.line,
-                  fmt::format("the pass's shaders have no image or buffer named '{}'{}", link.name,
-                              suggest(link.name, valid)),
-                  Severity::warning);
-    }
-  }
-
   const gpu::Vulkan& vk_;
   const Description& scene_;
   const PassSpec& pass_;
@@ -401,43 +437,8 @@ class Planner {
   Faults faults_{scene_.file.string()};
   Plan plan_;
   const Slot* picture_ = nullptr;
+  bool samples_ = false;
 };
-
-void add_member_paths(std::span<const Member> members, const std::string& prefix,
-                      std::vector<std::string>& paths) {
-  for (const Member& member : members) {
-    std::string path = prefix + member.name;
-    for (std::size_t dimension = 0; dimension < member.array.size(); ++dimension) path += "[0]";
-    if (member.members.empty()) paths.push_back(path);
-    add_member_paths(member.members, path + ".", paths);
-  }
-}
-
-/// Each with its name and a dot.
-using NamedBlocks = std::vector<std::pair<std::string, std::span<const Member>>>;
-
-NamedBlocks parameter_blocks(std::span<const Plan* const> plans) {
-  NamedBlocks blocks;
-  for (const Plan* plan : plans) {
-    for (const PushConstants& block : plan->push_constants)
-      blocks.emplace_back(block.name + '.', block.members);
-    for (const Slot& slot : plan->slots) {
-      if (slot.binding.type == DescriptorType::uniform_buffer)
-        blocks.emplace_back(slot.binding.name + '.', slot.binding.members);
-    }
-  }
-  return blocks;
-}
-
-std::vector<const Member*> members_named(std::string_view name, const NamedBlocks& blocks) {
-  std::vector<const Member*> found;
-  for (const auto& [prefix, members] : blocks) {
-    std::optional<reload::MemberPlace> place = reload::find_member(members, name);
-    if (!place && name.starts_with(prefix)) place = reload::find_member(members, name.substr(prefix.size()));
-    if (place) found.push_back(place->member);
-  }
-  return found;
-}
 
 }  // namespace
 
@@ -446,33 +447,10 @@ Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const Pa
   return Planner(vk, scene, pass, shaders).run();
 }
 
-void check_count(const Parameter& parameter, std::span<const Plan* const> plans, Faults& faults) {
-  for (const Member* member : members_named(parameter.name, parameter_blocks(plans))) {
-    const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
-    if (parameter.value.size() == count) continue;
-    return faults.add("scene-value", parameter.line,
-                      fmt::format("the {} '{}' takes {} number{}, and is given {}", member->type.name,
-                                  parameter.name, count, count == 1 ? "" : "s", parameter.value.size()),
-                      Severity::warning);
-  }
-}
-
-Diagnostics check_parameters(const Description& scene, std::span<const Parameter> parameters,
-                             std::span<const Plan* const> plans) {
-  const NamedBlocks blocks = parameter_blocks(plans);
-  Faults faults{scene.file.string()};
-  for (const Parameter& parameter : parameters) {
-    const std::string_view name = parameter.name;
-    check_count(parameter, plans, faults);
-    if (!members_named(name, blocks).empty()) continue;
-    std::vector<std::string> valid;
-    for (const auto& [prefix, members] : blocks)
-      add_member_paths(members, name.starts_with(prefix) ? prefix : "", valid);
-    faults.add("scene-unused-name", parameter.line,
-               fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)),
-               Severity::warning);
-  }
-  return faults.found;
+std::vector<std::string> names_for(const Binding& binding, std::uint32_t element) {
+  std::vector<std::string> names{fmt::format("{}[{}]", binding.name, element), binding.name};
+  if (!binding.members.empty()) names.push_back(binding.members.back().name);
+  return names;
 }
 
 }  // namespace kiln::scene

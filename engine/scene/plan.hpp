@@ -39,6 +39,8 @@ struct Slot {
   VkPipelineStageFlags2 stages = 0;
   /// One for each element. Empty if nothing need be bound.
   std::vector<Descriptor> descriptors;
+  /// Each variable that is bound here, in any stage.
+  std::vector<Binding> declarations;
 
   [[nodiscard]] bool is_image() const { return binding.image.has_value(); }
   [[nodiscard]] bool is_buffer() const { return binding.type == DescriptorType::storage_buffer; }
@@ -58,18 +60,16 @@ struct Plan {
   /// It replaces every channel of every pixel of its targets, so what they held does not matter.
   bool covers = false;
   bool upside_down = false;
-  Diagnostics warnings;
+  /// Why the picture will be wrong, though the pass can run.
+  Diagnostics mistakes;
 };
 
 /// Fails, naming the binding, for whatever cannot be served. Any thread may call it.
 [[nodiscard]] Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
                                      std::span<const Shader> shaders);
 
-/// Warns of each parameter that names no member of the plans' blocks, or fails `check_count`.
-[[nodiscard]] Diagnostics check_parameters(const Description& scene, std::span<const Parameter> parameters,
-                                           std::span<const Plan* const> plans);
-
-/// Warns if the parameter has more or fewer numbers than a member that it names has components.
-void check_count(const Parameter& parameter, std::span<const Plan* const> plans, Faults& faults);
+/// The names by which a scene may refer to an element of a binding, the most exact first. A block goes by its
+/// last member's name too.
+[[nodiscard]] std::vector<std::string> names_for(const Binding& binding, std::uint32_t element);
 
 }  // namespace kiln::scene

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/scene/follower.hpp"
+#include "engine/scene/mistakes.hpp"
 #include "engine/scene/pass_timer.hpp"
 #include "engine/scene/record_pass.hpp"
 #include "engine/scene/reruns.hpp"
@@ -126,6 +127,18 @@ class Scene::State {
 
   [[nodiscard]] bool has_unsaved_parameters() const { return !tuning_.is_saved(shown_.passes); }
 
+  [[nodiscard]] UnsavedEdit unsaved_parameters() const {
+    return tuning_.unsaved(shown_.passes, saved_values_file(desc_.input));
+  }
+
+  [[nodiscard]] std::vector<fs::path> files() const {
+    std::vector<fs::path> files = shown_.contents ? shown_.contents->files : std::vector<fs::path>();
+    files.push_back(desc_.input);
+    for (const Pass& pass : newest().passes)
+      std::ranges::copy(detail::Debugger(runtime_).files(pass.pipeline->handle()), std::back_inserter(files));
+    return files;
+  }
+
  private:
   [[nodiscard]] const Edition& newest() const { return next_ ? *next_ : shown_; }
 
@@ -133,7 +146,7 @@ class Scene::State {
     news_ = true;
     load_diagnostics_ = std::move(load.warnings);
     if (!load.contents) return add_once(load_diagnostics_, load.contents.error());
-    add_once(load_diagnostics_, load.contents->warnings);
+    add_once(load_diagnostics_, load.contents->diagnostics);
 
     Edition edition{std::make_shared<const Contents>(std::move(*load.contents))};
     const Description& scene = edition.contents->description;
@@ -208,11 +221,7 @@ class Scene::State {
   }
 
   void carry_over(Pass& pass, const Pass* before) {
-    Tweaks tweaks = tuning_.carried(*next_->contents, pass, before);
-    Parameters& parameters = pass.pipeline->tweaks() = {};
-    for (auto& [name, value] : tweaks.parameters) parameters.set(name, std::move(value));
-    pass.pipeline->choose(std::move(tweaks.choices));
-
+    apply_tweaks(tuning_.carried(*next_->contents, pass, before), pass);
     if (before == nullptr || before->pipeline != pass.pipeline) return;
     pass.last_run = before->last_run;
     if (before->given.values() == pass.given.values()) pass.last_run_revision = before->last_run_revision;
@@ -302,26 +311,22 @@ class Scene::State {
     add_once(found, shown_.resource_errors);
     add_once(found, newest().resource_errors);
     for (const Pass& pass : newest().passes) add_once(found, pass.errors);
+    add_once(found, mistakes_);
     return found;
   }
 
-  [[nodiscard]] Diagnostics warnings() const {
+  /// Those that do not keep the scene from being drawn.
+  [[nodiscard]] Diagnostics mistakes() const {
     Diagnostics found;
     if (!shown_.complete()) return found;
     const Description& scene = shown_.contents->description;
-    std::vector<const Plan*> plans;
-    for (const Pass& pass : shown_.passes) {
-      plans.push_back(&*pass.plan);
-      add_once(found, pass.plan->warnings);
-      add_once(found, check_parameters(scene, pass.spec->parameters, {&plans.back(), 1}));
-    }
-    add_once(found, check_parameters(scene, scene.parameters, plans));
-    add_once(found, misfits(shown_.contents->saved, saved_values_file(desc_.input), shown_.passes));
-    const auto shows = [](const Plan* plan) {
-      return std::ranges::count(plan->written_images, picture_name) != 0;
+    for (const Pass& pass : shown_.passes) add_once(found, pass.plan->mistakes);
+    add_once(found, find_mistakes(*shown_.contents, shown_.passes, desc_.compile));
+    const auto shows = [](const Pass& pass) {
+      return std::ranges::count(pass.plan->written_images, picture_name) != 0;
     };
-    if (std::ranges::none_of(plans, shows)) {
-      found.push_back({Severity::warning, "scene-no-picture",
+    if (std::ranges::none_of(shown_.passes, shows)) {
+      found.push_back({scene.needs_picture ? Severity::error : Severity::warning, "scene-no-picture",
                        "no pass writes the image 'picture', so there is nothing to show",
                        scene.file.string()});
     }
@@ -330,8 +335,8 @@ class Scene::State {
 
   /// Logs what was not standing at the last report.
   void report() {
+    mistakes_ = mistakes();
     Diagnostics standing = own_diagnostics();
-    add_once(standing, warnings());
     for (const Diagnostic& diagnostic : standing) {
       if (desc_.log && std::ranges::count(reported_, diagnostic) == 0) desc_.log(diagnostic);
     }
@@ -363,6 +368,7 @@ class Scene::State {
   std::uint32_t frames_drawn_ = 0;
 
   Diagnostics load_diagnostics_;
+  Diagnostics mistakes_;
   Diagnostics reported_;
   /// The diagnostics may have changed.
   bool news_ = false;
@@ -395,5 +401,10 @@ const PassTimer::Milliseconds& Scene::pass_times() const { return state_->pass_t
 Diagnostics Scene::errors() const { return state_->errors(); }
 Result<void> Scene::save_parameters() { return state_->save_parameters(); }
 bool Scene::has_unsaved_parameters() const { return state_->has_unsaved_parameters(); }
+UnsavedEdit Scene::unsaved_parameters() const { return state_->unsaved_parameters(); }
+Result<void> Scene::restore_parameters(const UnsavedEdit& edit) {
+  return restore_tweaks(edit, state_->passes());
+}
+std::vector<fs::path> Scene::files() const { return state_->files(); }
 
 }  // namespace kiln::scene

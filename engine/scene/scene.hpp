@@ -9,6 +9,7 @@
 #include <memory>
 
 #include <kiln/runtime.hpp>
+#include <kiln/unsaved_edit.hpp>
 
 #include "engine/gpu/frame.hpp"
 #include "engine/gpu/vulkan.hpp"
@@ -92,12 +93,18 @@ class Scene {
   /// In milliseconds, by name, of the latest timed frame that has completed.
   [[nodiscard]] const std::map<std::string, double, std::less<>>& pass_times() const;
 
-  /// The errors that stand now, the scene's own and its pipelines'.
+  /// The errors that stand now, the scene's own and its pipelines'. Some, such as a name that matches
+  /// nothing, are found by `record` and do not keep it from drawing.
   [[nodiscard]] Diagnostics errors() const;
+  /// All that it has read, with its shaders' includes.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
   /// Stores the tweaked parameters, variants and constants, where `open` finds them again.
   [[nodiscard]] Result<void> save_parameters();
   [[nodiscard]] bool has_unsaved_parameters() const;
+  /// To carry them over to a later run without saving them.
+  [[nodiscard]] UnsavedEdit unsaved_parameters() const;
+  [[nodiscard]] Result<void> restore_parameters(const UnsavedEdit& edit);
 
  private:
   class State;

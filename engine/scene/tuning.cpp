@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
+#include "engine/scene/mistakes.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln::scene {
@@ -80,13 +79,46 @@ bool Tuning::is_saved(std::span<const Pass> passes) const {
   });
 }
 
-Result<void> Tuning::save(std::span<const Pass> passes, const std::filesystem::path& file) {
+SavedValues Tuning::to_save(std::span<const Pass> passes) const {
   // What was saved for a pass that is gone for now stays saved.
   SavedValues values = saved_;
   for (const Pass& pass : passes) values[pass.spec->name] = to_save(pass);
+  return values;
+}
+
+Result<void> Tuning::save(std::span<const Pass> passes, const std::filesystem::path& file) {
+  SavedValues values = to_save(passes);
   KILN_CHECK(save_file(file, format_saved_values(values)));
   saved_ = std::move(values);
   return {};
+}
+
+UnsavedEdit Tuning::unsaved(std::span<const Pass> passes, const std::filesystem::path& file) const {
+  return {file, format_saved_values(to_save(passes)), format_saved_values(saved_)};
+}
+
+Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes) {
+  KILN_TRY(const SavedValues kept, parse_saved_values(edit.text, edit.file));
+  const SavedValues base = parse_saved_values(edit.base, edit.file).value_or(SavedValues());
+  for (const auto& [name, tweaks] : kept) {
+    if (tweaks != tweaks_in(base, name) &&
+        std::ranges::count(passes, name, [](const Pass& pass) { return pass.spec->name; }) == 0) {
+      return fail("scene-unused-name", "values were kept for the pass '" + name + "', which is gone",
+                  edit.file.string());
+    }
+  }
+  for (const Pass& pass : passes) {
+    Tweaks tweaks = current_tweaks(pass);
+    repeat_changes(tweaks_in(base, pass.spec->name), tweaks_in(kept, pass.spec->name), tweaks);
+    apply_tweaks(std::move(tweaks), pass);
+  }
+  return {};
+}
+
+void apply_tweaks(Tweaks tweaks, const Pass& pass) {
+  Parameters& parameters = pass.pipeline->tweaks() = {};
+  for (auto& [name, value] : tweaks.parameters) parameters.set(name, std::move(value));
+  pass.pipeline->choose(std::move(tweaks.choices));
 }
 
 Tweaks Tuning::in_force(const SavedValues& file, const std::string& pass) const {
@@ -96,38 +128,16 @@ Tweaks Tuning::in_force(const SavedValues& file, const std::string& pass) const 
 }
 
 Tweaks Tuning::to_save(const Pass& pass) const {
-  Tweaks tweaks = tweaks_in(saved_, pass.spec->name);
+  const Tweaks saved = tweaks_in(saved_, pass.spec->name);
+  Tweaks tweaks = saved;
   repeat_changes(in_force(saved_, pass.spec->name), current_tweaks(pass), tweaks);
-  return worth_saving(pass, std::move(tweaks));
-}
-
-Diagnostics misfits(const SavedValues& saved, const std::filesystem::path& file,
-                    std::span<const Pass> passes) {
-  Faults faults{file.string()};
-  for (const auto& [pass_name, tweaks] : saved) {
-    const auto found = std::ranges::find(passes, pass_name, [](const Pass& pass) { return pass.spec->name; });
-    if (found == passes.end()) {
-      faults.add("scene-unused-name", tweaks.line,
-                 fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them",
-                             pass_name),
-                 Severity::warning);
-      continue;
-    }
-    const Pass& pass = *found;
-    const Plan* plan = &*pass.plan;
-    // One that names no member may be for another variant, so only its count is checked.
-    for (const auto& [name, value] : tweaks.parameters)
-      check_count({name, tweaks.lines.at(name), value}, {&plan, 1}, faults);
-    for (const auto& [name, value] : tweaks.choices.variants) {
-      const VariantAxis* axis = find_named(pass.pipeline->key().axes, name);
-      if (axis != nullptr && std::ranges::count(axis->values, value) != 0) continue;
-      faults.add("scene-unused-name", tweaks.lines.at(name),
-                 fmt::format("the pass '{}' has no variant in which {} is {}", pass_name, name,
-                             value ? '"' + *value + '"' : "undefined"),
-                 Severity::warning);
-    }
+  // A tweak outlives its member, in case that comes back. In the file it would be a mistake.
+  if (pass.plan && pass.pipeline->key().axes.empty()) {
+    std::erase_if(tweaks.parameters, [&](const auto& entry) {
+      return !saved.parameters.contains(entry.first) && !has_member(*pass.plan, entry.first);
+    });
   }
-  return faults.found;
+  return worth_saving(pass, std::move(tweaks));
 }
 
 }  // namespace kiln::scene

@@ -3,6 +3,8 @@
 
 #include <span>
 
+#include <kiln/unsaved_edit.hpp>
+
 #include "engine/scene/pass.hpp"
 
 namespace kiln::scene {
@@ -21,12 +23,15 @@ class Tuning {
 
   [[nodiscard]] bool is_saved(std::span<const Pass> passes) const;
   [[nodiscard]] Result<void> save(std::span<const Pass> passes, const std::filesystem::path& file);
+  /// What `save` would write.
+  [[nodiscard]] UnsavedEdit unsaved(std::span<const Pass> passes, const std::filesystem::path& file) const;
 
  private:
   /// The part of the file that counts for a pass.
   [[nodiscard]] Tweaks in_force(const SavedValues& file, const std::string& pass) const;
   /// What the file is to hold for it. A saved variant that the command line overrides stays.
   [[nodiscard]] Tweaks to_save(const Pass& pass) const;
+  [[nodiscard]] SavedValues to_save(std::span<const Pass> passes) const;
 
   std::vector<Define> fixed_;
   /// What the file holds.
@@ -35,8 +40,10 @@ class Tuning {
   SavedValues idle_;
 };
 
-/// Warns of saved values that do not fit the passes, which must all have plans.
-[[nodiscard]] Diagnostics misfits(const SavedValues& saved, const std::filesystem::path& file,
-                                  std::span<const Pass> passes);
+/// In the place of all that the pass had.
+void apply_tweaks(Tweaks tweaks, const Pass& pass);
+
+/// Makes again the changes that `Tuning::unsaved` told of. Other values that were saved since then stay.
+[[nodiscard]] Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes);
 
 }  // namespace kiln::scene

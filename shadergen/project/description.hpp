@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -67,6 +68,8 @@ struct ImageSpec {
   bool flip = false;
   /// A stand-in takes the place of files that are absent.
   bool optional = false;
+  /// That is no mistake of the scene's, and only gets a warning.
+  bool expects_stand_in = false;
   bool is_keyboard = false;
   /// The image whose contents this one takes as each frame starts.
   std::string history_of;
@@ -92,12 +95,16 @@ struct ShaderSpec {
   std::filesystem::path file;
   std::vector<Define> defines;
   ShaderBuild build;
+  /// Drawn instead of the file, unless it is null.
+  std::shared_ptr<const Shader> built;
 };
 
 struct Parameter {
   std::string name;
   std::uint32_t line = 0;
   std::vector<double> value;
+  /// It is meant for other shaders too, so these need not have it.
+  bool may_be_unused = false;
 };
 
 /// Gives a shader's binding a resource of another name.
@@ -179,6 +186,8 @@ struct Description {
   bool lone = false;
   /// A picture whose format nothing states holds floats.
   bool precise = false;
+  /// It is an error if no pass writes the picture.
+  bool needs_picture = false;
   /// For a test that goes through the variants itself.
   bool ignores_saved_variants = false;
   CameraSpec camera;
@@ -188,6 +197,8 @@ struct Description {
   std::vector<BufferSpec> buffers;
   std::vector<PassSpec> passes;
   BuildSettings build;
+  /// The file of saved values. Empty: the one beside the input.
+  std::filesystem::path saved_values;
 };
 
 /// Reports every fault that it finds. `file` is only named, not read.

@@ -125,7 +125,7 @@ class Headless(KilnCase):
     def test_a_format_that_cannot_be_filtered_is_named(self):
         self.write("a.frag", fragment("layout(binding = 0) uniform sampler2D a;", "texture(a, vec2(0.5))"))
         scene = "[[passes]]\nfragment = 'a.frag'\n[images.a]\nformat = 'rgba32f'\n"
-        self.assertIn("kiln.toml:4: warning: this device cannot filter rgba32f", self.render(self.scene(scene)))
+        self.assertIn("kiln.toml:4: error: this device cannot filter rgba32f", self.render(self.scene(scene), code=1))
         self.assertEqual(self.render(self.scene(scene + "filter = 'nearest'")), "")
 
     def test_running_out_of_memory_is_reported_and_leaks_nothing(self):

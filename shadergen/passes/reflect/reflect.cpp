@@ -234,7 +234,6 @@ Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOpti
   if (!options.specialization.empty()) {
     if (Result<void> lengths = check_array_lengths(index, constants); !lengths) return errors_of(lengths);
   }
-  merge_aliases(reflection.bindings, reflection.warnings);
   sort_interface(reflection.inputs);
   sort_interface(reflection.outputs);
 
@@ -245,11 +244,18 @@ Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOpti
 }
 
 }  // namespace
+
+Result<Reflection> reflect_with_aliases(std::span<const std::uint32_t> words, const ReflectOptions& options) {
+  return spirv::parse(words).and_then(
+      [&](const spirv::Module& module) { return reflect_module(module, options); });
+}
+
 }  // namespace reflection
 
 Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOptions& options) {
-  return spirv::parse(words).and_then(
-      [&](const spirv::Module& module) { return reflection::reflect_module(module, options); });
+  Result<Reflection> found = reflection::reflect_with_aliases(words, options);
+  if (found) reflection::merge_aliases(found->bindings, found->warnings);
+  return found;
 }
 
 }  // namespace kiln

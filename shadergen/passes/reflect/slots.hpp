@@ -16,6 +16,10 @@ namespace kiln::reflection {
 /// For messages: "uniform_buffer 'camera'".
 [[nodiscard]] std::string describe(const Binding& binding);
 
+/// As `reflect`, before `merge_aliases`.
+[[nodiscard]] Result<Reflection> reflect_with_aliases(std::span<const std::uint32_t> words,
+                                                      const ReflectOptions& options);
+
 /// Orders the bindings and makes one of each group of aliases.
 void merge_aliases(std::vector<Binding>& bindings, Diagnostics& warnings);
 

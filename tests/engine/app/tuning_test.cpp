@@ -63,12 +63,12 @@ TEST_F(Tuning, WhatDoesNotFitIsReportedAtItsLine) {
             "version = 1\npasses.a.\"P.shift\" = 0\nvariants.a.LEVEL = 4\npasses.a.gone = 1");
   open();
   EXPECT_EQ(next_pixel(), (Rgba{1, 0, 0, 255}));
-  EXPECT_EQ(log.size(), 3);
-  for (const char* warning :
-       {"kiln.toml:7: warning: the vec2 'shift' takes 2 numbers, and is given 3",
-        "kiln.values.toml:2: warning: the vec2 'P.shift' takes 2 numbers, and is given 1",
-        "kiln.values.toml:3: warning: the pass 'a' has no variant in which LEVEL is \"4\""})
-    EXPECT_TRUE(contains(to_string(log), warning)) << to_string(log);
+  EXPECT_EQ(log.size(), 4);
+  for (const char* error : {"kiln.toml:7: error: the vec2 'shift' takes 2 numbers, and is given 3",
+                            "kiln.values.toml:2: error: the vec2 'P.shift' takes 2 numbers, and is given 1",
+                            "kiln.values.toml:4: error: no uniform or push-constant member is named 'gone'",
+                            "kiln.values.toml:3: error: the pass 'a' has no variant in which LEVEL is \"4\""})
+    EXPECT_TRUE(contains(to_string(log), error)) << to_string(log);
 }
 
 TEST_F(Tuning, ValuesOfARenamedPassAreReportedAndKept) {
@@ -77,8 +77,7 @@ TEST_F(Tuning, ValuesOfARenamedPassAreReportedAndKept) {
   open();
   EXPECT_EQ(next_pixel(), (Rgba{1, 0, 0, 255}));
   ASSERT_EQ(log.size(), 1);
-  EXPECT_TRUE(contains(to_string(log), "kiln.values.toml:3: warning: there is no pass 'a'"))
-      << to_string(log);
+  EXPECT_TRUE(contains(to_string(log), "kiln.values.toml:3: error: there is no pass 'a'")) << to_string(log);
   must(scene().save_parameters());
 
   write_pass("");

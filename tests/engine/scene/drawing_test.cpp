@@ -286,14 +286,15 @@ TEST_F(Drawing, MistakesBetweenSceneAndShaderNameTheLine) {
   EXPECT_TRUE(contains(errors(), "bad.png: error: it is not a PNG")) << errors();
 }
 
-TEST_F(Drawing, ANameThatReachesNothingIsWarnedOfOnce) {
+TEST_F(Drawing, ANameThatReachesNothingIsReportedOnce) {
   dir.write("a.glsl", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }");
   open_scene("images.a = {}\nparameters.iTme = 1\n[[passes]]\nfragment = 'a.glsl'\nbind.iChanel0 = 'a'");
   draw(3);
   ASSERT_EQ(log.size(), 2U) << to_string(log);
   EXPECT_TRUE(log[0].line == 6 && contains(log[0].message, "did you mean 'iChannel0'?")) << to_string(log);
   EXPECT_TRUE(log[1].line == 3 && contains(log[1].message, "did you mean 'iTime'?")) << to_string(log);
-  EXPECT_EQ(errors(), "");
+  EXPECT_EQ(errors(), to_string(log));
+  EXPECT_NE(pixel(), no_picture);
 }
 
 // The validation layer reports no write after a write between dispatches, so the commands are read instead.

@@ -1,0 +1,77 @@
+#include "engine/scene/aliases.hpp"
+
+#include <algorithm>
+
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/passes/reflect/slots.hpp"
+#include "shadergen/spirv/module.hpp"
+
+namespace kiln::scene {
+namespace {
+
+std::size_t count_bound_variables(const Shader& shader) {
+  std::size_t count = 0;
+  for (const spirv::Instruction at :
+       spirv::Instructions{spirv::Words(shader.words).subspan(spirv::header_words)}) {
+    if (at.op() == spirv::Op::Decorate && at[2] == spirv::word(spirv::Decoration::Binding)) ++count;
+  }
+  return count;
+}
+
+/// Returns false if its bytes or its name are another member's.
+bool add_member(std::vector<Member>& members, const Member& member) {
+  const auto has_its_name = [&](const Member& other) {
+    return fold_name(other.name) == fold_name(member.name);
+  };
+  const auto rival = std::ranges::find_if(members, [&](const Member& other) {
+    return has_its_name(other) ||
+           (other.offset < member.offset + member.size && member.offset < other.offset + other.size);
+  });
+  if (rival != members.end()) return has_its_name(*rival) && rival->offset == member.offset;
+  members.push_back(member);
+  return true;
+}
+
+}  // namespace
+
+std::vector<Binding> declared_bindings(const Shader& shader) {
+  const std::vector<Binding>& merged = shader.reflection.bindings;
+  if (count_bound_variables(shader) <= merged.size()) return merged;
+  const Result<Reflection> apart = reflection::reflect_with_aliases(
+      shader.words, {.entry_point = shader.reflection.entry_point, .stage = shader.reflection.stage});
+  if (!apart) return merged;
+  // Stripped words have lost names that the shader's own reflection still has, so it is preferred.
+  std::vector<Binding> declared;
+  for (const Binding& slot : merged) {
+    const auto is_there = [&](const Binding& one) {
+      return one.set == slot.set && one.binding == slot.binding;
+    };
+    const std::size_t first = declared.size();
+    std::ranges::copy_if(apart->bindings, std::back_inserter(declared), is_there);
+    if (declared.size() == first + 1) declared.pop_back();
+    if (declared.size() == first || declared.back().name.empty()) declared.push_back(slot);
+  }
+  return declared;
+}
+
+const Binding* gather_members(Binding& block, std::span<const Binding> declarations) {
+  std::vector<const Binding*> blocks;
+  for (const Binding& declared : declarations) {
+    if (declared.type == DescriptorType::uniform_buffer && !declared.name.empty())
+      blocks.push_back(&declared);
+  }
+  if (blocks.size() < 2) return nullptr;
+  // Where they disagree, the largest that is used has its way.
+  std::ranges::stable_sort(blocks, std::greater(),
+                           [](const Binding* one) { return std::pair(one->used, one->size); });
+  block.name = blocks.front()->name;
+  block.members = blocks.front()->members;
+  for (const Binding* other : std::span(blocks).subspan(1)) {
+    for (const Member& member : other->members) {
+      if (!add_member(block.members, member) && other->used && other->name != block.name) return other;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,231 @@
+#include "engine/scene/mistakes.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/runtime/member_values.hpp"
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/project/source_names.hpp"
+
+namespace kiln::scene {
+namespace {
+
+void add_member_paths(std::span<const Member> members, const std::string& prefix,
+                      std::vector<std::string>& paths) {
+  for (const Member& member : members) {
+    std::string path = prefix + member.name;
+    for (std::size_t dimension = 0; dimension < member.array.size(); ++dimension) path += "[0]";
+    if (member.members.empty()) paths.push_back(path);
+    add_member_paths(member.members, path + ".", paths);
+  }
+}
+
+/// Each with its name and a dot.
+std::vector<std::pair<std::string, std::span<const Member>>> parameter_blocks(const Plan& plan) {
+  std::vector<std::pair<std::string, std::span<const Member>>> blocks;
+  blocks.reserve(plan.push_constants.size() + plan.slots.size());
+  for (const PushConstants& block : plan.push_constants) blocks.emplace_back(block.name + '.', block.members);
+  for (const Slot& slot : plan.slots) {
+    if (slot.binding.type == DescriptorType::uniform_buffer)
+      blocks.emplace_back(slot.binding.name + '.', slot.binding.members);
+  }
+  return blocks;
+}
+
+std::vector<const Member*> members_named(const Plan& plan, std::string_view name) {
+  std::vector<const Member*> found;
+  for (const auto& [prefix, members] : parameter_blocks(plan)) {
+    std::optional<reload::MemberPlace> place = reload::find_member(members, name);
+    if (!place && name.starts_with(prefix)) place = reload::find_member(members, name.substr(prefix.size()));
+    if (place) found.push_back(place->member);
+  }
+  return found;
+}
+
+void check_count(const Parameter& parameter, const Plan& plan, Faults& faults) {
+  for (const Member* member : members_named(plan, parameter.name)) {
+    const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
+    if (parameter.value.size() == count) continue;
+    return faults.add("scene-value", parameter.line,
+                      fmt::format("the {} '{}' takes {} number{}, and is given {}", member->type.name,
+                                  parameter.name, count, count == 1 ? "" : "s", parameter.value.size()));
+  }
+}
+
+bool has_value(const VariantAxis& axis, const std::optional<std::string>& value) {
+  return std::ranges::count(axis.values, value) != 0;
+}
+
+class MistakeFinder {
+ public:
+  MistakeFinder(const Contents& contents, std::span<const Pass> passes, CompileOptions options)
+      : contents_(contents), passes_(passes), options_(std::move(options)) {
+    const std::vector<std::filesystem::path>& folders = scene_.build.include_dirs;
+    options_.include_dirs.insert(options_.include_dirs.end(), folders.begin(), folders.end());
+  }
+
+  Diagnostics run() {
+    Faults faults{scene_.file.string()};
+    for (const Pass& pass : passes_) {
+      for (const Link& link : pass.spec->links) check_link(link, pass, faults);
+      for (const Parameter& parameter : pass.spec->parameters) check_parameter(parameter, pass, faults);
+      for (const Define& define : pass.spec->defines) check_pass_define(define, pass, faults);
+    }
+    for (const Parameter& parameter : scene_.parameters) check_scene_parameter(parameter, faults);
+    for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0, faults);
+
+    Faults saved{scene_.saved_values.string()};
+    for (const auto& [name, tweaks] : contents_.saved) check_saved(name, tweaks, saved);
+    faults.found.insert(faults.found.end(), saved.found.begin(), saved.found.end());
+    return std::move(faults.found);
+  }
+
+ private:
+  const SourceNames& names_in(const Pass& pass) {
+    const auto [entry, is_new] = names_.try_emplace(&pass);
+    if (is_new) entry->second = scan_names(pass.spec->shaders, options_);
+    return entry->second;
+  }
+
+  void check_link(const Link& link, const Pass& pass, Faults& faults) {
+    std::vector<std::string> valid;
+    for (const Slot& slot : pass.plan->slots) {
+      if (slot.binding.type == DescriptorType::uniform_buffer) continue;
+      for (const Binding& declared : slot.declarations) {
+        for (std::uint32_t element = 0; element < std::max(slot.binding.count, 1U); ++element) {
+          const std::vector<std::string> names = names_for(declared, element);
+          if (std::ranges::count(names, link.name) != 0) return;
+          valid.insert(valid.end(), names.begin() + (slot.binding.count > 1 ? 0 : 1), names.end());
+        }
+      }
+    }
+    const SourceNames& names = names_in(pass);
+    if (names.is_in_some_variant(link.name, names.globals) ||
+        names.is_in_some_variant(link.name, names.members))
+      return;
+    faults.add("scene-unused-name", link.resource.line,
+               fmt::format("the pass's shaders have no image or buffer named '{}'{}", link.name,
+                           suggest(link.name, valid)));
+  }
+
+  void check_parameter(const Parameter& parameter, const Pass& pass, Faults& faults) {
+    check_count(parameter, *pass.plan, faults);
+    if (!reaches(parameter, {&pass, 1})) report_unused(parameter, {&pass, 1}, faults);
+  }
+
+  void check_scene_parameter(const Parameter& parameter, Faults& faults) {
+    for (const Pass& pass : passes_) {
+      if (find_named(pass.spec->parameters, parameter.name) == nullptr)
+        check_count(parameter, *pass.plan, faults);
+    }
+    if (!reaches(parameter, passes_) && !is_for_idle_shader(parameter))
+      report_unused(parameter, passes_, faults);
+  }
+
+  bool reaches(const Parameter& parameter, std::span<const Pass> passes) {
+    const auto has_it = [&](const Pass& pass) { return has_member(*pass.plan, parameter.name); };
+    const auto may_have_it = [&](const Pass& pass) {
+      const SourceNames& names = names_in(pass);
+      return names.is_in_some_variant(parameter.name, names.members);
+    };
+    return parameter.may_be_unused || std::ranges::any_of(passes, has_it) ||
+           std::ranges::any_of(passes, may_have_it);
+  }
+
+  /// A shader that no pass draws with still takes the scene's parameters in its tests.
+  [[nodiscard]] bool is_for_idle_shader(const Parameter& parameter) const {
+    std::vector<ShaderSpec> idle = scene_.shaders;
+    for (const PassSpec& pass : scene_.passes)
+      std::erase_if(idle,
+                    [&](const ShaderSpec& one) { return find_named(pass.shaders, one.name) != nullptr; });
+    return scan_names(idle, options_).members.contains(last_name_in(parameter.name));
+  }
+
+  static void report_unused(const Parameter& parameter, std::span<const Pass> passes, Faults& faults) {
+    const std::string& name = parameter.name;
+    std::vector<std::string> valid;
+    for (const Pass& pass : passes) {
+      for (const auto& [prefix, members] : parameter_blocks(*pass.plan))
+        add_member_paths(members, name.starts_with(prefix) ? prefix : "", valid);
+    }
+    faults.add("scene-unused-name", parameter.line,
+               fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)));
+  }
+
+  void check_pass_define(const Define& define, const Pass& pass, Faults& faults) {
+    const VariantAxis* axis = find_named(pass.pipeline->key().axes, define.name);
+    if (axis == nullptr) return check_axis_spelling(define, {&pass, 1}, pass.spec->line, faults);
+    if (!has_value(*axis, define.value))
+      report_variant(pass, define.name, define.value, pass.spec->line, faults);
+  }
+
+  /// A macro that nothing reads is harmless, unless it was meant to choose a variant.
+  void check_axis_spelling(const Define& define, std::span<const Pass> passes, std::uint32_t line,
+                           Faults& faults) {
+    std::vector<std::string> axes;
+    for (const Pass& pass : passes)
+      std::ranges::copy(names_of(pass.pipeline->key().axes), back_inserter(axes));
+    const std::string suggestion = suggest(define.name, axes);
+    const auto reads_it = [&](const Pass& pass) { return names_in(pass).mentioned.contains(define.name); };
+    if (std::ranges::count(axes, define.name) != 0 || !suggestion.ends_with('?') ||
+        std::ranges::any_of(passes, reads_it)) {
+      return;
+    }
+    faults.add("scene-unused-name", line,
+               fmt::format("no variant or macro of the shaders is named '{}'{}", define.name, suggestion));
+  }
+
+  static void report_variant(const Pass& pass, const std::string& axis,
+                             const std::optional<std::string>& value, std::uint32_t line, Faults& faults) {
+    faults.add("scene-unused-name", line,
+               fmt::format("the pass '{}' has no variant in which {} is {}", pass.spec->name, axis,
+                           value ? '"' + *value + '"' : "undefined"));
+  }
+
+  void check_saved(const std::string& pass_name, const Tweaks& tweaks, Faults& faults) {
+    const auto pass = std::ranges::find(passes_, pass_name, [](const Pass& one) { return one.spec->name; });
+    if (pass == passes_.end()) {
+      return faults.add(
+          "scene-unused-name", tweaks.line,
+          fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them",
+                      pass_name));
+    }
+    for (const auto& [name, value] : tweaks.parameters)
+      check_parameter({name, tweaks.lines.at(name), value}, *pass, faults);
+    for (const auto& [name, value] : tweaks.choices.variants) {
+      const VariantAxis* axis = find_named(pass->pipeline->key().axes, name);
+      if (axis == nullptr || !has_value(*axis, value))
+        report_variant(*pass, name, value, tweaks.lines.at(name), faults);
+    }
+    for (const auto& [name, value] : tweaks.choices.constants)
+      check_constant(name, *pass, tweaks.line, faults);
+  }
+
+  void check_constant(const std::string& name, const Pass& pass, std::uint32_t line, Faults& faults) {
+    std::vector<std::string> valid;
+    for (const Shader& shader : pass.pipeline->status().shaders)
+      std::ranges::transform(shader.reflection.spec_constants, back_inserter(valid), detail::Choices::key_of);
+    if (std::ranges::count(valid, name) != 0) return;
+    if (const SourceNames& names = names_in(pass); names.is_in_some_variant(name, names.globals)) return;
+    faults.add("scene-unused-name", line,
+               fmt::format("the pass '{}' has no specialization constant named '{}'{}", pass.spec->name, name,
+                           suggest(name, valid)));
+  }
+
+  const Contents& contents_;
+  const Description& scene_ = contents_.description;
+  std::span<const Pass> passes_;
+  CompileOptions options_;
+  std::map<const Pass*, SourceNames> names_;
+};
+
+}  // namespace
+
+Diagnostics find_mistakes(const Contents& contents, std::span<const Pass> passes, CompileOptions options) {
+  return MistakeFinder(contents, passes, std::move(options)).run();
+}
+
+bool has_member(const Plan& plan, std::string_view path) { return !members_named(plan, path).empty(); }
+
+}  // namespace kiln::scene
