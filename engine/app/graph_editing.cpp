@@ -58,17 +58,17 @@ VkExtent2D GraphEditing::picture_size(VkExtent2D window) const {
   return {std::min(width, window.width), std::max(std::min(width * 3 / 4, window.height / 2), 1U)};
 }
 
-void GraphEditing::add_tab(const std::filesystem::path& file) {
-  const auto shows_it = [&](const Tab& tab) { return is_same_path(tab.file, file); };
-  if (graph::is_graph_file(file) && std::ranges::none_of(tabs_, shows_it)) tabs_.push_back({file});
+GraphEditing::Tab& GraphEditing::add_tab(const std::filesystem::path& file) {
+  const auto found =
+      std::ranges::find_if(tabs_, [&](const Tab& tab) { return is_same_path(tab.file, file); });
+  return found != tabs_.end() ? *found : tabs_.emplace_back(Tab{file});
 }
 
 void GraphEditing::find_graphs() {
   const detail::Debugger debugger(session_.runtime());
   if (std::exchange(saves_, debugger.saves()) == debugger.saves()) return;
-  add_tab(desc_.input);
-  for (const Pipeline pipeline : session_.runtime().pipelines()) {
-    for (const std::filesystem::path& file : debugger.files(pipeline)) add_tab(file);
+  for (const std::filesystem::path& file : session_.scene().files()) {
+    if (graph::is_graph_file(file)) add_tab(file);
   }
   if (desc_.log && !has_unsaved_edits()) log_saved_faults();
 }
@@ -182,6 +182,20 @@ Result<void> GraphEditing::draw(const gpu::Frame& frame, const scene::FrameInput
 bool GraphEditing::has_unsaved_edits() const {
   return std::ranges::any_of(tabs_,
                              [](const Tab& tab) { return tab.editor && tab.editor->has_unsaved_edits(); });
+}
+
+std::vector<UnsavedEdit> GraphEditing::unsaved_edits() {
+  std::vector<UnsavedEdit> edits;
+  for (Tab& tab : tabs_) {
+    if (tab.editor && tab.editor->has_unsaved_edits()) edits.push_back(tab.editor->unsaved_edit());
+  }
+  return edits;
+}
+
+Result<void> GraphEditing::restore(const UnsavedEdit& edit) {
+  Tab& tab = add_tab(edit.file);
+  if (!tab.editor) KILN_CHECK(open_editor(tab));
+  return tab.editor->restore(edit);
 }
 
 Result<void> GraphEditing::save() {

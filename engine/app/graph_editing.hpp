@@ -29,6 +29,8 @@ class GraphEditing {
   [[nodiscard]] bool has_unsaved_edits() const;
   /// Saves every graph that it can.
   [[nodiscard]] Result<void> save();
+  [[nodiscard]] std::vector<UnsavedEdit> unsaved_edits();
+  [[nodiscard]] Result<void> restore(const UnsavedEdit& edit);
 
  private:
   struct Tab {
@@ -44,7 +46,8 @@ class GraphEditing {
 
   void find_graphs();
   void log_saved_faults();
-  void add_tab(const std::filesystem::path& file);
+  /// Returns the one that it has already, if so.
+  Tab& add_tab(const std::filesystem::path& file);
   Tab* draw_tabs();
   Result<void> open_editor(Tab& tab);
   Result<void> draw_sheet(Tab& tab, const ThumbnailSheet& sheet);

@@ -10,6 +10,7 @@
 #include "engine/app/graph_editing.hpp"
 #include "engine/app/notices.hpp"
 #include "engine/app/playback.hpp"
+#include "engine/app/recovery.hpp"
 #include "engine/app/scene_views.hpp"
 #include "engine/app/screenshot.hpp"
 #include "engine/app/session.hpp"
@@ -20,7 +21,7 @@
 #include "engine/app/window.hpp"
 #include "engine/gpu/commands.hpp"
 #include "engine/scene/resources.hpp"
-#include "shadergen/base/files.hpp"
+#include "shadergen/platform/stop_signals.hpp"
 
 namespace kiln {
 namespace app {
@@ -55,9 +56,13 @@ class Viewer {
     const bool needs_pacing = vk_.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     for (Clock::time_point due = Clock::now(); !closed_;) {
       window_.handle_events(due);
+      if (window_.is_interrupted()) {
+        recovery_.keep();
+        return {};
+      }
       due = Clock::now() + (needs_pacing ? std::chrono::microseconds(16'667) : std::chrono::microseconds());
       if (Result<void> drawn = draw_frame(); !drawn) {
-        rescue_edits();
+        recovery_.keep();
         return drawn;
       }
     }
@@ -182,7 +187,11 @@ class Viewer {
     const Diagnostics standing = standing_diagnostics();
     if (const Diagnostic* clicked = notices_.draw(standing, free_width))
       open_file(clicked->file, clicked->line);
-    if (closing_) go_on_closing();
+    if (closing_) {
+      go_on_closing();
+    } else {
+      tell(recovery_.offer());
+    }
     ImGui::Render();
     if (ImGui::GetIO().WantSaveIniSettings || closed_) tell(save_ui_layout());
   }
@@ -218,18 +227,6 @@ class Viewer {
     return saved;
   }
 
-  /// After a fault that ends the run, such as a lost device. The text may be what caused it, so it goes
-  /// beside its file.
-  void rescue_edits() {
-    tell(graphs_.save());
-    if (scene_.has_unsaved_parameters()) tell(scene_.save_parameters());
-    for (const auto& [file, bytes] : unsaved_sources(runtime_)) {
-      const std::string copy = file.string() + ".unsaved";
-      if (tell(save_file(copy, bytes)) && desc_.log)
-        desc_.log({Severity::note, "file-unsaved", "the unsaved text is in " + copy, file.string()});
-    }
-  }
-
   /// Returns whether it succeeded.
   bool tell(const Result<void>& result) {
     if (result) return true;
@@ -250,6 +247,7 @@ class Viewer {
   std::optional<SceneViews> views_;
   std::optional<scene::ImageCopy> screenshot_;
   GraphEditing graphs_;
+  Recovery recovery_{desc_, session_, graphs_};
   Notices notices_;
   Playback playback_;
   InspectorHost::Windows windows_;
@@ -262,7 +260,9 @@ class Viewer {
 
 Result<void> view(const AppDesc& desc, const LiveOptions& options, Window& window, Session& session) {
   KILN_TRY(Swapchain swapchain, Swapchain::create(session.device(), window_frames_in_flight));
-  return Viewer(desc, options, window, session, std::move(swapchain)).run();
+  Viewer viewer(desc, options, window, session, std::move(swapchain));
+  const platform::StopSignals signals([&window] { window.interrupt(); });
+  return viewer.run();
 }
 
 }  // namespace

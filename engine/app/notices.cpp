@@ -1,10 +1,32 @@
 #include "engine/app/notices.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <imgui.h>
 
 namespace kiln::app {
+namespace {
+
+/// Returns the button that was pressed, from 1, or 0 while the question stands.
+int ask(const char* title, const std::string& text, const std::array<const char*, 3>& buttons) {
+  if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
+  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
+  if (!ImGui::BeginPopupModal(title, nullptr,
+                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings))
+    return 0;
+  ImGui::TextUnformatted(text.c_str());
+  int answer = 0;
+  for (std::size_t at = 0; at < buttons.size(); ++at) {
+    if (at > 0) ImGui::SameLine();
+    if (ImGui::Button(buttons[at], {7 * ImGui::GetFontSize(), 0})) answer = static_cast<int>(at) + 1;
+  }
+  if (answer != 0) ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+  return answer;
+}
+
+}  // namespace
 
 void Notices::flash(std::string text) {
   flash_ = std::move(text);
@@ -38,23 +60,14 @@ const Diagnostic* Notices::draw(const Diagnostics& standing, float width) {
 }
 
 Closing ask_before_closing(const std::string& unsaved) {
-  constexpr const char* title = "Save before closing?";
-  if (!ImGui::IsPopupOpen(title)) ImGui::OpenPopup(title);
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  if (!ImGui::BeginPopupModal(title, nullptr,
-                              ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings))
-    return Closing::undecided;
-  ImGui::Text("Not saved: %s.", unsaved.c_str());
-  const ImVec2 button{7 * ImGui::GetFontSize(), 0};
-  Closing answer = Closing::undecided;
-  if (ImGui::Button("Save", button)) answer = Closing::save;
-  ImGui::SameLine();
-  if (ImGui::Button("Discard", button)) answer = Closing::discard;
-  ImGui::SameLine();
-  if (ImGui::Button("Cancel", button)) answer = Closing::cancel;
-  if (answer != Closing::undecided) ImGui::CloseCurrentPopup();
-  ImGui::EndPopup();
-  return answer;
+  return static_cast<Closing>(
+      ask("Save before closing?", "Not saved: " + unsaved + '.', {"Save", "Discard", "Cancel"}));
+}
+
+Restoring ask_to_restore(const std::string& kept) {
+  return static_cast<Restoring>(ask("Restore unsaved edits?",
+                                    "An earlier run left these:\n" + kept + "No file changes until you save.",
+                                    {"Restore", "Discard", "Later"}));
 }
 
 }  // namespace kiln::app

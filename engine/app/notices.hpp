@@ -11,6 +11,7 @@
 namespace kiln::app {
 
 enum class Closing : std::uint8_t { undecided, save, discard, cancel };
+enum class Restoring : std::uint8_t { undecided, restore, discard, later };
 
 class Notices {
  public:
@@ -27,5 +28,7 @@ class Notices {
 
 /// Call it in each frame until it gives an answer. `unsaved` says what would be lost.
 [[nodiscard]] Closing ask_before_closing(const std::string& unsaved);
+/// Likewise. `kept` lists the files that an earlier run left.
+[[nodiscard]] Restoring ask_to_restore(const std::string& kept);
 
 }  // namespace kiln::app

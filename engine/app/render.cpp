@@ -1,15 +1,10 @@
-// Rendering with no display, and writing the result.
+// Rendering with no display.
 #include "engine/app/render.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
-#include "engine/media/picture_files.hpp"
-#include "engine/scene/resources.hpp"
-#include "shadergen/base/files.hpp"
-#include "shadergen/base/spelling.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/project/toy_scene.hpp"
 
 namespace kiln {
@@ -33,6 +28,8 @@ void expect_absent_media(scene::Description& scene) {
 }
 
 }  // namespace
+
+void require_picture(scene::Description& scene) { scene.needs_picture = true; }
 
 Result<Take> Take::open(const Device& device, TakeDesc desc) {
   const auto offline = [&](RuntimeDesc& runtime) {
@@ -115,37 +112,6 @@ Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Ta
 
 }  // namespace app
 
-namespace {
-
-namespace fs = std::filesystem;
-
-/// Puts the number in the place of "%d" or "%0Nd". A name with neither stays as it is.
-fs::path numbered(const fs::path& pattern, std::uint32_t frame) {
-  std::string name = pattern.filename().string();
-  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
-    const bool padded = name[at + 1] == '0' && name[at + 2] >= '1' && name[at + 2] <= '9';
-    const std::size_t length = padded ? 4 : 2;
-    if (name[at + length - 1] != 'd') continue;
-    return pattern.parent_path() /
-           name.replace(at, length, fmt::format("{:0{}}", frame, padded ? name[at + 2] - '0' : 1));
-  }
-  return pattern;
-}
-
-using FloatEncoder = std::string (*)(const scene::ImageCopy&);
-
-/// A PNG, if there is no encoder.
-Result<void> write_frame(app::Take& take, const fs::path& file, FloatEncoder encode) {
-  if (encode == nullptr)
-    return take.offscreen().read().and_then([&](const Picture& picture) { return write_png(file, picture); });
-  scene::Image* picture = take.session().scene().resources().picture();
-  if (picture == nullptr) return fail("scene-no-picture", "no pass writes the picture", file.string());
-  KILN_TRY(const scene::ImageCopy copy, take.offscreen().read(*picture));
-  return write_file(file, encode(copy));
-}
-
-}  // namespace
-
 Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
   Picture picture;
   const auto read_last = [&](app::Take& take) -> Result<void> {
@@ -153,42 +119,8 @@ Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
     KILN_TRY(picture, take.offscreen().read());
     return {};
   };
-  KILN_CHECK(app::with_take({desc, options}, read_last));
+  KILN_CHECK(app::with_take({.app = desc, .clock = options, .adjust = app::require_picture}, read_last));
   return picture;
-}
-
-Result<void> render_to_files(const AppDesc& desc, const fs::path& output, const RenderOptions& options) {
-  const std::string extension = fold_name(output.extension().string());
-  const FloatEncoder encode = extension == ".exr"   ? scene::encode_exr
-                              : extension == ".hdr" ? scene::encode_hdr
-                                                    : nullptr;
-  constexpr std::array<std::string_view, 9> others{".jpg",  ".jpeg", ".bmp",  ".tga", ".tif",
-                                                   ".tiff", ".gif",  ".webp", ".pfm"};
-  if (std::ranges::count(others, extension) != 0)
-    return fail("render-options", "Kiln writes .png, .exr and .hdr pictures", output.string());
-  const bool is_sequence = numbered(output, 0) != output;
-  if (!is_sequence && encode == nullptr)
-    return render(desc, options).and_then([&](const Picture& picture) { return write_png(output, picture); });
-
-  return app::with_take({.app = desc, .clock = options, .precise = encode != nullptr},
-                        [&](app::Take& take) -> Result<void> {
-                          if (is_sequence) {
-                            KILN_CHECK(make_folder_for(output));
-                          }
-                          for (std::uint32_t frame = 0; frame < options.frames; ++frame) {
-                            KILN_CHECK(take.draw_next());
-                            if (is_sequence || frame + 1 == options.frames)
-                              KILN_CHECK(write_frame(take, numbered(output, frame), encode));
-                          }
-                          return {};
-                        });
-}
-
-Result<void> write_png(const fs::path& file, const Picture& picture) {
-  Result<std::string> png = scene::encode_png(picture);
-  if (png) return write_file(file, *png);
-  blame(png.error(), file.string());
-  return errors_of(png);
 }
 
 }  // namespace kiln

@@ -46,6 +46,9 @@ class Take {
   std::uint32_t drawn_ = 0;
 };
 
+/// For TakeDesc::adjust: makes it an error that no pass writes the picture.
+void require_picture(scene::Description& scene);
+
 /// Hands a take to `use`, on a device of its own.
 [[nodiscard]] Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Take&)>& use);
 

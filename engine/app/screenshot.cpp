@@ -24,7 +24,7 @@ Result<std::filesystem::path> write_screenshot(const std::filesystem::path& inpu
   const std::filesystem::path named =
       input.filename() == "kiln.toml" ? std::filesystem::absolute(input, ignored).parent_path() : input;
   std::filesystem::path file;
-  for (int number = 1; file.empty() || std::filesystem::exists(file, ignored); ++number)
+  for (int number = 1; file.empty() || exists(symlink_status(file, ignored)); ++number)
     file = named.stem().string() + '-' + std::to_string(number) + ".png";
   KILN_CHECK(write_png(file, picture));
   return file;

@@ -138,6 +138,7 @@ DeviceDesc Window::device_desc() const {
 void Window::handle_events(std::chrono::steady_clock::time_point deadline) {
   glfwPollEvents();
   while (glfwWindowShouldClose(window_) == GLFW_FALSE) {
+    if (interrupted_) return;
     const std::chrono::duration<double> left = deadline - std::chrono::steady_clock::now();
     if (is_hidden()) {
       glfwWaitEvents();
@@ -156,6 +157,11 @@ void Window::handle_events(std::chrono::steady_clock::time_point deadline) {
 void Window::wake() {
   woken_ = true;
   glfwPostEmptyEvent();
+}
+
+void Window::interrupt() {
+  interrupted_ = true;
+  wake();
 }
 
 bool Window::is_hidden() const {

@@ -41,6 +41,9 @@ class Window {
   void handle_events(std::chrono::steady_clock::time_point deadline);
   /// Any thread may call it.
   void wake();
+  /// Likewise. From then on `handle_events` does not wait, even while the window is minimized.
+  void interrupt();
+  [[nodiscard]] bool is_interrupted() const { return interrupted_; }
 
   /// In pixels.
   [[nodiscard]] VkExtent2D size() const;
@@ -65,6 +68,7 @@ class Window {
   std::vector<std::pair<int, int>> taps_;
   std::vector<std::pair<int, int>> shown_taps_;
   std::atomic<bool> woken_ = false;
+  std::atomic<bool> interrupted_ = false;
 };
 
 }  // namespace kiln::app

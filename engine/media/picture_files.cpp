@@ -5,6 +5,8 @@
 
 #include <stb_image_write.h>
 
+#include "shadergen/base/error.hpp"
+
 namespace kiln::scene {
 namespace {
 
@@ -56,7 +58,7 @@ Result<std::string> encode_png(const Picture& picture) {
   return png;
 }
 
-std::string encode_exr(const ImageCopy& image) {
+std::string encode_exr(const FloatPicture& image) {
   std::string file = exr_header(image.width, image.height);
   const std::uint32_t row_bytes = 16 * image.width;
   const std::uint64_t first_row = file.size() + std::uint64_t{8} * image.height;
@@ -73,7 +75,7 @@ std::string encode_exr(const ImageCopy& image) {
   return file;
 }
 
-std::string encode_hdr(const ImageCopy& image) {
+std::string encode_hdr(const FloatPicture& image) {
   constexpr double brightest = 1e38;
   std::vector<float> colours;
   for (std::uint32_t y = 0; y < image.height; ++y) {

@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <memory>
 #include <numbers>
 
 #include <fmt/core.h>
-#include <stb_image.h>
 
+#include "engine/media/picture_decoding.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/formats.hpp"
 
 namespace kiln::scene {
 namespace {
-
-constexpr std::size_t max_texture_bytes = std::size_t{1} << 30;
 
 Result<Texels> decode_volume(const std::filesystem::path& file, const std::string& bytes) {
   struct Header {
@@ -46,46 +43,10 @@ Result<Texels> decode_volume(const std::filesystem::path& file, const std::strin
   return Texels{format->name, header.size, {start, start + length}};
 }
 
-Result<Texels> decode_picture(const std::filesystem::path& file, const ImageSpec& image,
-                              const std::string& bytes) {
-  const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());
-  const int length = static_cast<int>(bytes.size());
-  const auto refuse = [&](const std::string& cause) {
-    return fail("texture-unreadable", cause, file.string());
-  };
-
-  int width = 0;
-  int height = 0;
-  if (stbi_info_from_memory(data, length, &width, &height, nullptr) == 0)
-    return refuse("it is not a PNG, JPEG or Radiance HDR picture");
-  const bool hdr = stbi_is_hdr_from_memory(data, length) != 0;
-  const bool deep = !image.srgb && stbi_is_16_bit_from_memory(data, length) != 0;
-  Texels texels{.format = hdr          ? "rgba32f"
-                          : deep       ? "rgba16"
-                          : image.srgb ? "rgba8_srgb"
-                                       : "rgba8",
-                .size = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1}};
-  const std::size_t row = std::size_t{texels.size[0]} * find_named(formats, texels.format)->texel_bytes;
-  if (std::max(texels.size[0], texels.size[1]) > max_image_side ||
-      row * texels.size[1] * image.files.size() > max_texture_bytes) {
-    return fail("scene-limit",
-                fmt::format("the picture is {}x{}; a texture may have {} texels a side, and {} GiB in all",
-                            width, height, max_image_side, max_texture_bytes >> 30),
-                file.string());
-  }
-
-  const std::unique_ptr<void, decltype(&stbi_image_free)> decoded(
-      hdr    ? static_cast<void*>(stbi_loadf_from_memory(data, length, &width, &height, nullptr, 4))
-      : deep ? static_cast<void*>(stbi_load_16_from_memory(data, length, &width, &height, nullptr, 4))
-             : static_cast<void*>(stbi_load_from_memory(data, length, &width, &height, nullptr, 4)),
-      stbi_image_free);
-  if (!decoded) return refuse("the picture is damaged or cut short");
-  texels.bytes.reserve(row * texels.size[1]);
-  for (int y = 0; y < height; ++y) {
-    const auto* start =
-        static_cast<const std::uint8_t*>(decoded.get()) + row * (image.flip ? height - 1 - y : y);
-    texels.bytes.insert(texels.bytes.end(), start, start + row);
-  }
+Result<Texels> decode_file(const std::filesystem::path& file, const ImageSpec& image,
+                           const std::string& bytes) {
+  Result<Texels> texels = decode_picture(image, bytes);
+  if (!texels) blame(texels.error(), file.string());
   return texels;
 }
 
@@ -110,9 +71,9 @@ Result<Texels> decode_texture(const ImageSpec& image, const FileReader& read) {
   }
   if (image.kind == ImageKind::volume) return decode_volume(image.files[0], files[0]);
 
-  KILN_TRY(Texels texels, decode_picture(image.files[0], image, files[0]));
+  KILN_TRY(Texels texels, decode_file(image.files[0], image, files[0]));
   for (std::size_t at = 1; at < image.files.size(); ++at) {
-    KILN_TRY(const Texels face, decode_picture(image.files[at], image, files[at]));
+    KILN_TRY(const Texels face, decode_file(image.files[at], image, files[at]));
     if (face.format != texels.format || face.size != texels.size || face.size[0] != face.size[1]) {
       return fail("texture-unreadable", "the faces of a cube must be squares of one size and bit depth",
                   image.files[at].string());

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "engine/app/probe.hpp"
+#include "engine/media/picture_files.hpp"
 #include "tools/kiln/app_flags.hpp"
 
 namespace kiln::cli {
@@ -13,7 +14,9 @@ class RenderCommand : public Command {
     std::vector<Argument> arguments = flags_.arguments();
     arguments.insert(
         arguments.begin() + 1,
-        {{"-o,--output", "OUT.png", "A .png, .exr or .hdr; with %04d in its name, every frame", &output_},
+        {{"-o,--output", "OUT.png",
+          "A .png, .exr or .hdr; with %04d in its name, every frame; - for a PNG on standard output",
+          &output_},
          {"--time", "T", "The first frame's time in seconds (default: 0)", &options_.time},
          {"--frames", "N", "Draw N frames, and write the last (default: 1)", &options_.frames},
          {"--fps", "N", "Frames in each second of the clock (default: 60)", &options_.frames_per_second},
@@ -40,13 +43,17 @@ class RenderCommand : public Command {
     if (!std::isfinite(options_.time)) return misuse("--time must be a finite number of seconds");
     if (!std::isnormal(options_.frames_per_second) || options_.frames_per_second < 0)
       return misuse("--fps must be above 0");
-    if (std::error_code error; std::filesystem::equivalent(flags_.input, output_, error))
-      return misuse("the output would overwrite the input");
+    if (output_ == "-" && !probe_.empty())
+      return misuse("--probe prints, so the picture cannot go to standard output too");
     if (output_.empty() && probe_.empty()) return misuse("--output is required (see `kiln render --help`)");
     if (!probe_.empty() && !read_place())
       return misuse("--probe takes two or three whole numbers, such as 640,360");
     if (probe_.empty() && !request_.pass.empty()) return misuse("--pass goes with --probe");
 
+    if (output_ == "-") {
+      const Result<std::string> png = render(*desc, options_).and_then(scene::encode_png);
+      return png ? print(*png) : failure(png.error());
+    }
     if (const Result<void> written =
             output_.empty() ? Result<void>() : render_to_files(*desc, output_, options_);
         !written)

@@ -48,8 +48,9 @@ struct RenderOptions {
 /// Draws the frames, and returns the last. Fails with "no-device" if there is none to draw with.
 [[nodiscard]] Result<Picture> render(const AppDesc& desc, const RenderOptions& options = {});
 
-/// Writes the last frame, or every frame if the name has a place for its number, as "frame-%04d.png" does. A
-/// name that ends in .exr or .hdr gets floating-point pictures, and any other a PNG.
+/// Writes the last frame, or every frame if the name has a place for its number, as "frame-%04d.png" does.
+/// The name must end in .png, or in .exr or .hdr for floating-point pictures. Before it draws, it fails with
+/// "output-refused" if a frame would replace a file that the scene reads, or one of another kind.
 [[nodiscard]] Result<void> render_to_files(const AppDesc& desc, const std::filesystem::path& output,
                                            const RenderOptions& options = {});
 
@@ -62,6 +63,7 @@ struct LiveOptions {
 };
 
 /// Runs until the window is closed. Call it from the main thread. Fails with "no-display" or "no-device" too.
+/// On SIGINT, SIGTERM or SIGHUP it keeps unsaved edits for the next run, and then lets the signal through.
 [[nodiscard]] Result<void> live(const AppDesc& desc, const LiveOptions& options = {});
 
 }  // namespace kiln

@@ -19,6 +19,7 @@
 #include <imgui.h>
 
 #include <kiln/runtime.hpp>
+#include <kiln/unsaved_edit.hpp>
 
 namespace kiln {
 
@@ -62,6 +63,9 @@ class GraphEditor {
   /// Atomically. Fails with "graph-conflict" if the file has changed and the user has not chosen what to
   /// keep.
   [[nodiscard]] Result<void> save();
+  /// The graph as it stands, for `restore` in a later run. That is an edit like any other, and saves nothing.
+  [[nodiscard]] UnsavedEdit unsaved_edit();
+  [[nodiscard]] Result<void> restore(const UnsavedEdit& edit);
 
  private:
   class State;

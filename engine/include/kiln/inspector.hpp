@@ -7,6 +7,7 @@
 #include <imgui.h>
 
 #include <kiln/runtime.hpp>
+#include <kiln/unsaved_edit.hpp>
 
 namespace kiln {
 
@@ -98,6 +99,10 @@ void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open = nu
 
 /// The files that were edited in the inspector and not saved, with their new bytes. Look before closing.
 [[nodiscard]] std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime);
+
+/// The same, in a form that `restore_source` takes in a later run. That previews the text, and saves nothing.
+[[nodiscard]] std::vector<UnsavedEdit> unsaved_edits(Runtime& runtime);
+void restore_source(Runtime& runtime, const UnsavedEdit& edit);
 
 /// Saves them, but for any that has changed on disk meanwhile: that is an error until the user has chosen.
 [[nodiscard]] Result<void> save_sources(Runtime& runtime);

@@ -80,6 +80,23 @@ class GraphEditor::State {
     return written;
   }
 
+  UnsavedEdit unsaved_edit() {
+    properties_.finish_typing();
+    return {desc_.file, document_.text(), on_disk_};
+  }
+
+  Result<void> restore(const UnsavedEdit& edit) {
+    return graph::parse(edit.text, desc_.file).map([&](graph::Graph graph) {
+      on_disk_ = edit.base;
+      unreadable_.clear();
+      canvas_.cancel();
+      document_.replace(std::move(graph));
+      document_.end_step();
+      look_at_disk();
+      show_in_runtime();
+    });
+  }
+
  private:
   using Clock = std::chrono::steady_clock;
 
@@ -197,5 +214,7 @@ void GraphEditor::draw_properties() { state_->draw_properties(); }
 void GraphEditor::follow_file() { state_->follow_file(); }
 bool GraphEditor::has_unsaved_edits() const { return state_->has_unsaved_edits(); }
 Result<void> GraphEditor::save() { return state_->save(); }
+UnsavedEdit GraphEditor::unsaved_edit() { return state_->unsaved_edit(); }
+Result<void> GraphEditor::restore(const UnsavedEdit& edit) { return state_->restore(edit); }
 
 }  // namespace kiln

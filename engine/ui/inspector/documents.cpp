@@ -70,6 +70,13 @@ void Document::replace(std::size_t start, std::size_t length, std::string_view w
   edited();
 }
 
+void Document::restore(std::string bytes, std::string base) {
+  load(std::move(bytes));
+  base_ = std::move(base);
+  edited();
+  follow_disk();
+}
+
 void Document::follow_disk() {
   // A file that is gone for the moment says nothing about what it will hold.
   Result<std::string> disk = debugger_.read(file_);

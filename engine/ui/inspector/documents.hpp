@@ -19,6 +19,8 @@ class Document {
   void edited();
   /// An edit from outside the text widget.
   void replace(std::size_t start, std::size_t length, std::string_view with);
+  /// Takes up the edits of an earlier run, which began from `base`.
+  void restore(std::string bytes, std::string base);
 
   /// Takes the disk's text if nothing is unsaved. Otherwise a change there becomes a conflict.
   void follow_disk();
@@ -30,6 +32,7 @@ class Document {
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
   /// With the file's own byte order mark and line ends.
   [[nodiscard]] std::string bytes() const;
+  [[nodiscard]] const std::string& base() const { return base_; }
   [[nodiscard]] bool is_unsaved() const { return unsaved_; }
   [[nodiscard]] bool has_conflict() const { return conflict_.has_value(); }
   [[nodiscard]] bool is_binary() const { return base_.find('\0') != std::string::npos; }

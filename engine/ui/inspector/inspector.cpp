@@ -156,6 +156,21 @@ std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime) {
   return sources;
 }
 
+std::vector<UnsavedEdit> unsaved_edits(Runtime& runtime) {
+  std::vector<UnsavedEdit> edits;
+  for (const auto& [path, document] : inspector::memory_of(runtime).documents.all()) {
+    if (document.is_unsaved()) edits.push_back({document.file(), document.bytes(), document.base()});
+  }
+  return edits;
+}
+
+void restore_source(Runtime& runtime, const UnsavedEdit& edit) {
+  inspector::Memory& memory = inspector::memory_of(runtime);
+  memory.documents.open(detail::Debugger(runtime), edit.file).restore(edit.text, edit.base);
+  memory.code.file = edit.file;
+  memory.code.set_open = true;
+}
+
 Result<void> save_sources(Runtime& runtime) {
   inspector::Memory& memory = inspector::memory_of(runtime);
   Diagnostics& errors = memory.code.save_errors;

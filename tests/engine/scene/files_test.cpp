@@ -4,8 +4,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include <gtest/gtest.h>
+#include <stb_image_write.h>
 
 #include "engine/media/geometry.hpp"
 #include "engine/media/textures.hpp"
@@ -195,6 +197,31 @@ TEST(Geometry, BadGltfIsRefusedWithItsCause) {
   for (const auto& [part, replacement, cause] : cases) {
     const Diagnostic error = error_of(gltf_with(part, replacement));
     EXPECT_TRUE(error.file == "a.gltf" && contains(error.message, cause)) << to_string(error);
+  }
+}
+
+TEST(Textures, EveryTruncationIsRefused) {
+  constexpr int width = 9;
+  constexpr int height = 4;
+  std::array<std::uint8_t, std::size_t{3} * width * height> levels{};
+  std::iota(levels.begin(), levels.end(), std::uint8_t{1});
+  const std::vector<float> light(levels.begin(), levels.end());
+  const auto append = [](void* file, void* bytes, int size) {
+    static_cast<std::string*>(file)->append(static_cast<const char*>(bytes), size);
+  };
+  std::map<std::string, std::string> files;
+  stbi_write_png_to_func(append, &files["a.png"], width, height, 3, levels.data(), 0);
+  stbi_write_jpg_to_func(append, &files["a.jpg"], width, height, 3, levels.data(), 90);
+  stbi_write_tga_to_func(append, &files["a.tga"], width, height, 3, levels.data());
+  stbi_write_bmp_to_func(append, &files["a.bmp"], width - 1, height, 3, levels.data());
+  stbi_write_hdr_to_func(append, &files["runs.hdr"], width, height, 3, light.data());
+  stbi_write_hdr_to_func(append, &files["flat.hdr"], height, width, 3, light.data());
+  for (const auto& file : files) {
+    for (std::size_t length = 0; length <= file.second.size(); ++length) {
+      const auto cut = [&](const auto&) { return file.second.substr(0, length); };
+      EXPECT_EQ(decode_texture({.files = {file.first}}, cut).has_value(), length == file.second.size())
+          << file.first << " at " << length;
+    }
   }
 }
 

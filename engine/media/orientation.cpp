@@ -1,0 +1,49 @@
+#include "engine/media/orientation.hpp"
+
+#include <array>
+#include <cstring>
+#include <memory>
+
+#include <libexif/exif-data.h>
+
+namespace kiln::scene {
+
+Orientation exif_orientation(std::string_view jpeg) {
+  const std::unique_ptr<ExifData, decltype(&exif_data_unref)> exif(
+      exif_data_new_from_data(reinterpret_cast<const unsigned char*>(jpeg.data()),
+                              static_cast<unsigned>(jpeg.size())),
+      exif_data_unref);
+  const ExifEntry* entry =
+      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < sizeof(ExifShort)) return {};
+  // By the tag's value, from 1.
+  constexpr std::array<Orientation, 8> orientations{{{false, false, false},
+                                                     {false, true, false},
+                                                     {false, true, true},
+                                                     {false, false, true},
+                                                     {true, false, false},
+                                                     {true, true, false},
+                                                     {true, true, true},
+                                                     {true, false, true}}};
+  const std::size_t value = exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
+  return value >= 1 && value <= orientations.size() ? orientations[value - 1] : Orientation{};
+}
+
+std::vector<std::uint8_t> make_upright(const void* stored, Orientation orientation, std::size_t width,
+                                       std::size_t height, std::size_t texel_bytes) {
+  std::vector<std::uint8_t> upright(width * height * texel_bytes);
+  // Texels that stay side by side are copied together.
+  const std::size_t run = orientation.transposed || orientation.mirrored_x ? 1 : width;
+  for (std::size_t y = 0; y < height; ++y) {
+    const std::size_t row = orientation.mirrored_y ? height - 1 - y : y;
+    for (std::size_t x = 0; x < width; x += run) {
+      const std::size_t column = orientation.mirrored_x ? width - 1 - x : x;
+      const std::size_t from = orientation.transposed ? column * height + row : row * width + column;
+      std::memcpy(&upright[(y * width + x) * texel_bytes],
+                  static_cast<const std::uint8_t*>(stored) + from * texel_bytes, run * texel_bytes);
+    }
+  }
+  return upright;
+}
+
+}  // namespace kiln::scene
