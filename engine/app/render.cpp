@@ -22,11 +22,6 @@ void widen_picture(scene::Description& scene) {
   if (picture != nullptr && picture->line == 0) picture->format = "rgba32f";
 }
 
-/// An export never holds its textures, so it is no mistake that they are absent.
-void expect_absent_media(scene::Description& scene) {
-  for (scene::ImageSpec& image : scene.images) image.expects_stand_in = scene::is_toy_export(scene.file);
-}
-
 }  // namespace
 
 void require_picture(scene::Description& scene) { scene.needs_picture = true; }
@@ -96,7 +91,8 @@ Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Ta
   KILN_TRY(const auto device, CheckedDevice::open(desc.app));
   TakeDesc lenient = desc;
   lenient.adjust = [more = desc.adjust](scene::Description& scene) {
-    expect_absent_media(scene);
+    // An export never holds its textures.
+    scene.expects_stand_ins = scene::is_toy_export(scene.file);
     if (more) more(scene);
   };
   Result<void> used =

@@ -200,7 +200,7 @@ class Loader {
       if (hash != 0) continue;
       const std::string scene = request_.file.string();
       contents_.diagnostics.push_back(
-          image.expects_stand_in
+          contents_.description.expects_stand_ins
               ? Diagnostic{Severity::warning, "texture-missing",
                            fmt::format("a texture is not on disk, so a stand-in is drawn: put it at '{}'",
                                        file.string()),

@@ -104,6 +104,11 @@ class Planner {
     faults_.add(std::move(code), pass_.line, std::move(message));
   }
 
+  void note_mistake(std::string code, std::uint32_t line, std::string message) {
+    plan_.mistakes.push_back(
+        {Severity::error, std::move(code), std::move(message), scene_.file.string(), line});
+  }
+
   void refuse_binding(const Binding& binding, std::string code, std::string_view cause) {
     if (!binding.used) return;
     refuse(std::move(code), fmt::format("cannot bind the {} at set {}, binding {}: {}",
@@ -333,15 +338,20 @@ class Planner {
     if (const std::optional<Link> link = link_for(slot, element)) return follow(slot, *link);
     if (binding.type == DescriptorType::sampler)
       return Descriptor{.sampling = {Filter::mipmap, Wrap::repeat}};
-    if (scene_.lone || pass_.takes_stand_ins || std::ranges::count(toy_channels, binding.name) != 0)
-      return stand_in(slot, element);
+    if (scene_.lone || pass_.takes_stand_ins) return stand_in(slot, element);
 
-    const std::string_view kind = slot.is_buffer() ? "buffer" : "image";
-    refuse_binding(binding, "scene-unknown-name",
-                   fmt::format("the scene has no {} of that name, and the pass has no 'bind' for it{}", kind,
-                               suggest(binding.name, slot.is_buffer() ? names_of(scene_.buffers)
-                                                                      : names_of(scene_.images))));
-    return std::nullopt;
+    const std::string cause = fmt::format(
+        "the scene has no {} of that name, and the pass has no 'bind' for it{}",
+        slot.is_buffer() ? "buffer" : "image",
+        suggest(binding.name, slot.is_buffer() ? names_of(scene_.buffers) : names_of(scene_.images)));
+    if (std::ranges::count(toy_channels, binding.name) == 0) {
+      refuse_binding(binding, "scene-unknown-name", cause);
+      return std::nullopt;
+    }
+    if (!scene_.expects_stand_ins)
+      note_mistake("scene-unknown-name", pass_.line,
+                   fmt::format("'{}' has no texture: {}", binding.name, cause));
+    return stand_in(slot, element);
   }
 
   std::optional<Descriptor> follow(const Slot& slot, const Link& link) {
@@ -365,23 +375,24 @@ class Planner {
     }
     if (slot.is_buffer()) return Descriptor{name};
     const Sampling sampling = link.sampling.value_or(image->sampling);
-    if (slot.is_image() && sampling.filter != Filter::nearest) check_filtered(slot.binding, *image);
+    if (slot.is_image() && sampling.filter != Filter::nearest)
+      check_filtered(slot.binding, *image, sampling.filter);
     return Descriptor{slot.is_image() ? name : "", sampling};
   }
 
   /// No device filters integers, so only floats can look different from one device to the next.
-  void check_filtered(const Binding& binding, const ImageSpec& image) {
+  void check_filtered(const Binding& binding, const ImageSpec& image, Filter filter) {
     const Format& format = format_named(image.format);
     if (!samples_ || !binding.used || binding.type == DescriptorType::storage_image ||
-        format.texel() != BaseType::floating ||
-        supports(vk_, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT)) {
+        format.texel() != BaseType::floating)
       return;
-    }
-    plan_.mistakes.push_back(
-        {Severity::error, "scene-unsupported",
-         fmt::format("this device cannot filter {}: give '{}' another format, or filter = \"nearest\"",
-                     format.name, image.name),
-         scene_.file.string(), image.line});
+    const bool filters = supports(vk_, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
+    const bool blits = supports(vk_, format, VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT);
+    if (filters && (blits || filter != Filter::mipmap)) return;
+    note_mistake("scene-unsupported", image.line,
+                 fmt::format("this device cannot {} {}: give '{}' another format, or filter = \"{}\"",
+                             filters ? "make mipmaps of" : "filter", format.name, image.name,
+                             filters ? "linear" : "nearest"));
   }
 
   std::string why_device_cannot(const Binding& binding, std::string_view format_name) {

@@ -318,7 +318,7 @@ class Scene::State {
   /// Those that do not keep the scene from being drawn.
   [[nodiscard]] Diagnostics mistakes() const {
     Diagnostics found;
-    if (!shown_.complete()) return found;
+    if (!shown_.complete() || last_frame_ < 0) return found;
     const Description& scene = shown_.contents->description;
     for (const Pass& pass : shown_.passes) add_once(found, pass.plan->mistakes);
     add_once(found, find_mistakes(*shown_.contents, shown_.passes, desc_.compile));

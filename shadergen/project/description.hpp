@@ -68,8 +68,6 @@ struct ImageSpec {
   bool flip = false;
   /// A stand-in takes the place of files that are absent.
   bool optional = false;
-  /// That is no mistake of the scene's, and only gets a warning.
-  bool expects_stand_in = false;
   bool is_keyboard = false;
   /// The image whose contents this one takes as each frame starts.
   std::string history_of;
@@ -186,6 +184,8 @@ struct Description {
   bool lone = false;
   /// A picture whose format nothing states holds floats.
   bool precise = false;
+  /// A stand-in for a texture is no mistake, and at most gets a warning.
+  bool expects_stand_ins = false;
   /// It is an error if no pass writes the picture.
   bool needs_picture = false;
   /// For a test that goes through the variants itself.

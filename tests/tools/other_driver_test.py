@@ -105,7 +105,7 @@ class Headless(KilnCase):
         self.write(
             "a.comp", compute("layout(binding = 0) writeonly uniform image2D a;", "imageStore(a, ivec2(0), vec4(1))")
         )
-        scene = self.scene("[images.a]\n[[passes]]\ncompute = 'a.comp'")
+        scene = self.scene("[images.picture]\nformat = 'rgba16f'\n[[passes]]\ncompute = 'a.comp'\nbind.a = 'picture'")
         self.render(scene)
         self.assertIn("as layout(rgba16f)", self.render(scene, code=1, lacks={RGBA16F: WRITE_WITHOUT_FORMAT}))
 

@@ -85,6 +85,18 @@ TEST_F(Tuning, ValuesOfARenamedPassAreReportedAndKept) {
   EXPECT_EQ(next_pixel(), (Rgba{1, 0, 7, 255}));
 }
 
+TEST_F(Tuning, ATweakWhoseMemberIsGoneIsNotSaved) {
+  dir.write("b.frag", checking("layout(push_constant) uniform C { float x; };", "x == 1"));
+  open("b.frag");
+  draw();
+  tweaks().set("x", std::vector{1.0});
+  tweaks().set("gone", std::vector{1.0});
+  must(scene().save_parameters());
+  open("b.frag");
+  EXPECT_EQ(next_pixel(), green);
+  EXPECT_EQ(errors(), "");
+}
+
 TEST_F(Tuning, BlocksWithMembersOfOneNameKeepTheirOwnDefaults) {
   dir.write("b.frag", fragment("layout(binding = 0) uniform A {\nfloat x; // @default(1)\n} a;\n"
                                "layout(binding = 1) uniform B {\nfloat x; // @default(2)\n};\n"

@@ -286,13 +286,24 @@ TEST_F(Drawing, MistakesBetweenSceneAndShaderNameTheLine) {
   EXPECT_TRUE(contains(errors(), "bad.png: error: it is not a PNG")) << errors();
 }
 
+TEST_F(Drawing, AnAbsentTextureIsAnErrorAndAStandInUntilItArrives) {
+  dir.write("a.frag", checking("layout(binding = 0) uniform sampler2D sky;", "textureSize(sky, 0).x == 1"));
+  open_scene("images.sky.file = 'sky.hdr'\n[[passes]]\nfragment = 'a.frag'");
+  EXPECT_EQ(next_pixel(), (Rgba{255, 0, 0, 255}));
+  EXPECT_TRUE(contains(errors(), "there is no file")) << errors();
+  dir.write("sky.hdr", "#?RADIANCE\n\n-Y 1 +X 1\n\x80\x40\x20\x84");
+  EXPECT_TRUE(shows(green));
+  EXPECT_EQ(errors(), "");
+}
+
 TEST_F(Drawing, ANameThatReachesNothingIsReportedOnce) {
   dir.write("a.glsl", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }");
   open_scene("images.a = {}\nparameters.iTme = 1\n[[passes]]\nfragment = 'a.glsl'\nbind.iChanel0 = 'a'");
   draw(3);
-  ASSERT_EQ(log.size(), 2U) << to_string(log);
-  EXPECT_TRUE(log[0].line == 6 && contains(log[0].message, "did you mean 'iChannel0'?")) << to_string(log);
-  EXPECT_TRUE(log[1].line == 3 && contains(log[1].message, "did you mean 'iTime'?")) << to_string(log);
+  ASSERT_EQ(log.size(), 3U) << to_string(log);
+  EXPECT_TRUE(contains(log[0].message, "'iChannel0' has no texture")) << to_string(log);
+  EXPECT_TRUE(log[1].line == 6 && contains(log[1].message, "did you mean 'iChannel0'?")) << to_string(log);
+  EXPECT_TRUE(log[2].line == 3 && contains(log[2].message, "did you mean 'iTime'?")) << to_string(log);
   EXPECT_EQ(errors(), to_string(log));
   EXPECT_NE(pixel(), no_picture);
 }
