@@ -53,6 +53,11 @@ void check_count(const Parameter& parameter, const Plan& plan, Faults& faults) {
   }
 }
 
+void erase_names(const std::string& name, std::span<const Member> members, SourceNames::Set& names) {
+  names.erase(name);
+  for (const Member& member : members) erase_names(member.name, member.members, names);
+}
+
 bool has_value(const VariantAxis& axis, const std::optional<std::string>& value) {
   return std::ranges::count(axis.values, value) != 0;
 }
@@ -84,8 +89,23 @@ class MistakeFinder {
  private:
   const SourceNames& names_in(const Pass& pass) {
     const auto [entry, is_new] = names_.try_emplace(&pass);
-    if (is_new) entry->second = scan_names(pass.spec->shaders, options_);
-    return entry->second;
+    SourceNames& names = entry->second;
+    if (!is_new) return names;
+    names = scan_names(pass.spec->shaders, options_);
+    // The optimizer drops a resource that this variant does not use.
+    SourceNames::Set dropped = names.resources;
+    for (const Slot& slot : pass.plan->slots) erase_names(slot.binding.name, slot.binding.members, dropped);
+    for (const PushConstants& block : pass.plan->push_constants)
+      erase_names(block.name, block.members, dropped);
+    names.conditional.merge(dropped);
+    // Shadertoy's dialect declares these itself.
+    if (pass.plan->upside_down) {
+      for (const std::string_view channel : toy_channels) {
+        names.globals.emplace(channel);
+        names.conditional.emplace(channel);
+      }
+    }
+    return names;
   }
 
   void check_link(const Link& link, const Pass& pass, Faults& faults) {
@@ -207,7 +227,8 @@ class MistakeFinder {
     for (const Shader& shader : pass.pipeline->status().shaders)
       std::ranges::transform(shader.reflection.spec_constants, back_inserter(valid), detail::Choices::key_of);
     if (std::ranges::count(valid, name) != 0) return;
-    if (const SourceNames& names = names_in(pass); names.is_in_some_variant(name, names.globals)) return;
+    // Another variant may have it, or the optimizer have dropped it.
+    if (names_in(pass).globals.contains(name)) return;
     faults.add("scene-unused-name", line,
                fmt::format("the pass '{}' has no specialization constant named '{}'{}", pass.spec->name, name,
                            suggest(name, valid)));

@@ -67,12 +67,18 @@ class NameScanner {
       if (token.is_word()) names_.mentioned.emplace(token.text);
       if (previous.is_word() && token.kind == glsl::Token::Kind::symbol)
         note_name(previous.text, token, lexer);
-      if (token.is('{') && nesting_.braces++ == 0) nesting_.in_function = previous.is(')') && !in_cbuffer_;
-      if (token.is('}') && nesting_.braces > 0 && --nesting_.braces == 0) nesting_.in_function = false;
-      nesting_.parentheses += (token.is('(') ? 1 : 0) - (token.is(')') ? 1 : 0);
-      in_cbuffer_ = token.text == "cbuffer" || (in_cbuffer_ && !token.is('{'));
+      follow_nesting(previous, token);
       previous = token;
     }
+  }
+
+  void follow_nesting(const glsl::Token& previous, const glsl::Token& token) {
+    if (token.is('{') && nesting_.braces++ == 0) nesting_.in_function = previous.is(')') && !in_cbuffer_;
+    if (token.is('}') && nesting_.braces > 0 && --nesting_.braces == 0) nesting_.in_function = false;
+    nesting_.parentheses += (token.is('(') ? 1 : 0) - (token.is(')') ? 1 : 0);
+    in_cbuffer_ = token.text == "cbuffer" || (in_cbuffer_ && !token.is('{'));
+    in_resource_ |= token.text == "uniform" || token.text == "buffer";
+    if (token.is(';') && nesting_.braces == 0) in_resource_ = false;
   }
 
   void note_name(std::string_view name, const glsl::Token& after, glsl::Lexer rest) {
@@ -82,6 +88,8 @@ class NameScanner {
       return;
     }
     (nesting_.braces > 0 ? names_.members : names_.globals).emplace(name);
+    // A block's type name is left out, since reflection has only its instance's.
+    if (in_resource_ && !after.is('{')) names_.resources.emplace(name);
     const bool length_varies = after.is('[') && find_named(shader_.build.axes, rest.next().text) != nullptr;
     if (length_varies || std::ranges::any_of(branches_, &Branch::varies)) names_.conditional.emplace(name);
   }
@@ -135,6 +143,7 @@ class NameScanner {
   std::vector<Branch> branches_;
   /// HLSL's blocks open after a parenthesis, as functions do.
   bool in_cbuffer_ = false;
+  bool in_resource_ = false;
 };
 
 }  // namespace

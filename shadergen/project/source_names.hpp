@@ -20,6 +20,8 @@ struct SourceNames {
   Set globals;
   /// Those of the last two that stand under an #if, or whose length is an axis of variants.
   Set conditional;
+  /// Those that are part of a `uniform` or `buffer` declaration.
+  Set resources;
 
   /// Whether a path such as "lights[2].power" ends in one of `declared`, and depends on the variant.
   [[nodiscard]] bool is_in_some_variant(std::string_view path, const Set& declared) const;

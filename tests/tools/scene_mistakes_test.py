@@ -88,6 +88,14 @@ class Names(SceneCase):
         lines = "parameters = { gain = 1, density = 2, 'taps[1]' = 1 }\nbind.noise = 'greens'\ndefines.SPARE = 1\n"
         self.assert_draws(SHADER + IMAGES + PASS + lines, (255, 0, 0))
 
+    def test_a_name_that_the_optimizer_drops_is_no_mistake(self):
+        idle = "layout(binding = 0) uniform sampler2D idle;\nlayout(binding = 1) uniform Spare { float spare; } s;"
+        self.write("b.frag", fragment(idle, "vec4(1)"))
+        self.write("c.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }")
+        first = "[[passes]]\nfragment = 'b.frag'\nbind.idle = 'reds'\nparameters.'s.spare' = 1\n"
+        self.render(IMAGES + first + "[[passes]]\nfragment = 'c.glsl'\nbind.iChannel1 = 'reds'\n")
+        self.kiln("render", ".", "-O", "-o", "out.png", "--size", "2x2")
+
     def test_a_scene_parameter_need_not_fit_a_pass_that_has_its_own(self):
         scene = "parameters.gain = [1, 2]\n" + SHADER + IMAGES + PASS + "parameters.gain = 1\n"
         self.assert_draws(scene, (255, 0, 0))
