@@ -22,6 +22,14 @@ Result<Diagnostics> accept_findings(std::span<const Finding> findings) {
   return diagnostics;
 }
 
+bool must_validate_first(const spirv::Module& module, const FinishOptions& options) {
+  // The optimizer trusts its input. Kiln's own front ends are trusted that far, so that their code is
+  // validated only once, as it ships.
+  if (options.optimize ? options.provenance == Provenance::foreign : options.validate) return true;
+  // Whoever validates later has no way to say that the module went unchecked.
+  return options.provenance == Provenance::compiled && is_newer_than_tools(module);
+}
+
 /// The optimizer is one more compiler, so its output is legalized and validated like any other's.
 Result<std::vector<spirv::Word>> optimized_and_validated(spirv::Words words, Target target, Version version,
                                                          Provenance provenance) {
@@ -53,10 +61,7 @@ Result<Shader> finish(spirv::Module module, const Target& target, const FinishOp
     lap("validate");
     return accept_findings(findings);
   };
-  // The optimizer trusts its input. Kiln's own front ends are trusted that far, so that their code is
-  // validated only once, as it ships.
-  const bool validates_first =
-      options.optimize ? options.provenance == Provenance::foreign : options.validate;
+  const bool validates_first = must_validate_first(module, options);
   KILN_TRY(shader.warnings, validates_first ? validate_unoptimized() : accept_findings(findings));
 
   if (options.reflect) {

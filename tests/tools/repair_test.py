@@ -1,6 +1,7 @@
 """What `kiln check` and `kiln fix` print, write and exit with. usage: repair_test.py KILN"""
 
 import json
+import struct
 import subprocess
 import sys
 import tempfile
@@ -37,6 +38,40 @@ class Repair(unittest.TestCase):
         finding, verdict = files[1]["findings"]
         self.assertEqual((finding["code"], finding["object"]), ("origin-missing", "entry point 'main'"))
         self.assertEqual((verdict["code"], verdict["repairable"]), ("validator", True))
+
+    def write_newer_module(self):
+        """It declares a capability that no library knows yet."""
+        clean = (self.dir / "clean.spv").read_bytes()
+        (self.dir / "new.spv").write_bytes(clean[:20] + struct.pack("<II", 2 << 16 | 17, 60000) + clean[20:])
+
+    def test_what_cannot_be_checked_is_neither_ok_nor_faulty(self):
+        self.write_newer_module()
+        done = self.exits(4, "check", "new.spv", "clean.spv")
+        self.assertRegex(done.stdout, r"^new.spv: unchecked.*\nclean.spv: ok\n$")
+        self.assertRegex(done.stderr, r"newer Kiln[\s\S]*newer SPIRV-Tools")
+        files = json.loads(self.exits(1, "check", "--json", "new.spv", "clean.spv", "lost.spv").stdout)
+        verdicts = [("unchecked", False), ("legal", True), ("faulty", False)]
+        self.assertEqual([(file["verdict"], file["ok"]) for file in files], verdicts)
+
+    def test_fix_writes_what_it_cannot_check_and_does_not_succeed(self):
+        self.write_newer_module()
+        self.assertIn("went unchecked", self.exits(4, "fix", "new.spv", "-o", "out.spv").stderr)
+        self.assertEqual((self.dir / "out.spv").read_bytes(), (self.dir / "new.spv").read_bytes())
+
+    def test_bake_takes_what_it_cannot_check_and_says_so_every_time(self):
+        self.write_newer_module()
+        for cached in (0, 1):
+            done = self.exits(0, "bake", "new.spv", "-O", "--cache", "cache", "-o", "new.kpack")
+            self.assertIn(f"{cached} cached", done.stdout)
+            self.assertIn("went unchecked", done.stderr)
+
+    def test_source_can_be_too_new_as_well(self):
+        source = """#version 450
+            #extension GL_EXT_spirv_intrinsics : require
+            spirv_execution_mode(extensions = ["SPV_KHR_next_year"], capabilities = [60000], 9);
+            void main() {}"""
+        (self.dir / "new.frag").write_text(source)
+        self.assertIn("went unchecked", self.exits(4, "check", "new.frag").stderr)
 
     def test_check_compiles_source(self):
         (self.dir / "a.frag").write_text("#version 450\nvoid main() { oops; }\n")

@@ -33,9 +33,11 @@ struct CheckedFile {
     }
   }
 
-  [[nodiscard]] bool clean() const {
-    return std::ranges::none_of(findings,
-                                [](const auto& one) { return one.finding.severity == Severity::error; });
+  [[nodiscard]] Verdict verdict() const {
+    std::vector<Finding> bare;
+    bare.reserve(findings.size());
+    for (const PlacedFinding& placed : findings) bare.push_back(placed.finding);
+    return verdict_of(bare);
   }
   [[nodiscard]] bool refused() const {
     return std::ranges::any_of(findings, [](const auto& one) { return is_refusal(one.finding); });
@@ -74,12 +76,16 @@ Diagnostics to_diagnostics(const CheckedFile& checked) {
   return diagnostics;
 }
 
-std::string summary(const CheckedFile& checked) {
-  const char* outcome = checked.refused()          ? "faulty"
-                        : !checked.clean()         ? "faulty; `kiln fix` can repair it"
-                        : checked.findings.empty() ? "ok"
-                                                   : "ok, with warnings";
-  return fmt::format("{}: {}\n", checked.input, outcome);
+const char* summary(const CheckedFile& checked) {
+  switch (checked.verdict()) {
+    case Verdict::legal:
+      return checked.findings.empty() ? "ok" : "ok, with warnings";
+    case Verdict::unchecked:
+      return "unchecked; it is beyond what this build of Kiln can check";
+    case Verdict::faulty:
+      break;
+  }
+  return checked.refused() ? "faulty" : "faulty; `kiln fix` can repair it";
 }
 
 nlohmann::ordered_json to_json(const CheckedFile& checked) {
@@ -96,42 +102,48 @@ nlohmann::ordered_json to_json(const CheckedFile& checked) {
                         {"file", file},
                         {"line", line}});
   }
+  constexpr std::array verdicts{"legal", "unchecked", "faulty"};
+  const Verdict verdict = checked.verdict();
   return {{"file", checked.input},
-          {"ok", checked.clean()},
-          {"repairable", !checked.clean() && !checked.refused()},
+          {"verdict", verdicts[static_cast<std::size_t>(verdict)]},
+          {"ok", verdict == Verdict::legal},
+          {"repairable", verdict == Verdict::faulty && !checked.refused()},
           {"findings", std::move(findings)}};
 }
 
 class CheckCommand final : public Command {
  public:
   Description describe() override {
-    return {.name = "check",
-            .summary = "List what keeps SPIR-V modules from a Vulkan target",
-            .footer =
-                "Each finding has a stable code and its rule, and says whether `kiln fix` can repair it.\n"
-                "SPIRV-Tools' verdict comes last. Source files are compiled. Exits 1 on any fault.\n\n"
-                "Example:\n  kiln check shaders/*.spv --target-env=vulkan1.1",
-            .arguments = {{"IN", "", "Modules from any compiler, or shader sources", &inputs_, true},
-                          {"--json", "", "Print the findings as JSON on standard output", &json_}}};
+    return {
+        .name = "check",
+        .summary = "List what keeps SPIR-V modules from a Vulkan target",
+        .footer =
+            "Each finding has a stable code and its rule, and says whether `kiln fix` can repair it.\n"
+            "SPIRV-Tools' complaint comes last. Source files are compiled. Exits 1 on any fault, or else 4\n"
+            "if a module is too new for this build to check.\n\n"
+            "Example:\n  kiln check shaders/*.spv --target-env=vulkan1.1",
+        .arguments = {{"IN", "", "Modules from any compiler, or shader sources", &inputs_, true},
+                      {"--json", "", "Print the findings as JSON on standard output", &json_}}};
   }
 
   Exit run(const CompileOptions& options) override {
-    bool faulty = false;
+    Verdict worst = Verdict::legal;
     auto files = nlohmann::ordered_json::array();
     for (const std::string& input : inputs_) {
       const CheckedFile checked = judge(input, options);
-      faulty |= !checked.clean();
+      worst = std::max(worst, checked.verdict());
       if (json_) {
         files.push_back(to_json(checked));
         continue;
       }
       report(to_diagnostics(checked));
-      if (print(summary(checked)) != Exit::success) return Exit::fault;
+      if (print(fmt::format("{}: {}\n", input, summary(checked))) != Exit::success) return Exit::fault;
     }
     // Names in a module can be any bytes.
     constexpr auto bad_text = nlohmann::ordered_json::error_handler_t::replace;
-    if (json_) faulty |= print(files.dump(2, ' ', false, bad_text) + '\n') != Exit::success;
-    return faulty ? Exit::fault : Exit::success;
+    if (json_ && print(files.dump(2, ' ', false, bad_text) + '\n') != Exit::success) return Exit::fault;
+    if (worst == Verdict::faulty) return Exit::fault;
+    return worst == Verdict::legal ? Exit::success : Exit::unchecked;
   }
 
  private:

@@ -13,7 +13,7 @@
 
 namespace kiln::cli {
 
-enum class Exit : std::uint8_t { success = 0, fault = 1, usage = 2, no_device = 3 };
+enum class Exit : std::uint8_t { success = 0, fault = 1, usage = 2, no_device = 3, unchecked = 4 };
 
 struct Argument {
   /// "-o,--output", a long name with one dash such as "-MD", or a bare word for a positional argument.

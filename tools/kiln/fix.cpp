@@ -16,7 +16,8 @@ class FixCommand final : public Command {
         .summary = "Repair a SPIR-V module, or move it to another version",
         .footer =
             "Results and host-visible offsets never change: what cannot be repaired that way is refused,\n"
-            "and then nothing is written. A clean module is copied byte for byte. OUT.spv may be IN.\n\n"
+            "and then nothing is written. A clean module is copied byte for byte. OUT.spv may be IN.\n"
+            "Exits 4, having written it, if the module is too new for this build to check.\n\n"
             "Examples:\n  kiln fix tvm.spv -o legal.spv --target-env=vulkan1.1\n"
             "  kiln fix old.spv -o new.spv --target-spv=spv1.6",
         .arguments = {
@@ -44,7 +45,8 @@ class FixCommand final : public Command {
       if (!written) return failure(written.error());
     }
     report(fixed->notes);
-    return output_ == "-" ? print(bytes) : Exit::success;
+    if (output_ == "-" && print(bytes) != Exit::success) return Exit::fault;
+    return verdict_of(fixed->notes) == Verdict::legal ? Exit::success : Exit::unchecked;
   }
 
  private:

@@ -104,7 +104,7 @@ class DeclarationSettler {
     const auto warn = [&](const std::string& name) {
       if (holds(names, name) || names.size() == 8) return;
       job_.report(newer_than_tables, std::string_view(name),
-                  "{0} is newer than Kiln's tables; it is kept, and was not checked");
+                  "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
       names.push_back(name);
     };
     for (const Instruction declaration : job_.module[Section::capabilities]) {
@@ -281,7 +281,7 @@ class DeclarationSettler {
         extensions_.push_back(name);
       } else if (!extension && (has_unknowns_ || has_set)) {
         job_.report(newer_than_tables, name,
-                    "{0} is newer than Kiln's tables; it is kept, and was not checked");
+                    "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
         extensions_.push_back(name);
       } else if (has_set) {
         job_.report(extension_unsupported, name, "the module imports {0}, but {1}", why_not(extension));

@@ -22,6 +22,7 @@ constexpr Rule size_missing{"workgroup-size-missing", "VUID-StandaloneSpirv-None
 constexpr Rule size_zero{"workgroup-size-zero", "SPIR-V: Universal Validation Rules"};
 constexpr Rule size_limit{"workgroup-size-limit", limit_vuids};
 constexpr Rule default_size_limit{"workgroup-size-default", limit_vuids, "", Severity::warning};
+constexpr Rule derivative_group{"workgroup-size-derivatives", spirv_modes};
 constexpr Rule local_size_id{"local-size-id", local_size_id_vuid,
                              "use LocalSize or a WorkgroupSize constant"};
 constexpr Rule local_size_id_shared{"local-size-id-shared", local_size_id_vuid};
@@ -141,12 +142,28 @@ Words settle_mode(Job& job, Instruction mode, const Code& kept) {
   return words;
 }
 
+/// Validators from before SPV_KHR_compute_shader_derivatives lack this rule.
+void check_derivative_groups(Job& job, const EntryPoint& entry, const WorkgroupSize& given) {
+  const Code& modes = job.module[Section::execution_modes];
+  const auto [x, y, z] = given.size;
+  if (find_mode(modes, entry.function, ExecutionMode::DerivativeGroupQuadsKHR) &&
+      (x % 2 != 0 || y % 2 != 0)) {
+    job.report(derivative_group, entry,
+               "{0} takes derivatives in quads, which do not tile its workgroup of {1}x{2}x{3}", x, y, z);
+  }
+  if (find_mode(modes, entry.function, ExecutionMode::DerivativeGroupLinearKHR) && x * y * z % 4 != 0) {
+    job.report(derivative_group, entry,
+               "{0} takes derivatives in fours, which do not divide its workgroup of {1}x{2}x{3}", x, y, z);
+  }
+}
+
 void check_size(Job& job, const EntryPoint& entry, Instruction source, bool in_force) {
   const WorkgroupSize given(job.index(), source);
   const auto [x, y, z] = given.size;
   if (given.always_empty) {
     job.report(size_zero, entry, "{0} has an empty workgroup of {1}x{2}x{3}", x, y, z);
   }
+  if (in_force && !given.specializable) check_derivative_groups(job, entry, given);
   if (!in_force || !job.target.device || entry.model != ExecutionModel::GLCompute) return;
   const auto [max_x, max_y, max_z] = job.target.device->max_workgroup_size;
   const Word max_invocations = job.target.device->max_workgroup_invocations;

@@ -2,17 +2,22 @@
 
 #include <memory>
 
+#include <fmt/format.h>
 #include <spirv-tools/optimizer.hpp>
 
 #include <kiln/shader.hpp>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/passes/legalize/stand_in.hpp"
 #include "shadergen/target/block_layout.hpp"
 
 namespace kiln {
 namespace {
 
 using namespace spirv;
+
+/// The release that knows what Kiln's generated tables do.
+constexpr std::string_view tools_of_the_tables = "v2026.2";
 
 spv_target_env tools_environment(const Target& target) {
   if (target.vulkan == Version{1, 1} && target.highest_spirv() == Version{1, 4})
@@ -50,19 +55,36 @@ ToolsVerdict run_validator(Words words, spv_target_env environment,
   return verdict;
 }
 
-/// Shows the validator the module's capabilities and extensions alone. It cannot parse a capability that is
-/// new to it, and warns of such an extension.
-bool declares_what_tools_lack(Words words) {
+/// Shows the validator one declaration alone. It cannot parse a capability that is new to it, and warns of
+/// such an extension.
+bool tools_know(Instruction declaration) {
   Module probe{.version = {1, 6}};
   Code& code = probe[Section::capabilities];
   code.emit(Op::Capability, Capability::Linkage);
-  for (const Instruction instruction : body_of(words)) {
-    if (instruction.op() == Op::Capability || instruction.op() == Op::Extension)
-      code.append(instruction.words());
-  }
+  code.append(declaration.words());
   code.emit(Op::MemoryModel, AddressingModel::Logical, MemoryModel::GLSL450);
   const ToolsVerdict verdict = run_validator(probe.words(), SPV_ENV_UNIVERSAL_1_6, {});
-  return verdict.warned || verdict.result == SPV_ERROR_INVALID_BINARY;
+  return !verdict.warned && verdict.result != SPV_ERROR_INVALID_BINARY;
+}
+
+/// Whether the complaint may be only that the validator does not know something.
+bool may_be_ignorance(spv_result_t result) {
+  return result == SPV_ERROR_INVALID_BINARY || result == SPV_ERROR_INVALID_CAPABILITY ||
+         result == SPV_ERROR_MISSING_EXTENSION || result == SPV_ERROR_WRONG_VERSION;
+}
+
+Finding unchecked(const StandIn& stand_in) {
+  const std::string linked = spirv_tools_version();
+  const std::string remedy = stand_in.is_in_tables && linked < tools_of_the_tables
+                                 ? fmt::format("SPIRV-Tools {} or newer", tools_of_the_tables)
+                                 : "a newer SPIRV-Tools";
+  return {.severity = Severity::warning,
+          .code = "unchecked-by-validator",
+          .rule = "spirv-val",
+          .message = fmt::format(
+              "the module went unchecked: it was not validated, as SPIRV-Tools {} does not know {}; "
+              "that takes a Kiln built with {}",
+              linked, fmt::join(stand_in.lacking, ", "), remedy)};
 }
 
 std::string vuid_in(const std::string& message) {
@@ -72,6 +94,16 @@ std::string vuid_in(const std::string& message) {
 }
 
 }  // namespace
+
+std::string spirv_tools_version() { return spvSoftwareVersionString(); }
+
+bool is_newer_than_tools(const Module& module) {
+  // Every capability that is newer than SPIR-V 1.6 comes with an extension.
+  for (const Instruction extension : module[Section::extensions]) {
+    if (!tools_know(extension)) return true;
+  }
+  return false;
+}
 
 std::vector<Word> without_new_languages(Words words) {
   std::vector<Word> copy(words.begin(), words.end());
@@ -100,16 +132,15 @@ std::optional<Finding> validate(Words words, const Target& target, Provenance pr
   options.SetFriendlyNames(false);
   if (run_validator(copy, tools_environment(target), options).result == SPV_SUCCESS) return std::nullopt;
   options.SetFriendlyNames(true);
-  const ToolsVerdict verdict = run_validator(copy, tools_environment(target), options);
+  ToolsVerdict verdict = run_validator(copy, tools_environment(target), options);
 
-  const bool unrecognized =
-      verdict.result == SPV_ERROR_INVALID_BINARY || verdict.result == SPV_ERROR_MISSING_EXTENSION;
-  if (unrecognized && declares_what_tools_lack(words)) {
-    return Finding{.severity = Severity::warning,
-                   .code = "unchecked-by-validator",
-                   .rule = "spirv-val",
-                   .message = "the module was not validated, as it uses something newer than SPIRV-Tools " +
-                              std::string(spvSoftwareVersionString()) + " (" + verdict.error + ")"};
+  Result<Module> module = parse(copy);
+  if (const StandIn stand_in = module ? make_stand_in(std::move(*module), tools_know) : StandIn();
+      !stand_in.lacking.empty()) {
+    verdict = run_validator(stand_in.words, tools_environment(target), options);
+    if (verdict.result == SPV_SUCCESS && stand_in.proves_legal) return std::nullopt;
+    if (verdict.result == SPV_SUCCESS || !stand_in.proves_faulty || may_be_ignorance(verdict.result))
+      return unchecked(stand_in);
   }
   return Finding{
       .code = "validator", .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};

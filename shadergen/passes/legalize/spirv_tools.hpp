@@ -8,11 +8,17 @@
 
 namespace kiln {
 
+/// As "v2023.1".
+[[nodiscard]] std::string spirv_tools_version();
+
+/// Whether a legalized module declares something that they do not know.
+[[nodiscard]] bool is_newer_than_tools(const spirv::Module& module);
+
 /// Old tools cannot even parse a module whose source language they do not know, such as Slang.
 [[nodiscard]] std::vector<spirv::Word> without_new_languages(spirv::Words words);
 
 /// The validator's verdict on words that have passed spirv::parse: nothing, an error, or a warning that the
-/// module declares something newer than the validator and went unchecked.
+/// module declares something newer than the validator, which a stand-in did not settle.
 [[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,
                                               Provenance provenance = Provenance::foreign);
 
