@@ -9,9 +9,7 @@
 #include <fmt/core.h>
 
 namespace kiln {
-namespace {
 
-/// The fewest letters to insert, delete or replace.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -24,8 +22,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::string suggest(std::string_view wrong, const std::vector<std::string>& valid) {
   constexpr std::size_t longest_compared = 64;

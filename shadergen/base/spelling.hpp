@@ -6,6 +6,9 @@
 
 namespace kiln {
 
+/// The fewest letters to insert, delete or replace.
+[[nodiscard]] std::size_t edit_distance(std::string_view from, std::string_view to);
+
 /// Ends a message about a wrong name: "; did you mean 'x'?" if a valid one is close, else the nearest few.
 /// Empty when there are none.
 [[nodiscard]] std::string suggest(std::string_view wrong, const std::vector<std::string>& valid);

@@ -7,6 +7,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/dialects/toy_source.hpp"
+#include "shadergen/frontends/glsl/hints.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::glsl {
@@ -198,6 +199,7 @@ Result<Translation> compile_shadertoy(const Input& input, const Target& target) 
   }
   restore_toy_messages(translation ? translation->warnings : translation.error());
   if (translation) {
+    read_hints(input, [](const Input& marked) { return preprocess_toy(marked); }, *translation);
     tidy_toy_module(translation->words);
     translation->upside_down = true;
   }

@@ -252,10 +252,19 @@ Result<Translation> compile_export(const std::filesystem::path& file, std::strin
                              }};
   Compilation unrecorded;
   Sources sources(inner, unrecorded);
-  KILN_CHECK(sources.set_main(file / (name + ".glsl"), pass_heading(toy, *pass) + "#line 1\n" + pass->code));
+  const std::string heading = pass_heading(toy, *pass) + "#line 1\n";
+  KILN_CHECK(sources.set_main(file / (name + ".glsl"), heading + pass->code));
   KILN_TRY(std::string defines, define_directives(options.defines));
-  return compile_shadertoy({.sources = sources, .text = sources.main().text, .preamble = std::move(defines)},
-                           options.target);
+  KILN_TRY(
+      Translation translation,
+      compile_shadertoy({.sources = sources, .text = sources.main().text, .preamble = std::move(defines)},
+                        options.target));
+  // Comments are placed by the lines of the text, and the heading's are not the user's.
+  for (Diagnostic& warning : translation.warnings) {
+    if (warning.code == "parameter-hint" && warning.file == sources.main().path.string())
+      warning.line -= std::min(warning.line, static_cast<std::uint32_t>(std::ranges::count(heading, '\n')));
+  }
+  return translation;
 }
 
 }  // namespace kiln::glsl

@@ -1,3 +1,3 @@
 target_sources(kiln_shadergen PRIVATE
-  arithmetic.cpp dry_run.cpp extents.cpp front_end.cpp glslang.cpp hints.cpp info_log.cpp lexer.cpp macros.cpp
-  members.cpp outline.cpp sources.cpp stages.cpp)
+  arithmetic.cpp comments.cpp dry_run.cpp extents.cpp front_end.cpp glslang.cpp hints.cpp info_log.cpp lexer.cpp macros.cpp
+  members.cpp outline.cpp sources.cpp stages.cpp tags.cpp)

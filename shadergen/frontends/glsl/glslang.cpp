@@ -237,7 +237,9 @@ Result<Translation> translate(const Input& input, const Target& target) {
   options.generateDebugInfo = input.sources.options().debug_lines;
   glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), translation.words, &logger,
                         &options);
-  read_hints(input, translation.hints, translation.warnings);
+  if (input.is_users) {
+    read_hints(input, [](const Input& marked) { return preprocess(marked, Dialect::vulkan); }, translation);
+  }
   if (options.generateDebugInfo) translation.words = with_file_names(translation.words, input.sources);
   if (std::string remarks = logger.getAllMessages(); !remarks.empty()) {
     remarks.pop_back();

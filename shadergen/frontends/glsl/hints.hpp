@@ -3,13 +3,17 @@
 //   float speed;  // How fast it turns. @range(0, 4) @default(1)
 #pragma once
 
+#include <functional>
+
 #include "shadergen/frontends/glsl/glslang.hpp"
 
 namespace kiln::glsl {
 
-/// A comment counts if it has one of @range, @default, @colour, @color and @toggle, and ends the line of a
-/// uniform block's member or stands alone on the line before it. A malformed one gets a warning. The input
-/// must have compiled.
-void read_hints(const Input& input, std::vector<ParameterHint>& hints, Diagnostics& warnings);
+/// Preprocesses as the compile did, in its dialect.
+using Preprocessor = std::function<Result<std::string>(const Input&)>;
+
+/// Fills the hints from the tags in comments on a uniform block's members, or right above them. A malformed
+/// or misspelt tag gets a warning. The input is the user's own text, and must have compiled.
+void read_hints(const Input& input, const Preprocessor& preprocessor, Translation& translation);
 
 }  // namespace kiln::glsl

@@ -55,6 +55,13 @@ const SourceFile* Sources::find(std::string_view label) const {
   return found == files_.end() ? nullptr : &*found;
 }
 
+Sources Sources::rewritten(const std::function<std::string(const SourceFile&)>& rewrite) const {
+  Sources copy = *this;
+  copy.guarded_texts_.clear();
+  for (SourceFile& file : copy.files_) file.text = rewrite(file);
+  return copy;
+}
+
 void Sources::rewind() {
   open_files_ = {0};
   entered_ = {0};

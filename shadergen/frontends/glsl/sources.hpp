@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -55,6 +56,9 @@ class Sources {
   [[nodiscard]] const SourceFile& main() const { return files_.front(); }
   [[nodiscard]] const std::deque<SourceFile>& files() const { return files_; }
   [[nodiscard]] const SourceFile* find(std::string_view label) const;
+
+  /// The same files with other texts, which must have the same directives.
+  [[nodiscard]] Sources rewritten(const std::function<std::string(const SourceFile&)>& rewrite) const;
 
   /// Forgets what has been included, before each run of the preprocessor.
   void rewind();

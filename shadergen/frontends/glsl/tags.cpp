@@ -1,0 +1,97 @@
+#include "shadergen/frontends/glsl/tags.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/frontends/glsl/lexer.hpp"
+
+namespace kiln::glsl {
+namespace {
+
+std::string_view without_blanks(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+}
+
+/// Takes "(1, 2.5f, true)" from the front. Empty if that is not there.
+std::vector<double> take_numbers(std::string_view& text) {
+  const std::size_t open = text.find_first_not_of(" \t");
+  const std::size_t close = text.find(')');
+  if (close == std::string_view::npos || text[open] != '(') return {};
+  std::vector<double> numbers;
+  for (std::string_view list = text.substr(open, close - open); !list.empty();) {
+    list.remove_prefix(1);
+    std::string_view item = without_blanks(list.substr(0, list.find(',')));
+    list.remove_prefix(std::min(list.find(','), list.size()));
+    if (item == "true" || item == "false") item = item == "true" ? "1" : "0";
+    if (item.ends_with('f') || item.ends_with('u')) item.remove_suffix(1);
+    const auto [end, error] = std::from_chars(item.data(), item.data() + item.size(), numbers.emplace_back());
+    if (error != std::errc() || end != item.data() + item.size() || !(std::abs(numbers.back()) < 3e38))
+      return {};
+  }
+  text.remove_prefix(close + 1);
+  return numbers;
+}
+
+/// Returns whether the word is a tag.
+bool take_tag(std::string_view word, std::string_view& rest, Tags& tags) {
+  ParameterHint& hint = tags.hint;
+  if (word == "@range") {
+    const std::vector<double> ends = take_numbers(rest);
+    if (ends.size() == 2 && ends[0] < ends[1]) {
+      hint.range = {ends[0], ends[1]};
+    } else {
+      tags.faults.emplace_back("@range takes the least value and then the most, as in @range(0, 1)");
+    }
+  } else if (word == "@default") {
+    hint.default_value = take_numbers(rest);
+    if (hint.default_value.empty())
+      tags.faults.emplace_back("@default takes a number for each component, as in @default(1, 0.5)");
+  } else if (word == "@colour" || word == "@color" || word == "@toggle") {
+    hint.widget = word == "@toggle" ? ParameterHint::Widget::toggle : ParameterHint::Widget::colour;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// Comments hold other tools' tags too. So a word counts only if it is near a tag, or is followed by numbers
+/// as a tag is.
+void report_misspelling(std::string_view word, std::string_view rest, Tags& tags) {
+  constexpr std::size_t longest_compared = 16;
+  const std::vector<std::string> names{"@color", "@colour", "@default", "@range", "@toggle"};
+  const std::string folded = fold_name(word.substr(0, longest_compared));
+  // Two slips would make a tag of Doxygen's @page.
+  const std::size_t slips = folded.size() > std::string_view("@page").size() ? 2 : 1;
+  const auto is_near = [&](const std::string& name) { return edit_distance(folded, name) <= slips; };
+  const bool has_numbers = word.size() > 1 && rest.starts_with('(') && !take_numbers(rest).empty();
+  if (has_numbers || std::ranges::any_of(names, is_near))
+    tags.faults.push_back(fmt::format("there is no tag {}{}", word, suggest(word, names)));
+}
+
+}  // namespace
+
+void read_tags(std::string_view text, Tags& tags) {
+  std::string description;
+  for (std::size_t at = text.find('@'); at != std::string_view::npos; at = text.find('@')) {
+    const bool is_address = at != 0 && is_word_character(text[at - 1]);
+    description += text.substr(0, at);
+    const std::string_view word(text.begin() + at,
+                                std::find_if_not(text.begin() + at + 1, text.end(), is_word_character));
+    text.remove_prefix(at + word.size());
+    if (!is_address && take_tag(word, text, tags)) {
+      tags.has_tag = true;
+      continue;
+    }
+    if (!is_address) report_misspelling(word, text, tags);
+    description += word;
+  }
+  const std::string_view prose = without_blanks(description += text);
+  if (!prose.empty()) tags.hint.description = prose;
+}
+
+}  // namespace kiln::glsl
