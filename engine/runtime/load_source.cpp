@@ -70,10 +70,25 @@ Result<Shader> load_baked(const RuntimeDesc& runtime, const Recipe& recipe, cons
 
 /// Array lengths and workgroup sizes can depend on the values.
 Result<Shader> specialized(Shader shader, const Target& target, std::vector<SpecValue> values) {
-  KILN_TRY(shader.reflection, toolchain::reflect(shader.words, {.target = target,
-                                                                .entry_point = shader.reflection.entry_point,
-                                                                .stage = shader.reflection.stage,
-                                                                .specialization = std::move(values)}));
+  KILN_TRY(Reflection sized, toolchain::reflect(shader.words, {.target = target,
+                                                               .entry_point = shader.reflection.entry_point,
+                                                               .stage = shader.reflection.stage,
+                                                               .specialization = std::move(values)}));
+  const auto overlap = std::ranges::find(sized.warnings, "array-overlap", &Diagnostic::code);
+  if (overlap != sized.warnings.end()) return fail(overlap->code, overlap->message);
+
+  // Optimized words lack what is unused, and the host's layout must not depend on optimizing.
+  Reflection& whole = shader.reflection;
+  const auto slot = [](const Binding& binding) { return std::pair(binding.set, binding.binding); };
+  for (Binding& binding : whole.bindings) {
+    const auto same = std::ranges::find(sized.bindings, slot(binding), slot);
+    if (same != sized.bindings.end()) binding = std::move(*same);
+  }
+  sized.bindings = std::move(whole.bindings);
+  if (!sized.push_constants) sized.push_constants = std::move(whole.push_constants);
+  if (sized.inputs.size() < whole.inputs.size()) sized.inputs = std::move(whole.inputs);
+  if (sized.outputs.size() < whole.outputs.size()) sized.outputs = std::move(whole.outputs);
+  whole = std::move(sized);
   return shader;
 }
 
