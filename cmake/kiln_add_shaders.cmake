@@ -40,7 +40,15 @@ function(kiln_add_shaders target)
   cmake_path(GET arg_PACK PARENT_PATH pack_folder)
   set(folders ${pack_folder})
 
-  set(flags --target-env=${arg_TARGET_ENV} --root ${arg_ROOT} -o ${arg_PACK} --depfile ${arg_PACK}.d
+  # A depfile cannot spell every path, so the build folder's own stays out of it.
+  set(pack ${arg_PACK})
+  cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR ${pack} is_inside)
+  if(is_inside)
+    cmake_path(RELATIVE_PATH pack BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    string(PREPEND pack ./)
+  endif()
+
+  set(flags --target-env=${arg_TARGET_ENV} --root ${arg_ROOT} -o ${pack} --depfile ${pack}.d
             --cache ${CMAKE_BINARY_DIR}/kiln-cache --quiet)
   set(byproducts "")
   if(arg_OPTIMIZE)

@@ -5,7 +5,6 @@
 #include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/bake/spec_effects.hpp"
 #include "shadergen/base/error.hpp"
-#include "shadergen/frontends/external/external.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/pack/format.hpp"
 #include "shadergen/pack/variants.hpp"
@@ -31,15 +30,15 @@ Result<StoredModule> complete_module(const Draft& draft, const CompileOptions& o
   return StoredModule{compress(code), compress(facts), std::move(shader->warnings)};
 }
 
-/// Another program reads its files behind the snapshot's back. What it saw is known only if it lists them,
-/// and if none has changed since the bake began.
+/// Another program reads its files behind the snapshot's back. It saw the same only if none has changed since
+/// the bake began.
 bool saw_the_snapshot(const ExternalCompiler& compiler, const Compilation& record,
                       std::chrono::system_clock::time_point start) {
   if (compiler.command.empty()) return true;
-  return writes_depfile(compiler) && std::ranges::all_of(record.dependencies, [&](const auto& file) {
-           const platform::Expected<platform::File> now = platform::File::open(file);
-           return now && now->status().changed < start;
-         });
+  return std::ranges::all_of(record.dependencies, [&](const auto& file) {
+    const platform::Expected<platform::File> now = platform::File::open(file);
+    return now && now->status().changed < start;
+  });
 }
 
 }  // namespace
@@ -154,7 +153,8 @@ Translated Oven::translate(const Recipe& recipe, const CompileOptions& options, 
       digest_of(builds_, recipe.settings, draft->provenance, digest_bytes(spirv::to_bytes(draft->words)),
                 pack::encode_record({.upside_down = draft->upside_down, .hints = draft->hints}));
   const Translated translated{make_module(module_key, *draft, options), module_key, intern(draft->warnings)};
-  if (saw_the_snapshot(options.compiler, record, start_)) remember(key, seen_by(record), translated);
+  if (draft->inputs_known && saw_the_snapshot(options.compiler, record, start_))
+    remember(key, seen_by(record), translated);
   return translated;
 }
 

@@ -271,9 +271,9 @@ class BakeCommand final : public Command {
     // Writing the pack changes its own folder, which would leave it out of date for ever.
     const fs::path own_folder = fs::path(outputs_.pack).parent_path() / ".";
     std::erase_if(paths, [&](const fs::path& path) { return equivalent(path, own_folder, error); });
-    KILN_TRY(std::string target, depfile_word(outputs_.pack));
+    KILN_TRY(std::string target, depfile_target(outputs_.pack));
     KILN_TRY(const std::string rule,
-             depfile_rule(std::move(target), std::vector(paths.begin(), paths.end())));
+             depfile_rule(std::move(target), std::vector(paths.begin(), paths.end()), depfile_));
     return write_file(depfile_, rule);
   }
 

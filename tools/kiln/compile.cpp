@@ -39,11 +39,20 @@ Exit write_output(const std::string& path, std::string_view bytes) {
   return written ? Exit::success : failure(written.error());
 }
 
-struct OutputFile {
-  std::string path;
-  OutputFormat format;
-  std::string bytes;
-};
+/// glslc keeps the extensions of the six oldest stages, and replaces any other. Where it has no say, for the
+/// inputs and forms that are Kiln's own, only .glsl is replaced.
+std::string default_output(const std::string& input, Form form) {
+  constexpr std::array<std::string_view, 6> kept_by_glslc{".vert", ".tesc", ".tese",
+                                                          ".geom", ".frag", ".comp"};
+  const std::string name = std::filesystem::path(input).filename().string();
+  const std::size_t dot = std::min(name.rfind('.'), name.size());
+  const std::string extension = lower_case_extension(name);
+  const bool is_kilns_own =
+      is_source(form) || form == Form::cpp || extension == ".spv" || extension == ".json";
+  const bool keeps =
+      is_kilns_own ? extension != ".glsl" : std::ranges::count(kept_by_glslc, name.substr(dot)) != 0;
+  return name.substr(0, keeps ? name.size() : dot).append(extension_of(form));
+}
 
 class CompileCommand final : public Command {
  public:
@@ -82,9 +91,9 @@ class CompileCommand final : public Command {
                 {"-fauto-map-locations", "", "Number the inputs and outputs that have no location",
                  &glsl_.auto_map_locations},
                 {"-M,-MM", "", "Only write the dependencies, as a rule for Make", &rule_only_},
-                {"-MD", "", "Also write the dependencies, to OUT.d", &rule_too_},
+                {"-MD", "", "Also write the dependencies, to OUT.d or else NAME.spv.d", &rule_too_},
                 {"-MF", "FILE", "Write the dependencies here", &rule_file_},
-                {"-MT", "TARGET", "The rule's target (default: OUT)", &rule_target_}}};
+                {"-MT", "TARGET", "The rule's target (default: OUT, or else NAME.spv)", &rule_target_}}};
   }
 
   Exit run(const CompileOptions& given) override {
@@ -141,11 +150,11 @@ class CompileCommand final : public Command {
   [[nodiscard]] Result<void> check_outputs_differ() const {
     for (auto input = inputs_.begin(); input != inputs_.end() && !preprocess_ && !rule_only_; ++input) {
       const auto other = std::find_if(inputs_.begin(), input, [&](const std::string& earlier) {
-        return earlier != *input && default_output(earlier) == default_output(*input);
+        return earlier != *input && default_output(earlier, form_) == default_output(*input, form_);
       });
       if (other != input)
         return fail("usage", fmt::format("{} and {} would both be written to {}", *other, *input,
-                                         default_output(*input)));
+                                         default_output(*input, form_)));
     }
     return {};
   }
@@ -160,12 +169,6 @@ class CompileCommand final : public Command {
       if (at > 0 && command_line[at - 1] == "--stage") stage = glsl::stage_named(word);
     }
     return stage;
-  }
-
-  [[nodiscard]] std::string default_output(const std::string& input) const {
-    std::filesystem::path name = std::filesystem::path(input).filename();
-    if (lower_case_extension(name) == ".glsl") name = name.stem();
-    return name.string().append(extension_of(form_));
   }
 
   Result<std::string> make_output(const std::filesystem::path& file, CompileOptions options,
@@ -197,40 +200,41 @@ class CompileCommand final : public Command {
     }
     std::erase(record.dependencies, stdin_name);
 
-    std::string output = output_;
-    if (output.empty())
-      output = preprocess_ || rule_only_ ? "-" : separately_ ? default_output(input) : "a.spv";
-    std::vector<OutputFile> files;
-    if (!rule_only_)
-      files.push_back({output, preprocess_ ? OutputFormat::glsl : format_of(form_), std::move(*bytes)});
-    if (rule_only_ || rule_too_) {
-      const bool names_output = !rule_only_ && output != "-";
-      const std::string product = names_output ? output : default_output(input);
-      Result<std::string> rule =
-          (rule_target_.empty() ? depfile_word(product) : rule_target_).and_then([&](std::string target) {
-            return depfile_rule(std::move(target), record.dependencies);
-          });
-      if (!rule) return failure(rule.error());
-      files.push_back({!rule_file_.empty() ? rule_file_
-                       : rule_only_        ? output
-                                           : product + ".d",
-                       OutputFormat::depfile, std::move(*rule)});
+    const std::string output = !output_.empty()            ? output_
+                               : preprocess_ || rule_only_ ? "-"
+                               : separately_               ? default_output(input, form_)
+                                                           : "a.spv";
+    // As in glslc, a rule is named after the input unless -o names a module, even if that goes to a.spv.
+    const bool names_module = !rule_only_ && !preprocess_ && !output_.empty() && output_ != "-";
+    const std::string product =
+        names_module ? output_ : default_output(input, rule_only_ ? Form::spv : form_);
+    const std::string rule_path = !rule_file_.empty() ? rule_file_ : rule_only_ ? output : product + ".d";
+    const bool has_rule = rule_only_ || rule_too_;
+
+    guard_.protect(record.dependencies);
+    Result<void> ready;
+    if (!rule_only_) ready = claim(output, preprocess_ ? OutputFormat::glsl : format_of(form_));
+    if (ready && has_rule) ready = claim(rule_path, OutputFormat::depfile);
+    if (!ready) return failure(ready.error());
+    // The rule goes first: a new output beside an old rule would pass for up to date, and miss new includes.
+    if (has_rule) {
+      if (const Exit exit = write_rule(rule_path, product, record.dependencies); exit != Exit::success)
+        return exit;
     }
-    return write_all(files, record.dependencies);
+    return rule_only_ ? Exit::success : write_output(output, *bytes);
   }
 
-  Exit write_all(std::span<OutputFile> files, std::span<const std::filesystem::path> sources) {
-    guard_.protect(sources);
-    for (const OutputFile& file : files) {
-      if (file.path == "-") continue;
-      if (const Result<void> free = guard_.claim(file.path, file.format); !free) return failure(free.error());
-    }
-    // The rule goes first: a new output beside an old rule would pass for up to date, and miss new includes.
-    if (files.front().path != "-") std::ranges::reverse(files);
-    for (const OutputFile& file : files) {
-      if (const Exit exit = write_output(file.path, file.bytes); exit != Exit::success) return exit;
-    }
-    return Exit::success;
+  Result<void> claim(const std::string& path, OutputFormat format) {
+    return path == "-" ? Result<void>() : guard_.claim(path, format);
+  }
+
+  [[nodiscard]] Exit write_rule(const std::string& path, const std::string& product,
+                                std::span<const std::filesystem::path> sources) const {
+    const Result<std::string> rule =
+        (rule_target_.empty() ? depfile_target(product) : rule_target_).and_then([&](std::string target) {
+          return depfile_rule(std::move(target), sources, path == "-" ? "" : path);
+        });
+    return rule ? write_output(path, *rule) : failure(rule.error());
   }
 
   OutputGuard guard_;

@@ -7,6 +7,7 @@
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/passes/legalize/spirv_tools.hpp"
 #include "shadergen/platform/system.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/error_format.hpp"
@@ -84,12 +85,19 @@ struct ArgumentAdder {
   }
 };
 
+/// Laid out as glslc's.
+std::string versions() {
+  return fmt::format("kiln " KILN_VERSION "\nspirv-tools {}\nglslang {}\n\nTarget: SPIR-V {}\n",
+                     spirv_tools_version(), glsl::glslang_version(), to_string(Target().highest_spirv()));
+}
+
 /// CLI11 takes no long name with one dash, as glslc's are. So it is shown those with two.
 class Parser {
  public:
   Parser(std::string program, const Command::Description& description, SharedFlags& flags)
       : app_(description.summary, std::move(program)) {
     app_.footer(description.footer);
+    app_.set_version_flag("--version", KILN_VERSION, "Print the versions of Kiln and its libraries");
     for (const Argument& argument : description.arguments) add(argument, "Options");
     add(flags.error_format_argument(), "Options");
     if (!description.compiles) return;
@@ -103,6 +111,8 @@ class Parser {
     try {
       app_.parse(std::move(words));
       return std::nullopt;
+    } catch (const CLI::CallForVersion&) {
+      return print(versions());
     } catch (const CLI::Success&) {
       return print(as_glslc_spells(app_.help()));
     } catch (const CLI::ParseError& error) {
@@ -156,7 +166,8 @@ std::string overview(const std::vector<std::unique_ptr<Command>>& commands) {
   }
   return text +
          "\n`kiln COMMAND --help` describes a command, and `kiln --version` gives the version.\n"
-         "Exit codes: 0 success, 1 a fault in the input, 2 wrong usage, 3 no usable device or display.\n";
+         "Exit codes: 0 success, 1 a fault in the input, 2 wrong usage, 3 no usable device or display,\n"
+         "4 a module that this build cannot check.\n";
 }
 
 /// Only the chosen command's parser is built, since a build may start this program thousands of times.
