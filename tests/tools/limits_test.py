@@ -172,6 +172,22 @@ class Limits(KilnCase):
         self.write("a.comp", "#version 450\nlayout(binding = 0) buffer B { mat4 b[]; };" + main("b[0] = mat4(1);"))
         self.refuses_to_draw("the buffer 'b' needs", "buffers.b.count = 268435456\npasses = [{ compute = 'a.comp' }]")
 
+    def test_a_constant_may_not_grow_an_array_into_the_next_member(self):
+        self.write(
+            "sized.frag",
+            """#version 450
+            layout(constant_id = 0) const int count = 2;
+            layout(binding = 0) uniform Look { vec4 tints[count]; float gain; };
+            layout(location = 0) out vec4 colour;
+            void main() { colour = tints[count - 1] * gain; }""",
+        )
+        self.write("kiln.toml", 'version = 1\n[[passes]]\nname = "show"\nfragment = "sized.frag"\n')
+        render = ["render", "kiln.toml", "--size", "2x2", "-o", "sized.png"]
+        self.write("kiln.values.toml", "version = 1\n[constants.show]\ncount = 1\n")
+        self.kiln(*render)
+        self.write("kiln.values.toml", "version = 1\n[constants.show]\ncount = 3\n")
+        self.assertIn("'tints' runs into 'gain'", self.kiln(*render, code=1).stderr)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -93,6 +93,9 @@ class CommentMarker {
     for (const char* next = code; first != own_line; next = (--first)->data()) {
       if (breaks_between(end_of(first[-1]), next) > 1 || is_disabled_code(first[-1])) break;
     }
+    // What comes before its first tag may be a heading for several members.
+    first = std::find_if(first, all.end(),
+                         [](std::string_view comment) { return comment.find('@') != comment.npos; });
     mark({first, all.end()}, code, breaks_between(end_of(all.back()), code) != 0);
   }
 
