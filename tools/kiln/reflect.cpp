@@ -119,6 +119,8 @@ class ReflectCommand final : public Command {
     if (!packed_name_.empty()) return misuse("--shader applies only to a pack");
     CompileOptions options = given;
     options.entry_point = entry_point_;
+    // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
+    options.optimize = false;
     std::vector<Shader> shaders;
     std::vector<Reflection> stages;
     for (const std::string& input : inputs_) {
