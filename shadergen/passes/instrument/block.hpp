@@ -38,10 +38,11 @@ inline spirv::Id declare_block(spirv::Rewriter& rewriter, const ArrayBlock& bloc
   return variable;
 }
 
-/// The storage buffer at `report_binding`, as an array of words.
+/// A storage buffer, as an array of words.
 class WordBuffer {
  public:
-  WordBuffer(spirv::Rewriter& rewriter, Version version, spirv::Word set, spirv::Word length) {
+  WordBuffer(spirv::Rewriter& rewriter, Version version, spirv::Word set, spirv::Word length,
+             spirv::Word binding = report_binding) {
     using namespace spirv;
     const bool has_storage_class = version >= Version{1, 3};
     const StorageClass storage = has_storage_class ? StorageClass::StorageBuffer : StorageClass::Uniform;
@@ -53,7 +54,7 @@ class WordBuffer {
                                  .length = length,
                                  .stride = sizeof(Word),
                                  .set = set,
-                                 .binding = report_binding});
+                                 .binding = binding});
     pointer_type_ = rewriter.pointer_type(storage, word_type);
     zero_ = rewriter.uint_constant(0);
   }

@@ -45,6 +45,20 @@ class FunctionWriter {
     code_.emit(Op::Label, after);
   }
 
+  /// Runs `body`, and again as long as the condition that it returns holds. It must not branch.
+  template <class Body>
+  void repeat(const Body& body) {
+    using spirv::Op;
+    const spirv::Id header = rewriter_.new_id();
+    const spirv::Id after = rewriter_.new_id();
+    code_.emit(Op::Branch, header);
+    code_.emit(Op::Label, header);
+    const spirv::Id again = body();
+    code_.emit(Op::LoopMerge, after, header, 0);
+    code_.emit(Op::BranchConditional, again, header, after);
+    code_.emit(Op::Label, after);
+  }
+
   /// Returns the function's id.
   [[nodiscard]] spirv::Id finish() {
     code_.emit(spirv::Op::Return);

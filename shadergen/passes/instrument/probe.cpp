@@ -117,9 +117,7 @@ class Prober : Tracer {
 
   Id atomic_increment(FunctionWriter& f, Id at) {
     // Under the Vulkan memory model, device scope is a feature of its own.
-    const bool is_vulkan_model =
-        index.module()[Section::memory_model].at(0).as<MemoryModel>(2) == MemoryModel::Vulkan;
-    const Id scope = f.constant(word(is_vulkan_model ? Scope::QueueFamily : Scope::Device));
+    const Id scope = f.constant(word(atomic_scope()));
     const Id relaxed = f.constant(0);
     return f.value(Op::AtomicIIncrement, word_type, trace.pointer(f, at), scope, relaxed);
   }

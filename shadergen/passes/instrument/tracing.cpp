@@ -11,14 +11,16 @@ void start_trace(std::span<std::uint32_t> words, const std::array<std::uint32_t,
   std::ranges::copy(place, words.begin());
 }
 
-Tracer::Tracer(Module& module, const Reflection& entry, std::uint32_t set)
+Tracer::Tracer(Module& module, const Reflection& entry, std::uint32_t set, std::uint32_t binding)
     : index(module),
       rewriter(module, index),
-      trace(rewriter, module.version, set, trace_words),
+      trace(rewriter, module.version, set, trace_words, binding),
       entry_(entry) {}
 
 std::optional<EntryPoint> Tracer::entry_point() const {
-  const ExecutionModel model = is_fragment() ? ExecutionModel::Fragment : ExecutionModel::GLCompute;
+  const ExecutionModel model = is_fragment()                   ? ExecutionModel::Fragment
+                               : entry_.stage == Stage::vertex ? ExecutionModel::Vertex
+                                                               : ExecutionModel::GLCompute;
   for (const Instruction declaration : index.module()[Section::entry_points]) {
     const EntryPoint entry(declaration);
     if (entry.model == model && entry.name == entry_.entry_point) return entry;
@@ -67,6 +69,12 @@ std::array<Id, 3> Tracer::load_place(FunctionWriter& function) {
           function.value(is_fragment() && axis < 2 ? Op::ConvertFToU : Op::Bitcast, word_type, place[axis]);
   }
   return place;
+}
+
+Scope Tracer::atomic_scope() const {
+  const bool is_vulkan_model =
+      index.module()[Section::memory_model].at(0).as<MemoryModel>(2) == MemoryModel::Vulkan;
+  return is_vulkan_model ? Scope::QueueFamily : Scope::Device;
 }
 
 std::uint32_t Tracer::components_of(Id type) const {

@@ -1,4 +1,4 @@
-// What the probe and the NaN watch have in common: a buffer of words that they write, and places in the
+// What the probe and the watches have in common: a buffer of words that they write, and places in the
 // source.
 #pragma once
 
@@ -34,10 +34,11 @@ struct Site {
 /// Readies the buffer for a frame.
 void start_trace(std::span<std::uint32_t> words, const std::array<std::uint32_t, 3>& place);
 
-/// The start of either pass over one fragment or compute entry point.
+/// The start of a pass over one vertex, fragment or compute entry point.
 class Tracer {
  protected:
-  Tracer(spirv::Module& module, const Reflection& entry, std::uint32_t set);
+  Tracer(spirv::Module& module, const Reflection& entry, std::uint32_t set,
+         std::uint32_t binding = report_binding);
 
   /// Null if the module lacks the entry point.
   [[nodiscard]] const spirv::Function* entry_function() const;
@@ -54,6 +55,8 @@ class Tracer {
     place.emit(spirv::Op::FunctionCall, void_type, rewriter.new_id(), function, arguments...);
   }
 
+  /// The scope for an atomic operation on the buffer.
+  [[nodiscard]] spirv::Scope atomic_scope() const;
   [[nodiscard]] std::uint32_t components_of(spirv::Id type) const;
   [[nodiscard]] spirv::StorageClass storage_of(spirv::Id pointer) const;
   [[nodiscard]] bool is_fragment() const { return entry_.stage == Stage::fragment; }
