@@ -13,6 +13,31 @@
 namespace kiln::reload {
 namespace {
 
+void copy_names(std::span<const Member> from, std::span<Member> to) {
+  for (std::size_t at = 0; at < std::min(from.size(), to.size()); ++at) {
+    to[at].name = from[at].name;
+    copy_names(from[at].members, to[at].members);
+  }
+}
+
+/// Stripped words have no names, so reflecting them again loses those that the shader came with.
+void copy_names(const Reflection& from, Reflection& to) {
+  const auto slot = [](const Binding& binding) { return std::pair(binding.set, binding.binding); };
+  for (Binding& binding : to.bindings) {
+    const auto named = std::ranges::find(from.bindings, slot(binding), slot);
+    if (named == from.bindings.end()) continue;
+    binding.name = named->name;
+    copy_names(named->members, binding.members);
+  }
+  if (from.push_constants && to.push_constants) {
+    to.push_constants->name = from.push_constants->name;
+    copy_names(from.push_constants->members, to.push_constants->members);
+  }
+  to.spec_constants = from.spec_constants;
+  to.inputs = from.inputs;
+  to.outputs = from.outputs;
+}
+
 /// What `legalize` would have refused, had it known the device when the shader was baked.
 Result<void> check_baked_shader(const Shader& shader, const Target& baked_for, const Target& target) {
   if (baked_for.vulkan > target.vulkan || shader.reflection.spirv > target.highest_spirv()) {
@@ -119,8 +144,10 @@ Compilation load_source(const RuntimeDesc& runtime, const Recipe& recipe, const 
     loaded = toolchain::compile(source.file, options, validate);
   }
   if (!loaded.shader) return loaded;
-  if (std::vector values = recipe.specialization(loaded.shader->reflection.spec_constants); !values.empty())
-    loaded.shader = specialized(std::move(*loaded.shader), options.target, std::move(values));
+  std::vector values = recipe.specialization(loaded.shader->reflection.spec_constants);
+  if (values.empty()) return loaded;
+  loaded.shader = specialized(std::move(*loaded.shader), options.target, std::move(values));
+  if (loaded.shader && source.built) copy_names(source.built->reflection, loaded.shader->reflection);
   return loaded;
 }
 

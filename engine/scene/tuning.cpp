@@ -64,7 +64,6 @@ Tweaks Tuning::carried(const Contents& next, const Pass& pass, const Pass* befor
     });
   }
   repeat_changes(in_force(saved_, name), saved, tweaks);
-  if (next.description.ignores_saved_variants) tweaks.choices.variants.clear();
   return tweaks;
 }
 

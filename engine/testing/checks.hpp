@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/app/render.hpp"
-#include "engine/testing/definition.hpp"
+#include "engine/testing/subject.hpp"
 
 namespace kiln::test_suite {
 
@@ -13,6 +13,15 @@ namespace kiln::test_suite {
 /// These look at the last frame that was drawn.
 [[nodiscard]] Diagnostics check_regions(const Definition& test, app::Take& take);
 [[nodiscard]] Diagnostics check_buffers(const Definition& test, app::Take& take);
+/// Of buffers and of images of floats. Other images hide such numbers, and need a WatchedScene.
 [[nodiscard]] Diagnostics check_finite(const Definition& test, app::Take& take);
+
+/// A note for each pass that took any.
+[[nodiscard]] Diagnostics note_saved_values(const Subject& subject, std::span<const scene::Pass> passes);
+
+/// For messages: one number, or a list of the first few.
+[[nodiscard]] std::string spelt(std::span<const double> numbers);
+/// A lone shader's resources go by their bindings' names.
+[[nodiscard]] std::string_view users_name(std::string_view resource);
 
 }  // namespace kiln::test_suite

@@ -62,6 +62,30 @@ void read_facts(Table& table, const toml::node& node, const std::string& path, s
   }
 }
 
+/// Whether it is a table with nothing in it, or holds one.
+bool has_empty_table(const toml::node& node) {
+  const toml::table* table = node.as_table();
+  if (table == nullptr) return false;
+  bool found = table->empty();
+  for (const auto& [key, entry] : *table) found |= has_empty_table(entry);
+  return found;
+}
+
+/// Such a key would hold whatever the shader does. It fails its own test, and lets the file's others run.
+void refuse_empty_keys(Table& table, Definition& test) {
+  for (const std::string_view key : {"error", "pixels", "buffers", "reflection", "variants", "sweep"}) {
+    const toml::node* node = table.find(key);
+    if (node == nullptr) continue;
+    const toml::node* text = node->is_table() && key == "error" ? node->as_table()->get("text") : node;
+    const bool is_blank = text != nullptr && text->is_string() &&
+                          text->as_string()->get().find_first_not_of(" \t\r\n") == std::string::npos;
+    if (!is_blank && !has_empty_table(*node) && !scene::items_of(*node).empty()) continue;
+    test.faults.push_back(test.failure(
+        "scene-value", fmt::format("'{}' is empty, or a part of it is, and so would check nothing", key),
+        scene::line_of(*node)));
+  }
+}
+
 void read_error(Table& table, Definition& test) {
   const toml::node* node = table.find("error");
   if (node == nullptr) return;
@@ -81,7 +105,9 @@ void read_error(Table& table, Definition& test) {
 
 void read_expectations(Table& table, Definition& test) {
   if (Mention reference; table.read_path("reference", reference)) {
-    test.reference = (test.file.parent_path() / reference.name).lexically_normal();
+    test.reference = test.file.parent_path() / reference.name;
+    // Out of a linked folder, ".." does not lead where the path's text says.
+    if (reference.name.find("..") == std::string::npos) test.reference = test.reference.lexically_normal();
     if (fold_name(test.reference.extension().string()) != ".png")
       table.fault(*table.find("reference"), "'reference' must be a .png file");
   }
@@ -104,11 +130,12 @@ void read_expectations(Table& table, Definition& test) {
     read_facts(table, node, key, test.facts);
   });
   read_error(table, test);
+  if (!table.has("finite") && !test.checks_drawing() && test.facts.empty() && !test.error) test.finite = true;
 }
 
 void read_sweep(Table& table, Definition& test) {
   table.for_each("variants", [&](const std::string& name, const toml::node& node) {
-    Axis& axis = test.variants.emplace_back(Axis{name});
+    Axis& axis = test.variants.emplace_back(Axis{name, scene::line_of(node)});
     for (const toml::node* item : scene::items_of(node))
       axis.values.push_back(table.define_value(name, *item));
     if (axis.values.empty()) table.fault(node, fmt::format("the variant '{}' needs a value", name));
@@ -150,8 +177,6 @@ void read_subject(Table& table, const toml::node& node, const scene::Description
     table.forbid({"scene"}, "to a test of a 'shader'");
     const scene::ShaderSpec* declared = scene::find_named(own.shaders, name.name);
     test.shader = declared != nullptr ? *declared : scene::ShaderSpec{.file = folder / name.name};
-    scene::add_default_variant(test.shader->build, test.shader->defines);
-    test.include_dirs = own.build.include_dirs;
     test.input = test.shader->file;
     return;
   }
@@ -173,16 +198,25 @@ void read_test(Table& table, const toml::node& node, const scene::Description& o
   read_conditions(table, test);
   read_sweep(table, test);
   read_expectations(table, test);
-  test.writes_reference = std::ranges::none_of(tests, [&](const Definition& earlier) {
-    return earlier.reference.native() == test.reference.native();
-  });
+  refuse_empty_keys(table, test);
   tests.push_back(std::move(test));
+}
+
+std::vector<scene::ShaderSpec> shaders_named_in(const scene::Description& own,
+                                                std::span<const Definition> tests) {
+  std::vector<scene::ShaderSpec> shaders = own.shaders;
+  for (const scene::PassSpec& pass : own.passes)
+    shaders.insert(shaders.end(), pass.shaders.begin(), pass.shaders.end());
+  for (const Definition& test : tests) {
+    if (test.shader && test.shader->name.empty()) shaders.push_back(*test.shader);
+  }
+  return shaders;
 }
 
 }  // namespace
 
 Result<std::vector<Definition>> parse_tests(std::string_view text, const std::filesystem::path& file) {
-  KILN_TRY(const scene::Description own, scene::parse_description(text, file));
+  KILN_TRY(scene::Description own, scene::parse_description(text, file));
   scene::Faults faults{file.string()};
   std::vector<Definition> tests;
   Table::read_document(text, faults, [&](Table& root) {
@@ -194,6 +228,12 @@ Result<std::vector<Definition>> parse_tests(std::string_view text, const std::fi
     for (const toml::node& node : *list->as_array())
       root.enter(node, "the test", [&](Table& table) { read_test(table, node, own, tests); });
   });
+  const auto shaders = std::make_shared<const std::vector<scene::ShaderSpec>>(shaders_named_in(own, tests));
+  const auto manifest = std::make_shared<const scene::Description>(std::move(own));
+  for (Definition& test : tests) {
+    test.manifest = manifest;
+    test.shaders_of_file = shaders;
+  }
   return faults.unless_any(std::move(tests));
 }
 

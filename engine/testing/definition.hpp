@@ -1,6 +1,7 @@
 // What one [[tests]] table says, as plain values. docs/testing.md is the manual.
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <optional>
 
@@ -42,6 +43,7 @@ struct ErrorCheck {
 
 struct Axis {
   std::string name;
+  std::uint32_t line = 0;
   std::vector<std::string> values;
 };
 
@@ -56,8 +58,12 @@ struct Definition {
   std::filesystem::path input;
   /// Set if it is a shader.
   std::optional<scene::ShaderSpec> shader;
-  /// The file's, for that shader.
-  std::vector<std::filesystem::path> include_dirs;
+  /// The rest of the test's file. Null if that cannot be read.
+  std::shared_ptr<const scene::Description> manifest;
+  /// All that the file's tables, passes and tests name.
+  std::shared_ptr<const std::vector<scene::ShaderSpec>> shaders_of_file;
+  /// Where the search that found the test began.
+  std::filesystem::path searched_folder;
   std::array<double, 2> size{128, 128};
   RenderOptions clock;
   std::optional<std::array<double, 2>> mouse;
@@ -71,8 +77,8 @@ struct Definition {
   double timeout = 0;
 
   std::filesystem::path reference;
-  /// False if an earlier test of the file has the same reference.
-  bool writes_reference = true;
+  /// The tests that have this reference, this one among them. Null if it is the only one.
+  std::shared_ptr<const std::vector<ShaderTest>> sharers;
   Tolerance tolerance;
   double buffer_tolerance = 1e-4;
   std::vector<RegionCheck> regions;
@@ -84,8 +90,16 @@ struct Definition {
   [[nodiscard]] bool checks_drawing() const {
     return !reference.empty() || !regions.empty() || !buffers.empty() || finite;
   }
+  [[nodiscard]] bool checks_picture() const {
+    return !reference.empty() || std::ranges::count(regions, scene::picture_name, &RegionCheck::image) != 0;
+  }
+  [[nodiscard]] bool draws() const { return !shader || checks_drawing() || (facts.empty() && !error); }
   [[nodiscard]] Diagnostic failure(std::string code, std::string message, std::uint32_t at = 0) const {
     return {Severity::error, std::move(code), std::move(message), file.string(), at != 0 ? at : line};
+  }
+  [[nodiscard]] tl::unexpected<Diagnostics> fail(std::string code, std::string message,
+                                                 std::uint32_t at = 0) const {
+    return tl::unexpected(Diagnostics{failure(std::move(code), std::move(message), at)});
   }
 };
 

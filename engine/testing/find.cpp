@@ -1,9 +1,10 @@
 #include <algorithm>
+#include <map>
 
 #include "engine/testing/definition.hpp"
 #include "shadergen/base/files.hpp"
-#include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/project/discovery.hpp"
 #include "shadergen/project/scene_file.hpp"
 
 namespace kiln {
@@ -13,24 +14,42 @@ namespace fs = std::filesystem;
 
 using test_suite::Definition;
 
-/// Hidden folders, and links to folders, are not entered.
 Result<std::vector<fs::path>> files_of_tests(const fs::path& place) {
   std::error_code error;
   if (!fs::is_directory(place, error)) return std::vector{place};
-  std::vector<fs::path> files;
-  for (fs::recursive_directory_iterator entry(place, error), end; entry != end; entry.increment(error)) {
-    if (entry->path().filename().native().starts_with('.')) entry.disable_recursion_pending();
-    const fs::path& path = entry->path();
-    if (fold_name(path.extension().string()) == ".toml" && path == scene::scene_file_in(path.parent_path()))
-      files.push_back(path.lexically_normal());
-  }
-  if (error) return fail("file-unreadable", "cannot search it: " + error.message(), place.string());
-  std::ranges::sort(files);
-  return files;
+  std::vector<fs::path> manifests;
+  Diagnostics unread =
+      scene::search_folders(place, [&](const fs::path& folder, std::span<const fs::path> files) {
+        if (const fs::path file = scene::scene_file_in(folder); std::ranges::count(files, file) != 0)
+          manifests.push_back(file.lexically_normal());
+        return true;
+      });
+  if (!unread.empty()) return tl::unexpected(std::move(unread));
+  std::ranges::sort(manifests);
+  return manifests;
 }
 
 ShaderTest failing_test(std::string name, const fs::path& file, Diagnostics cause) {
   return {std::move(name), file, 0, std::make_shared<const Definition>(Definition{std::move(cause)})};
+}
+
+/// Tells each test of all that have its reference, by whatever path.
+void join_sharers(std::vector<ShaderTest>& tests) {
+  std::map<fs::path, std::vector<ShaderTest*>> by_reference;
+  for (ShaderTest& test : tests) {
+    if (std::error_code error; !test.definition->reference.empty())
+      by_reference[weakly_canonical(absolute(test.definition->reference, error), error)].push_back(&test);
+  }
+  for (const auto& [reference, group] : by_reference) {
+    if (group.size() < 2) continue;
+    const auto sharers = std::make_shared<std::vector<ShaderTest>>();
+    for (ShaderTest* test : group) {
+      sharers->push_back(*test);
+      Definition joined = *test->definition;
+      joined.sharers = sharers;
+      test->definition = std::make_shared<const Definition>(std::move(joined));
+    }
+  }
 }
 
 }  // namespace
@@ -49,10 +68,13 @@ std::vector<ShaderTest> find_tests(const fs::path& place) {
       tests.push_back(failing_test(prefix + file.filename().string(), file, read.error()));
       continue;
     }
-    for (Definition& test : *read)
+    for (Definition& test : *read) {
+      test.searched_folder = file == place ? place.parent_path() : place;
       tests.push_back(
           {prefix + test.name, file, test.line, std::make_shared<const Definition>(std::move(test))});
+    }
   }
+  join_sharers(tests);
   if (!tests.empty()) return tests;
   return {failing_test("search", place,
                        fail("test-none", "no kiln.toml here has any [[tests]]", place.string()).value())};

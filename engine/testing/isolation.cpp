@@ -152,6 +152,16 @@ class Worker {
   std::string received_;
 };
 
+/// To update a shared reference, a test draws the others that have it.
+double seconds_for(const ShaderTest& test, bool updates, double otherwise) {
+  if (!test.definition) return otherwise;
+  if (!updates || !test.definition->sharers)
+    return test.definition->timeout > 0 ? test.definition->timeout : otherwise;
+  double seconds = 0;
+  for (const ShaderTest& sharer : *test.definition->sharers) seconds += seconds_for(sharer, false, otherwise);
+  return seconds;
+}
+
 void wait_for_news(const std::list<Worker>& workers) {
   std::vector<const platform::Channel*> channels;
   double seconds = 60;
@@ -170,8 +180,7 @@ std::vector<TestResult> run_isolated(std::span<const ShaderTest> tests, const Te
   for (const ShaderTest& test : tests) results.push_back({test});
   std::size_t next = 0;
   const auto begin_next = [&](Worker& worker) {
-    const double stated = tests[next].definition ? tests[next].definition->timeout : 0;
-    worker.begin(next, results[next], stated > 0 ? stated : isolation.timeout);
+    worker.begin(next, results[next], seconds_for(tests[next], options.update, isolation.timeout));
     ++next;
   };
   // A test may compare with a reference that an earlier one writes.

@@ -7,12 +7,12 @@
 namespace kiln::test_suite {
 namespace {
 
-using namespace std::string_view_literals;
-
-/// The chunk's type, and its keyword.
-constexpr std::string_view driver_mark = "tEXtDriver\0"sv;
+constexpr std::string_view driver_keyword = "Driver";
 /// Where the signature and the header's chunk end.
 constexpr std::size_t png_header_bytes = 33;
+
+/// The chunk's type, and its keyword.
+std::string text_chunk_start(std::string_view keyword) { return "tEXt" + std::string(keyword) + '\0'; }
 
 std::string big_endian(std::size_t number) {
   std::string bytes;
@@ -31,13 +31,23 @@ std::uint32_t png_checksum(std::string_view bytes) {
 
 }  // namespace
 
-std::string driver_in(std::string_view png) {
-  const std::size_t mark = png.find(driver_mark, png_header_bytes);
+Result<std::string> encode_png_with(const Picture& picture, const PngText& text) {
+  KILN_TRY(std::string png, scene::encode_png(picture));
+  const std::string chunk = text_chunk_start(text.keyword).append(text.text);
+  png.insert(png_header_bytes, big_endian(chunk.size() - 4) + chunk + big_endian(png_checksum(chunk)));
+  return png;
+}
+
+std::string text_in(std::string_view png, std::string_view keyword) {
+  const std::string start = text_chunk_start(keyword);
+  const std::size_t mark = png.find(start, png_header_bytes);
   if (mark == std::string_view::npos) return {};
   std::uint32_t length = 0;
   for (const unsigned char byte : png.substr(mark - 4, 4)) length = length << 8 | byte;
-  return std::string(png.substr(mark + driver_mark.size(), length + 4 - driver_mark.size()));
+  return std::string(png.substr(mark + start.size(), length + 4 - start.size()));
 }
+
+std::string driver_in(std::string_view png) { return text_in(png, driver_keyword); }
 
 Result<Reference> read_reference(const std::filesystem::path& file) {
   KILN_TRY(const std::string png, read_file(file, max_media_file_size));
@@ -54,9 +64,7 @@ Result<Reference> read_reference(const std::filesystem::path& file) {
 }
 
 Result<void> write_reference(const std::filesystem::path& file, const Reference& reference) {
-  KILN_TRY(std::string png, scene::encode_png(reference.picture));
-  const std::string chunk = std::string(driver_mark) + reference.driver;
-  png.insert(png_header_bytes, big_endian(chunk.size() - 4) + chunk + big_endian(png_checksum(chunk)));
+  KILN_TRY(const std::string png, encode_png_with(reference.picture, {driver_keyword, reference.driver}));
   KILN_CHECK(make_folder_for(file));
   return save_file(file, png);
 }

@@ -1,16 +1,25 @@
 #include <algorithm>
 #include <chrono>
+#include <set>
 
 #include <fmt/core.h>
 
+#include "engine/scene/mistakes.hpp"
 #include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
+#include "engine/testing/failure_pictures.hpp"
+#include "engine/testing/pack_lookup.hpp"
+#include "engine/testing/pictures.hpp"
 #include "engine/testing/reference.hpp"
 #include "engine/testing/sweep.hpp"
+#include "engine/testing/watch.hpp"
+#include "shadergen/base/outputs.hpp"
 
 namespace kiln {
 namespace test_suite {
 namespace {
+
+using Shaders = std::vector<std::shared_ptr<const Shader>>;
 
 void append(Diagnostics& list, const Diagnostics& more) {
   for (const Diagnostic& diagnostic : more) {
@@ -26,10 +35,15 @@ std::string driver_of(const gpu::Vulkan& vk) {
   return fmt::format("{}, {}", vk.properties.deviceName, driver.driverInfo);
 }
 
-/// The runner's device, which is opened when it is first needed.
+/// What a runner's tests share: its pack, and its device, which is opened when it is first needed.
 class Bench {
  public:
-  explicit Bench(const TestOptions& options) : options_(options) {}
+  explicit Bench(const TestOptions& options) : options_(options) {
+    if (options.pack) pack_.emplace(*options.pack, options.pack_root);
+  }
+
+  /// Null without a pack.
+  PackLookup* pack() { return pack_ ? &*pack_ : nullptr; }
 
   Result<const app::Device*> device(Diagnostics& warnings) {
     if (device_) return &device_->device();
@@ -51,6 +65,7 @@ class Bench {
  private:
   const TestOptions& options_;
   std::unique_ptr<app::CheckedDevice> device_;
+  std::optional<PackLookup> pack_;
 };
 
 /// One test, through each of its settings.
@@ -59,14 +74,73 @@ class Trial {
   Trial(const TestOptions& options, Bench& bench, TestResult& result)
       : options_(options), bench_(bench), result_(result) {}
 
-  Result<void> run() {
+  void run() {
+    if (const Result<void> ran = run_all(); !ran) append(result_.diagnostics, ran.error());
+    append(result_.diagnostics, pictures_.summary());
+  }
+
+  /// Call it after `run`. It leaves the file alone unless the test has passed.
+  Result<void> update_reference() {
+    if (!result_.passed() || test_.reference.empty() || !pictures_.expected()) return {};
+    const Picture& picture = *pictures_.expected();
+    const Result<Reference> old = read_reference(test_.reference);
+    if (old && old->picture == picture && !old->driver.empty()) return {};
+    // Tests that agree within their tolerance must not take turns to rewrite the file.
+    const bool is_first = !test_.sharers || is_this_test(test_.sharers->front());
+    if (old && !is_first && compare_pictures(old->picture, picture, test_.tolerance).matches) return {};
+
+    for (const scene::ImageSpec& image : test_.manifest->images) note_read(image.files);
+    KILN_CHECK(OutputGuard(std::vector(files_read_.begin(), files_read_.end()))
+                   .claim(test_.reference, OutputFormat::png));
+    if (old && test_.sharers) {
+      result_.expected = old->picture;
+      result_.difference = compare_pictures(old->picture, picture, test_.tolerance).difference;
+      KILN_CHECK(check_sharers_accept(picture));
+      result_.expected = result_.difference = {};
+    }
+    KILN_CHECK(write_reference(test_.reference, {picture, result_.driver}));
+    result_.diagnostics.push_back(
+        {Severity::note, "test-updated", "written, as drawn by " + result_.driver, test_.reference.string()});
+    return {};
+  }
+
+ private:
+  /// A sweep stops here, since a fault tends to be in every run.
+  static constexpr int most_failures = 20;
+  /// Added to the line of a test's parameter, which may stand in another file than its scene.
+  static constexpr std::uint32_t test_mark = 1U << 30;
+
+  [[nodiscard]] bool is_this_test(const ShaderTest& other) const { return other.name == result_.test.name; }
+
+  /// They are drawn here, so that it makes no difference which tests were chosen, or in what order.
+  Result<void> check_sharers_accept(const Picture& picture) {
+    for (const ShaderTest& sharer : *test_.sharers) {
+      if (is_this_test(sharer)) continue;
+      TestResult verdict{sharer};
+      Trial trial(options_, bench_, verdict);
+      trial.pictures_.expect(picture, fmt::format("that of '{}'", result_.test.name));
+      trial.run();
+      const auto error = std::ranges::find(verdict.diagnostics, Severity::error, &Diagnostic::severity);
+      if (error == verdict.diagnostics.end()) continue;
+      return test_.fail(
+          "test-reference-shared",
+          fmt::format("'{}' is left as it was, since the test '{}' shares it and would fail: {}",
+                      test_.reference.string(), sharer.name, error->message));
+    }
+    return {};
+  }
+
+  Result<void> run_all() {
+    if (!test_.manifest) return tl::unexpected(test_.faults);
+    // First, so that a test which expects an error cannot pass on a mistyped name.
+    KILN_TRY(subject_, load_subject(test_, options_));
     if (!test_.faults.empty()) return tl::unexpected(test_.faults);
-    // Before anything else, so that a test which expects an error cannot pass on a mistyped name.
-    if (const auto found = scene::find_input(test_.input); !found)
-      return tl::unexpected(Diagnostics{test_.failure(
-          found.error()[0].code,
-          fmt::format("cannot test '{}': {}", found.error()[0].file, found.error()[0].message))});
-    KILN_TRY(const std::vector<Setting> settings, settings_of(test_, options_.compile));
+    append(result_.diagnostics, subject_.warnings);
+    // What does not compile is in no pack, so an expected error is one of the source.
+    if (bench_.pack() != nullptr && !test_.error) KILN_CHECK(bench_.pack()->locate(test_, subject_));
+    KILN_TRY(const std::vector<Setting> settings, settings_of(test_, subject_));
+    KILN_CHECK(check_variant_names(test_, subject_, options_));
+
     is_sweep_ = settings.size() > 1;
     for (const Setting& setting : settings) {
       if (const Result<void> ran = run_with(setting); !ran) append(found_, ran.error());
@@ -79,197 +153,179 @@ class Trial {
       if (std::ranges::count(result_.diagnostics, Severity::error, &Diagnostic::severity) >= most_failures)
         break;
     }
-    if (comparisons_ == 0 || shows_failure_) return {};
-    result_.diagnostics.push_back(
-        {Severity::note, "test-compared",
-         fmt::format("{} compared: at most {:.2f}% outliers, and {:.4f} perceptually",
-                     comparisons_ == 1 ? "1 picture" : fmt::format("{} pictures", comparisons_),
-                     100 * worst_outliers_, worst_perceptual_)});
-    return {};
+    return result_.passed() && !test_.error ? check_parameters_were_used() : Result<void>();
   }
 
- private:
-  /// A sweep stops here, since a fault tends to be in every run.
-  static constexpr int most_failures = 20;
-
   Result<void> run_with(const Setting& setting) {
-    if (test_.shader && (test_.error || !test_.facts.empty())) {
-      Result<Shader> shader = compile(test_.input, setting.compile).shader;
-      if (test_.error) return expect_error(shader ? Diagnostics{} : shader.error());
-      if (!shader) return errors_of(shader);
-      append(found_, check_facts(test_, shader->reflection));
-      if (!test_.checks_drawing()) return {};
-    }
-    KILN_TRY(const app::Device* device, bench_.device(result_.diagnostics));
-    result_.driver = driver_of(device->vk());
+    Result<Shaders> shaders = build_shaders(setting);
     if (test_.error) {
-      const Result<app::Take> take = draw(*device, setting, false);
-      return expect_error(take ? Diagnostics{} : take.error());
+      const bool draws = shaders && !test_.shader;
+      Result<void> ran = shaders ? Result<void>() : errors_of(shaders);
+      if (draws) {
+        KILN_TRY(const app::Device* device, open_device());
+        ran = describe_scene(*shaders, *device).and_then([&](const scene::Description& scene) {
+          return draw(*device, scene).map([](const app::Take&) {});
+        });
+      }
+      append(found_, check_error(test_, ran ? Diagnostics{} : ran.error()));
+      return {};
     }
-    // Floats change how a picture blends and feeds back, so the other checks get a run of their own.
-    if (test_.finite) {
-      KILN_TRY(app::Take take, draw(*device, setting, true));
-      append(found_, check_finite(test_, take));
-      if (test_.reference.empty() && test_.regions.empty() && test_.buffers.empty() && !is_sweep_) return {};
-    }
-    KILN_TRY(app::Take take, draw(*device, setting, false));
+    if (!shaders) return errors_of(shaders);
+    if (!test_.facts.empty() && shaders->back())
+      append(found_, check_facts(test_, shaders->back()->reflection));
+    if (!test_.draws()) return {};
+    KILN_TRY(const app::Device* device, open_device());
+    KILN_TRY(scene::Description scene, describe_scene(*shaders, *device));
+    KILN_TRY(app::Take take, draw(*device, scene));
+    note_use(take.session().scene());
     append(found_, check_regions(test_, take));
     append(found_, check_buffers(test_, take));
+    const Diagnostics not_finite = test_.finite ? check_finite(test_, take) : Diagnostics();
+    append(found_, not_finite);
+    KILN_CHECK(watch(*device, std::move(scene), test_.finite && not_finite.empty()));
     return check_picture(take, setting);
   }
 
-  Result<void> expect_error(const Diagnostics& errors) {
-    append(found_, check_error(test_, errors));
-    return {};
+  Result<const app::Device*> open_device() {
+    KILN_TRY(const app::Device* device, bench_.device(result_.diagnostics));
+    result_.driver = driver_of(device->vk());
+    return device;
   }
 
-  void adjust(scene::Description& scene, const Setting& setting) const {
-    scene.ignores_saved_variants = test_.sweeps_variants;
-    for (scene::PassSpec& pass : scene.passes) {
-      std::erase_if(pass.defines, [&](const Define& define) {
-        const auto may_lack_it = [&](const scene::ShaderSpec& shader) {
-          const VariantAxis* axis = scene::find_named(shader.build.axes, define.name);
-          return axis != nullptr && !axis->default_value;
-        };
-        return scene::find_named(setting.variant, define.name) != nullptr ||
-               (test_.sweeps_variants && std::ranges::any_of(pass.shaders, may_lack_it));
-      });
-      if (test_.shader) pass.shaders.back().build.compiler = setting.compile.compiler;
-      if (test_.threads) pass.threads = test_.threads;
+  /// One for each stage. Null for a pass's file that is absent, which the scene reports with its line.
+  Result<Shaders> build_shaders(const Setting& setting) {
+    Shaders shaders;
+    Diagnostics errors;
+    for (const StageUnderTest& stage : subject_.stages) {
+      std::shared_ptr<const Shader>& shader = shaders.emplace_back();
+      if (std::error_code error; !stage.packed && !exists(stage.source.file, error)) continue;
+      Compilation built = build_stage(test_, subject_, stage, setting, options_);
+      note_read(built.dependencies);
+      if (built.shader) {
+        shader = std::make_shared<const Shader>(std::move(*built.shader));
+      } else {
+        append(errors, built.shader.error());
+      }
     }
-    // Here only so that the scene says which of them fit no member.
-    for (const scene::Parameter& parameter : test_.parameters)
+    if (!errors.empty()) return tl::unexpected(std::move(errors));
+    return shaders;
+  }
+
+  Result<scene::Description> describe_scene(const Shaders& shaders, const app::Device& device) const {
+    KILN_TRY(scene::Description scene,
+             subject_.scene.lone ? lone_scene(test_, subject_, shaders[0]->reflection, options_.compile)
+                                 : subject_.scene);
+    for (std::size_t at = 0; at < shaders.size(); ++at) {
+      const StageUnderTest& stage = subject_.stages[at];
+      scene.passes[stage.pass].shaders[stage.position].built = shaders[at];
+      if (!shaders[at]) continue;
+      // A bake knows no device, so only now can a shader be refused for what this one lacks.
+      auto usable = finish_for_device(shaders[at]->words, shaders[at]->reflection, device.target());
+      if (usable) continue;
+      blame(usable.error(), stage.source.file.string());
+      return errors_of(usable);
+    }
+    for (const scene::Parameter& parameter : test_.parameters) {
+      const auto is_overridden = [&](const scene::Parameter& other) { return other.name == parameter.name; };
+      for (scene::PassSpec& pass : scene.passes) std::erase_if(pass.parameters, is_overridden);
+      std::erase_if(scene.parameters, is_overridden);
       scene.parameters.push_back({parameter.name, test_mark + parameter.line, parameter.value});
-    // With this, a lone compute shader need not draw.
-    if (scene::find_named(scene.images, scene::picture_name) == nullptr)
-      scene.images.push_back({.name = std::string(scene::picture_name), .format = "rgba8"});
+    }
+    return scene;
   }
 
-  /// Added to the line of a test's parameter. No file has so many lines.
-  static constexpr std::uint32_t test_mark = 1U << 30;
-
-  void hear(const Diagnostic& diagnostic) {
-    if (diagnostic.code.starts_with("scene-") && diagnostic.line > test_mark)
-      return append(found_,
-                    {test_.failure(diagnostic.code, diagnostic.message, diagnostic.line - test_mark)});
-    if (diagnostic.code != "scene-no-picture") append(found_, {diagnostic});
-  }
-
-  Result<app::Take> draw(const app::Device& device, const Setting& setting, bool precise) {
+  Result<app::Take> draw(const app::Device& device, const scene::Description& scene) {
     const auto [x, y] = test_.mouse.value_or(std::array<double, 2>{});
+    const auto hear = [this](const Diagnostic& diagnostic) {
+      if (diagnostic.code != "scene-no-picture") append(found_, {diagnostic});
+    };
     const app::TakeDesc desc{
-        .app = {.input = test_.input,
+        .app = {.input = scene.file,
                 .width = static_cast<std::uint32_t>(test_.size[0]),
                 .height = static_cast<std::uint32_t>(test_.size[1]),
-                .compile = setting.compile,
-                .log = [this](const Diagnostic& diagnostic) { hear(diagnostic); }},
+                .compile = {.include_dirs = options_.compile.include_dirs,
+                            .defines = options_.compile.defines},
+                .log = hear},
         .clock = test_.clock,
         .pointer = {static_cast<float>(x), static_cast<float>(y), test_.mouse.has_value()},
         .keys = test_.keys,
-        .precise = precise,
-        .adjust = [&](scene::Description& scene) { adjust(scene, setting); }};
-    KILN_TRY(app::Take take, app::Take::open(device, desc));
-    Runtime& runtime = take.session().runtime();
+        .adjust = [scene](scene::Description& read) { read = scene; }};
+    Result<app::Take> take = app::Take::open(device, desc);
+    if (!take) return with_test_lines(std::move(take.error()));
+    Runtime& runtime = take->session().runtime();
     for (const Pipeline pipeline : runtime.pipelines()) {
       for (const scene::Parameter& parameter : test_.parameters)
         runtime.parameters(pipeline).set(parameter.name, parameter.value);
     }
-    KILN_CHECK(take.draw_rest());
+    if (Result<void> drawn = take->draw_rest(); !drawn) return with_test_lines(std::move(drawn.error()));
     return take;
   }
 
+  [[nodiscard]] tl::unexpected<Diagnostics> with_test_lines(Diagnostics errors) const {
+    for (Diagnostic& error : errors) {
+      if (error.line > test_mark) error = test_.failure(error.code, error.message, error.line - test_mark);
+    }
+    return tl::unexpected(std::move(errors));
+  }
+
+  Result<void> watch(const app::Device& device, scene::Description scene, bool texels) {
+    KILN_TRY(const WatchedScene watched, WatchedScene::create(std::move(scene), device, texels));
+    if (watched.watches_nothing()) return {};
+    KILN_TRY(app::Take take, draw(device, watched.scene()));
+    KILN_TRY(const Diagnostics failures, watched.failures(test_, take));
+    found_.insert(found_.begin(), failures.begin(), failures.end());
+    return {};
+  }
+
+  void note_read(std::span<const std::filesystem::path> files) {
+    files_read_.insert(files.begin(), files.end());
+  }
+
+  void note_use(const scene::Scene& drawn) {
+    note_read(drawn.files());
+    append(found_, note_saved_values(subject_, drawn.passes()));
+    for (const scene::Pass& pass : drawn.passes()) {
+      for (const scene::Parameter& parameter : test_.parameters) {
+        if (scene::has_member(*pass.plan, parameter.name)) used_parameters_.insert(parameter.name);
+      }
+    }
+  }
+
+  /// A scene allows a parameter that another variant has. A test must run that variant.
+  [[nodiscard]] Result<void> check_parameters_were_used() const {
+    for (const scene::Parameter& parameter : test_.parameters) {
+      if (used_parameters_.contains(parameter.name)) continue;
+      return test_.fail(
+          "scene-unused-name",
+          fmt::format("no shader that the test draws with has a member named '{}'", parameter.name),
+          parameter.line);
+    }
+    return {};
+  }
+
   Result<void> check_picture(app::Take& take, const Setting& setting) {
-    if (take.session().scene().resources().picture() == nullptr) {
-      const bool wanted = !test_.reference.empty() ||
-                          std::ranges::count(test_.regions, scene::picture_name, &RegionCheck::image) != 0;
-      if (wanted) found_.push_back(test_.failure("scene-no-picture", "nothing draws the picture"));
-      return {};
-    }
-    if (test_.reference.empty() && !is_sweep_ && !options_.keep_pictures) return {};
+    if (take.session().scene().resources().picture() == nullptr)
+      return test_.checks_picture() ? test_.fail("scene-no-picture", "nothing draws the picture")
+                                    : Result<void>();
+    if (!test_.checks_picture() && !is_sweep_ && !options_.keep_pictures) return {};
     KILN_TRY(Picture actual, take.offscreen().read());
-    if (!expected_ && !test_.reference.empty()) {
-      std::error_code absent;
-      const bool writes = test_.writes_reference || !std::filesystem::exists(test_.reference, absent);
-      const Result<void> loaded = options_.update && writes ? update_reference(actual) : load_reference();
-      if (!loaded) append(found_, loaded.error());
+    if (!pictures_.expected() && !test_.reference.empty() && !options_.update) {
+      if (const Result<void> loaded = pictures_.expect_reference(); !loaded) append(found_, loaded.error());
     }
-    if (expected_) {
-      compare(std::move(actual));
-      return {};
-    }
-    expected_ = actual;
-    expected_source_ = fmt::format("the one with {}", setting.label);
-    shows_failure_ = !test_.reference.empty();
-    result_.actual = std::move(actual);
-    return {};
-  }
-
-  Result<void> load_reference() {
-    Result<Reference> reference = read_reference(test_.reference);
-    if (!reference && reference.error()[0].code == "file-missing") {
-      return tl::unexpected(Diagnostics{test_.failure(
-          "test-reference-missing", fmt::format("there is no reference '{}': `kiln test --update` writes it",
-                                                test_.reference.string()))});
-    }
-    if (!reference) return errors_of(reference);
-    expected_ = std::move(reference->picture);
-    expected_source_ = fmt::format("'{}'", test_.reference.string());
-    if (!reference->driver.empty() && reference->driver != result_.driver)
-      expected_source_ += fmt::format(", which {} drew", reference->driver);
-    return {};
-  }
-
-  Result<void> update_reference(const Picture& actual) {
-    const Result<Reference> old = read_reference(test_.reference);
-    if (!old || old->picture != actual || old->driver.empty()) {
-      KILN_CHECK(write_reference(test_.reference, {actual, result_.driver}));
-      found_.push_back({Severity::note, "test-updated", "written, as drawn by " + result_.driver,
-                        test_.reference.string()});
-    }
-    return load_reference();
-  }
-
-  void compare(Picture actual) {
-    const Tolerance& allowed = test_.tolerance;
-    PictureComparison measured = compare_pictures(*expected_, actual, allowed);
-    ++comparisons_;
-    worst_outliers_ = std::max(worst_outliers_, measured.outliers);
-    worst_perceptual_ = std::max(worst_perceptual_, measured.perceptual);
-    if (!measured.matches) {
-      const std::string how =
-          measured.difference.pixels.empty()
-              ? fmt::format("it is {}x{}, not {}x{}", actual.width, actual.height, expected_->width,
-                            expected_->height)
-              : fmt::format(
-                    "{:.2f}% of the pixels are off by more than {} ({:.2f}% may be), and the perceptual "
-                    "difference is {:.4f} ({} is allowed)",
-                    100 * measured.outliers, allowed.pixel, 100 * allowed.outliers, measured.perceptual,
-                    allowed.perceptual);
-      found_.push_back(test_.failure("test-picture",
-                                     fmt::format("the picture differs from {}: {}", expected_source_, how)));
-    }
-    if (std::exchange(shows_failure_, shows_failure_ || !measured.matches)) return;
-    result_.expected = *expected_;
-    result_.actual = std::move(actual);
-    result_.difference = std::move(measured.difference);
+    return pictures_.judge(std::move(actual), setting.label, has_errors(found_));
   }
 
   const TestOptions& options_;
   Bench& bench_;
   TestResult& result_;
   const Definition& test_ = *result_.test.definition;
+  Subject subject_;
+  PictureJudge pictures_{result_};
   bool is_sweep_ = false;
   /// Of the setting that is being run.
   Diagnostics found_;
-
-  /// The reference, else the first picture of a sweep.
-  std::optional<Picture> expected_;
-  std::string expected_source_;
-  /// The result's pictures are those of a failure, and stay.
-  bool shows_failure_ = false;
-  int comparisons_ = 0;
-  double worst_outliers_ = 0;
-  double worst_perceptual_ = 0;
+  std::set<std::filesystem::path> files_read_;
+  std::set<std::string> used_parameters_;
 };
 
 }  // namespace
@@ -292,8 +348,13 @@ TestResult TestRunner::run(const ShaderTest& test) {
   TestResult result{test};
   if (!test.definition) return {test, fail("test-none", "the test does not come from find_tests").value()};
   const auto start = std::chrono::steady_clock::now();
-  if (const Result<void> ran = test_suite::Trial(state_->options, state_->bench, result).run(); !ran)
-    test_suite::append(result.diagnostics, ran.error());
+  test_suite::Trial trial(state_->options, state_->bench, result);
+  trial.run();
+  if (test.definition->manifest) test_suite::keep_failure_pictures(result);
+  if (state_->options.update) {
+    if (const Result<void> updated = trial.update_reference(); !updated)
+      test_suite::append(result.diagnostics, updated.error());
+  }
   if (std::ranges::count(result.diagnostics, "device-lost", &Diagnostic::code) != 0)
     state_->bench.drop_device();
   if (result.passed() && !state_->options.keep_pictures)

@@ -1,13 +1,18 @@
 #include "engine/testing/sweep.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
-#include "engine/scene/scene.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/spelling.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
-#include "shadergen/project/saved_values.hpp"
+#include "shadergen/pack/variants.hpp"
+#include "shadergen/project/source_names.hpp"
+#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -17,129 +22,221 @@ using Variant = std::vector<Define>;
 constexpr std::size_t max_settings = 4096;
 
 tl::unexpected<Diagnostics> too_many_settings(const Definition& test) {
-  return tl::unexpected(
-      Diagnostics{test.failure("scene-limit", fmt::format("a test may sweep {} runs", max_settings))});
+  return test.fail("scene-limit", fmt::format("a test may sweep {} runs", max_settings));
 }
 
-Result<std::vector<scene::ShaderSpec>> shaders_under_test(const Definition& test) {
-  if (test.shader) return std::vector{*test.shader};
-  KILN_TRY(const std::filesystem::path file, scene::find_input(test.input));
-  std::vector<scene::ShaderSpec> shaders;
-  if (!scene::is_scene_file(file)) return shaders;
-  KILN_TRY(const std::string text, read_file(file));
-  KILN_TRY(const scene::Description description, scene::parse_description(text, file));
-  for (const scene::PassSpec& pass : description.passes)
-    shaders.insert(shaders.end(), pass.shaders.begin(), pass.shaders.end());
-  return shaders;
+const VariantAxis* axis_of(const StageUnderTest& stage, std::string_view name) {
+  return scene::find_named(stage.source.record.axes, name);
 }
 
-/// Whether the variant has one of the test's values for each axis that both the test and the shader name.
-bool is_allowed(const Definition& test, const scene::ShaderBuild& build, const Variant& variant) {
-  return std::ranges::all_of(test.variants, [&](const Axis& axis) {
-    const Define* define = scene::find_named(variant, axis.name);
-    return define != nullptr ? std::ranges::count(axis.values, define->value) != 0
-                             : scene::find_named(build.axes, axis.name) == nullptr;
-  });
-}
-
-/// A graph that cannot be read has none, and says why when it is compiled.
-void add_graph_switches(const Definition& test, scene::ShaderSpec& shader) {
-  if (!graph::is_graph_file(shader.file)) return;
-  Compilation record;
-  const auto switches = graph::switches_of(shader.file, {.include_dirs = test.include_dirs}, record);
-  for (const graph::Switch& toggle : switches.value_or(std::vector<graph::Switch>())) {
-    if (scene::find_named(shader.build.axes, toggle.name) == nullptr)
-      shader.build.axes.push_back({toggle.name, {"0", "1"}, toggle.on ? "1" : "0"});
+/// Sorted, and with only the values that the test's `variants` allow.
+std::vector<VariantAxis> allowed_axes(const Definition& test, std::vector<VariantAxis> axes) {
+  std::ranges::sort(axes, {}, &VariantAxis::name);
+  for (VariantAxis& axis : axes) {
+    const Axis* allowed = scene::find_named(test.variants, axis.name);
+    std::erase_if(axis.values, [&](const std::optional<std::string>& value) {
+      return allowed != nullptr && std::ranges::count(allowed->values, value) == 0;
+    });
   }
-  std::ranges::sort(shader.build.axes, {}, &VariantAxis::name);
+  return axes;
 }
 
 /// Each shader's variants in turn. The other shaders' axes keep their defaults meanwhile.
-Result<std::vector<Variant>> declared_variants(const Definition& test) {
-  KILN_TRY(std::vector<scene::ShaderSpec> shaders, shaders_under_test(test));
+Result<std::vector<Variant>> declared_variants(const Definition& test, const Subject& subject) {
   std::vector<Variant> variants;
-  for (scene::ShaderSpec& shader : shaders) {
-    add_graph_switches(test, shader);
-    if (shader.build.axes.empty()) continue;
-    for (Variant& variant : scene::variants_of(shader.build)) {
-      if (!is_allowed(test, shader.build, variant) || std::ranges::count(variants, variant) != 0) continue;
-      if (variants.size() == max_settings) return too_many_settings(test);
-      variants.push_back(std::move(variant));
+  std::set<std::string> listed;
+  for (const StageUnderTest& stage : subject.stages) {
+    const std::vector<VariantAxis> axes = allowed_axes(test, stage.source.record.axes);
+    if (axes.empty()) continue;
+    if (pack::combinations_of(axes) > pack::max_combinations) return too_many_settings(test);
+    for (const std::uint32_t number :
+         bake::included_variants(axes, stage.source.exclusions, max_settings + 1)) {
+      Variant variant = pack::defines_of(axes, number);
+      if (listed.insert(pack::describe(variant)).second) variants.push_back(std::move(variant));
     }
+    if (variants.size() > max_settings) return too_many_settings(test);
   }
   if (!variants.empty()) return variants;
-  return tl::unexpected(Diagnostics{
-      test.failure("scene-value", "the test sweeps variants, and its shaders declare none that it allows")});
+  return test.fail("scene-value", "the test sweeps variants, and its shaders declare none that it allows");
 }
 
-Result<std::vector<Variant>> variants_to_run(const Definition& test) {
+Result<void> check_each_value_runs(const Definition& test, std::span<const Variant> variants) {
+  for (const Axis& axis : test.variants) {
+    for (const std::string& value : axis.values) {
+      const Define wanted{axis.name, value};
+      const auto has_it = [&](const Variant& variant) { return std::ranges::count(variant, wanted) != 0; };
+      if (std::ranges::any_of(variants, has_it)) continue;
+      return test.fail("scene-unused-name",
+                       fmt::format("the sweep has no variant in which {} is {}", axis.name, value),
+                       axis.line);
+    }
+  }
+  return {};
+}
+
+Result<std::vector<Variant>> variants_to_run(const Definition& test, const Subject& subject) {
   KILN_TRY(std::vector<Variant> variants,
-           test.sweeps_variants ? declared_variants(test) : std::vector<Variant>(1));
+           test.sweeps_variants ? declared_variants(test, subject) : std::vector<Variant>(1));
   for (const Axis& axis : test.variants) {
     std::vector<Variant> longer;
-    for (const Variant& variant : variants) {
-      if (scene::find_named(variant, axis.name) != nullptr) {
-        longer.push_back(variant);
+    for (Variant& variant : variants) {
+      const bool has_axis = scene::find_named(variant, axis.name) != nullptr;
+      if (longer.size() + (has_axis ? 1 : axis.values.size()) > max_settings) return too_many_settings(test);
+      if (has_axis) {
+        longer.push_back(std::move(variant));
         continue;
       }
       for (const std::string& value : axis.values) longer.emplace_back(variant).push_back({axis.name, value});
-      if (longer.size() > max_settings) return too_many_settings(test);
     }
     variants = std::move(longer);
   }
+  KILN_CHECK(check_each_value_runs(test, variants));
   return variants;
 }
 
-void define_over(std::vector<Define>& defines, const std::vector<Define>& later) {
-  std::erase_if(defines,
-                [&](const Define& define) { return scene::find_named(later, define.name) != nullptr; });
-  defines.insert(defines.end(), later.begin(), later.end());
+/// The setting that ships comes first, so that the others are compared with its picture.
+std::vector<Setting> spirv_settings(const Definition& test, const Subject& subject) {
+  const bake::Settings& shipped = subject.settings;
+  if (!test.sweeps_spirv || subject.stages[0].packed)
+    return {{.spirv = shipped.target.spirv, .optimize = shipped.optimize}};
+  std::vector<Setting> settings;
+  for (int minor = shipped.target.highest_spirv().minor; minor >= 0; --minor) {
+    for (const bool optimize : {shipped.optimize, !shipped.optimize}) {
+      settings.push_back({.label = fmt::format("SPIR-V 1.{}{}", minor, optimize ? ", optimized" : ""),
+                          .spirv = Version{1, static_cast<std::uint8_t>(minor)},
+                          .optimize = optimize});
+    }
+  }
+  std::ranges::stable_partition(settings,
+                                [&](const Setting& one) { return one.spirv == shipped.target.spirv; });
+  return settings;
 }
 
-/// A shader is built as it would be in a pass of the file's scene.
-CompileOptions options_for(const Definition& test, CompileOptions options) {
-  if (!test.shader) return options;
-  options.compiler = test.shader->build.compiler;
-  options.include_dirs.insert(options.include_dirs.end(), test.include_dirs.begin(), test.include_dirs.end());
-  std::vector<Define> given = std::move(options.defines);
-  options.defines = test.shader->defines;
-  // The command line may choose an axis's value, but the shader's own defines win over it.
-  std::erase_if(given, [&](const Define& define) {
-    return scene::find_named(options.defines, define.name) != nullptr &&
-           scene::find_named(test.shader->build.axes, define.name) == nullptr;
+bool is_built_with(const StageUnderTest& stage, std::string_view macro) {
+  return axis_of(stage, macro) != nullptr || scene::find_named(stage.defines, macro) != nullptr ||
+         (stage.packed && scene::find_named(stage.packed->defines, macro) != nullptr);
+}
+
+/// As in a bake, an axis belongs to the shaders that declare it. Any other macro goes to all.
+bool takes(const Definition& test, const Subject& subject, const StageUnderTest& stage,
+           const Define& define) {
+  if (scene::find_named(test.variants, define.name) == nullptr) {
+    const VariantAxis* axis = axis_of(stage, define.name);
+    return axis != nullptr && std::ranges::count(axis->values, define.value) != 0;
+  }
+  const auto owns_it = [&](const StageUnderTest& other) {
+    return other.packed ? is_built_with(other, define.name) : axis_of(other, define.name) != nullptr;
+  };
+  return is_built_with(stage, define.name) || std::ranges::none_of(subject.stages, owns_it);
+}
+
+std::vector<Define> defines_for(const Definition& test, const Subject& subject, const StageUnderTest& stage,
+                                const Variant& variant) {
+  std::vector<Define> defines = stage.defines;
+  std::erase_if(defines, [&](const Define& define) {
+    const VariantAxis* axis = axis_of(stage, define.name);
+    return test.sweeps_variants && axis != nullptr && !axis->default_value;
   });
-  define_over(options.defines, given);
-  return options;
+  for (const Define& define : variant) {
+    if (takes(test, subject, stage, define)) define_over(defines, {&define, 1});
+  }
+  if (!test.sweeps_variants) return defines;
+  // Another shader's variant may come to one that this shader excludes.
+  const PackedShader& record = stage.source.record;
+  const Result<std::uint32_t> number = pack::number_of(record, defines);
+  return number && bake::is_excluded(record.axes, stage.source.exclusions, *number) ? stage.defines : defines;
+}
+
+bool mentions(std::string_view text, std::string_view word) {
+  glsl::Lexer lexer(text);
+  while (const glsl::Token token = lexer.next()) {
+    if (token.text == word) return true;
+  }
+  return false;
+}
+
+bool source_mentions(const StageUnderTest& stage, std::string_view macro, CompileOptions options) {
+  const std::filesystem::path& file = stage.source.file;
+  if (graph::is_graph_file(file) || lower_case_extension(file) == ".spv") return false;
+  if (scene::is_toy_export(file)) return read_file(file).value_or("").find(macro) != std::string::npos;
+  options.include_dirs = stage.source.include_dirs;
+  return scene::scan_names(std::array{scene::ShaderSpec{.file = file}}, options).mentioned.contains(macro);
+}
+
+bool reads_macro(const Definition& test, const Subject& subject, const StageUnderTest& stage,
+                 const Axis& axis, const TestOptions& options) {
+  const std::string_view macro = std::string_view(axis.name).substr(0, axis.name.find('('));
+  const auto in_value = [&](const Define& define) { return mentions(define.value, macro); };
+  // A pack refuses a macro that it was not baked with.
+  if (stage.packed || axis_of(stage, macro) != nullptr || std::ranges::any_of(stage.defines, in_value) ||
+      source_mentions(stage, macro, options.compile))
+    return true;
+  // The name may be pasted together, or stand in a file that only another compiler knows of.
+  const auto words_with = [&](Variant variant) {
+    const Result<Shader> shader =
+        build_stage(test, subject, stage, {.variant = std::move(variant)}, options).shader;
+    return shader ? shader->words : std::vector<std::uint32_t>();
+  };
+  const std::vector<std::uint32_t> without = words_with({});
+  return words_with({{axis.name, axis.values.front()}}) != without ||
+         words_with({{axis.name, axis.values.back()}}) != without;
 }
 
 }  // namespace
 
-Result<std::vector<Setting>> settings_of(const Definition& test, const CompileOptions& base) {
-  KILN_TRY(const std::vector<Variant> variants, variants_to_run(test));
+Result<std::vector<Setting>> settings_of(const Definition& test, const Subject& subject) {
+  KILN_TRY(const std::vector<Variant> variants, variants_to_run(test, subject));
+  const std::vector<Setting> forms = spirv_settings(test, subject);
+  if (variants.size() * forms.size() > max_settings) return too_many_settings(test);
   std::vector<Setting> settings;
   for (const Variant& variant : variants) {
-    Setting setting{.compile = options_for(test, base), .variant = variant};
-    define_over(setting.compile.defines, variant);
+    std::string label = variant.empty() && variants.size() > 1 ? "no variant's macro defined" : "";
     for (const Define& define : variant)
-      setting.label += fmt::format("{}{}={}", setting.label.empty() ? "" : ", ", define.name, define.value);
-    if (variant.empty() && variants.size() > 1) setting.label = "no variant's macro defined";
-    if (!test.sweeps_spirv) {
-      settings.push_back(std::move(setting));
-      continue;
+      label += fmt::format("{}{}={}", label.empty() ? "" : ", ", define.name, define.value);
+    for (const Setting& form : forms) {
+      const std::string_view comma = label.empty() || form.label.empty() ? "" : ", ";
+      settings.push_back(
+          {fmt::format("{}{}{}", label, comma, form.label), variant, form.spirv, form.optimize});
     }
-    // From the newest, so that the first picture is the one that the test draws without a sweep.
-    for (int minor = base.target.highest_spirv().minor; minor >= 0; --minor) {
-      for (const bool optimize : {false, true}) {
-        Setting& swept = settings.emplace_back(setting);
-        swept.compile.target.spirv = Version{1, static_cast<std::uint8_t>(minor)};
-        swept.compile.optimize = optimize;
-        swept.label += fmt::format("{}SPIR-V 1.{}{}", setting.label.empty() ? "" : ", ", minor,
-                                   optimize ? ", optimized" : "");
-      }
-    }
-    if (settings.size() > max_settings) return too_many_settings(test);
   }
   return settings;
+}
+
+Result<void> check_variant_names(const Definition& test, const Subject& subject, const TestOptions& options) {
+  std::vector<std::string> axes;
+  for (const StageUnderTest& stage : subject.stages)
+    std::ranges::copy(scene::names_of(stage.source.record.axes), std::back_inserter(axes));
+  Diagnostics failures;
+  for (const Axis& axis : test.variants) {
+    const auto reads_it = [&](const StageUnderTest& stage) {
+      return reads_macro(test, subject, stage, axis, options);
+    };
+    if (std::ranges::any_of(subject.stages, reads_it)) continue;
+    failures.push_back(test.failure("scene-unused-name",
+                                    fmt::format("no variant axis or macro of the shaders is named '{}'{}",
+                                                axis.name, suggest(axis.name, axes)),
+                                    axis.line));
+  }
+  if (failures.empty()) return {};
+  return tl::unexpected(std::move(failures));
+}
+
+Compilation build_stage(const Definition& test, const Subject& subject, const StageUnderTest& stage,
+                        const Setting& setting, const TestOptions& options) {
+  std::vector<Define> defines = defines_for(test, subject, stage, setting.variant);
+  if (stage.packed) {
+    // Asked for a variant that this record lacks, the pack would try others of the same file.
+    Result<std::uint32_t> number = pack::number_of(*stage.packed, defines);
+    if (!number) return {test.fail(number.error().front().code, number.error().front().message)};
+    return {options.pack->find(stage.packed->name, defines), {stage.source.file}};
+  }
+  bake::Settings settings = subject.settings;
+  settings.target.spirv = setting.spirv;
+  settings.optimize = setting.optimize;
+  CompileOptions baked = bake::compile_options(settings, stage.source, std::move(defines));
+  baked.read_file = options.compile.read_file;
+  baked.graph_nodes = options.compile.graph_nodes;
+  return compile(stage.source.file, baked);
 }
 
 }  // namespace kiln::test_suite

@@ -1,6 +1,7 @@
+// The runs of a test, and the shaders that each one draws with.
 #pragma once
 
-#include "engine/testing/definition.hpp"
+#include "engine/testing/subject.hpp"
 
 namespace kiln::test_suite {
 
@@ -8,12 +9,23 @@ namespace kiln::test_suite {
 struct Setting {
   /// As in "QUALITY=2, SPIR-V 1.3, optimized". Empty if the test has nothing of the kind.
   std::string label;
-  CompileOptions compile;
-  /// Among `compile`'s too. They replace a scene's own.
+  /// They replace a scene's own.
   std::vector<Define> variant;
+  /// The subject's, unless the test sweeps SPIR-V.
+  std::optional<Version> spirv;
+  bool optimize = false;
 };
 
-/// At least one.
-[[nodiscard]] Result<std::vector<Setting>> settings_of(const Definition& test, const CompileOptions& base);
+/// At least one. Too many are refused before they are listed.
+[[nodiscard]] Result<std::vector<Setting>> settings_of(const Definition& test, const Subject& subject);
+
+/// Fails for each of the test's `variants` that no shader has as an axis or reads as a macro.
+[[nodiscard]] Result<void> check_variant_names(const Definition& test, const Subject& subject,
+                                               const TestOptions& options);
+
+/// From the pack if the stage is in one, else as a bake compiles it.
+[[nodiscard]] Compilation build_stage(const Definition& test, const Subject& subject,
+                                      const StageUnderTest& stage, const Setting& setting,
+                                      const TestOptions& options);
 
 }  // namespace kiln::test_suite

@@ -14,19 +14,6 @@ namespace {
 
 using Numbers = std::span<const double>;
 
-std::string spelt(Numbers numbers) {
-  constexpr std::size_t most = 16;
-  std::string list;
-  for (const double number : numbers.first(std::min(numbers.size(), most)))
-    list += fmt::format("{}{:.{}g}", list.empty() ? "" : ", ", number, number == std::floor(number) ? 17 : 7);
-  return numbers.size() == 1 ? list : fmt::format("[{}{}]", list, numbers.size() > most ? ", ..." : "");
-}
-
-/// A lone shader's resources go by their bindings' names.
-std::string_view users_name(std::string_view resource) {
-  return resource.ends_with("/0") ? resource.substr(0, resource.size() - 2) : resource;
-}
-
 /// Errors are given the test's file and line.
 void add_failure(Diagnostics& failures, const Definition& test, std::uint32_t line,
                  const Result<void>& checked) {
@@ -77,7 +64,13 @@ Result<void> check_region(const RegionCheck& region, const scene::ImageCopy& ima
 Result<scene::ImageCopy> read_named_image(app::Take& take, const std::string& wanted) {
   std::vector<std::string> valid;
   for (auto& [name, image] : take.session().scene().resources().images()) {
-    if (users_name(name) == wanted) return take.offscreen().read(image);
+    if (users_name(name) == wanted) {
+      // The picture has a check of its own.
+      const bool is_blank = image.written() < 0 && !image.shape().texture && name != scene::picture_name &&
+                            name != scene::keyboard_name && name.find('.') == std::string::npos;
+      if (is_blank) return fail("test-pixels", fmt::format("nothing draws the image '{}'", wanted));
+      return take.offscreen().read(image);
+    }
     if (!name.starts_with('/')) valid.emplace_back(users_name(name));
   }
   return fail("scene-unknown-name", fmt::format("no image is named '{}'{}", wanted, suggest(wanted, valid)));
@@ -135,13 +128,17 @@ Result<void> check_member(const scene::BufferCopy& buffer, std::string path, Num
     const std::vector<double> actual =
         place ? reload::read_member(*place, buffer.contents.bytes) : std::vector<double>();
     if (actual.empty()) return fail("test-buffer", fmt::format("'{}' is past the end of its array", path));
-    const Numbers part = expected.first(std::min(expected.size(), actual.size()));
+    if (expected.size() < actual.size()) {
+      return fail("test-buffer", fmt::format("'{}' holds {} numbers, and is given {}", path, actual.size(),
+                                             expected.size()));
+    }
+    const Numbers part = expected.first(actual.size());
     const double slack = place->member->type.base == BaseType::floating ? tolerance : 0;
     const auto close = [&](double wanted, double found) {
       return wanted == found ||
              (std::isfinite(wanted) && std::abs(found - wanted) <= slack * std::max(1.0, std::abs(wanted)));
     };
-    if (!std::ranges::equal(part, Numbers(actual).first(part.size()), close))
+    if (!std::ranges::equal(part, actual, close))
       return fail("test-buffer", fmt::format("'{}' is {}, not {}", path, spelt(actual), spelt(part)));
 
     expected = expected.subspan(part.size());
@@ -190,6 +187,18 @@ Result<void> check_named_member(app::Take& take, const scene::Parameter& expecte
 
 }  // namespace
 
+std::string spelt(Numbers numbers) {
+  constexpr std::size_t most = 16;
+  std::string list;
+  for (const double number : numbers.first(std::min(numbers.size(), most)))
+    list += fmt::format("{}{:.{}g}", list.empty() ? "" : ", ", number, number == std::floor(number) ? 17 : 7);
+  return numbers.size() == 1 ? list : fmt::format("[{}{}]", list, numbers.size() > most ? ", ..." : "");
+}
+
+std::string_view users_name(std::string_view resource) {
+  return resource.ends_with("/0") ? resource.substr(0, resource.size() - 2) : resource;
+}
+
 Diagnostics check_regions(const Definition& test, app::Take& take) {
   Diagnostics failures;
   for (const RegionCheck& region : test.regions) {
@@ -217,17 +226,7 @@ Diagnostics check_finite(const Definition& test, app::Take& take) {
     add_failure(failures, test, 0, take.offscreen().read(entry.second).and_then(check));
   }
   for (auto& entry : resources.images()) {
-    if (entry.second.written() < 0) continue;
-    if (const scene::Format& format = *entry.second.shape().format; !format.name.ends_with('f')) {
-      if (format.texel() == BaseType::floating && !format.is_depth()) {
-        failures.push_back(
-            {Severity::warning, "test-finite",
-             fmt::format("'{}' is {}, which hides NaNs, so it was not checked: give it a float format",
-                         users_name(entry.first), format.name),
-             test.file.string(), test.line});
-      }
-      continue;
-    }
+    if (entry.second.written() < 0 || !entry.second.shape().format->name.ends_with('f')) continue;
     const auto check = [&](const scene::ImageCopy& copy) {
       return check_image_is_finite(users_name(entry.first), copy);
     };

@@ -124,17 +124,21 @@ Result<void> check_exclusion(const Exclusion& rule, std::span<const VariantAxis>
   return {};
 }
 
+bool is_excluded(std::span<const VariantAxis> axes, std::span<const Exclusion> rules, std::uint32_t number) {
+  if (rules.empty()) return false;
+  const std::vector<std::size_t> digits = pack::digits_of(axes, number);
+  return std::ranges::any_of(rules, [&](const Exclusion& rule) {
+    return std::ranges::all_of(rule,
+                               [&](const Condition& condition) { return holds(condition, axes, digits); });
+  });
+}
+
 std::vector<std::uint32_t> included_variants(std::span<const VariantAxis> axes,
-                                             std::span<const Exclusion> rules) {
+                                             std::span<const Exclusion> rules, std::size_t most) {
   std::vector<std::uint32_t> numbers;
   const std::uint64_t count = pack::combinations_of(axes);
-  for (std::uint32_t number = 0; number < count; ++number) {
-    const std::vector<std::size_t> digits = pack::digits_of(axes, number);
-    const auto excludes = [&](const Exclusion& rule) {
-      return std::ranges::all_of(rule,
-                                 [&](const Condition& condition) { return holds(condition, axes, digits); });
-    };
-    if (std::ranges::none_of(rules, excludes)) numbers.push_back(number);
+  for (std::uint32_t number = 0; number < count && numbers.size() < most; ++number) {
+    if (!is_excluded(axes, rules, number)) numbers.push_back(number);
   }
   return numbers;
 }

@@ -33,8 +33,13 @@ using Exclusion = std::vector<Condition>;
 /// Fails with "bad-variant" if the rule names an axis or a value that is not there.
 [[nodiscard]] Result<void> check_exclusion(const Exclusion& rule, std::span<const VariantAxis> axes);
 
-/// The numbers of the variants that no rule excludes, in order. A rule on an absent axis excludes nothing.
+/// A rule on an absent axis excludes nothing.
+[[nodiscard]] bool is_excluded(std::span<const VariantAxis> axes, std::span<const Exclusion> rules,
+                               std::uint32_t number);
+
+/// The numbers of the first `most` variants that no rule excludes, in order.
 [[nodiscard]] std::vector<std::uint32_t> included_variants(std::span<const VariantAxis> axes,
-                                                           std::span<const Exclusion> rules);
+                                                           std::span<const Exclusion> rules,
+                                                           std::size_t most);
 
 }  // namespace kiln::bake

@@ -78,7 +78,8 @@ class Baker {
       return fail("bake-limit",
                   fmt::format("its axes make more than {} combinations", pack::max_combinations), file);
     }
-    std::vector<std::uint32_t> variants = included_variants(shader.axes, source.exclusions);
+    std::vector<std::uint32_t> variants =
+        included_variants(shader.axes, source.exclusions, max_variants - so_far + 1);
     if (variants.empty()) return fail("bad-variant", "the exclusions leave none of its variants", file);
     if (so_far + variants.size() > max_variants)
       return fail("bake-limit", fmt::format("the bake has more than {} variants", max_variants), file);
@@ -170,6 +171,17 @@ class Baker {
 };
 
 }  // namespace
+
+CompileOptions compile_options(const Settings& settings, const Source& source, std::vector<Define> defines) {
+  std::ranges::sort(defines, {}, &Define::name);
+  return {.target = settings.target,
+          .include_dirs = source.include_dirs,
+          .defines = std::move(defines),
+          .stage = source.compiler.command.empty() ? settings.stage : std::nullopt,
+          .optimize = settings.optimize,
+          .strip = settings.optimize,
+          .compiler = source.compiler};
+}
 
 Outcome bake(std::vector<Source> sources, const Settings& settings) {
   return Baker(std::move(sources), settings).run();

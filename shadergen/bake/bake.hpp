@@ -57,6 +57,10 @@ struct Outcome {
   std::vector<std::filesystem::path> missing;
 };
 
+/// How one variant is compiled. `defines` are all of its own: the source's fixed ones, and its axes' values.
+[[nodiscard]] CompileOptions compile_options(const Settings& settings, const Source& source,
+                                             std::vector<Define> defines);
+
 /// The contents depend on neither the order of the sources, nor the jobs, nor what the cache holds.
 [[nodiscard]] Outcome bake(std::vector<Source> sources, const Settings& settings);
 

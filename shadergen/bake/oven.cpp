@@ -66,14 +66,9 @@ const Translated* Oven::bake(const Recipe& recipe, std::uint32_t variant) {
 }
 
 CompileOptions Oven::options_for(const Source& source, std::vector<Define> defines) const {
-  return {.target = settings_.target,
-          .include_dirs = source.include_dirs,
-          .defines = std::move(defines),
-          .stage = source.compiler.command.empty() ? settings_.stage : std::nullopt,
-          .optimize = settings_.optimize,
-          .read_file = [this](const std::filesystem::path& file) { return snapshot_.get(file).bytes; },
-          .strip = settings_.optimize,
-          .compiler = source.compiler};
+  CompileOptions options = compile_options(settings_, source, std::move(defines));
+  options.read_file = [this](const std::filesystem::path& file) { return snapshot_.get(file).bytes; };
+  return options;
 }
 
 std::vector<Seen> Oven::seen_by(const Compilation& record) {

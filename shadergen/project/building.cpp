@@ -160,11 +160,4 @@ void choose_variants(Description& scene, std::span<const Define> given) {
   }
 }
 
-std::vector<std::vector<Define>> variants_of(const ShaderBuild& build) {
-  std::vector<std::vector<Define>> variants;
-  for (const std::uint32_t number : bake::included_variants(build.axes, build.exclusions))
-    variants.push_back(pack::defines_of(build.axes, number));
-  return variants;
-}
-
 }  // namespace kiln::scene

@@ -19,7 +19,7 @@ struct BuildSettings {
   std::vector<std::filesystem::path> include_dirs;
   /// By name.
   std::map<std::string, ExternalCompiler> compilers;
-  /// These two are from [bake], and only `kiln bake` heeds them.
+  /// These two are from [bake], which `kiln bake` and `kiln test` heed.
   std::optional<Target> target;
   bool optimize = false;
 };
@@ -39,8 +39,5 @@ void add_default_variant(const ShaderBuild& build, std::vector<Define>& defines)
 
 /// Lets the defines of a command line, which a pass's own would override, choose the value of an axis.
 void choose_variants(Description& scene, std::span<const Define> given);
-
-/// The axes' defines for each variant that is not excluded. With no axes there is one, and it is empty.
-[[nodiscard]] std::vector<std::vector<Define>> variants_of(const ShaderBuild& build);
 
 }  // namespace kiln::scene

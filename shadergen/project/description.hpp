@@ -188,8 +188,6 @@ struct Description {
   bool expects_stand_ins = false;
   /// It is an error if no pass writes the picture.
   bool needs_picture = false;
-  /// For a test that goes through the variants itself.
-  bool ignores_saved_variants = false;
   CameraSpec camera;
   std::vector<Parameter> parameters;
   std::vector<ShaderSpec> shaders;

@@ -6,11 +6,14 @@
 //   KILN_DRIVER_FAULTS   "FUNCTION N RESULT ...": every Nth call of the function gives that VkResult
 //   KILN_DRIVER_TURNED   anything: the screen is on its side
 //   KILN_DRIVER_WAITS    a file, until whose creation nothing fails
+//   KILN_DRIVER_MODULES  a file, to which the code of each shader module is appended
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <mutex>
 #include <sstream>
 #include <string>
 #include <tuple>
@@ -198,6 +201,15 @@ VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo* given,
   return REAL(vkAllocateMemory)(device, &info, allocator, memory);
 }
 
+VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo* info,
+                       const VkAllocationCallbacks* allocator, VkShaderModule* module) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  std::ofstream(setting("KILN_DRIVER_MODULES").str(), std::ios::binary | std::ios::app)
+      .write(reinterpret_cast<const char*>(info->pCode), static_cast<std::streamsize>(info->codeSize));
+  return REAL(vkCreateShaderModule)(device, info, allocator, module);
+}
+
 /// Nothing here turns a picture, so a program that promises to have done so fails.
 VkResult create_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR* info,
                           const VkAllocationCallbacks* allocator, VkSwapchainKHR* swapchain) {
@@ -276,6 +288,7 @@ PFN_vkVoidFunction wrap(std::string name, PFN_vkVoidFunction function) {
   AMEND(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)
   REPLACE(vkAllocateMemory, allocate_memory)
   REPLACE(vkCreateDevice, create_device)
+  REPLACE(vkCreateShaderModule, create_module)
   REPLACE(vkCreateSwapchainKHR, create_swapchain)
   REPLACE(vkEnumerateDeviceExtensionProperties, list_extensions)
   REPLACE(vkGetDeviceProcAddr, get_device_function)

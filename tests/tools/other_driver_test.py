@@ -63,6 +63,30 @@ class Headless(KilnCase):
     def test_a_sample_scene_draws_its_reference(self):
         self.kiln("test", ASSETS / "scenes/bloom", env=os.environ | other_driver(self.dir))
 
+    def test_a_test_gives_the_driver_the_words_that_a_bake_ships(self):
+        self.write("s/a.frag", fragment("float unused() { return 1; }", "vec4(LEVEL * gl_FragCoord.x / 41)"))
+        manifest = "version = 1\nshaders.a = { file = 'a.frag', defines.LEVEL = 1 }\npasses = [{ fragment = 'a' }]\n"
+        self.scene("tests = [{ name = 'scene', scene = 's' }]")
+        tests = "tests = [{ name = 'shader', shader = 'a' }]\n"
+        environment = os.environ | other_driver(self.dir) | {"KILN_DRIVER_MODULES": "modules"}
+        shipped = set()
+        for table, flags in (
+            ("", []),
+            ("optimize = true, target_env = 'vulkan1.1'", []),
+            ("optimize = true, target_spv = 'spv1.2'", ["-O0"]),
+            ("target_env = 'vulkan1.1'", ["-O", "--target-env=vulkan1.3", "-DLEVEL=2"]),
+        ):
+            self.write("s/kiln.toml", f"{manifest}{tests}bake = {{ {table} }}")
+            self.kiln("bake", "s", "--loose", "loose", "-o", "a.kpack", "--no-cache", *flags)
+            words = (self.dir / "loose/a.spv").read_bytes()
+            shipped.add(words)
+            defines = [flag for flag in flags if flag.startswith("-D")]
+            for how in (["kiln.toml", *flags], ["s", *flags], ["s", "--pack", "a.kpack", *defines]):
+                modules = self.write("modules", b"")
+                self.kiln("test", *how, env=environment)
+                self.assertTrue(words in modules.read_bytes(), f"{table} {how}")
+        self.assertEqual(len(shipped), 4)
+
     def test_shaders_past_a_limit_never_reach_the_driver(self):
         picture = "layout(binding = 0, rgba8) uniform image2D picture;"
         buffers = "".join(f"layout(binding = {at}) buffer B{at} {{ float x{at}; }};" for at in range(4))
@@ -146,7 +170,8 @@ class Headless(KilnCase):
 
     def test_a_lost_device_fails_only_the_test_that_lost_it(self):
         self.write("a.frag", fragment())
-        self.scene("".join(f"[[tests]]\nname = '{name}'\nshader = 'a.frag'\n" for name in ("one", "two", "three")))
+        draws_once = "shader = 'a.frag'\nfinite = false\n"
+        self.scene("".join(f"[[tests]]\nname = '{name}'\n{draws_once}" for name in ("one", "two", "three")))
         environment = os.environ | other_driver(self.dir, [("vkWaitForFences", 2, DEVICE_LOST)])
         lines = self.kiln("test", code=1, env=environment).stdout.splitlines()
         self.assertEqual(

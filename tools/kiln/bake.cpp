@@ -22,6 +22,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using scene::VariantFlags;
+
 constexpr std::uint32_t max_jobs = 1024;
 
 /// Reads a number from the front of `text`, and leaves the rest.
@@ -76,20 +78,6 @@ class ProgressBar {
   std::chrono::steady_clock::time_point next_;
 };
 
-/// What the manifests say, if they agree.
-template <class T>
-Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting, std::string_view flag) {
-  for (const auto& [manifest, wish] : wishes) {
-    setting = wish;
-    if (wish == wishes.front().second) continue;
-    return fail("bake-settings",
-                fmt::format("its [bake] differs from that of {}: settle it with {}",
-                            wishes.front().first.string(), flag),
-                manifest.string());
-  }
-  return {};
-}
-
 /// Make takes the time of a link's target, which may be old. Its folder's time shows that the link has
 /// changed. Links that lead to the pack too are part of how the machine is laid out, and are passed over.
 std::set<fs::path> folders_of_links(std::span<const fs::path> files, const fs::path& pack) {
@@ -141,11 +129,14 @@ class BakeCommand final : public Command {
   Exit run(const CompileOptions& options) override {
     const Result<VariantFlags> flags = read_flags(options);
     if (!flags) return misuse(flags.error());
-    Result<BakeInputs> inputs = gather_inputs(inputs_, *flags, root_, outputs_.loose_folder);
+    Result<BakeInputs> inputs = gather_inputs(inputs_, *flags, options.stage, root_, outputs_.loose_folder);
     if (!inputs) return failure(inputs.error());
     if (const Result<void> known = check_exclusions(*flags, inputs->sources); !known)
       return misuse(known.error().front().message);
-    if (const Result<void> adopted = adopt_manifests(*inputs); !adopted) return failure(adopted.error());
+    const Result<void> chosen =
+        scene::choose_settings(inputs->tables, bake_flags(options, command_line), settings_);
+    if (!chosen) return failure(chosen.error());
+    settings_.root = inputs->root;
 
     bake::Outcome outcome = bake_with_progress(std::move(inputs->sources));
     if (warnings_.apply(outcome.diagnostics)) {
@@ -174,8 +165,6 @@ class BakeCommand final : public Command {
     if (!shard_.empty() && !outputs_.header_file.empty())
       return fail("usage", "a shard has too little for a header: give --header to `kiln merge`");
     if (settings_.jobs > max_jobs) return fail("usage", fmt::format("-j takes at most {}", max_jobs));
-    settings_.target = options.target;
-    settings_.optimize = options.optimize;
     settings_.stage = options.stage;
     if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : fs::path(cache_);
     KILN_TRY(settings_.max_cache_bytes, parse_size(cache_size_));
@@ -218,27 +207,6 @@ class BakeCommand final : public Command {
         return check(sources.front());
     }
     return {};
-  }
-
-  Result<void> adopt_manifests(const BakeInputs& inputs) {
-    const auto was_given = [&](std::string_view start) {
-      return std::ranges::any_of(command_line,
-                                 [&](const std::string& word) { return word.starts_with(start); });
-    };
-    settings_.root = inputs.root;
-    Target wished = settings_.target;
-    if (!was_given("--target-env")) {
-      KILN_CHECK(adopt(inputs.targets, wished, "--target-env"));
-    } else if (!inputs.targets.empty()) {
-      wished.scalar_block_layout = inputs.targets.front().second.scalar_block_layout;
-    }
-    const std::optional<Version> spirv = settings_.target.spirv ? settings_.target.spirv : wished.spirv;
-    const bool scalar = wished.scalar_block_layout || settings_.target.scalar_block_layout;
-    KILN_TRY(settings_.target,
-             parse_target("vulkan" + to_string(wished.vulkan), spirv ? "spv" + to_string(*spirv) : ""));
-    settings_.target.scalar_block_layout = scalar;
-    if (was_given("-O") || was_given("--optimize")) return {};
-    return adopt(inputs.optimize, settings_.optimize, "-O or -O0");
   }
 
   bake::Outcome bake_with_progress(std::vector<bake::Source> sources) {

@@ -9,6 +9,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/outputs.hpp"
 #include "shadergen/base/try.hpp"
+#include "tools/kiln/bake_inputs.hpp"
 #include "tools/kiln/command.hpp"
 
 namespace kiln::cli {
@@ -40,10 +41,13 @@ class TestCommand : public Command {
         .footer =
             "Examples:\n"
             "  kiln test shaders --junit junit.xml --html report.html\n"
-            "  kiln test shaders --filter 'water/*' --update",
+            "  kiln test shaders --filter 'water/*' --update\n"
+            "  kiln test shaders --pack game.kpack",
         .arguments = {
             {"input", "DIR", "A kiln.toml, or a folder to search for them (default: .)", &place_},
             {"--update", "", "Write the references instead of comparing with them", &options_.update},
+            {"--pack", "IN.kpack", "Draw with this pack's modules instead of compiling", &pack_},
+            {"--root", "DIR", "Where the pack's names start (default: where its sources lie)", &root_},
             {"--filter", "PATTERN", "Run only the tests with this in their names; * and ? are wildcards",
              &filters_},
             {"--exclude", "PATTERN", "Leave such tests out", &exclusions_},
@@ -64,13 +68,20 @@ class TestCommand : public Command {
     if (!(isolation_.timeout > 0)) return misuse("--timeout must be above 0");
     if (isolation_.jobs == 0 || isolation_.jobs > most_jobs)
       return misuse(fmt::format("-j must be from 1 to {}", most_jobs));
+    const scene::BakeFlags flags = bake_flags(options, command_line);
+    if (pack_.empty() && !root_.empty()) return misuse("--root needs --pack");
+    if (!pack_.empty() && (flags.vulkan || flags.spirv || flags.optimize || flags.scalar_block_layout))
+      return misuse("a pack's modules are finished, so --pack takes no target and no -O");
     if (const Result<void> free = claim_reports(); !free) return failure(free.error());
     const std::vector<ShaderTest> tests = chosen_tests();
     if (tests.empty())
       return failure({{.code = "test-none", .message = "no test passes the filters", .file = place_}});
     if (list_) return list(tests);
 
+    if (const Result<void> opened = open_pack(); !opened) return failure(opened.error());
     options_.compile = options;
+    options_.vulkan = flags.vulkan;
+    options_.optimize = flags.optimize;
     options_.keep_pictures = !html_.empty();
     if (const char* validate = std::getenv("KILN_VALIDATE");
         validate != nullptr && std::string_view(validate) == "1")
@@ -81,6 +92,15 @@ class TestCommand : public Command {
   }
 
  private:
+  Result<void> open_pack() {
+    // An empty name, as from a variable that is not set, must not test the sources instead.
+    const auto names_pack = [](const std::string& word) { return word.starts_with("--pack"); };
+    if (std::ranges::none_of(command_line, names_pack)) return {};
+    KILN_TRY(options_.pack, Pack::open(pack_));
+    options_.pack_root = root_;
+    return {};
+  }
+
   /// No test reads XML or HTML, so the formats alone keep a report off the inputs.
   [[nodiscard]] Result<void> claim_reports() const {
     OutputGuard guard;
@@ -121,7 +141,12 @@ class TestCommand : public Command {
     (void)print(fmt::format("{} {} ({:.2f} s)\n", result.passed() ? "pass" : "FAIL", result.test.name,
                             result.seconds));
     for (const Diagnostic& diagnostic : result.diagnostics) {
-      if (verbose_ || diagnostic.code != "test-compared") report({diagnostic});
+      // What a test drew with belongs to its verdict, and is no complaint.
+      if (diagnostic.code == "test-saved-values") {
+        (void)print(to_string(diagnostic) + '\n');
+      } else if (verbose_ || diagnostic.code != "test-compared") {
+        report({diagnostic});
+      }
     }
   }
 
@@ -145,6 +170,8 @@ class TestCommand : public Command {
   std::vector<std::string> filters_;
   std::vector<std::string> exclusions_;
   std::string only_;
+  std::string pack_;
+  std::string root_;
   std::string junit_;
   std::string html_;
   bool list_ = false;

@@ -13,11 +13,13 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <kiln/app.hpp>
+#include <kiln/pack.hpp>
 
 namespace kiln {
 
@@ -63,14 +65,22 @@ struct ShaderTest {
 enum class TestValidation : std::uint8_t { off, if_installed, required };
 
 struct TestOptions {
-  /// As in AppDesc.
+  /// Tests draw with the words that `kiln bake` makes from their kiln.toml. These are as that command's
+  /// flags: the include folders, defines and stage, and a target or `optimize` that is not the default.
   CompileOptions compile;
   std::string device;
   TestValidation validation = TestValidation::if_installed;
-  /// Write references instead of comparing with them.
+  /// Write the references of tests that pass otherwise, instead of comparing with them.
   bool update = false;
   /// Keep the pictures of tests that pass too.
   bool keep_pictures = false;
+  /// These override a [bake] table whatever their value, as --target-env and -O or -O0 do.
+  std::optional<Version> vulkan;
+  std::optional<bool> optimize;
+  /// Take every shader from this pack, and compile none. One that it lacks is a failure.
+  std::optional<Pack> pack;
+  /// The folder where the pack's names start. When empty, it is the one that holds the pack's sources.
+  std::filesystem::path pack_root;
 };
 
 struct TestResult {

@@ -93,5 +93,17 @@ TEST(TestRunner, RunsTestsInThisProcess) {
   EXPECT_FALSE(runner.run(find_tests(dir / "absent").at(0)).passed());
 }
 
+TEST(TestRunner, BuildsAsTheBakeTableSaysUnlessTheOptionsOverrideIt) {
+  const TempDir dir;
+  dir.write("a.comp", "#version 450\nvoid main() {}");
+  dir.write("kiln.toml",
+            "version = 1\nbake.target_env = 'vulkan1.1'\n"
+            "tests = [{ name = 'a', shader = 'a.comp', reflection.spirv = '1.3' }]");
+  const ShaderTest test = find_tests(dir.path()).at(0);
+  EXPECT_TRUE(TestRunner().run(test).passed());
+  EXPECT_FALSE(TestRunner({.vulkan = Version{1, 3}}).run(test).passed());
+  EXPECT_FALSE(TestRunner({.compile = {.target = {.vulkan = {1, 2}}}}).run(test).passed());
+}
+
 }  // namespace
 }  // namespace kiln::test

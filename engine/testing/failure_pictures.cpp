@@ -1,0 +1,77 @@
+#include "engine/testing/failure_pictures.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/testing/definition.hpp"
+#include "engine/testing/reference.hpp"
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/pack/format.hpp"
+
+namespace kiln::test_suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr PngText failure_mark{"Comment", "Left by a failed run of kiln test"};
+
+/// A name that had to change gets a hash, so that no two tests share a file, whatever the file system.
+std::string file_stem_for(const Definition& test) {
+  constexpr std::size_t longest = 80;
+  const auto is_unsafe = [](char c) {
+    return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' && c != '_';
+  };
+  std::string stem = test.name.substr(0, longest);
+  std::ranges::replace_if(stem, [&](char c) { return is_unsafe(c) && (c < 'A' || c > 'Z'); }, '_');
+  const std::string manifest = test.file.filename().string();
+  if (stem == test.name && std::ranges::none_of(stem, is_unsafe) && manifest == "kiln.toml") return stem;
+  return fmt::format("{}.{:08x}", stem, pack::hash64(manifest + '/' + test.name) >> 32);
+}
+
+/// The first of the picture's names that is free, or that an earlier failure took.
+fs::path place_for(const Definition& test, std::string_view role) {
+  const fs::path folder = test.file.parent_path() / "kiln-failures";
+  const std::string stem = file_stem_for(test);
+  for (int copy = 1;; ++copy) {
+    fs::path file =
+        folder / fmt::format("{}.{}{}.png", stem, role, copy == 1 ? "" : fmt::format("-{}", copy));
+    std::error_code error;
+    const fs::file_status status = symlink_status(file, error);
+    if (!exists(status)) return file;
+    if (is_regular_file(status) && !equivalent(file, test.reference, error) &&
+        text_in(read_file(file, max_media_file_size).value_or(""), failure_mark.keyword) == failure_mark.text)
+      return file;
+  }
+}
+
+Result<void> write_marked(const fs::path& file, const Picture& picture) {
+  KILN_TRY(const std::string png, encode_png_with(picture, failure_mark));
+  KILN_CHECK(make_folder_for(file));
+  return write_file(file, png);
+}
+
+}  // namespace
+
+void keep_failure_pictures(TestResult& result) {
+  const Definition& test = *result.test.definition;
+  const bool failed = !result.passed();
+  for (const auto& [role, picture] :
+       {std::pair("actual", &result.actual), std::pair("difference", &result.difference)}) {
+    const fs::path file = place_for(test, role);
+    if (!failed || picture->pixels.empty()) {
+      // Removing the folder fails unless it is empty.
+      if (std::error_code error; remove(file, error) && !is_symlink(file.parent_path(), error))
+        remove(file.parent_path(), error);
+    } else if (const Result<void> written = write_marked(file, *picture)) {
+      result.diagnostics.push_back({Severity::note, "test-pictures-kept",
+                                    fmt::format("the {} picture of '{}'", role, result.test.name),
+                                    file.string()});
+    } else {
+      result.diagnostics.insert(result.diagnostics.end(), written.error().begin(), written.error().end());
+    }
+  }
+}
+
+}  // namespace kiln::test_suite

@@ -1,0 +1,165 @@
+// The scene in which a test of one `shader` draws.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/scene/plan.hpp"
+#include "engine/testing/subject.hpp"
+#include "shadergen/base/files.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/project/source_names.hpp"
+
+namespace kiln::test_suite {
+namespace {
+
+bool is_surface_graph(const std::filesystem::path& file) {
+  if (!graph::is_graph_file(file)) return false;
+  const Result<graph::Graph> parsed = graph::parse(read_file(file).value_or(""), file);
+  return parsed && parsed->kind == graph::Kind::surface;
+}
+
+bool could_be_picture(const Binding& binding) {
+  return binding.type == DescriptorType::storage_image && binding.writable &&
+         binding.image->dimension == ImageDimension::d2 && !binding.image->arrayed &&
+         binding.image->texel == BaseType::floating;
+}
+
+class LoneScene {
+ public:
+  LoneScene(const Definition& test, const Subject& subject, const Reflection& shader, CompileOptions options)
+      : test_(test), subject_(subject), shader_(shader), options_(std::move(options)) {
+    options_.include_dirs = subject.stages[0].source.include_dirs;
+  }
+
+  Result<scene::Description> run() {
+    KILN_TRY(const scene::PassKind kind, pass_kind());
+    scene_ = scene::lone_description(subject_.stages[0].source.file, kind);
+    scene_.file = test_.file;
+    scene_.saved_values = subject_.scene.saved_values;
+    scene_.camera = manifest_.camera;
+    scene_.build = manifest_.build;
+    scene_.passes[0].line = test_.line;
+    scene_.passes[0].threads = test_.threads;
+    // With a picture of its own, a compute shader need not draw.
+    scene_.images = {*scene::find_named(manifest_.images, scene::picture_name)};
+
+    scene_.parameters = manifest_.parameters;
+    for (scene::Parameter& parameter : scene_.parameters)
+      parameter.may_be_unused =
+          others_have(scene::last_name_in(parameter.name), &scene::SourceNames::members);
+    const Binding* picture = kind == scene::PassKind::compute ? declared_image_to_show() : nullptr;
+    for (const Binding& binding : shader_.bindings) {
+      const bool is_resource = binding.image || binding.type == DescriptorType::storage_buffer;
+      if (!is_resource || &binding == picture) continue;
+      if (const std::optional<std::string> name = declared_name(binding)) {
+        link(binding, *name);
+      } else if (binding.used && !could_be_picture(binding)) {
+        KILN_CHECK(check_for_misspelling(binding));
+      }
+    }
+    return std::move(scene_);
+  }
+
+ private:
+  [[nodiscard]] Result<scene::PassKind> pass_kind() const {
+    const std::filesystem::path& file = subject_.stages[0].source.file;
+    if (shader_.stage == Stage::compute) return scene::PassKind::compute;
+    if (shader_.stage == Stage::fragment)
+      return is_surface_graph(file) ? scene::PassKind::draw : scene::PassKind::full_screen;
+    return fail("not-drawable",
+                fmt::format("a {} shader cannot be drawn alone: test its 'reflection', or a scene with it",
+                            to_string(shader_.stage)),
+                file.string());
+  }
+
+  [[nodiscard]] std::optional<std::string> declared_name(const Binding& binding) const {
+    for (const std::string& name : scene::names_for(binding, 0)) {
+      if (binding.image ? name != scene::picture_name && scene::find_named(manifest_.images, name) != nullptr
+                        : scene::find_named(manifest_.buffers, name) != nullptr)
+        return name;
+    }
+    return std::nullopt;
+  }
+
+  /// If the file declares every image that a compute shader writes, one must still be the test's picture.
+  [[nodiscard]] const Binding* declared_image_to_show() const {
+    if (!test_.checks_picture()) return nullptr;
+    const Binding* best = nullptr;
+    for (const Binding& binding : shader_.bindings) {
+      if (!could_be_picture(binding)) continue;
+      if (!declared_name(binding)) return nullptr;
+      if (best == nullptr || (best->readable && !binding.readable)) best = &binding;
+    }
+    return best;
+  }
+
+  void add_image(const std::string& name) {
+    const scene::ImageSpec* image = scene::find_named(manifest_.images, name);
+    if (image == nullptr || scene::find_named(scene_.images, name) != nullptr) return;
+    // The scene then reports an absent file at the line that names it.
+    scene_.images.emplace_back(*image).optional = true;
+  }
+
+  void link(const Binding& binding, const std::string& name) {
+    scene_.passes[0].links.push_back({name, {name, test_.line}});
+    if (binding.image) return add_image(name);
+    const scene::BufferSpec& buffer = *scene::find_named(manifest_.buffers, name);
+    scene_.buffers.push_back(buffer);
+    if (buffer.count) add_image(buffer.count->of.name);
+  }
+
+  /// Whether another shader of the file has the name. One whose source cannot be searched may.
+  [[nodiscard]] bool others_have(std::string_view name,
+                                 scene::SourceNames::Set scene::SourceNames::* set) const {
+    return std::ranges::any_of(*test_.shaders_of_file, [&](const scene::ShaderSpec& other) {
+      if (other.file == subject_.stages[0].source.file) return false;
+      std::error_code error;
+      return lower_case_extension(other.file) == ".spv" || !exists(other.file, error) ||
+             (scene::scan_names({&other, 1}, options_).*set).contains(name);
+    });
+  }
+
+  [[nodiscard]] bool is_in_use(const std::string& resource) const {
+    const auto refers_to_it = [&](const scene::PassSpec& pass) {
+      return scene::find_named(pass.targets, resource) != nullptr || pass.depth.name == resource ||
+             std::ranges::any_of(pass.links,
+                                 [&](const scene::Link& link) { return link.resource.name == resource; });
+    };
+    return std::ranges::any_of(manifest_.passes, refers_to_it) ||
+           scene::scan_names(scene_.passes[0].shaders, options_).mentioned.contains(resource) ||
+           others_have(resource, &scene::SourceNames::mentioned);
+  }
+
+  /// The binding is about to get a stand-in. A resource that nothing else uses was likely meant for it.
+  [[nodiscard]] Result<void> check_for_misspelling(const Binding& binding) const {
+    const auto check = [&](const auto& declared) -> Result<void> {
+      for (const auto& resource : declared) {
+        if (resource.line == 0 || resource.name == scene::picture_name ||
+            resource.name.find('.') != std::string::npos || is_in_use(resource.name))
+          continue;
+        return test_.fail("scene-unused-name",
+                          fmt::format("no shader of the file uses '{}', and '{}' would get a stand-in",
+                                      resource.name, binding.name),
+                          resource.line);
+      }
+      return {};
+    };
+    return binding.image ? check(manifest_.images) : check(manifest_.buffers);
+  }
+
+  const Definition& test_;
+  const scene::Description& manifest_ = *test_.manifest;
+  const Subject& subject_;
+  const Reflection& shader_;
+  CompileOptions options_;
+  scene::Description scene_;
+};
+
+}  // namespace
+
+Result<scene::Description> lone_scene(const Definition& test, const Subject& subject,
+                                      const Reflection& shader, const CompileOptions& options) {
+  return LoneScene(test, subject, shader, options).run();
+}
+
+}  // namespace kiln::test_suite

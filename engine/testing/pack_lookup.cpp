@@ -1,0 +1,93 @@
+#include "engine/testing/pack_lookup.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/try.hpp"
+
+namespace kiln::test_suite {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path full_folder(const fs::path& folder) {
+  std::error_code error;
+  return (absolute(folder / ".", error).lexically_normal() / "").parent_path();
+}
+
+/// The folder, then those above it.
+void add_ancestors(fs::path folder, std::vector<fs::path>& folders) {
+  for (; std::ranges::count(folders, folder) == 0; folder = folder.parent_path()) folders.push_back(folder);
+}
+
+std::string name_from(const fs::path& root, const std::string& path) {
+  return fs::path(path).lexically_relative(root).generic_string();
+}
+
+}  // namespace
+
+std::optional<PackedShader> PackLookup::record_of(const Subject& subject, const StageUnderTest& stage,
+                                                  const fs::path& root) const {
+  const std::string name = name_from(root, stage.source.record.name);
+  const std::string file = name_from(root, stage.source.record.file);
+  std::vector<PackedShader> records = pack_.shaders(name).value_or(std::vector<PackedShader>());
+  // A file that the test names may be baked under the name that another manifest gives it.
+  std::erase_if(records, [&](const PackedShader& record) {
+    return record.file != file || (record.name != name && !subject.scene.lone);
+  });
+  if (records.empty()) return std::nullopt;
+  return std::ranges::min(records, {}, [&](const PackedShader& record) {
+    return std::pair(record.name != name, record.defines.size());
+  });
+}
+
+/// The root is where most of the pack's sources lie. Where there are none, it is the highest folder from
+/// which the pack has the test's shaders. Of equals it is the first: the searched folder, or the nearest
+/// above it.
+fs::path PackLookup::likeliest_root(const Definition& test, const Subject& subject,
+                                    std::span<const PackedShader> records) {
+  std::vector<fs::path> folders;
+  add_ancestors(full_folder(test.searched_folder), folders);
+  add_ancestors(fs::path(subject.stages[0].source.record.name).parent_path(), folders);
+  add_ancestors(fs::path(subject.stages[0].source.record.file).parent_path(), folders);
+  const auto merit = [&](const fs::path& folder) {
+    const auto [found, is_new] = files_found_.try_emplace(folder);
+    if (is_new) {
+      found->second = std::ranges::count_if(records, [&](const PackedShader& record) {
+        std::error_code error;
+        return exists(folder / record.file, error);
+      });
+    }
+    const bool goes_by_name = found->second == 0 && record_of(subject, subject.stages[0], folder);
+    return std::tuple(found->second, goes_by_name, goes_by_name ? -std::ssize(folder.native()) : 0);
+  };
+  return *std::ranges::max_element(folders, {}, merit);
+}
+
+Result<void> PackLookup::locate(const Definition& test, Subject& subject) {
+  if (!records_) {
+    KILN_TRY(records_, pack_.shaders());
+  }
+  const fs::path root = root_.empty() ? likeliest_root(test, subject, *records_) : full_folder(root_);
+  subject.settings.target = pack_.target();
+  for (StageUnderTest& stage : subject.stages) {
+    stage.packed = record_of(subject, stage, root);
+    if (!stage.packed) {
+      return test.fail(
+          "pack-no-shader",
+          fmt::format("the pack has no shader \"{}\" made from \"{}\", where names start at '{}'",
+                      name_from(root, stage.source.record.name), name_from(root, stage.source.record.file),
+                      root.string()));
+    }
+    std::vector<VariantAxis>& axes = stage.source.record.axes;
+    for (const VariantAxis& axis : stage.packed->axes) {
+      if (scene::find_named(axes, axis.name) == nullptr &&
+          scene::find_named(stage.defines, axis.name) == nullptr)
+        axes.push_back(axis);
+    }
+  }
+  return {};
+}
+
+}  // namespace kiln::test_suite

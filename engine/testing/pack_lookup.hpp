@@ -1,0 +1,31 @@
+// Finds a test's shaders in a finished pack, whose names start from a root that it does not record.
+#pragma once
+
+#include <map>
+
+#include "engine/testing/subject.hpp"
+
+namespace kiln::test_suite {
+
+class PackLookup {
+ public:
+  /// An empty `root` is worked out for each test.
+  PackLookup(Pack pack, std::filesystem::path root) : pack_(std::move(pack)), root_(std::move(root)) {}
+
+  /// Gives each stage its record in the pack, and the axes that only the bake's command line declared.
+  [[nodiscard]] Result<void> locate(const Definition& test, Subject& subject);
+
+ private:
+  [[nodiscard]] std::optional<PackedShader> record_of(const Subject& subject, const StageUnderTest& stage,
+                                                      const std::filesystem::path& root) const;
+  [[nodiscard]] std::filesystem::path likeliest_root(const Definition& test, const Subject& subject,
+                                                     std::span<const PackedShader> records);
+
+  Pack pack_;
+  std::filesystem::path root_;
+  /// By folder, how many of the pack's source files lie there.
+  std::map<std::filesystem::path, std::ptrdiff_t> files_found_;
+  std::optional<std::vector<PackedShader>> records_;
+};
+
+}  // namespace kiln::test_suite

@@ -1,0 +1,45 @@
+// Says which saved values a test took. A bake takes none, so they are the one part of a test that does not
+// ship.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "engine/scene/mistakes.hpp"
+#include "engine/testing/checks.hpp"
+
+namespace kiln::test_suite {
+namespace {
+
+bool has_constant(const scene::Pass& pass, const std::string& name) {
+  return std::ranges::any_of(pass.pipeline->status().shaders, [&](const Shader& shader) {
+    return std::ranges::count(shader.reflection.spec_constants, name, detail::Choices::key_of) != 0;
+  });
+}
+
+}  // namespace
+
+Diagnostics note_saved_values(const Subject& subject, std::span<const scene::Pass> passes) {
+  Diagnostics notes;
+  for (const scene::Pass& pass : passes) {
+    const auto saved = subject.saved.find(pass.spec->name);
+    if (saved == subject.saved.end()) continue;
+    std::string taken;
+    const auto add = [&](const std::string& name, const std::string& value) {
+      taken += fmt::format("{}{} = {}", taken.empty() ? "" : ", ", name, value);
+    };
+    for (const auto& [name, value] : saved->second.parameters) {
+      if (scene::has_member(*pass.plan, name)) add(name, spelt(value));
+    }
+    for (const auto& [name, value] : saved->second.choices.variants) add(name, value.value_or("undefined"));
+    for (const auto& [name, value] : saved->second.choices.constants) {
+      if (has_constant(pass, name)) add(name, spelt({&value, 1}));
+    }
+    if (taken.empty()) continue;
+    notes.push_back({Severity::note, "test-saved-values",
+                     fmt::format("the pass '{}' took saved values: {}", pass.spec->name, taken),
+                     subject.scene.saved_values.string(), saved->second.line});
+  }
+  return notes;
+}
+
+}  // namespace kiln::test_suite

@@ -1,0 +1,41 @@
+// What a test runs: a scene, and each stage of its passes as `kiln bake` makes it.
+#pragma once
+
+#include "engine/testing/definition.hpp"
+#include "shadergen/project/bake_sources.hpp"
+#include "shadergen/project/saved_values.hpp"
+
+namespace kiln::test_suite {
+
+struct StageUnderTest {
+  /// Its pass in the scene, and its place among that pass's shaders.
+  std::size_t pass = 0;
+  std::size_t position = 0;
+  /// Its record has absolute paths for names, since only a pack has a root.
+  bake::Source source;
+  /// All that it has where the test names no variant.
+  std::vector<Define> defines;
+  /// Set if it comes from a pack.
+  std::optional<PackedShader> packed;
+};
+
+struct Subject {
+  /// A lone shader's has one pass, which `lone_scene` completes once the shader is built.
+  scene::Description scene;
+  std::vector<StageUnderTest> stages;
+  bake::Settings settings;
+  /// Without those that the test or the command line overrides.
+  scene::SavedValues saved;
+  Diagnostics warnings;
+};
+
+[[nodiscard]] Result<Subject> load_subject(const Definition& test, const TestOptions& options);
+
+/// The scene of one shader, with the parameters, images, buffers and camera of the test's file.
+[[nodiscard]] Result<scene::Description> lone_scene(const Definition& test, const Subject& subject,
+                                                    const Reflection& shader, const CompileOptions& options);
+
+/// Adds `later`, in the place of any defines of the same names.
+void define_over(std::vector<Define>& defines, std::span<const Define> later);
+
+}  // namespace kiln::test_suite

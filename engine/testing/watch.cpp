@@ -1,0 +1,138 @@
+#include "engine/testing/watch.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/core.h>
+
+#include "engine/runtime/build.hpp"
+#include "engine/runtime/toolchain.hpp"
+#include "engine/scene/resources.hpp"
+#include "engine/testing/checks.hpp"
+
+namespace kiln::test_suite {
+namespace {
+
+using instrument::ResultWatch;
+using instrument::TexelSink;
+
+/// The image that takes the sink's texels. Empty if the pass drops them.
+std::string image_behind(const TexelSink& sink, const scene::Pass& pass) {
+  const scene::PassSpec& spec = *pass.spec;
+  if (sink.kind == TexelSink::Kind::depth) return spec.depth.name;
+  if (sink.kind == TexelSink::Kind::output)
+    return sink.location < spec.targets.size() ? spec.targets[sink.location].name : "";
+  for (const scene::Slot& slot : pass.plan->slots) {
+    const bool is_there = sink.kind == TexelSink::Kind::unknown_image
+                              ? slot.is_image() && slot.binding.writable
+                              : slot.binding.set == sink.set && slot.binding.binding == sink.binding;
+    if (is_there && !slot.descriptors.empty()) return slot.descriptors[0].resource;
+  }
+  return {};
+}
+
+bool has_channel(const scene::Format& format, std::uint32_t channel) {
+  return format.is_depth()
+             ? channel == 0
+             : format.name.substr(0, format.name.find("_s")).find("rgba"[channel]) != std::string_view::npos;
+}
+
+std::optional<std::string> describe_bad_texel(const TexelSink& sink, std::size_t number,
+                                              std::span<const std::uint32_t> words, const scene::Pass& pass,
+                                              scene::Resources& resources) {
+  const std::string name = image_behind(sink, pass);
+  if (name.empty()) return std::nullopt;
+  const scene::ImageRequest& image = resources.image(name).shape();
+  const bool blends = sink.kind == TexelSink::Kind::output && pass.spec->state.blend != scene::Blend::none;
+  for (std::uint32_t channel = 0; channel < 4; ++channel) {
+    const std::optional<instrument::BadTexel> bad = ResultWatch::bad_texel(words, number, channel);
+    if (!bad || !(has_channel(*image.format, channel) || (blends && channel == 3))) continue;
+    return fmt::format("an image is not finite: '{}' at [{}, {}] is given {} by the pass '{}'",
+                       users_name(name), bad->x, pass.plan->upside_down ? image.size[1] - 1 - bad->y : bad->y,
+                       bad->is_infinite ? "an infinity" : "a NaN", pass.spec->name);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<std::vector<std::uint32_t>> finish_for_device(std::span<const std::uint32_t> words,
+                                                     const Reflection& reflection, Target device) {
+  device.spirv = reflection.spirv;
+  return reload::toolchain::finish(words, device);
+}
+
+Result<WatchedScene> WatchedScene::create(scene::Description scene, const app::Device& device, bool texels) {
+  WatchedScene watched;
+  watched.scene_ = std::move(scene);
+  // A GPU's driver resets a device whose shader runs too long, which fails the test too.
+  const bool loops = device.vk().properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  for (std::size_t pass = 0; pass < watched.scene_.passes.size(); ++pass)
+    KILN_CHECK(watched.watch_pass(pass, device.target(), {.texels = texels, .loops = loops}));
+  return watched;
+}
+
+Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
+                                      instrument::ResultWatchOptions options) {
+  scene::PassSpec& spec = scene_.passes[pass];
+  // The buffers come last, since a dispatch takes its size from the first that it writes.
+  std::pair<std::uint32_t, std::uint32_t> next{};
+  for (const scene::ShaderSpec& stage : spec.shaders) {
+    for (const Binding& binding : stage.built->reflection.bindings)
+      next = std::max(next, {binding.set, binding.binding + 1});
+  }
+  for (scene::ShaderSpec& stage : spec.shaders) {
+    Shader shader = *stage.built;
+    options.set = next.first;
+    options.binding = next.second++;
+    KILN_TRY(spirv::Module module, spirv::parse(shader.words));
+    std::optional<ResultWatch> watch = instrument::watch_results(module, shader.reflection, options);
+    if (!watch) continue;
+    if (!reload::may_store(target, shader.reflection.stage)) {
+      return fail("probe-off", "its results cannot be checked: the device allows no stores from its stage",
+                  stage.file.string());
+    }
+    KILN_TRY(shader.words, finish_for_device(module.words(), shader.reflection, target));
+
+    const std::string buffer = fmt::format("/watch/{}", stages_.size());
+    shader.reflection.bindings.push_back(
+        {.set = options.set,
+         .binding = options.binding,
+         .name = buffer,
+         .type = DescriptorType::storage_buffer,
+         .size = watch->word_count() * 4,
+         .members = {{.name = buffer, .type = {"uint", BaseType::unsigned_integer}, .size = 4}},
+         .writable = true});
+    stage.built = std::make_shared<const Shader>(std::move(shader));
+    scene_.buffers.push_back({buffer});
+    spec.links.push_back({buffer, {buffer}});
+    stages_.push_back({pass, stage.file, buffer, std::move(*watch)});
+  }
+  return {};
+}
+
+Result<Diagnostics> WatchedScene::failures(const Definition& test, app::Take& take) const {
+  scene::Scene& drawn = take.session().scene();
+  Diagnostics found;
+  for (const WatchedStage& stage : stages_) {
+    KILN_TRY(const scene::BufferCopy copy, take.offscreen().read(drawn.resources().buffer(stage.buffer)));
+    std::vector<std::uint32_t> words(stage.watch.word_count());
+    std::memcpy(words.data(), copy.contents.bytes.data(), std::span(words).size_bytes());
+    if (ResultWatch::loops_were_cut(words)) {
+      found.push_back(test.failure(
+          "test-loop-cut",
+          fmt::format(
+              "the driver cut the loops of '{}' short, so what it drew is wrong: Mesa 22's lavapipe ends a "
+              "shader's loops after 65535 iterations in all; loop less, or test on another driver",
+              stage.file.string())));
+    }
+    for (std::size_t sink = 0; sink < stage.watch.sinks.size(); ++sink) {
+      if (auto text = describe_bad_texel(stage.watch.sinks[sink], sink, words, drawn.passes()[stage.pass],
+                                         drawn.resources()))
+        found.push_back(test.failure("test-finite", std::move(*text)));
+    }
+  }
+  return found;
+}
+
+}  // namespace kiln::test_suite

@@ -1,0 +1,166 @@
+#include "shadergen/project/discovery.hpp"
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <fstream>
+#include <set>
+
+#include "shadergen/base/files.hpp"
+#include "shadergen/compile/draft.hpp"
+#include "shadergen/frontends/glsl/front_end.hpp"
+#include "shadergen/frontends/glsl/lexer.hpp"
+#include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
+
+namespace kiln::scene {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct FolderListing {
+  std::vector<fs::path> files;
+  std::vector<fs::path> folders;
+};
+
+FolderListing list_folder(const fs::path& folder, std::error_code& error) {
+  FolderListing listing;
+  for (fs::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
+    if (at->path().filename().native().starts_with('.')) continue;
+    std::error_code broken;
+    (at->is_directory(broken) ? listing.folders : listing.files).push_back(at->path());
+  }
+  std::ranges::sort(listing.files);
+  std::ranges::sort(listing.folders);
+  return listing;
+}
+
+Result<std::string> read_source_text(const fs::path& file) {
+  return read_file(file).and_then([](std::string bytes) {
+    // A shader in UTF-16 must be found, to be refused.
+    std::erase_if(bytes, [](char c) { return c == '\0' || c == '\xFE' || c == '\xFF'; });
+    return glsl::source_text(std::move(bytes));
+  });
+}
+
+/// What was compiled from a source beside it would only repeat that.
+bool lies_beside_its_source(const fs::path& module) {
+  std::string source = module.stem().string();
+  if (const std::size_t variant = source.find('='); variant != std::string::npos)
+    source.erase(std::min(source.rfind('.', variant), source.size()));
+  std::error_code absent;
+  return exists(module.parent_path() / source, absent);
+}
+
+bool outlines_a_shader(const glsl::Outline& outline) {
+  return outline.has_main_image || (outline.pragma_stage && (outline.version || outline.has_main));
+}
+
+/// The files that the text's #include lines name, under whatever condition.
+std::vector<fs::path> included_files(const fs::path& file, std::string_view text,
+                                     const CompileOptions& options) {
+  std::vector<fs::path> folders = options.include_dirs;
+  folders.insert(folders.begin(), file.parent_path());
+  std::vector<fs::path> found;
+  glsl::Lexer lexer(text);
+  while (const glsl::Token token = lexer.next()) {
+    if (token.kind != glsl::Token::Kind::directive ||
+        glsl::Lexer(token.text.substr(1)).next().text != "include")
+      continue;
+    std::string_view name = token.text.substr(token.text.find_first_of("\"<") + 1);
+    name = name.substr(0, name.find_first_of("\">"));
+    for (const fs::path& folder : folders) {
+      if (std::error_code absent; !is_regular_file(folder / name, absent)) continue;
+      found.push_back(folder / name);
+      break;
+    }
+  }
+  return found;
+}
+
+/// A quick look, which spares most headers the preprocessor.
+bool may_include_an_entry(const fs::path& file, std::string_view text, const CompileOptions& options) {
+  std::set<fs::path> seen;
+  for (std::vector<fs::path> open = included_files(file, text, options); !open.empty();) {
+    const fs::path next = std::move(open.back());
+    open.pop_back();
+    if (std::error_code error; !seen.insert(canonical(next, error)).second) continue;
+    const std::string included = read_source_text(next).value_or("");
+    const glsl::Outline outline = glsl::outline_of(included);
+    if (outline.has_main_image || outline.has_main || outline.pragma_stage) return true;
+    std::ranges::move(included_files(next, included, options), std::back_inserter(open));
+  }
+  return false;
+}
+
+bool is_glsl_shader(const fs::path& file, const std::string& text, const CompileOptions& options) {
+  const glsl::Outline outline = glsl::outline_of(text);
+  if (outlines_a_shader(outline)) return true;
+  // Without a stage it is a fault to report, unless its extension says that the file is not meant for Kiln.
+  const bool needs_no_stage = options.stage || lower_case_extension(file) == ".glsl";
+  if (outline.version && outline.has_main && needs_no_stage) return true;
+  if (!outline.has_includes || !may_include_an_entry(file, text, options)) return false;
+  Compilation record;
+  const Result<glsl::Expansion> expansion = glsl::expand_source(file, text, options, record);
+  if (!expansion) return true;
+  const glsl::Outline whole = glsl::outline_of(expansion->text);
+  return outlines_a_shader(whole) || (outline.version && whole.has_main && options.stage);
+}
+
+/// Only its contents can tell, and a page of notes or a C++ file may quote a shader.
+bool is_shader_under_another_name(const fs::path& file, const CompileOptions& options) {
+  const std::string extension = lower_case_extension(file);
+  const bool is_backup = file.native().ends_with('~') || extension == ".bak" || extension == ".orig";
+  if (std::error_code error; is_backup || !is_regular_file(file, error)) return false;
+  std::array<char, 512> bytes{};
+  std::ifstream stream(file, std::ios::binary);
+  const std::string_view start(bytes.data(),
+                               static_cast<std::size_t>(stream.read(bytes.data(), bytes.size()).gcount()));
+  const SourceKind kind = kind_of_source(file, start);
+  if (kind == SourceKind::spirv) return !lies_beside_its_source(file);
+  if (kind != SourceKind::glsl || start.find('\0') != std::string_view::npos) return false;
+
+  const std::string text = read_source_text(file).value_or("");
+  if (!is_glsl_shader(file, text, options)) return false;
+  const glsl::Directive version = glsl::outline_of(text).version;
+  const bool starts_as_glsl = version && glsl::Lexer(text).next().text.data() == text.data() + version.offset;
+  return starts_as_glsl || compile(file, options).shader.has_value();
+}
+
+}  // namespace
+
+Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
+  Diagnostics errors;
+  std::set<fs::path> visited;
+  for (std::deque<fs::path> open{root}; !open.empty();) {
+    const fs::path folder = std::move(open.front());
+    open.pop_front();
+    std::error_code error;
+    const fs::path real = canonical(folder, error);
+    if (!error && !visited.insert(real).second) continue;
+    const FolderListing listing = list_folder(folder, error);
+    if (error) {
+      errors.push_back(
+          {.code = "file-unreadable", .message = "cannot read it: " + error.message(), .file = folder});
+    }
+    if (!visit(folder, listing.files)) continue;
+    // Links wait until every folder that can be reached without them has its name.
+    std::ptrdiff_t ahead = 0;
+    for (const fs::path& inner : listing.folders)
+      open.insert(is_symlink(inner, error) ? open.end() : open.begin() + ahead++, inner);
+  }
+  return errors;
+}
+
+bool is_shader_file(const fs::path& file, const CompileOptions& options) {
+  if (glsl::stage_of_file(file.filename().native()) || graph::is_graph_file(file)) return true;
+  const std::string extension = lower_case_extension(file);
+  if (extension == ".spv") return !lies_beside_its_source(file);
+  if (extension != ".json" && extension != ".glsl") return is_shader_under_another_name(file, options);
+  const Result<std::string> text = read_source_text(file);
+  if (extension == ".json") return text && text->find("\"renderpass\"") != std::string::npos;
+  return !text || is_glsl_shader(file, *text, options);
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,25 @@
+// How `kiln bake` and `kiln test` search a folder. They share it, so that both give a file the same name.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+
+#include <kiln/compile.hpp>
+
+namespace kiln::scene {
+
+/// Gets a folder and its files, sorted. Returns whether to enter the folders in it.
+using FolderVisitor =
+    std::function<bool(const std::filesystem::path& folder, std::span<const std::filesystem::path> files)>;
+
+/// Visits `root` and each folder below it once, however many links lead there, and leaves out hidden entries.
+/// A folder goes by its own path if it has one below `root`, and otherwise by the first link to it.
+/// Returns an error for each folder that cannot be read.
+[[nodiscard]] Diagnostics search_folders(const std::filesystem::path& root, const FolderVisitor& visit);
+
+/// Whether the file holds a shader that `kiln compile` takes, rather than an include or something else.
+/// `options` gives the include folders, the defines and the stage.
+[[nodiscard]] bool is_shader_file(const std::filesystem::path& file, const CompileOptions& options);
+
+}  // namespace kiln::scene
