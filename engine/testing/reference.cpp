@@ -3,6 +3,7 @@
 #include "engine/media/picture_files.hpp"
 #include "engine/media/textures.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
 
 namespace kiln::test_suite {
 namespace {

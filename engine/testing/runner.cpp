@@ -35,6 +35,8 @@ std::string driver_of(const gpu::Vulkan& vk) {
   return fmt::format("{}, {}", vk.properties.deviceName, driver.driverInfo);
 }
 
+}  // namespace
+
 /// What a runner's tests share: its pack, and its device, which is opened when it is first needed.
 class Bench {
  public:
@@ -67,6 +69,8 @@ class Bench {
   std::unique_ptr<app::CheckedDevice> device_;
   std::optional<PackLookup> pack_;
 };
+
+namespace {
 
 /// One test, through each of its settings.
 class Trial {
