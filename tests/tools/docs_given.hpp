@@ -17,6 +17,8 @@ inline VkDevice device;
 inline VkDeviceCreateInfo device_create_info;
 inline VkCommandBuffer cmd;
 inline VkDescriptorSet set;
+inline VkFormat format;
+inline VkRenderPass render_pass;
 inline std::int64_t frame, frames_in_flight;
 inline std::uint32_t x, y;
 inline std::span<std::byte> bytes;

@@ -6,6 +6,7 @@ import shutil
 import unittest
 
 from host_case import ROOT, HostCase, examples
+from tutorial import Tutorial  # noqa: F401
 
 CPP_PROJECT = """find_package(kiln REQUIRED)
 find_package(GTest REQUIRED)
@@ -31,6 +32,11 @@ NOT_CODES = {
     "write-only",
     "xdg-open",
 }
+
+
+def outside_tutorial(language):
+    """The tutorial's files are whole, and its own test uses them."""
+    return [example for example in examples(language) if not example.place.startswith("docs/tutorial.md")]
 
 
 def shows_output(example):
@@ -85,7 +91,7 @@ class Examples(HostCase):
 
     def test_glsl_and_the_header_made_of_it(self):
         header = ""
-        for example in examples("glsl"):
+        for example in outside_tutorial("glsl"):
             with self.subTest(example.place):
                 self.write("sky.frag", f"#version 450\n{example.text}void main() {{}}")
                 self.assertEqual(
@@ -117,7 +123,7 @@ class Examples(HostCase):
             self.write(name, SKY)
         self.write("waves.glsl", "void mainImage(out vec4 colour, vec2 place) { colour = vec4(1); }")
         self.kiln("compile", "sky.frag", "-o", "water.spv")
-        for example in examples("toml"):
+        for example in outside_tutorial("toml"):
             with self.subTest(example.place):
                 self.use_toml(example.text)
 
