@@ -31,7 +31,7 @@ endforeach()
 
 install(DIRECTORY shadergen/include/ engine/include/ TYPE INCLUDE)
 install(DIRECTORY assets samples DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln PATTERN templates EXCLUDE)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)
 foreach(widgets inspector editor)
   if(kiln_${widgets}_sources_FOUND)

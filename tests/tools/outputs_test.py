@@ -4,7 +4,11 @@ import unittest
 
 from kiln_case import KilnCase, png
 
-SHADER = '#version 450\n#include "tint.h"\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(TINT); }\n'
+SHADER = """#version 450
+#include "tint.h"
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(TINT); }
+"""
 SUITE = "version = 1\n[[tests]]\nname = 'b'\nshader = 'b.frag'\nreflection.stage = 'fragment'\n"
 # Each takes its output last, and this is an extension that suits it.
 COMMANDS = {
