@@ -46,7 +46,7 @@ void Debugger::choose(Pipeline pipeline, Choices choices) const {
   auto recipe = std::make_shared<reload::Recipe>(*slot->recipe);
   recipe->choices = std::move(choices);
   slot->recipe = recipe;
-  state_.reloader_.add(pipeline.id, std::move(recipe));
+  state_.loader_.add(pipeline.id, std::move(recipe));
 }
 
 std::vector<Define> Debugger::defines(Pipeline pipeline) const {
@@ -66,14 +66,14 @@ Result<void> Debugger::write(const std::filesystem::path& file, std::string_view
 }
 
 void Debugger::preview(const std::filesystem::path& file, std::optional<std::string> bytes) const {
-  state_.reloader_.preview(file, std::move(bytes));
+  state_.loader_.preview(file, std::move(bytes));
 }
 
-void Debugger::follow_current_folder() const { state_.reloader_.follow_current_folder(); }
+void Debugger::follow_current_folder() const { state_.loader_.follow_current_folder(); }
 
 void Debugger::watch(const std::optional<Watch>& watch) const {
   if (watch && !state_.stand_in_)
-    state_.stand_in_ = std::make_unique<reload::ProbeRunner>(state_.context_, state_.reloader_.jobs());
+    state_.stand_in_ = std::make_unique<reload::ProbeRunner>(state_.context_, state_.loader_.jobs());
   if (state_.stand_in_) runner_in(state_.stand_in_)->set(watch);
 }
 

@@ -5,8 +5,8 @@
 
 #include <kiln/detail/debugger.hpp>
 
-#include "engine/runtime/jobs.hpp"
 #include "engine/runtime/stand_in.hpp"
+#include "shadergen/base/job_queue.hpp"
 #include "shadergen/passes/instrument/tracing.hpp"
 
 namespace kiln::reload {
@@ -15,7 +15,7 @@ namespace kiln::reload {
 /// place, which nobody reads, so that the picture does not flicker between the two pipelines.
 class ProbeRunner final : public StandIn {
  public:
-  ProbeRunner(const Context& context, Jobs& jobs) : context_(context), jobs_(jobs) {}
+  ProbeRunner(const Context& context, JobQueue& jobs) : context_(context), jobs_(jobs) {}
 
   void set(const std::optional<detail::Watch>& watch);
   void suspend() { suspended_ = true; }
@@ -52,7 +52,7 @@ class ProbeRunner final : public StandIn {
   [[nodiscard]] std::span<std::uint32_t> trace_words() const;
 
   const Context& context_;
-  Jobs& jobs_;
+  JobQueue& jobs_;
   std::optional<detail::Watch> watch_;
   detail::WatchReport report_;
   std::shared_ptr<Copy> copy_;

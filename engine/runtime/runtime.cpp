@@ -29,7 +29,7 @@ void Runtime::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t 
 
 bool Runtime::bind(VkCommandBuffer cmd, Pipeline pipeline) { return state_->bind(cmd, pipeline); }
 void Runtime::wait() { state_->wait(); }
-void Runtime::file_changed(const std::filesystem::path& file) { state_->reloader().file_changed(file); }
+void Runtime::file_changed(const std::filesystem::path& file) { state_->loader().file_changed(file); }
 std::span<const Pipeline> Runtime::pipelines() const { return state_->pipelines(); }
 const PipelineStatus& Runtime::status(Pipeline pipeline) const {
   return state_->find_or_blank(pipeline).status;

@@ -18,7 +18,7 @@ bool is_built(const std::shared_ptr<Program>& program) {
 
 }  // namespace
 
-Runtime::State::State(const RuntimeDesc& desc) : context_(desc), reloader_(context_) {}
+Runtime::State::State(const RuntimeDesc& desc) : context_(desc), loader_(context_) {}
 
 Pipeline Runtime::State::add(Recipe::Kind kind, GraphicsDesc desc,
                              std::function<void(std::span<const Shader>)> on_load) {
@@ -32,14 +32,14 @@ Pipeline Runtime::State::add(Recipe::Kind kind, GraphicsDesc desc,
     slot.status.name = std::filesystem::path(main_file(*slot.recipe)).filename().string();
   if (slot.status.name.empty()) slot.status.name = fmt::format("pipeline {}", pipeline.id);
   pipelines_.push_back(pipeline);
-  reloader_.add(pipeline.id, slot.recipe);
+  loader_.add(pipeline.id, slot.recipe);
   return pipeline;
 }
 
 void Runtime::State::remove(Pipeline pipeline) {
   Slot* slot = find(pipeline);
   if (slot == nullptr) return;
-  reloader_.remove(pipeline.id);
+  loader_.remove(pipeline.id);
   retire(slot->build, *slot);
   retire(slot->slice, *slot);
   unshown_.erase(pipeline.id);
@@ -61,7 +61,7 @@ void Runtime::State::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::i
   if (stand_in_) stand_in_->begin_frame({cmd, frame, last_completed});
   // Destroying a pipeline can take a driver milliseconds.
   if (auto unused = retirement_.release(last_completed); !unused.empty()) {
-    reloader_.jobs().run_in_background([unused = std::move(unused)] {});
+    loader_.jobs().run_in_background([unused = std::move(unused)] {});
   }
 }
 
@@ -88,7 +88,7 @@ bool Runtime::State::bind(VkCommandBuffer cmd, Pipeline pipeline) {
 }
 
 void Runtime::State::wait() {
-  reloader_.jobs().wait_until_idle();
+  loader_.jobs().wait_until_idle();
   swap_finished();
 }
 
@@ -103,7 +103,7 @@ Slot& Runtime::State::find_or_blank(Pipeline pipeline) {
 }
 
 void Runtime::State::swap_finished() {
-  std::vector<Outcome> outcomes = reloader_.take_finished();
+  std::vector<Outcome> outcomes = loader_.take_finished();
   for (Outcome& outcome : outcomes) {
     Slot& slot = slots_.at(outcome.id);
     remember(outcome);
@@ -178,7 +178,7 @@ bool Runtime::State::rebuild_if_rested(const Slot& slot, Clock::time_point reste
 
 /// If it fails, the other program goes on drawing.
 void Runtime::State::build_later(std::weak_ptr<Program> program) {
-  reloader_.jobs().run_in_background([program = std::move(program)] {
+  loader_.jobs().run_in_background([program = std::move(program)] {
     if (const auto still_wanted = program.lock()) (void)still_wanted->build();
   });
 }

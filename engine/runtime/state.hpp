@@ -8,7 +8,7 @@
 
 #include "engine/gpu/frame.hpp"
 #include "engine/runtime/loop_reports.hpp"
-#include "engine/runtime/reloader.hpp"
+#include "engine/runtime/pipeline_loader.hpp"
 #include "engine/runtime/stand_in.hpp"
 
 namespace kiln {
@@ -50,7 +50,7 @@ class Runtime::State {
   /// A handle that names nothing gets a slot that nothing reads.
   [[nodiscard]] reload::Slot& find_or_blank(Pipeline pipeline);
 
-  [[nodiscard]] reload::Reloader& reloader() { return reloader_; }
+  [[nodiscard]] reload::PipelineLoader& loader() { return loader_; }
   [[nodiscard]] const Target& target() const { return context_.target; }
   [[nodiscard]] std::span<const Pipeline> pipelines() const { return pipelines_; }
 
@@ -92,7 +92,7 @@ class Runtime::State {
   std::shared_ptr<void> inspector_;
   std::unique_ptr<reload::StandIn> stand_in_;
   /// Last, so that its jobs stop first.
-  reload::Reloader reloader_;
+  reload::PipelineLoader loader_;
 };
 
 }  // namespace kiln

@@ -80,7 +80,7 @@ Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& bu
                                    std::shared_ptr<const gpu::Buffer> memory) {
   const gpu::Vulkan& vk = recording.vk;
   if (!memory) return {};
-  if (!migrator_.valid()) migrator_ = std::async(std::launch::async, create_migrator, std::cref(vk), target_);
+  if (!migrator_job_) migrator_job_.emplace(1).run([this, &vk] { migrator_ = create_migrator(vk, target_); });
 
   StorageBuffer old = std::exchange(buffer, {std::move(memory), std::move(layout), {}, recording.frame});
   recording.retire(old.memory);
@@ -144,13 +144,13 @@ Result<BufferShaper::Migrator> BufferShaper::create_migrator(const gpu::Vulkan& 
 Result<void> BufferShaper::migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
                                    std::span<const Move> moves) {
   const gpu::Vulkan& vk = recording.vk;
-  const Result<Migrator>& migrator = migrator_.get();
-  if (!migrator) return tl::unexpected(migrator.error());
+  migrator_job_->wait_until_idle();
+  if (!migrator_) return tl::unexpected(migrator_.error());
   KILN_TRY(gpu::Buffer table, upload(vk, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, {std::as_bytes(moves)}));
   const std::array buffers{*from.memory->handle, *to.memory->handle, *table.handle};
   recording.retire(std::make_shared<gpu::Buffer>(std::move(table)));
 
-  KILN_TRY(VkDescriptorSet set, descriptors_.allocate(*migrator->set_layout, gpu::count(buffers)));
+  KILN_TRY(VkDescriptorSet set, descriptors_.allocate(*migrator_->set_layout, gpu::count(buffers)));
   for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
     const VkDescriptorBufferInfo whole{buffers[binding], 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -163,8 +163,8 @@ Result<void> BufferShaper::migrate(const Recording& recording, StorageBuffer& fr
   }
   prepare_buffer(recording, from, compute_read);
   prepare_buffer(recording, to, compute_update);
-  vk.CmdBindPipeline(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator->pipeline);
-  vk.CmdBindDescriptorSets(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator->layout, 0, 1, &set, 0,
+  vk.CmdBindPipeline(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator_->pipeline);
+  vk.CmdBindDescriptorSets(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator_->layout, 0, 1, &set, 0,
                            nullptr);
   const std::uint32_t longest = std::ranges::max(moves, {}, &Move::count).count;
   vk.CmdDispatch(recording.cmd, std::min(longest / migration_group_size + 1, 4096U), gpu::count(moves), 1);

@@ -1,13 +1,13 @@
 // A scene's storage buffers on the device. Their contents follow their members' names from layout to layout.
 #pragma once
 
-#include <future>
 #include <memory>
 
 #include "engine/scene/barriers.hpp"
 #include "engine/scene/descriptors.hpp"
 #include "engine/scene/migration.hpp"
 #include "engine/scene/recording.hpp"
+#include "shadergen/base/job_queue.hpp"
 
 namespace kiln::scene {
 
@@ -54,7 +54,8 @@ class BufferShaper {
   Descriptors& descriptors_;
   Target target_;
   /// Built in the background from the first buffer on, to be ready for the first edit.
-  std::shared_future<Result<Migrator>> migrator_;
+  Result<Migrator> migrator_;
+  std::optional<JobQueue> migrator_job_;
 };
 
 }  // namespace kiln::scene

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/scene/follower.hpp"
+#include "engine/scene/contents_loader.hpp"
 #include "engine/scene/mistakes.hpp"
 #include "engine/scene/pass_timer.hpp"
 #include "engine/scene/record_pass.hpp"
@@ -60,7 +60,7 @@ class Scene::State {
 
   Result<void> start() {
     if (desc_.watch_files) detail::Debugger(runtime_).follow_current_folder();
-    Follower::Load load = follower_.load(nullptr);
+    ContentsLoader::Load load = loader_.wait_for_first();
     if (!load.contents) {
       const Diagnostic& error = load.contents.error().front();
       constexpr std::array hopeless{"not-a-shader", "not-drawable", "unknown-stage"};
@@ -78,8 +78,7 @@ class Scene::State {
     last_frame_ = frame.number;
     const Recording recording{vk_, frame.cmd, frame.number, retired_};
 
-    if (std::optional<Follower::Load> load = follower_.poll(next_ ? next_->contents : shown_.contents))
-      receive(std::move(*load));
+    if (std::optional<ContentsLoader::Load> load = loader_.poll()) receive(std::move(*load));
     const VkExtent2D before = std::exchange(size_, input.size);
     const bool resized = before.width != size_.width || before.height != size_.height;
     if (next_) consider_next(resized);
@@ -142,13 +141,13 @@ class Scene::State {
  private:
   [[nodiscard]] const Edition& newest() const { return next_ ? *next_ : shown_; }
 
-  void receive(Follower::Load load) {
+  void receive(ContentsLoader::Load load) {
     news_ = true;
     load_diagnostics_ = std::move(load.warnings);
     if (!load.contents) return add_once(load_diagnostics_, load.contents.error());
-    add_once(load_diagnostics_, load.contents->diagnostics);
+    add_once(load_diagnostics_, (*load.contents)->diagnostics);
 
-    Edition edition{std::make_shared<const Contents>(std::move(*load.contents))};
+    Edition edition{std::move(*load.contents)};
     const Description& scene = edition.contents->description;
     for (const PassSpec& spec : scene.passes) {
       Pass& pass = edition.passes.emplace_back(Pass{&spec, pipeline_for(edition.contents, spec)});
@@ -346,7 +345,7 @@ class Scene::State {
   const gpu::Vulkan& vk_;
   Runtime& runtime_;
   SceneDesc desc_;
-  Follower follower_{vk_, {desc_.input, desc_.compile, desc_.adjust}, desc_.watch_files};
+  ContentsLoader loader_{vk_, {desc_.input, desc_.compile, desc_.adjust}, desc_.watch_files};
 
   Edition shown_;
   std::optional<Edition> next_;

@@ -1,1 +1,1 @@
-target_sources(kiln_runtime PRIVATE watcher.cpp)
+target_sources(kiln_runtime PRIVATE reloader.cpp watcher.cpp)

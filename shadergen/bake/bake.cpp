@@ -1,12 +1,12 @@
 #include "shadergen/bake/bake.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include <fmt/core.h>
 
 #include "shadergen/bake/oven.hpp"
 #include "shadergen/bake/shared_faults.hpp"
+#include "shadergen/base/job_queue.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/records.hpp"
 #include "shadergen/pack/variants.hpp"
@@ -118,10 +118,10 @@ class Baker {
     };
     const std::size_t jobs =
         std::min(settings_.jobs != 0 ? settings_.jobs : platform::usable_cores(), tasks_.size());
-    std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < jobs) helpers.emplace_back(take_tasks);
+    JobQueue helpers(std::max<std::size_t>(jobs, 1) - 1);
+    for (std::size_t job = 1; job < jobs; ++job) helpers.run(take_tasks);
     take_tasks();
-    helpers.clear();
+    helpers.wait_until_idle();
     oven_.cache_latecomers();
   }
 

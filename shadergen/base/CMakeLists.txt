@@ -1,1 +1,1 @@
-target_sources(kiln_core PRIVATE dependencies.cpp files.cpp names.cpp outputs.cpp result.cpp spelling.cpp text.cpp)
+target_sources(kiln_core PRIVATE dependencies.cpp files.cpp job_queue.cpp names.cpp outputs.cpp result.cpp spelling.cpp text.cpp)

@@ -1,19 +1,11 @@
-#include "engine/runtime/jobs.hpp"
+#include "shadergen/base/job_queue.hpp"
 
-#include <algorithm>
 #include <memory>
 #include <utility>
 
-namespace kiln::reload {
+namespace kiln {
 
-Jobs::Jobs(std::function<void(Job)> host_runner) : host_runner_(std::move(host_runner)) {
-  if (host_runner_) return;
-  // Two at least: a newer save must not wait for the driver to finish with an older one.
-  const unsigned count = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
-  while (threads_.size() < count) threads_.emplace_back([this] { work(); });
-}
-
-void Jobs::stop() {
+void JobQueue::stop() {
   {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
@@ -23,22 +15,23 @@ void Jobs::stop() {
   for (std::thread& thread : std::exchange(threads_, {})) thread.join();
 }
 
-void Jobs::run(Job job) {
+void JobQueue::run(Job job) {
   std::unique_lock lock(mutex_);
   if (stopping_) return;
   ++unfinished_;
-  if (host_runner_) {
+  if (scheduler_) {
     lock.unlock();
-    // Shared, so that no copy which the host keeps holds on to what the job captured.
-    host_runner_([this, shared = std::make_shared<Job>(std::move(job))] { finish(*shared); });
+    // Shared, so that no copy which the scheduler keeps holds on to what the job captured.
+    scheduler_([this, shared = std::make_shared<Job>(std::move(job))] { execute(*shared); });
   } else {
+    while (threads_.size() < thread_count_) threads_.emplace_back([this] { work(); });
     queue_.push_back(std::move(job));
     lock.unlock();
     has_work_.notify_one();
   }
 }
 
-void Jobs::run_in_background(Job job) {
+void JobQueue::run_in_background(Job job) {
   std::unique_lock lock(mutex_);
   background_.push_back(std::move(job));
   if (background_.size() > 1) return;
@@ -46,12 +39,12 @@ void Jobs::run_in_background(Job job) {
   run([this] { run_next_in_background(); });
 }
 
-void Jobs::wait_until_idle() {
+void JobQueue::wait_until_idle() {
   std::unique_lock lock(mutex_);
   idle_.wait(lock, [&] { return unfinished_ == 0; });
 }
 
-void Jobs::run_next_in_background() {
+void JobQueue::run_next_in_background() {
   std::unique_lock lock(mutex_);
   Job job = std::move(background_.front());
   lock.unlock();
@@ -63,7 +56,7 @@ void Jobs::run_next_in_background() {
   run([this] { run_next_in_background(); });
 }
 
-void Jobs::finish(Job& job) {
+void JobQueue::execute(Job& job) {
   std::unique_lock lock(mutex_);
   const bool wanted = !stopping_;
   lock.unlock();
@@ -73,7 +66,7 @@ void Jobs::finish(Job& job) {
   if (--unfinished_ == 0) idle_.notify_all();
 }
 
-void Jobs::work() {
+void JobQueue::work() {
   for (;;) {
     std::unique_lock lock(mutex_);
     has_work_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
@@ -81,8 +74,8 @@ void Jobs::work() {
     Job job = std::move(queue_.front());
     queue_.pop_front();
     lock.unlock();
-    finish(job);
+    execute(job);
   }
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln

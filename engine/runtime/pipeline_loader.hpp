@@ -1,0 +1,64 @@
+// Turns saves into versions of pipelines, on workers.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "engine/runtime/build.hpp"
+#include "engine/watch/reloader.hpp"
+
+namespace kiln::reload {
+
+/// What came of a pipeline's saves since the render thread last asked.
+struct Outcome {
+  std::uint64_t id = 0;
+  /// The last good one, if there was any.
+  std::optional<Built> built;
+  std::vector<StepTime> steps;
+  Stopwatch::Clock::time_point built_at;
+  /// These are of the newest.
+  Diagnostics diagnostics;
+  std::vector<std::filesystem::path> files;
+  bool previewed = false;
+};
+
+class PipelineLoader {
+ public:
+  explicit PipelineLoader(const Context& context);
+
+  /// Adds a pipeline, or gives it another configuration.
+  void add(std::uint64_t id, std::shared_ptr<const Recipe> recipe);
+  void remove(std::uint64_t id);
+  void file_changed(const std::filesystem::path& file) { reloader_.watcher().changed(file); }
+  void follow_current_folder() { reloader_.watcher().follow_current_folder(); }
+  /// Compiles see these bytes in place of the file's, until it is called with none.
+  void preview(const std::filesystem::path& file, std::optional<std::string> bytes);
+
+  [[nodiscard]] std::vector<Outcome> take_finished();
+  [[nodiscard]] JobQueue& jobs() { return reloader_.jobs(); }
+
+ private:
+  struct Progress {
+    std::shared_ptr<const Build> latest;
+    Outcome outcome;
+  };
+
+  void load(watch::Reloader::Attempt& attempt, const std::shared_ptr<const Recipe>& recipe,
+            Progress& progress);
+  Result<std::string> read(const std::filesystem::path& file, Outcome& outcome);
+
+  const Context& context_;
+  std::map<std::uint64_t, std::shared_ptr<Progress>> progress_;
+  std::vector<Outcome> finished_;
+  /// Guards the previews, and each `Progress::latest`.
+  std::mutex mutex_;
+  /// By the path that was given, since the links on its way may change.
+  std::map<std::filesystem::path, std::string> previews_;
+  /// Last, so that its jobs stop first.
+  watch::Reloader reloader_;
+};
+
+}  // namespace kiln::reload
