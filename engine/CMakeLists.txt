@@ -13,7 +13,7 @@ endfunction()
 # The runtime is compiled once. Its two libraries differ only in the toolchain and the watching that they add to it.
 add_library(kiln_runtime OBJECT)
 kiln_add_runtime_needs(kiln_runtime)
-foreach(part gpu watch runtime)
+foreach(part gpu watch runtime debug)
   add_subdirectory(${part})
 endforeach()
 

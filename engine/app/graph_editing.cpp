@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <kiln/detail/debugger.hpp>
-
 #include "engine/app/ui_renderer.hpp"
 #include "engine/gpu/commands.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -65,8 +63,8 @@ GraphEditing::Tab& GraphEditing::add_tab(const std::filesystem::path& file) {
 }
 
 void GraphEditing::find_graphs() {
-  const detail::Debugger debugger(session_.runtime());
-  if (std::exchange(saves_, debugger.saves()) == debugger.saves()) return;
+  const std::uint64_t reloads = session_.runtime().history().count;
+  if (std::exchange(saves_, reloads) == reloads) return;
   for (const std::filesystem::path& file : session_.scene().files()) {
     if (graph::is_graph_file(file)) add_tab(file);
   }
@@ -78,11 +76,10 @@ void GraphEditing::log_saved_faults() {
   Runtime& runtime = session_.runtime();
   Diagnostics standing;
   for (const Pipeline pipeline : runtime.pipelines()) {
-    const bool previewed =
-        std::ranges::any_of(detail::Debugger(runtime).files(pipeline), [&](const auto& file) {
-          return std::ranges::any_of(
-              tabs_, [&](const Tab& tab) { return tab.editor && is_same_path(tab.file, file); });
-        });
+    const bool previewed = std::ranges::any_of(runtime.status(pipeline).files, [&](const auto& file) {
+      return std::ranges::any_of(tabs_,
+                                 [&](const Tab& tab) { return tab.editor && is_same_path(tab.file, file); });
+    });
     for (const Diagnostic& diagnostic : runtime.status(pipeline).diagnostics) {
       if (previewed && std::ranges::count(logged_, diagnostic) == 0) desc_.log(diagnostic);
       standing.push_back(diagnostic);
@@ -132,7 +129,7 @@ Result<void> GraphEditing::draw_sheet(Tab& tab, const ThumbnailSheet& sheet) {
              }));
   }
   if (std::exchange(tab.sheet_revision, sheet.revision) != sheet.revision)
-    detail::Debugger(tab.sheet_session->runtime()).preview(tab.file, std::string(sheet.graph));
+    tab.sheet_session->runtime().files().preview(tab.file, std::string(sheet.graph));
   if (!tab.sheet || tab.sheet->desc.extent.height != sheet.height) {
     KILN_TRY(gpu::Image image,
              gpu::create_image(vk, {.extent = {sheet.width, sheet.height, 1},

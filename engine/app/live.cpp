@@ -3,7 +3,7 @@
 
 #include <imgui.h>
 
-#include <kiln/detail/debugger.hpp>
+#include <kiln/debug.hpp>
 #include <kiln/inspector.hpp>
 
 #include "engine/app/frames.hpp"
@@ -74,8 +74,8 @@ class Viewer {
 
   Result<void> redo_unseen(const scene::FrameInput& input) {
     KILN_TRY(const gpu::Frame frame, frames_->begin());
+    debugger_.skip_frame();
     runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
-    debugger_.suspend_watch();
     KILN_CHECK(scene_.record(frame, input));
     return frames_->submit();
   }
@@ -241,7 +241,7 @@ class Viewer {
   const gpu::Vulkan& vk_ = session_.device().vk();
   Runtime& runtime_ = session_.runtime();
   scene::Scene& scene_ = session_.scene();
-  detail::Debugger debugger_{runtime_};
+  Debugger debugger_{runtime_};
   Swapchain swapchain_;
   std::unique_ptr<UiRenderer> ui_;
   std::optional<SceneViews> views_;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <kiln/detail/debugger.hpp>
+#include <kiln/debug.hpp>
 
 #include "engine/app/render.hpp"
 #include "engine/scene/resources.hpp"
@@ -10,11 +10,9 @@
 namespace kiln::app {
 namespace {
 
-using detail::Watch;
-
-Result<detail::WatchReport> answer_to(const Watch& watch, Take& take) {
+Result<WatchReport> answer_to(const Watch& watch, Take& take) {
   Runtime& runtime = take.session().runtime();
-  const detail::Debugger debugger(runtime);
+  const Debugger debugger(runtime);
   debugger.watch(watch);
   // Building the pipeline, drawing with it and hearing back take a few frames, all of them the same one.
   constexpr int most_frames = 12;
@@ -32,13 +30,13 @@ std::string source_place(const std::string& file, std::uint32_t line) {
   return line == 0 ? "(no line)" : fmt::format("{}:{}", file, line);
 }
 
-std::string describe_trace(const detail::ProbeTrace& trace) {
+std::string describe_trace(const ProbeTrace& trace) {
   std::string text;
   if (trace.invocations == 0) text = "The pass ran nothing there.\n";
   if (trace.invocations > 1)
     text = fmt::format("{} invocations ran there. This is the nearest, or else the last, of the first 8.\n",
                        trace.invocations);
-  for (const detail::ProbedValue& value : trace.values) {
+  for (const ProbedValue& value : trace.values) {
     text += fmt::format("{}: {}{}", source_place(value.file, value.line), value.name,
                         value.name.empty() ? "" : " = ");
     for (std::size_t run = 0; run < value.runs.size(); ++run)
@@ -77,11 +75,11 @@ Result<std::string> probe_take(Take& take, const ProbeRequest& request) {
     return place;
   };
 
-  KILN_TRY(const detail::WatchReport values,
+  KILN_TRY(const WatchReport values,
            answer_to({pass->pipeline->handle(), Watch::Kind::values, flipped(request.place)}, take));
-  KILN_TRY(const detail::WatchReport nans, answer_to({pass->pipeline->handle(), Watch::Kind::nans}, take));
+  KILN_TRY(const WatchReport nans, answer_to({pass->pipeline->handle(), Watch::Kind::nans}, take));
   std::string text = describe_trace(values.trace);
-  for (const detail::NanSource& source : nans.nans) {
+  for (const NanSource& source : nans.nans) {
     const std::array<std::uint32_t, 3> at = flipped(source.example);
     text += fmt::format("{}: a NaN that is written starts here, as at {},{}{}\n",
                         source_place(source.file, source.line), at[0], at[1],

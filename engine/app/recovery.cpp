@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <kiln/detail/debugger.hpp>
 #include <kiln/inspector.hpp>
 
 #include "engine/app/notices.hpp"
@@ -44,7 +43,7 @@ void Recovery::keep() {
 }
 
 void Recovery::look_for_kept_edits() {
-  const std::uint64_t saves = detail::Debugger(session_.runtime()).saves();
+  const std::uint64_t saves = session_.runtime().history().count;
   if (std::exchange(saves_, saves) == saves) return;
   std::vector<std::filesystem::path> files = session_.scene().files();
   // Values need passes to go to.

@@ -1,4 +1,4 @@
 target_sources(kiln_runtime PRIVATE
-  build.cpp context.cpp debugger.cpp full_screen.cpp instrument_set.cpp layout_fit.cpp layouts.cpp
-  load_source.cpp loop_reports.cpp member_values.cpp parameters.cpp pipeline_cache.cpp pipeline_loader.cpp probe_runner.cpp program.cpp
-  recipe.cpp runtime.cpp stage_limits.cpp stages.cpp state.cpp)
+  build.cpp context.cpp full_screen.cpp instrument_set.cpp layout_fit.cpp layouts.cpp
+  load_source.cpp loop_reports.cpp member_values.cpp parameters.cpp pipeline_cache.cpp pipeline_loader.cpp program.cpp
+  recipe.cpp runtime.cpp source_files.cpp stage_limits.cpp stages.cpp state.cpp)

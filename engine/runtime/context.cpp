@@ -3,7 +3,6 @@
 #include "engine/gpu/device_target.hpp"
 #include "engine/runtime/load_source.hpp"
 #include "engine/runtime/pipeline_cache.hpp"
-#include "shadergen/base/files.hpp"
 
 namespace kiln::reload {
 namespace {
@@ -47,10 +46,6 @@ Context::~Context() {
   if (!device || desc.pipeline_cache.empty()) return;
   const Result<void> saved = save_pipeline_cache((*device)->vk, *(*device)->cache, desc.pipeline_cache);
   if (!saved) log(saved.error());
-}
-
-Result<std::string> Context::read(const std::filesystem::path& file) const {
-  return desc.read_file ? desc.read_file(file) : read_file(file);
 }
 
 void Context::log(const Diagnostics& diagnostics) const {

@@ -30,9 +30,6 @@ struct Context {
   /// Only from the thread that calls the runtime.
   void log(const Diagnostics& diagnostics) const;
 
-  /// From the host's file system, or else the disk.
-  [[nodiscard]] Result<std::string> read(const std::filesystem::path& file) const;
-
   RuntimeDesc desc;
   Result<std::unique_ptr<DeviceContext>> device;
   Target target;

@@ -5,18 +5,9 @@
 #include "engine/runtime/stages.hpp"
 
 namespace kiln::reload {
-namespace {
-
-auto is_preview_of(const std::filesystem::path& file) {
-  return [file, real = watch::real_path(file)](const auto& preview) {
-    return preview.first == file || (!real.empty() && watch::real_path(preview.first) == real);
-  };
-}
-
-}  // namespace
-
 PipelineLoader::PipelineLoader(const Context& context)
     : context_(context),
+      files_(context.desc, reloader_),
       // Two threads at least: a newer save must not wait for the driver to finish with an older one.
       reloader_({.watch_disk = context.desc.watch_files,
                  .thread_count = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U),
@@ -37,24 +28,10 @@ void PipelineLoader::remove(std::uint64_t id) {
   progress_.erase(id);
 }
 
-void PipelineLoader::preview(const std::filesystem::path& file, std::optional<std::string> bytes) {
-  {
-    const std::lock_guard lock(mutex_);
-    const std::size_t ended = std::erase_if(previews_, is_preview_of(file));
-    if (!bytes && ended == 0) return;
-    if (bytes) previews_[file] = std::move(*bytes);
-  }
-  file_changed(file);
-}
-
 Result<std::string> PipelineLoader::read(const std::filesystem::path& file, Outcome& outcome) {
-  Result<std::string> bytes = context_.read(file);
-  if (const std::lock_guard lock(mutex_); !previews_.empty()) {
-    if (const auto found = std::ranges::find_if(previews_, is_preview_of(file)); found != previews_.end()) {
-      bytes = found->second;
-      outcome.previewed = true;
-    }
-  }
+  std::optional<std::string> preview = files_.preview_of(file);
+  outcome.previewed |= preview.has_value();
+  Result<std::string> bytes = preview ? std::move(*preview) : files_.read(file);
   if (bytes && std::ranges::count(outcome.files, file) == 0) outcome.files.push_back(file);
   return bytes;
 }

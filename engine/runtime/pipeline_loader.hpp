@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/runtime/build.hpp"
+#include "engine/runtime/source_files.hpp"
 #include "engine/watch/reloader.hpp"
 
 namespace kiln::reload {
@@ -33,9 +34,7 @@ class PipelineLoader {
   void add(std::uint64_t id, std::shared_ptr<const Recipe> recipe);
   void remove(std::uint64_t id);
   void file_changed(const std::filesystem::path& file) { reloader_.watcher().changed(file); }
-  void follow_current_folder() { reloader_.watcher().follow_current_folder(); }
-  /// Compiles see these bytes in place of the file's, until it is called with none.
-  void preview(const std::filesystem::path& file, std::optional<std::string> bytes);
+  [[nodiscard]] SourceFiles& files() { return files_; }
 
   [[nodiscard]] std::vector<Outcome> take_finished();
   [[nodiscard]] JobQueue& jobs() { return reloader_.jobs(); }
@@ -53,10 +52,9 @@ class PipelineLoader {
   const Context& context_;
   std::map<std::uint64_t, std::shared_ptr<Progress>> progress_;
   std::vector<Outcome> finished_;
-  /// Guards the previews, and each `Progress::latest`.
+  /// Guards each `Progress::latest`.
   std::mutex mutex_;
-  /// By the path that was given, since the links on its way may change.
-  std::map<std::filesystem::path, std::string> previews_;
+  FileOverlay files_;
   /// Last, so that its jobs stop first.
   watch::Reloader reloader_;
 };

@@ -23,7 +23,7 @@ std::vector<Define> Recipe::defines(std::span<const Define> shared) const {
 std::vector<SpecValue> Recipe::specialization(std::span<const SpecConstant> constants) const {
   std::map<std::uint32_t, std::uint64_t> bits = desc.options.specialization;
   for (const SpecConstant& constant : constants) {
-    const auto chosen = choices.constants.find(detail::Choices::key_of(constant));
+    const auto chosen = choices.constants.find(Choices::key_of(constant));
     if (chosen != choices.constants.end()) bits[constant.id] = encode_scalar(constant.type, chosen->second);
   }
   std::vector<SpecValue> values;

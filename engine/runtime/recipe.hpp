@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <kiln/detail/choices.hpp>
+#include <kiln/choices.hpp>
 #include <kiln/runtime.hpp>
 
 namespace kiln::reload {
@@ -29,7 +29,7 @@ struct Recipe {
   GraphicsDesc desc;
   /// Tells this pipeline's loop reports from those of others. Not 0.
   std::uint16_t tag = 1;
-  detail::Choices choices;
+  Choices choices;
 };
 
 }  // namespace kiln::reload

@@ -6,10 +6,7 @@
 
 #include "engine/runtime/stages.hpp"
 
-namespace kiln {
-
-using namespace reload;
-
+namespace kiln::reload {
 namespace {
 
 bool is_built(const std::shared_ptr<Program>& program) {
@@ -18,10 +15,10 @@ bool is_built(const std::shared_ptr<Program>& program) {
 
 }  // namespace
 
-Runtime::State::State(const RuntimeDesc& desc) : context_(desc), loader_(context_) {}
+Swapper::Swapper(const RuntimeDesc& desc) : context_(desc), loader_(context_) {}
 
-Pipeline Runtime::State::add(Recipe::Kind kind, GraphicsDesc desc,
-                             std::function<void(std::span<const Shader>)> on_load) {
+Pipeline Swapper::add(Recipe::Kind kind, GraphicsDesc desc,
+                      std::function<void(std::span<const Shader>)> on_load) {
   const Pipeline pipeline{++last_id_};
   Slot& slot = slots_[pipeline.id];
   const auto tag = static_cast<std::uint16_t>(pipeline.id % UINT16_MAX + 1);
@@ -36,7 +33,7 @@ Pipeline Runtime::State::add(Recipe::Kind kind, GraphicsDesc desc,
   return pipeline;
 }
 
-void Runtime::State::remove(Pipeline pipeline) {
+void Swapper::remove(Pipeline pipeline) {
   Slot* slot = find(pipeline);
   if (slot == nullptr) return;
   loader_.remove(pipeline.id);
@@ -48,7 +45,16 @@ void Runtime::State::remove(Pipeline pipeline) {
   std::erase(pipelines_, pipeline);
 }
 
-void Runtime::State::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {
+void Swapper::choose(Pipeline pipeline, Choices choices) {
+  Slot* slot = find(pipeline);
+  if (slot == nullptr || slot->recipe->choices == choices) return;
+  auto recipe = std::make_shared<Recipe>(*slot->recipe);
+  recipe->choices = std::move(choices);
+  slot->recipe = recipe;
+  loader_.add(pipeline.id, std::move(recipe));
+}
+
+void Swapper::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {
   frame_ = frame;
   swap_finished();
   std::erase_if(unshown_, [&](std::uint64_t id) { return note_if_shown(slots_.at(id), last_completed); });
@@ -65,7 +71,7 @@ void Runtime::State::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::i
   }
 }
 
-bool Runtime::State::bind(VkCommandBuffer cmd, Pipeline pipeline) {
+bool Swapper::bind(VkCommandBuffer cmd, Pipeline pipeline) {
   Slot* slot = find(pipeline);
   if (slot == nullptr || !slot->build || !slot->build->plain) return false;
   const Build& build = *slot->build;
@@ -87,29 +93,29 @@ bool Runtime::State::bind(VkCommandBuffer cmd, Pipeline pipeline) {
   return true;
 }
 
-void Runtime::State::wait() {
+void Swapper::wait() {
   loader_.jobs().wait_until_idle();
   swap_finished();
 }
 
-Slot* Runtime::State::find(Pipeline pipeline) {
+Slot* Swapper::find(Pipeline pipeline) {
   const auto found = slots_.find(pipeline.id);
   return found == slots_.end() ? nullptr : &found->second;
 }
 
-Slot& Runtime::State::find_or_blank(Pipeline pipeline) {
+Slot& Swapper::find_or_blank(Pipeline pipeline) {
   Slot* slot = find(pipeline);
   return slot != nullptr ? *slot : blank_;
 }
 
-void Runtime::State::swap_finished() {
+void Swapper::swap_finished() {
   std::vector<Outcome> outcomes = loader_.take_finished();
   for (Outcome& outcome : outcomes) {
     Slot& slot = slots_.at(outcome.id);
     remember(outcome);
     if (outcome.built) swap_in(slot, outcome);
     slot.status.diagnostics = outcome.diagnostics;
-    slot.files = std::move(outcome.files);
+    slot.status.files = std::move(outcome.files);
   }
   // The host hears only once the whole batch is in place. Its callbacks may add or remove pipelines.
   for (const Outcome& outcome : outcomes) {
@@ -123,17 +129,17 @@ void Runtime::State::swap_finished() {
   }
 }
 
-void Runtime::State::remember(const Outcome& outcome) {
+void Swapper::remember(const Outcome& outcome) {
   constexpr std::size_t most_records = 100;
-  ++saves_;
-  if (history_.size() == most_records) history_.pop_front();
-  detail::ReloadRecord& record = history_.emplace_back(detail::ReloadRecord{{outcome.id}});
+  ++history_.count;
+  if (history_.latest.size() == most_records) history_.latest.pop_front();
+  ReloadRecord& record = history_.latest.emplace_back(ReloadRecord{{outcome.id}});
   if (!outcome.built || has_errors(outcome.diagnostics)) return;
   record.road = outcome.built->road;
   for (const StepTime& step : outcome.steps) record.duration += step.duration;
 }
 
-void Runtime::State::swap_in(Slot& slot, Outcome& outcome) {
+void Swapper::swap_in(Slot& slot, Outcome& outcome) {
   if (slot.build && outcome.built->road != Road::unchanged) slot.previous_shaders = slot.build->shaders;
   retire(slot.build, slot);
   retire(slot.slice, slot);
@@ -148,6 +154,7 @@ void Runtime::State::swap_in(Slot& slot, Outcome& outcome) {
 
   PipelineStatus& status = slot.status;
   status.shaders = *slot.build->shaders;
+  if (slot.previous_shaders) status.previous_shaders = *slot.previous_shaders;
   if (const Layout* layout = slot.build->layout.get()) {
     status.layout = *layout->handle;
     status.set_layouts = layout->sets;
@@ -161,7 +168,7 @@ void Runtime::State::swap_in(Slot& slot, Outcome& outcome) {
 }
 
 /// The twin waits until the save has been seen, so that it does not compete with it for the driver.
-bool Runtime::State::note_if_shown(Slot& slot, std::int64_t last_completed) {
+bool Swapper::note_if_shown(Slot& slot, std::int64_t last_completed) {
   if (*slot.first_use > last_completed) return false;
   slot.shown = true;
   slot.status.steps.push_back({"first frame", Clock::now() - slot.step_end});
@@ -170,21 +177,21 @@ bool Runtime::State::note_if_shown(Slot& slot, std::int64_t last_completed) {
   return true;
 }
 
-bool Runtime::State::rebuild_if_rested(const Slot& slot, Clock::time_point rested_at) {
+bool Swapper::rebuild_if_rested(const Slot& slot, Clock::time_point rested_at) {
   if (Clock::now() < rested_at) return false;
   build_later(slot.build->plain);
   return true;
 }
 
 /// If it fails, the other program goes on drawing.
-void Runtime::State::build_later(std::weak_ptr<Program> program) {
+void Swapper::build_later(std::weak_ptr<Program> program) {
   loader_.jobs().run_in_background([program = std::move(program)] {
     if (const auto still_wanted = program.lock()) (void)still_wanted->build();
   });
 }
 
 /// Gives the slot a slice if and only if the twin is to draw.
-Program& Runtime::State::choose_program(Slot& slot) {
+Program& Swapper::choose_program(Slot& slot) {
   const Build& build = *slot.build;
   if (!is_built(build.plain)) return *build.twin;
   retire(slot.slice, slot);
@@ -195,7 +202,7 @@ Program& Runtime::State::choose_program(Slot& slot) {
   return slot.slice ? *build.twin : *build.plain;
 }
 
-void Runtime::State::tell_of(const LoopReports::Report& report) {
+void Swapper::tell_of(const LoopReports::Report& report) {
   for (auto& [id, slot] : slots_) {
     // A frame from before the latest swap numbered its loops in another way.
     if (slot.recipe->tag != report.number >> 16 || !slot.first_use || *slot.first_use > report.frame)
@@ -216,4 +223,4 @@ void Runtime::State::tell_of(const LoopReports::Report& report) {
   }
 }
 
-}  // namespace kiln
+}  // namespace kiln::reload

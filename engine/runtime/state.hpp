@@ -4,22 +4,18 @@
 #include <set>
 #include <unordered_map>
 
-#include <kiln/detail/debugger.hpp>
-
 #include "engine/gpu/frame.hpp"
 #include "engine/runtime/loop_reports.hpp"
 #include "engine/runtime/pipeline_loader.hpp"
 #include "engine/runtime/stand_in.hpp"
 
-namespace kiln {
-namespace reload {
+namespace kiln::reload {
 
 struct Slot {
-  std::shared_ptr<const Recipe> recipe;
+  std::shared_ptr<const Recipe> recipe = std::make_shared<const Recipe>();
   std::function<void(std::span<const Shader>)> on_load;
   PipelineStatus status;
   Parameters parameters;
-  std::vector<std::filesystem::path> files;
   std::shared_ptr<const std::vector<Shader>> previous_shaders;
 
   std::shared_ptr<const Build> build;
@@ -33,50 +29,59 @@ struct Slot {
   bool shown = false;
 };
 
-}  // namespace reload
-
-class Runtime::State {
+class Swapper {
  public:
-  explicit State(const RuntimeDesc& desc);
+  explicit Swapper(const RuntimeDesc& desc);
 
-  Pipeline add(reload::Recipe::Kind kind, GraphicsDesc desc,
+  Pipeline add(Recipe::Kind kind, GraphicsDesc desc,
                std::function<void(std::span<const Shader>)> on_load = {});
   void remove(Pipeline pipeline);
+  void choose(Pipeline pipeline, Choices choices);
   void begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed);
   bool bind(VkCommandBuffer cmd, Pipeline pipeline);
   void wait();
 
-  [[nodiscard]] reload::Slot* find(Pipeline pipeline);
+  [[nodiscard]] Slot* find(Pipeline pipeline);
   /// A handle that names nothing gets a slot that nothing reads.
-  [[nodiscard]] reload::Slot& find_or_blank(Pipeline pipeline);
+  [[nodiscard]] Slot& find_or_blank(Pipeline pipeline);
 
-  [[nodiscard]] reload::PipelineLoader& loader() { return loader_; }
-  [[nodiscard]] const Target& target() const { return context_.target; }
+  [[nodiscard]] PipelineLoader& loader() { return loader_; }
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] const ReloadHistory& history() const { return history_; }
+  [[nodiscard]] std::unique_ptr<ToolState>& tool_state(std::string_view tool) {
+    return tools_[std::string(tool)];
+  }
   [[nodiscard]] std::span<const Pipeline> pipelines() const { return pipelines_; }
 
+  /// Made at the first call, which fixes its type.
+  template <class T>
+  [[nodiscard]] T& stand_in() {
+    if (!stand_in_) stand_in_ = std::make_unique<T>(*this);
+    return static_cast<T&>(*stand_in_);
+  }
+
  private:
-  friend detail::Debugger;
   using Clock = Stopwatch::Clock;
 
-  [[nodiscard]] reload::DeviceContext& device() const { return **context_.device; }
+  [[nodiscard]] DeviceContext& device() const { return **context_.device; }
 
   template <class T>
-  void retire(std::shared_ptr<T>& object, const reload::Slot& slot) {
+  void retire(std::shared_ptr<T>& object, const Slot& slot) {
     if (object) retirement_.keep(std::move(object), slot.last_use);
   }
 
   void swap_finished();
-  void swap_in(reload::Slot& slot, reload::Outcome& outcome);
-  void remember(const reload::Outcome& outcome);
-  bool note_if_shown(reload::Slot& slot, std::int64_t last_completed);
-  bool rebuild_if_rested(const reload::Slot& slot, Clock::time_point rested_at);
-  void build_later(std::weak_ptr<reload::Program> program);
-  reload::Program& choose_program(reload::Slot& slot);
-  void tell_of(const reload::LoopReports::Report& report);
+  void swap_in(Slot& slot, Outcome& outcome);
+  void remember(const Outcome& outcome);
+  bool note_if_shown(Slot& slot, std::int64_t last_completed);
+  bool rebuild_if_rested(const Slot& slot, Clock::time_point rested_at);
+  void build_later(std::weak_ptr<Program> program);
+  Program& choose_program(Slot& slot);
+  void tell_of(const LoopReports::Report& report);
 
-  reload::Context context_;
-  std::unordered_map<std::uint64_t, reload::Slot> slots_;
-  reload::Slot blank_;
+  Context context_;
+  std::unordered_map<std::uint64_t, Slot> slots_;
+  Slot blank_;
   std::vector<Pipeline> pipelines_;
   std::uint64_t last_id_ = 0;
   std::int64_t frame_ = 0;
@@ -85,14 +90,17 @@ class Runtime::State {
   std::set<std::uint64_t> unshown_;
   std::map<std::uint64_t, Clock::time_point> resting_;
   gpu::Retirement retirement_;
-  reload::LoopReports loop_reports_;
+  LoopReports loop_reports_;
 
-  std::deque<detail::ReloadRecord> history_;
-  std::uint64_t saves_ = 0;
-  std::shared_ptr<void> inspector_;
-  std::unique_ptr<reload::StandIn> stand_in_;
-  /// Last, so that its jobs stop first.
-  reload::PipelineLoader loader_;
+  ReloadHistory history_;
+  std::unique_ptr<StandIn> stand_in_;
+  /// After all that its jobs use, so that they stop first.
+  PipelineLoader loader_;
+  std::map<std::string, std::unique_ptr<ToolState>> tools_;
 };
 
-}  // namespace kiln
+}  // namespace kiln::reload
+
+class kiln::Runtime::Impl : public reload::Swapper {
+  using Swapper::Swapper;
+};

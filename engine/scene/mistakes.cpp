@@ -225,7 +225,7 @@ class MistakeFinder {
   void check_constant(const std::string& name, const Pass& pass, std::uint32_t line, Faults& faults) {
     std::vector<std::string> valid;
     for (const Shader& shader : pass.pipeline->status().shaders)
-      std::ranges::transform(shader.reflection.spec_constants, back_inserter(valid), detail::Choices::key_of);
+      std::ranges::transform(shader.reflection.spec_constants, back_inserter(valid), Choices::key_of);
     if (std::ranges::count(valid, name) != 0) return;
     // Another variant may have it, or the optimizer have dropped it.
     if (names_in(pass).globals.contains(name)) return;

@@ -4,7 +4,7 @@
 #include <memory>
 #include <mutex>
 
-#include <kiln/detail/debugger.hpp>
+#include <kiln/debug.hpp>
 
 #include "engine/scene/contents.hpp"
 #include "engine/scene/plan.hpp"
@@ -48,13 +48,9 @@ class PassPipeline {
   [[nodiscard]] Pipeline handle() const { return handle_; }
   [[nodiscard]] const PipelineStatus& status() const { return runtime_.status(handle_); }
   [[nodiscard]] Parameters& tweaks() const { return runtime_.parameters(handle_); }
-  [[nodiscard]] const detail::Choices& choices() const { return detail::Debugger(runtime_).choices(handle_); }
-  void choose(detail::Choices choices) const {
-    detail::Debugger(runtime_).choose(handle_, std::move(choices));
-  }
-  [[nodiscard]] std::optional<detail::Watch::Kind> watch() const {
-    return detail::Debugger(runtime_).watch_on(handle_);
-  }
+  [[nodiscard]] const Choices& choices() const { return runtime_.choices(handle_); }
+  void choose(Choices choices) const { runtime_.choose(handle_, std::move(choices)); }
+  [[nodiscard]] std::optional<Watch::Kind> watch() const { return Debugger(runtime_).watch_on(handle_); }
   bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }
 
  private:

@@ -59,7 +59,7 @@ class Scene::State {
       : vk_(vk), runtime_(runtime), desc_(std::move(desc)) {}
 
   Result<void> start() {
-    if (desc_.watch_files) detail::Debugger(runtime_).follow_current_folder();
+    if (desc_.watch_files) runtime_.files().follow_current_folder();
     ContentsLoader::Load load = loader_.wait_for_first();
     if (!load.contents) {
       const Diagnostic& error = load.contents.error().front();
@@ -134,7 +134,7 @@ class Scene::State {
     std::vector<fs::path> files = shown_.contents ? shown_.contents->files : std::vector<fs::path>();
     files.push_back(desc_.input);
     for (const Pass& pass : newest().passes)
-      std::ranges::copy(detail::Debugger(runtime_).files(pass.pipeline->handle()), std::back_inserter(files));
+      std::ranges::copy(pass.pipeline->status().files, std::back_inserter(files));
     return files;
   }
 
@@ -298,11 +298,10 @@ class Scene::State {
         reruns_.keep_start(context, shown_.passes, pass);
       return record_pass(context, pass);
     }
-    const std::optional<detail::Watch::Kind> watch = pass.pipeline->watch();
+    const std::optional<Watch::Kind> watch = pass.pipeline->watch();
     if (!watch) return {};
     // The marks on NaNs are there to be seen, if the frame is going to be rewound.
-    return reruns_.rerun(context, shown_.passes, pass,
-                         watch == detail::Watch::Kind::nans && !rewind_.is_empty());
+    return reruns_.rerun(context, shown_.passes, pass, watch == Watch::Kind::nans && !rewind_.is_empty());
   }
 
   [[nodiscard]] Diagnostics own_diagnostics() const {

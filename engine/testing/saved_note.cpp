@@ -12,7 +12,7 @@ namespace {
 
 bool has_constant(const scene::Pass& pass, const std::string& name) {
   return std::ranges::any_of(pass.pipeline->status().shaders, [&](const Shader& shader) {
-    return std::ranges::count(shader.reflection.spec_constants, name, detail::Choices::key_of) != 0;
+    return std::ranges::count(shader.reflection.spec_constants, name, Choices::key_of) != 0;
   });
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include <kiln/detail/choices.hpp>
+#include <kiln/choices.hpp>
 #include <kiln/parameters.hpp>
 #include <kiln/result.hpp>
 
@@ -15,7 +15,7 @@ namespace kiln::scene {
 /// What the user has set in one pass.
 struct Tweaks {
   Parameters::Values parameters;
-  detail::Choices choices;
+  Choices choices;
   /// Where a file gives each parameter and variant.
   std::map<std::string, std::uint32_t, std::less<>> lines;
   /// Where it names the pass.

@@ -14,6 +14,7 @@
 #include <chrono>
 #include <concepts>
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -21,19 +22,18 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <vulkan/vulkan_core.h>
 
+#include <kiln/choices.hpp>
 #include <kiln/compile.hpp>
 #include <kiln/pack.hpp>
 #include <kiln/parameters.hpp>
+#include <kiln/source_files.hpp>
 
 namespace kiln {
-
-namespace detail {
-class Debugger;
-}  // namespace detail
 
 struct RuntimeDesc {
   /// Without these four, the runtime can hand over shaders but cannot build pipelines.
@@ -161,7 +161,7 @@ struct Pipeline {
   auto operator<=>(const Pipeline&) const = default;
 };
 
-/// The road that a save took to the screen, the longest first.
+/// What it took to show a save, the slowest first.
 enum class Road : std::uint8_t {
   /// Nothing is loaded yet.
   none,
@@ -189,8 +189,33 @@ struct PipelineStatus {
   /// How the last good save arrived. The final step is added once a frame that shows it has completed.
   Road road = Road::none;
   std::vector<StepTime> steps;
-  /// Why number edits take the full road. Empty when they need not.
+  /// Why number edits need a new pipeline. Empty when they need not.
   std::string numbers_off;
+  /// Those that the newest save read, in the order of reading.
+  std::vector<std::filesystem::path> files;
+  /// Of the good save before the last. Empty if there was none.
+  std::span<const Shader> previous_shaders;
+};
+
+struct ReloadRecord {
+  Pipeline pipeline;
+  /// Road::none for a save that failed.
+  Road road = Road::none;
+  /// From the save until it was ready to be drawn.
+  std::chrono::nanoseconds duration{};
+};
+
+/// The reloads of all pipelines, good or not.
+struct ReloadHistory {
+  std::uint64_t count = 0;
+  /// The last hundred, oldest first.
+  std::deque<ReloadRecord> latest;
+};
+
+/// What a tool keeps for as long as a runtime lives, as the inspector does its selection and unsaved text.
+class ToolState {
+ public:
+  virtual ~ToolState() = default;
 };
 
 class Runtime {
@@ -233,11 +258,26 @@ class Runtime {
   [[nodiscard]] Parameters& parameters(Pipeline pipeline);
   [[nodiscard]] const Target& target() const;
 
- private:
-  friend class detail::Debugger;
+  // For tools, on the thread that calls `begin_frame`. References stay good when the runtime is moved.
 
-  class State;
-  std::unique_ptr<State> state_;
+  /// As the host gave them.
+  [[nodiscard]] const PipelineOptions& options(Pipeline pipeline) const;
+  /// The runtime's and the pipeline's, with the chosen variant over them.
+  [[nodiscard]] std::vector<Define> defines(Pipeline pipeline) const;
+  [[nodiscard]] const Choices& choices(Pipeline pipeline) const;
+  /// Rebuilds the pipeline, if they differ from what it has.
+  void choose(Pipeline pipeline, Choices choices);
+
+  [[nodiscard]] SourceFiles& files();
+  [[nodiscard]] const ReloadHistory& history() const;
+  /// Null until the tool of that name fills it.
+  [[nodiscard]] std::unique_ptr<ToolState>& tool_state(std::string_view tool);
+
+ private:
+  friend class Debugger;
+
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace kiln

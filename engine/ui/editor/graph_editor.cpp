@@ -3,7 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include <kiln/detail/debugger.hpp>
 #include <kiln/graph_editor.hpp>
 
 #include "canvas.hpp"
@@ -15,20 +14,20 @@ namespace kiln {
 class GraphEditor::State {
  public:
   State(Runtime& runtime, GraphEditorDesc desc, std::string text)
-      : debugger_(runtime), desc_(std::move(desc)) {
+      : files_(runtime.files()), history_(runtime.history()), desc_(std::move(desc)) {
     document_.replace({});
     saved_ = document_.text();
     take_from_disk(std::move(text));
     show_in_runtime();
   }
-  ~State() { debugger_.preview(desc_.file, std::nullopt); }
+  ~State() { files_.preview(desc_.file, std::nullopt); }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
   void follow_file() {
     // The runtime reloads when the file or a subgraph changes. The clock is for when it does not watch them.
     const Clock::time_point now = Clock::now();
-    if (std::exchange(saves_, debugger_.saves()) != debugger_.saves() ||
+    if (std::exchange(saves_, history_.count) != history_.count ||
         now - last_look_ > std::chrono::seconds(1)) {
       last_look_ = now;
       look_at_disk();
@@ -72,7 +71,7 @@ class GraphEditor::State {
     }
     // What could not be read back must not replace what can.
     Result<void> written = graph::parse(document_.text(), desc_.file).and_then([&](const graph::Graph&) {
-      return debugger_.write(desc_.file, document_.text());
+      return files_.write(desc_.file, document_.text());
     });
     save_error_ = written ? "" : to_string(written.error().front());
     if (written) on_disk_ = saved_ = document_.text();
@@ -107,7 +106,7 @@ class GraphEditor::State {
   }
 
   void look_at_disk() {
-    Result<std::string> text = debugger_.read(desc_.file);
+    Result<std::string> text = files_.read(desc_.file);
     conflict_.reset();
     file_is_gone_ = !text && unreadable_.empty();
     if (!text || *text == on_disk_) return;
@@ -137,7 +136,7 @@ class GraphEditor::State {
     std::string text = document_.text() == saved_ ? on_disk_ : document_.text();
     if (unreadable_.empty() && graph::find(document_.graph().settings, "tweakable") == nullptr)
       text.insert(text.find('{') + 1, R"("tweakable": true,)");
-    debugger_.preview(desc_.file, std::move(text));
+    files_.preview(desc_.file, std::move(text));
   }
 
   static bool button(const char* label, bool enabled = true) {
@@ -174,7 +173,8 @@ class GraphEditor::State {
     warn("The file has changed on disk, and you have unsaved edits.");
   }
 
-  detail::Debugger debugger_;
+  SourceFiles& files_;
+  const ReloadHistory& history_;
   GraphEditorDesc desc_;
   editor::Document document_{desc_.file, desc_.compile};
   editor::Selection selection_;
@@ -199,7 +199,7 @@ class GraphEditor::State {
 };
 
 Result<GraphEditor> GraphEditor::open(Runtime& runtime, GraphEditorDesc desc) {
-  return detail::Debugger(runtime).read(desc.file).map([&](std::string text) {
+  return runtime.files().read(desc.file).map([&](std::string text) {
     return GraphEditor(std::make_unique<State>(runtime, std::move(desc), std::move(text)));
   });
 }

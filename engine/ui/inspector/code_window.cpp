@@ -22,7 +22,7 @@ bool save_key_pressed() {
 /// Null when the pipeline has no files.
 Document* choose_document(const View& view) {
   CodeState& code = view.memory.code;
-  const std::span<const std::filesystem::path> used = view.debugger.files(view.memory.selected);
+  const std::span<const std::filesystem::path> used = view.status().files;
   std::vector<std::filesystem::path> files(used.begin(), used.end());
   // Unsaved text stays within reach, whichever pipeline is selected.
   for (const auto& [path, document] : view.memory.documents.all()) {
@@ -41,7 +41,7 @@ Document* choose_document(const View& view) {
   if (choose("##file", names, chosen, -ems(18))) code.line = 0;
   code.file = files[chosen];
   tip(code.file.string());
-  return &view.memory.documents.open(view.debugger, code.file);
+  return &view.memory.documents.open(view.runtime.files(), code.file);
 }
 
 void draw_code_toolbar(const View& view, Document& document) {
@@ -95,8 +95,8 @@ void draw_listing(const View& view) {
                        std::hash<std::string>()(file) + static_cast<std::size_t>(code.beside), [&] {
                          const Shader& shader = stage_of(status.shaders, file);
                          if (code.beside == beside_spirv) return disassembly_of(shader);
-                         return listing_of(detail::translate(
-                             shader, static_cast<detail::Language>(code.beside - beside_spirv - 1)));
+                         return listing_of(introspection::translate(
+                             shader, static_cast<introspection::Language>(code.beside - beside_spirv - 1)));
                        });
   const auto is_marked = [&](const Listing::Row& row) {
     return row.line != 0 && row.line == code.line && listing.files[row.file] == file;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include <kiln/detail/inspector_support.hpp>
+#include <kiln/introspection.hpp>
 
 namespace kiln::inspector {
 namespace {
@@ -120,12 +120,12 @@ void list_leaves(const Member& member, const Leaf& place, std::size_t dimension,
 Listing disassembly_of(const Shader& shader) {
   const Result<std::string> assembly = disassemble(shader.words);
   if (!assembly) return listing_of(assembly);
-  const Result<std::vector<detail::InstructionPlace>> places = detail::places_of(shader);
+  const Result<std::vector<introspection::InstructionPlace>> places = introspection::places_of(shader);
   if (!places) return listing_of(tl::unexpected(places.error()));
 
   Listing listing;
   std::istringstream text(*assembly);
-  for (const detail::InstructionPlace& place : *places) {
+  for (const introspection::InstructionPlace& place : *places) {
     std::string instruction = take_instruction(text);
     if (place.is_marker) continue;
     const auto file =

@@ -23,9 +23,8 @@ bool is_short_utf8(std::string_view text) {
 
 }  // namespace
 
-Document::Document(detail::Debugger debugger, std::filesystem::path file)
-    : debugger_(debugger), file_(std::move(file)) {
-  load(debugger_.read(file_).value_or(""));
+Document::Document(SourceFiles& files, std::filesystem::path file) : files_(files), file_(std::move(file)) {
+  load(files_.read(file_).value_or(""));
 }
 
 void Document::load(std::string bytes) {
@@ -44,7 +43,7 @@ void Document::load(std::string bytes) {
   ++generation_;
   conflict_.reset();
   index_lines();
-  if (std::exchange(unsaved_, false)) debugger_.preview(file_, std::nullopt);
+  if (std::exchange(unsaved_, false)) files_.preview(file_, std::nullopt);
 }
 
 std::string Document::bytes() const {
@@ -60,7 +59,7 @@ void Document::edited() {
   index_lines();
   std::string now = bytes();
   unsaved_ = now != base_;
-  debugger_.preview(file_, unsaved_ ? std::optional(std::move(now)) : std::nullopt);
+  files_.preview(file_, unsaved_ ? std::optional(std::move(now)) : std::nullopt);
   if (!unsaved_ && conflict_) revert();
 }
 
@@ -79,7 +78,7 @@ void Document::restore(std::string bytes, std::string base) {
 
 void Document::follow_disk() {
   // A file that is gone for the moment says nothing about what it will hold.
-  Result<std::string> disk = debugger_.read(file_);
+  Result<std::string> disk = files_.read(file_);
   if (!disk) return;
   if (*disk == base_) {
     conflict_.reset();
@@ -106,7 +105,7 @@ Result<void> Document::save() {
          .message = "not saved, as it has changed on disk: choose which text to keep in the Code window",
          .file = file_.string()}});
   }
-  if (Result<void> written = debugger_.write(file_, bytes()); !written) return written;
+  if (Result<void> written = files_.write(file_, bytes()); !written) return written;
   base_ = bytes();
   edited();
   return {};
@@ -137,18 +136,18 @@ std::size_t Document::line_at(std::size_t offset) const {
          1;
 }
 
-Document& Documents::open(detail::Debugger debugger, const std::filesystem::path& file) {
+Document& Documents::open(SourceFiles& files, const std::filesystem::path& file) {
   if (current_ != nullptr && file == asked_) return *current_;
   asked_ = file;
   std::erase_if(documents_, [](const auto& entry) { return !entry.second.is_unsaved(); });
   std::error_code error;
   const std::filesystem::path real = std::filesystem::weakly_canonical(file, error);
-  current_ = &documents_.try_emplace(error ? file : real, debugger, file).first->second;
+  current_ = &documents_.try_emplace(error ? file : real, files, file).first->second;
   return *current_;
 }
 
-void Documents::follow_disk(detail::Debugger debugger) {
-  if (std::exchange(saves_, debugger.saves()) == debugger.saves()) return;
+void Documents::follow_disk(const ReloadHistory& history) {
+  if (std::exchange(saves_, history.count) == history.count) return;
   for (auto& [path, document] : documents_) document.follow_disk();
 }
 

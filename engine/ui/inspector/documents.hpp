@@ -2,7 +2,7 @@
 // disk.
 #pragma once
 
-#include <kiln/detail/debugger.hpp>
+#include <kiln/runtime.hpp>
 
 namespace kiln::inspector {
 
@@ -13,7 +13,7 @@ class Document {
     bool starts_in_comment = false;
   };
 
-  Document(detail::Debugger debugger, std::filesystem::path file);
+  Document(SourceFiles& files, std::filesystem::path file);
 
   /// Call it after changing `text`.
   void edited();
@@ -55,7 +55,7 @@ class Document {
   void load(std::string bytes);
   void index_lines();
 
-  detail::Debugger debugger_;
+  SourceFiles& files_;
   std::filesystem::path file_;
   /// What the disk held when the edits began.
   std::string base_;
@@ -72,9 +72,9 @@ class Document {
 class Documents {
  public:
   /// Closes any other that has nothing unsaved.
-  Document& open(detail::Debugger debugger, const std::filesystem::path& file);
+  Document& open(SourceFiles& files, const std::filesystem::path& file);
   /// Looks at the disk if the runtime has seen a save.
-  void follow_disk(detail::Debugger debugger);
+  void follow_disk(const ReloadHistory& history);
 
   [[nodiscard]] std::map<std::filesystem::path, Document>& all() { return documents_; }
 

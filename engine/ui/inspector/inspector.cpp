@@ -65,7 +65,7 @@ void keep_selection(const View& view) {
         pipelines, [&](Pipeline other) { return view.runtime.status(other).name == memory.selected_name; });
     const Pipeline usual = view.host.passes.empty() ? pipelines.front() : view.host.passes.back().pipeline;
     const Pipeline gone = std::exchange(memory.selected, namesake != pipelines.end() ? *namesake : usual);
-    if (std::optional<detail::Watch> watch = view.debugger.watched(); watch && watch->pipeline == gone) {
+    if (std::optional<Watch> watch = view.debugger.watched(); watch && watch->pipeline == gone) {
       watch->pipeline = memory.selected;
       view.debugger.watch(watch);
     }
@@ -101,9 +101,9 @@ bool begin_main_window(Memory& memory, bool* open) {
 }  // namespace
 
 Memory& memory_of(Runtime& runtime) {
-  std::shared_ptr<void>& kept = detail::Debugger(runtime).memory();
-  if (!kept) kept = std::make_shared<Memory>();
-  return *static_cast<Memory*>(kept.get());
+  std::unique_ptr<ToolState>& kept = runtime.tool_state("kiln.inspector");
+  if (!kept) kept = std::make_unique<Memory>();
+  return static_cast<Memory&>(*kept);
 }
 
 void View::go_to(const std::string& file, std::uint32_t line) const {
@@ -120,10 +120,10 @@ void draw_inspector(Runtime& runtime, bool* open) { draw_inspector(runtime, {}, 
 
 void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
   using namespace inspector;
-  const View view{runtime, detail::Debugger(runtime), host, memory_of(runtime)};
+  const View view{runtime, Debugger(runtime), host, memory_of(runtime)};
   const std::span<const Pipeline> pipelines = runtime.pipelines();
   if (!pipelines.empty()) keep_selection(view);
-  view.memory.documents.follow_disk(view.debugger);
+  view.memory.documents.follow_disk(runtime.history());
   record_pass_times(view);
   if (host.windows != nullptr && host.windows->code_is_open != view.memory.code.is_open)
     view.memory.code.set_open = host.windows->code_is_open;
@@ -166,7 +166,7 @@ std::vector<UnsavedEdit> unsaved_edits(Runtime& runtime) {
 
 void restore_source(Runtime& runtime, const UnsavedEdit& edit) {
   inspector::Memory& memory = inspector::memory_of(runtime);
-  memory.documents.open(detail::Debugger(runtime), edit.file).restore(edit.text, edit.base);
+  memory.documents.open(runtime.files(), edit.file).restore(edit.text, edit.base);
   memory.code.file = edit.file;
   memory.code.set_open = true;
 }

@@ -30,7 +30,7 @@ std::string last_stage(const PipelineStatus& status) {
 bool matches(const ImGuiTextFilter& filter, Runtime& runtime, Pipeline pipeline) {
   const PipelineStatus& status = runtime.status(pipeline);
   const std::string text = status.name + ' ' + last_stage(status) + ' ' +
-                           variant_of(detail::Debugger(runtime).defines(pipeline)) + state_of(status).first;
+                           variant_of(runtime.defines(pipeline)) + state_of(status).first;
   return filter.PassFilter(text.c_str());
 }
 
@@ -47,7 +47,7 @@ void draw_pipeline_row(const View& view, Pipeline pipeline) {
   ImGui::PopStyleColor();
   ImGui::SameLine();
 
-  const std::string details = last_stage(status) + ' ' + variant_of(view.debugger.defines(pipeline));
+  const std::string details = last_stage(status) + ' ' + variant_of(view.runtime.defines(pipeline));
   const std::string shown = shortened(details, room());
   // The usual dim grey cannot be read on the selected row.
   ImGui::TextColored(ImColor(ImGui::GetColorU32(ImGuiCol_Text, 0.6F)), "%s", shown.c_str());

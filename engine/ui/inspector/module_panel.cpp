@@ -83,7 +83,7 @@ void draw_module(const Shader& shader) {
 }
 
 void draw_changes(const View& view) {
-  const std::span<const Shader> before = view.debugger.previous_shaders(view.memory.selected);
+  const std::span<const Shader> before = view.status().previous_shaders;
   if (before.empty() ||
       !ImGui::CollapsingHeader("Changed by the last reload", ImGuiTreeNodeFlags_DefaultOpen))
     return;
@@ -100,7 +100,7 @@ void draw_changes(const View& view) {
 void draw_modules(const View& view) {
   draw_changes(view);
   if (ImGui::CollapsingHeader("Files", ImGuiTreeNodeFlags_DefaultOpen)) {
-    const std::span<const std::filesystem::path> files = view.debugger.files(view.memory.selected);
+    const std::span<const std::filesystem::path> files = view.status().files;
     if (files.empty()) remark("None.");
     for (const std::filesystem::path& file : files) {
       if (link(ImGui::GetColorU32(ImGuiCol_Text), file.string())) view.go_to(file.string(), 1);

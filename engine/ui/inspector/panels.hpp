@@ -5,8 +5,9 @@
 #include <tuple>
 #include <utility>
 
-#include <kiln/detail/inspector_support.hpp>
+#include <kiln/debug.hpp>
 #include <kiln/inspector.hpp>
+#include <kiln/introspection.hpp>
 
 #include "descriptions.hpp"
 #include "documents.hpp"
@@ -93,7 +94,7 @@ struct Search {
   std::size_t next = 0;
 };
 
-struct Memory {
+struct Memory : ToolState {
   /// As of the last frame: the display, and the main window on it.
   ImVec2 display;
   ImVec2 place;
@@ -118,7 +119,7 @@ struct Memory {
 /// What every panel gets.
 struct View {
   Runtime& runtime;
-  detail::Debugger debugger;
+  Debugger debugger;
   const InspectorHost& host;
   Memory& memory;
 
@@ -143,6 +144,6 @@ void draw_code_window(const View& view);
 void draw_source(const View& view, Document& document);
 
 /// Each run of the values that one line computed.
-void draw_runs(std::span<const detail::ProbedValue* const> values);
+void draw_runs(std::span<const ProbedValue* const> values);
 
 }  // namespace kiln::inspector

@@ -144,9 +144,9 @@ class BlockEditor {
 void draw_parameters(const View& view) {
   Parameters& parameters = view.runtime.parameters(view.memory.selected);
   ImGui::BeginDisabled(parameters.values().empty() &&
-                       view.debugger.choices(view.memory.selected) == detail::Choices{});
+                       view.runtime.choices(view.memory.selected) == Choices{});
   if (ImGui::Button("Reset all")) {
-    view.debugger.choose(view.memory.selected, {});
+    view.runtime.choose(view.memory.selected, {});
     while (!parameters.values().empty()) parameters.reset(parameters.values().begin()->first);
   }
   tip("Go back to the shader's and the host's values");

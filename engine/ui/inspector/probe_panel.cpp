@@ -7,8 +7,6 @@
 namespace kiln::inspector {
 namespace {
 
-using detail::Watch;
-
 /// Between the display, and the FragCoord or invocation that draws there.
 struct PictureMap {
   PictureMap(const View& view, Pipeline pipeline) {
@@ -73,7 +71,7 @@ std::string place_in_source(const std::string& file, std::uint32_t line) {
 }
 
 /// A vector of floats gives up digits before it gives up components.
-std::string last_run_within(const detail::ProbedValue& value, float width) {
+std::string last_run_within(const ProbedValue& value, float width) {
   std::string text = format_run(value, value.runs.size() - 1);
   const std::vector<double> run(value.runs.back().begin(), value.runs.back().end());
   if (value.base == BaseType::floating && run.size() > 1) {
@@ -83,7 +81,7 @@ std::string last_run_within(const detail::ProbedValue& value, float width) {
   return shortened(std::move(text), width);
 }
 
-void draw_trace(const View& view, const detail::ProbeTrace& trace) {
+void draw_trace(const View& view, const ProbeTrace& trace) {
   if (trace.invocations == 0) return remark("This pipeline ran nothing there in this frame.");
   if (trace.invocations > 1)
     remark(std::to_string(trace.invocations) +
@@ -95,7 +93,7 @@ void draw_trace(const View& view, const detail::ProbeTrace& trace) {
   if (!begin_table("values", {"line", "name", "runs", "last value recorded"})) return;
   bool has_tooltip = false;
   for_visible_rows(trace.values.size(), [&](std::size_t at) {
-    const detail::ProbedValue* value = &trace.values[at];
+    const ProbedValue* value = &trace.values[at];
     ImGui::TableNextColumn();
     ImGui::PushID(static_cast<int>(at));
     if (ImGui::Selectable(std::to_string(value->line).c_str(), false, ImGuiSelectableFlags_SpanAllColumns))
@@ -115,10 +113,10 @@ void draw_trace(const View& view, const detail::ProbeTrace& trace) {
   ImGui::EndTable();
 }
 
-void draw_nans(const View& view, std::span<const detail::NanSource> sources) {
+void draw_nans(const View& view, std::span<const NanSource> sources) {
   if (sources.empty()) return coloured(good_colour, "This pipeline wrote no NaN in this frame.");
   remark("Its NaNs are magenta. Each was made or read at one of these lines; click one to probe it.");
-  for (const detail::NanSource& source : sources) {
+  for (const NanSource& source : sources) {
     const std::array<std::uint32_t, 3>& at = source.example;
     std::string place = std::to_string(at[0]) + ", " + std::to_string(at[1]);
     if (at[2] != 0) place += ", " + std::to_string(at[2]);
@@ -133,12 +131,12 @@ void draw_nans(const View& view, std::span<const detail::NanSource> sources) {
 
 }  // namespace
 
-void draw_runs(std::span<const detail::ProbedValue* const> values) {
+void draw_runs(std::span<const ProbedValue* const> values) {
   constexpr std::size_t most_values = 8;
   values = values.first(std::min(values.size(), most_values));
   std::size_t runs = 0;
   std::uint32_t ran = 0;
-  for (const detail::ProbedValue* value : values) {
+  for (const ProbedValue* value : values) {
     runs = std::max(runs, value->runs.size());
     ran = std::max(ran, value->run_count);
   }
@@ -151,15 +149,14 @@ void draw_runs(std::span<const detail::ProbedValue* const> values) {
     return;
   for (std::size_t half = 0; half < halves; ++half) {
     ImGui::TableSetupColumn("run");
-    for (const detail::ProbedValue* value : values) ImGui::TableSetupColumn(value->name.c_str());
+    for (const ProbedValue* value : values) ImGui::TableSetupColumn(value->name.c_str());
   }
   ImGui::TableHeadersRow();
   for (std::size_t cell = 0; cell < halves * height; ++cell) {
     const std::size_t run = cell / halves + cell % halves * height;
     ImGui::TableNextColumn();
     if (run < runs) ImGui::TextDisabled("%zu", run + 1);
-    for (const detail::ProbedValue* value : values)
-      row({run < value->runs.size() ? format_run(*value, run) : ""});
+    for (const ProbedValue* value : values) row({run < value->runs.size() ? format_run(*value, run) : ""});
   }
   ImGui::EndTable();
   if (ran > runs) ImGui::TextDisabled("The first %zu of %u runs.", runs, ran);
@@ -190,10 +187,10 @@ void draw_probe(const View& view) {
   tip(is_compute ? "gl_GlobalInvocationID" : "gl_FragCoord");
   pick_from_picture(view);
 
-  const detail::WatchReport& report = view.debugger.report();
+  const WatchReport& report = view.debugger.report();
   if (!view.debugger.watched()) {
     remark("Click the picture to see what each line computed there, with the first " +
-           std::to_string(detail::max_probed_runs) + " runs of a loop.");
+           std::to_string(max_probed_runs) + " runs of a loop.");
   } else if (!report.errors.empty()) {
     coloured(error_colour, to_string(report.errors));
   } else if (!report.ready && report.trace.values.empty()) {

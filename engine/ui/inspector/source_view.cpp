@@ -31,7 +31,7 @@ bool escape_pressed() {
 }
 
 /// "d = 1 | 0.5 | 0.25 ... (40 runs)"
-std::string summary_of(const detail::ProbedValue& value) {
+std::string summary_of(const ProbedValue& value) {
   const std::size_t shown = std::min<std::size_t>(value.runs.size(), value.runs[0].size() == 1 ? 3 : 1);
   std::string text = value.name.empty() ? "" : value.name + " = ";
   for (std::size_t run = 0; run < shown; ++run) text += (run == 0 ? "" : " | ") + format_run(value, run);
@@ -196,7 +196,7 @@ class SourceView {
       if (diagnostic.line == number && diagnostic.file == file_)
         note(colour_of(diagnostic.severity), diagnostic.message);
     }
-    for (const detail::NanSource& source : report_.nans) {
+    for (const NanSource& source : report_.nans) {
       if (source.line == number && source.file == file_) note(error_colour, "NaN starts here");
     }
     draw_values(number, pen);
@@ -204,8 +204,8 @@ class SourceView {
 
   void draw_values(std::size_t number, ImVec2 pen) const {
     const ImVec2 start = pen;
-    std::vector<const detail::ProbedValue*> values;
-    for (const detail::ProbedValue& value : report_.trace.values) {
+    std::vector<const ProbedValue*> values;
+    for (const ProbedValue& value : report_.trace.values) {
       if (value.line != number || value.file != file_) continue;
       values.push_back(&value);
       if (pen.x < ImGui::GetWindowPos().x + ImGui::GetWindowWidth())
@@ -220,7 +220,7 @@ class SourceView {
   const View& view_;
   Document& document_;
   CodeState& code_ = view_.memory.code;
-  const detail::WatchReport& report_ = view_.debugger.report();
+  const WatchReport& report_ = view_.debugger.report();
   const std::string file_ = code_.file.string();
   const ImGuiIO& io_ = ImGui::GetIO();
   ImDrawList& canvas_ = *ImGui::GetWindowDrawList();

@@ -1,11 +1,11 @@
-#include <kiln/detail/inspector_support.hpp>
+#include <kiln/introspection.hpp>
 
 #include "engine/runtime/member_values.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/export/cross.hpp"
 #include "shadergen/passes/instrument/source_lines.hpp"
 
-namespace kiln::detail {
+namespace kiln::introspection {
 
 Result<std::string> translate(const Shader& shader, Language language) {
   constexpr std::array languages{kiln::Language::essl, kiln::Language::hlsl, kiln::Language::msl};
@@ -31,4 +31,4 @@ std::vector<double> read_value(const Member& member, std::size_t offset, std::sp
   return reload::read_member({&member, offset}, bytes);
 }
 
-}  // namespace kiln::detail
+}  // namespace kiln::introspection

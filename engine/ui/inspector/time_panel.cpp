@@ -9,7 +9,7 @@
 namespace kiln::inspector {
 namespace {
 
-const char* describe_road(Road road) {
+const char* describe_reload(Road road) {
   constexpr std::array texts{"failed", "new pipeline", "numbers only", "same code"};
   return texts[static_cast<std::size_t>(road)];
 }
@@ -41,7 +41,7 @@ void draw_last_reload(const PipelineStatus& status) {
   double total = 0;
   for (const StepTime& step : status.steps) total += to_milliseconds(step.duration);
   if (total <= 0) return remark("Nothing has loaded yet.");
-  ImGui::Text("%.1f ms from the save to the pixel: %s", total, describe_road(status.road));
+  ImGui::Text("%.1f ms from the save to the pixel: %s", total, describe_reload(status.road));
   if (begin_table("steps", {"step", "      ms", "share"})) {
     for (const StepTime& step : status.steps) {
       row({step.step});
@@ -57,16 +57,16 @@ void draw_last_reload(const PipelineStatus& status) {
 }
 
 void draw_history(const View& view) {
-  const std::deque<detail::ReloadRecord>& history = view.debugger.history();
-  if (!begin_table("history", {"save", "ms to build", "road", "pipeline"})) return;
+  const std::deque<ReloadRecord>& history = view.runtime.history().latest;
+  if (!begin_table("history", {"save", "ms to build", "reload", "pipeline"})) return;
   for_visible_rows(history.size(), [&](std::size_t age) {
-    const detail::ReloadRecord& record = history[history.size() - 1 - age];
-    row({std::to_string(view.debugger.saves() - age)});
+    const ReloadRecord& record = history[history.size() - 1 - age];
+    row({std::to_string(view.runtime.history().count - age)});
     ImGui::TableNextColumn();
     if (record.road != Road::none) ImGui::Text("%11.1f", to_milliseconds(record.duration));
     ImGui::TableNextColumn();
     ImGui::TextColored(ImColor(record.road == Road::none ? error_colour : ImGui::GetColorU32(ImGuiCol_Text)),
-                       "%-12s", describe_road(record.road));
+                       "%-12s", describe_reload(record.road));
     const std::string& name = view.runtime.status(record.pipeline).name;
     row({name.empty() ? "(removed)" : name});
   });

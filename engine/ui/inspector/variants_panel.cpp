@@ -9,7 +9,7 @@ namespace kiln::inspector {
 namespace {
 
 void edit_variant(const std::string& name, std::span<const std::optional<std::string>> values,
-                  std::span<const Define> defines, detail::Choices& choices) {
+                  std::span<const Define> defines, Choices& choices) {
   const auto define = std::ranges::find(defines, name, &Define::name);
   const std::optional<std::string> now =
       define != defines.end() ? std::optional(define->value) : std::nullopt;
@@ -25,14 +25,15 @@ void edit_variant(const std::string& name, std::span<const std::optional<std::st
   ImGui::PopID();
 }
 
-void edit_constant(const SpecConstant& constant, const PipelineOptions& options, detail::Choices& choices) {
-  const std::string key = detail::Choices::key_of(constant);
+void edit_constant(const SpecConstant& constant, const PipelineOptions& options, Choices& choices) {
+  const std::string key = Choices::key_of(constant);
   const auto given = options.specialization.find(constant.id);
   const bool is_chosen = choices.constants.contains(key);
-  std::vector value{is_chosen ? choices.constants[key]
-                              : detail::scalar_value(constant.type, given != options.specialization.end()
-                                                                        ? given->second
-                                                                        : constant.default_bits)};
+  std::vector value{is_chosen
+                        ? choices.constants[key]
+                        : introspection::scalar_value(constant.type, given != options.specialization.end()
+                                                                         ? given->second
+                                                                         : constant.default_bits)};
   const auto edit = [&] {
     if (constant.type.base == BaseType::boolean ? edit_toggle(value) : edit_numbers(constant.type, {}, value))
       choices.constants[key] = value[0];
@@ -48,7 +49,7 @@ void edit_constant(const SpecConstant& constant, const PipelineOptions& options,
 
 void draw_variants(const View& view) {
   const Pipeline pipeline = view.memory.selected;
-  const PipelineOptions& options = view.debugger.options(pipeline);
+  const PipelineOptions& options = view.runtime.options(pipeline);
   const std::span<const Shader> shaders = view.status().shaders;
   const bool has_constants = std::ranges::any_of(
       shaders, [](const Shader& shader) { return !shader.reflection.spec_constants.empty(); });
@@ -56,8 +57,8 @@ void draw_variants(const View& view) {
       !ImGui::CollapsingHeader("Variants and constants", ImGuiTreeNodeFlags_DefaultOpen))
     return;
 
-  detail::Choices choices = view.debugger.choices(pipeline);
-  const std::vector<Define> defines = view.debugger.defines(pipeline);
+  Choices choices = view.runtime.choices(pipeline);
+  const std::vector<Define> defines = view.runtime.defines(pipeline);
   for (const auto& [name, values] : options.variants) edit_variant(name, values, defines, choices);
   std::set<std::uint32_t> drawn;
   for (const Shader& shader : shaders) {
@@ -65,7 +66,7 @@ void draw_variants(const View& view) {
       if (drawn.insert(constant.id).second) edit_constant(constant, options, choices);
     }
   }
-  view.debugger.choose(pipeline, std::move(choices));
+  view.runtime.choose(pipeline, std::move(choices));
 }
 
 }  // namespace kiln::inspector

@@ -204,9 +204,8 @@ Result<std::vector<Site>> watch_for_nans(Module& module, const Reflection& entry
   return NanWatcher(module, entry, options).run();
 }
 
-std::vector<kiln::detail::NanSource> read_nans(std::span<const Site> sites,
-                                               std::span<const std::uint32_t> words) {
-  std::vector<kiln::detail::NanSource> sources;
+std::vector<NanSource> read_nans(std::span<const Site> sites, std::span<const std::uint32_t> words) {
+  std::vector<NanSource> sources;
   for (std::uint32_t number = 0; number < sites.size(); ++number) {
     const Site& site = sites[number];
     const auto entry = words.subspan(nan_entry(number), nan_entry_words);

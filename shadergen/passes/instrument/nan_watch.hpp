@@ -1,7 +1,7 @@
 // Finds where NaNs come from.
 #pragma once
 
-#include <kiln/detail/findings.hpp>
+#include <kiln/probe.hpp>
 
 #include "shadergen/passes/instrument/tracing.hpp"
 
@@ -21,7 +21,7 @@ struct NanWatchOptions {
                                                        const NanWatchOptions& options);
 
 /// One for each line.
-[[nodiscard]] std::vector<kiln::detail::NanSource> read_nans(std::span<const Site> sites,
-                                                             std::span<const std::uint32_t> words);
+[[nodiscard]] std::vector<NanSource> read_nans(std::span<const Site> sites,
+                                               std::span<const std::uint32_t> words);
 
 }  // namespace kiln::instrument

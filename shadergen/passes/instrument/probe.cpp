@@ -164,7 +164,7 @@ class Prober : Tracer {
     const Id counters = f.value(Op::Load, word_type, counters_);
     f.when(f.value(Op::INotEqual, bool_type, counters, f.constant(0)), [&] {
       const Id counter = f.value(Op::IAdd, word_type, counters, f.parameter(0));
-      f.when(below(f, atomic_increment(f, counter), kiln::detail::max_probed_runs), [&] {
+      f.when(below(f, atomic_increment(f, counter), max_probed_runs), [&] {
         const Id number = atomic_increment(f, f.constant(probe_layout::record_count));
         f.when(below(f, number, probe_layout::max_records), [&] {
           const Id start = f.value(Op::IMul, word_type, number, f.constant(probe_layout::record_words));

@@ -1,7 +1,7 @@
 // Records what one invocation computes, line by line, on the real driver.
 #pragma once
 
-#include <kiln/detail/findings.hpp>
+#include <kiln/probe.hpp>
 
 #include "shadergen/passes/instrument/tracing.hpp"
 
@@ -31,7 +31,6 @@ static_assert(run_counts + max_invocations * max_sites <= records);
 [[nodiscard]] Result<std::vector<Site>> add_probe(spirv::Module& module, const Reflection& entry,
                                                   std::uint32_t set);
 
-[[nodiscard]] kiln::detail::ProbeTrace read_probe(std::span<const Site> sites,
-                                                  std::span<const std::uint32_t> words);
+[[nodiscard]] ProbeTrace read_probe(std::span<const Site> sites, std::span<const std::uint32_t> words);
 
 }  // namespace kiln::instrument

@@ -29,10 +29,10 @@ long double decode_component(const Site& site, std::span<const std::uint32_t> wo
 
 }  // namespace
 
-kiln::detail::ProbeTrace read_probe(std::span<const Site> sites, std::span<const std::uint32_t> words) {
+ProbeTrace read_probe(std::span<const Site> sites, std::span<const std::uint32_t> words) {
   namespace layout = probe_layout;
-  kiln::detail::ProbeTrace trace{.invocations = words[layout::invocation_count],
-                                 .truncated = words[layout::record_count] > layout::max_records};
+  ProbeTrace trace{.invocations = words[layout::invocation_count],
+                   .truncated = words[layout::record_count] > layout::max_records};
   std::uint32_t chosen = 0;
   for (std::uint32_t other = 1; other < std::min(trace.invocations, layout::max_invocations); ++other) {
     if (words[layout::depths + other] <= words[layout::depths + chosen]) chosen = other;
@@ -57,7 +57,7 @@ kiln::detail::ProbeTrace read_probe(std::span<const Site> sites, std::span<const
 
 }  // namespace instrument
 
-std::string detail::format_run(const ProbedValue& value, std::size_t run) {
+std::string format_run(const ProbedValue& value, std::size_t run) {
   std::string text;
   for (const long double component : value.runs[run]) {
     if (!text.empty()) text += ", ";

@@ -65,7 +65,7 @@ TEST(Literals, MoveInStepsAndStayGoodCode) {
 }
 
 struct Editing : testing::Test {
-  Document open(std::string_view bytes) { return {detail::Debugger(runtime), dir.write("a.frag", bytes)}; }
+  Document open(std::string_view bytes) { return {runtime.files(), dir.write("a.frag", bytes)}; }
   [[nodiscard]] std::string on_disk() const { return must(read_file(dir / "a.frag")); }
 
   TempDir dir;

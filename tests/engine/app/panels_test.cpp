@@ -85,9 +85,9 @@ TEST_F(Panels, KeepTheSelectionAndTheProbeOnAPassWhosePipelineIsReplaced) {
   viewer.open_scene(scene_with(""));
   const auto middle = [&] { return viewer.scene().passes()[1].pipeline->handle(); };
   const auto inspect = [&] { in_window([&] { draw_inspector(*viewer.runtime); }); };
-  const detail::Debugger debugger(*viewer.runtime);
+  const Debugger debugger(*viewer.runtime);
   const Pipeline before = memory_of(*viewer.runtime).selected = middle();
-  debugger.watch(detail::Watch{before});
+  debugger.watch(Watch{before});
   inspect();
 
   viewer.write_scene(scene_with(", blend = 'add'"));

@@ -34,9 +34,9 @@ TEST(Replay, APassThatRunsOnReloadFollowsATweakWhilePaused) {
   for (int frame = 0; frame < 2; ++frame) EXPECT_EQ(viewer.next_pixel(), green);
 }
 
-detail::WatchReport report_of(Viewer& viewer, detail::Watch::Kind kind) {
-  const detail::Debugger debugger(*viewer.runtime);
-  debugger.watch(detail::Watch{viewer.scene().passes()[0].pipeline->handle(), kind});
+WatchReport report_of(Viewer& viewer, Watch::Kind kind) {
+  const Debugger debugger(*viewer.runtime);
+  debugger.watch(Watch{viewer.scene().passes()[0].pipeline->handle(), kind});
   EXPECT_TRUE(viewer.until([&] { return debugger.report().ready; }));
   return debugger.report();
 }
@@ -54,7 +54,7 @@ TEST(Replay, APassThatRanOnceIsProbedAsItRanAndChangesNothing) {
       "[buffers.Counter]\n[[passes]]\ncompute = 'seed.comp'\nrun = 'once'\n"
       "[[passes]]\ncompute = 'count.comp'\n[[passes]]\nfragment = 'show.frag'\n");
   viewer.draw(3);
-  const detail::ProbedValue count = report_of(viewer, detail::Watch::Kind::values).trace.values.back();
+  const ProbedValue count = report_of(viewer, Watch::Kind::values).trace.values.back();
   EXPECT_EQ(count.name + format_run(count, 0), "count100");
   EXPECT_EQ(viewer.pixel()[0], (100 + viewer.frames_drawn) % 256);
 }
@@ -72,9 +72,9 @@ TEST(Replay, TheNansOfAPassThatRanOnceAreMarkedOnlyWhileWatched) {
   viewer.input.replay = scene::Replay::prepare;
   viewer.draw();
   viewer.input.replay = scene::Replay::exactly;
-  EXPECT_EQ(report_of(viewer, detail::Watch::Kind::nans).nans.size(), 1);
+  EXPECT_EQ(report_of(viewer, Watch::Kind::nans).nans.size(), 1);
   EXPECT_EQ(viewer.pixel(), (Rgba{255, 0, 255, 255}));
-  detail::Debugger(*viewer.runtime).watch(std::nullopt);
+  Debugger(*viewer.runtime).watch(std::nullopt);
   EXPECT_EQ(viewer.next_pixel(), green);
 }
 

@@ -23,7 +23,7 @@ class Tuning : public testing::Test, public Viewer {
         more);
   }
   Pipeline pipeline() { return scene().passes()[0].pipeline->handle(); }
-  void choose(detail::Choices choices) { detail::Debugger(*runtime).choose(pipeline(), std::move(choices)); }
+  void choose(Choices choices) { runtime->choose(pipeline(), std::move(choices)); }
 };
 
 TEST_F(Tuning, ChoicesAreSavedAndComeBackInTheFirstFrame) {

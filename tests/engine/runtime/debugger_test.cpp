@@ -1,7 +1,7 @@
 // What the inspector asks of the runtime: probes, NaN watches, previews and variants.
 #include <cmath>
 
-#include <kiln/detail/debugger.hpp>
+#include <kiln/debug.hpp>
 
 #include "tests/engine/runtime/host.hpp"
 #include "tests/support/device.hpp"
@@ -9,25 +9,23 @@
 namespace kiln::test {
 namespace {
 
-using detail::Watch;
 using Runs = std::vector<std::vector<long double>>;
 
-detail::WatchReport watched(Host& host, const Watch& watch) {
-  const detail::Debugger debugger(host.runtime);
+WatchReport watched(Host& host, const Watch& watch) {
+  const Debugger debugger(host.runtime);
   debugger.watch(watch);
   EXPECT_TRUE(host.until(watch.pipeline, [&] { return debugger.report().ready; }));
   return debugger.report();
 }
 
-const detail::ProbedValue& value_at(const detail::ProbeTrace& trace, std::uint32_t line,
-                                    std::string_view name) {
-  for (const detail::ProbedValue& value : trace.values) {
+const ProbedValue& value_at(const ProbeTrace& trace, std::uint32_t line, std::string_view name) {
+  for (const ProbedValue& value : trace.values) {
     if (value.line == line && value.name == name) return value;
   }
   throw std::runtime_error("line " + std::to_string(line) + " has no value " + std::string(name));
 }
 
-void expect_runs(const detail::ProbedValue& value, const Runs& expected) {
+void expect_runs(const ProbedValue& value, const Runs& expected) {
   ASSERT_EQ(value.runs.size(), expected.size()) << value.name;
   for (std::size_t run = 0; run < expected.size(); ++run) {
     ASSERT_EQ(value.runs[run].size(), expected[run].size());
@@ -76,7 +74,7 @@ TEST(Probe, ValuesEqualTheCpusThroughCallsBranchesAndLoops) {
   Host host([](RuntimeDesc& desc) { desc.loop_budget = 1000; });
   const Pipeline pipeline = host.load("walk.frag", collatz);
   const float plain = host.red(pipeline);
-  const detail::ProbeTrace trace = watched(host, {pipeline}).trace;
+  const ProbeTrace trace = watched(host, {pipeline}).trace;
   EXPECT_EQ(trace.invocations, 1);
   expect_runs(value_at(trace, 5, "condition"), evens);
   expect_runs(value_at(trace, 6, "return"), halves);
@@ -89,9 +87,9 @@ TEST(Probe, ValuesEqualTheCpusThroughCallsBranchesAndLoops) {
   EXPECT_EQ(value_at(trace, 20, "colour").file, (host.dir / "walk.frag").string());
   EXPECT_THROW(value_at(trace, 19, "many"), std::runtime_error);
 
-  const detail::ProbedValue& many = value_at(trace, 18, "many");
+  const ProbedValue& many = value_at(trace, 18, "many");
   EXPECT_EQ(many.run_count, 100);
-  ASSERT_EQ(many.runs.size(), detail::max_probed_runs);
+  ASSERT_EQ(many.runs.size(), max_probed_runs);
   EXPECT_EQ(format_run(many, 63), "192");
   EXPECT_FLOAT_EQ(host.red(pipeline), plain);
 
@@ -110,7 +108,7 @@ TEST(Probe, ShowsWideAndCompoundValuesAndFollowsEdits) {
                                  "-int(m[1].x); return float(i); }");
   };
   const Pipeline pipeline = host.load("a.frag", shader("3"));
-  const detail::ProbeTrace trace = watched(host, {pipeline}).trace;
+  const ProbeTrace trace = watched(host, {pipeline}).trace;
   EXPECT_EQ(value_at(trace, 3, "d").runs, (Runs{{1.0 / 3}}));
   expect_runs(value_at(trace, 3, "m[1]"), {{3, 1.0 / 3}});
   EXPECT_EQ(format_run(value_at(trace, 3, "b"), 0), "(true, false)");
@@ -118,7 +116,7 @@ TEST(Probe, ShowsWideAndCompoundValuesAndFollowsEdits) {
 
   host.dir.write("a.frag", shader("4"));
   EXPECT_TRUE(host.until(pipeline, [&] {
-    return value_at(detail::Debugger(host.runtime).report().trace, 3, "d").runs == Runs{{0.25}};
+    return value_at(Debugger(host.runtime).report().trace, 3, "d").runs == Runs{{0.25}};
   }));
 }
 
@@ -134,7 +132,7 @@ TEST(Probe, PrefersAFragmentThatIsKeptAndShowsEveryDigit) {
                                       "discard; float param = 1000002.5 + layer; return param; }"));
   const Pipeline pipeline = host.runtime.graphics(
       {.stages = {host.dir / "a.vert", host.dir / "a.frag"}, .colour_formats = {Host::format}});
-  const detail::ProbeTrace trace = watched(host, {pipeline}).trace;
+  const ProbeTrace trace = watched(host, {pipeline}).trace;
   EXPECT_EQ(trace.invocations, 2);
   EXPECT_EQ(format_run(value_at(trace, 3, "param"), 0), "1000003.5");
 }
@@ -155,7 +153,7 @@ TEST(Reconfiguring, RefusesAConstantThatLeavesAnArrayNoElements) {
       red_shader(
           "f()",
           "layout(constant_id = 1) const int n = 2; float f() { float a[n]; a[0] = 0.5; return a[0]; }"));
-  detail::Debugger(host.runtime).choose(pipeline, {.constants = {{"n", -1}}});
+  host.runtime.choose(pipeline, {.constants = {{"n", -1}}});
   EXPECT_EQ(host.complaint(pipeline).code, "bad-specialization");
   EXPECT_EQ(host.red(pipeline), 0.5F);
 }
@@ -172,13 +170,13 @@ TEST(NanWatch, NamesTheFirstLineAndPaintsOnlyWhatIsWritten) {
   const std::string root =
       "float root(float x) {\n  return sqrt(x);\n}\nfloat bad() { return 2.0 * root(-gl_FragCoord.x); }";
   const Pipeline pipeline = host.load("a.frag", red_shader("bad() + 0.25", root));
-  const detail::WatchReport report = watched(host, {pipeline, Watch::Kind::nans});
+  const WatchReport report = watched(host, {pipeline, Watch::Kind::nans});
   ASSERT_EQ(report.nans.size(), 1);
   EXPECT_EQ(report.nans[0].line, 4);
   EXPECT_EQ(host.red(pipeline), 1);
 
   host.dir.write("a.frag", red_shader("isnan(bad()) ? 0.25 : 0.5", root));
-  const detail::Debugger debugger(host.runtime);
+  const Debugger debugger(host.runtime);
   EXPECT_TRUE(
       host.until(pipeline, [&] { return debugger.report().ready && debugger.report().nans.empty(); }));
   EXPECT_EQ(host.red(pipeline), 0.25F);
@@ -186,31 +184,29 @@ TEST(NanWatch, NamesTheFirstLineAndPaintsOnlyWhatIsWritten) {
 
 TEST(Preview, StandsForTheFileUntilItEndsAndLogsNothing) {
   Host host;
-  const detail::Debugger debugger(host.runtime);
   const Pipeline pipeline = host.load("a.frag", red_shader("0.25"));
-  debugger.preview(host.dir / "./a.frag", red_shader("0.5"));
+  host.runtime.files().preview(host.dir / "./a.frag", red_shader("0.5"));
   EXPECT_TRUE(host.shows(pipeline, 0.5F));
-  debugger.preview(host.dir / "a.frag", red_shader("oops"));
+  host.runtime.files().preview(host.dir / "a.frag", red_shader("oops"));
   EXPECT_EQ(host.complaint(pipeline).line, 4);
   EXPECT_TRUE(host.log.empty());
-  debugger.preview(host.dir / "a.frag", std::nullopt);
+  host.runtime.files().preview(host.dir / "a.frag", std::nullopt);
   EXPECT_TRUE(host.shows(pipeline, 0.25F));
-  EXPECT_EQ(debugger.history().size(), 4);
+  EXPECT_EQ(host.runtime.history().latest.size(), 4);
 }
 
 TEST(Reconfiguring, RebuildsForADefineOrAConstant) {
   Host host;
-  const detail::Debugger debugger(host.runtime);
   const Pipeline pipeline =
       host.load("a.frag", red_shader("A + b", "layout(constant_id = 2) const int b = 1;"),
                 {.defines = {{"A", "10"}}, .variants = {{"A", {"10", "20"}}}});
-  debugger.choose(pipeline, {.constants = {{"b", 5}}});
+  host.runtime.choose(pipeline, {.constants = {{"b", 5}}});
   EXPECT_TRUE(host.shows(pipeline, 15));
   host.dir.write("a.frag", red_shader("A + 2 * b", "layout(constant_id = 3) const float b = 1;"));
   EXPECT_TRUE(host.shows(pipeline, 20));
-  debugger.choose(pipeline, {.variants = {{"A", "20"}}});
+  host.runtime.choose(pipeline, {.variants = {{"A", "20"}}});
   EXPECT_TRUE(host.shows(pipeline, 22));
-  EXPECT_EQ(debugger.options(pipeline).defines.at(0).value, "10");
+  EXPECT_EQ(host.runtime.options(pipeline).defines.at(0).value, "10");
 }
 
 TEST(LateValidation, StillKeepsAnInvalidModuleFromTheDriver) {

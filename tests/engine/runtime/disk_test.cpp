@@ -6,8 +6,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <kiln/detail/debugger.hpp>
-
 #include "engine/watch/watcher.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/platform/process.hpp"
@@ -90,7 +88,7 @@ class Branches : public testing::Test {
 TEST_F(Branches, AreFollowedAndSoAreTheSavesAfterASwitch) { switch_about(host_.load("fx/a.frag")); }
 
 TEST_F(Branches, AreFollowedFromWithinAFolderThatTheyDelete) {
-  detail::Debugger(host_.runtime).follow_current_folder();
+  host_.runtime.files().follow_current_folder();
   switch_about(load_from_within());
 }
 
@@ -105,7 +103,7 @@ TEST_F(Branches, LeaveAHostInTheFolderThatItChose) {
 
 TEST_F(Branches, DoNotKeepAnEditFromBeingSaved) {
   git(host_.dir, {"checkout", "none"});
-  must(detail::Debugger(host_.runtime).write(host_.dir / "fx/a.frag", "mine"));
+  must(host_.runtime.files().write(host_.dir / "fx/a.frag", "mine"));
   EXPECT_EQ(must(read_file(host_.dir / "fx/a.frag")), "mine");
 }
 
@@ -149,15 +147,14 @@ TEST(Links, ToFilesAndFoldersAreFollowedAsTheyTurn) {
 
 TEST(Links, APreviewEndsEvenIfItsLinkHasTurnedSince) {
   Host host;
-  const detail::Debugger debugger(host.runtime);
   host.dir.write("1.frag", red_shader("1.0"));
   host.dir.write("2.frag", red_shader("2.0"));
   relink(host.dir / "a.frag", "1.frag");
   const Pipeline pipeline = host.load("a.frag");
-  debugger.preview(host.dir / "a.frag", red_shader("3.0"));
+  host.runtime.files().preview(host.dir / "a.frag", red_shader("3.0"));
   EXPECT_TRUE(host.shows(pipeline, 3));
   relink(host.dir / "a.frag", "2.frag");
-  debugger.preview(host.dir / "a.frag", std::nullopt);
+  host.runtime.files().preview(host.dir / "a.frag", std::nullopt);
   EXPECT_TRUE(host.shows(pipeline, 2));
   relink(host.dir / "a.frag", "1.frag");
   EXPECT_TRUE(host.shows(pipeline, 1));
@@ -199,7 +196,7 @@ TEST(FullDisks, LeaveASourceAndThePipelineCacheAsTheyWere) {
     std::optional<FullDisk> full;
     Host second(with_cache);
     full.emplace();
-    saved = detail::Debugger(second.runtime).write(source, "later");
+    saved = second.runtime.files().write(source, "later");
   }
   EXPECT_EQ(error_of(saved).code, "file-unwritable");
   EXPECT_EQ(must(read_file(source)), "earlier");

@@ -43,8 +43,7 @@ Blame blame(spirv::Module module, std::uint32_t shared_memory_bytes = 16384) {
                                       {.shared_memory_bytes = shared_memory_bytes}));
   const Traced traced = run_traced(std::move(module));
   Blame found{.data = traced.data};
-  for (const detail::NanSource& source : instrument::read_nans(sites, traced.trace))
-    found.lines.insert(source.line);
+  for (const NanSource& source : instrument::read_nans(sites, traced.trace)) found.lines.insert(source.line);
   return found;
 }
 

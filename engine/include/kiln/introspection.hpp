@@ -1,10 +1,10 @@
-// What the inspector's sources need beyond the runtime. Like all of kiln/detail, it may change in any
-// release.
+// Shows shaders and their data as people read them, for the inspector and tools like it. It comes with
+// kiln::inspector and kiln::inspector_sources.
 #pragma once
 
 #include <kiln/shader.hpp>
 
-namespace kiln::detail {
+namespace kiln::introspection {
 
 enum class Language : std::uint8_t { glsl, hlsl, msl };
 
@@ -28,4 +28,4 @@ struct InstructionPlace {
 [[nodiscard]] std::vector<double> read_value(const Member& member, std::size_t offset,
                                              std::span<const std::byte> bytes);
 
-}  // namespace kiln::detail
+}  // namespace kiln::introspection

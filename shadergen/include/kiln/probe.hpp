@@ -1,4 +1,4 @@
-// What instrumented shaders bring back. Like all of kiln/detail, it may change in any release.
+// What the probe and the NaN finder bring back. <kiln/debug.hpp> runs them.
 #pragma once
 
 #include <array>
@@ -8,7 +8,7 @@
 
 #include <kiln/reflection.hpp>
 
-namespace kiln::detail {
+namespace kiln {
 
 /// How many runs of one assignment, condition or return a probe records.
 inline constexpr std::uint32_t max_probed_runs = 64;
@@ -48,4 +48,4 @@ struct NanSource {
 /// "0.5", "true" or "(1, 0.25)".
 [[nodiscard]] std::string format_run(const ProbedValue& value, std::size_t run);
 
-}  // namespace kiln::detail
+}  // namespace kiln

@@ -1,4 +1,3 @@
-// Like all of kiln/detail, this may change in any release.
 #pragma once
 
 #include <map>
@@ -7,7 +6,7 @@
 
 #include <kiln/reflection.hpp>
 
-namespace kiln::detail {
+namespace kiln {
 
 /// What a user has chosen over a pipeline's own options. As with parameters, choices go by name, and one that
 /// fits nothing waits until something does.
@@ -24,4 +23,4 @@ struct Choices {
   bool operator==(const Choices&) const = default;
 };
 
-}  // namespace kiln::detail
+}  // namespace kiln

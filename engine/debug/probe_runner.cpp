@@ -1,4 +1,4 @@
-#include "engine/runtime/probe_runner.hpp"
+#include "engine/debug/probe_runner.hpp"
 
 #include <algorithm>
 
@@ -6,10 +6,11 @@
 #include "shadergen/passes/instrument/nan_watch.hpp"
 #include "shadergen/passes/instrument/probe.hpp"
 
-namespace kiln::reload {
-namespace {
+namespace kiln::debug {
 
-using detail::Watch;
+using namespace reload;
+
+namespace {
 
 constexpr std::uint32_t trace_bytes = instrument::trace_words * sizeof(std::uint32_t);
 
@@ -51,7 +52,7 @@ void ProbeRunner::set(const std::optional<Watch>& watch) {
 }
 
 void ProbeRunner::begin_frame(const gpu::Frame& frame) {
-  suspended_ = false;
+  suspended_ = std::exchange(skips_next_, false);
   if (!watch_ && copy_) retirement_.keep(std::move(copy_), frame_);
   frame_ = frame.number;
   if (auto unused = retirement_.release(frame.completed); !unused.empty())
@@ -146,4 +147,4 @@ std::span<std::uint32_t> ProbeRunner::trace_words() const {
   return {reinterpret_cast<std::uint32_t*>(trace_.bytes.data()), trace_.bytes.size() / sizeof(std::uint32_t)};
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::debug

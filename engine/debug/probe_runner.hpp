@@ -3,60 +3,62 @@
 
 #include <atomic>
 
-#include <kiln/detail/debugger.hpp>
+#include <kiln/debug.hpp>
 
-#include "engine/runtime/stand_in.hpp"
-#include "shadergen/base/job_queue.hpp"
+#include "engine/runtime/state.hpp"
 #include "shadergen/passes/instrument/tracing.hpp"
 
-namespace kiln::reload {
+namespace kiln::debug {
 
 /// One frame at a time writes a trace that will be read. Those that overlap its journey write to a second
 /// place, which nobody reads, so that the picture does not flicker between the two pipelines.
-class ProbeRunner final : public StandIn {
+class ProbeRunner final : public reload::StandIn {
  public:
-  ProbeRunner(const Context& context, JobQueue& jobs) : context_(context), jobs_(jobs) {}
+  explicit ProbeRunner(reload::Swapper& swapper) : swapper_(swapper) {}
 
-  void set(const std::optional<detail::Watch>& watch);
-  void suspend() { suspended_ = true; }
-  [[nodiscard]] const std::optional<detail::Watch>& watch() const { return watch_; }
-  [[nodiscard]] const detail::WatchReport& report() const { return report_; }
+  void set(const std::optional<Watch>& watch);
+  void skip_frame() { skips_next_ = true; }
+  [[nodiscard]] const std::optional<Watch>& watch() const { return watch_; }
+  [[nodiscard]] const WatchReport& report() const { return report_; }
   [[nodiscard]] bool stands_in_for(Pipeline pipeline) const {
     return !suspended_ && watch_ && watch_->pipeline == pipeline;
   }
 
   void begin_frame(const gpu::Frame& frame) override;
-  bool bind(VkCommandBuffer cmd, Pipeline pipeline, const std::shared_ptr<const Build>& build) override;
+  bool bind(VkCommandBuffer cmd, Pipeline pipeline,
+            const std::shared_ptr<const reload::Build>& build) override;
 
  private:
   /// A worker fills it in, and then sets `done`.
   struct Copy {
-    std::shared_ptr<const Build> of;
-    detail::Watch::Kind kind{};
+    std::shared_ptr<const reload::Build> of;
+    Watch::Kind kind{};
     std::vector<instrument::Site> sites;
-    Result<std::unique_ptr<Program>> program;
+    Result<std::unique_ptr<reload::Program>> program;
     std::atomic<bool> done = false;
   };
   struct Journey {
     std::shared_ptr<const Copy> copy;
-    detail::Watch watch;
+    Watch watch;
     std::int64_t frame = 0;
     /// The later frame that holds the barrier for the host.
     std::optional<std::int64_t> visible_after;
   };
 
-  static Result<std::unique_ptr<Program>> instrumented(const Context& context, Copy& copy);
-  void start_copy(const std::shared_ptr<const Build>& build);
+  static Result<std::unique_ptr<reload::Program>> instrumented(const reload::Context& context, Copy& copy);
+  void start_copy(const std::shared_ptr<const reload::Build>& build);
   Result<void> create_trace();
   void collect();
   [[nodiscard]] std::span<std::uint32_t> trace_words() const;
 
-  const Context& context_;
-  JobQueue& jobs_;
-  std::optional<detail::Watch> watch_;
-  detail::WatchReport report_;
+  reload::Swapper& swapper_;
+  const reload::Context& context_ = swapper_.context();
+  JobQueue& jobs_ = swapper_.loader().jobs();
+  std::optional<Watch> watch_;
+  WatchReport report_;
   std::shared_ptr<Copy> copy_;
   std::optional<Journey> journey_;
+  bool skips_next_ = false;
   bool suspended_ = false;
   /// Whether a frame has bound the copy since the last barrier.
   bool written_ = false;
@@ -68,4 +70,4 @@ class ProbeRunner final : public StandIn {
   gpu::Retirement retirement_;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::debug

@@ -1,0 +1,1 @@
+target_sources(kiln_runtime PRIVATE debugger.cpp probe_runner.cpp)

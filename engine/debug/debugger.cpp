@@ -1,0 +1,30 @@
+#include <algorithm>
+
+#include <kiln/debug.hpp>
+
+#include "engine/debug/probe_runner.hpp"
+
+namespace kiln {
+namespace {
+
+/// It is made at its first use, so a host that never debugs links none of it.
+debug::ProbeRunner& probe_of(reload::Swapper* swapper) { return swapper->stand_in<debug::ProbeRunner>(); }
+
+}  // namespace
+
+void Debugger::watch(const std::optional<Watch>& watch) const { probe_of(runtime_).set(watch); }
+const std::optional<Watch>& Debugger::watched() const { return probe_of(runtime_).watch(); }
+const WatchReport& Debugger::report() const { return probe_of(runtime_).report(); }
+void Debugger::skip_frame() const { probe_of(runtime_).skip_frame(); }
+
+std::optional<Watch::Kind> Debugger::watch_on(Pipeline pipeline) const {
+  return probe_of(runtime_).stands_in_for(pipeline) ? std::optional(watched()->kind) : std::nullopt;
+}
+
+const Diagnostic* Debugger::loop_report(Pipeline pipeline) const {
+  const Diagnostics& diagnostics = runtime_->find_or_blank(pipeline).status.diagnostics;
+  const auto found = std::ranges::find(diagnostics, "loop-budget", &Diagnostic::code);
+  return found != diagnostics.end() ? &*found : nullptr;
+}
+
+}  // namespace kiln
