@@ -8,7 +8,7 @@ namespace kiln {
 namespace {
 
 /// It is made at its first use, so a host that never debugs links none of it.
-debug::ProbeRunner& probe_of(reload::Swapper* swapper) { return swapper->stand_in<debug::ProbeRunner>(); }
+debug::ProbeRunner& probe_of(runtime::Swapper* swapper) { return swapper->stand_in<debug::ProbeRunner>(); }
 
 }  // namespace
 

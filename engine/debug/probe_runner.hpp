@@ -5,16 +5,16 @@
 
 #include <kiln/debug.hpp>
 
-#include "engine/runtime/state.hpp"
+#include "engine/runtime/swapper.hpp"
 #include "shadergen/passes/instrument/tracing.hpp"
 
 namespace kiln::debug {
 
-/// One frame at a time writes a trace that will be read. Those that overlap its journey write to a second
+/// One frame at a time writes a trace that will be read. Those that overlap its capture write to a second
 /// place, which nobody reads, so that the picture does not flicker between the two pipelines.
-class ProbeRunner final : public reload::StandIn {
+class ProbeRunner final : public runtime::StandIn {
  public:
-  explicit ProbeRunner(reload::Swapper& swapper) : swapper_(swapper) {}
+  explicit ProbeRunner(runtime::Swapper& swapper) : swapper_(swapper) {}
 
   void set(const std::optional<Watch>& watch);
   void skip_frame() { skips_next_ = true; }
@@ -26,18 +26,18 @@ class ProbeRunner final : public reload::StandIn {
 
   void begin_frame(const gpu::Frame& frame) override;
   bool bind(VkCommandBuffer cmd, Pipeline pipeline,
-            const std::shared_ptr<const reload::Build>& build) override;
+            const std::shared_ptr<const runtime::PipelineVersion>& build) override;
 
  private:
   /// A worker fills it in, and then sets `done`.
   struct Copy {
-    std::shared_ptr<const reload::Build> of;
+    std::shared_ptr<const runtime::PipelineVersion> of;
     Watch::Kind kind{};
     std::vector<instrument::Site> sites;
-    Result<std::unique_ptr<reload::Program>> program;
+    Result<std::unique_ptr<runtime::LazyPipeline>> program;
     std::atomic<bool> done = false;
   };
-  struct Journey {
+  struct Capture {
     std::shared_ptr<const Copy> copy;
     Watch watch;
     std::int64_t frame = 0;
@@ -45,19 +45,20 @@ class ProbeRunner final : public reload::StandIn {
     std::optional<std::int64_t> visible_after;
   };
 
-  static Result<std::unique_ptr<reload::Program>> instrumented(const reload::Context& context, Copy& copy);
-  void start_copy(const std::shared_ptr<const reload::Build>& build);
+  static Result<std::unique_ptr<runtime::LazyPipeline>> instrumented(const runtime::Environment& environment,
+                                                                     Copy& copy);
+  void start_copy(const std::shared_ptr<const runtime::PipelineVersion>& build);
   Result<void> create_trace();
   void collect();
   [[nodiscard]] std::span<std::uint32_t> trace_words() const;
 
-  reload::Swapper& swapper_;
-  const reload::Context& context_ = swapper_.context();
+  runtime::Swapper& swapper_;
+  const runtime::Environment& environment_ = swapper_.environment();
   JobQueue& jobs_ = swapper_.loader().jobs();
   std::optional<Watch> watch_;
   WatchReport report_;
   std::shared_ptr<Copy> copy_;
-  std::optional<Journey> journey_;
+  std::optional<Capture> capture_;
   bool skips_next_ = false;
   bool suspended_ = false;
   /// Whether a frame has bound the copy since the last barrier.

@@ -5,7 +5,7 @@
 
 #include "shadergen/spirv/module.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 /// SPIR-V 1.0, which every target takes.
@@ -119,4 +119,4 @@ Shader full_screen_vertex_shader(const Reflection& fragment) {
   return {.words = module.finish(), .reflection = std::move(reflection)};
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -2,10 +2,10 @@
 
 #include <kiln/shader.hpp>
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 /// One triangle that covers the viewport. It gives (u, v, 0, 1) to each float scalar or vector that the
 /// fragment shader reads, and has no other output, since the validation layer warns of any that goes unread.
 [[nodiscard]] Shader full_screen_vertex_shader(const Reflection& fragment);
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -8,7 +8,7 @@
 #include "shadergen/passes/instrument/bindings.hpp"
 #include "shadergen/passes/instrument/numbers.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 constexpr std::uint32_t slice_count = 256;
@@ -77,4 +77,4 @@ instrument::LoopReport InstrumentSet::take_report(std::uint32_t place) const {
   return report;
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

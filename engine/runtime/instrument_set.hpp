@@ -9,7 +9,7 @@
 #include "engine/gpu/resources.hpp"
 #include "shadergen/passes/instrument/loop_budget.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 class InstrumentSet {
  public:
@@ -62,4 +62,4 @@ class InstrumentSet {
   std::vector<std::uint32_t> free_offsets_;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

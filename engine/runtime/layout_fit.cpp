@@ -9,7 +9,7 @@
 #include "engine/gpu/descriptor_types.hpp"
 #include "engine/runtime/stage_limits.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 bool serves(const VkDescriptorSetLayoutBinding& slot, DescriptorType type) {
@@ -179,4 +179,4 @@ Result<void> check_descriptor_limits(const HostLayout& layout,
   return {};
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

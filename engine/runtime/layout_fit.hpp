@@ -5,7 +5,7 @@
 
 #include <kiln/runtime.hpp>
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 /// The layout that the shaders need, with no handles, and the first free set as the spare one.
 [[nodiscard]] Result<HostLayout> reflected_layout(std::span<const Shader> shaders,
@@ -19,4 +19,4 @@ namespace kiln::reload {
                                                    std::span<const VkDescriptorSetLayoutBinding> extra,
                                                    const VkPhysicalDeviceLimits& limits);
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -6,7 +6,7 @@
 #include "engine/runtime/instrument_set.hpp"
 #include "engine/runtime/layout_fit.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 template <class T>
@@ -85,4 +85,4 @@ Result<std::shared_ptr<const Layout>> Layouts::pipeline_layout(const HostLayout&
   });
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -12,7 +12,7 @@
 
 #include "engine/gpu/vulkan.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 using SetLayout = gpu::Owned<VkDescriptorSetLayout>;
 
@@ -54,4 +54,4 @@ class Layouts {
   Cache<Layout> layouts_;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

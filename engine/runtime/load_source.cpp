@@ -10,7 +10,7 @@
 #include "shadergen/target/registry.hpp"
 #include "shadergen/target/requirements.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 void copy_names(std::span<const Member> from, std::span<Member> to) {
@@ -73,21 +73,21 @@ bool was_baked_with(const RuntimeDesc& runtime, const ShaderSource& source, cons
          });
 }
 
-Result<Shader> load_baked(const RuntimeDesc& runtime, const Recipe& recipe, const ShaderSource& source,
-                          CompileOptions options) {
+Result<Shader> load_baked(const RuntimeDesc& runtime, const PipelineConfig& config,
+                          const ShaderSource& source, CompileOptions options) {
   // A pipeline's defines go to all its stages, though some are meant for one alone.
   std::erase_if(options.defines, [&](const Define& define) {
     const auto has_it = [&](const ShaderSource& stage) {
       return was_baked_with(runtime, stage, define.name);
     };
-    return !has_it(source) && std::ranges::any_of(recipe.desc.stages, has_it);
+    return !has_it(source) && std::ranges::any_of(config.desc.stages, has_it);
   });
   const std::string name = name_in_pack(runtime, source.file);
-  KILN_TRY(Shader shader, runtime.pack->find(name, options.defines, recipe.specialization({})));
+  KILN_TRY(Shader shader, runtime.pack->find(name, options.defines, config.specialization({})));
   // Chosen constants go by names, which only the shader can turn into ids.
-  if (!recipe.choices.constants.empty()) {
+  if (!config.choices.constants.empty()) {
     KILN_TRY(shader, runtime.pack->find(name, options.defines,
-                                        recipe.specialization(shader.reflection.spec_constants)));
+                                        config.specialization(shader.reflection.spec_constants)));
   }
   KILN_CHECK(check_baked_shader(shader, runtime.pack->target(), options.target));
   return shader;
@@ -126,14 +126,14 @@ void suit_to_sources(RuntimeDesc& desc) {
   desc.instant_numbers = false;
 }
 
-Compilation load_source(const RuntimeDesc& runtime, const Recipe& recipe, const ShaderSource& source,
+Compilation load_source(const RuntimeDesc& runtime, const PipelineConfig& config, const ShaderSource& source,
                         CompileOptions options, bool validate) {
   Compilation loaded;
   if (source.built) {
     loaded.shader = *source.built;
   } else if (runtime.pack) {
     Stopwatch stopwatch(loaded.steps);
-    loaded.shader = load_baked(runtime, recipe, source, std::move(options));
+    loaded.shader = load_baked(runtime, config, source, std::move(options));
     if (!loaded.shader) blame(loaded.shader.error(), source.file.string());
     stopwatch.lap("unpack");
     return loaded;
@@ -144,11 +144,11 @@ Compilation load_source(const RuntimeDesc& runtime, const Recipe& recipe, const 
     loaded = toolchain::compile(source.file, options, validate);
   }
   if (!loaded.shader) return loaded;
-  std::vector values = recipe.specialization(loaded.shader->reflection.spec_constants);
+  std::vector values = config.specialization(loaded.shader->reflection.spec_constants);
   if (values.empty()) return loaded;
   loaded.shader = specialized(std::move(*loaded.shader), options.target, std::move(values));
   if (loaded.shader && source.built) copy_names(source.built->reflection, loaded.shader->reflection);
   return loaded;
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

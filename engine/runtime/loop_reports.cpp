@@ -1,6 +1,6 @@
 #include "engine/runtime/loop_reports.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 void show_writes_to_host(const gpu::Vulkan& vk, VkCommandBuffer cmd) {
   // Frames write to different places, but older validation layers overlook dynamic offsets, so the writes
@@ -14,7 +14,7 @@ void show_writes_to_host(const gpu::Vulkan& vk, VkCommandBuffer cmd) {
                         nullptr, 0, nullptr);
 }
 
-std::vector<LoopReports::Report> LoopReports::begin_frame(const DeviceContext& device, VkCommandBuffer cmd,
+std::vector<LoopReports::Report> LoopReports::begin_frame(const DeviceObjects& device, VkCommandBuffer cmd,
                                                           std::int64_t frame, std::int64_t last_completed) {
   std::vector<Report> reports;
   while (!pending_.empty() && pending_.front().visible_after &&
@@ -39,4 +39,4 @@ std::uint32_t LoopReports::place_for(std::int64_t frame) {
   return pending_.back().place;
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -5,9 +5,9 @@
 #include <deque>
 #include <vector>
 
-#include "engine/runtime/context.hpp"
+#include "engine/runtime/environment.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 /// Records a barrier from what instrumented shaders have written so far.
 void show_writes_to_host(const gpu::Vulkan& vk, VkCommandBuffer cmd);
@@ -16,13 +16,13 @@ class LoopReports {
  public:
   struct Report {
     std::int64_t frame;
-    /// As Build::loops describes it.
+    /// As PipelineVersion::loops describes it.
     std::uint32_t number;
   };
 
   /// Records the barrier that shows earlier frames' reports to the host, if any may have written one, and
   /// returns those that have arrived.
-  [[nodiscard]] std::vector<Report> begin_frame(const DeviceContext& device, VkCommandBuffer cmd,
+  [[nodiscard]] std::vector<Report> begin_frame(const DeviceObjects& device, VkCommandBuffer cmd,
                                                 std::int64_t frame, std::int64_t last_completed);
 
   /// Where this frame's reports go.
@@ -40,4 +40,4 @@ class LoopReports {
   std::uint32_t next_place_ = 0;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

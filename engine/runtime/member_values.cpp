@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "narrow scalars are taken from the low bytes");
@@ -124,4 +124,4 @@ std::vector<double> read_member(MemberPlace place, std::span<const std::byte> by
   return values;
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -9,7 +9,7 @@
 
 #include <kiln/reflection.hpp>
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 struct MemberPlace {
   const Member* member = nullptr;
@@ -34,4 +34,4 @@ void write_member(MemberPlace place, std::span<const double> values, std::span<s
 /// Empty unless the whole member lies inside `bytes`.
 [[nodiscard]] std::vector<double> read_member(MemberPlace place, std::span<const std::byte> bytes);
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -2,7 +2,7 @@
 #include "engine/runtime/toolchain.hpp"
 #include "shadergen/base/error.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 tl::unexpected<Diagnostics> left_out(const std::string& what, const std::string& file = {}) {
@@ -29,4 +29,4 @@ Result<std::vector<std::uint32_t>> toolchain::finish(std::span<const std::uint32
   return left_out("instrument a shader");
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

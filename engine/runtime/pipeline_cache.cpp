@@ -6,7 +6,7 @@
 
 #include "shadergen/base/files.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 /// Seeding with these makes a file of another format version or driver version fail its checksum.
@@ -62,4 +62,4 @@ Result<void> save_pipeline_cache(const gpu::Vulkan& vk, VkPipelineCache cache,
   return write_file(file, data.insert(0, reinterpret_cast<const char*>(&sum), sizeof sum));
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

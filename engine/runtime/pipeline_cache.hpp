@@ -5,7 +5,7 @@
 
 #include "engine/gpu/vulkan.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 /// Drivers are known to crash on bad data, so a file that is damaged or another driver's is dropped before
 /// the driver sees it, with a "pipeline-cache-dropped" note.
@@ -16,4 +16,4 @@ namespace kiln::reload {
 [[nodiscard]] Result<void> save_pipeline_cache(const gpu::Vulkan& vk, VkPipelineCache cache,
                                                const std::filesystem::path& file);
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

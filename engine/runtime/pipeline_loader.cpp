@@ -4,21 +4,21 @@
 
 #include "engine/runtime/stages.hpp"
 
-namespace kiln::reload {
-PipelineLoader::PipelineLoader(const Context& context)
-    : context_(context),
-      files_(context.desc, reloader_),
+namespace kiln::runtime {
+PipelineLoader::PipelineLoader(const Environment& environment)
+    : environment_(environment),
+      files_(environment.desc, reloader_),
       // Two threads at least: a newer save must not wait for the driver to finish with an older one.
-      reloader_({.watch_disk = context.desc.watch_files,
+      reloader_({.watch_disk = environment.desc.watch_files,
                  .thread_count = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U),
-                 .scheduler = context.desc.run_job,
-                 .wake = context.desc.wake}) {}
+                 .scheduler = environment.desc.run_job,
+                 .wake = environment.desc.wake}) {}
 
-void PipelineLoader::add(std::uint64_t id, std::shared_ptr<const Recipe> recipe) {
+void PipelineLoader::add(std::uint64_t id, std::shared_ptr<const PipelineConfig> config) {
   const auto& progress = progress_.try_emplace(id, std::make_shared<Progress>()).first->second;
   reloader_.set(id,
                 {.load = [this, progress,
-                          recipe = std::move(recipe)](auto& attempt) { load(attempt, recipe, *progress); },
+                          config = std::move(config)](auto& attempt) { load(attempt, config, *progress); },
                  .deliver = [this, progress,
                              id] { finished_.emplace_back(std::exchange(progress->outcome, {})).id = id; }});
 }
@@ -28,7 +28,7 @@ void PipelineLoader::remove(std::uint64_t id) {
   progress_.erase(id);
 }
 
-Result<std::string> PipelineLoader::read(const std::filesystem::path& file, Outcome& outcome) {
+Result<std::string> PipelineLoader::read(const std::filesystem::path& file, LoadResult& outcome) {
   std::optional<std::string> preview = files_.preview_of(file);
   outcome.previewed |= preview.has_value();
   Result<std::string> bytes = preview ? std::move(*preview) : files_.read(file);
@@ -36,36 +36,36 @@ Result<std::string> PipelineLoader::read(const std::filesystem::path& file, Outc
   return bytes;
 }
 
-std::vector<Outcome> PipelineLoader::take_finished() {
+std::vector<LoadResult> PipelineLoader::take_finished() {
   reloader_.deliver_finished();
   return std::exchange(finished_, {});
 }
 
-void PipelineLoader::load(watch::Reloader::Attempt& attempt, const std::shared_ptr<const Recipe>& recipe,
-                          Progress& progress) {
+void PipelineLoader::load(watch::Reloader::Attempt& attempt,
+                          const std::shared_ptr<const PipelineConfig>& config, Progress& progress) {
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<const Build> previous = progress.latest;
+  const std::shared_ptr<const PipelineVersion> previous = progress.latest;
   lock.unlock();
 
-  Outcome outcome{.steps = {{"queue", Stopwatch::Clock::now() - attempt.changed_at}}};
+  LoadResult outcome{.steps = {{"queue", Stopwatch::Clock::now() - attempt.changed_at}}};
   const FileReader watch_and_read = [&](const std::filesystem::path& file) {
     attempt.depend_on(file);
     return read(file, outcome);
   };
-  Result<Built> built = compile_stages(context_, *recipe, watch_and_read, outcome.steps)
-                            .and_then([&](std::vector<Shader> shaders) {
-                              Stopwatch stopwatch(outcome.steps);
-                              return build(
-                                  context_, recipe, std::move(shaders), previous.get(),
-                                  [&] { return attempt.is_newest(); }, stopwatch);
-                            });
+  Result<LoadedVersion> built = compile_stages(environment_, *config, watch_and_read, outcome.steps)
+                                    .and_then([&](std::vector<Shader> shaders) {
+                                      Stopwatch stopwatch(outcome.steps);
+                                      return build(
+                                          environment_, config, std::move(shaders), previous.get(),
+                                          [&] { return attempt.is_newest(); }, stopwatch);
+                                    });
   outcome.diagnostics = std::move(built ? built->warnings : built.error());
-  blame(outcome.diagnostics, main_file(*recipe));
+  blame(outcome.diagnostics, main_file(*config));
   outcome.diagnostics.insert(outcome.diagnostics.end(), attempt.warnings.begin(), attempt.warnings.end());
   outcome.built_at = Stopwatch::Clock::now();
 
   attempt.finish(built.has_value(), [&] {
-    Outcome& unseen = progress.outcome;
+    LoadResult& unseen = progress.outcome;
     if (built) {
       // The render thread has not seen the displaced save, so its cost counts towards this one's.
       if (unseen.built) built->road = std::min(built->road, unseen.built->road);
@@ -82,4 +82,4 @@ void PipelineLoader::load(watch::Reloader::Attempt& attempt, const std::shared_p
   });
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

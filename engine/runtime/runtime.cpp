@@ -1,8 +1,8 @@
-#include "engine/runtime/state.hpp"
+#include "engine/runtime/swapper.hpp"
 
 namespace kiln {
 
-using reload::Recipe;
+using runtime::PipelineConfig;
 
 Runtime::Runtime(const RuntimeDesc& desc) : impl_(std::make_unique<Impl>(desc)) {}
 Runtime::~Runtime() = default;
@@ -10,15 +10,18 @@ Runtime::Runtime(Runtime&&) noexcept = default;
 Runtime& Runtime::operator=(Runtime&&) noexcept = default;
 
 Pipeline Runtime::compute(ShaderSource source, PipelineOptions options) {
-  return impl_->add(Recipe::Kind::compute, {.stages = {std::move(source)}, .options = std::move(options)});
+  return impl_->add(PipelineConfig::Kind::compute,
+                    {.stages = {std::move(source)}, .options = std::move(options)});
 }
 
-Pipeline Runtime::graphics(GraphicsDesc desc) { return impl_->add(Recipe::Kind::graphics, std::move(desc)); }
+Pipeline Runtime::graphics(GraphicsDesc desc) {
+  return impl_->add(PipelineConfig::Kind::graphics, std::move(desc));
+}
 
 Pipeline Runtime::shaders(std::vector<ShaderSource> stages,
                           std::function<void(std::span<const Shader>)> on_load, PipelineOptions options) {
-  return impl_->add(Recipe::Kind::shaders_only, {.stages = std::move(stages), .options = std::move(options)},
-                    std::move(on_load));
+  return impl_->add(PipelineConfig::Kind::shaders_only,
+                    {.stages = std::move(stages), .options = std::move(options)}, std::move(on_load));
 }
 
 void Runtime::remove(Pipeline pipeline) { impl_->remove(pipeline); }
@@ -35,16 +38,16 @@ const PipelineStatus& Runtime::status(Pipeline pipeline) const {
   return impl_->find_or_blank(pipeline).status;
 }
 Parameters& Runtime::parameters(Pipeline pipeline) { return impl_->find_or_blank(pipeline).parameters; }
-const Target& Runtime::target() const { return impl_->context().target; }
+const Target& Runtime::target() const { return impl_->environment().target; }
 
 const PipelineOptions& Runtime::options(Pipeline pipeline) const {
-  return impl_->find_or_blank(pipeline).recipe->desc.options;
+  return impl_->find_or_blank(pipeline).config->desc.options;
 }
 std::vector<Define> Runtime::defines(Pipeline pipeline) const {
-  return impl_->find_or_blank(pipeline).recipe->defines(impl_->context().desc.defines);
+  return impl_->find_or_blank(pipeline).config->defines(impl_->environment().desc.defines);
 }
 const Choices& Runtime::choices(Pipeline pipeline) const {
-  return impl_->find_or_blank(pipeline).recipe->choices;
+  return impl_->find_or_blank(pipeline).config->choices;
 }
 void Runtime::choose(Pipeline pipeline, Choices choices) { impl_->choose(pipeline, std::move(choices)); }
 SourceFiles& Runtime::files() { return impl_->loader().files(); }

@@ -5,7 +5,7 @@
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 auto is_preview_of(const std::filesystem::path& file) {
@@ -45,4 +45,4 @@ std::optional<std::string> FileOverlay::preview_of(const std::filesystem::path& 
   return found != previews_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -8,7 +8,7 @@
 
 #include "engine/watch/reloader.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 class FileOverlay final : public SourceFiles {
  public:
@@ -30,4 +30,4 @@ class FileOverlay final : public SourceFiles {
   std::map<std::filesystem::path, std::string> previews_;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

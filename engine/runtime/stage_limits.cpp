@@ -10,7 +10,7 @@
 
 #include "shadergen/passes/reflect/constants.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 /// Counts stop here: past any limit, and low enough for a product of two not to overflow.
@@ -183,4 +183,4 @@ Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader, con
   return check_code(vk, shader, options);
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

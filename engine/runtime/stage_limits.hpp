@@ -7,7 +7,7 @@
 
 #include "engine/gpu/vulkan.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 /// Fails with "device-limit" when the shader needs more of something than is allowed.
 [[nodiscard]] Result<void> check_limit(std::string_view what, std::uint64_t needed, std::uint32_t most);
@@ -16,4 +16,4 @@ namespace kiln::reload {
 [[nodiscard]] Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader,
                                               const PipelineOptions& options);
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

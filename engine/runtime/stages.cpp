@@ -7,20 +7,21 @@
 #include "engine/runtime/full_screen.hpp"
 #include "engine/runtime/load_source.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
-CompileOptions compile_options(const Context& context, const Recipe& recipe, const FileReader& read_file) {
+CompileOptions compile_options(const Environment& environment, const PipelineConfig& config,
+                               const FileReader& read_file) {
   // Lines serve loop reports and the probe, which need the set that the runtime binds.
-  const bool wants_lines = recipe.kind != Recipe::Kind::shaders_only &&
-                           (context.desc.instant_numbers || context.desc.loop_budget != 0);
-  CompileOptions options{.target = context.target,
-                         .include_dirs = context.desc.include_dirs,
-                         .defines = recipe.defines(context.desc.defines),
-                         .optimize = context.desc.optimize,
+  const bool wants_lines = config.kind != PipelineConfig::Kind::shaders_only &&
+                           (environment.desc.instant_numbers || environment.desc.loop_budget != 0);
+  CompileOptions options{.target = environment.target,
+                         .include_dirs = environment.desc.include_dirs,
+                         .defines = config.defines(environment.desc.defines),
+                         .optimize = environment.desc.optimize,
                          .debug_lines = wants_lines,
                          .read_file = read_file};
-  options.graph_nodes = context.desc.graph_nodes;
+  options.graph_nodes = environment.desc.graph_nodes;
   return options;
 }
 
@@ -36,14 +37,14 @@ void add_steps(std::vector<StepTime>& steps, const std::vector<StepTime>& more) 
   }
 }
 
-Result<void> check_kinds(Recipe::Kind kind, std::span<const Shader> shaders) {
+Result<void> check_kinds(PipelineConfig::Kind kind, std::span<const Shader> shaders) {
   std::string found;
   for (const Shader& shader : shaders)
     found += fmt::format("{}{}", found.empty() ? "" : ", ", to_string(shader.reflection.stage));
-  if (kind == Recipe::Kind::compute && found != "compute") {
+  if (kind == PipelineConfig::Kind::compute && found != "compute") {
     return fail("pipeline-stages", fmt::format("a compute pipeline cannot take a {} shader", found));
   }
-  if (kind != Recipe::Kind::graphics) return {};
+  if (kind != PipelineConfig::Kind::graphics) return {};
   for (const std::string_view geometry :
        {"vertex", "vertex, geometry", "vertex, tessellation_control, tessellation_evaluation",
         "vertex, tessellation_control, tessellation_evaluation, geometry", "mesh", "task, mesh"}) {
@@ -78,30 +79,30 @@ Result<void> check_interface(const Reflection& producer, const Reflection& consu
   return {};
 }
 
-Result<void> assemble_pipeline(const Recipe& recipe, std::vector<Shader>& shaders) {
+Result<void> assemble_pipeline(const PipelineConfig& config, std::vector<Shader>& shaders) {
   if (shaders.empty()) return fail("pipeline-stages", "the pipeline has no stages");
-  if (recipe.kind == Recipe::Kind::graphics && shaders.size() == 1 &&
+  if (config.kind == PipelineConfig::Kind::graphics && shaders.size() == 1 &&
       shaders[0].reflection.stage == Stage::fragment) {
     shaders.insert(shaders.begin(), full_screen_vertex_shader(shaders[0].reflection));
   }
-  KILN_CHECK(check_kinds(recipe.kind, shaders));
-  for (std::size_t i = 1; recipe.kind == Recipe::Kind::graphics && i < shaders.size(); ++i) {
+  KILN_CHECK(check_kinds(config.kind, shaders));
+  for (std::size_t i = 1; config.kind == PipelineConfig::Kind::graphics && i < shaders.size(); ++i) {
     KILN_CHECK(check_interface(shaders[i - 1].reflection, shaders[i].reflection));
   }
-  return recipe.desc.options.accept ? recipe.desc.options.accept(shaders) : Result<void>();
+  return config.desc.options.accept ? config.desc.options.accept(shaders) : Result<void>();
 }
 
 }  // namespace
 
-Result<std::vector<Shader>> compile_stages(const Context& context, const Recipe& recipe,
+Result<std::vector<Shader>> compile_stages(const Environment& environment, const PipelineConfig& config,
                                            const FileReader& read_file, std::vector<StepTime>& steps) {
-  const CompileOptions options = compile_options(context, recipe, read_file);
+  const CompileOptions options = compile_options(environment, config, read_file);
   std::vector<Shader> shaders;
   Diagnostics errors;
   // A broken stage does not stop the others: their errors are wanted, and so are their dependencies.
-  for (const ShaderSource& source : recipe.desc.stages) {
+  for (const ShaderSource& source : config.desc.stages) {
     Compilation compiled =
-        load_source(context.desc, recipe, source, options, !recipe.validates_late(context.desc));
+        load_source(environment.desc, config, source, options, !config.validates_late(environment.desc));
     add_steps(steps, compiled.steps);
     if (compiled.shader) {
       shaders.push_back(std::move(*compiled.shader));
@@ -112,12 +113,12 @@ Result<std::vector<Shader>> compile_stages(const Context& context, const Recipe&
     }
   }
   if (!errors.empty()) return tl::unexpected(std::move(errors));
-  KILN_CHECK(assemble_pipeline(recipe, shaders));
+  KILN_CHECK(assemble_pipeline(config, shaders));
   return shaders;
 }
 
-std::string main_file(const Recipe& recipe) {
-  return recipe.desc.stages.empty() ? "" : recipe.desc.stages.back().file.string();
+std::string main_file(const PipelineConfig& config) {
+  return config.desc.stages.empty() ? "" : config.desc.stages.back().file.string();
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/gpu/frame.hpp"
-#include "engine/runtime/build.hpp"
+#include "engine/runtime/pipeline_version.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 /// Something that draws in a pipeline's stead. The runtime knows the probe only by this, so a host that never
 /// debugs links none of it.
@@ -13,7 +13,8 @@ class StandIn {
 
   virtual void begin_frame(const gpu::Frame& frame) = 0;
   /// Returns whether it bound anything.
-  virtual bool bind(VkCommandBuffer cmd, Pipeline pipeline, const std::shared_ptr<const Build>& build) = 0;
+  virtual bool bind(VkCommandBuffer cmd, Pipeline pipeline,
+                    const std::shared_ptr<const PipelineVersion>& build) = 0;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -3,7 +3,7 @@
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/passes/finish.hpp"
 
-namespace kiln::reload::toolchain {
+namespace kiln::runtime::toolchain {
 
 bool is_present() { return true; }
 
@@ -20,4 +20,4 @@ Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words, 
       .map([](Shader finished) { return std::move(finished.words); });
 }
 
-}  // namespace kiln::reload::toolchain
+}  // namespace kiln::runtime::toolchain

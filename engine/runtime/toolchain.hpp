@@ -4,7 +4,7 @@
 
 #include <kiln/compile.hpp>
 
-namespace kiln::reload::toolchain {
+namespace kiln::runtime::toolchain {
 
 [[nodiscard]] bool is_present();
 
@@ -18,4 +18,4 @@ namespace kiln::reload::toolchain {
 [[nodiscard]] Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words,
                                                         const Target& target);
 
-}  // namespace kiln::reload::toolchain
+}  // namespace kiln::runtime::toolchain

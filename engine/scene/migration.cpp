@@ -61,8 +61,8 @@ struct Matcher {
       for (std::uint32_t row = 0; row < std::min(from.type.rows, to.type.rows); ++row) {
         for (std::uint32_t part = 0; part < to.type.bits / 8; part += move.bytes) {
           Move& added = moves.emplace_back(move);
-          added.from += reload::component_offset(from, column, row) + part;
-          added.to += reload::component_offset(to, column, row) + part;
+          added.from += runtime::component_offset(from, column, row) + part;
+          added.to += runtime::component_offset(to, column, row) + part;
         }
       }
     }

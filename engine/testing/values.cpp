@@ -92,7 +92,7 @@ std::string first_not_finite(const Member& member, std::size_t dimension, std::s
     if (!rest.empty()) return fmt::format(".{}{}", inner.name, rest);
   }
   if (member.type.base != BaseType::floating) return {};
-  const std::vector<double> value = reload::read_member({&member, offset}, buffer.contents.bytes);
+  const std::vector<double> value = runtime::read_member({&member, offset}, buffer.contents.bytes);
   return std::ranges::all_of(value, [](double number) { return std::isfinite(number); })
              ? ""
              : " is " + spelt(value);
@@ -122,11 +122,11 @@ Result<void> check_image_is_finite(std::string_view name, const scene::ImageCopy
 Result<void> check_member(const scene::BufferCopy& buffer, std::string path, Numbers expected,
                           double tolerance) {
   const std::vector<Member>& members = buffer.layout.members;
-  if (!reload::find_member(members, path)) path += "[0]";
+  if (!runtime::find_member(members, path)) path += "[0]";
   while (!expected.empty()) {
-    const std::optional<reload::MemberPlace> place = reload::find_member(members, path);
+    const std::optional<runtime::MemberPlace> place = runtime::find_member(members, path);
     const std::vector<double> actual =
-        place ? reload::read_member(*place, buffer.contents.bytes) : std::vector<double>();
+        place ? runtime::read_member(*place, buffer.contents.bytes) : std::vector<double>();
     if (actual.empty()) return fail("test-buffer", fmt::format("'{}' is past the end of its array", path));
     if (expected.size() < actual.size()) {
       return fail("test-buffer", fmt::format("'{}' holds {} numbers, and is given {}", path, actual.size(),
@@ -168,8 +168,8 @@ Result<void> check_named_member(app::Take& take, const scene::Parameter& expecte
     const bool prefixed = expected.name.starts_with(prefix);
     const std::string path = expected.name.substr(prefixed ? prefix.size() : 0);
     list_members(buffer.layout.members, prefixed ? prefix : "", valid);
-    if (reload::find_member(buffer.layout.members, path) ||
-        reload::find_member(buffer.layout.members, path + "[0]"))
+    if (runtime::find_member(buffer.layout.members, path) ||
+        runtime::find_member(buffer.layout.members, path + "[0]"))
       found.emplace_back(&buffer, path);
   }
   if (found.empty()) {

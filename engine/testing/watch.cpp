@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/runtime/build.hpp"
+#include "engine/runtime/pipeline_version.hpp"
 #include "engine/runtime/toolchain.hpp"
 #include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
@@ -59,7 +59,7 @@ std::optional<std::string> describe_bad_texel(const TexelSink& sink, std::size_t
 Result<std::vector<std::uint32_t>> finish_for_device(std::span<const std::uint32_t> words,
                                                      const Reflection& reflection, Target device) {
   device.spirv = reflection.spirv;
-  return reload::toolchain::finish(words, device);
+  return runtime::toolchain::finish(words, device);
 }
 
 Result<WatchedScene> WatchedScene::create(scene::Description scene, const app::Device& device, bool texels) {
@@ -88,7 +88,7 @@ Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
     KILN_TRY(spirv::Module module, spirv::parse(shader.words));
     std::optional<ResultWatch> watch = instrument::watch_results(module, shader.reflection, options);
     if (!watch) continue;
-    if (!reload::may_store(target, shader.reflection.stage)) {
+    if (!runtime::may_store(target, shader.reflection.stage)) {
       return fail("probe-off", "its results cannot be checked: the device allows no stores from its stage",
                   stage.file.string());
     }

@@ -49,12 +49,12 @@ bool read_member_path(const std::string& path) {
                          "void main() { gain = 1; }");
                    }})
           .shader);
-  const std::optional<reload::MemberPlace> place =
-      reload::find_member(shader.reflection.bindings[0].members, path);
+  const std::optional<runtime::MemberPlace> place =
+      runtime::find_member(shader.reflection.bindings[0].members, path);
   if (!place) return false;
   std::array<std::byte, 300> block{};
-  reload::write_member(*place, std::array{1.0, 2.0, 3.0, 4.0}, block);
-  const std::vector<double> values = reload::read_member(*place, block);
+  runtime::write_member(*place, std::array{1.0, 2.0, 3.0, 4.0}, block);
+  const std::vector<double> values = runtime::read_member(*place, block);
   require(values.empty() || values[0] == 1, "a member does not read back");
   return true;
 }

@@ -25,10 +25,10 @@ Result<std::vector<InstructionPlace>> places_of(const Shader& shader) {
   return places;
 }
 
-double scalar_value(const DataType& type, std::uint64_t bits) { return reload::decode_scalar(type, bits); }
+double scalar_value(const DataType& type, std::uint64_t bits) { return runtime::decode_scalar(type, bits); }
 
 std::vector<double> read_value(const Member& member, std::size_t offset, std::span<const std::byte> bytes) {
-  return reload::read_member({&member, offset}, bytes);
+  return runtime::read_member({&member, offset}, bytes);
 }
 
 }  // namespace kiln::introspection

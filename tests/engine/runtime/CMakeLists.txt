@@ -1,2 +1,2 @@
-kiln_add_gtest(reload SOURCES debugger_test.cpp disk_test.cpp guest_test.cpp host.cpp pack_test.cpp roads_test.cpp
+kiln_add_gtest(reload SOURCES debugger_test.cpp disk_test.cpp edits_test.cpp guest_test.cpp host.cpp pack_test.cpp
                saves_test.cpp soak_test.cpp LIBRARIES kiln_test_gpu kiln_bake LABELS asan tsan)

@@ -10,9 +10,9 @@
 #include "engine/runtime/instrument_set.hpp"
 #include "engine/runtime/layouts.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
-struct DeviceContext {
+struct DeviceObjects {
   gpu::Vulkan vk;
   /// Null when neither number edits nor loop budgets are wanted.
   std::unique_ptr<InstrumentSet> instruments;
@@ -20,19 +20,19 @@ struct DeviceContext {
   gpu::Owned<VkPipelineCache> cache;
 };
 
-struct Context {
-  explicit Context(const RuntimeDesc& runtime);
+struct Environment {
+  explicit Environment(const RuntimeDesc& runtime);
   /// Saves the pipeline cache.
-  ~Context();
-  Context(const Context&) = delete;
-  Context& operator=(const Context&) = delete;
+  ~Environment();
+  Environment(const Environment&) = delete;
+  Environment& operator=(const Environment&) = delete;
 
   /// Only from the thread that calls the runtime.
   void log(const Diagnostics& diagnostics) const;
 
   RuntimeDesc desc;
-  Result<std::unique_ptr<DeviceContext>> device;
+  Result<std::unique_ptr<DeviceObjects>> device;
   Target target;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

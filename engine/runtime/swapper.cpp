@@ -1,4 +1,4 @@
-#include "engine/runtime/state.hpp"
+#include "engine/runtime/swapper.hpp"
 
 #include <algorithm>
 
@@ -6,30 +6,30 @@
 
 #include "engine/runtime/stages.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
-bool is_built(const std::shared_ptr<Program>& program) {
+bool is_built(const std::shared_ptr<LazyPipeline>& program) {
   return program && program->pipeline() != VK_NULL_HANDLE;
 }
 
 }  // namespace
 
-Swapper::Swapper(const RuntimeDesc& desc) : context_(desc), loader_(context_) {}
+Swapper::Swapper(const RuntimeDesc& desc) : environment_(desc), loader_(environment_) {}
 
-Pipeline Swapper::add(Recipe::Kind kind, GraphicsDesc desc,
+Pipeline Swapper::add(PipelineConfig::Kind kind, GraphicsDesc desc,
                       std::function<void(std::span<const Shader>)> on_load) {
   const Pipeline pipeline{++last_id_};
   Slot& slot = slots_[pipeline.id];
   const auto tag = static_cast<std::uint16_t>(pipeline.id % UINT16_MAX + 1);
-  slot.recipe = std::make_shared<const Recipe>(Recipe{kind, std::move(desc), tag});
+  slot.config = std::make_shared<const PipelineConfig>(PipelineConfig{kind, std::move(desc), tag});
   slot.on_load = std::move(on_load);
-  slot.status.name = slot.recipe->desc.options.name;
+  slot.status.name = slot.config->desc.options.name;
   if (slot.status.name.empty())
-    slot.status.name = std::filesystem::path(main_file(*slot.recipe)).filename().string();
+    slot.status.name = std::filesystem::path(main_file(*slot.config)).filename().string();
   if (slot.status.name.empty()) slot.status.name = fmt::format("pipeline {}", pipeline.id);
   pipelines_.push_back(pipeline);
-  loader_.add(pipeline.id, slot.recipe);
+  loader_.add(pipeline.id, slot.config);
   return pipeline;
 }
 
@@ -47,11 +47,11 @@ void Swapper::remove(Pipeline pipeline) {
 
 void Swapper::choose(Pipeline pipeline, Choices choices) {
   Slot* slot = find(pipeline);
-  if (slot == nullptr || slot->recipe->choices == choices) return;
-  auto recipe = std::make_shared<Recipe>(*slot->recipe);
-  recipe->choices = std::move(choices);
-  slot->recipe = recipe;
-  loader_.add(pipeline.id, std::move(recipe));
+  if (slot == nullptr || slot->config->choices == choices) return;
+  auto config = std::make_shared<PipelineConfig>(*slot->config);
+  config->choices = std::move(choices);
+  slot->config = config;
+  loader_.add(pipeline.id, std::move(config));
 }
 
 void Swapper::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {
@@ -60,7 +60,7 @@ void Swapper::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t 
   std::erase_if(unshown_, [&](std::uint64_t id) { return note_if_shown(slots_.at(id), last_completed); });
   std::erase_if(resting_,
                 [&](const auto& entry) { return rebuild_if_rested(slots_.at(entry.first), entry.second); });
-  if (context_.device) {
+  if (environment_.device) {
     for (const auto& report : loop_reports_.begin_frame(device(), cmd, frame, last_completed))
       tell_of(report);
   }
@@ -74,17 +74,17 @@ void Swapper::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t 
 bool Swapper::bind(VkCommandBuffer cmd, Pipeline pipeline) {
   Slot* slot = find(pipeline);
   if (slot == nullptr || !slot->build || !slot->build->plain) return false;
-  const Build& build = *slot->build;
+  const PipelineVersion& build = *slot->build;
   if (!slot->first_use) {
     slot->first_use = frame_;
     unshown_.insert(pipeline.id);
   }
   if (stand_in_ && stand_in_->bind(cmd, pipeline, slot->build)) return true;
-  Program& program = choose_program(*slot);
+  LazyPipeline& program = choose_pipeline(*slot);
   slot->last_use = frame_;
   program.last_use = frame_;
 
-  const VkPipelineBindPoint point = slot->recipe->bind_point();
+  const VkPipelineBindPoint point = slot->config->bind_point();
   device().vk.CmdBindPipeline(cmd, point, program.pipeline());
   if (slot->slice || build.reports_loops) {
     device().instruments->bind(cmd, point, *build.layout->handle, *build.layout->instrument_set,
@@ -109,8 +109,8 @@ Slot& Swapper::find_or_blank(Pipeline pipeline) {
 }
 
 void Swapper::swap_finished() {
-  std::vector<Outcome> outcomes = loader_.take_finished();
-  for (Outcome& outcome : outcomes) {
+  std::vector<LoadResult> outcomes = loader_.take_finished();
+  for (LoadResult& outcome : outcomes) {
     Slot& slot = slots_.at(outcome.id);
     remember(outcome);
     if (outcome.built) swap_in(slot, outcome);
@@ -118,9 +118,9 @@ void Swapper::swap_finished() {
     slot.status.files = std::move(outcome.files);
   }
   // The host hears only once the whole batch is in place. Its callbacks may add or remove pipelines.
-  for (const Outcome& outcome : outcomes) {
+  for (const LoadResult& outcome : outcomes) {
     // Text that is still being typed is wrong most of the time.
-    if (!outcome.previewed) context_.log(outcome.diagnostics);
+    if (!outcome.previewed) environment_.log(outcome.diagnostics);
     const Slot* slot = find({outcome.id});
     if (slot == nullptr || !slot->on_load || !outcome.built || outcome.built->road == Road::unchanged)
       continue;
@@ -129,7 +129,7 @@ void Swapper::swap_finished() {
   }
 }
 
-void Swapper::remember(const Outcome& outcome) {
+void Swapper::remember(const LoadResult& outcome) {
   constexpr std::size_t most_records = 100;
   ++history_.count;
   if (history_.latest.size() == most_records) history_.latest.pop_front();
@@ -139,7 +139,7 @@ void Swapper::remember(const Outcome& outcome) {
   for (const StepTime& step : outcome.steps) record.duration += step.duration;
 }
 
-void Swapper::swap_in(Slot& slot, Outcome& outcome) {
+void Swapper::swap_in(Slot& slot, LoadResult& outcome) {
   if (slot.build && outcome.built->road != Road::unchanged) slot.previous_shaders = slot.build->shaders;
   retire(slot.build, slot);
   retire(slot.slice, slot);
@@ -150,7 +150,7 @@ void Swapper::swap_in(Slot& slot, Outcome& outcome) {
   slot.step_end = Clock::now();
   unshown_.erase(outcome.id);
   resting_.erase(outcome.id);
-  if (slot.slice) resting_[outcome.id] = slot.step_end + context_.desc.numbers_rest;
+  if (slot.slice) resting_[outcome.id] = slot.step_end + environment_.desc.numbers_rest;
 
   PipelineStatus& status = slot.status;
   status.shaders = *slot.build->shaders;
@@ -183,16 +183,16 @@ bool Swapper::rebuild_if_rested(const Slot& slot, Clock::time_point rested_at) {
   return true;
 }
 
-/// If it fails, the other program goes on drawing.
-void Swapper::build_later(std::weak_ptr<Program> program) {
+/// If it fails, the other pipeline goes on drawing.
+void Swapper::build_later(std::weak_ptr<LazyPipeline> program) {
   loader_.jobs().run_in_background([program = std::move(program)] {
     if (const auto still_wanted = program.lock()) (void)still_wanted->build();
   });
 }
 
 /// Gives the slot a slice if and only if the twin is to draw.
-Program& Swapper::choose_program(Slot& slot) {
-  const Build& build = *slot.build;
+LazyPipeline& Swapper::choose_pipeline(Slot& slot) {
+  const PipelineVersion& build = *slot.build;
   if (!is_built(build.plain)) return *build.twin;
   retire(slot.slice, slot);
   // A CPU device compiles at the first draw, so the twin draws once ahead of the edit that will need it.
@@ -205,7 +205,7 @@ Program& Swapper::choose_program(Slot& slot) {
 void Swapper::tell_of(const LoopReports::Report& report) {
   for (auto& [id, slot] : slots_) {
     // A frame from before the latest swap numbered its loops in another way.
-    if (slot.recipe->tag != report.number >> 16 || !slot.first_use || *slot.first_use > report.frame)
+    if (slot.config->tag != report.number >> 16 || !slot.first_use || *slot.first_use > report.frame)
       continue;
     Diagnostics& diagnostics = slot.status.diagnostics;
     const std::size_t position = report.number & 0xFFFF;
@@ -216,11 +216,11 @@ void Swapper::tell_of(const LoopReports::Report& report) {
     diagnostics.push_back(
         {Severity::warning, "loop-budget",
          fmt::format("this loop was cut short: an invocation spent its budget of {} iterations",
-                     context_.desc.loop_budget),
-         loop.file.empty() ? main_file(*slot.recipe) : loop.file, loop.line});
-    context_.log({diagnostics.back()});
+                     environment_.desc.loop_budget),
+         loop.file.empty() ? main_file(*slot.config) : loop.file, loop.line});
+    environment_.log({diagnostics.back()});
     return;
   }
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -1,12 +1,12 @@
-#include "engine/runtime/recipe.hpp"
+#include "engine/runtime/pipeline_config.hpp"
 
 #include <algorithm>
 
 #include "engine/runtime/member_values.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
-std::vector<Define> Recipe::defines(std::span<const Define> shared) const {
+std::vector<Define> PipelineConfig::defines(std::span<const Define> shared) const {
   std::vector<Define> all = desc.options.defines;
   for (const Define& define : shared) {
     if (std::ranges::count(all, define.name, &Define::name) == 0) all.push_back(define);
@@ -20,7 +20,7 @@ std::vector<Define> Recipe::defines(std::span<const Define> shared) const {
   return all;
 }
 
-std::vector<SpecValue> Recipe::specialization(std::span<const SpecConstant> constants) const {
+std::vector<SpecValue> PipelineConfig::specialization(std::span<const SpecConstant> constants) const {
   std::map<std::uint32_t, std::uint64_t> bits = desc.options.specialization;
   for (const SpecConstant& constant : constants) {
     const auto chosen = choices.constants.find(Choices::key_of(constant));
@@ -32,4 +32,4 @@ std::vector<SpecValue> Recipe::specialization(std::span<const SpecConstant> cons
   return values;
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

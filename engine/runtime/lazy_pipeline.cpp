@@ -1,4 +1,4 @@
-#include "engine/runtime/program.hpp"
+#include "engine/runtime/lazy_pipeline.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 #include "engine/runtime/stage_limits.hpp"
 #include "engine/runtime/toolchain.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
 /// One stage's part of a create info, with all that it points at.
@@ -22,11 +22,11 @@ struct StageInfo {
 
 Result<VkPipelineShaderStageCreateInfo> describe_stage(const gpu::Vulkan& vk,
                                                        std::span<const std::uint32_t> words,
-                                                       const Reflection& reflection, const Recipe& recipe,
-                                                       StageInfo& stage) {
+                                                       const Reflection& reflection,
+                                                       const PipelineConfig& config, StageInfo& stage) {
   KILN_TRY(stage.module, gpu::create_shader_module(vk, words));
   constexpr std::uint32_t value_size = sizeof(std::uint64_t);
-  const std::vector<SpecValue> values = recipe.specialization(reflection.spec_constants);
+  const std::vector<SpecValue> values = config.specialization(reflection.spec_constants);
   for (const SpecConstant& constant : reflection.spec_constants) {
     const auto given = std::ranges::find(values, constant.id, &SpecValue::id);
     if (given == values.end()) continue;
@@ -67,19 +67,19 @@ void mask_unwritten(std::span<VkPipelineColorBlendAttachmentState> attachments, 
   for (const std::uint32_t at : unwritten) attachments[at].colorWriteMask = 0;
 }
 
-Result<VkPipeline> create_graphics(const Blueprint& blueprint,
+Result<VkPipeline> create_graphics(const PipelineInputs& inputs,
                                    std::span<const VkPipelineShaderStageCreateInfo> stages) {
-  const DeviceContext& device = **blueprint.context.device;
-  const GraphicsDesc& desc = blueprint.recipe->desc;
+  const DeviceObjects& device = **inputs.environment.device;
+  const GraphicsDesc& desc = inputs.config->desc;
   gpu::GraphicsState state(desc.colour_formats, desc.depth_format);
   KILN_CHECK(check_limit("colour attachments", desc.colour_formats.size(),
                          device.vk.properties.limits.maxColorAttachments));
-  mask_unwritten(state.attachments, blueprint.shaders->back().reflection, blueprint.context.target);
-  VkGraphicsPipelineCreateInfo info = state.create_info(stages, *blueprint.layout->handle, desc.render_pass);
+  mask_unwritten(state.attachments, inputs.shaders->back().reflection, inputs.environment.target);
+  VkGraphicsPipelineCreateInfo info = state.create_info(stages, *inputs.layout->handle, desc.render_pass);
   info.subpass = desc.subpass;
-  if (desc.create) return desc.create({info, *device.cache, *blueprint.shaders});
+  if (desc.create) return desc.create({info, *device.cache, *inputs.shaders});
 
-  for (const InterfaceVariable& input : blueprint.shaders->front().reflection.inputs) {
+  for (const InterfaceVariable& input : inputs.shaders->front().reflection.inputs) {
     if (input.location)
       return fail("pipeline-interface", "no vertex buffer feeds the input '" + input.name + "'");
   }
@@ -90,47 +90,48 @@ Result<VkPipeline> create_graphics(const Blueprint& blueprint,
   return gpu::create_pipeline(device.vk, info, *device.cache);
 }
 
-Result<VkPipeline> create_compute(const Blueprint& blueprint, const VkPipelineShaderStageCreateInfo& stage) {
-  const DeviceContext& device = **blueprint.context.device;
+Result<VkPipeline> create_compute(const PipelineInputs& inputs,
+                                  const VkPipelineShaderStageCreateInfo& stage) {
+  const DeviceObjects& device = **inputs.environment.device;
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .stage = stage,
-                                         .layout = *blueprint.layout->handle};
+                                         .layout = *inputs.layout->handle};
   return gpu::create_pipeline(device.vk, info, *device.cache);
 }
 
-Result<gpu::Owned<VkPipeline>> create_pipeline(const Blueprint& blueprint, const Program::Stages& words) {
-  const gpu::Vulkan& vk = (*blueprint.context.device)->vk;
+Result<gpu::Owned<VkPipeline>> create_pipeline(const PipelineInputs& inputs,
+                                               const LazyPipeline::Stages& words) {
+  const gpu::Vulkan& vk = (*inputs.environment.device)->vk;
   std::vector<StageInfo> storage(words.size());
   std::vector<VkPipelineShaderStageCreateInfo> stages;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const Shader& shader = (*blueprint.shaders)[i];
+    const Shader& shader = (*inputs.shaders)[i];
     std::vector<std::uint32_t> legal = words[i];
-    if (words[i] != shader.words || blueprint.recipe->validates_late(blueprint.context.desc)) {
+    if (words[i] != shader.words || inputs.config->validates_late(inputs.environment.desc)) {
       // An instrumented module keeps its shader's version, which need not be the target's highest.
-      Target target = blueprint.context.target;
+      Target target = inputs.environment.target;
       target.spirv = shader.reflection.spirv;
       KILN_TRY(legal, toolchain::finish(words[i], target));
     }
-    KILN_CHECK(check_stage_limits(vk, shader, blueprint.recipe->desc.options));
-    KILN_TRY(stages.emplace_back(),
-             describe_stage(vk, legal, shader.reflection, *blueprint.recipe, storage[i]));
+    KILN_CHECK(check_stage_limits(vk, shader, inputs.config->desc.options));
+    KILN_TRY(stages.emplace_back(), describe_stage(vk, legal, shader.reflection, *inputs.config, storage[i]));
   }
-  KILN_TRY(VkPipeline pipeline, blueprint.recipe->kind == Recipe::Kind::compute
-                                    ? create_compute(blueprint, stages[0])
-                                    : create_graphics(blueprint, stages));
+  KILN_TRY(VkPipeline pipeline, inputs.config->kind == PipelineConfig::Kind::compute
+                                    ? create_compute(inputs, stages[0])
+                                    : create_graphics(inputs, stages));
   if (pipeline == VK_NULL_HANDLE) return fail("vulkan-error", "no pipeline was created");
   return gpu::Owned<VkPipeline>(vk.device, pipeline, vk.DestroyPipeline);
 }
 
 }  // namespace
 
-Result<void> Program::build() {
+Result<void> LazyPipeline::build() {
   std::call_once(once_, [&] {
-    pipeline_ = create_pipeline(blueprint_, words_);
+    pipeline_ = create_pipeline(inputs_, words_);
     ready_ = pipeline_.has_value();
   });
   if (!pipeline_) return tl::unexpected(pipeline_.error());
   return {};
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -1,4 +1,4 @@
-// Which road a save takes, and what the driver is asked to do on it.
+// What each kind of edit asks of the driver.
 #include <algorithm>
 
 #include "shadergen/base/files.hpp"
@@ -18,7 +18,7 @@ int pipelines_for(Host& host, Pipeline pipeline, const std::string& text, float 
   return driver_calls().pipelines_created - before;
 }
 
-TEST(Roads, ANumberEditCreatesNoPipeline) {
+TEST(Edits, ANumberEditCreatesNoPipeline) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("gl_FragCoord.x * 2.0 + 2.0"));
   host.settle(pipeline);
@@ -29,7 +29,7 @@ TEST(Roads, ANumberEditCreatesNoPipeline) {
   EXPECT_EQ(host.status(pipeline).road, Road::unchanged);
 }
 
-TEST(Roads, AnyOtherEditCreatesOnePipelineAndThenItsTwin) {
+TEST(Edits, AnyOtherEditCreatesOnePipelineAndThenItsTwin) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("gl_FragCoord.x * 2.0"));
   host.settle(pipeline);
@@ -39,14 +39,14 @@ TEST(Roads, AnyOtherEditCreatesOnePipelineAndThenItsTwin) {
   EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x + 3.0"), 3.5), 0);
 }
 
-TEST(Roads, AnEditThatOutrunsTheTwinBuildsItForTheNext) {
+TEST(Edits, AnEditThatOutrunsTheTwinBuildsItForTheNext) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
   EXPECT_EQ(pipelines_for(host, pipeline, red_shader("2.0"), 2), 1);
   EXPECT_EQ(pipelines_for(host, pipeline, red_shader("3.0"), 3), 0);
 }
 
-TEST(Roads, OnceEditsRestThePlainPipelineReturns) {
+TEST(Edits, OnceEditsRestThePlainPipelineReturns) {
   Host host([](RuntimeDesc& desc) { desc.numbers_rest = {}; });
   const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
   host.settle(pipeline);
@@ -58,7 +58,7 @@ TEST(Roads, OnceEditsRestThePlainPipelineReturns) {
   EXPECT_EQ(host.red(pipeline), 2);
 }
 
-TEST(Roads, MoreEditsThanThereAreSlicesStayOnTheShortRoad) {
+TEST(Edits, MoreEditsThanThereAreSlicesStillSkipTheDriver) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("0.5"));
   host.settle(pipeline);
@@ -67,7 +67,7 @@ TEST(Roads, MoreEditsThanThereAreSlicesStayOnTheShortRoad) {
   }
 }
 
-TEST(Roads, WithoutASpareSetNumbersTakeTheFullRoadAndSayWhy) {
+TEST(Edits, WithoutASpareSetNumberEditsBuildAPipelineAndSayWhy) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("1.0"), {.layout = HostLayout{}});
   host.settle(pipeline);
@@ -75,7 +75,7 @@ TEST(Roads, WithoutASpareSetNumbersTakeTheFullRoadAndSayWhy) {
   EXPECT_EQ(pipelines_for(host, pipeline, red_shader("2.0"), 2), 1);
 }
 
-TEST(Roads, TheStepsRunFromTheSaveToTheFrame) {
+TEST(Edits, TheStepsRunFromTheSaveToTheFrame) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
   host.settle(pipeline);
@@ -85,7 +85,7 @@ TEST(Roads, TheStepsRunFromTheSaveToTheFrame) {
   EXPECT_EQ(steps.back().step, "first frame");
 }
 
-TEST(Roads, AnEndlessLoopIsCutShortAndReportedUntilItIsMended) {
+TEST(Edits, AnEndlessLoopIsCutShortAndReportedUntilItIsMended) {
   Host host([](RuntimeDesc& desc) { desc.loop_budget = 500; });
   const auto counting_while = [](const std::string& condition) {
     return red_shader("count()",

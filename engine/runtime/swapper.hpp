@@ -9,16 +9,16 @@
 #include "engine/runtime/pipeline_loader.hpp"
 #include "engine/runtime/stand_in.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 struct Slot {
-  std::shared_ptr<const Recipe> recipe = std::make_shared<const Recipe>();
+  std::shared_ptr<const PipelineConfig> config = std::make_shared<const PipelineConfig>();
   std::function<void(std::span<const Shader>)> on_load;
   PipelineStatus status;
   Parameters parameters;
   std::shared_ptr<const std::vector<Shader>> previous_shaders;
 
-  std::shared_ptr<const Build> build;
+  std::shared_ptr<const PipelineVersion> build;
   /// Set while the twin draws.
   std::shared_ptr<const InstrumentSet::Slice> slice;
   /// When the latest step of the status ended.
@@ -33,7 +33,7 @@ class Swapper {
  public:
   explicit Swapper(const RuntimeDesc& desc);
 
-  Pipeline add(Recipe::Kind kind, GraphicsDesc desc,
+  Pipeline add(PipelineConfig::Kind kind, GraphicsDesc desc,
                std::function<void(std::span<const Shader>)> on_load = {});
   void remove(Pipeline pipeline);
   void choose(Pipeline pipeline, Choices choices);
@@ -46,7 +46,7 @@ class Swapper {
   [[nodiscard]] Slot& find_or_blank(Pipeline pipeline);
 
   [[nodiscard]] PipelineLoader& loader() { return loader_; }
-  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] const Environment& environment() const { return environment_; }
   [[nodiscard]] const ReloadHistory& history() const { return history_; }
   [[nodiscard]] std::unique_ptr<ToolState>& tool_state(std::string_view tool) {
     return tools_[std::string(tool)];
@@ -63,7 +63,7 @@ class Swapper {
  private:
   using Clock = Stopwatch::Clock;
 
-  [[nodiscard]] DeviceContext& device() const { return **context_.device; }
+  [[nodiscard]] DeviceObjects& device() const { return **environment_.device; }
 
   template <class T>
   void retire(std::shared_ptr<T>& object, const Slot& slot) {
@@ -71,15 +71,15 @@ class Swapper {
   }
 
   void swap_finished();
-  void swap_in(Slot& slot, Outcome& outcome);
-  void remember(const Outcome& outcome);
+  void swap_in(Slot& slot, LoadResult& outcome);
+  void remember(const LoadResult& outcome);
   bool note_if_shown(Slot& slot, std::int64_t last_completed);
   bool rebuild_if_rested(const Slot& slot, Clock::time_point rested_at);
-  void build_later(std::weak_ptr<Program> program);
-  Program& choose_program(Slot& slot);
+  void build_later(std::weak_ptr<LazyPipeline> program);
+  LazyPipeline& choose_pipeline(Slot& slot);
   void tell_of(const LoopReports::Report& report);
 
-  Context context_;
+  Environment environment_;
   std::unordered_map<std::uint64_t, Slot> slots_;
   Slot blank_;
   std::vector<Pipeline> pipelines_;
@@ -99,8 +99,8 @@ class Swapper {
   std::map<std::string, std::unique_ptr<ToolState>> tools_;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime
 
-class kiln::Runtime::Impl : public reload::Swapper {
+class kiln::Runtime::Impl : public runtime::Swapper {
   using Swapper::Swapper;
 };

@@ -1,16 +1,16 @@
-#include "engine/runtime/context.hpp"
+#include "engine/runtime/environment.hpp"
 
 #include "engine/gpu/device_target.hpp"
 #include "engine/runtime/load_source.hpp"
 #include "engine/runtime/pipeline_cache.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 namespace {
 
-Result<std::unique_ptr<DeviceContext>> open_device(const RuntimeDesc& desc, Diagnostics& notes) {
+Result<std::unique_ptr<DeviceObjects>> open_device(const RuntimeDesc& desc, Diagnostics& notes) {
   if (desc.api_version < VK_API_VERSION_1_1)
     return fail("no-device", "Kiln needs an instance that asked for Vulkan 1.1 or later");
-  auto device = std::make_unique<DeviceContext>();
+  auto device = std::make_unique<DeviceObjects>();
   KILN_TRY(device->vk,
            gpu::Vulkan::load(desc.get_instance_proc_addr, desc.instance, desc.physical_device, desc.device));
   if (desc.instant_numbers || desc.loop_budget != 0) {
@@ -25,7 +25,7 @@ Result<std::unique_ptr<DeviceContext>> open_device(const RuntimeDesc& desc, Diag
 
 }  // namespace
 
-Context::Context(const RuntimeDesc& runtime) : desc(runtime) {
+Environment::Environment(const RuntimeDesc& runtime) : desc(runtime) {
   suit_to_sources(desc);
   Diagnostics notes;
   device = open_device(desc, notes);
@@ -42,15 +42,15 @@ Context::Context(const RuntimeDesc& runtime) : desc(runtime) {
   desc.enabled = nullptr;
 }
 
-Context::~Context() {
+Environment::~Environment() {
   if (!device || desc.pipeline_cache.empty()) return;
   const Result<void> saved = save_pipeline_cache((*device)->vk, *(*device)->cache, desc.pipeline_cache);
   if (!saved) log(saved.error());
 }
 
-void Context::log(const Diagnostics& diagnostics) const {
+void Environment::log(const Diagnostics& diagnostics) const {
   if (!desc.log) return;
   for (const Diagnostic& diagnostic : diagnostics) desc.log(diagnostic);
 }
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

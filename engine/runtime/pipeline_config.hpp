@@ -5,10 +5,10 @@
 #include <kiln/choices.hpp>
 #include <kiln/runtime.hpp>
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
 /// What the host asked for. It never changes, so workers share it freely.
-struct Recipe {
+struct PipelineConfig {
   enum class Kind : std::uint8_t { compute, graphics, shaders_only };
 
   [[nodiscard]] VkPipelineBindPoint bind_point() const {
@@ -32,4 +32,4 @@ struct Recipe {
   Choices choices;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime

@@ -6,26 +6,26 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/runtime/context.hpp"
-#include "engine/runtime/recipe.hpp"
+#include "engine/runtime/environment.hpp"
+#include "engine/runtime/pipeline_config.hpp"
 
-namespace kiln::reload {
+namespace kiln::runtime {
 
-/// What the plain program and the twin of one structure have in common.
-struct Blueprint {
-  const Context& context;
-  std::shared_ptr<const Recipe> recipe;
+/// What the plain pipeline and the twin of one structure have in common.
+struct PipelineInputs {
+  const Environment& environment;
+  std::shared_ptr<const PipelineConfig> config;
   std::shared_ptr<const Layout> layout;
   std::shared_ptr<const std::vector<Shader>> shaders;
 };
 
-class Program {
+class LazyPipeline {
  public:
   using Stages = std::vector<std::vector<std::uint32_t>>;
 
   /// Words that are not the shader's own are legalized and validated when the pipeline is built, and not
   /// before, so that a number edit does not pay for it.
-  Program(Blueprint blueprint, Stages words) : blueprint_(std::move(blueprint)), words_(std::move(words)) {}
+  LazyPipeline(PipelineInputs inputs, Stages words) : inputs_(std::move(inputs)), words_(std::move(words)) {}
 
   [[nodiscard]] const Stages& words() const { return words_; }
 
@@ -39,11 +39,11 @@ class Program {
   std::optional<std::int64_t> last_use;
 
  private:
-  Blueprint blueprint_;
+  PipelineInputs inputs_;
   Stages words_;
   std::once_flag once_;
   Result<gpu::Owned<VkPipeline>> pipeline_;
   std::atomic<bool> ready_ = false;
 };
 
-}  // namespace kiln::reload
+}  // namespace kiln::runtime
