@@ -14,7 +14,7 @@ std::string toml_key(const std::string& name) {
   return !name.empty() && name.find_first_not_of(bare) == std::string::npos ? name : toml_string(name);
 }
 
-std::string toml_numbers(const Parameters::Value& numbers) {
+std::string toml_numbers(const std::vector<double>& numbers) {
   std::string list;
   // A line that is too long could not be read back.
   constexpr std::size_t per_line = 16;

@@ -5,16 +5,16 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <kiln/choices.hpp>
-#include <kiln/parameters.hpp>
 #include <kiln/result.hpp>
 
 namespace kiln::scene {
 
 /// What the user has set in one pass.
 struct Tweaks {
-  Parameters::Values parameters;
+  std::map<std::string, std::vector<double>, std::less<>> parameters;
   Choices choices;
   /// Where a file gives each parameter and variant.
   std::map<std::string, std::uint32_t, std::less<>> lines;
