@@ -6,7 +6,6 @@
 #include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/outputs.hpp"
-#include "shadergen/base/spelling.hpp"
 
 namespace kiln {
 namespace {
@@ -27,7 +26,7 @@ fs::path numbered(const fs::path& pattern, std::uint32_t frame) {
 }
 
 Result<OutputFormat> picture_format_of(const fs::path& output) {
-  const std::string extension = fold_name(output.extension().string());
+  const std::string extension = lower_case_extension(output);
   if (extension == ".exr") return OutputFormat::exr;
   if (extension == ".hdr") return OutputFormat::hdr;
   // The name of a device or a pipe, such as /dev/null, promises no format.

@@ -169,6 +169,14 @@ class MistakeFinder {
       for (const auto& [prefix, members] : parameter_blocks(*pass.plan))
         add_member_paths(members, name.starts_with(prefix) ? prefix : "", valid);
     }
+    const auto part = std::ranges::find_if(valid, [&](const std::string& path) {
+      return path.starts_with(name + '[') || path.starts_with(name + '.');
+    });
+    if (part != valid.end()) {
+      return faults.add(
+          "scene-unused-name", parameter.line,
+          fmt::format("'{}' is an array or a struct: set each part of it, such as \"{}\"", name, *part));
+    }
     faults.add("scene-unused-name", parameter.line,
                fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)));
   }

@@ -52,6 +52,15 @@ class Reading(Pictures):
                 upright = ImageOps.exif_transpose(Image.open(io.BytesIO(jpeg))).convert("RGB")
                 self.assertEqual(self.drawn(upright.size).tobytes(), upright.tobytes())
 
+    def test_exif_is_found_behind_other_segments(self):
+        exif = Image.Exif()
+        exif[0x112] = 3
+        jpeg = encoded(Image.frombytes("L", (2, 1), bytes([0, 255])), "JPEG", exif=exif, quality=100)
+        for segment in (b"\xff\xfe\0\7hello", b"\xff\xff\xe1\0\6<x/>"):
+            with self.subTest(segment):
+                self.scene("a.jpg", jpeg[:2] + segment + jpeg[2:])
+                self.assertEqual([level > 128 for level in self.drawn((2, 1)).getdata(0)], [True, False])
+
     def test_a_radiance_file_may_run_any_way(self):
         # The format's y points up. The pixel at (x, y) has the mantissa 10 + 10 x + 100 y.
         lengths = {"X": 3, "Y": 2}
@@ -98,7 +107,7 @@ class Writing(Pictures):
         self.scene("wood-2.png", self.TEXTURE)
 
     def test_a_name_of_no_known_format_is_refused(self):
-        for name in ("clip.mp4", "a.JPG", "plain", "frames/%04d", "show.frag"):
+        for name in ("clip.mp4", "a.JPG", "a.p_n_g", "plain", "frames/%04d", "show.frag"):
             self.assertIn(".png, .exr and .hdr", self.render(name, code=1))
         self.assertEqual(len(list(self.dir.iterdir())), 4)
 

@@ -58,6 +58,7 @@ class Names(SceneCase):
         for text, message in (
             ("[parameters]\ngian = 2\n", "did you mean 'gain'?"),
             ("[parameters]\ntint = [1, 0]\n", "takes 3 numbers, and is given 2"),
+            ("[parameters]\nweights = [1, 0]\n", 'such as "weights[0]"'),
             ("bind.red = 'greens'\n", "did you mean 'reds'?"),
             ("[images.wood]\nfile = 'wood.png'\noptional = true\n", "there is no file"),
         ):
