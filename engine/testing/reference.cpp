@@ -58,9 +58,12 @@ Result<Reference> read_reference(const std::filesystem::path& file) {
                                                            : "it is not a PNG",
                 file.string());
   }
-  KILN_TRY(scene::Texels texels, scene::decode_texture({.files = {file}, .srgb = true}, [&](const auto&) {
-             return Result<std::string>(png);
-           }));
+  KILN_TRY(scene::Texels texels,
+           scene::decode_texture({.files = {file}}, [&](const auto&) { return Result<std::string>(png); }));
+  if (texels.format == "rgba16") {
+    for (std::size_t at = 0; 2 * at < texels.bytes.size(); ++at) texels.bytes[at] = texels.bytes[2 * at + 1];
+    texels.bytes.resize(texels.bytes.size() / 2);
+  }
   return Reference{{texels.size[0], texels.size[1], std::move(texels.bytes)}, driver_in(png)};
 }
 

@@ -88,6 +88,12 @@ class Reading(Pictures):
         wanted = [round(min(level / 65535 / 12.92 * 4000, 1) * 255) for level in levels]
         self.assertEqual(list(self.drawn((3, 1)).getdata(0)), wanted)
 
+    def test_a_reference_may_have_sixteen_bits(self):
+        self.scene("a.png", encoded(Image.frombytes("I;16", (2, 1), struct.pack("<2H", 0x4040, 0xC0C0)), "PNG"))
+        test = "[[tests]]\nname = 'same'\nsize = [2, 1]\nreference = 'a.png'\n"
+        self.write("kiln.toml", (self.dir / "kiln.toml").read_text() + test)
+        self.kiln("test")
+
     def test_a_file_that_ends_early_is_refused_and_a_whole_one_is_not(self):
         picture = Image.frombytes("RGB", (8, 8), bytes(range(192)))
         for kind in ("PNG", "JPEG", "BMP", "TGA", "GIF", "PPM"):
