@@ -1,10 +1,10 @@
 # Apart from kiln::engine, so that a host which embeds that needs none of these libraries.
-add_library(kiln_media STATIC gltf.cpp orientation.cpp picture_decoding.cpp picture_files.cpp radiance.cpp shapes.cpp
-            textures.cpp)
+add_library(kiln_media STATIC exif.cpp exr.cpp gltf.cpp picture_formats.cpp png.cpp radiance.cpp shapes.cpp
+            stb_formats.cpp stored_picture.cpp textures.cpp toy_volume.cpp)
 target_include_directories(kiln_media PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(kiln_media PRIVATE VK_NO_PROTOTYPES)
-target_link_libraries(kiln_media PUBLIC kiln::engine kiln_project
-                      PRIVATE fmt::fmt glm::glm kiln_found::stb kiln_found::tinygltf PkgConfig::kiln_exif)
+target_link_libraries(kiln_media PUBLIC kiln::engine
+                      PRIVATE fmt::fmt glm::glm kiln_found::lodepng kiln_found::stb kiln_found::tinygltf PkgConfig::kiln_exif
+                      $<IF:$<TARGET_EXISTS:tinyexr::tinyexr>,tinyexr::tinyexr,unofficial::tinyexr::tinyexr>) # vcpkg's name
 
 # Where a single-header library comes with no binary, this compiles it.
 function(kiln_compile_single_header header macro)

@@ -1,4 +1,4 @@
-// Meshes on the host: the built-in shapes, and glTF files.
+// Meshes in the host's memory: the built-in shapes, and glTF files.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 #include <kiln/compile.hpp>
 
-namespace kiln::scene {
+namespace kiln::media {
 
 struct Vertex {
   std::array<float, 3> position{};
@@ -24,10 +24,11 @@ struct Geometry {
   std::vector<std::uint32_t> indices;
 };
 
-/// `name` is one of `shape_names`. Each shape is centred on the origin, and reaches 1 from it.
+/// `name` is "quad", "plane", "sphere", "torus" or "cube". Each shape is centred on the origin, and reaches 1
+/// from it.
 [[nodiscard]] Geometry make_shape(std::string_view name);
 
 /// Joins the triangles of the default scene of a .gltf or .glb file, placed as its nodes say.
 [[nodiscard]] Result<Geometry> load_gltf(const std::filesystem::path& file, const FileReader& read);
 
-}  // namespace kiln::scene
+}  // namespace kiln::media

@@ -13,7 +13,7 @@
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 
-namespace kiln::scene {
+namespace kiln::media {
 namespace {
 
 constexpr std::size_t max_vertices = std::size_t{1} << 23;
@@ -318,4 +318,4 @@ Result<Geometry> load_gltf(const std::filesystem::path& file, const FileReader& 
   return geometry;
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::media

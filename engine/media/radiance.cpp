@@ -1,24 +1,21 @@
-#include "engine/media/radiance.hpp"
-
+// Radiance HDR. Kiln reads it itself, since stb_image knows one orientation and no exposure, and never
+// returns from a file that ends early.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <locale>
 #include <optional>
 #include <span>
 #include <sstream>
 
-#include "shadergen/base/error.hpp"
+#include <stb_image_write.h>
 
-namespace kiln::scene {
+#include "engine/media/codecs.hpp"
+
+namespace kiln::media {
 namespace {
 
 /// Three mantissas and their shared exponent.
 using Rgbe = std::array<std::uint8_t, 4>;
-
-tl::unexpected<Diagnostics> damaged_radiance() {
-  return fail("texture-unreadable", "the picture is damaged or cut short");
-}
 
 /// Absent unless the line has its end.
 std::optional<std::string_view> take_line(std::string_view& bytes) {
@@ -38,16 +35,15 @@ bool read_fields(std::string_view text, auto&... fields) {
 
 /// Such as "-Y 480 +X 640", which is upright: y points up, and scanlines follow one another along the first
 /// axis.
-bool read_resolution(std::string_view line, RadianceHeader& header) {
+bool read_resolution(std::string_view line, StoredPicture& picture) {
   std::string across;
   std::string along;
-  if (!read_fields(line, across, header.scanlines, along, header.scanline_length)) return false;
+  if (!read_fields(line, across, picture.rows, along, picture.columns)) return false;
   const bool transposed = across.ends_with('X');
   const std::string& x = transposed ? across : along;
   const std::string& y = transposed ? along : across;
-  header.orientation = {transposed, x == "-X", y == "+Y"};
-  return (x == "+X" || x == "-X") && (y == "+Y" || y == "-Y") && header.scanlines > 0 &&
-         header.scanline_length > 0;
+  picture.orientation = {transposed, x == "-X", y == "+Y"};
+  return (x == "+X" || x == "-X") && (y == "+Y" || y == "-Y") && picture.texels() > 0;
 }
 
 /// Each channel in turn, as runs and literal spans.
@@ -96,45 +92,65 @@ bool take_scanline(std::string_view& bytes, std::span<Rgbe> scanline) {
   return length == scanline.size() && take_channel_runs(bytes, scanline);
 }
 
-}  // namespace
-
-Result<RadianceHeader> read_radiance_header(std::string_view bytes) {
-  constexpr std::string_view format_key = "FORMAT=";
+/// Takes the header's lines, and returns the factor by which the stored values have been multiplied.
+Result<double> take_exposure(std::string_view& bytes) {
   constexpr std::string_view exposure_key = "EXPOSURE=";
-  RadianceHeader header;
+  double product = 1;
   for (auto line = take_line(bytes); line && !line->empty(); line = take_line(bytes)) {
-    if (line->starts_with(format_key) && line->find("32-bit_rle_rgbe") == std::string_view::npos)
+    if (line->starts_with("FORMAT=") && line->find("32-bit_rle_rgbe") == std::string_view::npos)
       return fail("texture-unreadable", "only Radiance pictures in RGB can be read, not those in XYZ");
     if (!line->starts_with(exposure_key)) continue;
     double exposure = 0;
     if (!read_fields(line->substr(exposure_key.size()), exposure) || exposure <= 0)
       return fail("texture-unreadable", "its EXPOSURE is not a number above 0");
-    header.exposure *= exposure;
+    product *= exposure;
   }
-  const std::optional<std::string_view> resolution = take_line(bytes);
-  if (!resolution || !read_resolution(*resolution, header) || !std::isnormal(header.exposure))
-    return damaged_radiance();
-  header.pixels = bytes;
-  return header;
+  return product;
 }
 
-Result<std::vector<float>> read_radiance_pixels(const RadianceHeader& header) {
+}  // namespace
+
+Result<Texels> decode_radiance(std::string_view bytes, const DecodeOptions& options) {
+  KILN_TRY(const double exposure, take_exposure(bytes));
+  StoredPicture picture{"rgba32f", 16};
+  if (!read_resolution(take_line(bytes).value_or(""), picture) || !std::isnormal(exposure))
+    return damaged_picture();
+  KILN_CHECK(picture.check_size(options));
+
   std::array<float, 256> scales{};
   for (int exponent = 1; exponent < 256; ++exponent)
-    scales[exponent] = static_cast<float>(std::min(std::ldexp(1 / header.exposure, exponent - 136), 1e36));
-  std::string_view bytes = header.pixels;
-  std::vector<Rgbe> scanline(header.scanline_length);
+    scales[exponent] = static_cast<float>(std::min(std::ldexp(1 / exposure, exponent - 136), 1e36));
+  std::vector<Rgbe> scanline(picture.columns);
   std::vector<float> colours;
-  colours.reserve(std::size_t{4} * header.scanlines * header.scanline_length);
-  for (std::uint32_t line = 0; line < header.scanlines; ++line) {
-    if (!take_scanline(bytes, scanline)) return damaged_radiance();
+  colours.reserve(4 * picture.texels());
+  for (std::uint32_t row = 0; row < picture.rows; ++row) {
+    if (!take_scanline(bytes, scanline)) return damaged_picture();
     for (const Rgbe& pixel : scanline) {
       for (std::size_t channel = 0; channel < 3; ++channel)
         colours.push_back(static_cast<float>(pixel[channel]) * scales[pixel[3]]);
       colours.push_back(1);
     }
   }
-  return colours;
+  return picture.upright(colours.data(), options);
 }
 
-}  // namespace kiln::scene
+Result<std::string> encode_radiance(const FloatPicture& picture) {
+  constexpr double brightest = 1e38;
+  std::vector<float> colours;
+  for (std::uint32_t y = 0; y < picture.height; ++y) {
+    for (std::uint32_t x = 0; x < picture.width; ++x) {
+      const auto [red, green, blue, alpha] = picture.at(x, y);
+      for (const double light : {red, green, blue})
+        colours.push_back(light > 0 ? static_cast<float>(std::min(light, brightest)) : 0);
+    }
+  }
+  const auto append = [](void* to, void* bytes, int size) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(bytes), size);
+  };
+  std::string file;
+  stbi_write_hdr_to_func(append, &file, static_cast<int>(picture.width), static_cast<int>(picture.height), 3,
+                         colours.data());
+  return file;
+}
+
+}  // namespace kiln::media

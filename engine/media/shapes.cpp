@@ -3,7 +3,7 @@
 
 #include "engine/media/geometry.hpp"
 
-namespace kiln::scene {
+namespace kiln::media {
 namespace {
 
 constexpr float pi = std::numbers::pi_v<float>;
@@ -75,4 +75,4 @@ Geometry make_shape(std::string_view name) {
   return geometry;
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::media

@@ -1,30 +1,23 @@
-// Texels on the host: decoded from files, or made up for a binding that has no image.
+// Textures in the host's memory: read from files, or made up.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string_view>
-#include <vector>
+#include "engine/media/picture_formats.hpp"
 
-#include "shadergen/project/description.hpp"
+namespace kiln::media {
 
-namespace kiln::scene {
-
-struct Texels {
-  std::string_view format;
-  std::array<std::uint32_t, 3> size{};
-  /// Tightly packed, top row first, layer after layer.
-  std::vector<std::uint8_t> bytes;
-  bool is_stand_in = false;
+struct TextureDesc {
+  /// One, or the six faces of a cube.
+  std::vector<std::filesystem::path> files;
+  /// The file is a 3D texture in Shadertoy's format.
+  bool is_volume = false;
+  bool srgb = false;
+  bool flip = false;
 };
 
-/// Reads the image's files: PNG, JPEG, Radiance HDR, or a Shadertoy volume.
-[[nodiscard]] Result<Texels> decode_texture(const ImageSpec& image, const FileReader& read);
+/// It asks for every file before it decodes any, and fails with the errors of all that cannot be read.
+[[nodiscard]] Result<Texels> load_texture(const TextureDesc& desc, const FileReader& read);
 
-/// Of a stand-in for a texture. A cube has six layers of it.
-[[nodiscard]] std::array<std::uint32_t, 3> stand_in_size(ImageKind kind);
+/// RGBA bytes of grain over soft, tiling clouds of colour. The width must be a power of two.
+[[nodiscard]] std::vector<std::uint8_t> noise_texture(std::array<std::uint32_t, 3> size);
 
-/// Four bytes a texel: grain over soft, tiling clouds of colour.
-[[nodiscard]] std::vector<std::uint8_t> stand_in_pattern(std::array<std::uint32_t, 3> size);
-
-}  // namespace kiln::scene
+}  // namespace kiln::media

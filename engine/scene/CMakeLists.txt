@@ -1,5 +1,5 @@
-add_library(kiln_scene STATIC aliases.cpp automatic.cpp barriers.cpp buffers.cpp code_facts.cpp contents.cpp descriptors.cpp
-            images.cpp interface.cpp migration.cpp mistakes.cpp pass.cpp pass_timer.cpp plan.cpp readback.cpp record_pass.cpp
+add_library(kiln_scene STATIC aliases.cpp assets.cpp automatic.cpp barriers.cpp buffers.cpp code_facts.cpp contents.cpp
+            descriptors.cpp images.cpp interface.cpp migration.cpp mistakes.cpp pass.cpp pass_timer.cpp plan.cpp readback.cpp record_pass.cpp
             reruns.cpp resources.cpp rewind.cpp scene.cpp snapshot.cpp tuning.cpp)
 target_include_directories(kiln_scene PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kiln_scene PRIVATE VK_NO_PROTOTYPES)

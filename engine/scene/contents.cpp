@@ -1,11 +1,7 @@
 #include "engine/scene/contents.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
-#include "engine/media/geometry.hpp"
-#include "engine/media/textures.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -16,8 +12,6 @@ namespace kiln::scene {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::size_t hash_of(const Result<std::string>& bytes) { return bytes ? std::hash<std::string>{}(*bytes) : 0; }
 
 /// Those with the same extension, if there are any.
 std::vector<std::string> files_beside(const fs::path& file) {
@@ -41,7 +35,10 @@ std::string no_such_file(const fs::path& file) {
 
 class Loader {
  public:
-  Loader(const gpu::Vulkan& vk, const LoadRequest& request) : vk_(vk), request_(request) {}
+  Loader(const gpu::Vulkan& vk, const LoadRequest& request)
+      : request_(request),
+        asset_source_{vk, [this](const fs::path& file) { return read(file, max_media_file_size); },
+                      request.earlier ? &request.earlier->assets : nullptr} {}
 
   Result<Contents> run() {
     Description& scene = contents_.description;
@@ -60,7 +57,7 @@ class Loader {
       image.size = source.size;
     }
     for (const PassSpec& pass : scene.passes) {
-      if (!pass.mesh.name.empty()) KILN_CHECK(load_mesh(pass.mesh.name));
+      if (!pass.mesh.name.empty()) KILN_CHECK(contents_.assets.load_mesh(asset_source_, pass.mesh.name));
       if (pass.has_surface_vertices && !contents_.surface_vertices) {
         KILN_TRY(contents_.surface_vertices, graph::surface_vertex_shader(request_.compile.target));
       }
@@ -153,45 +150,12 @@ class Loader {
     }
   }
 
-  std::shared_ptr<const Asset> unchanged_asset(const std::string& key) {
-    if (!request_.earlier || !request_.earlier->assets.contains(key)) return nullptr;
-    const std::shared_ptr<const Asset>& asset = request_.earlier->assets.at(key);
-    const auto unchanged = [&](const auto& source) {
-      return hash_of(read(source.first, max_media_file_size)) == source.second;
-    };
-    return std::ranges::all_of(asset->sources, unchanged) ? asset : nullptr;
-  }
-
-  /// `make(asset, reader)` is called only if no asset with that key is up to date.
-  template <class Make>
-  Result<const Asset*> load_asset(const std::string& key, const Make& make) {
-    std::shared_ptr<const Asset>& loaded = contents_.assets[key];
-    if (!loaded) loaded = unchanged_asset(key);
-    if (loaded) return loaded.get();
-    Asset asset;
-    KILN_CHECK(make(asset, [&](const fs::path& file) {
-      Result<std::string> bytes = read(file, max_media_file_size);
-      asset.sources.emplace_back(file, hash_of(bytes));
-      return bytes;
-    }));
-    loaded = std::make_shared<const Asset>(std::move(asset));
-    return loaded.get();
-  }
-
   Result<void> load_texture(ImageSpec& image) {
-    const auto decode = [&](Asset& asset, const FileReader& reader) -> Result<void> {
-      KILN_TRY(const Texels texels, decode_texture(image, reader));
-      asset.format = texels.format;
-      asset.size = texels.size;
-      asset.is_stand_in = texels.is_stand_in;
-      KILN_TRY(asset.data,
-               upload(vk_, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {std::as_bytes(std::span(texels.bytes))}));
-      return {};
-    };
-    KILN_TRY(const Asset* texture, load_asset(texture_key(image), decode));
-    image.format = texture->format;
-    image.size.texels = texture->size;
-    if (texture->is_stand_in) report_stand_in(image, *texture);
+    KILN_CHECK(contents_.assets.load_texture(asset_source_, image));
+    const Asset& texture = *contents_.assets.texture(image);
+    image.format = texture.format;
+    image.size.texels = texture.size;
+    if (texture.is_stand_in) report_stand_in(image, texture);
     return {};
   }
 
@@ -209,45 +173,16 @@ class Loader {
     }
   }
 
-  Result<const Asset*> load_mesh(const std::string& name) {
-    return load_asset(name, [&](Asset& asset, const FileReader& reader) -> Result<void> {
-      KILN_TRY(const Geometry geometry,
-               fs::path(name).has_extension() ? load_gltf(name, reader) : make_shape(name));
-      const auto vertices = std::as_bytes(std::span(geometry.vertices));
-      asset.index_offset = vertices.size();
-      asset.index_count = gpu::count(geometry.indices);
-      KILN_TRY(asset.data, upload(vk_, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
-                                  {vertices, std::as_bytes(std::span(geometry.indices))}));
-      return {};
-    });
-  }
-
-  const gpu::Vulkan& vk_;
   const LoadRequest& request_;
+  Assets::Source asset_source_;
   Faults faults_{request_.file.string()};
   Contents contents_;
 };
 
 }  // namespace
 
-std::string texture_key(const ImageSpec& image) {
-  std::string key = fmt::format("{:d}{:d}", image.srgb, image.flip);
-  for (const fs::path& file : image.files) key += '\0' + file.string();
-  return key;
-}
-
 Result<Contents> load_contents(const gpu::Vulkan& vk, const LoadRequest& request) {
   return Loader(vk, request).run();
-}
-
-Result<gpu::Buffer> upload(const gpu::Vulkan& vk, VkBufferUsageFlags usage,
-                           std::initializer_list<std::span<const std::byte>> parts) {
-  VkDeviceSize size = 0;
-  for (const auto part : parts) size += part.size();
-  KILN_TRY(gpu::Buffer buffer, gpu::create_buffer(vk, size, usage, gpu::Memory::upload));
-  auto out = buffer.bytes.begin();
-  for (const auto part : parts) out = std::ranges::copy(part, out).out;
-  return buffer;
 }
 
 }  // namespace kiln::scene

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
+#include "engine/scene/assets.hpp"
 #include "engine/scene/barriers.hpp"
-#include "engine/scene/contents.hpp"
 #include "engine/scene/recording.hpp"
 #include "engine/scene/vulkan_formats.hpp"
 

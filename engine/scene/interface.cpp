@@ -12,6 +12,8 @@
 namespace kiln::scene {
 namespace {
 
+using media::Vertex;
+
 struct Attribute {
   std::string_view name;
   std::string_view alias;

@@ -23,7 +23,7 @@ Result<VkPipeline> create_graphics_pipeline(const gpu::Vulkan& vk, const Pipelin
                                             const GraphicsRequest& request) {
   VkGraphicsPipelineCreateInfo info = request.info;
 
-  const VkVertexInputBindingDescription mesh{.stride = sizeof(Vertex)};
+  const VkVertexInputBindingDescription mesh{.stride = sizeof(media::Vertex)};
   const std::vector mesh_inputs = vertex_attributes(request.shaders.front().reflection);
   const VkPipelineVertexInputStateCreateInfo vertex_input{
       .sType = info.pVertexInputState->sType,

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/media/textures.hpp"
 #include "engine/scene/aliases.hpp"
+#include "engine/scene/assets.hpp"
 #include "engine/scene/code_facts.hpp"
 #include "engine/scene/interface.hpp"
 #include "shadergen/base/spelling.hpp"

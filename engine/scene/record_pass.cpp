@@ -316,7 +316,7 @@ class Run {
     if (spec_.mesh.name.empty()) {
       vk_.CmdDraw(cmd_, spec_.kind == PassKind::draw ? resources_.total(spec_.vertices) : 3, instances, 0, 0);
     } else {
-      const Asset& mesh = *frame_.contents.assets.at(spec_.mesh.name);
+      const Asset& mesh = frame_.contents.assets.mesh(spec_.mesh.name);
       const VkDeviceSize start = 0;
       vk_.CmdBindVertexBuffers(cmd_, 0, 1, &*mesh.data.handle, &start);
       vk_.CmdBindIndexBuffer(cmd_, *mesh.data.handle, mesh.index_offset, VK_INDEX_TYPE_UINT32);

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/media/textures.hpp"
-
 namespace kiln::scene {
 namespace {
 
@@ -25,8 +23,7 @@ Size texels_of(const ImageSize& size, VkExtent2D picture) {
 
 ImageRequest declared_request(const Contents& contents, const ImageSpec& image, VkExtent2D picture) {
   constexpr std::array views{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_3D};
-  std::shared_ptr<const Asset> texture =
-      image.files.empty() ? nullptr : contents.assets.at(texture_key(image));
+  std::shared_ptr<const Asset> texture = image.files.empty() ? nullptr : contents.assets.texture(image);
   const bool keeps_rows = image.is_keyboard || (texture && texture->is_stand_in);
   return {.format = &format_named(image.format),
           .view = views[static_cast<std::size_t>(image.kind)],
@@ -181,14 +178,10 @@ Result<ImageRequest> Resources::request_for(const gpu::Vulkan& vk, const StandIn
                        .size = texels_of(stand_in.size, picture),
                        .keeps_rows = stand_in.name.starts_with('/')};
   if (!stand_in.patterned || stand_in.format->is_depth()) return request;
-  Size size = request.size;
-  if (request.is_cube()) size[2] = 6;
-  std::shared_ptr<const Asset>& pattern = patterns_[size];
+  std::shared_ptr<const Asset>& pattern = patterns_[{request.size, request.is_cube()}];
   if (!pattern) {
-    const std::vector<std::uint8_t> texels = stand_in_pattern(size);
-    KILN_TRY(gpu::Buffer data,
-             upload(vk, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {std::as_bytes(std::span(texels))}));
-    pattern = std::make_shared<const Asset>(Asset{std::move(data)});
+    KILN_TRY(Asset noise, make_stand_in(vk, request.size, request.is_cube()));
+    pattern = std::make_shared<const Asset>(std::move(noise));
   }
   request.texture = pattern;
   request.mipmaps = true;

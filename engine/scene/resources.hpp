@@ -10,8 +10,6 @@
 
 namespace kiln::scene {
 
-using Size = std::array<std::uint32_t, 3>;
-
 /// The resources that one version of a scene needs, with new memory for those that change.
 struct Provision {
   struct ForImage {
@@ -68,8 +66,8 @@ class Resources {
 
   Images images_;
   Buffers buffers_;
-  /// By size and layers.
-  std::map<Size, std::shared_ptr<const Asset>> patterns_;
+  /// The noise of stand-ins, by size and by whether it is for a cube.
+  std::map<std::pair<Size, bool>, std::shared_ptr<const Asset>> patterns_;
   BufferShaper shaper_;
 };
 

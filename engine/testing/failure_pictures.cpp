@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/media/png.hpp"
 #include "engine/testing/definition.hpp"
-#include "engine/testing/reference.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/format.hpp"
@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr PngText failure_mark{"Comment", "Left by a failed run of kiln test"};
+constexpr media::PngText failure_mark{"Comment", "Left by a failed run of kiln test"};
 
 /// A name that had to change gets a hash, so that no two tests share a file, whatever the file system.
 std::string file_stem_for(const Definition& test) {
@@ -41,13 +41,14 @@ fs::path place_for(const Definition& test, std::string_view role) {
     const fs::file_status status = symlink_status(file, error);
     if (!exists(status)) return file;
     if (is_regular_file(status) && !equivalent(file, test.reference, error) &&
-        text_in(read_file(file, max_media_file_size).value_or(""), failure_mark.keyword) == failure_mark.text)
+        media::png_text(read_file(file, max_media_file_size).value_or(""), failure_mark.keyword) ==
+            failure_mark.text)
       return file;
   }
 }
 
 Result<void> write_marked(const fs::path& file, const Picture& picture) {
-  KILN_TRY(const std::string png, encode_png_with(picture, failure_mark));
+  KILN_TRY(const std::string png, media::encode_png_with(picture, failure_mark));
   KILN_CHECK(make_folder_for(file));
   return write_file(file, png);
 }

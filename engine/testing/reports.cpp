@@ -5,7 +5,7 @@
 
 #include <kiln/testing.hpp>
 
-#include "engine/media/picture_files.hpp"
+#include "engine/media/png.hpp"
 
 namespace kiln {
 namespace {
@@ -96,7 +96,7 @@ constexpr std::string_view html_head = R"(<!DOCTYPE html>
 )";
 
 std::string html_figure(const Picture& picture, std::string_view caption) {
-  const Result<std::string> png = scene::encode_png(picture);
+  const Result<std::string> png = media::encode_png(picture);
   if (!png) return {};
   return fmt::format(
       R"(<figure><img alt="{0}" src="data:image/png;base64,{1}"><figcaption>{0}, {2}&times;{3}</figcaption></figure>)",

@@ -1,6 +1,6 @@
 // SPIR-V, packs, the bake's cache and the parts of pictures that no library reads for us.
+#include "engine/media/png.hpp"
 #include "engine/media/textures.hpp"
-#include "engine/testing/reference.hpp"
 #include "shadergen/bake/bake.hpp"
 #include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/base/files.hpp"
@@ -92,9 +92,8 @@ Seeds volume_seeds() {
 }
 
 bool read_volume(const std::string& bytes) {
-  const Result<scene::Texels> texels =
-      scene::decode_texture({.kind = scene::ImageKind::volume, .files = {"a.bin"}},
-                            [&](const std::filesystem::path&) { return bytes; });
+  const Result<media::Texels> texels = media::load_texture(
+      {.files = {"a.bin"}, .is_volume = true}, [&](const std::filesystem::path&) { return bytes; });
   require(!texels || texels->bytes.size() < bytes.size(), "a volume is larger than its file");
   return texels.has_value();
 }
@@ -108,7 +107,7 @@ std::vector<Parser> binary_parsers() {
           {"cache", cache_seeds, read_cache},
           {"volume", volume_seeds, read_volume},
           {"reference", reference_seeds,
-           [](const std::string& bytes) { return !test_suite::driver_in(bytes).empty(); }},
+           [](const std::string& bytes) { return !media::png_text(bytes, "Driver").empty(); }},
           {"pack", pack_seeds, [](const std::string& bytes) { return test::read_whole_pack(bytes); },
            mutate_pack}};
 }

@@ -116,8 +116,8 @@ Seeds gltf_seeds() {
 }
 
 bool read_gltf(const std::string& bytes) {
-  const Result<scene::Geometry> mesh =
-      scene::load_gltf("a.gltf", [&](const std::filesystem::path&) { return bytes; });
+  const Result<media::Geometry> mesh =
+      media::load_gltf("a.gltf", [&](const std::filesystem::path&) { return bytes; });
   if (!mesh) return false;
   for (const std::uint32_t index : mesh->indices)
     require(index < mesh->vertices.size(), "an index has no vertex");

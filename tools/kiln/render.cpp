@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "engine/app/probe.hpp"
-#include "engine/media/picture_files.hpp"
+#include "engine/media/png.hpp"
 #include "tools/kiln/app_flags.hpp"
 
 namespace kiln::cli {
@@ -51,7 +51,7 @@ class RenderCommand : public Command {
     if (probe_.empty() && !request_.pass.empty()) return misuse("--pass goes with --probe");
 
     if (output_ == "-") {
-      const Result<std::string> png = render(*desc, options_).and_then(scene::encode_png);
+      const Result<std::string> png = render(*desc, options_).and_then(media::encode_png);
       return png ? print(*png) : failure(png.error());
     }
     if (const Result<void> written =

@@ -12,6 +12,7 @@
 #include "engine/media/geometry.hpp"
 #include "engine/media/textures.hpp"
 #include "engine/scene/migration.hpp"
+#include "shadergen/project/description.hpp"
 #include "shadergen/project/saved_values.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -19,6 +20,7 @@
 namespace kiln::test {
 namespace {
 
+using namespace media;
 using namespace scene;
 
 TEST(Description, AFaultHasItsLineAndTheNearestName) {
@@ -219,7 +221,7 @@ TEST(Textures, EveryTruncationIsRefused) {
   for (const auto& file : files) {
     for (std::size_t length = 0; length <= file.second.size(); ++length) {
       const auto cut = [&](const auto&) { return file.second.substr(0, length); };
-      EXPECT_EQ(decode_texture({.files = {file.first}}, cut).has_value(), length == file.second.size())
+      EXPECT_EQ(load_texture({.files = {file.first}}, cut).has_value(), length == file.second.size())
           << file.first << " at " << length;
     }
   }
@@ -229,7 +231,7 @@ TEST(Textures, AHugePictureIsRefusedFromItsHeader) {
   const auto header = [](const auto&) {
     return std::string("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 16000 +X 16000\n");
   };
-  EXPECT_EQ(error_of(decode_texture({.files = {"a.hdr"}}, header)).code, "scene-limit");
+  EXPECT_EQ(error_of(load_texture({.files = {"a.hdr"}}, header)).code, "scene-limit");
 }
 
 }  // namespace

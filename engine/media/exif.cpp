@@ -1,12 +1,10 @@
-#include "engine/media/orientation.hpp"
-
-#include <array>
-#include <cstring>
 #include <memory>
 
 #include <libexif/exif-data.h>
 
-namespace kiln::scene {
+#include "engine/media/codecs.hpp"
+
+namespace kiln::media {
 namespace {
 
 /// Empty if there is none. libexif's own search gives up at a comment or a table that stands before it.
@@ -47,21 +45,4 @@ Orientation exif_orientation(std::string_view jpeg) {
   return value >= 1 && value <= orientations.size() ? orientations[value - 1] : Orientation{};
 }
 
-std::vector<std::uint8_t> make_upright(const void* stored, Orientation orientation, std::size_t width,
-                                       std::size_t height, std::size_t texel_bytes) {
-  std::vector<std::uint8_t> upright(width * height * texel_bytes);
-  // Texels that stay side by side are copied together.
-  const std::size_t run = orientation.transposed || orientation.mirrored_x ? 1 : width;
-  for (std::size_t y = 0; y < height; ++y) {
-    const std::size_t row = orientation.mirrored_y ? height - 1 - y : y;
-    for (std::size_t x = 0; x < width; x += run) {
-      const std::size_t column = orientation.mirrored_x ? width - 1 - x : x;
-      const std::size_t from = orientation.transposed ? column * height + row : row * width + column;
-      std::memcpy(&upright[(y * width + x) * texel_bytes],
-                  static_cast<const std::uint8_t*>(stored) + from * texel_bytes, run * texel_bytes);
-    }
-  }
-  return upright;
-}
-
-}  // namespace kiln::scene
+}  // namespace kiln::media

@@ -1,0 +1,54 @@
+// Pictures to and from the bytes of files. A format is one file in this folder, which codecs.hpp declares,
+// and one row in a table of picture_formats.cpp.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+
+#include <kiln/app.hpp>
+
+#include "shadergen/base/outputs.hpp"
+
+namespace kiln::media {
+
+struct Texels {
+  /// As GLSL's layout qualifiers name it, or "rgba8_srgb".
+  std::string_view format;
+  std::array<std::uint32_t, 3> size{};
+  /// Tightly packed, top row first, layer after layer.
+  std::vector<std::uint8_t> bytes;
+};
+
+struct DecodeOptions {
+  bool srgb = false;
+  /// Turns the picture upside down.
+  bool flip = false;
+  /// Keeps only the high byte of a 16-bit channel.
+  bool eight_bits = false;
+  /// How many such pictures make one texture. The limit on size is for all of them together.
+  std::size_t layers = 1;
+};
+
+/// Tells the format from the first bytes. The diagnostics name no file.
+[[nodiscard]] Result<Texels> decode_picture(std::string_view bytes, const DecodeOptions& options);
+
+struct FloatPicture {
+  std::uint32_t width = 0;
+  std::uint32_t height = 0;
+  /// RGBA, from the top left.
+  std::function<std::array<double, 4>(std::uint32_t x, std::uint32_t y)> at;
+};
+
+/// A format that Kiln writes. One of its two functions is null.
+struct PictureWriter {
+  std::string_view extension;
+  OutputFormat format;
+  Result<std::string> (*encode_bytes)(const Picture&);
+  Result<std::string> (*encode_floats)(const FloatPicture&);
+};
+
+/// Chooses by the file's extension, and fails if that names no such format.
+[[nodiscard]] Result<PictureWriter> writer_for(const std::filesystem::path& file);
+
+}  // namespace kiln::media
