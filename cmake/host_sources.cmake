@@ -8,3 +8,13 @@ function(kiln_add_host_sources name)
                    $<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/kiln/${name}/${source}>)
   endforeach()
 endfunction()
+
+# Makes kiln::NAME, which is kiln::NAME_sources compiled against the ImGui that Kiln found, if it found one.
+function(kiln_add_widget_library name unity_batch_size)
+  if(kiln_${name}_FOUND)
+    add_library(kiln_${name} STATIC)
+    add_library(kiln::${name} ALIAS kiln_${name})
+    target_link_libraries(kiln_${name} PUBLIC kiln::engine kiln_found::imgui PRIVATE kiln::${name}_sources)
+    set_target_properties(kiln_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${unity_batch_size})
+  endif()
+endfunction()

@@ -8,6 +8,8 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 
+#include <kiln/detail/imgui_versions.hpp>
+
 namespace kiln::app {
 namespace {
 
@@ -100,27 +102,26 @@ Window::~Window() {
 void Window::on_key(int key, int action, int modifiers) {
   if (key == GLFW_KEY_UNKNOWN) return;
   input_.keys[javascript_code(key)] = action != GLFW_RELEASE;
-  if (action == GLFW_PRESS) taps_.emplace_back(key, modifiers);
+  if (action == GLFW_PRESS) {
+    taps_.push_back(key);
+    tap_modifiers_ |= modifiers;
+  }
   const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
   if (shortcut && (action == GLFW_PRESS || (action == GLFW_REPEAT && shortcut == Shortcut::step)))
     input_.shortcuts.push_back(*shortcut);
 }
 
-/// Later releases of ImGui queue their events, and so miss none.
-void Window::show_taps_to_imgui() {
-#if IMGUI_VERSION_NUM < 18700
-  ImGuiIO& io = ImGui::GetIO();
-  for (const auto& [key, modifiers] : shown_taps_) io.KeysDown[key] = glfwGetKey(window_, key) == GLFW_PRESS;
-  io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
-  io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
-  for (const auto& [key, modifiers] : taps_) {
-    io.KeysDown[key] = true;
-    io.KeysDownDuration[key] = -1;
-    io.KeyCtrl |= (modifiers & GLFW_MOD_CONTROL) != 0;
-    io.KeyShift |= (modifiers & GLFW_MOD_SHIFT) != 0;
-  }
-#endif
-  shown_taps_ = std::exchange(taps_, {});
+void Window::pass_taps_to_imgui() {
+  const auto is_down = [&](int key) { return glfwGetKey(window_, key) == GLFW_PRESS; };
+  const int modifiers = std::exchange(tap_modifiers_, 0);
+  std::erase_if(passed_taps_, is_down);
+  detail::pass_key_taps({.pressed = taps_,
+                         .released = passed_taps_,
+                         .control = (modifiers & GLFW_MOD_CONTROL) != 0 || is_down(GLFW_KEY_LEFT_CONTROL) ||
+                                    is_down(GLFW_KEY_RIGHT_CONTROL),
+                         .shift = (modifiers & GLFW_MOD_SHIFT) != 0 || is_down(GLFW_KEY_LEFT_SHIFT) ||
+                                  is_down(GLFW_KEY_RIGHT_SHIFT)});
+  passed_taps_ = std::exchange(taps_, {});
 }
 
 DeviceDesc Window::device_desc() const {
@@ -189,7 +190,7 @@ float Window::framebuffer_scale() const {
 
 Window::Input Window::begin_frame() {
   ImGui_ImplGlfw_NewFrame();
-  show_taps_to_imgui();
+  pass_taps_to_imgui();
   ImGui::NewFrame();
 
   const ImGuiIO& io = ImGui::GetIO();
@@ -201,7 +202,7 @@ Window::Input Window::begin_frame() {
   if (io.WantCaptureMouse) input_.pointer.scroll = 0;
   Input input =
       std::exchange(input_, {.pointer = {.x = input_.pointer.x, .y = input_.pointer.y}, .keys = input_.keys});
-  for (const auto& [key, modifiers] : shown_taps_) input.keys[javascript_code(key)] = true;
+  for (const int key : passed_taps_) input.keys[javascript_code(key)] = true;
   input.keys[0] = false;
   if (io.WantTextInput) input.keys.reset();
   return input;

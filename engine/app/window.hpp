@@ -59,14 +59,15 @@ class Window {
   explicit Window(GLFWwindow* window);
   [[nodiscard]] bool is_hidden() const;
   void on_key(int key, int action, int modifiers);
-  void show_taps_to_imgui();
+  void pass_taps_to_imgui();
 
   GLFWwindow* window_;
   Input input_;
   /// GLFW's keys that went down since the last frame, with the modifiers then. Each counts as down for one
   /// frame, however brief the tap.
-  std::vector<std::pair<int, int>> taps_;
-  std::vector<std::pair<int, int>> shown_taps_;
+  std::vector<int> taps_;
+  int tap_modifiers_ = 0;
+  std::vector<int> passed_taps_;
   std::atomic<bool> woken_ = false;
   std::atomic<bool> interrupted_ = false;
 };

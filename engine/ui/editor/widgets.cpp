@@ -65,14 +65,6 @@ graph::Type type_at(const Document& document, Pin pin) {
              : static_cast<graph::Type>(static_cast<std::size_t>(graph::Type::integer) + port.value.size());
 }
 
-bool key_pressed(ImGuiKey key) {
-#if IMGUI_VERSION_NUM < 18700
-  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
-#else
-  return ImGui::IsKeyPressed(key, false);
-#endif
-}
-
 double tidy(double number) {
   std::array<char, 32> text{};
   const char* end =

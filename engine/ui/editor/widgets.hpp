@@ -3,9 +3,13 @@
 
 #include <imgui.h>
 
+#include <kiln/detail/imgui_versions.hpp>
+
 #include "document.hpp"
 
 namespace kiln::editor {
+
+using detail::key_pressed;
 
 inline constexpr ImU32 error_colour = IM_COL32(255, 104, 92, 255);
 
@@ -15,9 +19,6 @@ inline constexpr ImU32 error_colour = IM_COL32(255, 104, 92, 255);
 [[nodiscard]] ImU32 colour_of(const graph::NodeDefinition* definition);
 /// The type of what the pin carries now.
 [[nodiscard]] graph::Type type_at(const Document& document, Pin pin);
-
-/// `key` is one of those that ImGui 1.86 has a name for.
-[[nodiscard]] bool key_pressed(ImGuiKey key);
 
 /// Keeps six digits, so that a file does not fill with a float's rounding errors.
 [[nodiscard]] double tidy(double number);

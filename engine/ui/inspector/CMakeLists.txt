@@ -7,11 +7,4 @@ kiln_add_host_sources(inspector buffers_panel.cpp code_window.cpp descriptions.c
                       inspector.cpp layout_panel.cpp list_panel.cpp module_panel.cpp parameters_panel.cpp
                       probe_panel.cpp source_view.cpp syntax.cpp time_panel.cpp variants_panel.cpp widgets.cpp)
 target_link_libraries(kiln_inspector_sources INTERFACE kiln_inspector_support)
-
-if(NOT kiln_inspector_FOUND)
-  return()
-endif()
-add_library(kiln_inspector STATIC)
-add_library(kiln::inspector ALIAS kiln_inspector)
-target_link_libraries(kiln_inspector PUBLIC kiln::engine kiln_found::imgui PRIVATE kiln::inspector_sources)
-set_target_properties(kiln_inspector PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+kiln_add_widget_library(inspector 8)

@@ -1,6 +1,8 @@
 // The Code window: a file's source, and beside it what was made of it.
 #include <algorithm>
 
+#include <kiln/detail/imgui_versions.hpp>
+
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -9,15 +11,6 @@ namespace {
 
 constexpr std::array beside_names{"Source alone", "SPIR-V", "GLSL ES", "HLSL", "MSL"};
 constexpr int beside_spirv = 1;
-
-bool save_key_pressed() {
-#if IMGUI_VERSION_NUM >= 18700
-  return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(ImGuiKey_S, false);
-#else
-  // Keys had no names yet. GLFW and Windows both number letters by their capitals.
-  return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed('S', false);
-#endif
-}
 
 /// Null when the pipeline has no files.
 Document* choose_document(const View& view) {
@@ -49,7 +42,7 @@ void draw_code_toolbar(const View& view, Document& document) {
   ImGui::SameLine();
   ImGui::BeginDisabled(!document.is_unsaved());
   const bool has_focus = ImGui::IsWindowFocused(ImGuiFocusedFlags_RootAndChildWindows);
-  if (ImGui::Button("Save") || (has_focus && save_key_pressed())) (void)save_sources(view.runtime);
+  if (ImGui::Button("Save") || (has_focus && detail::save_key_pressed())) (void)save_sources(view.runtime);
   tip("Ctrl+S. Until then, the picture previews the text.");
   ImGui::SameLine();
   if (ImGui::Button("Revert")) document.revert();

@@ -12,17 +12,17 @@ std::string subscript(std::uint32_t length) {
   return length == 0 ? "[]" : '[' + std::to_string(length) + ']';
 }
 
-void add_member_facts(std::span<const Member> members, const std::string& prefix, std::uint32_t base,
-                      std::vector<std::string>& facts) {
+void describe_members(std::span<const Member> members, const std::string& prefix, std::uint32_t base,
+                      std::vector<std::string>& lines) {
   for (const Member& member : members) {
     const std::string path = prefix + '.' + member.name;
-    facts.push_back(type_name(member) + ' ' + path + " at " + std::to_string(base + member.offset));
-    add_member_facts(member.members, path, base + member.offset, facts);
+    lines.push_back(type_name(member) + ' ' + path + " at " + std::to_string(base + member.offset));
+    describe_members(member.members, path, base + member.offset, lines);
   }
 }
 
-std::vector<std::string> interface_facts(std::span<const Shader> shaders) {
-  std::vector<std::string> facts;
+std::vector<std::string> describe_interface(std::span<const Shader> shaders) {
+  std::vector<std::string> lines;
   for (const Shader& shader : shaders) {
     const Reflection& reflection = shader.reflection;
     const std::string stage(to_string(reflection.stage));
@@ -30,23 +30,23 @@ std::vector<std::string> interface_facts(std::span<const Shader> shaders) {
          {std::pair(" in ", &reflection.inputs), {" out ", &reflection.outputs}}) {
       for (const InterfaceVariable& variable : *variables) {
         if (variable.location)
-          facts.push_back(stage + direction + type_name(variable) + ' ' + variable.name + " at location " +
+          lines.push_back(stage + direction + type_name(variable) + ' ' + variable.name + " at location " +
                           std::to_string(*variable.location));
       }
     }
     for (const Binding& binding : reflection.bindings) {
-      facts.push_back(title_of(binding));
-      add_member_facts(binding.members, binding.name, 0, facts);
+      lines.push_back(title_of(binding));
+      describe_members(binding.members, binding.name, 0, lines);
     }
-    if (const auto& push = reflection.push_constants) add_member_facts(push->members, push->name, 0, facts);
+    if (const auto& push = reflection.push_constants) describe_members(push->members, push->name, 0, lines);
     for (const SpecConstant& constant : reflection.spec_constants)
-      facts.push_back("constant " + std::to_string(constant.id) + ": " + constant.type.name + ' ' +
+      lines.push_back("constant " + std::to_string(constant.id) + ": " + constant.type.name + ' ' +
                       constant.name);
     for (const auto* names :
          {&reflection.execution_modes, &reflection.required_features, &reflection.required_extensions})
-      facts.insert(facts.end(), names->begin(), names->end());
+      lines.insert(lines.end(), names->begin(), names->end());
   }
-  return facts;
+  return lines;
 }
 
 /// One instruction's text. A string operand may have line breaks of its own.
@@ -87,13 +87,13 @@ std::vector<std::string> interface_changes(std::span<const Shader> before, std::
   const auto add_missing = [&](const char* sign, const std::vector<std::string>& from,
                                std::vector<std::string> in) {
     std::ranges::sort(in);
-    for (const std::string& fact : from) {
-      if (!std::ranges::binary_search(in, fact) && std::ranges::count(changes, sign + fact) == 0)
-        changes.push_back(sign + fact);
+    for (const std::string& line : from) {
+      if (!std::ranges::binary_search(in, line) && std::ranges::count(changes, sign + line) == 0)
+        changes.push_back(sign + line);
     }
   };
-  add_missing("- ", interface_facts(before), interface_facts(after));
-  add_missing("+ ", interface_facts(after), interface_facts(before));
+  add_missing("- ", describe_interface(before), describe_interface(after));
+  add_missing("+ ", describe_interface(after), describe_interface(before));
   return changes;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <kiln/detail/imgui_versions.hpp>
+
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -20,14 +22,6 @@ ImU32 syntax_colour(Lexeme::Kind kind) {
                                IM_COL32(115, 175, 245, 255), IM_COL32(245, 170, 100, 255),
                                IM_COL32(120, 140, 125, 255), IM_COL32(200, 185, 120, 255)};
   return colours[static_cast<std::size_t>(kind)];
-}
-
-bool escape_pressed() {
-#if IMGUI_VERSION_NUM >= 18700
-  return ImGui::IsKeyPressed(ImGuiKey_Escape);
-#else
-  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape));
-#endif
 }
 
 /// "d = 1 | 0.5 | 0.25 ... (40 runs)"
@@ -138,7 +132,7 @@ class SourceView {
                                 ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_CallbackResize;
     if (!document_.can_be_typed_in()) flags |= ImGuiInputTextFlags_ReadOnly;
     // Escape makes the widget undo all since it was clicked. Under a new id it lets go and changes nothing.
-    if (code_.is_typing && escape_pressed()) ++code_.escapes;
+    if (code_.is_typing && detail::key_pressed(ImGuiKey_Escape)) ++code_.escapes;
     ImGui::PushID(document_.file().string().c_str());
     ImGui::PushID(document_.generation() + code_.escapes);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
