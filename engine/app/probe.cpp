@@ -4,20 +4,20 @@
 
 #include <kiln/debug.hpp>
 
-#include "engine/app/render.hpp"
+#include "engine/app/offline_run.hpp"
 #include "engine/scene/resources.hpp"
 
 namespace kiln::app {
 namespace {
 
-Result<WatchReport> answer_to(const Watch& watch, Take& take) {
-  Runtime& runtime = take.session().runtime();
+Result<WatchReport> answer_to(const Watch& watch, OfflineRun& run) {
+  Runtime& runtime = run.session().runtime();
   const Debugger debugger(runtime);
   debugger.watch(watch);
   // Building the pipeline, drawing with it and hearing back take a few frames, all of them the same one.
   constexpr int most_frames = 12;
   for (int frame = 0; frame < most_frames && !debugger.report().ready; ++frame) {
-    KILN_CHECK(take.draw_again());
+    KILN_CHECK(run.draw_again());
     runtime.wait();
   }
   if (!debugger.report().ready)
@@ -56,9 +56,9 @@ Result<const scene::Pass*> find_pass(std::span<const scene::Pass> passes, const 
   return fail("probe-off", fmt::format("there is no pass '{}' to probe; the scene has: {}", name, names));
 }
 
-Result<std::string> probe_take(Take& take, const ProbeRequest& request) {
-  KILN_CHECK(take.draw_rest());
-  scene::Scene& scene = take.session().scene();
+Result<std::string> probe_run(OfflineRun& run, const ProbeRequest& request) {
+  KILN_CHECK(run.draw_rest());
+  scene::Scene& scene = run.session().scene();
   KILN_TRY(const scene::Pass* pass, find_pass(scene.passes(), request.pass));
 
   // Shadertoy's dialect counts rows from the bottom.
@@ -76,8 +76,8 @@ Result<std::string> probe_take(Take& take, const ProbeRequest& request) {
   };
 
   KILN_TRY(const WatchReport values,
-           answer_to({pass->pipeline->handle(), Watch::Kind::values, flipped(request.place)}, take));
-  KILN_TRY(const WatchReport nans, answer_to({pass->pipeline->handle(), Watch::Kind::nans}, take));
+           answer_to({pass->pipeline->handle(), Watch::Kind::values, flipped(request.place)}, run));
+  KILN_TRY(const WatchReport nans, answer_to({pass->pipeline->handle(), Watch::Kind::nans}, run));
   std::string text = describe_trace(values.trace);
   for (const NanSource& source : nans.nans) {
     const std::array<std::uint32_t, 3> at = flipped(source.example);
@@ -92,8 +92,8 @@ Result<std::string> probe_take(Take& take, const ProbeRequest& request) {
 
 Result<std::string> probe(const AppDesc& desc, const RenderOptions& options, const ProbeRequest& request) {
   std::string text;
-  KILN_CHECK(with_take({.app = desc, .clock = options, .for_probing = true}, [&](Take& take) {
-    return probe_take(take, request).map([&](std::string found) { text = std::move(found); });
+  KILN_CHECK(with_offline_run({.app = desc, .clock = options, .for_probing = true}, [&](OfflineRun& run) {
+    return probe_run(run, request).map([&](std::string found) { text = std::move(found); });
   }));
   return text;
 }

@@ -1,122 +1,85 @@
-// Rendering with no display.
-#include "engine/app/render.hpp"
+// `kiln render`: to a picture in memory, or to files in the format that their names ask for.
+#include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
-#include "shadergen/base/try.hpp"
-#include "shadergen/project/toy_scene.hpp"
+#include "engine/app/offline_run.hpp"
+#include "engine/media/picture_formats.hpp"
+#include "engine/media/png.hpp"
+#include "engine/scene/resources.hpp"
+#include "shadergen/base/files.hpp"
 
 namespace kiln {
-namespace app {
 namespace {
 
-Result<void> check_scene(const scene::Scene& scene) {
-  if (Diagnostics errors = scene.errors(); !errors.empty()) return tl::unexpected(std::move(errors));
-  return {};
+namespace fs = std::filesystem;
+
+void require_picture(scene::Description& scene) { scene.needs_picture = true; }
+
+/// Puts the number in the place of "%d" or "%0Nd". A name with neither stays as it is.
+fs::path numbered(const fs::path& pattern, std::uint32_t frame) {
+  std::string name = pattern.filename().string();
+  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
+    const bool padded = name[at + 1] == '0' && name[at + 2] >= '1' && name[at + 2] <= '9';
+    const std::size_t length = padded ? 4 : 2;
+    if (name[at + length - 1] != 'd') continue;
+    return pattern.parent_path() /
+           name.replace(at, length, fmt::format("{:0{}}", frame, padded ? name[at + 2] - '0' : 1));
+  }
+  return pattern;
 }
 
-void widen_picture(scene::Description& scene) {
-  scene.precise = true;
-  scene::ImageSpec* picture = find_named(scene.images, scene::picture_name);
-  if (picture != nullptr && picture->line == 0) picture->format = "rgba32f";
+Result<void> write_encoded(const fs::path& file, Result<std::string> bytes) {
+  if (bytes) return write_file(file, *bytes);
+  blame(bytes.error(), file.string());
+  return errors_of(bytes);
+}
+
+Result<std::string> encode_frame(app::OfflineRun& run, const media::PictureWriter& writer) {
+  if (writer.encode_bytes != nullptr) return run.offscreen().read().and_then(writer.encode_bytes);
+  scene::Image* picture = run.session().scene().resources().picture();
+  if (picture == nullptr) return fail("scene-no-picture", "no pass writes the picture");
+  KILN_TRY(const scene::ImageCopy copy, run.offscreen().read(*picture));
+  return writer.encode_floats(
+      {copy.width, copy.height, [&](std::uint32_t x, std::uint32_t y) { return copy.at(x, y); }});
+}
+
+Result<void> write_frames(app::OfflineRun& run, const fs::path& output, const media::PictureWriter& writer,
+                          std::uint32_t frames) {
+  const bool is_sequence = numbered(output, 0) != output;
+  const std::uint32_t first_written = is_sequence ? 0 : frames - 1;
+  OutputGuard guard(run.session().scene().files());
+  for (std::uint32_t frame = first_written; frame < frames; ++frame)
+    KILN_CHECK(guard.claim(numbered(output, frame), writer.format));
+
+  for (std::uint32_t frame = 0; frame < frames; ++frame) {
+    KILN_CHECK(run.draw_next());
+    if (is_sequence && frame == 0) KILN_CHECK(make_folder_for(output));
+    if (frame >= first_written) KILN_CHECK(write_encoded(numbered(output, frame), encode_frame(run, writer)));
+  }
+  return {};
 }
 
 }  // namespace
 
-void require_picture(scene::Description& scene) { scene.needs_picture = true; }
-
-Result<Take> Take::open(const Device& device, TakeDesc desc) {
-  const auto offline = [&](RuntimeDesc& runtime) {
-    runtime.watch_files = false;
-    runtime.instant_numbers = desc.for_probing;
-    // The run outlives no error, so errors are returned instead.
-    runtime.log = [log = desc.app.log](const Diagnostic& diagnostic) {
-      if (log && diagnostic.severity != Severity::error) log(diagnostic);
-    };
-  };
-  const auto adjust = [precise = desc.precise, more = desc.adjust](scene::Description& scene) {
-    if (more) more(scene);
-    if (precise) widen_picture(scene);
-  };
-  KILN_TRY(std::unique_ptr<Session> session, Session::open_on(device, desc.app, offline, adjust));
-  session->runtime().wait();
-  if (Result<void> sound = check_scene(session->scene()); !sound) {
-    // A shader that stores to the picture may have declared its 8 bits.
-    if (!desc.precise || sound.error().front().code != "scene-binding") return errors_of(sound);
-    desc.precise = false;
-    return open(device, std::move(desc));
-  }
-  KILN_TRY(Offscreen offscreen, Offscreen::create(device, session->runtime(), session->scene(), 2));
-  return Take(std::move(desc), std::move(session), std::move(offscreen));
-}
-
-Result<void> Take::draw_next() {
-  const std::uint32_t frame = drawn_++;
-  return draw(frame, desc_.for_probing && drawn_ == desc_.clock.frames ? scene::Replay::prepare
-                                                                       : scene::Replay::none);
-}
-
-Result<void> Take::draw_again() { return draw(drawn_ - 1, scene::Replay::exactly); }
-
-Result<void> Take::draw(std::uint32_t frame, scene::Replay replay) {
-  scene::FrameInput input{.size = {desc_.app.width, desc_.app.height},
-                          .time = desc_.clock.time + frame / desc_.clock.frames_per_second,
-                          .time_delta = 1 / desc_.clock.frames_per_second,
-                          .pointer = desc_.pointer,
-                          .keys = desc_.keys,
-                          .replay = replay};
-  input.date[3] = static_cast<float>(input.time);
-  KILN_CHECK(offscreen_.draw(input));
-  return check_scene(session_->scene());
-}
-
-Result<void> Take::draw_rest() {
-  while (drawn_ < desc_.clock.frames) KILN_CHECK(draw_next());
-  // Otherwise a device that these frames lose would be blamed on its next user.
-  return offscreen_.finish();
-}
-
-Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Take&)>& use) {
-  if (desc.app.width == 0 || desc.app.height == 0)
-    return fail("picture-size", "a picture needs at least one pixel");
-  const RenderOptions& clock = desc.clock;
-  if (clock.frames == 0 || !std::isfinite(clock.time) || !std::isnormal(clock.frames_per_second) ||
-      clock.frames_per_second < 0) {
-    return fail("render-options",
-                "rendering needs at least one frame, a finite time, and a frame rate above 0");
-  }
-  // First, so that a mistyped name is not hidden by a missing device.
-  KILN_CHECK(scene::find_input(desc.app.input));
-  KILN_TRY(const auto device, CheckedDevice::open(desc.app));
-  TakeDesc lenient = desc;
-  lenient.adjust = [more = desc.adjust](scene::Description& scene) {
-    // An export never holds its textures.
-    scene.expects_stand_ins = scene::is_toy_export(scene.file);
-    if (more) more(scene);
-  };
-  Result<void> used =
-      Take::open(device->device(), std::move(lenient)).and_then([&](Take&& take) { return use(take); });
-  Result<void> closed = device->close();
-  if (used) return closed;
-  // After a lost device, the layer takes the work that never finished for a fault of its own.
-  Diagnostics& errors = used.error();
-  if (!closed && std::ranges::count(errors, "device-lost", &Diagnostic::code) == 0)
-    errors.insert(errors.end(), closed.error().begin(), closed.error().end());
-  return used;
-}
-
-}  // namespace app
-
 Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
   Picture picture;
-  const auto read_last = [&](app::Take& take) -> Result<void> {
-    KILN_CHECK(take.draw_rest());
-    KILN_TRY(picture, take.offscreen().read());
+  const auto read_last = [&](app::OfflineRun& run) -> Result<void> {
+    KILN_CHECK(run.draw_rest());
+    KILN_TRY(picture, run.offscreen().read());
     return {};
   };
-  KILN_CHECK(app::with_take({.app = desc, .clock = options, .adjust = app::require_picture}, read_last));
+  KILN_CHECK(app::with_offline_run({.app = desc, .clock = options, .adjust = require_picture}, read_last));
   return picture;
+}
+
+Result<void> render_to_files(const AppDesc& desc, const fs::path& output, const RenderOptions& options) {
+  KILN_TRY(const media::PictureWriter writer, media::writer_for(output));
+  return app::with_offline_run(
+      {.app = desc, .clock = options, .precise = writer.encode_floats != nullptr, .adjust = require_picture},
+      [&](app::OfflineRun& run) { return write_frames(run, output, writer, options.frames); });
+}
+
+Result<void> write_png(const fs::path& file, const Picture& picture) {
+  return write_encoded(file, media::encode_png(picture));
 }
 
 }  // namespace kiln

@@ -2,7 +2,7 @@
 
 namespace kiln::scene {
 
-std::optional<Dependency> History::use(const gpu::Access& access) {
+std::optional<Dependency> AccessHistory::use(const gpu::Access& access) {
   constexpr VkAccessFlags2 writing = VK_ACCESS_2_SHADER_WRITE_BIT | VK_ACCESS_2_TRANSFER_WRITE_BIT |
                                      VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT |
                                      VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
@@ -22,13 +22,13 @@ std::optional<Dependency> History::use(const gpu::Access& access) {
   return Dependency{write_, reads};
 }
 
-void Barriers::image(History& history, const gpu::Image& image, const gpu::Access& access) {
+void Barriers::image(AccessHistory& history, const gpu::Image& image, const gpu::Access& access) {
   if (const std::optional<Dependency> needed = history.use(access))
     images_.push_back(
         gpu::whole_image_barrier(*image.handle, needed->before, needed->after, image.desc.aspect));
 }
 
-void Barriers::buffer(History& history, gpu::Access access) {
+void Barriers::buffer(AccessHistory& history, gpu::Access access) {
   access.layout = VK_IMAGE_LAYOUT_UNDEFINED;
   if (const std::optional<Dependency> needed = history.use(access))
     buffers_.push_back(gpu::whole_memory_barrier(needed->before, needed->after));

@@ -16,11 +16,11 @@ struct Dependency {
 };
 
 /// What has been done to one resource, in submission order and across frames.
-class History {
+class AccessHistory {
  public:
-  History() = default;
+  AccessHistory() = default;
   /// Of a resource that was last written by `write`, which left it in that layout.
-  explicit History(const gpu::Access& write) : write_(write) {}
+  explicit AccessHistory(const gpu::Access& write) : write_(write) {}
 
   /// Notes a use, and returns the barrier that must come before it. A buffer's layout is always undefined.
   [[nodiscard]] std::optional<Dependency> use(const gpu::Access& access);
@@ -35,8 +35,8 @@ class History {
 /// Gathers the barriers that one command needs into one call.
 class Barriers {
  public:
-  void image(History& history, const gpu::Image& image, const gpu::Access& access);
-  void buffer(History& history, gpu::Access access);
+  void image(AccessHistory& history, const gpu::Image& image, const gpu::Access& access);
+  void buffer(AccessHistory& history, gpu::Access access);
   /// Records nothing if nothing is needed.
   void record(const gpu::Vulkan& vk, VkCommandBuffer cmd);
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/scene/contents.hpp"
+#include "engine/scene/loaded_scene.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -62,10 +62,10 @@ void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffe
              *to.memory, std::move(barriers));
 }
 
-Result<std::shared_ptr<const gpu::Buffer>> BufferShaper::allocate(const gpu::Vulkan& vk,
-                                                                  const StorageBuffer& buffer,
-                                                                  const BufferLayout& layout,
-                                                                  VkDeviceSize bytes) {
+Result<std::shared_ptr<const gpu::Buffer>> BufferMigrator::allocate(const gpu::Vulkan& vk,
+                                                                    const StorageBuffer& buffer,
+                                                                    const BufferLayout& layout,
+                                                                    VkDeviceSize bytes) {
   bytes = std::max<VkDeviceSize>((bytes + 3) / 4 * 4, 4);
   if (buffer.memory && buffer.memory->size == bytes && buffer.layout == layout) return nullptr;
   KILN_TRY(gpu::Buffer memory,
@@ -76,11 +76,11 @@ Result<std::shared_ptr<const gpu::Buffer>> BufferShaper::allocate(const gpu::Vul
   return std::make_shared<const gpu::Buffer>(std::move(memory));
 }
 
-Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
-                                   std::shared_ptr<const gpu::Buffer> memory) {
+Result<void> BufferMigrator::reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
+                                     std::shared_ptr<const gpu::Buffer> memory) {
   const gpu::Vulkan& vk = recording.vk;
   if (!memory) return {};
-  if (!migrator_job_) migrator_job_.emplace(1).run([this, &vk] { migrator_ = create_migrator(vk, target_); });
+  if (!build_job_) build_job_.emplace(1).run([this, &vk] { pipeline_ = create_move_pipeline(vk, target_); });
 
   StorageBuffer old = std::exchange(buffer, {std::move(memory), std::move(layout), {}, recording.frame});
   recording.retire(old.memory);
@@ -96,11 +96,12 @@ Result<void> BufferShaper::reshape(const Recording& recording, StorageBuffer& bu
     KILN_CHECK(migrate(recording, old, buffer, *moves));
   }
   // New elements need the passes that run once. New members do not: that would restart the rest.
-  if (buffer.layout.elements() <= old.layout.elements()) buffer.born = old.born;
+  if (buffer.layout.elements() <= old.layout.elements()) buffer.last_reset = old.last_reset;
   return {};
 }
 
-Result<BufferShaper::Migrator> BufferShaper::create_migrator(const gpu::Vulkan& vk, const Target& target) {
+Result<BufferMigrator::MovePipeline> BufferMigrator::create_move_pipeline(const gpu::Vulkan& vk,
+                                                                          const Target& target) {
   const auto number = [](auto value) { return std::to_string(static_cast<int>(value)); };
   KILN_TRY(const Shader shader,
            compile("migrate.comp", {.target = target,
@@ -114,7 +115,7 @@ Result<BufferShaper::Migrator> BufferShaper::create_migrator(const gpu::Vulkan& 
   for (const Binding& binding : shader.reflection.bindings)
     bindings.push_back({binding.binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT});
 
-  Migrator migrator;
+  MovePipeline migrator;
   KILN_TRY(migrator.set_layout, vk.create(vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout,
                                           {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = gpu::count(bindings),
@@ -141,16 +142,16 @@ Result<BufferShaper::Migrator> BufferShaper::create_migrator(const gpu::Vulkan& 
   return migrator;
 }
 
-Result<void> BufferShaper::migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
-                                   std::span<const Move> moves) {
+Result<void> BufferMigrator::migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
+                                     std::span<const Move> moves) {
   const gpu::Vulkan& vk = recording.vk;
-  migrator_job_->wait_until_idle();
-  if (!migrator_) return tl::unexpected(migrator_.error());
+  build_job_->wait_until_idle();
+  if (!pipeline_) return tl::unexpected(pipeline_.error());
   KILN_TRY(gpu::Buffer table, upload(vk, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, {std::as_bytes(moves)}));
   const std::array buffers{*from.memory->handle, *to.memory->handle, *table.handle};
   recording.retire(std::make_shared<gpu::Buffer>(std::move(table)));
 
-  KILN_TRY(VkDescriptorSet set, descriptors_.allocate(*migrator_->set_layout, gpu::count(buffers)));
+  KILN_TRY(VkDescriptorSet set, descriptors_.allocate(*pipeline_->set_layout, gpu::count(buffers)));
   for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
     const VkDescriptorBufferInfo whole{buffers[binding], 0, VK_WHOLE_SIZE};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -163,8 +164,8 @@ Result<void> BufferShaper::migrate(const Recording& recording, StorageBuffer& fr
   }
   prepare_buffer(recording, from, compute_read);
   prepare_buffer(recording, to, compute_update);
-  vk.CmdBindPipeline(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator_->pipeline);
-  vk.CmdBindDescriptorSets(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *migrator_->layout, 0, 1, &set, 0,
+  vk.CmdBindPipeline(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline_->pipeline);
+  vk.CmdBindDescriptorSets(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline_->layout, 0, 1, &set, 0,
                            nullptr);
   const std::uint32_t longest = std::ranges::max(moves, {}, &Move::count).count;
   vk.CmdDispatch(recording.cmd, std::min(longest / migration_group_size + 1, 4096U), gpu::count(moves), 1);

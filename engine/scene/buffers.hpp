@@ -14,9 +14,9 @@ namespace kiln::scene {
 struct StorageBuffer {
   std::shared_ptr<const gpu::Buffer> memory;
   BufferLayout layout;
-  History history;
+  AccessHistory history;
   /// The last frame in which it started afresh.
-  std::int64_t born = -1;
+  std::int64_t last_reset = -1;
 };
 
 /// `barriers` are those that `to` needs first.
@@ -26,9 +26,9 @@ void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& from,
 void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffer& to);
 
 /// Moves contents on the device, within the frame, so that a simulation neither stalls nor skips a step.
-class BufferShaper {
+class BufferMigrator {
  public:
-  BufferShaper(Descriptors& descriptors, Target target)
+  BufferMigrator(Descriptors& descriptors, Target target)
       : descriptors_(descriptors), target_(std::move(target)) {}
 
   /// At least `bytes` for `reshape`, or null if the buffer can stay as it is.
@@ -41,21 +41,21 @@ class BufferShaper {
                                      std::shared_ptr<const gpu::Buffer> memory);
 
  private:
-  struct Migrator {
+  struct MovePipeline {
     gpu::Owned<VkDescriptorSetLayout> set_layout;
     gpu::Owned<VkPipelineLayout> layout;
     gpu::Owned<VkPipeline> pipeline;
   };
 
-  static Result<Migrator> create_migrator(const gpu::Vulkan& vk, const Target& target);
+  static Result<MovePipeline> create_move_pipeline(const gpu::Vulkan& vk, const Target& target);
   Result<void> migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
                        std::span<const Move> moves);
 
   Descriptors& descriptors_;
   Target target_;
   /// Built in the background from the first buffer on, to be ready for the first edit.
-  Result<Migrator> migrator_;
-  std::optional<JobQueue> migrator_job_;
+  Result<MovePipeline> pipeline_;
+  std::optional<JobQueue> build_job_;
 };
 
 }  // namespace kiln::scene

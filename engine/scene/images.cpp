@@ -159,7 +159,7 @@ void Image::reshape(const Recording& recording, const ImageRequest& request, Mem
   } else {
     initialize(recording, surface, request.texture.get());
     upside_down_ = false;
-    born_ = recording.frame;
+    last_reset_ = recording.frame;
   }
   retire(recording);
   current_ = std::move(memory.current);
@@ -201,7 +201,7 @@ void Image::refresh_mipmaps(const Recording& recording) {
     gpu::barriers(recording.vk, recording.cmd, {}, {&finished, 1});
   }
   surface.history =
-      History({gpu::transfer_write.stages, gpu::transfer_write.access, gpu::transfer_read.layout});
+      AccessHistory({gpu::transfer_write.stages, gpu::transfer_write.access, gpu::transfer_read.layout});
 }
 
 Result<void> Image::fork(const Recording& recording, bool keep) {

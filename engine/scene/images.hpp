@@ -48,7 +48,7 @@ struct Surface {
   gpu::Owned<VkImageView> level_view;
   /// Of a cube that is drawn to.
   std::vector<gpu::Owned<VkImageView>> face_views;
-  History history;
+  AccessHistory history;
   bool stale_mipmaps = true;
 };
 
@@ -83,7 +83,7 @@ class Image {
   [[nodiscard]] bool is_upside_down() const { return upside_down_; }
   [[nodiscard]] bool can_filter() const { return can_filter_; }
   /// The last frames in which it started afresh, and in which a pass wrote it. -1 for none.
-  [[nodiscard]] std::int64_t born() const { return born_; }
+  [[nodiscard]] std::int64_t last_reset() const { return last_reset_; }
   [[nodiscard]] std::int64_t written() const { return written_; }
 
  private:
@@ -93,7 +93,7 @@ class Image {
   bool can_blit_ = false;
   bool can_filter_ = false;
   bool upside_down_ = false;
-  std::int64_t born_ = -1;
+  std::int64_t last_reset_ = -1;
   std::int64_t written_ = -1;
 };
 

@@ -64,8 +64,8 @@ bool has_value(const VariantAxis& axis, const std::optional<std::string>& value)
 
 class MistakeFinder {
  public:
-  MistakeFinder(const Contents& contents, std::span<const Pass> passes, CompileOptions options)
-      : contents_(contents), passes_(passes), options_(std::move(options)) {
+  MistakeFinder(const LoadedScene& loaded, std::span<const Pass> passes, CompileOptions options)
+      : loaded_(loaded), passes_(passes), options_(std::move(options)) {
     const std::vector<std::filesystem::path>& folders = scene_.build.include_dirs;
     options_.include_dirs.insert(options_.include_dirs.end(), folders.begin(), folders.end());
   }
@@ -81,7 +81,7 @@ class MistakeFinder {
     for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0, faults);
 
     Faults saved{scene_.saved_values.string()};
-    for (const auto& [name, tweaks] : contents_.saved) check_saved(name, tweaks, saved);
+    for (const auto& [name, tweaks] : loaded_.saved) check_saved(name, tweaks, saved);
     faults.found.insert(faults.found.end(), saved.found.begin(), saved.found.end());
     return std::move(faults.found);
   }
@@ -242,8 +242,8 @@ class MistakeFinder {
                            suggest(name, valid)));
   }
 
-  const Contents& contents_;
-  const Description& scene_ = contents_.description;
+  const LoadedScene& loaded_;
+  const Description& scene_ = loaded_.description;
   std::span<const Pass> passes_;
   CompileOptions options_;
   std::map<const Pass*, SourceNames> names_;
@@ -251,8 +251,8 @@ class MistakeFinder {
 
 }  // namespace
 
-Diagnostics find_mistakes(const Contents& contents, std::span<const Pass> passes, CompileOptions options) {
-  return MistakeFinder(contents, passes, std::move(options)).run();
+Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passes, CompileOptions options) {
+  return MistakeFinder(loaded, passes, std::move(options)).run();
 }
 
 bool has_member(const Plan& plan, std::string_view path) { return !members_named(plan, path).empty(); }

@@ -10,7 +10,7 @@ namespace kiln::scene {
 
 /// Errors for names that match nothing in any variant, and for values of the wrong count. Every pass must
 /// have a plan. It reads the shaders' sources if a name is not in their reflection.
-[[nodiscard]] Diagnostics find_mistakes(const Contents& contents, std::span<const Pass> passes,
+[[nodiscard]] Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passes,
                                         CompileOptions options);
 
 /// Whether the path names a member of one of the plan's uniform or push-constant blocks.

@@ -83,17 +83,17 @@ PipelineKey::PipelineKey(const Description& scene, const PassSpec& pass)
 }
 
 PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
-                           const std::shared_ptr<const Contents>& contents, const PassSpec& pass)
-    : runtime_(runtime), key_(contents->description, pass) {
-  judge_by(contents, pass);
-  const auto accept = [&vk, judge = judge_](std::span<const Shader> shaders) {
-    std::unique_lock lock(judge->mutex);
-    const auto [description, spec] = std::pair(judge->scene, judge->pass);
+                           const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass)
+    : runtime_(runtime), key_(loaded->description, pass) {
+  check_against(loaded, pass);
+  const auto accept = [&vk, newest = newest_](std::span<const Shader> shaders) {
+    std::unique_lock lock(newest->mutex);
+    const auto [description, spec] = std::pair(newest->scene, newest->pass);
     lock.unlock();
     return plan_pass(vk, *description, *spec, shaders).map([](const Plan&) {});
   };
   PipelineOptions options{
-      .name = contents->description.lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
+      .name = loaded->description.lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
   for (const VariantAxis& axis : key_.axes) options.variants[axis.name] = axis.values;
   std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
   for (std::size_t at = 0; at < stages.size(); ++at) {
@@ -105,7 +105,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     handle_ = runtime.compute(std::move(stages[0]), std::move(options));
     return;
   }
-  if (pass.has_surface_vertices) stages.emplace(stages.begin(), *contents->surface_vertices);
+  if (pass.has_surface_vertices) stages.emplace(stages.begin(), *loaded->surface_vertices);
   handle_ = runtime.graphics(
       {.stages = std::move(stages),
        .colour_formats = key_.colour_formats,
@@ -115,10 +115,10 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
        .options = std::move(options)});
 }
 
-void PassPipeline::judge_by(const std::shared_ptr<const Contents>& contents, const PassSpec& pass) {
-  const std::lock_guard lock(judge_->mutex);
-  judge_->scene = {contents, &contents->description};
-  judge_->pass = &pass;
+void PassPipeline::check_against(const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass) {
+  const std::lock_guard lock(newest_->mutex);
+  newest_->scene = {loaded, &loaded->description};
+  newest_->pass = &pass;
 }
 
 bool PassPipeline::was_refused() const {

@@ -6,7 +6,7 @@
 
 #include <kiln/debug.hpp>
 
-#include "engine/scene/contents.hpp"
+#include "engine/scene/loaded_scene.hpp"
 #include "engine/scene/plan.hpp"
 
 namespace kiln::scene {
@@ -33,14 +33,14 @@ struct PipelineKey {
 /// Owns a pipeline, which refuses any save that the pass cannot serve.
 class PassPipeline {
  public:
-  PassPipeline(const gpu::Vulkan& vk, Runtime& runtime, const std::shared_ptr<const Contents>& contents,
+  PassPipeline(const gpu::Vulkan& vk, Runtime& runtime, const std::shared_ptr<const LoadedScene>& loaded,
                const PassSpec& pass);
   ~PassPipeline() { runtime_.remove(handle_); }
   PassPipeline(const PassPipeline&) = delete;
   PassPipeline& operator=(const PassPipeline&) = delete;
 
   /// Judges later saves by a newer version of the scene.
-  void judge_by(const std::shared_ptr<const Contents>& contents, const PassSpec& pass);
+  void check_against(const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass);
   /// Whether it was a scene that refused the newest save, so that another scene might not.
   [[nodiscard]] bool was_refused() const;
 
@@ -55,7 +55,7 @@ class PassPipeline {
 
  private:
   /// Shared with the runtime's workers.
-  struct Judge {
+  struct NewestPass {
     std::mutex mutex;
     std::shared_ptr<const Description> scene;
     const PassSpec* pass = nullptr;
@@ -63,7 +63,7 @@ class PassPipeline {
 
   Runtime& runtime_;
   PipelineKey key_;
-  std::shared_ptr<Judge> judge_ = std::make_shared<Judge>();
+  std::shared_ptr<NewestPass> newest_ = std::make_shared<NewestPass>();
   Pipeline handle_;
 };
 

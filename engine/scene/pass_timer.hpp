@@ -23,17 +23,17 @@ class PassTimer {
   [[nodiscard]] const Milliseconds& latest() const { return latest_; }
 
  private:
-  struct Sheet {
+  struct FrameQueries {
     gpu::Owned<VkQueryPool> pool;
     std::uint32_t capacity = 0;
     std::int64_t frame = -1;
     std::vector<std::string> names;
   };
 
-  void read(const gpu::Vulkan& vk, const Sheet& sheet);
+  void read(const gpu::Vulkan& vk, const FrameQueries& queries);
 
   /// Oldest first.
-  std::deque<Sheet> sheets_;
+  std::deque<FrameQueries> pending_;
   Milliseconds latest_;
 };
 

@@ -6,8 +6,8 @@
 
 #include "engine/scene/aliases.hpp"
 #include "engine/scene/assets.hpp"
-#include "engine/scene/code_facts.hpp"
 #include "engine/scene/interface.hpp"
+#include "engine/scene/shader_traits.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 
@@ -150,25 +150,25 @@ class Planner {
     plan_.workgroup_size = reflection.workgroup_size;
     plan_.upside_down = shader.upside_down;
 
-    const CodeFacts facts = facts_of(shader);
+    const ShaderTraits traits = traits_of_code(shader);
     const bool masks =
         std::ranges::count(reflection.outputs, "SampleMask", &InterfaceVariable::built_in) != 0;
-    plan_.covers = pass_.kind == PassKind::full_screen && !facts.discards && !masks &&
+    plan_.covers = pass_.kind == PassKind::full_screen && !traits.discards && !masks &&
                    pass_.state.blend == Blend::none && pass_.depth.name.empty();
-    samples_ |= facts.samples;
-    check_code(reflection, facts);
+    samples_ |= traits.samples;
+    check_code(reflection, traits);
   }
 
-  void check_code(const Reflection& reflection, const CodeFacts& facts) {
+  void check_code(const Reflection& reflection, const ShaderTraits& traits) {
     if (std::ranges::count(reflection.required_features, "bufferDeviceAddress") != 0)
       refuse("scene-unsupported",
              "scenes have no addresses to give to a buffer_reference; use a storage buffer");
     if (reflection.stage == Stage::vertex && pass_.state.topology == Topology::points &&
-        !facts.refers_to_point_size)
+        !traits.refers_to_point_size)
       refuse("scene-interface", "a vertex shader that draws points must write gl_PointSize");
     for (const Binding& binding : reflection.bindings) {
       // Reflection cannot say which bare samplers compare.
-      if (facts.compares_with_bare_sampler && binding.type == DescriptorType::sampler)
+      if (traits.compares_with_bare_sampler && binding.type == DescriptorType::sampler)
         refuse_binding(binding, "scene-unsupported", "a shader that compares depth must use sampler2DShadow");
     }
   }

@@ -101,7 +101,7 @@ class Run {
 
   [[nodiscard]] Size resolution() const {
     const bool over_image =
-        spec_.threads && find_named(frame_.contents.description.images, spec_.threads->of.name) != nullptr;
+        spec_.threads && find_named(frame_.loaded.description.images, spec_.threads->of.name) != nullptr;
     if (over_image) return resources_.size_of(*spec_.threads);
     return resources_.size_of(plan_.written_images.empty() ? picture_name : plan_.written_images[0]);
   }
@@ -123,7 +123,7 @@ class Run {
           fmt::format(
               "{} threads make {} workgroups, and the device allows {}: raise the shader's local_size",
               threads[axis], groups_[axis], most),
-          frame_.contents.description.file.string(), spec_.line);
+          frame_.loaded.description.file.string(), spec_.line);
     }
     return {};
   }
@@ -191,7 +191,7 @@ class Run {
   /// Each source of values wins over the one before.
   void fill_block(std::string_view name, std::span<const Member> members, std::span<std::byte> bytes) {
     apply_defaults(status_.shaders, name, members, bytes);
-    frame_.automatic.fill(members, view_, bytes);
+    frame_.builtins.fill(members, view_, bytes);
     pass_.given.apply(name, members, bytes);
     pass_.pipeline->tweaks().apply(name, members, bytes);
   }
@@ -316,7 +316,7 @@ class Run {
     if (spec_.mesh.name.empty()) {
       vk_.CmdDraw(cmd_, spec_.kind == PassKind::draw ? resources_.total(spec_.vertices) : 3, instances, 0, 0);
     } else {
-      const Asset& mesh = frame_.contents.assets.mesh(spec_.mesh.name);
+      const Asset& mesh = frame_.loaded.assets.mesh(spec_.mesh.name);
       const VkDeviceSize start = 0;
       vk_.CmdBindVertexBuffers(cmd_, 0, 1, &*mesh.data.handle, &start);
       vk_.CmdBindIndexBuffer(cmd_, *mesh.data.handle, mesh.index_offset, VK_INDEX_TYPE_UINT32);
@@ -357,9 +357,9 @@ bool is_due(const Pass& pass, Resources& resources) {
     return true;
   return std::ranges::any_of(
              pass.plan->written_images,
-             [&](const std::string& name) { return resources.image(name).born() > pass.last_run; }) ||
+             [&](const std::string& name) { return resources.image(name).last_reset() > pass.last_run; }) ||
          std::ranges::any_of(pass.plan->written_buffers, [&](const std::string& name) {
-           return resources.buffer(name).born > pass.last_run;
+           return resources.buffer(name).last_reset > pass.last_run;
          });
 }
 

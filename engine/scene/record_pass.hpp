@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/scene/automatic.hpp"
+#include "engine/scene/builtin_uniforms.hpp"
 #include "engine/scene/resources.hpp"
 
 namespace kiln::scene {
@@ -8,10 +8,10 @@ namespace kiln::scene {
 /// What the passes of one frame share.
 struct FrameContext {
   const Recording& recording;
-  const Contents& contents;
+  const LoadedScene& loaded;
   Resources& resources;
   Descriptors& descriptors;
-  const Automatic& automatic;
+  const BuiltinUniforms& builtins;
 };
 
 /// Whether the schedule of a pass that has a plan asks for it in this frame.

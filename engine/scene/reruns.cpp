@@ -30,8 +30,8 @@ bool has_one_writer(const std::string& image, std::span<const Pass> passes) {
 
 void Reruns::keep_start(const FrameContext& frame, std::span<const Pass> passes, const Pass& pass) {
   Start& start = starts_[pass.spec->name];
-  start.automatic = frame.automatic;
-  start.names = changing_inputs(frame.contents.description, passes, pass);
+  start.builtins = frame.builtins;
+  start.names = changing_inputs(frame.loaded.description, passes, pass);
   if (!start.inputs.keep(frame.recording, frame.resources, start.names)) start.inputs.forget(frame.recording);
 }
 
@@ -52,8 +52,8 @@ Result<void> Reruns::rerun(const FrameContext& frame, std::span<const Pass> pass
   KILN_CHECK(present_.keep(frame.recording, frame.resources, touched));
 
   start.inputs.restore(frame.recording, frame.resources);
-  Result<void> recorded = record_runs(
-      {frame.recording, frame.contents, frame.resources, frame.descriptors, start.automatic}, pass);
+  Result<void> recorded =
+      record_runs({frame.recording, frame.loaded, frame.resources, frame.descriptors, start.builtins}, pass);
   // Otherwise a later pass would take the image for one of this frame, and draw over it without clearing.
   for (const auto& [image, last_write] : last_writes) image->note_write(last_write, pass.plan->upside_down);
   present_.restore(frame.recording, frame.resources);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/scene/record_pass.hpp"
-#include "engine/scene/snapshot.hpp"
+#include "engine/scene/resource_backup.hpp"
 
 namespace kiln::scene {
 
@@ -23,14 +23,14 @@ class Reruns {
 
  private:
   struct Start {
-    Snapshot inputs;
-    Automatic automatic;
+    ResourceBackup inputs;
+    BuiltinUniforms builtins;
     ResourceNames names;
   };
 
   /// By the pass's name.
   std::map<std::string, Start, std::less<>> starts_;
-  Snapshot present_;
+  ResourceBackup present_;
 };
 
 }  // namespace kiln::scene

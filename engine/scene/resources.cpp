@@ -21,9 +21,9 @@ Size texels_of(const ImageSize& size, VkExtent2D picture) {
   return {scaled(picture.width), scaled(picture.height), 1};
 }
 
-ImageRequest declared_request(const Contents& contents, const ImageSpec& image, VkExtent2D picture) {
+ImageRequest declared_request(const LoadedScene& loaded, const ImageSpec& image, VkExtent2D picture) {
   constexpr std::array views{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_3D};
-  std::shared_ptr<const Asset> texture = image.files.empty() ? nullptr : contents.assets.texture(image);
+  std::shared_ptr<const Asset> texture = image.files.empty() ? nullptr : loaded.assets.texture(image);
   const bool keeps_rows = image.is_keyboard || (texture && texture->is_stand_in);
   return {.format = &format_named(image.format),
           .view = views[static_cast<std::size_t>(image.kind)],
@@ -69,17 +69,17 @@ std::map<std::string, std::vector<BufferUse>> uses_of_buffers(std::span<Pass> pa
 }
 
 void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2D picture,
-                     Provision& provision) {
+                     Reservation& reservation) {
   for (const BufferSpec& declared : scene.buffers) {
     const Count count = declared.count.value_or(Count{});
-    provision.buffers[declared.name].layout.count =
-        product_of(count.of.name.empty() ? count.numbers : provision.images.at(count.of.name).request.size);
+    reservation.buffers[declared.name].layout.count =
+        product_of(count.of.name.empty() ? count.numbers : reservation.images.at(count.of.name).request.size);
   }
   for (const auto& [name, list] : uses_of_buffers(passes)) {
     const BufferSpec* declared = find_named(scene.buffers, name);
     BufferLayout layout{list[0].binding->members};
     if (layout.stride() != 0 && declared != nullptr) {
-      layout.count = provision.buffers[name].layout.count;
+      layout.count = reservation.buffers[name].layout.count;
     } else if (layout.stride() != 0) {
       const std::uint64_t pixels =
           std::max(std::uint64_t{picture.width} * picture.height, least_stand_in_elements);
@@ -98,7 +98,7 @@ void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2
            .file = scene.file.string(),
            .line = pass->spec->line});
     }
-    provision.buffers[name] = {std::move(layout), std::max<std::uint64_t>(bytes, 1)};
+    reservation.buffers[name] = {std::move(layout), std::max<std::uint64_t>(bytes, 1)};
   }
 }
 
@@ -110,13 +110,13 @@ Result<void> check_buffer_size(const gpu::Vulkan& vk, std::string_view name, std
 }
 
 /// A driver may promise more memory than it has, and a CPU device then takes all the machine's.
-Result<void> check_totals(const gpu::Vulkan& vk, const Description& scene, const Provision& provision) {
+Result<void> check_totals(const gpu::Vulkan& vk, const Description& scene, const Reservation& reservation) {
   std::uint64_t bytes = 0;
-  for (const auto& [name, image] : provision.images) {
+  for (const auto& [name, image] : reservation.images) {
     KILN_CHECK(at_declaration(check_size(image.request), scene, find_named(scene.images, name)));
     bytes += image.request.bytes();
   }
-  for (const auto& [name, buffer] : provision.buffers) {
+  for (const auto& [name, buffer] : reservation.buffers) {
     KILN_CHECK(
         at_declaration(check_buffer_size(vk, name, buffer.bytes), scene, find_named(scene.buffers, name)));
     bytes += buffer.bytes;
@@ -133,24 +133,24 @@ Result<void> check_totals(const gpu::Vulkan& vk, const Description& scene, const
 
 }  // namespace
 
-Result<Provision> Resources::reserve(const gpu::Vulkan& vk, const Contents& contents, std::span<Pass> passes,
-                                     VkExtent2D picture) {
-  Provision provision;
-  KILN_CHECK(request_images(vk, contents, passes, picture, provision));
-  request_buffers(contents.description, passes, picture, provision);
-  KILN_CHECK(check_totals(vk, contents.description, provision));
-  KILN_CHECK(allocate(vk, contents.description, provision));
-  return provision;
+Result<Reservation> Resources::reserve(const gpu::Vulkan& vk, const LoadedScene& loaded,
+                                       std::span<Pass> passes, VkExtent2D picture) {
+  Reservation reservation;
+  KILN_CHECK(request_images(vk, loaded, passes, picture, reservation));
+  request_buffers(loaded.description, passes, picture, reservation);
+  KILN_CHECK(check_totals(vk, loaded.description, reservation));
+  KILN_CHECK(allocate(vk, loaded.description, reservation));
+  return reservation;
 }
 
-Result<void> Resources::request_images(const gpu::Vulkan& vk, const Contents& contents,
+Result<void> Resources::request_images(const gpu::Vulkan& vk, const LoadedScene& loaded,
                                        std::span<const Pass> passes, VkExtent2D picture,
-                                       Provision& provision) {
+                                       Reservation& reservation) {
   const auto request = [&](const std::string& name) -> ImageRequest& {
-    return provision.images[name].request;
+    return reservation.images[name].request;
   };
-  for (const ImageSpec& image : contents.description.images)
-    request(image.name) = declared_request(contents, image, picture);
+  for (const ImageSpec& image : loaded.description.images)
+    request(image.name) = declared_request(loaded, image, picture);
   for (const Pass& pass : passes) {
     if (!pass.plan) continue;
     for (const StandInImage& stand_in : pass.plan->stand_ins) {
@@ -189,39 +189,39 @@ Result<ImageRequest> Resources::request_for(const gpu::Vulkan& vk, const StandIn
 }
 
 Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene,
-                                 Provision& provision) const {
-  for (auto& [name, image] : provision.images) {
+                                 Reservation& reservation) const {
+  for (auto& [name, image] : reservation.images) {
     const Image before = images_.contains(name) ? images_.at(name) : Image();
     KILN_TRY(image.memory,
              at_declaration(before.allocate(vk, image.request), scene, find_named(scene.images, name)));
   }
-  for (auto& [name, buffer] : provision.buffers) {
+  for (auto& [name, buffer] : reservation.buffers) {
     if (buffer.bytes == 0) continue;
     const StorageBuffer before = buffers_.contains(name) ? buffers_.at(name) : StorageBuffer();
-    KILN_TRY(buffer.memory, at_declaration(BufferShaper::allocate(vk, before, buffer.layout, buffer.bytes),
+    KILN_TRY(buffer.memory, at_declaration(BufferMigrator::allocate(vk, before, buffer.layout, buffer.bytes),
                                            scene, find_named(scene.buffers, name)));
   }
   return {};
 }
 
-Result<void> Resources::provide(const Recording& recording, Provision provision) {
+Result<void> Resources::provide(const Recording& recording, Reservation reservation) {
   std::erase_if(images_, [&](auto& entry) {
-    if (provision.images.contains(entry.first)) return false;
+    if (reservation.images.contains(entry.first)) return false;
     images_.at(entry.first).retire(recording);
     return true;
   });
   std::erase_if(buffers_, [&](const auto& entry) {
-    if (provision.buffers.contains(entry.first)) return false;
+    if (reservation.buffers.contains(entry.first)) return false;
     recording.retire(entry.second.memory);
     return true;
   });
-  for (auto& [name, image] : provision.images)
+  for (auto& [name, image] : reservation.images)
     images_[name].reshape(recording, image.request, std::move(image.memory));
-  for (auto& [name, wanted] : provision.buffers) {
+  for (auto& [name, wanted] : reservation.buffers) {
     StorageBuffer& buffer = buffers_[name];
     // Until a shader gives it a layout, it can still say how many threads or vertices there are.
     if (!buffer.memory) buffer.layout.count = wanted.layout.count;
-    KILN_CHECK(shaper_.reshape(recording, buffer, std::move(wanted.layout), std::move(wanted.memory)));
+    KILN_CHECK(migrator_.reshape(recording, buffer, std::move(wanted.layout), std::move(wanted.memory)));
   }
   return {};
 }

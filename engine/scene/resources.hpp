@@ -11,7 +11,7 @@
 namespace kiln::scene {
 
 /// The resources that one version of a scene needs, with new memory for those that change.
-struct Provision {
+struct Reservation {
   struct ForImage {
     ImageRequest request;
     Image::Memory memory;
@@ -29,14 +29,14 @@ struct Provision {
 
 class Resources {
  public:
-  Resources(Descriptors& descriptors, Target target) : shaper_(descriptors, std::move(target)) {}
+  Resources(Descriptors& descriptors, Target target) : migrator_(descriptors, std::move(target)) {}
 
   /// Allocates what the passes' plans need. It leaves the resources in use alone, so they outlive a failure.
   /// A pass that sees a buffer differently from the one that writes it first gets an error.
-  [[nodiscard]] Result<Provision> reserve(const gpu::Vulkan& vk, const Contents& contents,
-                                          std::span<Pass> passes, VkExtent2D picture);
+  [[nodiscard]] Result<Reservation> reserve(const gpu::Vulkan& vk, const LoadedScene& loaded,
+                                            std::span<Pass> passes, VkExtent2D picture);
   /// Makes, reshapes and retires resources, as the latest `reserve` has prepared.
-  [[nodiscard]] Result<void> provide(const Recording& recording, Provision provision);
+  [[nodiscard]] Result<void> provide(const Recording& recording, Reservation reservation);
 
   /// The name must be one that a plan or the description gave to the last `provide`.
   [[nodiscard]] Image& image(std::string_view name) { return images_.find(name)->second; }
@@ -59,16 +59,16 @@ class Resources {
   [[nodiscard]] std::uint32_t total(const Count& count) const;
 
  private:
-  Result<void> request_images(const gpu::Vulkan& vk, const Contents& contents, std::span<const Pass> passes,
-                              VkExtent2D picture, Provision& provision);
+  Result<void> request_images(const gpu::Vulkan& vk, const LoadedScene& loaded, std::span<const Pass> passes,
+                              VkExtent2D picture, Reservation& reservation);
   Result<ImageRequest> request_for(const gpu::Vulkan& vk, const StandInImage& stand_in, VkExtent2D picture);
-  Result<void> allocate(const gpu::Vulkan& vk, const Description& scene, Provision& provision) const;
+  Result<void> allocate(const gpu::Vulkan& vk, const Description& scene, Reservation& reservation) const;
 
   Images images_;
   Buffers buffers_;
   /// The noise of stand-ins, by size and by whether it is for a cube.
   std::map<std::pair<Size, bool>, std::shared_ptr<const Asset>> patterns_;
-  BufferShaper shaper_;
+  BufferMigrator migrator_;
 };
 
 }  // namespace kiln::scene

@@ -1,7 +1,7 @@
 // Keeps what a frame started from, so that it can be drawn again and again and still count as one.
 #pragma once
 
-#include "engine/scene/snapshot.hpp"
+#include "engine/scene/resource_backup.hpp"
 
 namespace kiln::scene {
 
@@ -16,7 +16,7 @@ class Rewind {
   [[nodiscard]] bool is_empty() const { return !frames_drawn_; }
 
  private:
-  Snapshot resources_;
+  ResourceBackup resources_;
   /// Pass::last_run and last_run_revision, by name.
   std::map<std::string, std::pair<std::int64_t, std::uint64_t>, std::less<>> runs_;
   std::optional<std::uint32_t> frames_drawn_;

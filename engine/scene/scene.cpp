@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "engine/scene/contents_loader.hpp"
 #include "engine/scene/mistakes.hpp"
 #include "engine/scene/pass_timer.hpp"
 #include "engine/scene/record_pass.hpp"
 #include "engine/scene/reruns.hpp"
 #include "engine/scene/rewind.hpp"
+#include "engine/scene/scene_loader.hpp"
 #include "engine/scene/tuning.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/project/scene_file.hpp"
@@ -22,8 +22,8 @@ namespace fs = std::filesystem;
 constexpr VkClearColorValue no_picture_colour{{16.0F / 255, 16.0F / 255, 20.0F / 255, 1}};
 
 /// One version of the scene.
-struct Edition {
-  std::shared_ptr<const Contents> contents;
+struct SceneVersion {
+  std::shared_ptr<const LoadedScene> loaded;
   std::vector<Pass> passes;
   /// Why its resources cannot be had, as its shaders and the size stand.
   Diagnostics resource_errors;
@@ -41,7 +41,7 @@ struct Edition {
     });
   }
   [[nodiscard]] bool complete() const {
-    return contents && std::ranges::all_of(passes, [](const Pass& pass) { return pass.plan.has_value(); });
+    return loaded && std::ranges::all_of(passes, [](const Pass& pass) { return pass.plan.has_value(); });
   }
 };
 
@@ -60,11 +60,11 @@ class Scene::State {
 
   Result<void> start() {
     if (desc_.watch_files) runtime_.files().follow_current_folder();
-    ContentsLoader::Load load = loader_.wait_for_first();
-    if (!load.contents) {
-      const Diagnostic& error = load.contents.error().front();
+    SceneLoader::Load load = loader_.wait_for_first();
+    if (!load.loaded) {
+      const Diagnostic& error = load.loaded.error().front();
       constexpr std::array hopeless{"not-a-shader", "not-drawable", "unknown-stage"};
-      if (std::ranges::count(hopeless, error.code) != 0) return errors_of(load.contents);
+      if (std::ranges::count(hopeless, error.code) != 0) return errors_of(load.loaded);
     }
     receive(std::move(load));
     if (next_) adopt_next();
@@ -78,13 +78,13 @@ class Scene::State {
     last_frame_ = frame.number;
     const Recording recording{vk_, frame.cmd, frame.number, retired_};
 
-    if (std::optional<ContentsLoader::Load> load = loader_.poll()) receive(std::move(*load));
+    if (std::optional<SceneLoader::Load> load = loader_.poll()) receive(std::move(*load));
     const VkExtent2D before = std::exchange(size_, input.size);
     const bool resized = before.width != size_.width || before.height != size_.height;
     if (next_) consider_next(resized);
     stale_ |= replan(shown_) || resized;
 
-    if (shown_.contents && shown_.settled()) {
+    if (shown_.loaded && shown_.settled()) {
       set_up_frame(recording, input);
       if (input.timed) KILN_CHECK(timer_.start(recording, frame.completed, shown_.passes.size()));
       if (shown_.resource_errors.empty()) KILN_CHECK(record_passes(recording));
@@ -120,7 +120,7 @@ class Scene::State {
       KILN_TRY(const std::string text, read_file(file));
       KILN_CHECK(parse_saved_values(text, file));
     }
-    if (!shown_.contents) return {};
+    if (!shown_.loaded) return {};
     return tuning_.save(shown_.passes, file);
   }
 
@@ -131,7 +131,7 @@ class Scene::State {
   }
 
   [[nodiscard]] std::vector<fs::path> files() const {
-    std::vector<fs::path> files = shown_.contents ? shown_.contents->files : std::vector<fs::path>();
+    std::vector<fs::path> files = shown_.loaded ? shown_.loaded->files : std::vector<fs::path>();
     files.push_back(desc_.input);
     for (const Pass& pass : newest().passes)
       std::ranges::copy(pass.pipeline->status().files, std::back_inserter(files));
@@ -139,44 +139,44 @@ class Scene::State {
   }
 
  private:
-  [[nodiscard]] const Edition& newest() const { return next_ ? *next_ : shown_; }
+  [[nodiscard]] const SceneVersion& newest() const { return next_ ? *next_ : shown_; }
 
-  void receive(ContentsLoader::Load load) {
+  void receive(SceneLoader::Load load) {
     news_ = true;
     load_diagnostics_ = std::move(load.warnings);
-    if (!load.contents) return add_once(load_diagnostics_, load.contents.error());
-    add_once(load_diagnostics_, (*load.contents)->diagnostics);
+    if (!load.loaded) return add_once(load_diagnostics_, load.loaded.error());
+    add_once(load_diagnostics_, (*load.loaded)->diagnostics);
 
-    Edition edition{std::move(*load.contents)};
-    const Description& scene = edition.contents->description;
+    SceneVersion version{std::move(*load.loaded)};
+    const Description& scene = version.loaded->description;
     for (const PassSpec& spec : scene.passes) {
-      Pass& pass = edition.passes.emplace_back(Pass{&spec, pipeline_for(edition.contents, spec)});
+      Pass& pass = version.passes.emplace_back(Pass{&spec, pipeline_for(version.loaded, spec)});
       for (const auto* parameters : {&scene.parameters, &spec.parameters}) {
         for (const Parameter& parameter : *parameters) pass.given.set(parameter.name, parameter.value);
       }
     }
-    next_ = std::move(edition);
+    next_ = std::move(version);
   }
 
-  std::shared_ptr<PassPipeline> pipeline_for(const std::shared_ptr<const Contents>& contents,
+  std::shared_ptr<PassPipeline> pipeline_for(const std::shared_ptr<const LoadedScene>& loaded,
                                              const PassSpec& spec) {
-    const PipelineKey key(contents->description, spec);
-    for (const Edition* edition : {&newest(), &std::as_const(shown_)}) {
-      const Pass* pass = edition->pass_named(spec.name);
+    const PipelineKey key(loaded->description, spec);
+    for (const SceneVersion* version : {&newest(), &std::as_const(shown_)}) {
+      const Pass* pass = version->pass_named(spec.name);
       if (pass == nullptr || pass->pipeline->key() != key || pass->pipeline->was_refused()) continue;
-      pass->pipeline->judge_by(contents, spec);
+      pass->pipeline->check_against(loaded, spec);
       return pass->pipeline;
     }
-    return std::make_shared<PassPipeline>(vk_, runtime_, contents, spec);
+    return std::make_shared<PassPipeline>(vk_, runtime_, loaded, spec);
   }
 
   /// Returns whether any pass has new shaders.
-  bool replan(Edition& edition) {
+  bool replan(SceneVersion& version) {
     bool changed = false;
-    for (Pass& pass : edition.passes) {
+    for (Pass& pass : version.passes) {
       const PipelineStatus& status = pass.pipeline->status();
       if (std::exchange(pass.revision, status.revision) == status.revision) continue;
-      Result<Plan> plan = plan_pass(vk_, edition.contents->description, *pass.spec, status.shaders);
+      Result<Plan> plan = plan_pass(vk_, version.loaded->description, *pass.spec, status.shaders);
       pass.errors = plan ? Diagnostics{} : plan.error();
       pass.plan = plan ? std::optional(std::move(*plan)) : std::nullopt;
       changed = news_ = true;
@@ -191,13 +191,13 @@ class Scene::State {
     if (!next_->settled()) return;
     if (!shown_.complete() || shown_.passes.empty() || !shown_.resource_errors.empty()) return adopt_next();
     if (!next_->complete() || !next_->resource_errors.empty()) return;
-    Result<Provision> provision = resources_.reserve(vk_, *next_->contents, next_->passes, size_);
+    Result<Reservation> reservation = resources_.reserve(vk_, *next_->loaded, next_->passes, size_);
     news_ = true;
-    if (!provision) {
-      next_->resource_errors = std::move(provision.error());
+    if (!reservation) {
+      next_->resource_errors = std::move(reservation.error());
       return;
     }
-    reserved_ = std::move(*provision);
+    reserved_ = std::move(*reservation);
     adopt_next();
   }
 
@@ -206,21 +206,21 @@ class Scene::State {
     for (const Pass& pass : next_->passes) {
       const Pass* before = shown_.pass_named(pass.spec->name);
       if (before == nullptr || before->pipeline != pass.pipeline)
-        pass.pipeline->choose(tuning_.carried(*next_->contents, pass, before).choices);
+        pass.pipeline->choose(tuning_.carried(*next_->loaded, pass, before).choices);
     }
   }
 
   void adopt_next() {
     for (Pass& pass : next_->passes) carry_over(pass, shown_.pass_named(pass.spec->name));
-    tuning_.adopt(*next_->contents, shown_.passes);
-    retired_.keep(shown_.contents, last_frame_);
+    tuning_.adopt(*next_->loaded, shown_.passes);
+    retired_.keep(shown_.loaded, last_frame_);
     shown_ = std::move(*next_);
     next_.reset();
     stale_ = news_ = true;
   }
 
   void carry_over(Pass& pass, const Pass* before) {
-    apply_tweaks(tuning_.carried(*next_->contents, pass, before), pass);
+    apply_tweaks(tuning_.carried(*next_->loaded, pass, before), pass);
     if (before == nullptr || before->pipeline != pass.pipeline) return;
     pass.last_run = before->last_run;
     if (before->given.values() == pass.given.values()) pass.last_run_revision = before->last_run_revision;
@@ -235,7 +235,7 @@ class Scene::State {
     if (shown_.resource_errors.empty() && input.replay != Replay::none && (!again || reshaped))
       prepare_replay(recording);
     if (shown_.resource_errors.empty() && (!again || reshaped || input.replay != Replay::exactly))
-      automatic_.advance(input, shown_.contents->description.camera, frames_drawn_);
+      builtins_.advance(input, shown_.loaded->description.camera, frames_drawn_);
   }
 
   /// Without memory for the copies the picture stands still, and the next frame tries again.
@@ -247,35 +247,36 @@ class Scene::State {
     shown_.resource_errors = {
         {.code = cause.code,
          .message = "pausing and probing need a copy of the scene's images and buffers: " + cause.message,
-         .file = shown_.contents->description.file.string()}};
+         .file = shown_.loaded->description.file.string()}};
     stale_ = news_ = true;
   }
 
   void provide(const Recording& recording) {
-    Result<Provision> provision = reserved_ ? *std::exchange(reserved_, std::nullopt)
-                                            : resources_.reserve(vk_, *shown_.contents, shown_.passes, size_);
+    Result<Reservation> reservation = reserved_
+                                          ? *std::exchange(reserved_, std::nullopt)
+                                          : resources_.reserve(vk_, *shown_.loaded, shown_.passes, size_);
     const Result<void> provided =
-        provision ? resources_.provide(recording, std::move(*provision)) : errors_of(provision);
+        reservation ? resources_.provide(recording, std::move(*reservation)) : errors_of(reservation);
     shown_.resource_errors = provided ? Diagnostics{} : provided.error();
     reruns_.keep_only(recording, shown_.passes);
     news_ = true;
   }
 
   Result<void> upload_keyboard(const Recording& recording) {
-    KILN_TRY(const VkDescriptorBufferInfo texels, descriptors_.upload(std::as_bytes(automatic_.keyboard())));
+    KILN_TRY(const VkDescriptorBufferInfo texels, descriptors_.upload(std::as_bytes(builtins_.keyboard())));
     resources_.image(keyboard_name).upload(recording, texels);
     return {};
   }
 
   Result<void> record_passes(const Recording& recording) {
-    const Description& scene = shown_.contents->description;
+    const Description& scene = shown_.loaded->description;
     for (const ImageSpec& image : scene.images) {
       if (!image.history_of.empty())
         resources_.image(image.name).copy_from(recording, resources_.image(image.history_of));
     }
     if (const ImageSpec* keys = find_named(scene.images, keyboard_name); keys != nullptr && keys->is_keyboard)
       KILN_CHECK(upload_keyboard(recording));
-    const FrameContext context{recording, *shown_.contents, resources_, descriptors_, automatic_};
+    const FrameContext context{recording, *shown_.loaded, resources_, descriptors_, builtins_};
     for (Pass& pass : shown_.passes) {
       if (!pass.plan || !pass.errors.empty()) continue;
       Result<void> recorded = take_turn(context, pass);
@@ -317,9 +318,9 @@ class Scene::State {
   [[nodiscard]] Diagnostics mistakes() const {
     Diagnostics found;
     if (!shown_.complete() || last_frame_ < 0) return found;
-    const Description& scene = shown_.contents->description;
+    const Description& scene = shown_.loaded->description;
     for (const Pass& pass : shown_.passes) add_once(found, pass.plan->mistakes);
-    add_once(found, find_mistakes(*shown_.contents, shown_.passes, desc_.compile));
+    add_once(found, find_mistakes(*shown_.loaded, shown_.passes, desc_.compile));
     const auto shows = [](const Pass& pass) {
       return std::ranges::count(pass.plan->written_images, picture_name) != 0;
     };
@@ -344,18 +345,18 @@ class Scene::State {
   const gpu::Vulkan& vk_;
   Runtime& runtime_;
   SceneDesc desc_;
-  ContentsLoader loader_{vk_, {desc_.input, desc_.compile, desc_.adjust}, desc_.watch_files};
+  SceneLoader loader_{vk_, {desc_.input, desc_.compile, desc_.adjust}, desc_.watch_files};
 
-  Edition shown_;
-  std::optional<Edition> next_;
+  SceneVersion shown_;
+  std::optional<SceneVersion> next_;
   Tuning tuning_{desc_.compile.defines};
 
   gpu::Retirement retired_;
   Descriptors descriptors_{vk_};
   Resources resources_{descriptors_, runtime_.target()};
   /// For the version that takes over in this frame.
-  std::optional<Provision> reserved_;
-  Automatic automatic_;
+  std::optional<Reservation> reserved_;
+  BuiltinUniforms builtins_;
   Rewind rewind_;
   Reruns reruns_;
   PassTimer timer_;

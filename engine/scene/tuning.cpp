@@ -51,7 +51,7 @@ Tweaks tweaks_in(const SavedValues& values, const std::string& pass) {
 
 }  // namespace
 
-Tweaks Tuning::carried(const Contents& next, const Pass& pass, const Pass* before) const {
+Tweaks Tuning::carried(const LoadedScene& next, const Pass& pass, const Pass* before) const {
   const std::string& name = pass.spec->name;
   const Tweaks saved = in_force(next.saved, name);
   Tweaks tweaks = before != nullptr ? current_tweaks(*before) : idle_.contains(name) ? idle_.at(name) : saved;
@@ -67,7 +67,7 @@ Tweaks Tuning::carried(const Contents& next, const Pass& pass, const Pass* befor
   return tweaks;
 }
 
-void Tuning::adopt(const Contents& next, std::span<const Pass> leaving) {
+void Tuning::adopt(const LoadedScene& next, std::span<const Pass> leaving) {
   for (const Pass& pass : leaving) idle_[pass.spec->name] = current_tweaks(pass);
   saved_ = next.saved;
 }

@@ -17,9 +17,9 @@ class Tuning {
 
   /// What a pass of the `next` version of the scene starts with. `before` is the shown pass of its name, or
   /// null.
-  [[nodiscard]] Tweaks carried(const Contents& next, const Pass& pass, const Pass* before) const;
+  [[nodiscard]] Tweaks carried(const LoadedScene& next, const Pass& pass, const Pass* before) const;
   /// Call it as the next version takes over, once its passes have what was carried.
-  void adopt(const Contents& next, std::span<const Pass> leaving);
+  void adopt(const LoadedScene& next, std::span<const Pass> leaving);
 
   [[nodiscard]] bool is_saved(std::span<const Pass> passes) const;
   [[nodiscard]] Result<void> save(std::span<const Pass> passes, const std::filesystem::path& file);

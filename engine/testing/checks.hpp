@@ -1,7 +1,7 @@
 // The expectations other than pictures. Each function returns the failures.
 #pragma once
 
-#include "engine/app/render.hpp"
+#include "engine/app/offline_run.hpp"
 #include "engine/testing/subject.hpp"
 
 namespace kiln::test_suite {
@@ -11,10 +11,10 @@ namespace kiln::test_suite {
 [[nodiscard]] Diagnostics check_error(const Definition& test, const Diagnostics& errors);
 
 /// These look at the last frame that was drawn.
-[[nodiscard]] Diagnostics check_regions(const Definition& test, app::Take& take);
-[[nodiscard]] Diagnostics check_buffers(const Definition& test, app::Take& take);
+[[nodiscard]] Diagnostics check_regions(const Definition& test, app::OfflineRun& run);
+[[nodiscard]] Diagnostics check_buffers(const Definition& test, app::OfflineRun& run);
 /// Of buffers and of images of floats. Other images hide such numbers, and need a WatchedScene.
-[[nodiscard]] Diagnostics check_finite(const Definition& test, app::Take& take);
+[[nodiscard]] Diagnostics check_finite(const Definition& test, app::OfflineRun& run);
 
 /// A note for each pass that took any.
 [[nodiscard]] Diagnostics note_saved_values(const Subject& subject, std::span<const scene::Pass> passes);

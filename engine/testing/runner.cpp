@@ -168,7 +168,7 @@ class Trial {
       if (draws) {
         KILN_TRY(const app::Device* device, open_device());
         ran = describe_scene(*shaders, *device).and_then([&](const scene::Description& scene) {
-          return draw(*device, scene).map([](const app::Take&) {});
+          return draw(*device, scene).map([](const app::OfflineRun&) {});
         });
       }
       append(found_, check_error(test_, ran ? Diagnostics{} : ran.error()));
@@ -180,14 +180,14 @@ class Trial {
     if (!test_.draws()) return {};
     KILN_TRY(const app::Device* device, open_device());
     KILN_TRY(scene::Description scene, describe_scene(*shaders, *device));
-    KILN_TRY(app::Take take, draw(*device, scene));
-    note_use(take.session().scene());
-    append(found_, check_regions(test_, take));
-    append(found_, check_buffers(test_, take));
-    const Diagnostics not_finite = test_.finite ? check_finite(test_, take) : Diagnostics();
+    KILN_TRY(app::OfflineRun run, draw(*device, scene));
+    note_use(run.session().scene());
+    append(found_, check_regions(test_, run));
+    append(found_, check_buffers(test_, run));
+    const Diagnostics not_finite = test_.finite ? check_finite(test_, run) : Diagnostics();
     append(found_, not_finite);
     KILN_CHECK(watch(*device, std::move(scene), test_.finite && not_finite.empty()));
-    return check_picture(take, setting);
+    return check_picture(run, setting);
   }
 
   Result<const app::Device*> open_device() {
@@ -238,12 +238,12 @@ class Trial {
     return scene;
   }
 
-  Result<app::Take> draw(const app::Device& device, const scene::Description& scene) {
+  Result<app::OfflineRun> draw(const app::Device& device, const scene::Description& scene) {
     const auto [x, y] = test_.mouse.value_or(std::array<double, 2>{});
     const auto hear = [this](const Diagnostic& diagnostic) {
       if (diagnostic.code != "scene-no-picture") append(found_, {diagnostic});
     };
-    const app::TakeDesc desc{
+    const app::OfflineRunDesc desc{
         .app = {.input = scene.file,
                 .width = static_cast<std::uint32_t>(test_.size[0]),
                 .height = static_cast<std::uint32_t>(test_.size[1]),
@@ -254,15 +254,15 @@ class Trial {
         .pointer = {static_cast<float>(x), static_cast<float>(y), test_.mouse.has_value()},
         .keys = test_.keys,
         .adjust = [scene](scene::Description& read) { read = scene; }};
-    Result<app::Take> take = app::Take::open(device, desc);
-    if (!take) return with_test_lines(std::move(take.error()));
-    Runtime& runtime = take->session().runtime();
+    Result<app::OfflineRun> run = app::OfflineRun::open(device, desc);
+    if (!run) return with_test_lines(std::move(run.error()));
+    Runtime& runtime = run->session().runtime();
     for (const Pipeline pipeline : runtime.pipelines()) {
       for (const scene::Parameter& parameter : test_.parameters)
         runtime.parameters(pipeline).set(parameter.name, parameter.value);
     }
-    if (Result<void> drawn = take->draw_rest(); !drawn) return with_test_lines(std::move(drawn.error()));
-    return take;
+    if (Result<void> drawn = run->draw_rest(); !drawn) return with_test_lines(std::move(drawn.error()));
+    return run;
   }
 
   [[nodiscard]] tl::unexpected<Diagnostics> with_test_lines(Diagnostics errors) const {
@@ -275,8 +275,8 @@ class Trial {
   Result<void> watch(const app::Device& device, scene::Description scene, bool texels) {
     KILN_TRY(const WatchedScene watched, WatchedScene::create(std::move(scene), device, texels));
     if (watched.watches_nothing()) return {};
-    KILN_TRY(app::Take take, draw(device, watched.scene()));
-    KILN_TRY(const Diagnostics failures, watched.failures(test_, take));
+    KILN_TRY(app::OfflineRun run, draw(device, watched.scene()));
+    KILN_TRY(const Diagnostics failures, watched.failures(test_, run));
     found_.insert(found_.begin(), failures.begin(), failures.end());
     return {};
   }
@@ -307,12 +307,12 @@ class Trial {
     return {};
   }
 
-  Result<void> check_picture(app::Take& take, const Setting& setting) {
-    if (take.session().scene().resources().picture() == nullptr)
+  Result<void> check_picture(app::OfflineRun& run, const Setting& setting) {
+    if (run.session().scene().resources().picture() == nullptr)
       return test_.checks_picture() ? test_.fail("scene-no-picture", "nothing draws the picture")
                                     : Result<void>();
     if (!test_.checks_picture() && !is_sweep_ && !options_.keep_pictures) return {};
-    KILN_TRY(Picture actual, take.offscreen().read());
+    KILN_TRY(Picture actual, run.offscreen().read());
     if (!pictures_.expected() && !test_.reference.empty() && !options_.update) {
       if (const Result<void> loaded = pictures_.expect_reference(); !loaded) append(found_, loaded.error());
     }

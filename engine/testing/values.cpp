@@ -61,15 +61,15 @@ Result<void> check_region(const RegionCheck& region, const scene::ImageCopy& ima
                                          spelt(mean), spelt(region.mean), region.within));
 }
 
-Result<scene::ImageCopy> read_named_image(app::Take& take, const std::string& wanted) {
+Result<scene::ImageCopy> read_named_image(app::OfflineRun& run, const std::string& wanted) {
   std::vector<std::string> valid;
-  for (auto& [name, image] : take.session().scene().resources().images()) {
+  for (auto& [name, image] : run.session().scene().resources().images()) {
     if (users_name(name) == wanted) {
       // The picture has a check of its own.
       const bool is_blank = image.written() < 0 && !image.shape().texture && name != scene::picture_name &&
                             name != scene::keyboard_name && name.find('.') == std::string::npos;
       if (is_blank) return fail("test-pixels", fmt::format("nothing draws the image '{}'", wanted));
-      return take.offscreen().read(image);
+      return run.offscreen().read(image);
     }
     if (!name.starts_with('/')) valid.emplace_back(users_name(name));
   }
@@ -160,10 +160,10 @@ void list_members(std::span<const Member> members, const std::string& prefix,
 }
 
 /// The name is a member's path, after its buffer's name and a dot if several buffers have such a member.
-Result<void> check_named_member(app::Take& take, const scene::Parameter& expected, double tolerance) {
+Result<void> check_named_member(app::OfflineRun& run, const scene::Parameter& expected, double tolerance) {
   std::vector<std::pair<scene::StorageBuffer*, std::string>> found;
   std::vector<std::string> valid;
-  for (auto& [name, buffer] : take.session().scene().resources().buffers()) {
+  for (auto& [name, buffer] : run.session().scene().resources().buffers()) {
     const std::string prefix = std::string(users_name(name)) + '.';
     const bool prefixed = expected.name.starts_with(prefix);
     const std::string path = expected.name.substr(prefixed ? prefix.size() : 0);
@@ -181,7 +181,7 @@ Result<void> check_named_member(app::Take& take, const scene::Parameter& expecte
                 fmt::format("several buffers have '{}': put one's name and a dot before it", expected.name));
   if (expected.value.empty())
     return fail("test-buffer", fmt::format("no numbers are given for '{}'", expected.name));
-  KILN_TRY(const scene::BufferCopy copy, take.offscreen().read(*found[0].first));
+  KILN_TRY(const scene::BufferCopy copy, run.offscreen().read(*found[0].first));
   return check_member(copy, found[0].second, expected.value, tolerance);
 }
 
@@ -199,38 +199,38 @@ std::string_view users_name(std::string_view resource) {
   return resource.ends_with("/0") ? resource.substr(0, resource.size() - 2) : resource;
 }
 
-Diagnostics check_regions(const Definition& test, app::Take& take) {
+Diagnostics check_regions(const Definition& test, app::OfflineRun& run) {
   Diagnostics failures;
   for (const RegionCheck& region : test.regions) {
     const auto check = [&](const scene::ImageCopy& image) { return check_region(region, image); };
-    add_failure(failures, test, region.line, read_named_image(take, region.image).and_then(check));
+    add_failure(failures, test, region.line, read_named_image(run, region.image).and_then(check));
   }
   return failures;
 }
 
-Diagnostics check_buffers(const Definition& test, app::Take& take) {
+Diagnostics check_buffers(const Definition& test, app::OfflineRun& run) {
   Diagnostics failures;
   for (const scene::Parameter& expected : test.buffers)
-    add_failure(failures, test, expected.line, check_named_member(take, expected, test.buffer_tolerance));
+    add_failure(failures, test, expected.line, check_named_member(run, expected, test.buffer_tolerance));
   return failures;
 }
 
-Diagnostics check_finite(const Definition& test, app::Take& take) {
+Diagnostics check_finite(const Definition& test, app::OfflineRun& run) {
   Diagnostics failures;
-  scene::Resources& resources = take.session().scene().resources();
+  scene::Resources& resources = run.session().scene().resources();
   for (auto& entry : resources.buffers()) {
     if (!entry.second.memory) continue;
     const auto check = [&](const scene::BufferCopy& copy) {
       return check_buffer_is_finite(users_name(entry.first), copy);
     };
-    add_failure(failures, test, 0, take.offscreen().read(entry.second).and_then(check));
+    add_failure(failures, test, 0, run.offscreen().read(entry.second).and_then(check));
   }
   for (auto& entry : resources.images()) {
     if (entry.second.written() < 0 || !entry.second.shape().format->name.ends_with('f')) continue;
     const auto check = [&](const scene::ImageCopy& copy) {
       return check_image_is_finite(users_name(entry.first), copy);
     };
-    add_failure(failures, test, 0, take.offscreen().read(entry.second).and_then(check));
+    add_failure(failures, test, 0, run.offscreen().read(entry.second).and_then(check));
   }
   return failures;
 }

@@ -111,11 +111,11 @@ Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
   return {};
 }
 
-Result<Diagnostics> WatchedScene::failures(const Definition& test, app::Take& take) const {
-  scene::Scene& drawn = take.session().scene();
+Result<Diagnostics> WatchedScene::failures(const Definition& test, app::OfflineRun& run) const {
+  scene::Scene& drawn = run.session().scene();
   Diagnostics found;
   for (const WatchedStage& stage : stages_) {
-    KILN_TRY(const scene::BufferCopy copy, take.offscreen().read(drawn.resources().buffer(stage.buffer)));
+    KILN_TRY(const scene::BufferCopy copy, run.offscreen().read(drawn.resources().buffer(stage.buffer)));
     std::vector<std::uint32_t> words(stage.watch.word_count());
     std::memcpy(words.data(), copy.contents.bytes.data(), std::span(words).size_bytes());
     if (ResultWatch::loops_were_cut(words)) {

@@ -1,7 +1,7 @@
 // A second run of a test, with shaders that report what their results cannot show.
 #pragma once
 
-#include "engine/app/render.hpp"
+#include "engine/app/offline_run.hpp"
 #include "engine/testing/definition.hpp"
 #include "shadergen/passes/instrument/result_watch.hpp"
 
@@ -18,8 +18,8 @@ class WatchedScene {
   [[nodiscard]] bool watches_nothing() const { return stages_.empty(); }
   [[nodiscard]] const scene::Description& scene() const { return scene_; }
 
-  /// The failures that a take of `scene` has reported, over all its frames.
-  [[nodiscard]] Result<Diagnostics> failures(const Definition& test, app::Take& take) const;
+  /// The failures that a run of `scene` has reported, over all its frames.
+  [[nodiscard]] Result<Diagnostics> failures(const Definition& test, app::OfflineRun& run) const;
 
  private:
   struct WatchedStage {

@@ -1,5 +1,5 @@
 // What survives while a running scene and its files are edited.
-#include "engine/scene/contents.hpp"
+#include "engine/scene/loaded_scene.hpp"
 #include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/engine/scene/viewer.hpp"
@@ -53,7 +53,7 @@ TEST_F(Editing, ASaveThatComesJustBeforeItsWatchIsNotMissed) {
     const auto save = [&](const std::filesystem::path& file) {
       if (file == dir / saved) dir.write(saved, "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }");
     };
-    must(scene::load_contents(device().vk(), {.file = dir / opened, .depend_on = save}));
+    must(scene::load_scene(device().vk(), {.file = dir / opened, .depend_on = save}));
   };
   write_scene("[[passes]]\nfragment = 'absent.glsl'");
   EXPECT_NO_THROW(load("kiln.toml", "absent.glsl"));

@@ -2,21 +2,21 @@
 
 #include <optional>
 
-#include "engine/scene/contents.hpp"
+#include "engine/scene/loaded_scene.hpp"
 #include "engine/watch/reloader.hpp"
 
 namespace kiln::scene {
 
-/// Loads a scene's contents in the background, and again whenever one of its files changes.
-class ContentsLoader {
+/// Loads a scene in the background, and again whenever one of its files changes.
+class SceneLoader {
  public:
   struct Load {
-    Result<std::shared_ptr<const Contents>> contents;
+    Result<std::shared_ptr<const LoadedScene>> loaded;
     /// Of files that cannot be watched.
     Diagnostics warnings;
   };
 
-  ContentsLoader(const gpu::Vulkan& vk, LoadRequest request, bool watch_files)
+  SceneLoader(const gpu::Vulkan& vk, LoadRequest request, bool watch_files)
       : vk_(vk), request_(std::move(request)), reloader_({.watch_disk = watch_files}) {
     if (watch_files) reloader_.watcher().follow_current_folder();
     reloader_.set(0, {.load = [this](auto& attempt) { load(attempt); },
@@ -38,12 +38,12 @@ class ContentsLoader {
  private:
   void load(watch::Reloader::Attempt& attempt) {
     request_.depend_on = [&](const std::filesystem::path& file) { attempt.depend_on(file); };
-    Result<std::shared_ptr<const Contents>> contents =
-        load_contents(vk_, request_).map([](Contents&& loaded) {
-          return std::make_shared<const Contents>(std::move(loaded));
+    Result<std::shared_ptr<const LoadedScene>> loaded =
+        load_scene(vk_, request_).map([](LoadedScene&& scene) {
+          return std::make_shared<const LoadedScene>(std::move(scene));
         });
-    if (contents) request_.earlier = *contents;
-    attempt.finish(contents.has_value(), [&] { published_ = {contents, attempt.warnings}; });
+    if (loaded) request_.earlier = *loaded;
+    attempt.finish(loaded.has_value(), [&] { published_ = {loaded, attempt.warnings}; });
   }
 
   const gpu::Vulkan& vk_;

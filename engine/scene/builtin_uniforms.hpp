@@ -20,7 +20,7 @@ struct PassView {
   std::array<std::array<std::uint32_t, 3>, 4> channels{};
 };
 
-class Automatic {
+class BuiltinUniforms {
  public:
   /// Starts a frame. Dragging orbits the camera and scrolling zooms it, until `camera` changes.
   void advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame);

@@ -1,4 +1,4 @@
-#include "engine/scene/code_facts.hpp"
+#include "engine/scene/shader_traits.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -41,10 +41,10 @@ bool refers_to_point_size(spirv::Instructions code) {
 
 }  // namespace
 
-CodeFacts facts_of(const Shader& shader) {
+ShaderTraits traits_of_code(const Shader& shader) {
   const spirv::Instructions code{spirv::Words(shader.words).subspan(spirv::header_words)};
-  CodeFacts facts{.refers_to_point_size =
-                      shader.reflection.stage == Stage::vertex && refers_to_point_size(code)};
+  ShaderTraits traits{.refers_to_point_size =
+                          shader.reflection.stage == Stage::vertex && refers_to_point_size(code)};
   // The types of depth images, and of their combinations with samplers.
   std::vector<Id> depth_types;
   const auto is_depth = [&](Id type) { return std::ranges::count(depth_types, type) != 0; };
@@ -53,11 +53,11 @@ CodeFacts facts_of(const Shader& shader) {
     if ((op == Op::TypeImage && instruction[4] == 1) ||
         (op == Op::TypeSampledImage && is_depth(instruction[2])))
       depth_types.push_back(instruction[1]);
-    facts.samples |= op >= Op::ImageSampleImplicitLod && op <= Op::ImageSampleProjDrefExplicitLod;
-    facts.discards |= std::ranges::count(discarding_ops, op) != 0;
-    facts.compares_with_bare_sampler |= op == Op::SampledImage && is_depth(instruction[1]);
+    traits.samples |= op >= Op::ImageSampleImplicitLod && op <= Op::ImageSampleProjDrefExplicitLod;
+    traits.discards |= std::ranges::count(discarding_ops, op) != 0;
+    traits.compares_with_bare_sampler |= op == Op::SampledImage && is_depth(instruction[1]);
   }
-  return facts;
+  return traits;
 }
 
 }  // namespace kiln::scene

@@ -5,7 +5,7 @@
 namespace kiln::scene {
 
 /// What a scene must know of a shader's code, beyond its reflection.
-struct CodeFacts {
+struct ShaderTraits {
   /// Reads an image through its filter, and not only by texel.
   bool samples = false;
   bool discards = false;
@@ -13,6 +13,6 @@ struct CodeFacts {
   bool refers_to_point_size = false;
 };
 
-[[nodiscard]] CodeFacts facts_of(const Shader& shader);
+[[nodiscard]] ShaderTraits traits_of_code(const Shader& shader);
 
 }  // namespace kiln::scene

@@ -5,7 +5,7 @@
 
 namespace kiln::app {
 
-struct TakeDesc {
+struct OfflineRunDesc {
   AppDesc app;
   RenderOptions clock;
   /// Held from the first frame on.
@@ -20,10 +20,10 @@ struct TakeDesc {
 };
 
 /// One run of a scene with no window, on a fixed clock. Any error in the scene ends it.
-class Take {
+class OfflineRun {
  public:
   /// Waits for the pipelines.
-  [[nodiscard]] static Result<Take> open(const Device& device, TakeDesc desc);
+  [[nodiscard]] static Result<OfflineRun> open(const Device& device, OfflineRunDesc desc);
 
   [[nodiscard]] Result<void> draw_next();
   /// Up to the clock's number of frames.
@@ -35,21 +35,19 @@ class Take {
   [[nodiscard]] Offscreen& offscreen() { return offscreen_; }
 
  private:
-  Take(TakeDesc desc, std::unique_ptr<Session> session, Offscreen offscreen)
+  OfflineRun(OfflineRunDesc desc, std::unique_ptr<Session> session, Offscreen offscreen)
       : desc_(std::move(desc)), session_(std::move(session)), offscreen_(std::move(offscreen)) {}
 
   Result<void> draw(std::uint32_t frame, scene::Replay replay);
 
-  TakeDesc desc_;
+  OfflineRunDesc desc_;
   std::unique_ptr<Session> session_;
   Offscreen offscreen_;
   std::uint32_t drawn_ = 0;
 };
 
-/// For TakeDesc::adjust: makes it an error that no pass writes the picture.
-void require_picture(scene::Description& scene);
-
-/// Hands a take to `use`, on a device of its own.
-[[nodiscard]] Result<void> with_take(const TakeDesc& desc, const std::function<Result<void>(Take&)>& use);
+/// Hands a run to `use`, on a device of its own.
+[[nodiscard]] Result<void> with_offline_run(const OfflineRunDesc& desc,
+                                            const std::function<Result<void>(OfflineRun&)>& use);
 
 }  // namespace kiln::app

@@ -1,4 +1,4 @@
-#include "engine/scene/automatic.hpp"
+#include "engine/scene/builtin_uniforms.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -44,7 +44,7 @@ void fill_channels(const Member& member, const PassView& pass, double time, std:
 
 }  // namespace
 
-void Automatic::advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame) {
+void BuiltinUniforms::advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame) {
   for (std::uint32_t key = 0; key < key_codes; ++key) {
     const std::uint8_t went_down = input.keys[key] && !input_.keys[key] ? 255 : 0;
     keyboard_[key] = input.keys[key] ? 255 : 0;
@@ -68,8 +68,8 @@ void Automatic::advance(const FrameInput& input, const CameraSpec& camera, std::
                                 camera.distance / 100, camera.distance * 100);
 }
 
-void Automatic::fill(std::span<const Member> members, const PassView& pass,
-                     std::span<std::byte> bytes) const {
+void BuiltinUniforms::fill(std::span<const Member> members, const PassView& pass,
+                           std::span<std::byte> bytes) const {
   for (const Member& member : members) {
     if (member.name == "iChannelTime" || member.name == "iChannelResolution")
       fill_channels(member, pass, input_.time, bytes);
@@ -83,7 +83,7 @@ void Automatic::fill(std::span<const Member> members, const PassView& pass,
   }
 }
 
-Automatic::Value Automatic::frame_value(std::string_view name, const PassView& pass) const {
+BuiltinUniforms::Value BuiltinUniforms::frame_value(std::string_view name, const PassView& pass) const {
   const auto is = [&](auto... names) { return ((name == names) || ...); };
   const glm::dvec3 size(pass.resolution[0], pass.resolution[1], pass.resolution[2]);
   if (is("time", "itime", "iglobaltime")) return {input_.time};
@@ -103,7 +103,7 @@ Automatic::Value Automatic::frame_value(std::string_view name, const PassView& p
           pointer.pressed ? 1.0 : 0.0, just_pressed_ ? 1.0 : 0.0};
 }
 
-Automatic::Value Automatic::shadertoy_mouse(const PassView& pass) const {
+BuiltinUniforms::Value BuiltinUniforms::shadertoy_mouse(const PassView& pass) const {
   if (!press_) return {0, 0, 0, 0};
   const auto from_bottom_left = [&](const Pointer& pointer) {
     return glm::dvec2(pointer.x, input_.size.height - static_cast<double>(pointer.y)) *
@@ -115,7 +115,7 @@ Automatic::Value Automatic::shadertoy_mouse(const PassView& pass) const {
   return {drag.x, drag.y, input_.pointer.pressed ? press.x : -press.x, just_pressed_ ? press.y : -press.y};
 }
 
-Automatic::Value Automatic::camera_value(std::string_view name, const PassView& pass) const {
+BuiltinUniforms::Value BuiltinUniforms::camera_value(std::string_view name, const PassView& pass) const {
   const bool inverse = name.starts_with("inverse");
   if (inverse) name.remove_prefix(std::string_view("inverse").size());
   if (name != "view" && name != "projection" && name != "viewprojection" && name != "cameraposition")

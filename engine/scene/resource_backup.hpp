@@ -12,7 +12,7 @@ using ResourceNames = std::set<std::string, std::less<>>;
 /// Of the passes that have plans.
 [[nodiscard]] ResourceNames written_by(std::span<const Pass> passes);
 
-class Snapshot {
+class ResourceBackup {
  public:
   /// Holds these in the place of what it held, in the same memory where that fits.
   [[nodiscard]] Result<void> keep(const Recording& recording, Resources& resources,

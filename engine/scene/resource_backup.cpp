@@ -1,4 +1,4 @@
-#include "engine/scene/snapshot.hpp"
+#include "engine/scene/resource_backup.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -32,7 +32,8 @@ ResourceNames written_by(std::span<const Pass> passes) {
   return names;
 }
 
-Result<void> Snapshot::keep(const Recording& recording, Resources& resources, const ResourceNames& names) {
+Result<void> ResourceBackup::keep(const Recording& recording, Resources& resources,
+                                  const ResourceNames& names) {
   keep_only(recording, names);
   for (auto& [name, image] : resources.images()) {
     if (!names.contains(name)) continue;
@@ -46,7 +47,7 @@ Result<void> Snapshot::keep(const Recording& recording, Resources& resources, co
   return {};
 }
 
-void Snapshot::restore(const Recording& recording, Resources& resources) {
+void ResourceBackup::restore(const Recording& recording, Resources& resources) {
   for (auto& [name, image] : resources.images()) {
     if (const auto copy = images_.find(name); copy != images_.end() && copy->second.shape() == image.shape())
       image.copy_from(recording, copy->second);
@@ -57,7 +58,7 @@ void Snapshot::restore(const Recording& recording, Resources& resources) {
   }
 }
 
-void Snapshot::keep_only(const Recording& recording, const ResourceNames& names) {
+void ResourceBackup::keep_only(const Recording& recording, const ResourceNames& names) {
   for (auto& [name, image] : images_) {
     if (!names.contains(name)) image.retire(recording);
   }

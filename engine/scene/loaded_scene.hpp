@@ -6,7 +6,7 @@
 
 namespace kiln::scene {
 
-struct Contents {
+struct LoadedScene {
   Description description;
   SavedValues saved;
   Assets assets;
@@ -25,12 +25,12 @@ struct LoadRequest {
   /// May be empty.
   std::function<void(Description&)> adjust;
   /// Its assets are shared where their files have not changed. It may be null.
-  std::shared_ptr<const Contents> earlier;
+  std::shared_ptr<const LoadedScene> earlier;
   /// Called with each file whose change calls for another load, before the file is read.
   std::function<void(const std::filesystem::path&)> depend_on;
 };
 
 /// Any thread may call it.
-[[nodiscard]] Result<Contents> load_contents(const gpu::Vulkan& vk, const LoadRequest& request);
+[[nodiscard]] Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const LoadRequest& request);
 
 }  // namespace kiln::scene

@@ -1,4 +1,4 @@
-#include "engine/scene/contents.hpp"
+#include "engine/scene/loaded_scene.hpp"
 
 #include <fmt/core.h>
 
@@ -40,8 +40,8 @@ class Loader {
         asset_source_{vk, [this](const fs::path& file) { return read(file, max_media_file_size); },
                       request.earlier ? &request.earlier->assets : nullptr} {}
 
-  Result<Contents> run() {
-    Description& scene = contents_.description;
+  Result<LoadedScene> run() {
+    Description& scene = loaded_.description;
     KILN_TRY(scene,
              is_scene_file(request_.file) || is_toy_export(request_.file) ? read_scene() : look_at_shader());
     choose_variants(scene, request_.compile.defines);
@@ -57,26 +57,26 @@ class Loader {
       image.size = source.size;
     }
     for (const PassSpec& pass : scene.passes) {
-      if (!pass.mesh.name.empty()) KILN_CHECK(contents_.assets.load_mesh(asset_source_, pass.mesh.name));
-      if (pass.has_surface_vertices && !contents_.surface_vertices) {
-        KILN_TRY(contents_.surface_vertices, graph::surface_vertex_shader(request_.compile.target));
+      if (!pass.mesh.name.empty()) KILN_CHECK(loaded_.assets.load_mesh(asset_source_, pass.mesh.name));
+      if (pass.has_surface_vertices && !loaded_.surface_vertices) {
+        KILN_TRY(loaded_.surface_vertices, graph::surface_vertex_shader(request_.compile.target));
       }
     }
-    KILN_TRY(contents_.saved, read_saved_values());
-    return std::move(contents_);
+    KILN_TRY(loaded_.saved, read_saved_values());
+    return std::move(loaded_);
   }
 
  private:
   Result<std::string> read(const fs::path& file, std::size_t max_size = max_file_size) {
     request_.depend_on(file);
-    contents_.files.push_back(file);
+    loaded_.files.push_back(file);
     return read_file(file, max_size);
   }
 
   Result<Description> read_scene() {
     KILN_TRY(const std::string text, read(request_.file));
     return is_scene_file(request_.file) ? parse_description(text, request_.file)
-                                        : describe_export(text, request_.file, contents_.diagnostics);
+                                        : describe_export(text, request_.file, loaded_.diagnostics);
   }
 
   Result<Description> look_at_shader() {
@@ -118,7 +118,7 @@ class Loader {
   }
 
   Result<SavedValues> read_saved_values() {
-    fs::path& file = contents_.description.saved_values;
+    fs::path& file = loaded_.description.saved_values;
     if (file.empty()) file = saved_values_file(request_.file);
     Result<std::string> text = read(file);
     if (text) return parse_saved_values(*text, file);
@@ -137,12 +137,12 @@ class Loader {
   void check_files_exist() {
     // A good version is better to look at than a stand-in, and a stand-in than nothing.
     const bool has_good_version = request_.earlier && !has_errors(request_.earlier->diagnostics);
-    for (ImageSpec& image : contents_.description.images) {
+    for (ImageSpec& image : loaded_.description.images) {
       image.optional |= !has_good_version;
       if (image.optional) continue;
       for (const fs::path& file : image.files) check_exists(file, image.line);
     }
-    for (const PassSpec& pass : contents_.description.passes) {
+    for (const PassSpec& pass : loaded_.description.passes) {
       for (const ShaderSpec& shader : pass.shaders) {
         if (!shader.built) check_exists(shader.file, shader.line);
       }
@@ -151,8 +151,8 @@ class Loader {
   }
 
   Result<void> load_texture(ImageSpec& image) {
-    KILN_CHECK(contents_.assets.load_texture(asset_source_, image));
-    const Asset& texture = *contents_.assets.texture(image);
+    KILN_CHECK(loaded_.assets.load_texture(asset_source_, image));
+    const Asset& texture = *loaded_.assets.texture(image);
     image.format = texture.format;
     image.size.texels = texture.size;
     if (texture.is_stand_in) report_stand_in(image, texture);
@@ -163,8 +163,8 @@ class Loader {
     for (const auto& [file, hash] : texture.sources) {
       if (hash != 0) continue;
       const std::string scene = request_.file.string();
-      contents_.diagnostics.push_back(
-          contents_.description.expects_stand_ins
+      loaded_.diagnostics.push_back(
+          loaded_.description.expects_stand_ins
               ? Diagnostic{Severity::warning, "texture-missing",
                            fmt::format("a texture is not on disk, so a stand-in is drawn: put it at '{}'",
                                        file.string()),
@@ -176,12 +176,12 @@ class Loader {
   const LoadRequest& request_;
   Assets::Source asset_source_;
   Faults faults_{request_.file.string()};
-  Contents contents_;
+  LoadedScene loaded_;
 };
 
 }  // namespace
 
-Result<Contents> load_contents(const gpu::Vulkan& vk, const LoadRequest& request) {
+Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const LoadRequest& request) {
   return Loader(vk, request).run();
 }
 

@@ -1,0 +1,107 @@
+#include "engine/app/offline_run.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "shadergen/base/try.hpp"
+#include "shadergen/project/toy_scene.hpp"
+
+namespace kiln::app {
+namespace {
+
+Result<void> check_scene(const scene::Scene& scene) {
+  if (Diagnostics errors = scene.errors(); !errors.empty()) return tl::unexpected(std::move(errors));
+  return {};
+}
+
+void widen_picture(scene::Description& scene) {
+  scene.precise = true;
+  scene::ImageSpec* picture = find_named(scene.images, scene::picture_name);
+  if (picture != nullptr && picture->line == 0) picture->format = "rgba32f";
+}
+
+}  // namespace
+
+Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
+  const auto offline = [&](RuntimeDesc& runtime) {
+    runtime.watch_files = false;
+    runtime.instant_numbers = desc.for_probing;
+    // The run outlives no error, so errors are returned instead.
+    runtime.log = [log = desc.app.log](const Diagnostic& diagnostic) {
+      if (log && diagnostic.severity != Severity::error) log(diagnostic);
+    };
+  };
+  const auto adjust = [precise = desc.precise, more = desc.adjust](scene::Description& scene) {
+    if (more) more(scene);
+    if (precise) widen_picture(scene);
+  };
+  KILN_TRY(std::unique_ptr<Session> session, Session::open_on(device, desc.app, offline, adjust));
+  session->runtime().wait();
+  if (Result<void> sound = check_scene(session->scene()); !sound) {
+    // A shader that stores to the picture may have declared its 8 bits.
+    if (!desc.precise || sound.error().front().code != "scene-binding") return errors_of(sound);
+    desc.precise = false;
+    return open(device, std::move(desc));
+  }
+  KILN_TRY(Offscreen offscreen, Offscreen::create(device, session->runtime(), session->scene(), 2));
+  return OfflineRun(std::move(desc), std::move(session), std::move(offscreen));
+}
+
+Result<void> OfflineRun::draw_next() {
+  const std::uint32_t frame = drawn_++;
+  return draw(frame, desc_.for_probing && drawn_ == desc_.clock.frames ? scene::Replay::prepare
+                                                                       : scene::Replay::none);
+}
+
+Result<void> OfflineRun::draw_again() { return draw(drawn_ - 1, scene::Replay::exactly); }
+
+Result<void> OfflineRun::draw(std::uint32_t frame, scene::Replay replay) {
+  scene::FrameInput input{.size = {desc_.app.width, desc_.app.height},
+                          .time = desc_.clock.time + frame / desc_.clock.frames_per_second,
+                          .time_delta = 1 / desc_.clock.frames_per_second,
+                          .pointer = desc_.pointer,
+                          .keys = desc_.keys,
+                          .replay = replay};
+  input.date[3] = static_cast<float>(input.time);
+  KILN_CHECK(offscreen_.draw(input));
+  return check_scene(session_->scene());
+}
+
+Result<void> OfflineRun::draw_rest() {
+  while (drawn_ < desc_.clock.frames) KILN_CHECK(draw_next());
+  // Otherwise a device that these frames lose would be blamed on its next user.
+  return offscreen_.finish();
+}
+
+Result<void> with_offline_run(const OfflineRunDesc& desc,
+                              const std::function<Result<void>(OfflineRun&)>& use) {
+  if (desc.app.width == 0 || desc.app.height == 0)
+    return fail("picture-size", "a picture needs at least one pixel");
+  const RenderOptions& clock = desc.clock;
+  if (clock.frames == 0 || !std::isfinite(clock.time) || !std::isnormal(clock.frames_per_second) ||
+      clock.frames_per_second < 0) {
+    return fail("render-options",
+                "rendering needs at least one frame, a finite time, and a frame rate above 0");
+  }
+  // First, so that a mistyped name is not hidden by a missing device.
+  KILN_CHECK(scene::find_input(desc.app.input));
+  KILN_TRY(const auto device, CheckedDevice::open(desc.app));
+  OfflineRunDesc lenient = desc;
+  lenient.adjust = [more = desc.adjust](scene::Description& scene) {
+    // An export never holds its textures.
+    scene.expects_stand_ins = scene::is_toy_export(scene.file);
+    if (more) more(scene);
+  };
+  Result<void> used = OfflineRun::open(device->device(), std::move(lenient)).and_then([&](OfflineRun&& run) {
+    return use(run);
+  });
+  Result<void> closed = device->close();
+  if (used) return closed;
+  // After a lost device, the layer takes the work that never finished for a fault of its own.
+  Diagnostics& errors = used.error();
+  if (!closed && std::ranges::count(errors, "device-lost", &Diagnostic::code) == 0)
+    errors.insert(errors.end(), closed.error().begin(), closed.error().end());
+  return used;
+}
+
+}  // namespace kiln::app
