@@ -79,6 +79,13 @@ bool begins_like_a_depfile(std::string_view head) {
          !has("\n\t") && !has("\n#");
 }
 
+/// What -E and --emit essl write can be told from the Vulkan GLSL that people write.
+bool begins_like_generated_glsl(std::string_view head) {
+  const std::string_view first_line = head.substr(0, head.find('\n'));
+  return (first_line.starts_with("#version") && first_line.ends_with(" es")) ||
+         head.find("#extension GL_GOOGLE_include_directive : enable\n#line 1 \"") != std::string_view::npos;
+}
+
 /// Whether the file that begins with `head` holds what an earlier run of the command could have put there.
 bool is_of_format(const fs::path& file, std::string_view head, OutputFormat format) {
   if (format == OutputFormat::word_list && head.starts_with('{')) head.remove_prefix(1);
@@ -86,9 +93,9 @@ bool is_of_format(const fs::path& file, std::string_view head, OutputFormat form
   if (!signature.empty() && head.starts_with(signature)) return true;
   // Declarations and directives without our signature were written by hand.
   if (has_extension(file, cpp_extensions) && head.find_first_of("#;") != std::string_view::npos) return false;
+  if (format == OutputFormat::glsl) return has_extension(file, " .essl ") || begins_like_generated_glsl(head);
   if (has_known_extension(file)) return has_own_extension(file, format);
-  if (format == OutputFormat::depfile) return begins_like_a_depfile(head);
-  return format == OutputFormat::glsl && head.starts_with("#version");
+  return format == OutputFormat::depfile && begins_like_a_depfile(head);
 }
 
 Result<std::string> head_of(const fs::path& path) {

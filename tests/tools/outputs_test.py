@@ -66,6 +66,12 @@ class Outputs(KilnCase):
             for name in WORK:
                 self.assert_refused(f"{command} {name}", f"{name}: error: the output would overwrite")
 
+    def test_glsl_output_keeps_a_shader_of_any_stage_or_folder(self):
+        for name in ("a.vert", "lib/mine.glsl", "lib/b.frag"):
+            self.write(name, SHADER)
+            for form in ("-E", "--emit essl"):
+                self.assert_refused(f"compile b.frag {form} -o {name}", "overwrite")
+
     def test_a_file_is_known_however_it_is_spelt(self):
         (self.dir / "link.spv").symlink_to("a.frag")
         for name in ("link.spv", "absent/../a.frag", "./b.frag"):
