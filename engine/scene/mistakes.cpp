@@ -62,6 +62,15 @@ bool has_value(const VariantAxis& axis, const std::optional<std::string>& value)
   return std::ranges::count(axis.values, value) != 0;
 }
 
+/// The compiler only warns of a @default that cannot count, but the picture is then drawn with zeros.
+void check_defaults(const Pass& pass, Faults& faults) {
+  for (const Shader& shader : pass.pipeline->status().shaders) {
+    for (const Diagnostic& warning : shader.warnings) {
+      if (warning.code == "parameter-default") faults.found.emplace_back(warning).severity = Severity::error;
+    }
+  }
+}
+
 class MistakeFinder {
  public:
   MistakeFinder(const LoadedScene& loaded, std::span<const Pass> passes, CompileOptions options)
@@ -76,6 +85,7 @@ class MistakeFinder {
       for (const Link& link : pass.spec->links) check_link(link, pass, faults);
       for (const Parameter& parameter : pass.spec->parameters) check_parameter(parameter, pass, faults);
       for (const Define& define : pass.spec->defines) check_pass_define(define, pass, faults);
+      check_defaults(pass, faults);
     }
     for (const Parameter& parameter : scene_.parameters) check_scene_parameter(parameter, faults);
     for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0, faults);

@@ -161,5 +161,24 @@ class SharedBindings(SceneCase):
         self.assert_draws("parameters = { scale = 1, tint = [0, 0, 1, 1] }\n" + self.TWO_STAGES, (0, 0, 255))
 
 
+class Defaults(SceneCase):
+    def write_shader(self, tags):
+        self.write("a.frag", fragment(f"layout(binding = 0) uniform Look {{ vec3 tint; /* {tags} */ }};", "vec4(tint, 1)"))
+
+    def test_one_that_cannot_count_is_a_mistake(self):
+        scene = "[shaders.a]\nfile = 'a.frag'\n" + PASS
+        for tags, message in {
+            "@default(1, 0)": "error: @default needs 3 numbers",
+            "@default(red)": "error: @default takes a number",
+            "@defualt(1, 0, 0)": "error: there is no tag @defualt",
+        }.items():
+            self.write_shader(tags)
+            self.assert_refused(scene, message)
+
+    def test_another_faulty_tag_leaves_the_picture_right(self):
+        self.write_shader("@default(1, 0, 0) @range(1, 0)")
+        self.assertIn("warning: @range", self.render("[shaders.a]\nfile = 'a.frag'\n" + PASS))
+
+
 if __name__ == "__main__":
     unittest.main()

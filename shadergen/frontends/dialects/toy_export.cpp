@@ -261,7 +261,8 @@ Result<Translation> compile_export(const std::filesystem::path& file, std::strin
                         options.target));
   // Comments are placed by the lines of the text, and the heading's are not the user's.
   for (Diagnostic& warning : translation.warnings) {
-    if (warning.code == "parameter-hint" && warning.file == sources.main().path.string())
+    const bool is_of_tag = warning.code == "parameter-hint" || warning.code == "parameter-default";
+    if (is_of_tag && warning.file == sources.main().path.string())
       warning.line -= std::min(warning.line, static_cast<std::uint32_t>(std::ranges::count(heading, '\n')));
   }
   return translation;

@@ -24,16 +24,23 @@ void fit_tags(const DeclaredMember& member, Tags& tags) {
   const std::size_t given = tags.hint.default_value.size();
   if (member.block.empty() && tags.has_tag) {
     tags.has_tag = false;
-    tags.faults.emplace_back(
-        "tags go on a uniform block's own members, not inside a struct or outside a block");
+    tags.faults.push_back(
+        {"tags go on a uniform block's own members, not inside a struct or outside a block", given != 0});
   } else if (given != 0 && given != member.components) {
     tags.hint.default_value.clear();
-    tags.faults.push_back(member.components == 0
-                              ? "@default goes only on a scalar, a vector or a matrix"
-                              : fmt::format("@default needs {} number{} for '{}', and has {}",
-                                            member.components, member.components == 1 ? "" : "s", member.name,
-                                            given));
+    const std::string message =
+        member.components == 0
+            ? "@default goes only on a scalar, a vector or a matrix"
+            : fmt::format("@default needs {} number{} for '{}', and has {}", member.components,
+                          member.components == 1 ? "" : "s", member.name, given);
+    tags.faults.push_back({message, true});
   }
+}
+
+/// Only a warning, since to glslc a comment is a comment. A scene counts a lost default among its mistakes.
+Diagnostic warning_of(const TagFault& fault, const std::string& file, std::uint32_t line) {
+  return {Severity::warning, fault.loses_default ? "parameter-default" : "parameter-hint", fault.message,
+          file, line};
 }
 
 }  // namespace
@@ -56,9 +63,12 @@ void read_hints(const Input& input, const Preprocessor& preprocessor, Translatio
                                                  .stage = input.stage,
                                                  .is_users = input.is_users});
   if (!code) {
-    translation.warnings.push_back({Severity::warning, "parameter-hint",
-                                    "no tag was read, as a comment with an '@' stands inside a macro's call",
-                                    code.error().front().file, code.error().front().line});
+    const auto has_default = [](const Comment& comment) {
+      return comment.text.find("@default") != std::string::npos;
+    };
+    const TagFault fault{"no tag was read, as a comment with an '@' stands inside a macro's call",
+                         std::ranges::any_of(comments, has_default)};
+    translation.warnings.push_back(warning_of(fault, code.error().front().file, code.error().front().line));
     return;
   }
   std::set<std::pair<std::size_t, std::string>> reported;
@@ -67,10 +77,9 @@ void read_hints(const Input& input, const Preprocessor& preprocessor, Translatio
     for (const std::size_t at : member.comments) {
       read_tags(comments[at].text, tags);
       fit_tags(member, tags);
-      for (const std::string& fault : tags.faults) {
-        if (reported.emplace(at, fault).second)
-          translation.warnings.push_back(
-              {Severity::warning, "parameter-hint", fault, files[at], comments[at].line});
+      for (const TagFault& fault : tags.faults) {
+        if (reported.emplace(at, fault.message).second)
+          translation.warnings.push_back(warning_of(fault, files[at], comments[at].line));
       }
       tags.faults.clear();
     }

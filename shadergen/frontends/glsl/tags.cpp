@@ -45,12 +45,12 @@ bool take_tag(std::string_view word, std::string_view& rest, Tags& tags) {
     if (ends.size() == 2 && ends[0] < ends[1]) {
       hint.range = {ends[0], ends[1]};
     } else {
-      tags.faults.emplace_back("@range takes the least value and then the most, as in @range(0, 1)");
+      tags.faults.push_back({"@range takes the least value and then the most, as in @range(0, 1)"});
     }
   } else if (word == "@default") {
     hint.default_value = take_numbers(rest);
     if (hint.default_value.empty())
-      tags.faults.emplace_back("@default takes a number for each component, as in @default(1, 0.5)");
+      tags.faults.push_back({"@default takes a number for each component, as in @default(1, 0.5)", true});
   } else if (word == "@colour" || word == "@color" || word == "@toggle") {
     hint.widget = word == "@toggle" ? ParameterHint::Widget::toggle : ParameterHint::Widget::colour;
   } else {
@@ -70,7 +70,8 @@ void report_misspelling(std::string_view word, std::string_view rest, Tags& tags
   const auto is_near = [&](const std::string& name) { return edit_distance(folded, name) <= slips; };
   const bool has_numbers = word.size() > 1 && rest.starts_with('(') && !take_numbers(rest).empty();
   if (has_numbers || std::ranges::any_of(names, is_near))
-    tags.faults.push_back(fmt::format("there is no tag {}{}", word, suggest(word, names)));
+    tags.faults.push_back(
+        {fmt::format("there is no tag {}{}", word, suggest(word, names)), is_near("@default")});
 }
 
 }  // namespace

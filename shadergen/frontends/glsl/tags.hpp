@@ -9,13 +9,19 @@
 
 namespace kiln::glsl {
 
+struct TagFault {
+  std::string message;
+  /// The member starts as zeros, which its author did not mean it to.
+  bool loses_default = false;
+};
+
 struct Tags {
   /// It has no name yet. What is no tag makes its description.
   ParameterHint hint;
   /// One of @range, @default, @colour, @color and @toggle is there.
   bool has_tag = false;
-  /// A message for each malformed or misspelt tag.
-  std::vector<std::string> faults;
+  /// One for each malformed or misspelt tag.
+  std::vector<TagFault> faults;
 };
 
 /// Adds what the text says to `tags`. A tag that comes again replaces the earlier one.

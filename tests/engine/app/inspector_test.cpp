@@ -132,9 +132,10 @@ TEST(Descriptions, NameWhatAReloadChangedAndLinkRowsToLines) {
 
 TEST(Hints, ThatCannotCountAreWarnedOf) {
   for (const char* members :
-       {"vec2 v; // @default(1)\nfloat gain;", "float gain;\nfloat w[2]; // @default(1, 2)",
-        "float gain; };\nstruct S {\nfloat x; // @range(0, 1)"})
-    EXPECT_EQ(with_block(members).warnings.at(0).code, "parameter-hint") << members;
+       {"vec2 v; // @default(1)\nfloat gain;", "float gain;\nfloat w[2]; // @default(1, 2)"})
+    EXPECT_EQ(with_block(members).warnings.at(0).code, "parameter-default") << members;
+  EXPECT_EQ(with_block("float gain; };\nstruct S {\nfloat x; // @range(0, 1)").warnings.at(0).code,
+            "parameter-hint");
 }
 
 TEST(Hints, FollowThePreprocessorThroughIncludes) {

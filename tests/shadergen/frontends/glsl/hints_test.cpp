@@ -102,7 +102,7 @@ TEST(Tags, OfOtherToolsAndAddressesPassInSilence) {
 
 TEST(Tags, OnAUniformOutsideABlockAreReported) {
   const Shader shader = must(compile_text("a.glsl", "uniform float gain; // @default(2)\n" + toy_entry));
-  EXPECT_EQ(shader.warnings.at(0).code, "parameter-hint");
+  EXPECT_EQ(shader.warnings.at(0).code, "parameter-default");
 }
 
 }  // namespace
