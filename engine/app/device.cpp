@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <optional>
 
 #include <fmt/core.h>
@@ -10,6 +9,7 @@
 
 #include "engine/app/enumerate.hpp"
 #include "engine/gpu/device_target.hpp"
+#include "shadergen/base/text.hpp"
 
 namespace kiln::app {
 namespace {
@@ -37,8 +37,7 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
 }
 
 bool name_matches(std::string_view name, std::string_view part) {
-  const auto lower = [](unsigned char c) { return std::tolower(c); };
-  return part.empty() || !std::ranges::search(name, part, {}, lower, lower).empty();
+  return lower_case(name).find(lower_case(part)) != std::string::npos;
 }
 
 int preference(VkPhysicalDeviceType type) {

@@ -2,35 +2,16 @@
 
 #include <algorithm>
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
+
+#include "shadergen/base/float16.hpp"
+#include "shadergen/base/text.hpp"
 
 namespace kiln::runtime {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "narrow scalars are taken from the low bytes");
-
-constexpr std::uint64_t half_infinity = 0x7C00;
-
-std::uint64_t to_half(double value) {
-  const std::uint64_t sign = std::signbit(value) ? 0x8000 : 0;
-  if (std::isnan(value)) return half_infinity + 1;
-  if (std::abs(value) >= 65520) return sign | half_infinity;
-  // A mantissa that rounds up carries into the exponent, and a subnormal one lacks the leading bit.
-  const int exponent = std::max(std::ilogb(value), -14);
-  const auto mantissa =
-      static_cast<std::uint64_t>(std::nearbyint(std::ldexp(std::abs(value), 10 - exponent)));
-  return sign | ((static_cast<std::uint64_t>(exponent + 14) << 10) + mantissa);
-}
-
-double from_half(std::uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 0x1F);
-  const auto mantissa = static_cast<double>(bits & 0x3FF);
-  double magnitude = exponent == 0 ? std::ldexp(mantissa, -24) : std::ldexp(mantissa + 1024, exponent - 25);
-  if (exponent == 0x1F) magnitude = mantissa == 0 ? INFINITY : NAN;
-  return (bits & 0x8000) != 0 ? -magnitude : magnitude;
-}
 
 std::size_t offset_in_block(MemberPlace place, std::uint32_t component) {
   const std::uint32_t rows = place.member->type.rows;
@@ -41,9 +22,7 @@ std::size_t offset_in_block(MemberPlace place, std::uint32_t component) {
 std::optional<std::size_t> take_subscript(std::string_view& path) {
   const std::size_t close = path.find(']');
   if (!path.starts_with('[') || close == std::string_view::npos) return std::nullopt;
-  std::uint32_t element = 0;
-  const auto [end, error] = std::from_chars(path.data() + 1, path.data() + close, element);
-  if (error != std::errc() || end != path.data() + close) return std::nullopt;
+  const std::optional<std::uint32_t> element = parse_number<std::uint32_t>(path.substr(1, close - 1));
   path.remove_prefix(close + 1);
   return element;
 }
@@ -52,7 +31,7 @@ std::optional<std::size_t> take_subscript(std::string_view& path) {
 
 std::uint64_t encode_scalar(const DataType& type, double value) {
   if (type.base == BaseType::floating) {
-    if (type.bits == 16) return to_half(value);
+    if (type.bits == 16) return to_float16(value);
     return type.bits == 32 ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
                            : std::bit_cast<std::uint64_t>(value);
   }
@@ -68,7 +47,7 @@ std::uint64_t encode_scalar(const DataType& type, double value) {
 
 double decode_scalar(const DataType& type, std::uint64_t bits) {
   if (type.base == BaseType::floating) {
-    if (type.bits == 16) return from_half(bits);
+    if (type.bits == 16) return from_float16(bits);
     return type.bits == 32 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
                            : std::bit_cast<double>(bits);
   }

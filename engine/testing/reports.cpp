@@ -6,38 +6,26 @@
 #include <kiln/testing.hpp>
 
 #include "engine/media/png.hpp"
+#include "shadergen/base/text.hpp"
 
 namespace kiln {
 namespace {
 
-/// The bytes of the first character, or 0 unless it is UTF-8 that XML allows.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead >= ' ' || lead == '\n' || lead == '\t' ? 1 : 0;
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  std::uint32_t code = lead & 0x7F >> length;
-  for (const unsigned char byte : text.substr(1, length - 1)) {
-    if (byte >> 6 != 2) return 0;
-    code = code << 6 | (byte & 0x3F);
-  }
-  const bool allowed = length == 4   ? code >= 0x10000 && code <= 0x10FFFF
-                       : length == 3 ? (code >= 0x800 && code < 0xD800) || (code >= 0xE000 && code < 0xFFFE)
-                                     : true;
-  return allowed ? length : 0;
+bool xml_allows(char32_t code) {
+  return code >= ' ' ? code != 0xFFFE && code != 0xFFFF : code == '\n' || code == '\t';
 }
 
 /// Fit for an element or an attribute, whatever bytes a file's name or a driver's message holds.
 std::string escaped(std::string_view text) {
   std::string out;
   while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    if (std::string_view("<>&\"'").find(text[0]) != std::string_view::npos) {
-      out += fmt::format("&#{};", static_cast<int>(text[0]));
+    const std::string_view start = text;
+    const std::optional<char32_t> code = take_code_point(text);
+    if (std::string_view("<>&\"'").find(start[0]) != std::string_view::npos) {
+      out += fmt::format("&#{};", static_cast<int>(start[0]));
     } else {
-      out += length != 0 ? text.substr(0, length) : "\xEF\xBF\xBD";
+      out += code && xml_allows(*code) ? start.substr(0, start.size() - text.size()) : "\xEF\xBF\xBD";
     }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return out;
 }

@@ -4,17 +4,13 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/pack/variants.hpp"
 
 namespace kiln::bake {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 /// Splits at the commas outside brackets, so that vec2(0, 1) stays one value.
 std::vector<std::string> split_list(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 
 namespace kiln {
@@ -89,13 +90,7 @@ Result<void> write_whole(const fs::path& path, const Producer& produce, Flush fl
 
 }  // namespace
 
-std::string lower_case_extension(const fs::path& file) {
-  std::string extension = file.extension().string();
-  for (char& c : extension) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return extension;
-}
+std::string lower_case_extension(const fs::path& file) { return lower_case(file.extension().string()); }
 
 Result<platform::File> open_file(const fs::path& path) {
   platform::Expected<platform::File> file = platform::File::open(path);

@@ -1,12 +1,13 @@
 #include "shadergen/base/spelling.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 #include <set>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "shadergen/base/text.hpp"
 
 namespace kiln {
 
@@ -44,10 +45,8 @@ std::string suggest(std::string_view wrong, const std::vector<std::string>& vali
 }
 
 std::string fold_name(std::string_view name) {
-  std::string folded;
-  for (const unsigned char letter : name) {
-    if (letter != '_') folded += static_cast<char>(std::tolower(letter));
-  }
+  std::string folded = lower_case(name);
+  std::erase(folded, '_');
   return folded;
 }
 

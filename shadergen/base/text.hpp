@@ -1,12 +1,44 @@
-// Names the usual reasons why a file that was edited by hand cannot be read.
+// Small operations on text, and the usual reasons why a file that was edited by hand cannot be read.
+// None depends on the locale.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include <kiln/result.hpp>
 
 namespace kiln {
+
+[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Whether it may stand in an identifier of C or GLSL.
+[[nodiscard]] constexpr bool is_word_character(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
+}
+
+/// Changes ASCII letters only.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// Without the blanks at either end.
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+/// Removes the first line from `text`, and returns it without its '\n'.
+std::string_view take_line(std::string_view& text);
+
+/// Removes the first character from `text`, which must not be empty. If that is not well-formed UTF-8, it
+/// removes one byte and returns nothing.
+std::optional<char32_t> take_code_point(std::string_view& text);
+
+/// Nothing, unless the whole text is a number that fits the type.
+template <class Number>
+[[nodiscard]] std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
 inline constexpr std::size_t max_json_depth = 32;
 inline constexpr std::size_t max_json_values = std::size_t{1} << 21;

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/frontends/glsl/lexer.hpp"
+#include "shadergen/base/text.hpp"
 
 namespace kiln {
 namespace {
@@ -38,14 +38,14 @@ std::string cpp_identifier(std::string_view name) {
   std::string text;
   for (const char c : name) {
     // Names that start with an underscore, or have two in a row, are the implementation's.
-    if (glsl::is_word_character(c) && c != '_') {
+    if (is_word_character(c) && c != '_') {
       text += c;
     } else if (!text.empty() && text.back() != '_') {
       text += '_';
     }
   }
   if (text.empty()) return "unnamed";
-  if (glsl::is_digit(text[0])) return "n" + text;
+  if (is_digit(text[0])) return "n" + text;
   const bool reserved =
       reserved_words.find(' ' + text + ' ') != std::string_view::npos || is_limit_macro(text);
   return reserved ? text + '_' : text;

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/export/cpp_header.hpp"
-#include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/pack/variants.hpp"
 
 namespace kiln::cli {
@@ -26,7 +26,7 @@ Result<void> write_if_changed(const fs::path& file, const std::string& bytes) {
 std::string percent_encoded(std::string_view text) {
   std::string encoded;
   for (const char c : text) {
-    const bool plain = glsl::is_word_character(c) || c == '.' || c == '-' || c == '+';
+    const bool plain = is_word_character(c) || c == '.' || c == '-' || c == '+';
     encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return encoded;

@@ -4,24 +4,17 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
-#include <cmath>
 
 #include <fmt/core.h>
 
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/float16.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
-#include "shadergen/compile/draft.hpp"
 #include "tools/kiln/command.hpp"
 
 namespace kiln::cli {
 namespace {
-
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 /// The bits of a value of the type, if it is one. A float's are left at its default: no size depends on one.
 std::optional<std::uint64_t> parse_bits(std::string_view text, const SpecConstant& constant) {
@@ -63,12 +56,10 @@ Result<SpecValue> parse_setting(std::string_view setting, std::span<const Reflec
   return fail("usage", fmt::format("--spec {}: there is no such specialization constant", key));
 }
 
-double half_to_double(std::uint64_t bits) {
-  const int exponent = static_cast<int>(bits >> 10 & 31);
-  const auto fraction = static_cast<double>(bits & 1023);
-  double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
-  if (exponent == 31) magnitude = fraction == 0 ? INFINITY : NAN;
-  return (bits >> 15) != 0 ? -magnitude : magnitude;
+bool is_meant_as_pack(const std::string& file, const Result<Pack>& opened) {
+  if (opened || lower_case_extension(file) == ".kpack") return true;
+  const Diagnostic& error = opened.error().front();
+  return error.code == "pack-damaged" || error.code == "pack-version";
 }
 
 Result<PackListing> list_pack(const Pack& pack) {
@@ -107,9 +98,7 @@ class ReflectCommand final : public Command {
   }
 
   Exit run(const CompileOptions& given) override {
-    if (const Result<Pack> pack = Pack::open(inputs_[0]); pack ||
-                                                          pack.error().front().code.starts_with("pack-") ||
-                                                          lower_case_extension(inputs_[0]) == ".kpack") {
+    if (const Result<Pack> pack = Pack::open(inputs_[0]); is_meant_as_pack(inputs_[0], pack)) {
       if (inputs_.size() > 1 || !settings_.empty())
         return misuse("a pack is reflected alone, and without --spec");
       const Result<std::string> text =
@@ -191,7 +180,7 @@ std::variant<bool, std::int64_t, std::uint64_t, double> default_value(const Spec
   if (type.base == BaseType::signed_integer)
     return static_cast<std::int64_t>(bits << (64 - type.bits)) >> (64 - type.bits);
   if (type.name == "double") return std::bit_cast<double>(bits);
-  if (type.name == "float16_t") return half_to_double(bits);
+  if (type.name == "float16_t") return from_float16(bits);
   if (type.name != "float") return bits;
   // Through its shortest text, so that 0.1f prints as 0.1.
   return *parse_number<double>(fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits))));

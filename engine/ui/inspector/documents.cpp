@@ -1,8 +1,9 @@
 #include "documents.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
+
+#include <kiln/introspection.hpp>
 
 #include "syntax.hpp"
 
@@ -10,16 +11,6 @@ namespace kiln::inspector {
 namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-bool is_short_utf8(std::string_view text) {
-  int following = 0;
-  for (const char c : text) {
-    const int ones = std::countl_one(static_cast<unsigned char>(c));
-    if ((ones == 1) != (following > 0) || ones > 3) return false;
-    following = ones == 1 ? following - 1 : std::max(ones - 1, 0);
-  }
-  return following == 0;
-}
 
 }  // namespace
 
@@ -39,7 +30,7 @@ void Document::load(std::string bytes) {
     has_crlf_ = false;
     text = body;
   }
-  typable_ = is_short_utf8(text);
+  typable_ = introspection::is_basic_utf8(text);
   ++generation_;
   conflict_.reset();
   index_lines();

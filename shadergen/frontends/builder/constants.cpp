@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "shadergen/base/float16.hpp"
 #include "shadergen/frontends/builder/context.hpp"
 
 namespace kiln::emit {
@@ -16,23 +17,12 @@ double real_of(const Operand& number) {
   return static_cast<double>(number.bits);
 }
 
-/// Rounds to the nearest, ties to even.
-std::uint64_t half_bits(double real) {
-  const std::uint64_t sign = std::signbit(real) ? 0x8000 : 0;
-  if (!std::isfinite(real)) return sign | (std::isnan(real) ? 0x7E00 : 0x7C00);
-  const int exponent = real == 0 ? -14 : std::max(std::ilogb(real), -14);
-  // The significand's leading 1 adds to the exponent field, as does a carry out of it.
-  const auto significand =
-      static_cast<std::uint64_t>(std::nearbyint(std::scalbn(std::abs(real), 10 - exponent)));
-  return sign | ((static_cast<std::uint64_t>(exponent + 14) << 10) + significand);
-}
-
 std::optional<std::uint64_t> float_bits(const Operand& number, Scalar scalar) {
   const double real = real_of(number);
   if (scalar == Scalar::f64) return std::bit_cast<std::uint64_t>(real);
   const double rounds_to_infinity = scalar == Scalar::f16 ? 65520 : 0x1.FFFFFFp127;
   if (std::isfinite(real) && std::abs(real) >= rounds_to_infinity) return std::nullopt;
-  return scalar == Scalar::f16 ? half_bits(real) : std::bit_cast<std::uint32_t>(static_cast<float>(real));
+  return scalar == Scalar::f16 ? to_float16(real) : std::bit_cast<std::uint32_t>(static_cast<float>(real));
 }
 
 std::optional<std::uint64_t> integer_bits(Operand number, Scalar scalar) {

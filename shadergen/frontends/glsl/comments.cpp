@@ -1,7 +1,6 @@
 #include "shadergen/frontends/glsl/comments.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 
 #include <fmt/core.h>
@@ -45,8 +44,7 @@ bool is_disabled_code(std::string_view comment) {
 void append_prose(std::string_view comment, std::string& prose) {
   if (comment.starts_with("/*") && comment.ends_with("*/")) comment.remove_suffix(2);
   while (!comment.empty()) {
-    std::string_view line = comment.substr(0, comment.find('\n'));
-    comment.remove_prefix(std::min(line.size() + 1, comment.size()));
+    std::string_view line = take_line(comment);
     line.remove_prefix(std::min(line.find_first_not_of(" \t\r/*!<"), line.size()));
     line = line.substr(0, line.find_last_not_of(" \t\r*\\") + 1);
     if (!line.empty() && !prose.empty()) prose += ' ';
@@ -132,10 +130,7 @@ std::string mark_comments(std::string_view text, std::vector<Comment>& comments)
 
 std::optional<std::size_t> marked_comment(std::string_view word) {
   if (!word.starts_with(marker_prefix)) return std::nullopt;
-  std::size_t place = 0;
-  const char* end = word.data() + word.size();
-  const auto [rest, error] = std::from_chars(word.data() + marker_prefix.size(), end, place);
-  return error == std::errc() && rest == end ? std::optional(place) : std::nullopt;
+  return parse_number<std::size_t>(word.substr(marker_prefix.size()));
 }
 
 }  // namespace kiln::glsl

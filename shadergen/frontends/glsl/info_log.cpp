@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <fmt/core.h>
 
@@ -21,12 +20,6 @@ bool consume_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
   text.remove_prefix(prefix.size());
   return true;
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
 }
 
 /// glslang pads its messages, and the types in them, with stray blanks.
@@ -52,11 +45,9 @@ LogEntry read_entry(Severity severity, std::string_view text) {
   LogEntry entry{.severity = severity};
   const std::string_view place = text.substr(0, text.find(": "));
   if (const std::size_t colon = place.rfind(':'); colon != std::string_view::npos && place != text) {
-    int line = 0;
-    const char* end = place.data() + place.size();
-    if (std::from_chars(place.data() + colon + 1, end, line).ptr == end) {
+    if (const std::optional<int> line = parse_number<int>(place.substr(colon + 1))) {
       entry.source = place.substr(0, colon);
-      entry.line = static_cast<std::uint32_t>(std::max(line, 0));
+      entry.line = static_cast<std::uint32_t>(std::max(*line, 0));
       text.remove_prefix(place.size() + 2);
     }
   }

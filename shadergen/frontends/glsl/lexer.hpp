@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "shadergen/base/text.hpp"
+
 namespace kiln::glsl {
 
 struct Token {
@@ -43,12 +45,6 @@ class Lexer {
   std::size_t at_ = 0;
   bool line_is_blank_ = true;
 };
-
-[[nodiscard]] constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
-[[nodiscard]] constexpr bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || is_digit(c);
-}
 
 /// The line, from 1, on which `part` of `text` starts.
 [[nodiscard]] std::uint32_t line_of(std::string_view text, std::string_view part);

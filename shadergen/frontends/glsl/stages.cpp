@@ -3,6 +3,8 @@
 #include <array>
 #include <string>
 
+#include "shadergen/base/text.hpp"
+
 namespace kiln::glsl {
 namespace {
 
@@ -32,10 +34,7 @@ constexpr std::array<StageNames, 14> stage_names{{
 }  // namespace
 
 std::optional<Stage> stage_of_file(std::string_view file_name) {
-  std::string name(file_name);
-  for (char& c : name) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  std::string name = lower_case(file_name);
   if (name.ends_with(".glsl")) name.resize(name.rfind('.'));
   const std::size_t dot = name.rfind('.');
   if (dot == std::string::npos) return std::nullopt;

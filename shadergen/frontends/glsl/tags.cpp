@@ -1,7 +1,6 @@
 #include "shadergen/frontends/glsl/tags.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -12,11 +11,6 @@
 namespace kiln::glsl {
 namespace {
 
-std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
-  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
-}
-
 /// Takes "(1, 2.5f, true)" from the front. Empty if that is not there.
 std::vector<double> take_numbers(std::string_view& text) {
   const std::size_t open = text.find_first_not_of(" \t");
@@ -25,13 +19,13 @@ std::vector<double> take_numbers(std::string_view& text) {
   std::vector<double> numbers;
   for (std::string_view list = text.substr(open, close - open); !list.empty();) {
     list.remove_prefix(1);
-    std::string_view item = without_blanks(list.substr(0, list.find(',')));
+    std::string_view item = trimmed(list.substr(0, list.find(',')));
     list.remove_prefix(std::min(list.find(','), list.size()));
     if (item == "true" || item == "false") item = item == "true" ? "1" : "0";
     if (item.ends_with('f') || item.ends_with('u')) item.remove_suffix(1);
-    const auto [end, error] = std::from_chars(item.data(), item.data() + item.size(), numbers.emplace_back());
-    if (error != std::errc() || end != item.data() + item.size() || !(std::abs(numbers.back()) < 3e38))
-      return {};
+    const std::optional<double> number = parse_number<double>(item);
+    if (!number || !(std::abs(*number) < 3e38)) return {};
+    numbers.push_back(*number);
   }
   text.remove_prefix(close + 1);
   return numbers;
@@ -91,7 +85,7 @@ void read_tags(std::string_view text, Tags& tags) {
     if (!is_address) report_misspelling(word, text, tags);
     description += word;
   }
-  const std::string_view prose = without_blanks(description += text);
+  const std::string_view prose = trimmed(description += text);
   if (!prose.empty()) tags.hint.description = prose;
 }
 

@@ -1,7 +1,7 @@
 #include "shadergen/frontends/graph/front_end.hpp"
 
 #include "shadergen/base/dependencies.hpp"
-#include "shadergen/base/spelling.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 
 namespace kiln::graph {
@@ -20,7 +20,7 @@ Result<Program> load_recording(const std::filesystem::path& file, std::string_vi
 }  // namespace
 
 bool is_graph_file(const std::filesystem::path& file) {
-  return fold_name(file.filename().string()).ends_with(".graph.json");
+  return lower_case(file.filename().string()).ends_with(".graph.json");
 }
 
 Result<Code> translate(const std::filesystem::path& file, std::string_view text,
