@@ -10,10 +10,6 @@ std::size_t stage_slot(Stage stage) { return stage == Stage::vertex ? 0 : stage 
 
 }  // namespace
 
-void throw_refusal(const char* code, fmt::string_view format, fmt::format_args arguments) {
-  throw Refusal{{.code = code, .message = fmt::vformat(format, arguments)}};
-}
-
 void check_name(std::string_view name) {
   check_limit(name.size(), max_name_bytes, "bytes in a name");
   if (name.find('\0') != std::string_view::npos)

@@ -5,12 +5,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <fmt/core.h>
 
+#include "shadergen/base/refusal.hpp"
 #include "shadergen/frontends/builder/operation_table.hpp"
 #include "shadergen/frontends/builder/records.hpp"
 
@@ -39,25 +39,6 @@ inline constexpr std::size_t max_parameters = 255;
 /// Members of a struct, cases of a switch, and parts of a value that is built or copied one by one.
 inline constexpr std::size_t max_parts = 16383;
 inline constexpr std::size_t max_variables = 65535;
-
-/// Unwinds a call that has failed as far as Context::run, which is as far as any exception of ours goes.
-struct Refusal {
-  Diagnostic diagnostic;
-};
-
-[[noreturn]] void throw_refusal(const char* code, fmt::string_view format, fmt::format_args arguments);
-
-template <class... Arguments>
-[[noreturn, gnu::cold]] void refuse(const char* code, fmt::format_string<Arguments...> format,
-                                    Arguments&&... arguments) {
-  throw_refusal(code, format, fmt::make_format_args(arguments...));
-}
-
-template <class T>
-T or_refuse(Result<T> result) {
-  if (!result) throw Refusal{std::move(result.error().front())};
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
 
 /// The entry of a table that an enumerator indexes, refusing a value that was cast from outside the
 /// enumeration.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/refusal.hpp"
 #include "shadergen/frontends/glsl/arithmetic.hpp"
 #include "shadergen/frontends/glsl/extents.hpp"
 
@@ -146,8 +146,8 @@ class DryRun {
   static void check_pragma(const Tokens& words) {
     if (words.empty() || words[0].text != "STDGL") return;
     if (words.size() == 1 || (words[1].text == "invariant" && words.size() < 4))
-      throw Excess{"the pragma is incomplete; write #pragma STDGL invariant(all)", words[0].place,
-                   "glsl-error"};
+      refuse_source("the pragma is incomplete; write #pragma STDGL invariant(all)", words[0].place,
+                    "glsl-error");
   }
 
   /// GL_EXT_null_initializer leaves a constant no value, and glslang crashes when it folds one.
@@ -161,8 +161,8 @@ class DryRun {
       open += token.is('(') ? 1 : token.is(')') ? -1 : 0;
       if (token.is(';')) open = -1;
       if (token.is('=') && code_[at + 1].is('{') && code_[at + 2].is('}'))
-        throw Excess{"glslang cannot use a constant that is {}; write its zeros, or drop const", token.place,
-                     "glsl-error"};
+        refuse_source("glslang cannot use a constant that is {}; write its zeros, or drop const", token.place,
+                      "glsl-error");
     }
   }
 
@@ -193,9 +193,9 @@ Result<void> check_limits(const Input& input, const Predefined& predefined) {
   try {
     DryRun(input.sources, predefined).run(input);
     return {};
-  } catch (Excess& excess) {
-    return fail(excess.code, std::move(excess.message),
-                input.sources.files()[excess.place.file].path.string(), excess.place.line);
+  } catch (Refusal& refusal) {
+    refusal.diagnostic.file = input.sources.find(refusal.diagnostic.file)->path.string();
+    return tl::unexpected(Diagnostics{std::move(refusal.diagnostic)});
   }
 }
 

@@ -36,8 +36,8 @@ class DepthGauge {
     }
     previous_ = token;
     if (level().above + level().height() > max_chained_operators)
-      throw Excess{fmt::format("an expression has more than {} operators", max_chained_operators),
-                   token.place};
+      refuse_source(fmt::format("an expression has more than {} operators", max_chained_operators),
+                    token.place);
   }
 
  private:
@@ -69,7 +69,7 @@ class DepthGauge {
 
   void open(const PlacedToken& token) {
     if (levels_.size() > max_bracket_depth)
-      throw Excess{fmt::format("brackets nest more than {} deep", max_bracket_depth), token.place};
+      refuse_source(fmt::format("brackets nest more than {} deep", max_bracket_depth), token.place);
     if (token.is('{') && level().form == Form::block && !previous_.is('=')) {
       levels_.emplace_back();
       return;
@@ -96,7 +96,7 @@ class DepthGauge {
     current.earlier = !token.is(',') ? 0 : current.height() + (is_list ? 0 : 1);
     current.operators = current.deepest = selections_ = 0;
     if (is_list && ++current.items > max_list_items)
-      throw Excess{fmt::format("a list has more than {} items", max_list_items), token.place};
+      refuse_source(fmt::format("a list has more than {} items", max_list_items), token.place);
   }
 
   std::vector<Level> levels_{Level()};
@@ -148,8 +148,8 @@ class SizeGauge {
 
   static void check(const PlacedToken& name, std::size_t parts) {
     if (parts > max_parts)
-      throw Excess{fmt::format("'{}' has more than {} members and elements", name.text, max_parts),
-                   name.place};
+      refuse_source(fmt::format("'{}' has more than {} members and elements", name.text, max_parts),
+                    name.place);
   }
 
   /// An array among the members counts once: the struct may be meant for a buffer.

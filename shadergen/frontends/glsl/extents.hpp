@@ -1,4 +1,4 @@
-// How deep and how large expanded GLSL is, judged without parsing it. Each check throws an Excess.
+// How deep and how large expanded GLSL is, judged without parsing it. Each check throws a Refusal.
 #pragma once
 
 #include <span>

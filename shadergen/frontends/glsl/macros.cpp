@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/refusal.hpp"
+
 namespace kiln::glsl {
 namespace {
 
@@ -18,13 +20,17 @@ bool awaits_operand_of_defined(const Tokens& tokens) {
 
 }  // namespace
 
+void refuse_source(std::string message, Place place, const char* code) {
+  throw Refusal{{Severity::error, code, std::move(message), fmt::format("@{}", place.file), place.line}};
+}
+
 void Budget::spend(std::size_t tokens, std::size_t bytes, Place place) {
   tokens_ += tokens;
   bytes_ += bytes;
   if (tokens_ <= max_tokens && bytes_ <= max_text_bytes) return;
-  throw Excess{fmt::format("with its includes and macros expanded, the source passes {} tokens or {} MiB",
-                           max_tokens, max_text_bytes >> 20),
-               place};
+  refuse_source(fmt::format("with its includes and macros expanded, the source passes {} tokens or {} MiB",
+                            max_tokens, max_text_bytes >> 20),
+                place);
 }
 
 /// The input, with the replacements that are yet to be read on top of it.
@@ -93,7 +99,7 @@ void Macros::expand(std::span<const PlacedToken> tokens, Tokens& out, std::size_
       continue;
     }
     if (depth == max_nested_calls)
-      throw Excess{fmt::format("calls of macros nest more than {} deep", max_nested_calls), token.place};
+      refuse_source(fmt::format("calls of macros nest more than {} deep", max_nested_calls), token.place);
     std::vector<Tokens> arguments;
     if (macro->takes_arguments) arguments = take_arguments(stream, token.place);
     arguments.resize(macro->parameters.size());

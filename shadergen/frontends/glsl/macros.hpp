@@ -31,16 +31,12 @@ struct PlacedToken : Token {
 
 using Tokens = std::vector<PlacedToken>;
 
-/// Thrown at the first limit that is passed. It never leaves `check_limits`.
-struct Excess {
-  std::string message;
-  Place place;
-  const char* code = "source-limit";
-};
+/// Throws a Refusal, which names the file by its label. `check_limits` catches it.
+[[noreturn]] void refuse_source(std::string message, Place place, const char* code = "source-limit");
 
 class Budget {
  public:
-  /// Throws an Excess.
+  /// Throws a Refusal.
   void spend(std::size_t tokens, std::size_t bytes, Place place);
 
  private:
@@ -58,7 +54,7 @@ class Macros {
   void undefine(std::string_view name) { macros_.erase(name); }
   [[nodiscard]] bool is_defined(std::string_view name) const { return macros_.contains(name); }
 
-  /// Appends to `out`, or throws an Excess.
+  /// Appends to `out`, or throws a Refusal.
   void expand(std::span<const PlacedToken> tokens, Tokens& out) { expand(tokens, out, 0); }
   /// The same, but what `defined` asks about stays as it is.
   void expand_condition(std::span<const PlacedToken> tokens, Tokens& out) { expand(tokens, out, 0, true); }

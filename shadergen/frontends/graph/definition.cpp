@@ -5,8 +5,8 @@
 #include <charconv>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/refusal.hpp"
 #include "shadergen/frontends/graph/evaluator.hpp"
-#include "shadergen/frontends/graph/fault.hpp"
 
 namespace kiln::graph {
 namespace {
@@ -25,12 +25,12 @@ void read_fallback(std::span<const std::string_view> words, const Definitions& k
   }
   if (words.size() > 4 ||
       (port.takes == InputPort::Takes::fixed && words.size() > 1 && words.size() != port.shape.rows))
-    reject("graph-definition", "the default of '{}' has the wrong number of components", port.name);
+    refuse("graph-definition", "the default of '{}' has the wrong number of components", port.name);
   port.fallback.shape.rows = static_cast<std::uint8_t>(words.size());
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i] == "true" ? "1" : words[i] == "false" ? "0" : words[i];
     if (read_number(word, port.fallback.numbers[i]) != word.size())
-      reject("graph-definition", "the default of '{}' is neither numbers nor a node", port.name);
+      refuse("graph-definition", "the default of '{}' is neither numbers nor a node", port.name);
   }
 }
 
@@ -44,10 +44,10 @@ InputPort read_port(std::string_view text, const Definitions& known) {
   } else if (head.size() == 2 && (head[0] == "anything" || head[0] == "declared")) {
     port.takes = head[0] == "anything" ? InputPort::Takes::anything : InputPort::Takes::declared;
   } else if (head.size() != 1 && (head.size() != 2 || !read_type(head[0], port))) {
-    reject("graph-definition", "'{}' is not an input such as 'float amount = 0.5'", text);
+    refuse("graph-definition", "'{}' is not an input such as 'float amount = 0.5'", text);
   }
   port.name = head.back();
-  if (!is_identifier(port.name)) reject("graph-definition", "'{}' cannot name an input", port.name);
+  if (!is_identifier(port.name)) refuse("graph-definition", "'{}' cannot name an input", port.name);
   read_fallback(split(text.substr(std::min(equals + 1, text.size())), ' '), known, port);
   return port;
 }
@@ -125,10 +125,10 @@ Definition define(NodeDefinition text, const Definitions& known, Author author) 
   for (const std::string_view piece : split(definition.text.inputs, ',')) {
     InputPort port = read_port(piece, known);
     if (std::ranges::count(definition.inputs, port.name, &InputPort::name) != 0)
-      reject("graph-definition", "two inputs are named '{}'", port.name);
+      refuse("graph-definition", "two inputs are named '{}'", port.name);
     definition.inputs.push_back(std::move(port));
   }
-  if (definition.inputs.size() > max_ports) reject("graph-limit", "a node may have {} inputs", max_ports);
+  if (definition.inputs.size() > max_ports) refuse("graph-limit", "a node may have {} inputs", max_ports);
   if (definition.text.emit) {
     definition.outputs.push_back({"out"});
   } else if (author != Author::kiln || !definition.text.formula.empty()) {
@@ -144,12 +144,13 @@ Result<void> Library::add(NodeDefinition node) {
   const std::string name = node.name;
   try {
     if (!is_identifier(name) || name.starts_with('_'))
-      reject("graph-definition", "a name starts with a letter, and has only letters, digits and '_'");
-    if (find_definition(definitions_, name) != nullptr) reject("graph-definition", "the name is taken");
+      refuse("graph-definition", "a name starts with a letter, and has only letters, digits and '_'");
+    if (find_definition(definitions_, name) != nullptr) refuse("graph-definition", "the name is taken");
     definitions_.push_back(std::make_shared<Definition>(define(std::move(node), definitions_, Author::host)));
     return {};
-  } catch (const Fault& fault) {
-    return fail("graph-definition", fmt::format("cannot add the node '{}': {}", name, fault.message));
+  } catch (const Refusal& refusal) {
+    return fail("graph-definition",
+                fmt::format("cannot add the node '{}': {}", name, refusal.diagnostic.message));
   }
 }
 

@@ -119,7 +119,7 @@ enum class Author : std::uint8_t {
   user,
 };
 
-/// These throw a Fault.
+/// These throw a Refusal.
 [[nodiscard]] Definition define(NodeDefinition text, const Definitions& known, Author author);
 void parse_formula(std::string_view text, const Definitions& known, Author author, Definition& definition);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "shadergen/frontends/graph/fault.hpp"
+#include "shadergen/base/refusal.hpp"
 
 namespace kiln::graph {
 namespace {
@@ -31,7 +31,7 @@ TermId Evaluator::fit(const InputPort& port, TermId value) {
     return as_output(value);
   }
   if (const TermId fitted = terms_.coerce(value, to); fitted != 0) return fitted;
-  reject("graph-type", "the input '{}' takes {}, and is given {}", port.name,
+  refuse("graph-type", "the input '{}' takes {}, and is given {}", port.name,
          port.takes == numbers  ? "a float or a vector"
          : port.takes == colour ? "a vec3 or a vec4"
                                 : a_or_an(to),
@@ -50,7 +50,7 @@ void Evaluator::fit_inputs(const Definition& node, std::span<TermId> inputs) {
     input = fit(port, input);
     if (port.takes != InputPort::Takes::numbers || terms_.shape(input).rows == 1) continue;
     if (vector < i && terms_.shape(inputs[vector]) != terms_.shape(input)) {
-      reject("graph-type", "the input '{}' is given {}, which does not go with {} at '{}'", port.name,
+      refuse("graph-type", "the input '{}' is given {}, which does not go with {} at '{}'", port.name,
              a_or_an(terms_.shape(input)), a_or_an(terms_.shape(inputs[vector])), node.inputs[vector].name);
     }
     vector = i;
@@ -116,7 +116,7 @@ TermId Evaluator::execute(const Instruction& instruction, std::span<TermId> oper
   if (instruction.does == function) {
     const Function& callee = *instruction.function;
     if (callee.rule == Function::Rule::derivative && whole_.kind == Kind::compute)
-      reject("graph-stage", "it needs derivatives, which a compute graph does not have");
+      refuse("graph-stage", "it needs derivatives, which a compute graph does not have");
     return callee.rule <= Function::Rule::construct ? call_function(terms_, callee, operands)
                                                     : call_private(callee, operands);
   }
@@ -179,12 +179,12 @@ TermId Evaluator::act(const Function& function, std::span<const TermId> operands
   if (whole_.thumbnails) return operands[0];
   const bool writes = action >= Action::image_write;
   if (writes != (whole_.kind == Kind::compute) || whole_.kind == Kind::subgraph)
-    reject("graph-stage", "it belongs in a {} graph", writes ? "compute" : "fragment or surface");
+    refuse("graph-stage", "it belongs in a {} graph", writes ? "compute" : "fragment or surface");
   const Shape element = action == Action::buffer_write ? terms_.shape(operands[0]) : Shape{};
   const std::size_t detail = writes ? resource_for(action, element) : settings_->location;
   for (const TermId effect : interface_.effects) {
     if (action == Action::output && terms_[effect].action == action && terms_[effect].detail == detail)
-      reject("graph-output", "another output has the location {}", detail);
+      refuse("graph-output", "another output has the location {}", detail);
   }
   interface_.effects.push_back(terms_.make(action, {}, all, detail));
   return operands[0];
@@ -196,18 +196,18 @@ std::size_t Evaluator::resource_for(Action action, Shape element) {
   auto resource = std::ranges::find(resources, name, &Resource::name);
   if (resource == resources.end()) {
     if (resources.size() == max_resources)
-      reject("graph-limit", "a graph may have {} resources", max_resources);
+      refuse("graph-limit", "a graph may have {} resources", max_resources);
     resource = resources.insert(resource, {name, resource_kind(action)});
   }
-  if (element == bool_shape) reject("graph-type", "a buffer cannot hold bools");
+  if (element == bool_shape) refuse("graph-type", "a buffer cannot hold bools");
   if (resource->format.empty()) resource->format = settings_->format;
   if (resource->element == Shape{}) resource->element = element;
   if (resource->is != resource_kind(action))
-    reject("graph-resource", "another node uses '{}' as another kind of resource", name);
+    refuse("graph-resource", "another node uses '{}' as another kind of resource", name);
   if (!settings_->format.empty() && resource->format != settings_->format)
-    reject("graph-resource", "another node gives '{}' the format {}", name, resource->format);
+    refuse("graph-resource", "another node gives '{}' the format {}", name, resource->format);
   if (element != Shape{} && resource->element != element) {
-    reject("graph-resource", "an element of '{}' is {} here, and {} in another node", name, a_or_an(element),
+    refuse("graph-resource", "an element of '{}' is {} here, and {} in another node", name, a_or_an(element),
            a_or_an(resource->element));
   }
   return static_cast<std::size_t>(resource - resources.begin());

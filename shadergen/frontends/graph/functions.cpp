@@ -4,7 +4,7 @@
 
 #include <kiln/graph.hpp>
 
-#include "shadergen/frontends/graph/fault.hpp"
+#include "shadergen/base/refusal.hpp"
 
 namespace kiln::graph {
 namespace {
@@ -119,7 +119,7 @@ class Call {
     std::string given;
     for (const TermId operand : operands_)
       given += (given.empty() ? "" : " and ") + a_or_an(terms_.shape(operand));
-    reject("graph-type", "'{}' cannot take {}", function_.name, given);
+    refuse("graph-type", "'{}' cannot take {}", function_.name, given);
   }
 
   TermId apply(Shape shape) {

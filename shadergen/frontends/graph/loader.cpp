@@ -19,11 +19,11 @@ constexpr std::uint32_t max_workgroup_side = 1024;
 constexpr int max_suggestions = 8;
 
 /// Keeps the first fault that `work` throws.
-void guarded(std::optional<Fault>& first, const auto& work) {
+void guarded(std::optional<Diagnostic>& first, const auto& work) {
   try {
     work();
-  } catch (Fault& fault) {
-    if (!first) first = std::move(fault);
+  } catch (Refusal& refusal) {
+    if (!first) first = std::move(refusal.diagnostic);
   }
 }
 
@@ -76,8 +76,10 @@ class Sorter {
       chain += " -> " + (enough ? "..." : nodes[path_[i].first].id);
       if (enough) break;
     }
-    std::optional<Fault>& fault = unit_.steps[start].fault;
-    if (!fault) fault = {"graph-cycle", fmt::format("it feeds itself: {} -> {}", chain, nodes[start].id)};
+    std::optional<Diagnostic>& fault = unit_.steps[start].fault;
+    if (!fault)
+      fault = {Severity::error, "graph-cycle",
+               fmt::format("it feeds itself: {} -> {}", chain, nodes[start].id)};
   }
 
   Unit& unit_;
@@ -98,7 +100,7 @@ class Loader {
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
       Step& step = unit.steps[i];
       guarded(step.fault, [&] {
-        if (!ids.emplace(nodes[i].id, i).second) reject("graph-format", "another node has this id");
+        if (!ids.emplace(nodes[i].id, i).second) refuse("graph-format", "another node has this id");
       });
       guarded(step.fault, [&] { define_step(unit, i); });
       step.first_value = unit.value_count;
@@ -124,7 +126,7 @@ class Loader {
     Step& step = unit.steps[index];
     if (!node.type.starts_with('_')) step.type = find_definition(loaded_.definitions, node.type);
     if (step.type == nullptr) {
-      reject("graph-unknown-node", "there is no such type of node{}",
+      refuse("graph-unknown-node", "there is no such type of node{}",
              may_suggest() ? suggest(node.type, public_node_names(loaded_.definitions)) : "");
     }
     const Role role = step.type->role;
@@ -142,9 +144,9 @@ class Loader {
 
     if (role == Role::static_switch) add_switch(node, step.settings.name);
     const bool is_port = role == Role::subgraph_input || role == Role::subgraph_output;
-    if (is_port && unit.graph.kind != Kind::subgraph) reject("graph-stage", "it belongs in a subgraph");
+    if (is_port && unit.graph.kind != Kind::subgraph) refuse("graph-stage", "it belongs in a subgraph");
     if (role == Role::sink && unit.graph.kind == Kind::subgraph)
-      reject("graph-stage", "a subgraph gives its results through subgraph_output nodes alone");
+      refuse("graph-stage", "a subgraph gives its results through subgraph_output nodes alone");
     step.argument = static_cast<std::uint32_t>(unit.inputs.size());
     if (is_port) (role == Role::subgraph_input ? unit.inputs : unit.outputs).push_back(index);
   }
@@ -154,7 +156,7 @@ class Loader {
   static const std::string& required_text(const Node& node, std::string_view name) {
     const Property* setting = setting_of(node.settings, name, Property::Form::text);
     if (setting == nullptr || setting->text.empty())
-      reject("graph-setting", "it needs the setting '{}'", name);
+      refuse("graph-setting", "it needs the setting '{}'", name);
     return setting->text;
   }
 
@@ -162,7 +164,7 @@ class Loader {
     const Property* setting = setting_of(node.settings, "default", Property::Form::boolean);
     const bool on = setting != nullptr && setting->numbers[0] != 0;
     if (loaded_.switches.emplace(name, on).first->second != on)
-      reject("graph-setting", "another node gives the switch '{}' the other default", name);
+      refuse("graph-setting", "another node gives the switch '{}' the other default", name);
   }
 
   const Unit& subgraph(Unit& user, std::string name) {
@@ -174,26 +176,26 @@ class Loader {
       const Unit* found = unit_at(folder / name);
       if (found == nullptr) continue;
       if (found->depth == max_subgraph_depth)
-        reject("graph-limit", "subgraphs may nest {} deep", max_subgraph_depth);
+        refuse("graph-limit", "subgraphs may nest {} deep", max_subgraph_depth);
       user.depth = std::max(user.depth, found->depth + 1);
       return *found;
     }
-    reject("graph-subgraph", "there is no subgraph '{}' beside this graph or in an include folder", name);
+    refuse("graph-subgraph", "there is no subgraph '{}' beside this graph or in an include folder", name);
   }
 
   /// Null if there is no such file.
   const Unit* unit_at(const fs::path& file) {
     const fs::path key = file.lexically_normal();
     if (std::ranges::count(open_, key) != 0)
-      reject("graph-cycle", "the subgraph '{}' contains itself", file.string());
+      refuse("graph-cycle", "the subgraph '{}' contains itself", file.string());
     if (std::ssize(open_) > max_subgraph_depth)
-      reject("graph-limit", "subgraphs may nest {} deep", max_subgraph_depth);
+      refuse("graph-limit", "subgraphs may nest {} deep", max_subgraph_depth);
     if (!files_.contains(key) && files_.size() == max_subgraph_files)
-      reject("graph-limit", "a graph may look for {} subgraph files", max_subgraph_files);
+      refuse("graph-limit", "a graph may look for {} subgraph files", max_subgraph_files);
     const auto [entry, is_new] = files_.try_emplace(key);
     Attempt& attempt = entry->second;
     if (is_new) guarded(attempt.fault, [&] { attempt.unit = read_unit(file); });
-    if (attempt.fault) throw Fault(*attempt.fault);
+    if (attempt.fault) throw Refusal{*attempt.fault};
     return attempt.unit;
   }
 
@@ -204,11 +206,11 @@ class Loader {
     if (!graph) {
       const Diagnostic cause =
           graph.error().empty() ? Diagnostic{.message = "it cannot be read"} : graph.error().front();
-      reject("graph-subgraph", "in {}{}, {}", file.string(),
+      refuse("graph-subgraph", "in {}{}, {}", file.string(),
              cause.line != 0 ? fmt::format(":{}", cause.line) : "", cause.message);
     }
     if (graph->kind != Kind::subgraph)
-      reject("graph-subgraph", R"('{}' needs "kind": "subgraph")", file.string());
+      refuse("graph-subgraph", R"('{}' needs "kind": "subgraph")", file.string());
     Unit& unit = *loaded_.subgraphs.emplace_back(std::make_unique<Unit>(Unit{file, std::move(*graph)}));
     resolve(unit);
     return &unit;
@@ -232,7 +234,7 @@ class Loader {
       if (may_suggest()) {
         for (const Node& node : unit.graph.nodes) names.push_back(node.id);
       }
-      reject("graph-unknown-node", "the input '{}' is linked to '{}', and no node has that id{}", input.name,
+      refuse("graph-unknown-node", "the input '{}' is linked to '{}', and no node has that id{}", input.name,
              id, suggest(id, names));
     }
     const Step& source = unit.steps[found->second];
@@ -245,7 +247,7 @@ class Loader {
       if (name.empty() || outputs[i].name == name) return {found->second, i};
       names.push_back(outputs[i].name);
     }
-    reject("graph-unknown-port", "the input '{}' is linked to '{}', and that node has no such output{}",
+    refuse("graph-unknown-port", "the input '{}' is linked to '{}', and that node has no such output{}",
            input.name, text, suggest(name, names));
   }
 
@@ -263,7 +265,7 @@ class Loader {
     unit.workgroup = {writes_image ? 8U : 64U, writes_image ? 8U : 1U, 1};
     if (const Property* size = setting_of(settings, "workgroup", numbers)) {
       if (size->numbers.size() > 3)
-        reject("graph-setting", "the setting 'workgroup' takes up to three numbers");
+        refuse("graph-setting", "the setting 'workgroup' takes up to three numbers");
       for (std::size_t i = 0; i < 3; ++i)
         unit.workgroup[i] = i < size->numbers.size() ? whole_number(*size, i, 1, max_workgroup_side) : 1;
     }
@@ -274,7 +276,7 @@ class Loader {
 
   struct Attempt {
     const Unit* unit = nullptr;
-    std::optional<Fault> fault;
+    std::optional<Diagnostic> fault;
   };
 
   Loaded& loaded_;

@@ -14,14 +14,14 @@ struct Lowered {
   /// For each of the root's steps in their order, the first term that was made after it.
   std::vector<TermId> ends;
   /// By the index of the root's step, in the order of finding. A node that a broken one feeds has none.
-  std::vector<std::pair<std::uint32_t, Fault>> faults;
+  std::vector<std::pair<std::uint32_t, Diagnostic>> faults;
 };
 
 /// Goes through every node, used or not, so that all have types and all faults are found.
 [[nodiscard]] Lowered lower(const Loaded& loaded, std::span<const Define> defines);
 
 /// "node 'a' (add): ..."
-[[nodiscard]] std::string blame_node(const Node& node, const Fault& fault);
+[[nodiscard]] std::string blame_node(const Node& node, const Diagnostic& fault);
 
 /// Writes out the terms that the effects need.
 [[nodiscard]] Result<Code> write_module(const Unit& root, const Lowered& lowered,

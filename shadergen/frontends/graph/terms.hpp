@@ -34,7 +34,7 @@ inline constexpr Shape vec4_shape{Scalar::f32, 4};
 /// As GLSL spells it, after "a" or "an".
 [[nodiscard]] std::string a_or_an(Shape shape);
 
-/// Throws a Fault unless the type can hold the number.
+/// Throws a Refusal unless the type can hold the number.
 void check_fits(double value, Scalar scalar);
 
 /// 0 is no term: an input that was left out, or the output of a node with a fault.

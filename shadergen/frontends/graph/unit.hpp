@@ -3,8 +3,8 @@
 
 #include <map>
 
+#include "shadergen/base/refusal.hpp"
 #include "shadergen/frontends/graph/evaluator.hpp"
-#include "shadergen/frontends/graph/fault.hpp"
 
 namespace kiln::graph {
 
@@ -36,7 +36,7 @@ struct Step {
   std::uint32_t argument = 0;
   std::optional<ParameterHint::Range> range;
   std::unique_ptr<Definition> own;
-  std::optional<Fault> fault;
+  std::optional<Diagnostic> fault;
 };
 
 /// A sink's formula has a value, which only its thumbnail shows.
@@ -69,7 +69,7 @@ struct Unit {
   bool tweakable = false;
   /// A step for each tile, or Source::no_link.
   std::optional<std::vector<std::uint32_t>> thumbnails;
-  std::optional<Fault> fault;
+  std::optional<Diagnostic> fault;
 };
 
 struct Loaded {
@@ -83,7 +83,7 @@ struct Loaded {
 /// Resolves `loaded.root.graph`, reading the subgraphs that it names.
 void load(Loaded& loaded, const CompileOptions& options);
 
-// The parts of loading that concern one node alone. Each throws a Fault.
+// The parts of loading that concern one node alone. Each throws a Refusal.
 
 void check_setting_names(std::span<const Property> settings, const std::vector<std::string>& valid);
 /// Null if it is absent.
