@@ -1,7 +1,7 @@
 // How a front end reads a file, so that the compile knows what it depends on.
 #pragma once
 
-#include <kiln/compile.hpp>
+#include <kiln/compile_options.hpp>
 
 namespace kiln {
 

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include <kiln/compile.hpp>
+#include <kiln/compile_options.hpp>
 
 namespace kiln {
 

@@ -5,9 +5,9 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
+#include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/dialects/toy_export.hpp"
 #include "shadergen/frontends/external/external.hpp"
-#include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/passes/finish.hpp"
 
@@ -21,23 +21,6 @@ bool starts_like_spirv(std::string_view bytes) {
 Result<Draft> spirv_draft(std::string_view bytes) {
   KILN_TRY(std::vector<spirv::Word> words, spirv::to_words(bytes));
   return Draft{.words = std::move(words)};
-}
-
-Result<Draft> glsl_draft(Result<glsl::Translation> translation, Stopwatch& stopwatch) {
-  stopwatch.lap("glslang");
-  if (!translation) return errors_of(translation);
-  return Draft{.words = std::move(translation->words),
-               .provenance = Provenance::compiled,
-               .warnings = std::move(translation->warnings),
-               .upside_down = translation->upside_down,
-               .hints = std::move(translation->hints)};
-}
-
-Result<Draft> graph_draft(Result<graph::Code> code, Stopwatch& stopwatch) {
-  stopwatch.lap("graph");
-  if (!code) return errors_of(code);
-  return Draft{
-      .words = std::move(code->words), .provenance = Provenance::compiled, .hints = std::move(code->hints)};
 }
 
 }  // namespace
@@ -55,11 +38,12 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
   stopwatch.lap("read");
   if (!bytes) return errors_of(bytes);
 
-  if (!options.compiler.command.empty()) {
-    Result<Draft> draft = run_external_compiler(file, options, record);
-    stopwatch.lap("external compiler");
+  const auto timed = [&](const char* step, Result<Draft> draft) {
+    stopwatch.lap(step);
     return draft;
-  }
+  };
+  if (!options.compiler.command.empty())
+    return timed("external compiler", run_external_compiler(file, options, record));
   switch (kind_of_source(file, *bytes)) {
     case SourceKind::spirv:
       return spirv_draft(*bytes);
@@ -68,13 +52,12 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
                   "Kiln takes HLSL and Slang as SPIR-V: compile the file to a .spv first, or name a compiler "
                   "for it in a kiln.toml");
     case SourceKind::json:
-      if (graph::is_graph_file(file))
-        return graph_draft(graph::translate(file, *bytes, options, record), stopwatch);
-      return glsl_draft(glsl::compile_export(file, *bytes, options), stopwatch);
+      if (graph::is_graph_file(file)) return timed("graph", graph::translate(file, *bytes, options, record));
+      return timed("glslang", glsl::compile_export(file, *bytes, options));
     case SourceKind::glsl:
       break;
   }
-  return glsl_draft(glsl::compile_source(file, std::move(*bytes), options, record), stopwatch);
+  return timed("glslang", glsl::compile_source(file, std::move(*bytes), options, record));
 }
 
 Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options, Stopwatch& stopwatch,

@@ -4,7 +4,7 @@
 #include <map>
 #include <span>
 
-#include <kiln/compile.hpp>
+#include <kiln/compile_options.hpp>
 
 #include "shadergen/export/identifiers.hpp"
 

@@ -30,6 +30,7 @@ Seeds shader_seeds() {
   seeds.emplace_back(R"(#version 450
 #pragma shader_stage(compute)
 #include "../a.h"
+#include "shadergen/frontends/dialects/detect.hpp"
 #if defined(GL_ES) || (TWICE(0x2) << 1) % 3 >= -1 && !defined JOIN
 #undef TWICE
 #elif __VERSION__ > 400

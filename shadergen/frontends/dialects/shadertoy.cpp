@@ -74,8 +74,8 @@ void append_insertion(const ToySource& source, const ToyInsertion& insertion, st
 
 /// Code that is copied from the site does not say which channels are cube maps, but compiles only if they
 /// are.
-std::optional<Translation> translate_with_cubes(const Input& input, const ToySource& source,
-                                                std::string_view text, const Target& target) {
+std::optional<Draft> translate_with_cubes(const Input& input, const ToySource& source,
+                                          std::string_view text) {
   unsigned open = 0;
   for (unsigned channel = 0; channel < source.channel_types.size(); ++channel) {
     if (source.channel_types[channel].empty() && text.find(fmt::format("iChannel{}", channel)) != text.npos)
@@ -83,18 +83,17 @@ std::optional<Translation> translate_with_cubes(const Input& input, const ToySou
   }
   for (unsigned cubes = 1; cubes <= open; ++cubes) {
     if ((cubes & ~open) != 0) continue;
-    Result<Translation> translation =
-        translate({.sources = input.sources, .text = vulkan_text(source, text, cubes)}, target);
-    if (!translation) continue;
+    Result<Draft> draft = translate({.sources = input.sources, .text = vulkan_text(source, text, cubes)});
+    if (!draft) continue;
     for (unsigned channel = 0; cubes >> channel != 0; ++channel) {
       if ((cubes >> channel & 1) == 0) continue;
-      translation->warnings.push_back(
+      draft->warnings.push_back(
           {Severity::warning, "toy-channel-type",
            fmt::format("iChannel{0} is taken for a cube map; to settle it, declare `uniform samplerCube "
                        "iChannel{0};`, or sampler3D for a volume",
                        channel)});
     }
-    return std::move(*translation);
+    return std::move(*draft);
   }
   return std::nullopt;
 }
@@ -184,7 +183,7 @@ std::string vulkan_text(const ToySource& source, std::string_view text, unsigned
   return out;
 }
 
-Result<Translation> compile_shadertoy(const Input& input, const Target& target) {
+Result<Draft> compile_shadertoy(const Input& input) {
   Result<std::string> expanded = preprocess_toy(input);
   if (expanded && !outline_of(*expanded).has_main_image) expanded = preprocess_toy(input, macro_entry);
   if (!expanded) return errors_of(expanded);
@@ -192,18 +191,17 @@ Result<Translation> compile_shadertoy(const Input& input, const Target& target) 
   edit_declarations(source);
 
   const std::string text = vulkan_text(source, *expanded, 0);
-  Result<Translation> translation = translate({.sources = input.sources, .text = text}, target);
-  if (!translation && translation.error().front().message.find("no matching") != std::string::npos) {
-    if (auto with_cubes = translate_with_cubes(input, source, *expanded, target))
-      translation = std::move(*with_cubes);
+  Result<Draft> draft = translate({.sources = input.sources, .text = text});
+  if (!draft && draft.error().front().message.find("no matching") != std::string::npos) {
+    if (auto with_cubes = translate_with_cubes(input, source, *expanded)) draft = std::move(*with_cubes);
   }
-  restore_toy_messages(translation ? translation->warnings : translation.error());
-  if (translation) {
-    read_hints(input, [](const Input& marked) { return preprocess_toy(marked); }, *translation);
-    tidy_toy_module(translation->words);
-    translation->upside_down = true;
+  restore_toy_messages(draft ? draft->warnings : draft.error());
+  if (draft) {
+    read_hints(input, [](const Input& marked) { return preprocess_toy(marked); }, *draft);
+    tidy_toy_module(draft->words);
+    draft->upside_down = true;
   }
-  return translation;
+  return draft;
 }
 
 }  // namespace kiln::glsl

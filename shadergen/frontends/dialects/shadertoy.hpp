@@ -7,6 +7,6 @@
 namespace kiln::glsl {
 
 /// The module has Shadertoy's uniforms in a block at set 0, binding 0, and iChannel0 to 3 at bindings 1 to 4.
-[[nodiscard]] Result<Translation> compile_shadertoy(const Input& input, const Target& target);
+[[nodiscard]] Result<Draft> compile_shadertoy(const Input& input);
 
 }  // namespace kiln::glsl

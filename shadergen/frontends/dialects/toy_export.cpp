@@ -232,8 +232,8 @@ std::string pass_heading(const ToyExport& toy, const ToyPass& pass) {
   return toy.common.empty() ? heading : heading + fmt::format("#include \"{}\"\n", toy_common_file);
 }
 
-Result<Translation> compile_export(const std::filesystem::path& file, std::string_view text,
-                                   const CompileOptions& options) {
+Result<Draft> compile_export(const std::filesystem::path& file, std::string_view text,
+                             const CompileOptions& options) {
   KILN_TRY(const std::vector<ToyExport> toys, parse_export(text, file));
   const ToyExport& toy = toys.front();
   std::string name = "image";
@@ -256,16 +256,15 @@ Result<Translation> compile_export(const std::filesystem::path& file, std::strin
   KILN_CHECK(sources.set_main(file / (name + ".glsl"), heading + pass->code));
   KILN_TRY(std::string defines, define_directives(options.defines));
   KILN_TRY(
-      Translation translation,
-      compile_shadertoy({.sources = sources, .text = sources.main().text, .preamble = std::move(defines)},
-                        options.target));
+      Draft draft,
+      compile_shadertoy({.sources = sources, .text = sources.main().text, .preamble = std::move(defines)}));
   // Comments are placed by the lines of the text, and the heading's are not the user's.
-  for (Diagnostic& warning : translation.warnings) {
+  for (Diagnostic& warning : draft.warnings) {
     const bool is_of_tag = warning.code == "parameter-hint" || warning.code == "parameter-default";
     if (is_of_tag && warning.file == sources.main().path.string())
       warning.line -= std::min(warning.line, static_cast<std::uint32_t>(std::ranges::count(heading, '\n')));
   }
-  return translation;
+  return draft;
 }
 
 }  // namespace kiln::glsl

@@ -67,7 +67,7 @@ struct ToyExport {
 [[nodiscard]] std::string pass_heading(const ToyExport& toy, const ToyPass& pass);
 
 /// Compiles one pass of the file's first shader. Errors name the pass as if the file were a folder.
-[[nodiscard]] Result<Translation> compile_export(const std::filesystem::path& file, std::string_view text,
-                                                 const CompileOptions& options);
+[[nodiscard]] Result<Draft> compile_export(const std::filesystem::path& file, std::string_view text,
+                                           const CompileOptions& options);
 
 }  // namespace kiln::glsl

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/try.hpp"
-#include "shadergen/frontends/dialects/shadertoy.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
 
@@ -26,10 +25,6 @@ bool stays_on_its_line(std::string_view value) {
   if (value.find_first_of(std::string_view("\r\n\0", 3)) != std::string_view::npos) return false;
   const std::string probe = fmt::format("#{}\nnext", value);
   return Lexer(probe).next().text.size() == value.size() + 1;
-}
-
-bool any_file_has(const Sources& sources, bool Outline::* fact) {
-  return std::ranges::any_of(sources.files(), [&](const SourceFile& file) { return file.outline.*fact; });
 }
 
 /// As in glslc, an option beats `#pragma shader_stage`, which beats the extension.
@@ -57,36 +52,6 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
       main.path.string(), main.outline.pragma_stage.line);
 }
 
-tl::unexpected<Diagnostics> no_stage(const SourceFile& main) {
-  if (main.outline.version || main.outline.has_main) {
-    return fail("unknown-stage",
-                "cannot tell the shader's stage: use an extension such as .vert, .frag or .comp, or add "
-                "#pragma shader_stage(...)",
-                main.path.string());
-  }
-  return fail(
-      "not-a-shader",
-      "not a shader: expected GLSL (.vert, .frag, .comp and so on), a Shadertoy shader with mainImage, "
-      "or SPIR-V",
-      main.path.string());
-}
-
-tl::unexpected<Diagnostics> no_version(const SourceFile& main) {
-  return fail("glsl-no-version", "the shader has no #version line; start it with one, such as #version 450",
-              main.path.string(), 1);
-}
-
-Result<Input> users_input(Sources& sources, const std::filesystem::path& file, std::string bytes) {
-  const CompileOptions& options = sources.options();
-  KILN_CHECK(sources.set_main(file, std::move(bytes)));
-  if (!options.glsl.version.empty()) {
-    KILN_CHECK(parse_language_version(options.glsl.version));
-  }
-  KILN_TRY(std::string defines, define_directives(options.defines));
-  return Input{
-      .sources = sources, .text = sources.main().text, .preamble = std::move(defines), .is_users = true};
-}
-
 }  // namespace
 
 Result<std::string> define_directives(std::span<const Define> defines) {
@@ -112,49 +77,29 @@ Result<std::string> define_directives(std::span<const Define> defines) {
   return text;
 }
 
-Result<Translation> compile_source(const std::filesystem::path& file, std::string bytes,
-                                   const CompileOptions& options, Compilation& record) {
-  Sources sources(options, record);
-  KILN_TRY(Input input, users_input(sources, file, std::move(bytes)));
-  const SourceFile& main = sources.main();
-  if (main.outline.is_blank)
-    return fail("source-empty", "the file is empty: it holds no code", file.string(), 1);
-
-  Result<std::optional<Stage>> stage = choose_stage(input, options);
-  if (!stage) return errors_of(stage);
-  input.stage = stage->value_or(Stage::fragment);
-  const bool may_be_toy =
-      input.stage == Stage::fragment && (main.outline.has_main_image || main.outline.has_includes);
-
-  if (*stage && (main.outline.version || !options.glsl.version.empty())) {
-    if (may_be_toy && !main.outline.has_main && !main.outline.has_includes) {
-      return compile_shadertoy(input, options.target);
-    }
-    // Either main or mainImage may come from an include, which only compiling shows.
-    Result<Translation> translation = translate(input, options.target);
-    const bool is_toy = !translation && may_be_toy && !any_file_has(sources, &Outline::has_main) &&
-                        any_file_has(sources, &Outline::has_main_image);
-    return is_toy ? compile_shadertoy(input, options.target) : std::move(translation);
+Result<Input> open_source(Sources& sources, const std::filesystem::path& file, std::string bytes) {
+  const CompileOptions& options = sources.options();
+  KILN_CHECK(sources.set_main(file, std::move(bytes)));
+  if (!options.glsl.version.empty()) {
+    KILN_CHECK(parse_language_version(options.glsl.version));
   }
-  if (may_be_toy) {
-    Result<Translation> translation = compile_shadertoy(input, options.target);
-    const bool undecided = sources.include_error() && !main.outline.has_main;
-    if (undecided || any_file_has(sources, &Outline::has_main_image)) return translation;
-  }
-  return *stage ? no_version(main) : no_stage(main);
+  KILN_TRY(std::string defines, define_directives(options.defines));
+  Input input{
+      .sources = sources, .text = sources.main().text, .preamble = std::move(defines), .is_users = true};
+  KILN_TRY(const std::optional<Stage> stage, choose_stage(input, options));
+  input.stage = stage.value_or(Stage::fragment);
+  input.has_stage = stage.has_value();
+  return input;
 }
 
 Result<Expansion> expand_source(const std::filesystem::path& file, std::string bytes,
                                 const CompileOptions& options, Compilation& record) {
   Sources sources(options, record);
-  KILN_TRY(Input input, users_input(sources, file, std::move(bytes)));
-  // Newer glslang predefines a macro for the stage.
-  KILN_TRY(const std::optional<Stage> stage, choose_stage(input, options));
-  input.stage = stage.value_or(Stage::fragment);
+  KILN_TRY(const Input input, open_source(sources, file, std::move(bytes)));
   Expansion expansion;
   KILN_TRY(expansion.text, preprocess(input, Dialect::vulkan));
   for (const SourceFile& source : sources.files()) expansion.files.push_back(source.path);
-  expansion.decides_code = sources.main().outline.version && !any_file_has(sources, &Outline::has_main_image);
+  expansion.decides_code = sources.main().outline.version && !sources.any_file_has(&Outline::has_main_image);
   return expansion;
 }
 

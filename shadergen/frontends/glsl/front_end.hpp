@@ -1,19 +1,20 @@
-// From the bytes of a GLSL or Shadertoy file to SPIR-V that has yet to be legalized.
+// From the bytes of a user's GLSL file to glslang's input, or to preprocessed text.
 #pragma once
 
 #include <filesystem>
 #include <span>
 #include <string>
 
-#include <kiln/compile.hpp>
+#include <kiln/compile_options.hpp>
 
 #include "shadergen/frontends/glsl/glslang.hpp"
 
 namespace kiln::glsl {
 
-/// Adds the includes that it reads, or misses, to `record`.
-[[nodiscard]] Result<Translation> compile_source(const std::filesystem::path& file, std::string bytes,
-                                                 const CompileOptions& options, Compilation& record);
+/// Makes `file` the main file of `sources`, and settles its defines and its stage. `translate` compiles the
+/// result.
+[[nodiscard]] Result<Input> open_source(Sources& sources, const std::filesystem::path& file,
+                                        std::string bytes);
 
 struct Expansion {
   /// Its #line directives name files by their labels, "@0" and so on.

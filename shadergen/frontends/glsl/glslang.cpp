@@ -214,13 +214,13 @@ Result<std::string> preprocess(const Input& input, Dialect dialect) {
   return run_preprocessor(input, dialect);
 }
 
-Result<Translation> translate(const Input& input, const Target& target) {
+Result<Draft> translate(const Input& input) {
   // Text of Kiln's making comes from `preprocess`, and so has been checked.
   if (input.is_users) {
     KILN_CHECK(check_input(input, Dialect::vulkan));
   }
   ShaderRun run(input);
-  run.aim_at(target);
+  run.aim_at(input.sources.options().target);
   if (!run.run()) return run.failure(run.shader.getInfoLog());
   std::string log = run.shader.getInfoLog();
 
@@ -231,25 +231,24 @@ Result<Translation> translate(const Input& input, const Target& target) {
   log += program.getInfoLog();
   if (!linked) return run.failure(log);
 
-  Translation translation{.warnings = read_info_log(log, input.sources)};
+  Draft draft{.provenance = Provenance::compiled, .warnings = read_info_log(log, input.sources)};
   spv::SpvBuildLogger logger;
   glslang::SpvOptions options;
   options.generateDebugInfo = input.sources.options().debug_lines;
-  glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), translation.words, &logger,
-                        &options);
+  glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), draft.words, &logger, &options);
   if (input.is_users) {
-    read_hints(input, [](const Input& marked) { return preprocess(marked, Dialect::vulkan); }, translation);
+    read_hints(input, [](const Input& marked) { return preprocess(marked, Dialect::vulkan); }, draft);
   }
-  if (options.generateDebugInfo) translation.words = with_file_names(translation.words, input.sources);
+  if (options.generateDebugInfo) draft.words = with_file_names(draft.words, input.sources);
   if (std::string remarks = logger.getAllMessages(); !remarks.empty()) {
     remarks.pop_back();
     std::ranges::replace(remarks, '\n', ';');
-    translation.warnings.push_back({.severity = Severity::warning,
-                                    .code = "glsl-warning",
-                                    .message = std::move(remarks),
-                                    .file = input.sources.main().path.string()});
+    draft.warnings.push_back({.severity = Severity::warning,
+                              .code = "glsl-warning",
+                              .message = std::move(remarks),
+                              .file = input.sources.main().path.string()});
   }
-  return translation;
+  return draft;
 }
 
 }  // namespace kiln::glsl

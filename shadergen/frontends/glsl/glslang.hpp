@@ -9,6 +9,7 @@
 #include <kiln/reflection.hpp>
 #include <kiln/result.hpp>
 
+#include "shadergen/frontends/draft.hpp"
 #include "shadergen/frontends/glsl/sources.hpp"
 
 namespace kiln::glsl {
@@ -22,13 +23,8 @@ struct Input {
   Stage stage = Stage::fragment;
   /// False for text of Kiln's making, to which the user's GlslOptions do not apply.
   bool is_users = false;
-};
-
-struct Translation {
-  std::vector<std::uint32_t> words;
-  Diagnostics warnings;
-  bool upside_down = false;
-  std::vector<ParameterHint> hints;
+  /// False if nothing names the stage, and `stage` is a guess.
+  bool has_stage = true;
 };
 
 enum class Dialect : std::uint8_t { vulkan, webgl2 };
@@ -48,7 +44,7 @@ struct LanguageVersion {
 /// Expands macros and includes, and drops comments. #line directives keep track of the places.
 [[nodiscard]] Result<std::string> preprocess(const Input& input, Dialect dialect);
 
-/// Unoptimized SPIR-V of the version that the target asks for, with names but no source text.
-[[nodiscard]] Result<Translation> translate(const Input& input, const Target& target);
+/// Unoptimized SPIR-V of the version that the options' target asks for, with names but no source text.
+[[nodiscard]] Result<Draft> translate(const Input& input);
 
 }  // namespace kiln::glsl

@@ -45,7 +45,7 @@ Diagnostic warning_of(const TagFault& fault, const std::string& file, std::uint3
 
 }  // namespace
 
-void read_hints(const Input& input, const Preprocessor& preprocessor, Translation& translation) {
+void read_hints(const Input& input, const Preprocessor& preprocessor, Draft& draft) {
   const auto has_sign = [](const SourceFile& file) { return file.text.find('@') != std::string::npos; };
   if (std::ranges::none_of(input.sources.files(), has_sign)) return;
   std::vector<Comment> comments;
@@ -68,7 +68,7 @@ void read_hints(const Input& input, const Preprocessor& preprocessor, Translatio
     };
     const TagFault fault{"no tag was read, as a comment with an '@' stands inside a macro's call",
                          std::ranges::any_of(comments, has_default)};
-    translation.warnings.push_back(warning_of(fault, code.error().front().file, code.error().front().line));
+    draft.warnings.push_back(warning_of(fault, code.error().front().file, code.error().front().line));
     return;
   }
   std::set<std::pair<std::size_t, std::string>> reported;
@@ -79,12 +79,12 @@ void read_hints(const Input& input, const Preprocessor& preprocessor, Translatio
       fit_tags(member, tags);
       for (const TagFault& fault : tags.faults) {
         if (reported.emplace(at, fault.message).second)
-          translation.warnings.push_back(warning_of(fault, files[at], comments[at].line));
+          draft.warnings.push_back(warning_of(fault, files[at], comments[at].line));
       }
       tags.faults.clear();
     }
     tags.hint.name = member.block + '.' + member.name;
-    if (tags.has_tag) translation.hints.push_back(std::move(tags.hint));
+    if (tags.has_tag) draft.hints.push_back(std::move(tags.hint));
   }
 }
 

@@ -55,6 +55,28 @@ Outline outline_of(std::string_view text) {
   return outline;
 }
 
+std::vector<IncludeDirective> include_directives(std::string_view text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::vector<IncludeDirective> includes;
+  int depth = 0;
+  Lexer lexer(text);
+  while (const Token token = lexer.next()) {
+    if (token.kind != Token::Kind::directive) continue;
+    Lexer words(token.text.substr(1));
+    const std::string_view keyword = words.next().text;
+    if (keyword.starts_with("if")) ++depth;
+    if (keyword == "endif") --depth;
+    if (keyword != "include") continue;
+    const std::string_view rest(words.next().text.data(), token.text.data() + token.text.size());
+    std::string name;
+    if (rest.starts_with('"') || rest.starts_with('<'))
+      name = rest.substr(1, rest.find_first_of("\">", 1) - 1);
+    std::ranges::replace(name, '\\', '/');
+    includes.push_back({name, depth > 0});
+  }
+  return includes;
+}
+
 void replace_directive(std::string& text, const Directive& directive, std::string replacement) {
   const std::string_view old = std::string_view(text).substr(directive.offset, directive.size);
   replacement.append(static_cast<std::size_t>(std::ranges::count(old, '\n')), '\n');

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kiln::glsl {
 
@@ -32,6 +34,16 @@ struct Outline {
 };
 
 [[nodiscard]] Outline outline_of(std::string_view text);
+
+struct IncludeDirective {
+  /// Empty if a macro gives it.
+  std::filesystem::path name;
+  /// Inside an #if, so the compiler may have passed over it.
+  bool conditional = false;
+};
+
+/// It serves HLSL and Slang too, which have GLSL's directives and comments.
+[[nodiscard]] std::vector<IncludeDirective> include_directives(std::string_view text);
 
 /// Puts `replacement` in the directive's place. The lines that follow keep their numbers.
 void replace_directive(std::string& text, const Directive& directive, std::string replacement);

@@ -55,6 +55,10 @@ const SourceFile* Sources::find(std::string_view label) const {
   return found == files_.end() ? nullptr : &*found;
 }
 
+bool Sources::any_file_has(bool Outline::* trait) const {
+  return std::ranges::any_of(files_, [&](const SourceFile& file) { return file.outline.*trait; });
+}
+
 Sources Sources::rewritten(const std::function<std::string(const SourceFile&)>& rewrite) const {
   Sources copy = *this;
   copy.guarded_texts_.clear();

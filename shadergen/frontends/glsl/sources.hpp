@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include <kiln/compile.hpp>
+#include <kiln/compile_options.hpp>
 
 #include "shadergen/frontends/glsl/outline.hpp"
 
@@ -56,6 +56,8 @@ class Sources {
   [[nodiscard]] const SourceFile& main() const { return files_.front(); }
   [[nodiscard]] const std::deque<SourceFile>& files() const { return files_; }
   [[nodiscard]] const SourceFile* find(std::string_view label) const;
+  /// Among the files that have been read so far.
+  [[nodiscard]] bool any_file_has(bool Outline::* trait) const;
 
   /// The same files with other texts, which must have the same directives.
   [[nodiscard]] Sources rewritten(const std::function<std::string(const SourceFile&)>& rewrite) const;

@@ -23,10 +23,12 @@ bool is_graph_file(const std::filesystem::path& file) {
   return lower_case(file.filename().string()).ends_with(".graph.json");
 }
 
-Result<Code> translate(const std::filesystem::path& file, std::string_view text,
-                       const CompileOptions& options, Compilation& record) {
+Result<Draft> translate(const std::filesystem::path& file, std::string_view text,
+                        const CompileOptions& options, Compilation& record) {
   KILN_TRY(const Program program, load_recording(file, text, options, record));
-  return program.emit(options);
+  KILN_TRY(Code code, program.emit(options));
+  return Draft{
+      .words = std::move(code.words), .provenance = Provenance::compiled, .hints = std::move(code.hints)};
 }
 
 Result<std::vector<Switch>> switches_of(const std::filesystem::path& file, const CompileOptions& options,

@@ -3,14 +3,16 @@
 
 #include <kiln/graph.hpp>
 
+#include "shadergen/frontends/draft.hpp"
+
 namespace kiln::graph {
 
 /// Whether the name ends in .graph.json, in any letter case.
 [[nodiscard]] bool is_graph_file(const std::filesystem::path& file);
 
 /// These two note every subgraph that they read or miss in `record`.
-[[nodiscard]] Result<Code> translate(const std::filesystem::path& file, std::string_view text,
-                                     const CompileOptions& options, Compilation& record);
+[[nodiscard]] Result<Draft> translate(const std::filesystem::path& file, std::string_view text,
+                                      const CompileOptions& options, Compilation& record);
 [[nodiscard]] Result<std::vector<Switch>> switches_of(const std::filesystem::path& file,
                                                       const CompileOptions& options, Compilation& record);
 

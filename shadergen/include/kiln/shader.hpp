@@ -1,4 +1,4 @@
-// The end of every road through shadergen: a legal module and its reflection.
+// What every front end ends with: a legal module and its reflection.
 #pragma once
 
 #include <cstdint>
