@@ -11,15 +11,19 @@
 namespace kiln {
 namespace {
 
-/// Fails if any finding refuses the module. Nothing comes of it then, so none of its repairs is mentioned.
-Result<Diagnostics> accept_findings(std::span<const Finding> findings) {
-  const bool refused = std::ranges::any_of(findings, is_refusal);
-  Diagnostics diagnostics;
-  for (const Finding& finding : findings) {
-    if (!refused || finding.repair.empty()) diagnostics.push_back(to_diagnostic(finding));
-  }
-  if (refused) return tl::unexpected(std::move(diagnostics));
-  return diagnostics;
+/// Adds the findings to `said`, and fails with all of it if any refuses the module. Nothing comes of the
+/// module then, so none of its repairs is mentioned.
+Result<void> accept_findings(std::span<const Finding> findings, Diagnostics& said) {
+  for (const Finding& finding : findings) said.push_back(to_diagnostic(finding));
+  if (std::ranges::none_of(findings, is_refusal)) return {};
+  std::erase_if(said, [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::note; });
+  return tl::unexpected(std::move(said));
+}
+
+Result<void> run_validation(spirv::Words words, const Target& target, Provenance provenance,
+                            Diagnostics& said) {
+  const std::optional<Finding> complaint = validate(words, target, provenance);
+  return complaint ? accept_findings({&*complaint, 1}, said) : Result<void>();
 }
 
 bool must_validate_first(const spirv::Module& module, const FinishOptions& options) {
@@ -31,13 +35,16 @@ bool must_validate_first(const spirv::Module& module, const FinishOptions& optio
 }
 
 /// The optimizer is one more compiler, so its output is legalized and validated like any other's.
-Result<std::vector<spirv::Word>> optimized_and_validated(spirv::Words words, Target target, Version version,
+Result<std::vector<spirv::Word>> optimized_and_validated(const Shader& shader, Target target, Version version,
                                                          Provenance provenance) {
-  KILN_TRY(const std::vector<spirv::Word> optimized, optimize(words, target));
+  if (verdict_of(shader.warnings) == Verdict::unchecked)
+    return fail("optimizer", "the optimizer takes only validated code");
+  KILN_TRY(const std::vector<spirv::Word> optimized, optimize(shader.words, target));
   KILN_TRY(spirv::Module module, spirv::parse(optimized));
   target.spirv = version;
   target.scalar_block_layout |= implies_scalar_layout(target, provenance);
-  KILN_CHECK(accept_findings(legalize(module, target, Provenance::foreign)));
+  Diagnostics repairs;
+  KILN_CHECK(accept_findings(legalize(module, target, Provenance::foreign), repairs));
   std::vector<spirv::Word> legal = module.words();
   if (const std::optional<Finding> complaint = validate(legal, target))
     return fail(complaint->code, complaint->message);
@@ -50,19 +57,17 @@ Result<Shader> finish(spirv::Module module, const Target& target, const FinishOp
   const auto lap = [&](const char* step) {
     if (options.stopwatch != nullptr) options.stopwatch->lap(step);
   };
-  std::vector<Finding> findings = legalize(module, target, options.provenance);
-  Shader shader{.words = module.words()};
-  lap("legalize");
-  KILN_CHECK(accept_findings(findings));
+  Shader shader;
 
-  const auto validate_unoptimized = [&] {
-    if (std::optional<Finding> complaint = validate(module.words(), target, options.provenance))
-      findings.push_back(std::move(*complaint));
-    lap("validate");
-    return accept_findings(findings);
-  };
+  KILN_CHECK(accept_findings(legalize(module, target, options.provenance), shader.warnings));
+  shader.words = module.words();
+  lap("legalize");
+
   const bool validates_first = must_validate_first(module, options);
-  KILN_TRY(shader.warnings, validates_first ? validate_unoptimized() : accept_findings(findings));
+  if (validates_first) {
+    KILN_CHECK(run_validation(shader.words, target, options.provenance, shader.warnings));
+    lap("validate");
+  }
 
   if (options.reflect) {
     KILN_TRY(shader.reflection,
@@ -70,25 +75,25 @@ Result<Shader> finish(spirv::Module module, const Target& target, const FinishOp
                      {.target = target, .entry_point = options.entry_point, .stage = options.stage}));
     lap("reflect");
   }
+
   if (options.strip) shader.words = without_debug_text(shader.words);
 
   if (options.optimize) {
     Result<std::vector<spirv::Word>> optimized =
-        verdict_of(shader.warnings) == Verdict::unchecked
-            ? fail("optimizer", "the optimizer takes only validated code")
-            : optimized_and_validated(shader.words, target, module.version, options.provenance);
-    lap("optimize");
+        optimized_and_validated(shader, target, module.version, options.provenance);
+    // A failure may be the module's own fault, which is best told with its names.
+    if (!optimized && !validates_first) {
+      KILN_CHECK(run_validation(module.words(), target, options.provenance, shader.warnings));
+    }
     if (optimized) {
       shader.words = std::move(*optimized);
     } else {
-      // The fault may be the module's own, which is best told with its names.
-      if (!validates_first) {
-        KILN_TRY(shader.warnings, validate_unoptimized());
-      }
       shader.warnings.push_back({Severity::warning, "not-optimized",
                                  "the module was not optimized: " + optimized.error().front().message});
     }
+    lap("optimize");
   }
+
   shader.warnings.insert(shader.warnings.end(), shader.reflection.warnings.begin(),
                          shader.reflection.warnings.end());
   return shader;
