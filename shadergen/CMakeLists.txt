@@ -22,7 +22,7 @@ target_link_libraries(kiln_shadergen
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
-foreach(part passes frontends/layout frontends/builder frontends/graph frontends/glsl
+foreach(part passes frontends/builder frontends/graph frontends/glsl
         frontends/dialects frontends/external compile)
   add_subdirectory(${part})
 endforeach()

@@ -16,18 +16,20 @@ constexpr Enable std430_uniforms{0, 2, "VK_KHR_uniform_buffer_standard_layout",
                                  "uniformBufferStandardLayout"};
 constexpr Enable scalar_layout{0, 2, "VK_EXT_scalar_block_layout", "scalarBlockLayout"};
 
-constexpr std::uint64_t round_up_to(std::uint64_t value, std::uint64_t step) {
-  return (value + step - 1) / step * step;
-}
+/// Offsets within 16 bytes repeat after this many elements.
+constexpr Word distinct_elements = 16;
 
 /// Checks one block against one set of rules. It passes whatever it cannot measure, such as a member with no
 /// offset: those are the validator's to judge.
 class LayoutChecker {
  public:
-  LayoutChecker(const Index& index, LayoutRules rules, bool uniform)
-      : index_(index), rules_(rules), std140_(uniform && !rules.std430_uniforms && !rules.scalar) {}
+  LayoutChecker(const Index& index, LayoutRules rules, bool uniform, Word runtime_length = 1)
+      : index_(index),
+        rules_(rules),
+        runtime_length_(runtime_length),
+        std140_(uniform && !rules.std430_uniforms && !rules.scalar) {}
 
-  std::optional<LayoutNeed> check(Id block) && {
+  std::optional<LayoutFault> check(Id block) && {
     check_struct(block, 0);
     return std::move(fault_);
   }
@@ -50,7 +52,7 @@ class LayoutChecker {
     return index_.decoration_value(field.structure, Decoration::MatrixStride, field.member).value_or(0);
   }
   [[nodiscard]] std::uint64_t padded(std::uint64_t alignment) const {
-    return std140_ ? round_up_to(alignment, 16) : alignment;
+    return std140_ ? round_up(alignment, 16) : alignment;
   }
 
   [[nodiscard]] std::vector<Field> fields_of(Id structure) const {
@@ -110,10 +112,12 @@ class LayoutChecker {
     }
   }
 
-  void blame_field(const Field& field, const std::string& cause) {
+  void blame_field(const Field& field, const std::string& cause, Word stride = 0) {
     if (fault_) return;
-    fault_ = LayoutNeed{field.structure,
-                        fmt::format("member {}, at offset {}, {}", field.member, field.offset, cause)};
+    fault_ = LayoutFault{
+        field.structure, path_,
+        stride != 0 ? fmt::format("has stride {}", stride) : fmt::format("is at offset {}", field.offset),
+        fmt::format("member {}, at offset {}, {}", field.member, field.offset, cause)};
   }
 
   void check_struct(Id structure, std::uint64_t start) {
@@ -126,17 +130,18 @@ class LayoutChecker {
       const Extent extent = extent_of(type, field);
       const bool loose = op == Op::TypeVector && rules_.relaxed && !rules_.scalar;
       const std::uint64_t alignment = loose ? vector_extent(type, 1).alignment : extent.alignment;
-      const std::uint64_t within = (start + field.offset) % 16;
+      path_.push_back(field.member);
       if (field.offset % alignment != 0)
         blame_field(field, fmt::format("is not aligned to {} bytes", alignment));
       if (field.offset < free_from)
         blame_field(field, "overlaps the member before it, or that member's padding");
-      if (loose && within != 0 && within + extent.size > 16)
+      if (loose && straddles(start + field.offset, extent.size))
         blame_field(field, "straddles a 16-byte boundary");
       check_contents(type, field, start + field.offset);
+      path_.pop_back();
       free_from = field.offset + extent.size;
       if (!rules_.scalar && (op == Op::TypeArray || op == Op::TypeStruct))
-        free_from = round_up_to(free_from, alignment);
+        free_from = round_up(free_from, alignment);
     }
   }
 
@@ -147,22 +152,28 @@ class LayoutChecker {
     if (!is_array && type.op() != Op::TypeMatrix) return;
     const Word stride = is_array ? stride_of(id) : matrix_stride(field);
     if (const std::uint64_t alignment = extent_of(id, field).alignment; stride % alignment != 0) {
-      blame_field(field, fmt::format("has a stride of {}, which is not a multiple of {}", stride, alignment));
+      blame_field(field, fmt::format("has a stride of {}, which is not a multiple of {}", stride, alignment),
+                  stride);
     }
     if (!is_array) return;
-    check_contents(type[2], field, start);
-    if (index_.definition(type[2]).op() != Op::TypeStruct) return;
-    const std::uint64_t length = std::min<std::uint64_t>(index_.constant_value(type[3]).value_or(1), 16);
-    for (std::uint64_t element = 1; element < length; ++element)
-      check_struct(type[2], start + element * stride);
+    const bool of_structs = index_.definition(type[2]).op() == Op::TypeStruct;
+    const std::uint64_t length = of_structs ? index_.constant_value(type[3]).value_or(runtime_length_) : 1;
+    for (Word element = 0; element < std::clamp<std::uint64_t>(length, 1, distinct_elements); ++element) {
+      path_.push_back(element);
+      check_contents(type[2], field, start + std::uint64_t{element} * stride);
+      path_.pop_back();
+    }
   }
 
   const Index& index_;
   LayoutRules rules_;
+  /// How many elements of a runtime array are judged. The validator judges one.
+  Word runtime_length_;
   bool std140_;
   std::unordered_map<Id, Extent> extents_;
   std::unordered_set<std::uint64_t> checked_;
-  std::optional<LayoutNeed> fault_;
+  std::vector<Word> path_;
+  std::optional<LayoutFault> fault_;
 };
 
 std::vector<Enable> weakest_addition(const Index& index, Id block, bool uniform, LayoutRules rules,
@@ -188,6 +199,10 @@ LayoutRules layout_rules(const Target& target) {
           .scalar = target.device ? device_has(target, scalar_layout.feature) : target.scalar_block_layout};
 }
 
+std::optional<LayoutFault> find_layout_fault(const Index& index, Id block, LayoutRules rules, bool uniform) {
+  return LayoutChecker(index, rules, uniform, distinct_elements).check(block);
+}
+
 std::vector<LayoutNeed> find_layout_needs(const Index& index, LayoutRules rules, const Target& target) {
   std::vector<LayoutNeed> needs;
   for (const Instruction global : index.module()[Section::globals]) {
@@ -202,9 +217,8 @@ std::vector<LayoutNeed> find_layout_needs(const Index& index, LayoutRules rules,
     const bool is_block = index.has_decoration(block, Decoration::Block);
     if (!is_block && !index.has_decoration(block, Decoration::BufferBlock)) continue;
     const bool uniform = is_block && storage == StorageClass::Uniform;
-    if (std::optional<LayoutNeed> need = LayoutChecker(index, rules, uniform).check(block)) {
-      need->enables = weakest_addition(index, block, uniform, rules, target);
-      needs.push_back(std::move(*need));
+    if (std::optional<LayoutFault> fault = LayoutChecker(index, rules, uniform).check(block)) {
+      needs.push_back({std::move(*fault), weakest_addition(index, block, uniform, rules, target)});
     }
   }
   return needs;

@@ -1,4 +1,4 @@
-foreach(part base spirv passes/legalize passes/optimize passes/reflect passes/instrument frontends/layout frontends/builder
+foreach(part base spirv passes/legalize passes/optimize passes/reflect passes/instrument frontends/builder
         frontends/graph frontends/glsl pack)
   add_subdirectory(${part})
 endforeach()

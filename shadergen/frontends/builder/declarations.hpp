@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "shadergen/frontends/layout/layout.hpp"
+#include "shadergen/frontends/builder/layout.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::emit {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "shadergen/frontends/builder/context.hpp"
-#include "shadergen/frontends/layout/legality.hpp"
+#include "shadergen/frontends/builder/layout_check.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -181,8 +181,8 @@ Place Emitter::dereference(Operand address, Type type, Layout layout) {
     const bool wrapped = composite == nullptr || composite->is_array() || !composite->unsized;
     Id& pointer_type = c.address_pointers[pointee.layout];
     if (pointer_type == 0) {
-      or_refuse(layout::check_member(c.layouts, c.name(type), pointee, {},
-                                     layout::accepted_rule(c.target, layout, false)));
+      or_refuse(layout::check_member(c.layouts, {c.name(type), type}, pointee, {},
+                                     layout::rule_for(layout, false), false, c.target));
       const Id block = wrapped ? c.module.new_id() : c.declare.laid_out(pointee.layout);
       if (wrapped) {
         c.declare.declare_struct(block, {&pointee, 1});

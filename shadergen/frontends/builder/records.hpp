@@ -77,7 +77,7 @@ struct BlockRecord {
   Slot slot;
   Count count;
   layout::Rule rule;
-  layout::Rule accepted;
+  bool is_uniform = false;
   std::vector<layout::Placement> members;
   std::vector<std::string> member_names;
 };

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "shadergen/frontends/builder/context.hpp"
-#include "shadergen/frontends/layout/legality.hpp"
+#include "shadergen/frontends/builder/layout_check.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -40,10 +40,9 @@ Id descriptor_array(Context& c, Id element, Count count) {
 
 Block add_block(Context& c, std::string_view name, BlockRecord block, StorageClass storage, Layout layout) {
   check_limit(++c.global_count, max_variables, "global variables");
-  const bool uniform = storage == StorageClass::Uniform && block.kind == DescriptorType::uniform_buffer;
+  block.is_uniform = storage == StorageClass::Uniform && block.kind == DescriptorType::uniform_buffer;
   if (storage != StorageClass::PushConstant) claim_binding(c, name, block.kind, block.slot);
-  block.rule = layout::rule_for(layout, uniform);
-  block.accepted = layout::accepted_rule(c.target, layout, uniform);
+  block.rule = layout::rule_for(layout, block.is_uniform);
   block.struct_id = c.module.new_id();
   block.struct_pointer = c.module.new_id();
   block.root = c.add_root(
@@ -246,7 +245,8 @@ Place Emitter::member(Block block, const Field& field) {
     check_block_member(c, record, field);
     const layout::Placement previous = record.members.empty() ? layout::Placement{} : record.members.back();
     const layout::Placement placed = or_refuse(c.layouts.place(field, previous, record.rule));
-    or_refuse(layout::check_member(c.layouts, field.name, placed, previous, record.accepted));
+    or_refuse(
+        layout::check_member(c.layouts, field, placed, previous, record.rule, record.is_uniform, c.target));
     record.members.push_back(placed);
     record.member_names.emplace_back(field.name);
     return c.publish(PlaceRecord{.type = field.type,

@@ -61,6 +61,8 @@ struct Composite {
   std::uint32_t scalars = 0;
   bool unsized = false;
   bool specialized = false;
+  /// A struct in it is packed, or gives a member an offset.
+  bool has_own_offsets = false;
 
   [[nodiscard]] bool is_array() const { return fields.empty(); }
   [[nodiscard]] bool holds(Scalar scalar) const {

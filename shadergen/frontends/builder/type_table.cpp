@@ -1,4 +1,4 @@
-#include "shadergen/frontends/layout/type_table.hpp"
+#include "shadergen/frontends/builder/type_table.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -28,6 +28,8 @@ Type TypeTable::structure(std::string_view name, std::span<const emit::Field> fi
   for (const auto& [field, type, options] : fields) {
     composite.fields.push_back({std::string(field), type, options});
     absorb(composite, type, 1);
+    composite.has_own_offsets |=
+        packing == emit::Packing::packed || options.offset != emit::MemberOptions::next_offset;
     key +=
         fmt::format(" {} {} {} {}:{}", key_of(type), options.offset, options.row_major, field.size(), field);
   }
@@ -47,6 +49,7 @@ void TypeTable::absorb(Composite& whole, Type part, std::uint32_t times) const {
     whole.depth = std::max(whole.depth, inner.depth + 1);
     whole.unsized |= inner.unsized;
     whole.specialized |= inner.specialized;
+    whole.has_own_offsets |= inner.has_own_offsets;
     parts = inner.parts;
   }
   whole.parts = std::min(whole.parts + parts * times, saturated);

@@ -1,4 +1,4 @@
-#include "shadergen/frontends/layout/layout.hpp"
+#include "shadergen/frontends/builder/layout.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/target/block_layout.hpp"
 
 namespace kiln::layout {
 namespace {

@@ -8,11 +8,11 @@
 
 #include <kiln/result.hpp>
 
-#include "shadergen/frontends/layout/type_table.hpp"
+#include "shadergen/frontends/builder/type_table.hpp"
 
 namespace kiln::layout {
 
-/// With nothing set, std430. It describes how to lay out, or what a target accepts.
+/// With nothing set, std430.
 struct Rule {
   /// Arrays, matrices and structs align to at least 16 bytes, as in std140.
   bool extended = false;
@@ -51,16 +51,6 @@ struct TypeLayout {
 
   [[nodiscard]] std::uint32_t alignment(Rule rule) const;
 };
-
-constexpr std::uint64_t round_up(std::uint64_t value, std::uint32_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
-
-/// The relaxed layout's ban: a vector of up to 16 bytes lies within a 16-byte run, and a longer one starts
-/// one.
-constexpr bool straddles(std::uint64_t offset, std::uint32_t size) {
-  return size <= 16 ? offset % 16 + size > 16 : offset % 16 != 0;
-}
 
 /// Lays each type out once for each rule. Both calls fail with "layout-offset" for an explicit offset that no
 /// layout allows, and with "layout-size" at 2 GiB.
