@@ -14,12 +14,13 @@ if(NOT kiln_shadergen_FOUND)
   return()
 endif()
 
-add_library(kiln_shadergen STATIC)
+# Only compiling runs other programs, so readers of packs do without libuv.
+add_library(kiln_shadergen STATIC platform/process.cpp)
 add_library(kiln::shadergen ALIAS kiln_shadergen)
 target_include_directories(kiln_shadergen PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_shadergen
   PUBLIC kiln_core
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core PkgConfig::kiln_libuv
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
 foreach(part passes frontends/builder frontends/graph frontends/glsl

@@ -23,6 +23,9 @@ class Handle {
   explicit operator bool() const { return native_ != none; }
   [[nodiscard]] Native get() const { return native_; }
 
+  /// The caller owns it from then on.
+  [[nodiscard]] Native release() { return std::exchange(native_, none); }
+
   /// A network file system may report a failed write only now.
   [[nodiscard]] Expected<void> close();
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -18,6 +19,9 @@ struct ProcessEnd {
   std::string output;
 };
 
+/// As in "exited with code 2". `signal` is 0 if none ended the process.
+[[nodiscard]] std::string describe_end(std::int64_t exit_code, int signal);
+
 /// Looks on the PATH, or from `folder` if the name has a slash.
 [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name,
                                                                 const std::filesystem::path& folder);
@@ -27,7 +31,8 @@ struct ProcessEnd {
                                                const std::filesystem::path& folder,
                                                std::chrono::seconds limit);
 
-/// Does not wait for it. It shares this program's terminal, and may outlive it.
+/// Does not wait for it. It shares this program's terminal, and may outlive it. Only one thread may call
+/// this.
 [[nodiscard]] Expected<void> start_process(std::span<const std::string> command);
 
 }  // namespace kiln::platform

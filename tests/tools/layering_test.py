@@ -52,7 +52,7 @@ class Layering(unittest.TestCase):
             str(file.relative_to(ROOT)): [*filter(SYSTEM_HEADER.fullmatch, includes(text)), *SYSTEM_CALL.findall(text)]
             for file, text in sources(*LIBRARIES, "tools", "samples").items()
         }
-        self.assertIn("spawn.h", uses[f"{PLATFORM}/posix/process.cpp"])
+        self.assertIn("unistd.h", uses[f"{PLATFORM}/posix/process.cpp"])
         outside = {file: names for file, names in uses.items() if names and not file.startswith(f"{PLATFORM}/posix/")}
         self.assertEqual(outside, {})
 

@@ -2,10 +2,6 @@
 #pragma once
 
 #include <cerrno>
-#include <cstring>
-#include <string>
-
-#include <sys/wait.h>
 
 #include "shadergen/platform/expected.hpp"
 
@@ -20,18 +16,6 @@ auto uninterrupted(const auto& call) {
   auto result = call();
   while (result < 0 && errno == EINTR) result = call();
   return result;
-}
-
-/// Returns its status.
-inline int wait_for(pid_t child) {
-  int status = 0;
-  uninterrupted([&] { return waitpid(child, &status, 0); });
-  return status;
-}
-
-inline std::string describe_end(int status) {
-  if (!WIFSIGNALED(status)) return "exited with code " + std::to_string(WEXITSTATUS(status));
-  return "was ended by signal " + std::to_string(WTERMSIG(status)) + " (" + strsignal(WTERMSIG(status)) + ')';
 }
 
 }  // namespace kiln::platform

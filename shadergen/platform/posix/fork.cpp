@@ -7,9 +7,11 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "shadergen/platform/posix/calls.hpp"
+#include "shadergen/platform/process.hpp"
 
 namespace kiln::platform {
 namespace {
@@ -69,7 +71,9 @@ std::string Fork::end() {
   if (!is_alive()) return {};
   const auto process = static_cast<pid_t>(std::exchange(process_, 0));
   kill(process, SIGKILL);
-  return describe_end(wait_for(process));
+  int status = 0;
+  uninterrupted([&] { return waitpid(process, &status, 0); });
+  return describe_end(WEXITSTATUS(status), WIFSIGNALED(status) ? WTERMSIG(status) : 0);
 }
 
 }  // namespace kiln::platform
