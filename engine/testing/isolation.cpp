@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "engine/testing/definition.hpp"
+#include "shadergen/pack/archive.hpp"
 #include "shadergen/platform/fork.hpp"
 
 namespace kiln {
@@ -15,73 +16,26 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-/// Both ends are one program, so values travel as they lie in memory.
-struct WireOut {
-  template <class T>
-  void value(const T& plain) {
-    bytes.append(reinterpret_cast<const char*>(&plain), sizeof plain);
-  }
-  template <class List>
-  void length(const List& list) {
-    value(list.size());
-  }
-  template <class List>
-  void array(const List& list) {
-    length(list);
-    bytes.append(list.begin(), list.end());
-  }
+/// Both ends are one program, so a test's index and an answer's length travel as they lie in memory.
+std::string_view raw_bytes(const std::size_t& number) {
+  return {reinterpret_cast<const char*>(&number), sizeof number};
+}
 
-  std::string bytes;
-};
-
-struct WireIn {
-  template <class T>
-  void value(T& plain) {
-    bytes.copy(reinterpret_cast<char*>(&plain), sizeof plain);
-    bytes.remove_prefix(sizeof plain);
-  }
-  template <class List>
-  void length(List& list) {
-    std::size_t size = 0;
-    value(size);
-    list.resize(size);
-  }
-  template <class List>
-  void array(List& list) {
-    length(list);
-    std::copy_n(bytes.begin(), list.size(), list.begin());
-    bytes.remove_prefix(list.size());
-  }
-
-  std::string_view bytes;
-};
-
-template <class Wire>
-void carry(Wire& wire, TestResult& result) {
-  wire.value(result.seconds);
-  wire.array(result.driver);
-  wire.length(result.diagnostics);
-  for (Diagnostic& diagnostic : result.diagnostics) {
-    wire.value(diagnostic.severity);
-    wire.value(diagnostic.line);
-    for (std::string* text : {&diagnostic.code, &diagnostic.message, &diagnostic.file}) wire.array(*text);
-  }
-  for (Picture* picture : {&result.expected, &result.actual, &result.difference}) {
-    wire.value(picture->width);
-    wire.value(picture->height);
-    wire.array(picture->pixels);
-  }
+/// All but the test, which the receiver has.
+void carry(auto& archive, TestResult& result) {
+  archive(result.seconds, result.driver, result.diagnostics);
+  for (Picture* picture : {&result.expected, &result.actual, &result.difference})
+    archive(picture->width, picture->height, picture->pixels);
 }
 
 void serve(const platform::Channel& channel, std::span<const ShaderTest> tests, const TestOptions& options) {
   TestRunner runner(options);
   for (std::size_t index = 0; channel.receive({reinterpret_cast<char*>(&index), sizeof index});) {
     TestResult result = runner.run(tests[index]);
-    WireOut body;
-    carry(body, result);
-    WireOut message;
-    message.array(body.bytes);
-    channel.send(message.bytes);
+    pack::Encoder answer;
+    carry(answer, result);
+    channel.send(raw_bytes(answer.bytes.size()));
+    channel.send(answer.bytes);
   }
 }
 
@@ -110,9 +64,7 @@ class Worker {
     result_ = &result;
     start_ = Clock::now();
     timeout_ = timeout;
-    WireOut request;
-    request.value(index);
-    if (is_alive()) channel().send(request.bytes);
+    if (is_alive()) channel().send(raw_bytes(index));
   }
 
   /// Never blocks. Returns the result once it is complete.
@@ -121,11 +73,11 @@ class Worker {
       return fail_test("test-crashed", "cannot start a process for the test: " + fork_.error().message());
     const bool has_ended = !channel().receive_waiting(received_);
 
-    WireIn wire{received_};
-    std::size_t length = SIZE_MAX;
-    if (received_.size() >= sizeof length) wire.value(length);
-    if (wire.bytes.size() == length) {
-      carry(wire, *result_);
+    const std::string_view body =
+        std::string_view(received_).substr(std::min(received_.size(), sizeof(std::size_t)));
+    if (received_.starts_with(raw_bytes(body.size()))) {
+      pack::Decoder answer(body);
+      carry(answer, *result_);
       received_.clear();
       return result_;
     }
