@@ -123,8 +123,8 @@ std::map<spirv::Id, std::uint64_t> packed_sizes(const spirv::Index& index,
     if (op == Op::TypeInt || op == Op::TypeFloat) size = type[2] / 8;
     if (op == Op::TypeVector || op == Op::TypeMatrix) size = sizes[type[2]] * type[3];
     if (op == Op::TypeArray)
-      size =
-          sizes[type[2]] * std::min(constants.scalar(type[3]).value_or(reflection::Scalar{}).bits, countless);
+      size = sizes[type[2]] *
+             std::min(constants.scalar(type[3]).value_or(reflection::ScalarConstant{}).bits, countless);
     if (op == Op::TypeStruct) {
       for (const spirv::Id member : type.words(2)) size += sizes[member];
     }

@@ -60,9 +60,9 @@ std::optional<Section> home_section(const OpInfo& info) {
   }
 }
 
-class Parser {
+class ModuleParser {
  public:
-  explicit Parser(Words words) : words_(words), ids_(words[3]) {}
+  explicit ModuleParser(Words words) : words_(words), ids_(words[3]) {}
 
   Result<void> read_into(Module& module) {
     std::size_t section_start = header_words;
@@ -83,7 +83,7 @@ class Parser {
       return fail("spirv-truncated", "the module has no OpMemoryModel, and may be cut short");
     }
     if (undefined_ != 0 && !saw_unknown_) {
-      const auto id = std::ranges::find(ids_, State::used, &IdFacts::state) - ids_.begin();
+      const auto id = std::ranges::find(ids_, State::used, &IdInfo::state) - ids_.begin();
       return fail("spirv-id-undefined",
                   fmt::format("%{} is used but never defined; the module may be cut short", id));
     }
@@ -94,7 +94,7 @@ class Parser {
   enum class State : std::uint8_t { unseen, used, forward_pointer, defined };
   enum class Place : std::uint8_t { outside, between_blocks, in_block, after_unknown };
 
-  struct IdFacts {
+  struct IdInfo {
     State state = State::unseen;
     /// Of a type or value: a 64-bit integer. Of an instruction set: one with literal arguments.
     bool special = false;
@@ -194,29 +194,29 @@ class Parser {
     }
     if (!info.has_result) return true;
     const Id result = instruction_[info.has_type ? 2 : 1];
-    IdFacts& facts = ids_[result];
-    if (facts.state == State::defined)
+    IdInfo& known = ids_[result];
+    if (known.state == State::defined)
       return refuse("spirv-id-repeated", fmt::format("defines %{} again", result));
-    if (facts.state == State::forward_pointer && info.op != Op::TypePointer &&
+    if (known.state == State::forward_pointer && info.op != Op::TypePointer &&
         info.op != Op::TypeUntypedPointerKHR) {
       return refuse("spirv-type-cycle", fmt::format("defines %{}, which was declared as a pointer", result));
     }
-    if (info.op_class == OpClass::TypeDeclaration && !measure_type(facts)) return false;
-    facts.state = State::defined;
+    if (info.op_class == OpClass::TypeDeclaration && !measure_type(known)) return false;
+    known.state = State::defined;
     --undefined_;
-    if (info.has_type) facts.special = ids_[instruction_[1]].special;
-    if (info.op == Op::TypeInt) facts.special = instruction_[2] > 32;
-    if (info.op == Op::ExtInstImport) facts.special = has_literal_arguments(instruction_.string(2));
+    if (info.has_type) known.special = ids_[instruction_[1]].special;
+    if (info.op == Op::TypeInt) known.special = instruction_[2] > 32;
+    if (info.op == Op::ExtInstImport) known.special = has_literal_arguments(instruction_.string(2));
     return true;
   }
 
-  bool measure_type(IdFacts& facts) {
+  bool measure_type(IdInfo& known) {
     std::uint32_t depth = 0;
     std::uint64_t nodes = 1;
     Id early = 0;
     for_each_id(instruction_, {}, [&](std::uint32_t at) {
       if (at == 1) return;
-      const IdFacts& part = ids_[instruction_[at]];
+      const IdInfo& part = ids_[instruction_[at]];
       if (part.state == State::used) early = instruction_[at];
       depth = std::max<std::uint32_t>(depth, part.depth);
       nodes += part.nodes;
@@ -231,8 +231,8 @@ class Parser {
     if (nodes > max_type_nodes) {
       return refuse("spirv-type-depth", fmt::format("has more than {} nested members", max_type_nodes));
     }
-    facts.depth = static_cast<std::uint16_t>(depth + 1);
-    facts.nodes = instruction_.op() == Op::TypePointer ? 1 : word(nodes);
+    known.depth = static_cast<std::uint16_t>(depth + 1);
+    known.nodes = instruction_.op() == Op::TypePointer ? 1 : word(nodes);
     return true;
   }
 
@@ -245,7 +245,7 @@ class Parser {
   }
 
   Words words_;
-  std::vector<IdFacts> ids_;
+  std::vector<IdInfo> ids_;
   std::size_t at_ = 0;
   Instruction instruction_;
   Section section_ = Section::capabilities;
@@ -280,7 +280,7 @@ Result<Module> parse(Words words) {
     return fail("spirv-id-bound", fmt::format("the header's id bound is {}, and must be from 1 to {}",
                                               module.bound, max_id_bound));
   }
-  if (Result<void> read = Parser(words).read_into(module); !read) return errors_of(read);
+  if (Result<void> read = ModuleParser(words).read_into(module); !read) return errors_of(read);
   return module;
 }
 

@@ -330,7 +330,7 @@ class UsageFinder {
 
 }  // namespace
 
-std::string Use::name() const {
+std::string RestrictedUse::name() const {
   return is_opcode() ? name_of(user.op()) : std::string(name_of(kind)) + ' ' + name_of(kind, value);
 }
 

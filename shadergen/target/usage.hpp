@@ -8,7 +8,7 @@
 namespace kiln {
 
 /// An opcode or enumerant that not every shader may use.
-struct Use {
+struct RestrictedUse {
   spirv::Instruction user;
   /// Opaque for the opcode itself.
   spirv::OperandKind kind;
@@ -29,7 +29,7 @@ struct ImpliedCapability {
 
 struct Usage {
   /// In the module's order, without its OpCapability instructions.
-  std::vector<Use> uses;
+  std::vector<RestrictedUse> uses;
   /// The first user of each.
   std::vector<ImpliedCapability> implied;
 };

@@ -92,9 +92,9 @@ std::string versions() {
 }
 
 /// CLI11 takes no long name with one dash, as glslc's are. So it is shown those with two.
-class Parser {
+class ArgumentParser {
  public:
-  Parser(std::string program, const Command::Description& description, SharedFlags& flags)
+  ArgumentParser(std::string program, const Command::Description& description, SharedFlags& flags)
       : app_(description.summary, std::move(program)) {
     app_.footer(description.footer);
     app_.set_version_flag("--version", KILN_VERSION, "Print the versions of Kiln and its libraries");
@@ -186,7 +186,7 @@ Exit run_kiln(std::vector<std::string> words) {
     const Command::Description description = command->describe();
     if (description.name != name) continue;
     SharedFlags flags;
-    if (const std::optional<Exit> exit = Parser("kiln " + name, description, flags).parse(words))
+    if (const std::optional<Exit> exit = ArgumentParser("kiln " + name, description, flags).parse(words))
       return *exit;
     command->command_line = std::move(words);
     const Result<CompileOptions> options = flags.options(description.takes_variants);

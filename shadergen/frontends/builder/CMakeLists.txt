@@ -1,4 +1,4 @@
 target_sources(kiln_shadergen PRIVATE
-  composites.cpp constants.cpp context.cpp control_flow.cpp declarations.cpp emitter.cpp functions.cpp images.cpp
+  codegen.cpp composites.cpp constants.cpp control_flow.cpp declarations.cpp emitter.cpp functions.cpp images.cpp
   interface.cpp layout.cpp layout_check.cpp memory.cpp operation_table.cpp operations.cpp resources.cpp
   synchronization.cpp type_table.cpp)

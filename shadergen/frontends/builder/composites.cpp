@@ -2,18 +2,18 @@
 #include <algorithm>
 #include <array>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 namespace kiln::emit {
 namespace {
 
-Type within_limits(const Context& c, Type type) {
+Type within_limits(const Codegen& c, Type type) {
   check_limit(c.types[type].depth, max_type_depth, "levels of arrays and structs");
   check_limit(c.types[type].distinct_parts, 4 * max_parts, "members in a type, counting nested ones");
   return type;
 }
 
-Computed construct_vector(Context& c, Type type, std::span<const Operand> operands) {
+Computed construct_vector(Codegen& c, Type type, std::span<const Operand> operands) {
   std::array<Computed, 4> parts;
   std::size_t components = 0;
   for (std::size_t i = 0; i < operands.size() && components <= type.rows; ++i) {
@@ -30,7 +30,7 @@ Computed construct_vector(Context& c, Type type, std::span<const Operand> operan
 }
 
 /// The cell of a matrix made from one operand: a scalar for the diagonal, or a matrix laid over the identity.
-Computed cell_from(Context& c, const Computed& source, std::uint32_t column, std::uint32_t row) {
+Computed cell_from(Codegen& c, const Computed& source, std::uint32_t column, std::uint32_t row) {
   const Scalar scalar = source.type.scalar;
   if (!is_matrix(source.type)) return column == row ? source : c.zero({scalar});
   if (column >= source.type.columns || row >= source.type.rows)
@@ -38,7 +38,7 @@ Computed cell_from(Context& c, const Computed& source, std::uint32_t column, std
   return c.compute(Spv::CompositeExtract, {scalar}, source.id, column, row);
 }
 
-Computed construct_matrix(Context& c, Type type, std::span<const Operand> operands) {
+Computed construct_matrix(Codegen& c, Type type, std::span<const Operand> operands) {
   const Type column_type{type.scalar, type.rows};
   Computed source;
   if (operands.size() == 1) {
@@ -66,7 +66,7 @@ Computed construct_matrix(Context& c, Type type, std::span<const Operand> operan
   return c.compose(type, std::span(columns).first(type.columns));
 }
 
-Computed construct_composite(Context& c, Type type, std::span<const Operand> operands) {
+Computed construct_composite(Codegen& c, Type type, std::span<const Operand> operands) {
   const layout::Composite& composite = c.types[type];
   if (composite.length_constant != 0) {
     refuse("builder-type", "an array whose length is a specialization constant cannot be made from parts");
@@ -85,7 +85,7 @@ Computed construct_composite(Context& c, Type type, std::span<const Operand> ope
   return c.compose(type, parts);
 }
 
-std::array<Word, 4> picked_components(const Context& c, Type type, std::string_view components) {
+std::array<Word, 4> picked_components(const Codegen& c, Type type, std::string_view components) {
   const std::string_view letters = components.find_first_of("rgba") == 0 ? "rgba" : "xyzw";
   std::array<Word, 4> picks{};
   bool valid = is_scalar_or_vector(type) && !components.empty() && components.size() <= picks.size();
@@ -97,7 +97,7 @@ std::array<Word, 4> picked_components(const Context& c, Type type, std::string_v
   return picks;
 }
 
-Computed convert_integer(Context& c, const Computed& value, Type to) {
+Computed convert_integer(Codegen& c, const Computed& value, Type to) {
   if (bits_of(value.type.scalar) == bits_of(to.scalar)) return c.compute(Spv::Bitcast, to, value.id);
   if (is_signed(value.type.scalar)) return c.compute(Spv::SConvert, to, value.id);
   if (!is_signed(to.scalar)) return c.compute(Spv::UConvert, to, value.id);
@@ -107,7 +107,7 @@ Computed convert_integer(Context& c, const Computed& value, Type to) {
   return c.compute(Spv::Bitcast, to, c.compute(Spv::UConvert, resized, value.id).id);
 }
 
-Computed convert_components(Context& c, const Computed& value, Scalar scalar) {
+Computed convert_components(Codegen& c, const Computed& value, Scalar scalar) {
   const Scalar from = value.type.scalar;
   const Type to = with_scalar(value.type, scalar);
   if (from == scalar) return value;
@@ -129,13 +129,13 @@ Computed convert_components(Context& c, const Computed& value, Scalar scalar) {
 
 }  // namespace
 
-Computed Context::splat(const Computed& scalar, std::uint8_t rows) {
+Computed Codegen::splat(const Computed& scalar, std::uint8_t rows) {
   if (rows == 1) return scalar;
   const std::array parts{scalar, scalar, scalar, scalar};
   return compose({scalar.type.scalar, rows}, std::span(parts).first(rows));
 }
 
-Computed Context::compose(Type type, std::span<const Computed> parts) {
+Computed Codegen::compose(Type type, std::span<const Computed> parts) {
   const Id type_id = declare.type(type);
   // A constant vector lists scalars, where OpCompositeConstruct also joins shorter vectors.
   Constancy constancy =
@@ -150,7 +150,7 @@ Computed Context::compose(Type type, std::span<const Computed> parts) {
   return {.id = declare.intern(op, type_id, scratch), .type = type, .constancy = constancy};
 }
 
-Type Context::indexed_type(Type whole, const Computed& index) const {
+Type Codegen::indexed_type(Type whole, const Computed& index) const {
   if (!is_integer(index.type.scalar) || index.type.rows != 1) {
     refuse("builder-type", "an index must be an integer, not {}", name(index.type));
   }
@@ -177,7 +177,7 @@ Type Context::indexed_type(Type whole, const Computed& index) const {
 }
 
 Type Emitter::array(Type element, std::uint32_t length) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_sized(element);
     check_limit(length, (1U << 31) - 1, "elements in an array");
     return within_limits(c, c.types.array(element, length));
@@ -185,7 +185,7 @@ Type Emitter::array(Type element, std::uint32_t length) {
 }
 
 Type Emitter::array(Type element, Value length) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_sized(element);
     const Computed count = c.resolve_integer(length, 1, "an array's length");
     if (count.constancy == Constancy::varying) refuse("builder-type", "an array's length must be constant");
@@ -198,7 +198,7 @@ Type Emitter::array(Type element, Value length) {
 }
 
 Type Emitter::structure(std::string_view name, List<Field> fields, Packing packing) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     check_name(name);
     if (fields.empty()) refuse("builder-declaration", "struct '{}' has no members", name);
     check_limit(fields.size(), max_parts, "members in a struct");
@@ -214,7 +214,7 @@ Type Emitter::structure(std::string_view name, List<Field> fields, Packing packi
 }
 
 Value Emitter::construct(Type type, List<Operand> parts) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_sized(type);
     if (type.composite != 0) return c.publish(construct_composite(c, type, parts));
     return c.publish(is_matrix(type) ? construct_matrix(c, type, parts) : construct_vector(c, type, parts));
@@ -225,7 +225,7 @@ Value Emitter::extract(Operand composite, Operand index) {
   if (composite.kind == Operand::Kind::place) {
     return load(this->index({composite.owner, static_cast<std::uint32_t>(composite.bits)}, index));
   }
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const Computed whole = c.resolve(composite);
     // A plain number becomes a literal of the instruction, and so needs no constant.
     const bool plain =
@@ -250,7 +250,7 @@ Value Emitter::extract(Operand composite, Operand index) {
 }
 
 Value Emitter::swizzle(Operand vector, std::string_view components) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const Computed whole = c.resolve(vector);
     const std::array<Word, 4> picks = picked_components(c, whole.type, components);
     const Type type{whole.type.scalar, static_cast<std::uint8_t>(components.size())};
@@ -262,7 +262,7 @@ Value Emitter::swizzle(Operand vector, std::string_view components) {
 }
 
 void Emitter::store_components(Place vector, std::string_view components, Operand value) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     const Type whole = c.place(vector).type;
     const std::array<Word, 4> picks = picked_components(c, whole, components);
     const auto count = static_cast<std::uint8_t>(components.size());
@@ -276,7 +276,7 @@ void Emitter::store_components(Place vector, std::string_view components, Operan
 }
 
 Value Emitter::convert(Scalar to, Operand value) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const Computed from = c.resolve(value);
     const Type type = with_scalar(from.type, to);
     if (from.type.composite != 0 || from.type.scalar == Scalar::address || to == Scalar::address ||
@@ -294,7 +294,7 @@ Value Emitter::convert(Scalar to, Operand value) {
 }
 
 Value Emitter::bit_cast(Type to, Operand value) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_known(to);
     Computed from = c.resolve(value);
     const auto size = [](Type type) {

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "shadergen/base/float16.hpp"
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -37,7 +37,7 @@ std::optional<std::uint64_t> integer_bits(Operand number, Scalar scalar) {
   return fits ? std::optional(number.bits) : std::nullopt;
 }
 
-std::uint64_t literal_bits(const Context& c, const Operand& number, Scalar scalar) {
+std::uint64_t literal_bits(const Codegen& c, const Operand& number, Scalar scalar) {
   if (!is_literal(number)) refuse("builder-type", "a constant needs a plain number or bool");
   if (number.kind == Kind::boolean && scalar == Scalar::boolean) return number.bits;
   if (number.kind == Kind::boolean || !is_number(scalar)) {
@@ -56,7 +56,7 @@ Scalar natural_scalar(Kind kind) {
 
 }  // namespace
 
-Computed Context::literal(const Operand& number, Scalar scalar) {
+Computed Codegen::literal(const Operand& number, Scalar scalar) {
   if (scalar == Scalar::none) scalar = natural_scalar(number.kind);
   const std::uint64_t bits = literal_bits(*this, number, scalar);
   return {.id = declare.scalar_constant(scalar, bits),
@@ -65,7 +65,7 @@ Computed Context::literal(const Operand& number, Scalar scalar) {
           .constancy = Constancy::constant};
 }
 
-Computed Context::zero(Type type) {
+Computed Codegen::zero(Type type) {
   const bool plain = is_scalar_or_vector(type) && type.rows == 1;
   const Id id = plain ? declare.scalar_constant(type.scalar, 0)
                       : declare.intern(Spv::ConstantNull, declare.type(type), {});
@@ -73,7 +73,7 @@ Computed Context::zero(Type type) {
 }
 
 Value Emitter::constant(Type type, Operand number) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_known(type);
     if (!is_scalar_or_vector(type))
       refuse("builder-type", "one number cannot make a constant {}", c.name(type));
@@ -82,14 +82,14 @@ Value Emitter::constant(Type type, Operand number) {
 }
 
 Value Emitter::zero(Type type) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_sized(type);
     return c.publish(c.zero(type));
   });
 }
 
 Value Emitter::spec_constant(std::string_view name, Scalar type, std::uint32_t id, Operand initial) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     check_name(name);
     c.check_known({type});
     const std::uint64_t bits = literal_bits(c, initial, type);

@@ -2,51 +2,51 @@
 #include <algorithm>
 #include <ranges>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 namespace kiln::emit {
 namespace {
 
 using Part = Construct::Part;
 
-Id resolve_condition(Context& c, const Operand& condition) {
+Id resolve_condition(Codegen& c, const Operand& condition) {
   return c.resolve_as(condition, {Scalar::boolean}, "a condition").id;
 }
 
-void terminate(Context& c, Spv op, const auto&... operands) {
+void terminate(Codegen& c, Spv op, const auto&... operands) {
   c.code().emit(op, operands...);
   c.open.reachable = false;
 }
 
 /// Ends the block in hand with a branch, unless it has ended already. Returns whether it did.
-bool fall_through(Context& c, Id label) {
+bool fall_through(Codegen& c, Id label) {
   if (!c.open.reachable) return false;
   terminate(c, Spv::Branch, label);
   return true;
 }
 
-void push(Context& c, Construct construct) {
+void push(Codegen& c, Construct construct) {
   check_limit(c.open.constructs.size(), max_nesting, "nested branches and loops");
   construct.scope = c.open_scope();
   c.open.constructs.push_back(std::move(construct));
 }
 
 /// Moves on to the construct's next part, where nothing made in the last one can be used.
-void next_part(Context& c, Construct& construct, Part part, Id label) {
-  c.scope_owners[construct.scope] = Context::closed;
+void next_part(Codegen& c, Construct& construct, Part part, Id label) {
+  c.scope_owners[construct.scope] = Codegen::closed;
   construct.scope = c.open_scope();
   construct.part = part;
   c.start_block(label);
 }
 
-Construct& innermost(Context& c, std::initializer_list<Part> parts, const char* otherwise) {
+Construct& innermost(Codegen& c, std::initializer_list<Part> parts, const char* otherwise) {
   if (c.open.constructs.empty() || std::ranges::find(parts, c.open.constructs.back().part) == parts.end()) {
     refuse("builder-control-flow", "{}", otherwise);
   }
   return c.open.constructs.back();
 }
 
-Construct& loop_to_leave(Context& c, const char* what) {
+Construct& loop_to_leave(Codegen& c, const char* what) {
   for (Construct& construct : std::views::reverse(c.open.constructs)) {
     if (construct.part == Part::loop) return construct;
     if (construct.part == Part::step) refuse("builder-control-flow", "a loop's step cannot {}", what);
@@ -55,19 +55,19 @@ Construct& loop_to_leave(Context& c, const char* what) {
 }
 
 /// Every path through a step must come to its end, from where it branches back.
-void check_outside_steps(const Context& c, const char* what) {
+void check_outside_steps(const Codegen& c, const char* what) {
   if (std::ranges::find(c.open.constructs, Part::step, &Construct::part) != c.open.constructs.end()) {
     refuse("builder-control-flow", "a loop's step cannot {}", what);
   }
 }
 
-void start_step(Context& c, Construct& loop) {
+void start_step(Codegen& c, Construct& loop) {
   fall_through(c, loop.step);
   next_part(c, loop, Part::step, loop.step);
 }
 
 /// The OpSwitch is written last, when all its cases are known.
-void end_switch(Context& c, Construct& construct) {
+void end_switch(Codegen& c, Construct& construct) {
   construct.merge_reached |= fall_through(c, construct.merge) || construct.default_label == 0;
   const bool wide = bits_of(construct.selector.type.scalar) == 64;
   std::ranges::sort(construct.cases);
@@ -89,14 +89,14 @@ void end_switch(Context& c, Construct& construct) {
 
 }  // namespace
 
-void Context::start_block(Id label) {
+void Codegen::start_block(Id label) {
   open.body.emit(Spv::Label, label);
   open.reachable = true;
   if (options.lines) open.unmarked.push_back(open.body.size());
 }
 
 void Emitter::begin_if(Operand condition) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     const Id test = resolve_condition(c, condition);
     const Id then = c.module.new_id();
     const Id merge = c.module.new_id();
@@ -108,7 +108,7 @@ void Emitter::begin_if(Operand condition) {
 }
 
 void Emitter::begin_else() {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     Construct& branch = innermost(c, {Part::then}, "an else must follow the first part of an if");
     branch.merge_reached = fall_through(c, branch.merge);
     const Id label = c.module.new_id();
@@ -118,7 +118,7 @@ void Emitter::begin_else() {
 }
 
 void Emitter::begin_loop() {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     const Id header = c.module.new_id();
     const Id body = c.module.new_id();
     const Id step = c.module.new_id();
@@ -133,13 +133,13 @@ void Emitter::begin_loop() {
 }
 
 void Emitter::begin_step() {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     start_step(c, innermost(c, {Part::loop}, "a step must follow the body of a loop"));
   });
 }
 
 void Emitter::begin_switch(Operand selector) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     const Computed value = c.resolve(selector);
     if (!is_integer(value.type.scalar) || value.type.rows != 1) {
       refuse("builder-type", "a switch takes an integer, not {}", c.name(value.type));
@@ -151,7 +151,7 @@ void Emitter::begin_switch(Operand selector) {
 }
 
 void Emitter::begin_case(List<Operand> values) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     Construct& construct =
         innermost(c, {Part::before_cases, Part::a_case}, "a case must be directly inside a switch");
     const Id label = c.module.new_id();
@@ -170,7 +170,7 @@ void Emitter::begin_case(List<Operand> values) {
 }
 
 void Emitter::end() {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     if (c.open.constructs.empty()) refuse("builder-control-flow", "there is nothing to end");
     Construct& construct = c.open.constructs.back();
     switch (construct.part) {
@@ -194,14 +194,14 @@ void Emitter::end() {
     }
     c.start_block(construct.merge);
     if (!construct.merge_reached) terminate(c, Spv::Unreachable);
-    c.scope_owners[construct.scope] = Context::closed;
+    c.scope_owners[construct.scope] = Codegen::closed;
     c.open.constructs.pop_back();
     c.open.scope = c.open.constructs.back().scope;
   });
 }
 
 void Emitter::break_loop() {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     Construct& loop = loop_to_leave(c, "break");
     terminate(c, Spv::Branch, loop.merge);
     loop.merge_reached = true;
@@ -209,7 +209,7 @@ void Emitter::break_loop() {
 }
 
 void Emitter::break_unless(Operand condition) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     Construct& loop = loop_to_leave(c, "break");
     const Id test = resolve_condition(c, condition);
     const Id rest = c.module.new_id();
@@ -220,11 +220,11 @@ void Emitter::break_unless(Operand condition) {
 }
 
 void Emitter::continue_loop() {
-  context_->run([&](Context& c) { terminate(c, Spv::Branch, loop_to_leave(c, "continue").step); });
+  codegen_->run([&](Codegen& c) { terminate(c, Spv::Branch, loop_to_leave(c, "continue").step); });
 }
 
 void Emitter::return_from_function(Operand value) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     if (!c.open.reachable) c.refuse_code();
     check_outside_steps(c, "return");
     const FunctionRecord& function = c.functions[c.open.record];
@@ -239,7 +239,7 @@ void Emitter::return_from_function(Operand value) {
 }
 
 void Emitter::discard() {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     c.require_stage(in_fragment, "discard");
     check_outside_steps(c, "discard");
     terminate(c, c.module.version >= Version{1, 6} ? Spv::TerminateInvocation : Spv::Kill);
@@ -247,12 +247,12 @@ void Emitter::discard() {
 }
 
 void Emitter::demote() {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     c.require_stage(in_fragment, "demote");
     c.code().emit(Spv::DemoteToHelperInvocation);
   });
 }
 
-bool Emitter::reachable() const { return context_->open.reachable; }
+bool Emitter::reachable() const { return codegen_->open.reachable; }
 
 }  // namespace kiln::emit

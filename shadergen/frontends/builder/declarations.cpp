@@ -126,7 +126,7 @@ Id Declarations::laid_out(layout::LayoutId layout_id) {
   return laid_out_ids_[layout_id] = id;
 }
 
-void Declarations::declare_struct(Id id, std::span<const layout::Placement> members) {
+void Declarations::declare_struct(Id id, std::span<const layout::MemberPlacement> members) {
   std::vector<Id> member_types(members.size());
   for (std::size_t i = 0; i < members.size(); ++i) {
     member_types[i] = laid_out(members[i].layout);

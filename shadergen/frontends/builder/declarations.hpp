@@ -21,7 +21,7 @@ using spirv::Word;
 /// pointer where a value holds a uvec2.
 class Declarations {
  public:
-  Declarations(spirv::Module& module, const layout::Layouts& layouts, bool keep_names)
+  Declarations(spirv::Module& module, const layout::LayoutTable& layouts, bool keep_names)
       : module_(module), layouts_(layouts), keep_names_(keep_names) {}
 
   Id type(Type of) {
@@ -33,7 +33,7 @@ class Declarations {
     return intern(spirv::Op::TypePointer, 0, {spirv::word(storage), pointee});
   }
   /// Declares a struct with offsets under an id that the caller has reserved.
-  void declare_struct(Id id, std::span<const layout::Placement> members);
+  void declare_struct(Id id, std::span<const layout::MemberPlacement> members);
 
   /// A signed integer's bits are sign-extended.
   Id scalar_constant(Scalar scalar, std::uint64_t bits);
@@ -73,7 +73,7 @@ class Declarations {
   void grow_table();
 
   spirv::Module& module_;
-  const layout::Layouts& layouts_;
+  const layout::LayoutTable& layouts_;
   bool keep_names_;
   std::array<Id, (static_cast<std::size_t>(Scalar::address) + 1) * 16> numeric_ids_{};
   std::vector<Id> composite_ids_;

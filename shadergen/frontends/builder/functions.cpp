@@ -1,17 +1,17 @@
 // Defining and calling functions, and marking their source lines.
 #include <algorithm>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 namespace kiln::emit {
 namespace {
 
-Id parameter_type(Context& c, Type type, bool inout) {
+Id parameter_type(Codegen& c, Type type, bool inout) {
   const Id id = c.declare.type(type);
   return inout ? c.declare.pointer(StorageClass::Function, id) : id;
 }
 
-ParameterRecord add_parameter(Context& c, const Parameter& parameter) {
+ParameterRecord add_parameter(Codegen& c, const Parameter& parameter) {
   const Id id = c.module.new_id();
   c.open.head.emit(Spv::FunctionParameter, parameter_type(c, parameter.type, parameter.inout), id);
   c.declare.name(id, parameter.name);
@@ -20,7 +20,7 @@ ParameterRecord add_parameter(Context& c, const Parameter& parameter) {
   return {parameter.type, true, c.places.add({.type = parameter.type, .root = root, .scope = c.open.scope})};
 }
 
-std::uint32_t open_function(Context& c, std::string_view name, Type result,
+std::uint32_t open_function(Codegen& c, std::string_view name, Type result,
                             std::span<const Parameter> parameters) {
   check_name(name);
   check_limit(parameters.size(), max_parameters, "parameters");
@@ -53,7 +53,7 @@ std::uint32_t open_function(Context& c, std::string_view name, Type result,
   return open.record;
 }
 
-std::uint32_t parameter_handle(Context& c, std::uint32_t index, bool inout) {
+std::uint32_t parameter_handle(Codegen& c, std::uint32_t index, bool inout) {
   if (c.open.record == 0) c.refuse_code();
   const FunctionRecord& function = c.functions[c.open.record];
   if (index >= function.parameters.size() || function.parameters[index].inout != inout) {
@@ -64,7 +64,7 @@ std::uint32_t parameter_handle(Context& c, std::uint32_t index, bool inout) {
 
 }  // namespace
 
-void Context::end_function() {
+void Codegen::end_function() {
   FunctionRecord& function = functions[open.record];
   if (open.reachable) {
     if (function.result != Type{}) {
@@ -95,12 +95,12 @@ void Context::end_function() {
 }
 
 Function Emitter::begin_function(std::string_view name, Type result, List<Parameter> parameters) {
-  return context_->run(
-      [&](Context& c) { return Function{this, open_function(c, name, result, parameters)}; });
+  return codegen_->run(
+      [&](Codegen& c) { return Function{this, open_function(c, name, result, parameters)}; });
 }
 
 void Emitter::begin_entry_point(EntryPoint entry, std::string_view name) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     EntryRecord& record = c.look_up(c.entries, entry);
     if (record.function != 0)
       refuse("builder-declaration", "entry point '{}' has a body already", record.name);
@@ -118,15 +118,15 @@ void Emitter::begin_entry_point(EntryPoint entry, std::string_view name) {
 }
 
 Value Emitter::parameter(std::uint32_t index) {
-  return context_->run([&](Context& c) { return Value{this, parameter_handle(c, index, false)}; });
+  return codegen_->run([&](Codegen& c) { return Value{this, parameter_handle(c, index, false)}; });
 }
 
 Place Emitter::inout_parameter(std::uint32_t index) {
-  return context_->run([&](Context& c) { return Place{this, parameter_handle(c, index, true)}; });
+  return codegen_->run([&](Codegen& c) { return Place{this, parameter_handle(c, index, true)}; });
 }
 
 Value Emitter::call(Function function, List<Operand> arguments) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const FunctionRecord& callee = c.look_up(c.functions, function);
     if (!callee.ended)
       refuse("builder-recursion", "'{}' is called before it has ended, and shaders cannot recurse",
@@ -160,12 +160,12 @@ Value Emitter::call(Function function, List<Operand> arguments) {
 }
 
 void Emitter::mark_line(std::string_view file, std::uint32_t line) {
-  if (std::exchange(context_->error_awaits_line, false)) {
-    context_->error->file = file;
-    context_->error->line = line;
+  if (std::exchange(codegen_->error_awaits_line, false)) {
+    codegen_->error->file = file;
+    codegen_->error->line = line;
   }
-  if (!context_->options.lines) return;
-  context_->run([&](Context& c) {
+  if (!codegen_->options.lines) return;
+  codegen_->run([&](Codegen& c) {
     OpenFunction& open = c.open;
     if (open.record == 0) return;
     auto known = c.source_files.find(file);

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -26,8 +26,8 @@ class ImageOperandList {
 /// One use of an image.
 class ImageUse {
  public:
-  ImageUse(Context& context, Place handle, bool reads, bool writes)
-      : c_(context), place_(context.place(handle)) {
+  ImageUse(Codegen& codegen, Place handle, bool reads, bool writes)
+      : c_(codegen), place_(codegen.place(handle)) {
     const Root& root = c_.roots[place_.root];
     if (root.descriptor == 0 || c_.descriptors[root.descriptor].kind == DescriptorType::sampler) {
       refuse("builder-type", "'{}' is not an image", root.name);
@@ -141,12 +141,12 @@ class ImageUse {
     return id;
   }
 
-  Context& c_;
+  Codegen& c_;
   PlaceRecord place_;
   const DescriptorRecord* descriptor_ = nullptr;
 };
 
-Computed image_size(Context& c, ImageUse& use, const Operand& level) {
+Computed image_size(Codegen& c, ImageUse& use, const Operand& level) {
   use.expect(!use.is(ImageDimension::subpass), "is an input attachment, which has no size");
   use.expect(use.has_levels() || !level, "has no levels");
   const int axes = use.is(ImageDimension::cube) ? 2 : use.axes();
@@ -159,7 +159,7 @@ Computed image_size(Context& c, ImageUse& use, const Operand& level) {
 }  // namespace
 
 Place Emitter::combine(Place image, Place sampler) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const auto single = [&](Place handle, DescriptorType kind) {
       const PlaceRecord place = c.place(handle);
       const Root& root = c.roots[place.root];
@@ -177,7 +177,7 @@ Place Emitter::combine(Place image, Place sampler) {
 }
 
 Value Emitter::sample(Place texture, Operand coordinates, const Sampling& sampling) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     ImageUse use(c, texture, true, false);
     const bool gradients = sampling.dx || sampling.dy;
     use.expect(int{gradients} + (sampling.lod ? 1 : 0) + (sampling.bias ? 1 : 0) <= 1,
@@ -210,7 +210,7 @@ Value Emitter::sample(Place texture, Operand coordinates, const Sampling& sampli
 }
 
 Value Emitter::gather(Place texture, Operand coordinates, std::uint32_t component, const Sampling& sampling) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     ImageUse use(c, texture, true, false);
     use.expect(use.is(ImageDimension::d2) || use.is(ImageDimension::cube),
                "must be 2D or a cube for a gather");
@@ -229,7 +229,7 @@ Value Emitter::gather(Place texture, Operand coordinates, std::uint32_t componen
 }
 
 Value Emitter::fetch(Place image, Operand coordinates, Operand level) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     ImageUse use(c, image, true, false);
     const bool attachment = use.is(ImageDimension::subpass);
     use.expect(!attachment || !coordinates, "is an input attachment, which takes no coordinates");
@@ -249,7 +249,7 @@ Value Emitter::fetch(Place image, Operand coordinates, Operand level) {
 }
 
 void Emitter::write(Place image, Operand coordinates, Operand texel, Operand sample) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     ImageUse use(c, image, false, true);
     const Id at = use.texel_coordinates(coordinates);
     const Id value = c.resolve_as(texel, use.texel(), "the texel").id;
@@ -261,12 +261,12 @@ void Emitter::write(Place image, Operand coordinates, Operand texel, Operand sam
 }
 
 Place Emitter::texel(Place image, Operand coordinates, Operand sample) {
-  return context_->run(
-      [&](Context& c) { return ImageUse(c, image, false, false).texel_pointer(coordinates, sample); });
+  return codegen_->run(
+      [&](Codegen& c) { return ImageUse(c, image, false, false).texel_pointer(coordinates, sample); });
 }
 
 Value Emitter::query(ImageQuery query, Place image, Operand argument) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     ImageUse use(c, image, false, false);
     if (query == ImageQuery::size) return c.publish(image_size(c, use, argument));
     if (query == ImageQuery::lod) {

@@ -1,7 +1,7 @@
 // Entry points, with their inputs, outputs, built-ins and modes.
 #include <algorithm>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -88,7 +88,7 @@ const char* varying_fault(Stage stage, bool output, Type item, const Varying& va
   return nullptr;
 }
 
-void claim_location(const Context& c, EntryRecord& entry, const LocationUse& use) {
+void claim_location(const Codegen& c, EntryRecord& entry, const LocationUse& use) {
   for (const LocationUse& other : entry.locations) {
     if (other.space != use.space || other.location != use.location) continue;
     const bool alike = other.scalar == use.scalar &&
@@ -101,7 +101,7 @@ void claim_location(const Context& c, EntryRecord& entry, const LocationUse& use
   entry.locations.push_back(use);
 }
 
-void decorate_varying(Context& c, Id id, std::uint32_t location, const Varying& varying) {
+void decorate_varying(Codegen& c, Id id, std::uint32_t location, const Varying& varying) {
   c.declare.decorate(id, Decoration::Location, location);
   if (varying.component != 0) c.declare.decorate(id, Decoration::Component, varying.component);
   if (varying.interpolation == Interpolation::flat) c.declare.decorate(id, Decoration::Flat);
@@ -115,7 +115,7 @@ void decorate_varying(Context& c, Id id, std::uint32_t location, const Varying& 
   }
 }
 
-std::uint32_t add_interface_variable(Context& c, EntryPoint entry, std::string_view name, Type type,
+std::uint32_t add_interface_variable(Codegen& c, EntryPoint entry, std::string_view name, Type type,
                                      bool output) {
   return c.add_global({.storage = output ? StorageClass::Output : StorageClass::Input,
                        .access = output ? Access::read_write : Access::read_only,
@@ -124,7 +124,7 @@ std::uint32_t add_interface_variable(Context& c, EntryPoint entry, std::string_v
                       c.declare.type(type));
 }
 
-Place add_varying(Context& c, EntryPoint entry, bool output, const Field& variable, std::uint32_t location,
+Place add_varying(Codegen& c, EntryPoint entry, bool output, const Field& variable, std::uint32_t location,
                   const Varying& varying) {
   EntryRecord& record = c.look_up(c.entries, entry);
   c.check_sized(variable.type);
@@ -155,7 +155,7 @@ Place add_varying(Context& c, EntryPoint entry, bool output, const Field& variab
   return c.publish(PlaceRecord{.type = variable.type, .root = root});
 }
 
-Place add_built_in(Context& c, EntryPoint entry, const BuiltInInfo& info, std::uint32_t length) {
+Place add_built_in(Codegen& c, EntryPoint entry, const BuiltInInfo& info, std::uint32_t length) {
   const Stage stage = c.entries[entry.index].stage;
   if (((info.input_of | info.output_of) & stage_bit(stage)) == 0) {
     refuse("builder-stage", "a {} shader has no {}", to_string(stage), info.name);
@@ -177,7 +177,7 @@ Place add_built_in(Context& c, EntryPoint entry, const BuiltInInfo& info, std::u
 }
 
 /// Legalizing lowers LocalSizeId for a target that lacks it.
-void declare_workgroup_size(Context& c, EntryRecord& entry) {
+void declare_workgroup_size(Codegen& c, EntryRecord& entry) {
   auto& [x, y, z] = entry.workgroup_size;
   spirv::Code& modes = c.module[Section::execution_modes];
   if (std::min({x.constancy, y.constancy, z.constancy}) == Constancy::specialized) {
@@ -190,7 +190,7 @@ void declare_workgroup_size(Context& c, EntryRecord& entry) {
 }  // namespace
 
 /// Legalizing fills in the interfaces, and adds the modes that follow from the code.
-void Context::declare_entry_points() {
+void Codegen::declare_entry_points() {
   using enum spirv::ExecutionModel;
   constexpr ExecutionMode requested_modes[] = {ExecutionMode::EarlyFragmentTests, ExecutionMode::DepthGreater,
                                                ExecutionMode::DepthLess, ExecutionMode::DepthUnchanged};
@@ -211,7 +211,7 @@ void Context::declare_entry_points() {
 }
 
 EntryPoint Emitter::entry_point(Stage stage) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     if (stage != Stage::vertex && stage != Stage::fragment && stage != Stage::compute) {
       refuse("builder-stage", "only vertex, fragment and compute shaders can be built");
     }
@@ -222,18 +222,18 @@ EntryPoint Emitter::entry_point(Stage stage) {
 
 Place Emitter::input(EntryPoint entry, std::string_view name, Type type, std::uint32_t location,
                      Varying varying) {
-  return context_->run(
-      [&](Context& c) { return add_varying(c, entry, false, {name, type}, location, varying); });
+  return codegen_->run(
+      [&](Codegen& c) { return add_varying(c, entry, false, {name, type}, location, varying); });
 }
 
 Place Emitter::output(EntryPoint entry, std::string_view name, Type type, std::uint32_t location,
                       Varying varying) {
-  return context_->run(
-      [&](Context& c) { return add_varying(c, entry, true, {name, type}, location, varying); });
+  return codegen_->run(
+      [&](Codegen& c) { return add_varying(c, entry, true, {name, type}, location, varying); });
 }
 
 Place Emitter::built_in(EntryPoint entry, BuiltIn which, std::uint32_t length) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     std::vector<BuiltInUse>& used = c.look_up(c.entries, entry).built_ins;
     const BuiltInInfo& info = entry_for(built_in_infos, which);
     const auto known = std::ranges::find(used, which, &BuiltInUse::which);
@@ -247,7 +247,7 @@ Place Emitter::built_in(EntryPoint entry, BuiltIn which, std::uint32_t length) {
 
 void Emitter::set_mode(EntryPoint entry, Mode mode) {
   const Place position = mode == Mode::invariant_position ? built_in(entry, BuiltIn::position) : Place{};
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     EntryRecord& record = c.look_up(c.entries, entry);
     if (mode > Mode::invariant_position ||
         (mode != Mode::invariant_position && record.stage != Stage::fragment)) {
@@ -266,7 +266,7 @@ void Emitter::set_mode(EntryPoint entry, Mode mode) {
 }
 
 void Emitter::set_workgroup_size(EntryPoint entry, Operand x, Operand y, Operand z) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     EntryRecord& record = c.look_up(c.entries, entry);
     if (record.stage != Stage::compute) refuse("builder-stage", "only a compute shader has workgroups");
     const Operand sizes[] = {x, y, z};

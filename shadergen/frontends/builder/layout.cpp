@@ -17,7 +17,7 @@ tl::unexpected<Diagnostics> too_large(std::string_view what) {
   return fail("layout-size", fmt::format("'{}' reaches past 2 GiB", what));
 }
 
-TypeLayout lay_out_numeric(Type type, Rule rule, bool row_major) {
+TypeLayout lay_out_numeric(Type type, AlignmentRule rule, bool row_major) {
   const std::uint32_t component = bits_of(type.scalar) / 8;
   row_major = row_major && is_matrix(type);
   const std::uint32_t components = row_major ? type.columns : type.rows;
@@ -35,21 +35,21 @@ TypeLayout lay_out_numeric(Type type, Rule rule, bool row_major) {
 
 }  // namespace
 
-Rule rule_for(emit::Layout layout, bool uniform_block) {
+AlignmentRule rule_for(emit::Layout layout, bool uniform_block) {
   using enum emit::Layout;
   return {.extended = layout == std140 || (uniform_block && (layout == standard || layout == relaxed)),
           .relaxed = layout == relaxed,
           .scalar = layout == scalar};
 }
 
-std::uint32_t TypeLayout::alignment(Rule rule) const {
+std::uint32_t TypeLayout::alignment(AlignmentRule rule) const {
   if (rule.scalar) return scalar_alignment;
   const bool aggregate = type.composite != 0 || is_matrix(type);
   return (rule.extended && aggregate) || (rule.relaxed && needs_sixteen) ? std::max(base_alignment, 16U)
                                                                          : base_alignment;
 }
 
-Result<LayoutId> Layouts::lay_out(Type type, Rule rule, bool row_major) {
+Result<LayoutId> LayoutTable::lay_out(Type type, AlignmentRule rule, bool row_major) {
   const std::tuple key{type.scalar, int{type.rows}, int{type.columns}, type.composite, rule, row_major};
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
 
@@ -61,7 +61,7 @@ Result<LayoutId> Layouts::lay_out(Type type, Rule rule, bool row_major) {
   return known_[key] = static_cast<LayoutId>(layouts_.size());
 }
 
-Result<TypeLayout> Layouts::lay_out_array(Type type, Rule rule, bool row_major) {
+Result<TypeLayout> LayoutTable::lay_out_array(Type type, AlignmentRule rule, bool row_major) {
   const Composite& array = types_[type];
   Result<LayoutId> id = lay_out(array.element, rule, row_major);
   if (!id) return errors_of(id);
@@ -83,13 +83,14 @@ Result<TypeLayout> Layouts::lay_out_array(Type type, Rule rule, bool row_major) 
   return layout;
 }
 
-Result<TypeLayout> Layouts::lay_out_struct(Type type, Rule rule) {
+Result<TypeLayout> LayoutTable::lay_out_struct(Type type, AlignmentRule rule) {
   const Composite& structure = types_[type];
-  const Rule inside = structure.packing == emit::Packing::packed ? Rule{.scalar = true} : rule;
+  const AlignmentRule inside =
+      structure.packing == emit::Packing::packed ? AlignmentRule{.scalar = true} : rule;
   TypeLayout layout{.type = type};
-  Placement last;
+  MemberPlacement last;
   for (const StructField& field : structure.fields) {
-    Result<Placement> placed = place({field.name, field.type, field.options}, last, inside);
+    Result<MemberPlacement> placed = place({field.name, field.type, field.options}, last, inside);
     if (!placed) return errors_of(placed);
     last = layout.members.emplace_back(*placed);
     const TypeLayout& member = (*this)[last.layout];
@@ -104,7 +105,8 @@ Result<TypeLayout> Layouts::lay_out_struct(Type type, Rule rule) {
   return layout;
 }
 
-Result<Placement> Layouts::place(const emit::Field& field, Placement previous, Rule rule) {
+Result<MemberPlacement> LayoutTable::place(const emit::Field& field, MemberPlacement previous,
+                                           AlignmentRule rule) {
   Result<LayoutId> id = lay_out(field.type, rule, field.options.row_major);
   if (!id) return errors_of(id);
   const TypeLayout& member = (*this)[*id];
@@ -125,7 +127,7 @@ Result<Placement> Layouts::place(const emit::Field& field, Placement previous, R
                                              field.name, offset, member.scalar_alignment));
   }
   if (offset + member.size >= size_limit) return too_large(field.name);
-  return Placement{static_cast<std::uint32_t>(offset), *id};
+  return MemberPlacement{static_cast<std::uint32_t>(offset), *id};
 }
 
 }  // namespace kiln::layout

@@ -13,22 +13,22 @@
 namespace kiln::layout {
 
 /// With nothing set, std430.
-struct Rule {
+struct AlignmentRule {
   /// Arrays, matrices and structs align to at least 16 bytes, as in std140.
   bool extended = false;
   bool relaxed = false;
   /// Overrides the other two.
   bool scalar = false;
 
-  auto operator<=>(const Rule&) const = default;
+  auto operator<=>(const AlignmentRule&) const = default;
 };
 
-[[nodiscard]] Rule rule_for(emit::Layout layout, bool uniform_block);
+[[nodiscard]] AlignmentRule rule_for(emit::Layout layout, bool uniform_block);
 
-/// Indexes Layouts from 1. 0 means no layout.
+/// Indexes LayoutTable from 1. 0 means no layout.
 using LayoutId = std::uint32_t;
 
-struct Placement {
+struct MemberPlacement {
   std::uint32_t offset = 0;
   LayoutId layout = 0;
 };
@@ -47,32 +47,32 @@ struct TypeLayout {
   /// It holds a relaxed vector that could straddle 16 bytes if the whole had only its base alignment.
   bool needs_sixteen = false;
   LayoutId element = 0;
-  std::vector<Placement> members;
+  std::vector<MemberPlacement> members;
 
-  [[nodiscard]] std::uint32_t alignment(Rule rule) const;
+  [[nodiscard]] std::uint32_t alignment(AlignmentRule rule) const;
 };
 
 /// Lays each type out once for each rule. Both calls fail with "layout-offset" for an explicit offset that no
 /// layout allows, and with "layout-size" at 2 GiB.
-class Layouts {
+class LayoutTable {
  public:
-  explicit Layouts(const TypeTable& types) : types_(types) {}
+  explicit LayoutTable(const TypeTable& types) : types_(types) {}
 
-  Result<LayoutId> lay_out(Type type, Rule rule, bool row_major = false);
-  /// Puts a member after the `previous` one of its struct or block. The first follows Placement{}.
-  Result<Placement> place(const emit::Field& field, Placement previous, Rule rule);
+  Result<LayoutId> lay_out(Type type, AlignmentRule rule, bool row_major = false);
+  /// Puts a member after the `previous` one of its struct or block. The first follows MemberPlacement{}.
+  Result<MemberPlacement> place(const emit::Field& field, MemberPlacement previous, AlignmentRule rule);
 
   /// Valid until something else is laid out.
   const TypeLayout& operator[](LayoutId id) const { return layouts_[id - 1]; }
   [[nodiscard]] const TypeTable& types() const { return types_; }
 
  private:
-  Result<TypeLayout> lay_out_array(Type type, Rule rule, bool row_major);
-  Result<TypeLayout> lay_out_struct(Type type, Rule rule);
+  Result<TypeLayout> lay_out_array(Type type, AlignmentRule rule, bool row_major);
+  Result<TypeLayout> lay_out_struct(Type type, AlignmentRule rule);
 
   const TypeTable& types_;
   std::vector<TypeLayout> layouts_;
-  std::map<std::tuple<Scalar, int, int, std::uint32_t, Rule, bool>, LayoutId> known_;
+  std::map<std::tuple<Scalar, int, int, std::uint32_t, AlignmentRule, bool>, LayoutId> known_;
 };
 
 }  // namespace kiln::layout

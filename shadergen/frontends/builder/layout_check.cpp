@@ -10,8 +10,8 @@ namespace kiln::layout {
 namespace {
 
 /// Offsets that Kiln chose, by a rule that the target takes, need no check.
-bool is_legal_by_construction(const TypeTable& types, const emit::Field& field, Rule block, bool is_uniform,
-                              LayoutRules rules) {
+bool is_legal_by_construction(const TypeTable& types, const emit::Field& field, AlignmentRule block,
+                              bool is_uniform, LayoutRules rules) {
   const bool has_own_offsets = field.options.offset != emit::MemberOptions::next_offset ||
                                (field.type.composite != 0 && types[field.type].has_own_offsets);
   return !has_own_offsets && !block.scalar && (!block.relaxed || rules.relaxed) &&
@@ -32,8 +32,9 @@ std::string path_name(const TypeTable& types, const emit::Field& field, std::spa
 
 }  // namespace
 
-Result<void> check_member(const Layouts& layouts, const emit::Field& field, Placement member,
-                          Placement previous, Rule block, bool is_uniform, const Target& target) {
+Result<void> check_member(const LayoutTable& layouts, const emit::Field& field, MemberPlacement member,
+                          MemberPlacement previous, AlignmentRule block, bool is_uniform,
+                          const Target& target) {
   const LayoutRules rules = layout_rules(target);
   if (rules.scalar || (block.scalar && !target.device) ||
       is_legal_by_construction(layouts.types(), field, block, is_uniform, rules))

@@ -10,8 +10,8 @@ namespace kiln::layout {
 /// `block` is the rule that the block was laid out by. Without a device, asking for the scalar layout by name
 /// is enough to get it. Fails with "layout-forbidden", naming the innermost member at fault and the least
 /// feature that would allow it.
-[[nodiscard]] Result<void> check_member(const Layouts& layouts, const emit::Field& field, Placement member,
-                                        Placement previous, Rule block, bool is_uniform,
-                                        const Target& target);
+[[nodiscard]] Result<void> check_member(const LayoutTable& layouts, const emit::Field& field,
+                                        MemberPlacement member, MemberPlacement previous, AlignmentRule block,
+                                        bool is_uniform, const Target& target);
 
 }  // namespace kiln::layout

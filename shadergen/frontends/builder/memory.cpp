@@ -1,7 +1,7 @@
 // Variables, access chains, loads and stores.
 #include <algorithm>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 #include "shadergen/frontends/builder/layout_check.hpp"
 
 namespace kiln::emit {
@@ -10,7 +10,7 @@ namespace {
 enum class Towards : std::uint8_t { value, block };
 
 /// Converts between the two forms of a type that Declarations describes.
-Id change_form(Context& c, Id id, layout::LayoutId layout_id, Towards towards) {
+Id change_form(Codegen& c, Id id, layout::LayoutId layout_id, Towards towards) {
   const layout::TypeLayout& layout = c.layouts[layout_id];
   const Type type = layout.type;
   if (is_number(type.scalar)) return id;
@@ -39,12 +39,12 @@ Id change_form(Context& c, Id id, layout::LayoutId layout_id, Towards towards) {
   return c.instruction(Spv::CompositeConstruct, result_type, spirv::Words(parts));
 }
 
-Id stored_type(Context& c, const PlaceRecord& place) {
+Id stored_type(Codegen& c, const PlaceRecord& place) {
   if (place.type == Type{}) return c.descriptors[c.roots[place.root].descriptor].handle_type;
   return place.layout != 0 ? c.declare.laid_out(place.layout) : c.declare.type(place.type);
 }
 
-void check_holds_data(Context& c, const PlaceRecord& place) {
+void check_holds_data(Codegen& c, const PlaceRecord& place) {
   const Root& root = c.roots[place.root];
   if (root.storage == StorageClass::UniformConstant || root.storage == StorageClass::Image) {
     refuse("builder-type", "'{}' is an image or a sampler, which only image operations take", root.name);
@@ -54,7 +54,7 @@ void check_holds_data(Context& c, const PlaceRecord& place) {
 
 /// The memory operands of a load or a store. An access through an address must state its alignment.
 struct AccessOperands {
-  AccessOperands(const Context& c, const PlaceRecord& place) {
+  AccessOperands(const Codegen& c, const PlaceRecord& place) {
     if (c.roots[place.root].storage == StorageClass::PhysicalStorageBuffer) {
       words[1] = c.layouts[place.layout].scalar_alignment;
     }
@@ -64,7 +64,7 @@ struct AccessOperands {
   Word words[2] = {spirv::word(spirv::MemoryAccess::Aligned), 0};
 };
 
-Place pick_descriptor(Context& c, PlaceRecord place, const Operand& index) {
+Place pick_descriptor(Codegen& c, PlaceRecord place, const Operand& index) {
   const Computed at = c.resolve_integer(index, 1, "an index into descriptors");
   const Root& root = c.roots[place.root];
   const Count count = root.block != 0 ? c.blocks[root.block].count : c.descriptors[root.descriptor].count;
@@ -79,7 +79,7 @@ Place pick_descriptor(Context& c, PlaceRecord place, const Operand& index) {
   return c.publish(place);
 }
 
-layout::LayoutId layout_of_part(Context& c, const PlaceRecord& whole, Type part, std::uint64_t index) {
+layout::LayoutId layout_of_part(Codegen& c, const PlaceRecord& whole, Type part, std::uint64_t index) {
   if (whole.layout == 0) return 0;
   if (whole.type.composite == 0) return or_refuse(c.layouts.lay_out(part, {}));
   const layout::TypeLayout& layout = c.layouts[whole.layout];
@@ -88,7 +88,7 @@ layout::LayoutId layout_of_part(Context& c, const PlaceRecord& whole, Type part,
 
 }  // namespace
 
-void Context::touch(const PlaceRecord& record, bool reads, bool writes) {
+void Codegen::touch(const PlaceRecord& record, bool reads, bool writes) {
   const Root& root = roots[record.root];
   if (root.storage == StorageClass::Function || root.storage == StorageClass::Private) return;
   if (record.needs_descriptor_index) {
@@ -103,7 +103,7 @@ void Context::touch(const PlaceRecord& record, bool reads, bool writes) {
   demand({.entry = root.entry, .push_block = root.storage == StorageClass::PushConstant ? root.block : 0});
 }
 
-Id Context::pointer_to(const PlaceRecord& record) {
+Id Codegen::pointer_to(const PlaceRecord& record) {
   const Root& root = roots[record.root];
   if (record.index == 0 && record.parent == 0) return root.id;
   const Id pointer_type = declare.pointer(root.storage, stored_type(*this, record));
@@ -118,7 +118,7 @@ Id Context::pointer_to(const PlaceRecord& record) {
   return pointer;
 }
 
-Computed Context::load(const PlaceRecord& record) {
+Computed Codegen::load(const PlaceRecord& record) {
   touch(record, true, false);
   check_holds_data(*this, record);
   const Id pointer = pointer_to(record);
@@ -127,14 +127,14 @@ Computed Context::load(const PlaceRecord& record) {
   return {id, open.scope, record.type};
 }
 
-void Context::store(const PlaceRecord& record, const Computed& value) {
+void Codegen::store(const PlaceRecord& record, const Computed& value) {
   touch(record, false, true);
   const Id id = record.layout != 0 ? change_form(*this, value.id, record.layout, Towards::block) : value.id;
   const Id pointer = pointer_to(record);
   code().emit(Spv::Store, pointer, id, AccessOperands(*this, record).view());
 }
 
-PlaceRecord Context::add_local(std::string_view variable_name, Type type) {
+PlaceRecord Codegen::add_local(std::string_view variable_name, Type type) {
   if (!open.reachable) refuse_code();
   check_limit(++open.variables, 8 * max_variables, "variables in a function");
   const Id pointer_type = declare.pointer(StorageClass::Function, declare.type(type));
@@ -146,7 +146,7 @@ PlaceRecord Context::add_local(std::string_view variable_name, Type type) {
 }
 
 Place Emitter::variable(std::string_view name, Type type, Operand initial) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_sized(type);
     const Computed start = initial ? c.resolve_as(initial, type, "a variable's initial value") : c.zero(type);
     if (c.open.record == 0) {
@@ -162,7 +162,7 @@ Place Emitter::variable(std::string_view name, Type type, Operand initial) {
 }
 
 Place Emitter::workgroup_variable(std::string_view name, Type type) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_sized(type);
     Root root{.storage = StorageClass::Workgroup, .name = std::string(name)};
     return c.publish(PlaceRecord{.type = type, .root = c.add_global(std::move(root), c.declare.type(type))});
@@ -170,13 +170,14 @@ Place Emitter::workgroup_variable(std::string_view name, Type type) {
 }
 
 Place Emitter::dereference(Operand address, Type type, Layout layout) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     c.check_known(type);
     const layout::Composite* composite = type.composite != 0 ? &c.types[type] : nullptr;
     if (composite != nullptr && composite->specialized) {
       refuse("builder-type", "{} has no layout, as its length is a specialization constant", c.name(type));
     }
-    const layout::Placement pointee{0, or_refuse(c.layouts.lay_out(type, layout::rule_for(layout, false)))};
+    const layout::MemberPlacement pointee{
+        0, or_refuse(c.layouts.lay_out(type, layout::rule_for(layout, false)))};
     // A struct that ends in a runtime array is a block already. Anything else becomes a block's one member.
     const bool wrapped = composite == nullptr || composite->is_array() || !composite->unsized;
     Id& pointer_type = c.address_pointers[pointee.layout];
@@ -203,7 +204,7 @@ Place Emitter::dereference(Operand address, Type type, Layout layout) {
 }
 
 Place Emitter::index(Place place, Operand index) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const PlaceRecord whole = c.place(place);
     if (whole.needs_descriptor_index) return pick_descriptor(c, whole, index);
     const Computed at = c.resolve(index);
@@ -221,7 +222,7 @@ Place Emitter::index(Place place, Operand index) {
 }
 
 Value Emitter::load(Operand operand, Type expected) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     if (expected == Type{}) return c.publish(c.resolve(operand));
     c.check_known(expected);
     return c.publish(c.resolve_as(operand, expected, "the value"));
@@ -229,7 +230,7 @@ Value Emitter::load(Operand operand, Type expected) {
 }
 
 void Emitter::store(Place place, Operand value) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     const PlaceRecord record = c.place(place);
     check_holds_data(c, record);
     c.store(record, c.resolve_as(value, record.type, "the value stored"));
@@ -237,7 +238,7 @@ void Emitter::store(Place place, Operand value) {
 }
 
 Value Emitter::array_length(Place array) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const PlaceRecord record = c.place(array);
     const Root& root = c.roots[record.root];
     if (root.block == 0 || record.type.composite == 0 || !c.types[record.type].unsized) {

@@ -39,7 +39,7 @@ struct Opcodes {
 };
 
 /// How the types of the operands and the result relate. T is the operands' common scalar or vector type.
-enum class Form : std::uint8_t {
+enum class Signature : std::uint8_t {
   /// T... -> T
   same,
   /// Also for matrices, and for specialization constants.
@@ -76,7 +76,7 @@ struct Operation {
   Op op;
   const char* name;
   std::uint8_t arity;
-  Form form;
+  Signature form;
   Opcodes opcodes;
   Widths widths = any_width;
   /// Where they are fixed. A subgroup operation without them takes and gives T.

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <array>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 #include "shadergen/frontends/builder/operation_table.hpp"
 
 namespace kiln::emit {
@@ -11,54 +11,54 @@ namespace {
 /// One application of an operation.
 class Application {
  public:
-  Application(Context& context, const Operation& operation, std::span<const Operand> operands)
-      : c_(context), operation_(operation), operands_(operands) {}
+  Application(Codegen& codegen, const Operation& operation, std::span<const Operand> operands)
+      : c_(codegen), operation_(operation), operands_(operands) {}
 
   Computed emit() {
     const std::size_t count = operands_.size();
     switch (operation_.form) {
-      case Form::derivative:
+      case Signature::derivative:
         c_.require_stage(in_fragment, "a derivative");
         [[fallthrough]];
-      case Form::same:
+      case Signature::same:
         return result(unify(count));
-      case Form::arithmetic:
+      case Signature::arithmetic:
         return arithmetic();
-      case Form::no_wrap:
+      case Signature::no_wrap:
         return no_wrap();
-      case Form::to_bools:
+      case Signature::to_bools:
         return result(with_scalar(unify(count), Scalar::boolean));
-      case Form::to_ints:
+      case Signature::to_ints:
         return result(with_scalar(unify(count), Scalar::i32));
-      case Form::to_scalar:
+      case Signature::to_scalar:
         return to_scalar();
-      case Form::first_of_pair:
-      case Form::second_of_pair:
-      case Form::first_with_exponent:
-      case Form::exponent:
+      case Signature::first_of_pair:
+      case Signature::second_of_pair:
+      case Signature::first_with_exponent:
+      case Signature::exponent:
         return one_of_pair();
-      case Form::with_integers:
+      case Signature::with_integers:
         return with_integers();
-      case Form::bitfield:
+      case Signature::bitfield:
         return bitfield();
-      case Form::fixed:
+      case Signature::fixed:
         arguments_[0] = c_.resolve_as(operands_[0], operation_.from, operation_.name);
         return emit(operation_.opcodes.real, operation_.to);
-      case Form::select:
+      case Signature::select:
         return select();
-      case Form::cross:
+      case Signature::cross:
         if (unify(count).rows != 3) mismatch();
         return result(arguments_[0].type);
-      case Form::refract:
+      case Signature::refract:
         arguments_[2] = c_.resolve_as(operands_[2], {unify(2).scalar}, "the ratio of refract");
         return result(arguments_[0].type);
-      case Form::matrix:
+      case Signature::matrix:
         return matrix();
-      case Form::interpolate:
+      case Signature::interpolate:
         return interpolate();
-      case Form::non_uniform:
+      case Signature::non_uniform:
         return non_uniform();
-      case Form::subgroup:
+      case Signature::subgroup:
         break;
     }
     return c_.subgroup_operation(operation_, operands_);
@@ -212,14 +212,14 @@ class Application {
   }
 
   Computed one_of_pair() {
-    const Form form = operation_.form;
+    const Signature form = operation_.form;
     const Type first = unify(operands_.size());
-    const bool exponent = form == Form::first_with_exponent || form == Form::exponent;
+    const bool exponent = form == Signature::first_with_exponent || form == Signature::exponent;
     const Type second = exponent ? with_scalar(first, Scalar::i32) : first;
     const Id pair_type =
         c_.declare.intern(Spv::TypeStruct, 0, {c_.declare.type(first), c_.declare.type(second)});
     const Computed pair{emit_as(opcode(), pair_type)};
-    const bool takes_first = form == Form::first_of_pair || form == Form::first_with_exponent;
+    const bool takes_first = form == Signature::first_of_pair || form == Signature::first_with_exponent;
     return takes_first ? c_.part_of(pair, first, 0) : c_.part_of(pair, second, 1);
   }
 
@@ -301,7 +301,7 @@ class Application {
     return copy;
   }
 
-  Context& c_;
+  Codegen& c_;
   const Operation& operation_;
   std::span<const Operand> operands_;
   std::array<Computed, 4> arguments_;
@@ -310,7 +310,7 @@ class Application {
 }  // namespace
 
 Value Emitter::apply(Op op, List<Operand> operands) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const Operation* operation = find_operation(op);
     if (operation == nullptr) refuse("builder-type", "there is no operation {}", static_cast<int>(op));
     if (operands.size() != operation->arity) {

@@ -76,9 +76,9 @@ struct BlockRecord {
   DescriptorType kind = DescriptorType::uniform_buffer;
   Slot slot;
   Count count;
-  layout::Rule rule;
+  layout::AlignmentRule rule;
   bool is_uniform = false;
-  std::vector<layout::Placement> members;
+  std::vector<layout::MemberPlacement> members;
   std::vector<std::string> member_names;
 };
 

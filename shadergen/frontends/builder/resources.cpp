@@ -1,7 +1,7 @@
 // Blocks, images and samplers, and the bindings that they take.
 #include <algorithm>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 #include "shadergen/frontends/builder/layout_check.hpp"
 
 namespace kiln::emit {
@@ -9,7 +9,7 @@ namespace {
 
 using spirv::ImageFormat;
 
-void claim_binding(Context& c, std::string_view name, DescriptorType kind, Slot slot) {
+void claim_binding(Codegen& c, std::string_view name, DescriptorType kind, Slot slot) {
   for (const BindingRecord& other : c.bindings) {
     if (other.slot.set != slot.set || other.slot.binding != slot.binding) continue;
     if (other.slot.aliased && slot.aliased && other.kind == kind) continue;
@@ -20,7 +20,7 @@ void claim_binding(Context& c, std::string_view name, DescriptorType kind, Slot 
   c.bindings.push_back({slot, kind, std::string(name)});
 }
 
-void decorate_slot(Context& c, Id variable, Slot slot, bool storage) {
+void decorate_slot(Codegen& c, Id variable, Slot slot, bool storage) {
   c.declare.decorate(variable, Decoration::DescriptorSet, slot.set);
   c.declare.decorate(variable, Decoration::Binding, slot.binding);
   if (storage && slot.aliased) c.declare.decorate(variable, Decoration::Aliased);
@@ -32,13 +32,13 @@ void for_each_qualifier(Slot slot, const auto& decorate) {
   if (slot.coherent) decorate(Decoration::Coherent);
 }
 
-Id descriptor_array(Context& c, Id element, Count count) {
+Id descriptor_array(Codegen& c, Id element, Count count) {
   if (!count.is_array) return element;
   if (count.length != 0) return c.declare.intern(Spv::TypeArray, 0, {element, c.declare.u32(count.length)});
   return c.declare.intern(Spv::TypeRuntimeArray, 0, {element});
 }
 
-Block add_block(Context& c, std::string_view name, BlockRecord block, StorageClass storage, Layout layout) {
+Block add_block(Codegen& c, std::string_view name, BlockRecord block, StorageClass storage, Layout layout) {
   check_limit(++c.global_count, max_variables, "global variables");
   block.is_uniform = storage == StorageClass::Uniform && block.kind == DescriptorType::uniform_buffer;
   if (storage != StorageClass::PushConstant) claim_binding(c, name, block.kind, block.slot);
@@ -54,7 +54,7 @@ Block add_block(Context& c, std::string_view name, BlockRecord block, StorageCla
   return {c.owner, c.blocks.add(std::move(block))};
 }
 
-void check_block_member(const Context& c, const BlockRecord& block, const Field& field) {
+void check_block_member(const Codegen& c, const BlockRecord& block, const Field& field) {
   const std::string& block_name = c.roots[block.root].name;
   check_name(field.name);
   check_limit(block.members.size() + 1, max_parts, "members in a block");
@@ -89,7 +89,7 @@ constexpr std::string_view format_names[] = {"rgba32f",     "rgba16f",    "r32f"
                                              "r32ui",       "rgb10_a2ui", "rg32ui",    "rg16ui",
                                              "rg8ui",       "r16ui",      "r8ui"};
 
-ImageFormat format_of(const Context& c, const DescriptorRecord& descriptor) {
+ImageFormat format_of(const Codegen& c, const DescriptorRecord& descriptor) {
   const std::string& name = descriptor.image.format;
   if (name.empty()) return ImageFormat::Unknown;
   const auto* found = std::ranges::find(format_names, name);
@@ -131,7 +131,7 @@ const char* image_fault(DescriptorType kind, const ImageType& image) {
   return nullptr;
 }
 
-void declare_image_type(Context& c, std::string_view name, DescriptorRecord& descriptor) {
+void declare_image_type(Codegen& c, std::string_view name, DescriptorRecord& descriptor) {
   using spirv::Dim;
   using spirv::word;
   const ImageType& image = descriptor.image;
@@ -157,7 +157,7 @@ void declare_image_type(Context& c, std::string_view name, DescriptorRecord& des
                                : descriptor.image_type;
 }
 
-PlaceRecord add_descriptor(Context& c, std::string_view name, DescriptorRecord descriptor, Slot slot) {
+PlaceRecord add_descriptor(Codegen& c, std::string_view name, DescriptorRecord descriptor, Slot slot) {
   if (descriptor.kind == DescriptorType::sampler) {
     descriptor.handle_type = c.declare.intern(Spv::TypeSampler, 0, {});
   } else {
@@ -181,7 +181,7 @@ PlaceRecord add_descriptor(Context& c, std::string_view name, DescriptorRecord d
 
 }  // namespace
 
-void Context::declare_blocks() {
+void Codegen::declare_blocks() {
   for (const BlockRecord& block : blocks) {
     // Nothing can refer to a block without members.
     if (block.members.empty()) continue;
@@ -210,13 +210,13 @@ void Context::declare_blocks() {
 }
 
 Block Emitter::uniform_block(std::string_view name, Slot slot, Layout layout, Count count) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     return add_block(c, name, {.slot = slot, .count = count}, StorageClass::Uniform, layout);
   });
 }
 
 Block Emitter::storage_block(std::string_view name, Slot slot, Layout layout, Count count) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     // Before 1.3 the StorageBuffer class needs an extension, and BufferBlock needs none.
     const StorageClass storage =
         c.module.version < Version{1, 3} ? StorageClass::Uniform : StorageClass::StorageBuffer;
@@ -226,7 +226,7 @@ Block Emitter::storage_block(std::string_view name, Slot slot, Layout layout, Co
 }
 
 Block Emitter::push_constants(std::string_view name, Layout layout) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     for (const BlockRecord& block : c.blocks) {
       const Root& root = c.roots[block.root];
       if (root.storage != StorageClass::PushConstant || root.name != name) continue;
@@ -240,11 +240,12 @@ Block Emitter::push_constants(std::string_view name, Layout layout) {
 }
 
 Place Emitter::member(Block block, const Field& field) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     BlockRecord& record = c.look_up(c.blocks, block);
     check_block_member(c, record, field);
-    const layout::Placement previous = record.members.empty() ? layout::Placement{} : record.members.back();
-    const layout::Placement placed = or_refuse(c.layouts.place(field, previous, record.rule));
+    const layout::MemberPlacement previous =
+        record.members.empty() ? layout::MemberPlacement{} : record.members.back();
+    const layout::MemberPlacement placed = or_refuse(c.layouts.place(field, previous, record.rule));
     or_refuse(
         layout::check_member(c.layouts, field, placed, previous, record.rule, record.is_uniform, c.target));
     record.members.push_back(placed);
@@ -259,7 +260,7 @@ Place Emitter::member(Block block, const Field& field) {
 
 Place Emitter::descriptor(std::string_view name, DescriptorType type, const ImageType& image, Slot slot,
                           Count count) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     if (type == DescriptorType::input_attachment) {
       refuse("builder-declaration", "'{}' needs an attachment index: declare it with input_attachment()",
              name);
@@ -269,7 +270,7 @@ Place Emitter::descriptor(std::string_view name, DescriptorType type, const Imag
 }
 
 Place Emitter::input_attachment(std::string_view name, Scalar texel, std::uint32_t index, Slot slot) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const ImageType image{.dimension = ImageDimension::subpass,
                           .texel = texel == Scalar::f32   ? BaseType::floating
                                    : texel == Scalar::i32 ? BaseType::signed_integer

@@ -1,7 +1,7 @@
 // Operations among invocations: atomics, barriers and subgroups.
 #include <bit>
 
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -51,7 +51,7 @@ constexpr ByComponent fold_opcodes[] = {
 };
 
 /// Returns the id of the subgroup scope.
-Id subgroup_scope(Context& c) {
+Id subgroup_scope(Codegen& c) {
   if (c.module.version < Version{1, 3}) {
     refuse("builder-feature", "a subgroup operation needs Vulkan 1.1 and SPIR-V 1.3");
   }
@@ -61,7 +61,7 @@ Id subgroup_scope(Context& c) {
 }  // namespace
 
 Value Emitter::atomic(Atomic op, Place place, Operand value, Operand expected) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     using enum StorageClass;
     const PlaceRecord record = c.place(place);
     const Type type = record.type;
@@ -97,7 +97,7 @@ Value Emitter::atomic(Atomic op, Place place, Operand value, Operand expected) {
 }
 
 void Emitter::barrier(Barrier barrier, Memory memory) {
-  context_->run([&](Context& c) {
+  codegen_->run([&](Codegen& c) {
     constexpr Word shared = word(MemorySemantics::WorkgroupMemory);
     constexpr Word buffers = word(MemorySemantics::UniformMemory);
     constexpr Word images = word(MemorySemantics::ImageMemory);
@@ -119,7 +119,7 @@ void Emitter::barrier(Barrier barrier, Memory memory) {
   });
 }
 
-Computed Context::subgroup_operation(const Operation& operation, std::span<const Operand> operands) {
+Computed Codegen::subgroup_operation(const Operation& operation, std::span<const Operand> operands) {
   const Op op = operation.op;
   const auto opcode = static_cast<Spv>(operation.opcodes.real.number);
   if (operands.empty()) return compute(opcode, operation.to, subgroup_scope(*this));
@@ -148,7 +148,7 @@ Computed Context::subgroup_operation(const Operation& operation, std::span<const
 }
 
 Value Emitter::subgroup_fold(Fold fold, Operand value, Scan scan, std::uint32_t cluster) {
-  return context_->run([&](Context& c) {
+  return codegen_->run([&](Codegen& c) {
     const Computed operand = c.resolve(value);
     const Spv opcode = entry_for(fold_opcodes, fold).pick(operand.type);
     if (opcode == Spv::Nop) refuse("builder-type", "this subgroup fold cannot take {}", c.name(operand.type));

@@ -12,7 +12,7 @@ namespace kiln::graph {
 namespace {
 
 /// In the order of Type.
-constexpr std::array type_shapes{Shape{},    bool_shape, int_shape, float_shape,
+constexpr std::array type_shapes{TermType{}, bool_shape, int_shape, float_shape,
                                  vec2_shape, vec3_shape, vec4_shape};
 
 void read_fallback(std::span<const std::string_view> words, const Definitions& known, InputPort& port) {
@@ -113,9 +113,9 @@ bool is_identifier(std::string_view text) {
   return !text.empty() && (text[0] < '0' || text[0] > '9') && std::ranges::all_of(text, is_word);
 }
 
-Shape shape_of(Type type) { return type_shapes[static_cast<std::size_t>(type) % type_shapes.size()]; }
+TermType shape_of(Type type) { return type_shapes[static_cast<std::size_t>(type) % type_shapes.size()]; }
 
-Type type_of(Shape shape) {
+Type type_of(TermType shape) {
   return static_cast<Type>((std::ranges::find(type_shapes, shape) - type_shapes.begin()) %
                            std::ssize(type_shapes));
 }

@@ -15,9 +15,9 @@ inline constexpr std::size_t max_ports = 64;
 using Definitions = std::vector<std::shared_ptr<const Definition>>;
 
 /// A value written in a graph, or an input's default.
-struct Literal {
+struct LiteralValue {
   /// Scalar::none when there is no value.
-  Shape shape;
+  TermType shape;
   std::array<double, 4> numbers{};
 
   [[nodiscard]] bool exists() const { return shape.scalar != Scalar::none; }
@@ -39,23 +39,23 @@ struct InputPort {
 
   std::string name;
   Takes takes = Takes::numbers;
-  Shape shape;
+  TermType shape;
   bool colour = false;
-  Literal fallback;
+  LiteralValue fallback;
   /// Feeds it in place of a fallback. With neither, a subgraph supplies the value itself.
   const Definition* implied = nullptr;
 };
 
 /// One step of a formula. Its operands are earlier steps.
-struct Instruction {
+struct FormulaStep {
   /// `sum` and `least` end the loop that their first operand, an `index`, began.
   enum class Does : std::uint8_t { number, input, function, node, swizzle, index, sum, least };
 
   Does does = Does::number;
   std::vector<std::uint32_t> operands;
-  Literal literal;
+  LiteralValue literal;
   std::uint32_t input = 0;
-  const Function* function = nullptr;
+  const Intrinsic* function = nullptr;
   const Definition* node = nullptr;
   std::string letters;
 };
@@ -85,7 +85,7 @@ struct Definition {
   std::vector<std::string> settings;
   std::vector<InputPort> inputs;
   std::vector<OutputPort> outputs;
-  std::vector<Instruction> formula;
+  std::vector<FormulaStep> formula;
   /// A helper becomes a SPIR-V function, which returns the term `body_result`.
   std::optional<Terms> body;
   TermId body_result = 0;
@@ -107,8 +107,8 @@ bool read_type(std::string_view name, InputPort& port);
 /// Returns the length of the number that the text starts with, or 0.
 std::size_t read_number(std::string_view text, double& number);
 [[nodiscard]] bool is_identifier(std::string_view text);
-[[nodiscard]] Shape shape_of(Type type);
-[[nodiscard]] Type type_of(Shape shape);
+[[nodiscard]] TermType shape_of(Type type);
+[[nodiscard]] Type type_of(TermType shape);
 
 /// Who wrote a formula decides which names it may use.
 enum class Author : std::uint8_t {

@@ -21,11 +21,11 @@ Resource::Is resource_kind(Action action) {
 
 TermId Evaluator::fit(const InputPort& port, TermId value) {
   using enum InputPort::Takes;
-  const Shape from = terms_.shape(value);
-  Shape to{Scalar::f32, from.rows};
+  const TermType from = terms_.shape(value);
+  TermType to{Scalar::f32, from.rows};
   if (port.takes == fixed) to = port.shape;
   if (port.takes == colour && from.rows != 4) to = vec3_shape;
-  if (port.takes == declared && settings_->as != Shape{}) {
+  if (port.takes == declared && settings_->as != TermType{}) {
     to = settings_->as;
   } else if (port.takes == declared || port.takes == anything) {
     return as_output(value);
@@ -78,7 +78,7 @@ TermId Evaluator::call_node(const Definition& node, std::span<const TermId> give
 
 TermId Evaluator::call_host(const Definition& node, std::span<TermId> inputs) {
   const auto is_untyped = [&](std::size_t i) { return node.inputs[i].takes == InputPort::Takes::numbers; };
-  Shape widest = float_shape;
+  TermType widest = float_shape;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (is_untyped(i)) widest.rows = std::max(widest.rows, terms_.shape(inputs[i]).rows);
   }
@@ -91,11 +91,11 @@ TermId Evaluator::call_host(const Definition& node, std::span<TermId> inputs) {
 void Evaluator::run_formula(const Definition& node, std::span<const TermId> inputs,
                             std::span<TermId> outputs) {
   const std::size_t base = values_.size();
-  for (const Instruction& instruction : node.formula) {
+  for (const FormulaStep& instruction : node.formula) {
     std::array<TermId, max_ports> operands;
     const std::size_t count = instruction.operands.size();
     for (std::size_t i = 0; i < count; ++i) operands[i] = values_[base + instruction.operands[i]];
-    const TermId value = instruction.does == Instruction::Does::input
+    const TermId value = instruction.does == FormulaStep::Does::input
                              ? inputs[instruction.input]
                              : execute(instruction, {operands.data(), count});
     values_.push_back(value);
@@ -106,19 +106,19 @@ void Evaluator::run_formula(const Definition& node, std::span<const TermId> inpu
 }
 
 TermId Evaluator::as_output(TermId value) {
-  const Shape shape = terms_.shape(value);
+  const TermType shape = terms_.shape(value);
   if (shape.scalar == Scalar::f32 || shape == bool_shape) return value;
   return terms_.convert(value, shape.rows > 1 || shape.scalar == Scalar::none ? Scalar::f32 : Scalar::i32);
 }
 
-TermId Evaluator::execute(const Instruction& instruction, std::span<TermId> operands) {
-  using enum Instruction::Does;
+TermId Evaluator::execute(const FormulaStep& instruction, std::span<TermId> operands) {
+  using enum FormulaStep::Does;
   if (instruction.does == function) {
-    const Function& callee = *instruction.function;
-    if (callee.rule == Function::Rule::derivative && whole_.kind == Kind::compute)
+    const Intrinsic& callee = *instruction.function;
+    if (callee.rule == Intrinsic::Rule::derivative && whole_.kind == Kind::compute)
       refuse("graph-stage", "it needs derivatives, which a compute graph does not have");
-    return callee.rule <= Function::Rule::construct ? call_function(terms_, callee, operands)
-                                                    : call_private(callee, operands);
+    return callee.rule <= Intrinsic::Rule::construct ? call_function(terms_, callee, operands)
+                                                     : call_private(callee, operands);
   }
   if (instruction.does == number)
     return terms_.number(instruction.literal.numbers[0], instruction.literal.shape.scalar);
@@ -129,15 +129,15 @@ TermId Evaluator::execute(const Instruction& instruction, std::span<TermId> oper
 }
 
 TermId Evaluator::fold(bool sums, TermId count, TermId value) {
-  const Shape shape = terms_.shape(value);
+  const TermType shape = terms_.shape(value);
   const TermId first = terms_.number(sums ? 0 : std::numeric_limits<float>::max(), Scalar::f32);
   const TermId total = terms_.carry(terms_.resize(first, shape.rows));
   terms_.set_next(total, terms_.apply(sums ? Op::add : Op::min, shape, {total, value}));
   return terms_.result(terms_.end_loop(terms_.convert(count, Scalar::i32)), total);
 }
 
-TermId Evaluator::call_private(const Function& function, std::span<const TermId> operands) {
-  using enum Function::Rule;
+TermId Evaluator::call_private(const Intrinsic& function, std::span<const TermId> operands) {
+  using enum Intrinsic::Rule;
   switch (function.rule) {
     case float_bits:
       return terms_.make(Action::bit_cast, {Scalar::u32, terms_.shape(operands[0]).rows}, {operands[0]});
@@ -147,7 +147,7 @@ TermId Evaluator::call_private(const Function& function, std::span<const TermId>
       if (terms_.shape(operands[0]).rows != 4) return operands[1];
       return terms_.make(Action::construct, vec4_shape, {operands[1], terms_.swizzle(operands[0], "a")});
     case resize_as_declared: {
-      const Shape to = settings_->as != Shape{} ? settings_->as : float_shape;
+      const TermType to = settings_->as != TermType{} ? settings_->as : float_shape;
       return terms_.convert(terms_.resize(operands[0], to.rows), to.scalar);
     }
     case given:
@@ -165,13 +165,13 @@ TermId Evaluator::call_private(const Function& function, std::span<const TermId>
   }
 }
 
-TermId Evaluator::act(const Function& function, std::span<const TermId> operands) {
+TermId Evaluator::act(const Intrinsic& function, std::span<const TermId> operands) {
   const auto action = static_cast<Action>(function.detail);
   std::array<TermId, 4> all{};
   std::ranges::copy(operands, all.begin());
   if (action < Action::output) {
-    const Shape element =
-        action == Action::buffer_read && settings_->as == Shape{} ? float_shape : settings_->as;
+    const TermType element =
+        action == Action::buffer_read && settings_->as == TermType{} ? float_shape : settings_->as;
     return terms_.make(action, action == Action::buffer_read ? element : function.shape, all,
                        resource_for(action, element));
   }
@@ -180,7 +180,7 @@ TermId Evaluator::act(const Function& function, std::span<const TermId> operands
   const bool writes = action >= Action::image_write;
   if (writes != (whole_.kind == Kind::compute) || whole_.kind == Kind::subgraph)
     refuse("graph-stage", "it belongs in a {} graph", writes ? "compute" : "fragment or surface");
-  const Shape element = action == Action::buffer_write ? terms_.shape(operands[0]) : Shape{};
+  const TermType element = action == Action::buffer_write ? terms_.shape(operands[0]) : TermType{};
   const std::size_t detail = writes ? resource_for(action, element) : settings_->location;
   for (const TermId effect : interface_.effects) {
     if (action == Action::output && terms_[effect].action == action && terms_[effect].detail == detail)
@@ -190,7 +190,7 @@ TermId Evaluator::act(const Function& function, std::span<const TermId> operands
   return operands[0];
 }
 
-std::size_t Evaluator::resource_for(Action action, Shape element) {
+std::size_t Evaluator::resource_for(Action action, TermType element) {
   std::vector<Resource>& resources = interface_.resources;
   const std::string_view name = settings_->name;
   auto resource = std::ranges::find(resources, name, &Resource::name);
@@ -201,12 +201,12 @@ std::size_t Evaluator::resource_for(Action action, Shape element) {
   }
   if (element == bool_shape) refuse("graph-type", "a buffer cannot hold bools");
   if (resource->format.empty()) resource->format = settings_->format;
-  if (resource->element == Shape{}) resource->element = element;
+  if (resource->element == TermType{}) resource->element = element;
   if (resource->is != resource_kind(action))
     refuse("graph-resource", "another node uses '{}' as another kind of resource", name);
   if (!settings_->format.empty() && resource->format != settings_->format)
     refuse("graph-resource", "another node gives '{}' the format {}", name, resource->format);
-  if (element != Shape{} && resource->element != element) {
+  if (element != TermType{} && resource->element != element) {
     refuse("graph-resource", "an element of '{}' is {} here, and {} in another node", name, a_or_an(element),
            a_or_an(resource->element));
   }

@@ -6,11 +6,11 @@
 namespace kiln::graph {
 
 /// A node's settings, as far as its formula needs them.
-struct Settings {
+struct NodeSettings {
   /// Of a resource or a static switch.
   std::string name;
   /// These two have no value unless the node gives one.
-  Shape as;
+  TermType as;
   std::string format;
   std::uint32_t location = 0;
 };
@@ -21,12 +21,12 @@ struct Resource {
   std::string_view name;
   Is is = Is::texture;
   std::string_view format;
-  Shape element;
+  TermType element;
 };
 
 struct Uniform {
   ParameterHint hint;
-  Shape shape;
+  TermType shape;
 };
 
 /// All that the terms of a graph refer to, used or not.
@@ -49,7 +49,7 @@ class Evaluator {
       : terms_(terms), interface_(interface), whole_(whole) {}
 
   /// They must outlive the interface.
-  void use_settings(const Settings& settings) { settings_ = &settings; }
+  void use_settings(const NodeSettings& settings) { settings_ = &settings; }
 
   /// Fills in the inputs that were left out, and converts all to what their ports take.
   void fit_inputs(const Definition& node, std::span<TermId> inputs);
@@ -61,18 +61,18 @@ class Evaluator {
   TermId fit(const InputPort& port, TermId value);
   TermId call_node(const Definition& node, std::span<const TermId> given);
   TermId call_host(const Definition& node, std::span<TermId> inputs);
-  TermId execute(const Instruction& instruction, std::span<TermId> operands);
+  TermId execute(const FormulaStep& instruction, std::span<TermId> operands);
   TermId fold(bool sums, TermId count, TermId value);
-  TermId call_private(const Function& function, std::span<const TermId> operands);
-  TermId act(const Function& function, std::span<const TermId> operands);
-  std::size_t resource_for(Action action, Shape element);
+  TermId call_private(const Intrinsic& function, std::span<const TermId> operands);
+  TermId act(const Intrinsic& function, std::span<const TermId> operands);
+  std::size_t resource_for(Action action, TermType element);
   /// Nodes pass on only bools, ints, floats and vectors of floats.
   TermId as_output(TermId value);
 
   Terms& terms_;
   Interface& interface_;
   Whole whole_;
-  const Settings* settings_ = nullptr;
+  const NodeSettings* settings_ = nullptr;
   /// The value of each instruction of each formula in progress.
   std::vector<TermId> values_;
 };

@@ -45,7 +45,7 @@ class FormulaParser {
   }
 
  private:
-  using Does = Instruction::Does;
+  using Does = FormulaStep::Does;
   using Step = std::uint32_t;
 
   std::string_view rest() {
@@ -80,7 +80,7 @@ class FormulaParser {
     return found;
   }
 
-  Step add(Instruction instruction) {
+  Step add(FormulaStep instruction) {
     definition_.formula.push_back(std::move(instruction));
     return static_cast<Step>(definition_.formula.size() - 1);
   }
@@ -88,7 +88,7 @@ class FormulaParser {
   Step add_number(double value, Scalar scalar) { return add({.literal = {{scalar}, {value}}}); }
 
   Step add_operator(std::string_view sign, std::vector<Step> operands) {
-    const Function* function = find_function(sign, operands.size());
+    const Intrinsic* function = find_function(sign, operands.size());
     return add({.does = Does::function, .operands = std::move(operands), .function = function});
   }
 
@@ -140,7 +140,7 @@ class FormulaParser {
     descend();
     const Step operand = unary();
     --depth_;
-    const Literal literal = definition_.formula[operand].literal;
+    const LiteralValue literal = definition_.formula[operand].literal;
     if (sign == "-" && definition_.formula[operand].does == Does::number && literal.shape != bool_shape)
       return add_number(-literal.numbers[0], literal.shape.scalar);
     return add_operator(sign, {operand});
@@ -211,8 +211,8 @@ class FormulaParser {
       operands.push_back(expression());
     }
     const std::size_t count = operands.size();
-    if (const Function* function = find_function(name, count); function != nullptr && !hidden) {
-      if (function->rule == Function::Rule::construct ? count < 1 || count > 4 : count != function->arity)
+    if (const Intrinsic* function = find_function(name, count); function != nullptr && !hidden) {
+      if (function->rule == Intrinsic::Rule::construct ? count < 1 || count > 4 : count != function->arity)
         refuse("graph-formula", "'{}' cannot take {} arguments", name, count);
       return add({.does = Does::function, .operands = std::move(operands), .function = function});
     }

@@ -9,23 +9,24 @@
 namespace kiln::graph {
 namespace {
 
-using Rule = Function::Rule;
+using Rule = Intrinsic::Rule;
 
-constexpr Function row(std::string_view name, std::uint8_t arity, Rule rule, auto detail, Shape shape = {}) {
+constexpr Intrinsic row(std::string_view name, std::uint8_t arity, Rule rule, auto detail,
+                        TermType shape = {}) {
   return {name, arity, rule, static_cast<std::uint16_t>(detail), shape};
 }
-constexpr Function on_floats(std::string_view name, Op op, std::uint8_t arity = 1) {
+constexpr Intrinsic on_floats(std::string_view name, Op op, std::uint8_t arity = 1) {
   return row(name, arity, Rule::floats, op);
 }
-constexpr Function constructor(std::string_view name, Scalar scalar, std::uint8_t rows) {
+constexpr Intrinsic constructor(std::string_view name, Scalar scalar, std::uint8_t rows) {
   return row(name, 0, Rule::construct, 0, {scalar, rows});
 }
-constexpr Function given_row(std::string_view name, Given given, Shape shape) {
+constexpr Intrinsic given_row(std::string_view name, Given given, TermType shape) {
   return row(name, 0, Rule::given, given, shape);
 }
 
 // clang-format off
-constexpr Function function_table[]{
+constexpr Intrinsic function_table[]{
     row("+", 2, Rule::numbers, Op::add), row("-", 2, Rule::numbers, Op::subtract),
     row("-", 1, Rule::numbers, Op::negate), row("*", 2, Rule::numbers, Op::multiply),
     on_floats("/", Op::divide, 2), row("%", 2, Rule::numbers, Op::mod),
@@ -86,7 +87,7 @@ constexpr Function function_table[]{
 /// One call of a function.
 class Call {
  public:
-  Call(Terms& terms, const Function& function, std::span<TermId> operands)
+  Call(Terms& terms, const Intrinsic& function, std::span<TermId> operands)
       : terms_(terms), function_(function), operands_(operands) {}
 
   TermId make() {
@@ -122,7 +123,7 @@ class Call {
     refuse("graph-type", "'{}' cannot take {}", function_.name, given);
   }
 
-  TermId apply(Shape shape) {
+  TermId apply(TermType shape) {
     std::array<TermId, 4> all{};
     std::ranges::copy(operands_, all.begin());
     return terms_.apply(static_cast<Op>(function_.detail), shape, all);
@@ -142,10 +143,10 @@ class Call {
   }
 
   /// Converts them to one type of component. Scalars stay scalars, since the emitter widens them.
-  Shape unify(std::span<TermId> run) {
-    Shape common;
+  TermType unify(std::span<TermId> run) {
+    TermType common;
     for (const TermId operand : run) {
-      const Shape shape = terms_.shape(operand);
+      const TermType shape = terms_.shape(operand);
       if (shape.rows != common.rows && shape.rows != 1 && common.rows != 1) mismatch();
       if ((shape.scalar == Scalar::boolean) != (terms_.shape(run[0]).scalar == Scalar::boolean)) mismatch();
       common = {std::max(common.scalar, shape.scalar), std::max(common.rows, shape.rows)};
@@ -157,15 +158,15 @@ class Call {
 
   TermId select() {
     const Term condition = terms_[operands_[0]];
-    Shape shape = unify(operands_.last(2));
+    TermType shape = unify(operands_.last(2));
     if (shape.rows == 1) shape.rows = condition.shape.rows;
-    if (condition.shape != bool_shape && condition.shape != Shape{Scalar::boolean, shape.rows}) mismatch();
+    if (condition.shape != bool_shape && condition.shape != TermType{Scalar::boolean, shape.rows}) mismatch();
     if (condition.action != Action::number) return apply(shape);
     return terms_.resize(operands_[condition.number() != 0 ? 1 : 2], shape.rows);
   }
 
   TermId construct() {
-    const Shape shape = function_.shape;
+    const TermType shape = function_.shape;
     std::array<TermId, 4> parts{};
     int rows = 0;
     for (std::size_t i = 0; i < operands_.size(); ++i) {
@@ -179,15 +180,15 @@ class Call {
   }
 
   Terms& terms_;
-  const Function& function_;
+  const Intrinsic& function_;
   std::span<TermId> operands_;
 };
 
 }  // namespace
 
-const Function* find_function(std::string_view name, std::size_t arity) {
-  const Function* found = nullptr;
-  for (const Function& function : function_table) {
+const Intrinsic* find_function(std::string_view name, std::size_t arity) {
+  const Intrinsic* found = nullptr;
+  for (const Intrinsic& function : function_table) {
     if (function.name == name && (found == nullptr || function.arity == arity)) found = &function;
   }
   return found;
@@ -195,13 +196,13 @@ const Function* find_function(std::string_view name, std::size_t arity) {
 
 std::vector<std::string> public_function_names() {
   std::vector<std::string> names;
-  for (const Function& function : function_table) {
+  for (const Intrinsic& function : function_table) {
     if (function.name[0] >= 'a' && function.name[0] <= 'z') names.emplace_back(function.name);
   }
   return names;
 }
 
-TermId call_function(Terms& terms, const Function& function, std::span<TermId> operands) {
+TermId call_function(Terms& terms, const Intrinsic& function, std::span<TermId> operands) {
   return Call(terms, function, operands).make();
 }
 

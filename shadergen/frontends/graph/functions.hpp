@@ -9,7 +9,7 @@
 
 namespace kiln::graph {
 
-struct Function {
+struct Intrinsic {
   /// How operands are checked, and what comes of them.
   enum class Rule : std::uint8_t {
     // Component by component, on floats; on any numbers; on integers; on bools.
@@ -45,14 +45,14 @@ struct Function {
   Rule rule = Rule::floats;
   /// An Op, a Given, a Kind or an Action, as the rule calls for.
   std::uint16_t detail = 0;
-  Shape shape;
+  TermType shape;
 };
 
 /// The one of that name and arity, else any of that name, else null.
-[[nodiscard]] const Function* find_function(std::string_view name, std::size_t arity);
+[[nodiscard]] const Intrinsic* find_function(std::string_view name, std::size_t arity);
 [[nodiscard]] std::vector<std::string> public_function_names();
 
 /// For the rules up to `construct`.
-[[nodiscard]] TermId call_function(Terms& terms, const Function& function, std::span<TermId> operands);
+[[nodiscard]] TermId call_function(Terms& terms, const Intrinsic& function, std::span<TermId> operands);
 
 }  // namespace kiln::graph

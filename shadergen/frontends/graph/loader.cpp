@@ -55,12 +55,12 @@ class Sorter {
     if (places_[start] == unseen) enter(start);
     while (!path_.empty()) {
       auto& [step, next_input] = path_.back();
-      const std::vector<Source>& inputs = unit_.steps[step].inputs;
+      const std::vector<InputSource>& inputs = unit_.steps[step].inputs;
       if (next_input == inputs.size()) {
         places_[step] = done;
         unit_.order.push_back(step);
         path_.pop_back();
-      } else if (const std::uint32_t source = inputs[next_input++].node; source != Source::no_link) {
+      } else if (const std::uint32_t source = inputs[next_input++].node; source != InputSource::no_link) {
         if (places_[source] < done) report_cycle(source);
         if (places_[source] == unseen) enter(source);
       }
@@ -88,9 +88,9 @@ class Sorter {
   std::vector<std::pair<std::uint32_t, std::size_t>> path_;
 };
 
-class Loader {
+class GraphLoader {
  public:
-  Loader(Loaded& loaded, const CompileOptions& options) : loaded_(loaded), options_(options) {}
+  GraphLoader(Loaded& loaded, const CompileOptions& options) : loaded_(loaded), options_(options) {}
 
   void resolve(Unit& unit) {
     open_.push_back(unit.file.lexically_normal());
@@ -225,7 +225,7 @@ class Loader {
     }
   }
 
-  Source link(const Unit& unit, const Ids& ids, const Property& input) {
+  InputSource link(const Unit& unit, const Ids& ids, const Property& input) {
     const std::string_view text = input.text;
     const std::string_view id = text.substr(0, text.find('.'));
     std::vector<std::string> names;
@@ -259,7 +259,7 @@ class Loader {
     if (const Property* list = setting_of(settings, "thumbnails", text)) {
       unit.thumbnails.emplace();
       for (const std::string_view id : split(list->text, '.'))
-        unit.thumbnails->push_back(ids.contains(id) ? ids.at(id) : Source::no_link);
+        unit.thumbnails->push_back(ids.contains(id) ? ids.at(id) : InputSource::no_link);
     }
     const bool writes_image = std::ranges::count(unit.graph.nodes, "imagewrite", &Node::type) != 0;
     unit.workgroup = {writes_image ? 8U : 64U, writes_image ? 8U : 1U, 1};
@@ -288,6 +288,8 @@ class Loader {
 
 }  // namespace
 
-void load(Loaded& loaded, const CompileOptions& options) { Loader(loaded, options).resolve(loaded.root); }
+void load(Loaded& loaded, const CompileOptions& options) {
+  GraphLoader(loaded, options).resolve(loaded.root);
+}
 
 }  // namespace kiln::graph

@@ -59,8 +59,8 @@ class Lowering {
     std::array<TermId, max_ports> storage;
     const std::span<TermId> inputs(storage.data(), step.inputs.size());
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-      const Source& source = step.inputs[i];
-      if (source.node == Source::no_link) {
+      const InputSource& source = step.inputs[i];
+      if (source.node == InputSource::no_link) {
         inputs[i] = literal(source.value, unit.tweakable);
       } else if (inputs[i] = values[unit.steps[source.node].first_value + source.output]; inputs[i] == 0) {
         return;
@@ -82,14 +82,14 @@ class Lowering {
     }
   }
 
-  TermId literal(const Literal& value, bool tweakable) {
+  TermId literal(const LiteralValue& value, bool tweakable) {
     if (!value.exists()) return 0;
     // A tweak makes no constant, not even an unused one, since that could change the order of the others.
     if (!tweakable || tweaks_ == max_tweaks) return terms_.numbers(value.span(), value.shape.scalar);
     return add_uniform({.name = fmt::format("_{}", tweaks_++)}, value);
   }
 
-  TermId add_uniform(ParameterHint hint, const Literal& value) {
+  TermId add_uniform(ParameterHint hint, const LiteralValue& value) {
     std::vector<Uniform>& uniforms = out_.interface.uniforms;
     for (const double number : value.span()) check_fits(number, value.shape.scalar);
     hint.default_value.assign(value.span().begin(), value.span().end());
@@ -99,8 +99,8 @@ class Lowering {
 
   /// Parameters of one name, in different files, are one uniform.
   TermId parameter(const Node& node, const Step& step) {
-    const Shape shape = step.inputs[0].value.shape;
-    if (step.settings.as != Shape{} && step.settings.as != shape)
+    const TermType shape = step.inputs[0].value.shape;
+    if (step.settings.as != TermType{} && step.settings.as != shape)
       refuse("graph-type", "it is declared as {}, and its value is {}", a_or_an(step.settings.as),
              a_or_an(shape));
     if (const auto known = parameters_.find(node.id); known != parameters_.end()) {
@@ -206,7 +206,7 @@ class Lowering {
 
   /// An output that feeds no input starts at zero.
   void carry_on(const std::string& name, TermId& carried, TermId next) {
-    const Shape shape = terms_.shape(carried != 0 ? carried : next);
+    const TermType shape = terms_.shape(carried != 0 ? carried : next);
     if (carried == 0) carried = terms_.carry(terms_.resize(terms_.number(0, shape.scalar), shape.rows));
     const TermId fitted = terms_.coerce(next, shape);
     if (fitted == 0) {
@@ -231,7 +231,7 @@ class Lowering {
     double tiles = 0;
     for (const std::uint32_t step : *root.thumbnails) {
       const TermId here = terms_.apply(Op::equal, bool_shape, {tile, number(tiles++)});
-      const TermId value = step != Source::no_link ? out_.values[root.steps[step].first_value] : 0;
+      const TermId value = step != InputSource::no_link ? out_.values[root.steps[step].first_value] : 0;
       if (value != 0)
         colour =
             terms_.apply(Op::select, vec3_shape, {here, terms_.resize(terms_.as_rgba(value), 3), colour});

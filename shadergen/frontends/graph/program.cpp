@@ -29,12 +29,12 @@ Diagnostics errors_in(const Unit& root, Lowered& lowered) {
   return errors;
 }
 
-Port describe_input(const InputPort& port, const Source& source, const Step& step) {
+Port describe_input(const InputPort& port, const InputSource& source, const Step& step) {
   const bool declared = port.takes == InputPort::Takes::declared;
   const std::span<const double> value = source.value.span();
-  const Shape shape = source.value.shape == bool_shape ? bool_shape
-                      : declared                       ? step.settings.as
-                                                       : port.shape;
+  const TermType shape = source.value.shape == bool_shape ? bool_shape
+                         : declared                       ? step.settings.as
+                                                          : port.shape;
   return {.name = port.name,
           .type = type_of(shape),
           .colour = declared ? step.colour : port.colour,

@@ -28,11 +28,12 @@ void read_name(const Node& node, Step& step) {
 }
 
 /// Brings a value to the size that an editor shows for the port, so that editing it never changes its type.
-Literal fit_literal(Literal value, const InputPort& port, const Step& step) {
-  const Shape wanted = port.takes == Takes::declared                          ? step.settings.as
-                       : port.takes == Takes::colour && value.shape.rows == 1 ? vec3_shape
-                                                                              : port.shape;
-  if (!value.exists() || wanted == Shape{} || value.shape == bool_shape || wanted == bool_shape) return value;
+LiteralValue fit_literal(LiteralValue value, const InputPort& port, const Step& step) {
+  const TermType wanted = port.takes == Takes::declared                          ? step.settings.as
+                          : port.takes == Takes::colour && value.shape.rows == 1 ? vec3_shape
+                                                                                 : port.shape;
+  if (!value.exists() || wanted == TermType{} || value.shape == bool_shape || wanted == bool_shape)
+    return value;
   if (value.shape.rows == 1) {
     value.numbers.fill(value.numbers[0]);
     value.shape = wanted;
@@ -43,24 +44,24 @@ Literal fit_literal(Literal value, const InputPort& port, const Step& step) {
   return value;
 }
 
-Literal literal_from(const Property& input) {
+LiteralValue literal_from(const Property& input) {
   if (input.form == Form::json || input.numbers.empty() || input.numbers.size() > 4) {
     refuse("graph-value", "the input '{}' must be a link, true, false, a number or a list of 2 to 4 numbers",
            input.name);
   }
-  Literal value{{input.form == Form::boolean ? Scalar::boolean : Scalar::f32,
-                 static_cast<std::uint8_t>(input.numbers.size())}};
+  LiteralValue value{{input.form == Form::boolean ? Scalar::boolean : Scalar::f32,
+                      static_cast<std::uint8_t>(input.numbers.size())}};
   std::ranges::copy(input.numbers, value.numbers.begin());
   return value;
 }
 
 InputPort port_for(const Node& node, const Step& input) {
-  const bool typed = input.settings.as != Shape{};
+  const bool typed = input.settings.as != TermType{};
   return {.name = node.id,
           .takes = typed ? Takes::fixed : Takes::anything,
           .shape = input.settings.as,
           .colour = input.colour,
-          .fallback = input.inputs.empty() ? Literal{} : input.inputs[0].value};
+          .fallback = input.inputs.empty() ? LiteralValue{} : input.inputs[0].value};
 }
 
 }  // namespace
@@ -122,7 +123,7 @@ void read_values(const Node& node, Step& step) {
   for (std::size_t i = 0; i < ports.size(); ++i) {
     const Property* given = find(node.inputs, ports[i].name);
     if (given != nullptr && given->form == Form::text) continue;
-    Literal value = given != nullptr ? literal_from(*given) : ports[i].fallback;
+    LiteralValue value = given != nullptr ? literal_from(*given) : ports[i].fallback;
     if (given == nullptr && ports[i].takes == Takes::declared && step.settings.as == bool_shape)
       value = {bool_shape};
     step.inputs[i].value = fit_literal(value, ports[i], step);

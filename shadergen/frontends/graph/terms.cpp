@@ -18,7 +18,7 @@ bool number_fits(double value, Scalar scalar) {
 
 }  // namespace
 
-std::string a_or_an(Shape shape) {
+std::string a_or_an(TermType shape) {
   const bool vector = shape.rows > 1;
   const char* name = shape.scalar == Scalar::boolean ? (vector ? "a bvec" : "a bool")
                      : shape.scalar == Scalar::i32   ? (vector ? "an ivec" : "an int")
@@ -51,7 +51,7 @@ TermId& Terms::bucket_for(const Term& term) {
   }
 }
 
-TermId Terms::make(Action action, Shape shape, std::array<TermId, 4> operands, std::uint64_t detail) {
+TermId Terms::make(Action action, TermType shape, std::array<TermId, 4> operands, std::uint64_t detail) {
   Term term{action, shape, 0, detail, operands};
   // Loops are numbered as they open, so of those that are open the innermost has the highest number.
   for (const TermId operand : operands) term.loop = std::max(term.loop, terms_[operand].loop);
@@ -68,13 +68,13 @@ TermId Terms::make(Action action, Shape shape, std::array<TermId, 4> operands, s
   return bucket;
 }
 
-TermId Terms::apply(Op op, Shape shape, std::array<TermId, 4> operands) {
+TermId Terms::apply(Op op, TermType shape, std::array<TermId, 4> operands) {
   const bool commutes = op == Op::add || op == Op::multiply || op == Op::dot;
   if (commutes && operands[0] > operands[1]) std::swap(operands[0], operands[1]);
   return make(Action::apply, shape, operands, static_cast<std::uint64_t>(op));
 }
 
-TermId Terms::call(const Definition& callee, Shape shape, std::span<const TermId> operands) {
+TermId Terms::call(const Definition& callee, TermType shape, std::span<const TermId> operands) {
   TermId list = 0;
   for (std::size_t i = operands.size(); i-- > 0;) list = make(Action::list, {}, {operands[i], list});
   const auto known = static_cast<std::size_t>(std::ranges::find(callees_, &callee) - callees_.begin());
@@ -96,14 +96,14 @@ TermId Terms::numbers(std::span<const double> values, Scalar scalar) {
 
 TermId Terms::swizzle(TermId vector, std::string_view letters) {
   if (shape(vector).scalar == Scalar::none) vector = convert(vector, Scalar::f32);
-  const Shape whole = shape(vector);
+  const TermType whole = shape(vector);
   std::uint64_t picks = 0;
   for (std::size_t i = 0; i < letters.size(); ++i) {
     const std::size_t pick = std::string_view("xyzwrgba").find(letters[i]) % 4;
     if (pick >= whole.rows) refuse("graph-type", "{} has no component '{}'", a_or_an(whole), letters[i]);
     picks |= pick << (2 * i);
   }
-  const Shape part{whole.scalar, static_cast<std::uint8_t>(letters.size())};
+  const TermType part{whole.scalar, static_cast<std::uint8_t>(letters.size())};
   constexpr std::uint64_t in_order = 0b11'10'01'00;
   if (part == whole && picks == in_order % (1U << (2 * part.rows))) return vector;
   return make(Action::swizzle, part, {vector}, picks);
@@ -117,8 +117,8 @@ TermId Terms::convert(TermId value, Scalar to) {
   return number(to == Scalar::f32 ? term.number() : std::trunc(term.number()), to);
 }
 
-TermId Terms::coerce(TermId value, Shape to) {
-  const Shape from = shape(value);
+TermId Terms::coerce(TermId value, TermType to) {
+  const TermType from = shape(value);
   if (from == to) return value;
   if ((from.scalar == Scalar::boolean) != (to.scalar == Scalar::boolean)) return 0;
   if (from.rows != 1 && from.rows != to.rows) return 0;
@@ -127,7 +127,7 @@ TermId Terms::coerce(TermId value, Shape to) {
 }
 
 TermId Terms::resize(TermId value, std::uint8_t rows) {
-  const Shape from = shape(value);
+  const TermType from = shape(value);
   if (from.rows >= rows) return swizzle(value, std::string_view("xyzw", rows));
   std::array<TermId, 4> parts{value};
   for (int row = from.rows; from.rows > 1 && row < rows; ++row)

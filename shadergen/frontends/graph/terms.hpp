@@ -17,22 +17,22 @@ using emit::Op;
 using emit::Scalar;
 
 /// A whole number in a formula has Scalar::none until it meets another operand.
-struct Shape {
+struct TermType {
   Scalar scalar = Scalar::none;
   std::uint8_t rows = 1;
 
-  bool operator==(const Shape&) const = default;
+  bool operator==(const TermType&) const = default;
 };
 
-inline constexpr Shape bool_shape{Scalar::boolean};
-inline constexpr Shape int_shape{Scalar::i32};
-inline constexpr Shape float_shape{Scalar::f32};
-inline constexpr Shape vec2_shape{Scalar::f32, 2};
-inline constexpr Shape vec3_shape{Scalar::f32, 3};
-inline constexpr Shape vec4_shape{Scalar::f32, 4};
+inline constexpr TermType bool_shape{Scalar::boolean};
+inline constexpr TermType int_shape{Scalar::i32};
+inline constexpr TermType float_shape{Scalar::f32};
+inline constexpr TermType vec2_shape{Scalar::f32, 2};
+inline constexpr TermType vec3_shape{Scalar::f32, 3};
+inline constexpr TermType vec4_shape{Scalar::f32, 4};
 
 /// As GLSL spells it, after "a" or "an".
-[[nodiscard]] std::string a_or_an(Shape shape);
+[[nodiscard]] std::string a_or_an(TermType shape);
 
 /// Throws a Refusal unless the type can hold the number.
 void check_fits(double value, Scalar scalar);
@@ -85,7 +85,7 @@ enum class Action : std::uint8_t {
 
 struct Term {
   Action action = Action::number;
-  Shape shape;
+  TermType shape;
   /// The innermost loop that it varies in, or 0. Whatever does not vary in a loop is thus done before it.
   std::uint32_t loop = 0;
   std::uint64_t detail = 0;
@@ -103,23 +103,23 @@ class Terms {
   explicit Terms(std::size_t expected = 0);
 
   [[nodiscard]] const Term& operator[](TermId id) const { return terms_[id]; }
-  [[nodiscard]] Shape shape(TermId id) const { return terms_[id].shape; }
+  [[nodiscard]] TermType shape(TermId id) const { return terms_[id].shape; }
   [[nodiscard]] std::size_t size() const { return terms_.size(); }
   [[nodiscard]] std::uint32_t loop_count() const { return loop_count_; }
   [[nodiscard]] std::uint32_t open_loop() const { return open_.empty() ? 0 : open_.back(); }
   [[nodiscard]] const std::vector<const Definition*>& callees() const { return callees_; }
 
   /// These three check no types.
-  TermId make(Action action, Shape shape, std::array<TermId, 4> operands = {}, std::uint64_t detail = 0);
-  TermId apply(Op op, Shape shape, std::array<TermId, 4> operands);
-  TermId call(const Definition& callee, Shape shape, std::span<const TermId> operands);
+  TermId make(Action action, TermType shape, std::array<TermId, 4> operands = {}, std::uint64_t detail = 0);
+  TermId apply(Op op, TermType shape, std::array<TermId, 4> operands);
+  TermId call(const Definition& callee, TermType shape, std::span<const TermId> operands);
 
   TermId number(double value, Scalar scalar);
   TermId numbers(std::span<const double> values, Scalar scalar);
   TermId swizzle(TermId vector, std::string_view letters);
   TermId convert(TermId value, Scalar to);
   /// Widens a scalar, and turns an int into a float or, rounding down, a float into an int. Else returns 0.
-  TermId coerce(TermId value, Shape to);
+  TermId coerce(TermId value, TermType to);
   /// Drops components, or adds those of (0, 0, 0, 1). A scalar fills them all.
   TermId resize(TermId value, std::uint8_t rows);
   /// The vec4 that shows any value. A scalar is a grey.

@@ -11,12 +11,12 @@ namespace kiln::graph {
 struct Unit;
 
 /// What feeds an input: a link, a value, or with neither the port's implied node.
-struct Source {
+struct InputSource {
   static constexpr std::uint32_t no_link = 0xFFFF'FFFF;
 
   std::uint32_t node = no_link;
   std::uint32_t output = 0;
-  Literal value;
+  LiteralValue value;
 };
 
 /// A node.
@@ -25,10 +25,10 @@ struct Step {
   const Definition* type = nullptr;
   /// The type's, or its own where its settings decide its ports. Null when they cannot be told.
   const Definition* definition = nullptr;
-  std::vector<Source> inputs;
+  std::vector<InputSource> inputs;
   /// Where its outputs start among the unit's values. It has a value there even if it has no output.
   std::uint32_t first_value = 0;
-  Settings settings;
+  NodeSettings settings;
   bool colour = false;
   /// A subgraph's or a repeat's.
   const Unit* body = nullptr;
@@ -67,7 +67,7 @@ struct Unit {
   std::uint32_t set = 0;
   std::array<std::uint32_t, 3> workgroup{};
   bool tweakable = false;
-  /// A step for each tile, or Source::no_link.
+  /// A step for each tile, or InputSource::no_link.
   std::optional<std::vector<std::uint32_t>> thumbnails;
   std::optional<Diagnostic> fault;
 };

@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 14> given_names{
     "position", "normal", "uv",         "colour", "uv",         "",      "",
     "",         "time",   "time_delta", "frame",  "resolution", "mouse", "camera_position"};
 
-emit::Type emitted(Shape shape) { return {shape.scalar, shape.rows}; }
+emit::Type emitted(TermType shape) { return {shape.scalar, shape.rows}; }
 
 /// The terms of one function, and what has been made of them.
 struct Body {
@@ -93,7 +93,7 @@ class ModuleWriter {
   [[nodiscard]] bool computes() const { return lowered_.whole.kind == Kind::compute; }
 
   void declare(const Body& body) {
-    std::array<Shape, given_names.size()> givens{};
+    std::array<TermType, given_names.size()> givens{};
     std::vector<std::size_t> uniforms;
     resources_.resize(interface_.resources.size());
     for (const std::vector<TermId>& ids : body.by_loop) {
@@ -109,7 +109,7 @@ class ModuleWriter {
       }
     }
     for (std::size_t i = 0; i < givens.size(); ++i) {
-      if (givens[i] != Shape{}) givens_[i] = declare_given(static_cast<Given>(i), emitted(givens[i]));
+      if (givens[i] != TermType{}) givens_[i] = declare_given(static_cast<Given>(i), emitted(givens[i]));
     }
     if (!uniforms.empty()) declare_uniforms(uniforms);
     declare_resources();
@@ -158,7 +158,7 @@ class ModuleWriter {
       const ImageType image{.format = std::string(resource.format.empty() ? "rgba8" : resource.format)};
       return e_.descriptor(resource.name, DescriptorType::storage_image, image, slot);
     }
-    const Shape element = resource.element != Shape{} ? resource.element : float_shape;
+    const TermType element = resource.element != TermType{} ? resource.element : float_shape;
     return e_.member(e_.storage_block(resource.name, slot), {resource.name, e_.array(emitted(element))});
   }
 
@@ -362,7 +362,7 @@ Result<Shader> surface_vertex_shader(const Target& target) {
       e.member(e.push_constants("Camera"), {"view_projection", {Scalar::f32, 4, 4}});
   e.begin_entry_point(entry);
   std::uint32_t location = 0;
-  for (const Shape shape : {vec3_shape, vec3_shape, vec2_shape, vec4_shape}) {
+  for (const TermType shape : {vec3_shape, vec3_shape, vec2_shape, vec4_shape}) {
     const std::string_view name = given_names[location];
     const Value attribute = e.load(e.input(entry, name, emitted(shape), location));
     e.store(e.output(entry, fmt::format("surface_{}", name), emitted(shape), location), attribute);

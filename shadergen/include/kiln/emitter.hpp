@@ -30,7 +30,7 @@ struct List : std::span<const T> {
   List(std::initializer_list<T> items) : std::span<const T>(items.begin(), items.size()) {}
 };
 
-struct Context;
+struct Codegen;
 
 class Emitter {
  public:
@@ -192,7 +192,7 @@ class Emitter {
   [[nodiscard]] Result<std::vector<std::uint32_t>> finish_words();
 
  private:
-  std::unique_ptr<Context> context_;
+  std::unique_ptr<Codegen> codegen_;
 };
 
 }  // namespace kiln::emit

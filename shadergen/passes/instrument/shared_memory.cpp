@@ -42,8 +42,9 @@ Footprint footprint_of(const Index& index, const reflection::Constants& constant
     return {padded, padded};
   }
   const std::uint64_t count =
-      op == Op::TypeMatrix ? definition[3]
-                           : constants.scalar(definition[3]).value_or(reflection::Scalar{too_many}).bits;
+      op == Op::TypeMatrix
+          ? definition[3]
+          : constants.scalar(definition[3]).value_or(reflection::ScalarConstant{too_many}).bits;
   return {part.alignment, std::min(part.bytes, too_many) * std::min(count, too_many)};
 }
 

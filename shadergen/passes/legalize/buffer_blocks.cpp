@@ -18,11 +18,14 @@ bool derives_pointer(Op op) {
 
 class BufferMover {
  public:
-  explicit BufferMover(Job& job)
-      : job_(job), index_(job.index()), edit_(job.edit()), moved_(job.module.bound) {}
+  explicit BufferMover(Legalizer& legalizer)
+      : legalizer_(legalizer),
+        index_(legalizer.index()),
+        edit_(legalizer.edit()),
+        moved_(legalizer.module.bound) {}
 
   void move_all() {
-    for (const Instruction global : job_.module[Section::globals]) {
+    for (const Instruction global : legalizer_.module[Section::globals]) {
       if (global.op() == Op::Variable && is_uniform_pointer(global[1]) &&
           index_.has_decoration(index_.without_arrays(index_.pointee_of(global[2])),
                                 Decoration::BufferBlock)) {
@@ -116,7 +119,7 @@ class BufferMover {
   /// Where pointers meet, all must move.
   void join(const Flow& flow) {
     // Choosing or passing a pointer into StorageBuffer takes this.
-    if (!declares(job_.module, Capability::VariablePointersStorageBuffer) &&
+    if (!declares(legalizer_.module, Capability::VariablePointersStorageBuffer) &&
         !std::exchange(declared_, true)) {
       edit_.append(Section::capabilities).emit(Op::Capability, Capability::VariablePointersStorageBuffer);
     }
@@ -129,9 +132,9 @@ class BufferMover {
       // There is no such thing as a null pointer into a uniform block.
       if (source == Op::ConstantNull) edit_.remove(index_.definition(from));
     } else {
-      job_.report(buffer_block_mixed, flow.to,
-                  "{0} may point into a uniform block or a storage buffer, which from SPIR-V 1.4 are "
-                  "separate storage classes");
+      legalizer_.report(buffer_block_mixed, flow.to,
+                        "{0} may point into a uniform block or a storage buffer, which from SPIR-V 1.4 are "
+                        "separate storage classes");
     }
   }
 
@@ -150,7 +153,7 @@ class BufferMover {
       edit_.set_word(header, 4, edit_.type(Op::TypeFunction, signature));
   }
 
-  Job& job_;
+  Legalizer& legalizer_;
   const Index& index_;
   Rewriter& edit_;
   /// By id.
@@ -165,16 +168,16 @@ class BufferMover {
 
 }  // namespace
 
-void move_buffer_blocks(Job& job) {
-  if (job.below(4)) return;
+void move_buffer_blocks(Legalizer& legalizer) {
+  if (legalizer.below(4)) return;
   bool found = false;
-  for (const Instruction annotation : job.module[Section::annotations]) {
+  for (const Instruction annotation : legalizer.module[Section::annotations]) {
     if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::BufferBlock) continue;
-    job.report(buffer_block, annotation[1], "{0} is a BufferBlock, which SPIR-V 1.4 removed");
-    job.edit().replace(annotation).emit(Op::Decorate, annotation[1], Decoration::Block);
+    legalizer.report(buffer_block, annotation[1], "{0} is a BufferBlock, which SPIR-V 1.4 removed");
+    legalizer.edit().replace(annotation).emit(Op::Decorate, annotation[1], Decoration::Block);
     found = true;
   }
-  if (found) BufferMover(job).move_all();
+  if (found) BufferMover(legalizer).move_all();
 }
 
 }  // namespace kiln::passes

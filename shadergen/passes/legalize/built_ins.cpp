@@ -13,10 +13,10 @@ constexpr Rule built_in_repeated{"built-in-repeated", built_in_vuids, "use one v
 constexpr Rule built_in_conflict{"built-in-conflict", built_in_vuids};
 
 /// Maps each repeat to the variable that it repeats.
-std::unordered_map<Id, Id> find_repeated_built_ins(Job& job) {
-  const Index& index = job.index();
+std::unordered_map<Id, Id> find_repeated_built_ins(Legalizer& legalizer) {
+  const Index& index = legalizer.index();
   std::unordered_map<Id, Id> repeats;
-  for (const Instruction declaration : job.module[Section::entry_points]) {
+  for (const Instruction declaration : legalizer.module[Section::entry_points]) {
     if (declaration.op() != Op::EntryPoint) continue;
     std::map<std::pair<StorageClass, Word>, Id> firsts;
     for (const Id variable : EntryPoint(declaration).interface) {
@@ -27,9 +27,10 @@ std::unordered_map<Id, Id> find_repeated_built_ins(Job& job) {
       if (is_new) continue;
       const std::string name = name_of(OperandKind::BuiltIn, *built_in);
       if (index.pointee_of(variable) != index.pointee_of(first->second)) {
-        job.report(built_in_conflict, variable, "{0} is a second variable for {1}, with another type", name);
+        legalizer.report(built_in_conflict, variable, "{0} is a second variable for {1}, with another type",
+                         name);
       } else if (repeats.emplace(variable, first->second).second) {
-        job.report(built_in_repeated, variable, "{0} is a second variable for {1}", name);
+        legalizer.report(built_in_repeated, variable, "{0} is a second variable for {1}", name);
       }
     }
   }
@@ -38,16 +39,16 @@ std::unordered_map<Id, Id> find_repeated_built_ins(Job& job) {
 
 }  // namespace
 
-void merge_repeated_built_ins(Job& job) {
-  const std::unordered_map<Id, Id> repeats = find_repeated_built_ins(job);
+void merge_repeated_built_ins(Legalizer& legalizer) {
+  const std::unordered_map<Id, Id> repeats = find_repeated_built_ins(legalizer);
   if (repeats.empty()) return;
   const auto survivor = [&](Id id) { return repeats.contains(id) ? repeats.at(id) : id; };
-  for (const Instruction instruction : job.module[Section::functions]) {
-    job.index().for_each_id(instruction, [&](std::uint32_t at) {
-      job.edit().set_word(instruction, at, survivor(instruction[at]));
+  for (const Instruction instruction : legalizer.module[Section::functions]) {
+    legalizer.index().for_each_id(instruction, [&](std::uint32_t at) {
+      legalizer.edit().set_word(instruction, at, survivor(instruction[at]));
     });
   }
-  for (const Instruction declaration : job.module[Section::entry_points]) {
+  for (const Instruction declaration : legalizer.module[Section::entry_points]) {
     if (declaration.op() != Op::EntryPoint) continue;
     const EntryPoint entry(declaration);
     std::unordered_set<Id> listed;
@@ -55,7 +56,9 @@ void merge_repeated_built_ins(Job& job) {
     for (const Id variable : entry.interface) {
       if (listed.insert(survivor(variable)).second) interface.push_back(survivor(variable));
     }
-    job.edit().replace(declaration).emit(Op::EntryPoint, entry.model, entry.function, entry.name, interface);
+    legalizer.edit()
+        .replace(declaration)
+        .emit(Op::EntryPoint, entry.model, entry.function, entry.name, interface);
   }
 }
 

@@ -13,11 +13,11 @@ constexpr Rule composite_too_large{"composite-too-large", spirv_1_4_changes};
 /// Over the whole module, so that a few nested arrays cannot ask for gigabytes.
 constexpr std::uint64_t max_expanded_members = 1 << 18;
 
-class Expansion {
+class CompositeExpander {
  public:
-  Expansion(Job& job, Instruction original, std::uint64_t& budget)
-      : index_(job.index()),
-        edit_(job.edit()),
+  CompositeExpander(Legalizer& legalizer, Instruction original, std::uint64_t& budget)
+      : index_(legalizer.index()),
+        edit_(legalizer.edit()),
         place_(edit_.replace(original)),
         constant_(original.op() == Op::SpecConstantOp),
         budget_(budget) {}
@@ -103,25 +103,25 @@ class Expansion {
 
 bool needs_expansion(const Index& index, Id type, Id condition) {
   const Op op = index.definition(type).op();
-  return Expansion::is_memberwise(op) ||
+  return CompositeExpander::is_memberwise(op) ||
          (op == Op::TypeVector && index.definition(index.type_of(condition)).op() == Op::TypeBool);
 }
 
 }  // namespace
 
-void expand_composite_operations(Job& job) {
-  if (!job.below(4)) return;
-  const Index& index = job.index();
+void expand_composite_operations(Legalizer& legalizer) {
+  if (!legalizer.below(4)) return;
+  const Index& index = legalizer.index();
   std::uint64_t budget = max_expanded_members;
   for (const Section section : {Section::globals, Section::functions}) {
-    for (const Instruction instruction : job.module[section]) {
+    for (const Instruction instruction : legalizer.module[section]) {
       const bool constant = instruction.op() == Op::SpecConstantOp;
       const Op op = constant ? instruction.as<Op>(3) : instruction.op();
       const std::uint32_t first = constant ? 4 : 3;
       if (op != Op::CopyLogical &&
           (op != Op::Select || !needs_expansion(index, instruction[1], instruction[first])))
         continue;
-      Expansion expansion(job, instruction, budget);
+      CompositeExpander expansion(legalizer, instruction, budget);
       if (op == Op::Select) {
         expansion.select(instruction[1], instruction[first], instruction[first + 1], instruction[first + 2],
                          instruction[2]);
@@ -129,12 +129,13 @@ void expand_composite_operations(Job& job) {
         expansion.copy(instruction[1], index.type_of(instruction[first]), instruction[first], instruction[2]);
       }
       if (expansion.succeeded()) {
-        job.report(composite_operation, instruction,
-                   "{0} works on a whole composite, which needs SPIR-V 1.4");
+        legalizer.report(composite_operation, instruction,
+                         "{0} works on a whole composite, which needs SPIR-V 1.4");
       } else {
-        job.report(composite_too_large, instruction,
-                   "{0} needs SPIR-V 1.4, and cannot be spelt out: an array is too long, or its length is a "
-                   "specialization constant");
+        legalizer.report(
+            composite_too_large, instruction,
+            "{0} needs SPIR-V 1.4, and cannot be spelt out: an array is too long, or its length is a "
+            "specialization constant");
       }
     }
   }

@@ -67,7 +67,9 @@ bool uses_are_visible(Capability capability) {
 
 class DeclarationSettler {
  public:
-  explicit DeclarationSettler(Job& job) : job_(job), usage_(job.usage()) { capabilities_.reserve(8); }
+  explicit DeclarationSettler(Legalizer& legalizer) : legalizer_(legalizer), usage_(legalizer.usage()) {
+    capabilities_.reserve(8);
+  }
 
   void settle() {
     warn_of_unknowns();
@@ -78,18 +80,18 @@ class DeclarationSettler {
     add_missing_extensions();
     for (const std::string_view name : rejected_extensions_) {
       if (holds(blamed_extensions_, name)) continue;
-      job_.report(extension_unused, name, "{0} is declared but not needed, and {1}",
-                  why_not(find_extension(name)));
+      legalizer_.report(extension_unused, name, "{0} is declared but not needed, and {1}",
+                        why_not(find_extension(name)));
     }
 
     // A fixed order makes the builder's output reproducible whatever it emitted first.
-    if (job_.provenance == Provenance::built) std::ranges::sort(capabilities_);
+    if (legalizer_.provenance == Provenance::built) std::ranges::sort(capabilities_);
     Code capabilities;
     for (const Capability capability : capabilities_) capabilities.emit(Op::Capability, capability);
     Code extensions;
     for (const std::string_view name : extensions_) extensions.emit(Op::Extension, name);
-    job_.module[Section::capabilities] = std::move(capabilities);
-    job_.module[Section::extensions] = std::move(extensions);
+    legalizer_.module[Section::capabilities] = std::move(capabilities);
+    legalizer_.module[Section::extensions] = std::move(extensions);
   }
 
  private:
@@ -103,15 +105,16 @@ class DeclarationSettler {
     std::vector<std::string> names;
     const auto warn = [&](const std::string& name) {
       if (holds(names, name) || names.size() == 8) return;
-      job_.report(newer_than_tables, std::string_view(name),
-                  "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
+      legalizer_.report(
+          newer_than_tables, std::string_view(name),
+          "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
       names.push_back(name);
     };
-    for (const Instruction declaration : job_.module[Section::capabilities]) {
+    for (const Instruction declaration : legalizer_.module[Section::capabilities]) {
       if (availability_of(declaration.as<Capability>(1)) == nullptr)
         warn(fmt::format("Capability {}", declaration[1]));
     }
-    for (const Use& use : usage_.uses) {
+    for (const RestrictedUse& use : usage_.uses) {
       if (use.availability == nullptr) warn(use.name());
     }
     has_unknowns_ = !names.empty();
@@ -133,36 +136,36 @@ class DeclarationSettler {
         return 4;
       case Extension::KHR_ray_tracing:
         // Its specification says 1.4, but validators and drivers take older modules. Make no more of them.
-        return std::min<std::uint8_t>(4, job_.original_version.minor);
+        return std::min<std::uint8_t>(4, legalizer_.original_version.minor);
       default:
         return 0;
     }
   }
 
   [[nodiscard]] bool is_usable(Extension extension) const {
-    return !job_.below(first_version_for(extension)) && allows(job_.target, extension);
+    return !legalizer_.below(first_version_for(extension)) && allows(legalizer_.target, extension);
   }
 
   [[nodiscard]] bool is_usable(Capability capability) const {
     const Availability* availability = availability_of(capability);
     if (availability == nullptr) return true;
-    return allows(job_.target, capability) &&
-           (!job_.below(availability->first_version) || !availability->extensions().empty());
+    return allows(legalizer_.target, capability) &&
+           (!legalizer_.below(availability->first_version) || !availability->extensions().empty());
   }
 
   [[nodiscard]] std::string lacking(Enables enables) const {
     if (enables.empty()) return "Vulkan does not allow it";
-    return "the target lacks " + describe(enables, job_.target);
+    return "the target lacks " + describe(enables, legalizer_.target);
   }
 
   [[nodiscard]] std::string why_not(Capability capability) const {
-    if (!allows(job_.target, capability)) return lacking(enables_of(capability));
+    if (!allows(legalizer_.target, capability)) return lacking(enables_of(capability));
     return fmt::format("that needs SPIR-V 1.{}", availability_of(capability)->first_version);
   }
 
   [[nodiscard]] std::string why_not(std::optional<Extension> extension) const {
     if (!extension) return lacking({});
-    if (!allows(job_.target, *extension)) return lacking(enables_of(*extension));
+    if (!allows(legalizer_.target, *extension)) return lacking(enables_of(*extension));
     return fmt::format("that needs SPIR-V 1.{}", first_version_for(*extension));
   }
 
@@ -171,12 +174,12 @@ class DeclarationSettler {
   }
 
   void sort_capabilities() {
-    for (const Instruction declaration : job_.module[Section::capabilities]) {
+    for (const Instruction declaration : legalizer_.module[Section::capabilities]) {
       const auto capability = declaration.as<Capability>(1);
       if ((capability == Capability::ShaderLayer || capability == Capability::ShaderViewportIndex) &&
-          job_.below(5)) {
-        job_.report(capability_replaced, std::string_view(capability_name(capability)),
-                    "the capability {0} needs SPIR-V 1.5");
+          legalizer_.below(5)) {
+        legalizer_.report(capability_replaced, std::string_view(capability_name(capability)),
+                          "the capability {0} needs SPIR-V 1.5");
         if (!has(Capability::ShaderViewportIndexLayerEXT)) admit(Capability::ShaderViewportIndexLayerEXT, {});
       } else {
         admit(capability, {});
@@ -212,7 +215,7 @@ class DeclarationSettler {
     if (blame_rejected(choices, user)) return;
     auto choice = std::ranges::find_if(choices, [&](Capability one) { return is_usable(one); });
     if (choice != choices.end()) {
-      job_.report(capability_missing, user, "{0} needs the capability {1}", capability_name(*choice));
+      legalizer_.report(capability_missing, user, "{0} needs the capability {1}", capability_name(*choice));
     } else {
       choice = std::ranges::find_if(choices, [](Capability one) { return !enables_of(one).empty(); });
     }
@@ -221,13 +224,13 @@ class DeclarationSettler {
 
   void add_missing_capabilities() {
     if (!has(Capability::Shader)) {
-      job_.report(capability_missing, std::string_view("Shader"),
-                  "every Vulkan module needs the capability {0}");
+      legalizer_.report(capability_missing, std::string_view("Shader"),
+                        "every Vulkan module needs the capability {0}");
       capabilities_.push_back(Capability::Shader);
     }
     // Other compilers often leave the implied ones out, and no validator minds.
     for (const auto& [user, capability] : usage_.implied) {
-      if (job_.provenance == Provenance::built) {
+      if (legalizer_.provenance == Provenance::built) {
         require_one_of({&capability, 1}, user);
       } else if (!has(capability)) {
         blame_rejected({&capability, 1}, user);
@@ -237,7 +240,7 @@ class DeclarationSettler {
     }
     // Uses that leave no choice go first, since they may settle those that do.
     for (const bool with_choice : {false, true}) {
-      for (const Use& use : usage_.uses) {
+      for (const RestrictedUse& use : usage_.uses) {
         if (use.availability == nullptr) continue;
         const auto choices = use.availability->capabilities();
         if (with_choice ? choices.size() > 1 : choices.size() == 1) require_one_of(choices, use.user);
@@ -251,13 +254,13 @@ class DeclarationSettler {
       const bool listed = !enables_of(capability).empty();
       const Rule& refusal = listed ? capability_unsupported : capability_forbidden;
       if (user) {
-        job_.report(refusal, user, "{0} needs the capability {1}, but {2}", name, why_not(capability));
+        legalizer_.report(refusal, user, "{0} needs the capability {1}, but {2}", name, why_not(capability));
       } else if (has_unknowns_ || (listed && !uses_are_visible(capability))) {
-        job_.report(refusal, std::string_view(name), "the module declares the capability {0}, but {1}",
-                    why_not(capability));
+        legalizer_.report(refusal, std::string_view(name), "the module declares the capability {0}, but {1}",
+                          why_not(capability));
       } else {
-        job_.report(capability_unused, std::string_view(name),
-                    "the capability {0} is declared but not needed, and {1}", why_not(capability));
+        legalizer_.report(capability_unused, std::string_view(name),
+                          "the capability {0} is declared but not needed, and {1}", why_not(capability));
         continue;
       }
       for (const Extension extension : availability_of(capability)->extensions())
@@ -266,25 +269,26 @@ class DeclarationSettler {
   }
 
   [[nodiscard]] bool imports(std::string_view prefix) const {
-    for (const Instruction set : job_.module[Section::imports]) {
+    for (const Instruction set : legalizer_.module[Section::imports]) {
       if (set.string(2).starts_with(prefix)) return true;
     }
     return false;
   }
 
   void sort_extensions() {
-    for (const Instruction declaration : job_.module[Section::extensions]) {
+    for (const Instruction declaration : legalizer_.module[Section::extensions]) {
       const std::string_view name = declaration.string(1);
       const std::optional<Extension> extension = find_extension(name);
       const bool has_set = name.starts_with("SPV_") && imports(name);
       if (extension && is_usable(*extension)) {
         extensions_.push_back(name);
       } else if (!extension && (has_unknowns_ || has_set)) {
-        job_.report(newer_than_tables, name,
-                    "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
+        legalizer_.report(
+            newer_than_tables, name,
+            "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
         extensions_.push_back(name);
       } else if (has_set) {
-        job_.report(extension_unsupported, name, "the module imports {0}, but {1}", why_not(extension));
+        legalizer_.report(extension_unsupported, name, "the module imports {0}, but {1}", why_not(extension));
       } else {
         rejected_extensions_.push_back(name);
       }
@@ -302,19 +306,19 @@ class DeclarationSettler {
     const Extension choice = *std::ranges::min_element(choices, {}, rank);
     const std::string_view name = name_of(choice);
     if (is_usable(choice)) {
-      job_.report(extension_missing, user, "{1} needs {2} in SPIR-V {3}", name_of_use(), name,
-                  to_string(job_.module.version));
+      legalizer_.report(extension_missing, user, "{1} needs {2} in SPIR-V {3}", name_of_use(), name,
+                        to_string(legalizer_.module.version));
       extensions_.push_back(name);
     } else if (!holds(blamed_extensions_, name)) {
-      job_.report(enables_of(choice).empty() ? extension_forbidden : extension_unsupported, user,
-                  "{1} needs {2}, but {3}", name_of_use(), name, why_not(choice));
+      legalizer_.report(enables_of(choice).empty() ? extension_forbidden : extension_unsupported, user,
+                        "{1} needs {2}, but {3}", name_of_use(), name, why_not(choice));
       blamed_extensions_.push_back(name);
     }
   }
 
-  void require_version(const Use& use) {
+  void require_version(const RestrictedUse& use) {
     const Availability& availability = *use.availability;
-    if (!job_.below(availability.first_version)) return;
+    if (!legalizer_.below(availability.first_version)) return;
     const auto capabilities = availability.capabilities();
     // An opcode that comes with a capability of its own is enabled by whatever enables that.
     const bool through_capability =
@@ -323,29 +327,29 @@ class DeclarationSettler {
       if (!through_capability)
         require_one_of(availability.extensions(), use.user, [&] { return use.name(); });
     } else if (availability.first_version != never && use.user.op() != Op::DemoteToHelperInvocation) {
-      job_.report(version_too_low, use.user, "{0}: {1} needs SPIR-V 1.{2}, and has no form in {3}",
-                  use.name(), availability.first_version, to_string(job_.module.version));
+      legalizer_.report(version_too_low, use.user, "{0}: {1} needs SPIR-V 1.{2}, and has no form in {3}",
+                        use.name(), availability.first_version, to_string(legalizer_.module.version));
     }
   }
 
   void add_missing_extensions() {
     for (const Capability capability : capabilities_) {
       const Availability* availability = availability_of(capability);
-      if (availability == nullptr || !job_.below(availability->first_version)) continue;
+      if (availability == nullptr || !legalizer_.below(availability->first_version)) continue;
       const std::string name = capability_name(capability);
       require_one_of(availability->extensions(), std::string_view(name),
                      [&] { return "the capability " + name; });
     }
-    for (const Use& use : usage_.uses) {
+    for (const RestrictedUse& use : usage_.uses) {
       if (use.availability != nullptr) require_version(use);
     }
-    if (job_.below(6) && imports("NonSemantic.")) {
+    if (legalizer_.below(6) && imports("NonSemantic.")) {
       require_one_of(std::array{Extension::KHR_non_semantic_info}, {},
                      [] { return "a NonSemantic instruction set"; });
     }
   }
 
-  Job& job_;
+  Legalizer& legalizer_;
   const Usage& usage_;
   bool has_unknowns_ = false;
   std::vector<Capability> capabilities_;
@@ -358,6 +362,6 @@ class DeclarationSettler {
 
 }  // namespace
 
-void settle_declarations(Job& job) { DeclarationSettler(job).settle(); }
+void settle_declarations(Legalizer& legalizer) { DeclarationSettler(legalizer).settle(); }
 
 }  // namespace kiln::passes

@@ -24,10 +24,10 @@ std::vector<Id> lengths_of(const Index& index, Id type) {
 
 class DescriptorFlattener {
  public:
-  explicit DescriptorFlattener(Job& job) : job_(job), index_(job.index()) {}
+  explicit DescriptorFlattener(Legalizer& legalizer) : legalizer_(legalizer), index_(legalizer.index()) {}
 
   void flatten() {
-    for (const Instruction variable : job_.module[Section::globals]) {
+    for (const Instruction variable : legalizer_.module[Section::globals]) {
       if (!is_descriptor(variable)) continue;
       std::vector<Id> lengths = lengths_of(index_, index_.pointee_of(variable[2]));
       if (lengths.size() < 2) continue;
@@ -35,7 +35,7 @@ class DescriptorFlattener {
       lengths_.emplace(variable[2], std::move(lengths));
     }
     if (lengths_.empty()) return;
-    for (const Instruction user : job_.module[Section::functions]) {
+    for (const Instruction user : legalizer_.module[Section::functions]) {
       index_.for_each_id(user, [&](std::uint32_t at) {
         const auto found = lengths_.find(user[at]);
         if (found == lengths_.end()) return;
@@ -43,7 +43,7 @@ class DescriptorFlattener {
         if (is_chain && at == 3 && user.size() >= 4 + found->second.size()) {
           rewrite_chain(user, found->second);
         } else {
-          job_.report(
+          legalizer_.report(
               descriptor_row_used, user,
               "{0} takes whole rows of an array of arrays of descriptors, which Vulkan does not have");
         }
@@ -52,12 +52,12 @@ class DescriptorFlattener {
   }
 
  private:
-  Id uint_type() { return job_.edit().type(Op::TypeInt, {32, 0}); }
+  Id uint_type() { return legalizer_.edit().type(Op::TypeInt, {32, 0}); }
 
   /// The variable moves to the end of the globals, to follow the constants that are made for it.
   void redeclare(Instruction variable, const std::vector<Id>& lengths) {
-    job_.report(nested_descriptors, variable[2], "{0} is an array of arrays of descriptors");
-    Rewriter& edit = job_.edit();
+    legalizer_.report(nested_descriptors, variable[2], "{0} is an array of arrays of descriptors");
+    Rewriter& edit = legalizer_.edit();
     const Id element = index_.without_arrays(index_.pointee_of(variable[2]));
     Id count = lengths.front();
     for (std::size_t i = 1; i < lengths.size() && count != 0; ++i)
@@ -75,7 +75,7 @@ class DescriptorFlattener {
   }
 
   Id constant_operation(Op op, Id a, Id b) {
-    Rewriter& edit = job_.edit();
+    Rewriter& edit = legalizer_.edit();
     const Id type = uint_type();
     const auto [left, right] = std::pair(value_of(a), value_of(b));
     if (left && right) {
@@ -89,7 +89,7 @@ class DescriptorFlattener {
 
   /// A constant index stays constant, since any other needs a device feature.
   void rewrite_chain(Instruction chain, const std::vector<Id>& lengths) {
-    const Rewriter::Place place = job_.edit().replace(chain);
+    const Rewriter::Place place = legalizer_.edit().replace(chain);
     bool constant = true;
     bool non_uniform = false;
     Id flat = 0;
@@ -108,11 +108,11 @@ class DescriptorFlattener {
       combine(Op::IAdd, subscript);
     }
     if (non_uniform && !constant)
-      job_.edit().append(Section::annotations).emit(Op::Decorate, flat, Decoration::NonUniform);
+      legalizer_.edit().append(Section::annotations).emit(Op::Decorate, flat, Decoration::NonUniform);
     place.emit(chain.op(), chain.words(1).first(3), flat, chain.words(4 + lengths.size()));
   }
 
-  Job& job_;
+  Legalizer& legalizer_;
   const Index& index_;
   /// By variable.
   std::unordered_map<Id, std::vector<Id>> lengths_;
@@ -122,19 +122,19 @@ class DescriptorFlattener {
 
 }  // namespace
 
-void flatten_descriptor_arrays(Job& job) { DescriptorFlattener(job).flatten(); }
+void flatten_descriptor_arrays(Legalizer& legalizer) { DescriptorFlattener(legalizer).flatten(); }
 
-void drop_descriptor_array_strides(Job& job) {
-  const Index& index = job.index();
+void drop_descriptor_array_strides(Legalizer& legalizer) {
+  const Index& index = legalizer.index();
   std::unordered_set<Id> done;
-  for (const Instruction variable : job.module[Section::globals]) {
+  for (const Instruction variable : legalizer.module[Section::globals]) {
     if (!is_descriptor(variable)) continue;
     const Id array = index.pointee_of(variable[2]);
     const Annotation* stride = index.find_annotation(array, Decoration::ArrayStride);
     if (stride == nullptr || !done.insert(array).second) continue;
-    job.report(descriptor_stride, variable[2],
-               "{0} is an array of descriptors, which cannot have an ArrayStride");
-    job.edit().remove(stride->instruction);
+    legalizer.report(descriptor_stride, variable[2],
+                     "{0} is an array of descriptors, which cannot have an ArrayStride");
+    legalizer.edit().remove(stride->instruction);
   }
 }
 

@@ -13,27 +13,28 @@ constexpr Rule layout_invalid{"layout-invalid", vulkan_layouts};
 
 }  // namespace
 
-void check_device_features(Job& job) {
-  if (!job.target.device) return;
-  for (const FeatureUse& use : find_feature_uses(job.index())) {
+void check_device_features(Legalizer& legalizer) {
+  if (!legalizer.target.device) return;
+  for (const FeatureUse& use : find_feature_uses(legalizer.index())) {
     const std::array enables{use.enable()};
-    if (cheapest(enables, job.target) != nullptr) continue;
-    job.report(feature_unsupported, use.user, "{0} needs {1}, which the target lacks",
-               describe(enables, job.target));
+    if (cheapest(enables, legalizer.target) != nullptr) continue;
+    legalizer.report(feature_unsupported, use.user, "{0} needs {1}, which the target lacks",
+                     describe(enables, legalizer.target));
   }
 }
 
-void check_block_layouts(Job& job) {
-  LayoutRules rules = layout_rules(job.target);
-  rules.scalar |= implies_scalar_layout(job.target, job.provenance);
+void check_block_layouts(Legalizer& legalizer) {
+  LayoutRules rules = layout_rules(legalizer.target);
+  rules.scalar |= implies_scalar_layout(legalizer.target, legalizer.provenance);
   // Kiln's own front ends never lay out a block that scalar rules forbid.
-  if (rules.scalar && job.provenance != Provenance::foreign) return;
-  for (const LayoutNeed& need : find_layout_needs(job.index(), rules, job.target)) {
+  if (rules.scalar && legalizer.provenance != Provenance::foreign) return;
+  for (const LayoutNeed& need : find_layout_needs(legalizer.index(), rules, legalizer.target)) {
     if (need.enables.empty()) {
-      job.report(layout_invalid, need.structure, "in {0}, {1}; no layout allows that", need.cause);
+      legalizer.report(layout_invalid, need.structure, "in {0}, {1}; no layout allows that", need.cause);
     } else {
-      job.report(layout_unsupported, need.structure, "in {0}, {1}; that needs {2}, which the target lacks",
-                 need.cause, describe({&need.enables.back(), 1}, job.target));
+      legalizer.report(layout_unsupported, need.structure,
+                       "in {0}, {1}; that needs {2}, which the target lacks", need.cause,
+                       describe({&need.enables.back(), 1}, legalizer.target));
     }
   }
 }

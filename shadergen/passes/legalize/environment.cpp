@@ -53,26 +53,26 @@ void collect_mentions(const Index& index, const Function& function, std::unorder
 }
 
 /// Dead functions may call the imports, so they go with them.
-void remove_unused_imports(Job& job, const std::vector<Id>& imports) {
-  const Index& index = job.index();
+void remove_unused_imports(Legalizer& legalizer, const std::vector<Id>& imports) {
+  const Index& index = legalizer.index();
   std::unordered_set<Id> live;
-  for (const Instruction entry : job.module[Section::entry_points]) {
+  for (const Instruction entry : legalizer.module[Section::entry_points]) {
     for (const Function* function : index.call_tree(entry[2])) collect_mentions(index, *function, live);
   }
-  for (const Instruction global : job.module[Section::globals]) {
+  for (const Instruction global : legalizer.module[Section::globals]) {
     if (global.op() == Op::Variable) live.insert(global[4]);
   }
   for (const Id import : imports) {
     if (live.contains(import)) {
-      job.report(linkage_import, import, "{0} is imported and used, and Vulkan does not link modules");
+      legalizer.report(linkage_import, import, "{0} is imported and used, and Vulkan does not link modules");
     } else {
-      job.report(linkage_unused, import, "{0} is imported but never used");
-      if (index.definition(import).op() == Op::Variable) job.edit().remove(index.definition(import));
+      legalizer.report(linkage_unused, import, "{0} is imported but never used");
+      if (index.definition(import).op() == Op::Variable) legalizer.edit().remove(index.definition(import));
     }
   }
   for (const Function& function : index.functions()) {
     if (live.contains(function.id)) continue;
-    for (const Instruction instruction : function.code) job.edit().remove(instruction);
+    for (const Instruction instruction : function.code) legalizer.edit().remove(instruction);
   }
 }
 
@@ -90,102 +90,106 @@ std::vector<Instruction> calls_into(const Module& module, Id set) {
 
 }  // namespace
 
-void check_environment(Job& job) {
-  const bool has_entry_points = !job.module[Section::entry_points].empty();
-  const Environment environment = infer_environment(job.module);
+void check_environment(Legalizer& legalizer) {
+  const bool has_entry_points = !legalizer.module[Section::entry_points].empty();
+  const Environment environment = infer_environment(legalizer.module);
   if (environment == Environment::kernel) {
-    return job.report(environment_kernel, {}, "this is an OpenCL kernel, not a Vulkan shader");
+    return legalizer.report(environment_kernel, {}, "this is an OpenCL kernel, not a Vulkan shader");
   }
   if (environment == Environment::unknown) {
-    return job.report(
+    return legalizer.report(
         environment_unknown, {}, "the environment is unknown: {1}",
         has_entry_points
             ? "the module has both kernel and shader entry points"
             : "the module has no entry point, and its capabilities do not decide between Shader and Kernel");
   }
-  if (!has_entry_points) return job.report(entry_point_missing, {}, "the module has no entry point");
-  for (const Instruction model : job.module[Section::memory_model]) {
+  if (!has_entry_points) return legalizer.report(entry_point_missing, {}, "the module has no entry point");
+  for (const Instruction model : legalizer.module[Section::memory_model]) {
     const auto addressing = model.as<AddressingModel>(1);
     if (addressing == AddressingModel::Physical32 || addressing == AddressingModel::Physical64) {
-      job.report(addressing_model, {},
-                 "the addressing model is {1}; Vulkan takes Logical or PhysicalStorageBuffer64",
-                 name_of(OperandKind::AddressingModel, model[1]));
+      legalizer.report(addressing_model, {},
+                       "the addressing model is {1}; Vulkan takes Logical or PhysicalStorageBuffer64",
+                       name_of(OperandKind::AddressingModel, model[1]));
     }
   }
 }
 
-void choose_version(Job& job) {
-  const Version highest = job.target.highest_spirv();
-  const Version own = job.module.version;
-  const Version chosen = job.provenance == Provenance::foreign
-                             ? job.target.spirv.value_or(std::min(own, highest))
-                             : generated_version(job.target);
+void choose_version(Legalizer& legalizer) {
+  const Version highest = legalizer.target.highest_spirv();
+  const Version own = legalizer.module.version;
+  const Version chosen = legalizer.provenance == Provenance::foreign
+                             ? legalizer.target.spirv.value_or(std::min(own, highest))
+                             : generated_version(legalizer.target);
   if (chosen > highest || chosen.major != 1) {
-    return job.report(version_unreachable, {}, "SPIR-V {1} is asked for, but the target takes 1.0 to {2}",
-                      to_string(chosen), to_string(highest));
+    return legalizer.report(version_unreachable, {},
+                            "SPIR-V {1} is asked for, but the target takes 1.0 to {2}", to_string(chosen),
+                            to_string(highest));
   }
-  job.module.version = chosen;
-  if (chosen == own || job.provenance == Provenance::built) return;
+  legalizer.module.version = chosen;
+  if (chosen == own || legalizer.provenance == Provenance::built) return;
 
   if (own > Version{1, 6}) {
-    return job.report(version_unreachable, {}, "the module is SPIR-V {1}, which is newer than Kiln knows",
-                      to_string(own));
+    return legalizer.report(version_unreachable, {},
+                            "the module is SPIR-V {1}, which is newer than Kiln knows", to_string(own));
   }
-  for (const Use& use : job.usage().uses) {
+  for (const RestrictedUse& use : legalizer.usage().uses) {
     if (use.availability == nullptr && use.is_opcode()) {
-      return job.report(version_unreachable, use.user,
-                        "{0} is newer than Kiln knows, so the module cannot be moved to SPIR-V {1}",
-                        to_string(chosen));
+      return legalizer.report(version_unreachable, use.user,
+                              "{0} is newer than Kiln knows, so the module cannot be moved to SPIR-V {1}",
+                              to_string(chosen));
     }
   }
-  job.report(version_changed, {}, "the module is SPIR-V {1}, but {3} {2}", to_string(own), to_string(chosen),
-             job.target.spirv ? "the version asked for is" : "the target takes at most");
+  legalizer.report(version_changed, {}, "the module is SPIR-V {1}, but {3} {2}", to_string(own),
+                   to_string(chosen),
+                   legalizer.target.spirv ? "the version asked for is" : "the target takes at most");
 }
 
-void derive_memory_model(Job& job) {
-  if (!job.module[Section::memory_model].empty()) return;
+void derive_memory_model(Legalizer& legalizer) {
+  if (!legalizer.module[Section::memory_model].empty()) return;
   AddressingModel addressing = AddressingModel::Logical;
-  for (const Instruction global : job.module[Section::globals]) {
+  for (const Instruction global : legalizer.module[Section::globals]) {
     if (global.op() == Op::TypePointer && global.as<StorageClass>(2) == StorageClass::PhysicalStorageBuffer) {
       addressing = AddressingModel::PhysicalStorageBuffer64;
     }
   }
-  job.overwrite(Section::memory_model).emit(Op::MemoryModel, addressing, MemoryModel::GLSL450);
+  legalizer.overwrite(Section::memory_model).emit(Op::MemoryModel, addressing, MemoryModel::GLSL450);
 }
 
-void resolve_linkage(Job& job) {
+void resolve_linkage(Legalizer& legalizer) {
   std::vector<Id> imports;
-  for (const Instruction annotation : job.module[Section::annotations]) {
+  for (const Instruction annotation : legalizer.module[Section::annotations]) {
     if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::LinkageAttributes)
       continue;
-    job.edit().remove(annotation);
+    legalizer.edit().remove(annotation);
     // LLVM declares built-in variables as imports, but the device supplies those.
     if (annotation.as<LinkageType>(annotation.size() - 1) == LinkageType::Import &&
-        !job.index().has_decoration(annotation[1], Decoration::BuiltIn)) {
+        !legalizer.index().has_decoration(annotation[1], Decoration::BuiltIn)) {
       imports.push_back(annotation[1]);
     } else {
-      job.report(linkage_unused, annotation[1], "{0} has linkage attributes, which mean nothing to Vulkan");
+      legalizer.report(linkage_unused, annotation[1],
+                       "{0} has linkage attributes, which mean nothing to Vulkan");
     }
   }
-  if (!imports.empty()) remove_unused_imports(job, imports);
+  if (!imports.empty()) remove_unused_imports(legalizer, imports);
 }
 
-void settle_instruction_sets(Job& job) {
-  for (const Instruction set : job.module[Section::imports]) {
+void settle_instruction_sets(Legalizer& legalizer) {
+  for (const Instruction set : legalizer.module[Section::imports]) {
     const std::string_view name = set.string(2);
     const bool is_opencl = name == "OpenCL.std";
-    if (!is_opencl && (!name.starts_with("NonSemantic.") || !job.below(6) ||
-                       allows(job.target, Extension::KHR_non_semantic_info))) {
+    if (!is_opencl && (!name.starts_with("NonSemantic.") || !legalizer.below(6) ||
+                       allows(legalizer.target, Extension::KHR_non_semantic_info))) {
       continue;
     }
-    const std::vector<Instruction> calls = calls_into(job.module, set[1]);
+    const std::vector<Instruction> calls = calls_into(legalizer.module, set[1]);
     if (is_opencl && !calls.empty()) {
-      job.report(opencl_called, calls.front(), "{0} calls OpenCL.std, which Vulkan does not have");
+      legalizer.report(opencl_called, calls.front(), "{0} calls OpenCL.std, which Vulkan does not have");
       continue;
     }
-    job.report(instruction_set_unneeded, name, "the target cannot take {0}, and no result depends on it");
-    job.edit().remove(set);
-    for (const Instruction call : calls) job.edit().remove(call);
+    legalizer.report(instruction_set_unneeded, name,
+                     "the target cannot take {0}, and no result depends on it");
+    legalizer.edit().remove(set);
+    for (const Instruction call : calls) legalizer.edit().remove(call);
   }
 }
 

@@ -22,7 +22,7 @@ Words parts_of(Instruction aggregate) {
 
 class LayoutStripper {
  public:
-  explicit LayoutStripper(Job& job) : job_(job), index_(job.index()) {}
+  explicit LayoutStripper(Legalizer& legalizer) : legalizer_(legalizer), index_(legalizer.index()) {}
 
   void strip() {
     find_laid_out_types();
@@ -38,16 +38,16 @@ class LayoutStripper {
   template <class Visit>
   void for_each_instruction(const Visit& visit) {
     for (const Section section : {Section::globals, Section::functions}) {
-      for (const Instruction instruction : job_.module[section]) visit(instruction);
+      for (const Instruction instruction : legalizer_.module[section]) visit(instruction);
     }
   }
 
   void find_laid_out_types() {
-    for (const Instruction type : job_.module[Section::globals]) {
+    for (const Instruction type : legalizer_.module[Section::globals]) {
       if (type.op() == Op::Variable && type.as<StorageClass>(3) == StorageClass::Workgroup) {
         workgroup_blocks_ |=
             index_.has_decoration(index_.without_arrays(index_.pointee_of(type[2])), Decoration::Block) &&
-            declares(job_.module, Capability::WorkgroupMemoryExplicitLayoutKHR);
+            declares(legalizer_.module, Capability::WorkgroupMemoryExplicitLayoutKHR);
       }
       if (!is_aggregate(type)) continue;
       bool laid_out = std::ranges::any_of(parts_of(type), [&](Id part) { return twins_.contains(part); });
@@ -63,20 +63,20 @@ class LayoutStripper {
 
   [[nodiscard]] bool forbids_layout(StorageClass storage) const {
     if (storage == StorageClass::Workgroup) return !workgroup_blocks_;
-    return (storage == StorageClass::Function || storage == StorageClass::Private) && !job_.below(5);
+    return (storage == StorageClass::Function || storage == StorageClass::Private) && !legalizer_.below(5);
   }
 
   void inspect_variable(Instruction variable) {
     const auto storage = variable.as<StorageClass>(3);
     if (!forbids_layout(storage)) return;
     if (const Annotation* stride = index_.find_annotation(variable[1], Decoration::ArrayStride)) {
-      job_.report(stray_stride, variable[2],
-                  "the pointer type of {0} has an ArrayStride, which its storage class forbids");
-      job_.edit().remove(stride->instruction);
+      legalizer_.report(stray_stride, variable[2],
+                        "the pointer type of {0} has an ArrayStride, which its storage class forbids");
+      legalizer_.edit().remove(stride->instruction);
     }
     if (!twins_.contains(index_.pointee_of(variable[2]))) return;
-    job_.report(explicit_layout, variable[2], "the {1} variable {0} has a type with explicit layout",
-                name_of(OperandKind::StorageClass, word(storage)));
+    legalizer_.report(explicit_layout, variable[2], "the {1} variable {0} has a type with explicit layout",
+                      name_of(OperandKind::StorageClass, word(storage)));
     classes_.insert(storage);
   }
 
@@ -88,7 +88,7 @@ class LayoutStripper {
     const Instruction type = index_.definition(id);
     std::vector<Word> operands(type.words(2).begin(), type.words(2).end());
     for (std::size_t part = 0; part < parts_of(type).size(); ++part) operands[part] = twin_of(operands[part]);
-    Rewriter& edit = job_.edit();
+    Rewriter& edit = legalizer_.edit();
     const Id twin = found->second = edit.new_id();
     edit.after(type).emit(type.op(), twin, operands);
     index_.for_each_annotation(id, [&](const Annotation& annotation) {
@@ -102,9 +102,9 @@ class LayoutStripper {
   /// Besides helping debuggers, this suits Mesa 22, which refuses OpCopyLogical between differently named
   /// structs.
   void name_twins() {
-    for (const Instruction name : job_.module[Section::names]) {
+    for (const Instruction name : legalizer_.module[Section::names]) {
       if (const auto found = twins_.find(name[1]); found != twins_.end() && found->second != 0)
-        job_.edit().append(Section::names).emit(name.op(), found->second, name.words(2));
+        legalizer_.edit().append(Section::names).emit(name.op(), found->second, name.words(2));
     }
   }
 
@@ -123,15 +123,16 @@ class LayoutStripper {
     if (!twins_.contains(type) || constant[1] != type) return id;
     if (const auto known = constants_.find(id); known != constants_.end()) return known->second;
     if ((!is_constant(constant.op()) && constant.op() != Op::Undef) || constant.op() == Op::SpecConstantOp) {
-      job_.report(layout_initializer, id,
-                  "{0} initializes a variable that may not have explicit layout, and cannot be converted");
+      legalizer_.report(
+          layout_initializer, id,
+          "{0} initializes a variable that may not have explicit layout, and cannot be converted");
       return id;
     }
     std::vector<Word> parts;
     for (const Id part : constant.words(3))
       parts.push_back(twin_constant(part, index_.part_type(type, word(parts.size()))));
-    const Id twin = constants_[id] = job_.edit().new_id();
-    job_.edit().after(constant).emit(constant.op(), twin_of(type), twin, parts);
+    const Id twin = constants_[id] = legalizer_.edit().new_id();
+    legalizer_.edit().after(constant).emit(constant.op(), twin_of(type), twin, parts);
     return twin;
   }
 
@@ -139,27 +140,27 @@ class LayoutStripper {
     switch (instruction.op()) {
       case Op::TypePointer:
         if (classes_.contains(instruction.as<StorageClass>(2)) && twins_.contains(instruction[3])) {
-          job_.edit()
+          legalizer_.edit()
               .replace(instruction)
               .emit(Op::TypePointer, instruction[1], instruction[2], twin_of(instruction[3]));
         }
         break;
       case Op::Variable:
         if (instruction[4] != 0 && classes_.contains(instruction.as<StorageClass>(3))) {
-          job_.edit().set_word(instruction, 4,
-                               twin_constant(instruction[4], index_.pointee_of(instruction[2])));
+          legalizer_.edit().set_word(instruction, 4,
+                                     twin_constant(instruction[4], index_.pointee_of(instruction[2])));
         }
         break;
       case Op::Load:
         if (const Id twin = new_pointee(instruction[3]); twin != index_.pointee_of(instruction[3])) {
-          const Rewriter::Place place = job_.edit().replace(instruction);
+          const Rewriter::Place place = legalizer_.edit().replace(instruction);
           place.emit(Op::CopyLogical, instruction[1], instruction[2],
                      place.value(Op::Load, twin, instruction.words(3)));
         }
         break;
       case Op::Store:
         if (const Id twin = new_pointee(instruction[1]); twin != index_.pointee_of(instruction[1])) {
-          const Rewriter::Place place = job_.edit().replace(instruction);
+          const Rewriter::Place place = legalizer_.edit().replace(instruction);
           place.emit(Op::Store, instruction[1], place.value(Op::CopyLogical, twin, instruction[2]),
                      instruction.words(3));
         }
@@ -167,7 +168,7 @@ class LayoutStripper {
       case Op::CopyMemory:
         if (const Id to = new_pointee(instruction[1]), from = new_pointee(instruction[2]);
             to != from && index_.pointee_of(instruction[1]) == index_.pointee_of(instruction[2])) {
-          split_copy_memory(job_, instruction, to, from);
+          split_copy_memory(legalizer_, instruction, to, from);
         }
         break;
       default:
@@ -175,7 +176,7 @@ class LayoutStripper {
     }
   }
 
-  Job& job_;
+  Legalizer& legalizer_;
   const Index& index_;
   /// A key for each type with a layout anywhere in it. The twin is 0 until it is needed.
   std::unordered_map<Id, Id> twins_;
@@ -187,6 +188,6 @@ class LayoutStripper {
 
 }  // namespace
 
-void strip_explicit_layouts(Job& job) { LayoutStripper(job).strip(); }
+void strip_explicit_layouts(Legalizer& legalizer) { LayoutStripper(legalizer).strip(); }
 
 }  // namespace kiln::passes

@@ -21,17 +21,17 @@ void apply_directly(const Index& index, Id target, Code& out) {
 
 }  // namespace
 
-void flatten_decoration_groups(Job& job) {
+void flatten_decoration_groups(Legalizer& legalizer) {
   std::unordered_set<Id> done;
-  for (const Instruction instruction : job.module[Section::annotations]) {
+  for (const Instruction instruction : legalizer.module[Section::annotations]) {
     const Op op = instruction.op();
     if (op != Op::DecorationGroup && op != Op::GroupDecorate && op != Op::GroupMemberDecorate) continue;
     // Anything but a group in that place is the validator's to refuse.
-    if (job.index().definition(instruction[1]).op() != Op::DecorationGroup) continue;
-    job.edit().remove(instruction);
+    if (legalizer.index().definition(instruction[1]).op() != Op::DecorationGroup) continue;
+    legalizer.edit().remove(instruction);
     for (std::uint32_t at = 2; at < instruction.size(); at += op == Op::GroupDecorate ? 1 : 2) {
       if (done.insert(instruction[at]).second)
-        apply_directly(job.index(), instruction[at], job.edit().append(Section::annotations));
+        apply_directly(legalizer.index(), instruction[at], legalizer.edit().append(Section::annotations));
     }
   }
 }

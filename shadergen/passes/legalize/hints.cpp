@@ -48,7 +48,7 @@ bool is_for_fpgas(const Availability& availability) {
   return !capabilities.empty() && name_of(OperandKind::Capability, word(capabilities[0])).starts_with("FPGA");
 }
 
-bool is_hint(const Use& use) {
+bool is_hint(const RestrictedUse& use) {
   switch (use.kind) {
     case OperandKind::Opaque:
       return is_hint_opcode(use.user.op());
@@ -72,25 +72,25 @@ bool is_hint(const Use& use) {
 }
 
 /// A hint is not worth a new declaration, so it stays only if the module already has what it needs.
-bool can_stay(const Job& job, const Availability& availability) {
+bool can_stay(const Legalizer& legalizer, const Availability& availability) {
   const auto in_force = [&](auto declaration) {
-    return declares(job.module, declaration) && allows(job.target, declaration);
+    return declares(legalizer.module, declaration) && allows(legalizer.target, declaration);
   };
   const auto capabilities = availability.capabilities();
   const auto extensions = availability.extensions();
   if (!capabilities.empty() && std::ranges::none_of(capabilities, in_force)) return false;
-  if (!job.below(availability.first_version)) return true;
+  if (!legalizer.below(availability.first_version)) return true;
   return extensions.empty() ? availability.first_version == never : std::ranges::any_of(extensions, in_force);
 }
 
-void report_hint(Job& job, const Use& use) {
+void report_hint(Legalizer& legalizer, const RestrictedUse& use) {
   const auto capabilities = use.availability->capabilities();
   if (!capabilities.empty() &&
       (capabilities[0] == Capability::Kernel || capabilities[0] == Capability::Addresses)) {
-    job.report(kernel_hint, use.user, "{0} is a hint for OpenCL kernels");
+    legalizer.report(kernel_hint, use.user, "{0} is a hint for OpenCL kernels");
   } else {
-    job.report(unavailable_hint, use.user, "{0}{1} is a hint that SPIR-V {2} lacks on this target",
-               is_mask(use.kind) ? ": " + use.name() : "", to_string(job.module.version));
+    legalizer.report(unavailable_hint, use.user, "{0}{1} is a hint that SPIR-V {2} lacks on this target",
+                     is_mask(use.kind) ? ": " + use.name() : "", to_string(legalizer.module.version));
   }
 }
 
@@ -121,32 +121,32 @@ std::vector<Word> without_mask_bits(Instruction instruction, OperandKind kind, W
   return kept;
 }
 
-void drop_hints(Job& job) {
+void drop_hints(Legalizer& legalizer) {
   // An instruction's uses are adjacent, and its mask must be rewritten once for them all.
-  const Use* masked = nullptr;
+  const RestrictedUse* masked = nullptr;
   Word bits = 0;
   const auto rewrite_mask = [&] {
     if (masked == nullptr) return;
-    job.edit()
+    legalizer.edit()
         .replace(masked->user)
         .emit(masked->user.op(), without_mask_bits(masked->user, masked->kind, bits));
     bits = 0;
   };
 
   Instruction removed;
-  for (const Use& use : job.usage().uses) {
+  for (const RestrictedUse& use : legalizer.usage().uses) {
     if (use.availability == nullptr || use.user == removed || !is_hint(use) ||
-        can_stay(job, *use.availability))
+        can_stay(legalizer, *use.availability))
       continue;
-    report_hint(job, use);
+    report_hint(legalizer, use);
     if (is_mask(use.kind)) {
       if (masked != nullptr && masked->user != use.user) rewrite_mask();
       masked = &use;
       bits |= use.value;
     } else if (use.user.op() == Op::ExpectKHR) {
-      job.edit().replace(use.user).emit(Op::CopyObject, use.user.words(1).first(3));
+      legalizer.edit().replace(use.user).emit(Op::CopyObject, use.user.words(1).first(3));
     } else {
-      job.edit().remove(use.user);
+      legalizer.edit().remove(use.user);
       removed = use.user;
     }
   }

@@ -17,11 +17,13 @@ constexpr Rule depth_replacing{"depth-replacing-missing", "VUID-FragDepth-FragDe
 
 class InterfaceSettler {
  public:
-  explicit InterfaceSettler(Job& job) : job_(job), index_(job.index()), marks_(job.module.bound) {
-    for (const Instruction global : job.module[Section::globals]) {
+  explicit InterfaceSettler(Legalizer& legalizer)
+      : legalizer_(legalizer), index_(legalizer.index()), marks_(legalizer.module.bound) {
+    for (const Instruction global : legalizer.module[Section::globals]) {
       if (global.op() != Op::Variable && global.op() != Op::UntypedVariableKHR) continue;
       const auto storage = global.as<StorageClass>(3);
-      const bool belongs = !job.below(4) || storage == StorageClass::Input || storage == StorageClass::Output;
+      const bool belongs =
+          !legalizer.below(4) || storage == StorageClass::Input || storage == StorageClass::Output;
       marks_[global[2]] = belongs ? global_mark | belongs_mark : global_mark;
     }
     used_.reserve(16);
@@ -39,8 +41,8 @@ class InterfaceSettler {
         require_depth_replacing(entry);
     }
     if (3 + string_words(entry.name) + interface_.size() > max_instruction_words) {
-      job_.report(interface_too_long, entry, "{0} uses {1} globals, more than an instruction can list",
-                  interface_.size());
+      legalizer_.report(interface_too_long, entry, "{0} uses {1} globals, more than an instruction can list",
+                        interface_.size());
     } else {
       out.emit(Op::EntryPoint, entry.model, entry.function, entry.name, interface_);
     }
@@ -91,25 +93,26 @@ class InterfaceSettler {
     };
     for (const Id id : entry.interface) {
       if (marked(id, listed_mark)) {
-        job_.report(interface_repeated, id, "entry point '{1}' lists {0} more than once", entry.name);
+        legalizer_.report(interface_repeated, id, "entry point '{1}' lists {0} more than once", entry.name);
       } else if (marked(id, belongs_mark) || is_from_unknown_instruction(id)) {
         list(id);
       } else {
-        job_.report(interface_extra, id, "entry point '{1}' lists {0}, {2}", entry.name,
-                    marked(id, global_mark) ? "but below SPIR-V 1.4 only inputs and outputs belong there"
-                                            : "which is not a global variable");
+        legalizer_.report(interface_extra, id, "entry point '{1}' lists {0}, {2}", entry.name,
+                          marked(id, global_mark)
+                              ? "but below SPIR-V 1.4 only inputs and outputs belong there"
+                              : "which is not a global variable");
       }
     }
     for (const Id id : used_) {
       if (marked(id, listed_mark) || !marked(id, belongs_mark)) continue;
-      job_.report(interface_missing, id, "entry point '{1}' uses {0} but does not list it", entry.name);
+      legalizer_.report(interface_missing, id, "entry point '{1}' uses {0} but does not list it", entry.name);
       list(id);
     }
   }
 
   bool is_from_unknown_instruction(Id id) {
     if (index_.definition(id)) return false;
-    for (const Instruction global : job_.module[Section::globals]) {
+    for (const Instruction global : legalizer_.module[Section::globals]) {
       if (find_op(global.op()) == nullptr) return true;
     }
     return false;
@@ -136,7 +139,7 @@ class InterfaceSettler {
   /// An input has one kind of interpolation.
   void drop_no_perspective(Id target, Word member) {
     if (const Annotation* other = index_.find_annotation(target, Decoration::NoPerspective, member))
-      job_.edit().remove(other->instruction);
+      legalizer_.edit().remove(other->instruction);
   }
 
   /// Member by member, since Flat on the whole would stop its floats from being interpolated.
@@ -148,10 +151,13 @@ class InterfaceSettler {
       const Id part = index_.without_arrays(type[2 + member]);
       require_flat_members(variable, part);
       if (!cannot_interpolate(part)) continue;
-      job_.report(flat_missing, variable,
-                  "member {1} of fragment input {0} holds integers or doubles, but is not Flat", member);
+      legalizer_.report(flat_missing, variable,
+                        "member {1} of fragment input {0} holds integers or doubles, but is not Flat",
+                        member);
       drop_no_perspective(structure, member);
-      job_.edit().append(Section::annotations).emit(Op::MemberDecorate, structure, member, Decoration::Flat);
+      legalizer_.edit()
+          .append(Section::annotations)
+          .emit(Op::MemberDecorate, structure, member, Decoration::Flat);
     }
   }
 
@@ -161,9 +167,10 @@ class InterfaceSettler {
     const Id type = index_.without_arrays(index_.pointee_of(variable));
     require_flat_members(variable, type);
     if (!cannot_interpolate(type)) return;
-    job_.report(flat_missing, variable, "fragment input {0} holds integers or doubles, but is not Flat");
+    legalizer_.report(flat_missing, variable,
+                      "fragment input {0} holds integers or doubles, but is not Flat");
     drop_no_perspective(variable, no_member);
-    job_.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Flat);
+    legalizer_.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Flat);
   }
 
   [[nodiscard]] bool is_frag_depth(Id variable) const {
@@ -179,15 +186,15 @@ class InterfaceSettler {
   }
 
   void require_depth_replacing(const EntryPoint& entry) {
-    for (const Instruction mode : job_.module[Section::execution_modes]) {
+    for (const Instruction mode : legalizer_.module[Section::execution_modes]) {
       if (mode[1] == entry.function && mode.as<ExecutionMode>(2) == ExecutionMode::DepthReplacing) return;
     }
-    job_.report(depth_replacing, entry, "{0} writes FragDepth without DepthReplacing");
-    job_.overwrite(Section::execution_modes)
+    legalizer_.report(depth_replacing, entry, "{0} writes FragDepth without DepthReplacing");
+    legalizer_.overwrite(Section::execution_modes)
         .emit(Op::ExecutionMode, entry.function, ExecutionMode::DepthReplacing);
   }
 
-  Job& job_;
+  Legalizer& legalizer_;
   const Index& index_;
   /// Mark bits by id.
   std::vector<std::uint8_t> marks_;
@@ -197,11 +204,11 @@ class InterfaceSettler {
 
 }  // namespace
 
-void settle_interfaces(Job& job) {
-  InterfaceSettler settler(job);
+void settle_interfaces(Legalizer& legalizer) {
+  InterfaceSettler settler(legalizer);
   Code settled;
-  for (const Instruction entry : job.module[Section::entry_points]) settler.settle(entry, settled);
-  job.overwrite(Section::entry_points) = std::move(settled);
+  for (const Instruction entry : legalizer.module[Section::entry_points]) settler.settle(entry, settled);
+  legalizer.overwrite(Section::entry_points) = std::move(settled);
 }
 
 }  // namespace kiln::passes

@@ -50,21 +50,21 @@ bool has_decoration_groups(const Module& module) {
 }  // namespace
 
 std::vector<Finding> legalize(Module& module, const Target& target, Provenance provenance) {
-  Job job(module, target, provenance);
-  job.run(check_environment);
-  if (!job.refused()) job.run(choose_version);
-  if (job.refused()) return job.take_findings();
+  Legalizer legalizer(module, target, provenance);
+  legalizer.run(check_environment);
+  if (!legalizer.refused()) legalizer.run(choose_version);
+  if (legalizer.refused()) return legalizer.take_findings();
 
   if (provenance == Provenance::built) {
-    for (const auto pass : built_passes) job.run(pass);
-    return job.take_findings();
+    for (const auto pass : built_passes) legalizer.run(pass);
+    return legalizer.take_findings();
   }
   // Flattening groups is not a repair, so it is undone if nothing else was needed.
   std::optional<Module> with_groups;
   if (has_decoration_groups(module)) with_groups = module;
-  for (const auto pass : repair_passes) job.run(pass);
-  if (with_groups && !job.repaired()) module = std::move(*with_groups);
-  return job.take_findings();
+  for (const auto pass : repair_passes) legalizer.run(pass);
+  if (with_groups && !legalizer.repaired()) module = std::move(*with_groups);
+  return legalizer.take_findings();
 }
 
 Diagnostic to_diagnostic(const Finding& finding) {

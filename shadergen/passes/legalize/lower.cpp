@@ -30,72 +30,74 @@ std::uint32_t second_mask_at(Instruction copy) {
   return 0;
 }
 
-void lower_texel_extension(Job& job, const Use& use) {
+void lower_texel_extension(Legalizer& legalizer, const RestrictedUse& use) {
   const Id image = use.user[find_op(use.user.op())->first_operand()];
-  const Instruction texel = job.index().definition(image_type_of(job.index(), image)[2]);
+  const Instruction texel = legalizer.index().definition(image_type_of(legalizer.index(), image)[2]);
   const bool sign_extends = use.value == word(ImageOperands::SignExtend);
   const std::string name = name_of(use.kind, use.value);
   if (texel.op() == Op::TypeInt && (texel[3] != 0) == sign_extends) {
-    job.report(extend_redundant, use.user,
-               "{0} has {1}, which needs SPIR-V 1.4 and only repeats the image's signedness", name);
+    legalizer.report(extend_redundant, use.user,
+                     "{0} has {1}, which needs SPIR-V 1.4 and only repeats the image's signedness", name);
   } else {
-    job.report(extend_needed, use.user,
-               "{0} has {1}, which needs SPIR-V 1.4 and overrides the image's signedness", name);
+    legalizer.report(extend_needed, use.user,
+                     "{0} has {1}, which needs SPIR-V 1.4 and overrides the image's signedness", name);
   }
 }
 
-void lower_below_1_4(Job& job) {
-  const Index& index = job.index();
+void lower_below_1_4(Legalizer& legalizer) {
+  const Index& index = legalizer.index();
   Instruction rewritten;
-  for (const Use& use : job.usage().uses) {
+  for (const RestrictedUse& use : legalizer.usage().uses) {
     if (use.kind != OperandKind::ImageOperands || (use.value & extend_bits) == 0) continue;
-    lower_texel_extension(job, use);
+    lower_texel_extension(legalizer, use);
     if (std::exchange(rewritten, use.user) == use.user) continue;
-    job.edit().replace(use.user).emit(use.user.op(), without_mask_bits(use.user, use.kind, extend_bits));
+    legalizer.edit().replace(use.user).emit(use.user.op(),
+                                            without_mask_bits(use.user, use.kind, extend_bits));
   }
-  for (const Instruction annotation : job.module[Section::annotations]) {
+  for (const Instruction annotation : legalizer.module[Section::annotations]) {
     if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::NonWritable) continue;
     const auto storage = index.definition(index.type_of(annotation[1])).as<StorageClass>(2);
     if (storage != StorageClass::Function && storage != StorageClass::Private) continue;
     if (index.definition(annotation[1]).op() != Op::Variable) continue;
-    job.report(local_non_writable, annotation[1],
-               "NonWritable on {0}, which the host cannot see, needs SPIR-V 1.4");
-    job.edit().remove(annotation);
+    legalizer.report(local_non_writable, annotation[1],
+                     "NonWritable on {0}, which the host cannot see, needs SPIR-V 1.4");
+    legalizer.edit().remove(annotation);
   }
-  for (const Instruction global : job.module[Section::globals]) {
+  for (const Instruction global : legalizer.module[Section::globals]) {
     if (global.op() == Op::SpecConstantOp && global[3] == word(Op::UConvert) &&
-        !declares(job.module, Extension::AMD_gpu_shader_int16)) {
-      job.report(form_too_new, global, "{0} is a UConvert, which needs SPIR-V 1.4");
+        !declares(legalizer.module, Extension::AMD_gpu_shader_int16)) {
+      legalizer.report(form_too_new, global, "{0} is a UConvert, which needs SPIR-V 1.4");
     }
   }
-  for (const Instruction instruction : job.module[Section::functions]) {
+  for (const Instruction instruction : legalizer.module[Section::functions]) {
     if (instruction.op() != Op::CopyMemory || second_mask_at(instruction) == 0) continue;
-    job.report(two_masks, instruction, "{0} has two memory masks, which needs SPIR-V 1.4");
+    legalizer.report(two_masks, instruction, "{0} has two memory masks, which needs SPIR-V 1.4");
     const Id type = index.pointee_of(instruction[2]);
-    split_copy_memory(job, instruction, type, type);
+    split_copy_memory(legalizer, instruction, type, type);
   }
 }
 
-void check_broadcasts(Job& job) {
-  for (const Use& use : job.usage().uses) {
+void check_broadcasts(Legalizer& legalizer) {
+  for (const RestrictedUse& use : legalizer.usage().uses) {
     const Op op = use.user.op();
     if (op != Op::GroupNonUniformBroadcast && op != Op::GroupNonUniformQuadBroadcast) continue;
-    if (!is_constant(job.index().definition(use.user[5]).op())) {
-      job.report(form_too_new, use.user, "{0} has an index that is not constant, which needs SPIR-V 1.5");
+    if (!is_constant(legalizer.index().definition(use.user[5]).op())) {
+      legalizer.report(form_too_new, use.user,
+                       "{0} has an index that is not constant, which needs SPIR-V 1.5");
     }
   }
 }
 
-void check_control_barriers(Job& job) {
-  for (const Instruction declaration : job.module[Section::entry_points]) {
+void check_control_barriers(Legalizer& legalizer) {
+  for (const Instruction declaration : legalizer.module[Section::entry_points]) {
     const EntryPoint entry(declaration);
     if (entry.model > ExecutionModel::Fragment || entry.model == ExecutionModel::TessellationControl)
       continue;
-    for (const Function* function : job.index().call_tree(entry.function)) {
+    for (const Function* function : legalizer.index().call_tree(entry.function)) {
       for (const Instruction instruction : function->code) {
         if (instruction.op() != Op::ControlBarrier) continue;
-        job.report(form_too_new, instruction, "{0} needs SPIR-V 1.3 in a {1} shader",
-                   name_of(OperandKind::ExecutionModel, word(entry.model)));
+        legalizer.report(form_too_new, instruction, "{0} needs SPIR-V 1.3 in a {1} shader",
+                         name_of(OperandKind::ExecutionModel, word(entry.model)));
       }
     }
   }
@@ -128,7 +130,7 @@ std::unordered_set<Id> blocks_in_loops(const Index& index) {
 
 }  // namespace
 
-void split_copy_memory(Job& job, Instruction copy, Id stored_type, Id loaded_type) {
+void split_copy_memory(Legalizer& legalizer, Instruction copy, Id stored_type, Id loaded_type) {
   // The first mask is the target's and the second the source's. A lone one serves both, as far as it can.
   const std::uint32_t second = second_mask_at(copy);
   std::vector<Word> store(copy.words(1).begin(),
@@ -139,34 +141,35 @@ void split_copy_memory(Job& job, Instruction copy, Id stored_type, Id loaded_typ
     load = without_mask_bits(copy, OperandKind::MemoryAccess, word(MemoryAccess::MakePointerAvailable));
     load.erase(load.begin(), load.begin() + 2);
   }
-  const Rewriter::Place place = job.edit().replace(copy);
+  const Rewriter::Place place = legalizer.edit().replace(copy);
   store[1] = place.value(Op::Load, loaded_type, copy[2], load);
   if (stored_type != loaded_type) store[1] = place.value(Op::CopyLogical, stored_type, store[1]);
   place.emit(Op::Store, store);
 }
 
-void lower_instructions(Job& job) {
-  if (job.below(5)) check_broadcasts(job);
-  if (job.below(4)) lower_below_1_4(job);
-  if (job.below(3)) check_control_barriers(job);
+void lower_instructions(Legalizer& legalizer) {
+  if (legalizer.below(5)) check_broadcasts(legalizer);
+  if (legalizer.below(4)) lower_below_1_4(legalizer);
+  if (legalizer.below(3)) check_control_barriers(legalizer);
 }
 
-void lower_terminate_invocation(Job& job) {
-  if (!job.below(6) || allows(job.target, Extension::KHR_terminate_invocation)) return;
+void lower_terminate_invocation(Legalizer& legalizer) {
+  if (!legalizer.below(6) || allows(legalizer.target, Extension::KHR_terminate_invocation)) return;
   std::optional<std::unordered_set<Id>> in_loops;
-  for (const Function& function : job.index().functions()) {
+  for (const Function& function : legalizer.index().functions()) {
     for (const Block& block : function.blocks) {
       if (block.terminator.op() != Op::TerminateInvocation) continue;
-      if (!in_loops) in_loops = blocks_in_loops(job.index());
+      if (!in_loops) in_loops = blocks_in_loops(legalizer.index());
       if (in_loops->contains(block.label)) {
-        job.report(terminate_in_loop, block.terminator,
-                   "{0} leaves a loop, and the target lacks VK_KHR_shader_terminate_invocation; OpKill may "
-                   "only demote, and loop on");
+        legalizer.report(
+            terminate_in_loop, block.terminator,
+            "{0} leaves a loop, and the target lacks VK_KHR_shader_terminate_invocation; OpKill may "
+            "only demote, and loop on");
       } else {
-        job.report(terminate_unavailable, block.terminator,
-                   "{0} needs VK_KHR_shader_terminate_invocation, which the target lacks");
+        legalizer.report(terminate_unavailable, block.terminator,
+                         "{0} needs VK_KHR_shader_terminate_invocation, which the target lacks");
       }
-      job.edit().replace(block.terminator).emit(Op::Kill);
+      legalizer.edit().replace(block.terminator).emit(Op::Kill);
     }
   }
 }

@@ -47,11 +47,11 @@ bool is_local_size(Instruction mode) {
 }
 
 /// The constant that overrides every entry point's size, if there is one.
-Instruction workgroup_size_constant(Job& job) {
-  for (const Instruction annotation : job.module[Section::annotations]) {
+Instruction workgroup_size_constant(Legalizer& legalizer) {
+  for (const Instruction annotation : legalizer.module[Section::annotations]) {
     if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
         annotation.as<BuiltIn>(3) == BuiltIn::WorkgroupSize) {
-      return job.index().definition(annotation[1]);
+      return legalizer.index().definition(annotation[1]);
     }
   }
   return {};
@@ -88,21 +88,21 @@ bool same_size(const Index& index, Instruction first, Instruction second) {
   return !a.specializable && !b.specializable && a.size == b.size;
 }
 
-void add_workgroup_size_constant(Job& job, Instruction mode) {
-  for (const Instruction other : job.module[Section::execution_modes]) {
+void add_workgroup_size_constant(Legalizer& legalizer, Instruction mode) {
+  for (const Instruction other : legalizer.module[Section::execution_modes]) {
     if (is_local_size(other) && !std::ranges::equal(other.words(2), mode.words(2))) {
-      return job.report(
+      return legalizer.report(
           local_size_id_shared, mode[1],
           "{0} has a specializable LocalSizeId, which needs maintenance4; a WorkgroupSize constant "
           "in its place would resize the other entry points");
     }
   }
-  Rewriter& edit = job.edit();
+  Rewriter& edit = legalizer.edit();
   Code& globals = edit.append(Section::globals);
   const Id uint = edit.type(Op::TypeInt, {32, 0});
   std::array<Id, 3> parts{mode[3], mode[4], mode[5]};
   for (Id& part : parts) {
-    if (job.index().type_of(part) == uint) continue;
+    if (legalizer.index().type_of(part) == uint) continue;
     // Adding zero is the one way to change a specialization constant's signedness.
     const Id given = std::exchange(part, edit.new_id());
     globals.emit(Op::SpecConstantOp, uint, part, Op::IAdd, given, edit.uint_constant(0));
@@ -113,62 +113,66 @@ void add_workgroup_size_constant(Job& job, Instruction mode) {
 }
 
 /// Returns the words of the mode to keep: all, some or none.
-Words settle_mode(Job& job, Instruction mode, const Code& kept) {
+Words settle_mode(Legalizer& legalizer, Instruction mode, const Code& kept) {
   const Id function = mode[1];
   const auto kind = mode.as<ExecutionMode>(2);
   Words words = mode.words(1);
   if (kind == ExecutionMode::OriginLowerLeft) {
-    job.report(origin_lower_left, function,
-               "{0} has OriginLowerLeft, and flipping it needs the framebuffer's height");
+    legalizer.report(origin_lower_left, function,
+                     "{0} has OriginLowerLeft, and flipping it needs the framebuffer's height");
   } else if (kind == ExecutionMode::PixelCenterInteger) {
-    job.report(pixel_center_integer, function,
-               "{0} has PixelCenterInteger, and dropping it would move every pixel");
-  } else if (kind == ExecutionMode::OriginUpperLeft && !is_fragment_function(job.module, function)) {
-    job.report(origin_misplaced, function, "{0} has OriginUpperLeft but is not a fragment entry point");
+    legalizer.report(pixel_center_integer, function,
+                     "{0} has PixelCenterInteger, and dropping it would move every pixel");
+  } else if (kind == ExecutionMode::OriginUpperLeft && !is_fragment_function(legalizer.module, function)) {
+    legalizer.report(origin_misplaced, function, "{0} has OriginUpperLeft but is not a fragment entry point");
     return {};
   } else if (kind == ExecutionMode::OriginUpperLeft && words.size() > 2) {
-    job.report(origin_operands, function, "OriginUpperLeft on {0} has {1} stray operands", words.size() - 2);
+    legalizer.report(origin_operands, function, "OriginUpperLeft on {0} has {1} stray operands",
+                     words.size() - 2);
     words = words.first(2);
   }
   for (const Instruction earlier : kept) {
     const bool two_sizes = earlier[1] == function && is_local_size(earlier) && is_local_size(mode);
-    if (std::ranges::equal(earlier.words(1), words) || (two_sizes && same_size(job.index(), earlier, mode))) {
-      job.report(mode_repeated, function, "{0} has {1} more than once",
-                 two_sizes ? "its workgroup size" : name_of(OperandKind::ExecutionMode, mode[2]));
+    if (std::ranges::equal(earlier.words(1), words) ||
+        (two_sizes && same_size(legalizer.index(), earlier, mode))) {
+      legalizer.report(mode_repeated, function, "{0} has {1} more than once",
+                       two_sizes ? "its workgroup size" : name_of(OperandKind::ExecutionMode, mode[2]));
       return {};
     }
-    if (two_sizes) job.report(size_conflict, function, "{0} has two different workgroup sizes");
+    if (two_sizes) legalizer.report(size_conflict, function, "{0} has two different workgroup sizes");
   }
   return words;
 }
 
 /// Validators from before SPV_KHR_compute_shader_derivatives lack this rule.
-void check_derivative_groups(Job& job, const EntryPoint& entry, const WorkgroupSize& given) {
-  const Code& modes = job.module[Section::execution_modes];
+void check_derivative_groups(Legalizer& legalizer, const EntryPoint& entry, const WorkgroupSize& given) {
+  const Code& modes = legalizer.module[Section::execution_modes];
   const auto [x, y, z] = given.size;
   if (find_mode(modes, entry.function, ExecutionMode::DerivativeGroupQuadsKHR) &&
       (x % 2 != 0 || y % 2 != 0)) {
-    job.report(derivative_group, entry,
-               "{0} takes derivatives in quads, which do not tile its workgroup of {1}x{2}x{3}", x, y, z);
+    legalizer.report(derivative_group, entry,
+                     "{0} takes derivatives in quads, which do not tile its workgroup of {1}x{2}x{3}", x, y,
+                     z);
   }
   if (find_mode(modes, entry.function, ExecutionMode::DerivativeGroupLinearKHR) && x * y * z % 4 != 0) {
-    job.report(derivative_group, entry,
-               "{0} takes derivatives in fours, which do not divide its workgroup of {1}x{2}x{3}", x, y, z);
+    legalizer.report(derivative_group, entry,
+                     "{0} takes derivatives in fours, which do not divide its workgroup of {1}x{2}x{3}", x, y,
+                     z);
   }
 }
 
-void check_size(Job& job, const EntryPoint& entry, Instruction source, bool in_force) {
-  const WorkgroupSize given(job.index(), source);
+void check_size(Legalizer& legalizer, const EntryPoint& entry, Instruction source, bool in_force) {
+  const WorkgroupSize given(legalizer.index(), source);
   const auto [x, y, z] = given.size;
   if (given.always_empty) {
-    job.report(size_zero, entry, "{0} has an empty workgroup of {1}x{2}x{3}", x, y, z);
+    legalizer.report(size_zero, entry, "{0} has an empty workgroup of {1}x{2}x{3}", x, y, z);
   }
-  if (in_force && !given.specializable) check_derivative_groups(job, entry, given);
-  if (!in_force || !job.target.device || entry.model != ExecutionModel::GLCompute) return;
-  const auto [max_x, max_y, max_z] = job.target.device->max_workgroup_size;
-  const Word max_invocations = job.target.device->max_workgroup_invocations;
+  if (in_force && !given.specializable) check_derivative_groups(legalizer, entry, given);
+  if (!in_force || !legalizer.target.device || entry.model != ExecutionModel::GLCompute) return;
+  const auto [max_x, max_y, max_z] = legalizer.target.device->max_workgroup_size;
+  const Word max_invocations = legalizer.target.device->max_workgroup_invocations;
   if (x > max_x || y > max_y || z > max_z || static_cast<double>(x) * y * z > max_invocations) {
-    job.report(
+    legalizer.report(
         given.specializable ? default_size_limit : size_limit, entry,
         "{0} has a workgroup of {1}x{2}x{3}; the device allows {4}x{5}x{6}, and {7} invocations in all", x, y,
         z, max_x, max_y, max_z, max_invocations);
@@ -177,52 +181,52 @@ void check_size(Job& job, const EntryPoint& entry, Instruction source, bool in_f
 
 }  // namespace
 
-void lower_local_size_id(Job& job) {
-  if (!job.below(2) && has_maintenance4(job.target)) return;
+void lower_local_size_id(Legalizer& legalizer) {
+  if (!legalizer.below(2) && has_maintenance4(legalizer.target)) return;
   bool overridden = false;
-  for (const Instruction mode : job.module[Section::execution_modes]) {
+  for (const Instruction mode : legalizer.module[Section::execution_modes]) {
     if (mode.op() != Op::ExecutionModeId || mode.as<ExecutionMode>(2) != ExecutionMode::LocalSizeId) continue;
-    job.report(local_size_id, mode[1], "{0} has LocalSizeId, which needs SPIR-V 1.2 and maintenance4");
-    WorkgroupSize given(job.index(), mode);
+    legalizer.report(local_size_id, mode[1], "{0} has LocalSizeId, which needs SPIR-V 1.2 and maintenance4");
+    WorkgroupSize given(legalizer.index(), mode);
     if (given.specializable) {
-      if (!overridden && !workgroup_size_constant(job)) add_workgroup_size_constant(job, mode);
+      if (!overridden && !workgroup_size_constant(legalizer)) add_workgroup_size_constant(legalizer, mode);
       overridden = true;
       std::ranges::replace(given.size, 0U, 1U);
     }
-    job.edit().replace(mode).emit(Op::ExecutionMode, mode[1], ExecutionMode::LocalSize, given.size);
+    legalizer.edit().replace(mode).emit(Op::ExecutionMode, mode[1], ExecutionMode::LocalSize, given.size);
   }
 }
 
-void settle_execution_modes(Job& job) {
+void settle_execution_modes(Legalizer& legalizer) {
   Code kept;
-  for (const Instruction mode : job.module[Section::execution_modes]) {
-    if (const Words words = settle_mode(job, mode, kept); !words.empty()) kept.emit(mode.op(), words);
+  for (const Instruction mode : legalizer.module[Section::execution_modes]) {
+    if (const Words words = settle_mode(legalizer, mode, kept); !words.empty()) kept.emit(mode.op(), words);
   }
-  for (const Instruction instruction : job.module[Section::entry_points]) {
+  for (const Instruction instruction : legalizer.module[Section::entry_points]) {
     const EntryPoint entry(instruction);
     if (entry.model == ExecutionModel::Fragment &&
         !find_mode(kept, entry.function, ExecutionMode::OriginUpperLeft) &&
         !find_mode(kept, entry.function, ExecutionMode::OriginLowerLeft)) {
-      job.report(origin_missing, entry, "fragment {0} has no origin");
+      legalizer.report(origin_missing, entry, "fragment {0} has no origin");
       kept.emit(Op::ExecutionMode, entry.function, ExecutionMode::OriginUpperLeft);
     }
   }
-  job.overwrite(Section::execution_modes) = std::move(kept);
+  legalizer.overwrite(Section::execution_modes) = std::move(kept);
 }
 
-void check_workgroup_sizes(Job& job) {
-  const Code& modes = job.module[Section::execution_modes];
-  for (const Instruction instruction : job.module[Section::entry_points]) {
+void check_workgroup_sizes(Legalizer& legalizer) {
+  const Code& modes = legalizer.module[Section::execution_modes];
+  for (const Instruction instruction : legalizer.module[Section::entry_points]) {
     const EntryPoint entry(instruction);
     if (entry.model < ExecutionModel::GLCompute) continue;
-    const Instruction constant = workgroup_size_constant(job);
+    const Instruction constant = workgroup_size_constant(legalizer);
     Instruction mode = find_mode(modes, entry.function, ExecutionMode::LocalSize);
     if (!mode) mode = find_mode(modes, entry.function, ExecutionMode::LocalSizeId);
-    if (constant) check_size(job, entry, constant, true);
-    if (mode) check_size(job, entry, mode, !constant);
+    if (constant) check_size(legalizer, entry, constant, true);
+    if (mode) check_size(legalizer, entry, mode, !constant);
     if (!constant && !mode && entry.model == ExecutionModel::GLCompute &&
         !find_mode(modes, entry.function, ExecutionMode::TileShadingRateQCOM)) {
-      job.report(size_missing, entry, "compute {0} has no workgroup size");
+      legalizer.report(size_missing, entry, "compute {0} has no workgroup size");
     }
   }
 }

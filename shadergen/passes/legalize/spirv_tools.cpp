@@ -8,7 +8,7 @@
 #include <kiln/shader.hpp>
 
 #include "shadergen/base/error.hpp"
-#include "shadergen/passes/legalize/stand_in.hpp"
+#include "shadergen/passes/legalize/validation_proxy.hpp"
 #include "shadergen/target/block_layout.hpp"
 
 namespace kiln {
@@ -73,9 +73,9 @@ bool may_be_ignorance(spv_result_t result) {
          result == SPV_ERROR_MISSING_EXTENSION || result == SPV_ERROR_WRONG_VERSION;
 }
 
-Finding unchecked(const StandIn& stand_in) {
+Finding unchecked(const ValidationProxy& proxy) {
   const std::string linked = spirv_tools_version();
-  const std::string remedy = stand_in.is_in_tables && linked < tools_of_the_tables
+  const std::string remedy = proxy.is_in_tables && linked < tools_of_the_tables
                                  ? fmt::format("SPIRV-Tools {} or newer", tools_of_the_tables)
                                  : "a newer SPIRV-Tools";
   return {.severity = Severity::warning,
@@ -84,7 +84,7 @@ Finding unchecked(const StandIn& stand_in) {
           .message = fmt::format(
               "the module went unchecked: it was not validated, as SPIRV-Tools {} does not know {}; "
               "that takes a Kiln built with {}",
-              linked, fmt::join(stand_in.lacking, ", "), remedy)};
+              linked, fmt::join(proxy.lacking, ", "), remedy)};
 }
 
 std::string vuid_in(const std::string& message) {
@@ -135,12 +135,13 @@ std::optional<Finding> validate(Words words, const Target& target, Provenance pr
   ToolsVerdict verdict = run_validator(copy, tools_environment(target), options);
 
   Result<Module> module = parse(copy);
-  if (const StandIn stand_in = module ? make_stand_in(std::move(*module), tools_know) : StandIn();
-      !stand_in.lacking.empty()) {
-    verdict = run_validator(stand_in.words, tools_environment(target), options);
-    if (verdict.result == SPV_SUCCESS && stand_in.proves_legal) return std::nullopt;
-    if (verdict.result == SPV_SUCCESS || !stand_in.proves_faulty || may_be_ignorance(verdict.result))
-      return unchecked(stand_in);
+  if (const ValidationProxy proxy =
+          module ? make_validation_proxy(std::move(*module), tools_know) : ValidationProxy();
+      !proxy.lacking.empty()) {
+    verdict = run_validator(proxy.words, tools_environment(target), options);
+    if (verdict.result == SPV_SUCCESS && proxy.proves_legal) return std::nullopt;
+    if (verdict.result == SPV_SUCCESS || !proxy.proves_faulty || may_be_ignorance(verdict.result))
+      return unchecked(proxy);
   }
   return Finding{
       .code = "validator", .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};

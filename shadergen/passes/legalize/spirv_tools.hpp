@@ -18,7 +18,7 @@ namespace kiln {
 [[nodiscard]] std::vector<spirv::Word> without_new_languages(spirv::Words words);
 
 /// The validator's verdict on words that have passed spirv::parse: nothing, an error, or a warning that the
-/// module declares something newer than the validator, which a stand-in did not settle.
+/// module declares something newer than the validator, which a proxy did not settle.
 [[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,
                                               Provenance provenance = Provenance::foreign);
 

@@ -12,14 +12,14 @@ using spirv::Word;
 
 constexpr Word max_components = 16;
 
-Scalar scalar_of_type(const spirv::Index& index, Id type, std::uint64_t bits) {
+ScalarConstant scalar_of_type(const spirv::Index& index, Id type, std::uint64_t bits) {
   const Instruction scalar = index.scalar_of(type);
   if (scalar.op() == Op::TypeBool) return {bits != 0, 1};
   const std::uint32_t width = std::clamp(scalar[2], 1U, 64U);
   return {bits & ~std::uint64_t{0} >> (64 - width), width};
 }
 
-std::optional<std::uint64_t> divide(Op op, Scalar a, Scalar b) {
+std::optional<std::uint64_t> divide(Op op, ScalarConstant a, ScalarConstant b) {
   if (b.bits == 0) return std::nullopt;
   if (op == Op::UDiv) return a.bits / b.bits;
   if (op == Op::UMod) return a.bits % b.bits;
@@ -31,14 +31,14 @@ std::optional<std::uint64_t> divide(Op op, Scalar a, Scalar b) {
   return takes_divisors_sign ? remainder + b.as_signed() : remainder;
 }
 
-std::optional<std::uint64_t> shift(Op op, Scalar a, Scalar b) {
+std::optional<std::uint64_t> shift(Op op, ScalarConstant a, ScalarConstant b) {
   if (b.bits >= a.width) return std::nullopt;
   if (op == Op::ShiftLeftLogical) return a.bits << b.bits;
   return op == Op::ShiftRightLogical ? a.bits >> b.bits : static_cast<std::uint64_t>(a.as_signed() >> b.bits);
 }
 
 /// Floats are left out: no operation that a shader may use turns one into an integer.
-std::optional<std::uint64_t> calculate(Op op, Scalar a, Scalar b) {
+std::optional<std::uint64_t> calculate(Op op, ScalarConstant a, ScalarConstant b) {
   // clang-format off
   switch (op) {
     case Op::SConvert: return a.as_signed();
@@ -84,7 +84,7 @@ Constants::Constants(const spirv::Index& index, std::span<const SpecValue> value
   }
 }
 
-Scalar Constants::literal(const spirv::Index& index, Instruction constant) {
+ScalarConstant Constants::literal(const spirv::Index& index, Instruction constant) {
   const bool is_true = constant.op() == Op::ConstantTrue || constant.op() == Op::SpecConstantTrue;
   return scalar_of_type(index, constant[1], is_true ? 1 : std::uint64_t{constant[4]} << 32 | constant[3]);
 }
@@ -94,7 +94,7 @@ Constants::NodeId Constants::part(NodeId whole, Word at) const {
   return at < nodes_[whole].parts.size() ? nodes_[whole].parts[at] : unknown;
 }
 
-std::optional<Scalar> Constants::scalar_at(NodeId node) const {
+std::optional<ScalarConstant> Constants::scalar_at(NodeId node) const {
   if (node == unknown || !nodes_[node].parts.empty()) return std::nullopt;
   return nodes_[node].scalar;
 }
@@ -109,7 +109,7 @@ Constants::NodeId Constants::declare(Instruction constant, std::span<const SpecV
     case Op::SpecConstant:
     case Op::SpecConstantTrue:
     case Op::SpecConstantFalse: {
-      Scalar scalar = literal(index_, constant);
+      ScalarConstant scalar = literal(index_, constant);
       const std::optional<Word> id = index_.decoration_value(constant[2], spirv::Decoration::SpecId);
       for (const SpecValue& value : values) {
         if (value.id == id) scalar = scalar_of_type(index_, constant[1], value.bits);
@@ -159,10 +159,10 @@ Constants::NodeId Constants::evaluate(Instruction expression) {
 }
 
 Constants::NodeId Constants::apply(Op op, Id type, NodeId a, NodeId b, NodeId c) {
-  const std::optional<Scalar> first = scalar_at(a);
+  const std::optional<ScalarConstant> first = scalar_at(a);
   if (!first) return unknown;
   if (op == Op::Select) return first->bits != 0 ? b : c;
-  const std::optional<Scalar> second = is_unary(op) ? first : scalar_at(b);
+  const std::optional<ScalarConstant> second = is_unary(op) ? first : scalar_at(b);
   const std::optional<std::uint64_t> bits = second ? calculate(op, *first, *second) : std::nullopt;
   return bits ? add({scalar_of_type(index_, type, *bits)}) : unknown;
 }

@@ -13,7 +13,7 @@
 
 namespace kiln::reflection {
 
-struct Scalar {
+struct ScalarConstant {
   /// Zero-extended.
   std::uint64_t bits = 0;
   /// 1 for a boolean.
@@ -30,13 +30,13 @@ class Constants {
   Constants(const spirv::Index& index, std::span<const SpecValue> values);
 
   /// Nothing if it is no scalar constant, or is undefined, as a division by zero is.
-  [[nodiscard]] std::optional<Scalar> scalar(spirv::Id id) const { return scalar_at(node_of(id)); }
-  [[nodiscard]] std::optional<Scalar> component(spirv::Id id, spirv::Word at) const {
+  [[nodiscard]] std::optional<ScalarConstant> scalar(spirv::Id id) const { return scalar_at(node_of(id)); }
+  [[nodiscard]] std::optional<ScalarConstant> component(spirv::Id id, spirv::Word at) const {
     return scalar_at(part(node_of(id), at));
   }
 
   /// What a scalar OpConstant or OpSpecConstant of any kind holds, before specialization.
-  [[nodiscard]] static Scalar literal(const spirv::Index& index, spirv::Instruction constant);
+  [[nodiscard]] static ScalarConstant literal(const spirv::Index& index, spirv::Instruction constant);
 
  private:
   /// A position in nodes_. Composites share their parts, so nesting costs nothing.
@@ -46,13 +46,13 @@ class Constants {
   static constexpr NodeId zero = 1;
 
   struct Node {
-    Scalar scalar;
+    ScalarConstant scalar;
     std::vector<NodeId> parts;
   };
 
   [[nodiscard]] NodeId node_of(spirv::Id id) const { return id < node_ids_.size() ? node_ids_[id] : unknown; }
   [[nodiscard]] NodeId part(NodeId whole, spirv::Word at) const;
-  [[nodiscard]] std::optional<Scalar> scalar_at(NodeId node) const;
+  [[nodiscard]] std::optional<ScalarConstant> scalar_at(NodeId node) const;
   NodeId add(Node node);
   NodeId declare(spirv::Instruction constant, std::span<const SpecValue> values);
   NodeId evaluate(spirv::Instruction expression);

@@ -37,8 +37,8 @@ class Extractor {
                                      std::string_view("main"));
   }
 
-  Result<Declarations> run(std::span<const Variable> variables) {
-    Declarations declarations;
+  Result<ReflectableModule> run(std::span<const Variable> variables) {
+    ReflectableModule declarations;
     for (const Variable& variable : variables) {
       const Instruction definition = index_.definition(variable.id);
       obstacle_ = definition.op();
@@ -140,7 +140,7 @@ class Extractor {
   }
 
   std::optional<Word> length_of(Instruction array) {
-    const std::optional<Scalar> length = constants_.scalar(array[3]);
+    const std::optional<ScalarConstant> length = constants_.scalar(array[3]);
     if (!length) {
       bad_length_ = "an undefined length, as after a division by zero";
       return std::nullopt;
@@ -189,8 +189,8 @@ class Extractor {
 
 }  // namespace
 
-Result<Declarations> extract_declarations(const spirv::Index& index, const Constants& constants,
-                                          std::span<const Variable> variables) {
+Result<ReflectableModule> extract_declarations(const spirv::Index& index, const Constants& constants,
+                                               std::span<const Variable> variables) {
   return Extractor(index, constants).run(variables);
 }
 

@@ -20,7 +20,7 @@ struct Variable {
   bool used = false;
 };
 
-struct Declarations {
+struct ReflectableModule {
   /// Array lengths are specialized. Buffer references point at a plain integer, which breaks their cycles.
   std::vector<spirv::Word> words;
   /// Those whose types could be expressed. There is a warning for each of the others.
@@ -29,7 +29,8 @@ struct Declarations {
 };
 
 /// Fails if an array's length is undefined or not positive.
-[[nodiscard]] Result<Declarations> extract_declarations(const spirv::Index& index, const Constants& constants,
-                                                        std::span<const Variable> variables);
+[[nodiscard]] Result<ReflectableModule> extract_declarations(const spirv::Index& index,
+                                                             const Constants& constants,
+                                                             std::span<const Variable> variables);
 
 }  // namespace kiln::reflection

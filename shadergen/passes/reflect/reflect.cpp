@@ -115,8 +115,8 @@ std::vector<Variable> visible_variables(const Index& index, const EntryPoint& en
 std::string spell_mode(const Constants& constants, Instruction mode) {
   std::string text = spirv::name_of(spirv::OperandKind::ExecutionMode, mode[2]);
   for (const spirv::Word operand : mode.words(3)) {
-    const std::optional<Scalar> value =
-        mode.op() == Op::ExecutionModeId ? constants.scalar(operand) : Scalar{operand};
+    const std::optional<ScalarConstant> value =
+        mode.op() == Op::ExecutionModeId ? constants.scalar(operand) : ScalarConstant{operand};
     text += value ? fmt::format(" {}", value->bits) : fmt::format(" %{}", operand);
   }
   return text;
@@ -124,11 +124,11 @@ std::string spell_mode(const Constants& constants, Instruction mode) {
 
 Result<std::array<std::uint32_t, 3>> workgroup_size(const Index& index, const Constants& constants,
                                                     Id function) {
-  std::array<std::optional<Scalar>, 3> axes;
+  std::array<std::optional<ScalarConstant>, 3> axes;
   for (const Instruction mode : index.module()[Section::execution_modes]) {
     const auto kind = mode.as<spirv::ExecutionMode>(2);
     for (spirv::Word axis = 0; axis < axes.size() && mode[1] == function; ++axis) {
-      if (kind == spirv::ExecutionMode::LocalSize) axes[axis] = Scalar{mode[3 + axis]};
+      if (kind == spirv::ExecutionMode::LocalSize) axes[axis] = ScalarConstant{mode[3 + axis]};
       if (kind == spirv::ExecutionMode::LocalSizeId) axes[axis] = constants.scalar(mode[3 + axis]);
     }
   }
@@ -142,7 +142,7 @@ Result<std::array<std::uint32_t, 3>> workgroup_size(const Index& index, const Co
   }
   std::array<std::uint32_t, 3> size{};
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    size[axis] = static_cast<std::uint32_t>(axes[axis].value_or(Scalar{}).bits);
+    size[axis] = static_cast<std::uint32_t>(axes[axis].value_or(ScalarConstant{}).bits);
     if (size[axis] == 0) {
       return fail("workgroup-size", fmt::format("the workgroup's size in {} is {}", "xyz"[axis],
                                                 axes[axis] ? "0" : "undefined"));
@@ -195,7 +195,7 @@ Result<void> check_array_lengths(const Index& index, const Constants& constants)
   constexpr std::int64_t longest = 1 << 28;
   for (const Instruction type : index.module()[Section::globals]) {
     if (type.op() != Op::TypeArray || index.definition(type[3]).op() == Op::Constant) continue;
-    const std::optional<Scalar> length = constants.scalar(type[3]);
+    const std::optional<ScalarConstant> length = constants.scalar(type[3]);
     if (!length || (length->as_signed() >= 1 && length->as_signed() <= longest)) continue;
     return fail("bad-specialization", "with these constants, " + index.describe(type[3]) +
                                           " gives an array " + std::to_string(length->as_signed()) +
@@ -225,7 +225,7 @@ Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOpti
     reflection.workgroup_size = *size;
   }
 
-  Result<Declarations> declarations =
+  Result<ReflectableModule> declarations =
       extract_declarations(index, constants, visible_variables(index, *entry));
   if (!declarations) return errors_of(declarations);
   reflection.warnings = std::move(declarations->warnings);

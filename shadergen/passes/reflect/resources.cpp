@@ -340,7 +340,7 @@ DataType numeric_type(const spirv::Index& index, Id id) {
   return type;
 }
 
-Result<void> describe_resources(const spirv::Index& index, Declarations declarations,
+Result<void> describe_resources(const spirv::Index& index, ReflectableModule declarations,
                                 Reflection& reflection) {
   try {
     ResourceReader reader(index, std::move(declarations.words), reflection);

@@ -8,7 +8,7 @@
 namespace kiln::reflection {
 
 /// Fills in the inputs, outputs, bindings and push constants. Aliased bindings are still apart.
-[[nodiscard]] Result<void> describe_resources(const spirv::Index& index, Declarations declarations,
+[[nodiscard]] Result<void> describe_resources(const spirv::Index& index, ReflectableModule declarations,
                                               Reflection& reflection);
 
 /// A scalar, vector or matrix type.

@@ -1,11 +1,11 @@
-#include "shadergen/passes/legalize/job.hpp"
+#include "shadergen/passes/legalize/legalizer.hpp"
 
 #include <algorithm>
 #include <functional>
 
 namespace kiln::passes {
 
-void Job::run(void (*pass)(Job&)) {
+void Legalizer::run(void (*pass)(Legalizer&)) {
   pass(*this);
   if (!rewriter_) return;
   const bool changed = rewriter_->commit();
@@ -15,13 +15,13 @@ void Job::run(void (*pass)(Job&)) {
   index_.reset();
 }
 
-bool Job::has_room(const Rule& rule) {
+bool Legalizer::has_room(const Rule& rule) {
   auto count = std::ranges::find_if(counts_, [&](const auto& entry) { return entry.first == &rule; });
   if (count == counts_.end()) count = counts_.emplace(count, &rule, 0);
   return ++count->second <= max_findings_per_rule;
 }
 
-std::vector<Finding> Job::take_findings() {
+std::vector<Finding> Legalizer::take_findings() {
   for (const auto& [rule, count] : counts_) {
     if (count <= max_findings_per_rule) continue;
     findings_.push_back({rule->severity, rule->code, rule->source, "",
@@ -31,7 +31,7 @@ std::vector<Finding> Job::take_findings() {
   return std::move(findings_);
 }
 
-std::string Job::describe(const Subject& subject) {
+std::string Legalizer::describe(const Subject& subject) {
   if (subject.is_entry_point) return fmt::format("entry point '{}'", subject.name);
   if (subject.id != 0) return index().describe(subject.id);
   const Instruction instruction = subject.instruction;

@@ -1,4 +1,4 @@
-#include "shadergen/passes/legalize/stand_in.hpp"
+#include "shadergen/passes/legalize/validation_proxy.hpp"
 
 #include <algorithm>
 #include <map>
@@ -27,7 +27,7 @@ bool makes_demands(Capability capability, const Module& module) {
 }
 
 /// These give a workgroup size, an offset or a stride, which the validator would miss.
-bool replaces_older_operand(const Use& use) {
+bool replaces_older_operand(const RestrictedUse& use) {
   if (use.kind == OperandKind::ExecutionMode) return use.value == word(ExecutionMode::TileShadingRateQCOM);
   return use.value == word(Decoration::ArrayStrideIdEXT) || use.value == word(Decoration::OffsetIdEXT);
 }
@@ -36,7 +36,7 @@ class StandInMaker {
  public:
   StandInMaker(Module& module, const KnowsDeclaration& knows) : module_(module), knows_(knows) {}
 
-  StandIn run() {
+  ValidationProxy run() {
     Code extensions = older_extensions();
     Code capabilities = older_capabilities(extensions);
     if (result_.lacking.empty()) return {};
@@ -128,7 +128,7 @@ class StandInMaker {
     Rewriter edit(module_, index);
     std::set<const Word*> gone;
     const Usage usage = find_usage(index);
-    for (const Use& use : usage.uses) {
+    for (const RestrictedUse& use : usage.uses) {
       if (use.availability == nullptr || gone.contains(use.user.data())) continue;
       const auto capabilities = use.availability->capabilities();
       const bool is_new = are_all_new(capabilities) || (use.availability->first_version == never &&
@@ -145,7 +145,7 @@ class StandInMaker {
   }
 
   /// Returns false if the rest of the module cannot do without it.
-  static bool drop(const Use& use, const Index& index, Rewriter& edit) {
+  static bool drop(const RestrictedUse& use, const Index& index, Rewriter& edit) {
     const Instruction user = use.user;
     if (use.kind == OperandKind::ExecutionMode || use.kind == OperandKind::Decoration) {
       if (replaces_older_operand(use)) return false;
@@ -165,7 +165,7 @@ class StandInMaker {
 
   Module& module_;
   const KnowsDeclaration& knows_;
-  StandIn result_;
+  ValidationProxy result_;
   std::map<Capability, bool> known_capabilities_;
   std::map<Extension, bool> known_extensions_;
   std::set<Capability> dropped_;
@@ -173,7 +173,7 @@ class StandInMaker {
 
 }  // namespace
 
-StandIn make_stand_in(Module module, const KnowsDeclaration& knows) {
+ValidationProxy make_validation_proxy(Module module, const KnowsDeclaration& knows) {
   return StandInMaker(module, knows).run();
 }
 

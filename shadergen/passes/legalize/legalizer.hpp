@@ -40,9 +40,9 @@ struct Subject {
   Instruction instruction;
 };
 
-class Job {
+class Legalizer {
  public:
-  Job(Module& subject, const Target& goal, Provenance origin)
+  Legalizer(Module& subject, const Target& goal, Provenance origin)
       : module(subject), target(goal), provenance(origin), original_version(subject.version) {}
 
   Module& module;
@@ -66,7 +66,7 @@ class Job {
   }
 
   /// Runs a pass and commits its edits.
-  void run(void (*pass)(Job&));
+  void run(void (*pass)(Legalizer&));
 
   /// In the message, {0} is the subject.
   template <class... Arguments>

@@ -1,4 +1,5 @@
-// The state behind an Emitter, and the steps that its calls share.
+// The code generator behind an Emitter: the module so far, the records that handles stand for, and the steps
+// that its calls share.
 #pragma once
 
 #include <map>
@@ -56,7 +57,7 @@ constexpr bool is_literal(const Operand& operand) { return operand.kind >= Opera
 
 /// Records behind one kind of handle. They count from 1, so that index 0 is what a failed call returns.
 template <class Record>
-struct Table : std::vector<Record> {
+struct HandleTable : std::vector<Record> {
   Record& operator[](std::uint32_t index) { return this->data()[index - 1]; }
   const Record& operator[](std::uint32_t index) const { return this->data()[index - 1]; }
   std::uint32_t add(Record record) {
@@ -65,10 +66,11 @@ struct Table : std::vector<Record> {
   }
 };
 
-struct Context {
-  Context(Emitter* emitter, const Target& for_target, Options with_options);
+struct Codegen {
+  Codegen(Emitter* emitter, const Target& for_target, Options with_options);
 
-  /// Runs one public call, unless an error has stuck.
+  /// Runs one public call. After the first error, which it keeps, all calls do nothing and return null
+  /// handles.
   template <class Call>
   auto run(const Call& call) {
     using Made = decltype(call(*this));
@@ -77,7 +79,7 @@ struct Context {
         if (finished) refuse("builder-finished", "the module has been finished");
         return call(*this);
       } catch (Refusal& refusal) {
-        stick(std::move(refusal.diagnostic));
+        keep_error(std::move(refusal.diagnostic));
       }
     }
     if constexpr (requires { Made{owner, 0U}; }) {
@@ -86,12 +88,12 @@ struct Context {
       return Made();
     }
   }
-  void stick(Diagnostic diagnostic);
+  void keep_error(Diagnostic diagnostic);
 
   // Handles.
 
   template <class Record, class Tag>
-  Record& look_up(Table<Record>& table, Handle<Tag> handle) {
+  Record& look_up(HandleTable<Record>& table, Handle<Tag> handle) {
     if (handle.owner != owner || handle.index - 1 >= table.size()) refuse_handle(handle.owner);
     return table[handle.index];
   }
@@ -165,7 +167,7 @@ struct Context {
   void start_block(Id label);
   void end_function();
 
-  // Demands.
+  // What a function demands of the entry points that reach it.
 
   void require_stage(Stages allowed, const char* what);
   void demand(const Demands& more);
@@ -187,7 +189,7 @@ struct Context {
 
   spirv::Module module;
   layout::TypeTable types;
-  layout::Layouts layouts{types};
+  layout::LayoutTable layouts{types};
   Declarations declare;
   Id glsl_import = 0;
   std::map<std::string, Id, std::less<>> source_files;
@@ -196,13 +198,13 @@ struct Context {
   std::map<layout::LayoutId, Id> address_pointers;
   std::size_t global_count = 0;
 
-  Table<Computed> values;
-  Table<PlaceRecord> places;
-  Table<Root> roots;
-  Table<BlockRecord> blocks;
-  Table<DescriptorRecord> descriptors;
-  Table<EntryRecord> entries;
-  Table<FunctionRecord> functions;
+  HandleTable<Computed> values;
+  HandleTable<PlaceRecord> places;
+  HandleTable<Root> roots;
+  HandleTable<BlockRecord> blocks;
+  HandleTable<DescriptorRecord> descriptors;
+  HandleTable<EntryRecord> entries;
+  HandleTable<FunctionRecord> functions;
   std::vector<BindingRecord> bindings;
 
   /// For each scope, the function that it is open in, or `closed`.

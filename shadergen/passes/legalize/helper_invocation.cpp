@@ -45,41 +45,41 @@ bool demotes(const Module& module) {
   return false;
 }
 
-void make_helpers_volatile(Job& job, const std::vector<Id>& variables) {
+void make_helpers_volatile(Legalizer& legalizer, const std::vector<Id>& variables) {
   // Under the Vulkan memory model, it is the loads that are volatile and not the variable.
-  if (!declares(job.module, Capability::VulkanMemoryModel)) {
+  if (!declares(legalizer.module, Capability::VulkanMemoryModel)) {
     for (const Id variable : variables) {
-      if (job.index().has_decoration(variable, Decoration::Volatile)) continue;
-      job.report(helper_not_volatile, variable,
-                 "{0} is HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
-      job.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Volatile);
+      if (legalizer.index().has_decoration(variable, Decoration::Volatile)) continue;
+      legalizer.report(helper_not_volatile, variable,
+                       "{0} is HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
+      legalizer.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Volatile);
     }
     return;
   }
-  for (const Instruction load : loads_from(job.module, variables)) {
+  for (const Instruction load : loads_from(legalizer.module, variables)) {
     if ((load[4] & word(MemoryAccess::Volatile)) != 0) continue;
-    job.report(helper_not_volatile, load,
-               "{0} reads HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
-    job.edit().replace(load).emit(Op::Load, load.words(1).first(3), load[4] | word(MemoryAccess::Volatile),
-                                  load.words(5));
+    legalizer.report(helper_not_volatile, load,
+                     "{0} reads HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
+    legalizer.edit().replace(load).emit(Op::Load, load.words(1).first(3),
+                                        load[4] | word(MemoryAccess::Volatile), load.words(5));
   }
 }
 
 }  // namespace
 
-void settle_helper_invocation(Job& job) {
-  const std::vector<Id> variables = helper_variables(job.module);
+void settle_helper_invocation(Legalizer& legalizer) {
+  const std::vector<Id> variables = helper_variables(legalizer.module);
   if (variables.empty()) return;
-  const bool built = job.provenance == Provenance::built;
-  const bool was_1_6 = job.original_version >= Version{1, 6};
-  if (!job.below(6)) {
+  const bool built = legalizer.provenance == Provenance::built;
+  const bool was_1_6 = legalizer.original_version >= Version{1, 6};
+  if (!legalizer.below(6)) {
     // A module that was already 1.6 is right as it is, unless it can demote.
-    if (built || !was_1_6 || demotes(job.module)) make_helpers_volatile(job, variables);
-  } else if ((built || was_1_6) && demotes(job.module)) {
-    for (const Instruction load : loads_from(job.module, variables)) {
-      job.report(helper_after_demotion, load,
-                 "{0} reads HelperInvocation, which below SPIR-V 1.6 does not follow demotion");
-      job.edit().replace(load).emit(Op::IsHelperInvocationEXT, load[1], load[2]);
+    if (built || !was_1_6 || demotes(legalizer.module)) make_helpers_volatile(legalizer, variables);
+  } else if ((built || was_1_6) && demotes(legalizer.module)) {
+    for (const Instruction load : loads_from(legalizer.module, variables)) {
+      legalizer.report(helper_after_demotion, load,
+                       "{0} reads HelperInvocation, which below SPIR-V 1.6 does not follow demotion");
+      legalizer.edit().replace(load).emit(Op::IsHelperInvocationEXT, load[1], load[2]);
     }
   }
 }

@@ -1,4 +1,4 @@
-#include "shadergen/frontends/builder/context.hpp"
+#include "shadergen/frontends/builder/codegen.hpp"
 
 #include "shadergen/passes/legalize/legalize.hpp"
 #include "shadergen/target/registry.hpp"
@@ -20,7 +20,7 @@ void check_limit(std::size_t count, std::size_t limit, const char* what) {
   if (count > limit) refuse("builder-limit", "more than {} {}", limit, what);
 }
 
-Context::Context(Emitter* emitter, const Target& for_target, Options with_options)
+Codegen::Codegen(Emitter* emitter, const Target& for_target, Options with_options)
     : owner(emitter),
       target(for_target),
       options(with_options),
@@ -39,18 +39,18 @@ Context::Context(Emitter* emitter, const Target& for_target, Options with_option
   scope_owners.push_back(0);
 }
 
-void Context::stick(Diagnostic diagnostic) {
+void Codegen::keep_error(Diagnostic diagnostic) {
   error = std::move(diagnostic);
   error_awaits_line = open.record != 0;
 }
 
-void Context::refuse_handle(const Emitter* other) const {
+void Codegen::refuse_handle(const Emitter* other) const {
   refuse("builder-foreign", "{}",
          other != nullptr && other != owner ? "something from another module is used in this one"
                                             : "something is used that this module never made");
 }
 
-void Context::refuse_code() const {
+void Codegen::refuse_code() const {
   if (open.record == 0) refuse("builder-control-flow", "code must be inside a function");
   if (open.constructs.back().part == Construct::Part::before_cases) {
     refuse("builder-control-flow", "code in a switch must be inside a case");
@@ -59,7 +59,7 @@ void Context::refuse_code() const {
          functions[open.record].name);
 }
 
-PlaceRecord Context::place(Place handle) {
+PlaceRecord Codegen::place(Place handle) {
   const PlaceRecord& record = look_up(places, handle);
   if (!in_scope(record.scope)) {
     refuse("builder-scope", "'{}', or an index into it, is used outside the scope that made it",
@@ -68,12 +68,12 @@ PlaceRecord Context::place(Place handle) {
   return record;
 }
 
-std::uint32_t Context::add_root(Root root) {
+std::uint32_t Codegen::add_root(Root root) {
   check_name(root.name);
   return roots.add(std::move(root));
 }
 
-std::uint32_t Context::add_global(Root root, Id pointee, Id initializer) {
+std::uint32_t Codegen::add_global(Root root, Id pointee, Id initializer) {
   check_limit(++global_count, max_variables, "global variables");
   const Id pointer = declare.pointer(root.storage, pointee);
   root.id = module.new_id();
@@ -84,7 +84,7 @@ std::uint32_t Context::add_global(Root root, Id pointee, Id initializer) {
   return index;
 }
 
-Computed Context::resolve(const Operand& operand, Scalar scalar) {
+Computed Codegen::resolve(const Operand& operand, Scalar scalar) {
   const auto index = static_cast<std::uint32_t>(operand.bits);
   if (operand.kind == Operand::Kind::value) [[likely]] {
     const Computed& value = look_up(values, Value{operand.owner, index});
@@ -100,7 +100,7 @@ Computed Context::resolve(const Operand& operand, Scalar scalar) {
   return literal(operand, scalar);
 }
 
-Computed Context::resolve_as(const Operand& operand, Type type, std::string_view what) {
+Computed Codegen::resolve_as(const Operand& operand, Type type, std::string_view what) {
   if (!operand) refuse("builder-type", "{} is missing", what);
   const Computed value = resolve(operand, is_scalar_or_vector(type) ? type.scalar : Scalar::none);
   if (value.type == type) return value;
@@ -108,25 +108,25 @@ Computed Context::resolve_as(const Operand& operand, Type type, std::string_view
   refuse("builder-type", "{} must be {}, not {}", what, name(type), name(value.type));
 }
 
-Computed Context::resolve_integer(const Operand& operand, std::uint8_t rows, std::string_view what) {
+Computed Codegen::resolve_integer(const Operand& operand, std::uint8_t rows, std::string_view what) {
   return resolve_as(operand, {peek_type(operand).scalar == Scalar::u32 ? Scalar::u32 : Scalar::i32, rows},
                     what);
 }
 
-Type Context::peek_type(const Operand& operand) {
+Type Codegen::peek_type(const Operand& operand) {
   const auto index = static_cast<std::uint32_t>(operand.bits);
   if (operand.kind == Operand::Kind::value) return look_up(values, Value{operand.owner, index}).type;
   if (operand.kind == Operand::Kind::place) return look_up(places, Place{operand.owner, index}).type;
   return {};
 }
 
-void Context::check_known(Type type) const {
+void Codegen::check_known(Type type) const {
   if (types.knows(type)) return;
   if (type.owner != nullptr && type.owner != owner) refuse_handle(type.owner);
   refuse("builder-type", "nothing can be of this type: it is {}", type == Type{} ? "void" : "malformed");
 }
 
-void Context::check_sized(Type type) const {
+void Codegen::check_sized(Type type) const {
   check_known(type);
   if (type.composite != 0 && types[type].unsized) {
     refuse("builder-type",
@@ -134,7 +134,7 @@ void Context::check_sized(Type type) const {
   }
 }
 
-Id Context::glsl_set() {
+Id Codegen::glsl_set() {
   if (glsl_import == 0) {
     glsl_import = module.new_id();
     module[Section::imports].emit(Spv::ExtInstImport, glsl_import, std::string_view("GLSL.std.450"));
@@ -142,12 +142,12 @@ Id Context::glsl_set() {
   return glsl_import;
 }
 
-ScopeId Context::open_scope() {
+ScopeId Codegen::open_scope() {
   scope_owners.push_back(open.record);
   return open.scope = static_cast<ScopeId>(scope_owners.size() - 1);
 }
 
-void Context::require_stage(Stages allowed, const char* what) {
+void Codegen::require_stage(Stages allowed, const char* what) {
   Demands more;
   for (std::size_t i = 0; i < more.forbidden_by.size(); ++i) {
     if ((allowed >> i & 1) == 0) more.forbidden_by[i] = what;
@@ -155,7 +155,7 @@ void Context::require_stage(Stages allowed, const char* what) {
   demand(more);
 }
 
-void Context::demand(const Demands& more) {
+void Codegen::demand(const Demands& more) {
   if (open.record == 0) refuse_code();
   FunctionRecord& function = functions[open.record];
   Demands& all = function.demands;
@@ -182,7 +182,7 @@ void Context::demand(const Demands& more) {
   }
 }
 
-void Context::require_feature(std::string_view feature, std::string_view what) const {
+void Codegen::require_feature(std::string_view feature, std::string_view what) const {
   if (target.device && !device_has(target, feature)) {
     refuse("builder-feature", "{} needs {}, which the device lacks", what, feature);
   }
