@@ -1,7 +1,9 @@
-#include "engine/scene/aliases.hpp"
-
+// Declarations that share a set and a binding, and so one descriptor.
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "engine/scene/planning.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 #include "shadergen/spirv/module.hpp"
@@ -32,6 +34,55 @@ bool add_member(std::vector<Member>& members, const Member& member) {
   return true;
 }
 
+/// Gives a uniform block the members of all its declarations, so that each is filled. Returns a used
+/// declaration of another name that wants other members in the same bytes, or null.
+const Binding* gather_members(Binding& block, std::span<const Binding> declarations) {
+  std::vector<const Binding*> blocks;
+  for (const Binding& declared : declarations) {
+    if (declared.type == DescriptorType::uniform_buffer && !declared.name.empty())
+      blocks.push_back(&declared);
+  }
+  if (blocks.size() < 2) return nullptr;
+  // Where they disagree, the largest declaration that is used wins.
+  std::ranges::stable_sort(blocks, std::greater(),
+                           [](const Binding* one) { return std::pair(one->used, one->size); });
+  block.name = blocks.front()->name;
+  block.members = blocks.front()->members;
+  for (const Binding* other : std::span(blocks).subspan(1)) {
+    for (const Member& member : other->members) {
+      if (!add_member(block.members, member) && other->used && other->name != block.name) return other;
+    }
+  }
+  return nullptr;
+}
+
+bool mean_the_same(const Planning& planning, const Binding& one, const Binding& other) {
+  if (one.type != other.type && !(one.image && other.image)) return false;
+  // With their names stripped, two images of one type can only have been meant as two.
+  if (one.name.empty() && other.name.empty())
+    return !one.image || one.image != other.image || planning.scene.lone;
+  for (std::uint32_t element = 0; element < std::min({one.count, other.count, max_pass_descriptors});
+       ++element) {
+    const std::optional<Link> first = find_link(planning, one, element);
+    const std::optional<Link> second = find_link(planning, other, element);
+    if (first && second &&
+        (first->resource.name != second->resource.name || first->sampling != second->sampling))
+      return false;
+    // A buffer is often seen through a second block, which the scene need not name.
+    if (one.image && !one.name.empty() && !other.name.empty() && first.has_value() != second.has_value())
+      return false;
+  }
+  return true;
+}
+
+void refuse_alias(Planning& planning, const Binding& one, const Binding& other) {
+  planning.refuse(
+      "scene-binding",
+      fmt::format("the {} and the {} are both at set {}, binding {}: give each a binding of its own{}",
+                  reflection::describe(one), reflection::describe(other), one.set, one.binding,
+                  one.type == DescriptorType::uniform_buffer ? "" : ", or 'bind' both to one resource"));
+}
+
 }  // namespace
 
 std::vector<Binding> declared_bindings(const Shader& shader) {
@@ -54,24 +105,23 @@ std::vector<Binding> declared_bindings(const Shader& shader) {
   return declared;
 }
 
-const Binding* gather_members(Binding& block, std::span<const Binding> declarations) {
-  std::vector<const Binding*> blocks;
-  for (const Binding& declared : declarations) {
-    if (declared.type == DescriptorType::uniform_buffer && !declared.name.empty())
-      blocks.push_back(&declared);
+void check_aliases(Planning& planning, Slot& slot) {
+  if (slot.binding.type == DescriptorType::uniform_buffer) {
+    if (const Binding* rival = gather_members(slot.binding, slot.declarations))
+      refuse_alias(planning, slot.binding, *rival);
+    return;
   }
-  if (blocks.size() < 2) return nullptr;
-  // Where they disagree, the largest that is used has its way.
-  std::ranges::stable_sort(blocks, std::greater(),
-                           [](const Binding* one) { return std::pair(one->used, one->size); });
-  block.name = blocks.front()->name;
-  block.members = blocks.front()->members;
-  for (const Binding* other : std::span(blocks).subspan(1)) {
-    for (const Member& member : other->members) {
-      if (!add_member(block.members, member) && other->used && other->name != block.name) return other;
+  // An image and a bare sampler may be the halves of one descriptor.
+  std::array<const Binding*, 2> firsts{};
+  for (const Binding& declared : slot.declarations) {
+    if (!declared.used) continue;
+    const Binding*& first = firsts[declared.type == DescriptorType::sampler ? 1 : 0];
+    if (first == nullptr) {
+      first = &declared;
+    } else if (!mean_the_same(planning, *first, declared)) {
+      return refuse_alias(planning, *first, declared);
     }
   }
-  return nullptr;
 }
 
 }  // namespace kiln::scene

@@ -1,0 +1,39 @@
+// The steps of `plan_pass` that have files of their own, and the state that they share.
+#pragma once
+
+#include "engine/scene/plan.hpp"
+
+namespace kiln::scene {
+
+struct Planning {
+  /// Reports an error at the pass's line.
+  void refuse(std::string code, std::string message) {
+    faults.add(std::move(code), pass.line, std::move(message));
+  }
+  /// The same for a binding that cannot be served, unless the shader never uses it.
+  void refuse(const Binding& binding, std::string code, std::string_view cause);
+
+  const gpu::Vulkan& vk;
+  const Description& scene;
+  const PassSpec& pass;
+  std::span<const Shader> shaders;
+  Faults faults{scene.file.string()};
+  Plan plan;
+  /// Some stage reads an image through its filter, and not only by texel.
+  bool filters_images = false;
+};
+
+/// One for each of the shader's variables. Reflection merges those that share a set and a binding.
+[[nodiscard]] std::vector<Binding> declared_bindings(const Shader& shader);
+
+/// One descriptor serves all of a slot's declarations, so this refuses those that mean different resources.
+void check_aliases(Planning& planning, Slot& slot);
+
+/// The resource that the pass's `bind` gives to an element of the binding, or else the one of its name.
+[[nodiscard]] std::optional<Link> find_link(const Planning& planning, const Binding& binding,
+                                            std::uint32_t element);
+
+/// Fills every slot's descriptors with resources or stand-ins, and notes what the pass writes through them.
+void assign_resources(Planning& planning);
+
+}  // namespace kiln::scene
