@@ -1,48 +1,39 @@
 // Barriers follow from what each command says it will do to each resource.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "engine/gpu/commands.hpp"
 
 namespace kiln::scene {
 
-struct Dependency {
-  gpu::Access before;
-  gpu::Access after;
-
-  bool operator==(const Dependency&) const = default;
-};
-
 /// What has been done to one resource, in submission order and across frames.
-class AccessHistory {
- public:
-  AccessHistory() = default;
-  /// Of a resource that was last written by `write`, which left it in that layout.
-  explicit AccessHistory(const gpu::Access& write) : write_(write) {}
-
-  /// Notes a use, and returns the barrier that must come before it. A buffer's layout is always undefined.
-  [[nodiscard]] std::optional<Dependency> use(const gpu::Access& access);
-
- private:
-  /// The last write or change of layout, and the layout now.
-  gpu::Access write_;
+struct AccessHistory {
+  /// The last write or change of layout. Its layout is the one that the image has now.
+  gpu::Access write;
   /// The reads since, all of which wait for it.
-  gpu::Access reads_;
+  gpu::Access reads;
 };
 
-/// Gathers the barriers that one command needs into one call.
+/// Takes all the uses that one command makes, and records the barriers that it needs in one call. Several
+/// uses of one resource count as one.
 class Barriers {
  public:
-  void image(AccessHistory& history, const gpu::Image& image, const gpu::Access& access);
-  void buffer(AccessHistory& history, gpu::Access access);
-  /// Records nothing if nothing is needed.
+  Barriers& image(AccessHistory& history, const gpu::Image& image, const gpu::Access& access);
+  Barriers& buffer(AccessHistory& history, const gpu::Access& access);
   void record(const gpu::Vulkan& vk, VkCommandBuffer cmd);
 
  private:
-  std::vector<VkImageMemoryBarrier2> images_;
-  std::vector<VkMemoryBarrier2> buffers_;
+  struct Use {
+    AccessHistory* history;
+    /// Null for a buffer.
+    const gpu::Image* image;
+    gpu::Access access;
+  };
+
+  Barriers& add(const Use& use);
+
+  std::vector<Use> uses_;
 };
 
 }  // namespace kiln::scene

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/scene/loaded_scene.hpp"
+#include "engine/gpu/objects.hpp"
+#include "engine/scene/assets.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -40,26 +41,20 @@ constexpr gpu::Access compute_read{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_AC
 constexpr gpu::Access compute_update{VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
                                      VK_ACCESS_2_SHADER_READ_BIT | VK_ACCESS_2_SHADER_WRITE_BIT};
 
-void prepare_buffer(const Recording& recording, StorageBuffer& buffer, const gpu::Access& access) {
-  Barriers barriers;
-  barriers.buffer(buffer.history, access);
-  barriers.record(recording.vk, recording.cmd);
-}
+constexpr std::array<VkDescriptorSetLayoutBinding, 3> migration_bindings{
+    {{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
+     {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT},
+     {2, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT}}};
 
 }  // namespace
 
-void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& from, const VkBufferCopy& region,
-                const gpu::Buffer& to, Barriers barriers) {
-  barriers.buffer(from.history, gpu::transfer_read);
-  barriers.record(vk, cmd);
-  vk.CmdCopyBuffer(cmd, *from.memory->handle, *to.handle, 1, &region);
-}
-
 void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffer& to) {
-  Barriers barriers;
-  barriers.buffer(to.history, gpu::transfer_write);
-  copy_range(recording.vk, recording.cmd, from, {.size = std::min(from.memory->size, to.memory->size)},
-             *to.memory, std::move(barriers));
+  Barriers()
+      .buffer(from.history, gpu::transfer_read)
+      .buffer(to.history, gpu::transfer_write)
+      .record(recording.vk, recording.cmd);
+  const VkBufferCopy region{.size = std::min(from.memory->size, to.memory->size)};
+  recording.vk.CmdCopyBuffer(recording.cmd, *from.memory->handle, *to.memory->handle, 1, &region);
 }
 
 Result<std::shared_ptr<const gpu::Buffer>> BufferMigrator::allocate(const gpu::Vulkan& vk,
@@ -84,7 +79,7 @@ Result<void> BufferMigrator::reshape(const Recording& recording, StorageBuffer& 
 
   StorageBuffer old = std::exchange(buffer, {std::move(memory), std::move(layout), {}, recording.frame});
   recording.retire(old.memory);
-  prepare_buffer(recording, buffer, gpu::transfer_write);
+  Barriers().buffer(buffer.history, gpu::transfer_write).record(vk, recording.cmd);
   vk.CmdFillBuffer(recording.cmd, *buffer.memory->handle, 0, VK_WHOLE_SIZE, 0);
   if (!old.memory) return {};
 
@@ -95,7 +90,8 @@ Result<void> BufferMigrator::reshape(const Recording& recording, StorageBuffer& 
     if (!moves || moves->empty()) return {};
     KILN_CHECK(migrate(recording, old, buffer, *moves));
   }
-  // New elements need the passes that run once. New members do not: that would restart the rest.
+  // A buffer that gains elements counts as reset, so that the passes that run once fill them. New members do
+  // not count, since those passes would overwrite the others too.
   if (buffer.layout.elements() <= old.layout.elements()) buffer.last_reset = old.last_reset;
   return {};
 }
@@ -110,36 +106,20 @@ Result<BufferMigrator::MovePipeline> BufferMigrator::create_move_pipeline(const 
                                                 {"FLOATING", number(BaseType::floating)}},
                                     .read_file = [](const auto&) { return std::string(migration_shader); }})
                .shader);
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  bindings.reserve(shader.reflection.bindings.size());
-  for (const Binding& binding : shader.reflection.bindings)
-    bindings.push_back({binding.binding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT});
-
-  MovePipeline migrator;
-  KILN_TRY(migrator.set_layout, vk.create(vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout,
-                                          {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                           .bindingCount = gpu::count(bindings),
-                                           .pBindings = bindings.data()}));
-  KILN_TRY(migrator.layout, vk.create(vk.CreatePipelineLayout, vk.DestroyPipelineLayout,
-                                      {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                       .setLayoutCount = 1,
-                                       .pSetLayouts = &*migrator.set_layout}));
-  KILN_TRY(const auto module, vk.create(vk.CreateShaderModule, vk.DestroyShaderModule,
-                                        {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                         .codeSize = std::span(shader.words).size_bytes(),
-                                         .pCode = shader.words.data()}));
+  MovePipeline made;
+  KILN_TRY(made.set_layout, gpu::create_set_layout(vk, migration_bindings));
+  KILN_TRY(made.layout, gpu::create_pipeline_layout(vk, {&*made.set_layout, 1}, {}));
+  KILN_TRY(const auto module, gpu::create_shader_module(vk, shader.words));
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = *module,
                 .pName = "main"},
-      .layout = *migrator.layout};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  KILN_CHECK(gpu::check(vk.CreateComputePipelines(vk.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-                        "create the pipeline that migrates buffers"));
-  migrator.pipeline = {vk.device, pipeline, vk.DestroyPipeline};
-  return migrator;
+      .layout = *made.layout};
+  KILN_TRY(VkPipeline pipeline, gpu::create_pipeline(vk, info));
+  made.pipeline = {vk.device, pipeline, vk.DestroyPipeline};
+  return made;
 }
 
 Result<void> BufferMigrator::migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
@@ -152,18 +132,9 @@ Result<void> BufferMigrator::migrate(const Recording& recording, StorageBuffer& 
   recording.retire(std::make_shared<gpu::Buffer>(std::move(table)));
 
   KILN_TRY(VkDescriptorSet set, descriptors_.allocate(*pipeline_->set_layout, gpu::count(buffers)));
-  for (std::uint32_t binding = 0; binding < buffers.size(); ++binding) {
-    const VkDescriptorBufferInfo whole{buffers[binding], 0, VK_WHOLE_SIZE};
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set,
-                                     .dstBinding = binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                     .pBufferInfo = &whole};
-    vk.UpdateDescriptorSets(vk.device, 1, &write, 0, nullptr);
-  }
-  prepare_buffer(recording, from, compute_read);
-  prepare_buffer(recording, to, compute_update);
+  for (const VkDescriptorSetLayoutBinding& slot : migration_bindings)
+    gpu::write_buffer(vk, set, slot, {buffers[slot.binding], 0, VK_WHOLE_SIZE});
+  Barriers().buffer(from.history, compute_read).buffer(to.history, compute_update).record(vk, recording.cmd);
   vk.CmdBindPipeline(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline_->pipeline);
   vk.CmdBindDescriptorSets(recording.cmd, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline_->layout, 0, 1, &set, 0,
                            nullptr);

@@ -15,14 +15,11 @@ struct StorageBuffer {
   std::shared_ptr<const gpu::Buffer> memory;
   BufferLayout layout;
   AccessHistory history;
-  /// The last frame in which it started afresh.
+  /// The last frame in which it lost its contents or gained elements.
   std::int64_t last_reset = -1;
 };
 
-/// `barriers` are those that `to` needs first.
-void copy_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& from, const VkBufferCopy& region,
-                const gpu::Buffer& to, Barriers barriers = {});
-/// As many bytes as both have.
+/// Copies as many bytes as both have.
 void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffer& to);
 
 /// Moves contents on the device, within the frame, so that a simulation neither stalls nor skips a step.
@@ -31,7 +28,7 @@ class BufferMigrator {
   BufferMigrator(Descriptors& descriptors, Target target)
       : descriptors_(descriptors), target_(std::move(target)) {}
 
-  /// At least `bytes` for `reshape`, or null if the buffer can stay as it is.
+  /// Memory of at least `bytes` to give to `reshape`, or null if the buffer can stay as it is.
   [[nodiscard]] static Result<std::shared_ptr<const gpu::Buffer>> allocate(const gpu::Vulkan& vk,
                                                                            const StorageBuffer& buffer,
                                                                            const BufferLayout& layout,

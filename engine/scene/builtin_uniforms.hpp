@@ -11,7 +11,7 @@ namespace kiln::scene {
 
 /// What differs from one pass to another.
 struct PassView {
-  /// Of what it draws to or runs over.
+  /// The size of what it draws to or runs over.
   std::array<std::uint32_t, 3> resolution{};
   std::uint32_t iteration = 0;
   std::uint32_t cube_face = 0;
@@ -34,7 +34,7 @@ class BuiltinUniforms {
  private:
   using Value = std::vector<double>;
 
-  /// These take folded names, and return nothing for one that is not theirs.
+  /// These take a name as `fold_name` gives it, and return nothing for one that is not theirs.
   [[nodiscard]] Value frame_value(std::string_view name, const PassView& pass) const;
   [[nodiscard]] Value camera_value(std::string_view name, const PassView& pass) const;
   [[nodiscard]] Value shadertoy_mouse(const PassView& pass) const;

@@ -40,7 +40,7 @@ Descriptors::Page<T>* Descriptors::find_page(std::vector<Page<T>>& pages, VkDevi
 }
 
 Result<VkDescriptorSet> Descriptors::allocate(VkDescriptorSetLayout layout, std::uint32_t descriptors) {
-  // With this least charge, a pool cannot run out of sets either.
+  // Each set counts as at least its share of a pool, so that the pool cannot run out of sets first.
   descriptors = std::max(descriptors, max_pass_descriptors / sets_per_pool);
   auto* page = find_page(pools_, max_pass_descriptors - descriptors);
   if (page == nullptr) {

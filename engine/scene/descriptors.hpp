@@ -36,7 +36,7 @@ class Descriptors {
     VkDeviceSize used = 0;
   };
 
-  /// One of this frame's with room, or an unused one with `used` at 0, or null.
+  /// A page of this frame that has room, or else one that no frame uses any more, or else null.
   template <class T>
   Page<T>* find_page(std::vector<Page<T>>& pages, VkDeviceSize most_used);
 

@@ -44,12 +44,6 @@ Result<std::shared_ptr<Surface>> create_surface(const gpu::Vulkan& vk, const Ima
   return surface;
 }
 
-void prepare(const gpu::Vulkan& vk, VkCommandBuffer cmd, Surface& surface, const gpu::Access& access) {
-  Barriers barriers;
-  barriers.image(surface.history, surface.image, access);
-  barriers.record(vk, cmd);
-}
-
 VkOffset3D far_corner(const gpu::ImageDesc& desc, std::uint32_t level) {
   const auto side = [&](std::uint32_t full) {
     return static_cast<std::int32_t>(std::max(full >> level, 1U));
@@ -76,8 +70,8 @@ void blit(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage from, VkImage to, 
 enum class Transfer : std::uint8_t { copy, scale, flip, flip_rows };
 
 void transfer(const Recording& recording, Surface& from, Surface& to, Transfer how) {
-  prepare(recording.vk, recording.cmd, from, gpu::transfer_read);
-  prepare(recording.vk, recording.cmd, to, gpu::transfer_write);
+  from.prepare(recording.vk, recording.cmd, gpu::transfer_read);
+  to.prepare(recording.vk, recording.cmd, gpu::transfer_write);
   to.stale_mipmaps = true;
   const VkImageBlit region = whole_blit(from.image.desc, to.image.desc, how == Transfer::flip);
   if (how == Transfer::scale || how == Transfer::flip)
@@ -102,7 +96,7 @@ void transfer(const Recording& recording, Surface& from, Surface& to, Transfer h
 
 void initialize(const Recording& recording, Surface& surface, const Asset* texture) {
   const gpu::Image& image = surface.image;
-  prepare(recording.vk, recording.cmd, surface, gpu::transfer_write);
+  surface.prepare(recording.vk, recording.cmd, gpu::transfer_write);
   const VkImageSubresourceRange range{image.desc.aspect, 0, 1, 0, image.desc.layers};
   if (texture != nullptr) {
     gpu::copy_to_image(recording.vk, recording.cmd, texture->data, image);
@@ -187,7 +181,7 @@ void Image::refresh_mipmaps(const Recording& recording) {
   Surface& surface = *current_;
   const gpu::ImageDesc& desc = surface.image.desc;
   if (desc.levels == 1 || !std::exchange(surface.stale_mipmaps, false)) return;
-  prepare(recording.vk, recording.cmd, surface, gpu::transfer_write);
+  surface.prepare(recording.vk, recording.cmd, gpu::transfer_write);
   VkImage handle = *surface.image.handle;
   for (std::uint32_t level = 0; level < desc.levels; ++level) {
     if (level > 0) {
@@ -200,8 +194,7 @@ void Image::refresh_mipmaps(const Recording& recording) {
     finished.subresourceRange.levelCount = 1;
     gpu::barriers(recording.vk, recording.cmd, {}, {&finished, 1});
   }
-  surface.history =
-      AccessHistory({gpu::transfer_write.stages, gpu::transfer_write.access, gpu::transfer_read.layout});
+  surface.history = {{gpu::transfer_write.stages, gpu::transfer_write.access, gpu::transfer_read.layout}};
 }
 
 Result<void> Image::fork(const Recording& recording, bool keep) {
@@ -220,7 +213,7 @@ void Image::copy_from(const Recording& recording, Image& source) {
 
 void Image::upload(const Recording& recording, const VkDescriptorBufferInfo& texels) {
   const gpu::Image& image = current_->image;
-  prepare(recording.vk, recording.cmd, *current_, gpu::transfer_write);
+  current_->prepare(recording.vk, recording.cmd, gpu::transfer_write);
   current_->stale_mipmaps = true;
   const VkBufferImageCopy region{.bufferOffset = texels.offset,
                                  .imageSubresource = {image.desc.aspect, 0, 0, 1},
@@ -237,7 +230,7 @@ void Image::note_write(std::int64_t frame, bool upside_down) {
 
 void Image::blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination) {
   const gpu::Image& image = current_->image;
-  prepare(vk, cmd, *current_, gpu::transfer_read);
+  current_->prepare(vk, cmd, gpu::transfer_read);
   blit(vk, cmd, *image.handle, destination, whole_blit(image.desc, image.desc, upside_down_));
 }
 

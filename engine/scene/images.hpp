@@ -1,9 +1,7 @@
 // A scene's images on the device. They are kept by name, so their contents outlive reloads and resizes.
 #pragma once
 
-#include <map>
 #include <memory>
-#include <string>
 
 #include "engine/scene/assets.hpp"
 #include "engine/scene/barriers.hpp"
@@ -17,11 +15,11 @@ struct ImageRequest {
   VkImageViewType view = VK_IMAGE_VIEW_TYPE_2D;
   std::array<std::uint32_t, 3> size{};
   bool mipmaps = false;
-  /// Beyond copies.
+  /// Transfers need not be named.
   VkImageUsageFlags usage = 0;
   /// What it starts with. Zeros, or the farthest depth, when null.
   std::shared_ptr<const Asset> texture;
-  /// Its rows are data, numbered alike for shaders of either origin.
+  /// It is never flipped for a shader whose y runs up, since its rows are data and not a picture.
   bool keeps_rows = false;
 
   [[nodiscard]] bool is_cube() const {
@@ -37,8 +35,13 @@ struct ImageRequest {
 /// Fails with "picture-size" past the limit that holds on any device.
 [[nodiscard]] Result<void> check_size(const ImageRequest& request);
 
+/// One Vulkan image. A scene's image has two of them once a pass reads what it also writes.
 struct Surface {
-  /// What is drawn or stored to.
+  /// Records the barrier that this use needs, if any.
+  void prepare(const gpu::Vulkan& vk, VkCommandBuffer cmd, const gpu::Access& access) {
+    Barriers().image(history, image, access).record(vk, cmd);
+  }
+  /// The view that is drawn or stored to.
   [[nodiscard]] VkImageView first_level() const { return image.desc.levels > 1 ? *level_view : *image.view; }
   [[nodiscard]] VkImageView target(std::uint32_t face) const {
     return face_views.empty() ? first_level() : *face_views[face];
@@ -61,8 +64,8 @@ class Image {
 
   /// What `reshape` needs: nothing, if it has that shape already.
   [[nodiscard]] Result<Memory> allocate(const gpu::Vulkan& vk, const ImageRequest& request) const;
-  /// Takes a new shape. What it held is scaled and converted to fit, where the device can. What Shadertoy's
-  /// dialect drew is cropped instead, since such shaders keep state at fixed texels.
+  /// Takes a new size, format or usage. What it held is scaled and converted to fit, where the device can.
+  /// What Shadertoy's dialect drew is cropped instead, since such shaders keep state at fixed texels.
   void reshape(const Recording& recording, const ImageRequest& request, Memory memory);
   void retire(const Recording& recording);
 
@@ -78,11 +81,12 @@ class Image {
   void blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination);
 
   [[nodiscard]] Surface& current() { return *current_; }
+  /// What `fork` moved the contents to.
   [[nodiscard]] Surface& old() { return *old_; }
   [[nodiscard]] const ImageRequest& shape() const { return shape_; }
   [[nodiscard]] bool is_upside_down() const { return upside_down_; }
   [[nodiscard]] bool can_filter() const { return can_filter_; }
-  /// The last frames in which it started afresh, and in which a pass wrote it. -1 for none.
+  /// The last frame in which it lost its contents, and the last in which a pass wrote it. -1 for none.
   [[nodiscard]] std::int64_t last_reset() const { return last_reset_; }
   [[nodiscard]] std::int64_t written() const { return written_; }
 

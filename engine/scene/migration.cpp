@@ -33,7 +33,8 @@ struct Matcher {
     }
   }
 
-  /// A move strides over one dimension, the longest. The others are written out.
+  /// One move covers the longest dimension of an array, and each element of the others gets a move of its
+  /// own.
   void match_array(const Member& from, const Member& to, std::size_t dimension, Move move) {
     if (dimension == to.array.size()) return match_element(from, to, move);
     const ArrayDimension& source = from.array[dimension];

@@ -262,7 +262,17 @@ class MistakeFinder {
 }  // namespace
 
 Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passes, CompileOptions options) {
-  return MistakeFinder(loaded, passes, std::move(options)).run();
+  Diagnostics found;
+  for (const Pass& pass : passes) std::ranges::copy(pass.plan->mistakes, back_inserter(found));
+  std::ranges::copy(MistakeFinder(loaded, passes, std::move(options)).run(), back_inserter(found));
+  const auto shows = [](const Pass& pass) {
+    return std::ranges::count(pass.plan->written_images, picture_name) != 0;
+  };
+  if (const Description& scene = loaded.description; std::ranges::none_of(passes, shows)) {
+    found.push_back({scene.needs_picture ? Severity::error : Severity::warning, "scene-no-picture",
+                     "no pass writes the image 'picture', so there is nothing to show", scene.file.string()});
+  }
+  return found;
 }
 
 bool has_member(const Plan& plan, std::string_view path) { return !members_named(plan, path).empty(); }

@@ -8,8 +8,8 @@
 
 namespace kiln::scene {
 
-/// Errors for names that match nothing in any variant, and for values of the wrong count. Every pass must
-/// have a plan. It reads the shaders' sources if a name is not in their reflection.
+/// Names that match nothing in any variant, values of the wrong count, and a picture that no pass writes.
+/// Every pass must have a plan. It reads the shaders' sources if a name is not in their reflection.
 [[nodiscard]] Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passes,
                                         CompileOptions options);
 

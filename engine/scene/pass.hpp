@@ -11,7 +11,7 @@
 
 namespace kiln::scene {
 
-/// All that goes into a pipeline. A pass keeps its pipeline through any edit of the scene that keeps this.
+/// All that goes into a pipeline. A pass keeps its pipeline through any edit that leaves this the same.
 struct PipelineKey {
   PipelineKey(const Description& scene, const PassSpec& pass);
   bool operator==(const PipelineKey&) const = default;
@@ -39,9 +39,9 @@ class PassPipeline {
   PassPipeline(const PassPipeline&) = delete;
   PassPipeline& operator=(const PassPipeline&) = delete;
 
-  /// Judges later saves by a newer version of the scene.
+  /// Checks later saves against a newer version of the scene.
   void check_against(const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass);
-  /// Whether it was a scene that refused the newest save, so that another scene might not.
+  /// Whether the newest save compiled but did not fit the scene, so that it might fit a newer version.
   [[nodiscard]] bool was_refused() const;
 
   [[nodiscard]] const PipelineKey& key() const { return key_; }
@@ -54,7 +54,7 @@ class PassPipeline {
   bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }
 
  private:
-  /// Shared with the runtime's workers.
+  /// What saves are checked against. The runtime's workers read it.
   struct NewestPass {
     std::mutex mutex;
     std::shared_ptr<const Description> scene;
@@ -73,7 +73,7 @@ struct Pass {
   /// The scene's parameters, with the pass's own over them.
   Parameters given;
 
-  /// For this revision of the pipeline. Absent while there is none, or `errors` says why.
+  /// For the pipeline's `revision`. Absent until that is built, or if `errors` say why the pass cannot run.
   std::optional<Plan> plan;
   std::uint64_t revision = 0;
   Diagnostics errors;

@@ -15,7 +15,7 @@ inline constexpr std::uint32_t max_block_bytes = 65536;
 inline constexpr std::array<std::string_view, 4> toy_channels{"iChannel0", "iChannel1", "iChannel2",
                                                               "iChannel3"};
 
-/// A resource that the scene does not declare. Its name has a '/', so that it is like no other.
+/// A resource that the scene does not declare. Its name has a '/', so it cannot clash with one that is.
 struct StandInImage {
   std::string name;
   const Format* format = nullptr;
@@ -33,7 +33,7 @@ struct Descriptor {
   bool sees_old = false;
 };
 
-/// A binding, over all of the stages.
+/// One set and binding, merged over all of the stages.
 struct Slot {
   Binding binding;
   VkPipelineStageFlags2 stages = 0;

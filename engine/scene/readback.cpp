@@ -38,12 +38,6 @@ Result<void> fit_copy(const gpu::Vulkan& vk, const Format& format, gpu::ImageDes
   return {};
 }
 
-void prepare_source(const gpu::Vulkan& vk, VkCommandBuffer cmd, Surface& surface) {
-  Barriers barriers;
-  barriers.image(surface.history, surface.image, gpu::transfer_read);
-  barriers.record(vk, cmd);
-}
-
 /// `blit` fills the widened image.
 template <class Blit>
 void copy_widened(const gpu::Vulkan& vk, VkCommandBuffer cmd, ImageCopy& copy, const Blit& blit) {
@@ -53,7 +47,7 @@ void copy_widened(const gpu::Vulkan& vk, VkCommandBuffer cmd, ImageCopy& copy, c
   gpu::copy_to_buffer(vk, cmd, copy.widened, copy.texels);
 }
 
-/// Between a window's corners, and some rows at the left of a sample.
+/// Scales the window of the image to `size`, and puts that at the start of `row` in the copy.
 VkImageBlit window_blit(Image& image, const ImageWindow& window, std::uint32_t row, VkExtent2D size) {
   const gpu::ImageDesc& desc = image.current().image.desc;
   const bool is_volume = desc.extent.depth > 1;
@@ -109,7 +103,7 @@ Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image
   Surface& surface = image.current();
   KILN_CHECK(fit_copy(vk, *image.shape().format, surface.image.desc, copy));
   if (copy.format->is_depth()) {
-    prepare_source(vk, cmd, surface);
+    surface.prepare(vk, cmd, gpu::transfer_read);
     gpu::copy_to_buffer(vk, cmd, surface.image, copy.texels);
   } else {
     copy_widened(vk, cmd, copy, [&] { image.blit_to(vk, cmd, *copy.widened.handle); });
@@ -124,7 +118,7 @@ Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& ima
   const VkExtent2D size{format.is_depth() ? window.size[0] : std::min(window.size[0], max_sample_side),
                         std::min(window.size[1], max_sample_side)};
   KILN_CHECK(fit_copy(vk, format, {.extent = {size.width, size.height + 1, 1}}, copy));
-  prepare_source(vk, cmd, image.current());
+  image.current().prepare(vk, cmd, gpu::transfer_read);
   VkImage source = *image.current().image.handle;
   if (format.is_depth()) {
     const std::vector<VkBufferImageCopy> rows = depth_rows(image, window, copy);
@@ -146,7 +140,9 @@ Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& ima
 
 void read_range(const gpu::Vulkan& vk, VkCommandBuffer cmd, StorageBuffer& buffer, VkDeviceSize offset,
                 VkDeviceSize size, const gpu::Buffer& to) {
-  copy_range(vk, cmd, buffer, {.srcOffset = offset, .size = size}, to);
+  Barriers().buffer(buffer.history, gpu::transfer_read).record(vk, cmd);
+  const VkBufferCopy region{.srcOffset = offset, .size = size};
+  vk.CmdCopyBuffer(cmd, *buffer.memory->handle, *to.handle, 1, &region);
   gpu::memory_barrier(vk, cmd, gpu::transfer_write, gpu::host_read);
 }
 

@@ -14,12 +14,10 @@ struct FrameContext {
   const BuiltinUniforms& builtins;
 };
 
-/// Whether the schedule of a pass that has a plan asks for it in this frame.
-[[nodiscard]] bool is_due(const Pass& pass, Resources& resources);
-
-/// Records each repeat of such a pass, with its barriers.
-[[nodiscard]] Result<void> record_runs(const FrameContext& frame, Pass& pass);
-/// The same, and its schedule counts it.
+/// Records each repeat of the pass, with its barriers. It must have a plan.
 [[nodiscard]] Result<void> record_pass(const FrameContext& frame, Pass& pass);
+
+/// The step of `record_pass` that follows the barriers and comes before each draw or dispatch.
+[[nodiscard]] Result<void> bind_inputs(const FrameContext& frame, Pass& pass, const PassView& view);
 
 }  // namespace kiln::scene

@@ -5,7 +5,7 @@
 namespace kiln::scene {
 namespace {
 
-/// Those whose contents can show in the pass's values, and can be different later.
+/// The resources that the pass reads, and that may hold something else by the time of a rerun.
 ResourceNames changing_inputs(const Description& scene, std::span<const Pass> passes, const Pass& pass) {
   ResourceNames changing = written_by(passes);
   for (const ImageSpec& image : scene.images) {
@@ -53,7 +53,7 @@ Result<void> Reruns::rerun(const FrameContext& frame, std::span<const Pass> pass
 
   start.inputs.restore(frame.recording, frame.resources);
   Result<void> recorded =
-      record_runs({frame.recording, frame.loaded, frame.resources, frame.descriptors, start.builtins}, pass);
+      record_pass({frame.recording, frame.loaded, frame.resources, frame.descriptors, start.builtins}, pass);
   // Otherwise a later pass would take the image for one of this frame, and draw over it without clearing.
   for (const auto& [image, last_write] : last_writes) image->note_write(last_write, pass.plan->upside_down);
   present_.restore(frame.recording, frame.resources);

@@ -9,7 +9,8 @@ namespace kiln::scene {
 
 class Reruns {
  public:
-  /// Call it just before the pass runs. Without memory for the copies, a rerun reads what is there by then.
+  /// Saves the pass's inputs just before it runs. If there is no memory for that, a rerun reads newer
+  /// contents.
   void keep_start(const FrameContext& frame, std::span<const Pass> passes, const Pass& pass);
 
   /// With `leave_images`, those that no other pass writes stay as the rerun drew them.
@@ -19,7 +20,7 @@ class Reruns {
   /// Forgets the passes that have gone, or run in each frame by now.
   void keep_only(const Recording& recording, std::span<const Pass> passes);
   /// Frees what only `rerun` needs.
-  void rest(const Recording& recording) { present_.forget(recording); }
+  void free_scratch(const Recording& recording) { present_.forget(recording); }
 
  private:
   struct Start {

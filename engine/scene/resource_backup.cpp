@@ -8,14 +8,8 @@ bool same_shape(const StorageBuffer& one, const StorageBuffer& other) {
 }
 
 Result<void> copy_over(const Recording& recording, StorageBuffer& from, StorageBuffer& to) {
-  if (!same_shape(from, to)) {
-    KILN_TRY(gpu::Buffer memory,
-             gpu::create_buffer(recording.vk, from.memory->size,
-                                VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                                gpu::Memory::device));
-    recording.retire(to.memory);
-    to = {std::make_shared<const gpu::Buffer>(std::move(memory)), from.layout};
-  }
+  KILN_TRY(auto memory, BufferMigrator::allocate(recording.vk, to, from.layout, from.memory->size));
+  if (memory) recording.retire(std::exchange(to, {std::move(memory), from.layout}).memory);
   copy_contents(recording, from, to);
   return {};
 }

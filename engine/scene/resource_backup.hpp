@@ -9,15 +9,15 @@ namespace kiln::scene {
 
 using ResourceNames = std::set<std::string, std::less<>>;
 
-/// Of the passes that have plans.
+/// The images and buffers that the passes write. A pass with no plan writes none.
 [[nodiscard]] ResourceNames written_by(std::span<const Pass> passes);
 
 class ResourceBackup {
  public:
-  /// Holds these in the place of what it held, in the same memory where that fits.
+  /// Copies these resources, and drops any other copy. It uses its memory again where that fits.
   [[nodiscard]] Result<void> keep(const Recording& recording, Resources& resources,
                                   const ResourceNames& names);
-  /// Passes over a resource that has gone, or has changed its shape.
+  /// Skips a resource that has gone, or has changed its shape.
   void restore(const Recording& recording, Resources& resources);
   void forget(const Recording& recording) { keep_only(recording, {}); }
 

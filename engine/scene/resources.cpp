@@ -204,7 +204,7 @@ Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene
   return {};
 }
 
-Result<void> Resources::provide(const Recording& recording, Reservation reservation) {
+Result<void> Resources::commit(const Recording& recording, Reservation reservation) {
   std::erase_if(images_, [&](auto& entry) {
     if (reservation.images.contains(entry.first)) return false;
     images_.at(entry.first).retire(recording);

@@ -36,15 +36,18 @@ class Resources {
   [[nodiscard]] Result<Reservation> reserve(const gpu::Vulkan& vk, const LoadedScene& loaded,
                                             std::span<Pass> passes, VkExtent2D picture);
   /// Makes, reshapes and retires resources, as the latest `reserve` has prepared.
-  [[nodiscard]] Result<void> provide(const Recording& recording, Reservation reservation);
+  [[nodiscard]] Result<void> commit(const Recording& recording, Reservation reservation);
 
-  /// The name must be one that a plan or the description gave to the last `provide`.
+  /// The name must be one that a plan or the description gave to the last `commit`.
   [[nodiscard]] Image& image(std::string_view name) { return images_.find(name)->second; }
   [[nodiscard]] StorageBuffer& buffer(std::string_view name) { return buffers_.find(name)->second; }
+  [[nodiscard]] Surface& surface(const Descriptor& descriptor) {
+    return descriptor.sees_old ? image(descriptor.resource).old() : image(descriptor.resource).current();
+  }
 
   using Images = std::map<std::string, Image, std::less<>>;
   using Buffers = std::map<std::string, StorageBuffer, std::less<>>;
-  /// A stand-in's name is its binding's, a '/' and its element. Patterns' names start with the '/'.
+  /// A stand-in's name is its binding's, a '/' and its element. Those that hold noise start with the '/'.
   [[nodiscard]] Images& images() { return images_; }
   /// One that no shader uses has no memory.
   [[nodiscard]] Buffers& buffers() { return buffers_; }

@@ -1,11 +1,7 @@
 // What `kiln live` and `kiln render` draw: one shader, or the passes of a kiln.toml.
 #pragma once
 
-#include <array>
 #include <bitset>
-#include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <memory>
 
 #include <kiln/runtime.hpp>
@@ -18,7 +14,9 @@ namespace kiln::scene {
 
 struct Description;
 struct Pass;
+class Renderer;
 class Resources;
+class Versions;
 
 struct Pointer {
   /// In pixels from the picture's top left.
@@ -57,13 +55,13 @@ struct FrameInput {
 struct SceneDesc {
   /// A shader, a Shadertoy export, a kiln.toml, or a folder that holds one.
   std::filesystem::path input;
-  /// The runtime's, for looking at a shader before its pipeline is made.
+  /// The options that the runtime compiles with, for reading a shader before its pipeline is made.
   CompileOptions compile;
   /// Reload the scene's own files when they change.
   bool watch_files = false;
   /// Keep what passes that do not run in each frame started from, so that they can be probed later.
   bool for_probing = false;
-  /// Hears once of each diagnostic that is not a pipeline's, from the thread that calls the scene.
+  /// Called once for each diagnostic that is not a pipeline's, on the thread that calls the scene.
   std::function<void(const Diagnostic&)> log;
   /// Changes each version of the scene as it is read, on any thread.
   std::function<void(Description&)> adjust;
@@ -104,12 +102,19 @@ class Scene {
   [[nodiscard]] bool has_unsaved_parameters() const;
   /// To carry them over to a later run without saving them.
   [[nodiscard]] UnsavedEdit unsaved_parameters() const;
-  [[nodiscard]] Result<void> restore_parameters(const UnsavedEdit& edit);
+  [[nodiscard]] Result<void> restore_parameters(const UnsavedEdit& edit) const;
 
  private:
-  class State;
-  explicit Scene(std::unique_ptr<State> state);
-  std::unique_ptr<State> state_;
+  Scene(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc);
+  /// All but its pipelines', which the runtime logs.
+  [[nodiscard]] Diagnostics own_diagnostics() const;
+  void log_new_diagnostics();
+
+  SceneDesc desc_;
+  std::unique_ptr<Versions> versions_;
+  std::unique_ptr<Renderer> renderer_;
+  Diagnostics mistakes_;
+  Diagnostics logged_;
 };
 
 }  // namespace kiln::scene

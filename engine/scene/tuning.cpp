@@ -8,7 +8,7 @@
 namespace kiln::scene {
 namespace {
 
-/// Does to `map` what made `after` of `before`.
+/// Applies the difference between `before` and `after` to `map`.
 template <class Map>
 void repeat_changes(const Map& before, const Map& after, Map& map) {
   for (const auto& [name, value] : before) {

@@ -9,7 +9,7 @@
 
 namespace kiln::scene {
 
-/// Of a tweak, a value in the scene and a saved one, whichever changed last wins.
+/// A value can come from a tweak, from the scene or from the saved file. Whichever changed last wins.
 class Tuning {
  public:
   /// `fixed` are the command line's defines, which win over saved variants.
@@ -27,7 +27,7 @@ class Tuning {
   [[nodiscard]] UnsavedEdit unsaved(std::span<const Pass> passes, const std::filesystem::path& file) const;
 
  private:
-  /// The part of the file that counts for a pass.
+  /// The file's values for a pass, without the variants that the command line fixes.
   [[nodiscard]] Tweaks in_force(const SavedValues& file, const std::string& pass) const;
   /// What the file is to hold for it. A saved variant that the command line overrides stays.
   [[nodiscard]] Tweaks to_save(const Pass& pass) const;
@@ -36,14 +36,14 @@ class Tuning {
   std::vector<Define> fixed_;
   /// What the file holds.
   SavedValues saved_;
-  /// As passes left the scene, in case they come back.
+  /// The tweaks of passes that an edit removed, in case they come back.
   SavedValues idle_;
 };
 
-/// In the place of all that the pass had.
+/// Replaces all of the pass's tweaks.
 void apply_tweaks(Tweaks tweaks, const Pass& pass);
 
-/// Makes again the changes that `Tuning::unsaved` told of. Other values that were saved since then stay.
+/// Applies an edit from `Tuning::unsaved` again. Other values that were saved since then stay.
 [[nodiscard]] Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes);
 
 }  // namespace kiln::scene
