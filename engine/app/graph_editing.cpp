@@ -10,7 +10,7 @@
 namespace kiln::app {
 namespace {
 
-/// Of the window's width.
+/// The part of the window's width that is left to the picture.
 constexpr double picture_share = 0.34;
 
 bool is_same_path(const std::filesystem::path& one, const std::filesystem::path& other) {
@@ -19,7 +19,8 @@ bool is_same_path(const std::filesystem::path& one, const std::filesystem::path&
          std::filesystem::absolute(other, ignored).lexically_normal();
 }
 
-/// Ends the scene at the graph's pass, which then draws the sheet from the textures and buffers that it had.
+/// Cuts the scene off after the graph's pass, and makes that pass draw the sheet of thumbnails from the same
+/// textures and buffers.
 void draw_sheet_instead(scene::Description& scene, const std::filesystem::path& file) {
   const auto pass = std::ranges::find_if(
       scene.passes, [&](const scene::PassSpec& one) { return is_same_path(one.shaders.back().file, file); });
@@ -71,7 +72,7 @@ void GraphEditing::find_graphs() {
   if (desc_.log && !has_unsaved_edits()) log_saved_faults();
 }
 
-/// The runtime logs nothing of a previewed file, and an open graph is always one.
+/// The runtime does not log the errors of a previewed file, and an open graph is always previewed.
 void GraphEditing::log_saved_faults() {
   Runtime& runtime = session_.runtime();
   Diagnostics standing;
@@ -124,7 +125,7 @@ Result<void> GraphEditing::draw_sheet(Tab& tab, const ThumbnailSheet& sheet) {
       runtime.loop_budget = loop_budget_;
     };
     KILN_TRY(tab.sheet_session,
-             Session::open_on(session_.device(), quiet, plain, [file = tab.file](scene::Description& scene) {
+             Session::open(session_.device(), quiet, plain, [file = tab.file](scene::Description& scene) {
                draw_sheet_instead(scene, file);
              }));
   }

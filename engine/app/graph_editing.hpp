@@ -46,7 +46,7 @@ class GraphEditing {
 
   void find_graphs();
   void log_saved_faults();
-  /// Returns the one that it has already, if so.
+  /// Returns the file's tab if it has one already.
   Tab& add_tab(const std::filesystem::path& file);
   Tab* draw_tabs();
   Result<void> open_editor(Tab& tab);
@@ -60,7 +60,7 @@ class GraphEditing {
   Diagnostics logged_;
   std::list<Tab> tabs_;
   gpu::Retirement retired_;
-  /// Of the frame in hand.
+  /// What `draw` was last given, for the callback that draws thumbnails, and how that went.
   gpu::Frame frame_;
   scene::FrameInput input_;
   Result<void> outcome_;

@@ -26,7 +26,7 @@ Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
   const auto offline = [&](RuntimeDesc& runtime) {
     runtime.watch_files = false;
     runtime.instant_numbers = desc.for_probing;
-    // The run outlives no error, so errors are returned instead.
+    // Any error ends the run, so errors are returned and not logged.
     runtime.log = [log = desc.app.log](const Diagnostic& diagnostic) {
       if (log && diagnostic.severity != Severity::error) log(diagnostic);
     };
@@ -35,10 +35,10 @@ Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
     if (more) more(scene);
     if (precise) widen_picture(scene);
   };
-  KILN_TRY(std::unique_ptr<Session> session, Session::open_on(device, desc.app, offline, adjust));
+  KILN_TRY(std::unique_ptr<Session> session, Session::open(device, desc.app, offline, adjust));
   session->runtime().wait();
   if (Result<void> sound = check_scene(session->scene()); !sound) {
-    // A shader that stores to the picture may have declared its 8 bits.
+    // A shader may have declared the picture as an rgba8 storage image, which a float picture cannot be.
     if (!desc.precise || sound.error().front().code != "scene-binding") return errors_of(sound);
     desc.precise = false;
     return open(device, std::move(desc));
@@ -97,7 +97,7 @@ Result<void> with_offline_run(const OfflineRunDesc& desc,
   });
   Result<void> closed = device->close();
   if (used) return closed;
-  // After a lost device, the layer takes the work that never finished for a fault of its own.
+  // After a lost device, the validation layer only complains of the work that never finished.
   Diagnostics& errors = used.error();
   if (!closed && std::ranges::count(errors, "device-lost", &Diagnostic::code) == 0)
     errors.insert(errors.end(), closed.error().begin(), closed.error().end());

@@ -12,11 +12,11 @@ namespace kiln::app {
 
 class Playback {
  public:
-  /// If an instrumented pipeline drew the frame that is about to be left, it is drawn once more, unseen and
-  /// by the plain ones, so that later frames inherit nothing from it.
+  /// The input of the last frame, if an instrumented pipeline drew it and time is about to move on. Draw it
+  /// again with the plain pipelines, so that later frames inherit nothing from the probe.
   [[nodiscard]] std::optional<scene::FrameInput> take_redo();
 
-  /// Adds the time to the window's size and input.
+  /// Fills in the time, the date and the kind of replay.
   [[nodiscard]] scene::FrameInput next(scene::FrameInput input, bool is_watched);
 
   InspectorHost::Clock clock;

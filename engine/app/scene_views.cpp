@@ -8,7 +8,7 @@
 namespace kiln::app {
 namespace {
 
-/// On each side of what is asked for, so that scrolling need not wait.
+/// The bytes that are copied on each side of those asked for, so that scrolling need not wait.
 constexpr std::uint64_t excerpt_margin = 128 << 10;
 
 Texels::Kind kind_of(const scene::Format& format) {
@@ -31,13 +31,13 @@ scene::ImageWindow window_for(const InspectorHost::Image& image, const Inspector
   return window;
 }
 
-/// A sample with every texel of its window answers at once. Any other answers for the pointer of its own
-/// frame.
+/// A sample that has every texel of its window gives the one under any pointer. A thinned one has only the
+/// texel that the pointer was on when it was taken.
 std::optional<std::array<double, 4>> texel_at(const scene::ImageCopy& copy, const scene::ImageWindow& window,
                                               const std::array<std::uint32_t, 2>& pointer) {
   const std::uint32_t rows = copy.height - 1;
   if (window.pointer == pointer) return copy.at(0, rows);
-  // A pointer before the window wraps round.
+  // For a pointer above or left of the window these wrap round, and so are out of range too.
   const std::uint32_t x = pointer[0] - window.start[0];
   const std::uint32_t y = pointer[1] - window.start[1];
   if (window.size != std::array{copy.width, rows} || x >= copy.width || y >= rows) return std::nullopt;

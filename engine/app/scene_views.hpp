@@ -18,9 +18,9 @@ class SceneViews {
   [[nodiscard]] InspectorHost describe(const gpu::Frame& frame);
 
  private:
-  /// One is shown while the other is on its way.
+  /// Two copies: one is shown while the device fills the other.
   template <class Copy>
-  struct Pair {
+  struct DoubleBuffer {
     struct Side {
       std::string name;
       Copy copy;
@@ -61,8 +61,8 @@ class SceneViews {
   scene::Scene& scene_;
   UiRenderer& ui_;
   gpu::Frame frame_;
-  Pair<Sample> images_;
-  Pair<Excerpt> excerpts_;
+  DoubleBuffer<Sample> images_;
+  DoubleBuffer<Excerpt> excerpts_;
 };
 
 }  // namespace kiln::app

@@ -41,24 +41,13 @@ Result<void> CheckedDevice::close() {
   return check();
 }
 
-Result<std::unique_ptr<Session>> Session::open(const AppDesc& desc, DeviceDesc device,
-                                               const std::function<void(RuntimeDesc&)>& adjust) {
-  // First, so that a mistyped name is not hidden by a missing device.
-  KILN_CHECK(scene::find_input(desc.input));
-  KILN_TRY(std::unique_ptr<CheckedDevice> checked, CheckedDevice::open(desc, std::move(device)));
-  KILN_TRY(std::unique_ptr<Session> session, open_on(checked->device(), desc, adjust));
-  session->own_device_ = std::move(checked);
-  return session;
-}
-
-Result<std::unique_ptr<Session>> Session::open_on(const Device& device, const AppDesc& desc,
-                                                  const std::function<void(RuntimeDesc&)>& adjust,
-                                                  std::function<void(scene::Description&)> adjust_scene) {
-  std::unique_ptr<Session> session(new Session);
-  session->device_ = &device;
+Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDesc& desc,
+                                               const std::function<void(RuntimeDesc&)>& adjust,
+                                               std::function<void(scene::Description&)> adjust_scene) {
+  std::unique_ptr<Session> session(new Session(device));
   CompileOptions compile = desc.compile;
-  compile.target = target_on(*session->device_, desc.compile.target);
-  RuntimeDesc runtime = session->device_->runtime_desc();
+  compile.target = target_on(device, desc.compile.target);
+  RuntimeDesc runtime = device.runtime_desc();
   runtime.target = compile.target;
   runtime.include_dirs = compile.include_dirs;
   runtime.defines = compile.defines;
@@ -69,7 +58,7 @@ Result<std::unique_ptr<Session>> Session::open_on(const Device& device, const Ap
   if (adjust) adjust(runtime);
   session->runtime_.emplace(runtime);
 
-  KILN_TRY(session->scene_, scene::Scene::open(session->device_->vk(), *session->runtime_,
+  KILN_TRY(session->scene_, scene::Scene::open(device.vk(), *session->runtime_,
                                                {.input = desc.input,
                                                 .compile = std::move(compile),
                                                 .watch_files = runtime.watch_files,
@@ -77,12 +66,6 @@ Result<std::unique_ptr<Session>> Session::open_on(const Device& device, const Ap
                                                 .log = runtime.log,
                                                 .adjust = std::move(adjust_scene)}));
   return session;
-}
-
-Result<void> Session::close() {
-  scene_.reset();
-  runtime_.reset();
-  return own_device_ ? own_device_->close() : Result<void>();
 }
 
 }  // namespace kiln::app

@@ -35,31 +35,23 @@ class CheckedDevice {
   std::unique_ptr<Device> device_;
 };
 
+/// A runtime and a scene in it. Destroy it before the device, once its frames have completed.
 class Session {
  public:
-  /// `desc` fills in the device's name and validation. `adjust` has the last word on the runtime, and the
-  /// scene watches its files if the runtime does.
+  /// `adjust` may change how the runtime is made, and the scene watches its files if the runtime does.
+  /// `adjust_scene` is SceneDesc::adjust.
   [[nodiscard]] static Result<std::unique_ptr<Session>> open(
-      const AppDesc& desc, DeviceDesc device = {}, const std::function<void(RuntimeDesc&)>& adjust = {});
-
-  /// The same on a device that outlives the session. `adjust_scene` is as SceneDesc::adjust.
-  [[nodiscard]] static Result<std::unique_ptr<Session>> open_on(
       const Device& device, const AppDesc& desc, const std::function<void(RuntimeDesc&)>& adjust,
       std::function<void(scene::Description&)> adjust_scene = {});
 
-  [[nodiscard]] const Device& device() const { return *device_; }
+  [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] Runtime& runtime() { return *runtime_; }
   [[nodiscard]] scene::Scene& scene() { return *scene_; }
 
-  /// Destroys all three, and fails with the validation layer's messages if there were any. Every frame must
-  /// have completed, and whatever else was made on the device must be gone.
-  [[nodiscard]] Result<void> close();
-
  private:
-  Session() = default;
+  explicit Session(const Device& device) : device_(device) {}
 
-  std::unique_ptr<CheckedDevice> own_device_;
-  const Device* device_ = nullptr;
+  const Device& device_;
   std::optional<Runtime> runtime_;
   std::unique_ptr<scene::Scene> scene_;
 };

@@ -30,7 +30,7 @@ bool takes_picture_and_ui(const gpu::Vulkan& vk, VkFormat format) {
   return (properties.optimalTilingFeatures & needed) == needed;
 }
 
-/// Any other is a promise that the picture has been turned already.
+/// Any transform but the identity would promise that the picture has been rotated already.
 VkSurfaceTransformFlagBitsKHR upright(const VkSurfaceCapabilitiesKHR& surface) {
   constexpr auto identity = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR;
   return (surface.supportedTransforms & identity) != 0 ? identity : surface.currentTransform;

@@ -11,6 +11,7 @@
 #include "engine/app/ui_shaders.hpp"
 #include "engine/gpu/commands.hpp"
 #include "engine/gpu/objects.hpp"
+#include "engine/scene/assets.hpp"
 
 namespace kiln::app {
 namespace {
@@ -108,9 +109,7 @@ Result<void> UiRenderer::upload_font(const Device& device) {
   KILN_TRY(font_,
            gpu::create_image(
                vk_, {.extent = size, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}));
-  KILN_TRY(const gpu::Buffer staging,
-           gpu::create_buffer(vk_, bytes.size(), VK_BUFFER_USAGE_TRANSFER_SRC_BIT, gpu::Memory::upload));
-  std::ranges::copy(bytes, staging.bytes.begin());
+  KILN_TRY(const gpu::Buffer staging, scene::upload(vk_, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {bytes}));
 
   KILN_TRY(const auto frames, Frames::create(device, 1));
   KILN_TRY(const gpu::Frame frame, frames->begin());

@@ -123,7 +123,7 @@ std::string Document::free_id(const std::string& wanted) const {
 }
 
 std::size_t Document::add(const std::string& type, Point at) {
-  // A digit at the end of a type, as in combine3, is no count of copies.
+  // A digit at the end of a type, as in combine3, must not be counted up as a copy's number.
   const bool ends_in_digit = type.back() >= '0' && type.back() <= '9' && indices_.contains(type);
   graph::Node node{.id = free_id(ends_in_digit ? type + "_2" : type), .type = type};
   if (type == "expression") node.settings.push_back({"formula", Form::text, {}, "a * b"});
@@ -198,7 +198,7 @@ void Document::set_setting(std::size_t index, graph::Property setting) {
   }
   edited();
 
-  // A sound formula's inputs are the names in it now.
+  // A formula that parses has an input for each name in it, so the others go.
   const Card& card = cards_[index];
   if (name != "formula" || !card.has_own_outputs) return;
   for (std::size_t i = card.known_inputs; i < card.inputs.size(); ++i)

@@ -69,7 +69,7 @@ class GraphEditor::State {
                        .message = "the file has changed on disk: choose which version to keep",
                        .file = desc_.file.string()}});
     }
-    // What could not be read back must not replace what can.
+    // Text that does not parse must not replace a file that does.
     Result<void> written = graph::parse(document_.text(), desc_.file).and_then([&](const graph::Graph&) {
       return files_.write(desc_.file, document_.text());
     });
@@ -130,7 +130,7 @@ class GraphEditor::State {
     saved_ = document_.text();
   }
 
-  /// The text gains a setting and no line, so that errors give the lines of the file.
+  /// The "tweakable" setting goes on an existing line, so that errors still give the file's line numbers.
   void show_in_runtime() {
     if (std::exchange(shown_revision_, document_.revision()) == document_.revision()) return;
     std::string text = document_.text() == saved_ ? on_disk_ : document_.text();
@@ -181,7 +181,7 @@ class GraphEditor::State {
   editor::Canvas canvas_{document_, selection_, desc_};
   editor::Properties properties_{document_, selection_};
 
-  /// The file's text as last loaded, saved or overruled, and the document's text while it says the same.
+  /// The file's text as it was last seen, and the same graph as the editor would format it.
   std::string on_disk_;
   std::string saved_;
   /// The file's newer text, which came while there were unsaved edits.
@@ -193,7 +193,7 @@ class GraphEditor::State {
   std::optional<std::uint64_t> shown_revision_;
   std::uint64_t saves_ = 0;
   Clock::time_point last_look_;
-  /// The document may then be the only copy.
+  /// If so, the document may be the only copy, and counts as unsaved.
   bool file_is_gone_ = false;
   bool cards_stale_ = false;
 };

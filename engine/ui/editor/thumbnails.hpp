@@ -11,7 +11,7 @@ class Thumbnails {
  public:
   explicit Thumbnails(std::function<ImTextureID(const ThumbnailSheet&)> draw) : draw_(std::move(draw)) {}
 
-  /// Tiles change hands only `at_rest`, since that builds a pipeline.
+  /// Tiles go to other nodes only while the view is `at_rest`, since that builds a pipeline.
   void update(const Document& document, const View& view, bool at_rest);
 
   [[nodiscard]] ImTextureID texture() const { return texture_; }

@@ -36,7 +36,7 @@ class Document {
   [[nodiscard]] bool is_unsaved() const { return unsaved_; }
   [[nodiscard]] bool has_conflict() const { return conflict_.has_value(); }
   [[nodiscard]] bool is_binary() const { return base_.find('\0') != std::string::npos; }
-  /// The node editor has the changing of those.
+  /// Only the node editor changes a graph.
   [[nodiscard]] bool is_graph() const { return file_.stem().extension() == ".graph"; }
   /// ImGui would mangle anything but UTF-8 below U+10000.
   [[nodiscard]] bool can_be_typed_in() const { return typable_ && !is_graph(); }

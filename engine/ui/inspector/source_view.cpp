@@ -131,7 +131,8 @@ class SourceView {
     ImGuiInputTextFlags flags = ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoHorizontalScroll |
                                 ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_CallbackResize;
     if (!document_.can_be_typed_in()) flags |= ImGuiInputTextFlags_ReadOnly;
-    // Escape makes the widget undo all since it was clicked. Under a new id it lets go and changes nothing.
+    // On Escape the widget would undo all that was typed. Giving it a new id drops the focus and keeps the
+    // text.
     if (code_.is_typing && detail::key_pressed(ImGuiKey_Escape)) ++code_.escapes;
     ImGui::PushID(document_.file().string().c_str());
     ImGui::PushID(document_.generation() + code_.escapes);

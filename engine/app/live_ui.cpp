@@ -1,0 +1,141 @@
+#include "engine/app/live_ui.hpp"
+
+#include <algorithm>
+
+#include <kiln/debug.hpp>
+
+#include "engine/app/screenshot.hpp"
+#include "engine/app/ui_style.hpp"
+#include "engine/app/user_editor.hpp"
+#include "engine/scene/resources.hpp"
+
+namespace kiln::app {
+
+constexpr std::pair<const char*, const char*> shortcut_list[] = {{"F1", "Show or hide the inspector"},
+                                                                 {"F2", "Show or hide the code"},
+                                                                 {"F3", "Show or hide the graph editor"},
+                                                                 {"F5", "Pause or play"},
+                                                                 {"F6", "Step one frame"},
+                                                                 {"F7", "Set the clock to zero"},
+                                                                 {"F12", "Save a screenshot"}};
+
+Result<void> LiveUi::draw(const gpu::Frame& frame, const Window::Input& input, scene::FrameInput recorded) {
+  const bool had_graphs = graphs_.is_shown();
+  recorded.replay = scene::Replay::none;
+  recorded.timed = false;
+  KILN_CHECK(graphs_.draw(frame, recorded));
+  // The inspector would cover the nodes.
+  if (graphs_.is_shown() && !had_graphs) show_inspector_ = false;
+  for (const Shortcut shortcut : input.shortcuts) obey(shortcut, frame);
+  closing_ |= input.wants_to_close;
+  draw_panels(frame, recorded.size);
+  return {};
+}
+
+void LiveUi::save_screenshot() {
+  report(write_screenshot(desc_.input, *std::exchange(screenshot_, std::nullopt))
+             .map([&](const std::filesystem::path& file) { notices_.flash("Saved " + file.string()); }));
+}
+
+void LiveUi::obey(Shortcut shortcut, const gpu::Frame& frame) {
+  switch (shortcut) {
+    case Shortcut::inspector:
+      show_inspector_ = !show_inspector_;
+      break;
+    case Shortcut::code:
+      windows_.code_is_open = !std::exchange(show_inspector_, true) || !windows_.code_is_open;
+      break;
+    case Shortcut::graphs:
+      graphs_.toggle();
+      break;
+    case Shortcut::pause:
+      clock_.paused = !clock_.paused;
+      break;
+    case Shortcut::step:
+      clock_.paused = clock_.step = true;
+      break;
+    case Shortcut::restart:
+      clock_.time = 0;
+      break;
+    case Shortcut::save:
+      save();
+      break;
+    case Shortcut::screenshot:
+      if (scene::Image* picture = scene_.resources().picture(); picture != nullptr && !screenshot_) {
+        if (!report(scene::copy_image(session_.device().vk(), frame.cmd, *picture, screenshot_.emplace())))
+          screenshot_.reset();
+      }
+  }
+}
+
+void LiveUi::draw_panels(const gpu::Frame& frame, VkExtent2D picture) {
+  const auto open_file = [&](const std::filesystem::path& file, std::uint32_t line) {
+    report(open_in_editor(file, line));
+  };
+  float free_width = ImGui::GetIO().DisplaySize.x;
+  if (show_inspector_) {
+    InspectorHost host = views_.describe(frame);
+    const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
+    host.picture_size = {static_cast<float>(picture.width) / scale.x,
+                         static_cast<float>(picture.height) / scale.y};
+    host.clock = &clock_;
+    host.windows = &windows_;
+    host.open_in_editor = open_file;
+    host.shortcuts = shortcut_list;
+    if (scene_.has_unsaved_parameters()) host.save_parameters = [&] { report(scene_.save_parameters()); };
+    draw_inspector(runtime_, host, &show_inspector_);
+    free_width -= windows_.main_width;
+  } else {
+    Debugger(runtime_).watch(std::nullopt);
+  }
+  const Diagnostics standing = standing_diagnostics();
+  if (const Diagnostic* clicked = notices_.draw(standing, free_width))
+    open_file(clicked->file, clicked->line);
+  if (closing_) {
+    go_on_closing();
+  } else {
+    report(recovery_.offer());
+  }
+  ImGui::Render();
+  if (ImGui::GetIO().WantSaveIniSettings || closed_) report(save_ui_layout());
+}
+
+Diagnostics LiveUi::standing_diagnostics() const {
+  Diagnostics standing = scene_.errors();
+  for (const Pipeline pipeline : runtime_.pipelines()) {
+    std::ranges::copy_if(runtime_.status(pipeline).diagnostics, std::back_inserter(standing),
+                         [](const Diagnostic& diagnostic) { return diagnostic.code == "loop-budget"; });
+  }
+  if (show_inspector_ && windows_.code_is_open) return standing;
+  for (const auto& [file, bytes] : unsaved_sources(runtime_))
+    standing.push_back({Severity::warning, "file-unsaved",
+                        "the picture shows unsaved text, not the file (F2)", file.string()});
+  return standing;
+}
+
+void LiveUi::go_on_closing() {
+  std::string unsaved = graphs_.has_unsaved_edits() ? "the graph" : "";
+  if (scene_.has_unsaved_parameters()) unsaved += unsaved.empty() ? "parameters" : ", parameters";
+  for (const auto& [file, bytes] : unsaved_sources(runtime_))
+    unsaved += (unsaved.empty() ? "" : ", ") + file.filename().string();
+  const Closing answer = unsaved.empty() ? Closing::discard : ask_before_closing(unsaved);
+  closed_ = answer == Closing::discard || (answer == Closing::save && save());
+  closing_ = answer == Closing::undecided;
+}
+
+bool LiveUi::save() {
+  bool saved = report(save_sources(runtime_));
+  saved &= report(graphs_.save());
+  if (scene_.has_unsaved_parameters()) saved &= report(scene_.save_parameters());
+  if (saved) notices_.flash("Saved.");
+  return saved;
+}
+
+bool LiveUi::report(const Result<void>& result) {
+  if (result) return true;
+  notices_.flash(to_string(result.error().front()));
+  if (desc_.log) std::ranges::for_each(result.error(), desc_.log);
+  return false;
+}
+
+}  // namespace kiln::app
