@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "shadergen/pack/variants.hpp"
 #include "tools/kiln/reflect.hpp"
@@ -30,12 +30,7 @@ void add_to_list(std::string& list, std::string_view item) {
   list.append(list.empty() ? "" : ", ").append(item);
 }
 
-template <class Items>
-std::string joined(const Items& items) {
-  std::string list;
-  for (const auto& item : items) add_to_list(list, item);
-  return list;
-}
+std::string joined(const auto& items) { return fmt::format("{}", fmt::join(items, ", ")); }
 
 std::string number(std::uint32_t value) { return std::to_string(value); }
 std::string count_text(std::uint32_t count) { return count == 0 ? "runtime" : number(count); }
@@ -134,14 +129,14 @@ std::string to_table(const PackListing& listing) {
 std::string to_table(const Reflection& reflection) {
   std::string text = fmt::format("{} shader '{}', SPIR-V {}\n", to_string(reflection.stage),
                                  reflection.entry_point, to_string(reflection.spirv));
-  const auto add_fact = [&](std::string_view label, const std::string& value) {
+  const auto add_line = [&](std::string_view label, const std::string& value) {
     if (!value.empty()) text += fmt::format("  {:17}{}\n", label, value);
   };
-  add_fact("execution modes", joined(reflection.execution_modes));
+  add_line("execution modes", joined(reflection.execution_modes));
   if (const auto& [x, y, z] = reflection.workgroup_size; x != 0)
-    add_fact("workgroup size", fmt::format("{} x {} x {}", x, y, z));
-  add_fact("needs features", joined(reflection.required_features));
-  add_fact("needs extensions", joined(reflection.required_extensions));
+    add_line("workgroup size", fmt::format("{} x {} x {}", x, y, z));
+  add_line("needs features", joined(reflection.required_features));
+  add_line("needs extensions", joined(reflection.required_extensions));
 
   text += interface_table("Inputs", reflection.inputs);
   text += interface_table("Outputs", reflection.outputs);

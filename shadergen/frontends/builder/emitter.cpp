@@ -1,7 +1,7 @@
 // An Emitter's life: its errors, and the way from its tables to a finished module.
 #include <utility>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/frontends/builder/codegen.hpp"
 #include "shadergen/passes/finish.hpp"
 
@@ -51,19 +51,16 @@ void Emitter::fail(std::string code, std::string message) {
 const Diagnostic* Emitter::error() const { return codegen_->error ? &*codegen_->error : nullptr; }
 
 Result<Shader> Emitter::finish() {
-  Result<spirv::Module> module = take_module(*codegen_);
-  if (!module) return errors_of(module);
-  return kiln::finish(std::move(*module), codegen_->target, {.provenance = Provenance::built});
+  KILN_TRY(spirv::Module module, take_module(*codegen_));
+  return kiln::finish(std::move(module), codegen_->target, {.provenance = Provenance::built});
 }
 
 Result<std::vector<std::uint32_t>> Emitter::finish_words() {
-  Result<spirv::Module> module = take_module(*codegen_);
-  if (!module) return errors_of(module);
-  Result<Shader> finished =
-      kiln::finish(std::move(*module), codegen_->target,
-                   {.provenance = Provenance::built, .validate = false, .reflect = false});
-  if (!finished) return errors_of(finished);
-  return std::move(finished->words);
+  KILN_TRY(spirv::Module module, take_module(*codegen_));
+  KILN_TRY(Shader finished,
+           kiln::finish(std::move(module), codegen_->target,
+                        {.provenance = Provenance::built, .validate = false, .reflect = false}));
+  return std::move(finished.words);
 }
 
 }  // namespace kiln::emit

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/target/block_layout.hpp"
 
 namespace kiln::layout {
@@ -63,16 +63,15 @@ Result<LayoutId> LayoutTable::lay_out(Type type, AlignmentRule rule, bool row_ma
 
 Result<TypeLayout> LayoutTable::lay_out_array(Type type, AlignmentRule rule, bool row_major) {
   const Composite& array = types_[type];
-  Result<LayoutId> id = lay_out(array.element, rule, row_major);
-  if (!id) return errors_of(id);
-  const TypeLayout& element = (*this)[*id];
+  KILN_TRY(const LayoutId id, lay_out(array.element, rule, row_major));
+  const TypeLayout& element = (*this)[id];
   TypeLayout layout{.type = type,
                     .scalar_alignment = element.scalar_alignment,
                     .base_alignment = element.base_alignment,
                     .matrix_stride = element.matrix_stride,
                     .row_major = element.row_major,
                     .needs_sixteen = element.needs_sixteen,
-                    .element = *id};
+                    .element = id};
   const std::uint64_t stride = round_up(element.size, layout.alignment(rule));
   // In the scalar layout, the next member may use the padding after the last element.
   const std::uint64_t reclaimed = rule.scalar && array.length != 0 ? stride - element.size : 0;
@@ -90,9 +89,8 @@ Result<TypeLayout> LayoutTable::lay_out_struct(Type type, AlignmentRule rule) {
   TypeLayout layout{.type = type};
   MemberPlacement last;
   for (const StructField& field : structure.fields) {
-    Result<MemberPlacement> placed = place({field.name, field.type, field.options}, last, inside);
-    if (!placed) return errors_of(placed);
-    last = layout.members.emplace_back(*placed);
+    KILN_TRY(const MemberPlacement placed, place({field.name, field.type, field.options}, last, inside));
+    last = layout.members.emplace_back(placed);
     const TypeLayout& member = (*this)[last.layout];
     layout.scalar_alignment = std::max(layout.scalar_alignment, member.scalar_alignment);
     layout.base_alignment = std::max(layout.base_alignment, member.base_alignment);
@@ -107,9 +105,8 @@ Result<TypeLayout> LayoutTable::lay_out_struct(Type type, AlignmentRule rule) {
 
 Result<MemberPlacement> LayoutTable::place(const emit::Field& field, MemberPlacement previous,
                                            AlignmentRule rule) {
-  Result<LayoutId> id = lay_out(field.type, rule, field.options.row_major);
-  if (!id) return errors_of(id);
-  const TypeLayout& member = (*this)[*id];
+  KILN_TRY(const LayoutId id, lay_out(field.type, rule, field.options.row_major));
+  const TypeLayout& member = (*this)[id];
   const std::uint64_t end = previous.layout == 0 ? 0 : previous.offset + (*this)[previous.layout].size;
 
   std::uint64_t offset = field.options.offset;
@@ -127,7 +124,7 @@ Result<MemberPlacement> LayoutTable::place(const emit::Field& field, MemberPlace
                                              field.name, offset, member.scalar_alignment));
   }
   if (offset + member.size >= size_limit) return too_large(field.name);
-  return MemberPlacement{static_cast<std::uint32_t>(offset), *id};
+  return MemberPlacement{static_cast<std::uint32_t>(offset), id};
 }
 
 }  // namespace kiln::layout

@@ -3,6 +3,7 @@
 
 #include "shadergen/frontends/builder/codegen.hpp"
 #include "shadergen/frontends/builder/layout_check.hpp"
+#include "shadergen/spirv/image_formats.hpp"
 
 namespace kiln::emit {
 namespace {
@@ -77,23 +78,13 @@ void check_block_member(const Codegen& c, const BlockRecord& block, const Field&
   }
 }
 
-/// GLSL's layout qualifiers, in the order of SPIR-V's image formats from 1.
-constexpr std::string_view format_names[] = {"rgba32f",     "rgba16f",    "r32f",      "rgba8",
-                                             "rgba8_snorm", "rg32f",      "rg16f",     "r11f_g11f_b10f",
-                                             "r16f",        "rgba16",     "rgb10_a2",  "rg16",
-                                             "rg8",         "r16",        "r8",        "rgba16_snorm",
-                                             "rg16_snorm",  "rg8_snorm",  "r16_snorm", "r8_snorm",
-                                             "rgba32i",     "rgba16i",    "rgba8i",    "r32i",
-                                             "rg32i",       "rg16i",      "rg8i",      "r16i",
-                                             "r8i",         "rgba32ui",   "rgba16ui",  "rgba8ui",
-                                             "r32ui",       "rgb10_a2ui", "rg32ui",    "rg16ui",
-                                             "rg8ui",       "r16ui",      "r8ui"};
-
 ImageFormat format_of(const Codegen& c, const DescriptorRecord& descriptor) {
   const std::string& name = descriptor.image.format;
   if (name.empty()) return ImageFormat::Unknown;
-  const auto* found = std::ranges::find(format_names, name);
-  if (found == std::end(format_names)) {
+  // The builder has no 64-bit texels, whose formats come last.
+  const auto names = std::span(spirv::image_format_qualifiers).first(spirv::word(ImageFormat::R64ui));
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) {
     refuse("builder-declaration", "'{}' is no image format; they are spelt as in GLSL, such as rgba16f",
            name);
   }
@@ -101,7 +92,7 @@ ImageFormat format_of(const Codegen& c, const DescriptorRecord& descriptor) {
   if (texel != descriptor.texel) {
     refuse("builder-type", "format {} does not suit texels of {}", name, c.name({descriptor.texel}));
   }
-  return static_cast<ImageFormat>(found - std::begin(format_names) + 1);
+  return static_cast<ImageFormat>(found - names.begin());
 }
 
 bool is_storage_image(DescriptorType kind) {

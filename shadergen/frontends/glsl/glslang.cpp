@@ -139,7 +139,7 @@ std::vector<spirv::Word> with_file_names(spirv::Words words, const Sources& sour
     const SourceFile* file =
         instruction.op() == spirv::Op::String ? sources.find(instruction.string(2)) : nullptr;
     if (file != nullptr) {
-      renamed.emit(spirv::Op::String, instruction[1], std::string_view(file->path.native()));
+      renamed.emit(spirv::Op::String, instruction[1], std::string_view(file->path.string()));
     } else {
       renamed.append(instruction.words());
     }

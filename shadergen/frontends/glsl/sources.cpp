@@ -22,7 +22,7 @@ fs::path real_path(const fs::path& path) {
 /// Takes out "." and "..", except where ".." leaves a linked folder and so leads somewhere else.
 fs::path tidy_path(const fs::path& path) {
   fs::path normal = path.lexically_normal();
-  if (path.native().find("..") == std::string::npos) return normal;
+  if (path.string().find("..") == std::string::npos) return normal;
   fs::path real_folder = real_path(path.parent_path());
   if (real_folder.empty() || real_folder == ".") return normal;
   const bool same_place = real_path(real_folder / path.filename()) == real_path(normal);
@@ -119,9 +119,8 @@ Result<std::size_t> Sources::open(const fs::path& path) {
     if (index == 0 ? tidy_path(main().path) == path : files_[index].path.native() == path.native())
       return index;
   }
-  Result<std::string> bytes = read_and_record(path, options_, record_);
-  if (!bytes) return errors_of(bytes);
-  return add(path, std::move(*bytes));
+  KILN_TRY(std::string bytes, read_and_record(path, options_, record_));
+  return add(path, std::move(bytes));
 }
 
 Result<std::size_t> Sources::search(std::string_view name, bool quoted) {

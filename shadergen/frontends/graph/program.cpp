@@ -68,9 +68,8 @@ Result<Code> Program::emit(const CompileOptions& options) const {
 
 Result<Shader> Program::build(const CompileOptions& options) const {
   KILN_TRY(Code code, emit(options));
-  KILN_TRY(spirv::Module module, spirv::parse(code.words));
   KILN_TRY(Shader shader,
-           finish(std::move(module), options.target,
+           finish(code.words, options.target,
                   {.provenance = Provenance::built, .optimize = options.optimize, .strip = options.strip}));
   shader.hints = std::move(code.hints);
   return shader;

@@ -10,17 +10,6 @@ constexpr const char* vulkan_helpers = "Vulkan: HelperInvocation";
 constexpr Rule helper_not_volatile{"helper-not-volatile", vulkan_helpers, "make it Volatile"};
 constexpr Rule helper_after_demotion{"helper-after-demotion", vulkan_helpers, "use OpIsHelperInvocationEXT"};
 
-std::vector<Id> helper_variables(const Module& module) {
-  std::vector<Id> variables;
-  for (const Instruction annotation : module[Section::annotations]) {
-    if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
-        annotation.as<BuiltIn>(3) == BuiltIn::HelperInvocation) {
-      variables.push_back(annotation[1]);
-    }
-  }
-  return variables;
-}
-
 std::vector<Instruction> loads_from(const Module& module, const std::vector<Id>& variables) {
   std::unordered_set<Id> pointers(variables.begin(), variables.end());
   std::vector<Instruction> loads;
@@ -36,13 +25,6 @@ std::vector<Instruction> loads_from(const Module& module, const std::vector<Id>&
     }
   }
   return loads;
-}
-
-bool demotes(const Module& module) {
-  for (const Instruction instruction : module[Section::functions]) {
-    if (instruction.op() == Op::DemoteToHelperInvocation) return true;
-  }
-  return false;
 }
 
 void make_helpers_volatile(Legalizer& legalizer, const std::vector<Id>& variables) {
@@ -68,14 +50,15 @@ void make_helpers_volatile(Legalizer& legalizer, const std::vector<Id>& variable
 }  // namespace
 
 void settle_helper_invocation(Legalizer& legalizer) {
-  const std::vector<Id> variables = helper_variables(legalizer.module);
+  const std::vector<Id> variables = ids_of_built_in(legalizer.module, BuiltIn::HelperInvocation);
   if (variables.empty()) return;
   const bool built = legalizer.provenance == Provenance::built;
+  const bool demotes = has_opcode(legalizer.module[Section::functions], Op::DemoteToHelperInvocation);
   const bool was_1_6 = legalizer.original_version >= Version{1, 6};
   if (!legalizer.below(6)) {
     // A module that was already 1.6 is right as it is, unless it can demote.
-    if (built || !was_1_6 || demotes(legalizer.module)) make_helpers_volatile(legalizer, variables);
-  } else if ((built || was_1_6) && demotes(legalizer.module)) {
+    if (built || !was_1_6 || demotes) make_helpers_volatile(legalizer, variables);
+  } else if ((built || was_1_6) && demotes) {
     for (const Instruction load : loads_from(legalizer.module, variables)) {
       legalizer.report(helper_after_demotion, load,
                        "{0} reads HelperInvocation, which below SPIR-V 1.6 does not follow demotion");

@@ -40,13 +40,6 @@ constexpr std::array repair_passes{
     check_block_layouts,
 };
 
-bool has_decoration_groups(const Module& module) {
-  for (const Instruction instruction : module[Section::annotations]) {
-    if (instruction.op() == Op::DecorationGroup) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::vector<Finding> legalize(Module& module, const Target& target, Provenance provenance) {
@@ -61,7 +54,7 @@ std::vector<Finding> legalize(Module& module, const Target& target, Provenance p
   }
   // Flattening groups is not a repair, so it is undone if nothing else was needed.
   std::optional<Module> with_groups;
-  if (has_decoration_groups(module)) with_groups = module;
+  if (has_opcode(module[Section::annotations], Op::DecorationGroup)) with_groups = module;
   for (const auto pass : repair_passes) legalizer.run(pass);
   if (with_groups && !legalizer.repaired()) module = std::move(*with_groups);
   return legalizer.take_findings();

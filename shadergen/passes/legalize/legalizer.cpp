@@ -5,6 +5,24 @@
 
 namespace kiln::passes {
 
+bool has_opcode(const Code& code, Op op) {
+  for (const Instruction instruction : code) {
+    if (instruction.op() == op) return true;
+  }
+  return false;
+}
+
+std::vector<Id> ids_of_built_in(const Module& module, BuiltIn built_in) {
+  std::vector<Id> ids;
+  for (const Instruction annotation : module[Section::annotations]) {
+    if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
+        annotation.as<BuiltIn>(3) == built_in) {
+      ids.push_back(annotation[1]);
+    }
+  }
+  return ids;
+}
+
 void Legalizer::run(void (*pass)(Legalizer&)) {
   pass(*this);
   if (!rewriter_) return;

@@ -40,6 +40,11 @@ struct Subject {
   Instruction instruction;
 };
 
+[[nodiscard]] bool has_opcode(const Code& code, Op op);
+
+/// The ids that are decorated as this built-in. It needs no index.
+[[nodiscard]] std::vector<Id> ids_of_built_in(const Module& module, BuiltIn built_in);
+
 class Legalizer {
  public:
   Legalizer(Module& subject, const Target& goal, Provenance origin)

@@ -48,13 +48,8 @@ bool is_local_size(Instruction mode) {
 
 /// The constant that overrides every entry point's size, if there is one.
 Instruction workgroup_size_constant(Legalizer& legalizer) {
-  for (const Instruction annotation : legalizer.module[Section::annotations]) {
-    if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
-        annotation.as<BuiltIn>(3) == BuiltIn::WorkgroupSize) {
-      return legalizer.index().definition(annotation[1]);
-    }
-  }
-  return {};
+  const std::vector<Id> ids = ids_of_built_in(legalizer.module, BuiltIn::WorkgroupSize);
+  return ids.empty() ? Instruction() : legalizer.index().definition(ids.front());
 }
 
 struct WorkgroupSize {

@@ -32,9 +32,9 @@ bool replaces_older_operand(const RestrictedUse& use) {
   return use.value == word(Decoration::ArrayStrideIdEXT) || use.value == word(Decoration::OffsetIdEXT);
 }
 
-class StandInMaker {
+class ProxyMaker {
  public:
-  StandInMaker(Module& module, const KnowsDeclaration& knows) : module_(module), knows_(knows) {}
+  ProxyMaker(Module& module, const KnowsDeclaration& knows) : module_(module), knows_(knows) {}
 
   ValidationProxy run() {
     Code extensions = older_extensions();
@@ -174,7 +174,7 @@ class StandInMaker {
 }  // namespace
 
 ValidationProxy make_validation_proxy(Module module, const KnowsDeclaration& knows) {
-  return StandInMaker(module, knows).run();
+  return ProxyMaker(module, knows).run();
 }
 
 }  // namespace kiln

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/passes/reflect/resources.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 #include "shadergen/target/requirements.hpp"
@@ -205,34 +205,29 @@ Result<void> check_array_lengths(const Index& index, const Constants& constants)
 }
 
 Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOptions& options) {
-  Result<EntryPoint> entry = choose_entry_point(module, options);
-  if (!entry) return errors_of(entry);
-  if (Result<void> sound = check_enumerators(module); !sound) return errors_of(sound);
+  KILN_TRY(const EntryPoint entry, choose_entry_point(module, options));
+  KILN_CHECK(check_enumerators(module));
   const Index index(module);
   const Constants constants(index, options.specialization);
-  Reflection reflection{.entry_point = std::string(entry->name),
-                        .stage = *stage_of_model(entry->model),
+  Reflection reflection{.entry_point = std::string(entry.name),
+                        .stage = *stage_of_model(entry.model),
                         .spirv = module.version,
                         .spec_constants = spec_constants(index)};
 
   for (const Instruction mode : module[Section::execution_modes]) {
-    if (mode[1] == entry->function) reflection.execution_modes.push_back(spell_mode(constants, mode));
+    if (mode[1] == entry.function) reflection.execution_modes.push_back(spell_mode(constants, mode));
   }
   if (reflection.stage == Stage::compute || reflection.stage == Stage::task ||
       reflection.stage == Stage::mesh) {
-    auto size = workgroup_size(index, constants, entry->function);
-    if (!size) return errors_of(size);
-    reflection.workgroup_size = *size;
+    KILN_TRY(reflection.workgroup_size, workgroup_size(index, constants, entry.function));
   }
 
-  Result<ReflectableModule> declarations =
-      extract_declarations(index, constants, visible_variables(index, *entry));
-  if (!declarations) return errors_of(declarations);
-  reflection.warnings = std::move(declarations->warnings);
-  Result<void> described = describe_resources(index, std::move(*declarations), reflection);
-  if (!described) return errors_of(described);
+  KILN_TRY(ReflectableModule declarations,
+           extract_declarations(index, constants, visible_variables(index, entry)));
+  reflection.warnings = std::move(declarations.warnings);
+  KILN_CHECK(describe_resources(index, std::move(declarations), reflection));
   if (!options.specialization.empty()) {
-    if (Result<void> lengths = check_array_lengths(index, constants); !lengths) return errors_of(lengths);
+    KILN_CHECK(check_array_lengths(index, constants));
   }
   sort_interface(reflection.inputs);
   sort_interface(reflection.outputs);

@@ -1,13 +1,13 @@
 #include "shadergen/passes/reflect/resources.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include <fmt/core.h>
 #include <spirv_cross.hpp>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/spirv/image_formats.hpp"
 
 namespace kiln::reflection {
 namespace {
@@ -42,20 +42,7 @@ ScalarSpelling spell_scalar(spirv::Instruction scalar, const DataType& type) {
 }
 
 std::string_view format_qualifier(spv::ImageFormat format) {
-  constexpr std::array names{"",          "rgba32f",      "rgba16f",
-                             "r32f",      "rgba8",        "rgba8_snorm",
-                             "rg32f",     "rg16f",        "r11f_g11f_b10f",
-                             "r16f",      "rgba16",       "rgb10_a2",
-                             "rg16",      "rg8",          "r16",
-                             "r8",        "rgba16_snorm", "rg16_snorm",
-                             "rg8_snorm", "r16_snorm",    "r8_snorm",
-                             "rgba32i",   "rgba16i",      "rgba8i",
-                             "r32i",      "rg32i",        "rg16i",
-                             "rg8i",      "r16i",         "r8i",
-                             "rgba32ui",  "rgba16ui",     "rgba8ui",
-                             "r32ui",     "rgb10_a2ui",   "rg32ui",
-                             "rg16ui",    "rg8ui",        "r16ui",
-                             "r8ui",      "r64ui",        "r64i"};
+  constexpr auto names = spirv::image_format_qualifiers;
   static_assert(names.size() == spv::ImageFormatR64i + 1);
   return static_cast<std::size_t>(format) < names.size() ? names[format] : "";
 }
