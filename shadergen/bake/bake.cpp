@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/bake/oven.hpp"
-#include "shadergen/bake/shared_faults.hpp"
+#include "shadergen/bake/grouped_diagnostics.hpp"
+#include "shadergen/bake/variant_compiler.hpp"
 #include "shadergen/base/job_queue.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/records.hpp"
@@ -28,17 +28,17 @@ class Baker {
       : sources_(std::move(sources)),
         settings_(settings),
         cache_(settings.cache, settings.max_cache_bytes),
-        oven_(settings, snapshot_, cache_, *contents_.chunks) {}
+        compiler_(settings, inputs_, cache_, *pack_.chunks) {}
 
   Outcome run() {
     if (Result<void> planned = plan(); !planned) return {.diagnostics = std::move(planned.error())};
     work();
     collect();
-    for (const auto& [path, file] : snapshot_.files())
+    for (const auto& [path, file] : inputs_.files())
       (file.is_absent() ? outcome_.missing : outcome_.dependencies).emplace_back(path);
-    if (settings_.shard) contents_.shard = shard_note();
+    if (settings_.shard) pack_.shard = shard_note();
     for (Diagnostic& warning : cache_.close()) outcome_.diagnostics.push_back(std::move(warning));
-    if (outcome_.counts.failed == 0) outcome_.contents = std::move(contents_);
+    if (outcome_.counts.failed == 0) outcome_.contents = std::move(pack_);
     return std::move(outcome_);
   }
 
@@ -55,12 +55,12 @@ class Baker {
       KILN_TRY(const std::vector<std::uint32_t> variants, variants_of(source, dealt));
       for (const std::uint32_t variant : variants) {
         if (dealt++ % shard.count + 1 == shard.index)
-          tasks_.push_back({static_cast<std::uint32_t>(recipes_.size()), variant});
+          tasks_.push_back({static_cast<std::uint32_t>(keyed_sources_.size()), variant});
       }
-      recipes_.push_back({&source, digest_settings(source.compiler), variants.size() > 1});
+      keyed_sources_.push_back({&source, digest_settings(source.compiler), variants.size() > 1});
       if (settings_.shard)
-        plan_ = digest_of(plan_, recipes_.back().settings, pack::encode_record(source.record), variants,
-                          digest_bytes(snapshot_.get(source.file).bytes.value_or("")));
+        plan_ = digest_of(plan_, keyed_sources_.back().settings, pack::encode_record(source.record), variants,
+                          digest_bytes(inputs_.get(source.file).bytes.value_or("")));
     }
     return {};
   }
@@ -68,10 +68,10 @@ class Baker {
   Result<std::vector<std::uint32_t>> variants_of(const Source& source, std::size_t so_far) const {
     const PackedShader& shader = source.record;
     const std::string file = source.file.string();
-    if (!recipes_.empty() && recipes_.back().source->record.name == shader.name) {
+    if (!keyed_sources_.empty() && keyed_sources_.back().source->record.name == shader.name) {
       return fail("bake-name",
                   fmt::format("its name in the pack, \"{}\", is also that of {}", shader.name,
-                              recipes_.back().source->file.string()),
+                              keyed_sources_.back().source->file.string()),
                   file);
     }
     if (pack::combinations_of(shader.axes) > pack::max_combinations) {
@@ -112,7 +112,7 @@ class Baker {
     std::atomic<std::size_t> done = 0;
     const auto take_tasks = [&] {
       for (std::size_t at = next++; at < tasks_.size(); at = next++) {
-        tasks_[at].result = oven_.bake(recipes_[tasks_[at].source], tasks_[at].variant);
+        tasks_[at].result = compiler_.bake(keyed_sources_[tasks_[at].source], tasks_[at].variant);
         if (settings_.progress) settings_.progress(++done, tasks_.size());
       }
     };
@@ -122,20 +122,21 @@ class Baker {
     for (std::size_t job = 1; job < jobs; ++job) helpers.run(take_tasks);
     take_tasks();
     helpers.wait_until_idle();
-    oven_.cache_latecomers();
+    compiler_.store_pending();
   }
 
   void collect() {
-    contents_.target = settings_.target;
-    for (const Source& source : sources_) contents_.shaders.push_back({.record = source.record});
-    outcome_.counts = {.variants = tasks_.size(), .compiled = oven_.compiled(), .cached = oven_.cached()};
-    SharedFaults faults;
+    pack_.target = settings_.target;
+    for (const Source& source : sources_) pack_.shaders.push_back({.record = source.record});
+    outcome_.counts = {
+        .variants = tasks_.size(), .compiled = compiler_.compiled(), .cached = compiler_.cached()};
+    GroupedDiagnostics faults;
     for (const auto& [source, variant, result] : tasks_) {
       const BakedModule* module = result->module;
       faults.add(*result->diagnostics, sources_[source], variant);
       if (module != nullptr) faults.add(*module->diagnostics, sources_[source], variant);
       if (module != nullptr && module->good) {
-        contents_.shaders[source].variants.push_back({variant, module->code, module->facts});
+        pack_.shaders[source].variants.push_back({variant, module->code, module->metadata});
       } else {
         ++outcome_.counts.failed;
       }
@@ -147,12 +148,12 @@ class Baker {
     ShardNote note{.shard = *settings_.shard, .plan = plan_};
     std::error_code error;
     const std::filesystem::path root = absolute(settings_.root / ".", error).lexically_normal();
-    for (const auto& [path, file] : snapshot_.files()) {
+    for (const auto& [path, file] : inputs_.files()) {
       const std::filesystem::path full = std::filesystem::absolute(path, error).lexically_normal();
       note.files.push_back({full.lexically_proximate(root).generic_string(),
                             file.bytes ? digest_bytes(*file.bytes) : Digest()});
     }
-    std::ranges::sort(note.files, {}, &Seen::path);
+    std::ranges::sort(note.files, {}, &FileDigest::path);
     return note;
   }
 
@@ -160,13 +161,13 @@ class Baker {
   const Settings& settings_;
   Digest versions_ = digest_versions();
   std::map<std::filesystem::path, Digest> tools_;
-  std::vector<Recipe> recipes_;
+  std::vector<KeyedSource> keyed_sources_;
   std::vector<Task> tasks_;
   Digest plan_;
-  Snapshot snapshot_;
+  InputFiles inputs_;
   Cache cache_;
-  Contents contents_;
-  Oven oven_;
+  BakedPack pack_;
+  VariantCompiler compiler_;
   Outcome outcome_;
 };
 

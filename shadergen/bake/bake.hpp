@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "shadergen/bake/axes.hpp"
-#include "shadergen/bake/contents.hpp"
+#include "shadergen/bake/baked_pack.hpp"
 
 namespace kiln::bake {
 
@@ -48,7 +48,7 @@ struct Counts {
 
 struct Outcome {
   /// Absent after any error.
-  std::optional<Contents> contents;
+  std::optional<BakedPack> contents;
   /// Each once, with a note on the variants that share it.
   Diagnostics diagnostics;
   Counts counts;

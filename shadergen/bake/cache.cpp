@@ -26,10 +26,10 @@ Cache::Cache(const std::filesystem::path& folder, std::uint64_t max_bytes)
     // Nothing outside this subfolder is ever deleted. Its name is the format's version.
     : root_(folder.empty() ? "" : (folder / "kiln-1").string()), max_bytes_(max_bytes) {}
 
-std::string Cache::shelf_path(std::size_t shelf) const { return fmt::format("{}/{:x}", root_, shelf); }
+std::string Cache::bucket_path(std::size_t bucket) const { return fmt::format("{}/{:x}", root_, bucket); }
 
 std::string Cache::entry_path(Digest key) const {
-  return fmt::format("{}/{:016x}{:016x}", shelf_path(key.low % shelf_count), key.high, key.low);
+  return fmt::format("{}/{:016x}{:016x}", bucket_path(key.low % bucket_count), key.high, key.low);
 }
 
 std::optional<std::string> Cache::read(Digest key) const {
@@ -47,10 +47,10 @@ std::optional<std::string> Cache::read(Digest key) const {
 }
 
 void Cache::write(Digest key, std::string payload) {
-  const std::size_t shelf = key.low % shelf_count;
-  std::call_once(made_[shelf], [&] {
+  const std::size_t bucket = key.low % bucket_count;
+  std::call_once(made_[bucket], [&] {
     warn_of(make_folder_for(entry_path(key)));
-    grown_[shelf] = true;
+    grown_[bucket] = true;
   });
   payload += seal_of(key, payload);
   warn_of(write_file(entry_path(key), payload));
@@ -64,7 +64,7 @@ void Cache::warn_of(const Result<void>& written) {
   });
 }
 
-void Cache::trim(std::size_t shelf) const {
+void Cache::trim(std::size_t bucket) const {
   struct Entry {
     std::chrono::system_clock::time_point used;
     std::uint64_t size;
@@ -73,7 +73,7 @@ void Cache::trim(std::size_t shelf) const {
   std::vector<Entry> entries;
   std::uint64_t total = 0;
   std::error_code error;
-  for (std::filesystem::directory_iterator at(shelf_path(shelf), error), end; at != end;
+  for (std::filesystem::directory_iterator at(bucket_path(bucket), error), end; at != end;
        at.increment(error)) {
     const platform::Expected<platform::FileStatus> status = platform::status_of(at->path());
     if (!status) continue;
@@ -83,7 +83,7 @@ void Cache::trim(std::size_t shelf) const {
   }
   std::ranges::sort(entries, {}, &Entry::used);
   for (const Entry& entry : entries) {
-    if (total <= max_bytes_ / shelf_count) return;
+    if (total <= max_bytes_ / bucket_count) return;
     std::filesystem::remove(entry.path, error);
     total -= entry.size;
   }
@@ -91,13 +91,13 @@ void Cache::trim(std::size_t shelf) const {
 
 Diagnostics Cache::close() {
   if (root_.empty()) return {};
-  // Backup programs know this file. The limit is noted in it, since a new one concerns every shelf.
+  // Backup programs know this file. The limit is noted in it, since a new one concerns every bucket.
   const std::string tag_path = root_ + "/CACHEDIR.TAG";
   const std::string tag =
       fmt::format("Signature: 8a477f597d28d172789f06886806bc55\n# {} bytes\n", max_bytes_);
   const bool limit_changed = read_file(tag_path) != tag;
-  for (std::size_t shelf = 0; shelf < shelf_count; ++shelf) {
-    if (limit_changed || grown_[shelf]) trim(shelf);
+  for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
+    if (limit_changed || grown_[bucket]) trim(bucket);
   }
   if (limit_changed) (void)write_file(tag_path, tag);
   return warnings_;

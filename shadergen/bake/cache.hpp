@@ -34,20 +34,21 @@ class Cache {
   [[nodiscard]] Diagnostics close();
 
  private:
-  /// Each has its share of the limit, so that a small bake need not look at the whole cache.
-  static constexpr std::size_t shelf_count = 16;
+  /// Entries are spread over this many subfolders. Each has its share of the limit, so that a small bake need
+  /// not look at the whole cache.
+  static constexpr std::size_t bucket_count = 16;
 
-  [[nodiscard]] std::string shelf_path(std::size_t shelf) const;
+  [[nodiscard]] std::string bucket_path(std::size_t bucket) const;
   [[nodiscard]] std::string entry_path(Digest key) const;
   [[nodiscard]] std::optional<std::string> read(Digest key) const;
   void write(Digest key, std::string payload);
   void warn_of(const Result<void>& written);
-  void trim(std::size_t shelf) const;
+  void trim(std::size_t bucket) const;
 
   std::string root_;
   std::uint64_t max_bytes_;
-  std::array<std::once_flag, shelf_count> made_;
-  std::array<std::atomic<bool>, shelf_count> grown_{};
+  std::array<std::once_flag, bucket_count> made_;
+  std::array<std::atomic<bool>, bucket_count> grown_{};
   std::once_flag warned_;
   Diagnostics warnings_;
 };

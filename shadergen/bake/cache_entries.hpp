@@ -4,27 +4,27 @@
 #include <string>
 #include <vector>
 
-#include "shadergen/bake/snapshot.hpp"
+#include "shadergen/bake/input_files.hpp"
 
 namespace kiln::bake {
 
-/// What a variant came to, for one state of the files that it read.
-struct Memory {
-  std::vector<Seen> files;
+/// The module that a variant compiled to, for one state of the files that it read.
+struct CachedVariant {
+  std::vector<FileDigest> files;
   Digest module_key;
   Diagnostics warnings;
 };
-using Memories = std::vector<Memory>;
+using CachedVariants = std::vector<CachedVariant>;
 
-void fields(auto& archive, Memory& value) { archive(value.files, value.module_key, value.warnings); }
+void fields(auto& archive, CachedVariant& value) { archive(value.files, value.module_key, value.warnings); }
 
-/// Its code and facts are compressed, as a pack's chunks are.
-struct StoredModule {
+/// Its code and metadata are compressed, as a pack's chunks are.
+struct CachedModule {
   std::string code;
-  std::string facts;
+  std::string metadata;
   Diagnostics warnings;
 };
 
-void fields(auto& archive, StoredModule& value) { archive(value.code, value.facts, value.warnings); }
+void fields(auto& archive, CachedModule& value) { archive(value.code, value.metadata, value.warnings); }
 
 }  // namespace kiln::bake

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/bake/contents.hpp"
+#include "shadergen/bake/baked_pack.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/reader.hpp"
 
@@ -18,8 +18,8 @@ class Merger {
     KILN_TRY(const std::vector<pack::NamedRecord> records, reader.all_shaders());
     if (names_.empty()) {
       first_ = note;
-      contents_.target = reader.target();
-      for (const pack::NamedRecord& record : records) contents_.shaders.push_back({.record = record.shader});
+      pack_.target = reader.target();
+      for (const pack::NamedRecord& record : records) pack_.shaders.push_back({.record = record.shader});
     }
     KILN_CHECK(admit(reader.file_name(), note, records));
 
@@ -27,27 +27,26 @@ class Merger {
     const auto copy = [&](std::uint32_t index) -> Result<ChunkStore::Id> {
       if (const auto found = ids.find(index); found != ids.end()) return found->second;
       KILN_TRY(std::string chunk, reader.chunk(index));
-      return ids[index] = contents_.chunks->add(std::move(chunk));
+      return ids[index] = pack_.chunks->add(std::move(chunk));
     };
     for (std::size_t at = 0; at < records.size(); ++at) {
       KILN_TRY(const std::vector<pack::VariantRow> rows, reader.variants_of(records[at]));
       for (const pack::VariantRow& row : rows) {
         KILN_TRY(const ChunkStore::Id code, copy(row.code));
-        KILN_TRY(const ChunkStore::Id facts, copy(row.facts));
-        contents_.shaders[at].variants.push_back({row.number, code, facts});
+        KILN_TRY(const ChunkStore::Id metadata, copy(row.facts));
+        pack_.shaders[at].variants.push_back({row.number, code, metadata});
       }
     }
     return {};
   }
 
-  Result<Contents> finish() {
+  Result<BakedPack> finish() {
     for (std::uint32_t index = 1; index <= first_.shard.count; ++index) {
       if (!names_.contains(index))
         return fail("shard-mismatch", fmt::format("shard {}/{} is missing", index, first_.shard.count));
     }
-    for (BakedShader& shader : contents_.shaders)
-      std::ranges::sort(shader.variants, {}, &BakedVariant::number);
-    return std::move(contents_);
+    for (BakedShader& shader : pack_.shaders) std::ranges::sort(shader.variants, {}, &BakedVariant::number);
+    return std::move(pack_);
   }
 
  private:
@@ -67,8 +66,7 @@ class Merger {
     if (!names_.empty() && (note.plan == Digest() || first_.plan == Digest()))
       return mismatch("only the shards of one bake can be merged, and a whole pack was given");
     if (count != first_.shard.count || note.plan != first_.plan ||
-        !std::ranges::equal(records, contents_.shaders, {}, &pack::NamedRecord::shader,
-                            &BakedShader::record)) {
+        !std::ranges::equal(records, pack_.shaders, {}, &pack::NamedRecord::shader, &BakedShader::record)) {
       return mismatch(
           fmt::format("it is not from the same bake as {}: their shaders, options, tools or counts "
                       "of shards differ",
@@ -76,7 +74,7 @@ class Merger {
     }
     if (const auto [earlier, is_new] = names_.try_emplace(index, name); !is_new)
       return mismatch(fmt::format("it is shard {}/{}, and so is {}", index, count, earlier->second));
-    for (const Seen& file : note.files) {
+    for (const FileDigest& file : note.files) {
       const auto& [digest, witness] = files_.try_emplace(file.path, file.digest, index).first->second;
       if (digest != file.digest)
         return mismatch(fmt::format("it was baked from another {} than {} was", file.path, names_[witness]));
@@ -84,7 +82,7 @@ class Merger {
     return {};
   }
 
-  Contents contents_;
+  BakedPack pack_;
   ShardNote first_;
   /// By shard.
   std::map<std::uint32_t, std::string> names_;
@@ -94,7 +92,7 @@ class Merger {
 
 }  // namespace
 
-Result<Contents> merge(std::span<const std::filesystem::path> files) {
+Result<BakedPack> merge(std::span<const std::filesystem::path> files) {
   Merger merger;
   for (const std::filesystem::path& file : files) KILN_CHECK(merger.add(file));
   return merger.finish();

@@ -68,9 +68,10 @@ void mutate_pack(std::string& bytes, std::minstd_rand& random, const Mutator& pl
 /// Entries as they are once their checksum has held.
 Seeds cache_seeds() {
   const Diagnostics warnings{{Severity::warning, "glsl", "unused", "a.frag", 3}};
-  const bake::Memory memory{{{"a.frag", {1, 2}}, {"tint.h", bake::digest_bytes("x")}}, {3, 4}, warnings};
-  return {pack::encode(bake::Memories{memory, {}}),
-          pack::encode(bake::StoredModule{"code", "facts", warnings})};
+  const bake::CachedVariant memory{
+      {{"a.frag", {1, 2}}, {"tint.h", bake::digest_bytes("x")}}, {3, 4}, warnings};
+  return {pack::encode(bake::CachedVariants{memory, {}}),
+          pack::encode(bake::CachedModule{"code", "facts", warnings})};
 }
 
 template <class Entry>
@@ -84,7 +85,7 @@ bool read_cache_entry(const std::string& bytes) {
 }
 
 bool read_cache(const std::string& bytes) {
-  return read_cache_entry<bake::Memories>(bytes) || read_cache_entry<bake::StoredModule>(bytes);
+  return read_cache_entry<bake::CachedVariants>(bytes) || read_cache_entry<bake::CachedModule>(bytes);
 }
 
 Seeds volume_seeds() {

@@ -41,7 +41,7 @@ std::string loose_name(const PackedShader& shader, std::uint32_t variant) {
 }
 
 /// Goes on past a shader that a language cannot express, so as to report them all.
-Result<void> write_loose(const BakeOutputs& outputs, const bake::Contents& contents) {
+Result<void> write_loose(const BakeOutputs& outputs, const bake::BakedPack& contents) {
   KILN_TRY(const Form form, form_named(outputs.form));
   Diagnostics errors;
   for (const auto& [record, variants] : contents.shaders) {
@@ -66,7 +66,7 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::Contents& conte
   return {};
 }
 
-Result<std::string> header_of(const bake::Contents& contents, const HeaderFlags& flags) {
+Result<std::string> header_of(const bake::BakedPack& contents, const HeaderFlags& flags) {
   CppHeader header(flags.outer_namespace, flags.embed);
   for (const auto& [record, variants] : contents.shaders) {
     if (variants.empty()) continue;
@@ -85,7 +85,7 @@ Result<std::string> header_of(const bake::Contents& contents, const HeaderFlags&
 }
 
 /// Returns the size of the pack.
-Result<std::uint64_t> write_files(const BakeOutputs& outputs, const bake::Contents& contents) {
+Result<std::uint64_t> write_files(const BakeOutputs& outputs, const bake::BakedPack& contents) {
   if (!outputs.loose_folder.empty()) {
     KILN_CHECK(write_loose(outputs, contents));
   }
@@ -127,7 +127,7 @@ Result<void> BakeOutputs::check() const {
   return claim({}, guard);
 }
 
-Result<void> BakeOutputs::claim(const bake::Contents& contents, OutputGuard& guard) const {
+Result<void> BakeOutputs::claim(const bake::BakedPack& contents, OutputGuard& guard) const {
   if (!pack.empty()) {
     KILN_CHECK(guard.claim(pack, OutputFormat::pack));
   }
@@ -145,7 +145,7 @@ Result<void> BakeOutputs::claim(const bake::Contents& contents, OutputGuard& gua
   return {};
 }
 
-Exit BakeOutputs::write(const bake::Contents& contents, const std::string& remark) const {
+Exit BakeOutputs::write(const bake::BakedPack& contents, const std::string& remark) const {
   const Result<std::uint64_t> size = write_files(*this, contents);
   if (!size) return failure(size.error());
 

@@ -21,7 +21,7 @@ Cost cost_of(std::span<const bake::BakedVariant> variants, const bake::ChunkStor
   std::set<bake::ChunkStore::Id> seen;
   for (const bake::BakedVariant& variant : variants) {
     cost.modules += seen.contains(variant.code) ? 0 : 1;
-    for (const bake::ChunkStore::Id id : {variant.code, variant.facts})
+    for (const bake::ChunkStore::Id id : {variant.code, variant.metadata})
       cost.bytes += seen.insert(id).second ? chunks.size_of(id) : 0;
   }
   return cost;
@@ -54,7 +54,7 @@ std::string axis_table(const bake::BakedShader& shader, const bake::ChunkStore& 
 
 }  // namespace
 
-std::string axis_report(const bake::Contents& contents) {
+std::string axis_report(const bake::BakedPack& contents) {
   std::string text;
   for (const bake::BakedShader& shader : contents.shaders) {
     if (!shader.record.axes.empty() && !shader.variants.empty()) text += axis_table(shader, *contents.chunks);

@@ -21,7 +21,7 @@ class MergeCommand final : public Command {
   Exit run(const CompileOptions& /*options*/) override {
     if (const Result<void> checked = outputs_.check(); !checked) return misuse(checked.error());
     const std::vector<std::filesystem::path> files(inputs_.begin(), inputs_.end());
-    const Result<bake::Contents> contents = bake::merge(files);
+    const Result<bake::BakedPack> contents = bake::merge(files);
     if (!contents) return failure(contents.error());
     OutputGuard guard(files);
     const Result<void> free = outputs_.claim(*contents, guard);

@@ -13,17 +13,17 @@
 namespace kiln::bake {
 
 /// A path that a compile tried, and what it found there.
-struct Seen {
+struct FileDigest {
   std::string path;
   Digest digest;
 
-  bool operator==(const Seen&) const = default;
+  bool operator==(const FileDigest&) const = default;
 };
 
-void fields(auto& archive, Seen& value) { archive(value.path, value.digest); }
+void fields(auto& archive, FileDigest& value) { archive(value.path, value.digest); }
 
 /// Any number of threads may use it.
-class Snapshot {
+class InputFiles {
  public:
   struct File {
     Result<std::string> bytes;

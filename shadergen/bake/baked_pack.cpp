@@ -1,4 +1,4 @@
-#include "shadergen/bake/contents.hpp"
+#include "shadergen/bake/baked_pack.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ namespace {
 /// The tables of a pack, whose chunks lie in the order of their first use.
 class Tables {
  public:
-  explicit Tables(const Contents& contents) : store_(*contents.chunks) {
+  explicit Tables(const BakedPack& contents) : store_(*contents.chunks) {
     for (const BakedShader& shader : contents.shaders) add(shader);
     std::ranges::stable_sort(names_, {}, &pack::NameRow::hash);
     if (contents.shard) header_.shard = place(store_.add(compress(pack::encode(*contents.shard))));
@@ -69,7 +69,7 @@ class Tables {
     row.hash = pack::hash64(shader.record.file);
     if (shader.record.file != shader.record.name) names_.push_back(row);
     for (const BakedVariant& variant : shader.variants)
-      variants_.push_back({variant.number, place(variant.code), place(variant.facts)});
+      variants_.push_back({variant.number, place(variant.code), place(variant.metadata)});
   }
 
   ChunkStore& store_;
@@ -84,18 +84,18 @@ class Tables {
 
 }  // namespace
 
-Result<Shader> Contents::shader(const BakedVariant& variant) const {
+Result<Shader> BakedPack::shader(const BakedVariant& variant) const {
   KILN_TRY(const std::string code_chunk, chunks->get(variant.code));
-  KILN_TRY(const std::string facts_chunk, chunks->get(variant.facts));
+  KILN_TRY(const std::string metadata_chunk, chunks->get(variant.metadata));
   const std::string code = pack::decompress(code_chunk, pack::max_code_size).value_or("");
   std::optional<pack::Facts> facts =
-      pack::decode_facts(pack::decompress(facts_chunk, pack::max_record_size).value_or(""));
+      pack::decode_facts(pack::decompress(metadata_chunk, pack::max_record_size).value_or(""));
   std::optional<Shader> unpacked = facts ? pack::unpack_shader(code, std::move(*facts)) : std::nullopt;
   if (!unpacked) return fail("pack-damaged", "the pack is damaged: a shader is malformed");
   return std::move(*unpacked);
 }
 
-Result<std::uint64_t> write_pack(const Contents& contents, const std::filesystem::path& file) {
+Result<std::uint64_t> write_pack(const BakedPack& contents, const std::filesystem::path& file) {
   const Tables tables(contents);
   KILN_CHECK(save_file(file, [&](const Append& append) -> Result<void> {
     append(tables.bytes());

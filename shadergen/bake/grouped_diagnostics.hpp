@@ -1,4 +1,4 @@
-// Says each thing once, however many variants and shaders it was said of.
+// Reports each diagnostic once, however many variants and shaders gave it.
 #pragma once
 
 #include <map>
@@ -7,7 +7,7 @@
 
 namespace kiln::bake {
 
-class SharedFaults {
+class GroupedDiagnostics {
  public:
   /// A diagnostic that names no file is the source's. Add each source's variants together.
   void add(const Diagnostics& diagnostics, const Source& source, std::uint32_t variant);
@@ -18,7 +18,7 @@ class SharedFaults {
 
  private:
   /// The variants of one shader that share a diagnostic.
-  struct Victims {
+  struct Affected {
     const Source* source = nullptr;
     std::size_t count = 0;
     std::uint32_t last = 0;
@@ -27,10 +27,10 @@ class SharedFaults {
   };
   struct Fault {
     Diagnostic diagnostic;
-    std::vector<Victims> victims;
+    std::vector<Affected> affected;
   };
 
-  [[nodiscard]] static std::string describe(const Victims& victims);
+  [[nodiscard]] static std::string describe(const Affected& affected);
   [[nodiscard]] static std::string note_on(const Fault& fault);
 
   std::vector<Fault> faults_;

@@ -1,4 +1,4 @@
-// What a bake or a merge comes to, and how it is written as a pack.
+// The result of a bake or a merge, and how it is written as a pack.
 #pragma once
 
 #include <memory>
@@ -8,14 +8,14 @@
 #include <kiln/pack.hpp>
 
 #include "shadergen/bake/chunk_store.hpp"
-#include "shadergen/bake/snapshot.hpp"
+#include "shadergen/bake/input_files.hpp"
 
 namespace kiln::bake {
 
 struct BakedVariant {
   std::uint32_t number = 0;
   ChunkStore::Id code = 0;
-  ChunkStore::Id facts = 0;
+  ChunkStore::Id metadata = 0;
 };
 
 struct BakedShader {
@@ -36,14 +36,14 @@ struct ShardNote {
   /// Of the shaders, their variants, the options and the tools' versions.
   Digest plan;
   /// The files that this shard read, by their paths from the root.
-  std::vector<Seen> files;
+  std::vector<FileDigest> files;
 };
 
 void fields(auto& archive, ShardNote& value) {
   archive(value.shard.index, value.shard.count, value.plan, value.files);
 }
 
-struct Contents {
+struct BakedPack {
   Target target;
   /// By name.
   std::vector<BakedShader> shaders;
@@ -55,9 +55,9 @@ struct Contents {
 
 /// Replaces the file whole or leaves it alone. The bytes do not depend on the chunks' ids. Returns their
 /// count.
-[[nodiscard]] Result<std::uint64_t> write_pack(const Contents& contents, const std::filesystem::path& file);
+[[nodiscard]] Result<std::uint64_t> write_pack(const BakedPack& contents, const std::filesystem::path& file);
 
 /// Takes every shard of one bake, in any order, or one whole pack. Fails with "shard-mismatch" otherwise.
-[[nodiscard]] Result<Contents> merge(std::span<const std::filesystem::path> files);
+[[nodiscard]] Result<BakedPack> merge(std::span<const std::filesystem::path> files);
 
 }  // namespace kiln::bake

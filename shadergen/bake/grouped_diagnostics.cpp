@@ -1,4 +1,4 @@
-#include "shadergen/bake/shared_faults.hpp"
+#include "shadergen/bake/grouped_diagnostics.hpp"
 
 #include <utility>
 
@@ -8,51 +8,51 @@
 
 namespace kiln::bake {
 
-void SharedFaults::add(const Diagnostics& diagnostics, const Source& source, std::uint32_t variant) {
+void GroupedDiagnostics::add(const Diagnostics& diagnostics, const Source& source, std::uint32_t variant) {
   for (Diagnostic diagnostic : diagnostics) {
     if (diagnostic.file.empty()) diagnostic.file = source.file.string();
     const auto [position, is_new] = positions_.try_emplace(to_string(diagnostic), faults_.size());
     if (is_new) faults_.push_back({std::move(diagnostic)});
 
-    std::vector<Victims>& all = faults_[position->second].victims;
+    std::vector<Affected>& all = faults_[position->second].affected;
     const std::vector<std::size_t> digits = pack::digits_of(source.record.axes, variant);
     if (all.empty() || all.back().source != &source)
       all.push_back({&source, 1, variant, {digits.begin(), digits.end()}});
-    Victims& victims = all.back();
-    if (std::exchange(victims.last, variant) != variant) ++victims.count;
+    Affected& affected = all.back();
+    if (std::exchange(affected.last, variant) != variant) ++affected.count;
     for (std::size_t axis = 0; axis < digits.size(); ++axis) {
-      if (victims.common[axis] != digits[axis]) victims.common[axis].reset();
+      if (affected.common[axis] != digits[axis]) affected.common[axis].reset();
     }
   }
 }
 
-std::string SharedFaults::describe(const Victims& victims) {
-  const PackedShader& shader = victims.source->record;
+std::string GroupedDiagnostics::describe(const Affected& affected) {
+  const PackedShader& shader = affected.source->record;
   if (shader.axes.empty()) return shader.name;
   std::string common;
   for (std::size_t at = 0; at < shader.axes.size(); ++at) {
     const VariantAxis& axis = shader.axes[at];
-    if (!victims.common[at] || axis.values.size() == 1) continue;
-    const std::optional<std::string>& value = axis.values[*victims.common[at]];
+    if (!affected.common[at] || axis.values.size() == 1) continue;
+    const std::optional<std::string>& value = axis.values[*affected.common[at]];
     common += value ? fmt::format(" {}={}", axis.name, *value) : " !" + axis.name;
   }
-  if (victims.count == 1)
+  if (affected.count == 1)
     return fmt::format("1 variant of {}{}{}", shader.name, common.empty() ? "" : ":", common);
-  return fmt::format("{} variants of {}{}{}", victims.count, shader.name, common.empty() ? "" : ", all with",
+  return fmt::format("{} variants of {}{}{}", affected.count, shader.name, common.empty() ? "" : ", all with",
                      common);
 }
 
-std::string SharedFaults::note_on(const Fault& fault) {
-  const Source& first = *fault.victims.front().source;
-  if (fault.victims.size() == 1 && first.record.axes.empty() && first.record.name == first.record.file &&
+std::string GroupedDiagnostics::note_on(const Fault& fault) {
+  const Source& first = *fault.affected.front().source;
+  if (fault.affected.size() == 1 && first.record.axes.empty() && first.record.name == first.record.file &&
       first.file == fault.diagnostic.file)
     return {};
   std::string note;
-  for (const Victims& victims : fault.victims) note += (note.empty() ? "in " : "; ") + describe(victims);
+  for (const Affected& affected : fault.affected) note += (note.empty() ? "in " : "; ") + describe(affected);
   return note;
 }
 
-Diagnostics SharedFaults::list() const {
+Diagnostics GroupedDiagnostics::list() const {
   Diagnostics diagnostics;
   std::string note = faults_.empty() ? "" : note_on(faults_.front());
   for (std::size_t at = 0; at < faults_.size(); ++at) {

@@ -1,9 +1,11 @@
-// Takes one variant to its module, doing each step at most once for all that share it:
+// Compiles variants, and shares work between them at three points:
 //
-//   variant, and the files that it read last time --cache--> module
-//   variant --preprocess--> text, compiled once --front end--> draft, completed once or --cache--> module
+//   1. A variant whose files have not changed takes its module from the cache.
+//   2. Variants that preprocess to the same text go through the front end once.
+//   3. Variants whose front end gives the same words are legalized and optimized once, or found in the cache.
 //
-// No thread waits for another's work. It notes where the result will be, and takes the next variant.
+// No thread waits for another's work. It keeps a pointer to where the result will be, and takes the next
+// variant.
 #pragma once
 
 #include <atomic>
@@ -18,7 +20,7 @@ namespace kiln::bake {
 struct BakedModule {
   bool good = false;
   ChunkStore::Id code = 0;
-  ChunkStore::Id facts = 0;
+  ChunkStore::Id metadata = 0;
   /// They name no file, since several files may come to one module.
   const Diagnostics* diagnostics = nullptr;
 };
@@ -31,48 +33,49 @@ struct Translated {
   const Diagnostics* diagnostics = nullptr;
 };
 
-/// A source, with what is the same for all its variants.
-struct Recipe {
+/// A source, with the part of the cache key that all its variants share.
+struct KeyedSource {
   const Source* source = nullptr;
   /// Of the options and the tools. It holds no path.
   Digest settings;
-  /// Only then is it worth preprocessing them.
+  /// Looking for equal preprocessed text pays only if there are several.
   bool has_variants = false;
 };
 
-class Oven {
+class VariantCompiler {
  public:
-  Oven(const Settings& settings, Snapshot& snapshot, Cache& cache, ChunkStore& chunks);
+  VariantCompiler(const Settings& settings, InputFiles& inputs, Cache& cache, ChunkStore& chunks);
 
   /// Any number of threads may call it. The result may be read once all the calls have returned.
-  [[nodiscard]] const Translated* bake(const Recipe& recipe, std::uint32_t variant);
+  [[nodiscard]] const Translated* bake(const KeyedSource& keyed, std::uint32_t variant);
 
-  /// Caches the variants that met a compile of their text in progress. Call it after the last `bake`.
-  void cache_latecomers();
+  /// Caches the variants whose text another thread was still compiling. Call it after the last `bake`.
+  void store_pending();
 
   [[nodiscard]] std::size_t compiled() const { return compiled_; }
   [[nodiscard]] std::size_t cached() const { return cached_; }
 
  private:
-  struct Latecomer {
+  struct PendingEntry {
     Digest key;
-    std::vector<Seen> files;
+    std::vector<FileDigest> files;
     const Translated* translated;
   };
 
   [[nodiscard]] CompileOptions options_for(const Source& source, std::vector<Define> defines) const;
-  [[nodiscard]] std::vector<Seen> seen_by(const Compilation& record);
-  const Translated* recall(Digest key);
-  void remember(Digest key, std::vector<Seen> files, const Translated& translated);
-  const Translated* bake_by_text(const Recipe& recipe, const CompileOptions& options, Digest key);
-  Translated translate(const Recipe& recipe, const CompileOptions& options, Digest key);
-  const BakedModule* recall_module(Digest key);
+  [[nodiscard]] std::vector<FileDigest> digests_of(const Compilation& record);
+  const Translated* load_variant(Digest key);
+  void store_variant(Digest key, std::vector<FileDigest> files, const Translated& translated);
+  const Translated* compile_once_per_text(const KeyedSource& keyed, const CompileOptions& options,
+                                          Digest key);
+  Translated translate(const KeyedSource& keyed, const CompileOptions& options, Digest key);
+  const BakedModule* load_module(Digest key);
   const BakedModule* make_module(Digest key, const Draft& draft, const CompileOptions& options);
   const Diagnostics* intern(const Diagnostics& diagnostics);
   const Translated* keep(const Translated& translated);
 
   const Settings& settings_;
-  Snapshot& snapshot_;
+  InputFiles& inputs_;
   Cache& cache_;
   ChunkStore& chunks_;
   Digest builds_ = digest_builds();
@@ -86,7 +89,7 @@ class Oven {
   std::map<Digest, BakedModule> modules_;
   std::map<Digest, Diagnostics> diagnostics_;
   std::deque<Translated> others_;
-  std::vector<Latecomer> latecomers_;
+  std::vector<PendingEntry> pending_;
 };
 
 }  // namespace kiln::bake

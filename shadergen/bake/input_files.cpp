@@ -1,10 +1,10 @@
-#include "shadergen/bake/snapshot.hpp"
+#include "shadergen/bake/input_files.hpp"
 
 #include "shadergen/base/files.hpp"
 
 namespace kiln::bake {
 
-const Snapshot::File& Snapshot::get(const std::filesystem::path& path) {
+const InputFiles::File& InputFiles::get(const std::filesystem::path& path) {
   std::unique_lock lock(mutex_);
   if (const auto found = files_.find(path.native()); found != files_.end()) return found->second;
   std::string link_target = link_target_of(path.parent_path());
@@ -20,7 +20,7 @@ const Snapshot::File& Snapshot::get(const std::filesystem::path& path) {
 }
 
 /// Empty unless there is a link on the way.
-std::string Snapshot::link_target_of(const std::filesystem::path& folder) {
+std::string InputFiles::link_target_of(const std::filesystem::path& folder) {
   if (folder.empty() || folder == folder.root_path()) return {};
   if (const auto found = link_targets_.find(folder.native()); found != link_targets_.end())
     return found->second;
