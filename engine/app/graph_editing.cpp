@@ -124,10 +124,10 @@ Result<void> GraphEditing::draw_sheet(Tab& tab, const ThumbnailSheet& sheet) {
       runtime.instant_numbers = false;
       runtime.loop_budget = loop_budget_;
     };
-    KILN_TRY(tab.sheet_session,
-             Session::open(session_.device(), quiet, plain, [file = tab.file](scene::Description& scene) {
-               draw_sheet_instead(scene, file);
-             }));
+    KILN_TRY(tab.sheet_session, Session::open(session_.device(), quiet, plain,
+                                              {.adjust = [file = tab.file](scene::Description& scene) {
+                                                draw_sheet_instead(scene, file);
+                                              }}));
   }
   if (std::exchange(tab.sheet_revision, sheet.revision) != sheet.revision)
     tab.sheet_session->runtime().files().preview(tab.file, std::string(sheet.graph));

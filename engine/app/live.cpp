@@ -8,6 +8,7 @@
 #include "engine/app/ui_style.hpp"
 #include "engine/gpu/commands.hpp"
 #include "shadergen/platform/stop_signals.hpp"
+#include "shadergen/project/discovery.hpp"
 
 namespace kiln {
 namespace app {
@@ -111,7 +112,7 @@ Result<void> run_window(const AppDesc& desc, const LiveOptions& options, Window&
 Result<void> live(const AppDesc& desc, const LiveOptions& options) {
   AppDesc found = desc;
   // First, so that a mistyped name is not hidden by a missing display.
-  KILN_TRY(found.input, scene::find_input(desc.input));
+  KILN_TRY(found.input, project::find_input(desc.input));
   KILN_TRY(const auto window,
            app::Window::open(found.input.string() + " - Kiln", {found.width, found.height}));
   app::apply_ui_style(window->content_scale(), window->framebuffer_scale());

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/project/discovery.hpp"
 #include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::app {
@@ -35,7 +36,8 @@ Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
     if (more) more(scene);
     if (precise) widen_picture(scene);
   };
-  KILN_TRY(std::unique_ptr<Session> session, Session::open(device, desc.app, offline, adjust));
+  KILN_TRY(std::unique_ptr<Session> session,
+           Session::open(device, desc.app, offline, {.adjust = adjust, .project = desc.project}));
   session->runtime().wait();
   if (Result<void> sound = check_scene(session->scene()); !sound) {
     // A shader may have declared the picture as an rgba8 storage image, which a float picture cannot be.
@@ -84,7 +86,7 @@ Result<void> with_offline_run(const OfflineRunDesc& desc,
                 "rendering needs at least one frame, a finite time, and a frame rate above 0");
   }
   // First, so that a mistyped name is not hidden by a missing device.
-  KILN_CHECK(scene::find_input(desc.app.input));
+  KILN_CHECK(project::find_input(desc.app.input));
   KILN_TRY(const auto device, CheckedDevice::open(desc.app));
   OfflineRunDesc lenient = desc;
   lenient.adjust = [more = desc.adjust](scene::Description& scene) {

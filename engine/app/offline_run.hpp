@@ -15,6 +15,8 @@ struct OfflineRunDesc {
   bool precise = false;
   /// As SceneDesc::adjust. It may be empty.
   std::function<void(scene::Description&)> adjust;
+  /// As SceneDesc::project.
+  std::shared_ptr<const project::Project> project;
   /// Keeps source lines, and lets the last frame be drawn again.
   bool for_probing = false;
 };

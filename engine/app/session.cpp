@@ -43,7 +43,7 @@ Result<void> CheckedDevice::close() {
 
 Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDesc& desc,
                                                const std::function<void(RuntimeDesc&)>& adjust,
-                                               std::function<void(scene::Description&)> adjust_scene) {
+                                               scene::SceneDesc scene) {
   std::unique_ptr<Session> session(new Session(device));
   CompileOptions compile = desc.compile;
   compile.target = target_on(device, desc.compile.target);
@@ -64,7 +64,8 @@ Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDe
                                                 .watch_files = runtime.watch_files,
                                                 .for_probing = runtime.instant_numbers,
                                                 .log = runtime.log,
-                                                .adjust = std::move(adjust_scene)}));
+                                                .adjust = std::move(scene.adjust),
+                                                .project = std::move(scene.project)}));
   return session;
 }
 

@@ -39,10 +39,10 @@ class CheckedDevice {
 class Session {
  public:
   /// `adjust` may change how the runtime is made, and the scene watches its files if the runtime does.
-  /// `adjust_scene` is SceneDesc::adjust.
-  [[nodiscard]] static Result<std::unique_ptr<Session>> open(
-      const Device& device, const AppDesc& desc, const std::function<void(RuntimeDesc&)>& adjust,
-      std::function<void(scene::Description&)> adjust_scene = {});
+  /// `scene` gives only its `adjust` and `project`.
+  [[nodiscard]] static Result<std::unique_ptr<Session>> open(const Device& device, const AppDesc& desc,
+                                                             const std::function<void(RuntimeDesc&)>& adjust,
+                                                             scene::SceneDesc scene = {});
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] Runtime& runtime() { return *runtime_; }

@@ -6,7 +6,6 @@
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/project/faults.hpp"
-#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -37,14 +36,16 @@ class Loader {
  public:
   Loader(const gpu::Vulkan& vk, const LoadRequest& request)
       : request_(request),
-        asset_source_{vk, [this](const fs::path& file) { return read(file, max_media_file_size); },
+        asset_source_{vk, [this](const fs::path& file) { return read_asset(file); },
                       request.earlier ? &request.earlier->assets : nullptr} {}
 
   Result<LoadedScene> run() {
-    Description& scene = loaded_.description;
-    KILN_TRY(scene,
-             is_scene_file(request_.file) || is_toy_export(request_.file) ? read_scene() : look_at_shader());
-    choose_variants(scene, request_.compile.defines);
+    const auto note_file = [this](const fs::path& file) { depend_on(file); };
+    KILN_TRY(Project project,
+             request_.project ? *request_.project : load_project(request_.file, request_.compile, note_file));
+    loaded_.saved = std::move(project.saved);
+    loaded_.diagnostics = std::move(project.warnings);
+    Description& scene = loaded_.description = std::move(project.description);
     if (request_.adjust) request_.adjust(scene);
     if (!scene.lone) check_files_exist();
     if (!faults_.found.empty()) return tl::unexpected(std::move(faults_.found));
@@ -62,68 +63,18 @@ class Loader {
         KILN_TRY(loaded_.surface_vertices, graph::surface_vertex_shader(request_.compile.target));
       }
     }
-    KILN_TRY(loaded_.saved, read_saved_values());
     return std::move(loaded_);
   }
 
  private:
-  Result<std::string> read(const fs::path& file, std::size_t max_size = max_file_size) {
+  void depend_on(const fs::path& file) {
     request_.depend_on(file);
     loaded_.files.push_back(file);
-    return read_file(file, max_size);
   }
 
-  Result<Description> read_scene() {
-    KILN_TRY(const std::string text, read(request_.file));
-    return is_scene_file(request_.file) ? parse_description(text, request_.file)
-                                        : describe_export(text, request_.file, loaded_.diagnostics);
-  }
-
-  Result<Description> look_at_shader() {
-    const fs::path& file = request_.file;
-    const std::string extension = fold_name(file.extension().string());
-    if (graph::is_graph_file(file)) return look_at_graph();
-    if (extension == ".comp") return lone_description(file, PassKind::compute);
-    if (extension == ".frag") return lone_description(file, PassKind::full_screen);
-
-    CompileOptions options = request_.compile;
-    options.optimize = false;
-    Compilation trial = compile(file, options);
-    const auto is_drawable = [](Stage stage) { return stage == Stage::compute || stage == Stage::fragment; };
-    if (!trial.shader || !is_drawable(trial.shader->reflection.stage)) {
-      // Only a good save can tell the stage. Later ones are the runtime's alone, and are not compiled twice.
-      // The files are read again under watch, since that save may have come already.
-      options.read_file = [this](const fs::path& source) { return read(source); };
-      trial = compile(file, options);
-    }
-    if (!trial.shader) return errors_of(trial.shader);
-    const bool computes = trial.shader->reflection.stage == Stage::compute;
-    if (!is_drawable(trial.shader->reflection.stage)) {
-      return fail(
-          "not-drawable",
-          fmt::format("a {} shader cannot be shown alone: give a fragment or compute shader, or a kiln.toml",
-                      to_string(trial.shader->reflection.stage)),
-          file.string());
-    }
-    return lone_description(file, computes ? PassKind::compute : PassKind::full_screen);
-  }
-
-  Result<Description> look_at_graph() {
-    KILN_TRY(const std::string text, read(request_.file));
-    KILN_TRY(const graph::Graph graph, graph::parse(text, request_.file));
-    const PassKind kind = graph.kind == graph::Kind::compute   ? PassKind::compute
-                          : graph.kind == graph::Kind::surface ? PassKind::draw
-                                                               : PassKind::full_screen;
-    return lone_description(request_.file, kind);
-  }
-
-  Result<SavedValues> read_saved_values() {
-    fs::path& file = loaded_.description.saved_values;
-    if (file.empty()) file = saved_values_file(request_.file);
-    Result<std::string> text = read(file);
-    if (text) return parse_saved_values(*text, file);
-    if (text.error().front().code == "file-missing") return SavedValues{};
-    return errors_of(text);
+  Result<std::string> read_asset(const fs::path& file) {
+    depend_on(file);
+    return read_file(file, max_media_file_size);
   }
 
   void check_exists(const fs::path& file, std::uint32_t line) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/scene/assets.hpp"
-#include "shadergen/project/saved_values.hpp"
+#include "shadergen/project/project.hpp"
 
 namespace kiln::scene {
 
@@ -24,6 +24,8 @@ struct LoadRequest {
   CompileOptions compile;
   /// May be empty.
   std::function<void(Description&)> adjust;
+  /// Takes the place of `file`, unless it is null.
+  std::shared_ptr<const Project> project;
   /// Its assets are shared where their files have not changed. It may be null.
   std::shared_ptr<const LoadedScene> earlier;
   /// Called with each file whose change calls for another load, before the file is read.

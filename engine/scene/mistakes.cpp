@@ -47,7 +47,7 @@ void check_count(const Parameter& parameter, const Plan& plan, Faults& faults) {
   for (const Member* member : members_named(plan, parameter.name)) {
     const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
     if (parameter.value.size() == count) continue;
-    return faults.add("scene-value", parameter.line,
+    return faults.add("scene-value", parameter,
                       fmt::format("the {} '{}' takes {} number{}, and is given {}", member->type.name,
                                   parameter.name, count, count == 1 ? "" : "s", parameter.value.size()));
   }
@@ -187,7 +187,7 @@ class MistakeFinder {
           "scene-unused-name", parameter.line,
           fmt::format("'{}' is an array or a struct: set each part of it, such as \"{}\"", name, *part));
     }
-    faults.add("scene-unused-name", parameter.line,
+    faults.add("scene-unused-name", parameter,
                fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)));
   }
 

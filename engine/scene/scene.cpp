@@ -3,7 +3,7 @@
 #include "engine/scene/mistakes.hpp"
 #include "engine/scene/versions.hpp"
 #include "shadergen/base/files.hpp"
-#include "shadergen/project/scene_file.hpp"
+#include "shadergen/project/discovery.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -17,13 +17,6 @@ void add_once(Diagnostics& list, const Diagnostics& more) {
 }
 
 }  // namespace
-
-Result<fs::path> find_input(const fs::path& input) {
-  std::error_code error;
-  fs::path file = fs::is_directory(input, error) ? scene_file_in(input) : input;
-  KILN_CHECK(read_file(file));
-  return file;
-}
 
 Result<std::unique_ptr<Scene>> Scene::open(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc) {
   KILN_TRY(desc.input, find_input(desc.input));

@@ -9,10 +9,10 @@
 
 #include "engine/gpu/frame.hpp"
 #include "engine/gpu/vulkan.hpp"
+#include "shadergen/project/project.hpp"
 
 namespace kiln::scene {
 
-struct Description;
 struct Pass;
 class Renderer;
 class Resources;
@@ -65,10 +65,9 @@ struct SceneDesc {
   std::function<void(const Diagnostic&)> log;
   /// Changes each version of the scene as it is read, on any thread.
   std::function<void(Description&)> adjust;
+  /// Drawn in the place of what `input` holds, unless it is null.
+  std::shared_ptr<const Project> project;
 };
-
-/// The file that an input stands for: itself, or a folder's kiln.toml. Fails unless it can be read.
-[[nodiscard]] Result<std::filesystem::path> find_input(const std::filesystem::path& input);
 
 /// A host of the runtime like any other. Destroy it before the runtime, once its frames have completed.
 class Scene {

@@ -13,7 +13,7 @@ class Versions {
   Versions(const gpu::Vulkan& vk, Runtime& runtime, const SceneDesc& desc)
       : vk_(vk),
         runtime_(runtime),
-        loader_(vk, {desc.input, desc.compile, desc.adjust}, desc.watch_files),
+        loader_(vk, {desc.input, desc.compile, desc.adjust, desc.project}, desc.watch_files),
         tuning_(desc.compile.defines) {}
 
   /// Waits for the first load, and shows it even if it is broken. Fails only if no edit could mend it.

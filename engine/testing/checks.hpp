@@ -6,7 +6,7 @@
 
 namespace kiln::test_suite {
 
-[[nodiscard]] Diagnostics check_facts(const Definition& test, const Reflection& reflection);
+[[nodiscard]] Diagnostics check_reflection(const Definition& test, const Reflection& reflection);
 /// `errors` are those that the test's subject gave.
 [[nodiscard]] Diagnostics check_error(const Definition& test, const Diagnostics& errors);
 

@@ -5,7 +5,6 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
-#include "shadergen/project/scene_file.hpp"
 
 namespace kiln {
 namespace {
@@ -19,8 +18,8 @@ Result<std::vector<fs::path>> files_of_tests(const fs::path& place) {
   if (!fs::is_directory(place, error)) return std::vector{place};
   std::vector<fs::path> manifests;
   Diagnostics unread =
-      scene::search_folders(place, [&](const fs::path& folder, std::span<const fs::path> files) {
-        if (const fs::path file = scene::scene_file_in(folder); std::ranges::count(files, file) != 0)
+      project::search_folders(place, [&](const fs::path& folder, std::span<const fs::path> files) {
+        if (const fs::path file = project::scene_file_in(folder); std::ranges::count(files, file) != 0)
           manifests.push_back(file.lexically_normal());
         return true;
       });
@@ -30,7 +29,7 @@ Result<std::vector<fs::path>> files_of_tests(const fs::path& place) {
 }
 
 ShaderTest failing_test(std::string name, const fs::path& file, Diagnostics cause) {
-  return {std::move(name), file, 0, std::make_shared<const Definition>(Definition{std::move(cause)})};
+  return {std::move(name), file, 0, std::make_shared<const Definition>(Definition{{std::move(cause)}})};
 }
 
 /// Tells each test of all that have its reference, by whatever path.
@@ -62,16 +61,17 @@ std::vector<ShaderTest> find_tests(const fs::path& place) {
     const fs::path folder =
         file == place ? "" : file.lexically_relative(place.lexically_normal()).parent_path();
     const std::string prefix = folder.empty() ? "" : folder.generic_string() + '/';
-    Result<std::vector<Definition>> read = read_file(file).and_then(
-        [&](const std::string& text) { return test_suite::parse_tests(text, file); });
+    Result<project::Manifest> read = read_file(file).and_then(
+        [&](const std::string& text) { return project::parse_manifest(text, file); });
     if (!read) {
       tests.push_back(failing_test(prefix + file.filename().string(), file, read.error()));
       continue;
     }
-    for (Definition& test : *read) {
-      test.searched_folder = file == place ? place.parent_path() : place;
+    const auto manifest = std::make_shared<const project::Manifest>(std::move(*read));
+    for (const project::TestSpec& test : manifest->tests) {
+      Definition found{test, manifest, file == place ? place.parent_path() : place};
       tests.push_back(
-          {prefix + test.name, file, test.line, std::make_shared<const Definition>(std::move(test))});
+          {prefix + test.name, file, test.line, std::make_shared<const Definition>(std::move(found))});
     }
   }
   join_sharers(tests);

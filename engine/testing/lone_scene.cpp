@@ -6,16 +6,20 @@
 #include "engine/scene/plan.hpp"
 #include "engine/testing/subject.hpp"
 #include "shadergen/base/files.hpp"
-#include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/project/source_names.hpp"
 
 namespace kiln::test_suite {
 namespace {
 
-bool is_surface_graph(const std::filesystem::path& file) {
-  if (!graph::is_graph_file(file)) return false;
-  const Result<graph::Graph> parsed = graph::parse(read_file(file).value_or(""), file);
-  return parsed && parsed->kind == graph::Kind::surface;
+/// All that the file's tables, passes and tests name.
+std::vector<project::ShaderSpec> shaders_named_in(const project::Manifest& manifest) {
+  std::vector<project::ShaderSpec> shaders = manifest.scene.shaders;
+  for (const project::PassSpec& pass : manifest.scene.passes)
+    shaders.insert(shaders.end(), pass.shaders.begin(), pass.shaders.end());
+  for (const project::TestSpec& test : manifest.tests) {
+    if (test.shader == test.input) shaders.push_back({.file = test.input});
+  }
+  return shaders;
 }
 
 bool could_be_picture(const Binding& binding) {
@@ -32,10 +36,11 @@ class LoneScene {
   }
 
   Result<scene::Description> run() {
-    KILN_TRY(const scene::PassKind kind, pass_kind());
+    KILN_TRY(const scene::PassKind kind,
+             project::lone_pass_kind(subject_.stages[0].source.file, shader_.stage));
     scene_ = scene::lone_description(subject_.stages[0].source.file, kind);
     scene_.file = test_.file;
-    scene_.saved_values = subject_.scene.saved_values;
+    scene_.saved_values = subject_.description.saved_values;
     scene_.camera = manifest_.camera;
     scene_.build = manifest_.build;
     scene_.passes[0].line = test_.line;
@@ -61,17 +66,6 @@ class LoneScene {
   }
 
  private:
-  [[nodiscard]] Result<scene::PassKind> pass_kind() const {
-    const std::filesystem::path& file = subject_.stages[0].source.file;
-    if (shader_.stage == Stage::compute) return scene::PassKind::compute;
-    if (shader_.stage == Stage::fragment)
-      return is_surface_graph(file) ? scene::PassKind::draw : scene::PassKind::full_screen;
-    return fail("not-drawable",
-                fmt::format("a {} shader cannot be drawn alone: test its 'reflection', or a scene with it",
-                            to_string(shader_.stage)),
-                file.string());
-  }
-
   [[nodiscard]] std::optional<std::string> declared_name(const Binding& binding) const {
     for (const std::string& name : scene::names_for(binding, 0)) {
       if (binding.image ? name != scene::picture_name && scene::find_named(manifest_.images, name) != nullptr
@@ -111,7 +105,7 @@ class LoneScene {
   /// Whether another shader of the file has the name. One whose source cannot be searched may.
   [[nodiscard]] bool others_have(std::string_view name,
                                  scene::SourceNames::Set scene::SourceNames::* set) const {
-    return std::ranges::any_of(*test_.shaders_of_file, [&](const scene::ShaderSpec& other) {
+    return std::ranges::any_of(shaders_of_file_, [&](const scene::ShaderSpec& other) {
       if (other.file == subject_.stages[0].source.file) return false;
       std::error_code error;
       return lower_case_extension(other.file) == ".spv" || !exists(other.file, error) ||
@@ -148,7 +142,8 @@ class LoneScene {
   }
 
   const Definition& test_;
-  const scene::Description& manifest_ = *test_.manifest;
+  const scene::Description& manifest_ = test_.manifest->scene;
+  std::vector<project::ShaderSpec> shaders_of_file_ = shaders_named_in(*test_.manifest);
   const Subject& subject_;
   const Reflection& shader_;
   CompileOptions options_;

@@ -34,7 +34,7 @@ std::optional<PackedShader> PackLookup::record_of(const Subject& subject, const 
   std::vector<PackedShader> records = pack_.shaders(name).value_or(std::vector<PackedShader>());
   // A file that the test names may be baked under the name that another manifest gives it.
   std::erase_if(records, [&](const PackedShader& record) {
-    return record.file != file || (record.name != name && !subject.scene.lone);
+    return record.file != file || (record.name != name && !subject.description.lone);
   });
   if (records.empty()) return std::nullopt;
   return std::ranges::min(records, {}, [&](const PackedShader& record) {

@@ -53,7 +53,7 @@ Result<void> PictureJudge::judge(Picture actual, const std::string& label, bool 
     result_.actual = std::move(actual);
     return {};
   }
-  PictureComparison measured = compare_pictures(*expected_, actual, test_.tolerance);
+  PictureComparison measured = compare_pictures(*expected_, actual, test_.tolerance());
   ++comparisons_;
   worst_outliers_ = std::max(worst_outliers_, measured.outliers);
   worst_perceptual_ = std::max(worst_perceptual_, measured.perceptual);
@@ -61,7 +61,7 @@ Result<void> PictureJudge::judge(Picture actual, const std::string& label, bool 
   if (!measured.matches) {
     verdict = test_.fail("test-picture",
                          fmt::format("the picture differs from {}: {}", expected_source_,
-                                     describe_mismatch(measured, *expected_, actual, test_.tolerance)));
+                                     describe_mismatch(measured, *expected_, actual, test_.tolerance())));
   }
   if (std::exchange(shows_failure_, shows_failure_ || fails_otherwise || !measured.matches)) return verdict;
   result_.expected = *expected_;

@@ -38,9 +38,9 @@ std::string driver_of(const gpu::Vulkan& vk) {
 }  // namespace
 
 /// What a runner's tests share: its pack, and its device, which is opened when it is first needed.
-class Bench {
+class RunnerResources {
  public:
-  explicit Bench(const TestOptions& options) : options_(options) {
+  explicit RunnerResources(const TestOptions& options) : options_(options) {
     if (options.pack) pack_.emplace(*options.pack, options.pack_root);
   }
 
@@ -72,11 +72,11 @@ class Bench {
 
 namespace {
 
-/// One test, through each of its settings.
-class Trial {
+/// One test, through each of its configurations.
+class TestRun {
  public:
-  Trial(const TestOptions& options, Bench& bench, TestResult& result)
-      : options_(options), bench_(bench), result_(result) {}
+  TestRun(const TestOptions& options, RunnerResources& resources, TestResult& result)
+      : options_(options), resources_(resources), result_(result) {}
 
   void run() {
     if (const Result<void> ran = run_all(); !ran) append(result_.diagnostics, ran.error());
@@ -89,16 +89,16 @@ class Trial {
     const Picture& picture = *pictures_.expected();
     const Result<Reference> old = read_reference(test_.reference);
     if (old && old->picture == picture && !old->driver.empty()) return {};
-    // Tests that agree within their tolerance must not take turns to rewrite the file.
+    // Tests that agree within their tolerance must not run turns to rewrite the file.
     const bool is_first = !test_.sharers || is_this_test(test_.sharers->front());
-    if (old && !is_first && compare_pictures(old->picture, picture, test_.tolerance).matches) return {};
+    if (old && !is_first && compare_pictures(old->picture, picture, test_.tolerance()).matches) return {};
 
-    for (const scene::ImageSpec& image : test_.manifest->images) note_read(image.files);
+    for (const scene::ImageSpec& image : test_.manifest->scene.images) note_read(image.files);
     KILN_CHECK(OutputGuard(std::vector(files_read_.begin(), files_read_.end()))
                    .claim(test_.reference, OutputFormat::png));
     if (old && test_.sharers) {
       result_.expected = old->picture;
-      result_.difference = compare_pictures(old->picture, picture, test_.tolerance).difference;
+      result_.difference = compare_pictures(old->picture, picture, test_.tolerance()).difference;
       KILN_CHECK(check_sharers_accept(picture));
       result_.expected = result_.difference = {};
     }
@@ -111,8 +111,6 @@ class Trial {
  private:
   /// A sweep stops here, since a fault tends to be in every run.
   static constexpr int most_failures = 20;
-  /// Added to the line of a test's parameter, which may stand in another file than its scene.
-  static constexpr std::uint32_t test_mark = 1U << 30;
 
   [[nodiscard]] bool is_this_test(const ShaderTest& other) const { return other.name == result_.test.name; }
 
@@ -121,9 +119,9 @@ class Trial {
     for (const ShaderTest& sharer : *test_.sharers) {
       if (is_this_test(sharer)) continue;
       TestResult verdict{sharer};
-      Trial trial(options_, bench_, verdict);
-      trial.pictures_.expect(picture, fmt::format("that of '{}'", result_.test.name));
-      trial.run();
+      TestRun test_run(options_, resources_, verdict);
+      test_run.pictures_.expect(picture, fmt::format("that of '{}'", result_.test.name));
+      test_run.run();
       const auto error = std::ranges::find(verdict.diagnostics, Severity::error, &Diagnostic::severity);
       if (error == verdict.diagnostics.end()) continue;
       return test_.fail(
@@ -141,17 +139,17 @@ class Trial {
     if (!test_.faults.empty()) return tl::unexpected(test_.faults);
     append(result_.diagnostics, subject_.warnings);
     // What does not compile is in no pack, so an expected error is one of the source.
-    if (bench_.pack() != nullptr && !test_.error) KILN_CHECK(bench_.pack()->locate(test_, subject_));
-    KILN_TRY(const std::vector<Setting> settings, settings_of(test_, subject_));
+    if (resources_.pack() != nullptr && !test_.error) KILN_CHECK(resources_.pack()->locate(test_, subject_));
+    KILN_TRY(const std::vector<Configuration> configurations, configurations_of(test_, subject_));
     KILN_CHECK(check_variant_names(test_, subject_, options_));
 
-    is_sweep_ = settings.size() > 1;
-    for (const Setting& setting : settings) {
-      if (const Result<void> ran = run_with(setting); !ran) append(found_, ran.error());
-      if (const Result<void> valid = bench_.check(); !valid) append(found_, valid.error());
+    is_sweep_ = configurations.size() > 1;
+    for (const Configuration& configuration : configurations) {
+      if (const Result<void> ran = run_with(configuration); !ran) append(found_, ran.error());
+      if (const Result<void> valid = resources_.check(); !valid) append(found_, valid.error());
       for (Diagnostic& diagnostic : found_) {
         if (is_sweep_ && diagnostic.severity == Severity::error)
-          diagnostic.message += fmt::format(" (with {})", setting.label);
+          diagnostic.message += fmt::format(" (with {})", configuration.label);
       }
       append(result_.diagnostics, std::exchange(found_, {}));
       if (std::ranges::count(result_.diagnostics, Severity::error, &Diagnostic::severity) >= most_failures)
@@ -160,8 +158,8 @@ class Trial {
     return result_.passed() && !test_.error ? check_parameters_were_used() : Result<void>();
   }
 
-  Result<void> run_with(const Setting& setting) {
-    Result<Shaders> shaders = build_shaders(setting);
+  Result<void> run_with(const Configuration& configuration) {
+    Result<Shaders> shaders = build_shaders(configuration);
     if (test_.error) {
       const bool draws = shaders && !test_.shader;
       Result<void> ran = shaders ? Result<void>() : errors_of(shaders);
@@ -175,8 +173,8 @@ class Trial {
       return {};
     }
     if (!shaders) return errors_of(shaders);
-    if (!test_.facts.empty() && shaders->back())
-      append(found_, check_facts(test_, shaders->back()->reflection));
+    if (!test_.reflection.empty() && shaders->back())
+      append(found_, check_reflection(test_, shaders->back()->reflection));
     if (!test_.draws()) return {};
     KILN_TRY(const app::Device* device, open_device());
     KILN_TRY(scene::Description scene, describe_scene(*shaders, *device));
@@ -187,23 +185,23 @@ class Trial {
     const Diagnostics not_finite = test_.finite ? check_finite(test_, run) : Diagnostics();
     append(found_, not_finite);
     KILN_CHECK(watch(*device, std::move(scene), test_.finite && not_finite.empty()));
-    return check_picture(run, setting);
+    return check_picture(run, configuration);
   }
 
   Result<const app::Device*> open_device() {
-    KILN_TRY(const app::Device* device, bench_.device(result_.diagnostics));
+    KILN_TRY(const app::Device* device, resources_.device(result_.diagnostics));
     result_.driver = driver_of(device->vk());
     return device;
   }
 
   /// One for each stage. Null for a pass's file that is absent, which the scene reports with its line.
-  Result<Shaders> build_shaders(const Setting& setting) {
+  Result<Shaders> build_shaders(const Configuration& configuration) {
     Shaders shaders;
     Diagnostics errors;
     for (const StageUnderTest& stage : subject_.stages) {
       std::shared_ptr<const Shader>& shader = shaders.emplace_back();
       if (std::error_code error; !stage.packed && !exists(stage.source.file, error)) continue;
-      Compilation built = build_stage(test_, subject_, stage, setting, options_);
+      Compilation built = build_stage(test_, subject_, stage, configuration, options_);
       note_read(built.dependencies);
       if (built.shader) {
         shader = std::make_shared<const Shader>(std::move(*built.shader));
@@ -217,8 +215,8 @@ class Trial {
 
   Result<scene::Description> describe_scene(const Shaders& shaders, const app::Device& device) const {
     KILN_TRY(scene::Description scene,
-             subject_.scene.lone ? lone_scene(test_, subject_, shaders[0]->reflection, options_.compile)
-                                 : subject_.scene);
+             subject_.description.lone ? lone_scene(test_, subject_, shaders[0]->reflection, options_.compile)
+                                       : subject_.description);
     for (std::size_t at = 0; at < shaders.size(); ++at) {
       const StageUnderTest& stage = subject_.stages[at];
       scene.passes[stage.pass].shaders[stage.position].built = shaders[at];
@@ -233,7 +231,8 @@ class Trial {
       const auto is_overridden = [&](const scene::Parameter& other) { return other.name == parameter.name; };
       for (scene::PassSpec& pass : scene.passes) std::erase_if(pass.parameters, is_overridden);
       std::erase_if(scene.parameters, is_overridden);
-      scene.parameters.push_back({parameter.name, test_mark + parameter.line, parameter.value});
+      scene.parameters.push_back(
+          {parameter.name, parameter.line, parameter.value, false, test_.file.string()});
     }
     return scene;
   }
@@ -250,26 +249,13 @@ class Trial {
                 .compile = {.include_dirs = options_.compile.include_dirs,
                             .defines = options_.compile.defines},
                 .log = hear},
-        .clock = test_.clock,
+        .clock = {.time = test_.time, .frames = test_.frames, .frames_per_second = test_.frames_per_second},
         .pointer = {static_cast<float>(x), static_cast<float>(y), test_.mouse.has_value()},
         .keys = test_.keys,
-        .adjust = [scene](scene::Description& read) { read = scene; }};
-    Result<app::OfflineRun> run = app::OfflineRun::open(device, desc);
-    if (!run) return with_test_lines(std::move(run.error()));
-    Runtime& runtime = run->session().runtime();
-    for (const Pipeline pipeline : runtime.pipelines()) {
-      for (const scene::Parameter& parameter : test_.parameters)
-        runtime.parameters(pipeline).set(parameter.name, parameter.value);
-    }
-    if (Result<void> drawn = run->draw_rest(); !drawn) return with_test_lines(std::move(drawn.error()));
+        .project = std::make_shared<const project::Project>(project::Project{scene, subject_.saved})};
+    KILN_TRY(app::OfflineRun run, app::OfflineRun::open(device, desc));
+    KILN_CHECK(run.draw_rest());
     return run;
-  }
-
-  [[nodiscard]] tl::unexpected<Diagnostics> with_test_lines(Diagnostics errors) const {
-    for (Diagnostic& error : errors) {
-      if (error.line > test_mark) error = test_.failure(error.code, error.message, error.line - test_mark);
-    }
-    return tl::unexpected(std::move(errors));
   }
 
   Result<void> watch(const app::Device& device, scene::Description scene, bool texels) {
@@ -307,7 +293,7 @@ class Trial {
     return {};
   }
 
-  Result<void> check_picture(app::OfflineRun& run, const Setting& setting) {
+  Result<void> check_picture(app::OfflineRun& run, const Configuration& configuration) {
     if (run.session().scene().resources().picture() == nullptr)
       return test_.checks_picture() ? test_.fail("scene-no-picture", "nothing draws the picture")
                                     : Result<void>();
@@ -316,17 +302,17 @@ class Trial {
     if (!pictures_.expected() && !test_.reference.empty() && !options_.update) {
       if (const Result<void> loaded = pictures_.expect_reference(); !loaded) append(found_, loaded.error());
     }
-    return pictures_.judge(std::move(actual), setting.label, has_errors(found_));
+    return pictures_.judge(std::move(actual), configuration.label, has_errors(found_));
   }
 
   const TestOptions& options_;
-  Bench& bench_;
+  RunnerResources& resources_;
   TestResult& result_;
   const Definition& test_ = *result_.test.definition;
   Subject subject_;
   PictureJudge pictures_{result_};
   bool is_sweep_ = false;
-  /// Of the setting that is being run.
+  /// Of the configuration that is being run.
   Diagnostics found_;
   std::set<std::filesystem::path> files_read_;
   std::set<std::string> used_parameters_;
@@ -340,7 +326,7 @@ class TestRunner::State {
   explicit State(TestOptions given) : options(std::move(given)) {}
 
   TestOptions options;
-  test_suite::Bench bench{options};
+  test_suite::RunnerResources resources{options};
 };
 
 bool TestResult::passed() const { return !has_errors(diagnostics); }
@@ -352,15 +338,15 @@ TestResult TestRunner::run(const ShaderTest& test) {
   TestResult result{test};
   if (!test.definition) return {test, fail("test-none", "the test does not come from find_tests").value()};
   const auto start = std::chrono::steady_clock::now();
-  test_suite::Trial trial(state_->options, state_->bench, result);
-  trial.run();
+  test_suite::TestRun test_run(state_->options, state_->resources, result);
+  test_run.run();
   if (test.definition->manifest) test_suite::keep_failure_pictures(result);
   if (state_->options.update) {
-    if (const Result<void> updated = trial.update_reference(); !updated)
+    if (const Result<void> updated = test_run.update_reference(); !updated)
       test_suite::append(result.diagnostics, updated.error());
   }
   if (std::ranges::count(result.diagnostics, "device-lost", &Diagnostic::code) != 0)
-    state_->bench.drop_device();
+    state_->resources.drop_device();
   if (result.passed() && !state_->options.keep_pictures)
     result.expected = result.actual = result.difference = {};
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -37,7 +37,7 @@ Diagnostics note_saved_values(const Subject& subject, std::span<const scene::Pas
     if (taken.empty()) continue;
     notes.push_back({Severity::note, "test-saved-values",
                      fmt::format("the pass '{}' took saved values: {}", pass.spec->name, taken),
-                     subject.scene.saved_values.string(), saved->second.line});
+                     subject.description.saved_values.string(), saved->second.line});
   }
   return notes;
 }

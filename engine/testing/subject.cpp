@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/scene.hpp"
-#include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/project/discovery.hpp"
 #include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::test_suite {
@@ -13,96 +13,76 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string absolute_name(const fs::path& path) {
-  std::error_code error;
-  return absolute(path, error).lexically_normal().generic_string();
+project::Source source_named(const Definition& test, const fs::path& file) {
+  return project::source_for(test.manifest->scene,
+                             test.shader && *test.shader != test.input ? *test.shader : file);
 }
 
-bake::Source undeclared_source(const fs::path& file, const scene::Description& manifest) {
-  const std::string name = absolute_name(file);
-  return {.record = {.name = name, .file = name}, .file = file, .include_dirs = manifest.build.include_dirs};
+/// The test's own file has been read already.
+Result<project::Project> read_scene_of(const Definition& test, const fs::path& file) {
+  if (file == test.file) return project::Project{test.manifest->scene};
+  if (project::is_scene_file(file) || project::is_toy_export(file)) return project::read_scene(file);
+  return project::Project{project::lone_description(file, project::PassKind::full_screen)};
 }
 
-/// As a pack finds it: by its name, else by its file, with the fewest defines.
-bake::Source source_named(const Definition& test, const fs::path& file) {
-  const std::vector<bake::Source> sources = scene::sources_of(*test.manifest, absolute_name).sources;
-  const std::string name = absolute_name(
-      test.shader && !test.shader->name.empty() ? test.file.parent_path() / test.shader->name : file);
-  const auto rank = [&](const bake::Source& source) {
-    const PackedShader& record = source.record;
-    return std::tuple(record.name != name, record.file != name, record.defines.size());
-  };
-  const auto best = std::ranges::min_element(sources, {}, rank);
-  const bool found = best != sources.end() && (best->record.name == name || best->record.file == name);
-  return found ? *best : undeclared_source(file, *test.manifest);
-}
-
-void load_lone_shader(const Definition& test, const fs::path& file, Subject& subject) {
-  subject.scene = scene::lone_description(file, scene::PassKind::full_screen);
-  bake::Source source = source_named(test, file);
-  std::vector<Define> defines = source.record.defines;
-  subject.stages.push_back({.source = std::move(source), .defines = std::move(defines)});
-}
-
-Result<void> load_manifest(const fs::path& file, Subject& subject) {
-  KILN_TRY(const std::string text, read_file(file));
-  KILN_TRY(subject.scene, scene::parse_description(text, file));
-  const scene::ManifestSources baked = scene::sources_of(subject.scene, absolute_name);
+std::vector<StageUnderTest> manifest_stages(const project::Description& scene) {
+  std::vector<StageUnderTest> stages;
+  const project::ManifestSources baked = project::sources_of(scene);
   for (std::size_t pass = 0; pass < baked.of_passes.size(); ++pass) {
-    for (std::size_t position = 0; position < baked.of_passes[pass].size(); ++position) {
-      subject.stages.push_back({pass, position, baked.sources[baked.of_passes[pass][position]],
-                                subject.scene.passes[pass].defines});
-    }
+    for (std::size_t position = 0; position < baked.of_passes[pass].size(); ++position)
+      stages.push_back(
+          {pass, position, baked.sources[baked.of_passes[pass][position]], scene.passes[pass].defines});
   }
-  return {};
+  return stages;
 }
 
-/// A bake takes only an export's last pass, its Image, which needs no define to choose it.
-Result<void> load_export(const Definition& test, const fs::path& file, Subject& subject) {
-  KILN_TRY(const std::string text, read_file(file));
-  KILN_TRY(subject.scene, scene::describe_export(text, file, subject.warnings));
-  for (const scene::PassSpec& pass : subject.scene.passes) {
-    StageUnderTest stage{.pass = subject.stages.size(), .source = source_named(test, file)};
-    stage.defines = stage.source.record.defines;
-    if (&pass != &subject.scene.passes.back()) {
-      stage.source.record.name += '@' + pass.name;
-      define_over(stage.defines, pass.defines);
-    }
-    subject.stages.push_back(std::move(stage));
+/// Of a lone shader, or of an export, whose last pass needs no define to choose it.
+std::vector<StageUnderTest> stages_of_file(const project::Source& source, const project::Description& scene) {
+  std::vector<StageUnderTest> stages;
+  for (const project::PassSpec& pass : scene.passes) {
+    const project::Source own =
+        &pass == &scene.passes.back() ? source : project::export_pass_source(source, pass.name);
+    stages.push_back({.pass = stages.size(), .source = own, .defines = own.record.defines});
   }
-  return {};
+  return stages;
 }
 
-scene::BakeFlags bake_flags_of(const TestOptions& options) {
-  const Target& target = options.compile.target;
-  scene::BakeFlags flags{options.vulkan, target.spirv, target.scalar_block_layout, options.optimize};
-  if (!flags.vulkan && target.vulkan != Target().vulkan) flags.vulkan = target.vulkan;
-  if (!flags.optimize && options.compile.optimize) flags.optimize = true;
+project::Overrides overrides_for(const Definition& test, const TestOptions& options) {
+  const CompileOptions& given = options.compile;
+  project::Overrides flags{.defines = given.defines,
+                           .include_dirs = given.include_dirs,
+                           .stage = given.stage,
+                           .vulkan = options.vulkan,
+                           .spirv = given.target.spirv,
+                           .scalar_block_layout = given.target.scalar_block_layout,
+                           .optimize = options.optimize};
+  if (!flags.vulkan && given.target.vulkan != Target().vulkan) flags.vulkan = given.target.vulkan;
+  if (!flags.optimize && given.optimize) flags.optimize = true;
+  std::erase_if(flags.defines, [&](const Define& define) {
+    return project::find_named(test.variants, define.name) != nullptr;
+  });
   return flags;
 }
 
 Result<void> load_saved_values(const Definition& test, const CompileOptions& options, Subject& subject) {
-  const fs::path& file = subject.scene.saved_values;
-  Result<std::string> text = read_file(file);
-  if (!text) return text.error().front().code == "file-missing" ? Result<void>() : errors_of(text);
-  KILN_TRY(subject.saved, scene::parse_saved_values(*text, file));
+  KILN_TRY(subject.saved, project::read_saved_values(subject.description.saved_values));
   for (auto& [pass, tweaks] : subject.saved) {
-    for (const scene::Parameter& parameter : test.parameters) tweaks.parameters.erase(parameter.name);
+    for (const project::Parameter& parameter : test.parameters) tweaks.parameters.erase(parameter.name);
     std::erase_if(tweaks.choices.variants, [&](const auto& chosen) {
-      return test.sweeps_variants || scene::find_named(test.variants, chosen.first) != nullptr ||
-             scene::find_named(options.defines, chosen.first) != nullptr;
+      return test.sweeps_variants || project::find_named(test.variants, chosen.first) != nullptr ||
+             project::find_named(options.defines, chosen.first) != nullptr;
     });
   }
   return {};
 }
 
 /// A saved variant that fits no axis is left for the scene to report.
-void choose_variant(const Subject& subject, const scene::VariantFlags& flags, StageUnderTest& stage) {
-  scene::apply_flags(flags, stage.source);
+void choose_variant(const Subject& subject, const project::Overrides& flags, StageUnderTest& stage) {
+  project::apply_flags(flags, stage.source);
   define_over(stage.defines, flags.defines);
   const std::vector<VariantAxis>& axes = stage.source.record.axes;
   scene::add_default_variant({.axes = axes}, stage.defines);
-  const auto saved = subject.saved.find(subject.scene.passes[stage.pass].name);
+  const auto saved = subject.saved.find(subject.description.passes[stage.pass].name);
   if (saved == subject.saved.end()) return;
   for (const auto& chosen : saved->second.choices.variants) {
     const VariantAxis* axis = scene::find_named(axes, chosen.first);
@@ -124,34 +104,24 @@ void define_over(std::vector<Define>& defines, std::span<const Define> later) {
 Result<Subject> load_subject(const Definition& test, const TestOptions& options) {
   // A pack's shaders need no source.
   Result<fs::path> found =
-      options.pack && test.shader && !test.error ? test.input : scene::find_input(test.input);
+      options.pack && test.shader && !test.error ? test.input : project::find_input(test.input);
   if (!found) {
     const Diagnostic& cause = found.error().front();
     return test.fail(cause.code, fmt::format("cannot test '{}': {}", cause.file, cause.message));
   }
-  Subject subject;
-  const bool is_manifest = scene::is_scene_file(*found);
-  if (is_manifest) {
-    KILN_CHECK(load_manifest(*found, subject));
-  } else if (scene::is_toy_export(*found)) {
-    KILN_CHECK(load_export(test, *found, subject));
-  } else {
-    load_lone_shader(test, *found, subject);
-  }
+  KILN_TRY(project::Project read, read_scene_of(test, *found));
+  Subject subject{std::move(read)};
+  project::Description& scene = subject.description;
+  const bool is_manifest = project::is_scene_file(*found);
+  subject.stages = is_manifest ? manifest_stages(scene) : stages_of_file(source_named(test, *found), scene);
   if (subject.stages.empty())
     return test.fail("scene-value", fmt::format("cannot test '{}': it has no passes", found->string()));
 
-  scene::BakeTables tables;
-  tables.add(is_manifest ? subject.scene : *test.manifest);
-  KILN_CHECK(scene::choose_settings(tables, bake_flags_of(options), subject.settings));
-  subject.settings.stage = options.compile.stage;
-
-  subject.scene.saved_values = scene::saved_values_file(*found);
+  const project::Overrides flags = overrides_for(test, options);
+  KILN_TRY(subject.settings,
+           project::choose_settings({is_manifest ? &scene : &test.manifest->scene, 1}, flags));
+  scene.saved_values = project::saved_values_file(*found);
   if (test.draws()) KILN_CHECK(load_saved_values(test, options.compile, subject));
-  scene::VariantFlags flags{.defines = options.compile.defines, .include_dirs = options.compile.include_dirs};
-  std::erase_if(flags.defines, [&](const Define& define) {
-    return scene::find_named(test.variants, define.name) != nullptr;
-  });
   for (StageUnderTest& stage : subject.stages) choose_variant(subject, flags, stage);
   return subject;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/testing/definition.hpp"
-#include "shadergen/project/bake_sources.hpp"
-#include "shadergen/project/saved_values.hpp"
+#include "shadergen/project/project.hpp"
+#include "shadergen/project/sources.hpp"
 
 namespace kiln::test_suite {
 
@@ -12,21 +12,18 @@ struct StageUnderTest {
   std::size_t pass = 0;
   std::size_t position = 0;
   /// Its record has absolute paths for names, since only a pack has a root.
-  bake::Source source;
+  project::Source source;
   /// All that it has where the test names no variant.
   std::vector<Define> defines;
   /// Set if it comes from a pack.
   std::optional<PackedShader> packed;
 };
 
-struct Subject {
-  /// A lone shader's has one pass, which `lone_scene` completes once the shader is built.
-  scene::Description scene;
+/// A lone shader's description has one pass, which `lone_scene` completes once the shader is built. The saved
+/// values lack those that the test or the command line overrides.
+struct Subject : project::Project {
   std::vector<StageUnderTest> stages;
-  bake::Settings settings;
-  /// Without those that the test or the command line overrides.
-  scene::SavedValues saved;
-  Diagnostics warnings;
+  project::CodeSettings settings;
 };
 
 [[nodiscard]] Result<Subject> load_subject(const Definition& test, const TestOptions& options);

@@ -19,10 +19,10 @@ namespace {
 
 using Variant = std::vector<Define>;
 
-constexpr std::size_t max_settings = 4096;
+constexpr std::size_t max_runs = 4096;
 
-tl::unexpected<Diagnostics> too_many_settings(const Definition& test) {
-  return test.fail("scene-limit", fmt::format("a test may sweep {} runs", max_settings));
+tl::unexpected<Diagnostics> too_many_runs(const Definition& test) {
+  return test.fail("scene-limit", fmt::format("a test may sweep {} runs", max_runs));
 }
 
 const VariantAxis* axis_of(const StageUnderTest& stage, std::string_view name) {
@@ -33,7 +33,7 @@ const VariantAxis* axis_of(const StageUnderTest& stage, std::string_view name) {
 std::vector<VariantAxis> allowed_axes(const Definition& test, std::vector<VariantAxis> axes) {
   std::ranges::sort(axes, {}, &VariantAxis::name);
   for (VariantAxis& axis : axes) {
-    const Axis* allowed = scene::find_named(test.variants, axis.name);
+    const project::TestedMacro* allowed = scene::find_named(test.variants, axis.name);
     std::erase_if(axis.values, [&](const std::optional<std::string>& value) {
       return allowed != nullptr && std::ranges::count(allowed->values, value) == 0;
     });
@@ -48,20 +48,20 @@ Result<std::vector<Variant>> declared_variants(const Definition& test, const Sub
   for (const StageUnderTest& stage : subject.stages) {
     const std::vector<VariantAxis> axes = allowed_axes(test, stage.source.record.axes);
     if (axes.empty()) continue;
-    if (pack::combinations_of(axes) > pack::max_combinations) return too_many_settings(test);
+    if (pack::combinations_of(axes) > pack::max_combinations) return too_many_runs(test);
     for (const std::uint32_t number :
-         bake::included_variants(axes, stage.source.exclusions, max_settings + 1)) {
+         project::included_variants(axes, stage.source.exclusions, max_runs + 1)) {
       Variant variant = pack::defines_of(axes, number);
       if (listed.insert(pack::describe(variant)).second) variants.push_back(std::move(variant));
     }
-    if (variants.size() > max_settings) return too_many_settings(test);
+    if (variants.size() > max_runs) return too_many_runs(test);
   }
   if (!variants.empty()) return variants;
   return test.fail("scene-value", "the test sweeps variants, and its shaders declare none that it allows");
 }
 
 Result<void> check_each_value_runs(const Definition& test, std::span<const Variant> variants) {
-  for (const Axis& axis : test.variants) {
+  for (const project::TestedMacro& axis : test.variants) {
     for (const std::string& value : axis.values) {
       const Define wanted{axis.name, value};
       const auto has_it = [&](const Variant& variant) { return std::ranges::count(variant, wanted) != 0; };
@@ -77,11 +77,11 @@ Result<void> check_each_value_runs(const Definition& test, std::span<const Varia
 Result<std::vector<Variant>> variants_to_run(const Definition& test, const Subject& subject) {
   KILN_TRY(std::vector<Variant> variants,
            test.sweeps_variants ? declared_variants(test, subject) : std::vector<Variant>(1));
-  for (const Axis& axis : test.variants) {
+  for (const project::TestedMacro& axis : test.variants) {
     std::vector<Variant> longer;
     for (Variant& variant : variants) {
       const bool has_axis = scene::find_named(variant, axis.name) != nullptr;
-      if (longer.size() + (has_axis ? 1 : axis.values.size()) > max_settings) return too_many_settings(test);
+      if (longer.size() + (has_axis ? 1 : axis.values.size()) > max_runs) return too_many_runs(test);
       if (has_axis) {
         longer.push_back(std::move(variant));
         continue;
@@ -94,22 +94,22 @@ Result<std::vector<Variant>> variants_to_run(const Definition& test, const Subje
   return variants;
 }
 
-/// The setting that ships comes first, so that the others are compared with its picture.
-std::vector<Setting> spirv_settings(const Definition& test, const Subject& subject) {
-  const bake::Settings& shipped = subject.settings;
+/// The configuration that ships comes first, so that the others are compared with its picture.
+std::vector<Configuration> spirv_configurations(const Definition& test, const Subject& subject) {
+  const project::CodeSettings& shipped = subject.settings;
   if (!test.sweeps_spirv || subject.stages[0].packed)
     return {{.spirv = shipped.target.spirv, .optimize = shipped.optimize}};
-  std::vector<Setting> settings;
+  std::vector<Configuration> configurations;
   for (int minor = shipped.target.highest_spirv().minor; minor >= 0; --minor) {
     for (const bool optimize : {shipped.optimize, !shipped.optimize}) {
-      settings.push_back({.label = fmt::format("SPIR-V 1.{}{}", minor, optimize ? ", optimized" : ""),
-                          .spirv = Version{1, static_cast<std::uint8_t>(minor)},
-                          .optimize = optimize});
+      configurations.push_back({.label = fmt::format("SPIR-V 1.{}{}", minor, optimize ? ", optimized" : ""),
+                                .spirv = Version{1, static_cast<std::uint8_t>(minor)},
+                                .optimize = optimize});
     }
   }
-  std::ranges::stable_partition(settings,
-                                [&](const Setting& one) { return one.spirv == shipped.target.spirv; });
-  return settings;
+  std::ranges::stable_partition(configurations,
+                                [&](const Configuration& one) { return one.spirv == shipped.target.spirv; });
+  return configurations;
 }
 
 bool is_built_with(const StageUnderTest& stage, std::string_view macro) {
@@ -144,7 +144,8 @@ std::vector<Define> defines_for(const Definition& test, const Subject& subject, 
   // Another shader's variant may come to one that this shader excludes.
   const PackedShader& record = stage.source.record;
   const Result<std::uint32_t> number = pack::number_of(record, defines);
-  return number && bake::is_excluded(record.axes, stage.source.exclusions, *number) ? stage.defines : defines;
+  return number && project::is_excluded(record.axes, stage.source.exclusions, *number) ? stage.defines
+                                                                                       : defines;
 }
 
 bool mentions(std::string_view text, std::string_view word) {
@@ -164,7 +165,7 @@ bool source_mentions(const StageUnderTest& stage, std::string_view macro, Compil
 }
 
 bool reads_macro(const Definition& test, const Subject& subject, const StageUnderTest& stage,
-                 const Axis& axis, const TestOptions& options) {
+                 const project::TestedMacro& axis, const TestOptions& options) {
   const std::string_view macro = std::string_view(axis.name).substr(0, axis.name.find('('));
   const auto in_value = [&](const Define& define) { return mentions(define.value, macro); };
   // A pack refuses a macro that it was not baked with.
@@ -184,22 +185,22 @@ bool reads_macro(const Definition& test, const Subject& subject, const StageUnde
 
 }  // namespace
 
-Result<std::vector<Setting>> settings_of(const Definition& test, const Subject& subject) {
+Result<std::vector<Configuration>> configurations_of(const Definition& test, const Subject& subject) {
   KILN_TRY(const std::vector<Variant> variants, variants_to_run(test, subject));
-  const std::vector<Setting> forms = spirv_settings(test, subject);
-  if (variants.size() * forms.size() > max_settings) return too_many_settings(test);
-  std::vector<Setting> settings;
+  const std::vector<Configuration> forms = spirv_configurations(test, subject);
+  if (variants.size() * forms.size() > max_runs) return too_many_runs(test);
+  std::vector<Configuration> configurations;
   for (const Variant& variant : variants) {
     std::string label = variant.empty() && variants.size() > 1 ? "no variant's macro defined" : "";
     for (const Define& define : variant)
       label += fmt::format("{}{}={}", label.empty() ? "" : ", ", define.name, define.value);
-    for (const Setting& form : forms) {
+    for (const Configuration& form : forms) {
       const std::string_view comma = label.empty() || form.label.empty() ? "" : ", ";
-      settings.push_back(
+      configurations.push_back(
           {fmt::format("{}{}{}", label, comma, form.label), variant, form.spirv, form.optimize});
     }
   }
-  return settings;
+  return configurations;
 }
 
 Result<void> check_variant_names(const Definition& test, const Subject& subject, const TestOptions& options) {
@@ -207,7 +208,7 @@ Result<void> check_variant_names(const Definition& test, const Subject& subject,
   for (const StageUnderTest& stage : subject.stages)
     std::ranges::copy(scene::names_of(stage.source.record.axes), std::back_inserter(axes));
   Diagnostics failures;
-  for (const Axis& axis : test.variants) {
+  for (const project::TestedMacro& axis : test.variants) {
     const auto reads_it = [&](const StageUnderTest& stage) {
       return reads_macro(test, subject, stage, axis, options);
     };
@@ -222,18 +223,18 @@ Result<void> check_variant_names(const Definition& test, const Subject& subject,
 }
 
 Compilation build_stage(const Definition& test, const Subject& subject, const StageUnderTest& stage,
-                        const Setting& setting, const TestOptions& options) {
-  std::vector<Define> defines = defines_for(test, subject, stage, setting.variant);
+                        const Configuration& configuration, const TestOptions& options) {
+  std::vector<Define> defines = defines_for(test, subject, stage, configuration.variant);
   if (stage.packed) {
     // Asked for a variant that this record lacks, the pack would try others of the same file.
     Result<std::uint32_t> number = pack::number_of(*stage.packed, defines);
     if (!number) return {test.fail(number.error().front().code, number.error().front().message)};
     return {options.pack->find(stage.packed->name, defines), {stage.source.file}};
   }
-  bake::Settings settings = subject.settings;
-  settings.target.spirv = setting.spirv;
-  settings.optimize = setting.optimize;
-  CompileOptions baked = bake::compile_options(settings, stage.source, std::move(defines));
+  project::CodeSettings settings = subject.settings;
+  settings.target.spirv = configuration.spirv;
+  settings.optimize = configuration.optimize;
+  CompileOptions baked = project::compile_options(settings, stage.source, std::move(defines));
   baked.read_file = options.compile.read_file;
   baked.graph_nodes = options.compile.graph_nodes;
   return compile(stage.source.file, baked);

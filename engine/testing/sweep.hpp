@@ -6,7 +6,7 @@
 namespace kiln::test_suite {
 
 /// One of the ways in which a test is run.
-struct Setting {
+struct Configuration {
   /// As in "QUALITY=2, SPIR-V 1.3, optimized". Empty if the test has nothing of the kind.
   std::string label;
   /// They replace a scene's own.
@@ -17,7 +17,8 @@ struct Setting {
 };
 
 /// At least one. Too many are refused before they are listed.
-[[nodiscard]] Result<std::vector<Setting>> settings_of(const Definition& test, const Subject& subject);
+[[nodiscard]] Result<std::vector<Configuration>> configurations_of(const Definition& test,
+                                                                   const Subject& subject);
 
 /// Fails for each of the test's `variants` that no shader has as an axis or reads as a macro.
 [[nodiscard]] Result<void> check_variant_names(const Definition& test, const Subject& subject,
@@ -25,7 +26,7 @@ struct Setting {
 
 /// From the pack if the stage is in one, else as a bake compiles it.
 [[nodiscard]] Compilation build_stage(const Definition& test, const Subject& subject,
-                                      const StageUnderTest& stage, const Setting& setting,
+                                      const StageUnderTest& stage, const Configuration& configuration,
                                       const TestOptions& options);
 
 }  // namespace kiln::test_suite

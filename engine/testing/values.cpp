@@ -30,13 +30,13 @@ bool lies_between(Numbers texel, Numbers least, Numbers most, double within) {
 }
 
 /// What the texel should have been. Empty if it is right.
-std::string wanted_instead(const RegionCheck& region, Numbers texel) {
+std::string wanted_instead(const project::RegionCheck& region, Numbers texel) {
   if (!lies_between(texel, region.value, region.value, region.within)) return spelt(region.value);
   if (!lies_between(texel, region.min, {}, region.within)) return "at least " + spelt(region.min);
   return lies_between(texel, {}, region.max, region.within) ? "" : "at most " + spelt(region.max);
 }
 
-Result<void> check_region(const RegionCheck& region, const scene::ImageCopy& image) {
+Result<void> check_region(const project::RegionCheck& region, const scene::ImageCopy& image) {
   const auto [left, top] = region.at.value_or(std::array<double, 2>{});
   const double width = region.at ? region.size[0] : image.width;
   const double height = region.at ? region.size[1] : image.height;
@@ -201,7 +201,7 @@ std::string_view users_name(std::string_view resource) {
 
 Diagnostics check_regions(const Definition& test, app::OfflineRun& run) {
   Diagnostics failures;
-  for (const RegionCheck& region : test.regions) {
+  for (const project::RegionCheck& region : test.regions) {
     const auto check = [&](const scene::ImageCopy& image) { return check_region(region, image); };
     add_failure(failures, test, region.line, read_named_image(run, region.image).and_then(check));
   }

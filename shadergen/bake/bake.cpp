@@ -79,7 +79,7 @@ class Baker {
                   fmt::format("its axes make more than {} combinations", pack::max_combinations), file);
     }
     std::vector<std::uint32_t> variants =
-        included_variants(shader.axes, source.exclusions, max_variants - so_far + 1);
+        project::included_variants(shader.axes, source.exclusions, max_variants - so_far + 1);
     if (variants.empty()) return fail("bad-variant", "the exclusions leave none of its variants", file);
     if (so_far + variants.size() > max_variants)
       return fail("bake-limit", fmt::format("the bake has more than {} variants", max_variants), file);
@@ -87,10 +87,10 @@ class Baker {
   }
 
   Digest digest_settings(const ExternalCompiler& compiler) {
-    const Target& target = settings_.target;
-    Digest digest =
-        digest_of(versions_, to_string(target.vulkan), target.spirv ? to_string(*target.spirv) : "",
-                  target.scalar_block_layout, settings_.optimize, settings_.stage, compiler.command);
+    const Target& target = settings_.code.target;
+    Digest digest = digest_of(versions_, to_string(target.vulkan),
+                              target.spirv ? to_string(*target.spirv) : "", target.scalar_block_layout,
+                              settings_.code.optimize, settings_.code.stage, compiler.command);
     // An argument that names a file may be a script, and so as much the compiler as the program is.
     for (const std::string& word : compiler.command) {
       const std::filesystem::path file = &word == compiler.command.data()
@@ -126,7 +126,7 @@ class Baker {
   }
 
   void collect() {
-    pack_.target = settings_.target;
+    pack_.target = settings_.code.target;
     for (const Source& source : sources_) pack_.shaders.push_back({.record = source.record});
     outcome_.counts = {
         .variants = tasks_.size(), .compiled = compiler_.compiled(), .cached = compiler_.cached()};
@@ -172,17 +172,6 @@ class Baker {
 };
 
 }  // namespace
-
-CompileOptions compile_options(const Settings& settings, const Source& source, std::vector<Define> defines) {
-  std::ranges::sort(defines, {}, &Define::name);
-  return {.target = settings.target,
-          .include_dirs = source.include_dirs,
-          .defines = std::move(defines),
-          .stage = source.compiler.command.empty() ? settings.stage : std::nullopt,
-          .optimize = settings.optimize,
-          .strip = settings.optimize,
-          .compiler = source.compiler};
-}
 
 Outcome bake(std::vector<Source> sources, const Settings& settings) {
   return Baker(std::move(sources), settings).run();

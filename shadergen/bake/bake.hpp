@@ -3,29 +3,18 @@
 
 #include <functional>
 
-#include "shadergen/bake/axes.hpp"
 #include "shadergen/bake/baked_pack.hpp"
+#include "shadergen/project/sources.hpp"
 
 namespace kiln::bake {
 
 /// In all shaders together.
 inline constexpr std::size_t max_variants = 1 << 20;
 
-struct Source {
-  /// Its defines and axes may come in any order, but no name twice.
-  PackedShader record;
-  std::filesystem::path file;
-  std::vector<std::filesystem::path> include_dirs;
-  ExternalCompiler compiler;
-  std::vector<Exclusion> exclusions;
-};
+using project::Source;
 
 struct Settings {
-  Target target;
-  /// And strip.
-  bool optimize = false;
-  /// For sources that no external compiler takes.
-  std::optional<Stage> stage;
+  project::CodeSettings code;
   /// 0 for one to each core.
   std::uint32_t jobs = 0;
   /// Empty for none.
@@ -56,10 +45,6 @@ struct Outcome {
   std::vector<std::filesystem::path> dependencies;
   std::vector<std::filesystem::path> missing;
 };
-
-/// How one variant is compiled. `defines` are all of its own: the source's fixed ones, and its axes' values.
-[[nodiscard]] CompileOptions compile_options(const Settings& settings, const Source& source,
-                                             std::vector<Define> defines);
 
 /// The contents depend on neither the order of the sources, nor the jobs, nor what the cache holds.
 [[nodiscard]] Outcome bake(std::vector<Source> sources, const Settings& settings);

@@ -68,7 +68,7 @@ const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t 
 }
 
 CompileOptions VariantCompiler::options_for(const Source& source, std::vector<Define> defines) const {
-  CompileOptions options = compile_options(settings_, source, std::move(defines));
+  CompileOptions options = project::compile_options(settings_.code, source, std::move(defines));
   options.read_file = [this](const std::filesystem::path& file) { return inputs_.get(file).bytes; };
   return options;
 }

@@ -13,9 +13,9 @@
 
 #include <kiln/compile.hpp>
 
-#include "shadergen/project/building.hpp"
+#include "shadergen/project/build_settings.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 
 /// The image that is shown. Every scene has it.
 inline constexpr std::string_view picture_name = "picture";
@@ -34,6 +34,8 @@ struct Mention {
 
 enum class Filter : std::uint8_t { nearest, linear, mipmap };
 enum class Wrap : std::uint8_t { clamp, repeat, mirror };
+inline const std::vector<std::string> filter_names{"nearest", "linear", "mipmap"};
+inline const std::vector<std::string> wrap_names{"clamp", "repeat", "mirror"};
 
 struct Sampling {
   Filter filter = Filter::linear;
@@ -103,6 +105,8 @@ struct Parameter {
   std::vector<double> value;
   /// It is meant for other shaders too, so these need not have it.
   bool may_be_unused = false;
+  /// The file that gives it, if that is not the scene's.
+  std::string file;
 };
 
 /// Gives a shader's binding a resource of another name.
@@ -195,11 +199,12 @@ struct Description {
   std::vector<BufferSpec> buffers;
   std::vector<PassSpec> passes;
   BuildSettings build;
-  /// The file of saved values. Empty: the one beside the input.
+  /// The file of saved values, which need not exist.
   std::filesystem::path saved_values;
 };
 
-/// Reports every fault that it finds. `file` is only named, not read.
+/// Reports every fault that it finds, but skips [[tests]], so that a mistake in one never stops a scene.
+/// `file` is only named, not read.
 [[nodiscard]] Result<Description> parse_description(std::string_view text, const std::filesystem::path& file);
 
 /// The scene of one fragment or compute shader. A draw puts the fragment shader on a sphere.
@@ -207,6 +212,8 @@ struct Description {
 
 /// Whether a texture's file holds a volume, in Shadertoy's format.
 [[nodiscard]] bool is_volume_file(const std::filesystem::path& file);
+
+[[nodiscard]] ImageKind kind_of_texture(std::span<const std::filesystem::path> files);
 
 /// The item with that `name`, or null.
 template <class Items>
@@ -225,4 +232,8 @@ template <class Items>
   return names;
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project
+
+namespace kiln::scene {
+using namespace project;
+}

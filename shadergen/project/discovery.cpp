@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <deque>
 #include <fstream>
 #include <set>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
@@ -14,7 +16,7 @@
 #include "shadergen/frontends/glsl/stages.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -130,6 +132,24 @@ bool is_shader_under_another_name(const fs::path& file, const CompileOptions& op
 
 }  // namespace
 
+fs::path scene_file_in(const fs::path& folder) {
+  constexpr std::string_view name = "kiln.toml";
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  std::error_code error;
+  if (exists(folder / name, error)) return folder / name;
+  for (const fs::path& file : list_folder(folder, error).files) {
+    if (std::ranges::equal(file.filename().string(), name, {}, lower)) return file;
+  }
+  return folder / name;
+}
+
+Result<fs::path> find_input(const fs::path& input) {
+  std::error_code error;
+  fs::path file = is_directory(input, error) ? scene_file_in(input) : input;
+  KILN_CHECK(read_file(file));
+  return file;
+}
+
 Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
   Diagnostics errors;
   std::set<fs::path> visited;
@@ -163,4 +183,4 @@ bool is_shader_file(const fs::path& file, const CompileOptions& options) {
   return !text || is_glsl_shader(file, *text, options);
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

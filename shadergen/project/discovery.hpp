@@ -1,4 +1,4 @@
-// How `kiln bake` and `kiln test` search a folder. They share it, so that both give a file the same name.
+// How commands find files. `kiln bake` and `kiln test` search alike, so that both give a file the same name.
 #pragma once
 
 #include <filesystem>
@@ -7,7 +7,13 @@
 
 #include <kiln/compile.hpp>
 
-namespace kiln::scene {
+namespace kiln::project {
+
+/// "kiln.toml" in the folder, unless it is there only in another letter case.
+[[nodiscard]] std::filesystem::path scene_file_in(const std::filesystem::path& folder);
+
+/// The file that an input stands for: itself, or a folder's kiln.toml. Fails unless it can be read.
+[[nodiscard]] Result<std::filesystem::path> find_input(const std::filesystem::path& input);
 
 /// Gets a folder and its files, sorted. Returns whether to enter the folders in it.
 using FolderVisitor =
@@ -22,4 +28,4 @@ using FolderVisitor =
 /// `options` gives the include folders, the defines and the stage.
 [[nodiscard]] bool is_shader_file(const std::filesystem::path& file, const CompileOptions& options);
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/project/description.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 
 /// Collects what is wrong with one file, so that a user sees it all at once.
 struct Faults {
@@ -13,6 +14,13 @@ struct Faults {
 
   void add(std::string code, std::uint32_t line, std::string message, Severity severity = Severity::error) {
     if (found.size() < most) found.push_back({severity, std::move(code), std::move(message), file, line});
+  }
+
+  /// At the place that gives the parameter, which may be in another file.
+  void add(std::string code, const Parameter& parameter, std::string message) {
+    if (found.size() == most) return;
+    add(std::move(code), parameter.line, std::move(message));
+    if (!parameter.file.empty()) found.back().file = parameter.file;
   }
 
   /// `value`, unless there was an error.
@@ -26,4 +34,4 @@ struct Faults {
   Diagnostics found;
 };
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -24,7 +24,7 @@
   X(rgb10_a2ui, A2B10G10R10_UINT_PACK32, 4) X(depth, D32_SFLOAT, 4)
 // clang-format on
 
-namespace kiln::scene {
+namespace kiln::project {
 
 struct Format {
   std::string_view name;
@@ -42,4 +42,4 @@ struct Format {
 inline constexpr std::array formats{KILN_IMAGE_FORMATS(KILN_FORMAT)};
 #undef KILN_FORMAT
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -7,8 +7,9 @@
 #include "shadergen/project/formats.hpp"
 #include "shadergen/project/resolve.hpp"
 #include "shadergen/project/table.hpp"
+#include "shadergen/project/tests.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -33,8 +34,8 @@ std::optional<Count> read_count(Table& table, std::string_view key, std::size_t 
 }
 
 void read_sampling(Table& table, Sampling& sampling) {
-  table.choose("filter", sampling.filter, {"nearest", "linear", "mipmap"});
-  table.choose("wrap", sampling.wrap, {"clamp", "repeat", "mirror"});
+  table.choose("filter", sampling.filter, filter_names);
+  table.choose("wrap", sampling.wrap, wrap_names);
 }
 
 void read_defines(Table& table, std::vector<Define>& defines) {
@@ -66,9 +67,7 @@ void read_image_files(Table& table, ImageSpec& image) {
     return table.fault(*table.find("file"), "'file' must be one picture, or the six faces of a cube");
   for (const Mention& file : files) image.files.emplace_back(file.name);
   image.line = files[0].line;
-  image.kind = files.size() == 6                ? ImageKind::cube
-               : is_volume_file(image.files[0]) ? ImageKind::volume
-                                                : ImageKind::flat;
+  image.kind = kind_of_texture(image.files);
   image.sampling = {Filter::mipmap, Wrap::repeat};
 }
 
@@ -200,7 +199,7 @@ void read_passes(Table& root, std::vector<PassSpec>& passes) {
   }
 }
 
-void read_scene(Table& root, Description& scene) {
+void read_root(Table& root, Description& scene) {
   if (const toml::node* camera = root.find("camera"))
     root.enter(*camera, "[camera]", [&](Table& table) { read_camera(table, scene.camera); });
   if (const toml::node* parameters = root.find("parameters"))
@@ -224,21 +223,35 @@ void read_scene(Table& root, Description& scene) {
                [&](Table& table) { scene.buffers.back().count = read_count(table, "count"); });
   });
   read_passes(root, scene.passes);
-  // `kiln test` reads these, so that a mistake in one never stops a scene.
-  (void)root.find("tests");
+}
+
+Result<Manifest> parse(std::string_view text, const fs::path& file, bool with_tests) {
+  Faults faults{file.string()};
+  Manifest manifest{.scene = {.file = file}};
+  Table::read_document(text, faults, [&](Table& root) {
+    read_root(root, manifest.scene);
+    if (root.find("tests") != nullptr && with_tests) read_tests(root, manifest);
+  });
+  if (faults.found.empty()) resolve(manifest.scene, faults);
+  return faults.unless_any(std::move(manifest));
 }
 
 }  // namespace
 
+Result<Manifest> parse_manifest(std::string_view text, const fs::path& file) {
+  return parse(text, file, true);
+}
+
 Result<Description> parse_description(std::string_view text, const fs::path& file) {
-  Faults faults{file.string()};
-  Description scene{.file = file};
-  Table::read_document(text, faults, [&](Table& root) { read_scene(root, scene); });
-  if (faults.found.empty()) resolve(scene, faults);
-  return faults.unless_any(std::move(scene));
+  return parse(text, file, false).map([](Manifest&& manifest) { return std::move(manifest.scene); });
 }
 
 bool is_volume_file(const fs::path& file) { return fold_name(file.extension().string()) == ".bin"; }
+
+ImageKind kind_of_texture(std::span<const fs::path> files) {
+  if (files.size() == 6) return ImageKind::cube;
+  return is_volume_file(files[0]) ? ImageKind::volume : ImageKind::flat;
+}
 
 Description lone_description(const fs::path& shader, PassKind kind) {
   Description scene{.file = shader, .lone = true};
@@ -259,4 +272,4 @@ Description lone_description(const fs::path& shader, PassKind kind) {
   return scene;
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

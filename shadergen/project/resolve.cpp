@@ -7,7 +7,7 @@
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/formats.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -215,4 +215,4 @@ void resolve(Description& scene, Faults& faults) {
   std::ranges::stable_sort(faults.found, {}, &Diagnostic::line);
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

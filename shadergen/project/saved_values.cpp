@@ -4,16 +4,17 @@
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/table.hpp"
-#include "shadergen/project/toml_text.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
+/// toml++ spells a key only as part of a table.
 std::string toml_key(const std::string& name) {
-  constexpr std::string_view bare = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-";
-  return !name.empty() && name.find_first_not_of(bare) == std::string::npos ? name : toml_string(name);
+  const std::string entry = to_toml(toml::table{{name, 0}});
+  return entry.substr(0, entry.rfind(" = "));
 }
 
+/// toml++ would print 0.1 with 17 digits.
 std::string toml_numbers(const std::vector<double>& numbers) {
   std::string list;
   // A line that is too long could not be read back.
@@ -25,7 +26,7 @@ std::string toml_numbers(const std::vector<double>& numbers) {
 
 /// False stands for an undefined macro, as it does in a shader's `exclude`.
 std::string toml_variant(const std::optional<std::string>& value) {
-  return value ? toml_string(*value) : "false";
+  return value ? to_toml(toml::value(*value)) : "false";
 }
 
 template <class Map, class Format>
@@ -114,4 +115,4 @@ std::string format_saved_values(const SavedValues& values) {
   return text;
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

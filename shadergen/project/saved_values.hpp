@@ -10,7 +10,7 @@
 #include <kiln/choices.hpp>
 #include <kiln/result.hpp>
 
-namespace kiln::scene {
+namespace kiln::project {
 
 /// What the user has set in one pass.
 struct Tweaks {
@@ -40,4 +40,4 @@ using SavedValues = std::map<std::string, Tweaks, std::less<>>;
 /// Parses back to the same values, bit for bit.
 [[nodiscard]] std::string format_saved_values(const SavedValues& values);
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -6,7 +6,7 @@
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -168,4 +168,4 @@ SourceNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions
   return names;
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -7,7 +7,7 @@
 
 #include "shadergen/project/description.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 
 struct SourceNames {
   using Set = std::set<std::string, std::less<>>;
@@ -33,4 +33,4 @@ struct SourceNames {
 /// Follows includes. A file that cannot be read adds nothing.
 [[nodiscard]] SourceNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions& options);
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

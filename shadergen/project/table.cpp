@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include <fmt/format.h>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/text.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 constexpr std::int64_t newest_version = 1;
@@ -87,6 +88,12 @@ std::vector<const toml::node*> items_of(const toml::node& node) {
   return items;
 }
 
+std::string to_toml(const toml::node& node) {
+  std::ostringstream text;
+  text << toml::toml_formatter(node, toml::format_flags::allow_unicode_strings);
+  return text.str();
+}
+
 void Table::read_document(std::string_view text, Faults& faults, const Reader& reader) {
   if (!is_saved_as_toml(text, faults) || !within_limits(text, faults)) return;
   toml::table document;
@@ -146,10 +153,6 @@ const toml::node* Table::find(std::string_view key) {
 
 void Table::fault(const toml::node& node, std::string message) {
   faults_.add("scene-value", line_of(node), std::move(message));
-}
-
-void Table::ignore_the_rest() {
-  for (const auto& [key, node] : table_) asked_.emplace_back(key.str());
 }
 
 void Table::forbid(std::initializer_list<std::string_view> keys, std::string_view reason) {
@@ -266,4 +269,4 @@ void Table::read_parameters(const toml::node& node, std::vector<Parameter>& resu
   }
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -10,7 +10,7 @@
 #include "shadergen/project/description.hpp"
 #include "shadergen/project/faults.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 
 struct Range {
   double least = 0;
@@ -24,6 +24,9 @@ inline constexpr Range any_float{-3e38, 3e38};
 
 /// The elements of an array, or else the node itself.
 [[nodiscard]] std::vector<const toml::node*> items_of(const toml::node& node);
+
+/// A value or a table as TOML text. A string stays on one line.
+[[nodiscard]] std::string to_toml(const toml::node& node);
 
 /// Each `read` leaves its result alone and returns false if the key is absent or its value is at fault.
 class Table {
@@ -42,8 +45,6 @@ class Table {
   [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
   [[nodiscard]] std::uint32_t line() const { return line_of(table_); }
   void fault(const toml::node& node, std::string message);
-  /// Leaves the keys that were not asked for to another reader.
-  void ignore_the_rest();
   /// Reports those of the keys that are present. `reason` completes "'key' does not apply ...".
   void forbid(std::initializer_list<std::string_view> keys, std::string_view reason);
 
@@ -87,4 +88,4 @@ class Table {
   std::vector<std::string> asked_;
 };
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -1,15 +1,15 @@
 #include "shadergen/project/toy_scene.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
-#include "shadergen/project/toml_text.hpp"
+#include "shadergen/project/resolve.hpp"
+#include "shadergen/project/table.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -17,68 +17,71 @@ namespace fs = std::filesystem;
 using glsl::ToyInput;
 using glsl::ToyPass;
 
-class ToyWriter {
- public:
-  ToyWriter(const glsl::ToyExport& toy, const fs::path& folder) : toy_(toy), folder_(folder) {}
+template <class Enum>
+Enum enumerator(const std::vector<std::string>& names, std::string_view name) {
+  return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+}
 
-  ToyScene run() {
-    std::string passes;
-    for (const ToyPass& pass : toy_.passes) passes += pass_table(pass);
-    scene_.toml = fmt::format("# From Shadertoy: {:.500}, by {:.500}.\nversion = 1\n",
-                              toml_string(toy_.title), toml_string(toy_.author));
-    for (const auto& [name, keys] : images_) scene_.toml += fmt::format("\n[images.{}]\n{}", name, keys);
-    scene_.toml += passes;
+class ToyConverter {
+ public:
+  ToyConverter(const glsl::ToyExport& toy, const fs::path& folder) : toy_(toy), folder_(folder) {}
+
+  Description run() {
+    for (const ToyPass& pass : toy_.passes) add_pass(pass);
+    std::ranges::sort(scene_.images, {}, &ImageSpec::name);
     return std::move(scene_);
   }
 
  private:
-  std::string pass_table(const ToyPass& pass) {
-    std::string table = fmt::format("\n[[passes]]\nfragment = \"{}.glsl\"\n", pass.name);
+  void add_pass(const ToyPass& pass) {
+    PassSpec spec{.shaders = {{pass.name + ".glsl"}}, .targets = {{std::string(picture_name)}}};
     if (pass.kind != ToyPass::Kind::image) {
-      table += fmt::format("targets = \"{}\"\nclear = false\n",
-                           drawn_image(pass.name, pass.kind == ToyPass::Kind::cubemap));
+      spec.targets[0].name = drawn_image(pass.name, pass.kind == ToyPass::Kind::cubemap);
+      spec.clear = false;
     }
     for (std::uint32_t channel = 0; channel < 4; ++channel) {
       const std::string name = fmt::format("iChannel{}", channel);
       const auto input = std::ranges::find(pass.inputs, channel, &ToyInput::channel);
       if (input == pass.inputs.end()) {
         if (pass.code.find(name) != std::string::npos || toy_.common.find(name) != std::string::npos)
-          table += fmt::format("bind.{} = \"{}\"\n", name, black_image());
+          spec.links.push_back({name, {black_image()}});
       } else if (input->kind != ToyInput::Kind::video) {
-        table += fmt::format("bind.{} = {{ image = \"{}\", filter = \"{}\", wrap = \"{}\" }}\n", name,
-                             image_for(*input), input->filter, input->wrap);
+        const Sampling sampling{enumerator<Filter>(filter_names, input->filter),
+                                enumerator<Wrap>(wrap_names, input->wrap)};
+        spec.links.push_back({name, {image_for(*input)}, sampling});
       }
     }
-    return table;
+    scene_.passes.push_back(std::move(spec));
   }
 
-  std::string declare(std::string name, std::string keys) {
-    images_[name] = std::move(keys);
-    return name;
+  std::string declare(const ImageSpec& image) {
+    if (find_named(scene_.images, image.name) == nullptr) scene_.images.push_back(image);
+    return image.name;
   }
 
   /// It reads as WebGL's unbound channels do: opaque black.
-  std::string black_image() { return declare("black", "format = \"r8\"\nsize = [1, 1]\n"); }
+  std::string black_image() { return declare({.name = "black", .format = "r8", .size = {{1, 1, 1}}}); }
 
   std::string drawn_image(const std::string& name, bool cube) {
-    return declare(
-        name, cube ? "format = \"rgba16f\"\nsize = [1024, 1024]\ncube = true\n" : "format = \"rgba32f\"\n");
+    if (!cube) return declare({.name = name, .format = "rgba32f"});
+    return declare({.name = name, .kind = ImageKind::cube, .format = "rgba16f", .size = {{1024, 1024, 1}}});
   }
 
   std::string image_for(const ToyInput& input) {
     using Kind = ToyInput::Kind;
     if (input.kind == Kind::keyboard) return std::string(keyboard_name);
-    if (input.kind == Kind::sound) return declare("silence", "format = \"r8\"\nsize = [512, 2]\n");
+    if (input.kind == Kind::sound) return declare({.name = "silence", .format = "r8", .size = {{512, 2, 1}}});
     if (input.kind != Kind::buffer && input.kind != Kind::cube_buffer) return texture_image(input);
     return input.source.empty() ? black_image() : drawn_image(input.source, input.kind == Kind::cube_buffer);
   }
 
   /// The site's path under the export's folder, unless the file lies right beside the export.
   [[nodiscard]] fs::path texture_path(const ToyInput& input) const {
-    std::string_view source = input.source;
+    std::string source = input.source;
+    std::ranges::replace(source, '\\', '/');
     source = source.substr(0, source.find_first_of(std::string_view("?\0", 2)));
-    if (const std::size_t scheme = source.find("://"); scheme != std::string_view::npos)
-      source.remove_prefix(std::min(source.find('/', scheme + 3), source.size()));
+    if (const std::size_t scheme = source.find("://"); scheme != std::string::npos)
+      source.erase(0, source.find('/', scheme + 3));
     fs::path path;
     for (const fs::path& part : fs::path(source).relative_path()) {
       if (part != ".." && part != "." && !part.empty()) path /= part;
@@ -101,38 +104,62 @@ class ToyWriter {
     }
     // The site turns the whole of a cube over, not only each face.
     if (files.size() == 6 && input.vflip) std::swap(files[2], files[3]);
-    std::string list;
-    for (const fs::path& file : files) {
-      list += fmt::format(files.size() == 1 ? fmt::runtime("{}") : fmt::runtime("  {},\n"),
-                          toml_string(file.string()));
-      if (std::ranges::count(scene_.textures, file) == 0) scene_.textures.push_back(file);
-    }
     // A scene shows each dialect a flat picture the right way up, which for Shadertoy is what vflip does.
     const bool flip = input.kind == ToyInput::Kind::texture ? !input.vflip : files.size() == 6 && input.vflip;
-    std::string keys = fmt::format("file = {}\noptional = true\nfilter = \"linear\"\n{}{}",
-                                   files.size() == 1 ? list : "[\n" + list + "]", flip ? "flip = true\n" : "",
-                                   input.srgb ? "srgb = true\n" : "");
-    for (const auto& [name, known] : images_) {
-      if (known == keys) return name;
+    for (const ImageSpec& known : scene_.images) {
+      if (known.files == files && known.flip == flip && known.srgb == input.srgb) return known.name;
     }
-    return declare(fmt::format("texture_{}", ++textures_), std::move(keys));
+    return declare({.name = fmt::format("texture_{}", ++textures_),
+                    .kind = kind_of_texture(files),
+                    .format = "rgba16f",
+                    .sampling = {Filter::linear, Wrap::repeat},
+                    .files = files,
+                    .srgb = input.srgb,
+                    .flip = flip,
+                    .optional = true});
   }
 
   const glsl::ToyExport& toy_;
   const fs::path& folder_;
-  /// Each one's keys, by its name.
-  std::map<std::string, std::string> images_;
   int textures_ = 0;
-  ToyScene scene_;
+  Description scene_;
 };
 
-/// The lines are those of a text that the user never sees.
-void forget_lines(Description& scene) {
-  for (ImageSpec& image : scene.images) image.line = 0;
-  for (PassSpec& pass : scene.passes) {
-    pass.line = pass.shaders[0].line = pass.targets[0].line = 0;
-    for (Link& link : pass.links) link.resource.line = 0;
+toml::table image_table(const ImageSpec& image) {
+  if (image.files.empty()) {
+    toml::table table{{"format", image.format}};
+    if (image.size.texels[0] != 0)
+      table.insert("size", toml::array{image.size.texels[0], image.size.texels[1]});
+    if (image.kind == ImageKind::cube) table.insert("cube", true);
+    return table;
   }
+  toml::array faces;
+  for (const fs::path& file : image.files) faces.push_back(file.string());
+  toml::table table{{"file", image.files[0].string()}, {"filter", "linear"}, {"optional", true}};
+  if (faces.size() > 1) table.insert_or_assign("file", faces);
+  if (image.flip) table.insert("flip", true);
+  if (image.srgb) table.insert("srgb", true);
+  return table;
+}
+
+toml::table pass_table(const PassSpec& pass) {
+  toml::table table{{"fragment", pass.shaders[0].name}};
+  if (pass.targets[0].name != picture_name) table.insert("targets", pass.targets[0].name);
+  if (pass.clear) table.insert("clear", *pass.clear);
+  toml::table links;
+  for (const Link& link : pass.links) {
+    if (!link.sampling) {
+      links.insert(link.name, link.resource.name);
+      continue;
+    }
+    toml::table sampled{{"image", link.resource.name},
+                        {"filter", filter_names[static_cast<std::size_t>(link.sampling->filter)]},
+                        {"wrap", wrap_names[static_cast<std::size_t>(link.sampling->wrap)]}};
+    sampled.is_inline(true);
+    links.insert(link.name, std::move(sampled));
+  }
+  if (!links.empty()) table.insert("bind", std::move(links));
+  return table;
 }
 
 }  // namespace
@@ -142,8 +169,19 @@ bool is_toy_export(const fs::path& file) {
          fold_name(file.stem().extension().string()) != ".graph";
 }
 
-ToyScene toy_scene(const glsl::ToyExport& toy, const fs::path& folder) {
-  return ToyWriter(toy, folder).run();
+Description toy_scene(const glsl::ToyExport& toy, const fs::path& folder) {
+  return ToyConverter(toy, folder).run();
+}
+
+std::string format_toy_scene(const glsl::ToyExport& toy, const Description& scene) {
+  toml::table images;
+  for (const ImageSpec& image : scene.images) images.insert(image.name, image_table(image));
+  toml::array passes;
+  for (const PassSpec& pass : scene.passes) passes.push_back(pass_table(pass));
+  toml::table root{{"version", 1}, {"passes", passes}};
+  if (!images.empty()) root.insert("images", images);
+  return fmt::format("# From Shadertoy: {:.500}, by {:.500}.\n{}\n", to_toml(toml::value(toy.title)),
+                     to_toml(toml::value(toy.author)), to_toml(root));
 }
 
 Result<Description> describe_export(std::string_view text, const fs::path& file, Diagnostics& warnings) {
@@ -156,14 +194,16 @@ Result<Description> describe_export(std::string_view text, const fs::path& file,
                      toys.size()),
          file.string()});
   }
-  Result<Description> scene = parse_description(toy_scene(toys[0], file.parent_path()).toml, file);
-  if (!scene) return fail("toy-export", scene.error().front().message, file.string());
-  forget_lines(*scene);
-  for (PassSpec& pass : scene->passes) {
+  Description scene = toy_scene(toys[0], file.parent_path());
+  scene.file = file;
+  Faults faults;
+  resolve(scene, faults);
+  if (!faults.found.empty()) return fail("toy-export", faults.found.front().message, file.string());
+  for (PassSpec& pass : scene.passes) {
     pass.shaders[0].file = file;
     pass.defines.push_back({std::string(glsl::toy_pass_define), pass.name});
   }
   return scene;
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -4,6 +4,7 @@
 #include "engine/media/geometry.hpp"
 #include "engine/testing/definition.hpp"
 #include "shadergen/project/saved_values.hpp"
+#include "shadergen/project/tests.hpp"
 #include "shadergen/project/toy_scene.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/modules.hpp"
@@ -85,7 +86,7 @@ error = { code = "x", line = 3 }
 }
 
 /// The scene and its variants are read on the way to the tests.
-bool read_scene(const std::string& bytes) { return test_suite::parse_tests(bytes, "kiln.toml").has_value(); }
+bool read_scene(const std::string& bytes) { return project::parse_manifest(bytes, "kiln.toml").has_value(); }
 
 bool read_values(const std::string& bytes) {
   const Result<scene::SavedValues> values = scene::parse_saved_values(bytes, "a.values.toml");

@@ -1,13 +1,13 @@
 // GLSL, Shadertoy's dialect, and the small languages of the command line.
 #include "shadergen/frontends/glsl/sources.hpp"
 
-#include "shadergen/bake/axes.hpp"
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/dialects/toy_source.hpp"
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/frontends/glsl/dry_run.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/glsl/info_log.hpp"
+#include "shadergen/project/variants.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/results.hpp"
 
@@ -96,11 +96,11 @@ bool read_variants(const std::string& bytes) {
   const std::string flag = bytes.substr(0, bytes.find('\n'));
   const std::size_t equals = flag.find('=');
   const Define define{flag.substr(0, equals), equals == std::string::npos ? "" : flag.substr(equals + 1)};
-  if (!bake::declares_axis(define)) return glsl::define_directives({&define, 1}).has_value();
-  const Result<VariantAxis> axis = bake::parse_axis(define);
-  const Result<bake::Exclusion> rule = bake::parse_exclusion(bytes.substr(bytes.find('\n') + 1));
-  if (!axis || !rule || !bake::check_exclusion(*rule, {&*axis, 1})) return false;
-  require(bake::included_variants({&*axis, 1}, {&*rule, 1}).size() <= axis->values.size(),
+  if (!project::declares_axis(define)) return glsl::define_directives({&define, 1}).has_value();
+  const Result<VariantAxis> axis = project::parse_axis(define);
+  const Result<project::Exclusion> rule = project::parse_exclusion(bytes.substr(bytes.find('\n') + 1));
+  if (!axis || !rule || !project::check_exclusion(*rule, {&*axis, 1})) return false;
+  require(project::included_variants({&*axis, 1}, {&*rule, 1}).size() <= axis->values.size(),
           "too many variants");
   return true;
 }

@@ -1,6 +1,5 @@
 add_executable(kiln
   bake.cpp
-  bake_inputs.cpp
   bake_outputs.cpp
   bake_report.cpp
   check.cpp
@@ -14,6 +13,7 @@ add_executable(kiln
   main.cpp
   merge.cpp
   new_files.cpp
+  project_flags.cpp
   reflect.cpp
   reflect_json.cpp
   reflect_table.cpp

@@ -1,4 +1,6 @@
 // kiln bake: many shaders and their variants to one pack.
+#include "shadergen/bake/bake.hpp"
+
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
@@ -13,16 +15,16 @@
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/platform/system.hpp"
-#include "tools/kiln/bake_inputs.hpp"
 #include "tools/kiln/bake_outputs.hpp"
 #include "tools/kiln/error_format.hpp"
+#include "tools/kiln/project_flags.hpp"
 
 namespace kiln::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-using scene::VariantFlags;
+using project::Overrides;
 
 constexpr std::uint32_t max_jobs = 1024;
 
@@ -127,15 +129,16 @@ class BakeCommand final : public Command {
   }
 
   Exit run(const CompileOptions& options) override {
-    const Result<VariantFlags> flags = read_flags(options);
+    const Result<Overrides> flags = read_flags(options);
     if (!flags) return misuse(flags.error());
-    Result<BakeInputs> inputs = gather_inputs(inputs_, *flags, options.stage, root_, outputs_.loose_folder);
+    Result<project::FoundSources> inputs =
+        project::find_sources(inputs_, *flags, root_, outputs_.loose_folder);
     if (!inputs) return failure(inputs.error());
     if (const Result<void> known = check_exclusions(*flags, inputs->sources); !known)
       return misuse(known.error().front().message);
-    const Result<void> chosen =
-        scene::choose_settings(inputs->tables, bake_flags(options, command_line), settings_);
+    const Result<project::CodeSettings> chosen = project::choose_settings(inputs->manifests, *flags);
     if (!chosen) return failure(chosen.error());
+    settings_.code = *chosen;
     settings_.root = inputs->root;
 
     bake::Outcome outcome = bake_with_progress(std::move(inputs->sources));
@@ -159,22 +162,22 @@ class BakeCommand final : public Command {
   }
 
  private:
-  Result<VariantFlags> read_flags(const CompileOptions& options) {
+  Result<Overrides> read_flags(const CompileOptions& options) {
     KILN_CHECK(outputs_.check());
     if (!depfile_.empty() && outputs_.pack.empty()) return fail("usage", "--depfile needs -o OUT.kpack");
     if (!shard_.empty() && !outputs_.header_file.empty())
       return fail("usage", "a shard has too little for a header: give --header to `kiln merge`");
     if (settings_.jobs > max_jobs) return fail("usage", fmt::format("-j takes at most {}", max_jobs));
-    settings_.stage = options.stage;
     if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : fs::path(cache_);
     KILN_TRY(settings_.max_cache_bytes, parse_size(cache_size_));
     if (!shard_.empty()) {
       KILN_TRY(settings_.shard, parse_shard(shard_));
     }
 
-    VariantFlags flags{.include_dirs = options.include_dirs};
+    Overrides flags = overrides_of(options, command_line);
+    flags.defines.clear();
     for (const std::string& text : exclusions_) {
-      KILN_TRY(flags.exclusions.emplace_back(), bake::parse_exclusion(text));
+      KILN_TRY(flags.exclusions.emplace_back(), project::parse_exclusion(text));
     }
     std::map<std::string, Define> by_name;
     for (const Define& define : options.defines) {
@@ -186,8 +189,8 @@ class BakeCommand final : public Command {
                     fmt::format("-D gives {0} twice; for variants, quote a list: -D '{0}={{{1},{2}}}'",
                                 earlier->first, earlier->second.value, define.value));
       }
-      if (bake::declares_axis(define)) {
-        KILN_TRY(flags.axes.emplace_back(), bake::parse_axis(define));
+      if (project::declares_axis(define)) {
+        KILN_TRY(flags.axes.emplace_back(), project::parse_axis(define));
       } else {
         flags.defines.push_back(define);
       }
@@ -197,19 +200,19 @@ class BakeCommand final : public Command {
   }
 
   /// A rule must suit at least one shader.
-  static Result<void> check_exclusions(const VariantFlags& flags, std::span<const bake::Source> sources) {
-    for (const bake::Exclusion& rule : flags.exclusions) {
-      const auto check = [&](const bake::Source& source) {
-        return bake::check_exclusion(rule, source.record.axes);
+  static Result<void> check_exclusions(const Overrides& flags, std::span<const project::Source> sources) {
+    for (const project::Exclusion& rule : flags.exclusions) {
+      const auto check = [&](const project::Source& source) {
+        return project::check_exclusion(rule, source.record.axes);
       };
       if (std::ranges::none_of(sources,
-                               [&](const bake::Source& source) { return check(source).has_value(); }))
+                               [&](const project::Source& source) { return check(source).has_value(); }))
         return check(sources.front());
     }
     return {};
   }
 
-  bake::Outcome bake_with_progress(std::vector<bake::Source> sources) {
+  bake::Outcome bake_with_progress(std::vector<project::Source> sources) {
     if (outputs_.quiet || !platform::standard_error_is_terminal())
       return bake::bake(std::move(sources), settings_);
     ProgressBar bar;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -34,13 +35,16 @@ std::string folder_name_for(const glsl::ToyExport& toy) {
 }
 
 void unpack(const glsl::ToyExport& toy, const fs::path& from, const fs::path& to, Unpacked& unpacked) {
-  const scene::ToyScene scene = scene::toy_scene(toy, from);
+  const project::Description scene = project::toy_scene(toy, from);
   unpacked.warnings.insert(unpacked.warnings.end(), toy.warnings.begin(), toy.warnings.end());
-  unpacked.files[to / "kiln.toml"] = scene.toml;
+  unpacked.files[to / "kiln.toml"] = project::format_toy_scene(toy, scene);
   if (!toy.common.empty()) unpacked.files[to / glsl::toy_common_file] = toy.common;
   for (const glsl::ToyPass& pass : toy.passes)
     unpacked.files[to / (pass.name + ".glsl")] = glsl::pass_heading(toy, pass) + pass.code;
-  for (const fs::path& texture : scene.textures) {
+  std::set<fs::path> textures;
+  for (const project::ImageSpec& image : scene.images)
+    textures.insert(image.files.begin(), image.files.end());
+  for (const fs::path& texture : textures) {
     if (is_taken(to / texture)) continue;
     if (Result<std::string> bytes = read_file(from / texture, max_media_file_size)) {
       unpacked.files.emplace(to / texture, std::move(*bytes));

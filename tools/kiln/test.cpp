@@ -9,8 +9,8 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/outputs.hpp"
 #include "shadergen/base/try.hpp"
-#include "tools/kiln/bake_inputs.hpp"
 #include "tools/kiln/command.hpp"
+#include "tools/kiln/project_flags.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -68,7 +68,7 @@ class TestCommand : public Command {
     if (!(isolation_.timeout > 0)) return misuse("--timeout must be above 0");
     if (isolation_.jobs == 0 || isolation_.jobs > most_jobs)
       return misuse(fmt::format("-j must be from 1 to {}", most_jobs));
-    const scene::BakeFlags flags = bake_flags(options, command_line);
+    const project::Overrides flags = overrides_of(options, command_line);
     if (pack_.empty() && !root_.empty()) return misuse("--root needs --pack");
     if (!pack_.empty() && (flags.vulkan || flags.spirv || flags.optimize || flags.scalar_block_layout))
       return misuse("a pack's modules are finished, so --pack takes no target and no -O");

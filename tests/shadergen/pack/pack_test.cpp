@@ -30,13 +30,13 @@ void main() {
 class Packs : public testing::Test {
  protected:
   Packs() {
-    const bake::Source source{.record = {.name = "parts",
-                                         .file = "parts.comp",
-                                         .defines = {{"FIXED", "7"}},
-                                         .axes = {must(bake::make_axis("SIZE", {"4", "2", "8"}, false)),
-                                                  must(bake::make_axis("COUNT", {}, true))}},
-                              .file = dir.write("parts.comp", packed_source),
-                              .exclusions = {must(bake::parse_exclusion("SIZE=8,COUNT"))}};
+    const project::Source source{.record = {.name = "parts",
+                                            .file = "parts.comp",
+                                            .defines = {{"FIXED", "7"}},
+                                            .axes = {must(project::make_axis("SIZE", {"4", "2", "8"}, false)),
+                                                     must(project::make_axis("COUNT", {}, true))}},
+                                 .file = dir.write("parts.comp", packed_source),
+                                 .exclusions = {must(project::parse_exclusion("SIZE=8,COUNT"))}};
     const bake::Outcome outcome = bake::bake({source}, {.jobs = 3, .cache = dir / "cache"});
     must(bake::write_pack(outcome.contents.value(), file));
     bytes = must(read_file(file));

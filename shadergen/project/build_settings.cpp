@@ -1,4 +1,4 @@
-#include "shadergen/project/building.hpp"
+#include "shadergen/project/build_settings.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/project/table.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 std::vector<std::string> read_strings(Table& table, std::string_view key) {
@@ -32,7 +32,7 @@ std::vector<std::string> read_macro_values(Table& table, std::string_view name, 
 }
 
 Result<VariantAxis> read_axis(Table& table, const std::string& name, const toml::node& node) {
-  if (!node.is_table()) return bake::make_axis(name, read_macro_values(table, name, node), false);
+  if (!node.is_table()) return make_axis(name, read_macro_values(table, name, node), false);
   std::vector<std::string> values;
   std::optional<std::string> default_value;
   bool optional = false;
@@ -41,14 +41,13 @@ Result<VariantAxis> read_axis(Table& table, const std::string& name, const toml:
     if (const toml::node* list = axis.find("values")) values = read_macro_values(axis, name, *list);
     if (const toml::node* given = axis.find("default")) default_value = axis.define_value(name, *given);
   });
-  return bake::make_axis(name, std::move(values), optional, std::move(default_value));
+  return make_axis(name, std::move(values), optional, std::move(default_value));
 }
 
-bake::Exclusion read_exclusion(Table& table, const toml::table& conditions,
-                               std::span<const VariantAxis> axes) {
-  bake::Exclusion rule;
+Exclusion read_exclusion(Table& table, const toml::table& conditions, std::span<const VariantAxis> axes) {
+  Exclusion rule;
   for (const auto& [name, node] : conditions) {
-    bake::Condition& condition = rule.emplace_back(bake::Condition{.axis = std::string(name.str())});
+    Condition& condition = rule.emplace_back(Condition{.axis = std::string(name.str())});
     const VariantAxis* axis = find_named(axes, condition.axis);
     if (axis != nullptr && !axis->default_value && node.is_boolean()) {
       condition.if_defined = node.as_boolean()->get();
@@ -79,7 +78,7 @@ void read_variants(Table& table, ShaderSpec& shader) {
     return table.fault(*rules, "'exclude' must be a list of tables, such as [{ FOG = 1, QUALITY = 0 }]");
   for (const toml::node& node : *rules->as_array()) {
     build.exclusions.push_back(read_exclusion(table, *node.as_table(), build.axes));
-    if (const Result<void> checked = bake::check_exclusion(build.exclusions.back(), build.axes); !checked)
+    if (const Result<void> checked = check_exclusion(build.exclusions.back(), build.axes); !checked)
       table.fault(node, checked.error().front().message);
   }
 }
@@ -160,4 +159,4 @@ void choose_variants(Description& scene, std::span<const Define> given) {
   }
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

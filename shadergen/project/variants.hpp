@@ -5,7 +5,7 @@
 
 #include <kiln/pack.hpp>
 
-namespace kiln::bake {
+namespace kiln::project {
 
 /// Holds for a variant whose axis has one of the values.
 struct Condition {
@@ -42,4 +42,4 @@ using Exclusion = std::vector<Condition>;
                                                            std::span<const Exclusion> rules,
                                                            std::size_t most);
 
-}  // namespace kiln::bake
+}  // namespace kiln::project

@@ -1,26 +1,25 @@
-#include "tools/kiln/bake_inputs.hpp"
-
+// From the files, folders and manifests on a command line to the shaders of a bake.
 #include <algorithm>
 #include <set>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
-#include "shadergen/project/scene_file.hpp"
+#include "shadergen/project/sources.hpp"
 
-namespace kiln::cli {
+namespace kiln::project {
 namespace {
 
 namespace fs = std::filesystem;
 
-class Gatherer {
+class SourceFinder {
  public:
-  Gatherer(const scene::VariantFlags& flags, std::optional<Stage> stage, fs::path output_folder)
+  SourceFinder(const Overrides& flags, fs::path output_folder)
       : flags_(flags),
-        options_{.include_dirs = flags.include_dirs, .defines = flags.defines, .stage = stage},
+        options_{.include_dirs = flags.include_dirs, .defines = flags.defines, .stage = flags.stage},
         output_folder_(std::move(output_folder)) {}
 
-  Result<BakeInputs> run(std::span<const std::string> inputs, const fs::path& root) {
+  Result<FoundSources> run(std::span<const std::string> inputs, const fs::path& root) {
     found_.root = root.empty() ? common_folder(inputs) : full_path(root / "");
     for (const std::string& input : inputs) {
       const std::size_t before = visits_;
@@ -35,7 +34,7 @@ class Gatherer {
         errors_.push_back({.code = "bake-empty", .message = "it holds no shader", .file = input});
     }
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
-    for (bake::Source& source : found_.sources) scene::apply_flags(flags_, source);
+    for (Source& source : found_.sources) apply_flags(flags_, source);
     return std::move(found_);
   }
 
@@ -71,10 +70,10 @@ class Gatherer {
 
   void add_folder(const fs::path& root) {
     const Diagnostics unread =
-        scene::search_folders(root, [&](const fs::path& folder, std::span<const fs::path> files) {
+        search_folders(root, [&](const fs::path& folder, std::span<const fs::path> files) {
           std::error_code absent;
           if (folder != root && equivalent(folder, output_folder_, absent)) return false;
-          if (const fs::path manifest = scene::scene_file_in(folder); exists(manifest, absent)) {
+          if (const fs::path manifest = scene_file_in(folder); exists(manifest, absent)) {
             const std::size_t before = visits_;
             add_manifest(manifest);
             // One that holds only tests does not stand for its folder.
@@ -82,7 +81,7 @@ class Gatherer {
           }
           found_.dependencies.push_back(folder);
           for (const fs::path& file : files) {
-            if (scene::is_shader_file(file, options_)) add_file(file);
+            if (is_shader_file(file, options_)) add_file(file);
           }
           return true;
         });
@@ -90,8 +89,8 @@ class Gatherer {
   }
 
   void add_manifest(const fs::path& file) {
-    Result<scene::Description> manifest = read_file(file).and_then(
-        [&](const std::string& text) { return scene::parse_description(text, file); });
+    Result<Description> manifest =
+        read_file(file).and_then([&](const std::string& text) { return parse_description(text, file); });
     if (manifest) visits_ += manifest->shaders.size() + manifest->passes.size();
     if (!is_new(name_of(file))) return;
     if (!manifest) {
@@ -99,19 +98,18 @@ class Gatherer {
       return;
     }
     found_.dependencies.push_back(file);
-    found_.tables.add(*manifest);
-    scene::ManifestSources declared =
-        scene::sources_of(*manifest, [this](const fs::path& path) { return name_of(path); });
+    ManifestSources declared = sources_of(*manifest, [this](const fs::path& path) { return name_of(path); });
     std::ranges::move(declared.sources, std::back_inserter(found_.sources));
+    found_.manifests.push_back(std::move(*manifest));
   }
 
-  const scene::VariantFlags& flags_;
+  const Overrides& flags_;
   /// For telling shaders from other files.
   CompileOptions options_;
   std::error_code no_current_;
   fs::path current_ = fs::current_path(no_current_);
   fs::path output_folder_;
-  BakeInputs found_;
+  FoundSources found_;
   std::set<std::string> reached_;
   std::size_t visits_ = 0;
   Diagnostics errors_;
@@ -119,22 +117,9 @@ class Gatherer {
 
 }  // namespace
 
-Result<BakeInputs> gather_inputs(std::span<const std::string> inputs, const scene::VariantFlags& flags,
-                                 std::optional<Stage> stage, const fs::path& root,
-                                 const fs::path& output_folder) {
-  return Gatherer(flags, stage, output_folder).run(inputs, root);
+Result<FoundSources> find_sources(std::span<const std::string> inputs, const Overrides& flags,
+                                  const fs::path& root, const fs::path& output_folder) {
+  return SourceFinder(flags, output_folder).run(inputs, root);
 }
 
-scene::BakeFlags bake_flags(const CompileOptions& options, std::span<const std::string> command_line) {
-  const auto was_given = [&](std::string_view start) {
-    return std::ranges::any_of(command_line,
-                               [&](const std::string& word) { return word.starts_with(start); });
-  };
-  scene::BakeFlags flags{.spirv = options.target.spirv,
-                         .scalar_block_layout = options.target.scalar_block_layout};
-  if (was_given("--target-env")) flags.vulkan = options.target.vulkan;
-  if (was_given("-O") || was_given("--optimize")) flags.optimize = options.optimize;
-  return flags;
-}
-
-}  // namespace kiln::cli
+}  // namespace kiln::project

@@ -3,15 +3,15 @@
 
 #include <map>
 
-#include "shadergen/bake/axes.hpp"
+#include "shadergen/project/variants.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 
 /// The part of [shaders.NAME] that is not about drawing.
 struct ShaderBuild {
   /// By name.
   std::vector<VariantAxis> axes;
-  std::vector<bake::Exclusion> exclusions;
+  std::vector<Exclusion> exclusions;
   ExternalCompiler compiler;
 };
 
@@ -40,4 +40,4 @@ void add_default_variant(const ShaderBuild& build, std::vector<Define>& defines)
 /// Lets the defines of a command line, which a pass's own would override, choose the value of an axis.
 void choose_variants(Description& scene, std::span<const Define> given);
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

@@ -1,4 +1,4 @@
-#include "engine/testing/definition.hpp"
+#include "shadergen/project/tests.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,19 +6,15 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
-#include "shadergen/base/try.hpp"
 #include "shadergen/project/table.hpp"
 
-namespace kiln::test_suite {
+namespace kiln::project {
 namespace {
-
-using scene::Mention;
-using scene::Table;
 
 constexpr double max_frames = 1e6;
 constexpr double max_timeout = 1e6;
-constexpr scene::Range any_number{-1e300, scene::any_float.most};
-constexpr scene::Range any_side{1, scene::max_image_side, true};
+constexpr Range any_number{-1e300, any_float.most};
+constexpr Range any_side{1, max_image_side, true};
 
 std::string read_text(Table& table, std::string_view key, std::string otherwise = {}) {
   Mention text{std::move(otherwise)};
@@ -36,7 +32,7 @@ std::vector<double> read_channels(Table& table, std::string_view key) {
 RegionCheck read_region(Table& table, const toml::node& node) {
   RegionCheck region{table.line()};
   region.image = read_text(table, "image", region.image);
-  if (std::array<double, 2> at{}; table.read("at", at, 2, {0, scene::max_count, true})) region.at = at;
+  if (std::array<double, 2> at{}; table.read("at", at, 2, {0, max_count, true})) region.at = at;
   if (table.read("size", region.size, 2, any_side) && !region.at) region.at.emplace();
   region.value = read_channels(table, "value");
   region.mean = read_channels(table, "mean");
@@ -48,17 +44,19 @@ RegionCheck read_region(Table& table, const toml::node& node) {
   return region;
 }
 
-void read_facts(Table& table, const toml::node& node, const std::string& path, std::vector<Fact>& facts) {
+void read_reflection_checks(Table& table, const toml::node& node, const std::string& path,
+                            std::vector<ReflectionCheck>& checks) {
   if (const toml::table* inner = node.as_table()) {
     for (const auto& [key, entry] : *inner)
-      read_facts(table, entry, fmt::format("{}{}{}", path, path.empty() ? "" : ".", key.str()), facts);
+      read_reflection_checks(table, entry, fmt::format("{}{}{}", path, path.empty() ? "" : ".", key.str()),
+                             checks);
     return;
   }
-  Fact& fact = facts.emplace_back(Fact{scene::line_of(node), path});
-  for (const toml::node* item : scene::items_of(node)) {
+  ReflectionCheck& check = checks.emplace_back(ReflectionCheck{line_of(node), path});
+  for (const toml::node* item : items_of(node)) {
     const toml::value<bool>* truth = item->as_boolean();
-    fact.value.push_back(truth != nullptr ? fmt::format("{}", truth->get())
-                                          : table.define_value(path, *item));
+    check.value.push_back(truth != nullptr ? fmt::format("{}", truth->get())
+                                           : table.define_value(path, *item));
   }
 }
 
@@ -72,21 +70,21 @@ bool has_empty_table(const toml::node& node) {
 }
 
 /// Such a key would hold whatever the shader does. It fails its own test, and lets the file's others run.
-void refuse_empty_keys(Table& table, Definition& test) {
+void refuse_empty_keys(Table& table, TestSpec& test) {
   for (const std::string_view key : {"error", "pixels", "buffers", "reflection", "variants", "sweep"}) {
     const toml::node* node = table.find(key);
     if (node == nullptr) continue;
     const toml::node* text = node->is_table() && key == "error" ? node->as_table()->get("text") : node;
     const bool is_blank = text != nullptr && text->is_string() &&
                           text->as_string()->get().find_first_not_of(" \t\r\n") == std::string::npos;
-    if (!is_blank && !has_empty_table(*node) && !scene::items_of(*node).empty()) continue;
+    if (!is_blank && !has_empty_table(*node) && !items_of(*node).empty()) continue;
     test.faults.push_back(test.failure(
         "scene-value", fmt::format("'{}' is empty, or a part of it is, and so would check nothing", key),
-        scene::line_of(*node)));
+        line_of(*node)));
   }
 }
 
-void read_error(Table& table, Definition& test) {
+void read_error(Table& table, TestSpec& test) {
   const toml::node* node = table.find("error");
   if (node == nullptr) return;
   table.forbid({"reference", "pixels", "buffers", "finite", "reflection"},
@@ -103,7 +101,7 @@ void read_error(Table& table, Definition& test) {
   });
 }
 
-void read_expectations(Table& table, Definition& test) {
+void read_expectations(Table& table, TestSpec& test) {
   if (Mention reference; table.read_path("reference", reference)) {
     test.reference = test.file.parent_path() / reference.name;
     // Out of a linked folder, ".." does not lead where the path's text says.
@@ -113,31 +111,31 @@ void read_expectations(Table& table, Definition& test) {
   }
   if (const toml::node* tolerance = table.find("tolerance")) {
     table.enter(*tolerance, "'tolerance'", [&](Table& inner) {
-      inner.read("pixel", test.tolerance.pixel, {0, 255});
-      inner.read("outliers", test.tolerance.outliers, {0, 1});
-      inner.read("perceptual", test.tolerance.perceptual, {0, 2});
+      if (double most = 0; inner.read("pixel", most, {0, 255})) test.pixel_tolerance = most;
+      if (double most = 0; inner.read("outliers", most, {0, 1})) test.outlier_tolerance = most;
+      if (double most = 0; inner.read("perceptual", most, {0, 2})) test.perceptual_tolerance = most;
       inner.read("buffers", test.buffer_tolerance, {0, 1e30});
     });
   }
   if (const toml::node* pixels = table.find("pixels")) {
-    for (const toml::node* item : scene::items_of(*pixels))
+    for (const toml::node* item : items_of(*pixels))
       table.enter(*item, "each of the 'pixels'",
                   [&](Table& inner) { test.regions.push_back(read_region(inner, *item)); });
   }
   if (const toml::node* buffers = table.find("buffers")) table.read_parameters(*buffers, test.buffers);
   table.read("finite", test.finite);
   table.for_each("reflection", [&](const std::string& key, const toml::node& node) {
-    read_facts(table, node, key, test.facts);
+    read_reflection_checks(table, node, key, test.reflection);
   });
   read_error(table, test);
-  if (!table.has("finite") && !test.checks_drawing() && test.facts.empty() && !test.error) test.finite = true;
+  if (!table.has("finite") && !test.checks_drawing() && test.reflection.empty() && !test.error)
+    test.finite = true;
 }
 
-void read_sweep(Table& table, Definition& test) {
+void read_sweep(Table& table, TestSpec& test) {
   table.for_each("variants", [&](const std::string& name, const toml::node& node) {
-    Axis& axis = test.variants.emplace_back(Axis{name, scene::line_of(node)});
-    for (const toml::node* item : scene::items_of(node))
-      axis.values.push_back(table.define_value(name, *item));
+    TestedMacro& axis = test.variants.emplace_back(TestedMacro{name, line_of(node)});
+    for (const toml::node* item : items_of(node)) axis.values.push_back(table.define_value(name, *item));
     if (axis.values.empty()) table.fault(node, fmt::format("the variant '{}' needs a value", name));
   });
   std::vector<Mention> sweeps;
@@ -151,33 +149,33 @@ void read_sweep(Table& table, Definition& test) {
   }
 }
 
-void read_conditions(Table& table, Definition& test) {
+void read_conditions(Table& table, TestSpec& test) {
   table.read("size", test.size, 2, any_side);
-  table.read("time", test.clock.time, scene::any_float);
-  table.read("fps", test.clock.frames_per_second, {1e-3, 1e6});
+  table.read("time", test.time, any_float);
+  table.read("fps", test.frames_per_second, {1e-3, 1e6});
   if (double frames = 1; table.read("frames", frames, {1, max_frames, true}))
-    test.clock.frames = static_cast<std::uint32_t>(frames);
-  if (std::array<double, 2> mouse{}; table.read("mouse", mouse, 2, scene::any_float)) test.mouse = mouse;
-  std::vector<double> keys(scene::key_codes, -1);
-  table.read("keys", keys, 0, {0, scene::key_codes - 1, true});
+    test.frames = static_cast<std::uint32_t>(frames);
+  if (std::array<double, 2> mouse{}; table.read("mouse", mouse, 2, any_float)) test.mouse = mouse;
+  std::vector<double> keys(key_codes, -1);
+  table.read("keys", keys, 0, {0, key_codes - 1, true});
   for (const double key : keys) {
     if (key >= 0) test.keys.set(static_cast<std::size_t>(key));
   }
-  if (std::array<double, 3> threads{1, 1, 1}; table.read("threads", threads, 1, {1, scene::max_count, true}))
+  if (std::array<double, 3> threads{1, 1, 1}; table.read("threads", threads, 1, {1, max_count, true}))
     std::ranges::copy(threads, test.threads.emplace().numbers.begin());
   if (const toml::node* parameters = table.find("parameters"))
     table.read_parameters(*parameters, test.parameters);
   table.read("timeout", test.timeout, {0.01, max_timeout});
 }
 
-void read_subject(Table& table, const toml::node& node, const scene::Description& own, Definition& test) {
+void read_subject(Table& table, const toml::node& node, const Description& own, TestSpec& test) {
   const std::filesystem::path folder = test.file.parent_path();
   Mention name;
   if (table.read_path("shader", name)) {
     table.forbid({"scene"}, "to a test of a 'shader'");
-    const scene::ShaderSpec* declared = scene::find_named(own.shaders, name.name);
-    test.shader = declared != nullptr ? *declared : scene::ShaderSpec{.file = folder / name.name};
-    test.input = test.shader->file;
+    const ShaderSpec* declared = find_named(own.shaders, name.name);
+    test.shader = folder / name.name;
+    test.input = declared != nullptr ? folder / declared->file : *test.shader;
     return;
   }
   table.forbid({"reflection", "threads"}, "to a test without a 'shader'");
@@ -186,13 +184,12 @@ void read_subject(Table& table, const toml::node& node, const scene::Description
     table.fault(node, "the test needs a 'shader' or a 'scene', since this file has no passes");
 }
 
-void read_test(Table& table, const toml::node& node, const scene::Description& own,
-               std::vector<Definition>& tests) {
-  Definition test{.name = read_text(table, "name"), .file = own.file, .line = scene::line_of(node)};
+void read_test(Table& table, const toml::node& node, const Description& own, std::vector<TestSpec>& tests) {
+  TestSpec test{.name = read_text(table, "name"), .file = own.file, .line = line_of(node)};
   if (!table.has("name")) table.fault(node, "the test needs a 'name'");
   if (std::ranges::any_of(test.name, [](unsigned char letter) { return letter < ' '; }))
     table.fault(node, "a test's name must be one line of text");
-  if (!test.name.empty() && scene::find_named(tests, test.name) != nullptr)
+  if (!test.name.empty() && find_named(tests, test.name) != nullptr)
     table.fault(node, fmt::format("two tests are named '{}'", test.name));
   read_subject(table, node, own, test);
   read_conditions(table, test);
@@ -202,39 +199,14 @@ void read_test(Table& table, const toml::node& node, const scene::Description& o
   tests.push_back(std::move(test));
 }
 
-std::vector<scene::ShaderSpec> shaders_named_in(const scene::Description& own,
-                                                std::span<const Definition> tests) {
-  std::vector<scene::ShaderSpec> shaders = own.shaders;
-  for (const scene::PassSpec& pass : own.passes)
-    shaders.insert(shaders.end(), pass.shaders.begin(), pass.shaders.end());
-  for (const Definition& test : tests) {
-    if (test.shader && test.shader->name.empty()) shaders.push_back(*test.shader);
-  }
-  return shaders;
-}
-
 }  // namespace
 
-Result<std::vector<Definition>> parse_tests(std::string_view text, const std::filesystem::path& file) {
-  KILN_TRY(scene::Description own, scene::parse_description(text, file));
-  scene::Faults faults{file.string()};
-  std::vector<Definition> tests;
-  Table::read_document(text, faults, [&](Table& root) {
-    root.ignore_the_rest();
-    const toml::node* list = root.find("tests");
-    if (list == nullptr) return;
-    if (!list->is_array())
-      return root.fault(*list, "each test must start with [[tests]], in double brackets");
-    for (const toml::node& node : *list->as_array())
-      root.enter(node, "the test", [&](Table& table) { read_test(table, node, own, tests); });
-  });
-  const auto shaders = std::make_shared<const std::vector<scene::ShaderSpec>>(shaders_named_in(own, tests));
-  const auto manifest = std::make_shared<const scene::Description>(std::move(own));
-  for (Definition& test : tests) {
-    test.manifest = manifest;
-    test.shaders_of_file = shaders;
-  }
-  return faults.unless_any(std::move(tests));
+void read_tests(Table& root, Manifest& manifest) {
+  const toml::node& list = *root.find("tests");
+  if (!list.is_array()) return root.fault(list, "each test must start with [[tests]], in double brackets");
+  for (const toml::node& node : *list.as_array())
+    root.enter(node, "the test",
+               [&](Table& table) { read_test(table, node, manifest.scene, manifest.tests); });
 }
 
-}  // namespace kiln::test_suite
+}  // namespace kiln::project

@@ -1,13 +1,14 @@
-#include "shadergen/project/bake_sources.hpp"
+#include "shadergen/project/sources.hpp"
 
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/dialects/toy_export.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 
-namespace kiln::scene {
+namespace kiln::project {
 namespace {
 
 namespace fs = std::filesystem;
@@ -31,7 +32,7 @@ void set_define(PackedShader& shader, const Define& define) {
 }
 
 /// Each switch that nobody has mentioned becomes an axis. A graph at fault is left for the bake to report.
-void add_switch_axes(bake::Source& source) {
+void add_switch_axes(Source& source) {
   if (!graph::is_graph_file(source.file)) return;
   Compilation record;
   const auto switches = graph::switches_of(source.file, {.include_dirs = source.include_dirs}, record);
@@ -43,7 +44,7 @@ void add_switch_axes(bake::Source& source) {
 }
 
 /// A pass compiles each of its stages with the defines of all, so each gets the axes of all.
-void build_as_in_pass(const PassSpec& pass, bake::Source& source) {
+void build_as_in_pass(const PassSpec& pass, Source& source) {
   for (const ShaderSpec& stage : pass.shaders) {
     for (const VariantAxis& axis : stage.build.axes) set_axis(source.record, axis);
     source.exclusions.insert(source.exclusions.end(), stage.build.exclusions.begin(),
@@ -56,7 +57,7 @@ void build_as_in_pass(const PassSpec& pass, bake::Source& source) {
   }
 }
 
-bake::Source source_of(const Description& manifest, const ShaderSpec& shader, const PackNamer& name_of) {
+Source source_of(const Description& manifest, const ShaderSpec& shader, const PackNamer& name_of) {
   const std::string file = name_of(shader.file);
   return {.record = {.name = shader.name.empty() ? file : name_of(manifest.file.parent_path() / shader.name),
                      .file = file},
@@ -66,11 +67,11 @@ bake::Source source_of(const Description& manifest, const ShaderSpec& shader, co
 }
 
 /// Returns its position. An earlier source serves if it is built alike.
-std::size_t add_pass_source(const PassSpec& pass, bake::Source source, std::vector<bake::Source>& sources) {
+std::size_t add_pass_source(const PassSpec& pass, Source source, std::vector<Source>& sources) {
   build_as_in_pass(pass, source);
   const PackedShader& wanted = source.record;
   const auto same_name =
-      std::ranges::find(sources, wanted.name, [](const bake::Source& other) { return other.record.name; });
+      std::ranges::find(sources, wanted.name, [](const Source& other) { return other.record.name; });
   if (same_name != sources.end()) {
     if (std::ranges::is_permutation(same_name->record.defines, wanted.defines) &&
         std::ranges::is_permutation(same_name->record.axes, wanted.axes))
@@ -97,33 +98,49 @@ Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting
 
 }  // namespace
 
-void BakeTables::add(const Description& manifest) {
-  if (manifest.build.target) targets.emplace_back(manifest.file, *manifest.build.target);
-  if (manifest.build.optimize || !manifest.shaders.empty() || !manifest.passes.empty())
-    optimize.emplace_back(manifest.file, manifest.build.optimize);
+CompileOptions compile_options(const CodeSettings& settings, const Source& source,
+                               std::vector<Define> defines) {
+  std::ranges::sort(defines, {}, &Define::name);
+  return {.target = settings.target,
+          .include_dirs = source.include_dirs,
+          .defines = std::move(defines),
+          .stage = source.compiler.command.empty() ? settings.stage : std::nullopt,
+          .optimize = settings.optimize,
+          .strip = settings.optimize,
+          .compiler = source.compiler};
 }
 
-Result<void> choose_settings(const BakeTables& tables, const BakeFlags& flags, bake::Settings& settings) {
-  Target wished;
-  if (flags.vulkan) {
-    wished.vulkan = *flags.vulkan;
-    wished.scalar_block_layout = std::ranges::any_of(
-        tables.targets, [](const auto& asked) { return asked.second.scalar_block_layout; });
-  } else {
-    KILN_CHECK(adopt(tables.targets, wished, "--target-env"));
+Result<CodeSettings> choose_settings(std::span<const Description> manifests, const Overrides& flags) {
+  std::vector<std::pair<fs::path, Target>> targets;
+  std::vector<std::pair<fs::path, bool>> optimize;
+  bool scalar_block_layout = flags.scalar_block_layout;
+  for (const Description& manifest : manifests) {
+    const BuildSettings& build = manifest.build;
+    if (build.target) targets.emplace_back(manifest.file, *build.target);
+    scalar_block_layout |= build.target && build.target->scalar_block_layout;
+    if (build.optimize || !manifest.shaders.empty() || !manifest.passes.empty())
+      optimize.emplace_back(manifest.file, build.optimize);
   }
+  Target wished;
+  if (!flags.vulkan) KILN_CHECK(adopt(targets, wished, "--target-env"));
   const std::optional<Version> spirv = flags.spirv ? flags.spirv : wished.spirv;
-  KILN_TRY(settings.target,
-           parse_target("vulkan" + to_string(wished.vulkan), spirv ? "spv" + to_string(*spirv) : ""));
-  settings.target.scalar_block_layout = wished.scalar_block_layout || flags.scalar_block_layout;
-  settings.optimize = flags.optimize.value_or(false);
-  return flags.optimize ? Result<void>() : adopt(tables.optimize, settings.optimize, "-O or -O0");
+  CodeSettings settings{.optimize = flags.optimize.value_or(false), .stage = flags.stage};
+  KILN_TRY(settings.target, parse_target("vulkan" + to_string(flags.vulkan.value_or(wished.vulkan)),
+                                         spirv ? "spv" + to_string(*spirv) : ""));
+  settings.target.scalar_block_layout = scalar_block_layout;
+  if (!flags.optimize) KILN_CHECK(adopt(optimize, settings.optimize, "-O or -O0"));
+  return settings;
+}
+
+std::string absolute_name(const fs::path& path) {
+  std::error_code error;
+  return absolute(path, error).lexically_normal().generic_string();
 }
 
 ManifestSources sources_of(const Description& manifest, const PackNamer& name_of) {
   ManifestSources found;
   for (const ShaderSpec& shader : manifest.shaders) {
-    bake::Source& source = found.sources.emplace_back(source_of(manifest, shader, name_of));
+    Source& source = found.sources.emplace_back(source_of(manifest, shader, name_of));
     source.record.defines = shader.defines;
     source.record.axes = shader.build.axes;
     source.exclusions = shader.build.exclusions;
@@ -136,7 +153,23 @@ ManifestSources sources_of(const Description& manifest, const PackNamer& name_of
   return found;
 }
 
-void apply_flags(const VariantFlags& flags, bake::Source& source) {
+Source source_for(const Description& manifest, const fs::path& name_or_file) {
+  const std::vector<Source> sources = sources_of(manifest).sources;
+  const std::string name = absolute_name(name_or_file);
+  const auto best = std::ranges::min_element(sources, {}, [&](const Source& source) {
+    return std::tuple(source.record.name != name, source.record.file != name, source.record.defines.size());
+  });
+  if (best != sources.end() && (best->record.name == name || best->record.file == name)) return *best;
+  return source_of(manifest, {.file = name_or_file}, absolute_name);
+}
+
+Source export_pass_source(Source source, const std::string& pass) {
+  source.record.name += '@' + pass;
+  set_define(source.record, {std::string(glsl::toy_pass_define), pass});
+  return source;
+}
+
+void apply_flags(const Overrides& flags, Source& source) {
   for (const Define& define : flags.defines) set_define(source.record, define);
   for (const VariantAxis& axis : flags.axes) set_axis(source.record, axis);
   source.exclusions.insert(source.exclusions.end(), flags.exclusions.begin(), flags.exclusions.end());
@@ -145,4 +178,4 @@ void apply_flags(const VariantFlags& flags, bake::Source& source) {
   add_switch_axes(source);
 }
 
-}  // namespace kiln::scene
+}  // namespace kiln::project

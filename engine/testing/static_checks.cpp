@@ -13,17 +13,17 @@ namespace {
 using Words = std::vector<std::string>;
 
 /// A reflection under the keys of `kiln reflect --json`, with the items of each list under their names.
-class FactSheet {
+class FlatReflection {
  public:
-  explicit FactSheet(const Reflection& shader) {
+  explicit FlatReflection(const Reflection& shader) {
     put("entry_point", shader.entry_point);
     put("stage", to_string(shader.stage));
     put("spirv", to_string(shader.spirv));
     const auto [x, y, z] = shader.workgroup_size;
-    facts["workgroup_size"] = {std::to_string(x), std::to_string(y), std::to_string(z)};
-    facts["execution_modes"] = shader.execution_modes;
-    facts["required_features"] = shader.required_features;
-    facts["required_extensions"] = shader.required_extensions;
+    values["workgroup_size"] = {std::to_string(x), std::to_string(y), std::to_string(z)};
+    values["execution_modes"] = shader.execution_modes;
+    values["required_features"] = shader.required_features;
+    values["required_extensions"] = shader.required_extensions;
     add_list("inputs", shader.inputs);
     add_list("outputs", shader.outputs);
     add_list("bindings", shader.bindings);
@@ -35,17 +35,17 @@ class FactSheet {
     add_list("push_constants.members", push.members);
   }
 
-  std::map<std::string, Words> facts;
+  std::map<std::string, Words> values;
 
  private:
   template <class T>
   void put(const std::string& path, const T& value) {
-    facts[path] = {fmt::format("{}", value)};
+    values[path] = {fmt::format("{}", value)};
   }
 
   template <class Item>
   void add_list(const std::string& path, const std::vector<Item>& items) {
-    facts[path] = scene::names_of(items);
+    values[path] = scene::names_of(items);
     for (const Item& item : items) add(fmt::format("{}.{}.", path, item.name), item);
   }
 
@@ -93,27 +93,27 @@ std::string spelt_words(const Words& words) {
 
 }  // namespace
 
-Diagnostics check_facts(const Definition& test, const Reflection& reflection) {
-  const FactSheet sheet(reflection);
+Diagnostics check_reflection(const Definition& test, const Reflection& reflection) {
+  const FlatReflection flat(reflection);
   Words paths;
-  for (const auto& [path, value] : sheet.facts) paths.push_back(path);
+  for (const auto& [path, value] : flat.values) paths.push_back(path);
   Diagnostics failures;
-  for (const Fact& fact : test.facts) {
-    const auto found = sheet.facts.find(fact.path);
-    if (found != sheet.facts.end() && found->second == fact.value) continue;
+  for (const project::ReflectionCheck& check : test.reflection) {
+    const auto found = flat.values.find(check.path);
+    if (found != flat.values.end() && found->second == check.value) continue;
     failures.push_back(
         test.failure("test-reflection",
-                     found == sheet.facts.end()
-                         ? fmt::format("the reflection has no '{}'{}", fact.path, suggest(fact.path, paths))
-                         : fmt::format("'{}' is {}, not {}", fact.path, spelt_words(found->second),
-                                       spelt_words(fact.value)),
-                     fact.line));
+                     found == flat.values.end()
+                         ? fmt::format("the reflection has no '{}'{}", check.path, suggest(check.path, paths))
+                         : fmt::format("'{}' is {}, not {}", check.path, spelt_words(found->second),
+                                       spelt_words(check.value)),
+                     check.line));
   }
   return failures;
 }
 
 Diagnostics check_error(const Definition& test, const Diagnostics& errors) {
-  const ErrorCheck& wanted = *test.error;
+  const project::ErrorCheck& wanted = *test.error;
   const auto matches = [&](const Diagnostic& error) {
     return error.severity == Severity::error && error.message.find(wanted.text) != std::string::npos &&
            (wanted.code.empty() || error.code == wanted.code) &&

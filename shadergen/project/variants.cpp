@@ -1,4 +1,4 @@
-#include "shadergen/bake/axes.hpp"
+#include "shadergen/project/variants.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/pack/variants.hpp"
 
-namespace kiln::bake {
+namespace kiln::project {
 namespace {
 
 /// Splits at the commas outside brackets, so that vec2(0, 1) stays one value.
@@ -139,4 +139,4 @@ std::vector<std::uint32_t> included_variants(std::span<const VariantAxis> axes,
   return numbers;
 }
 
-}  // namespace kiln::bake
+}  // namespace kiln::project

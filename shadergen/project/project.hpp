@@ -1,0 +1,35 @@
+// What `live`, `render` and `test` open: a kiln.toml, a Shadertoy export or one shader, with its saved
+// values.
+#pragma once
+
+#include <functional>
+
+#include "shadergen/project/description.hpp"
+#include "shadergen/project/saved_values.hpp"
+
+namespace kiln::project {
+
+struct Project {
+  Description description;
+  SavedValues saved;
+  Diagnostics warnings;
+};
+
+/// Called with each file whose change calls for another load, before the file is read.
+using DependOn = std::function<void(const std::filesystem::path&)>;
+
+/// `options` serve to tell a lone shader's stage. Any thread may call it.
+[[nodiscard]] Result<Project> load_project(const std::filesystem::path& file, const CompileOptions& options,
+                                           const DependOn& depend_on);
+
+/// The first half of `load_project`, for a kiln.toml or an export. It reads no saved values.
+[[nodiscard]] Result<Project> read_scene(const std::filesystem::path& file);
+
+/// An absent file holds no values.
+[[nodiscard]] Result<SavedValues> read_saved_values(const std::filesystem::path& file);
+
+/// How a shader of that stage is drawn alone. Fails with "not-drawable" unless it is a fragment or compute
+/// shader.
+[[nodiscard]] Result<PassKind> lone_pass_kind(const std::filesystem::path& shader, Stage stage);
+
+}  // namespace kiln::project
