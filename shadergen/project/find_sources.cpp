@@ -6,6 +6,7 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
 #include "shadergen/project/sources.hpp"
+#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::project {
 namespace {
@@ -35,6 +36,7 @@ class SourceFinder {
     }
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
     for (Source& source : found_.sources) apply_flags(flags_, source);
+    add_export_passes();
     return std::move(found_);
   }
 
@@ -101,6 +103,27 @@ class SourceFinder {
     ManifestSources declared = sources_of(*manifest, [this](const fs::path& path) { return name_of(path); });
     std::ranges::move(declared.sources, std::back_inserter(found_.sources));
     found_.manifests.push_back(std::move(*manifest));
+  }
+
+  /// Adds the passes before each export's Image, unless a define chooses one. An export at fault is left for
+  /// the bake to report.
+  void add_export_passes() {
+    std::vector<Source> passes;
+    for (const Source& source : found_.sources) {
+      if (!is_toy_export(source.file) ||
+          find_named(source.record.defines, glsl::toy_pass_define) != nullptr ||
+          find_named(source.record.axes, glsl::toy_pass_define) != nullptr)
+        continue;
+      const auto toys = glsl::parse_export(read_file(source.file).value_or(""), source.file);
+      if (!toys) continue;
+      for (const glsl::ToyPass& pass : toys->front().passes) {
+        if (pass.kind != glsl::ToyPass::Kind::image) passes.push_back(export_pass_source(source, pass.name));
+      }
+    }
+    for (Source& pass : passes) {
+      const auto has_its_name = [&](const Source& other) { return other.record.name == pass.record.name; };
+      if (std::ranges::none_of(found_.sources, has_its_name)) found_.sources.push_back(std::move(pass));
+    }
   }
 
   const Overrides& flags_;

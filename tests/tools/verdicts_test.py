@@ -8,6 +8,7 @@ import unittest
 from kiln_case import KILN, png
 from run_cases import read_png
 from test_command_test import RED_TEST, Suite
+from toy_export_test import FEEDBACK
 
 RED, BLUE = (255, 0, 0, 255), (0, 0, 255, 255)
 BLUE_TEST = RED_TEST.replace("[1, 0, 0, 1]", "[0, 0, 1, 1]")
@@ -54,6 +55,12 @@ class WhatShips(Verdicts):
         self.declare(tests, self.head + "\nbake.target_env = 'vulkan1.1'")
         self.assertEqual(self.passing(code=1), ["old"])
         self.assertEqual(self.passing("-DGAIN=0.5", "--target-env=vulkan1.3", code=1), ["half"])
+
+    def test_a_pack_holds_every_pass_of_an_export(self):
+        self.write("toy.json", json.dumps(FEEDBACK))
+        self.declare({"toy": "scene = 'toy.json'\nframes = 3\npixels.value = [0, 1, 0]"})
+        self.bake("toy.json")
+        self.assertEqual(self.passing("--pack", "game.kpack"), ["toy"])
 
     def test_a_file_is_built_as_its_declaration_says(self):
         self.declare({"a": "shader = 'lit.frag'\npixels.value = 0.25"}, self.head)
