@@ -96,11 +96,10 @@ class TestRun {
     for (const scene::ImageSpec& image : test_.manifest->scene.images) note_read(image.files);
     KILN_CHECK(OutputGuard(std::vector(files_read_.begin(), files_read_.end()))
                    .claim(test_.reference, OutputFormat::png));
-    if (old && test_.sharers) {
-      result_.expected = old->picture;
-      result_.difference = compare_pictures(old->picture, picture, test_.tolerance()).difference;
-      KILN_CHECK(check_sharers_accept(picture));
-      result_.expected = result_.difference = {};
+    if (Result<void> accepted = test_.sharers ? check_sharers_accept(picture) : Result<void>(); !accepted) {
+      if (old) result_.expected = old->picture;
+      if (old) result_.difference = compare_pictures(old->picture, picture, test_.tolerance()).difference;
+      return accepted;
     }
     KILN_CHECK(write_reference(test_.reference, {picture, result_.driver}));
     result_.diagnostics.push_back(

@@ -169,11 +169,13 @@ class Runs(Suite):
         pictures = [read_png(self.write("shown.png", file)) for file in files]
         self.assertEqual(pictures, [drawn[::-1], drawn, [[(255, 0, 0, 255)] * 2] * 2])
 
-    def test_only_the_first_test_of_a_shared_reference_updates_it(self):
+    def test_a_shared_reference_is_written_once_its_tests_agree(self):
         shared = RED_TEST + "reference = 'a.png'"
         self.declare({"red": shared, "same": shared, "blue": shared.replace("[1, 0, 0, 1]", "[0, 0, 1, 1]")})
         self.kiln("test", "--update", "--junit", "out/junit.xml", "-j", "3", code=1)
-        self.assertEqual([name for name, failure in self.failures().items() if failure], ["blue"])
+        self.assertEqual([name for name, failure in self.failures().items() if failure], ["red", "same", "blue"])
+        self.declare({"red": shared, "same": shared})
+        self.assertEqual(self.kiln("test", "--update", "-j", "2").stderr.count("written, as drawn by"), 1)
         self.assertEqual(read_png(self.dir / "a.png")[0][0], (255, 0, 0, 255))
 
     def test_filters_and_broken_files(self):

@@ -309,6 +309,11 @@ class Pictures(Verdicts):
         self.kiln("test", "--update", "--only", "sub/b")
         self.assertEqual(self.colour("a.png"), RED)
 
+    def test_tests_that_disagree_write_no_first_reference(self):
+        self.declare({"a": RED_TEST + "reference = 'a.png'", "b": BLUE_TEST + "reference = 'a.png'"})
+        self.assertEqual(self.passing("--update", code=1), [])
+        self.assertFalse((self.dir / "a.png").exists())
+
     def test_a_reference_never_replaces_a_texture_or_a_source(self):
         self.write("a.frag", fragment("texture(wood, vec2(0)).bgra", WOOD))
         self.write("wood.png", png([[BLUE]]))
