@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <deque>
 #include <fstream>
 #include <set>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
@@ -134,11 +134,10 @@ bool is_shader_under_another_name(const fs::path& file, const CompileOptions& op
 
 fs::path scene_file_in(const fs::path& folder) {
   constexpr std::string_view name = "kiln.toml";
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   std::error_code error;
   if (exists(folder / name, error)) return folder / name;
   for (const fs::path& file : list_folder(folder, error).files) {
-    if (std::ranges::equal(file.filename().string(), name, {}, lower)) return file;
+    if (lower_case(file.filename().string()) == name) return file;
   }
   return folder / name;
 }

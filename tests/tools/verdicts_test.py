@@ -56,6 +56,19 @@ class WhatShips(Verdicts):
         self.assertEqual(self.passing(code=1), ["old"])
         self.assertEqual(self.passing("-DGAIN=0.5", "--target-env=vulkan1.3", code=1), ["half"])
 
+    def test_compile_with_a_project_gives_the_words_of_a_bake(self):
+        self.declare({}, self.head + "\nbake = { target_env = 'vulkan1.1', optimize = true }")
+        self.kiln("bake", "kiln.toml", "--no-cache", "--loose", "loose")
+        for flags, variant in (([], "LEVEL=1"), (["-DLEVEL=2"], "LEVEL=2")):
+            self.kiln("compile", "--project", "kiln.toml", "lit.frag", *flags, "-MD", "-o", "a.spv")
+            self.assertEqual((self.dir / "a.spv").read_bytes(), (self.dir / f"loose/lit.{variant}.spv").read_bytes())
+        self.assertIn("kiln.toml", (self.dir / "a.spv.d").read_text())
+
+    def test_reflect_heeds_a_project_only_when_asked(self):
+        self.declare({}, self.head + "\nbake.target_env = 'vulkan1.1'")
+        self.assertEqual(json.loads(self.kiln("reflect", "--project", ".", "lit.frag", "--json").stdout)["spirv"], "1.3")
+        self.assertIn("LEVEL", self.kiln("reflect", "lit.frag", code=1).stderr)
+
     def test_a_pack_holds_every_pass_of_an_export(self):
         self.write("toy.json", json.dumps(FEEDBACK))
         self.declare({"toy": "scene = 'toy.json'\nframes = 3\npixels.value = [0, 1, 0]"})

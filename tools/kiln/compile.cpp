@@ -16,6 +16,7 @@
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/compile_output.hpp"
 #include "tools/kiln/error_format.hpp"
+#include "tools/kiln/project_flags.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -71,6 +72,7 @@ class CompileCommand final : public Command {
             .arguments = {
                 {"IN", "", "The shaders", &inputs_, true},
                 {"-o,--output", "OUT", "Where to write, or - for standard output (default: a.spv)", &output_},
+                project_.argument(),
                 {"-c", "", "Write NAME.spv in the current folder for each input", &separately_},
                 {"-S", "", "Write SPIR-V assembly, to NAME.spvasm", &assembly_},
                 {"-E", "", "Only preprocess, to standard output", &preprocess_},
@@ -98,10 +100,10 @@ class CompileCommand final : public Command {
 
   Exit run(const CompileOptions& given) override {
     if (const Result<void> settled = settle_flags(); !settled) return misuse(settled.error().front().message);
+    if (const Result<void> opened = project_.open(command_line); !opened) return failure(opened.error());
     CompileOptions options = given;
     options.glsl = glsl_;
     options.glsl.embed_source = options.debug_lines = debug_;
-    options.strip = options.optimize && !debug_ && !is_source(form_);
     if (std::ranges::count(inputs_, "-") != 0) {
       options.read_file = [text = read_standard_input()](const std::filesystem::path& file) {
         return file == stdin_name ? text : read_file(file);
@@ -173,9 +175,11 @@ class CompileCommand final : public Command {
 
   Result<std::string> make_output(const std::filesystem::path& file, CompileOptions options,
                                   Compilation& record) const {
+    KILN_TRY(options, project_.options_for(file, std::move(options)));
+    options.strip = options.optimize && !debug_ && !is_source(form_);
     if (preprocess_ || rule_only_) {
       KILN_TRY(std::string bytes, read_and_record(file, options, record));
-      if (kind_of_source(file, bytes) == SourceKind::glsl) {
+      if (kind_of_source(file, bytes) == SourceKind::glsl && options.compiler.command.empty()) {
         KILN_TRY(const glsl::Expansion expansion,
                  glsl::expand_source(file, std::move(bytes), options, record));
         if (!rule_only_ || expansion.decides_code) return glsl::with_paths(expansion);
@@ -199,6 +203,7 @@ class CompileCommand final : public Command {
       return failure(bytes.error());
     }
     std::erase(record.dependencies, stdin_name);
+    if (project_.file() != nullptr) record.dependencies.push_back(*project_.file());
 
     const std::string output = !output_.empty()            ? output_
                                : preprocess_ || rule_only_ ? "-"
@@ -238,6 +243,7 @@ class CompileCommand final : public Command {
   }
 
   OutputGuard guard_;
+  ProjectFlag project_;
   std::vector<std::string> inputs_;
   std::string output_;
   bool separately_ = false;

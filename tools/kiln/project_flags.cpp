@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/project/discovery.hpp"
+
 namespace kiln::cli {
 
 project::Overrides overrides_of(const CompileOptions& options, std::span<const std::string> command_line) {
@@ -17,6 +21,33 @@ project::Overrides overrides_of(const CompileOptions& options, std::span<const s
   if (was_given("--target-env")) flags.vulkan = options.target.vulkan;
   if (was_given("-O") || was_given("--optimize")) flags.optimize = options.optimize;
   return flags;
+}
+
+Result<void> ProjectFlag::open(std::span<const std::string> command_line) {
+  // An empty name, as from a variable that is not set, is an error.
+  if (std::ranges::none_of(command_line,
+                           [](const std::string& word) { return word.starts_with("--project"); }))
+    return {};
+  command_line_ = command_line;
+  KILN_TRY(const std::filesystem::path file, project::find_input(place_));
+  KILN_TRY(const std::string text, read_file(file));
+  KILN_TRY(manifest_, project::parse_description(text, file));
+  return {};
+}
+
+Result<CompileOptions> ProjectFlag::options_for(const std::filesystem::path& file,
+                                                CompileOptions options) const {
+  if (!manifest_) return options;
+  const project::Overrides flags = overrides_of(options, command_line_);
+  KILN_TRY(const project::CodeSettings settings, project::choose_settings({&*manifest_, 1}, flags));
+  project::Source source = project::source_for(*manifest_, file);
+  project::apply_flags(flags, source);
+  project::add_default_variant({.axes = source.record.axes}, source.record.defines);
+  CompileOptions baked = project::compile_options(settings, source, source.record.defines);
+  baked.glsl = std::move(options.glsl);
+  baked.debug_lines = options.debug_lines;
+  baked.read_file = std::move(options.read_file);
+  return baked;
 }
 
 }  // namespace kiln::cli

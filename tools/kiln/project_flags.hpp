@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shadergen/project/sources.hpp"
+#include "tools/kiln/command.hpp"
 
 namespace kiln::cli {
 
@@ -9,5 +10,28 @@ namespace kiln::cli {
 /// table.
 [[nodiscard]] project::Overrides overrides_of(const CompileOptions& options,
                                               std::span<const std::string> command_line);
+
+/// --project, with which `compile` and `reflect` build a file as `kiln bake` builds its default variant.
+class ProjectFlag {
+ public:
+  [[nodiscard]] Argument argument() {
+    return {"--project", "FILE", "Build as this kiln.toml says; other flags override it", &place_};
+  }
+
+  /// Reads the manifest, if the flag was given.
+  [[nodiscard]] Result<void> open(std::span<const std::string> command_line);
+
+  /// `options`, over what the manifest says of the file.
+  [[nodiscard]] Result<CompileOptions> options_for(const std::filesystem::path& file,
+                                                   CompileOptions options) const;
+
+  /// Null without the flag.
+  [[nodiscard]] const std::filesystem::path* file() const { return manifest_ ? &manifest_->file : nullptr; }
+
+ private:
+  std::string place_;
+  std::span<const std::string> command_line_;
+  std::optional<project::Description> manifest_;
+};
 
 }  // namespace kiln::cli

@@ -12,6 +12,7 @@
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "tools/kiln/command.hpp"
+#include "tools/kiln/project_flags.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -90,6 +91,7 @@ class ReflectCommand final : public Command {
             "  kiln reflect game.kpack --shader lit.frag -DFOG=1",
         .arguments = {
             {"IN", "", "The shader, or the stages of a pipeline", &inputs_, true},
+            project_.argument(),
             {"--json", "", "Print JSON instead of a table", &json_},
             {"-e,--entry-point", "NAME", "The entry point to describe (default: the first)", &entry_point_},
             {"--shader", "NAME", "Describe this shader of a pack, with -D choosing the variant",
@@ -98,29 +100,33 @@ class ReflectCommand final : public Command {
   }
 
   Exit run(const CompileOptions& given) override {
+    if (const Result<void> opened = project_.open(command_line); !opened) return failure(opened.error());
     if (const Result<Pack> pack = Pack::open(inputs_[0]); is_meant_as_pack(inputs_[0], pack)) {
-      if (inputs_.size() > 1 || !settings_.empty())
-        return misuse("a pack is reflected alone, and without --spec");
+      if (inputs_.size() > 1 || !settings_.empty() || project_.file() != nullptr)
+        return misuse("a pack is reflected alone, and without --spec or --project");
       const Result<std::string> text =
           pack.and_then([&](const Pack& open) { return describe_pack(open, given.defines); });
       return text ? print(*text) : failure(text.error());
     }
     if (!packed_name_.empty()) return misuse("--shader applies only to a pack");
-    CompileOptions options = given;
-    options.entry_point = entry_point_;
-    // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
-    options.optimize = false;
+    Target target;
     std::vector<Shader> shaders;
     std::vector<Reflection> stages;
     for (const std::string& input : inputs_) {
-      Result<Shader> shader = compile(input, options).shader;
+      Result<Shader> shader = project_.options_for(input, given).and_then([&](CompileOptions options) {
+        target = options.target;
+        options.entry_point = entry_point_;
+        // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
+        options.optimize = options.strip = false;
+        return compile(input, options).shader;
+      });
       if (!shader) return failure(shader.error());
       report(shader->warnings);
       stages.push_back(shader->reflection);
       shaders.push_back(std::move(*shader));
     }
     if (!settings_.empty()) {
-      if (const Exit exit = specialize(shaders, options.target, stages); exit != Exit::success) return exit;
+      if (const Exit exit = specialize(shaders, target, stages); exit != Exit::success) return exit;
     }
     if (stages.size() == 1) return print(json_ ? to_json(stages[0]) : to_table(stages[0]));
 
@@ -165,6 +171,7 @@ class ReflectCommand final : public Command {
   }
 
   std::vector<std::string> inputs_;
+  ProjectFlag project_;
   bool json_ = false;
   std::string entry_point_;
   std::string packed_name_;
