@@ -100,7 +100,7 @@ bool read_variants(const std::string& bytes) {
   const Result<VariantAxis> axis = project::parse_axis(define);
   const Result<project::Exclusion> rule = project::parse_exclusion(bytes.substr(bytes.find('\n') + 1));
   if (!axis || !rule || !project::check_exclusion(*rule, {&*axis, 1})) return false;
-  require(project::included_variants({&*axis, 1}, {&*rule, 1}).size() <= axis->values.size(),
+  require(project::included_variants({&*axis, 1}, {&*rule, 1}, SIZE_MAX).size() <= axis->values.size(),
           "too many variants");
   return true;
 }
