@@ -21,11 +21,12 @@ bool is_same_path(const std::filesystem::path& one, const std::filesystem::path&
 
 /// Cuts the scene off after the graph's pass, and makes that pass draw the sheet of thumbnails from the same
 /// textures and buffers.
-void draw_sheet_instead(scene::Description& scene, const std::filesystem::path& file) {
-  const auto pass = std::ranges::find_if(
-      scene.passes, [&](const scene::PassSpec& one) { return is_same_path(one.shaders.back().file, file); });
+void draw_sheet_instead(project::Description& scene, const std::filesystem::path& file) {
+  const auto pass = std::ranges::find_if(scene.passes, [&](const project::PassSpec& one) {
+    return is_same_path(one.shaders.back().file, file);
+  });
   if (scene.lone || pass == scene.passes.end()) {
-    scene = scene::lone_description(file, scene::PassKind::full_screen);
+    scene = project::lone_description(file, project::PassKind::full_screen);
     return;
   }
   *pass = {.name = pass->name,
@@ -34,7 +35,7 @@ void draw_sheet_instead(scene::Description& scene, const std::filesystem::path& 
            .links = pass->links,
            .parameters = pass->parameters,
            .takes_stand_ins = true,
-           .targets = {{std::string(scene::picture_name)}}};
+           .targets = {{std::string(project::picture_name)}}};
   scene.passes.erase(pass + 1, scene.passes.end());
 }
 
@@ -125,7 +126,7 @@ Result<void> GraphEditing::draw_sheet(Tab& tab, const ThumbnailSheet& sheet) {
       runtime.loop_budget = loop_budget_;
     };
     KILN_TRY(tab.sheet_session, Session::open(session_.device(), quiet, plain,
-                                              {.adjust = [file = tab.file](scene::Description& scene) {
+                                              {.adjust = [file = tab.file](project::Description& scene) {
                                                 draw_sheet_instead(scene, file);
                                               }}));
   }

@@ -15,9 +15,9 @@ Result<void> check_scene(const scene::Scene& scene) {
   return {};
 }
 
-void widen_picture(scene::Description& scene) {
+void widen_picture(project::Description& scene) {
   scene.precise = true;
-  scene::ImageSpec* picture = find_named(scene.images, scene::picture_name);
+  project::ImageSpec* picture = find_named(scene.images, project::picture_name);
   if (picture != nullptr && picture->line == 0) picture->format = "rgba32f";
 }
 
@@ -32,7 +32,7 @@ Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
       if (log && diagnostic.severity != Severity::error) log(diagnostic);
     };
   };
-  const auto adjust = [precise = desc.precise, more = desc.adjust](scene::Description& scene) {
+  const auto adjust = [precise = desc.precise, more = desc.adjust](project::Description& scene) {
     if (more) more(scene);
     if (precise) widen_picture(scene);
   };
@@ -89,9 +89,9 @@ Result<void> with_offline_run(const OfflineRunDesc& desc,
   KILN_CHECK(project::find_input(desc.app.input));
   KILN_TRY(const auto device, CheckedDevice::open(desc.app));
   OfflineRunDesc lenient = desc;
-  lenient.adjust = [more = desc.adjust](scene::Description& scene) {
+  lenient.adjust = [more = desc.adjust](project::Description& scene) {
     // An export never holds its textures.
-    scene.expects_stand_ins = scene::is_toy_export(scene.file);
+    scene.expects_stand_ins = project::is_toy_export(scene.file);
     if (more) more(scene);
   };
   Result<void> used = OfflineRun::open(device->device(), std::move(lenient)).and_then([&](OfflineRun&& run) {

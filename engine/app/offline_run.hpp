@@ -14,7 +14,7 @@ struct OfflineRunDesc {
   /// Draws the picture in floats, unless the scene or its shaders give it a format.
   bool precise = false;
   /// As SceneDesc::adjust. It may be empty.
-  std::function<void(scene::Description&)> adjust;
+  std::function<void(project::Description&)> adjust;
   /// As SceneDesc::project.
   std::shared_ptr<const project::Project> project;
   /// Keeps source lines, and lets the last frame be drawn again.

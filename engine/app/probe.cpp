@@ -63,7 +63,7 @@ Result<std::string> probe_run(OfflineRun& run, const ProbeRequest& request) {
 
   // Shadertoy's dialect counts rows from the bottom.
   std::uint32_t rows = 0;
-  if (pass->spec->kind != scene::PassKind::compute && !pass->plan->written_images.empty()) {
+  if (pass->spec->kind != project::PassKind::compute && !pass->plan->written_images.empty()) {
     const scene::Size size = scene.resources().size_of(pass->plan->written_images[0]);
     if (request.place[0] >= size[0] || request.place[1] >= size[1])
       return fail("probe-off",

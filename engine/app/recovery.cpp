@@ -47,7 +47,7 @@ void Recovery::look_for_kept_edits() {
   if (std::exchange(saves_, saves) == saves) return;
   std::vector<std::filesystem::path> files = session_.scene().files();
   // Values need passes to go to.
-  if (session_.scene().passes().empty()) std::erase(files, scene::saved_values_file(desc_.input));
+  if (session_.scene().passes().empty()) std::erase(files, project::saved_values_file(desc_.input));
   for (const std::filesystem::path& file : files) {
     if (!searched_.insert(real_path(file)).second) continue;
     std::optional<KeptEdit> kept = find_kept_edit(file);
@@ -68,7 +68,7 @@ Result<void> Recovery::restore(const UnsavedEdit& edit) {
   };
   if (std::ranges::any_of(edits(), is_of_its_file))
     return fail("file-unsaved", "not restored, as it has newer edits that are not saved", edit.file.string());
-  if (edit.file == scene::saved_values_file(desc_.input)) return session_.scene().restore_parameters(edit);
+  if (edit.file == project::saved_values_file(desc_.input)) return session_.scene().restore_parameters(edit);
   if (graph::is_graph_file(edit.file)) return graphs_.restore(edit);
   restore_source(session_.runtime(), edit);
   return {};

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void require_picture(scene::Description& scene) { scene.needs_picture = true; }
+void require_picture(project::Description& scene) { scene.needs_picture = true; }
 
 /// Puts the number in the place of "%d" or "%0Nd". A name with neither stays as it is.
 fs::path numbered(const fs::path& pattern, std::uint32_t frame) {

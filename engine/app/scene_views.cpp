@@ -11,7 +11,7 @@ namespace {
 /// The bytes that are copied on each side of those asked for, so that scrolling need not wait.
 constexpr std::uint64_t excerpt_margin = 128 << 10;
 
-Texels::Kind kind_of(const scene::Format& format) {
+Texels::Kind kind_of(const project::Format& format) {
   if (format.texel() == BaseType::floating) return Texels::Kind::floating;
   return format.texel() == BaseType::signed_integer ? Texels::Kind::signed_integer
                                                     : Texels::Kind::unsigned_integer;

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "engine/gpu/resources.hpp"
-#include "shadergen/project/description.hpp"
+#include "engine/scene/description.hpp"
 
 namespace kiln::scene {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <span>
 
+#include "engine/scene/description.hpp"
 #include "engine/scene/scene.hpp"
-#include "shadergen/project/description.hpp"
 
 namespace kiln::scene {
 

@@ -8,7 +8,7 @@
 
 #include "engine/gpu/frame.hpp"
 #include "engine/gpu/resources.hpp"
-#include "shadergen/project/description.hpp"
+#include "engine/scene/description.hpp"
 
 namespace kiln::scene {
 

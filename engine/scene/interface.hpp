@@ -6,7 +6,7 @@
 
 #include <vulkan/vulkan_core.h>
 
-#include "shadergen/project/description.hpp"
+#include "engine/scene/description.hpp"
 #include "shadergen/project/faults.hpp"
 
 namespace kiln::scene {

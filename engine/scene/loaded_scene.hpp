@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/scene/assets.hpp"
+#include "engine/scene/description.hpp"
 #include "shadergen/project/project.hpp"
 
 namespace kiln::scene {

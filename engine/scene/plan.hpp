@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/scene/description.hpp"
 #include "engine/scene/vulkan_formats.hpp"
 #include "shadergen/project/faults.hpp"
 

@@ -9,6 +9,7 @@
 
 #include "engine/gpu/frame.hpp"
 #include "engine/gpu/vulkan.hpp"
+#include "engine/scene/description.hpp"
 #include "shadergen/project/project.hpp"
 
 namespace kiln::scene {

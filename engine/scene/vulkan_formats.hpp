@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/gpu/vulkan.hpp"
-#include "shadergen/project/description.hpp"
+#include "engine/scene/description.hpp"
 #include "shadergen/project/formats.hpp"
 
 namespace kiln::scene {

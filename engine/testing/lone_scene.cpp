@@ -35,10 +35,10 @@ class LoneScene {
     options_.include_dirs = subject.stages[0].source.include_dirs;
   }
 
-  Result<scene::Description> run() {
-    KILN_TRY(const scene::PassKind kind,
+  Result<project::Description> run() {
+    KILN_TRY(const project::PassKind kind,
              project::lone_pass_kind(subject_.stages[0].source.file, shader_.stage));
-    scene_ = scene::lone_description(subject_.stages[0].source.file, kind);
+    scene_ = project::lone_description(subject_.stages[0].source.file, kind);
     scene_.file = test_.file;
     scene_.saved_values = subject_.description.saved_values;
     scene_.camera = manifest_.camera;
@@ -46,13 +46,13 @@ class LoneScene {
     scene_.passes[0].line = test_.line;
     scene_.passes[0].threads = test_.threads;
     // With a picture of its own, a compute shader need not draw.
-    scene_.images = {*scene::find_named(manifest_.images, scene::picture_name)};
+    scene_.images = {*project::find_named(manifest_.images, project::picture_name)};
 
     scene_.parameters = manifest_.parameters;
-    for (scene::Parameter& parameter : scene_.parameters)
+    for (project::Parameter& parameter : scene_.parameters)
       parameter.may_be_unused =
-          others_have(scene::last_name_in(parameter.name), &scene::SourceNames::members);
-    const Binding* picture = kind == scene::PassKind::compute ? declared_image_to_show() : nullptr;
+          others_have(project::last_name_in(parameter.name), &project::SourceNames::members);
+    const Binding* picture = kind == project::PassKind::compute ? declared_image_to_show() : nullptr;
     for (const Binding& binding : shader_.bindings) {
       const bool is_resource = binding.image || binding.type == DescriptorType::storage_buffer;
       if (!is_resource || &binding == picture) continue;
@@ -68,8 +68,9 @@ class LoneScene {
  private:
   [[nodiscard]] std::optional<std::string> declared_name(const Binding& binding) const {
     for (const std::string& name : scene::names_for(binding, 0)) {
-      if (binding.image ? name != scene::picture_name && scene::find_named(manifest_.images, name) != nullptr
-                        : scene::find_named(manifest_.buffers, name) != nullptr)
+      if (binding.image
+              ? name != project::picture_name && project::find_named(manifest_.images, name) != nullptr
+              : project::find_named(manifest_.buffers, name) != nullptr)
         return name;
     }
     return std::nullopt;
@@ -88,8 +89,8 @@ class LoneScene {
   }
 
   void add_image(const std::string& name) {
-    const scene::ImageSpec* image = scene::find_named(manifest_.images, name);
-    if (image == nullptr || scene::find_named(scene_.images, name) != nullptr) return;
+    const project::ImageSpec* image = project::find_named(manifest_.images, name);
+    if (image == nullptr || project::find_named(scene_.images, name) != nullptr) return;
     // The scene then reports an absent file at the line that names it.
     scene_.images.emplace_back(*image).optional = true;
   }
@@ -97,38 +98,38 @@ class LoneScene {
   void link(const Binding& binding, const std::string& name) {
     scene_.passes[0].links.push_back({name, {name, test_.line}});
     if (binding.image) return add_image(name);
-    const scene::BufferSpec& buffer = *scene::find_named(manifest_.buffers, name);
+    const project::BufferSpec& buffer = *project::find_named(manifest_.buffers, name);
     scene_.buffers.push_back(buffer);
     if (buffer.count) add_image(buffer.count->of.name);
   }
 
   /// Whether another shader of the file has the name. One whose source cannot be searched may.
   [[nodiscard]] bool others_have(std::string_view name,
-                                 scene::SourceNames::Set scene::SourceNames::* set) const {
-    return std::ranges::any_of(shaders_of_file_, [&](const scene::ShaderSpec& other) {
+                                 project::SourceNames::Set project::SourceNames::* set) const {
+    return std::ranges::any_of(shaders_of_file_, [&](const project::ShaderSpec& other) {
       if (other.file == subject_.stages[0].source.file) return false;
       std::error_code error;
       return lower_case_extension(other.file) == ".spv" || !exists(other.file, error) ||
-             (scene::scan_names({&other, 1}, options_).*set).contains(name);
+             (project::scan_names({&other, 1}, options_).*set).contains(name);
     });
   }
 
   [[nodiscard]] bool is_in_use(const std::string& resource) const {
-    const auto refers_to_it = [&](const scene::PassSpec& pass) {
-      return scene::find_named(pass.targets, resource) != nullptr || pass.depth.name == resource ||
+    const auto refers_to_it = [&](const project::PassSpec& pass) {
+      return project::find_named(pass.targets, resource) != nullptr || pass.depth.name == resource ||
              std::ranges::any_of(pass.links,
-                                 [&](const scene::Link& link) { return link.resource.name == resource; });
+                                 [&](const project::Link& link) { return link.resource.name == resource; });
     };
     return std::ranges::any_of(manifest_.passes, refers_to_it) ||
-           scene::scan_names(scene_.passes[0].shaders, options_).mentioned.contains(resource) ||
-           others_have(resource, &scene::SourceNames::mentioned);
+           project::scan_names(scene_.passes[0].shaders, options_).mentioned.contains(resource) ||
+           others_have(resource, &project::SourceNames::mentioned);
   }
 
   /// The binding is about to get a stand-in. A resource that nothing else uses was likely meant for it.
   [[nodiscard]] Result<void> check_for_misspelling(const Binding& binding) const {
     const auto check = [&](const auto& declared) -> Result<void> {
       for (const auto& resource : declared) {
-        if (resource.line == 0 || resource.name == scene::picture_name ||
+        if (resource.line == 0 || resource.name == project::picture_name ||
             resource.name.find('.') != std::string::npos || is_in_use(resource.name))
           continue;
         return test_.fail("scene-unused-name",
@@ -142,18 +143,18 @@ class LoneScene {
   }
 
   const Definition& test_;
-  const scene::Description& manifest_ = test_.manifest->scene;
+  const project::Description& manifest_ = test_.manifest->scene;
   std::vector<project::ShaderSpec> shaders_of_file_ = shaders_named_in(*test_.manifest);
   const Subject& subject_;
   const Reflection& shader_;
   CompileOptions options_;
-  scene::Description scene_;
+  project::Description scene_;
 };
 
 }  // namespace
 
-Result<scene::Description> lone_scene(const Definition& test, const Subject& subject,
-                                      const Reflection& shader, const CompileOptions& options) {
+Result<project::Description> lone_scene(const Definition& test, const Subject& subject,
+                                        const Reflection& shader, const CompileOptions& options) {
   return LoneScene(test, subject, shader, options).run();
 }
 

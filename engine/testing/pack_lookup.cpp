@@ -82,8 +82,8 @@ Result<void> PackLookup::locate(const Definition& test, Subject& subject) {
     }
     std::vector<VariantAxis>& axes = stage.source.record.axes;
     for (const VariantAxis& axis : stage.packed->axes) {
-      if (scene::find_named(axes, axis.name) == nullptr &&
-          scene::find_named(stage.defines, axis.name) == nullptr)
+      if (project::find_named(axes, axis.name) == nullptr &&
+          project::find_named(stage.defines, axis.name) == nullptr)
         axes.push_back(axis);
     }
   }

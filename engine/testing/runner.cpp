@@ -93,7 +93,7 @@ class TestRun {
     const bool is_first = !test_.sharers || is_this_test(test_.sharers->front());
     if (old && !is_first && compare_pictures(old->picture, picture, test_.tolerance()).matches) return {};
 
-    for (const scene::ImageSpec& image : test_.manifest->scene.images) note_read(image.files);
+    for (const project::ImageSpec& image : test_.manifest->scene.images) note_read(image.files);
     KILN_CHECK(OutputGuard(std::vector(files_read_.begin(), files_read_.end()))
                    .claim(test_.reference, OutputFormat::png));
     if (Result<void> accepted = test_.sharers ? check_sharers_accept(picture) : Result<void>(); !accepted) {
@@ -164,7 +164,7 @@ class TestRun {
       Result<void> ran = shaders ? Result<void>() : errors_of(shaders);
       if (draws) {
         KILN_TRY(const app::Device* device, open_device());
-        ran = describe_scene(*shaders, *device).and_then([&](const scene::Description& scene) {
+        ran = describe_scene(*shaders, *device).and_then([&](const project::Description& scene) {
           return draw(*device, scene).map([](const app::OfflineRun&) {});
         });
       }
@@ -176,7 +176,7 @@ class TestRun {
       append(found_, check_reflection(test_, shaders->back()->reflection));
     if (!test_.draws()) return {};
     KILN_TRY(const app::Device* device, open_device());
-    KILN_TRY(scene::Description scene, describe_scene(*shaders, *device));
+    KILN_TRY(project::Description scene, describe_scene(*shaders, *device));
     KILN_TRY(app::OfflineRun run, draw(*device, scene));
     note_use(run.session().scene());
     append(found_, check_regions(test_, run));
@@ -212,8 +212,8 @@ class TestRun {
     return shaders;
   }
 
-  Result<scene::Description> describe_scene(const Shaders& shaders, const app::Device& device) const {
-    KILN_TRY(scene::Description scene,
+  Result<project::Description> describe_scene(const Shaders& shaders, const app::Device& device) const {
+    KILN_TRY(project::Description scene,
              subject_.description.lone ? lone_scene(test_, subject_, shaders[0]->reflection, options_.compile)
                                        : subject_.description);
     for (std::size_t at = 0; at < shaders.size(); ++at) {
@@ -226,9 +226,11 @@ class TestRun {
       blame(usable.error(), stage.source.file.string());
       return errors_of(usable);
     }
-    for (const scene::Parameter& parameter : test_.parameters) {
-      const auto is_overridden = [&](const scene::Parameter& other) { return other.name == parameter.name; };
-      for (scene::PassSpec& pass : scene.passes) std::erase_if(pass.parameters, is_overridden);
+    for (const project::Parameter& parameter : test_.parameters) {
+      const auto is_overridden = [&](const project::Parameter& other) {
+        return other.name == parameter.name;
+      };
+      for (project::PassSpec& pass : scene.passes) std::erase_if(pass.parameters, is_overridden);
       std::erase_if(scene.parameters, is_overridden);
       scene.parameters.push_back(
           {parameter.name, parameter.line, parameter.value, false, test_.file.string()});
@@ -236,7 +238,7 @@ class TestRun {
     return scene;
   }
 
-  Result<app::OfflineRun> draw(const app::Device& device, const scene::Description& scene) {
+  Result<app::OfflineRun> draw(const app::Device& device, const project::Description& scene) {
     const auto [x, y] = test_.mouse.value_or(std::array<double, 2>{});
     const auto hear = [this](const Diagnostic& diagnostic) {
       if (diagnostic.code != "scene-no-picture") append(found_, {diagnostic});
@@ -257,7 +259,7 @@ class TestRun {
     return run;
   }
 
-  Result<void> watch(const app::Device& device, scene::Description scene, bool texels) {
+  Result<void> watch(const app::Device& device, project::Description scene, bool texels) {
     KILN_TRY(const WatchedScene watched, WatchedScene::create(std::move(scene), device, texels));
     if (watched.watches_nothing()) return {};
     KILN_TRY(app::OfflineRun run, draw(device, watched.scene()));
@@ -274,7 +276,7 @@ class TestRun {
     note_read(drawn.files());
     append(found_, note_saved_values(subject_, drawn.passes()));
     for (const scene::Pass& pass : drawn.passes()) {
-      for (const scene::Parameter& parameter : test_.parameters) {
+      for (const project::Parameter& parameter : test_.parameters) {
         if (scene::has_member(*pass.plan, parameter.name)) used_parameters_.insert(parameter.name);
       }
     }
@@ -282,7 +284,7 @@ class TestRun {
 
   /// A scene allows a parameter that another variant has. A test must run that variant.
   [[nodiscard]] Result<void> check_parameters_were_used() const {
-    for (const scene::Parameter& parameter : test_.parameters) {
+    for (const project::Parameter& parameter : test_.parameters) {
       if (used_parameters_.contains(parameter.name)) continue;
       return test_.fail(
           "scene-unused-name",

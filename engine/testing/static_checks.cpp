@@ -45,7 +45,7 @@ class FlatReflection {
 
   template <class Item>
   void add_list(const std::string& path, const std::vector<Item>& items) {
-    values[path] = scene::names_of(items);
+    values[path] = project::names_of(items);
     for (const Item& item : items) add(fmt::format("{}.{}.", path, item.name), item);
   }
 

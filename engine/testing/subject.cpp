@@ -81,11 +81,11 @@ void choose_variant(const Subject& subject, const project::Overrides& flags, Sta
   project::apply_flags(flags, stage.source);
   define_over(stage.defines, flags.defines);
   const std::vector<VariantAxis>& axes = stage.source.record.axes;
-  scene::add_default_variant({.axes = axes}, stage.defines);
+  project::add_default_variant({.axes = axes}, stage.defines);
   const auto saved = subject.saved.find(subject.description.passes[stage.pass].name);
   if (saved == subject.saved.end()) return;
   for (const auto& chosen : saved->second.choices.variants) {
-    const VariantAxis* axis = scene::find_named(axes, chosen.first);
+    const VariantAxis* axis = project::find_named(axes, chosen.first);
     if (axis == nullptr || std::ranges::count(axis->values, chosen.second) == 0) continue;
     std::erase_if(stage.defines, [&](const Define& define) { return define.name == chosen.first; });
     if (chosen.second) stage.defines.push_back({chosen.first, *chosen.second});

@@ -29,8 +29,9 @@ struct Subject : project::Project {
 [[nodiscard]] Result<Subject> load_subject(const Definition& test, const TestOptions& options);
 
 /// The scene of one shader, with the parameters, images, buffers and camera of the test's file.
-[[nodiscard]] Result<scene::Description> lone_scene(const Definition& test, const Subject& subject,
-                                                    const Reflection& shader, const CompileOptions& options);
+[[nodiscard]] Result<project::Description> lone_scene(const Definition& test, const Subject& subject,
+                                                      const Reflection& shader,
+                                                      const CompileOptions& options);
 
 /// Adds `later`, in the place of any defines of the same names.
 void define_over(std::vector<Define>& defines, std::span<const Define> later);

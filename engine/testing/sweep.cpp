@@ -26,14 +26,14 @@ tl::unexpected<Diagnostics> too_many_runs(const Definition& test) {
 }
 
 const VariantAxis* axis_of(const StageUnderTest& stage, std::string_view name) {
-  return scene::find_named(stage.source.record.axes, name);
+  return project::find_named(stage.source.record.axes, name);
 }
 
 /// Sorted, and with only the values that the test's `variants` allow.
 std::vector<VariantAxis> allowed_axes(const Definition& test, std::vector<VariantAxis> axes) {
   std::ranges::sort(axes, {}, &VariantAxis::name);
   for (VariantAxis& axis : axes) {
-    const project::TestedMacro* allowed = scene::find_named(test.variants, axis.name);
+    const project::TestedMacro* allowed = project::find_named(test.variants, axis.name);
     std::erase_if(axis.values, [&](const std::optional<std::string>& value) {
       return allowed != nullptr && std::ranges::count(allowed->values, value) == 0;
     });
@@ -80,7 +80,7 @@ Result<std::vector<Variant>> variants_to_run(const Definition& test, const Subje
   for (const project::TestedMacro& axis : test.variants) {
     std::vector<Variant> longer;
     for (Variant& variant : variants) {
-      const bool has_axis = scene::find_named(variant, axis.name) != nullptr;
+      const bool has_axis = project::find_named(variant, axis.name) != nullptr;
       if (longer.size() + (has_axis ? 1 : axis.values.size()) > max_runs) return too_many_runs(test);
       if (has_axis) {
         longer.push_back(std::move(variant));
@@ -113,14 +113,14 @@ std::vector<Configuration> spirv_configurations(const Definition& test, const Su
 }
 
 bool is_built_with(const StageUnderTest& stage, std::string_view macro) {
-  return axis_of(stage, macro) != nullptr || scene::find_named(stage.defines, macro) != nullptr ||
-         (stage.packed && scene::find_named(stage.packed->defines, macro) != nullptr);
+  return axis_of(stage, macro) != nullptr || project::find_named(stage.defines, macro) != nullptr ||
+         (stage.packed && project::find_named(stage.packed->defines, macro) != nullptr);
 }
 
 /// As in a bake, an axis belongs to the shaders that declare it. Any other macro goes to all.
 bool takes(const Definition& test, const Subject& subject, const StageUnderTest& stage,
            const Define& define) {
-  if (scene::find_named(test.variants, define.name) == nullptr) {
+  if (project::find_named(test.variants, define.name) == nullptr) {
     const VariantAxis* axis = axis_of(stage, define.name);
     return axis != nullptr && std::ranges::count(axis->values, define.value) != 0;
   }
@@ -159,9 +159,10 @@ bool mentions(std::string_view text, std::string_view word) {
 bool source_mentions(const StageUnderTest& stage, std::string_view macro, CompileOptions options) {
   const std::filesystem::path& file = stage.source.file;
   if (graph::is_graph_file(file) || lower_case_extension(file) == ".spv") return false;
-  if (scene::is_toy_export(file)) return read_file(file).value_or("").find(macro) != std::string::npos;
+  if (project::is_toy_export(file)) return read_file(file).value_or("").find(macro) != std::string::npos;
   options.include_dirs = stage.source.include_dirs;
-  return scene::scan_names(std::array{scene::ShaderSpec{.file = file}}, options).mentioned.contains(macro);
+  return project::scan_names(std::array{project::ShaderSpec{.file = file}}, options)
+      .mentioned.contains(macro);
 }
 
 bool reads_macro(const Definition& test, const Subject& subject, const StageUnderTest& stage,
@@ -206,7 +207,7 @@ Result<std::vector<Configuration>> configurations_of(const Definition& test, con
 Result<void> check_variant_names(const Definition& test, const Subject& subject, const TestOptions& options) {
   std::vector<std::string> axes;
   for (const StageUnderTest& stage : subject.stages)
-    std::ranges::copy(scene::names_of(stage.source.record.axes), std::back_inserter(axes));
+    std::ranges::copy(project::names_of(stage.source.record.axes), std::back_inserter(axes));
   Diagnostics failures;
   for (const project::TestedMacro& axis : test.variants) {
     const auto reads_it = [&](const StageUnderTest& stage) {

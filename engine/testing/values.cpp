@@ -66,8 +66,8 @@ Result<scene::ImageCopy> read_named_image(app::OfflineRun& run, const std::strin
   for (auto& [name, image] : run.session().scene().resources().images()) {
     if (users_name(name) == wanted) {
       // The picture has a check of its own.
-      const bool is_blank = image.written() < 0 && !image.shape().texture && name != scene::picture_name &&
-                            name != scene::keyboard_name && name.find('.') == std::string::npos;
+      const bool is_blank = image.written() < 0 && !image.shape().texture && name != project::picture_name &&
+                            name != project::keyboard_name && name.find('.') == std::string::npos;
       if (is_blank) return fail("test-pixels", fmt::format("nothing draws the image '{}'", wanted));
       return run.offscreen().read(image);
     }
@@ -160,7 +160,7 @@ void list_members(std::span<const Member> members, const std::string& prefix,
 }
 
 /// The name is a member's path, after its buffer's name and a dot if several buffers have such a member.
-Result<void> check_named_member(app::OfflineRun& run, const scene::Parameter& expected, double tolerance) {
+Result<void> check_named_member(app::OfflineRun& run, const project::Parameter& expected, double tolerance) {
   std::vector<std::pair<scene::StorageBuffer*, std::string>> found;
   std::vector<std::string> valid;
   for (auto& [name, buffer] : run.session().scene().resources().buffers()) {
@@ -210,7 +210,7 @@ Diagnostics check_regions(const Definition& test, app::OfflineRun& run) {
 
 Diagnostics check_buffers(const Definition& test, app::OfflineRun& run) {
   Diagnostics failures;
-  for (const scene::Parameter& expected : test.buffers)
+  for (const project::Parameter& expected : test.buffers)
     add_failure(failures, test, expected.line, check_named_member(run, expected, test.buffer_tolerance));
   return failures;
 }

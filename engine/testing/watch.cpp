@@ -18,7 +18,7 @@ using instrument::TexelSink;
 
 /// The image that takes the sink's texels. Empty if the pass drops them.
 std::string image_behind(const TexelSink& sink, const scene::Pass& pass) {
-  const scene::PassSpec& spec = *pass.spec;
+  const project::PassSpec& spec = *pass.spec;
   if (sink.kind == TexelSink::Kind::depth) return spec.depth.name;
   if (sink.kind == TexelSink::Kind::output)
     return sink.location < spec.targets.size() ? spec.targets[sink.location].name : "";
@@ -31,7 +31,7 @@ std::string image_behind(const TexelSink& sink, const scene::Pass& pass) {
   return {};
 }
 
-bool has_channel(const scene::Format& format, std::uint32_t channel) {
+bool has_channel(const project::Format& format, std::uint32_t channel) {
   return format.is_depth()
              ? channel == 0
              : format.name.substr(0, format.name.find("_s")).find("rgba"[channel]) != std::string_view::npos;
@@ -43,7 +43,7 @@ std::optional<std::string> describe_bad_texel(const TexelSink& sink, std::size_t
   const std::string name = image_behind(sink, pass);
   if (name.empty()) return std::nullopt;
   const scene::ImageRequest& image = resources.image(name).shape();
-  const bool blends = sink.kind == TexelSink::Kind::output && pass.spec->state.blend != scene::Blend::none;
+  const bool blends = sink.kind == TexelSink::Kind::output && pass.spec->state.blend != project::Blend::none;
   for (std::uint32_t channel = 0; channel < 4; ++channel) {
     const std::optional<instrument::BadTexel> bad = ResultWatch::bad_texel(words, number, channel);
     if (!bad || !(has_channel(*image.format, channel) || (blends && channel == 3))) continue;
@@ -62,7 +62,8 @@ Result<std::vector<std::uint32_t>> finish_for_device(std::span<const std::uint32
   return runtime::toolchain::finish(words, device);
 }
 
-Result<WatchedScene> WatchedScene::create(scene::Description scene, const app::Device& device, bool texels) {
+Result<WatchedScene> WatchedScene::create(project::Description scene, const app::Device& device,
+                                          bool texels) {
   WatchedScene watched;
   watched.scene_ = std::move(scene);
   // A GPU's driver resets a device whose shader runs too long, which fails the test too.
@@ -74,14 +75,14 @@ Result<WatchedScene> WatchedScene::create(scene::Description scene, const app::D
 
 Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
                                       instrument::ResultWatchOptions options) {
-  scene::PassSpec& spec = scene_.passes[pass];
+  project::PassSpec& spec = scene_.passes[pass];
   // The buffers come last, since a dispatch takes its size from the first that it writes.
   std::pair<std::uint32_t, std::uint32_t> next{};
-  for (const scene::ShaderSpec& stage : spec.shaders) {
+  for (const project::ShaderSpec& stage : spec.shaders) {
     for (const Binding& binding : stage.built->reflection.bindings)
       next = std::max(next, {binding.set, binding.binding + 1});
   }
-  for (scene::ShaderSpec& stage : spec.shaders) {
+  for (project::ShaderSpec& stage : spec.shaders) {
     Shader shader = *stage.built;
     options.set = next.first;
     options.binding = next.second++;

@@ -11,12 +11,12 @@ class WatchedScene {
  public:
   /// Instruments each shader of the scene, which must all be built, and gives it a buffer to report in.
   /// `texels` asks for NaNs and infinities. Loops are watched where the device may cut them short.
-  [[nodiscard]] static Result<WatchedScene> create(scene::Description scene, const app::Device& device,
+  [[nodiscard]] static Result<WatchedScene> create(project::Description scene, const app::Device& device,
                                                    bool texels);
 
   /// If so, there is no need to draw it.
   [[nodiscard]] bool watches_nothing() const { return stages_.empty(); }
-  [[nodiscard]] const scene::Description& scene() const { return scene_; }
+  [[nodiscard]] const project::Description& scene() const { return scene_; }
 
   /// The failures that a run of `scene` has reported, over all its frames.
   [[nodiscard]] Result<Diagnostics> failures(const Definition& test, app::OfflineRun& run) const;
@@ -31,7 +31,7 @@ class WatchedScene {
 
   Result<void> watch_pass(std::size_t pass, const Target& target, instrument::ResultWatchOptions options);
 
-  scene::Description scene_;
+  project::Description scene_;
   std::vector<WatchedStage> stages_;
 };
 

@@ -233,7 +233,3 @@ template <class Items>
 }
 
 }  // namespace kiln::project
-
-namespace kiln::scene {
-using namespace project;
-}

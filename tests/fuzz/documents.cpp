@@ -55,7 +55,7 @@ bool read_formula(const std::string& bytes) {
 
 bool read_export(const std::string& bytes) {
   Diagnostics warnings;
-  return scene::describe_export(bytes, "absent/a.json", warnings).has_value();
+  return project::describe_export(bytes, "absent/a.json", warnings).has_value();
 }
 
 Seeds scene_seeds() {
@@ -89,10 +89,10 @@ error = { code = "x", line = 3 }
 bool read_scene(const std::string& bytes) { return project::parse_manifest(bytes, "kiln.toml").has_value(); }
 
 bool read_values(const std::string& bytes) {
-  const Result<scene::SavedValues> values = scene::parse_saved_values(bytes, "a.values.toml");
+  const Result<project::SavedValues> values = project::parse_saved_values(bytes, "a.values.toml");
   if (!values) return false;
-  const Result<scene::SavedValues> again =
-      scene::parse_saved_values(scene::format_saved_values(*values), "a.values.toml");
+  const Result<project::SavedValues> again =
+      project::parse_saved_values(project::format_saved_values(*values), "a.values.toml");
   require(again.has_value(), "saved values do not read back");
   return true;
 }

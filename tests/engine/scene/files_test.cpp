@@ -21,6 +21,7 @@ namespace kiln::test {
 namespace {
 
 using namespace media;
+using namespace project;
 using namespace scene;
 
 TEST(Description, AFaultHasItsLineAndTheNearestName) {
