@@ -1,14 +1,14 @@
-#include "engine/runtime/member_values.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstring>
 
+#include <kiln/member_values.hpp>
+
 #include "shadergen/base/float16.hpp"
 #include "shadergen/base/text.hpp"
 
-namespace kiln::runtime {
+namespace kiln {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "narrow scalars are taken from the low bytes");
@@ -103,4 +103,4 @@ std::vector<double> read_member(MemberPlace place, std::span<const std::byte> by
   return values;
 }
 
-}  // namespace kiln::runtime
+}  // namespace kiln

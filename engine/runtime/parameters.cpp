@@ -1,8 +1,7 @@
 #include <algorithm>
 
+#include <kiln/member_values.hpp>
 #include <kiln/parameters.hpp>
-
-#include "engine/runtime/member_values.hpp"
 
 namespace kiln {
 namespace {
@@ -39,8 +38,8 @@ void apply_defaults(std::span<const Shader> shaders, std::string_view block, std
   for (const Member& member : members) {
     const ParameterHint* hint = find_hint(shaders, block, member.name);
     if (hint == nullptr) continue;
-    if (const auto place = runtime::find_member({&member, 1}, member.name))
-      runtime::write_member(*place, hint->default_value, bytes);
+    if (const auto place = find_member({&member, 1}, member.name))
+      write_member(*place, hint->default_value, bytes);
   }
 }
 
@@ -50,7 +49,7 @@ void Parameters::reset(std::string_view name) { values_.erase(std::string(name))
 
 void Parameters::apply(std::string_view block, std::span<const Member> members, std::span<std::byte> bytes) {
   const auto write = [&](std::string_view path, const Value& value) {
-    if (const auto place = runtime::find_member(members, path)) runtime::write_member(*place, value, bytes);
+    if (const auto place = find_member(members, path)) write_member(*place, value, bytes);
   };
   for (const auto& [name, value] : values_) write(name, value);
   // Second, since a name that says its block wins over one that does not.
@@ -64,8 +63,8 @@ void Parameters::apply(std::string_view block, std::span<const Member> members, 
 Parameters::Value Parameters::applied(std::string_view block, std::span<const Member> members,
                                       std::string_view name) const {
   const auto bytes = blocks_.find(block);
-  const auto place = runtime::find_member(members, name);
-  return bytes != blocks_.end() && place ? runtime::read_member(*place, bytes->second) : Value();
+  const auto place = find_member(members, name);
+  return bytes != blocks_.end() && place ? read_member(*place, bytes->second) : Value();
 }
 
 }  // namespace kiln

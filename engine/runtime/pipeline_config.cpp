@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/runtime/member_values.hpp"
+#include <kiln/member_values.hpp>
 
 namespace kiln::runtime {
 

@@ -7,7 +7,8 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "engine/runtime/member_values.hpp"
+#include <kiln/member_values.hpp>
+
 #include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
@@ -32,10 +33,10 @@ std::vector<double> fit_matrix(std::vector<double> value, const DataType& type) 
 
 void fill_channels(const Member& member, const PassView& pass, double time, std::span<std::byte> bytes) {
   for (std::size_t channel = 0; channel < pass.channels.size(); ++channel) {
-    const auto place = runtime::find_member({&member, 1}, fmt::format("{}[{}]", member.name, channel));
+    const auto place = find_member({&member, 1}, fmt::format("{}[{}]", member.name, channel));
     const auto& size = pass.channels[channel];
     if (!place) return;
-    runtime::write_member(
+    write_member(
         *place,
         member.name == "iChannelTime" ? std::vector{time} : std::vector<double>(size.begin(), size.end()),
         bytes);
@@ -79,7 +80,7 @@ void BuiltinUniforms::fill(std::span<const Member> members, const PassView& pass
     const std::string_view name = std::string_view(folded).substr(folded.starts_with('u') ? 1 : 0);
     Value value = frame_value(name, pass);
     if (value.empty()) value = fit_matrix(camera_value(name, pass), member.type);
-    runtime::write_member({&member, member.offset}, value, bytes);
+    write_member({&member, member.offset}, value, bytes);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/runtime/member_values.hpp"
+#include <kiln/member_values.hpp>
 
 namespace kiln::scene {
 namespace {
@@ -62,8 +62,8 @@ struct Matcher {
       for (std::uint32_t row = 0; row < std::min(from.type.rows, to.type.rows); ++row) {
         for (std::uint32_t part = 0; part < to.type.bits / 8; part += move.bytes) {
           Move& added = moves.emplace_back(move);
-          added.from += runtime::component_offset(from, column, row) + part;
-          added.to += runtime::component_offset(to, column, row) + part;
+          added.from += component_offset(from, column, row) + part;
+          added.to += component_offset(to, column, row) + part;
         }
       }
     }

@@ -4,7 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/runtime/member_values.hpp"
+#include <kiln/member_values.hpp>
+
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/source_names.hpp"
 
@@ -36,8 +37,8 @@ std::vector<std::pair<std::string, std::span<const Member>>> parameter_blocks(co
 std::vector<const Member*> members_named(const Plan& plan, std::string_view name) {
   std::vector<const Member*> found;
   for (const auto& [prefix, members] : parameter_blocks(plan)) {
-    std::optional<runtime::MemberPlace> place = runtime::find_member(members, name);
-    if (!place && name.starts_with(prefix)) place = runtime::find_member(members, name.substr(prefix.size()));
+    std::optional<MemberPlace> place = find_member(members, name);
+    if (!place && name.starts_with(prefix)) place = find_member(members, name.substr(prefix.size()));
     if (place) found.push_back(place->member);
   }
   return found;

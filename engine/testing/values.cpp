@@ -4,7 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "engine/runtime/member_values.hpp"
+#include <kiln/member_values.hpp>
+
 #include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
 #include "shadergen/base/spelling.hpp"
@@ -92,7 +93,7 @@ std::string first_not_finite(const Member& member, std::size_t dimension, std::s
     if (!rest.empty()) return fmt::format(".{}{}", inner.name, rest);
   }
   if (member.type.base != BaseType::floating) return {};
-  const std::vector<double> value = runtime::read_member({&member, offset}, buffer.contents.bytes);
+  const std::vector<double> value = read_member({&member, offset}, buffer.contents.bytes);
   return std::ranges::all_of(value, [](double number) { return std::isfinite(number); })
              ? ""
              : " is " + spelt(value);
@@ -122,11 +123,11 @@ Result<void> check_image_is_finite(std::string_view name, const scene::ImageCopy
 Result<void> check_member(const scene::BufferCopy& buffer, std::string path, Numbers expected,
                           double tolerance) {
   const std::vector<Member>& members = buffer.layout.members;
-  if (!runtime::find_member(members, path)) path += "[0]";
+  if (!find_member(members, path)) path += "[0]";
   while (!expected.empty()) {
-    const std::optional<runtime::MemberPlace> place = runtime::find_member(members, path);
+    const std::optional<MemberPlace> place = find_member(members, path);
     const std::vector<double> actual =
-        place ? runtime::read_member(*place, buffer.contents.bytes) : std::vector<double>();
+        place ? read_member(*place, buffer.contents.bytes) : std::vector<double>();
     if (actual.empty()) return fail("test-buffer", fmt::format("'{}' is past the end of its array", path));
     if (expected.size() < actual.size()) {
       return fail("test-buffer", fmt::format("'{}' holds {} numbers, and is given {}", path, actual.size(),
@@ -168,8 +169,7 @@ Result<void> check_named_member(app::OfflineRun& run, const project::Parameter& 
     const bool prefixed = expected.name.starts_with(prefix);
     const std::string path = expected.name.substr(prefixed ? prefix.size() : 0);
     list_members(buffer.layout.members, prefixed ? prefix : "", valid);
-    if (runtime::find_member(buffer.layout.members, path) ||
-        runtime::find_member(buffer.layout.members, path + "[0]"))
+    if (find_member(buffer.layout.members, path) || find_member(buffer.layout.members, path + "[0]"))
       found.emplace_back(&buffer, path);
   }
   if (found.empty()) {

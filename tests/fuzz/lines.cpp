@@ -1,7 +1,8 @@
 // What is read a line at a time: other compilers' messages, code in the inspector, and paths to members.
 #include <array>
 
-#include "engine/runtime/member_values.hpp"
+#include <kiln/member_values.hpp>
+
 #include "engine/ui/inspector/syntax.hpp"
 #include "shadergen/frontends/external/compiler_output.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -49,12 +50,11 @@ bool read_member_path(const std::string& path) {
                          "void main() { gain = 1; }");
                    }})
           .shader);
-  const std::optional<runtime::MemberPlace> place =
-      runtime::find_member(shader.reflection.bindings[0].members, path);
+  const std::optional<MemberPlace> place = find_member(shader.reflection.bindings[0].members, path);
   if (!place) return false;
   std::array<std::byte, 300> block{};
-  runtime::write_member(*place, std::array{1.0, 2.0, 3.0, 4.0}, block);
-  const std::vector<double> values = runtime::read_member(*place, block);
+  write_member(*place, std::array{1.0, 2.0, 3.0, 4.0}, block);
+  const std::vector<double> values = read_member(*place, block);
   require(values.empty() || values[0] == 1, "a member does not read back");
   return true;
 }

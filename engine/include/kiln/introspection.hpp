@@ -24,11 +24,4 @@ struct InstructionPlace {
 /// Whether it is UTF-8 with no character above U+FFFF, which is all that ImGui's text fields keep intact.
 [[nodiscard]] bool is_basic_utf8(std::string_view text);
 
-/// Of a specialization constant's bits.
-[[nodiscard]] double scalar_value(const DataType& type, std::uint64_t bits);
-
-/// The components of a scalar, vector or matrix at `offset`. Empty unless all lie within `bytes`.
-[[nodiscard]] std::vector<double> read_value(const Member& member, std::size_t offset,
-                                             std::span<const std::byte> bytes);
-
 }  // namespace kiln::introspection

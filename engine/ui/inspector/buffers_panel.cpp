@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <kiln/member_values.hpp>
+
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -42,7 +44,7 @@ void draw_cells(const BufferTable& table, std::uint64_t number, std::span<const 
   ImGui::TextDisabled("%s", std::to_string(number).c_str());
   for (const Leaf& column : table.columns) {
     if (!ImGui::TableNextColumn()) continue;
-    const std::vector<double> value = introspection::read_value(*column.member, column.offset, bytes);
+    const std::vector<double> value = read_member({column.member, column.offset}, bytes);
     const bool is_bad =
         std::ranges::any_of(value, [](double component) { return !std::isfinite(component); });
     ImGui::TextColored(ImColor(is_bad ? error_colour : ImGui::GetColorU32(ImGuiCol_Text)), "%s",

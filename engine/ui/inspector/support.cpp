@@ -1,6 +1,5 @@
 #include <kiln/introspection.hpp>
 
-#include "engine/runtime/member_values.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/export/cross.hpp"
@@ -32,12 +31,6 @@ bool is_basic_utf8(std::string_view text) {
     if (!code || *code > 0xFFFF) return false;
   }
   return true;
-}
-
-double scalar_value(const DataType& type, std::uint64_t bits) { return runtime::decode_scalar(type, bits); }
-
-std::vector<double> read_value(const Member& member, std::size_t offset, std::span<const std::byte> bytes) {
-  return runtime::read_member({&member, offset}, bytes);
 }
 
 }  // namespace kiln::introspection

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <set>
 
+#include <kiln/member_values.hpp>
+
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -29,11 +31,10 @@ void edit_constant(const SpecConstant& constant, const PipelineOptions& options,
   const std::string key = Choices::key_of(constant);
   const auto given = options.specialization.find(constant.id);
   const bool is_chosen = choices.constants.contains(key);
-  std::vector value{is_chosen
-                        ? choices.constants[key]
-                        : introspection::scalar_value(constant.type, given != options.specialization.end()
-                                                                         ? given->second
-                                                                         : constant.default_bits)};
+  std::vector value{is_chosen ? choices.constants[key]
+                              : decode_scalar(constant.type, given != options.specialization.end()
+                                                                 ? given->second
+                                                                 : constant.default_bits)};
   const auto edit = [&] {
     if (constant.type.base == BaseType::boolean ? edit_toggle(value) : edit_numbers(constant.type, {}, value))
       choices.constants[key] = value[0];

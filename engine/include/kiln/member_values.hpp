@@ -1,4 +1,4 @@
-// Reading and writing one scalar, vector or matrix in a block's bytes.
+// Reading and writing one scalar, vector or matrix in the bytes of a uniform, push-constant or storage block.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 #include <kiln/reflection.hpp>
 
-namespace kiln::runtime {
+namespace kiln {
 
 struct MemberPlace {
   const Member* member = nullptr;
@@ -34,4 +34,4 @@ void write_member(MemberPlace place, std::span<const double> values, std::span<s
 /// Empty unless the whole member lies inside `bytes`.
 [[nodiscard]] std::vector<double> read_member(MemberPlace place, std::span<const std::byte> bytes);
 
-}  // namespace kiln::runtime
+}  // namespace kiln
