@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "engine/scene/assets.hpp"
-#include "engine/scene/binding_support.hpp"
 #include "engine/scene/planning.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/passes/reflect/slots.hpp"

@@ -1,6 +1,7 @@
-#include "engine/scene/binding_support.hpp"
-
+// Which bindings a scene, an image and a device can serve.
 #include <fmt/core.h>
+
+#include "engine/scene/planning.hpp"
 
 namespace kiln::scene {
 

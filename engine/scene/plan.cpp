@@ -6,7 +6,6 @@
 
 #include "engine/scene/interface.hpp"
 #include "engine/scene/planning.hpp"
-#include "engine/scene/shader_traits.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 
 namespace kiln::scene {

@@ -23,6 +23,27 @@ struct Planning {
   bool filters_images = false;
 };
 
+/// What a scene must know of a shader's code, beyond its reflection.
+struct ShaderTraits {
+  /// Reads an image through its filter, and not only by texel.
+  bool samples = false;
+  bool discards = false;
+  bool compares_with_bare_sampler = false;
+  bool refers_to_point_size = false;
+};
+
+[[nodiscard]] ShaderTraits traits_of_code(const Shader& shader);
+
+[[nodiscard]] VkImageViewType view_type(const ImageType& image);
+
+/// Each of these says why the binding cannot be served, or is empty if it can: by any scene,
+[[nodiscard]] std::string why_unsupported(const Binding& binding, const VkPhysicalDeviceLimits& limits);
+/// by this image,
+[[nodiscard]] std::string why_unsuited(const Binding& binding, const ImageSpec& image);
+/// or by an image of that format on this device.
+[[nodiscard]] std::string why_device_cannot(const gpu::Vulkan& vk, const Binding& binding,
+                                            std::string_view format_name);
+
 /// One for each of the shader's variables. Reflection merges those that share a set and a binding.
 [[nodiscard]] std::vector<Binding> declared_bindings(const Shader& shader);
 

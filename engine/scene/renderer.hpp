@@ -2,8 +2,7 @@
 #pragma once
 
 #include "engine/scene/pass_timer.hpp"
-#include "engine/scene/reruns.hpp"
-#include "engine/scene/rewind.hpp"
+#include "engine/scene/replay.hpp"
 #include "engine/scene/scene_version.hpp"
 
 namespace kiln::scene {

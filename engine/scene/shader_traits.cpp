@@ -1,8 +1,7 @@
-#include "engine/scene/shader_traits.hpp"
-
 #include <algorithm>
 #include <optional>
 
+#include "engine/scene/planning.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::scene {

@@ -5,7 +5,7 @@
 namespace kiln::inspector {
 namespace {
 
-void draw_fact(const char* title, const std::vector<std::string>& items, const char* if_none = "none") {
+void draw_property(const char* title, const std::vector<std::string>& items, const char* if_none = "none") {
   std::string text;
   for (const std::string& item : items) text += (text.empty() ? "" : ", ") + item;
   ImGui::TextDisabled("%s", title);
@@ -55,16 +55,16 @@ std::string details_of(const Binding& binding) {
 
 void draw_module(const Shader& shader) {
   const Reflection& reflection = shader.reflection;
-  draw_fact("Entry point", {reflection.entry_point});
-  draw_fact("SPIR-V", {to_string(reflection.spirv), std::to_string(shader.words.size()) + " words"});
-  draw_fact("Modes", reflection.execution_modes);
-  draw_fact("Features", reflection.required_features, "only the core");
-  draw_fact("Extensions", reflection.required_extensions);
+  draw_property("Entry point", {reflection.entry_point});
+  draw_property("SPIR-V", {to_string(reflection.spirv), std::to_string(shader.words.size()) + " words"});
+  draw_property("Modes", reflection.execution_modes);
+  draw_property("Features", reflection.required_features, "only the core");
+  draw_property("Extensions", reflection.required_extensions);
   std::vector<std::string> repairs;
   for (const Diagnostic& diagnostic : shader.warnings) {
     if (diagnostic.severity == Severity::note) repairs.push_back(diagnostic.message);
   }
-  draw_fact("Repairs", repairs, "none was needed");
+  draw_property("Repairs", repairs, "none was needed");
   tip("What Kiln changed to make the module legal for this device");
 
   if (reflection.inputs.size() + reflection.outputs.size() != 0 &&
