@@ -122,8 +122,8 @@ bool OutputGuard::is_input(const fs::path& file) const {
                      [&](const auto& input) { return fs::equivalent(input.second, file, error); });
 }
 
-/// After `-o *.frag` the output is a neighbour of the inputs, with their extension. A name such as a.es.frag
-/// for a.frag was chosen on purpose.
+/// The shell turns `-o *.frag` into an output that is one of the sources: it lies beside the inputs and has
+/// their extension. A name that extends an input's, as a.es.frag does a.frag, is taken as deliberate.
 bool OutputGuard::looks_like_an_input(const fs::path& file) const {
   return std::ranges::any_of(inputs_, [&](const auto& sized) {
     const fs::path& input = sized.second;

@@ -30,7 +30,7 @@ bool must_validate_first(const spirv::Module& module, const FinishOptions& optio
   // The optimizer trusts its input. Kiln's own front ends are trusted that far, so that their code is
   // validated only once, as it ships.
   if (options.optimize ? options.provenance == Provenance::foreign : options.validate) return true;
-  // Whoever validates later has no way to say that the module went unchecked.
+  // The runtime's later validation cannot add the warning that the module is too new to check.
   return options.provenance == Provenance::compiled && is_newer_than_tools(module);
 }
 

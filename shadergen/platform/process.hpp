@@ -26,7 +26,8 @@ struct ProcessEnd {
 [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name,
                                                                 const std::filesystem::path& folder);
 
-/// Runs `command` in `folder`, with no input, and kills it once `limit` has passed.
+/// Runs `command` in `folder`, with no input, and kills it once `limit` has passed. libuv takes over SIGCHLD
+/// meanwhile, and leaves it at its default.
 [[nodiscard]] Expected<ProcessEnd> run_process(std::span<const std::string> command,
                                                const std::filesystem::path& folder,
                                                std::chrono::seconds limit);

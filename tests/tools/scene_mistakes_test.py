@@ -163,7 +163,8 @@ class SharedBindings(SceneCase):
 
 class Defaults(SceneCase):
     def write_shader(self, tags):
-        self.write("a.frag", fragment(f"layout(binding = 0) uniform Look {{ vec3 tint; /* {tags} */ }};", "vec4(tint, 1)"))
+        block = f"layout(binding = 0) uniform Look {{ vec3 tint; /* {tags} */ }};"
+        self.write("a.frag", fragment(block, "vec4(tint, 1)"))
 
     def test_one_that_cannot_count_is_a_mistake(self):
         scene = "[shaders.a]\nfile = 'a.frag'\n" + PASS

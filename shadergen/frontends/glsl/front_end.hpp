@@ -21,7 +21,8 @@ struct Expansion {
   std::string text;
   /// By the number in the label.
   std::vector<std::filesystem::path> files;
-  /// Whether equal text and files make for an equal compile. Shadertoy's dialect is expanded another way.
+  /// Whether the text alone determines the SPIR-V. It does not for Shadertoy's dialect, which is preprocessed
+  /// by other rules.
   bool decides_code = false;
 };
 

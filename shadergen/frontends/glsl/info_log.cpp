@@ -79,7 +79,7 @@ bool is_noise(const LogEntry& entry) {
   return std::ranges::any_of(noise, [&](const char* text) { return mentions(entry.message, text); });
 }
 
-/// Slips that are hard to see, and that glslang reports as something else or somewhere else.
+/// Stray characters that are hard to see, and that glslang reports as something else or somewhere else.
 struct Strays {
   /// The faulty line has a character beyond ASCII. They come with code pasted from a web page.
   bool foreign_on_line = false;

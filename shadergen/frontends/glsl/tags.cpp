@@ -59,9 +59,9 @@ void report_misspelling(std::string_view word, std::string_view rest, Tags& tags
   constexpr std::size_t longest_compared = 16;
   const std::vector<std::string> names{"@color", "@colour", "@default", "@range", "@toggle"};
   const std::string folded = fold_name(word.substr(0, longest_compared));
-  // Two slips would make a tag of Doxygen's @page.
-  const std::size_t slips = folded.size() > std::string_view("@page").size() ? 2 : 1;
-  const auto is_near = [&](const std::string& name) { return edit_distance(folded, name) <= slips; };
+  // A short word may differ by one letter only, or Doxygen's @page would pass for a misspelt @range.
+  const std::size_t typos = folded.size() > std::string_view("@page").size() ? 2 : 1;
+  const auto is_near = [&](const std::string& name) { return edit_distance(folded, name) <= typos; };
   const bool has_numbers = word.size() > 1 && rest.starts_with('(') && !take_numbers(rest).empty();
   if (has_numbers || std::ranges::any_of(names, is_near))
     tags.faults.push_back(

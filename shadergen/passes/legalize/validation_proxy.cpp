@@ -20,7 +20,7 @@ bool lifts_older_rules(Extension extension) {
   return std::ranges::count(lifting, extension) != 0;
 }
 
-/// Whether merely declaring it asks something of the module that may not be there.
+/// Whether declaring the capability brings a validation rule of its own, which the proxy would skip.
 bool makes_demands(Capability capability, const Module& module) {
   return capability == Capability::GraphARM ||
          (capability == Capability::CooperativeMatrixKHR && !declares(module, Capability::VulkanMemoryModel));

@@ -10,7 +10,8 @@
 namespace kiln {
 namespace {
 
-/// Each pass has SPIRV-Tools analyse the module afresh, so one with nothing to do still costs.
+/// What a module contains. A pass runs only if it has something to work on, since SPIRV-Tools analyses the
+/// whole module anew for each.
 enum Trait : std::uint8_t {
   always = 0,
   has_calls = 1,
@@ -19,7 +20,7 @@ enum Trait : std::uint8_t {
   has_locals = 8,
   has_kill = 16,
   has_unroll_hint = 32,
-  /// The first round left local variables, which it may have brought within reach.
+  /// Local variables outlived the first round, which may have made them removable.
   in_second_round = 64,
 };
 

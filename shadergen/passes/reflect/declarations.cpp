@@ -182,7 +182,7 @@ class Extractor {
   spirv::Module out_;
   Id uint_ = 0;
   std::vector<bool> copied_;
-  /// Why the latest copy failed: the one or the other.
+  /// Why the latest copy failed: a type that SPIRV-Cross does not know, or an array's length.
   Op obstacle_{};
   std::string bad_length_;
 };

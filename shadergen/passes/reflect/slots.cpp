@@ -30,7 +30,7 @@ bool share_slot(Binding& slot, const Binding& other) {
     return true;
   }
   if (!same_type) slot.type = DescriptorType::combined_image_sampler;
-  // The view that says most about the slot describes it.
+  // Of the variables at one binding, the largest block or the image gives it its name and members.
   if (other.size > slot.size || (other.size == slot.size && other.used && !slot.used) ||
       (other.image && !slot.image)) {
     slot.name = other.name;
