@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/check.hpp>
+
 #include "shadergen/base/stopwatch.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/passes/legalize/spirv_tools.hpp"

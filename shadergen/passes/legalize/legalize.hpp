@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <kiln/check.hpp>
+#include <kiln/finding.hpp>
 #include <kiln/target.hpp>
 
 #include "shadergen/spirv/module.hpp"
