@@ -83,6 +83,7 @@ RuntimeDesc Device::runtime_desc() const {
           .instance = instance_,
           .physical_device = physical_device_,
           .device = device_,
+          .api_version = api_version,
           .target = target_};
 }
 

@@ -8,7 +8,7 @@ namespace kiln {
 namespace {
 
 /// It is made at its first use, so a host that never debugs links none of it.
-debug::ProbeRunner& probe_of(runtime::Swapper* swapper) { return swapper->stand_in<debug::ProbeRunner>(); }
+debug::ProbeRunner& probe_of(runtime::Swapper* swapper) { return swapper->hook<debug::ProbeRunner>(); }
 
 }  // namespace
 
@@ -22,7 +22,7 @@ std::optional<Watch::Kind> Debugger::watch_on(Pipeline pipeline) const {
 }
 
 const Diagnostic* Debugger::loop_report(Pipeline pipeline) const {
-  const Diagnostics& diagnostics = runtime_->find_or_blank(pipeline).status.diagnostics;
+  const Diagnostics& diagnostics = runtime_->slot_or_blank(pipeline).status.diagnostics;
   const auto found = std::ranges::find(diagnostics, "loop-budget", &Diagnostic::code);
   return found != diagnostics.end() ? &*found : nullptr;
 }

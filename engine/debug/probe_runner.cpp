@@ -1,151 +1,116 @@
 #include "engine/debug/probe_runner.hpp"
 
-#include <algorithm>
-
-#include "engine/runtime/loop_reports.hpp"
 #include "shadergen/passes/instrument/nan_watch.hpp"
 #include "shadergen/passes/instrument/probe.hpp"
 
 namespace kiln::debug {
 
-using namespace runtime;
-
-namespace {
-
-constexpr std::uint32_t trace_bytes = instrument::trace_words * sizeof(std::uint32_t);
-
-Result<void> check_watchable(const Target& target, const PipelineVersion& build) {
-  const Stage stage = build.shaders->back().reflection.stage;
-  if (stage != Stage::fragment && stage != Stage::compute)
-    return fail("probe-off", "only fragment and compute shaders can be probed");
-  if (!build.layout->instrument_set) {
-    const std::string& why = build.layout->no_instrument_set;
-    return fail("probe-off",
-                "probing is off: " + (why.empty() ? "the host turned instant numbers off" : why));
-  }
-  if (!may_store(target, stage))
-    return fail("probe-off",
-                "probing is off: the device's fragmentStoresAndAtomics is not known to be enabled");
-  return {};
-}
-
-Result<std::vector<instrument::Site>> add_watch(const Environment& environment, const PipelineVersion& build,
-                                                Watch::Kind kind, spirv::Module& module) {
-  const Reflection& entry = build.shaders->back().reflection;
-  const std::uint32_t set = *build.layout->instrument_set;
-  if (kind == Watch::Kind::values) return instrument::add_probe(module, entry, set);
-  return instrument::watch_for_nans(
-      module, entry,
-      {.set = set,
-       .shared_memory_bytes = (*environment.device)->vk.properties.limits.maxComputeSharedMemorySize,
-       .specialization = build.config->specialization(entry.spec_constants)});
-}
-
-}  // namespace
+using runtime::Slot;
 
 void ProbeRunner::set(const std::optional<Watch>& watch) {
   if (watch == watch_) return;
   // While a probe is dragged, the last answer stays until the next arrives.
   if (!watch || !watch_ || watch->pipeline != watch_->pipeline || watch->kind != watch_->kind) report_ = {};
-  report_.ready = false;
+  report_.ready = !report_.errors.empty();
   watch_ = watch;
 }
 
 void ProbeRunner::begin_frame(const gpu::Frame& frame) {
-  suspended_ = std::exchange(skips_next_, false);
-  if (!watch_ && copy_) retirement_.keep(std::move(copy_), frame_);
-  frame_ = frame.number;
-  if (auto unused = retirement_.release(frame.completed); !unused.empty())
-    jobs_.run_in_background([unused = std::move(unused)] {});
+  skips_this_ = std::exchange(skips_next_, false);
+  if (std::exchange(has_written_, false) && frame.cmd != VK_NULL_HANDLE)
+    runtime::full_barrier(device().vk, frame.cmd);
+  if (capture_) continue_capture(frame);
 
-  if (capture_ && capture_->visible_after && *capture_->visible_after <= frame.completed) collect();
-  if (std::exchange(written_, false)) show_writes_to_host((*environment_.device)->vk, frame.cmd);
-  if (capture_ && !capture_->visible_after) capture_->visible_after = frame.number;
+  Slot* slot = watch_ ? swapper_.slots().find(watch_->pipeline) : nullptr;
+  follow_watch(slot);
+  if (slot == nullptr || !copy_ || !copy_->done) return;
+
+  const Result<void> prepared = prepare(frame);
+  if (!prepared) report_ = {.ready = true, .errors = prepared.error()};
+  has_written_ = prepared && !skips_this_;
+  const std::shared_ptr<runtime::LazyPipeline> stand_in = has_written_ ? copy_->probe->pipeline : nullptr;
+  if (slot->stand_in != stand_in) swapper_.set_stand_in(*slot, stand_in);
+  if (has_written_ && !capture_) start_capture(frame);
 }
 
-bool ProbeRunner::bind(VkCommandBuffer cmd, Pipeline pipeline,
-                       const std::shared_ptr<const PipelineVersion>& build) {
-  if (!stands_in_for(pipeline)) return false;
-  if (!copy_ || copy_->of != build || copy_->kind != watch_->kind) start_copy(build);
-  if (!copy_->done) return false;
-  if (const Result<void> usable = copy_->program ? create_trace() : errors_of(copy_->program); !usable) {
-    report_ = {.ready = true, .errors = usable.error()};
-    return false;
-  }
-  if (!capture_) {
-    instrument::start_trace(trace_words(), watch_->place);
-    capture_ = Capture{copy_, *watch_, frame_};
-  }
-  written_ = true;
-  const gpu::Vulkan& vk = (*environment_.device)->vk;
-  const VkPipelineBindPoint point = build->config->bind_point();
-  const std::array<std::uint32_t, 2> offsets{0, capture_->frame == frame_ ? 0 : trace_bytes};
-  vk.CmdBindPipeline(cmd, point, (*copy_->program)->pipeline());
-  vk.CmdBindDescriptorSets(cmd, point, *build->layout->handle, *build->layout->instrument_set, 1, &set_,
-                           offsets.size(), offsets.data());
-  return true;
+bool ProbeRunner::is_for_watch(const Copy& copy) const {
+  return watch_ && copy.pipeline == watch_->pipeline && copy.kind == watch_->kind;
 }
 
-void ProbeRunner::start_copy(const std::shared_ptr<const PipelineVersion>& build) {
-  if (copy_) retirement_.keep(std::move(copy_), frame_);
+/// Keeps `copy_` one of the watched pipeline's current version.
+void ProbeRunner::follow_watch(const Slot* slot) {
+  if (copy_ && slot != nullptr && is_for_watch(*copy_) && copy_->version == slot->version) return;
+  if (copy_) {
+    if (Slot* before = swapper_.slots().find(copy_->pipeline); before != nullptr && before->stand_in)
+      swapper_.set_stand_in(*before, nullptr);
+    swapper_.retire(std::exchange(copy_, nullptr));
+  }
+  if (slot == nullptr || !slot->version) return;
+
   report_.ready = false;
   copy_ = std::make_shared<Copy>();
-  copy_->of = build;
+  copy_->pipeline = watch_->pipeline;
+  copy_->version = slot->version;
   copy_->kind = watch_->kind;
-  jobs_.run_in_background([&environment = environment_, wanted = std::weak_ptr(copy_)] {
-    const std::shared_ptr<Copy> copy = wanted.lock();
-    if (!copy) return;
-    copy->program = instrumented(environment, *copy);
-    copy->done = true;
-    if (environment.desc.wake) environment.desc.wake();
-  });
+  swapper_.loader().jobs().run_in_background(
+      [&environment = swapper_.environment(), wanted = std::weak_ptr(copy_)] {
+        const std::shared_ptr<Copy> copy = wanted.lock();
+        if (!copy) return;
+        copy->probe = build_probe_pipeline(environment, *copy->version, copy->kind);
+        copy->done = true;
+        if (environment.desc.wake) environment.desc.wake();
+      });
 }
 
-Result<std::unique_ptr<LazyPipeline>> ProbeRunner::instrumented(const Environment& environment, Copy& copy) {
-  const PipelineVersion& build = *copy.of;
-  KILN_CHECK(check_watchable(environment.target, build));
-  LazyPipeline::Stages stages;
-  for (const Shader& shader : *build.shaders) {
-    KILN_TRY(spirv::Module module, spirv::parse(shader.words));
-    if (&shader == &build.shaders->back()) {
-      KILN_TRY(copy.sites, add_watch(environment, build, copy.kind, module));
-    }
-    // The trace has taken the place of loop reports, but loops must still end.
-    if (std::vector<instrument::LoopPlace> places; environment.desc.loop_budget != 0)
-      KILN_CHECK(instrument::limit_loops(module, {.iterations = environment.desc.loop_budget}, places));
-    stages.push_back(module.words());
-  }
-  auto program = std::make_unique<LazyPipeline>(
-      PipelineInputs{environment, build.config, build.layout, build.shaders}, std::move(stages));
-  KILN_CHECK(program->build());
-  return program;
-}
-
-Result<void> ProbeRunner::create_trace() {
-  if (set_ != VK_NULL_HANDLE) return {};
-  const DeviceObjects& device = **environment_.device;
-  KILN_TRY(trace_, gpu::create_buffer(device.vk, VkDeviceSize{2} * trace_bytes,
-                                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, gpu::Memory::readback));
-  instrument::start_trace(trace_words().subspan(instrument::trace_words), instrument::nowhere);
-  KILN_TRY(set_, device.instruments->allocate_set({*trace_.handle, 0, trace_bytes}, pool_));
+Result<void> ProbeRunner::prepare(const gpu::Frame& frame) {
+  if (!copy_->probe) return tl::unexpected(copy_->probe.error());
+  if (frame.cmd == VK_NULL_HANDLE)
+    return fail("probe-off", "probing is off: the host gives begin_frame no command buffer");
+  if (!readback_.bytes.empty()) return {};
+  KILN_TRY(readback_, gpu::create_buffer(device().vk, device().instruments->trace()->words().size_bytes(),
+                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT, gpu::Memory::readback));
   return {};
 }
 
-void ProbeRunner::collect() {
-  const Capture capture = *std::exchange(capture_, std::nullopt);
-  if (capture.copy != copy_ || !watch_ || capture.watch.pipeline != watch_->pipeline ||
-      capture.watch.kind != watch_->kind)
-    return;
-  report_ = {.ready = capture.watch == *watch_};
-  if (copy_->kind == Watch::Kind::values) {
-    report_.trace = instrument::read_probe(copy_->sites, trace_words());
-  } else {
-    report_.nans = instrument::read_nans(copy_->sites, trace_words());
-  }
+void ProbeRunner::start_capture(const gpu::Frame& frame) {
+  const gpu::Vulkan& vk = device().vk;
+  const runtime::InstrumentMemory::Range& trace = *device().instruments->trace();
+  const std::array<std::uint32_t, 3>& place = watch_->place;
+  runtime::full_barrier(vk, frame.cmd);
+  vk.CmdUpdateBuffer(frame.cmd, trace.buffer(), trace.offset(), sizeof place, place.data());
+  vk.CmdFillBuffer(frame.cmd, trace.buffer(), trace.offset() + sizeof place,
+                   instrument::trace_header_words * sizeof(std::uint32_t) - sizeof place, 0);
+  runtime::full_barrier(vk, frame.cmd);
+  capture_ = Capture{copy_, *watch_};
 }
 
-std::span<std::uint32_t> ProbeRunner::trace_words() const {
-  return {reinterpret_cast<std::uint32_t*>(trace_.bytes.data()), trace_.bytes.size() / sizeof(std::uint32_t)};
+void ProbeRunner::continue_capture(const gpu::Frame& frame) {
+  if (capture_->copied_in) {
+    if (*capture_->copied_in <= frame.completed) read_capture(*std::exchange(capture_, std::nullopt));
+    return;
+  }
+  // A frame that did not draw with the copy says nothing, least of all that there was no NaN.
+  const Slot* slot = swapper_.slots().find(capture_->watch.pipeline);
+  if (frame.cmd == VK_NULL_HANDLE || slot == nullptr || !swapper_.drew_last_frame(*slot))
+    return capture_.reset();
+
+  const runtime::InstrumentMemory::Range& trace = *device().instruments->trace();
+  const VkBufferCopy whole{.srcOffset = trace.offset(), .size = readback_.size};
+  device().vk.CmdCopyBuffer(frame.cmd, trace.buffer(), *readback_.handle, 1, &whole);
+  runtime::full_barrier(device().vk, frame.cmd);
+  capture_->copied_in = frame.number;
+}
+
+void ProbeRunner::read_capture(const Capture& capture) {
+  if (capture.copy != copy_ || !is_for_watch(*copy_)) return;
+  const std::span words(reinterpret_cast<const std::uint32_t*>(readback_.bytes.data()),
+                        instrument::trace_words);
+  report_ = {.ready = capture.watch == *watch_};
+  if (copy_->kind == Watch::Kind::values) {
+    report_.trace = instrument::read_probe(copy_->probe->sites, words);
+  } else {
+    report_.nans = instrument::read_nans(copy_->probe->sites, words);
+  }
 }
 
 }  // namespace kiln::debug

@@ -1,18 +1,15 @@
 // Draws a watched pipeline with an instrumented copy, and brings back what that wrote.
 #pragma once
 
-#include <atomic>
-
-#include <kiln/debug.hpp>
-
+#include "engine/debug/probe_pipeline.hpp"
 #include "engine/runtime/swapper.hpp"
-#include "shadergen/passes/instrument/tracing.hpp"
 
 namespace kiln::debug {
 
-/// One frame at a time writes a trace that will be read. Those that overlap its capture write to a second
-/// place, which nobody reads, so that the picture does not flicker between the two pipelines.
-class ProbeRunner final : public runtime::StandIn {
+/// A capture takes three steps: one frame starts the trace and draws, the next copies it aside, and it is
+/// read once that has completed. The copy draws in the frames between too, so that the picture does not
+/// flicker.
+class ProbeRunner final : public runtime::FrameHook {
  public:
   explicit ProbeRunner(runtime::Swapper& swapper) : swapper_(swapper) {}
 
@@ -21,54 +18,45 @@ class ProbeRunner final : public runtime::StandIn {
   [[nodiscard]] const std::optional<Watch>& watch() const { return watch_; }
   [[nodiscard]] const WatchReport& report() const { return report_; }
   [[nodiscard]] bool stands_in_for(Pipeline pipeline) const {
-    return !suspended_ && watch_ && watch_->pipeline == pipeline;
+    return !skips_this_ && watch_ && watch_->pipeline == pipeline;
   }
 
   void begin_frame(const gpu::Frame& frame) override;
-  bool bind(VkCommandBuffer cmd, Pipeline pipeline,
-            const std::shared_ptr<const runtime::PipelineVersion>& build) override;
 
  private:
-  /// A worker fills it in, and then sets `done`.
+  /// A worker fills in `probe`, and then sets `done`.
   struct Copy {
-    std::shared_ptr<const runtime::PipelineVersion> of;
+    Pipeline pipeline;
+    std::shared_ptr<const runtime::PipelineVersion> version;
     Watch::Kind kind{};
-    std::vector<instrument::Site> sites;
-    Result<std::unique_ptr<runtime::LazyPipeline>> program;
+    Result<ProbePipeline> probe;
     std::atomic<bool> done = false;
   };
   struct Capture {
     std::shared_ptr<const Copy> copy;
     Watch watch;
-    std::int64_t frame = 0;
-    /// The later frame that holds the barrier for the host.
-    std::optional<std::int64_t> visible_after;
+    /// The frame that copies the trace aside.
+    std::optional<std::int64_t> copied_in;
   };
 
-  static Result<std::unique_ptr<runtime::LazyPipeline>> instrumented(const runtime::Environment& environment,
-                                                                     Copy& copy);
-  void start_copy(const std::shared_ptr<const runtime::PipelineVersion>& build);
-  Result<void> create_trace();
-  void collect();
-  [[nodiscard]] std::span<std::uint32_t> trace_words() const;
+  void follow_watch(const runtime::Slot* slot);
+  [[nodiscard]] bool is_for_watch(const Copy& copy) const;
+  [[nodiscard]] Result<void> prepare(const gpu::Frame& frame);
+  void start_capture(const gpu::Frame& frame);
+  void continue_capture(const gpu::Frame& frame);
+  void read_capture(const Capture& capture);
+  [[nodiscard]] const runtime::DeviceObjects& device() const { return **swapper_.environment().device; }
 
   runtime::Swapper& swapper_;
-  const runtime::Environment& environment_ = swapper_.environment();
-  JobQueue& jobs_ = swapper_.loader().jobs();
   std::optional<Watch> watch_;
   WatchReport report_;
   std::shared_ptr<Copy> copy_;
   std::optional<Capture> capture_;
   bool skips_next_ = false;
-  bool suspended_ = false;
-  /// Whether a frame has bound the copy since the last barrier.
-  bool written_ = false;
-  std::int64_t frame_ = 0;
-
-  gpu::Buffer trace_;
-  gpu::Owned<VkDescriptorPool> pool_;
-  VkDescriptorSet set_ = VK_NULL_HANDLE;
-  gpu::Retirement retirement_;
+  bool skips_this_ = false;
+  /// The copy drew in the last frame, or may have.
+  bool has_written_ = false;
+  gpu::Buffer readback_;
 };
 
 }  // namespace kiln::debug

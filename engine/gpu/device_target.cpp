@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "shadergen/target/registry.hpp"
+
 namespace kiln::gpu {
 namespace {
 
@@ -32,6 +34,16 @@ void add_features(VkStructureType type, const void* flags, Names& names) {
   if (known != std::end(feature_structs)) add_set_flags(known->members, flags, names);
 }
 
+void add_enabled(const VkDeviceCreateInfo& device, Names& names) {
+  names.insert(names.end(), device.ppEnabledExtensionNames,
+               device.ppEnabledExtensionNames + device.enabledExtensionCount);
+  if (device.pEnabledFeatures != nullptr)
+    add_features(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, device.pEnabledFeatures, names);
+  for (const auto* link = static_cast<const VkBaseInStructure*>(device.pNext); link != nullptr;
+       link = link->pNext)
+    add_features(link->sType, link + 1, names);
+}
+
 void add_subgroup_operations(const Vulkan& vk, Names& names) {
   VkSubgroupFeatureFlags bit = VK_SUBGROUP_FEATURE_BASIC_BIT;
   for (const char* kind :
@@ -60,23 +72,18 @@ void add_float_controls(const Vulkan& vk, Names& names) {
 
 }  // namespace
 
-Target device_target(const Vulkan& vk, std::uint32_t api_version, const VkDeviceCreateInfo* enabled) {
+Target device_target(const Vulkan& vk, std::uint32_t api_version, const VkDeviceCreateInfo* enabled,
+                     std::vector<std::string> listed) {
   constexpr std::uint32_t newest_minor = 4;
   const std::uint32_t minor = VK_API_VERSION_MINOR(std::min(api_version, vk.properties.apiVersion));
   Target target{.vulkan = {1, static_cast<std::uint8_t>(std::min(minor, newest_minor))}};
-  if (enabled == nullptr) return target;
+  if (enabled == nullptr && listed.empty()) return target;
 
-  Names names(enabled->ppEnabledExtensionNames,
-              enabled->ppEnabledExtensionNames + enabled->enabledExtensionCount);
-  if (enabled->pEnabledFeatures != nullptr) {
-    add_features(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, enabled->pEnabledFeatures, names);
-  }
-  for (const auto* link = static_cast<const VkBaseInStructure*>(enabled->pNext); link != nullptr;
-       link = link->pNext) {
-    add_features(link->sType, link + 1, names);
-  }
+  Names names = std::move(listed);
+  if (enabled != nullptr) add_enabled(*enabled, names);
   add_subgroup_operations(vk, names);
-  if (minor >= 2 || std::ranges::count(names, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME) != 0)
+  if (minor >= 2 ||
+      (minor == 1 && std::ranges::count(names, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME) != 0))
     add_float_controls(vk, names);
 
   const VkPhysicalDeviceLimits& limits = vk.properties.limits;
@@ -84,6 +91,11 @@ Target device_target(const Vulkan& vk, std::uint32_t api_version, const VkDevice
                    .max_workgroup_size = std::to_array(limits.maxComputeWorkGroupSize),
                    .max_workgroup_invocations = limits.maxComputeWorkGroupInvocations};
   return target;
+}
+
+bool may_store(const Target& target, Stage stage) {
+  if (stage == Stage::fragment) return device_has(target, "fragmentStoresAndAtomics");
+  return stage > Stage::fragment || device_has(target, "vertexPipelineStoresAndAtomics");
 }
 
 }  // namespace kiln::gpu

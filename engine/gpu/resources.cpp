@@ -103,14 +103,21 @@ Result<Buffer> create_buffer(const Vulkan& vk, VkDeviceSize size, VkBufferUsageF
                      {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage}));
   VkMemoryRequirements needs;
   vk.GetBufferMemoryRequirements(vk.device, *buffer.handle, &needs);
-  KILN_TRY(buffer.memory,
-           allocate(vk, needs, memory, (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0));
+  const bool addressable = (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+  KILN_TRY(buffer.memory, allocate(vk, needs, memory, addressable));
   KILN_CHECK(
       check(vk.BindBufferMemory(vk.device, *buffer.handle, *buffer.memory, 0), "bind a buffer's memory"));
   if (memory != Memory::device) {
     void* mapped = nullptr;
     KILN_CHECK(check(vk.MapMemory(vk.device, *buffer.memory, 0, VK_WHOLE_SIZE, 0, &mapped), "map a buffer"));
     buffer.bytes = {static_cast<std::byte*>(mapped), size};
+  }
+  if (addressable) {
+    const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                         .buffer = *buffer.handle};
+    const auto address_of =
+        vk.api_version >= VK_API_VERSION_1_2 ? vk.GetBufferDeviceAddress : vk.GetBufferDeviceAddressKHR;
+    buffer.address = address_of(vk.device, &info);
   }
   return buffer;
 }

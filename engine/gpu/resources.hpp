@@ -22,6 +22,8 @@ struct Buffer {
   VkDeviceSize size = 0;
   /// Empty for Memory::device.
   std::span<std::byte> bytes;
+  /// 0 unless its usage asked for one.
+  VkDeviceAddress address = 0;
 };
 
 [[nodiscard]] Result<Buffer> create_buffer(const Vulkan& vk, VkDeviceSize size, VkBufferUsageFlags usage,

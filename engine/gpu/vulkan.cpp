@@ -1,5 +1,7 @@
 #include "engine/gpu/vulkan.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace kiln::gpu {
@@ -36,7 +38,7 @@ Result<void> check(VkResult result, std::string_view action) {
 }
 
 Result<Vulkan> Vulkan::load(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
-                            VkPhysicalDevice physical_device, VkDevice device) {
+                            VkPhysicalDevice physical_device, VkDevice device, std::uint32_t api_version) {
   if (get_instance_proc_addr == nullptr || instance == VK_NULL_HANDLE || physical_device == VK_NULL_HANDLE ||
       device == VK_NULL_HANDLE) {
     return fail("no-device", "pipelines need get_instance_proc_addr, instance, physical_device and device");
@@ -52,9 +54,8 @@ Result<Vulkan> Vulkan::load(PFN_vkGetInstanceProcAddr get_instance_proc_addr, Vk
 
   vk.GetPhysicalDeviceProperties(physical_device, &vk.properties);
   vk.GetPhysicalDeviceMemoryProperties(physical_device, &vk.memory);
-  if (vk.properties.apiVersion < VK_API_VERSION_1_1 || vk.GetPhysicalDeviceProperties2 == nullptr) {
-    return fail("no-device", "Kiln needs Vulkan 1.1 or later");
-  }
+  vk.api_version = std::min(api_version, vk.properties.apiVersion);
+  if (vk.api_version < VK_API_VERSION_1_1) return vk;
 
   vk.subgroups.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES;
   VkPhysicalDeviceMaintenance3Properties sizes{

@@ -14,7 +14,7 @@
   X(GetDeviceProcAddr) X(GetPhysicalDeviceFormatProperties2) X(GetPhysicalDeviceImageFormatProperties) \
   X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)
 
-// Those that Vulkan 1.1 lacks are null on such a host. Only scenes call them.
+// Those that the host's Vulkan version lacks may be null.
 #define KILN_DEVICE_FUNCTIONS(X) \
   X(AllocateDescriptorSets) X(AllocateMemory) X(BindBufferMemory) X(BindImageMemory) X(CmdBeginRendering) \
   X(CmdBindDescriptorSets) X(CmdBindIndexBuffer) X(CmdBindPipeline) X(CmdBindVertexBuffers) X(CmdBlitImage) \
@@ -29,7 +29,7 @@
   X(DestroySampler) X(DestroyShaderModule) X(FreeMemory) X(GetBufferMemoryRequirements) \
   X(GetImageMemoryRequirements) X(GetPipelineCacheData) X(MapMemory) X(ResetDescriptorPool) \
   X(UpdateDescriptorSets) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CreateQueryPool) X(DestroyQueryPool) \
-  X(GetQueryPoolResults)
+  X(GetQueryPoolResults) X(CmdUpdateBuffer) X(GetBufferDeviceAddress) X(GetBufferDeviceAddressKHR)
 // clang-format on
 
 namespace kiln::gpu {
@@ -69,7 +69,7 @@ class Owned {
 struct Vulkan {
   [[nodiscard]] static Result<Vulkan> load(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
                                            VkInstance instance, VkPhysicalDevice physical_device,
-                                           VkDevice device);
+                                           VkDevice device, std::uint32_t api_version = VK_API_VERSION_1_3);
 
   /// Calls a vkCreate function, and pairs the handle with its vkDestroy function.
   template <class Info, class Handle>
@@ -84,10 +84,13 @@ struct Vulkan {
 
   VkPhysicalDevice physical_device = VK_NULL_HANDLE;
   VkDevice device = VK_NULL_HANDLE;
+  /// What both the instance and the device have.
+  std::uint32_t api_version = VK_API_VERSION_1_0;
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
   VkPhysicalDeviceSubgroupProperties subgroups{};
-  VkDeviceSize largest_allocation = 0;
+  /// Vulkan 1.0 does not say, and this is the least that later versions allow.
+  VkDeviceSize largest_allocation = VkDeviceSize{1} << 30;
 
 #define KILN_DECLARE(name) PFN_vk##name name = nullptr;
   KILN_INSTANCE_FUNCTIONS(KILN_DECLARE)

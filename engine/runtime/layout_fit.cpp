@@ -76,7 +76,6 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
     layout.push_constants.push_back({range.stages, range.offset, range.size});
   }
   KILN_CHECK(check_descriptor_limits(layout, {}, limits));
-  layout.spare_set = static_cast<std::uint32_t>(layout.sets.size());
   return layout;
 }
 
@@ -102,6 +101,29 @@ Result<void> check_fit(std::span<const Shader> shaders, const HostLayout& layout
   }
   if (!errors.empty()) return tl::unexpected(std::move(errors));
   return {};
+}
+
+HostLayout declared_layout(std::span<const Shader> shaders) {
+  HostLayout layout;
+  for (const Shader& shader : shaders) {
+    const VkShaderStageFlags stage = stage_flag(shader.reflection.stage);
+    for (const Binding& binding : shader.reflection.bindings) {
+      // No device has so many sets, so check_fit refuses it.
+      if (binding.set > UINT8_MAX) continue;
+      layout.sets.resize(std::max<std::size_t>(layout.sets.size(), binding.set + 1));
+      auto& slots = layout.sets[binding.set].bindings;
+      const auto slot = std::ranges::find(slots, binding.binding, &VkDescriptorSetLayoutBinding::binding);
+      if (slot != slots.end()) {
+        slot->stageFlags |= stage;
+      } else {
+        slots.push_back({binding.binding, gpu::to_vulkan(binding.type),
+                         binding.count == 0 ? UINT32_MAX : binding.count, stage});
+      }
+    }
+    if (const auto& block = shader.reflection.push_constants)
+      layout.push_constants.push_back({stage, block->offset, block->size});
+  }
+  return layout;
 }
 
 Result<void> check_descriptor_limits(const HostLayout& layout,

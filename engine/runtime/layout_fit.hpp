@@ -7,9 +7,12 @@
 
 namespace kiln::runtime {
 
-/// The layout that the shaders need, with no handles, and the first free set as the spare one.
+/// The layout that the shaders need, with no handles.
 [[nodiscard]] Result<HostLayout> reflected_layout(std::span<const Shader> shaders,
                                                   const VkPhysicalDeviceLimits& limits);
+
+/// What the shaders declare, as a stand-in for a layout that the host has not described.
+[[nodiscard]] HostLayout declared_layout(std::span<const Shader> shaders);
 
 /// Fails with a "layout-mismatch" for each resource that a shader uses and the layout does not give it.
 [[nodiscard]] Result<void> check_fit(std::span<const Shader> shaders, const HostLayout& layout);

@@ -1,57 +1,51 @@
-// Pipeline layouts: made from reflection, or the host's own, with room for the runtime's extra set.
+// Pipeline layouts: made from reflection, or the host's own.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include <kiln/runtime.hpp>
 
 #include "engine/gpu/vulkan.hpp"
+#include "engine/runtime/weak_cache.hpp"
 
 namespace kiln::runtime {
 
 using SetLayout = gpu::Owned<VkDescriptorSetLayout>;
 
+/// Empty for a pipeline that has none.
 struct Layout {
-  std::vector<std::shared_ptr<const SetLayout>> owned_sets;
-  gpu::Owned<VkPipelineLayout> handle;
-  /// Without the instrument set.
+  VkPipelineLayout handle = VK_NULL_HANDLE;
+  /// The first `own_sets` are the shaders'. Any others lead up to the spare set, which is the last.
   std::vector<VkDescriptorSetLayout> sets;
+  std::size_t own_sets = 0;
   std::vector<VkPushConstantRange> push_constants;
-  std::optional<std::uint32_t> instrument_set;
-  /// Why there is no room for it.
-  std::string no_instrument_set;
+  std::optional<std::uint32_t> spare_set;
+
+  std::vector<std::shared_ptr<const SetLayout>> owned_sets;
+  gpu::Owned<VkPipelineLayout> owned_handle;
 };
 
 /// Equal layouts are one object while any is in use, so a host's descriptor sets stay good across reloads.
 /// Any thread may call it.
 class Layouts {
  public:
-  /// `instrument_set` may be null.
-  Layouts(const gpu::Vulkan& vk, VkDescriptorSetLayout instrument_set)
-      : vk_(vk), instrument_set_(instrument_set) {}
+  /// `spare_set_layout` may be null, if no layout will have a spare set.
+  Layouts(const gpu::Vulkan& vk, VkDescriptorSetLayout spare_set_layout)
+      : vk_(vk), spare_set_layout_(spare_set_layout) {}
 
-  /// Fails with "layout-mismatch" when the shaders do not fit the host's layout, and with "device-limit".
-  [[nodiscard]] Result<std::shared_ptr<const Layout>> get(std::span<const Shader> shaders,
-                                                          const std::optional<HostLayout>& host);
+  /// It makes the set layouts that the description has no handles for.
+  [[nodiscard]] Result<std::shared_ptr<const Layout>> get(const HostLayout& description,
+                                                          std::optional<std::uint32_t> spare_set);
 
  private:
-  /// Objects by the bytes that describe them.
-  template <class T>
-  using Cache = std::map<std::string, std::weak_ptr<const T>>;
-
-  Result<std::shared_ptr<const SetLayout>> set_layout(std::span<const VkDescriptorSetLayoutBinding> bindings);
-  Result<std::shared_ptr<const Layout>> pipeline_layout(const HostLayout& description);
-
   const gpu::Vulkan& vk_;
-  VkDescriptorSetLayout instrument_set_;
+  VkDescriptorSetLayout spare_set_layout_;
   std::mutex mutex_;
-  Cache<SetLayout> set_layouts_;
-  Cache<Layout> layouts_;
+  WeakCache<const SetLayout> set_layouts_;
+  WeakCache<const Layout> layouts_;
 };
 
 }  // namespace kiln::runtime

@@ -1,4 +1,4 @@
-// The words of a pipeline's stages, and the VkPipeline that they become when someone needs it.
+// Code for each stage of a pipeline, and the Vulkan object that it becomes when someone needs it.
 #pragma once
 
 #include <atomic>
@@ -6,44 +6,58 @@
 #include <mutex>
 #include <vector>
 
-#include "engine/runtime/environment.hpp"
 #include "engine/runtime/pipeline_config.hpp"
+#include "engine/runtime/stage_code.hpp"
 
 namespace kiln::runtime {
 
-/// What the plain pipeline and the twin of one structure have in common.
+/// What a save's plain pipeline and its instrumented copies have in common.
 struct PipelineInputs {
-  const Environment& environment;
   std::shared_ptr<const PipelineConfig> config;
+  /// These two have an element for each stage.
+  std::vector<Shader> shaders;
+  std::vector<std::vector<SpecValue>> specialization;
   std::shared_ptr<const Layout> layout;
-  std::shared_ptr<const std::vector<Shader>> shaders;
 };
 
 class LazyPipeline {
  public:
-  using Stages = std::vector<std::vector<std::uint32_t>>;
+  using Stages = std::vector<std::shared_ptr<const StageCode>>;
 
-  /// Words that are not the shader's own are legalized and validated when the pipeline is built, and not
-  /// before, so that a number edit does not pay for it.
-  LazyPipeline(PipelineInputs inputs, Stages words) : inputs_(std::move(inputs)), words_(std::move(words)) {}
+  LazyPipeline(const Environment& environment, std::shared_ptr<const PipelineInputs> inputs, Stages stages,
+               PipelineRequest::Purpose purpose)
+      : environment_(environment),
+        inputs_(std::move(inputs)),
+        stages_(std::move(stages)),
+        purpose_(purpose) {}
+  ~LazyPipeline();
 
-  [[nodiscard]] const Stages& words() const { return words_; }
+  [[nodiscard]] const PipelineInputs& inputs() const { return *inputs_; }
+  [[nodiscard]] const Stages& stages() const { return stages_; }
 
   /// Calls the driver the first time. Other callers wait for that, and get the same answer.
   [[nodiscard]] Result<void> build();
 
   /// Null until `build` has succeeded. It never waits.
-  [[nodiscard]] VkPipeline pipeline() const { return ready_ ? **pipeline_ : VK_NULL_HANDLE; }
+  [[nodiscard]] const PipelineObject* object() const { return is_built_ ? &*object_ : nullptr; }
 
-  /// The last frame that bound it, for the render thread alone.
-  std::optional<std::int64_t> last_use;
+  /// For the render thread alone.
+  bool has_drawn = false;
 
  private:
-  PipelineInputs inputs_;
-  Stages words_;
+  [[nodiscard]] Result<PipelineObject> create() const;
+
+  const Environment& environment_;
+  std::shared_ptr<const PipelineInputs> inputs_;
+  Stages stages_;
+  PipelineRequest::Purpose purpose_;
   std::once_flag once_;
-  Result<gpu::Owned<VkPipeline>> pipeline_;
-  std::atomic<bool> ready_ = false;
+  Result<PipelineObject> object_;
+  std::atomic<bool> is_built_ = false;
 };
+
+[[nodiscard]] inline bool is_built(const std::shared_ptr<LazyPipeline>& pipeline) {
+  return pipeline && pipeline->object() != nullptr;
+}
 
 }  // namespace kiln::runtime

@@ -1,42 +1,53 @@
 #include "engine/runtime/loop_reports.hpp"
 
+#include "engine/runtime/memory_updates.hpp"
+
 namespace kiln::runtime {
+namespace {
 
-void show_writes_to_host(const gpu::Vulkan& vk, VkCommandBuffer cmd) {
-  // Frames write to different places, but older validation layers overlook dynamic offsets, so the writes
-  // are ordered too.
-  const VkMemoryBarrier barrier{
-      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-      .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-      .dstAccessMask = VK_ACCESS_HOST_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
-  vk.CmdPipelineBarrier(cmd, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                        VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0,
-                        nullptr, 0, nullptr);
+/// Calls `visit(stage, range)` for each report of the plain pipeline and of the twin.
+void for_each_report(const PipelineVersion& version, const auto& visit) {
+  for (const LazyPipeline* pipeline : {version.plain.get(), version.twin.get()}) {
+    for (std::size_t stage = 0; pipeline != nullptr && stage < pipeline->stages().size(); ++stage) {
+      if (const MemoryRange& range = pipeline->stages()[stage]->report()) visit(stage, range);
+    }
+  }
 }
 
-std::vector<LoopReports::Report> LoopReports::begin_frame(const DeviceObjects& device, VkCommandBuffer cmd,
-                                                          std::int64_t frame, std::int64_t last_completed) {
-  std::vector<Report> reports;
-  while (!pending_.empty() && pending_.front().visible_after &&
-         *pending_.front().visible_after <= last_completed) {
-    const instrument::LoopReport report = device.instruments->take_report(pending_.front().place);
+const instrument::LoopPlace* reported_loop(const PipelineVersion& version) {
+  const instrument::LoopPlace* found = nullptr;
+  for_each_report(version, [&](std::size_t stage, const MemoryRange& range) {
+    const instrument::LoopReport report{range->words()[0], range->words()[1]};
     const std::uint32_t number = report.culprit != 0 ? report.culprit : report.any_loop;
-    if (number != 0) reports.push_back({pending_.front().frame, number});
-    pending_.pop_front();
-  }
-
-  if (!pending_.empty() && !pending_.back().visible_after) {
-    show_writes_to_host(device.vk, cmd);
-    pending_.back().visible_after = frame;
-  }
-  return reports;
+    const std::vector<instrument::LoopPlace>& loops = version.code[stage]->loops;
+    if (found == nullptr && number != 0 && number <= loops.size()) found = &loops[number - 1];
+  });
+  return found;
 }
 
-std::uint32_t LoopReports::place_for(std::int64_t frame) {
-  if (pending_.empty() || pending_.back().frame != frame) {
-    pending_.push_back({frame, next_place_++ % InstrumentSet::report_places});
+}  // namespace
+
+std::vector<MemoryRange> report_ranges(const PipelineVersion& version) {
+  std::vector<MemoryRange> ranges;
+  for_each_report(version, [&](std::size_t /*stage*/, const MemoryRange& range) { ranges.push_back(range); });
+  return ranges;
+}
+
+void LoopReports::listen_to(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version) {
+  if (!report_ranges(*version).empty()) versions_[pipeline] = {version};
+}
+
+std::vector<LoopReports::Report> LoopReports::begin_frame(const gpu::Vulkan& vk, const gpu::Frame& frame) {
+  std::vector<Report> reports;
+  for (auto& [pipeline, listening] : versions_) {
+    const instrument::LoopPlace* loop = reported_loop(*listening.version);
+    if (loop == nullptr) continue;
+    if (!listening.seen_in) listening.seen_in = frame.number;
+    if (*listening.seen_in <= frame.completed) reports.push_back({pipeline, *loop});
   }
-  return pending_.back().place;
+  for (const Report& report : reports) forget(report.pipeline);
+  if (!versions_.empty() && frame.cmd != VK_NULL_HANDLE) full_barrier(vk, frame.cmd);
+  return reports;
 }
 
 }  // namespace kiln::runtime

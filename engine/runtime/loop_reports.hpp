@@ -1,43 +1,38 @@
 // Brings back what shaders wrote when their loop budget ran out.
 #pragma once
 
-#include <cstdint>
-#include <deque>
-#include <vector>
+#include <map>
 
-#include "engine/runtime/environment.hpp"
+#include "engine/gpu/frame.hpp"
+#include "engine/runtime/pipeline_version.hpp"
 
 namespace kiln::runtime {
 
-/// Records a barrier from what instrumented shaders have written so far.
-void show_writes_to_host(const gpu::Vulkan& vk, VkCommandBuffer cmd);
+/// The memory that the version's shaders report to.
+[[nodiscard]] std::vector<MemoryRange> report_ranges(const PipelineVersion& version);
 
 class LoopReports {
  public:
   struct Report {
-    std::int64_t frame;
-    /// As PipelineVersion::loops describes it.
-    std::uint32_t number;
+    Pipeline pipeline;
+    instrument::LoopPlace loop;
   };
 
-  /// Records the barrier that shows earlier frames' reports to the host, if any may have written one, and
-  /// returns those that have arrived.
-  [[nodiscard]] std::vector<Report> begin_frame(const DeviceObjects& device, VkCommandBuffer cmd,
-                                                std::int64_t frame, std::int64_t last_completed);
+  /// Call it once a frame has completed with the version, so that earlier versions' reports are cleared.
+  void listen_to(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version);
+  void forget(Pipeline pipeline) { versions_.erase(pipeline); }
 
-  /// Where this frame's reports go.
-  [[nodiscard]] std::uint32_t place_for(std::int64_t frame);
+  /// Returns each pipeline's first report, and then forgets it.
+  [[nodiscard]] std::vector<Report> begin_frame(const gpu::Vulkan& vk, const gpu::Frame& frame);
 
  private:
-  struct Pending {
-    std::int64_t frame;
-    std::uint32_t place;
-    /// The later frame that holds its barrier.
-    std::optional<std::int64_t> visible_after;
+  struct Listening {
+    std::shared_ptr<const PipelineVersion> version;
+    /// A report may be half written when it is first seen. It is whole once this frame has completed.
+    std::optional<std::int64_t> seen_in;
   };
 
-  std::deque<Pending> pending_;
-  std::uint32_t next_place_ = 0;
+  std::map<Pipeline, Listening> versions_;
 };
 
 }  // namespace kiln::runtime

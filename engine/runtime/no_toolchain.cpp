@@ -21,7 +21,7 @@ Compilation toolchain::compile(const std::filesystem::path& file, const CompileO
 
 Result<Reflection> toolchain::reflect(std::span<const std::uint32_t> /*words*/,
                                       const ReflectOptions& /*options*/) {
-  return left_out("specialize a shader from elsewhere");
+  return left_out("specialize a shader from elsewhere, or take a second entry point from a module");
 }
 
 Result<std::vector<std::uint32_t>> toolchain::finish(std::span<const std::uint32_t> /*words*/,

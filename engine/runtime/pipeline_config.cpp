@@ -6,12 +6,18 @@
 
 namespace kiln::runtime {
 
-std::vector<Define> PipelineConfig::defines(std::span<const Define> shared) const {
-  std::vector<Define> all = desc.options.defines;
-  for (const Define& define : shared) {
-    if (std::ranges::count(all, define.name, &Define::name) == 0) all.push_back(define);
+std::vector<Define> PipelineConfig::defines(std::span<const Define> of_runtime,
+                                            const ShaderSource& stage) const {
+  std::vector<Define> all;
+  for (const std::span<const Define> weaker :
+       {std::span(stage.defines), std::span(options.defines), of_runtime}) {
+    const auto stronger = std::ssize(all);
+    for (const Define& define : weaker) {
+      if (std::ranges::count(all.begin(), all.begin() + stronger, define.name, &Define::name) == 0)
+        all.push_back(define);
+    }
   }
-  for (const auto& axis : desc.options.variants) {
+  for (const auto& axis : options.variants) {
     const auto chosen = choices.variants.find(axis.first);
     if (chosen == choices.variants.end() || std::ranges::count(axis.second, chosen->second) == 0) continue;
     std::erase_if(all, [&](const Define& define) { return define.name == axis.first; });
@@ -20,8 +26,10 @@ std::vector<Define> PipelineConfig::defines(std::span<const Define> shared) cons
   return all;
 }
 
-std::vector<SpecValue> PipelineConfig::specialization(std::span<const SpecConstant> constants) const {
-  std::map<std::uint32_t, std::uint64_t> bits = desc.options.specialization;
+std::vector<SpecValue> PipelineConfig::specialization(const ShaderSource& stage,
+                                                      std::span<const SpecConstant> constants) const {
+  std::map<std::uint32_t, std::uint64_t> bits = stage.specialization;
+  bits.insert(options.specialization.begin(), options.specialization.end());
   for (const SpecConstant& constant : constants) {
     const auto chosen = choices.constants.find(Choices::key_of(constant));
     if (chosen != choices.constants.end()) bits[constant.id] = encode_scalar(constant.type, chosen->second);

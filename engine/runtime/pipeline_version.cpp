@@ -2,145 +2,211 @@
 
 #include <algorithm>
 
-#include "shadergen/passes/instrument/numbers.hpp"
+#include "engine/runtime/full_screen.hpp"
+#include "engine/runtime/layout_fit.hpp"
+#include "engine/runtime/specialize.hpp"
+#include "engine/runtime/stage_checks.hpp"
 
 namespace kiln::runtime {
 namespace {
 
-Result<std::vector<std::uint32_t>> with_loop_budget(const PipelineInputs& inputs, const Shader& shader,
-                                                    PipelineVersion& build, Diagnostics& warnings) {
-  instrument::LoopBudget budget{.iterations = inputs.environment.desc.loop_budget,
-                                .first_number = std::uint32_t{inputs.config->tag} << 16};
-  const bool can_store = may_store(inputs.environment.target, shader.reflection.stage);
-  if (can_store) budget.report_set = build.layout->instrument_set;
-
-  KILN_TRY(spirv::Module module, spirv::parse(shader.words));
-  const std::size_t loops_before = build.loops.size();
-  KILN_CHECK(instrument::limit_loops(module, budget, build.loops));
-  if (build.loops.size() == loops_before) return shader.words;
-  if (budget.report_set) {
-    build.reports_loops = true;
-  } else {
-    warnings.push_back({Severity::note, "loop-reports-off",
-                        "loops that run out of budget are ended but not reported: " +
-                            (can_store ? build.layout->no_instrument_set
-                                       : "the device is not known to allow stores from this stage")});
+void add_missing(Diagnostics& list, const Diagnostics& more) {
+  for (const Diagnostic& diagnostic : more) {
+    if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
   }
-  return module.words();
 }
 
-LazyPipeline::Stages plain_words(const PipelineInputs& inputs, PipelineVersion& build,
-                                 Diagnostics& warnings) {
-  LazyPipeline::Stages stages;
-  for (const Shader& shader : *inputs.shaders) {
-    Result<std::vector<std::uint32_t>> words = inputs.environment.desc.loop_budget == 0
-                                                   ? shader.words
-                                                   : with_loop_budget(inputs, shader, build, warnings);
-    if (!words) {
-      warnings.push_back(
-          {Severity::warning, "loop-budget-off", "loops have no budget: " + words.error().front().message});
+bool have_same_code(const LazyPipeline& one, const LazyPipeline& other) {
+  return std::ranges::equal(one.stages(), other.stages(), [](const auto& a, const auto& b) {
+    return a == b || (!a->uses_memory() && !b->uses_memory() && a->words() == b->words());
+  });
+}
+
+class VersionBuilder {
+ public:
+  VersionBuilder(const Environment& environment, const VersionRequest& request)
+      : environment_(environment), request_(request) {}
+
+  Result<LoadedVersion> run(Stopwatch& stopwatch) {
+    KILN_CHECK(gather_stages());
+    if (config_.kind == Kind::graphics) cover_viewport();
+    KILN_CHECK(check_stages(config_.kind, inputs_->shaders, environment_.target));
+    if (config_.options.accept) KILN_CHECK(config_.options.accept(inputs_->shaders));
+    if (config_.kind == Kind::shaders_only) {
+      hand_over_shaders();
+    } else {
+      KILN_CHECK(make_pipelines(stopwatch));
     }
-    stages.push_back(std::move(words).value_or(shader.words));
+    if (previous_ != nullptr) {
+      version_->previous_shaders =
+          loaded_.road == Road::unchanged
+              ? previous_->previous_shaders
+              : std::make_shared<const std::vector<Shader>>(previous_->inputs->shaders);
+    }
+    return loaded_;
   }
-  return stages;
-}
 
-Result<LazyPipeline::Stages> twin_words(const PipelineInputs& inputs, PipelineVersion& build) {
-  if (!inputs.environment.desc.instant_numbers) return fail("numbers-off", "the host turned them off");
-  if (!build.layout->instrument_set) return fail("numbers-off", build.layout->no_instrument_set);
-  LazyPipeline::Stages stages;
-  for (const std::vector<std::uint32_t>& words : build.plain->words()) {
-    KILN_TRY(spirv::Module module, spirv::parse(words));
-    KILN_TRY(module,
-             instrument::lift_numbers(std::move(module), *build.layout->instrument_set, build.numbers));
-    stages.push_back(module.words());
+ private:
+  using Kind = PipelineConfig::Kind;
+
+  Result<void> make_pipelines(Stopwatch& stopwatch) {
+    if (!environment_.device) return tl::unexpected(environment_.device.error());
+    KILN_TRY(inputs_->layout, choose_layout());
+    describe_pipelines();
+    loaded_.road = reuse_pipelines();
+    stopwatch.lap("layout");
+    return build_one(stopwatch);
   }
-  return stages;
-}
 
-/// Whether one's pipelines can stand for the other's. The host's `create` may have looked at any part of the
-/// reflection, names included.
-bool same_interface(const PipelineVersion& one, const PipelineVersion& other) {
-  return one.config == other.config && one.layout == other.layout &&
-         std::ranges::equal(*one.shaders, *other.shaders, {}, &Shader::reflection, &Shader::reflection);
-}
+  Result<void> gather_stages() {
+    Diagnostics errors;
+    std::vector<std::vector<EntryPointName>> offered;
+    for (const auto& source : request_.sources) {
+      if (!source->shader) add_missing(errors, source->shader.error());
+      offered.push_back(source->entry_points);
+    }
+    if (!errors.empty()) return tl::unexpected(std::move(errors));
+    KILN_TRY(const std::vector<ChosenEntryPoint> chosen, choose_entry_points(config_, offered));
+    for (const auto& [source, entry_point] : chosen)
+      KILN_CHECK(add_stage(config_.stages[source], *request_.sources[source], entry_point));
+    return {};
+  }
 
-/// Adopts those of the previous build's pipelines that are the same, and says what that leaves to do.
-Road reuse(PipelineVersion& build, const PipelineVersion* previous) {
-  if (previous == nullptr || !same_interface(build, *previous)) return Road::full;
-  const bool same_twin = build.twin && previous->twin && build.twin->words() == previous->twin->words();
-  if (same_twin) build.twin = previous->twin;
-  if (same_twin ? build.numbers == previous->numbers : build.plain->words() == previous->plain->words()) {
-    build.plain = previous->plain;
+  Result<void> add_stage(const ShaderSource& source, const CompiledSource& compiled,
+                         const EntryPointName& entry_point) {
+    KILN_TRY(Shader shader, specialized(*compiled.shader, entry_point, {}, environment_.target));
+    const std::vector<SpecValue>& values = inputs_->specialization.emplace_back(
+        config_.specialization(source, shader.reflection.spec_constants));
+    // A pack has applied them, to the entry point that it describes.
+    const bool is_packed = environment_.desc.pack && !source.built && !source.text &&
+                           shader.reflection == compiled.shader->reflection;
+    if (!is_packed) {
+      KILN_TRY(shader, specialized(std::move(shader), entry_point, values, environment_.target));
+    }
+    add_missing(loaded_.warnings, shader.warnings);
+    inputs_->shaders.push_back(std::move(shader));
+    if (!compiled.code) return {};
+    add_missing(loaded_.warnings, compiled.code->warnings);
+    version_->code.push_back(compiled.code);
+    return {};
+  }
+
+  /// Gives a lone fragment shader its vertex shader.
+  void cover_viewport() {
+    std::vector<Shader>& shaders = inputs_->shaders;
+    if (shaders.size() != 1 || shaders[0].reflection.stage != Stage::fragment) return;
+    shaders.insert(shaders.begin(), full_screen_vertex_shader(shaders[0].reflection));
+    inputs_->specialization.emplace(inputs_->specialization.begin());
+    const auto code =
+        std::make_shared<const StageCode>(StageCode::Desc{.words = shaders[0].words, .is_validated = true});
+    version_->code.insert(version_->code.begin(),
+                          std::make_shared<const InstrumentedCode>(InstrumentedCode{code, code}));
+  }
+
+  void hand_over_shaders() {
+    version_->numbers_off = "the host takes only the shaders";
+    if (previous_ != nullptr && previous_->inputs->config == request_.config &&
+        std::ranges::equal(inputs_->shaders, previous_->inputs->shaders, {}, &Shader::words, &Shader::words))
+      loaded_.road = Road::unchanged;
+  }
+
+  Result<std::shared_ptr<const Layout>> choose_layout() {
+    static const auto none = std::make_shared<const Layout>();
+    if (config_.without_layout) return none;
+    DeviceObjects& device = **environment_.device;
+    const std::optional<HostLayout>& hosts = config_.options.layout;
+    if (!hosts) {
+      KILN_TRY(const HostLayout reflected, reflected_layout(inputs_->shaders, device.vk.properties.limits));
+      return device.layouts->get(reflected, std::nullopt);
+    }
+    if (hosts->handle != VK_NULL_HANDLE && hosts->sets.empty() && hosts->push_constants.empty()) {
+      const bool is_same = previous_ != nullptr && previous_->declared_layout &&
+                           previous_->inputs->layout->handle == hosts->handle;
+      version_->declared_layout = is_same
+                                      ? previous_->declared_layout
+                                      : std::make_shared<const HostLayout>(declared_layout(inputs_->shaders));
+    }
+    Result<void> fits =
+        check_fit(inputs_->shaders, version_->declared_layout ? *version_->declared_layout : *hosts);
+    if (!fits && version_->declared_layout) {
+      for (Diagnostic& error : fits.error())
+        error.message += ", as far as Kiln can tell from the first good save: describe it in HostLayout";
+    }
+    KILN_CHECK(fits);
+    return device.layouts->get(*hosts, environment_.memory_access(hosts).spare_set);
+  }
+
+  void describe_pipelines() {
+    LazyPipeline::Stages plain;
+    LazyPipeline::Stages twin;
+    for (const auto& code : version_->code) {
+      plain.push_back(code->plain);
+      twin.push_back(code->twin);
+      if (!code->twin) version_->numbers_off = code->numbers_off;
+    }
+    version_->plain = std::make_shared<LazyPipeline>(environment_, inputs_, std::move(plain),
+                                                     PipelineRequest::Purpose::plain);
+    if (version_->numbers_off.empty())
+      version_->twin = std::make_shared<LazyPipeline>(environment_, inputs_, std::move(twin),
+                                                      PipelineRequest::Purpose::twin);
+  }
+
+  /// Whether the previous version's pipelines can stand for this one's. The host's `create` may have looked
+  /// at any part of the reflection, names included.
+  [[nodiscard]] bool has_previous_interface() const {
+    return previous_ != nullptr && previous_->inputs->config == inputs_->config &&
+           previous_->inputs->layout == inputs_->layout &&
+           std::ranges::equal(previous_->inputs->shaders, inputs_->shaders, {}, &Shader::reflection,
+                              &Shader::reflection);
+  }
+
+  /// Takes over those of the previous version's that have the same code.
+  Road reuse_pipelines() {
+    if (!has_previous_interface()) return Road::full;
+    const bool same_twin =
+        version_->twin && previous_->twin && have_same_code(*version_->twin, *previous_->twin);
+    if (same_twin) version_->twin = previous_->twin;
+    const bool same_plain = same_twin
+                                ? std::ranges::equal(version_->code, previous_->code, {},
+                                                     &InstrumentedCode::numbers, &InstrumentedCode::numbers)
+                                : have_same_code(*version_->plain, *previous_->plain);
+    if (!same_plain) return same_twin ? Road::numbers : Road::full;
+    version_->plain = previous_->plain;
     return Road::unchanged;
   }
-  return same_twin ? Road::numbers : Road::full;
-}
 
-/// Null when the plain pipeline must be built after all.
-std::shared_ptr<const InstrumentSet::Slice> prepare_twin(const Environment& environment,
-                                                         PipelineVersion& build) {
-  if (const Result<void> built = build.twin->build(); !built) {
-    build.numbers_off = "the twin cannot be built: " + built.error().front().message;
-    return nullptr;
+  Result<void> build_one(Stopwatch& stopwatch) {
+    if (loaded_.road != Road::full && (is_built(version_->plain) || is_built(version_->twin))) return {};
+    if (!request_.is_wanted()) return fail("superseded", "a newer save has arrived");
+    // A number edit that outruns the twin waits for it: that costs what the plain pipeline would, and serves
+    // the next edit too.
+    const bool wants_twin =
+        std::exchange(loaded_.road, Road::full) != Road::full || config_.options.prerecorded;
+    if (wants_twin && version_->twin) {
+      const Result<void> built = version_->twin->build();
+      stopwatch.lap("twin pipeline");
+      if (built) return {};
+      version_->numbers_off = "the twin cannot be built: " + built.error().front().message;
+    }
+    KILN_CHECK(version_->plain->build());
+    stopwatch.lap("pipeline");
+    return {};
   }
-  return (*environment.device)->instruments->store(build.numbers);
-}
+
+  const Environment& environment_;
+  const VersionRequest& request_;
+  const PipelineConfig& config_ = *request_.config;
+  const PipelineVersion* previous_ = request_.previous;
+  std::shared_ptr<PipelineInputs> inputs_ = std::make_shared<PipelineInputs>(PipelineInputs{request_.config});
+  std::shared_ptr<PipelineVersion> version_ = std::make_shared<PipelineVersion>(PipelineVersion{inputs_});
+  LoadedVersion loaded_{version_};
+};
 
 }  // namespace
 
-bool may_store(const Target& target, Stage stage) {
-  if (stage == Stage::compute || stage == Stage::task || stage == Stage::mesh) return true;
-  const char* feature =
-      stage == Stage::fragment ? "fragmentStoresAndAtomics" : "vertexPipelineStoresAndAtomics";
-  return target.device && std::ranges::count(target.device->enabled, feature) != 0;
-}
-
-Result<LoadedVersion> build(const Environment& environment,
-                            const std::shared_ptr<const PipelineConfig>& config, std::vector<Shader> shaders,
-                            const PipelineVersion* previous, const std::function<bool()>& wanted,
-                            Stopwatch& stopwatch) {
-  const auto next = std::make_shared<PipelineVersion>(PipelineVersion{config});
-  LoadedVersion built{.build = next};
-  for (const Shader& shader : shaders)
-    built.warnings.insert(built.warnings.end(), shader.warnings.begin(), shader.warnings.end());
-  next->shaders = std::make_shared<const std::vector<Shader>>(std::move(shaders));
-  if (config->kind == PipelineConfig::Kind::shaders_only) {
-    next->numbers_off = "the host builds this pipeline itself";
-    if (previous != nullptr && previous->config == config &&
-        std::ranges::equal(*next->shaders, *previous->shaders, {}, &Shader::words, &Shader::words)) {
-      built.road = Road::unchanged;
-    }
-    return built;
-  }
-
-  if (!environment.device) return tl::unexpected(environment.device.error());
-  KILN_TRY(next->layout, (*environment.device)->layouts->get(*next->shaders, config->desc.options.layout));
-  const PipelineInputs inputs{environment, config, next->layout, next->shaders};
-  next->plain = std::make_shared<LazyPipeline>(inputs, plain_words(inputs, *next, built.warnings));
-  if (Result<LazyPipeline::Stages> twin = twin_words(inputs, *next)) {
-    next->twin = std::make_shared<LazyPipeline>(inputs, std::move(*twin));
-  } else {
-    next->numbers_off = twin.error().front().message;
-  }
-  built.road = reuse(*next, previous);
-  stopwatch.lap("instrument");
-  if (next->plain->pipeline() != VK_NULL_HANDLE) return built;
-  if (!wanted()) return fail("superseded", "a newer save has arrived");
-
-  if (built.road != Road::full && next->twin) {
-    // An edit that outruns the twin waits for it: that costs what the plain pipeline would, and serves the
-    // next.
-    const bool waits_for_driver = next->twin->pipeline() == VK_NULL_HANDLE;
-    built.slice = prepare_twin(environment, *next);
-    stopwatch.lap(waits_for_driver ? "twin pipeline" : "store numbers");
-    if (waits_for_driver) built.road = Road::full;
-    if (built.slice) return built;
-  }
-  built.road = Road::full;
-  KILN_CHECK(next->plain->build());
-  stopwatch.lap("pipeline");
-  return built;
+Result<LoadedVersion> build_version(const Environment& environment, const VersionRequest& request,
+                                    Stopwatch& stopwatch) {
+  return VersionBuilder(environment, request).run(stopwatch);
 }
 
 }  // namespace kiln::runtime

@@ -1,47 +1,44 @@
-// A worker's part of a reload: from the shaders of a save to something that can be bound.
+// A worker's part of a reload: from the compiled sources of a save to something that can be bound.
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <vector>
-
 #include "engine/runtime/lazy_pipeline.hpp"
+#include "engine/runtime/shader_library.hpp"
 #include "shadergen/base/stopwatch.hpp"
 
 namespace kiln::runtime {
 
-/// One good save. At least one of its pipelines is built, unless the config wants no pipeline.
+/// One good save of a pipeline.
 struct PipelineVersion {
-  std::shared_ptr<const PipelineConfig> config;
-  std::shared_ptr<const std::vector<Shader>> shaders;
-  std::shared_ptr<const Layout> layout;
+  std::shared_ptr<const PipelineInputs> inputs;
+  /// Of the last version that had other code. Null if there was none.
+  std::shared_ptr<const std::vector<Shader>> previous_shaders;
+  /// For each stage. This and all below are empty if the host wants only the shaders.
+  std::vector<std::shared_ptr<const InstrumentedCode>> code;
+  /// At least one of these is built. The twin is null if there is none, and `numbers_off` says why.
   std::shared_ptr<LazyPipeline> plain;
-  /// Shared by all saves that differ only in `numbers`. Null if there is none, and `numbers_off` says why.
   std::shared_ptr<LazyPipeline> twin;
-  std::vector<std::uint32_t> numbers;
   std::string numbers_off;
-  /// The loops under a budget. A report's number is the config's tag in the high half, and a position here.
-  std::vector<instrument::LoopPlace> loops;
-  bool reports_loops = false;
+  /// What the first good save declared, if the host's layout is only a handle.
+  std::shared_ptr<const HostLayout> declared_layout;
 };
 
 struct LoadedVersion {
-  std::shared_ptr<const PipelineVersion> build;
+  std::shared_ptr<const PipelineVersion> version;
   Road road = Road::full;
-  /// Holds the numbers when the plain pipeline is not built.
-  std::shared_ptr<const InstrumentSet::Slice> slice;
   Diagnostics warnings;
 };
 
-/// Whether instrumented code may write to a buffer. Only a device's word will do, since storing without the
-/// feature is undefined.
-[[nodiscard]] bool may_store(const Target& target, Stage stage);
+struct VersionRequest {
+  std::shared_ptr<const PipelineConfig> config;
+  /// For each of the configuration's stages.
+  std::span<const std::shared_ptr<const CompiledSource>> sources;
+  /// Its pipelines are used again where they can be. It may be null.
+  const PipelineVersion* previous = nullptr;
+  /// Once it returns false, the driver is not called.
+  std::function<bool()> is_wanted;
+};
 
-/// Takes the least work from the `previous` build, which may be null. It fails without calling the driver
-/// if the save is no longer `wanted`.
-[[nodiscard]] Result<LoadedVersion> build(const Environment& environment,
-                                          const std::shared_ptr<const PipelineConfig>& config,
-                                          std::vector<Shader> shaders, const PipelineVersion* previous,
-                                          const std::function<bool()>& wanted, Stopwatch& stopwatch);
+[[nodiscard]] Result<LoadedVersion> build_version(const Environment& environment,
+                                                  const VersionRequest& request, Stopwatch& stopwatch);
 
 }  // namespace kiln::runtime

@@ -1,3 +1,4 @@
+#include "engine/runtime/standard_pipelines.hpp"
 #include "engine/runtime/swapper.hpp"
 
 namespace kiln {
@@ -10,46 +11,75 @@ Runtime::Runtime(Runtime&&) noexcept = default;
 Runtime& Runtime::operator=(Runtime&&) noexcept = default;
 
 Pipeline Runtime::compute(ShaderSource source, PipelineOptions options) {
-  return impl_->add(PipelineConfig::Kind::compute,
-                    {.stages = {std::move(source)}, .options = std::move(options)});
+  return impl_->add({.kind = PipelineConfig::Kind::compute,
+                     .stages = {std::move(source)},
+                     .options = std::move(options),
+                     .create = std::bind_front(runtime::create_compute, std::cref(impl_->environment()))});
 }
 
 Pipeline Runtime::graphics(GraphicsDesc desc) {
-  return impl_->add(PipelineConfig::Kind::graphics, std::move(desc));
+  PipelineConfig config{.kind = PipelineConfig::Kind::graphics,
+                        .stages = std::exchange(desc.stages, {}),
+                        .options = std::exchange(desc.options, {})};
+  config.create = std::bind_front(runtime::create_graphics, std::cref(impl_->environment()), std::move(desc));
+  return impl_->add(std::move(config));
+}
+
+Pipeline Runtime::custom(CustomDesc desc) {
+  return impl_->add({.kind = PipelineConfig::Kind::custom,
+                     .stages = std::move(desc.stages),
+                     .options = std::move(desc.options),
+                     .create = std::move(desc.create),
+                     .without_layout = desc.without_layout});
 }
 
 Pipeline Runtime::shaders(std::vector<ShaderSource> stages,
                           std::function<void(std::span<const Shader>)> on_load, PipelineOptions options) {
-  return impl_->add(PipelineConfig::Kind::shaders_only,
-                    {.stages = std::move(stages), .options = std::move(options)}, std::move(on_load));
+  return impl_->add({.kind = PipelineConfig::Kind::shaders_only,
+                     .stages = std::move(stages),
+                     .options = std::move(options),
+                     .on_load = std::move(on_load)});
 }
 
 void Runtime::remove(Pipeline pipeline) { impl_->remove(pipeline); }
 
+void Runtime::set_layout(std::span<const Pipeline> pipelines, const HostLayout& layout) {
+  impl_->reconfigure(pipelines, [&](PipelineConfig& config) { config.options.layout = layout; });
+}
+
 void Runtime::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {
-  impl_->begin_frame(cmd, frame, last_completed);
+  impl_->begin_frame({cmd, frame, last_completed});
 }
 
 bool Runtime::bind(VkCommandBuffer cmd, Pipeline pipeline) { return impl_->bind(cmd, pipeline); }
+CurrentPipeline Runtime::current(Pipeline pipeline) { return impl_->current(pipeline); }
 void Runtime::wait() { impl_->wait(); }
 void Runtime::file_changed(const std::filesystem::path& file) { impl_->loader().file_changed(file); }
-std::span<const Pipeline> Runtime::pipelines() const { return impl_->pipelines(); }
+
+std::span<const Pipeline> Runtime::pipelines() const { return impl_->slots().list(); }
 const PipelineStatus& Runtime::status(Pipeline pipeline) const {
-  return impl_->find_or_blank(pipeline).status;
+  return impl_->slot_or_blank(pipeline).status;
 }
-Parameters& Runtime::parameters(Pipeline pipeline) { return impl_->find_or_blank(pipeline).parameters; }
+Parameters& Runtime::parameters(Pipeline pipeline) { return impl_->slot_or_blank(pipeline).parameters; }
 const Target& Runtime::target() const { return impl_->environment().target; }
 
 const PipelineOptions& Runtime::options(Pipeline pipeline) const {
-  return impl_->find_or_blank(pipeline).config->desc.options;
+  return impl_->slot_or_blank(pipeline).config->options;
 }
+
 std::vector<Define> Runtime::defines(Pipeline pipeline) const {
-  return impl_->find_or_blank(pipeline).config->defines(impl_->environment().desc.defines);
+  return impl_->slot_or_blank(pipeline).config->defines(impl_->environment().desc.defines);
 }
+
 const Choices& Runtime::choices(Pipeline pipeline) const {
-  return impl_->find_or_blank(pipeline).config->choices;
+  return impl_->slot_or_blank(pipeline).config->choices;
 }
-void Runtime::choose(Pipeline pipeline, Choices choices) { impl_->choose(pipeline, std::move(choices)); }
+
+void Runtime::choose(Pipeline pipeline, Choices choices) {
+  if (choices == this->choices(pipeline)) return;
+  impl_->reconfigure({&pipeline, 1}, [&](PipelineConfig& config) { config.choices = std::move(choices); });
+}
+
 SourceFiles& Runtime::files() { return impl_->loader().files(); }
 const ReloadHistory& Runtime::history() const { return impl_->history(); }
 std::unique_ptr<ToolState>& Runtime::tool_state(std::string_view tool) { return impl_->tool_state(tool); }

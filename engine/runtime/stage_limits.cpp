@@ -9,6 +9,7 @@
 #include <kiln/pipeline_layout.hpp>
 
 #include "shadergen/passes/reflect/constants.hpp"
+#include "shadergen/spirv/stages.hpp"
 
 namespace kiln::runtime {
 namespace {
@@ -81,11 +82,9 @@ struct Reach {
 };
 
 spirv::Id entry_function(const spirv::Module& module, const Reflection& reflection) {
-  // Stages and execution models are numbered alike up to compute.
-  const auto rank = [](auto kind) { return std::min(static_cast<int>(kind), static_cast<int>(Stage::task)); };
   for (const spirv::Instruction instruction : module[spirv::Section::entry_points]) {
     const spirv::EntryPoint entry(instruction);
-    if (entry.name == reflection.entry_point && rank(entry.model) == rank(reflection.stage))
+    if (entry.name == reflection.entry_point && spirv::stage_of_model(entry.model) == reflection.stage)
       return entry.function;
   }
   return 0;
@@ -133,11 +132,8 @@ std::map<spirv::Id, std::uint64_t> packed_sizes(const spirv::Index& index,
   return sizes;
 }
 
-std::uint64_t shared_bytes(const spirv::Index& index, const Reach& reach, const PipelineOptions& options) {
+std::uint64_t shared_bytes(const spirv::Index& index, const Reach& reach, std::span<const SpecValue> values) {
   if (reach.shared_variables.empty()) return 0;
-  std::vector<SpecValue> values;
-  values.reserve(options.specialization.size());
-  for (const auto& [id, bits] : options.specialization) values.push_back({id, bits});
   std::map<spirv::Id, std::uint64_t> sizes = packed_sizes(index, values);
   std::uint64_t bytes = 0;
   for (const spirv::Id variable : reach.shared_variables) {
@@ -149,7 +145,7 @@ std::uint64_t shared_bytes(const spirv::Index& index, const Reach& reach, const 
   return bytes;
 }
 
-Result<void> check_code(const gpu::Vulkan& vk, const Shader& shader, const PipelineOptions& options) {
+Result<void> check_code(const gpu::Vulkan& vk, const Shader& shader, std::span<const SpecValue> values) {
   KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
   const spirv::Index index(module);
   const Reach reach = reach_of(index, entry_function(module, shader.reflection));
@@ -163,7 +159,7 @@ Result<void> check_code(const gpu::Vulkan& vk, const Shader& shader, const Pipel
                                             has_subgroups ? "quad" : "subgroup", to_string(stage)));
   }
   if (stage != Stage::compute) return {};
-  return check_limit("bytes of shared memory", shared_bytes(index, reach, options),
+  return check_limit("bytes of shared memory", shared_bytes(index, reach, values),
                      vk.properties.limits.maxComputeSharedMemorySize);
 }
 
@@ -175,12 +171,13 @@ Result<void> check_limit(std::string_view what, std::uint64_t needed, std::uint3
               fmt::format("the shader needs {} {}, and the device allows {}", needed, what, most));
 }
 
-Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader, const PipelineOptions& options) {
+Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader,
+                                std::span<const SpecValue> values) {
   const Reflection& stage = shader.reflection;
   KILN_CHECK(check_locations(stage, vk.properties.limits));
   if (stage.stage == Stage::fragment) KILN_CHECK(check_fragment_writes(stage, vk.properties.limits));
   if (stage.stage == Stage::compute) KILN_CHECK(check_workgroup_size(stage, vk.properties.limits));
-  return check_code(vk, shader, options);
+  return check_code(vk, shader, values);
 }
 
 }  // namespace kiln::runtime

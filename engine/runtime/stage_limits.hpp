@@ -14,6 +14,6 @@ namespace kiln::runtime {
 
 /// Fails with "device-limit". Where drivers count differently, it takes the least that any could need.
 [[nodiscard]] Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader,
-                                              const PipelineOptions& options);
+                                              std::span<const SpecValue> values);
 
 }  // namespace kiln::runtime

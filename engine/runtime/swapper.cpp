@@ -4,223 +4,309 @@
 
 #include <fmt/core.h>
 
-#include "engine/runtime/stages.hpp"
+#include "engine/runtime/stage_checks.hpp"
 
 namespace kiln::runtime {
-namespace {
 
-bool is_built(const std::shared_ptr<LazyPipeline>& program) {
-  return program && program->pipeline() != VK_NULL_HANDLE;
-}
-
-}  // namespace
-
-Swapper::Swapper(const RuntimeDesc& desc) : environment_(desc), loader_(environment_) {}
-
-Pipeline Swapper::add(PipelineConfig::Kind kind, GraphicsDesc desc,
-                      std::function<void(std::span<const Shader>)> on_load) {
-  const Pipeline pipeline{++last_id_};
-  Slot& slot = slots_[pipeline.id];
-  const auto tag = static_cast<std::uint16_t>(pipeline.id % UINT16_MAX + 1);
-  slot.config = std::make_shared<const PipelineConfig>(PipelineConfig{kind, std::move(desc), tag});
-  slot.on_load = std::move(on_load);
-  slot.status.name = slot.config->desc.options.name;
-  if (slot.status.name.empty())
-    slot.status.name = std::filesystem::path(main_file(*slot.config)).filename().string();
-  if (slot.status.name.empty()) slot.status.name = fmt::format("pipeline {}", pipeline.id);
-  pipelines_.push_back(pipeline);
-  loader_.add(pipeline.id, slot.config);
-  return pipeline;
+Pipeline Swapper::add(PipelineConfig config) {
+  auto slot = std::make_unique<Slot>();
+  slot->status.name = config.options.name;
+  if (slot->status.name.empty())
+    slot->status.name = std::filesystem::path(config.main_file()).filename().string();
+  PipelineLoader::Job job{.config = std::make_shared<const PipelineConfig>(std::move(config))};
+  slot->config = job.config;
+  job.pipeline = slots_.add(std::move(slot));
+  if (job.pipeline != Pipeline{}) loader_.load({&job, 1});
+  return job.pipeline;
 }
 
 void Swapper::remove(Pipeline pipeline) {
-  Slot* slot = find(pipeline);
-  if (slot == nullptr) return;
-  loader_.remove(pipeline.id);
-  retire(slot->build, *slot);
-  retire(slot->slice, *slot);
-  unshown_.erase(pipeline.id);
-  resting_.erase(pipeline.id);
-  slots_.erase(pipeline.id);
-  std::erase(pipelines_, pipeline);
+  if (slots_.remove(pipeline)) loader_.remove(pipeline);
 }
 
-void Swapper::choose(Pipeline pipeline, Choices choices) {
-  Slot* slot = find(pipeline);
-  if (slot == nullptr || slot->config->choices == choices) return;
-  auto config = std::make_shared<PipelineConfig>(*slot->config);
-  config->choices = std::move(choices);
-  slot->config = config;
-  loader_.add(pipeline.id, std::move(config));
+void Swapper::reconfigure(std::span<const Pipeline> pipelines,
+                          const std::function<void(PipelineConfig&)>& change) {
+  std::vector<PipelineLoader::Job> jobs;
+  for (const Pipeline pipeline : pipelines) {
+    Slot* slot = slots_.find(pipeline);
+    if (slot == nullptr) continue;
+    auto config = std::make_shared<PipelineConfig>(*slot->config);
+    change(*config);
+    slot->config = jobs.emplace_back(PipelineLoader::Job{pipeline, std::move(config)}).config;
+  }
+  loader_.load(jobs);
 }
 
-void Swapper::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {
-  frame_ = frame;
-  swap_finished();
-  std::erase_if(unshown_, [&](std::uint64_t id) { return note_if_shown(slots_.at(id), last_completed); });
-  std::erase_if(resting_,
-                [&](const auto& entry) { return rebuild_if_rested(slots_.at(entry.first), entry.second); });
+Slot& Swapper::slot_or_blank(Pipeline pipeline) {
+  Slot* slot = slots_.find(pipeline);
+  return slot != nullptr ? *slot : blank_;
+}
+
+CurrentPipeline Swapper::current(Pipeline pipeline) {
+  const Slot* slot = use(pipeline);
+  if (slot == nullptr) return {};
+  return {slot->object, !slot->host_has_selected || tick_ <= slot->selected_in};
+}
+
+void Swapper::bind_spare_set(VkCommandBuffer cmd, const Slot& slot) const {
+  const DeviceObjects& device = **environment_.device;
+  const Layout& layout = *slot.selected->inputs().layout;
+  device.vk.CmdBindDescriptorSets(cmd, slot.bind_point, layout.handle, *layout.spare_set, 1,
+                                  &device.instruments->set(), 0, nullptr);
+}
+
+void Swapper::begin_frame(const gpu::Frame& frame) {
+  ++tick_;
+  is_beginning_frame_ = true;
+  note_uses();
+  frame_ = frame.number;
+  collect_removed();
+  const std::vector<LoadResult> results = swap_finished();
+  attend_to(unshown_, [&](Slot& slot) { return note_if_shown(slot, frame.completed); });
+  attend_to(resting_, [&](const Slot& slot) {
+    const bool has_rested = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - slot.swapped_at) >=
+                            environment_.desc.numbers_rest;
+    if (has_rested) build_later(slot, slot.version->plain);
+    return has_rested;
+  });
+  select_newly_built();
+
+  Diagnostics loops;
   if (environment_.device) {
-    for (const auto& report : loop_reports_.begin_frame(device(), cmd, frame, last_completed))
-      tell_of(report);
+    const gpu::Vulkan& vk = (*environment_.device)->vk;
+    updates_.begin_frame(vk, frame);
+    for (const LoopReports::Report& report : loop_reports_.begin_frame(vk, frame)) report_loop(report, loops);
   }
-  if (stand_in_) stand_in_->begin_frame({cmd, frame, last_completed});
+  if (hook_) hook_->begin_frame(frame);
+  is_beginning_frame_ = false;
+
   // Destroying a pipeline can take a driver milliseconds.
-  if (auto unused = retirement_.release(last_completed); !unused.empty()) {
+  if (auto unused = retirement_.release(frame.completed); !unused.empty())
     loader_.jobs().run_in_background([unused = std::move(unused)] {});
-  }
-}
-
-bool Swapper::bind(VkCommandBuffer cmd, Pipeline pipeline) {
-  Slot* slot = find(pipeline);
-  if (slot == nullptr || !slot->build || !slot->build->plain) return false;
-  const PipelineVersion& build = *slot->build;
-  if (!slot->first_use) {
-    slot->first_use = frame_;
-    unshown_.insert(pipeline.id);
-  }
-  if (stand_in_ && stand_in_->bind(cmd, pipeline, slot->build)) return true;
-  LazyPipeline& program = choose_pipeline(*slot);
-  slot->last_use = frame_;
-  program.last_use = frame_;
-
-  const VkPipelineBindPoint point = slot->config->bind_point();
-  device().vk.CmdBindPipeline(cmd, point, program.pipeline());
-  if (slot->slice || build.reports_loops) {
-    device().instruments->bind(cmd, point, *build.layout->handle, *build.layout->instrument_set,
-                               slot->slice.get(), build.reports_loops ? loop_reports_.place_for(frame_) : 0);
-  }
-  return true;
+  environment_.log(loops);
+  announce(results);
 }
 
 void Swapper::wait() {
   loader_.jobs().wait_until_idle();
-  swap_finished();
+  note_uses();
+  collect_removed();
+  const std::vector<LoadResult> results = swap_finished();
+  select_newly_built();
+  announce(results);
 }
 
-Slot* Swapper::find(Pipeline pipeline) {
-  const auto found = slots_.find(pipeline.id);
-  return found == slots_.end() ? nullptr : &found->second;
+void Swapper::retire(gpu::Retirement::Object object) {
+  if (object) retirement_.keep(std::move(object), frame_);
 }
 
-Slot& Swapper::find_or_blank(Pipeline pipeline) {
-  Slot* slot = find(pipeline);
-  return slot != nullptr ? *slot : blank_;
-}
-
-void Swapper::swap_finished() {
-  std::vector<LoadResult> outcomes = loader_.take_finished();
-  for (LoadResult& outcome : outcomes) {
-    Slot& slot = slots_.at(outcome.id);
-    remember(outcome);
-    if (outcome.built) swap_in(slot, outcome);
-    slot.status.diagnostics = outcome.diagnostics;
-    slot.status.files = std::move(outcome.files);
-  }
-  // The host hears only once the whole batch is in place. Its callbacks may add or remove pipelines.
-  for (const LoadResult& outcome : outcomes) {
-    // Text that is still being typed is wrong most of the time.
-    if (!outcome.previewed) environment_.log(outcome.diagnostics);
-    const Slot* slot = find({outcome.id});
-    if (slot == nullptr || !slot->on_load || !outcome.built || outcome.built->road == Road::unchanged)
-      continue;
-    const auto on_load = slot->on_load;
-    on_load(*outcome.built->build->shaders);
+void Swapper::collect_removed() {
+  for (std::unique_ptr<Slot>& slot : slots_.collect()) {
+    const Pipeline pipeline{slot->id};
+    // Another thread may have removed it while `reconfigure` was loading it anew.
+    loader_.remove(pipeline);
+    loop_reports_.forget(pipeline);
+    awaiting_use_.erase(pipeline);
+    retire(std::move(slot));
   }
 }
 
-void Swapper::remember(const LoadResult& outcome) {
+// Swapping
+
+std::vector<LoadResult> Swapper::swap_finished() {
+  std::vector<LoadResult> results = loader_.take_finished();
+  bool frame_has_drawn = false;
+  for (LoadResult& result : results) {
+    Slot* slot = slots_.find(result.pipeline);
+    if (slot == nullptr) continue;
+    frame_has_drawn |= slot->used_in == tick_ || slot->earlier_use == tick_;
+    record(result);
+    if (result.loaded) swap_in(*slot, result);
+    slot->status.diagnostics = result.diagnostics;
+    slot->status.files = std::move(result.files);
+  }
+  // There is no command buffer to carry the numbers, and the host may be about to draw with them.
+  if (!is_beginning_frame_ && !results.empty() && !frame_has_drawn) updates_.write_now();
+  return results;
+}
+
+void Swapper::record(const LoadResult& result) {
   constexpr std::size_t most_records = 100;
   ++history_.count;
   if (history_.latest.size() == most_records) history_.latest.pop_front();
-  ReloadRecord& record = history_.latest.emplace_back(ReloadRecord{{outcome.id}});
-  if (!outcome.built || has_errors(outcome.diagnostics)) return;
-  record.road = outcome.built->road;
-  for (const StepTime& step : outcome.steps) record.duration += step.duration;
+  ReloadRecord& record = history_.latest.emplace_back(ReloadRecord{result.pipeline});
+  if (!result.loaded || has_errors(result.diagnostics)) return;
+  record.road = result.loaded->road;
+  for (const StepTime& step : result.steps) record.duration += step.duration;
 }
 
-void Swapper::swap_in(Slot& slot, LoadResult& outcome) {
-  if (slot.build && outcome.built->road != Road::unchanged) slot.previous_shaders = slot.build->shaders;
-  retire(slot.build, slot);
-  retire(slot.slice, slot);
-  slot.build = outcome.built->build;
-  slot.slice = std::move(outcome.built->slice);
-  slot.first_use.reset();
-  slot.shown = false;
-  slot.step_end = Clock::now();
-  unshown_.erase(outcome.id);
-  resting_.erase(outcome.id);
-  if (slot.slice) resting_[outcome.id] = slot.step_end + environment_.desc.numbers_rest;
+void Swapper::swap_in(Slot& slot, LoadResult& result) {
+  const bool replaces_code = slot.version && result.loaded->road != Road::unchanged;
+  retire(std::exchange(slot.version, result.loaded->version));
+  const PipelineVersion& version = *slot.version;
+  slot.swapped_at = Clock::now();
 
   PipelineStatus& status = slot.status;
-  status.shaders = *slot.build->shaders;
-  if (slot.previous_shaders) status.previous_shaders = *slot.previous_shaders;
-  if (const Layout* layout = slot.build->layout.get()) {
-    status.layout = *layout->handle;
-    status.set_layouts = layout->sets;
-    status.push_constants = layout->push_constants;
-  }
+  status.shaders = version.inputs->shaders;
+  if (version.previous_shaders) status.previous_shaders = *version.previous_shaders;
   ++status.revision;
-  status.road = outcome.built->road;
-  status.steps = std::move(outcome.steps);
-  status.steps.push_back({"wait for a frame", slot.step_end - outcome.built_at});
-  status.numbers_off = slot.build->numbers_off;
+  status.road = result.loaded->road;
+  status.steps = std::move(result.steps);
+  status.steps.push_back({"wait for a frame", slot.swapped_at - result.loaded_at});
+  status.numbers_off = version.numbers_off;
+  if (!version.plain) return;
+
+  const Layout& layout = *version.inputs->layout;
+  status.layout = layout.handle;
+  status.set_layouts = std::span(layout.sets).first(layout.own_sets);
+  status.push_constants = layout.push_constants;
+
+  update_memory(version, replaces_code);
+  slot.first_use.reset();
+  slot.shown = false;
+  unshown_.erase(result.pipeline);
+  loop_reports_.forget(result.pipeline);
+  resting_.erase(result.pipeline);
+  if (!is_built(version.plain) && !version.inputs->config->options.prerecorded)
+    resting_.insert(result.pipeline);
+  set_stand_in(slot, nullptr);
+  await_use(slot);
+}
+
+void Swapper::update_memory(const PipelineVersion& version, bool clear_reports) {
+  for (const auto& code : version.code) {
+    if (code->twin && code->twin->numbers())
+      updates_.set_numbers(code->twin->numbers(), code->numbers, code->saved_at);
+  }
+  if (!clear_reports) return;
+  for (const MemoryRange& range : report_ranges(version)) updates_.clear(range);
+}
+
+/// The host hears only once all is in place, since its callbacks may call the runtime.
+void Swapper::announce(const std::vector<LoadResult>& results) {
+  std::set<std::string> logged;
+  for (const LoadResult& result : results) {
+    if (slots_.find(result.pipeline) == nullptr) continue;
+    // Text that is still being typed is wrong most of the time.
+    for (const Diagnostic& diagnostic : result.diagnostics) {
+      if (!result.previewed && logged.insert(to_string(diagnostic)).second) environment_.log({diagnostic});
+    }
+    if (!result.loaded || result.loaded->road == Road::unchanged) continue;
+    const PipelineInputs& inputs = *result.loaded->version->inputs;
+    if (inputs.config->on_load) inputs.config->on_load(inputs.shaders);
+  }
+}
+
+// Selecting the pipeline that draws
+
+void Swapper::set_stand_in(Slot& slot, std::shared_ptr<LazyPipeline> stand_in) {
+  retire(std::exchange(slot.stand_in, std::move(stand_in)));
+  select(slot);
+}
+
+const std::shared_ptr<LazyPipeline>& Swapper::best_pipeline(const Slot& slot) const {
+  if (slot.stand_in) return slot.stand_in;
+  const PipelineVersion& version = *slot.version;
+  if (!is_built(version.twin)) return version.plain;
+  const PipelineConfig& config = *version.inputs->config;
+  // A CPU device compiles at the first draw, so the twin draws once ahead of the edit that will need it. A
+  // host with objects of its own would have to rebuild its tables for that.
+  const bool needs_warming =
+      (*environment_.device)->vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+      config.kind != PipelineConfig::Kind::custom && slot.shown && !version.twin->has_drawn;
+  return !is_built(version.plain) || config.options.prerecorded || needs_warming ? version.twin
+                                                                                 : version.plain;
+}
+
+void Swapper::select(Slot& slot) {
+  const std::shared_ptr<LazyPipeline>& best = best_pipeline(slot);
+  if (best == slot.selected) return;
+  std::shared_ptr<LazyPipeline> before = std::exchange(slot.selected, best);
+  if (std::exchange(slot.host_has_selected, false)) std::swap(slot.outgoing, before);
+  retire(std::move(before));
+  slot.selected_in = is_beginning_frame_ ? tick_ : tick_ + 1;
+
+  slot.object = best->object();
+  slot.handle = slot.object->pipeline;
+  slot.bind_point = bind_point_of(best->inputs().shaders.front().reflection.stage);
+  slot.binds_spare_set =
+      best->inputs().layout->spare_set && std::ranges::any_of(best->stages(), &StageCode::uses_memory);
+  await_use(slot);
+}
+
+void Swapper::select_newly_built() {
+  std::unique_lock lock(built_mutex_);
+  std::set<Pipeline> built = std::exchange(newly_built_, {});
+  lock.unlock();
+  attend_to(built, [&](Slot& slot) {
+    select(slot);
+    return true;
+  });
+}
+
+/// If it fails, the other pipeline goes on drawing.
+void Swapper::build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline) {
+  loader_.jobs().run_in_background([this, handle = Pipeline{slot.id}, pipeline = std::move(pipeline)] {
+    const auto still_wanted = pipeline.lock();
+    if (!still_wanted || !still_wanted->build()) return;
+    const std::lock_guard lock(built_mutex_);
+    newly_built_.insert(handle);
+  });
+}
+
+// Following what the host does with it
+
+void Swapper::await_use(Slot& slot) {
+  slot.earlier_use = std::max(slot.earlier_use, slot.used_in.exchange(0));
+  slot.awaits_use = true;
+  awaiting_use_.insert({slot.id});
+}
+
+void Swapper::note_uses() {
+  if (!has_new_uses_.exchange(false)) return;
+  std::vector<Slot*> used;
+  attend_to(awaiting_use_, [&](Slot& slot) {
+    if (slot.used_in != 0) used.push_back(&slot);
+    return slot.used_in != 0;
+  });
+  for (Slot* slot : used) note_use(*slot);
+}
+
+void Swapper::note_use(Slot& slot) {
+  slot.awaits_use = false;
+  slot.host_has_selected = true;
+  slot.selected->has_drawn = true;
+  retire(std::exchange(slot.outgoing, nullptr));
+  if (!slot.first_use) {
+    slot.first_use = frame_;
+    unshown_.insert({slot.id});
+  }
+  // The twin may have been drawing only to warm up.
+  select(slot);
 }
 
 /// The twin waits until the save has been seen, so that it does not compete with it for the driver.
 bool Swapper::note_if_shown(Slot& slot, std::int64_t last_completed) {
   if (*slot.first_use > last_completed) return false;
+  const PipelineVersion& version = *slot.version;
   slot.shown = true;
-  slot.status.steps.push_back({"first frame", Clock::now() - slot.step_end});
-  if (slot.build->twin && !is_built(slot.build->twin) && !slot.build->numbers.empty())
-    build_later(slot.build->twin);
+  slot.status.steps.push_back({"first frame", Clock::now() - slot.swapped_at});
+  loop_reports_.listen_to({slot.id}, slot.version);
+  const auto has_numbers = [](const auto& code) { return !code->numbers.empty(); };
+  if (version.twin && !is_built(version.twin) && std::ranges::any_of(version.code, has_numbers))
+    build_later(slot, version.twin);
   return true;
 }
 
-bool Swapper::rebuild_if_rested(const Slot& slot, Clock::time_point rested_at) {
-  if (Clock::now() < rested_at) return false;
-  build_later(slot.build->plain);
-  return true;
-}
-
-/// If it fails, the other pipeline goes on drawing.
-void Swapper::build_later(std::weak_ptr<LazyPipeline> program) {
-  loader_.jobs().run_in_background([program = std::move(program)] {
-    if (const auto still_wanted = program.lock()) (void)still_wanted->build();
-  });
-}
-
-/// Gives the slot a slice if and only if the twin is to draw.
-LazyPipeline& Swapper::choose_pipeline(Slot& slot) {
-  const PipelineVersion& build = *slot.build;
-  if (!is_built(build.plain)) return *build.twin;
-  retire(slot.slice, slot);
-  // A CPU device compiles at the first draw, so the twin draws once ahead of the edit that will need it.
-  const bool needs_warming = device().vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && slot.shown &&
-                             is_built(build.twin) && !build.twin->last_use;
-  if (needs_warming) slot.slice = device().instruments->store(build.numbers);
-  return slot.slice ? *build.twin : *build.plain;
-}
-
-void Swapper::tell_of(const LoopReports::Report& report) {
-  for (auto& [id, slot] : slots_) {
-    // A frame from before the latest swap numbered its loops in another way.
-    if (slot.config->tag != report.number >> 16 || !slot.first_use || *slot.first_use > report.frame)
-      continue;
-    Diagnostics& diagnostics = slot.status.diagnostics;
-    const std::size_t position = report.number & 0xFFFF;
-    if (position >= slot.build->loops.size() ||
-        std::ranges::count(diagnostics, "loop-budget", &Diagnostic::code) != 0)
-      continue;
-    const instrument::LoopPlace& loop = slot.build->loops[position];
-    diagnostics.push_back(
-        {Severity::warning, "loop-budget",
-         fmt::format("this loop was cut short: an invocation spent its budget of {} iterations",
-                     environment_.desc.loop_budget),
-         loop.file.empty() ? main_file(*slot.config) : loop.file, loop.line});
-    environment_.log({diagnostics.back()});
-    return;
-  }
+void Swapper::report_loop(const LoopReports::Report& report, Diagnostics& news) {
+  Slot* slot = slots_.find(report.pipeline);
+  if (slot == nullptr) return;
+  const Diagnostic& warning = slot->status.diagnostics.emplace_back(
+      Diagnostic{Severity::warning, "loop-budget",
+                 fmt::format("this loop was cut short: an invocation spent its budget of {} iterations",
+                             environment_.desc.loop_budget),
+                 report.loop.file.empty() ? slot->config->main_file() : report.loop.file, report.loop.line});
+  if (std::ranges::count(news, warning) == 0) news.push_back(warning);
 }
 
 }  // namespace kiln::runtime

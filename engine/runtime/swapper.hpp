@@ -1,99 +1,151 @@
-// The render thread's side of the runtime: swapping builds in, binding them and retiring them.
+// The render thread's side of the runtime: it swaps new versions in, says which pipeline draws, and retires
+// the old ones.
+//
+//   files ─► ShaderLibrary ─► PipelineLoader ─► Swapper ─► bind
+//            a compile for     a version for     between frames
+//            each source       each pipeline
 #pragma once
 
 #include <set>
-#include <unordered_map>
 
 #include "engine/gpu/frame.hpp"
 #include "engine/runtime/loop_reports.hpp"
+#include "engine/runtime/memory_updates.hpp"
 #include "engine/runtime/pipeline_loader.hpp"
-#include "engine/runtime/stand_in.hpp"
+#include "engine/runtime/slot_table.hpp"
 
 namespace kiln::runtime {
 
-struct Slot {
-  std::shared_ptr<const PipelineConfig> config = std::make_shared<const PipelineConfig>();
-  std::function<void(std::span<const Shader>)> on_load;
-  PipelineStatus status;
-  Parameters parameters;
-  std::shared_ptr<const std::vector<Shader>> previous_shaders;
-
-  std::shared_ptr<const PipelineVersion> build;
-  /// Set while the twin draws.
-  std::shared_ptr<const InstrumentSet::Slice> slice;
-  /// When the latest step of the status ended.
-  Stopwatch::Clock::time_point step_end;
-  /// The first frame that bound this build, and the last that bound any.
-  std::optional<std::int64_t> first_use;
-  std::int64_t last_use = INT64_MIN;
-  bool shown = false;
+/// Runs in each `begin_frame`, after the swaps. The runtime knows the probe only by this, so a host that
+/// never debugs links none of it.
+class FrameHook {
+ public:
+  virtual ~FrameHook() = default;
+  virtual void begin_frame(const gpu::Frame& frame) = 0;
 };
 
+/// A frame costs nothing for a pipeline to which nothing is happening: each that needs attention is in one of
+/// the sets below.
 class Swapper {
  public:
-  explicit Swapper(const RuntimeDesc& desc);
+  explicit Swapper(const RuntimeDesc& desc) : environment_(desc), loader_(environment_) {}
 
-  Pipeline add(PipelineConfig::Kind kind, GraphicsDesc desc,
-               std::function<void(std::span<const Shader>)> on_load = {});
+  // Any thread may call these.
+
+  Pipeline add(PipelineConfig config);
   void remove(Pipeline pipeline);
-  void choose(Pipeline pipeline, Choices choices);
-  void begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed);
-  bool bind(VkCommandBuffer cmd, Pipeline pipeline);
-  void wait();
-
-  [[nodiscard]] Slot* find(Pipeline pipeline);
+  [[nodiscard]] SlotTable& slots() { return slots_; }
   /// A handle that names nothing gets a slot that nothing reads.
-  [[nodiscard]] Slot& find_or_blank(Pipeline pipeline);
-
+  [[nodiscard]] Slot& slot_or_blank(Pipeline pipeline);
   [[nodiscard]] PipelineLoader& loader() { return loader_; }
   [[nodiscard]] const Environment& environment() const { return environment_; }
+
+  // Any number of threads may call these between frames.
+
+  bool bind(VkCommandBuffer cmd, Pipeline pipeline) {
+    const Slot* slot = use(pipeline);
+    if (slot == nullptr) return false;
+    if (slot->handle != VK_NULL_HANDLE) bind_pipeline_(cmd, slot->bind_point, slot->handle);
+    if (slot->binds_spare_set) bind_spare_set(cmd, *slot);
+    return true;
+  }
+  [[nodiscard]] CurrentPipeline current(Pipeline pipeline);
+
+  // Only the render thread may call these.
+
+  void begin_frame(const gpu::Frame& frame);
+  void wait();
+  /// Rebuilds the pipelines with their configurations changed.
+  void reconfigure(std::span<const Pipeline> pipelines, const std::function<void(PipelineConfig&)>& change);
   [[nodiscard]] const ReloadHistory& history() const { return history_; }
   [[nodiscard]] std::unique_ptr<ToolState>& tool_state(std::string_view tool) {
     return tools_[std::string(tool)];
   }
-  [[nodiscard]] std::span<const Pipeline> pipelines() const { return pipelines_; }
 
   /// Made at the first call, which fixes its type.
-  template <class T>
-  [[nodiscard]] T& stand_in() {
-    if (!stand_in_) stand_in_ = std::make_unique<T>(*this);
-    return static_cast<T&>(*stand_in_);
+  template <class Hook>
+  [[nodiscard]] Hook& hook() {
+    if (!hook_) hook_ = std::make_unique<Hook>(*this);
+    return static_cast<Hook&>(*hook_);
   }
+  /// For the hook: a built pipeline that draws in the slot's place, until this is called with null or a save
+  /// is swapped in.
+  void set_stand_in(Slot& slot, std::shared_ptr<LazyPipeline> stand_in);
+  /// For the hook: whether the frame before this one drew with what is still selected.
+  [[nodiscard]] bool drew_last_frame(const Slot& slot) const {
+    return slot.used_in == tick_ - 1 || (slot.host_has_selected && slot.config->options.prerecorded);
+  }
+  /// Destroys it once the current frame has completed.
+  void retire(gpu::Retirement::Object object);
 
  private:
   using Clock = Stopwatch::Clock;
 
-  [[nodiscard]] DeviceObjects& device() const { return **environment_.device; }
+  /// Null if there is nothing to draw with.
+  const Slot* use(Pipeline pipeline) {
+    Slot* slot = slots_.find(pipeline);
+    if (slot == nullptr || slot->object == nullptr) return nullptr;
+    // Reading first keeps the threads that bind one pipeline from fighting over its cache line.
+    if (slot->used_in.load(std::memory_order_relaxed) != tick_) {
+      slot->used_in.store(tick_, std::memory_order_relaxed);
+      if (slot->awaits_use) has_new_uses_.store(true, std::memory_order_relaxed);
+    }
+    return slot;
+  }
+  void bind_spare_set(VkCommandBuffer cmd, const Slot& slot) const;
 
-  template <class T>
-  void retire(std::shared_ptr<T>& object, const Slot& slot) {
-    if (object) retirement_.keep(std::move(object), slot.last_use);
+  void collect_removed();
+  void note_uses();
+  void note_use(Slot& slot);
+  void await_use(Slot& slot);
+  [[nodiscard]] std::vector<LoadResult> swap_finished();
+  void swap_in(Slot& slot, LoadResult& result);
+  void update_memory(const PipelineVersion& version, bool clear_reports);
+  void record(const LoadResult& result);
+  void announce(const std::vector<LoadResult>& results);
+  void select(Slot& slot);
+  [[nodiscard]] const std::shared_ptr<LazyPipeline>& best_pipeline(const Slot& slot) const;
+  void select_newly_built();
+  bool note_if_shown(Slot& slot, std::int64_t last_completed);
+  void build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline);
+  void report_loop(const LoopReports::Report& report, Diagnostics& news);
+
+  /// Drops the entries that name nothing any more, and those for which `visit(slot)` returns true.
+  template <class Visit>
+  void attend_to(std::set<Pipeline>& pipelines, const Visit& visit) {
+    std::erase_if(pipelines, [&](Pipeline pipeline) {
+      Slot* slot = slots_.find(pipeline);
+      return slot == nullptr || visit(*slot);
+    });
   }
 
-  void swap_finished();
-  void swap_in(Slot& slot, LoadResult& outcome);
-  void remember(const LoadResult& outcome);
-  bool note_if_shown(Slot& slot, std::int64_t last_completed);
-  bool rebuild_if_rested(const Slot& slot, Clock::time_point rested_at);
-  void build_later(std::weak_ptr<LazyPipeline> program);
-  LazyPipeline& choose_pipeline(Slot& slot);
-  void tell_of(const LoopReports::Report& report);
-
   Environment environment_;
-  std::unordered_map<std::uint64_t, Slot> slots_;
+  PFN_vkCmdBindPipeline bind_pipeline_ =
+      environment_.device ? (*environment_.device)->vk.CmdBindPipeline : nullptr;
+  /// Counts the calls of `begin_frame`, since the host's frame numbers may repeat or skip.
+  std::uint64_t tick_ = 1;
+  std::int64_t frame_ = INT64_MIN;
+  /// While it is set, a selection holds for the whole of the current tick.
+  bool is_beginning_frame_ = false;
+  std::atomic<bool> has_new_uses_ = false;
+  SlotTable slots_;
   Slot blank_;
-  std::vector<Pipeline> pipelines_;
-  std::uint64_t last_id_ = 0;
-  std::int64_t frame_ = 0;
-  /// Only pipelines in these two get any attention in a frame: those whose first frame has not completed, and
-  /// those that the twin draws for, with the time to go back.
-  std::set<std::uint64_t> unshown_;
-  std::map<std::uint64_t, Clock::time_point> resting_;
-  gpu::Retirement retirement_;
-  LoopReports loop_reports_;
 
+  /// Those that the host has not been given since a swap or a selection.
+  std::set<Pipeline> awaiting_use_;
+  /// Those whose first frame has not completed.
+  std::set<Pipeline> unshown_;
+  /// Those that the twin draws for, until number edits have rested.
+  std::set<Pipeline> resting_;
+  std::mutex built_mutex_;
+  /// Those for which a background job has built something.
+  std::set<Pipeline> newly_built_;
+
+  gpu::Retirement retirement_;
+  MemoryUpdates updates_;
+  LoopReports loop_reports_;
   ReloadHistory history_;
-  std::unique_ptr<StandIn> stand_in_;
+  std::unique_ptr<FrameHook> hook_;
   /// After all that its jobs use, so that they stop first.
   PipelineLoader loader_;
   std::map<std::string, std::unique_ptr<ToolState>> tools_;

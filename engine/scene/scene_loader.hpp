@@ -19,8 +19,8 @@ class SceneLoader {
   SceneLoader(const gpu::Vulkan& vk, LoadRequest request, bool watch_files)
       : vk_(vk), request_(std::move(request)), reloader_({.watch_disk = watch_files}) {
     if (watch_files) reloader_.watcher().follow_current_folder();
-    reloader_.set(0, {.load = [this](auto& attempt) { load(attempt); },
-                      .deliver = [this] { delivered_ = std::exchange(published_, std::nullopt); }});
+    reloader_.set({{.load = [this](auto& attempt) { load(attempt); },
+                    .deliver = [this] { delivered_ = std::exchange(published_, std::nullopt); }}});
   }
 
   /// Never blocks. Returns the newest load once, when it has finished.

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/runtime/pipeline_version.hpp"
+#include "engine/gpu/device_target.hpp"
 #include "engine/runtime/toolchain.hpp"
 #include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
@@ -89,7 +89,7 @@ Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
     KILN_TRY(spirv::Module module, spirv::parse(shader.words));
     std::optional<ResultWatch> watch = instrument::watch_results(module, shader.reflection, options);
     if (!watch) continue;
-    if (!runtime::may_store(target, shader.reflection.stage)) {
+    if (!gpu::may_store(target, shader.reflection.stage)) {
       return fail("probe-off", "its results cannot be checked: the device allows no stores from its stage",
                   stage.file.string());
     }

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <condition_variable>
 #include <map>
+#include <set>
 
 #include "engine/watch/watcher.hpp"
 #include "shadergen/base/job_queue.hpp"
@@ -40,14 +41,28 @@ class Reloader {
     Reloader& reloader_;
     Key key_;
     std::uint64_t change_ = 0;
+    bool is_first_ = false;
     Watcher::Trail trail_;
+    /// The assets that were waiting for this input alone.
+    std::vector<Key> unblocked_;
+  };
+
+  /// Runs on a worker. An overtaken load may still be running when the next one starts.
+  using Load = std::function<void(Attempt&)>;
+
+  /// Work that assets share, as pipelines do a shader's compile. It lasts while any asset has its key.
+  struct Input {
+    Key key = 0;
+    Load load;
   };
 
   struct Asset {
-    /// Runs on a worker. An overtaken load may still be running when the next one starts.
-    std::function<void(Attempt&)> load;
+    Key key = 0;
+    Load load;
     /// Hands over what `load` has published. `deliver_finished` calls it under the reloader's lock.
     std::function<void()> deliver;
+    /// The asset loads after these, and again whenever one of them does.
+    std::vector<Input> inputs;
   };
 
   struct Desc {
@@ -62,9 +77,11 @@ class Reloader {
   explicit Reloader(Desc desc);
   ~Reloader();
 
-  /// Adds an asset or replaces it, and starts to load it.
-  void set(Key key, Asset asset);
+  /// Adds or replaces assets, and starts to load them as one batch.
+  void set(std::vector<Asset> assets);
   void remove(Key key);
+  /// As if one of its files had changed.
+  void reload(Key key) { start({key}); }
 
   /// Delivers every batch that has finished. Its cost does not grow with the number of idle assets.
   void deliver_finished();
@@ -75,9 +92,12 @@ class Reloader {
  private:
   struct Entry {
     std::shared_ptr<const Asset> asset;
-    /// Counts the changes. Only the load that answers the last may publish.
+    /// Of an input: the assets that have it.
+    std::set<Key> dependants;
+    /// The number of its last change. Only the load that answers that may publish.
     std::uint64_t change = 0;
     Clock::time_point changed_at;
+    bool is_first = true;
     /// Its job has not started, and so serves any further change too.
     bool queued = false;
     /// The last change has yet to be answered.
@@ -91,8 +111,14 @@ class Reloader {
   };
 
   void start(const std::vector<Key>& keys);
+  void start(const std::vector<Key>& keys, std::unique_lock<std::mutex> lock);
   void join(Key key, Entry& entry, std::uint64_t batch);
+  void queue_if_unblocked(Key key, std::vector<Key>& queue);
+  [[nodiscard]] bool is_blocked(const Entry& entry) const;
   void load(Key key);
+  [[nodiscard]] std::vector<Key> attempt_load(Key key);
+  void erase(Key key);
+  void leave_inputs(Key key, const Asset& asset, const Asset* successor);
   [[nodiscard]] bool is_newest(const Attempt& attempt) const;
 
   std::function<void()> wake_;
@@ -100,7 +126,8 @@ class Reloader {
   std::condition_variable changed_;
   std::unordered_map<Key, Entry> entries_;
   std::map<std::uint64_t, Batch> batches_;
-  std::uint64_t last_batch_ = 0;
+  /// It numbers the batches too.
+  std::uint64_t last_change_ = 0;
   std::size_t queued_ = 0;
   bool stopping_ = false;
   /// Jobs use the watcher and the watcher starts jobs, so the destructor stops the jobs by hand.

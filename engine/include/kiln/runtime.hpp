@@ -7,8 +7,13 @@
 //   shaders.begin_frame(cmd, frame, frame - frames_in_flight);
 //   if (shaders.bind(cmd, blur)) vkCmdDispatch(cmd, x, y, 1);
 //
-// The runtime never submits, idles the device, prints or exits. Call it from one thread at a time; only
-// `file_changed` may be called from any. A host that uses volk includes it before this header.
+// The runtime never submits, idles the device, prints or exits, and it binds nothing over the host's state.
+//
+// Threads: `begin_frame` and `wait` need the runtime to themselves. Between them, any number of threads may
+// call `bind`, `current` and `status`, which take no lock. Any thread may add and remove pipelines, or call
+// `file_changed`, at any time.
+//
+// A host that uses volk includes it before this header.
 #pragma once
 
 #include <chrono>
@@ -31,7 +36,9 @@
 #include <kiln/compile.hpp>
 #include <kiln/pack.hpp>
 #include <kiln/parameters.hpp>
+#include <kiln/pipeline_request.hpp>
 #include <kiln/source_files.hpp>
+#include <kiln/wanted_features.hpp>
 
 namespace kiln {
 
@@ -42,12 +49,15 @@ struct RuntimeDesc {
   VkPhysicalDevice physical_device = VK_NULL_HANDLE;
   VkDevice device = VK_NULL_HANDLE;
 
-  /// The version that the instance asked for, which must be 1.1 or later.
+  /// The version that the instance asked for. A Vulkan 1.0 host must say so.
   std::uint32_t api_version = VK_API_VERSION_1_1;
   /// What the device was created from; read during construction only. With it, a shader that needs more is
-  /// refused before the driver sees it.
+  /// refused before the driver sees it. Kiln itself uses no feature that it has not been told of.
   const VkDeviceCreateInfo* enabled = nullptr;
-  /// Replaces the target that the two fields above give.
+  /// The same as lists, for a host that has no create info: "bufferDeviceAddress", "VK_EXT_mesh_shader".
+  std::vector<std::string> enabled_features;
+  std::vector<std::string> enabled_extensions;
+  /// Replaces the target that the fields above give.
   std::optional<Target> target;
 
   std::vector<std::filesystem::path> include_dirs;
@@ -72,27 +82,49 @@ struct RuntimeDesc {
   /// A file that keeps the driver's pipeline cache between runs. Empty keeps none.
   std::filesystem::path pipeline_cache;
 
-  /// Hears of each diagnostic once, from the thread that calls the runtime.
+  /// Hears of each diagnostic once, from the thread that calls `begin_frame` or `wait`.
   std::function<void(const Diagnostic&)> log;
   /// The host's file system. It is called from several threads at once.
   FileReader read_file;
+  /// Saves to the host's file system, for the inspector's Code window.
+  std::function<Result<void>(const std::filesystem::path&, std::string_view bytes)> write_file;
   /// Runs a job once, on a thread other than the caller's. Without it the runtime starts threads of its own.
   std::function<void(std::function<void()> job)> run_job;
   /// For hosts that draw on demand: a reload is ready for `begin_frame`. It is called from any thread.
   std::function<void()> wake;
 };
 
-/// One stage of a pipeline.
+/// A stage of a pipeline, or all the stages that a module has entry points for. Pipelines with equal sources
+/// share one compile.
 struct ShaderSource {
   ShaderSource() = default;
   template <std::convertible_to<std::filesystem::path> Path>
   ShaderSource(Path path) : file(std::move(path)) {}
+  ShaderSource(std::filesystem::path path, Stage its_stage, std::string its_entry_point = {})
+      : file(std::move(path)), stage(its_stage), entry_point(std::move(its_entry_point)) {}
   ShaderSource(Shader shader) : built(std::move(shader)) {}
+
+  /// Source in memory. The name gives its language and stage, appears in errors, and anchors its includes.
+  [[nodiscard]] static ShaderSource from_text(std::filesystem::path name, std::string source) {
+    ShaderSource made(std::move(name));
+    made.text = std::move(source);
+    return made;
+  }
 
   /// Anything that `compile` takes. It is reloaded when it or an include changes.
   std::filesystem::path file;
+  /// Stands for the file's contents.
+  std::optional<std::string> text;
   /// Used instead of a file: the builder's result, say.
   std::optional<Shader> built;
+
+  /// These choose among a module's entry points, and `stage` overrides the one that a file's name gives.
+  std::optional<Stage> stage;
+  std::string entry_point;
+  /// These two are laid over the pipeline's.
+  std::vector<Define> defines;
+  std::map<std::uint32_t, std::uint64_t> specialization;
+
   /// With a command, it compiles the file instead of Kiln.
   ExternalCompiler compiler;
   /// Searched after the runtime's.
@@ -110,8 +142,12 @@ struct HostLayout {
 
   std::vector<Set> sets;
   std::vector<VkPushConstantRange> push_constants;
-  /// A set index, past those above, that the runtime may bind. Number edits and loop budgets need one.
+  /// For devices without bufferDeviceAddress: a set index, past those above, that `bind` may bind. Number
+  /// edits, loop reports and probes need one or the other.
   std::optional<std::uint32_t> spare_set;
+  /// Used as it is, instead of one made from the fields above, so it has no spare set. If they are empty, an
+  /// edit may use only the resources that the first good save declared.
+  VkPipelineLayout handle = VK_NULL_HANDLE;
 };
 
 /// What every kind of pipeline takes. Its callbacks run on workers, several at once.
@@ -127,6 +163,9 @@ struct PipelineOptions {
   std::optional<HostLayout> layout;
   /// Lets the host refuse shaders that it cannot use. The last good pipeline then stays.
   std::function<Result<void>(std::span<const Shader>)> accept;
+  /// For command buffers that are recorded once and submitted many times: number edits then show without
+  /// recording again. Shaders always load their numbers from memory, which draws a little slower.
+  bool prerecorded = false;
 };
 
 /// A graphics pipeline that is about to be created.
@@ -152,6 +191,17 @@ struct GraphicsDesc {
   /// Adjusts the request and calls vkCreateGraphicsPipelines, on a worker. The runtime owns the result.
   std::function<Result<VkPipeline>(GraphicsRequest)> create;
   PipelineOptions options;
+};
+
+/// A pipeline of any kind, which the host creates itself.
+struct CustomDesc {
+  /// In pipeline order. Graphics stages need not make a whole pipeline, as for a library or shader objects.
+  std::vector<ShaderSource> stages;
+  /// Called on a worker for each good save, and again for its instrumented copies.
+  std::function<Result<PipelineObject>(const PipelineRequest&)> create;
+  PipelineOptions options;
+  /// For descriptor heaps: no layout is made, and the shaders' bindings are the host's to map.
+  bool without_layout = false;
 };
 
 /// Stays the same through reloads. Once removed it names nothing, and is harmless to use.
@@ -197,6 +247,18 @@ struct PipelineStatus {
   std::span<const Shader> previous_shaders;
 };
 
+/// What to draw with in this frame.
+struct CurrentPipeline {
+  /// Null while there is no good save.
+  const PipelineObject* object = nullptr;
+  /// It is another object than before: record again, and rebuild binding tables. This holds for the frame of
+  /// the swap, and for any later ones through the first that asks.
+  bool changed = false;
+
+  explicit operator bool() const { return object != nullptr; }
+  const PipelineObject* operator->() const { return object; }
+};
+
 struct ReloadRecord {
   Pipeline pipeline;
   /// Road::none for a save that failed.
@@ -230,20 +292,30 @@ class Runtime {
   /// These return at once, and build in the background.
   [[nodiscard]] Pipeline compute(ShaderSource source, PipelineOptions options = {});
   [[nodiscard]] Pipeline graphics(GraphicsDesc desc);
-  /// For hosts that build pipelines themselves: builds none, and hands over each good save's shaders from
-  /// `begin_frame` or `wait`.
+  [[nodiscard]] Pipeline custom(CustomDesc desc);
+  /// Needs no device and builds nothing: hands over each good save's shaders, from `begin_frame` or `wait`.
   Pipeline shaders(std::vector<ShaderSource> stages, std::function<void(std::span<const Shader>)> on_load,
                    PipelineOptions options = {});
   /// A worker may still be building it. Call `wait` before destroying its render pass, its set layouts or
   /// what its callbacks use.
   void remove(Pipeline pipeline);
+  /// Rebuilds these for another layout. They swap in the same frame, and until then draw with the old one,
+  /// which must last until they have and `wait` has returned. Call it from the thread that calls
+  /// `begin_frame`.
+  void set_layout(std::span<const Pipeline> pipelines, const HostLayout& layout);
 
   /// Swaps finished reloads in, and frees what no frame needs any more. Call it outside a render pass, before
-  /// any `bind` of the frame. `frame` only grows; `last_completed` may be negative.
+  /// any `bind` of the frame. `frame` only grows; `last_completed` may be negative. `cmd` must be
+  /// submitted ahead of the frame's other work. If it is null there is no probing, and frames in flight may
+  /// see a number edit early.
   void begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed);
 
-  /// Returns false, having bound nothing, while there is no good pipeline.
+  /// Binds the current VkPipeline, and the spare set if one is in use. Returns false, having bound nothing,
+  /// while there is no good save.
   bool bind(VkCommandBuffer cmd, Pipeline pipeline);
+  /// For hosts that bind it themselves. An object that `bind` or this has given out lives until a frame that
+  /// was given its successor has completed, so a command buffer may be submitted until it is recorded again.
+  [[nodiscard]] CurrentPipeline current(Pipeline pipeline);
 
   /// Blocks until every job has finished, and swaps the results in: for start-up, tools and tests.
   void wait();
@@ -251,10 +323,10 @@ class Runtime {
   /// Reloads whatever depends on the file.
   void file_changed(const std::filesystem::path& file);
 
-  /// In the order of their creation.
+  /// In the order of their creation. The span lasts until `begin_frame` or `wait`.
   [[nodiscard]] std::span<const Pipeline> pipelines() const;
   [[nodiscard]] const PipelineStatus& status(Pipeline pipeline) const;
-  /// The inspector edits these, and the host applies them to its blocks.
+  /// The inspector edits these, and the host applies them to its blocks, from one thread at a time.
   [[nodiscard]] Parameters& parameters(Pipeline pipeline);
   [[nodiscard]] const Target& target() const;
 

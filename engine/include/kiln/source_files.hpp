@@ -15,7 +15,7 @@ class SourceFiles {
  public:
   /// From the host's file system or else the disk, whatever is being previewed.
   [[nodiscard]] virtual Result<std::string> read(const std::filesystem::path& file) const = 0;
-  /// Atomically. It is refused when the host has a file system of its own.
+  /// To the disk, atomically, or else through RuntimeDesc::write_file.
   [[nodiscard]] virtual Result<void> write(const std::filesystem::path& file, std::string_view bytes) = 0;
   /// Pipelines see these bytes in place of the file's, until it is called with none. Their errors are not
   /// logged, since text that is being typed is wrong most of the time.

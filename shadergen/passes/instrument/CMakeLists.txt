@@ -1,2 +1,2 @@
 target_sources(kiln_core PRIVATE canonical.cpp counted_loops.cpp loop_budget.cpp loops.cpp nan_watch.cpp numbers.cpp probe.cpp
-  probe_trace.cpp result_watch.cpp shadows.cpp shared_memory.cpp source_lines.cpp tracing.cpp)
+  probe_trace.cpp relocate.cpp result_watch.cpp shadows.cpp shared_memory.cpp source_lines.cpp tracing.cpp)

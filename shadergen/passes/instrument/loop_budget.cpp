@@ -38,7 +38,7 @@ class LoopLimiter {
       const Id spent = count_iteration(loop, counter);
       if (short_loops.contains(loop.header->label)) continue;
       KILN_CHECK(add_exit(loop, spent));
-      if (report != 0) add_report(loop, counter, report, budget_.first_number + word(places.size()));
+      if (report != 0) add_report(loop, counter, report, word(places.size() + 1));
       if (loop.merge->terminator.op() == Op::Unreachable)
         return_instead(loop.merge->terminator, *loop.function);
       places.push_back(place_of(loop));

@@ -16,12 +16,11 @@ struct LoopBudget {
   /// The set of the storage buffer, at `report_binding`, that takes a LoopReport. Without one nothing is
   /// reported.
   std::optional<std::uint32_t> report_set;
-  /// Added to a loop's position in the list of places, to make the number that reports it. Not 0.
-  std::uint32_t first_number = 1;
 };
 
 /// What invocations that ran out write. The budget usually ends inside an innocent inner loop, so the culprit
-/// is the innermost loop that spent half of it in one run, if there is one.
+/// is the innermost loop that spent half of it in one run, if there is one. Each is a position in the list of
+/// places, from 1.
 struct LoopReport {
   std::uint32_t any_loop = 0;
   std::uint32_t culprit = 0;

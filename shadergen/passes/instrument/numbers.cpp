@@ -79,24 +79,20 @@ class NumberLifter {
 
   Id load(Instruction constant, const Rewriter::Place& place) {
     const Id type = constant[1];
-    if (buffer_ == 0) {
-      // Vectors, because std140 would pad each float of an array to 16 bytes.
-      buffer_ = declare_block(rewriter_, {.storage = StorageClass::Uniform,
-                                          .kind = Decoration::Block,
-                                          .element = rewriter_.type(Op::TypeVector, {type, 4}),
-                                          .length = max_numbers / 4,
-                                          .stride = 16,
-                                          .set = set_,
-                                          .binding = numbers_binding});
-      pointer_type_ = rewriter_.pointer_type(StorageClass::Uniform, type);
+    if (buffer_.variable == 0) {
+      buffer_ = declare_block(rewriter_, index_.module().version,
+                              {.element = type,
+                               .length = max_numbers,
+                               .set = set_,
+                               .binding = numbers_binding,
+                               .read_only = true});
     }
-    const Word position = word(numbers_.size());
-    numbers_.push_back(constant[3]);
     const Id member = index_constant(0);
-    const Id vector = index_constant(position / 4);
-    const Id component = index_constant(position % 4);
-    return place.value(Op::Load, type,
-                       place.value(Op::AccessChain, pointer_type_, buffer_, member, vector, component));
+    const Id position = index_constant(word(numbers_.size()));
+    numbers_.push_back(constant[3]);
+    return place.value(
+        Op::Load, type,
+        place.value(Op::AccessChain, buffer_.element_pointer, buffer_.variable, member, position));
   }
 
   Id index_constant(Word value) {
@@ -109,8 +105,7 @@ class NumberLifter {
   Rewriter rewriter_;
   std::uint32_t set_;
   std::vector<Word>& numbers_;
-  Id buffer_ = 0;
-  Id pointer_type_ = 0;
+  DeclaredBlock buffer_;
   std::vector<Id> indices_;
 };
 

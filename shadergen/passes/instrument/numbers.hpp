@@ -9,11 +9,11 @@
 
 namespace kiln::instrument {
 
-/// Fills the smallest uniform buffer range that Vulkan guarantees.
+/// In one module. A twin with more would take the driver longer than the edits that it saves.
 inline constexpr std::uint32_t max_numbers = 4096;
 
 /// Returns the twin, in canonical form and not yet legalized. It appends the bits of each lifted 32-bit float
-/// to `numbers`, which the stages of a pipeline share, and reads them from the uniform buffer at
+/// to `numbers`, and reads them from the storage buffer at
 /// `numbers_binding` of `set`. Once the buffer is full the remaining literals stay constants, and editing
 /// those changes the twin.
 [[nodiscard]] Result<spirv::Module> lift_numbers(spirv::Module module, std::uint32_t set,

@@ -7,6 +7,7 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/passes/reflect/resources.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
+#include "shadergen/spirv/stages.hpp"
 #include "shadergen/target/requirements.hpp"
 
 namespace kiln {
@@ -22,34 +23,11 @@ using spirv::Op;
 using spirv::Section;
 using spirv::StorageClass;
 
-std::optional<Stage> stage_of_model(spirv::ExecutionModel model) {
-  using enum spirv::ExecutionModel;
-  // clang-format off
-  switch (model) {
-    case Vertex: return Stage::vertex;
-    case TessellationControl: return Stage::tessellation_control;
-    case TessellationEvaluation: return Stage::tessellation_evaluation;
-    case Geometry: return Stage::geometry;
-    case Fragment: return Stage::fragment;
-    case GLCompute: return Stage::compute;
-    case TaskNV: case TaskEXT: return Stage::task;
-    case MeshNV: case MeshEXT: return Stage::mesh;
-    case RayGenerationKHR: return Stage::ray_generation;
-    case IntersectionKHR: return Stage::intersection;
-    case AnyHitKHR: return Stage::any_hit;
-    case ClosestHitKHR: return Stage::closest_hit;
-    case MissKHR: return Stage::miss;
-    case CallableKHR: return Stage::callable;
-    default: return std::nullopt;
-  }
-  // clang-format on
-}
-
 Result<EntryPoint> choose_entry_point(const spirv::Module& module, const ReflectOptions& options) {
   std::string present;
   for (const Instruction instruction : module[Section::entry_points]) {
     const EntryPoint entry(instruction);
-    const std::optional<Stage> stage = stage_of_model(entry.model);
+    const std::optional<Stage> stage = spirv::stage_of_model(entry.model);
     if (!stage) continue;
     const bool name_matches = options.entry_point.empty() || options.entry_point == entry.name;
     if (name_matches && options.stage.value_or(*stage) == *stage) return entry;
@@ -210,7 +188,7 @@ Result<Reflection> reflect_module(const spirv::Module& module, const ReflectOpti
   const Index index(module);
   const Constants constants(index, options.specialization);
   Reflection reflection{.entry_point = std::string(entry.name),
-                        .stage = *stage_of_model(entry.model),
+                        .stage = *spirv::stage_of_model(entry.model),
                         .spirv = module.version,
                         .spec_constants = spec_constants(index)};
 

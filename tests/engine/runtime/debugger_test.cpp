@@ -159,7 +159,7 @@ TEST(Reconfiguring, RefusesAConstantThatLeavesAnArrayNoElements) {
 }
 
 TEST(Probe, SaysWhyItIsOff) {
-  Host host;
+  Host host(without_device_addresses);
   const Pipeline pipeline = host.load("a.frag", red_shader("0.5"), {.layout = HostLayout{}});
   EXPECT_TRUE(contains(watched(host, {pipeline}).errors.at(0).message, "names no spare set"));
   EXPECT_EQ(host.red(pipeline), 0.5F);

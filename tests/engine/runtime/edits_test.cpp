@@ -58,7 +58,7 @@ TEST(Edits, OnceEditsRestThePlainPipelineReturns) {
   EXPECT_EQ(host.red(pipeline), 2);
 }
 
-TEST(Edits, MoreEditsThanThereAreSlicesStillSkipTheDriver) {
+TEST(Edits, HundredsInARowSkipTheDriver) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("0.5"));
   host.settle(pipeline);
@@ -67,8 +67,8 @@ TEST(Edits, MoreEditsThanThereAreSlicesStillSkipTheDriver) {
   }
 }
 
-TEST(Edits, WithoutASpareSetNumberEditsBuildAPipelineAndSayWhy) {
-  Host host;
+TEST(Edits, WithoutAddressesOrASpareSetNumberEditsBuildAPipelineAndSayWhy) {
+  Host host(without_device_addresses);
   const Pipeline pipeline = host.load("a.frag", red_shader("1.0"), {.layout = HostLayout{}});
   host.settle(pipeline);
   EXPECT_TRUE(contains(host.status(pipeline).numbers_off, "no spare set"));

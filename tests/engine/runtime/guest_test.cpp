@@ -43,7 +43,7 @@ constexpr const char* seven = "layout(binding = 0) uniform U { float seven; };";
 
 TEST(Guest, TheHostsLayoutServesNumberEditsAndRefusesWhatDoesNotFit) {
   const OwnSet own;
-  Host host;
+  Host host(without_device_addresses);
   host.before_draw = [&](VkCommandBuffer cmd) {
     vk().CmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, *own.pipeline_layout, 0, 1, &own.set, 0,
                                nullptr);
@@ -161,11 +161,6 @@ TEST(Guest, AttachmentsAreMaskedApartOnlyWithIndependentBlend) {
     host.runtime.wait();
     EXPECT_EQ(unwritten, enabled ? 0 : 0xF);
   }
-}
-
-TEST(Guest, AnInstanceOfVulkan10IsRefused) {
-  Host host([](RuntimeDesc& desc) { desc.api_version = VK_API_VERSION_1_0; });
-  EXPECT_EQ(host.status(host.load("a.frag", red_shader("1.0"))).diagnostics.at(0).code, "no-device");
 }
 
 TEST(Guest, DefinesAndSpecializationReachTheShaderAndItsReflection) {

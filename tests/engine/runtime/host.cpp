@@ -64,6 +64,10 @@ std::string red_shader(const std::string& expression, const std::string& declara
          "\nvoid main() { colour = vec4(" + expression + ", 0.0, 0.0, 1.0); }\n";
 }
 
+void without_device_addresses(RuntimeDesc& desc) {
+  std::erase(desc.target->device->enabled, "bufferDeviceAddress");
+}
+
 Host::Host(const std::function<void(RuntimeDesc&)>& adjust)
     : runtime(describe(log, adjust)),
       picture_(must(gpu::create_image(

@@ -35,9 +35,8 @@ void expect_twin_draws_as_plain(const spirv::Module& twin, const Lifted& edit) {
   std::vector<std::uint32_t> numbers = edit.numbers;
   numbers.resize(instrument::max_numbers);
   const std::vector<float> expected = run_fragment(edit.plain.words(), {.size = {4, 4}});
-  const std::vector<float> actual = run_fragment(
-      finished(twin),
-      {.resources = {{.type = DescriptorType::uniform_buffer, .bytes = to_bytes(numbers)}}, .size = {4, 4}});
+  const std::vector<float> actual =
+      run_fragment(finished(twin), {.resources = {{.bytes = to_bytes(numbers)}}, .size = {4, 4}});
   for (std::size_t i = 0; i < expected.size(); ++i)
     ASSERT_NEAR(actual[i], expected[i], 1e-4 * (1 + std::abs(expected[i])));
 }

@@ -1,0 +1,113 @@
+#include <algorithm>
+#include <array>
+#include <string_view>
+
+#include <kiln/wanted_features.hpp>
+
+namespace kiln {
+namespace {
+
+struct CoreFeature {
+  const char* name;
+  VkBool32 VkPhysicalDeviceFeatures::* member;
+};
+
+constexpr std::array wanted_core_features{
+    CoreFeature{"fragmentStoresAndAtomics", &VkPhysicalDeviceFeatures::fragmentStoresAndAtomics},
+    CoreFeature{"vertexPipelineStoresAndAtomics", &VkPhysicalDeviceFeatures::vertexPipelineStoresAndAtomics},
+    CoreFeature{"independentBlend", &VkPhysicalDeviceFeatures::independentBlend}};
+constexpr const char* address_feature = "bufferDeviceAddress";
+constexpr const char* address_extension = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
+
+/// Vulkan's create infos point at const structs, though hosts fill theirs in.
+template <class Struct>
+Struct* find_chained(const VkDeviceCreateInfo& info, VkStructureType type) {
+  const auto* link = static_cast<const VkBaseInStructure*>(info.pNext);
+  while (link != nullptr && link->sType != type) link = link->pNext;
+  return reinterpret_cast<Struct*>(const_cast<VkBaseInStructure*>(link));
+}
+
+bool offers_extension(PFN_vkEnumerateDeviceExtensionProperties enumerate, VkPhysicalDevice device,
+                      std::string_view name) {
+  std::uint32_t count = 0;
+  enumerate(device, nullptr, &count, nullptr);
+  std::vector<VkExtensionProperties> offered(count);
+  enumerate(device, nullptr, &count, offered.data());
+  return std::ranges::any_of(offered, [&](const auto& extension) { return extension.extensionName == name; });
+}
+
+bool enables_extension(const VkDeviceCreateInfo& info, std::string_view name) {
+  return std::count(info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount,
+                    name) != 0;
+}
+
+}  // namespace
+
+WantedFeatures::WantedFeatures(PFN_vkGetInstanceProcAddr get_instance_proc_addr, VkInstance instance,
+                               VkPhysicalDevice physical_device, std::uint32_t api_version) {
+#define KILN_FUNCTION(name) reinterpret_cast<PFN_##name>(get_instance_proc_addr(instance, #name))
+  VkPhysicalDeviceFeatures offered;
+  KILN_FUNCTION(vkGetPhysicalDeviceFeatures)(physical_device, &offered);
+  for (const CoreFeature& feature : wanted_core_features) {
+    if (offered.*feature.member == VK_TRUE) features.emplace_back(feature.name);
+  }
+
+  VkPhysicalDeviceProperties properties;
+  KILN_FUNCTION(vkGetPhysicalDeviceProperties)(physical_device, &properties);
+  const std::uint32_t version = std::min(api_version, properties.apiVersion);
+  const bool is_core = version >= VK_API_VERSION_1_2;
+  if (version < VK_API_VERSION_1_1) return;
+  if (!is_core && !offers_extension(KILN_FUNCTION(vkEnumerateDeviceExtensionProperties), physical_device,
+                                    address_extension))
+    return;
+  VkPhysicalDeviceBufferDeviceAddressFeatures addresses{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
+  VkPhysicalDeviceFeatures2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &addresses};
+  KILN_FUNCTION(vkGetPhysicalDeviceFeatures2)(physical_device, &chain);
+#undef KILN_FUNCTION
+  if (addresses.bufferDeviceAddress == VK_FALSE) return;
+  features.emplace_back(address_feature);
+  if (!is_core) extensions.emplace_back(address_extension);
+}
+
+void WantedFeatures::add_to(VkDeviceCreateInfo& info) {
+  add_core_features(info);
+  // The older extension of that name rules the feature out.
+  if (std::ranges::count(features, address_feature) != 0 &&
+      !enables_extension(info, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
+    add_device_addresses(info);
+}
+
+void WantedFeatures::add_core_features(VkDeviceCreateInfo& info) {
+  auto* chained = find_chained<VkPhysicalDeviceFeatures2>(info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  if (chained == nullptr) {
+    if (info.pEnabledFeatures != nullptr) core_ = *info.pEnabledFeatures;
+    info.pEnabledFeatures = &core_;
+  }
+  VkPhysicalDeviceFeatures& enabled = chained != nullptr ? chained->features : core_;
+  for (const CoreFeature& feature : wanted_core_features) {
+    if (std::ranges::count(features, feature.name) != 0) enabled.*feature.member = VK_TRUE;
+  }
+}
+
+void WantedFeatures::add_device_addresses(VkDeviceCreateInfo& info) {
+  constexpr auto type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES;
+  if (auto* all = find_chained<VkPhysicalDeviceVulkan12Features>(
+          info, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)) {
+    all->bufferDeviceAddress = VK_TRUE;
+  } else if (auto* own = find_chained<VkPhysicalDeviceBufferDeviceAddressFeatures>(info, type)) {
+    own->bufferDeviceAddress = VK_TRUE;
+  } else {
+    addresses_ = {.sType = type, .pNext = const_cast<void*>(info.pNext), .bufferDeviceAddress = VK_TRUE};
+    info.pNext = &addresses_;
+  }
+
+  if (extensions.empty() || enables_extension(info, address_extension)) return;
+  extension_names_.assign(info.ppEnabledExtensionNames,
+                          info.ppEnabledExtensionNames + info.enabledExtensionCount);
+  extension_names_.push_back(address_extension);
+  info.ppEnabledExtensionNames = extension_names_.data();
+  ++info.enabledExtensionCount;
+}
+
+}  // namespace kiln

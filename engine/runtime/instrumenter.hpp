@@ -1,0 +1,56 @@
+// Gives a compiled module its loop budget and its twin.
+#pragma once
+
+#include <chrono>
+
+#include "engine/runtime/stage_code.hpp"
+#include "shadergen/passes/instrument/loop_budget.hpp"
+
+namespace kiln::runtime {
+
+/// One save of a module, in the forms that may draw.
+struct InstrumentedCode {
+  std::shared_ptr<const StageCode> plain;
+  /// It loads its float literals from memory, so all saves that differ only in `numbers` have the same one.
+  /// Null if there is none, and `numbers_off` says why.
+  std::shared_ptr<const StageCode> twin;
+  std::vector<std::uint32_t> numbers;
+  std::string numbers_off;
+  /// The loops under a budget, which reports count from 1.
+  std::vector<instrument::LoopPlace> loops;
+  Diagnostics warnings;
+  /// Pipelines that share a twin may stand at different saves. The later one's numbers win.
+  std::chrono::steady_clock::time_point saved_at;
+};
+
+/// Serves the successive saves of one source. Any thread may call it.
+class Instrumenter {
+ public:
+  /// `no_memory` is why the code cannot reach the instrument memory, or empty.
+  Instrumenter(const Environment& environment, std::string no_memory)
+      : environment_(environment), no_memory_(std::move(no_memory)) {}
+
+  /// `stages` are those of all the module's entry points.
+  [[nodiscard]] InstrumentedCode run(const Shader& shader, std::span<const Stage> stages, bool is_validated);
+
+ private:
+  struct Needs {
+    std::span<const std::uint32_t> numbers;
+    bool report = false;
+  };
+
+  Result<std::shared_ptr<const StageCode>> with_loop_budget(const Shader& shader,
+                                                            std::span<const Stage> stages,
+                                                            InstrumentedCode& code);
+  Result<std::shared_ptr<const StageCode>> twin_of(const Shader& shader, InstrumentedCode& code);
+  Result<std::shared_ptr<const StageCode>> find_or_make(std::vector<std::uint32_t> words, Version version,
+                                                        Needs needs);
+
+  const Environment& environment_;
+  std::string no_memory_;
+  std::mutex mutex_;
+  /// What it has made, while any pipeline holds it.
+  std::vector<std::weak_ptr<const StageCode>> made_;
+};
+
+}  // namespace kiln::runtime

@@ -1,0 +1,75 @@
+#include "engine/runtime/standard_pipelines.hpp"
+
+#include <algorithm>
+
+#include "engine/gpu/graphics_state.hpp"
+#include "engine/gpu/objects.hpp"
+#include "engine/runtime/stage_limits.hpp"
+#include "shadergen/target/registry.hpp"
+
+namespace kiln::runtime {
+namespace {
+
+PipelineObject as_object(VkPipeline pipeline) { return {pipeline}; }
+
+bool writes_attachment(const Reflection& last_stage, std::uint32_t attachment) {
+  return last_stage.stage == Stage::fragment &&
+         std::ranges::any_of(last_stage.outputs, [&](const InterfaceVariable& output) {
+           const std::uint32_t count = output.array_lengths.empty() ? 1 : output.array_lengths[0];
+           return output.location && *output.location <= attachment && attachment < *output.location + count;
+         });
+}
+
+/// An attachment that the shader leaves alone would get undefined values. Without independentBlend, only all
+/// of them can be masked, or none.
+void mask_unwritten(std::span<VkPipelineColorBlendAttachmentState> attachments, const Reflection& last_stage,
+                    const Target& target) {
+  std::vector<std::uint32_t> unwritten;
+  for (std::uint32_t at = 0; at < attachments.size(); ++at) {
+    if (!writes_attachment(last_stage, at)) unwritten.push_back(at);
+  }
+  if (!device_has(target, "independentBlend") && unwritten.size() != attachments.size()) return;
+  for (const std::uint32_t at : unwritten) attachments[at].colorWriteMask = 0;
+}
+
+/// Refuses what only the host's own state could serve.
+Result<void> check_default_state(const Environment& environment, const GraphicsDesc& desc,
+                                 const PipelineRequest& request) {
+  for (const InterfaceVariable& input : request.shaders.front().reflection.inputs) {
+    if (input.location)
+      return fail("pipeline-interface", "no vertex buffer feeds the input '" + input.name + "'");
+  }
+  if (std::ranges::count(request.stages, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+                         &VkPipelineShaderStageCreateInfo::stage) != 0)
+    return fail("pipeline-stages", "tessellation needs the host's own state, through GraphicsDesc::create");
+  if (desc.render_pass == VK_NULL_HANDLE && environment.target.device &&
+      !device_has(environment.target, "dynamicRendering"))
+    return fail("device-limit",
+                "the pipeline has no render pass, and the device has not enabled dynamicRendering");
+  return {};
+}
+
+}  // namespace
+
+Result<PipelineObject> create_compute(const Environment& environment, const PipelineRequest& request) {
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .stage = request.stages[0],
+                                         .layout = request.layout};
+  return gpu::create_pipeline((*environment.device)->vk, info, request.cache).map(as_object);
+}
+
+Result<PipelineObject> create_graphics(const Environment& environment, const GraphicsDesc& desc,
+                                       const PipelineRequest& request) {
+  const gpu::Vulkan& vk = (*environment.device)->vk;
+  KILN_CHECK(check_limit("colour attachments", desc.colour_formats.size(),
+                         vk.properties.limits.maxColorAttachments));
+  gpu::GraphicsState state(desc.colour_formats, desc.depth_format);
+  mask_unwritten(state.attachments, request.shaders.back().reflection, environment.target);
+  VkGraphicsPipelineCreateInfo info = state.create_info(request.stages, request.layout, desc.render_pass);
+  info.subpass = desc.subpass;
+  if (desc.create) return desc.create({info, request.cache, request.shaders}).map(as_object);
+  KILN_CHECK(check_default_state(environment, desc, request));
+  return gpu::create_pipeline(vk, info, request.cache).map(as_object);
+}
+
+}  // namespace kiln::runtime

@@ -1,0 +1,15 @@
+// Compute and graphics pipelines, which Kiln creates from a request as any host would.
+#pragma once
+
+#include "engine/runtime/environment.hpp"
+
+namespace kiln::runtime {
+
+[[nodiscard]] Result<PipelineObject> create_compute(const Environment& environment,
+                                                    const PipelineRequest& request);
+
+/// It does not look at the description's stages or options.
+[[nodiscard]] Result<PipelineObject> create_graphics(const Environment& environment, const GraphicsDesc& desc,
+                                                     const PipelineRequest& request);
+
+}  // namespace kiln::runtime

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "shadergen/base/try.hpp"
+
+namespace kiln::runtime {
+
+/// Appends one field to a cache's key, with its length, so that different fields never give equal keys.
+inline void add_to_key(std::string& key, std::string_view field) {
+  key.append(std::to_string(field.size())).append(":").append(field);
+}
+
+/// Shares equal objects for as long as anyone uses them. Its owner locks it.
+template <class T>
+class WeakCache {
+ public:
+  /// `make` returns a Result of a shared_ptr.
+  template <class Make>
+  [[nodiscard]] Result<std::shared_ptr<T>> find_or_make(const std::string& key, const Make& make) {
+    if (std::shared_ptr<T> found = objects_[key].lock()) return found;
+    KILN_TRY(std::shared_ptr<T> made, make());
+    objects_[key] = made;
+    if (objects_.size() > 2 * size_after_sweep_) {
+      std::erase_if(objects_, [](const auto& entry) { return entry.second.expired(); });
+      size_after_sweep_ = objects_.size();
+    }
+    return made;
+  }
+
+ private:
+  std::map<std::string, std::weak_ptr<T>> objects_;
+  std::size_t size_after_sweep_ = 0;
+};
+
+}  // namespace kiln::runtime

@@ -1,0 +1,26 @@
+// Points an instrumented module at the memory that its buffers were given. The other passes need not know
+// where that will be, so their results can be compared and shared.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "shadergen/spirv/module.hpp"
+
+namespace kiln::instrument {
+
+/// The set to instrument with, ahead of `relocate`. No shader has it.
+inline constexpr std::uint32_t relocatable_set = 0xFFFFFFFF;
+
+struct BufferPlaces {
+  /// The descriptor set that holds the buffers. Without one, the module uses no descriptor for them.
+  std::optional<std::uint32_t> set;
+  /// By binding: the offset in bytes within its descriptor's buffer, or else its device address.
+  std::array<std::uint64_t, 2> starts{};
+};
+
+/// Moves the buffers of `relocatable_set`. The module must be legalized afterwards.
+void relocate(spirv::Module& module, const BufferPlaces& places);
+
+}  // namespace kiln::instrument
