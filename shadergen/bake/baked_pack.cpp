@@ -88,9 +88,9 @@ Result<Shader> BakedPack::shader(const BakedVariant& variant) const {
   KILN_TRY(const std::string code_chunk, chunks->get(variant.code));
   KILN_TRY(const std::string metadata_chunk, chunks->get(variant.metadata));
   const std::string code = pack::decompress(code_chunk, pack::max_code_size).value_or("");
-  std::optional<pack::Facts> facts =
-      pack::decode_facts(pack::decompress(metadata_chunk, pack::max_record_size).value_or(""));
-  std::optional<Shader> unpacked = facts ? pack::unpack_shader(code, std::move(*facts)) : std::nullopt;
+  std::optional<pack::ShaderMetadata> metadata =
+      pack::decode_metadata(pack::decompress(metadata_chunk, pack::max_record_size).value_or(""));
+  std::optional<Shader> unpacked = metadata ? pack::unpack_shader(code, std::move(*metadata)) : std::nullopt;
   if (!unpacked) return fail("pack-damaged", "the pack is damaged: a shader is malformed");
   return std::move(*unpacked);
 }

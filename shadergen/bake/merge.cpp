@@ -33,7 +33,7 @@ class Merger {
       KILN_TRY(const std::vector<pack::VariantRow> rows, reader.variants_of(records[at]));
       for (const pack::VariantRow& row : rows) {
         KILN_TRY(const ChunkStore::Id code, copy(row.code));
-        KILN_TRY(const ChunkStore::Id metadata, copy(row.facts));
+        KILN_TRY(const ChunkStore::Id metadata, copy(row.metadata));
         pack_.shaders[at].variants.push_back({row.number, code, metadata});
       }
     }

@@ -51,9 +51,9 @@ struct NameRow {
 /// One shader's are sorted by number. See variants.hpp.
 struct VariantRow {
   std::uint32_t number = 0;
-  /// The chunks of its words and of its Facts.
+  /// The chunks of its words and of its ShaderMetadata.
   std::uint32_t code = 0;
-  std::uint32_t facts = 0;
+  std::uint32_t metadata = 0;
   std::uint32_t check = 0;
 };
 

@@ -42,12 +42,12 @@ Result<pack::VariantRow> variant_of(const Reader& reader, const NamedRecord& rec
                                                           : "is not in this shard: merge the shards"));
 }
 
-Result<void> apply_specialization(pack::Facts& facts, std::span<const SpecValue> values) {
-  Reflection& reflection = facts.reflection;
+Result<void> apply_specialization(pack::ShaderMetadata& metadata, std::span<const SpecValue> values) {
+  Reflection& reflection = metadata.reflection;
   for (const SpecValue& value : values) {
-    const auto effect = std::ranges::find(facts.spec_effects, value.id, &pack::SpecEffect::id);
+    const auto effect = std::ranges::find(metadata.spec_effects, value.id, &pack::SpecEffect::id);
     const auto constant = std::ranges::find(reflection.spec_constants, value.id, &SpecConstant::id);
-    if (effect == facts.spec_effects.end() || constant == reflection.spec_constants.end()) continue;
+    if (effect == metadata.spec_effects.end() || constant == reflection.spec_constants.end()) continue;
     if (effect->needs_reflection && value.bits != constant->default_bits) {
       return fail(
           "pack-specialization",
@@ -71,10 +71,10 @@ Result<Shader> find_shader(const Reader& reader, std::string_view name, std::spa
     row = variant_of(reader, records[at], variant);
   if (!row) return errors_of(row);
 
-  KILN_TRY(pack::Facts facts, reader.facts(row->facts));
-  KILN_CHECK(apply_specialization(facts, specialization));
+  KILN_TRY(pack::ShaderMetadata metadata, reader.metadata(row->metadata));
+  KILN_CHECK(apply_specialization(metadata, specialization));
   KILN_TRY(const std::string code, reader.contents(row->code, pack::max_code_size));
-  std::optional<Shader> shader = pack::unpack_shader(code, std::move(facts));
+  std::optional<Shader> shader = pack::unpack_shader(code, std::move(metadata));
   if (!shader) return reader.damaged("a shader's code is not SPIR-V");
   return std::move(*shader);
 }

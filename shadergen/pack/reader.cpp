@@ -125,9 +125,9 @@ Result<std::string> Reader::contents(std::uint32_t index, std::size_t limit) con
   return std::move(*bytes);
 }
 
-Result<Facts> Reader::facts(std::uint32_t index) const {
+Result<ShaderMetadata> Reader::metadata(std::uint32_t index) const {
   KILN_TRY(const std::string bytes, contents(index, max_record_size));
-  std::optional<Facts> decoded = decode_facts(bytes);
+  std::optional<ShaderMetadata> decoded = decode_metadata(bytes);
   if (!decoded) return damaged("a shader's reflection is malformed");
   return std::move(*decoded);
 }
@@ -183,7 +183,7 @@ Result<std::vector<VariantRow>> Reader::variants_of(const NamedRecord& record) c
   for (std::uint64_t index = 0; index < record.row.variant_count; ++index) {
     KILN_TRY(const VariantRow found, variant_row(record.row.first_variant + index));
     const bool in_order = found.number < combinations && (rows.empty() || rows.back().number < found.number);
-    if (!in_order || std::max(found.code, found.facts) >= header_.chunk_count)
+    if (!in_order || std::max(found.code, found.metadata) >= header_.chunk_count)
       return damaged("a shader's variants are malformed");
     rows.push_back(found);
   }

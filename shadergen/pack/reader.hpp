@@ -36,7 +36,7 @@ class Reader {
   /// Still compressed.
   [[nodiscard]] Result<std::string> chunk(std::uint32_t index) const;
   [[nodiscard]] Result<std::string> contents(std::uint32_t index, std::size_t limit) const;
-  [[nodiscard]] Result<Facts> facts(std::uint32_t index) const;
+  [[nodiscard]] Result<ShaderMetadata> metadata(std::uint32_t index) const;
 
   [[nodiscard]] Result<void> verify() const;
 

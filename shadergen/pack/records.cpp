@@ -90,23 +90,25 @@ void fields(auto& archive, SpecEffect& value) {
   archive(id, workgroup_axes, needs_reflection);
 }
 
-void fields(auto& archive, Facts& value) {
+void fields(auto& archive, ShaderMetadata& value) {
   auto& [reflection, upside_down, hints, spec_effects] = value;
   archive(reflection, upside_down, hints, spec_effects);
 }
 
 std::string encode_record(const PackedShader& shader) { return encode(shader); }
-std::string encode_record(const Facts& facts) { return encode(facts); }
+std::string encode_record(const ShaderMetadata& metadata) { return encode(metadata); }
 
 std::optional<PackedShader> decode_shader(std::string_view bytes) { return decode<PackedShader>(bytes); }
-std::optional<Facts> decode_facts(std::string_view bytes) { return decode<Facts>(bytes); }
+std::optional<ShaderMetadata> decode_metadata(std::string_view bytes) {
+  return decode<ShaderMetadata>(bytes);
+}
 
-std::optional<Shader> unpack_shader(std::string_view code, Facts facts) {
+std::optional<Shader> unpack_shader(std::string_view code, ShaderMetadata metadata) {
   if (code.size() % sizeof(std::uint32_t) != 0 || !code.starts_with("\x03\x02\x23\x07")) return std::nullopt;
   Shader shader{.words = std::vector<std::uint32_t>(code.size() / sizeof(std::uint32_t)),
-                .reflection = std::move(facts.reflection),
-                .upside_down = facts.upside_down,
-                .hints = std::move(facts.hints)};
+                .reflection = std::move(metadata.reflection),
+                .upside_down = metadata.upside_down,
+                .hints = std::move(metadata.hints)};
   std::memcpy(shader.words.data(), code.data(), code.size());
   return shader;
 }

@@ -19,7 +19,7 @@ struct SpecEffect {
 };
 
 /// All of a Shader but its words and warnings.
-struct Facts {
+struct ShaderMetadata {
   Reflection reflection;
   bool upside_down = false;
   std::vector<ParameterHint> hints;
@@ -27,12 +27,12 @@ struct Facts {
 };
 
 [[nodiscard]] std::string encode_record(const PackedShader& shader);
-[[nodiscard]] std::string encode_record(const Facts& facts);
+[[nodiscard]] std::string encode_record(const ShaderMetadata& metadata);
 
 [[nodiscard]] std::optional<PackedShader> decode_shader(std::string_view bytes);
-[[nodiscard]] std::optional<Facts> decode_facts(std::string_view bytes);
+[[nodiscard]] std::optional<ShaderMetadata> decode_metadata(std::string_view bytes);
 
 /// From the two chunks of a variant, decompressed. Nothing, if either is malformed.
-[[nodiscard]] std::optional<Shader> unpack_shader(std::string_view code, Facts facts);
+[[nodiscard]] std::optional<Shader> unpack_shader(std::string_view code, ShaderMetadata metadata);
 
 }  // namespace kiln::pack
