@@ -68,6 +68,14 @@ class Layering(unittest.TestCase):
         order = list(graphlib.TopologicalSorter(folder_graph()).static_order())
         self.assertLess(order.index("shadergen/spirv"), order.index("engine/app"))
 
+    def test_hosts_use_only_the_runtimes_public_headers(self):
+        graph = folder_graph()
+        for folder in ("engine/scene", "engine/ui", "engine/app"):
+            self.assertEqual(graph[folder] & {"engine/runtime", "engine/debug"}, set(), folder)
+
+    def test_media_knows_nothing_of_scenes_or_devices(self):
+        self.assertEqual(folder_graph()["engine/media"], {"engine/include", "shadergen/include", "shadergen/base"})
+
     def test_dependencies_run_downwards(self):
         graph = folder_graph()
         self.assertEqual(graph[PLATFORM], set())

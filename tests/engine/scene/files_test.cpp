@@ -10,6 +10,7 @@
 #include <stb_image_write.h>
 
 #include "engine/media/geometry.hpp"
+#include "engine/media/png.hpp"
 #include "engine/media/textures.hpp"
 #include "engine/scene/migration.hpp"
 #include "shadergen/project/description.hpp"
@@ -226,6 +227,16 @@ TEST(Textures, EveryTruncationIsRefused) {
           << file.first << " at " << length;
     }
   }
+}
+
+TEST(Png, KeepsItsPixelsAndItsText) {
+  const Picture picture{2, 1, {1, 2, 3, 255, 9, 9, 9, 255}};
+  const std::string png = must(encode_png_with(picture, {"Driver", "llvmpipe"}));
+  EXPECT_EQ(must(decode_picture(png, {})).bytes, picture.pixels);
+  EXPECT_EQ(png_text(png, "Driver"), "llvmpipe");
+  EXPECT_EQ(png_text(png, "Drive"), "");
+  for (std::size_t length = 0; length < png.find("llvmpipe") + 8; ++length)
+    EXPECT_EQ(png_text(png.substr(0, length), "Driver"), "") << length;
 }
 
 TEST(Textures, AHugePictureIsRefusedFromItsHeader) {
