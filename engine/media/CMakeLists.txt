@@ -3,8 +3,12 @@ add_library(kiln_media STATIC exif.cpp exr.cpp gltf.cpp picture_formats.cpp png.
             stb_formats.cpp stored_picture.cpp textures.cpp toy_volume.cpp)
 target_include_directories(kiln_media PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_media PUBLIC kiln::engine
-                      PRIVATE fmt::fmt glm::glm kiln_found::lodepng kiln_found::stb kiln_found::tinygltf PkgConfig::kiln_exif
-                      $<IF:$<TARGET_EXISTS:tinyexr::tinyexr>,tinyexr::tinyexr,unofficial::tinyexr::tinyexr>) # vcpkg's name
+                      PRIVATE fmt::fmt glm::glm kiln_found::lodepng kiln_found::stb kiln_found::tinygltf PkgConfig::kiln_exif)
+if(TARGET tinyexr::tinyexr)
+  target_link_libraries(kiln_media PRIVATE tinyexr::tinyexr)
+else()
+  target_link_libraries(kiln_media PRIVATE unofficial::tinyexr::tinyexr) # vcpkg's name for it
+endif()
 
 # Where a single-header library comes with no binary, this compiles it.
 function(kiln_compile_single_header header macro)
