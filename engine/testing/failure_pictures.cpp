@@ -1,11 +1,9 @@
-#include "engine/testing/failure_pictures.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "engine/media/png.hpp"
-#include "engine/testing/definition.hpp"
+#include "engine/testing/pictures.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/format.hpp"

@@ -12,8 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path full_folder(const fs::path& folder) {
-  std::error_code error;
-  return (absolute(folder / ".", error).lexically_normal() / "").parent_path();
+  return fs::path(project::absolute_name(folder / ".")).parent_path();
 }
 
 /// The folder, then those above it.
@@ -31,7 +30,7 @@ std::optional<PackedShader> PackLookup::record_of(const Subject& subject, const 
                                                   const fs::path& root) const {
   const std::string name = name_from(root, stage.source.record.name);
   const std::string file = name_from(root, stage.source.record.file);
-  std::vector<PackedShader> records = pack_.shaders(name).value_or(std::vector<PackedShader>());
+  std::vector<PackedShader> records = options_.pack->shaders(name).value_or(std::vector<PackedShader>());
   // A file that the test names may be baked under the name that another manifest gives it.
   std::erase_if(records, [&](const PackedShader& record) {
     return record.file != file || (record.name != name && !subject.description.lone);
@@ -67,10 +66,11 @@ fs::path PackLookup::likeliest_root(const Definition& test, const Subject& subje
 
 Result<void> PackLookup::locate(const Definition& test, Subject& subject) {
   if (!records_) {
-    KILN_TRY(records_, pack_.shaders());
+    KILN_TRY(records_, options_.pack->shaders());
   }
-  const fs::path root = root_.empty() ? likeliest_root(test, subject, *records_) : full_folder(root_);
-  subject.settings.target = pack_.target();
+  const fs::path root =
+      options_.pack_root.empty() ? likeliest_root(test, subject, *records_) : full_folder(options_.pack_root);
+  subject.settings.target = options_.pack->target();
   for (StageUnderTest& stage : subject.stages) {
     stage.packed = record_of(subject, stage, root);
     if (!stage.packed) {

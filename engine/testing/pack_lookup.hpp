@@ -9,10 +9,10 @@ namespace kiln::test_suite {
 
 class PackLookup {
  public:
-  /// An empty `root` is worked out for each test.
-  PackLookup(Pack pack, std::filesystem::path root) : pack_(std::move(pack)), root_(std::move(root)) {}
+  explicit PackLookup(const TestOptions& options) : options_(options) {}
 
-  /// Gives each stage its record in the pack, and the axes that only the bake's command line declared.
+  /// Only if the options have a pack. Gives each stage its record in the pack, and the axes that only the
+  /// bake's command line declared.
   [[nodiscard]] Result<void> locate(const Definition& test, Subject& subject);
 
  private:
@@ -21,8 +21,7 @@ class PackLookup {
   [[nodiscard]] std::filesystem::path likeliest_root(const Definition& test, const Subject& subject,
                                                      std::span<const PackedShader> records);
 
-  Pack pack_;
-  std::filesystem::path root_;
+  const TestOptions& options_;
   /// By folder, how many of the pack's source files lie there.
   std::map<std::filesystem::path, std::ptrdiff_t> files_found_;
   std::optional<std::vector<PackedShader>> records_;

@@ -7,7 +7,6 @@
 #include "engine/scene/mistakes.hpp"
 #include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
-#include "engine/testing/failure_pictures.hpp"
 #include "engine/testing/pack_lookup.hpp"
 #include "engine/testing/pictures.hpp"
 #include "engine/testing/reference.hpp"
@@ -40,12 +39,11 @@ std::string driver_of(const gpu::Vulkan& vk) {
 /// What a runner's tests share: its pack, and its device, which is opened when it is first needed.
 class RunnerResources {
  public:
-  explicit RunnerResources(const TestOptions& options) : options_(options) {
-    if (options.pack) pack_.emplace(*options.pack, options.pack_root);
-  }
+  explicit RunnerResources(TestOptions options) : options_(std::move(options)) {}
 
-  /// Null without a pack.
-  PackLookup* pack() { return pack_ ? &*pack_ : nullptr; }
+  [[nodiscard]] const TestOptions& options() const { return options_; }
+
+  PackLookup& pack() { return pack_; }
 
   Result<const app::Device*> device(Diagnostics& warnings) {
     if (device_) return &device_->device();
@@ -65,9 +63,9 @@ class RunnerResources {
   void drop_device() { device_.reset(); }
 
  private:
-  const TestOptions& options_;
+  TestOptions options_;
   std::unique_ptr<app::CheckedDevice> device_;
-  std::optional<PackLookup> pack_;
+  PackLookup pack_{options_};
 };
 
 namespace {
@@ -75,8 +73,7 @@ namespace {
 /// One test, through each of its configurations.
 class TestRun {
  public:
-  TestRun(const TestOptions& options, RunnerResources& resources, TestResult& result)
-      : options_(options), resources_(resources), result_(result) {}
+  TestRun(RunnerResources& resources, TestResult& result) : resources_(resources), result_(result) {}
 
   void run() {
     if (const Result<void> ran = run_all(); !ran) append(result_.diagnostics, ran.error());
@@ -118,7 +115,7 @@ class TestRun {
     for (const ShaderTest& sharer : *test_.sharers) {
       if (is_this_test(sharer)) continue;
       TestResult verdict{sharer};
-      TestRun test_run(options_, resources_, verdict);
+      TestRun test_run(resources_, verdict);
       test_run.pictures_.expect(picture, fmt::format("that of '{}'", result_.test.name));
       test_run.run();
       const auto error = std::ranges::find(verdict.diagnostics, Severity::error, &Diagnostic::severity);
@@ -138,7 +135,7 @@ class TestRun {
     if (!test_.faults.empty()) return tl::unexpected(test_.faults);
     append(result_.diagnostics, subject_.warnings);
     // What does not compile is in no pack, so an expected error is one of the source.
-    if (resources_.pack() != nullptr && !test_.error) KILN_CHECK(resources_.pack()->locate(test_, subject_));
+    if (options_.pack && !test_.error) KILN_CHECK(resources_.pack().locate(test_, subject_));
     KILN_TRY(const std::vector<Configuration> configurations, configurations_of(test_, subject_));
     KILN_CHECK(check_variant_names(test_, subject_, options_));
 
@@ -306,8 +303,8 @@ class TestRun {
     return pictures_.judge(std::move(actual), configuration.label, has_errors(found_));
   }
 
-  const TestOptions& options_;
   RunnerResources& resources_;
+  const TestOptions& options_ = resources_.options();
   TestResult& result_;
   const Definition& test_ = *result_.test.definition;
   Subject subject_;
@@ -322,12 +319,8 @@ class TestRun {
 }  // namespace
 }  // namespace test_suite
 
-class TestRunner::State {
- public:
-  explicit State(TestOptions given) : options(std::move(given)) {}
-
-  TestOptions options;
-  test_suite::RunnerResources resources{options};
+class TestRunner::State : public test_suite::RunnerResources {
+  using RunnerResources::RunnerResources;
 };
 
 bool TestResult::passed() const { return !has_errors(diagnostics); }
@@ -339,16 +332,15 @@ TestResult TestRunner::run(const ShaderTest& test) {
   TestResult result{test};
   if (!test.definition) return {test, fail("test-none", "the test does not come from find_tests").value()};
   const auto start = std::chrono::steady_clock::now();
-  test_suite::TestRun test_run(state_->options, state_->resources, result);
+  test_suite::TestRun test_run(*state_, result);
   test_run.run();
   if (test.definition->manifest) test_suite::keep_failure_pictures(result);
-  if (state_->options.update) {
+  if (state_->options().update) {
     if (const Result<void> updated = test_run.update_reference(); !updated)
       test_suite::append(result.diagnostics, updated.error());
   }
-  if (std::ranges::count(result.diagnostics, "device-lost", &Diagnostic::code) != 0)
-    state_->resources.drop_device();
-  if (result.passed() && !state_->options.keep_pictures)
+  if (std::ranges::count(result.diagnostics, "device-lost", &Diagnostic::code) != 0) state_->drop_device();
+  if (result.passed() && !state_->options().keep_pictures)
     result.expected = result.actual = result.difference = {};
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return result;

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "engine/testing/checks.hpp"
 #include "shadergen/base/spelling.hpp"
@@ -86,9 +86,7 @@ class FlatReflection {
 };
 
 std::string spelt_words(const Words& words) {
-  std::string list;
-  for (const std::string& word : words) list += (list.empty() ? "" : ", ") + word;
-  return words.size() == 1 ? list : '[' + list + ']';
+  return words.size() == 1 ? words[0] : fmt::format("[{}]", fmt::join(words, ", "));
 }
 
 }  // namespace

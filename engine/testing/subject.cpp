@@ -81,7 +81,7 @@ void choose_variant(const Subject& subject, const project::Overrides& flags, Sta
   project::apply_flags(flags, stage.source);
   define_over(stage.defines, flags.defines);
   const std::vector<VariantAxis>& axes = stage.source.record.axes;
-  project::add_default_variant({.axes = axes}, stage.defines);
+  project::add_default_variant(axes, stage.defines);
   const auto saved = subject.saved.find(subject.description.passes[stage.pass].name);
   if (saved == subject.saved.end()) return;
   for (const auto& chosen : saved->second.choices.variants) {

@@ -97,18 +97,18 @@ Result<std::vector<Variant>> variants_to_run(const Definition& test, const Subje
 /// The configuration that ships comes first, so that the others are compared with its picture.
 std::vector<Configuration> spirv_configurations(const Definition& test, const Subject& subject) {
   const project::CodeSettings& shipped = subject.settings;
-  if (!test.sweeps_spirv || subject.stages[0].packed)
-    return {{.spirv = shipped.target.spirv, .optimize = shipped.optimize}};
+  if (!test.sweeps_spirv || subject.stages[0].packed) return {{.settings = shipped}};
   std::vector<Configuration> configurations;
   for (int minor = shipped.target.highest_spirv().minor; minor >= 0; --minor) {
     for (const bool optimize : {shipped.optimize, !shipped.optimize}) {
-      configurations.push_back({.label = fmt::format("SPIR-V 1.{}{}", minor, optimize ? ", optimized" : ""),
-                                .spirv = Version{1, static_cast<std::uint8_t>(minor)},
-                                .optimize = optimize});
+      configurations.push_back({fmt::format("SPIR-V 1.{}{}", minor, optimize ? ", optimized" : ""),
+                                {},
+                                {shipped.target, optimize, shipped.stage}});
+      configurations.back().settings.target.spirv = Version{1, static_cast<std::uint8_t>(minor)};
     }
   }
-  std::ranges::stable_partition(configurations,
-                                [&](const Configuration& one) { return one.spirv == shipped.target.spirv; });
+  std::ranges::stable_partition(
+      configurations, [&](const Configuration& one) { return one.settings.target == shipped.target; });
   return configurations;
 }
 
@@ -176,7 +176,9 @@ bool reads_macro(const Definition& test, const Subject& subject, const StageUnde
   // The name may be pasted together, or stand in a file that only another compiler knows of.
   const auto words_with = [&](Variant variant) {
     const Result<Shader> shader =
-        build_stage(test, subject, stage, {.variant = std::move(variant)}, options).shader;
+        build_stage(test, subject, stage, {.variant = std::move(variant), .settings = subject.settings},
+                    options)
+            .shader;
     return shader ? shader->words : std::vector<std::uint32_t>();
   };
   const std::vector<std::uint32_t> without = words_with({});
@@ -197,8 +199,7 @@ Result<std::vector<Configuration>> configurations_of(const Definition& test, con
       label += fmt::format("{}{}={}", label.empty() ? "" : ", ", define.name, define.value);
     for (const Configuration& form : forms) {
       const std::string_view comma = label.empty() || form.label.empty() ? "" : ", ";
-      configurations.push_back(
-          {fmt::format("{}{}{}", label, comma, form.label), variant, form.spirv, form.optimize});
+      configurations.push_back({fmt::format("{}{}{}", label, comma, form.label), variant, form.settings});
     }
   }
   return configurations;
@@ -232,10 +233,7 @@ Compilation build_stage(const Definition& test, const Subject& subject, const St
     if (!number) return {test.fail(number.error().front().code, number.error().front().message)};
     return {options.pack->find(stage.packed->name, defines), {stage.source.file}};
   }
-  project::CodeSettings settings = subject.settings;
-  settings.target.spirv = configuration.spirv;
-  settings.optimize = configuration.optimize;
-  CompileOptions baked = project::compile_options(settings, stage.source, std::move(defines));
+  CompileOptions baked = project::compile_options(configuration.settings, stage.source, std::move(defines));
   baked.read_file = options.compile.read_file;
   baked.graph_nodes = options.compile.graph_nodes;
   return compile(stage.source.file, baked);

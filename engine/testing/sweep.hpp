@@ -12,8 +12,7 @@ struct Configuration {
   /// They replace a scene's own.
   std::vector<Define> variant;
   /// The subject's, unless the test sweeps SPIR-V.
-  std::optional<Version> spirv;
-  bool optimize = false;
+  project::CodeSettings settings;
 };
 
 /// At least one. Too many are refused before they are listed.

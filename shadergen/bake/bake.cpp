@@ -146,10 +146,9 @@ class Baker {
 
   [[nodiscard]] ShardNote shard_note() const {
     ShardNote note{.shard = *settings_.shard, .plan = plan_};
-    std::error_code error;
-    const std::filesystem::path root = absolute(settings_.root / ".", error).lexically_normal();
+    const std::filesystem::path root = project::absolute_name(settings_.root / ".");
     for (const auto& [path, file] : inputs_.files()) {
-      const std::filesystem::path full = std::filesystem::absolute(path, error).lexically_normal();
+      const std::filesystem::path full = project::absolute_name(path);
       note.files.push_back({full.lexically_proximate(root).generic_string(),
                             file.bytes ? digest_bytes(*file.bytes) : Digest()});
     }

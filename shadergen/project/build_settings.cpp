@@ -1,11 +1,9 @@
-#include "shadergen/project/build_settings.hpp"
-
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/external/external.hpp"
 #include "shadergen/pack/variants.hpp"
-#include "shadergen/project/table.hpp"
+#include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
 namespace {
@@ -25,9 +23,8 @@ std::vector<std::string> read_strings(Table& table, std::string_view key) {
 
 /// One value, or a list of them.
 std::vector<std::string> read_macro_values(Table& table, std::string_view name, const toml::node& node) {
-  if (!node.is_array()) return {table.define_value(name, node)};
   std::vector<std::string> values;
-  for (const toml::node& item : *node.as_array()) values.push_back(table.define_value(name, item));
+  for (const toml::node* item : items_of(node)) values.push_back(table.define_value(name, *item));
   return values;
 }
 
@@ -87,23 +84,19 @@ void read_compiler_choice(Table& table, const BuildSettings& settings, ExternalC
   Mention name;
   if (!table.read("compiler", name)) return table.forbid({"arguments"}, "to a shader without a 'compiler'");
   const std::vector<std::string> arguments = read_strings(table, "arguments");
-  const toml::node& node = *table.find("compiler");
-  const auto found = settings.compilers.find(name.name);
-  if (found == settings.compilers.end()) {
-    std::vector<std::string> valid;
-    valid.reserve(settings.compilers.size());
-    for (const auto& [known, ignored] : settings.compilers) valid.push_back(known);
-    return table.fault(node,
-                       fmt::format("there is no [compilers.{}]{}", name.name, suggest(name.name, valid)));
+  const CompilerSpec* declared = find_named(settings.compilers, name.name);
+  if (declared == nullptr) {
+    return table.fault("compiler", fmt::format("there is no [compilers.{}]{}", name.name,
+                                               suggest(name.name, names_of(settings.compilers))));
   }
-  compiler = found->second;
+  compiler = declared->compiler;
   if (!check_command(compiler.command)) return;
   compiler.command.insert(compiler.command.end(), arguments.begin(), arguments.end());
   if (const Result<void> checked = check_command(compiler.command); !checked)
-    table.fault(*table.find("arguments"), checked.error().front().message);
+    table.fault("arguments", checked.error().front().message);
 }
 
-void read_bake_table(Table& table, const toml::node& node, BuildSettings& settings) {
+void read_bake_table(Table& table, BuildSettings& settings) {
   table.read("optimize", settings.optimize);
   Mention environment{"vulkan1.3"};
   Mention spirv;
@@ -112,7 +105,7 @@ void read_bake_table(Table& table, const toml::node& node, BuildSettings& settin
                          table.read("scalar_block_layout", scalar)};
   if (given == std::array<bool, 3>{}) return;
   Result<Target> target = parse_target(environment.name, spirv.name);
-  if (!target) return table.fault(node, target.error().front().message);
+  if (!target) return table.fault("target_env", target.error().front().message);
   target->scalar_block_layout = scalar;
   settings.target = std::move(*target);
 }
@@ -125,38 +118,17 @@ void read_build_settings(Table& root, Description& scene) {
   std::vector<Mention> include_dirs;
   root.read_path("include_dirs", include_dirs);
   for (const Mention& dir : include_dirs) settings.include_dirs.push_back(folder / dir.name);
-  root.for_each("compilers", [&](const std::string& name, const toml::node& node) {
-    root.enter(node, fmt::format("[compilers.{}]", name), [&](Table& table) {
-      const ExternalCompiler& compiler = settings.compilers[name] = {read_strings(table, "command"), folder};
-      if (const Result<void> checked = check_command(compiler.command); !checked)
-        table.fault(table.has("command") ? *table.find("command") : node, checked.error().front().message);
-    });
+  root.enter_each("compilers", [&](const std::string& name, Table& table) {
+    settings.compilers.push_back({name, {read_strings(table, "command"), folder}});
+    if (const Result<void> checked = check_command(settings.compilers.back().compiler.command); !checked)
+      table.fault("command", checked.error().front().message);
   });
-  if (const toml::node* node = root.find("bake"))
-    root.enter(*node, "[bake]", [&](Table& table) { read_bake_table(table, *node, settings); });
+  root.enter("bake", "[bake]", [&](Table& table) { read_bake_table(table, settings); });
 }
 
 void read_shader_build(Table& table, const BuildSettings& settings, ShaderSpec& shader) {
   read_variants(table, shader);
   read_compiler_choice(table, settings, shader.build.compiler);
-}
-
-void add_default_variant(const ShaderBuild& build, std::vector<Define>& defines) {
-  for (const VariantAxis& axis : build.axes) {
-    if (axis.default_value && find_named(defines, axis.name) == nullptr)
-      defines.push_back({axis.name, *axis.default_value});
-  }
-}
-
-void choose_variants(Description& scene, std::span<const Define> given) {
-  for (PassSpec& pass : scene.passes) {
-    for (const ShaderSpec& shader : pass.shaders) {
-      std::erase_if(pass.defines, [&](const Define& define) {
-        return find_named(shader.build.axes, define.name) != nullptr &&
-               find_named(given, define.name) != nullptr;
-      });
-    }
-  }
 }
 
 }  // namespace kiln::project

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,7 +12,7 @@
 
 #include <kiln/compile.hpp>
 
-#include "shadergen/project/build_settings.hpp"
+#include "shadergen/project/variants.hpp"
 
 namespace kiln::project {
 
@@ -86,6 +85,14 @@ struct BufferSpec {
   std::uint32_t line = 0;
   /// The elements of its unsized array.
   std::optional<Count> count;
+};
+
+/// The part of [shaders.NAME] that is not about drawing.
+struct ShaderBuild {
+  /// By name.
+  std::vector<VariantAxis> axes;
+  std::vector<Exclusion> exclusions;
+  ExternalCompiler compiler;
 };
 
 struct ShaderSpec {
@@ -179,6 +186,19 @@ struct CameraSpec {
   double spin = 0;
 
   bool operator==(const CameraSpec&) const = default;
+};
+
+struct CompilerSpec {
+  std::string name;
+  ExternalCompiler compiler;
+};
+
+struct BuildSettings {
+  std::vector<std::filesystem::path> include_dirs;
+  std::vector<CompilerSpec> compilers;
+  /// These two are from [bake].
+  std::optional<Target> target;
+  bool optimize = false;
 };
 
 /// Every name in it refers to something of the right kind, and every path starts from the scene's folder.

@@ -59,39 +59,27 @@ bool outlines_a_shader(const glsl::Outline& outline) {
   return outline.has_main_image || (outline.pragma_stage && (outline.version || outline.has_main));
 }
 
-/// The files that the text's #include lines name, under whatever condition.
-std::vector<fs::path> included_files(const fs::path& file, std::string_view text,
-                                     const CompileOptions& options) {
-  std::vector<fs::path> folders = options.include_dirs;
-  folders.insert(folders.begin(), file.parent_path());
-  std::vector<fs::path> found;
-  glsl::Lexer lexer(text);
-  while (const glsl::Token token = lexer.next()) {
-    if (token.kind != glsl::Token::Kind::directive ||
-        glsl::Lexer(token.text.substr(1)).next().text != "include")
-      continue;
-    std::string_view name = token.text.substr(token.text.find_first_of("\"<") + 1);
-    name = name.substr(0, name.find_first_of("\">"));
-    for (const fs::path& folder : folders) {
-      if (std::error_code absent; !is_regular_file(folder / name, absent)) continue;
-      found.push_back(folder / name);
-      break;
-    }
+/// Empty if it is absent.
+fs::path find_include(const fs::path& name, const fs::path& includer, std::vector<fs::path> folders) {
+  folders.insert(folders.begin(), includer.parent_path());
+  for (const fs::path& folder : folders) {
+    if (std::error_code absent; is_regular_file(folder / name, absent)) return folder / name;
   }
-  return found;
+  return {};
 }
 
-/// A quick look, which spares most headers the preprocessor.
-bool may_include_an_entry(const fs::path& file, std::string_view text, const CompileOptions& options) {
-  std::set<fs::path> seen;
-  for (std::vector<fs::path> open = included_files(file, text, options); !open.empty();) {
-    const fs::path next = std::move(open.back());
-    open.pop_back();
-    if (std::error_code error; !seen.insert(canonical(next, error)).second) continue;
+/// A quick look through the includes, under whatever condition, which spares most headers the preprocessor.
+bool may_include_an_entry(const fs::path& file, std::string_view text, const CompileOptions& options,
+                          std::set<fs::path>& seen) {
+  constexpr std::size_t most_files = 1024;
+  for (const glsl::IncludeDirective& include : glsl::include_directives(text)) {
+    const fs::path next = find_include(include.name, file, options.include_dirs);
+    if (std::error_code error; next.empty() || !seen.insert(canonical(next, error)).second) continue;
     const std::string included = read_source_text(next).value_or("");
     const glsl::Outline outline = glsl::outline_of(included);
-    if (outline.has_main_image || outline.has_main || outline.pragma_stage) return true;
-    std::ranges::move(included_files(next, included, options), std::back_inserter(open));
+    if (outline.has_main_image || outline.has_main || outline.pragma_stage || seen.size() > most_files ||
+        may_include_an_entry(next, included, options, seen))
+      return true;
   }
   return false;
 }
@@ -102,7 +90,7 @@ bool is_glsl_shader(const fs::path& file, const std::string& text, const Compile
   // Without a stage it is a fault to report, unless its extension says that the file is not meant for Kiln.
   const bool needs_no_stage = options.stage || lower_case_extension(file) == ".glsl";
   if (outline.version && outline.has_main && needs_no_stage) return true;
-  if (!outline.has_includes || !may_include_an_entry(file, text, options)) return false;
+  if (std::set<fs::path> seen; !may_include_an_entry(file, text, options, seen)) return false;
   Compilation record;
   const Result<glsl::Expansion> expansion = glsl::expand_source(file, text, options, record);
   if (!expansion) return true;

@@ -21,7 +21,7 @@ class SourceFinder {
         output_folder_(std::move(output_folder)) {}
 
   Result<FoundSources> run(std::span<const std::string> inputs, const fs::path& root) {
-    found_.root = root.empty() ? common_folder(inputs) : full_path(root / "");
+    found_.root = root.empty() ? common_folder(inputs) : fs::path(absolute_name(root / ""));
     for (const std::string& input : inputs) {
       const std::size_t before = visits_;
       if (std::error_code error; fs::is_directory(input, error)) {
@@ -41,15 +41,12 @@ class SourceFinder {
   }
 
  private:
-  [[nodiscard]] fs::path full_path(const fs::path& path) const {
-    return (current_ / path).lexically_normal();
-  }
-
-  [[nodiscard]] fs::path common_folder(std::span<const std::string> inputs) const {
+  [[nodiscard]] static fs::path common_folder(std::span<const std::string> inputs) {
     fs::path common;
     for (const std::string& input : inputs) {
       std::error_code error;
-      const fs::path folder = full_path(fs::is_directory(input, error) ? input + '/' : input).parent_path();
+      const fs::path folder =
+          fs::path(absolute_name(fs::is_directory(input, error) ? input + '/' : input)).parent_path();
       if (common.empty()) common = folder;
       while (std::mismatch(common.begin(), common.end(), folder.begin(), folder.end()).first != common.end())
         common = common.parent_path();
@@ -58,7 +55,7 @@ class SourceFinder {
   }
 
   [[nodiscard]] std::string name_of(const fs::path& file) const {
-    return full_path(file).lexically_relative(found_.root).generic_string();
+    return fs::path(absolute_name(file)).lexically_relative(found_.root).generic_string();
   }
 
   /// False if the file was reached before, perhaps through its folder.
@@ -129,8 +126,6 @@ class SourceFinder {
   const Overrides& flags_;
   /// For telling shaders from other files.
   CompileOptions options_;
-  std::error_code no_current_;
-  fs::path current_ = fs::current_path(no_current_);
   fs::path output_folder_;
   FoundSources found_;
   std::set<std::string> reached_;

@@ -1,13 +1,12 @@
 // From the tables of a kiln.toml to a Description whose names are still unchecked.
+#include "shadergen/project/parse.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/formats.hpp"
-#include "shadergen/project/resolve.hpp"
-#include "shadergen/project/table.hpp"
-#include "shadergen/project/tests.hpp"
 
 namespace kiln::project {
 namespace {
@@ -53,10 +52,11 @@ void read_camera(Table& table, CameraSpec& camera) {
   table.read("spin", camera.spin, any_float);
 }
 
-void read_shader(Table& table, const toml::node& node, ShaderSpec& shader) {
+void read_shader(Table& table, const BuildSettings& settings, ShaderSpec& shader) {
   if (Mention file; table.read_path("file", file)) shader.file = file.name;
-  if (!table.has("file")) table.fault(node, fmt::format("the shader '{}' needs a 'file'", shader.name));
+  if (!table.has("file")) table.fault("file", fmt::format("the shader '{}' needs a 'file'", shader.name));
   read_defines(table, shader.defines);
+  read_shader_build(table, settings, shader);
 }
 
 void read_image_files(Table& table, ImageSpec& image) {
@@ -64,7 +64,7 @@ void read_image_files(Table& table, ImageSpec& image) {
   if (!table.read_path("file", files)) return;
   table.forbid({"format", "size", "scale", "cube"}, "to an image from a file");
   if (files.size() != 1 && files.size() != 6)
-    return table.fault(*table.find("file"), "'file' must be one picture, or the six faces of a cube");
+    return table.fault("file", "'file' must be one picture, or the six faces of a cube");
   for (const Mention& file : files) image.files.emplace_back(file.name);
   image.line = files[0].line;
   image.kind = kind_of_texture(image.files);
@@ -75,7 +75,7 @@ void read_cube(Table& table, ImageSpec& image) {
   if (bool cube = false; !table.read("cube", cube) || !cube || table.has("file")) return;
   const auto [width, height, depth] = image.size.texels;
   if (width == 0 || width != height || image.kind != ImageKind::flat)
-    table.fault(*table.find("cube"), "a cube needs the 'size' of a square, such as [256, 256]");
+    table.fault("cube", "a cube needs the 'size' of a square, such as [256, 256]");
   image.kind = ImageKind::cube;
 }
 
@@ -143,7 +143,7 @@ void read_attachments(Table& table, PassSpec& pass) {
   }
 }
 
-void read_geometry(Table& table, const toml::node& node, PassSpec& pass) {
+void read_geometry(Table& table, PassSpec& pass) {
   if (table.read_path("mesh", pass.mesh)) table.forbid({"vertices"}, "to a draw with a 'mesh'");
   pass.vertices = read_count(table, "vertices").value_or(Count{});
   pass.instances = read_count(table, "instances").value_or(Count{});
@@ -151,21 +151,20 @@ void read_geometry(Table& table, const toml::node& node, PassSpec& pass) {
                {"triangles", "triangle-strip", "lines", "line-strip", "points"});
   table.choose("cull", pass.state.cull, {"none", "back", "front"});
   if (!table.has("mesh") && !table.has("vertices") && pass.state.topology != Topology::points)
-    table.fault(node, "a pass with a 'vertex' shader needs a 'mesh', or a number of 'vertices'");
+    table.fault("mesh", "a pass with a 'vertex' shader needs a 'mesh', or a number of 'vertices'");
 }
 
-void read_pass(Table& table, const toml::node& node, PassSpec& pass) {
+void read_pass(Table& table, PassSpec& pass) {
+  pass.line = table.line();
   if (Mention name; table.read("name", name)) pass.name = name.name;
   for (const std::string_view stage : {"compute", "vertex", "fragment"}) {
     if (Mention shader; table.read_path(stage, shader)) pass.shaders.push_back({shader.name, shader.line});
   }
   read_defines(table, pass.defines);
   read_links(table, pass.links);
-  if (const toml::node* parameters = table.find("parameters"))
-    table.read_parameters(*parameters, pass.parameters);
+  table.read("parameters", pass.parameters);
   table.choose("run", pass.schedule, {"always", "once", "on-reload"});
-  if (double repeat = 1; table.read("repeat", repeat, {1, max_repeat, true}))
-    pass.repeat = static_cast<std::uint32_t>(repeat);
+  table.read("repeat", pass.repeat, max_repeat);
 
   if (table.has("compute")) {
     pass.kind = PassKind::compute;
@@ -180,49 +179,29 @@ void read_pass(Table& table, const toml::node& node, PassSpec& pass) {
   pass.has_surface_vertices = table.has("mesh") && table.has("fragment") && !table.has("vertex");
   if (table.has("vertex") || pass.has_surface_vertices) {
     pass.kind = PassKind::draw;
-    read_geometry(table, node, pass);
+    read_geometry(table, pass);
   } else {
     table.forbid({"mesh", "vertices", "instances", "topology", "cull"},
                  "to a pass without a 'vertex' shader");
     if (!table.has("fragment"))
-      table.fault(node, "the pass needs a 'fragment', 'vertex' or 'compute' shader");
-  }
-}
-
-void read_passes(Table& root, std::vector<PassSpec>& passes) {
-  const toml::node* list = root.find("passes");
-  if (list == nullptr) return;
-  if (!list->is_array()) return root.fault(*list, "each pass must start with [[passes]], in double brackets");
-  for (const toml::node& node : *list->as_array()) {
-    passes.push_back({.line = line_of(node)});
-    root.enter(node, "the pass", [&](Table& table) { read_pass(table, node, passes.back()); });
+      table.fault("fragment", "the pass needs a 'fragment', 'vertex' or 'compute' shader");
   }
 }
 
 void read_root(Table& root, Description& scene) {
-  if (const toml::node* camera = root.find("camera"))
-    root.enter(*camera, "[camera]", [&](Table& table) { read_camera(table, scene.camera); });
-  if (const toml::node* parameters = root.find("parameters"))
-    root.read_parameters(*parameters, scene.parameters);
+  root.enter("camera", "[camera]", [&](Table& table) { read_camera(table, scene.camera); });
+  root.read("parameters", scene.parameters);
   read_build_settings(root, scene);
-  root.for_each("shaders", [&](const std::string& name, const toml::node& node) {
-    scene.shaders.push_back({name, line_of(node)});
-    root.enter(node, fmt::format("[shaders.{}]", name), [&](Table& table) {
-      read_shader(table, node, scene.shaders.back());
-      read_shader_build(table, scene.build, scene.shaders.back());
-    });
+  root.enter_each("shaders", [&](const std::string& name, Table& table) {
+    read_shader(table, scene.build, scene.shaders.emplace_back(ShaderSpec{name, table.line()}));
   });
-  root.for_each("images", [&](const std::string& name, const toml::node& node) {
-    scene.images.push_back({name, line_of(node)});
-    root.enter(node, fmt::format("[images.{}]", name),
-               [&](Table& table) { read_image(table, scene.images.back()); });
+  root.enter_each("images", [&](const std::string& name, Table& table) {
+    read_image(table, scene.images.emplace_back(ImageSpec{name, table.line()}));
   });
-  root.for_each("buffers", [&](const std::string& name, const toml::node& node) {
-    scene.buffers.push_back({name, line_of(node)});
-    root.enter(node, fmt::format("[buffers.{}]", name),
-               [&](Table& table) { scene.buffers.back().count = read_count(table, "count"); });
+  root.enter_each("buffers", [&](const std::string& name, Table& table) {
+    scene.buffers.push_back({name, table.line(), read_count(table, "count")});
   });
-  read_passes(root, scene.passes);
+  root.enter_list("passes", "pass", [&](Table& table) { read_pass(table, scene.passes.emplace_back()); });
 }
 
 Result<Manifest> parse(std::string_view text, const fs::path& file, bool with_tests) {
@@ -230,7 +209,8 @@ Result<Manifest> parse(std::string_view text, const fs::path& file, bool with_te
   Manifest manifest{.scene = {.file = file}};
   Table::read_document(text, faults, [&](Table& root) {
     read_root(root, manifest.scene);
-    if (root.find("tests") != nullptr && with_tests) read_tests(root, manifest);
+    if (root.find("tests") != nullptr && with_tests)
+      root.enter_list("tests", "test", [&](Table& table) { read_test(table, manifest); });
   });
   if (faults.found.empty()) resolve(manifest.scene, faults);
   return faults.unless_any(std::move(manifest));

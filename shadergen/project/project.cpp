@@ -64,6 +64,16 @@ Result<PassKind> shader_pass_kind(const fs::path& file, CompileOptions options, 
   return lone_pass_kind(file, shader.reflection.stage);
 }
 
+/// Lets the defines of a command line, which a pass's own would override, choose the value of an axis.
+void release_axes(PassSpec& pass, std::span<const Define> given) {
+  for (const ShaderSpec& shader : pass.shaders) {
+    std::erase_if(pass.defines, [&](const Define& define) {
+      return find_named(shader.build.axes, define.name) != nullptr &&
+             find_named(given, define.name) != nullptr;
+    });
+  }
+}
+
 }  // namespace
 
 Result<Project> load_project(const fs::path& file, const CompileOptions& options, const DependOn& depend_on) {
@@ -75,7 +85,7 @@ Result<Project> load_project(const fs::path& file, const CompileOptions& options
     KILN_TRY(const PassKind kind, shader_pass_kind(file, options, depend_on));
     loaded.description = lone_description(file, kind);
   }
-  choose_variants(loaded.description, options.defines);
+  for (PassSpec& pass : loaded.description.passes) release_axes(pass, options.defines);
   loaded.description.saved_values = saved_values_file(file);
   depend_on(loaded.description.saved_values);
   KILN_TRY(loaded.saved, read_saved_values(loaded.description.saved_values));

@@ -1,11 +1,10 @@
-#include "shadergen/project/resolve.hpp"
-
 #include <algorithm>
 
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/formats.hpp"
+#include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
 namespace {
@@ -159,7 +158,7 @@ class Resolver {
       for (const Define& define : shader.defines) {
         if (find_named(pass.defines, define.name) == nullptr) pass.defines.push_back(define);
       }
-      add_default_variant(shader.build, pass.defines);
+      add_default_variant(shader.build.axes, pass.defines);
     } else if (fs::path(shader.name).has_extension() || scene_.shaders.empty()) {
       shader.file = beside_scene(std::exchange(shader.name, {}));
     } else {

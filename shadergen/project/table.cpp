@@ -139,6 +139,24 @@ void Table::enter(const toml::node& node, std::string title, const Reader& reade
   inner.report_unknown_keys(title);
 }
 
+void Table::enter(std::string_view key, std::string title, const Reader& reader) {
+  if (const toml::node* node = find(key)) enter(*node, std::move(title), reader);
+}
+
+void Table::enter_each(std::string_view key, const std::function<void(const std::string&, Table&)>& reader) {
+  for_each(key, [&](const std::string& name, const toml::node& node) {
+    enter(node, fmt::format("[{}.{}]", key, name), [&](Table& table) { reader(name, table); });
+  });
+}
+
+void Table::enter_list(std::string_view key, std::string_view noun, const Reader& reader) {
+  const toml::node* list = find(key);
+  if (list == nullptr) return;
+  if (!list->is_array())
+    return fault(key, fmt::format("each {} must start with [[{}]], in double brackets", noun, key));
+  for (const toml::node& node : *list->as_array()) enter(node, fmt::format("the {}", noun), reader);
+}
+
 void Table::for_each(std::string_view key, const std::function<void(std::string, const toml::node&)>& visit) {
   const toml::node* node = find(key);
   if (node == nullptr) return;
@@ -155,9 +173,13 @@ void Table::fault(const toml::node& node, std::string message) {
   faults_.add("scene-value", line_of(node), std::move(message));
 }
 
+void Table::fault(std::string_view key, std::string message) {
+  fault(has(key) ? *find(key) : table_, std::move(message));
+}
+
 void Table::forbid(std::initializer_list<std::string_view> keys, std::string_view reason) {
   for (const std::string_view key : keys) {
-    if (has(key)) fault(*find(key), fmt::format("'{}' does not apply {}", key, reason));
+    if (has(key)) fault(key, fmt::format("'{}' does not apply {}", key, reason));
   }
 }
 
@@ -231,6 +253,14 @@ bool Table::read(std::string_view key, std::span<double> result, std::size_t few
   }
   std::ranges::transform(items, result.begin(), [](const toml::node* item) { return *number_in(*item); });
   return true;
+}
+
+void Table::read(std::string_view key, std::uint32_t& result, double most) {
+  if (double number = 0; read(key, number, {1, most, true})) result = static_cast<std::uint32_t>(number);
+}
+
+void Table::read(std::string_view key, std::vector<Parameter>& result) {
+  if (const toml::node* node = find(key)) read_parameters(*node, result);
 }
 
 std::optional<std::size_t> Table::choice(std::string_view key, const std::vector<std::string>& names) {

@@ -38,6 +38,12 @@ class Table {
 
   /// Calls `reader`, then reports each key that it did not ask for. `title` is as in "[camera]".
   void enter(const toml::node& node, std::string title, const Reader& reader);
+  /// The same for the table under `key`, if there is one.
+  void enter(std::string_view key, std::string title, const Reader& reader);
+  /// For each [key.NAME].
+  void enter_each(std::string_view key, const std::function<void(const std::string& name, Table&)>& reader);
+  /// For each [[key]]. `noun` is as in "pass".
+  void enter_list(std::string_view key, std::string_view noun, const Reader& reader);
   /// Visits the entries of a table whose keys are the user's own.
   void for_each(std::string_view key, const std::function<void(std::string name, const toml::node&)>& visit);
 
@@ -45,6 +51,8 @@ class Table {
   [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
   [[nodiscard]] std::uint32_t line() const { return line_of(table_); }
   void fault(const toml::node& node, std::string message);
+  /// At the key's line, or at the table's if the key is absent.
+  void fault(std::string_view key, std::string message);
   /// Reports those of the keys that are present. `reason` completes "'key' does not apply ...".
   void forbid(std::initializer_list<std::string_view> keys, std::string_view reason);
 
@@ -58,6 +66,9 @@ class Table {
   /// A number, or an array of at least `fewest`. What it does not reach of `result` is left alone.
   bool read(std::string_view key, std::span<double> result, std::size_t fewest, Range range);
   bool read(std::string_view key, double& result, Range range) { return read(key, {&result, 1}, 1, range); }
+  /// A whole number from 1.
+  void read(std::string_view key, std::uint32_t& result, double most);
+  void read(std::string_view key, std::vector<Parameter>& result);
 
   /// `names` are in the enumerators' order.
   template <class Enum>

@@ -1,12 +1,10 @@
-#include "shadergen/project/tests.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
-#include "shadergen/project/table.hpp"
+#include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
 namespace {
@@ -29,7 +27,7 @@ std::vector<double> read_channels(Table& table, std::string_view key) {
   return channels;
 }
 
-RegionCheck read_region(Table& table, const toml::node& node) {
+RegionCheck read_region(Table& table) {
   RegionCheck region{table.line()};
   region.image = read_text(table, "image", region.image);
   if (std::array<double, 2> at{}; table.read("at", at, 2, {0, max_count, true})) region.at = at;
@@ -40,7 +38,7 @@ RegionCheck read_region(Table& table, const toml::node& node) {
   region.max = read_channels(table, "max");
   table.read("within", region.within, {0, 1e30});
   if (!table.has("value") && !table.has("mean") && !table.has("min") && !table.has("max"))
-    table.fault(node, "each of the 'pixels' needs a 'value', 'mean', 'min' or 'max'");
+    table.fault("value", "each of the 'pixels' needs a 'value', 'mean', 'min' or 'max'");
   return region;
 }
 
@@ -96,8 +94,7 @@ void read_error(Table& table, TestSpec& test) {
   }
   table.enter(*node, "'error'", [&](Table& inner) {
     error = {read_text(inner, "text"), read_text(inner, "code"), read_text(inner, "file")};
-    if (double line = 0; inner.read("line", line, {1, 1e9, true}))
-      error.line = static_cast<std::uint32_t>(line);
+    inner.read("line", error.line, 1e9);
   });
 }
 
@@ -107,22 +104,20 @@ void read_expectations(Table& table, TestSpec& test) {
     // Out of a linked folder, ".." does not lead where the path's text says.
     if (reference.name.find("..") == std::string::npos) test.reference = test.reference.lexically_normal();
     if (fold_name(test.reference.extension().string()) != ".png")
-      table.fault(*table.find("reference"), "'reference' must be a .png file");
+      table.fault("reference", "'reference' must be a .png file");
   }
-  if (const toml::node* tolerance = table.find("tolerance")) {
-    table.enter(*tolerance, "'tolerance'", [&](Table& inner) {
-      if (double most = 0; inner.read("pixel", most, {0, 255})) test.pixel_tolerance = most;
-      if (double most = 0; inner.read("outliers", most, {0, 1})) test.outlier_tolerance = most;
-      if (double most = 0; inner.read("perceptual", most, {0, 2})) test.perceptual_tolerance = most;
-      inner.read("buffers", test.buffer_tolerance, {0, 1e30});
-    });
-  }
+  table.enter("tolerance", "'tolerance'", [&](Table& inner) {
+    if (double most = 0; inner.read("pixel", most, {0, 255})) test.pixel_tolerance = most;
+    if (double most = 0; inner.read("outliers", most, {0, 1})) test.outlier_tolerance = most;
+    if (double most = 0; inner.read("perceptual", most, {0, 2})) test.perceptual_tolerance = most;
+    inner.read("buffers", test.buffer_tolerance, {0, 1e30});
+  });
   if (const toml::node* pixels = table.find("pixels")) {
     for (const toml::node* item : items_of(*pixels))
       table.enter(*item, "each of the 'pixels'",
-                  [&](Table& inner) { test.regions.push_back(read_region(inner, *item)); });
+                  [&](Table& inner) { test.regions.push_back(read_region(inner)); });
   }
-  if (const toml::node* buffers = table.find("buffers")) table.read_parameters(*buffers, test.buffers);
+  table.read("buffers", test.buffers);
   table.read("finite", test.finite);
   table.for_each("reflection", [&](const std::string& key, const toml::node& node) {
     read_reflection_checks(table, node, key, test.reflection);
@@ -144,8 +139,8 @@ void read_sweep(Table& table, TestSpec& test) {
     test.sweeps_variants |= sweep.name == "variants";
     test.sweeps_spirv |= sweep.name == "spirv";
     if (sweep.name == "variants" || sweep.name == "spirv") continue;
-    table.fault(*table.find("sweep"), fmt::format("'sweep' cannot be '{}'{}", sweep.name,
-                                                  suggest(sweep.name, {"variants", "spirv"})));
+    table.fault("sweep", fmt::format("'sweep' cannot be '{}'{}", sweep.name,
+                                     suggest(sweep.name, {"variants", "spirv"})));
   }
 }
 
@@ -153,8 +148,7 @@ void read_conditions(Table& table, TestSpec& test) {
   table.read("size", test.size, 2, any_side);
   table.read("time", test.time, any_float);
   table.read("fps", test.frames_per_second, {1e-3, 1e6});
-  if (double frames = 1; table.read("frames", frames, {1, max_frames, true}))
-    test.frames = static_cast<std::uint32_t>(frames);
+  table.read("frames", test.frames, max_frames);
   if (std::array<double, 2> mouse{}; table.read("mouse", mouse, 2, any_float)) test.mouse = mouse;
   std::vector<double> keys(key_codes, -1);
   table.read("keys", keys, 0, {0, key_codes - 1, true});
@@ -163,12 +157,11 @@ void read_conditions(Table& table, TestSpec& test) {
   }
   if (std::array<double, 3> threads{1, 1, 1}; table.read("threads", threads, 1, {1, max_count, true}))
     std::ranges::copy(threads, test.threads.emplace().numbers.begin());
-  if (const toml::node* parameters = table.find("parameters"))
-    table.read_parameters(*parameters, test.parameters);
+  table.read("parameters", test.parameters);
   table.read("timeout", test.timeout, {0.01, max_timeout});
 }
 
-void read_subject(Table& table, const toml::node& node, const Description& own, TestSpec& test) {
+void read_subject(Table& table, const Description& own, TestSpec& test) {
   const std::filesystem::path folder = test.file.parent_path();
   Mention name;
   if (table.read_path("shader", name)) {
@@ -181,32 +174,24 @@ void read_subject(Table& table, const toml::node& node, const Description& own, 
   table.forbid({"reflection", "threads"}, "to a test without a 'shader'");
   test.input = table.read_path("scene", name) ? folder / name.name : test.file;
   if (!table.has("scene") && !table.has("shader") && own.passes.empty())
-    table.fault(node, "the test needs a 'shader' or a 'scene', since this file has no passes");
-}
-
-void read_test(Table& table, const toml::node& node, const Description& own, std::vector<TestSpec>& tests) {
-  TestSpec test{.name = read_text(table, "name"), .file = own.file, .line = line_of(node)};
-  if (!table.has("name")) table.fault(node, "the test needs a 'name'");
-  if (std::ranges::any_of(test.name, [](unsigned char letter) { return letter < ' '; }))
-    table.fault(node, "a test's name must be one line of text");
-  if (!test.name.empty() && find_named(tests, test.name) != nullptr)
-    table.fault(node, fmt::format("two tests are named '{}'", test.name));
-  read_subject(table, node, own, test);
-  read_conditions(table, test);
-  read_sweep(table, test);
-  read_expectations(table, test);
-  refuse_empty_keys(table, test);
-  tests.push_back(std::move(test));
+    table.fault("shader", "the test needs a 'shader' or a 'scene', since this file has no passes");
 }
 
 }  // namespace
 
-void read_tests(Table& root, Manifest& manifest) {
-  const toml::node& list = *root.find("tests");
-  if (!list.is_array()) return root.fault(list, "each test must start with [[tests]], in double brackets");
-  for (const toml::node& node : *list.as_array())
-    root.enter(node, "the test",
-               [&](Table& table) { read_test(table, node, manifest.scene, manifest.tests); });
+void read_test(Table& table, Manifest& manifest) {
+  TestSpec test{.name = read_text(table, "name"), .file = manifest.scene.file, .line = table.line()};
+  if (!table.has("name")) table.fault("name", "the test needs a 'name'");
+  if (std::ranges::any_of(test.name, [](unsigned char letter) { return letter < ' '; }))
+    table.fault("name", "a test's name must be one line of text");
+  if (!test.name.empty() && find_named(manifest.tests, test.name) != nullptr)
+    table.fault("name", fmt::format("two tests are named '{}'", test.name));
+  read_subject(table, manifest.scene, test);
+  read_conditions(table, test);
+  read_sweep(table, test);
+  read_expectations(table, test);
+  refuse_empty_keys(table, test);
+  manifest.tests.push_back(std::move(test));
 }
 
 }  // namespace kiln::project

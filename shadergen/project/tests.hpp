@@ -108,7 +108,4 @@ struct Manifest {
 /// As `parse_description`, with the tests.
 [[nodiscard]] Result<Manifest> parse_manifest(std::string_view text, const std::filesystem::path& file);
 
-/// Reads [[tests]], once the scene's tables are read.
-void read_tests(Table& root, Manifest& manifest);
-
 }  // namespace kiln::project

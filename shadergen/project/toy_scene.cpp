@@ -6,8 +6,7 @@
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
-#include "shadergen/project/resolve.hpp"
-#include "shadergen/project/table.hpp"
+#include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
 namespace {

@@ -73,6 +73,13 @@ Result<VariantAxis> make_axis(std::string name, std::vector<std::string> values,
   return axis;
 }
 
+void add_default_variant(std::span<const VariantAxis> axes, std::vector<Define>& defines) {
+  for (const VariantAxis& axis : axes) {
+    if (axis.default_value && std::ranges::count(defines, axis.name, &Define::name) == 0)
+      defines.push_back({axis.name, *axis.default_value});
+  }
+}
+
 bool declares_axis(const Define& define) {
   return define.name.ends_with('?') || trimmed(define.value).starts_with('{');
 }

@@ -23,6 +23,9 @@ using Exclusion = std::vector<Condition>;
 [[nodiscard]] Result<VariantAxis> make_axis(std::string name, std::vector<std::string> values, bool optional,
                                             std::optional<std::string> default_value = {});
 
+/// Adds each axis's default, unless `defines` has that name already.
+void add_default_variant(std::span<const VariantAxis> axes, std::vector<Define>& defines);
+
 /// Whether -D was given NAME={A,B}, NAME?=A, NAME?={A,B} or NAME?.
 [[nodiscard]] bool declares_axis(const Define& define);
 [[nodiscard]] Result<VariantAxis> parse_axis(const Define& define);

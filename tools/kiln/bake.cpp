@@ -2,7 +2,6 @@
 #include "shadergen/bake/bake.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <mutex>
 #include <set>
@@ -11,6 +10,7 @@
 
 #include "engine/watch/watcher.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
@@ -28,28 +28,19 @@ using project::Overrides;
 
 constexpr std::uint32_t max_jobs = 1024;
 
-/// Reads a number from the front of `text`, and leaves the rest.
-std::optional<std::uint32_t> take_number(std::string_view& text) {
-  std::uint32_t number = 0;
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  text.remove_prefix(static_cast<std::size_t>(rest - text.data()));
-  return error == std::errc() ? std::optional(number) : std::nullopt;
-}
-
 Result<bake::Shard> parse_shard(std::string_view text) {
-  const std::optional<std::uint32_t> index = take_number(text);
-  const bool has_slash = text.starts_with('/');
-  text.remove_prefix(has_slash ? 1 : 0);
-  const std::optional<std::uint32_t> count = take_number(text);
-  if (index && has_slash && count && text.empty() && *index >= 1 && index <= count)
+  const std::size_t slash = text.find('/');
+  const auto index = parse_number<std::uint32_t>(text.substr(0, slash));
+  const auto count = parse_number<std::uint32_t>(text.substr(slash + 1));
+  if (slash != std::string_view::npos && index && count && *index >= 1 && index <= count)
     return bake::Shard{*index, *count};
   return fail("usage", "--shard takes K/N, with K from 1 to N");
 }
 
 Result<std::uint64_t> parse_size(std::string_view text) {
-  const std::optional<std::uint32_t> number = take_number(text);
-  const std::size_t unit = text.size() == 1 ? std::string_view("KMGkmg").find(text) : std::string_view::npos;
-  if (number && text.empty()) return *number;
+  if (const auto bytes = parse_number<std::uint32_t>(text)) return *bytes;
+  const auto number = parse_number<std::uint32_t>(text.substr(0, text.size() - 1));
+  const std::size_t unit = number ? std::string_view("KMGkmg").find(text.back()) : std::string_view::npos;
   if (number && unit != std::string_view::npos) return std::uint64_t{*number} << (unit % 3 + 1) * 10;
   return fail("usage", "--cache-size takes a whole number of bytes, or one with K, M or G, as in 500M");
 }

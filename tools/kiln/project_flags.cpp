@@ -42,7 +42,7 @@ Result<CompileOptions> ProjectFlag::options_for(const std::filesystem::path& fil
   KILN_TRY(const project::CodeSettings settings, project::choose_settings({&*manifest_, 1}, flags));
   project::Source source = project::source_for(*manifest_, file);
   project::apply_flags(flags, source);
-  project::add_default_variant({.axes = source.record.axes}, source.record.defines);
+  project::add_default_variant(source.record.axes, source.record.defines);
   CompileOptions baked = project::compile_options(settings, source, source.record.defines);
   baked.glsl = std::move(options.glsl);
   baked.debug_lines = options.debug_lines;
