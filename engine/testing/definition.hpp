@@ -7,7 +7,7 @@
 
 namespace kiln::test_suite {
 
-struct Definition : project::TestSpec {
+struct FoundTest : project::TestSpec {
   /// The test's file. Null if that cannot be read.
   std::shared_ptr<const project::Manifest> manifest;
   /// Where the search began.

@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 constexpr media::PngText failure_mark{"Comment", "Left by a failed run of kiln test"};
 
 /// A name that had to change gets a hash, so that no two tests share a file, whatever the file system.
-std::string file_stem_for(const Definition& test) {
+std::string file_stem_for(const FoundTest& test) {
   constexpr std::size_t longest = 80;
   const auto is_unsafe = [](char c) {
     return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' && c != '_';
@@ -29,7 +29,7 @@ std::string file_stem_for(const Definition& test) {
 }
 
 /// The first of the picture's names that is free, or that an earlier failure took.
-fs::path place_for(const Definition& test, std::string_view role) {
+fs::path place_for(const FoundTest& test, std::string_view role) {
   const fs::path folder = test.file.parent_path() / "kiln-failures";
   const std::string stem = file_stem_for(test);
   for (int copy = 1;; ++copy) {
@@ -54,7 +54,7 @@ Result<void> write_marked(const fs::path& file, const Picture& picture) {
 }  // namespace
 
 void keep_failure_pictures(TestResult& result) {
-  const Definition& test = *result.test.definition;
+  const FoundTest& test = *result.test.definition;
   const bool failed = !result.passed();
   for (const auto& [role, picture] :
        {std::pair("actual", &result.actual), std::pair("difference", &result.difference)}) {

@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using test_suite::Definition;
+using test_suite::FoundTest;
 
 Result<std::vector<fs::path>> files_of_tests(const fs::path& place) {
   std::error_code error;
@@ -29,7 +29,7 @@ Result<std::vector<fs::path>> files_of_tests(const fs::path& place) {
 }
 
 ShaderTest failing_test(std::string name, const fs::path& file, Diagnostics cause) {
-  return {std::move(name), file, 0, std::make_shared<const Definition>(Definition{{std::move(cause)}})};
+  return {std::move(name), file, 0, std::make_shared<const FoundTest>(FoundTest{{std::move(cause)}})};
 }
 
 /// Tells each test of all that have its reference, by whatever path.
@@ -44,9 +44,9 @@ void join_sharers(std::vector<ShaderTest>& tests) {
     const auto sharers = std::make_shared<std::vector<ShaderTest>>();
     for (ShaderTest* test : group) {
       sharers->push_back(*test);
-      Definition joined = *test->definition;
+      FoundTest joined = *test->definition;
       joined.sharers = sharers;
-      test->definition = std::make_shared<const Definition>(std::move(joined));
+      test->definition = std::make_shared<const FoundTest>(std::move(joined));
     }
   }
 }
@@ -69,9 +69,9 @@ std::vector<ShaderTest> find_tests(const fs::path& place) {
     }
     const auto manifest = std::make_shared<const project::Manifest>(std::move(*read));
     for (const project::TestSpec& test : manifest->tests) {
-      Definition found{test, manifest, file == place ? place.parent_path() : place};
+      FoundTest found{test, manifest, file == place ? place.parent_path() : place};
       tests.push_back(
-          {prefix + test.name, file, test.line, std::make_shared<const Definition>(std::move(found))});
+          {prefix + test.name, file, test.line, std::make_shared<const FoundTest>(std::move(found))});
     }
   }
   join_sharers(tests);

@@ -30,7 +30,8 @@ bool could_be_picture(const Binding& binding) {
 
 class LoneScene {
  public:
-  LoneScene(const Definition& test, const Subject& subject, const Reflection& shader, CompileOptions options)
+  LoneScene(const FoundTest& test, const TestSubject& subject, const Reflection& shader,
+            CompileOptions options)
       : test_(test), subject_(subject), shader_(shader), options_(std::move(options)) {
     options_.include_dirs = subject.stages[0].source.include_dirs;
   }
@@ -142,10 +143,10 @@ class LoneScene {
     return binding.image ? check(manifest_.images) : check(manifest_.buffers);
   }
 
-  const Definition& test_;
+  const FoundTest& test_;
   const project::Description& manifest_ = test_.manifest->scene;
   std::vector<project::ShaderSpec> shaders_of_file_ = shaders_named_in(*test_.manifest);
-  const Subject& subject_;
+  const TestSubject& subject_;
   const Reflection& shader_;
   CompileOptions options_;
   project::Description scene_;
@@ -153,7 +154,7 @@ class LoneScene {
 
 }  // namespace
 
-Result<project::Description> lone_scene(const Definition& test, const Subject& subject,
+Result<project::Description> lone_scene(const FoundTest& test, const TestSubject& subject,
                                         const Reflection& shader, const CompileOptions& options) {
   return LoneScene(test, subject, shader, options).run();
 }

@@ -26,7 +26,7 @@ std::string name_from(const fs::path& root, const std::string& path) {
 
 }  // namespace
 
-std::optional<PackedShader> PackLookup::record_of(const Subject& subject, const StageUnderTest& stage,
+std::optional<PackedShader> PackLookup::record_of(const TestSubject& subject, const StageUnderTest& stage,
                                                   const fs::path& root) const {
   const std::string name = name_from(root, stage.source.record.name);
   const std::string file = name_from(root, stage.source.record.file);
@@ -44,7 +44,7 @@ std::optional<PackedShader> PackLookup::record_of(const Subject& subject, const 
 /// The root is where most of the pack's sources lie. Where there are none, it is the highest folder from
 /// which the pack has the test's shaders. Of equals it is the first: the searched folder, or the nearest
 /// above it.
-fs::path PackLookup::likeliest_root(const Definition& test, const Subject& subject,
+fs::path PackLookup::likeliest_root(const FoundTest& test, const TestSubject& subject,
                                     std::span<const PackedShader> records) {
   std::vector<fs::path> folders;
   add_ancestors(full_folder(test.searched_folder), folders);
@@ -64,7 +64,7 @@ fs::path PackLookup::likeliest_root(const Definition& test, const Subject& subje
   return *std::ranges::max_element(folders, {}, merit);
 }
 
-Result<void> PackLookup::locate(const Definition& test, Subject& subject) {
+Result<void> PackLookup::locate(const FoundTest& test, TestSubject& subject) {
   if (!records_) {
     KILN_TRY(records_, options_.pack->shaders());
   }

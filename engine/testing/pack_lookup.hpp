@@ -13,12 +13,12 @@ class PackLookup {
 
   /// Only if the options have a pack. Gives each stage its record in the pack, and the axes that only the
   /// bake's command line declared.
-  [[nodiscard]] Result<void> locate(const Definition& test, Subject& subject);
+  [[nodiscard]] Result<void> locate(const FoundTest& test, TestSubject& subject);
 
  private:
-  [[nodiscard]] std::optional<PackedShader> record_of(const Subject& subject, const StageUnderTest& stage,
+  [[nodiscard]] std::optional<PackedShader> record_of(const TestSubject& subject, const StageUnderTest& stage,
                                                       const std::filesystem::path& root) const;
-  [[nodiscard]] std::filesystem::path likeliest_root(const Definition& test, const Subject& subject,
+  [[nodiscard]] std::filesystem::path likeliest_root(const FoundTest& test, const TestSubject& subject,
                                                      std::span<const PackedShader> records);
 
   const TestOptions& options_;

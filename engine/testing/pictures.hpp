@@ -22,7 +22,7 @@ class PictureJudge {
 
  private:
   TestResult& result_;
-  const Definition& test_ = *result_.test.definition;
+  const FoundTest& test_ = *result_.test.definition;
   std::optional<Picture> expected_;
   std::string expected_source_;
   bool shows_failure_ = false;

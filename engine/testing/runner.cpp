@@ -306,8 +306,8 @@ class TestRun {
   RunnerResources& resources_;
   const TestOptions& options_ = resources_.options();
   TestResult& result_;
-  const Definition& test_ = *result_.test.definition;
-  Subject subject_;
+  const FoundTest& test_ = *result_.test.definition;
+  TestSubject subject_;
   PictureJudge pictures_{result_};
   bool is_sweep_ = false;
   /// Of the configuration that is being run.

@@ -18,7 +18,7 @@ bool has_constant(const scene::Pass& pass, const std::string& name) {
 
 }  // namespace
 
-Diagnostics note_saved_values(const Subject& subject, std::span<const scene::Pass> passes) {
+Diagnostics note_saved_values(const TestSubject& subject, std::span<const scene::Pass> passes) {
   Diagnostics notes;
   for (const scene::Pass& pass : passes) {
     const auto saved = subject.saved.find(pass.spec->name);

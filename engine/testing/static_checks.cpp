@@ -91,7 +91,7 @@ std::string spelt_words(const Words& words) {
 
 }  // namespace
 
-Diagnostics check_reflection(const Definition& test, const Reflection& reflection) {
+Diagnostics check_reflection(const FoundTest& test, const Reflection& reflection) {
   const FlatReflection flat(reflection);
   Words paths;
   for (const auto& [path, value] : flat.values) paths.push_back(path);
@@ -110,7 +110,7 @@ Diagnostics check_reflection(const Definition& test, const Reflection& reflectio
   return failures;
 }
 
-Diagnostics check_error(const Definition& test, const Diagnostics& errors) {
+Diagnostics check_error(const FoundTest& test, const Diagnostics& errors) {
   const project::ErrorCheck& wanted = *test.error;
   const auto matches = [&](const Diagnostic& error) {
     return error.severity == Severity::error && error.message.find(wanted.text) != std::string::npos &&

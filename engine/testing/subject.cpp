@@ -13,13 +13,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-project::Source source_named(const Definition& test, const fs::path& file) {
+project::BakeSource source_named(const FoundTest& test, const fs::path& file) {
   return project::source_for(test.manifest->scene,
                              test.shader && *test.shader != test.input ? *test.shader : file);
 }
 
 /// The test's own file has been read already.
-Result<project::Project> read_scene_of(const Definition& test, const fs::path& file) {
+Result<project::Project> read_scene_of(const FoundTest& test, const fs::path& file) {
   if (file == test.file) return project::Project{test.manifest->scene};
   if (project::is_scene_file(file) || project::is_toy_export(file)) return project::read_scene(file);
   return project::Project{project::lone_description(file, project::PassKind::full_screen)};
@@ -37,17 +37,18 @@ std::vector<StageUnderTest> manifest_stages(const project::Description& scene) {
 }
 
 /// Of a lone shader, or of an export, whose last pass needs no define to choose it.
-std::vector<StageUnderTest> stages_of_file(const project::Source& source, const project::Description& scene) {
+std::vector<StageUnderTest> stages_of_file(const project::BakeSource& source,
+                                           const project::Description& scene) {
   std::vector<StageUnderTest> stages;
   for (const project::PassSpec& pass : scene.passes) {
-    const project::Source own =
+    const project::BakeSource own =
         &pass == &scene.passes.back() ? source : project::export_pass_source(source, pass.name);
     stages.push_back({.pass = stages.size(), .source = own, .defines = own.record.defines});
   }
   return stages;
 }
 
-project::Overrides overrides_for(const Definition& test, const TestOptions& options) {
+project::Overrides overrides_for(const FoundTest& test, const TestOptions& options) {
   const CompileOptions& given = options.compile;
   project::Overrides flags{.defines = given.defines,
                            .include_dirs = given.include_dirs,
@@ -64,7 +65,7 @@ project::Overrides overrides_for(const Definition& test, const TestOptions& opti
   return flags;
 }
 
-Result<void> load_saved_values(const Definition& test, const CompileOptions& options, Subject& subject) {
+Result<void> load_saved_values(const FoundTest& test, const CompileOptions& options, TestSubject& subject) {
   KILN_TRY(subject.saved, project::read_saved_values(subject.description.saved_values));
   for (auto& [pass, tweaks] : subject.saved) {
     for (const project::Parameter& parameter : test.parameters) tweaks.parameters.erase(parameter.name);
@@ -77,7 +78,7 @@ Result<void> load_saved_values(const Definition& test, const CompileOptions& opt
 }
 
 /// A saved variant that fits no axis is left for the scene to report.
-void choose_variant(const Subject& subject, const project::Overrides& flags, StageUnderTest& stage) {
+void choose_variant(const TestSubject& subject, const project::Overrides& flags, StageUnderTest& stage) {
   project::apply_flags(flags, stage.source);
   define_over(stage.defines, flags.defines);
   const std::vector<VariantAxis>& axes = stage.source.record.axes;
@@ -101,7 +102,7 @@ void define_over(std::vector<Define>& defines, std::span<const Define> later) {
   }
 }
 
-Result<Subject> load_subject(const Definition& test, const TestOptions& options) {
+Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& options) {
   // A pack's shaders need no source.
   Result<fs::path> found =
       options.pack && test.shader && !test.error ? test.input : project::find_input(test.input);
@@ -110,7 +111,7 @@ Result<Subject> load_subject(const Definition& test, const TestOptions& options)
     return test.fail(cause.code, fmt::format("cannot test '{}': {}", cause.file, cause.message));
   }
   KILN_TRY(project::Project read, read_scene_of(test, *found));
-  Subject subject{std::move(read)};
+  TestSubject subject{std::move(read)};
   project::Description& scene = subject.description;
   const bool is_manifest = project::is_scene_file(*found);
   subject.stages = is_manifest ? manifest_stages(scene) : stages_of_file(source_named(test, *found), scene);

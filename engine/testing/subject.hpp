@@ -12,7 +12,7 @@ struct StageUnderTest {
   std::size_t pass = 0;
   std::size_t position = 0;
   /// Its record has absolute paths for names, since only a pack has a root.
-  project::Source source;
+  project::BakeSource source;
   /// All that it has where the test names no variant.
   std::vector<Define> defines;
   /// Set if it comes from a pack.
@@ -21,15 +21,15 @@ struct StageUnderTest {
 
 /// A lone shader's description has one pass, which `lone_scene` completes once the shader is built. The saved
 /// values lack those that the test or the command line overrides.
-struct Subject : project::Project {
+struct TestSubject : project::Project {
   std::vector<StageUnderTest> stages;
   project::CodeSettings settings;
 };
 
-[[nodiscard]] Result<Subject> load_subject(const Definition& test, const TestOptions& options);
+[[nodiscard]] Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& options);
 
 /// The scene of one shader, with the parameters, images, buffers and camera of the test's file.
-[[nodiscard]] Result<project::Description> lone_scene(const Definition& test, const Subject& subject,
+[[nodiscard]] Result<project::Description> lone_scene(const FoundTest& test, const TestSubject& subject,
                                                       const Reflection& shader,
                                                       const CompileOptions& options);
 

@@ -21,7 +21,7 @@ using Variant = std::vector<Define>;
 
 constexpr std::size_t max_runs = 4096;
 
-tl::unexpected<Diagnostics> too_many_runs(const Definition& test) {
+tl::unexpected<Diagnostics> too_many_runs(const FoundTest& test) {
   return test.fail("scene-limit", fmt::format("a test may sweep {} runs", max_runs));
 }
 
@@ -30,7 +30,7 @@ const VariantAxis* axis_of(const StageUnderTest& stage, std::string_view name) {
 }
 
 /// Sorted, and with only the values that the test's `variants` allow.
-std::vector<VariantAxis> allowed_axes(const Definition& test, std::vector<VariantAxis> axes) {
+std::vector<VariantAxis> allowed_axes(const FoundTest& test, std::vector<VariantAxis> axes) {
   std::ranges::sort(axes, {}, &VariantAxis::name);
   for (VariantAxis& axis : axes) {
     const project::TestedMacro* allowed = project::find_named(test.variants, axis.name);
@@ -42,7 +42,7 @@ std::vector<VariantAxis> allowed_axes(const Definition& test, std::vector<Varian
 }
 
 /// Each shader's variants in turn. The other shaders' axes keep their defaults meanwhile.
-Result<std::vector<Variant>> declared_variants(const Definition& test, const Subject& subject) {
+Result<std::vector<Variant>> declared_variants(const FoundTest& test, const TestSubject& subject) {
   std::vector<Variant> variants;
   std::set<std::string> listed;
   for (const StageUnderTest& stage : subject.stages) {
@@ -60,7 +60,7 @@ Result<std::vector<Variant>> declared_variants(const Definition& test, const Sub
   return test.fail("scene-value", "the test sweeps variants, and its shaders declare none that it allows");
 }
 
-Result<void> check_each_value_runs(const Definition& test, std::span<const Variant> variants) {
+Result<void> check_each_value_runs(const FoundTest& test, std::span<const Variant> variants) {
   for (const project::TestedMacro& axis : test.variants) {
     for (const std::string& value : axis.values) {
       const Define wanted{axis.name, value};
@@ -74,7 +74,7 @@ Result<void> check_each_value_runs(const Definition& test, std::span<const Varia
   return {};
 }
 
-Result<std::vector<Variant>> variants_to_run(const Definition& test, const Subject& subject) {
+Result<std::vector<Variant>> variants_to_run(const FoundTest& test, const TestSubject& subject) {
   KILN_TRY(std::vector<Variant> variants,
            test.sweeps_variants ? declared_variants(test, subject) : std::vector<Variant>(1));
   for (const project::TestedMacro& axis : test.variants) {
@@ -95,7 +95,7 @@ Result<std::vector<Variant>> variants_to_run(const Definition& test, const Subje
 }
 
 /// The configuration that ships comes first, so that the others are compared with its picture.
-std::vector<Configuration> spirv_configurations(const Definition& test, const Subject& subject) {
+std::vector<Configuration> spirv_configurations(const FoundTest& test, const TestSubject& subject) {
   const project::CodeSettings& shipped = subject.settings;
   if (!test.sweeps_spirv || subject.stages[0].packed) return {{.settings = shipped}};
   std::vector<Configuration> configurations;
@@ -118,7 +118,7 @@ bool is_built_with(const StageUnderTest& stage, std::string_view macro) {
 }
 
 /// As in a bake, an axis belongs to the shaders that declare it. Any other macro goes to all.
-bool takes(const Definition& test, const Subject& subject, const StageUnderTest& stage,
+bool takes(const FoundTest& test, const TestSubject& subject, const StageUnderTest& stage,
            const Define& define) {
   if (project::find_named(test.variants, define.name) == nullptr) {
     const VariantAxis* axis = axis_of(stage, define.name);
@@ -130,8 +130,8 @@ bool takes(const Definition& test, const Subject& subject, const StageUnderTest&
   return is_built_with(stage, define.name) || std::ranges::none_of(subject.stages, owns_it);
 }
 
-std::vector<Define> defines_for(const Definition& test, const Subject& subject, const StageUnderTest& stage,
-                                const Variant& variant) {
+std::vector<Define> defines_for(const FoundTest& test, const TestSubject& subject,
+                                const StageUnderTest& stage, const Variant& variant) {
   std::vector<Define> defines = stage.defines;
   std::erase_if(defines, [&](const Define& define) {
     const VariantAxis* axis = axis_of(stage, define.name);
@@ -165,7 +165,7 @@ bool source_mentions(const StageUnderTest& stage, std::string_view macro, Compil
       .mentioned.contains(macro);
 }
 
-bool reads_macro(const Definition& test, const Subject& subject, const StageUnderTest& stage,
+bool reads_macro(const FoundTest& test, const TestSubject& subject, const StageUnderTest& stage,
                  const project::TestedMacro& axis, const TestOptions& options) {
   const std::string_view macro = std::string_view(axis.name).substr(0, axis.name.find('('));
   const auto in_value = [&](const Define& define) { return mentions(define.value, macro); };
@@ -188,7 +188,7 @@ bool reads_macro(const Definition& test, const Subject& subject, const StageUnde
 
 }  // namespace
 
-Result<std::vector<Configuration>> configurations_of(const Definition& test, const Subject& subject) {
+Result<std::vector<Configuration>> configurations_of(const FoundTest& test, const TestSubject& subject) {
   KILN_TRY(const std::vector<Variant> variants, variants_to_run(test, subject));
   const std::vector<Configuration> forms = spirv_configurations(test, subject);
   if (variants.size() * forms.size() > max_runs) return too_many_runs(test);
@@ -205,7 +205,8 @@ Result<std::vector<Configuration>> configurations_of(const Definition& test, con
   return configurations;
 }
 
-Result<void> check_variant_names(const Definition& test, const Subject& subject, const TestOptions& options) {
+Result<void> check_variant_names(const FoundTest& test, const TestSubject& subject,
+                                 const TestOptions& options) {
   std::vector<std::string> axes;
   for (const StageUnderTest& stage : subject.stages)
     std::ranges::copy(project::names_of(stage.source.record.axes), std::back_inserter(axes));
@@ -224,7 +225,7 @@ Result<void> check_variant_names(const Definition& test, const Subject& subject,
   return tl::unexpected(std::move(failures));
 }
 
-Compilation build_stage(const Definition& test, const Subject& subject, const StageUnderTest& stage,
+Compilation build_stage(const FoundTest& test, const TestSubject& subject, const StageUnderTest& stage,
                         const Configuration& configuration, const TestOptions& options) {
   std::vector<Define> defines = defines_for(test, subject, stage, configuration.variant);
   if (stage.packed) {

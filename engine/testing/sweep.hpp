@@ -16,15 +16,15 @@ struct Configuration {
 };
 
 /// At least one. Too many are refused before they are listed.
-[[nodiscard]] Result<std::vector<Configuration>> configurations_of(const Definition& test,
-                                                                   const Subject& subject);
+[[nodiscard]] Result<std::vector<Configuration>> configurations_of(const FoundTest& test,
+                                                                   const TestSubject& subject);
 
 /// Fails for each of the test's `variants` that no shader has as an axis or reads as a macro.
-[[nodiscard]] Result<void> check_variant_names(const Definition& test, const Subject& subject,
+[[nodiscard]] Result<void> check_variant_names(const FoundTest& test, const TestSubject& subject,
                                                const TestOptions& options);
 
 /// From the pack if the stage is in one, else as a bake compiles it.
-[[nodiscard]] Compilation build_stage(const Definition& test, const Subject& subject,
+[[nodiscard]] Compilation build_stage(const FoundTest& test, const TestSubject& subject,
                                       const StageUnderTest& stage, const Configuration& configuration,
                                       const TestOptions& options);
 

@@ -16,7 +16,7 @@ namespace {
 using Numbers = std::span<const double>;
 
 /// Errors are given the test's file and line.
-void add_failure(Diagnostics& failures, const Definition& test, std::uint32_t line,
+void add_failure(Diagnostics& failures, const FoundTest& test, std::uint32_t line,
                  const Result<void>& checked) {
   if (!checked) failures.push_back(test.failure(checked.error()[0].code, checked.error()[0].message, line));
 }
@@ -199,7 +199,7 @@ std::string_view users_name(std::string_view resource) {
   return resource.ends_with("/0") ? resource.substr(0, resource.size() - 2) : resource;
 }
 
-Diagnostics check_regions(const Definition& test, app::OfflineRun& run) {
+Diagnostics check_regions(const FoundTest& test, app::OfflineRun& run) {
   Diagnostics failures;
   for (const project::RegionCheck& region : test.regions) {
     const auto check = [&](const scene::ImageCopy& image) { return check_region(region, image); };
@@ -208,14 +208,14 @@ Diagnostics check_regions(const Definition& test, app::OfflineRun& run) {
   return failures;
 }
 
-Diagnostics check_buffers(const Definition& test, app::OfflineRun& run) {
+Diagnostics check_buffers(const FoundTest& test, app::OfflineRun& run) {
   Diagnostics failures;
   for (const project::Parameter& expected : test.buffers)
     add_failure(failures, test, expected.line, check_named_member(run, expected, test.buffer_tolerance));
   return failures;
 }
 
-Diagnostics check_finite(const Definition& test, app::OfflineRun& run) {
+Diagnostics check_finite(const FoundTest& test, app::OfflineRun& run) {
   Diagnostics failures;
   scene::Resources& resources = run.session().scene().resources();
   for (auto& entry : resources.buffers()) {

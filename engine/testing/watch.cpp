@@ -112,7 +112,7 @@ Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
   return {};
 }
 
-Result<Diagnostics> WatchedScene::failures(const Definition& test, app::OfflineRun& run) const {
+Result<Diagnostics> WatchedScene::failures(const FoundTest& test, app::OfflineRun& run) const {
   scene::Scene& drawn = run.session().scene();
   Diagnostics found;
   for (const WatchedStage& stage : stages_) {

@@ -19,7 +19,7 @@ class WatchedScene {
   [[nodiscard]] const project::Description& scene() const { return scene_; }
 
   /// The failures that a run of `scene` has reported, over all its frames.
-  [[nodiscard]] Result<Diagnostics> failures(const Definition& test, app::OfflineRun& run) const;
+  [[nodiscard]] Result<Diagnostics> failures(const FoundTest& test, app::OfflineRun& run) const;
 
  private:
   struct WatchedStage {

@@ -24,7 +24,7 @@ struct Task {
 
 class Baker {
  public:
-  Baker(std::vector<Source> sources, const Settings& settings)
+  Baker(std::vector<BakeSource> sources, const Settings& settings)
       : sources_(std::move(sources)),
         settings_(settings),
         cache_(settings.cache, settings.max_cache_bytes),
@@ -46,10 +46,10 @@ class Baker {
   /// Puts everything in an order of its own, and deals the variants to the shards in turn.
   Result<void> plan() {
     std::ranges::stable_sort(sources_, {},
-                             [](const Source& source) { return std::string_view(source.record.name); });
+                             [](const BakeSource& source) { return std::string_view(source.record.name); });
     const Shard shard = settings_.shard.value_or(Shard());
     std::size_t dealt = 0;
-    for (Source& source : sources_) {
+    for (BakeSource& source : sources_) {
       std::ranges::sort(source.record.axes, {}, &VariantAxis::name);
       std::ranges::sort(source.record.defines, {}, &Define::name);
       KILN_TRY(const std::vector<std::uint32_t> variants, variants_of(source, dealt));
@@ -65,7 +65,7 @@ class Baker {
     return {};
   }
 
-  Result<std::vector<std::uint32_t>> variants_of(const Source& source, std::size_t so_far) const {
+  Result<std::vector<std::uint32_t>> variants_of(const BakeSource& source, std::size_t so_far) const {
     const PackedShader& shader = source.record;
     const std::string file = source.file.string();
     if (!keyed_sources_.empty() && keyed_sources_.back().source->record.name == shader.name) {
@@ -127,7 +127,7 @@ class Baker {
 
   void collect() {
     pack_.target = settings_.code.target;
-    for (const Source& source : sources_) pack_.shaders.push_back({.record = source.record});
+    for (const BakeSource& source : sources_) pack_.shaders.push_back({.record = source.record});
     outcome_.counts = {
         .variants = tasks_.size(), .compiled = compiler_.compiled(), .cached = compiler_.cached()};
     GroupedDiagnostics faults;
@@ -156,7 +156,7 @@ class Baker {
     return note;
   }
 
-  std::vector<Source> sources_;
+  std::vector<BakeSource> sources_;
   const Settings& settings_;
   Digest versions_ = digest_versions();
   std::map<std::filesystem::path, Digest> tools_;
@@ -172,7 +172,7 @@ class Baker {
 
 }  // namespace
 
-Outcome bake(std::vector<Source> sources, const Settings& settings) {
+Outcome bake(std::vector<BakeSource> sources, const Settings& settings) {
   return Baker(std::move(sources), settings).run();
 }
 

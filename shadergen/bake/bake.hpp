@@ -11,7 +11,7 @@ namespace kiln::bake {
 /// In all shaders together.
 inline constexpr std::size_t max_variants = 1 << 20;
 
-using project::Source;
+using project::BakeSource;
 
 struct Settings {
   project::CodeSettings code;
@@ -47,6 +47,6 @@ struct Outcome {
 };
 
 /// The contents depend on neither the order of the sources, nor the jobs, nor what the cache holds.
-[[nodiscard]] Outcome bake(std::vector<Source> sources, const Settings& settings);
+[[nodiscard]] Outcome bake(std::vector<BakeSource> sources, const Settings& settings);
 
 }  // namespace kiln::bake

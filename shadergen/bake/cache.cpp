@@ -65,12 +65,12 @@ void Cache::warn_of(const Result<void>& written) {
 }
 
 void Cache::trim(std::size_t bucket) const {
-  struct Entry {
+  struct CacheFile {
     std::chrono::system_clock::time_point used;
     std::uint64_t size;
     std::string path;
   };
-  std::vector<Entry> entries;
+  std::vector<CacheFile> entries;
   std::uint64_t total = 0;
   std::error_code error;
   for (std::filesystem::directory_iterator at(bucket_path(bucket), error), end; at != end;
@@ -81,8 +81,8 @@ void Cache::trim(std::size_t bucket) const {
     entries.push_back({status->modified, size, at->path().string()});
     total += size;
   }
-  std::ranges::sort(entries, {}, &Entry::used);
-  for (const Entry& entry : entries) {
+  std::ranges::sort(entries, {}, &CacheFile::used);
+  for (const CacheFile& entry : entries) {
     if (total <= max_bytes_ / bucket_count) return;
     std::filesystem::remove(entry.path, error);
     total -= entry.size;

@@ -8,7 +8,8 @@
 
 namespace kiln::bake {
 
-void GroupedDiagnostics::add(const Diagnostics& diagnostics, const Source& source, std::uint32_t variant) {
+void GroupedDiagnostics::add(const Diagnostics& diagnostics, const BakeSource& source,
+                             std::uint32_t variant) {
   for (Diagnostic diagnostic : diagnostics) {
     if (diagnostic.file.empty()) diagnostic.file = source.file.string();
     const auto [position, is_new] = positions_.try_emplace(to_string(diagnostic), faults_.size());
@@ -43,7 +44,7 @@ std::string GroupedDiagnostics::describe(const Affected& affected) {
 }
 
 std::string GroupedDiagnostics::note_on(const Fault& fault) {
-  const Source& first = *fault.affected.front().source;
+  const BakeSource& first = *fault.affected.front().source;
   if (fault.affected.size() == 1 && first.record.axes.empty() && first.record.name == first.record.file &&
       first.file == fault.diagnostic.file)
     return {};

@@ -10,7 +10,7 @@ namespace kiln::bake {
 class GroupedDiagnostics {
  public:
   /// A diagnostic that names no file is the source's. Add each source's variants together.
-  void add(const Diagnostics& diagnostics, const Source& source, std::uint32_t variant);
+  void add(const Diagnostics& diagnostics, const BakeSource& source, std::uint32_t variant);
 
   /// In the order of their first mention. Those of the same variants are followed by one note that says
   /// which.
@@ -19,7 +19,7 @@ class GroupedDiagnostics {
  private:
   /// The variants of one shader that share a diagnostic.
   struct Affected {
-    const Source* source = nullptr;
+    const BakeSource* source = nullptr;
     std::size_t count = 0;
     std::uint32_t last = 0;
     /// For each axis, the digit that all of them have, if there is one.

@@ -4,14 +4,14 @@
 
 namespace kiln::bake {
 
-const InputFiles::File& InputFiles::get(const std::filesystem::path& path) {
+const InputFiles::InputFile& InputFiles::get(const std::filesystem::path& path) {
   std::unique_lock lock(mutex_);
   if (const auto found = files_.find(path.native()); found != files_.end()) return found->second;
   std::string link_target = link_target_of(path.parent_path());
   lock.unlock();
   if (std::error_code error; is_symlink(path, error)) link_target += canonical(path, error).string();
 
-  File file{.bytes = read_file(path)};
+  InputFile file{.bytes = read_file(path)};
   file.digest = digest_of(digest_bytes(file.bytes ? *file.bytes : file.bytes.error().front().code),
                           file.bytes.has_value(), link_target);
   lock.lock();

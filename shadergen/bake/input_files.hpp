@@ -25,7 +25,7 @@ void fields(auto& archive, FileDigest& value) { archive(value.path, value.digest
 /// Any number of threads may use it.
 class InputFiles {
  public:
-  struct File {
+  struct InputFile {
     Result<std::string> bytes;
     /// It also changes with where a link on the way leads, since ".." and `#pragma once` go by that.
     Digest digest;
@@ -34,16 +34,16 @@ class InputFiles {
   };
 
   /// The reference lasts as long as this object.
-  const File& get(const std::filesystem::path& path);
+  const InputFile& get(const std::filesystem::path& path);
 
   /// Only once the threads are done.
-  [[nodiscard]] const std::map<std::string, File>& files() const { return files_; }
+  [[nodiscard]] const std::map<std::string, InputFile>& files() const { return files_; }
 
  private:
   std::string link_target_of(const std::filesystem::path& folder);
 
   std::mutex mutex_;
-  std::map<std::string, File> files_;
+  std::map<std::string, InputFile> files_;
   std::unordered_map<std::string, std::string> link_targets_;
 };
 

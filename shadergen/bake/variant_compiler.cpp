@@ -49,7 +49,7 @@ VariantCompiler::VariantCompiler(const Settings& settings, InputFiles& inputs, C
     : settings_(settings), inputs_(inputs), cache_(cache), chunks_(chunks) {}
 
 const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t variant) {
-  const Source& source = *keyed.source;
+  const BakeSource& source = *keyed.source;
   std::vector<Define> defines = pack::defines_of(source.record.axes, variant);
   defines.insert(defines.end(), source.record.defines.begin(), source.record.defines.end());
 
@@ -67,7 +67,7 @@ const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t 
   return keep(translate(keyed, options, key));
 }
 
-CompileOptions VariantCompiler::options_for(const Source& source, std::vector<Define> defines) const {
+CompileOptions VariantCompiler::options_for(const BakeSource& source, std::vector<Define> defines) const {
   CompileOptions options = project::compile_options(settings_.code, source, std::move(defines));
   options.read_file = [this](const std::filesystem::path& file) { return inputs_.get(file).bytes; };
   return options;

@@ -35,7 +35,7 @@ struct Translated {
 
 /// A source, with the part of the cache key that all its variants share.
 struct KeyedSource {
-  const Source* source = nullptr;
+  const BakeSource* source = nullptr;
   /// Of the options and the tools. It holds no path.
   Digest settings;
   /// Looking for equal preprocessed text pays only if there are several.
@@ -62,7 +62,7 @@ class VariantCompiler {
     const Translated* translated;
   };
 
-  [[nodiscard]] CompileOptions options_for(const Source& source, std::vector<Define> defines) const;
+  [[nodiscard]] CompileOptions options_for(const BakeSource& source, std::vector<Define> defines) const;
   [[nodiscard]] std::vector<FileDigest> digests_of(const Compilation& record);
   const Translated* load_variant(Digest key);
   void store_variant(Digest key, std::vector<FileDigest> files, const Translated& translated);

@@ -35,7 +35,7 @@ class SourceFinder {
         errors_.push_back({.code = "bake-empty", .message = "it holds no shader", .file = input});
     }
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
-    for (Source& source : found_.sources) apply_flags(flags_, source);
+    for (BakeSource& source : found_.sources) apply_flags(flags_, source);
     add_export_passes();
     return std::move(found_);
   }
@@ -105,8 +105,8 @@ class SourceFinder {
   /// Adds the passes before each export's Image, unless a define chooses one. An export at fault is left for
   /// the bake to report.
   void add_export_passes() {
-    std::vector<Source> passes;
-    for (const Source& source : found_.sources) {
+    std::vector<BakeSource> passes;
+    for (const BakeSource& source : found_.sources) {
       if (!is_toy_export(source.file) ||
           find_named(source.record.defines, glsl::toy_pass_define) != nullptr ||
           find_named(source.record.axes, glsl::toy_pass_define) != nullptr)
@@ -117,8 +117,10 @@ class SourceFinder {
         if (pass.kind != glsl::ToyPass::Kind::image) passes.push_back(export_pass_source(source, pass.name));
       }
     }
-    for (Source& pass : passes) {
-      const auto has_its_name = [&](const Source& other) { return other.record.name == pass.record.name; };
+    for (BakeSource& pass : passes) {
+      const auto has_its_name = [&](const BakeSource& other) {
+        return other.record.name == pass.record.name;
+      };
       if (std::ranges::none_of(found_.sources, has_its_name)) found_.sources.push_back(std::move(pass));
     }
   }

@@ -37,7 +37,7 @@ class NameScanner {
     bool in_function = false;
   };
 
-  struct Branch {
+  struct IfBranch {
     /// Each alternative starts from this, since they may all open one function.
     Nesting before;
     /// Not so for an include guard.
@@ -91,7 +91,7 @@ class NameScanner {
     // A block's type name is left out, since reflection has only its instance's.
     if (in_resource_ && !after.is('{')) names_.resources.emplace(name);
     const bool length_varies = after.is('[') && find_named(shader_.build.axes, rest.next().text) != nullptr;
-    if (length_varies || std::ranges::any_of(branches_, &Branch::varies)) names_.conditional.emplace(name);
+    if (length_varies || std::ranges::any_of(branches_, &IfBranch::varies)) names_.conditional.emplace(name);
   }
 
   void declare_anywhere(std::string_view name) {
@@ -140,7 +140,7 @@ class NameScanner {
   SourceNames& names_;
   std::set<fs::path> scanned_;
   Nesting nesting_;
-  std::vector<Branch> branches_;
+  std::vector<IfBranch> branches_;
   /// HLSL's blocks open after a parenthesis, as functions do.
   bool in_cbuffer_ = false;
   bool in_resource_ = false;

@@ -32,7 +32,7 @@ void set_define(PackedShader& shader, const Define& define) {
 }
 
 /// Each switch that nobody has mentioned becomes an axis. A graph at fault is left for the bake to report.
-void add_switch_axes(Source& source) {
+void add_switch_axes(BakeSource& source) {
   if (!graph::is_graph_file(source.file)) return;
   Compilation record;
   const auto switches = graph::switches_of(source.file, {.include_dirs = source.include_dirs}, record);
@@ -44,7 +44,7 @@ void add_switch_axes(Source& source) {
 }
 
 /// A pass compiles each of its stages with the defines of all, so each gets the axes of all.
-void build_as_in_pass(const PassSpec& pass, Source& source) {
+void build_as_in_pass(const PassSpec& pass, BakeSource& source) {
   for (const ShaderSpec& stage : pass.shaders) {
     for (const VariantAxis& axis : stage.build.axes) set_axis(source.record, axis);
     source.exclusions.insert(source.exclusions.end(), stage.build.exclusions.begin(),
@@ -57,7 +57,7 @@ void build_as_in_pass(const PassSpec& pass, Source& source) {
   }
 }
 
-Source source_of(const Description& manifest, const ShaderSpec& shader, const PackNamer& name_of) {
+BakeSource source_of(const Description& manifest, const ShaderSpec& shader, const PackNamer& name_of) {
   const std::string file = name_of(shader.file);
   return {.record = {.name = shader.name.empty() ? file : name_of(manifest.file.parent_path() / shader.name),
                      .file = file},
@@ -67,11 +67,11 @@ Source source_of(const Description& manifest, const ShaderSpec& shader, const Pa
 }
 
 /// Returns its position. An earlier source serves if it is built alike.
-std::size_t add_pass_source(const PassSpec& pass, Source source, std::vector<Source>& sources) {
+std::size_t add_pass_source(const PassSpec& pass, BakeSource source, std::vector<BakeSource>& sources) {
   build_as_in_pass(pass, source);
   const PackedShader& wanted = source.record;
   const auto same_name =
-      std::ranges::find(sources, wanted.name, [](const Source& other) { return other.record.name; });
+      std::ranges::find(sources, wanted.name, [](const BakeSource& other) { return other.record.name; });
   if (same_name != sources.end()) {
     if (std::ranges::is_permutation(same_name->record.defines, wanted.defines) &&
         std::ranges::is_permutation(same_name->record.axes, wanted.axes))
@@ -98,7 +98,7 @@ Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting
 
 }  // namespace
 
-CompileOptions compile_options(const CodeSettings& settings, const Source& source,
+CompileOptions compile_options(const CodeSettings& settings, const BakeSource& source,
                                std::vector<Define> defines) {
   std::ranges::sort(defines, {}, &Define::name);
   return {.target = settings.target,
@@ -140,7 +140,7 @@ std::string absolute_name(const fs::path& path) {
 ManifestSources sources_of(const Description& manifest, const PackNamer& name_of) {
   ManifestSources found;
   for (const ShaderSpec& shader : manifest.shaders) {
-    Source& source = found.sources.emplace_back(source_of(manifest, shader, name_of));
+    BakeSource& source = found.sources.emplace_back(source_of(manifest, shader, name_of));
     source.record.defines = shader.defines;
     source.record.axes = shader.build.axes;
     source.exclusions = shader.build.exclusions;
@@ -153,23 +153,23 @@ ManifestSources sources_of(const Description& manifest, const PackNamer& name_of
   return found;
 }
 
-Source source_for(const Description& manifest, const fs::path& name_or_file) {
-  const std::vector<Source> sources = sources_of(manifest).sources;
+BakeSource source_for(const Description& manifest, const fs::path& name_or_file) {
+  const std::vector<BakeSource> sources = sources_of(manifest).sources;
   const std::string name = absolute_name(name_or_file);
-  const auto best = std::ranges::min_element(sources, {}, [&](const Source& source) {
+  const auto best = std::ranges::min_element(sources, {}, [&](const BakeSource& source) {
     return std::tuple(source.record.name != name, source.record.file != name, source.record.defines.size());
   });
   if (best != sources.end() && (best->record.name == name || best->record.file == name)) return *best;
   return source_of(manifest, {.file = name_or_file}, absolute_name);
 }
 
-Source export_pass_source(Source source, const std::string& pass) {
+BakeSource export_pass_source(BakeSource source, const std::string& pass) {
   source.record.name += '@' + pass;
   set_define(source.record, {std::string(glsl::toy_pass_define), pass});
   return source;
 }
 
-void apply_flags(const Overrides& flags, Source& source) {
+void apply_flags(const Overrides& flags, BakeSource& source) {
   for (const Define& define : flags.defines) set_define(source.record, define);
   for (const VariantAxis& axis : flags.axes) set_axis(source.record, axis);
   source.exclusions.insert(source.exclusions.end(), flags.exclusions.begin(), flags.exclusions.end());

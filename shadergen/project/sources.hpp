@@ -9,7 +9,7 @@
 namespace kiln::project {
 
 /// A shader with all its variants.
-struct Source {
+struct BakeSource {
   /// Its defines and axes may come in any order, but no name twice.
   PackedShader record;
   std::filesystem::path file;
@@ -28,7 +28,7 @@ struct CodeSettings {
 };
 
 /// How one variant is compiled. `defines` are all of its own: the source's fixed ones, and its axes' values.
-[[nodiscard]] CompileOptions compile_options(const CodeSettings& settings, const Source& source,
+[[nodiscard]] CompileOptions compile_options(const CodeSettings& settings, const BakeSource& source,
                                              std::vector<Define> defines);
 
 /// What the command line says. It overrides a manifest, and what is absent is left to the manifest.
@@ -49,11 +49,11 @@ struct Overrides {
                                                    const Overrides& flags);
 
 /// Puts the flags over the source's own settings. A graph's switches that neither mentions become axes.
-void apply_flags(const Overrides& flags, Source& source);
+void apply_flags(const Overrides& flags, BakeSource& source);
 
 struct ManifestSources {
   /// The declared shaders in order, then those that passes add.
-  std::vector<Source> sources;
+  std::vector<BakeSource> sources;
   /// For each stage of each pass, its position in `sources`.
   std::vector<std::vector<std::size_t>> of_passes;
 };
@@ -69,14 +69,14 @@ using PackNamer = std::function<std::string(const std::filesystem::path&)>;
 
 /// The manifest's shader of that name, else of that file and with the fewest defines, as a pack finds it. Any
 /// other file gets the manifest's include folders.
-[[nodiscard]] Source source_for(const Description& manifest, const std::filesystem::path& name_or_file);
+[[nodiscard]] BakeSource source_for(const Description& manifest, const std::filesystem::path& name_or_file);
 
 /// One pass of a Shadertoy export, as a shader named EXPORT@PASS. The export's own name stands for its Image.
-[[nodiscard]] Source export_pass_source(Source source, const std::string& pass);
+[[nodiscard]] BakeSource export_pass_source(BakeSource source, const std::string& pass);
 
 struct FoundSources {
   /// With the flags applied.
-  std::vector<Source> sources;
+  std::vector<BakeSource> sources;
   /// Where their names start.
   std::filesystem::path root;
   std::vector<Description> manifests;

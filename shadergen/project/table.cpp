@@ -70,7 +70,7 @@ bool flatten_numbers(const toml::node& node, std::vector<double>& numbers) {
   return number.has_value();
 }
 
-std::string describe_numbers(std::size_t fewest, std::size_t most, Range range) {
+std::string describe_numbers(std::size_t fewest, std::size_t most, NumberRange range) {
   const std::string amount = most == 1        ? "a"
                              : fewest == most ? std::to_string(most)
                                               : fmt::format("{} to {}", fewest, most);
@@ -238,7 +238,7 @@ bool Table::make_portable(std::string_view key, Mention& path) {
   return false;
 }
 
-bool Table::read(std::string_view key, std::span<double> result, std::size_t fewest, Range range) {
+bool Table::read(std::string_view key, std::span<double> result, std::size_t fewest, NumberRange range) {
   const toml::node* node = find(key);
   if (node == nullptr) return false;
   const std::vector<const toml::node*> items = items_of(*node);

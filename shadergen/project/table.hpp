@@ -12,13 +12,13 @@
 
 namespace kiln::project {
 
-struct Range {
+struct NumberRange {
   double least = 0;
   double most = 0;
   bool whole = false;
 };
 
-inline constexpr Range any_float{-3e38, 3e38};
+inline constexpr NumberRange any_float{-3e38, 3e38};
 
 [[nodiscard]] inline std::uint32_t line_of(const toml::node& node) { return node.source().begin.line; }
 
@@ -64,8 +64,10 @@ class Table {
   bool read_path(std::string_view key, Mention& result);
   bool read_path(std::string_view key, std::vector<Mention>& result);
   /// A number, or an array of at least `fewest`. What it does not reach of `result` is left alone.
-  bool read(std::string_view key, std::span<double> result, std::size_t fewest, Range range);
-  bool read(std::string_view key, double& result, Range range) { return read(key, {&result, 1}, 1, range); }
+  bool read(std::string_view key, std::span<double> result, std::size_t fewest, NumberRange range);
+  bool read(std::string_view key, double& result, NumberRange range) {
+    return read(key, {&result, 1}, 1, range);
+  }
   /// A whole number from 1.
   void read(std::string_view key, std::uint32_t& result, double most);
   void read(std::string_view key, std::vector<Parameter>& result);

@@ -11,8 +11,8 @@ namespace {
 
 constexpr double max_frames = 1e6;
 constexpr double max_timeout = 1e6;
-constexpr Range any_number{-1e300, any_float.most};
-constexpr Range any_side{1, max_image_side, true};
+constexpr NumberRange any_number{-1e300, any_float.most};
+constexpr NumberRange any_side{1, max_image_side, true};
 
 std::string read_text(Table& table, std::string_view key, std::string otherwise = {}) {
   Mention text{std::move(otherwise)};

@@ -47,10 +47,11 @@ Seeds pack_seeds() {
   const test::TempDir dir;
   Seeds seeds;
   for (const std::string name : {"spec_workgroup.comp", "spec_array_size.frag", "row_major.frag"}) {
-    const project::Source source{.record = {.name = name,
-                                            .file = name,
-                                            .axes = {test::must(project::make_axis("A", {"1", "2"}, true))}},
-                                 .file = test::source_path("tests/cases/reflect") / name};
+    const project::BakeSource source{
+        .record = {.name = name,
+                   .file = name,
+                   .axes = {test::must(project::make_axis("A", {"1", "2"}, true))}},
+        .file = test::source_path("tests/cases/reflect") / name};
     test::must(bake::write_pack(bake::bake({source}, {.jobs = 1}).contents.value(), dir / "a.kpack"));
     seeds.push_back(test::must(read_file(dir / "a.kpack")));
   }

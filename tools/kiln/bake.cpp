@@ -88,7 +88,7 @@ std::set<fs::path> folders_of_links(std::span<const fs::path> files, const fs::p
 
 class BakeCommand final : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     std::vector<Argument> arguments = outputs_.arguments();
     arguments.insert(arguments.begin(),
                      {"IN", "", "Shaders, folders of them, or a kiln.toml", &inputs_, true});
@@ -191,19 +191,19 @@ class BakeCommand final : public Command {
   }
 
   /// A rule must suit at least one shader.
-  static Result<void> check_exclusions(const Overrides& flags, std::span<const project::Source> sources) {
+  static Result<void> check_exclusions(const Overrides& flags, std::span<const project::BakeSource> sources) {
     for (const project::Exclusion& rule : flags.exclusions) {
-      const auto check = [&](const project::Source& source) {
+      const auto check = [&](const project::BakeSource& source) {
         return project::check_exclusion(rule, source.record.axes);
       };
       if (std::ranges::none_of(sources,
-                               [&](const project::Source& source) { return check(source).has_value(); }))
+                               [&](const project::BakeSource& source) { return check(source).has_value(); }))
         return check(sources.front());
     }
     return {};
   }
 
-  bake::Outcome bake_with_progress(std::vector<project::Source> sources) {
+  bake::Outcome bake_with_progress(std::vector<project::BakeSource> sources) {
     if (outputs_.quiet || !platform::standard_error_is_terminal())
       return bake::bake(std::move(sources), settings_);
     ProgressBar bar;

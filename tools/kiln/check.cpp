@@ -113,7 +113,7 @@ nlohmann::ordered_json to_json(const CheckedFile& checked) {
 
 class CheckCommand final : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     return {
         .name = "check",
         .summary = "List what keeps SPIR-V modules from a Vulkan target",

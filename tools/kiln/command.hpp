@@ -28,7 +28,7 @@ struct Argument {
 
 class Command {
  public:
-  struct Description {
+  struct Usage {
     std::string name;
     std::string summary;
     /// Ends the --help text: details and examples.
@@ -43,7 +43,7 @@ class Command {
   virtual ~Command() = default;
 
   /// The arguments point into this object, and are filled before `run`.
-  virtual Description describe() = 0;
+  virtual Usage describe() = 0;
 
   /// `options` holds the flags that the commands share: the target, -I, -D and -O.
   virtual Exit run(const CompileOptions& options) = 0;

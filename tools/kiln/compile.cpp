@@ -57,7 +57,7 @@ std::string default_output(const std::string& input, Form form) {
 
 class CompileCommand final : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     return {.name = "compile",
             .summary = "Compile shaders to SPIR-V that is legal for the target, as glslc does",
             .footer =

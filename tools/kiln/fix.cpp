@@ -10,7 +10,7 @@ namespace {
 
 class FixCommand final : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     return {
         .name = "fix",
         .summary = "Repair a SPIR-V module, or move it to another version",

@@ -72,7 +72,7 @@ Result<Unpacked> unpack_export(const fs::path& file, const fs::path& folder) {
 
 class ImportCommand : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     return {.name = "import",
             .summary = "Unpack a Shadertoy export into editable files and a kiln.toml",
             .footer =

@@ -6,7 +6,7 @@ namespace {
 
 class LiveCommand : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     std::vector<Argument> arguments = flags_.arguments();
     arguments.push_back({"--no-ui", "", "Start with the inspector hidden; errors still show", &no_ui_});
     arguments.push_back({"--loop-budget", "N",

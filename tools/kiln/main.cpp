@@ -94,7 +94,7 @@ std::string versions() {
 /// CLI11 takes no long name with one dash, as glslc's are. So it is shown those with two.
 class ArgumentParser {
  public:
-  ArgumentParser(std::string program, const Command::Description& description, SharedFlags& flags)
+  ArgumentParser(std::string program, const Command::Usage& description, SharedFlags& flags)
       : app_(description.summary, std::move(program)) {
     app_.footer(description.footer);
     app_.set_version_flag("--version", KILN_VERSION, "Print the versions of Kiln and its libraries");
@@ -161,7 +161,7 @@ std::string overview(const std::vector<std::unique_ptr<Command>>& commands) {
       "Kiln compiles, inspects, repairs, bakes and live-edits Vulkan shaders.\n"
       "Usage: kiln COMMAND [OPTIONS]\n\nCommands:\n";
   for (const std::unique_ptr<Command>& command : commands) {
-    const Command::Description description = command->describe();
+    const Command::Usage description = command->describe();
     text += fmt::format("  {:10}{}\n", description.name, description.summary);
   }
   return text +
@@ -183,7 +183,7 @@ Exit run_kiln(std::vector<std::string> words) {
   if (name == "--version") return print("kiln " KILN_VERSION "\n");
 
   for (const std::unique_ptr<Command>& command : commands) {
-    const Command::Description description = command->describe();
+    const Command::Usage description = command->describe();
     if (description.name != name) continue;
     SharedFlags flags;
     if (const std::optional<Exit> exit = ArgumentParser("kiln " + name, description, flags).parse(words))

@@ -6,7 +6,7 @@ namespace {
 
 class MergeCommand final : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     std::vector<Argument> arguments = outputs_.arguments();
     arguments.insert(arguments.begin(), {"IN", "", "Every shard, in any order", &inputs_, true});
     return {.name = "merge",

@@ -38,7 +38,7 @@ std::string template_named(std::string_view name) {
 
 class NewCommand final : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     return {
         .name = "new",
         .summary = "Start a shader, a graph or a scene from a template",

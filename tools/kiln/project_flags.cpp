@@ -40,7 +40,7 @@ Result<CompileOptions> ProjectFlag::options_for(const std::filesystem::path& fil
   if (!manifest_) return options;
   const project::Overrides flags = overrides_of(options, command_line_);
   KILN_TRY(const project::CodeSettings settings, project::choose_settings({&*manifest_, 1}, flags));
-  project::Source source = project::source_for(*manifest_, file);
+  project::BakeSource source = project::source_for(*manifest_, file);
   project::apply_flags(flags, source);
   project::add_default_variant(source.record.axes, source.record.defines);
   CompileOptions baked = project::compile_options(settings, source, source.record.defines);

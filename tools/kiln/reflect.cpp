@@ -78,7 +78,7 @@ Result<PackListing> list_pack(const Pack& pack) {
 
 class ReflectCommand final : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     return {
         .name = "reflect",
         .summary = "Describe a shader's bindings, interface and needs",

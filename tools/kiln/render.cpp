@@ -10,7 +10,7 @@ namespace {
 
 class RenderCommand : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     std::vector<Argument> arguments = flags_.arguments();
     arguments.insert(
         arguments.begin() + 1,

@@ -34,7 +34,7 @@ bool matches_any(const std::vector<std::string>& patterns, const std::string& na
 
 class TestCommand : public Command {
  public:
-  Description describe() override {
+  Usage describe() override {
     return {
         .name = "test",
         .summary = "Run the tests in kiln.toml files, with no display",

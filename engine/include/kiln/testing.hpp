@@ -46,7 +46,7 @@ struct PictureComparison {
                                                  const Tolerance& tolerance = {});
 
 namespace test_suite {
-struct Definition;
+struct FoundTest;
 }
 
 struct ShaderTest {
@@ -55,7 +55,7 @@ struct ShaderTest {
   std::filesystem::path file;
   std::uint32_t line = 0;
   /// What `find_tests` read, for the runner alone.
-  std::shared_ptr<const test_suite::Definition> definition;
+  std::shared_ptr<const test_suite::FoundTest> definition;
 };
 
 /// The tests of a kiln.toml, or of each one in and below a folder, in a fixed order. A file that cannot be

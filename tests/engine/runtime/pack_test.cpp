@@ -8,15 +8,15 @@ namespace {
 /// Leaves no source behind.
 Pack baked_pack(Target target) {
   const TempDir dir;
-  const project::Source red{
+  const project::BakeSource red{
       .record = {.name = "red.frag",
                  .file = "red.frag",
                  .axes = {must(project::make_axis("RED", {"2", "3"}, false))}},
       .file = dir.write("red.frag", red_shader("RED * uv.x * GAIN",
                                                "layout(location = 0) in vec2 uv;"
                                                "layout(constant_id = 0) const int GAIN = 1;"))};
-  const project::Source cover{.record = {.name = "cover.vert", .file = "cover.vert"},
-                              .file = dir.write("cover.vert", R"(#version 450
+  const project::BakeSource cover{.record = {.name = "cover.vert", .file = "cover.vert"},
+                                  .file = dir.write("cover.vert", R"(#version 450
 layout(location = 0) out vec2 uv;
 void main() { uv = vec2(1); gl_Position = vec4(gl_VertexIndex / 2 * 4 - 1, gl_VertexIndex % 2 * 4 - 1, 0, 1); })")};
   must(bake::write_pack(bake::bake({red, cover}, {.code = {std::move(target), true}}).contents.value(),

@@ -30,13 +30,14 @@ void main() {
 class Packs : public testing::Test {
  protected:
   Packs() {
-    const project::Source source{.record = {.name = "parts",
-                                            .file = "parts.comp",
-                                            .defines = {{"FIXED", "7"}},
-                                            .axes = {must(project::make_axis("SIZE", {"4", "2", "8"}, false)),
-                                                     must(project::make_axis("COUNT", {}, true))}},
-                                 .file = dir.write("parts.comp", packed_source),
-                                 .exclusions = {must(project::parse_exclusion("SIZE=8,COUNT"))}};
+    const project::BakeSource source{
+        .record = {.name = "parts",
+                   .file = "parts.comp",
+                   .defines = {{"FIXED", "7"}},
+                   .axes = {must(project::make_axis("SIZE", {"4", "2", "8"}, false)),
+                            must(project::make_axis("COUNT", {}, true))}},
+        .file = dir.write("parts.comp", packed_source),
+        .exclusions = {must(project::parse_exclusion("SIZE=8,COUNT"))}};
     const bake::Outcome outcome = bake::bake({source}, {.jobs = 3, .cache = dir / "cache"});
     must(bake::write_pack(outcome.contents.value(), file));
     bytes = must(read_file(file));
