@@ -39,6 +39,8 @@ class LoneScene {
   Result<project::Description> run() {
     KILN_TRY(const project::PassKind kind,
              project::lone_pass_kind(subject_.stages[0].source.file, shader_.stage));
+    if (test_.threads && kind != project::PassKind::compute)
+      return test_.fail("scene-value", "'threads' does not apply to a shader that is not a compute shader");
     scene_ = project::lone_description(subject_.stages[0].source.file, kind);
     scene_.file = test_.file;
     scene_.saved_values = subject_.description.saved_values;

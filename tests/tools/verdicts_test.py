@@ -69,6 +69,10 @@ class WhatShips(Verdicts):
         self.assertEqual(json.loads(self.kiln("reflect", "--project", ".", "lit.frag", "--json").stdout)["spirv"], "1.3")
         self.assertIn("LEVEL", self.kiln("reflect", "lit.frag", code=1).stderr)
 
+    def test_threads_fail_a_test_of_a_fragment_shader(self):
+        self.declare({"a": RED_TEST + "threads = 4"})
+        self.assertIn("'threads' does not apply", self.kiln("test", code=1).stderr)
+
     def test_a_pack_holds_every_pass_of_an_export(self):
         self.write("toy.json", json.dumps(FEEDBACK))
         self.declare({"toy": "scene = 'toy.json'\nframes = 3\npixels.value = [0, 1, 0]"})
