@@ -105,7 +105,7 @@ void read_bake_table(Table& table, BuildSettings& settings) {
                          table.read("scalar_block_layout", scalar)};
   if (given == std::array<bool, 3>{}) return;
   Result<Target> target = parse_target(environment.name, spirv.name);
-  if (!target) return table.fault("target_env", target.error().front().message);
+  if (!target) return table.fault(target.error().front().message);
   target->scalar_block_layout = scalar;
   settings.target = std::move(*target);
 }

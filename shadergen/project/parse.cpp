@@ -54,7 +54,7 @@ void read_camera(Table& table, CameraSpec& camera) {
 
 void read_shader(Table& table, const BuildSettings& settings, ShaderSpec& shader) {
   if (Mention file; table.read_path("file", file)) shader.file = file.name;
-  if (!table.has("file")) table.fault("file", fmt::format("the shader '{}' needs a 'file'", shader.name));
+  if (!table.has("file")) table.fault(fmt::format("the shader '{}' needs a 'file'", shader.name));
   read_defines(table, shader.defines);
   read_shader_build(table, settings, shader);
 }
@@ -151,7 +151,7 @@ void read_geometry(Table& table, PassSpec& pass) {
                {"triangles", "triangle-strip", "lines", "line-strip", "points"});
   table.choose("cull", pass.state.cull, {"none", "back", "front"});
   if (!table.has("mesh") && !table.has("vertices") && pass.state.topology != Topology::points)
-    table.fault("mesh", "a pass with a 'vertex' shader needs a 'mesh', or a number of 'vertices'");
+    table.fault("a pass with a 'vertex' shader needs a 'mesh', or a number of 'vertices'");
 }
 
 void read_pass(Table& table, PassSpec& pass) {
@@ -183,8 +183,7 @@ void read_pass(Table& table, PassSpec& pass) {
   } else {
     table.forbid({"mesh", "vertices", "instances", "topology", "cull"},
                  "to a pass without a 'vertex' shader");
-    if (!table.has("fragment"))
-      table.fault("fragment", "the pass needs a 'fragment', 'vertex' or 'compute' shader");
+    if (!table.has("fragment")) table.fault("the pass needs a 'fragment', 'vertex' or 'compute' shader");
   }
 }
 

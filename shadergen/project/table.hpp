@@ -51,6 +51,7 @@ class Table {
   [[nodiscard]] bool has(std::string_view key) const { return table_.contains(key); }
   [[nodiscard]] std::uint32_t line() const { return line_of(table_); }
   void fault(const toml::node& node, std::string message);
+  void fault(std::string message) { fault(table_, std::move(message)); }
   /// At the key's line, or at the table's if the key is absent.
   void fault(std::string_view key, std::string message);
   /// Reports those of the keys that are present. `reason` completes "'key' does not apply ...".

@@ -38,7 +38,7 @@ RegionCheck read_region(Table& table) {
   region.max = read_channels(table, "max");
   table.read("within", region.within, {0, 1e30});
   if (!table.has("value") && !table.has("mean") && !table.has("min") && !table.has("max"))
-    table.fault("value", "each of the 'pixels' needs a 'value', 'mean', 'min' or 'max'");
+    table.fault("each of the 'pixels' needs a 'value', 'mean', 'min' or 'max'");
   return region;
 }
 
@@ -174,18 +174,18 @@ void read_subject(Table& table, const Description& own, TestSpec& test) {
   table.forbid({"reflection", "threads"}, "to a test without a 'shader'");
   test.input = table.read_path("scene", name) ? folder / name.name : test.file;
   if (!table.has("scene") && !table.has("shader") && own.passes.empty())
-    table.fault("shader", "the test needs a 'shader' or a 'scene', since this file has no passes");
+    table.fault("the test needs a 'shader' or a 'scene', since this file has no passes");
 }
 
 }  // namespace
 
 void read_test(Table& table, Manifest& manifest) {
   TestSpec test{.name = read_text(table, "name"), .file = manifest.scene.file, .line = table.line()};
-  if (!table.has("name")) table.fault("name", "the test needs a 'name'");
+  if (!table.has("name")) table.fault("the test needs a 'name'");
   if (std::ranges::any_of(test.name, [](unsigned char letter) { return letter < ' '; }))
-    table.fault("name", "a test's name must be one line of text");
+    table.fault("a test's name must be one line of text");
   if (!test.name.empty() && find_named(manifest.tests, test.name) != nullptr)
-    table.fault("name", fmt::format("two tests are named '{}'", test.name));
+    table.fault(fmt::format("two tests are named '{}'", test.name));
   read_subject(table, manifest.scene, test);
   read_conditions(table, test);
   read_sweep(table, test);
