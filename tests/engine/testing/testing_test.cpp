@@ -77,15 +77,17 @@ TEST(TestRunner, RunsTestsInThisProcess) {
   const TempDir dir;
   dir.write("sky/a.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime, 0, 0, 1); }");
   const std::string test = "[[tests]]\nshader = 'a.glsl'\nsize = [2, 2]\nreference = 'a.png'\n";
-  dir.write("sky/kiln.toml", "version = 1\n" + test + "name = 'dawn'\n" + test + "name = 'noon'\ntime = 1\n");
+  const std::string first = "version = 1\n" + test + "name = 'dawn'\n";
+  dir.write("sky/kiln.toml", first);
+  TestRunner runner({.validation = TestValidation::required, .update = true});
+  const TestResult dawn = runner.run(find_tests(dir.path()).at(0));
+  EXPECT_TRUE(dawn.passed()) << to_string(dawn.diagnostics);
+  EXPECT_EQ(must(test_suite::read_reference(dir / "sky/a.png")).driver, dawn.driver);
+
+  dir.write("sky/kiln.toml", first + test + "name = 'noon'\ntime = 1\n");
   const std::vector<ShaderTest> tests = find_tests(dir.path());
   ASSERT_EQ(tests.size(), 2U);
   EXPECT_EQ(tests[1].name, "sky/noon");
-
-  TestRunner runner({.validation = TestValidation::required, .update = true});
-  const TestResult dawn = runner.run(tests[0]);
-  EXPECT_TRUE(dawn.passed()) << to_string(dawn.diagnostics);
-  EXPECT_EQ(must(test_suite::read_reference(dir / "sky/a.png")).driver, dawn.driver);
   const TestResult noon = runner.run(tests[1]);
   ASSERT_FALSE(noon.passed());
   EXPECT_EQ(noon.expected.pixels.at(0), 0);
