@@ -2,6 +2,7 @@
 #include "shadergen/frontends/glsl/sources.hpp"
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/dialects/toy_source.hpp"
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/frontends/glsl/dry_run.hpp"
@@ -30,7 +31,6 @@ Seeds shader_seeds() {
   seeds.emplace_back(R"(#version 450
 #pragma shader_stage(compute)
 #include "../a.h"
-#include "shadergen/frontends/dialects/detect.hpp"
 #if defined(GL_ES) || (TWICE(0x2) << 1) % 3 >= -1 && !defined JOIN
 #undef TWICE
 #elif __VERSION__ > 400
