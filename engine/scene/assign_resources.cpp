@@ -167,7 +167,7 @@ class ResourceAssigner {
       return std::nullopt;
     }
     if (slot.is_buffer()) return Descriptor{name};
-    const Sampling sampling = link.sampling.value_or(image->sampling);
+    const SamplerSpec sampling = link.sampling.value_or(image->sampling);
     if (slot.is_image() && sampling.filter != Filter::nearest)
       check_filtered(slot.binding, *image, sampling.filter);
     return Descriptor{slot.is_image() ? name : "", sampling};

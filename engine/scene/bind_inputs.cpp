@@ -88,8 +88,8 @@ class InputBinder {
     }
     if (slot.binding.type == DescriptorType::sampler ||
         slot.binding.type == DescriptorType::combined_image_sampler) {
-      const Sampling sampling{can_filter ? descriptor.sampling.filter : Filter::nearest,
-                              descriptor.sampling.wrap};
+      const SamplerSpec sampling{can_filter ? descriptor.sampling.filter : Filter::nearest,
+                                 descriptor.sampling.wrap};
       KILN_TRY(info.sampler,
                frame_.descriptors.sampler(sampling, slot.is_image() && slot.binding.image->depth));
     }

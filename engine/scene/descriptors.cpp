@@ -76,7 +76,7 @@ Result<VkDescriptorBufferInfo> Descriptors::upload(std::span<const std::byte> by
   return info;
 }
 
-Result<VkSampler> Descriptors::sampler(Sampling sampling, bool compares) {
+Result<VkSampler> Descriptors::sampler(SamplerSpec sampling, bool compares) {
   gpu::Owned<VkSampler>& sampler = samplers_[{sampling.filter, sampling.wrap, compares}];
   if (*sampler != VK_NULL_HANDLE) return *sampler;
   constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,

@@ -26,7 +26,7 @@ class Descriptors {
   /// Takes at most `max_block_bytes`.
   [[nodiscard]] Result<VkDescriptorBufferInfo> upload(std::span<const std::byte> bytes);
 
-  [[nodiscard]] Result<VkSampler> sampler(Sampling sampling, bool compares);
+  [[nodiscard]] Result<VkSampler> sampler(SamplerSpec sampling, bool compares);
 
  private:
   template <class T>

@@ -44,7 +44,7 @@ std::vector<const Member*> members_named(const Plan& plan, std::string_view name
   return found;
 }
 
-void check_count(const Parameter& parameter, const Plan& plan, Faults& faults) {
+void check_count(const ParameterSpec& parameter, const Plan& plan, Faults& faults) {
   for (const Member* member : members_named(plan, parameter.name)) {
     const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
     if (parameter.value.size() == count) continue;
@@ -54,7 +54,7 @@ void check_count(const Parameter& parameter, const Plan& plan, Faults& faults) {
   }
 }
 
-void erase_names(const std::string& name, std::span<const Member> members, SourceNames::Set& names) {
+void erase_names(const std::string& name, std::span<const Member> members, DeclaredNames::Set& names) {
   names.erase(name);
   for (const Member& member : members) erase_names(member.name, member.members, names);
 }
@@ -84,11 +84,11 @@ class MistakeFinder {
     Faults faults{scene_.file.string()};
     for (const Pass& pass : passes_) {
       for (const Link& link : pass.spec->links) check_link(link, pass, faults);
-      for (const Parameter& parameter : pass.spec->parameters) check_parameter(parameter, pass, faults);
+      for (const ParameterSpec& parameter : pass.spec->parameters) check_parameter(parameter, pass, faults);
       for (const Define& define : pass.spec->defines) check_pass_define(define, pass, faults);
       check_defaults(pass, faults);
     }
-    for (const Parameter& parameter : scene_.parameters) check_scene_parameter(parameter, faults);
+    for (const ParameterSpec& parameter : scene_.parameters) check_scene_parameter(parameter, faults);
     for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0, faults);
 
     Faults saved{scene_.saved_values.string()};
@@ -98,13 +98,13 @@ class MistakeFinder {
   }
 
  private:
-  const SourceNames& names_in(const Pass& pass) {
+  const DeclaredNames& names_in(const Pass& pass) {
     const auto [entry, is_new] = names_.try_emplace(&pass);
-    SourceNames& names = entry->second;
+    DeclaredNames& names = entry->second;
     if (!is_new) return names;
     names = scan_names(pass.spec->shaders, options_);
     // The optimizer drops a resource that this variant does not use.
-    SourceNames::Set dropped = names.resources;
+    DeclaredNames::Set dropped = names.resources;
     for (const Slot& slot : pass.plan->slots) erase_names(slot.binding.name, slot.binding.members, dropped);
     for (const PushConstants& block : pass.plan->push_constants)
       erase_names(block.name, block.members, dropped);
@@ -131,7 +131,7 @@ class MistakeFinder {
         }
       }
     }
-    const SourceNames& names = names_in(pass);
+    const DeclaredNames& names = names_in(pass);
     if (names.is_in_some_variant(link.name, names.globals) ||
         names.is_in_some_variant(link.name, names.members))
       return;
@@ -140,12 +140,12 @@ class MistakeFinder {
                            suggest(link.name, valid)));
   }
 
-  void check_parameter(const Parameter& parameter, const Pass& pass, Faults& faults) {
+  void check_parameter(const ParameterSpec& parameter, const Pass& pass, Faults& faults) {
     check_count(parameter, *pass.plan, faults);
     if (!reaches(parameter, {&pass, 1})) report_unused(parameter, {&pass, 1}, faults);
   }
 
-  void check_scene_parameter(const Parameter& parameter, Faults& faults) {
+  void check_scene_parameter(const ParameterSpec& parameter, Faults& faults) {
     for (const Pass& pass : passes_) {
       if (find_named(pass.spec->parameters, parameter.name) == nullptr)
         check_count(parameter, *pass.plan, faults);
@@ -154,10 +154,10 @@ class MistakeFinder {
       report_unused(parameter, passes_, faults);
   }
 
-  bool reaches(const Parameter& parameter, std::span<const Pass> passes) {
+  bool reaches(const ParameterSpec& parameter, std::span<const Pass> passes) {
     const auto has_it = [&](const Pass& pass) { return has_member(*pass.plan, parameter.name); };
     const auto may_have_it = [&](const Pass& pass) {
-      const SourceNames& names = names_in(pass);
+      const DeclaredNames& names = names_in(pass);
       return names.is_in_some_variant(parameter.name, names.members);
     };
     return parameter.may_be_unused || std::ranges::any_of(passes, has_it) ||
@@ -165,7 +165,7 @@ class MistakeFinder {
   }
 
   /// A shader that no pass draws with still takes the scene's parameters in its tests.
-  [[nodiscard]] bool is_for_idle_shader(const Parameter& parameter) const {
+  [[nodiscard]] bool is_for_idle_shader(const ParameterSpec& parameter) const {
     std::vector<ShaderSpec> idle = scene_.shaders;
     for (const PassSpec& pass : scene_.passes)
       std::erase_if(idle,
@@ -173,7 +173,7 @@ class MistakeFinder {
     return scan_names(idle, options_).members.contains(last_name_in(parameter.name));
   }
 
-  static void report_unused(const Parameter& parameter, std::span<const Pass> passes, Faults& faults) {
+  static void report_unused(const ParameterSpec& parameter, std::span<const Pass> passes, Faults& faults) {
     const std::string& name = parameter.name;
     std::vector<std::string> valid;
     for (const Pass& pass : passes) {
@@ -257,7 +257,7 @@ class MistakeFinder {
   const Description& scene_ = loaded_.description;
   std::span<const Pass> passes_;
   CompileOptions options_;
-  std::map<const Pass*, SourceNames> names_;
+  std::map<const Pass*, DeclaredNames> names_;
 };
 
 }  // namespace

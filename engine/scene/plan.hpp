@@ -29,7 +29,7 @@ struct StandInImage {
 struct Descriptor {
   /// Empty for a uniform block or a bare sampler.
   std::string resource;
-  Sampling sampling;
+  SamplerSpec sampling;
   /// The pass writes this image too, and here sees it as it was before.
   bool sees_old = false;
 };

@@ -71,7 +71,7 @@ std::map<std::string, std::vector<BufferUse>> uses_of_buffers(std::span<Pass> pa
 void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2D picture,
                      Reservation& reservation) {
   for (const BufferSpec& declared : scene.buffers) {
-    const Count count = declared.count.value_or(Count{});
+    const CountSpec count = declared.count.value_or(CountSpec{});
     reservation.buffers[declared.name].layout.count =
         product_of(count.of.name.empty() ? count.numbers : reservation.images.at(count.of.name).request.size);
   }
@@ -237,10 +237,10 @@ Size Resources::size_of(std::string_view name) const {
   return {buffer.memory ? buffer.layout.elements() : buffer.layout.count, 1, 1};
 }
 
-Size Resources::size_of(const Count& count) const {
+Size Resources::size_of(const CountSpec& count) const {
   return count.of.name.empty() ? count.numbers : size_of(count.of.name);
 }
 
-std::uint32_t Resources::total(const Count& count) const { return product_of(size_of(count)); }
+std::uint32_t Resources::total(const CountSpec& count) const { return product_of(size_of(count)); }
 
 }  // namespace kiln::scene

@@ -57,9 +57,9 @@ class Resources {
 
   /// Of an image in texels, or of a buffer in elements.
   [[nodiscard]] Size size_of(std::string_view name) const;
-  [[nodiscard]] Size size_of(const Count& count) const;
+  [[nodiscard]] Size size_of(const CountSpec& count) const;
   /// The product, up to `max_count`.
-  [[nodiscard]] std::uint32_t total(const Count& count) const;
+  [[nodiscard]] std::uint32_t total(const CountSpec& count) const;
 
  private:
   Result<void> request_images(const gpu::Vulkan& vk, const LoadedScene& loaded, std::span<const Pass> passes,

@@ -47,7 +47,7 @@ void Versions::receive(SceneLoader::Load load) {
   for (const PassSpec& spec : scene.passes) {
     Pass& pass = version.passes.emplace_back(Pass{&spec, pipeline_for(version.loaded, spec)});
     for (const auto* parameters : {&scene.parameters, &spec.parameters}) {
-      for (const Parameter& parameter : *parameters) pass.given.set(parameter.name, parameter.value);
+      for (const ParameterSpec& parameter : *parameters) pass.given.set(parameter.name, parameter.value);
     }
   }
   next_ = std::move(version);

@@ -52,9 +52,9 @@ class LoneScene {
     scene_.images = {*project::find_named(manifest_.images, project::picture_name)};
 
     scene_.parameters = manifest_.parameters;
-    for (project::Parameter& parameter : scene_.parameters)
+    for (project::ParameterSpec& parameter : scene_.parameters)
       parameter.may_be_unused =
-          others_have(project::last_name_in(parameter.name), &project::SourceNames::members);
+          others_have(project::last_name_in(parameter.name), &project::DeclaredNames::members);
     const Binding* picture = kind == project::PassKind::compute ? declared_image_to_show() : nullptr;
     for (const Binding& binding : shader_.bindings) {
       const bool is_resource = binding.image || binding.type == DescriptorType::storage_buffer;
@@ -108,7 +108,7 @@ class LoneScene {
 
   /// Whether another shader of the file has the name. One whose source cannot be searched may.
   [[nodiscard]] bool others_have(std::string_view name,
-                                 project::SourceNames::Set project::SourceNames::* set) const {
+                                 project::DeclaredNames::Set project::DeclaredNames::* set) const {
     return std::ranges::any_of(shaders_of_file_, [&](const project::ShaderSpec& other) {
       if (other.file == subject_.stages[0].source.file) return false;
       std::error_code error;
@@ -125,7 +125,7 @@ class LoneScene {
     };
     return std::ranges::any_of(manifest_.passes, refers_to_it) ||
            project::scan_names(scene_.passes[0].shaders, options_).mentioned.contains(resource) ||
-           others_have(resource, &project::SourceNames::mentioned);
+           others_have(resource, &project::DeclaredNames::mentioned);
   }
 
   /// The binding is about to get a stand-in. A resource that nothing else uses was likely meant for it.

@@ -223,8 +223,8 @@ class TestRun {
       blame(usable.error(), stage.source.file.string());
       return errors_of(usable);
     }
-    for (const project::Parameter& parameter : test_.parameters) {
-      const auto is_overridden = [&](const project::Parameter& other) {
+    for (const project::ParameterSpec& parameter : test_.parameters) {
+      const auto is_overridden = [&](const project::ParameterSpec& other) {
         return other.name == parameter.name;
       };
       for (project::PassSpec& pass : scene.passes) std::erase_if(pass.parameters, is_overridden);
@@ -273,7 +273,7 @@ class TestRun {
     note_read(drawn.files());
     append(found_, note_saved_values(subject_, drawn.passes()));
     for (const scene::Pass& pass : drawn.passes()) {
-      for (const project::Parameter& parameter : test_.parameters) {
+      for (const project::ParameterSpec& parameter : test_.parameters) {
         if (scene::has_member(*pass.plan, parameter.name)) used_parameters_.insert(parameter.name);
       }
     }
@@ -281,7 +281,7 @@ class TestRun {
 
   /// A scene allows a parameter that another variant has. A test must run that variant.
   [[nodiscard]] Result<void> check_parameters_were_used() const {
-    for (const project::Parameter& parameter : test_.parameters) {
+    for (const project::ParameterSpec& parameter : test_.parameters) {
       if (used_parameters_.contains(parameter.name)) continue;
       return test_.fail(
           "scene-unused-name",

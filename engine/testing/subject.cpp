@@ -68,7 +68,7 @@ project::Overrides overrides_for(const FoundTest& test, const TestOptions& optio
 Result<void> load_saved_values(const FoundTest& test, const CompileOptions& options, TestSubject& subject) {
   KILN_TRY(subject.saved, project::read_saved_values(subject.description.saved_values));
   for (auto& [pass, tweaks] : subject.saved) {
-    for (const project::Parameter& parameter : test.parameters) tweaks.parameters.erase(parameter.name);
+    for (const project::ParameterSpec& parameter : test.parameters) tweaks.parameters.erase(parameter.name);
     std::erase_if(tweaks.choices.variants, [&](const auto& chosen) {
       return test.sweeps_variants || project::find_named(test.variants, chosen.first) != nullptr ||
              project::find_named(options.defines, chosen.first) != nullptr;

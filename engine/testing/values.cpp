@@ -161,7 +161,8 @@ void list_members(std::span<const Member> members, const std::string& prefix,
 }
 
 /// The name is a member's path, after its buffer's name and a dot if several buffers have such a member.
-Result<void> check_named_member(app::OfflineRun& run, const project::Parameter& expected, double tolerance) {
+Result<void> check_named_member(app::OfflineRun& run, const project::ParameterSpec& expected,
+                                double tolerance) {
   std::vector<std::pair<scene::StorageBuffer*, std::string>> found;
   std::vector<std::string> valid;
   for (auto& [name, buffer] : run.session().scene().resources().buffers()) {
@@ -210,7 +211,7 @@ Diagnostics check_regions(const FoundTest& test, app::OfflineRun& run) {
 
 Diagnostics check_buffers(const FoundTest& test, app::OfflineRun& run) {
   Diagnostics failures;
-  for (const project::Parameter& expected : test.buffers)
+  for (const project::ParameterSpec& expected : test.buffers)
     add_failure(failures, test, expected.line, check_named_member(run, expected, test.buffer_tolerance));
   return failures;
 }

@@ -36,11 +36,11 @@ enum class Wrap : std::uint8_t { clamp, repeat, mirror };
 inline const std::vector<std::string> filter_names{"nearest", "linear", "mipmap"};
 inline const std::vector<std::string> wrap_names{"clamp", "repeat", "mirror"};
 
-struct Sampling {
+struct SamplerSpec {
   Filter filter = Filter::linear;
   Wrap wrap = Wrap::clamp;
 
-  bool operator==(const Sampling&) const = default;
+  bool operator==(const SamplerSpec&) const = default;
 };
 
 enum class ImageKind : std::uint8_t { flat, cube, volume };
@@ -60,7 +60,7 @@ struct ImageSpec {
   /// One of formats.hpp. For an image from files, this and the size are known once they are read.
   std::string format;
   ImageSize size;
-  Sampling sampling;
+  SamplerSpec sampling;
   /// Whether it or any binding asks for Filter::mipmap.
   bool mipmaps = false;
   /// One, or a cube's six.
@@ -75,7 +75,7 @@ struct ImageSpec {
 };
 
 /// Up to three numbers, or those of a resource: an image's size, or a buffer's elements.
-struct Count {
+struct CountSpec {
   std::array<std::uint32_t, 3> numbers{1, 1, 1};
   Mention of;
 };
@@ -84,7 +84,7 @@ struct BufferSpec {
   std::string name;
   std::uint32_t line = 0;
   /// The elements of its unsized array.
-  std::optional<Count> count;
+  std::optional<CountSpec> count;
 };
 
 /// The part of [shaders.NAME] that is not about drawing.
@@ -106,7 +106,7 @@ struct ShaderSpec {
   std::shared_ptr<const Shader> built;
 };
 
-struct Parameter {
+struct ParameterSpec {
   std::string name;
   std::uint32_t line = 0;
   std::vector<double> value;
@@ -121,7 +121,7 @@ struct Link {
   /// The binding, or one element of it, as in "layers[2]".
   std::string name;
   Mention resource;
-  std::optional<Sampling> sampling;
+  std::optional<SamplerSpec> sampling;
 };
 
 enum class PassKind : std::uint8_t { full_screen, compute, draw };
@@ -150,7 +150,7 @@ struct PassSpec {
   /// The pass's own, and its shaders'.
   std::vector<Define> defines;
   std::vector<Link> links;
-  std::vector<Parameter> parameters;
+  std::vector<ParameterSpec> parameters;
   Schedule schedule = Schedule::always;
   std::uint32_t repeat = 1;
 
@@ -160,7 +160,7 @@ struct PassSpec {
   bool takes_stand_ins = false;
 
   /// Absent: the size of what the pass writes.
-  std::optional<Count> threads;
+  std::optional<CountSpec> threads;
 
   std::vector<Mention> targets;
   /// An empty name for none.
@@ -171,8 +171,8 @@ struct PassSpec {
   DrawState state;
   /// One of `shape_names`, or a glTF file's path. An empty name draws `vertices` from no buffer.
   Mention mesh;
-  Count vertices;
-  Count instances;
+  CountSpec vertices;
+  CountSpec instances;
 };
 
 /// Angles are in degrees.
@@ -213,7 +213,7 @@ struct Description {
   /// It is an error if no pass writes the picture.
   bool needs_picture = false;
   CameraSpec camera;
-  std::vector<Parameter> parameters;
+  std::vector<ParameterSpec> parameters;
   std::vector<ShaderSpec> shaders;
   std::vector<ImageSpec> images;
   std::vector<BufferSpec> buffers;

@@ -17,7 +17,7 @@ struct Faults {
   }
 
   /// At the place that gives the parameter, which may be in another file.
-  void add(std::string code, const Parameter& parameter, std::string message) {
+  void add(std::string code, const ParameterSpec& parameter, std::string message) {
     if (found.size() == most) return;
     add(std::move(code), parameter.line, std::move(message));
     if (!parameter.file.empty()) found.back().file = parameter.file;

@@ -23,16 +23,16 @@ bool read_triple(Table& table, std::string_view key, std::array<std::uint32_t, 3
   return true;
 }
 
-std::optional<Count> read_count(Table& table, std::string_view key, std::size_t dimensions = 1) {
+std::optional<CountSpec> read_count(Table& table, std::string_view key, std::size_t dimensions = 1) {
   const toml::node* node = table.find(key);
-  Count count;
+  CountSpec count;
   const bool given = node != nullptr && node->is_string()
                          ? table.read(key, count.of)
                          : read_triple(table, key, count.numbers, 1, dimensions, max_count);
   return given ? std::optional(count) : std::nullopt;
 }
 
-void read_sampling(Table& table, Sampling& sampling) {
+void read_sampling(Table& table, SamplerSpec& sampling) {
   table.choose("filter", sampling.filter, filter_names);
   table.choose("wrap", sampling.wrap, wrap_names);
 }
@@ -145,8 +145,8 @@ void read_attachments(Table& table, PassSpec& pass) {
 
 void read_geometry(Table& table, PassSpec& pass) {
   if (table.read_path("mesh", pass.mesh)) table.forbid({"vertices"}, "to a draw with a 'mesh'");
-  pass.vertices = read_count(table, "vertices").value_or(Count{});
-  pass.instances = read_count(table, "instances").value_or(Count{});
+  pass.vertices = read_count(table, "vertices").value_or(CountSpec{});
+  pass.instances = read_count(table, "instances").value_or(CountSpec{});
   table.choose("topology", pass.state.topology,
                {"triangles", "triangle-strip", "lines", "line-strip", "points"});
   table.choose("cull", pass.state.cull, {"none", "back", "front"});

@@ -38,9 +38,9 @@ std::string toml_table(std::string_view kind, const std::string& pass, const Map
 }
 
 void read_saved_parameters(Table& root, const toml::node& node, Tweaks& tweaks) {
-  std::vector<Parameter> parameters;
+  std::vector<ParameterSpec> parameters;
   root.read_parameters(node, parameters);
-  for (Parameter& parameter : parameters) {
+  for (ParameterSpec& parameter : parameters) {
     tweaks.parameters[parameter.name] = std::move(parameter.value);
     tweaks.lines[parameter.name] = parameter.line;
   }
@@ -59,9 +59,9 @@ void read_saved_variants(Table& root, const toml::node& node, Tweaks& tweaks) {
 
 void read_saved_constants(Table& root, const toml::node& node, Tweaks& tweaks, Faults& faults) {
   if (!node.is_table()) return root.fault(node, "a pass's constants must be a table of names and numbers");
-  std::vector<Parameter> constants;
+  std::vector<ParameterSpec> constants;
   root.read_parameters(node, constants);
-  for (const Parameter& constant : constants) {
+  for (const ParameterSpec& constant : constants) {
     if (constant.value.size() == 1) {
       tweaks.choices.constants[constant.name] = constant.value[0];
     } else {

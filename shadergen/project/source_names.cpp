@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 class NameScanner {
  public:
-  NameScanner(const ShaderSpec& shader, const CompileOptions& options, SourceNames& names)
+  NameScanner(const ShaderSpec& shader, const CompileOptions& options, DeclaredNames& names)
       : shader_(shader), options_(options), names_(names) {}
 
   /// Returns whether the file is there.
@@ -95,7 +95,8 @@ class NameScanner {
   }
 
   void declare_anywhere(std::string_view name) {
-    for (SourceNames::Set* set : {&names_.members, &names_.globals, &names_.conditional}) set->emplace(name);
+    for (DeclaredNames::Set* set : {&names_.members, &names_.globals, &names_.conditional})
+      set->emplace(name);
   }
 
   void scan_directive(std::string_view text, glsl::Lexer following, const fs::path& file) {
@@ -137,7 +138,7 @@ class NameScanner {
 
   const ShaderSpec& shader_;
   const CompileOptions& options_;
-  SourceNames& names_;
+  DeclaredNames& names_;
   std::set<fs::path> scanned_;
   Nesting nesting_;
   std::vector<IfBranch> branches_;
@@ -153,7 +154,7 @@ std::string_view last_name_in(std::string_view path) {
   return path.substr(0, path.find('['));
 }
 
-bool SourceNames::is_in_some_variant(std::string_view path, const Set& declared) const {
+bool DeclaredNames::is_in_some_variant(std::string_view path, const Set& declared) const {
   if (!declared.contains(last_name_in(path))) return false;
   glsl::Lexer lexer(path);
   while (const glsl::Token token = lexer.next()) {
@@ -162,8 +163,8 @@ bool SourceNames::is_in_some_variant(std::string_view path, const Set& declared)
   return false;
 }
 
-SourceNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions& options) {
-  SourceNames names;
+DeclaredNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions& options) {
+  DeclaredNames names;
   for (const ShaderSpec& shader : shaders) NameScanner(shader, options, names).scan_file(shader.file);
   return names;
 }

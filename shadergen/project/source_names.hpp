@@ -9,7 +9,7 @@
 
 namespace kiln::project {
 
-struct SourceNames {
+struct DeclaredNames {
   using Set = std::set<std::string, std::less<>>;
 
   /// Every word outside comments.
@@ -31,6 +31,6 @@ struct SourceNames {
 [[nodiscard]] std::string_view last_name_in(std::string_view path);
 
 /// Follows includes. A file that cannot be read adds nothing.
-[[nodiscard]] SourceNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions& options);
+[[nodiscard]] DeclaredNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions& options);
 
 }  // namespace kiln::project

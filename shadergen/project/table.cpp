@@ -259,7 +259,7 @@ void Table::read(std::string_view key, std::uint32_t& result, double most) {
   if (double number = 0; read(key, number, {1, most, true})) result = static_cast<std::uint32_t>(number);
 }
 
-void Table::read(std::string_view key, std::vector<Parameter>& result) {
+void Table::read(std::string_view key, std::vector<ParameterSpec>& result) {
   if (const toml::node* node = find(key)) read_parameters(*node, result);
 }
 
@@ -284,11 +284,11 @@ std::string Table::define_value(std::string_view name, const toml::node& node) {
   return {};
 }
 
-void Table::read_parameters(const toml::node& node, std::vector<Parameter>& result,
+void Table::read_parameters(const toml::node& node, std::vector<ParameterSpec>& result,
                             const std::string& prefix) {
   if (!node.is_table()) return fault(node, "parameters must be a table of names and values");
   for (const auto& [key, entry] : *node.as_table()) {
-    Parameter parameter{prefix + std::string(key.str()), line_of(entry)};
+    ParameterSpec parameter{prefix + std::string(key.str()), line_of(entry)};
     if (entry.is_table()) {
       read_parameters(entry, result, parameter.name + ".");
     } else if (flatten_numbers(entry, parameter.value)) {

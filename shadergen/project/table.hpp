@@ -71,7 +71,7 @@ class Table {
   }
   /// A whole number from 1.
   void read(std::string_view key, std::uint32_t& result, double most);
-  void read(std::string_view key, std::vector<Parameter>& result);
+  void read(std::string_view key, std::vector<ParameterSpec>& result);
 
   /// `names` are in the enumerators' order.
   template <class Enum>
@@ -87,7 +87,7 @@ class Table {
   [[nodiscard]] std::string define_value(std::string_view name, const toml::node& node);
 
   /// Flattens nested tables into dotted names, and nested arrays into one list.
-  void read_parameters(const toml::node& node, std::vector<Parameter>& result,
+  void read_parameters(const toml::node& node, std::vector<ParameterSpec>& result,
                        const std::string& prefix = {});
 
  private:

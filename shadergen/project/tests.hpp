@@ -63,8 +63,8 @@ struct TestSpec {
   std::uint32_t frames = 1;
   std::optional<std::array<double, 2>> mouse;
   std::bitset<key_codes> keys;
-  std::optional<Count> threads;
-  std::vector<Parameter> parameters;
+  std::optional<CountSpec> threads;
+  std::vector<ParameterSpec> parameters;
   std::vector<TestedMacro> variants;
   bool sweeps_variants = false;
   bool sweeps_spirv = false;
@@ -78,7 +78,7 @@ struct TestSpec {
   std::optional<double> perceptual_tolerance;
   double buffer_tolerance = 1e-4;
   std::vector<RegionCheck> regions;
-  std::vector<Parameter> buffers;
+  std::vector<ParameterSpec> buffers;
   bool finite = false;
   std::vector<ReflectionCheck> reflection;
   std::optional<ErrorCheck> error;

@@ -45,8 +45,8 @@ class ToyConverter {
         if (pass.code.find(name) != std::string::npos || toy_.common.find(name) != std::string::npos)
           spec.links.push_back({name, {black_image()}});
       } else if (input->kind != ToyInput::Kind::video) {
-        const Sampling sampling{enumerator<Filter>(filter_names, input->filter),
-                                enumerator<Wrap>(wrap_names, input->wrap)};
+        const SamplerSpec sampling{enumerator<Filter>(filter_names, input->filter),
+                                   enumerator<Wrap>(wrap_names, input->wrap)};
         spec.links.push_back({name, {image_for(*input)}, sampling});
       }
     }
