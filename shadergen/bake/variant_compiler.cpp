@@ -62,15 +62,10 @@ const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t 
   const Digest key = digest_bytes(identity.bytes);
   if (const Translated* cached = load_variant(key)) return cached;
 
-  const CompileOptions options = options_for(source, std::move(defines));
-  if (const Translated* shared = compile_once_per_text(keyed, options, key)) return shared;
-  return keep(translate(keyed, options, key));
-}
-
-CompileOptions VariantCompiler::options_for(const BakeSource& source, std::vector<Define> defines) const {
   CompileOptions options = project::compile_options(settings_.code, source, std::move(defines));
   options.read_file = [this](const std::filesystem::path& file) { return inputs_.get(file).bytes; };
-  return options;
+  if (const Translated* shared = compile_once_per_text(keyed, options, key)) return shared;
+  return keep(translate(keyed, options, key));
 }
 
 std::vector<FileDigest> VariantCompiler::digests_of(const Compilation& record) {

@@ -62,7 +62,6 @@ class VariantCompiler {
     const Translated* translated;
   };
 
-  [[nodiscard]] CompileOptions options_for(const BakeSource& source, std::vector<Define> defines) const;
   [[nodiscard]] std::vector<FileDigest> digests_of(const Compilation& record);
   const Translated* load_variant(Digest key);
   void store_variant(Digest key, std::vector<FileDigest> files, const Translated& translated);

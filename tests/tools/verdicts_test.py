@@ -66,7 +66,8 @@ class WhatShips(Verdicts):
 
     def test_reflect_heeds_a_project_only_when_asked(self):
         self.declare({}, self.head + "\nbake.target_env = 'vulkan1.1'")
-        self.assertEqual(json.loads(self.kiln("reflect", "--project", ".", "lit.frag", "--json").stdout)["spirv"], "1.3")
+        printed = self.kiln("reflect", "--project", ".", "lit.frag", "--json").stdout
+        self.assertEqual(json.loads(printed)["spirv"], "1.3")
         self.assertIn("LEVEL", self.kiln("reflect", "lit.frag", code=1).stderr)
 
     def test_threads_fail_a_test_of_a_fragment_shader(self):
