@@ -1,8 +1,8 @@
 #include "renderer.hpp"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
+
+#include "vulkan_calls.hpp"
 
 namespace sample {
 namespace {
@@ -12,48 +12,23 @@ constexpr VkDeviceSize uniform_bytes = 16384;
 constexpr const char* swapchain_extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
 constexpr float queue_priority = 1;
 
-void require(bool holds, const char* otherwise) {
-  if (holds) return;
-  std::fprintf(stderr, "sample-embed: %s\n", otherwise);
-  std::exit(3);
-}
-
-void check(VkResult result) { require(result >= VK_SUCCESS, "a Vulkan call failed"); }
-
-template <class Info, class Handle>
-Handle create(VkResult (*function)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
-              VkDevice device, const std::type_identity_t<Info>& info) {
-  Handle handle{};
-  check(function(device, &info, nullptr, &handle));
-  return handle;
-}
-
-template <class Item>
-std::vector<Item> list(auto function, auto... arguments) {
-  uint32_t count = 0;
-  function(arguments..., &count, nullptr);
-  std::vector<Item> items(count);
-  function(arguments..., &count, items.data());
-  return items;
-}
-
 }  // namespace
 
-Renderer::Renderer() {
+Renderer::Renderer(const Options& options) {
   require(glfwInit() == GLFW_TRUE, "there is no display");
   glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
   window = glfwCreateWindow(1000, 600, "Kiln in a host", nullptr, nullptr);
   require(window != nullptr, "cannot open a window");
 
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                      .apiVersion = VK_API_VERSION_1_1};
+                                      .apiVersion = options.api_version};
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                             .pApplicationInfo = &application};
   info.ppEnabledExtensionNames = glfwGetRequiredInstanceExtensions(&info.enabledExtensionCount);
   require(info.ppEnabledExtensionNames != nullptr, "there is no Vulkan driver that draws to windows");
   require(vkCreateInstance(&info, nullptr, &instance) == VK_SUCCESS, "there is no Vulkan driver");
   check(glfwCreateWindowSurface(instance, window, nullptr, &surface_));
-  create_device();
+  create_device(options);
   create_render_pass();
   create_uniforms();
   create_frames();
@@ -77,7 +52,7 @@ Renderer::~Renderer() {
   glfwTerminate();
 }
 
-void Renderer::create_device() {
+void Renderer::create_device(const Options& options) {
   for (VkPhysicalDevice candidate : list<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
     const auto families = list<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, candidate);
     for (uint32_t family = 0; family < families.size() && physical_device == VK_NULL_HANDLE; ++family) {
@@ -104,6 +79,7 @@ void Renderer::create_device() {
                  .enabledExtensionCount = 1,
                  .ppEnabledExtensionNames = &swapchain_extension,
                  .pEnabledFeatures = &features_};
+  if (options.add_features) options.add_features(*this, device_info);
   check(vkCreateDevice(physical_device, &device_info, nullptr, &device));
   vkGetDeviceQueue(device, queue_family, 0, &queue);
 }
@@ -146,21 +122,7 @@ void Renderer::create_uniforms() {
                    {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                     .size = frames_in_flight * uniform_bytes,
                     .usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT});
-  VkMemoryRequirements needs;
-  vkGetBufferMemoryRequirements(device, buffer_, &needs);
-  VkPhysicalDeviceMemoryProperties memory;
-  vkGetPhysicalDeviceMemoryProperties(physical_device, &memory);
-  // Vulkan promises such a type for every buffer.
-  constexpr VkMemoryPropertyFlags mapped =
-      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  uint32_t type = 0;
-  while ((needs.memoryTypeBits >> type & 1) == 0 ||
-         (memory.memoryTypes[type].propertyFlags & mapped) != mapped)
-    ++type;
-  memory_ = create(vkAllocateMemory, device,
-                   {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                    .allocationSize = needs.size,
-                    .memoryTypeIndex = type});
+  memory_ = allocate_mappable(physical_device, device, buffer_);
   check(vkBindBufferMemory(device, buffer_, memory_, 0));
   void* bytes = nullptr;
   check(vkMapMemory(device, memory_, 0, VK_WHOLE_SIZE, 0, &bytes));
@@ -294,7 +256,7 @@ const Frame* Renderer::begin_frame() {
   return nullptr;
 }
 
-void Renderer::begin_render_pass() {
+void Renderer::begin_render_pass(VkSubpassContents contents) {
   const VkClearValue black{{{0, 0, 0, 1}}};
   const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = render_pass,
@@ -302,10 +264,15 @@ void Renderer::begin_render_pass() {
                                    .renderArea = {{}, size},
                                    .clearValueCount = 1,
                                    .pClearValues = &black};
-  vkCmdBeginRenderPass(current().cmd, &info, VK_SUBPASS_CONTENTS_INLINE);
+  set_viewport(current().cmd);
+  vkCmdBeginRenderPass(current().cmd, &info, contents);
+}
+
+void Renderer::set_viewport(VkCommandBuffer cmd) const {
   const VkViewport viewport{0, 0, static_cast<float>(size.width), static_cast<float>(size.height), 0, 1};
-  vkCmdSetViewport(current().cmd, 0, 1, &viewport);
-  vkCmdSetScissor(current().cmd, 0, 1, &info.renderArea);
+  const VkRect2D scissor{{}, size};
+  vkCmdSetViewport(cmd, 0, 1, &viewport);
+  vkCmdSetScissor(cmd, 0, 1, &scissor);
 }
 
 void Renderer::end_frame() {

@@ -1,8 +1,9 @@
-// A small Vulkan 1.1 renderer that knows nothing of Kiln. It exits with a message if Vulkan fails.
+// A small renderer that knows nothing of Kiln. It exits with a message if Vulkan fails.
 #pragma once
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -24,16 +25,26 @@ struct Frame {
   std::span<std::byte> uniforms;
 };
 
+class Renderer;
+
+struct Options {
+  uint32_t api_version = VK_API_VERSION_1_1;
+  /// Called once the physical device is chosen. What it points the create info at must outlive the renderer.
+  std::function<void(const Renderer&, VkDeviceCreateInfo&)> add_features;
+};
+
 class Renderer {
  public:
-  Renderer();
+  explicit Renderer(const Options& options = {});
   ~Renderer();
   Renderer(const Renderer&) = delete;
   Renderer& operator=(const Renderer&) = delete;
 
   /// Null once the window is closed.
   const Frame* begin_frame();
-  void begin_render_pass();
+  void begin_render_pass(VkSubpassContents contents = VK_SUBPASS_CONTENTS_INLINE);
+  /// To the whole window. Only secondary command buffers need it.
+  void set_viewport(VkCommandBuffer cmd) const;
   void end_frame();
 
   GLFWwindow* window{};
@@ -57,7 +68,7 @@ class Renderer {
     VkSemaphore rendered{};
   };
 
-  void create_device();
+  void create_device(const Options& options);
   void create_render_pass();
   void create_uniforms();
   void create_frames();
