@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 bin=$root/build/bin
 
-all=(latency twins budget frame scale panels emit graph repair bake tests)
+all=(latency twins budget frame scale bind panels emit graph repair bake tests)
 shadertoy=$root/assets/shaders
 glsl=$root/assets/scenes
 spirv=

@@ -26,6 +26,7 @@ void compare_twins(const Setup& setup);
 void measure_loop_budget(const Setup& setup);
 void measure_render_thread(const Setup& setup);
 void measure_scale(const Setup& setup);
+void measure_bind(const Setup& setup);
 void measure_inspector(const Setup& setup);
 
 template <class T>

@@ -21,6 +21,7 @@ Measures hot reload on the Shadertoy shaders in the folders. WHAT is one of:
   frame    the render thread's time while files are being saved
   scale    idle cost and rebuilds with up to 1,000 pipelines
   panels   the inspector's time for a frame, with 1,000 modules
+  bind     Runtime::bind, beside a bare vkCmdBindPipeline
 )";
 
 std::vector<fs::path> shadertoy_files(std::span<char*> folders) {
@@ -40,8 +41,10 @@ std::vector<fs::path> shadertoy_files(std::span<char*> folders) {
 
 int run(std::span<char*> arguments) {
   const std::map<std::string, void (*)(const Setup&)> measurements{
-      {"latency", measure_latency},     {"twins", compare_twins}, {"budget", measure_loop_budget},
-      {"frame", measure_render_thread}, {"scale", measure_scale}, {"panels", measure_inspector}};
+      {"latency", measure_latency},    {"twins", compare_twins},
+      {"budget", measure_loop_budget}, {"frame", measure_render_thread},
+      {"scale", measure_scale},        {"panels", measure_inspector},
+      {"bind", measure_bind}};
   VkExtent2D size{};
   char cross = 0;
   if (arguments.size() < 3 || !measurements.contains(arguments[0]) ||
