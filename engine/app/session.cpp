@@ -54,6 +54,8 @@ Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDe
   runtime.optimize = compile.optimize;
   runtime.read_file = compile.read_file;
   runtime.graph_nodes = compile.graph_nodes;
+  // A scene binds its sets for each pass, and Mesa 22 reads numbers by address many times more slowly.
+  runtime.use_spare_set = true;
   runtime.log = desc.log;
   if (adjust) adjust(runtime);
   session->runtime_.emplace(runtime);

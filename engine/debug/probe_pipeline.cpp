@@ -17,8 +17,7 @@ Result<void> check_probeable(const Environment& environment, const PipelineInput
   const Stage stage = inputs.shaders.back().reflection.stage;
   if (stage != Stage::fragment && stage != Stage::compute)
     return fail("probe-off", "only fragment and compute shaders can be probed");
-  if (const std::string why = environment.memory_access(inputs.config->options.layout).refusal; !why.empty())
-    return fail("probe-off", "probing is off: " + why);
+  if (!inputs.no_memory.empty()) return fail("probe-off", "probing is off: " + inputs.no_memory);
   if (!gpu::may_store(environment.target, stage))
     return fail("probe-off",
                 "probing is off: the device's fragmentStoresAndAtomics is not known to be enabled");

@@ -96,9 +96,11 @@ void Environment::log(const Diagnostics& diagnostics) const {
 MemoryAccess Environment::memory_access(const std::optional<HostLayout>& layout) const {
   if (!device) return {.refusal = "there is no device"};
   if (!(*device)->instruments) return {.refusal = "the host turned instant numbers off"};
-  if ((*device)->instruments->is_addressed()) return {};
+  const bool has_addresses = (*device)->instruments->has_addresses();
+  if (has_addresses && !desc.use_spare_set) return {};
   const std::string why = why_no_spare_set(layout, (*device)->vk.properties.limits);
   if (why.empty()) return {.spare_set = layout->spare_set};
+  if (has_addresses) return {};
   return {.refusal =
               "RuntimeDesc does not list bufferDeviceAddress as enabled (see WantedFeatures), and " + why};
 }

@@ -1,5 +1,5 @@
 // The memory from which instrumented shaders read their numbers, and to which they write reports and traces.
-// Shaders reach it by device address. A device without that feature has one descriptor set for all of it.
+// Shaders reach it by device address, or through one descriptor set for all of it.
 #pragma once
 
 #include <chrono>
@@ -30,8 +30,7 @@ class InstrumentMemory {
     [[nodiscard]] VkDeviceSize offset() const { return offset_; }
     /// Mapped and coherent.
     [[nodiscard]] std::span<std::uint32_t> words() const;
-    /// Where shaders find it: its device address if it has one, or else its offset.
-    [[nodiscard]] std::uint64_t start() const;
+    [[nodiscard]] VkDeviceAddress address() const;
 
     /// For MemoryUpdates alone: the numbers that it holds or is about to, and the save that they are from.
     std::vector<std::uint32_t> numbers;
@@ -44,7 +43,7 @@ class InstrumentMemory {
   };
 
   [[nodiscard]] static Result<std::unique_ptr<InstrumentMemory>> create(const gpu::Vulkan& vk,
-                                                                        bool by_address);
+                                                                        bool has_addresses);
 
   /// These return null when their buffer is full. The range starts out with the numbers, or with zeros.
   [[nodiscard]] std::shared_ptr<Range> allocate_numbers(std::span<const std::uint32_t> numbers);
@@ -52,9 +51,10 @@ class InstrumentMemory {
   /// There is one, since one pipeline at a time is probed.
   [[nodiscard]] const std::shared_ptr<Range>& trace() const { return trace_; }
 
-  [[nodiscard]] bool is_addressed() const { return set_ == VK_NULL_HANDLE; }
+  [[nodiscard]] bool has_addresses() const { return numbers_.buffer.address != 0; }
   [[nodiscard]] static std::span<const VkDescriptorSetLayoutBinding> bindings();
   [[nodiscard]] VkDescriptorSetLayout set_layout() const { return *set_layout_; }
+  /// Its one dynamic offset is that of the numbers of the pipeline's last stage.
   [[nodiscard]] const VkDescriptorSet& set() const { return set_; }
 
  private:

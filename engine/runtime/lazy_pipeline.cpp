@@ -67,7 +67,8 @@ Result<PipelineObject> LazyPipeline::create() const {
   std::vector<VkPipelineShaderStageCreateInfo> stages;
   for (std::size_t at = 0; at < stages_.size(); ++at) {
     const Shader& shader = inputs_->shaders[at];
-    KILN_TRY(code.emplace_back(), stages_[at]->link(environment_, layout.spare_set));
+    KILN_TRY(code.emplace_back(),
+             stages_[at]->link(environment_, {layout.spare_set, at + 1 == stages_.size()}));
     KILN_CHECK(check_stage_limits(device.vk, shader, inputs_->specialization[at]));
     KILN_TRY(storage[at].module, gpu::create_shader_module(device.vk, code.back()));
     stages.push_back(describe_stage(shader.reflection, inputs_->specialization[at], storage[at]));

@@ -18,6 +18,8 @@ struct PipelineInputs {
   std::vector<Shader> shaders;
   std::vector<std::vector<SpecValue>> specialization;
   std::shared_ptr<const Layout> layout;
+  /// Why its shaders cannot reach the instrument memory. Empty if they can.
+  std::string no_memory;
 };
 
 class LazyPipeline {

@@ -33,20 +33,26 @@ std::vector<MemoryRange> report_ranges(const PipelineVersion& version) {
   return ranges;
 }
 
-void LoopReports::listen_to(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version) {
-  if (!report_ranges(*version).empty()) versions_[pipeline] = {version};
+void LoopReports::expect(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version) {
+  forget(pipeline);
+  if (!report_ranges(*version).empty()) writers_[pipeline] = {version};
+}
+
+void LoopReports::listen_to(Pipeline pipeline) {
+  if (const auto found = writers_.find(pipeline); found != writers_.end()) found->second.is_heard = true;
 }
 
 std::vector<LoopReports::Report> LoopReports::begin_frame(const gpu::Vulkan& vk, const gpu::Frame& frame) {
   std::vector<Report> reports;
-  for (auto& [pipeline, listening] : versions_) {
-    const instrument::LoopPlace* loop = reported_loop(*listening.version);
+  for (auto& [pipeline, writer] : writers_) {
+    const instrument::LoopPlace* loop = writer.is_heard ? reported_loop(*writer.version) : nullptr;
     if (loop == nullptr) continue;
-    if (!listening.seen_in) listening.seen_in = frame.number;
-    if (*listening.seen_in <= frame.completed) reports.push_back({pipeline, *loop});
+    if (!writer.seen_in) writer.seen_in = frame.number;
+    if (*writer.seen_in > frame.completed) continue;
+    reports.push_back({pipeline, *loop});
+    writer.is_heard = false;
   }
-  for (const Report& report : reports) forget(report.pipeline);
-  if (!versions_.empty() && frame.cmd != VK_NULL_HANDLE) full_barrier(vk, frame.cmd);
+  if (!writers_.empty() && frame.cmd != VK_NULL_HANDLE) full_barrier(vk, frame.cmd);
   return reports;
 }
 

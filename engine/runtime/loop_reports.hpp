@@ -18,21 +18,24 @@ class LoopReports {
     instrument::LoopPlace loop;
   };
 
-  /// Call it once a frame has completed with the version, so that earlier versions' reports are cleared.
-  void listen_to(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version);
-  void forget(Pipeline pipeline) { versions_.erase(pipeline); }
+  /// Call it when a version is swapped in.
+  void expect(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version);
+  /// Call it once a frame has completed with that version, so that earlier versions' reports are cleared.
+  void listen_to(Pipeline pipeline);
+  void forget(Pipeline pipeline) { writers_.erase(pipeline); }
 
-  /// Returns each pipeline's first report, and then forgets it.
+  /// Returns each version's first report.
   [[nodiscard]] std::vector<Report> begin_frame(const gpu::Vulkan& vk, const gpu::Frame& frame);
 
  private:
-  struct Listening {
+  struct Writer {
     std::shared_ptr<const PipelineVersion> version;
+    bool is_heard = false;
     /// A report may be half written when it is first seen. It is whole once this frame has completed.
     std::optional<std::int64_t> seen_in;
   };
 
-  std::map<Pipeline, Listening> versions_;
+  std::map<Pipeline, Writer> writers_;
 };
 
 }  // namespace kiln::runtime

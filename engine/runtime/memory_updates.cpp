@@ -47,7 +47,7 @@ void MemoryUpdates::begin_frame(const gpu::Vulkan& vk, const gpu::Frame& frame) 
   } else {
     full_barrier(vk, frame.cmd);
     for (const auto& [range, update] : waiting_)
-      vk.CmdUpdateBuffer(frame.cmd, range->buffer(), range->offset(), range->words().size_bytes(),
+      vk.CmdUpdateBuffer(frame.cmd, range->buffer(), range->offset(), std::span(update.words).size_bytes(),
                          update.words.data());
     full_barrier(vk, frame.cmd);
   }

@@ -6,6 +6,7 @@
 #include "engine/runtime/layout_fit.hpp"
 #include "engine/runtime/specialize.hpp"
 #include "engine/runtime/stage_checks.hpp"
+#include "shadergen/target/registry.hpp"
 
 namespace kiln::runtime {
 namespace {
@@ -112,33 +113,50 @@ class VersionBuilder {
 
   Result<std::shared_ptr<const Layout>> choose_layout() {
     static const auto none = std::make_shared<const Layout>();
+    KILN_TRY(const HostLayout description, describe_layout());
+    const MemoryAccess access = environment_.memory_access(description);
+    inputs_->no_memory = access.refusal;
+    const auto reports_loops = [](const auto& code) { return code->plain->uses_memory(); };
+    if (!access.refusal.empty() && std::ranges::any_of(version_->code, reports_loops))
+      return fail("device-limit", "loop reports have no room: " + access.refusal);
     if (config_.without_layout) return none;
-    DeviceObjects& device = **environment_.device;
-    const std::optional<HostLayout>& hosts = config_.options.layout;
-    if (!hosts) {
-      KILN_TRY(const HostLayout reflected, reflected_layout(inputs_->shaders, device.vk.properties.limits));
-      return device.layouts->get(reflected, std::nullopt);
+    return (*environment_.device)->layouts->get(description, access.spare_set);
+  }
+
+  Result<HostLayout> describe_layout() {
+    if (config_.without_layout) {
+      if (!environment_.target.device || device_has(environment_.target, "descriptorHeap")) return {};
+      return fail("device-limit",
+                  "a pipeline without a layout needs descriptorHeap, which the device has not enabled");
     }
-    if (hosts->handle != VK_NULL_HANDLE && hosts->sets.empty() && hosts->push_constants.empty()) {
-      const bool is_same = previous_ != nullptr && previous_->declared_layout &&
-                           previous_->inputs->layout->handle == hosts->handle;
-      version_->declared_layout = is_same
-                                      ? previous_->declared_layout
-                                      : std::make_shared<const HostLayout>(declared_layout(inputs_->shaders));
-    }
-    Result<void> fits =
-        check_fit(inputs_->shaders, version_->declared_layout ? *version_->declared_layout : *hosts);
-    if (!fits && version_->declared_layout) {
-      for (Diagnostic& error : fits.error())
+    if (config_.options.layout)
+      return check_host_layout(*config_.options.layout).map([&] { return *config_.options.layout; });
+    KILN_TRY(HostLayout reflected,
+             reflected_layout(inputs_->shaders, (*environment_.device)->vk.properties.limits));
+    if (environment_.desc.use_spare_set) reflected.spare_set = gpu::count(reflected.sets);
+    return reflected;
+  }
+
+  Result<void> check_host_layout(const HostLayout& layout) {
+    const bool is_described =
+        layout.handle == VK_NULL_HANDLE || !layout.sets.empty() || !layout.push_constants.empty();
+    if (is_described) return check_fit(inputs_->shaders, layout);
+    const bool is_same = previous_ != nullptr && previous_->declared_layout &&
+                         previous_->inputs->layout->handle == layout.handle;
+    version_->declared_layout = is_same
+                                    ? previous_->declared_layout
+                                    : std::make_shared<const HostLayout>(declared_layout(inputs_->shaders));
+    return check_fit(inputs_->shaders, *version_->declared_layout).map_error([](Diagnostics errors) {
+      for (Diagnostic& error : errors)
         error.message += ", as far as Kiln can tell from the first good save: describe it in HostLayout";
-    }
-    KILN_CHECK(fits);
-    return device.layouts->get(*hosts, environment_.memory_access(hosts).spare_set);
+      return errors;
+    });
   }
 
   void describe_pipelines() {
     LazyPipeline::Stages plain;
     LazyPipeline::Stages twin;
+    version_->numbers_off = inputs_->no_memory;
     for (const auto& code : version_->code) {
       plain.push_back(code->plain);
       twin.push_back(code->twin);

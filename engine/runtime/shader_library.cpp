@@ -116,7 +116,12 @@ Result<std::string> SharedShader::read(const std::filesystem::path& file, bool& 
 std::shared_ptr<SharedShader> ShaderLibrary::get(const std::shared_ptr<const PipelineConfig>& config,
                                                  const ShaderSource& source) {
   const bool is_for_driver = config->kind != PipelineConfig::Kind::shaders_only;
-  const std::string no_memory = environment_.memory_access(config->options.layout).refusal;
+  // Whether a layout from reflection has room for a spare set shows only later.
+  const std::string no_memory =
+      environment_
+          .memory_access(config->options.layout.value_or(
+              HostLayout{.spare_set = environment_.desc.use_spare_set ? std::optional(0U) : std::nullopt}))
+          .refusal;
   // Validation can wait until a pipeline is built. A number edit then needs none, as its twin has passed.
   const bool validates = !is_for_driver || !environment_.desc.instant_numbers;
   const CompileOptions options = compile_options(environment_, *config, source);

@@ -21,6 +21,16 @@ class StageCode {
     MemoryRange report;
   };
 
+  /// How one stage of a pipeline reaches its memory.
+  struct Linkage {
+    /// Without one, it goes by device address.
+    std::optional<std::uint32_t> spare_set;
+    /// The set has a uniform buffer for one stage's numbers: the last, which does most of the work.
+    bool is_last_stage = false;
+
+    auto operator<=>(const Linkage&) const = default;
+  };
+
   explicit StageCode(Desc desc) : desc_(std::move(desc)) {}
 
   [[nodiscard]] const std::vector<std::uint32_t>& words() const { return desc_.words; }
@@ -31,16 +41,15 @@ class StageCode {
   /// The words for the driver: pointed at their memory, legalized and validated. That is done when the first
   /// pipeline is built from them and not before, so that a number edit does not pay for it.
   [[nodiscard]] Result<std::span<const std::uint32_t>> link(const Environment& environment,
-                                                            std::optional<std::uint32_t> spare_set) const;
+                                                            Linkage linkage) const;
 
  private:
-  [[nodiscard]] Result<std::vector<std::uint32_t>> relocate_and_finish(
-      const Environment& environment, std::optional<std::uint32_t> spare_set) const;
+  [[nodiscard]] Result<std::vector<std::uint32_t>> relocate_and_finish(const Environment& environment,
+                                                                       Linkage linkage) const;
 
   Desc desc_;
   mutable std::mutex mutex_;
-  /// By spare set.
-  mutable std::map<std::optional<std::uint32_t>, Result<std::vector<std::uint32_t>>> linked_;
+  mutable std::map<Linkage, Result<std::vector<std::uint32_t>>> linked_;
 };
 
 }  // namespace kiln::runtime

@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/runtime/stage_checks.hpp"
-
 namespace kiln::runtime {
 
 Pipeline Swapper::add(PipelineConfig config) {
@@ -51,8 +49,10 @@ CurrentPipeline Swapper::current(Pipeline pipeline) {
 void Swapper::bind_spare_set(VkCommandBuffer cmd, const Slot& slot) const {
   const DeviceObjects& device = **environment_.device;
   const Layout& layout = *slot.selected->inputs().layout;
+  const MemoryRange& numbers = slot.selected->stages().back()->numbers();
+  const auto offset = static_cast<std::uint32_t>(numbers ? numbers->offset() : 0);
   device.vk.CmdBindDescriptorSets(cmd, slot.bind_point, layout.handle, *layout.spare_set, 1,
-                                  &device.instruments->set(), 0, nullptr);
+                                  &device.instruments->set(), 1, &offset);
 }
 
 void Swapper::begin_frame(const gpu::Frame& frame) {
@@ -111,8 +111,6 @@ void Swapper::collect_removed() {
   }
 }
 
-// Swapping
-
 std::vector<LoadResult> Swapper::swap_finished() {
   std::vector<LoadResult> results = loader_.take_finished();
   bool frame_has_drawn = false;
@@ -165,7 +163,7 @@ void Swapper::swap_in(Slot& slot, LoadResult& result) {
   slot.first_use.reset();
   slot.shown = false;
   unshown_.erase(result.pipeline);
-  loop_reports_.forget(result.pipeline);
+  loop_reports_.expect(result.pipeline, slot.version);
   resting_.erase(result.pipeline);
   if (!is_built(version.plain) && !version.inputs->config->options.prerecorded)
     resting_.insert(result.pipeline);
@@ -195,107 +193,6 @@ void Swapper::announce(const std::vector<LoadResult>& results) {
     const PipelineInputs& inputs = *result.loaded->version->inputs;
     if (inputs.config->on_load) inputs.config->on_load(inputs.shaders);
   }
-}
-
-// Selecting the pipeline that draws
-
-void Swapper::set_stand_in(Slot& slot, std::shared_ptr<LazyPipeline> stand_in) {
-  retire(std::exchange(slot.stand_in, std::move(stand_in)));
-  select(slot);
-}
-
-const std::shared_ptr<LazyPipeline>& Swapper::best_pipeline(const Slot& slot) const {
-  if (slot.stand_in) return slot.stand_in;
-  const PipelineVersion& version = *slot.version;
-  if (!is_built(version.twin)) return version.plain;
-  const PipelineConfig& config = *version.inputs->config;
-  // A CPU device compiles at the first draw, so the twin draws once ahead of the edit that will need it. A
-  // host with objects of its own would have to rebuild its tables for that.
-  const bool needs_warming =
-      (*environment_.device)->vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
-      config.kind != PipelineConfig::Kind::custom && slot.shown && !version.twin->has_drawn;
-  return !is_built(version.plain) || config.options.prerecorded || needs_warming ? version.twin
-                                                                                 : version.plain;
-}
-
-void Swapper::select(Slot& slot) {
-  const std::shared_ptr<LazyPipeline>& best = best_pipeline(slot);
-  if (best == slot.selected) return;
-  std::shared_ptr<LazyPipeline> before = std::exchange(slot.selected, best);
-  if (std::exchange(slot.host_has_selected, false)) std::swap(slot.outgoing, before);
-  retire(std::move(before));
-  slot.selected_in = is_beginning_frame_ ? tick_ : tick_ + 1;
-
-  slot.object = best->object();
-  slot.handle = slot.object->pipeline;
-  slot.bind_point = bind_point_of(best->inputs().shaders.front().reflection.stage);
-  slot.binds_spare_set =
-      best->inputs().layout->spare_set && std::ranges::any_of(best->stages(), &StageCode::uses_memory);
-  await_use(slot);
-}
-
-void Swapper::select_newly_built() {
-  std::unique_lock lock(built_mutex_);
-  std::set<Pipeline> built = std::exchange(newly_built_, {});
-  lock.unlock();
-  attend_to(built, [&](Slot& slot) {
-    select(slot);
-    return true;
-  });
-}
-
-/// If it fails, the other pipeline goes on drawing.
-void Swapper::build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline) {
-  loader_.jobs().run_in_background([this, handle = Pipeline{slot.id}, pipeline = std::move(pipeline)] {
-    const auto still_wanted = pipeline.lock();
-    if (!still_wanted || !still_wanted->build()) return;
-    const std::lock_guard lock(built_mutex_);
-    newly_built_.insert(handle);
-  });
-}
-
-// Following what the host does with it
-
-void Swapper::await_use(Slot& slot) {
-  slot.earlier_use = std::max(slot.earlier_use, slot.used_in.exchange(0));
-  slot.awaits_use = true;
-  awaiting_use_.insert({slot.id});
-}
-
-void Swapper::note_uses() {
-  if (!has_new_uses_.exchange(false)) return;
-  std::vector<Slot*> used;
-  attend_to(awaiting_use_, [&](Slot& slot) {
-    if (slot.used_in != 0) used.push_back(&slot);
-    return slot.used_in != 0;
-  });
-  for (Slot* slot : used) note_use(*slot);
-}
-
-void Swapper::note_use(Slot& slot) {
-  slot.awaits_use = false;
-  slot.host_has_selected = true;
-  slot.selected->has_drawn = true;
-  retire(std::exchange(slot.outgoing, nullptr));
-  if (!slot.first_use) {
-    slot.first_use = frame_;
-    unshown_.insert({slot.id});
-  }
-  // The twin may have been drawing only to warm up.
-  select(slot);
-}
-
-/// The twin waits until the save has been seen, so that it does not compete with it for the driver.
-bool Swapper::note_if_shown(Slot& slot, std::int64_t last_completed) {
-  if (*slot.first_use > last_completed) return false;
-  const PipelineVersion& version = *slot.version;
-  slot.shown = true;
-  slot.status.steps.push_back({"first frame", Clock::now() - slot.swapped_at});
-  loop_reports_.listen_to({slot.id}, slot.version);
-  const auto has_numbers = [](const auto& code) { return !code->numbers.empty(); };
-  if (version.twin && !is_built(version.twin) && std::ranges::any_of(version.code, has_numbers))
-    build_later(slot, version.twin);
-  return true;
 }
 
 void Swapper::report_loop(const LoopReports::Report& report, Diagnostics& news) {

@@ -95,20 +95,22 @@ class Swapper {
   void bind_spare_set(VkCommandBuffer cmd, const Slot& slot) const;
 
   void collect_removed();
-  void note_uses();
-  void note_use(Slot& slot);
-  void await_use(Slot& slot);
   [[nodiscard]] std::vector<LoadResult> swap_finished();
   void swap_in(Slot& slot, LoadResult& result);
   void update_memory(const PipelineVersion& version, bool clear_reports);
   void record(const LoadResult& result);
   void announce(const std::vector<LoadResult>& results);
-  void select(Slot& slot);
-  [[nodiscard]] const std::shared_ptr<LazyPipeline>& best_pipeline(const Slot& slot) const;
-  void select_newly_built();
-  bool note_if_shown(Slot& slot, std::int64_t last_completed);
-  void build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline);
   void report_loop(const LoopReports::Report& report, Diagnostics& news);
+
+  // In selection.cpp.
+  [[nodiscard]] const std::shared_ptr<LazyPipeline>& best_pipeline(const Slot& slot) const;
+  void select(Slot& slot);
+  void select_newly_built();
+  void build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline);
+  void await_use(Slot& slot);
+  void note_uses();
+  void note_use(Slot& slot);
+  bool note_if_shown(Slot& slot, std::int64_t last_completed);
 
   /// Drops the entries that name nothing any more, and those for which `visit(slot)` returns true.
   template <class Visit>

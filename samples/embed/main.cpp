@@ -1,5 +1,5 @@
-// Kiln as a guest in an ordinary Vulkan program. All that it takes is in this file.
-// usage: sample-embed [SHADER]
+// Kiln as a guest in an ordinary Vulkan program. All that it takes is in this file, but for the line in
+// renderer.cpp that enables the features which Kiln wants. usage: sample-embed [SHADER]
 #include <cstdio>
 #include <cstring>
 
@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
                            std::puts(to_string(news).c_str());
                            std::fflush(stdout);
                          }});
-  const kiln::HostLayout layout{.sets = {{renderer.set_layout, {sample::uniform_binding}}}, .spare_set = 1};
+  const kiln::HostLayout layout{.sets = {{renderer.set_layout, {sample::uniform_binding}}}};
   const kiln::Pipeline ripples = shaders.graphics({.stages = {argc > 1 ? argv[1] : SAMPLE_SHADER},
                                                    .colour_formats = {renderer.format},
                                                    .render_pass = renderer.render_pass,

@@ -39,6 +39,9 @@ class Parameters {
   /// host's own values are in place.
   void apply(std::string_view block, std::span<const Member> members, std::span<std::byte> bytes);
 
+  /// Whether the host has ever called `apply` for the block. If not, its values have no effect.
+  [[nodiscard]] bool is_applied(std::string_view block) const { return blocks_.contains(block); }
+
   /// What a member held after the latest `apply` to its block. Empty if there was none, or the member was not
   /// in it.
   [[nodiscard]] Value applied(std::string_view block, std::span<const Member> members,

@@ -77,6 +77,10 @@ struct RuntimeDesc {
   bool instant_numbers = true;
   /// How long number edits must rest before the plain pipeline, which draws faster, is rebuilt.
   std::chrono::milliseconds numbers_rest{2000};
+  /// Lets Kiln's buffers go in a descriptor set even where they could go by device address, which some
+  /// drivers read more slowly. With a layout from reflection that is the set after its last, so the host must
+  /// bind all its sets after each `bind`.
+  bool use_spare_set = false;
   /// Loop iterations that one invocation may make in all; 0 sets no limit. See docs/embedding.md.
   std::uint32_t loop_budget = 0;
   /// A file that keeps the driver's pipeline cache between runs. Empty keeps none.

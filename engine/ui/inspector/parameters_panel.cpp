@@ -69,6 +69,7 @@ class BlockEditor {
       : block_(block), all_(all), shaders_(shaders), parameters_(parameters) {}
 
   void draw() {
+    if (!parameters_.is_applied(block_.name)) return list_members();
     for (const Member& member : block_.members) {
       // A graph's own numbers are edited in the graph.
       if (member.name.starts_with('_')) continue;
@@ -79,6 +80,13 @@ class BlockEditor {
   }
 
  private:
+  void list_members() const {
+    remark(
+        "The host does not call Parameters::apply for this block, so its values cannot be shown or edited.");
+    for (const Member& member : block_.members)
+      ImGui::TextDisabled("%s %s", member.type.name.c_str(), member.name.c_str());
+  }
+
   /// `path` has subscripts for the first `depth` dimensions.
   void draw_member(const Member& member, const std::string& path, const std::string& label,
                    std::size_t depth) {

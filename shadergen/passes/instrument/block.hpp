@@ -6,7 +6,7 @@
 
 namespace kiln::instrument {
 
-/// A storage buffer whose one member is an array of 32-bit scalars.
+/// A block whose one member is an array.
 struct ArrayBlock {
   spirv::Id element;
   spirv::Word length;
@@ -21,10 +21,10 @@ struct DeclaredBlock {
   spirv::Id element_pointer = 0;
 };
 
-inline DeclaredBlock declare_block(spirv::Rewriter& rewriter, Version version, const ArrayBlock& block) {
+/// Returns its variable.
+inline spirv::Id declare_array_block(spirv::Rewriter& rewriter, spirv::StorageClass storage,
+                                     spirv::Decoration kind, spirv::Word stride, const ArrayBlock& block) {
   using namespace spirv;
-  const bool has_storage_class = version >= Version{1, 3};
-  const StorageClass storage = has_storage_class ? StorageClass::StorageBuffer : StorageClass::Uniform;
   const Id length = rewriter.uint_constant(block.length);
   const Id array = rewriter.new_id();
   const Id structure = rewriter.new_id();
@@ -35,13 +35,23 @@ inline DeclaredBlock declare_block(spirv::Rewriter& rewriter, Version version, c
   rewriter.append(Section::globals).emit(Op::Variable, pointer, variable, storage);
 
   Code& annotations = rewriter.append(Section::annotations);
-  annotations.emit(Op::Decorate, array, Decoration::ArrayStride, sizeof(Word));
-  annotations.emit(Op::Decorate, structure, has_storage_class ? Decoration::Block : Decoration::BufferBlock);
+  annotations.emit(Op::Decorate, array, Decoration::ArrayStride, stride);
+  annotations.emit(Op::Decorate, structure, kind);
   annotations.emit(Op::MemberDecorate, structure, 0, Decoration::Offset, 0);
   if (block.read_only) annotations.emit(Op::MemberDecorate, structure, 0, Decoration::NonWritable);
   annotations.emit(Op::Decorate, variable, Decoration::DescriptorSet, block.set);
   annotations.emit(Op::Decorate, variable, Decoration::Binding, block.binding);
-  return {variable, rewriter.pointer_type(storage, block.element)};
+  return variable;
+}
+
+/// A storage buffer of 32-bit scalars.
+inline DeclaredBlock declare_block(spirv::Rewriter& rewriter, Version version, const ArrayBlock& block) {
+  using namespace spirv;
+  const bool has_storage_class = version >= Version{1, 3};
+  const StorageClass storage = has_storage_class ? StorageClass::StorageBuffer : StorageClass::Uniform;
+  const Decoration kind = has_storage_class ? Decoration::Block : Decoration::BufferBlock;
+  return {declare_array_block(rewriter, storage, kind, sizeof(Word), block),
+          rewriter.pointer_type(storage, block.element)};
 }
 
 /// A storage buffer, as an array of words.

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <set>
 
 #include "shadergen/passes/instrument/block.hpp"
 #include "shadergen/passes/instrument/canonical.hpp"
@@ -114,6 +115,39 @@ class NumberLifter {
 Result<Module> lift_numbers(Module module, std::uint32_t set, std::vector<std::uint32_t>& numbers) {
   NumberLifter(module, set, numbers).run();
   return canonical(module);
+}
+
+void preload_numbers(Module& twin, std::uint32_t set) {
+  const Index index(twin);
+  std::vector<Instruction> chains;
+  for (const Instruction chain : twin[Section::functions]) {
+    if (chain.op() == Op::AccessChain && index.decoration_value(chain[3], Decoration::DescriptorSet) == set &&
+        index.decoration_value(chain[3], Decoration::Binding) == numbers_binding)
+      chains.push_back(chain);
+  }
+  if (chains.empty()) return;
+
+  Rewriter rewriter(twin, index);
+  const Id type = index.pointee_of(chains[0][2]);
+  const Id array = rewriter.type(Op::TypeArray, {type, rewriter.uint_constant(word(chains.size()))});
+  const Id array_pointer = rewriter.pointer_type(StorageClass::Private, array);
+  const Id pointer = rewriter.pointer_type(StorageClass::Private, type);
+  const Id copies = rewriter.new_id();
+  rewriter.append(Section::globals).emit(Op::Variable, array_pointer, copies, StorageClass::Private);
+
+  std::set<Id> entry_functions;
+  for (const Instruction entry : twin[Section::entry_points]) entry_functions.insert(entry[2]);
+  for (Word at = 0; at < chains.size(); ++at) {
+    const Instruction chain = chains[at];
+    const Id position = rewriter.uint_constant(at);
+    for (const Id function : entry_functions) {
+      const Rewriter::Place start = rewriter.start_of(*index.function(function));
+      const Id number = start.value(Op::Load, type, start.value(Op::AccessChain, chain[1], chain.words(3)));
+      start.emit(Op::Store, start.value(Op::AccessChain, pointer, copies, position), number);
+    }
+    rewriter.replace(chain).emit(Op::AccessChain, pointer, chain[2], copies, position);
+  }
+  rewriter.commit();
 }
 
 }  // namespace kiln::instrument

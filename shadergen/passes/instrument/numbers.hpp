@@ -9,7 +9,7 @@
 
 namespace kiln::instrument {
 
-/// In one module. A twin with more would take the driver longer than the edits that it saves.
+/// In one module. They fill the smallest uniform buffer range that Vulkan guarantees.
 inline constexpr std::uint32_t max_numbers = 4096;
 
 /// Returns the twin, in canonical form and not yet legalized. It appends the bits of each lifted 32-bit float
@@ -18,5 +18,9 @@ inline constexpr std::uint32_t max_numbers = 4096;
 /// those changes the twin.
 [[nodiscard]] Result<spirv::Module> lift_numbers(spirv::Module module, std::uint32_t set,
                                                  std::vector<std::uint32_t>& numbers);
+
+/// Makes a twin read each number once, as an invocation starts, and keep it in a private variable. That suits
+/// a CPU, which may take a loop over its lanes for each load, and not a GPU, which has few registers.
+void preload_numbers(spirv::Module& twin, std::uint32_t set);
 
 }  // namespace kiln::instrument

@@ -3,6 +3,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "shadergen/passes/instrument/block.hpp"
+#include "shadergen/passes/instrument/numbers.hpp"
 #include "shadergen/spirv/rewriter.hpp"
 
 namespace kiln::instrument {
@@ -20,7 +22,7 @@ class Relocator {
     for (const Instruction global : index_.module()[Section::globals]) {
       if (global.op() == Op::Variable &&
           index_.decoration_value(global[2], Decoration::DescriptorSet) == relocatable_set)
-        buffers_[global[2]] = places_.set ? move_to_set(global) : move_to_address(global);
+        buffers_[global[2]] = move(global);
     }
     if (buffers_.empty()) return;
     if (!places_.set) allow_addresses();
@@ -28,7 +30,7 @@ class Relocator {
     for (const Instruction instruction : index_.module()[Section::functions]) {
       const Op op = instruction.op();
       if (op == Op::AccessChain && buffers_.contains(instruction[3])) {
-        places_.set ? offset_chain(instruction) : address_chain(instruction);
+        (this->*buffers_[instruction[3]].rewrite)(instruction);
       } else if ((op == Op::Load || op == Op::Store) &&
                  addresses_.contains(instruction[op == Op::Load ? 3 : 1])) {
         rewriter_.replace(instruction).emit(op, instruction.words(1), MemoryAccess::Aligned, sizeof(Word));
@@ -39,7 +41,9 @@ class Relocator {
 
  private:
   struct Buffer {
-    /// A constant: the position of its first element, or its address as two words.
+    /// Adapts one of its access chains.
+    void (Relocator::*rewrite)(Instruction) = nullptr;
+    /// The position of its first element, its address as two words, or the variable that has taken its place.
     Id start = 0;
     /// The type of a pointer to its block, if it has an address.
     Id pointer_type = 0;
@@ -52,12 +56,27 @@ class Relocator {
     return index_.definition(index_.part_type(index_.pointee_of(variable[2]), 0));
   }
 
+  Buffer move(Instruction variable) {
+    if (!places_.set) return move_to_address(variable);
+    const bool is_numbers = index_.decoration_value(variable[2], Decoration::Binding) == numbers_binding;
+    return is_numbers && places_.uniform_numbers ? move_to_uniform(variable) : move_to_set(variable);
+  }
+
+  Buffer move_to_uniform(Instruction variable) {
+    // Vectors, because std140 would pad each float of an array to 16 bytes.
+    const Id vector = rewriter_.type(Op::TypeVector, {array_of(variable)[2], 4});
+    const Id uniform = declare_array_block(rewriter_, StorageClass::Uniform, Decoration::Block, 16,
+                                           {vector, max_numbers / 4, *places_.set, uniform_numbers_binding});
+    rewriter_.remove(variable);
+    return {&Relocator::uniform_chain, uniform};
+  }
+
   Buffer move_to_set(Instruction variable) {
     rewriter_.set_word(index_.find_annotation(variable[2], Decoration::DescriptorSet)->instruction, 3,
                        *places_.set);
     const Instruction array = array_of(variable);
     rewriter_.replace(array).emit(Op::TypeRuntimeArray, array[1], array[2]);
-    return {.start = rewriter_.uint_constant(word(start_of(variable) / sizeof(Word)))};
+    return {&Relocator::offset_chain, rewriter_.uint_constant(word(start_of(variable) / sizeof(Word)))};
   }
 
   Buffer move_to_address(Instruction variable) {
@@ -80,13 +99,22 @@ class Relocator {
     const Id start = rewriter_.new_id();
     rewriter_.append(Section::globals).emit(Op::ConstantComposite, pair, start, Words(halves));
     rewriter_.remove(variable);
-    return {start, rewriter_.pointer_type(StorageClass::PhysicalStorageBuffer, block)};
+    return {&Relocator::address_chain, start,
+            rewriter_.pointer_type(StorageClass::PhysicalStorageBuffer, block)};
   }
 
   /// Legalizing then declares the capability and the extension.
   void allow_addresses() {
     rewriter_.set_word(index_.module()[Section::memory_model].at(0), 1,
                        word(AddressingModel::PhysicalStorageBuffer64));
+  }
+
+  void uniform_chain(Instruction chain) {
+    const Word position = word(index_.constant_value(chain[5]).value_or(0));
+    const Id pointer = rewriter_.pointer_type(StorageClass::Uniform, index_.pointee_of(chain[2]));
+    const std::array steps{chain[4], rewriter_.uint_constant(position / 4),
+                           rewriter_.uint_constant(position % 4)};
+    rewriter_.replace(chain).emit(Op::AccessChain, pointer, chain[2], buffers_[chain[3]].start, Words(steps));
   }
 
   void offset_chain(Instruction chain) {

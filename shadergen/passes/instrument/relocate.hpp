@@ -18,6 +18,8 @@ struct BufferPlaces {
   std::optional<std::uint32_t> set;
   /// By binding: the offset in bytes within its descriptor's buffer, or else its device address.
   std::array<std::uint64_t, 2> starts{};
+  /// With a set: the numbers are the whole of a uniform buffer, which most drivers read faster.
+  bool uniform_numbers = false;
 };
 
 /// Moves the buffers of `relocatable_set`. The module must be legalized afterwards.

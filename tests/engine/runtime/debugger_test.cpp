@@ -165,6 +165,30 @@ TEST(Probe, SaysWhyItIsOff) {
   EXPECT_EQ(host.red(pipeline), 0.5F);
 }
 
+TEST(NanWatch, KeepsSayingWhyItIsOffAfterItHasWorked) {
+  Host host(without_device_addresses);
+  const Pipeline pipeline = host.load("a.frag", red_shader("0.5"), {.layout = HostLayout{.spare_set = 0}});
+  EXPECT_TRUE(watched(host, {pipeline, Watch::Kind::nans}).errors.empty());
+  host.runtime.set_layout({&pipeline, 1}, {});
+  const WatchReport& report = Debugger(host.runtime).report();
+  ASSERT_TRUE(host.until(pipeline, [&] { return !report.errors.empty(); }));
+  for (int frame = 0; frame < 8; ++frame) {
+    host.red(pipeline);
+    EXPECT_TRUE(report.ready && report.errors.at(0).code == "probe-off");
+  }
+}
+
+TEST(NanWatch, HasNoAnswerForAPipelineThatDoesNotDraw) {
+  Host host;
+  const Pipeline idle = host.load("idle.frag", red_shader("sqrt(-gl_FragCoord.x)"));
+  const Pipeline drawn = host.load("drawn.frag", red_shader("0.5"));
+  const Debugger debugger(host.runtime);
+  debugger.watch(Watch{idle, Watch::Kind::nans});
+  host.settle(drawn);
+  host.settle(drawn);
+  EXPECT_FALSE(debugger.report().ready);
+}
+
 TEST(NanWatch, NamesTheFirstLineAndPaintsOnlyWhatIsWritten) {
   Host host;
   const std::string root =

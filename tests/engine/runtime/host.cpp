@@ -34,6 +34,13 @@ PFN_vkVoidFunction get_device_function(VkDevice handle, const char* name) {
   COUNT(vkCreateDescriptorSetLayout, 1, 0);
   COUNT(vkDestroyDescriptorSetLayout, -1, 0);
 #undef COUNT
+  if (std::strcmp(name, "vkCmdBindDescriptorSets") == 0) {
+    const PFN_vkCmdBindDescriptorSets bind = [](auto... arguments) {
+      ++driver_calls().sets_bound;
+      vkCmdBindDescriptorSets(arguments...);
+    };
+    return reinterpret_cast<PFN_vkVoidFunction>(bind);
+  }
   return vkGetDeviceProcAddr(handle, name);
 }
 
@@ -87,6 +94,11 @@ Pipeline Host::load(const std::string& name, PipelineOptions options) {
       runtime.graphics({.stages = {dir / name}, .colour_formats = {format}, .options = std::move(options)});
   runtime.wait();
   return pipeline;
+}
+
+void Host::save(const std::string& name, const std::string& text) {
+  runtime.file_changed(dir.write(name, text));
+  runtime.wait();
 }
 
 bool Host::draw(Pipeline pipeline) {

@@ -23,6 +23,7 @@ double frame_time(const Setup& setup, Canvas& canvas, Runtime& runtime, Pipeline
 
 RuntimeDesc plain_runtime(const Setup& setup) {
   RuntimeDesc desc = setup.device.runtime_desc();
+  desc.use_spare_set = true;
   desc.watch_files = false;
   desc.instant_numbers = false;
   return desc;

@@ -67,6 +67,7 @@ class LatencyRun {
  private:
   RuntimeDesc describe(const Setup& setup) {
     RuntimeDesc desc = setup.device.runtime_desc();
+    desc.use_spare_set = true;
     desc.wake = [this] { ready_.release(); };
     desc.numbers_rest = std::chrono::hours(1);
     return desc;
