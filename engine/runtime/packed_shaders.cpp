@@ -8,12 +8,13 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/target/registry.hpp"
 #include "shadergen/target/requirements.hpp"
+#include "shadergen/target/workgroup_size.hpp"
 
 namespace kiln::runtime {
 namespace {
 
-/// What `legalize` would have refused, had it known the device when the shader was baked.
-Result<void> check_baked_shader(const Shader& shader, const Target& baked_for, const Target& target) {
+/// Does what `finish` would have done, had it known the device when the shader was baked.
+Result<void> fit_baked_shader(Shader& shader, const Target& baked_for, const Target& target) {
   if (baked_for.vulkan > target.vulkan || shader.reflection.spirv > target.highest_spirv()) {
     return fail("pack-target",
                 fmt::format("the pack was baked for Vulkan {} with SPIR-V {}, and the device runs Vulkan {}: "
@@ -21,8 +22,14 @@ Result<void> check_baked_shader(const Shader& shader, const Target& baked_for, c
                             to_string(baked_for.vulkan), to_string(shader.reflection.spirv),
                             to_string(target.vulkan), to_string(target.vulkan)));
   }
+  KILN_TRY(spirv::Module module, spirv::parse(shader.words));
+  // Kiln 0.1 baked LocalSizeId for Vulkan 1.3.
+  KILN_TRY(const bool changed, avoid_local_size_id(module, target));
+  if (changed) {
+    shader.words = module.words();
+    std::erase(shader.reflection.required_features, "maintenance4");
+  }
   if (!target.device) return {};
-  KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
   Requirements needed = requirements_of(spirv::Index(module), target);
   needed.features.insert(needed.features.end(), needed.extensions.begin(), needed.extensions.end());
   for (const std::string& name : needed.features) {
@@ -64,7 +71,7 @@ Result<Shader> load_baked(const RuntimeDesc& runtime, const PipelineConfig& conf
     KILN_TRY(shader, runtime.pack->find(name, defines,
                                         config.specialization(source, shader.reflection.spec_constants)));
   }
-  KILN_CHECK(check_baked_shader(shader, runtime.pack->target(), target));
+  KILN_CHECK(fit_baked_shader(shader, runtime.pack->target(), target));
   return shader;
 }
 

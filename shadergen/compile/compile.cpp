@@ -70,6 +70,7 @@ Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
       .validate = validation == Validation::now || draft.provenance == Provenance::foreign,
       .optimize = options.optimize,
       .strip = options.strip,
+      .keep_names = options.keep_names,
       .entry_point = options.entry_point,
       .stage = options.stage,
       .stopwatch = &stopwatch};

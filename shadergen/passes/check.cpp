@@ -55,7 +55,7 @@ std::vector<Finding> check(std::span<const std::uint32_t> words, const Target& t
 }
 
 Result<Fixed> fix(std::span<const std::uint32_t> words, const Target& target) {
-  Result<Shader> finished = finish(words, target, {.reflect = false});
+  Result<Shader> finished = finish(words, target, {.portable = false, .reflect = false});
   if (!finished) return errors_of(finished);
   // Parsing puts the words in this machine's byte order, which is no repair.
   if (std::ranges::find(finished->warnings, Severity::note, &Diagnostic::severity) ==

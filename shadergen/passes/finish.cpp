@@ -9,6 +9,7 @@
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 #include "shadergen/passes/optimize/optimize.hpp"
 #include "shadergen/passes/optimize/strip.hpp"
+#include "shadergen/target/workgroup_size.hpp"
 
 namespace kiln {
 namespace {
@@ -62,6 +63,9 @@ Result<Shader> finish(spirv::Module module, const Target& target, const FinishOp
   Shader shader;
 
   KILN_CHECK(accept_findings(legalize(module, target, options.provenance), shader.warnings));
+  if (options.portable) {
+    KILN_CHECK(avoid_local_size_id(module, target));
+  }
   shader.words = module.words();
   lap("legalize");
 
@@ -78,7 +82,7 @@ Result<Shader> finish(spirv::Module module, const Target& target, const FinishOp
     lap("reflect");
   }
 
-  if (options.strip) shader.words = without_debug_text(shader.words);
+  if (options.strip) shader.words = without_debug_text(shader.words, options.keep_names);
 
   if (options.optimize) {
     Result<std::vector<spirv::Word>> optimized =

@@ -16,11 +16,15 @@ struct FinishOptions {
   Provenance provenance = Provenance::foreign;
   /// Validating takes far longer than building. Optimizing validates regardless.
   bool validate = true;
+  /// Also replace what is legal only with a feature that the target does not say is enabled: LocalSizeId.
+  bool portable = true;
   /// Without it, Shader::reflection stays empty.
   bool reflect = true;
   bool optimize = false;
   /// Take names, lines and other debug text out of the words.
   bool strip = false;
+  /// Exempts names from `strip`.
+  bool keep_names = false;
   /// These choose the entry point to reflect, as in ReflectOptions.
   std::string entry_point;
   std::optional<Stage> stage;

@@ -1,1 +1,2 @@
-target_sources(kiln_core PRIVATE block_layout.cpp features.cpp registry.cpp requirements.cpp target.cpp usage.cpp)
+target_sources(kiln_core PRIVATE block_layout.cpp features.cpp registry.cpp requirements.cpp target.cpp usage.cpp
+  workgroup_size.cpp)

@@ -49,7 +49,7 @@ using Enables = std::span<const Enable>;
 /// For messages: "shaderInt64", or "Vulkan 1.3 or VK_KHR_shader_terminate_invocation".
 [[nodiscard]] std::string describe(Enables enables, const Target& target);
 
-/// Whether LocalSizeId may be used. Offline, Vulkan 1.3 is taken to have it enabled.
+/// Whether LocalSizeId is legal. Without a device, a host of Vulkan 1.3 may have enabled it.
 [[nodiscard]] bool has_maintenance4(const Target& target);
 
 }  // namespace kiln

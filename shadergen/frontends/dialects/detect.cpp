@@ -36,7 +36,7 @@ Result<Draft> compile_source(const std::filesystem::path& file, std::string byte
   if (main.is_blank) return fail("source-empty", "the file is empty: it holds no code", file.string(), 1);
   const bool may_be_toy = input.stage == Stage::fragment && (main.has_main_image || main.has_includes);
 
-  if (input.has_stage && (main.version || !options.glsl.version.empty())) {
+  if (input.has_stage && (!sources.version().empty() || !options.glsl.version.empty())) {
     if (may_be_toy && !main.has_main && !main.has_includes) return compile_shadertoy(input);
     // Either main or mainImage may come from an include, which only compiling shows.
     Result<Draft> draft = translate(input);

@@ -46,7 +46,7 @@ void mainImage(out vec4 kiln_out, vec2 kiln_in) { kiln_macro(kiln_out, kiln_in);
 
 Result<std::string> preprocess_toy(const Input& input, std::string_view ending = {}) {
   std::string text = std::string(input.text).append(ending);
-  if (input.sources.main().outline.version) replace_directive(text, outline_of(text).version, "");
+  if (!input.sources.version().empty()) replace_directive(text, outline_of(text).version, "");
   // The preprocessor's output starts with lines of its own, so ours must be numbered afresh.
   text.insert(0, fmt::format("#line 1 \"{}\"\n", input.sources.main().label));
   const std::string preamble = input.preamble + "#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\n#endif\n";

@@ -34,8 +34,9 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
   std::string name = main.outline.stage_name;
   bool has_pragma = static_cast<bool>(main.outline.pragma_stage);
   const std::optional<Stage> by_extension = stage_of_file(main.path.filename().string());
-  const bool may_be_included = !has_pragma && !by_extension && main.outline.has_includes &&
-                               main.outline.version && !main.outline.has_main_image;
+  const bool may_be_included = !has_pragma && !by_extension &&
+                               (main.outline.has_includes || input.sources.has_preamble()) &&
+                               !input.sources.version().empty() && !main.outline.has_main_image;
   if (main.outline.pragma_stage.conditional || may_be_included) {
     Result<std::string> text = preprocess(input, Dialect::vulkan);
     if (!text) return errors_of(text);
@@ -80,12 +81,12 @@ Result<std::string> define_directives(std::span<const Define> defines) {
 Result<Input> open_source(Sources& sources, const std::filesystem::path& file, std::string bytes) {
   const CompileOptions& options = sources.options();
   KILN_CHECK(sources.set_main(file, std::move(bytes)));
+  KILN_CHECK(sources.add_preamble());
   if (!options.glsl.version.empty()) {
     KILN_CHECK(parse_language_version(options.glsl.version));
   }
   KILN_TRY(std::string defines, define_directives(options.defines));
-  Input input{
-      .sources = sources, .text = sources.main().text, .preamble = std::move(defines), .is_users = true};
+  Input input{.sources = sources, .text = sources.text(), .preamble = std::move(defines), .is_users = true};
   KILN_TRY(const std::optional<Stage> stage, choose_stage(input, options));
   input.stage = stage.value_or(Stage::fragment);
   input.has_stage = stage.has_value();
@@ -99,7 +100,7 @@ Result<Expansion> expand_source(const std::filesystem::path& file, std::string b
   Expansion expansion;
   KILN_TRY(expansion.text, preprocess(input, Dialect::vulkan));
   for (const SourceFile& source : sources.files()) expansion.files.push_back(source.path);
-  expansion.decides_code = sources.main().outline.version && !sources.any_file_has(&Outline::has_main_image);
+  expansion.decides_code = !sources.version().empty() && !sources.any_file_has(&Outline::has_main_image);
   return expansion;
 }
 

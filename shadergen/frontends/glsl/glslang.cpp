@@ -166,9 +166,7 @@ Result<std::string> run_preprocessor(const Input& input, Dialect dialect) {
 
 /// These vary with the version of GLSL, the stage, the target and glslang's release, so glslang is asked.
 std::optional<std::string> predefined_value(const Input& input, Dialect dialect, std::string_view name) {
-  const Directive& version = input.sources.main().outline.version;
-  const std::string_view directive = input.text.substr(std::min(version.offset, input.text.size()),
-                                                       dialect == Dialect::vulkan ? version.size : 0);
+  const std::string_view directive = dialect == Dialect::vulkan ? input.sources.version() : "";
   const std::string question = fmt::format("{}\n{}\n", directive, name);
   Compilation unrecorded;
   Sources apart(input.sources.options(), unrecorded);

@@ -58,7 +58,7 @@ void read_hints(const Input& input, const Preprocessor& preprocessor, Draft& dra
   if (std::ranges::none_of(comments, says_something)) return;
 
   const Result<std::string> code = preprocessor({.sources = marked,
-                                                 .text = marked.main().text,
+                                                 .text = marked.text(),
                                                  .preamble = input.preamble,
                                                  .stage = input.stage,
                                                  .is_users = input.is_users});

@@ -168,7 +168,8 @@ Diagnostic to_diagnostic(LogEntry entry, const Sources& sources, bool is_first_e
     diagnostic.code = "glsl-no-main";
     diagnostic.message = "the shader has no main function";
   } else if (diagnostic.message.starts_with("#version") || diagnostic.message.starts_with("version")) {
-    diagnostic.line = sources.main().outline.version.line;
+    diagnostic.file = sources.version_file().path.string();
+    diagnostic.line = sources.version_file().outline.version.line;
   }
   return diagnostic;
 }

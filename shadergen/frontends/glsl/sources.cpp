@@ -7,6 +7,7 @@
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/glsl/lexer.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -29,6 +30,18 @@ fs::path tidy_path(const fs::path& path) {
   return same_place ? normal : real_folder / path.filename();
 }
 
+void blank_version(std::string& text) {
+  if (const Directive version = outline_of(text).version) replace_directive(text, version, "");
+}
+
+/// Before GLSL 3.30, #line gives the number of its own line rather than of the next.
+bool numbers_own_line(std::string_view version_directive) {
+  Lexer lexer(version_directive.substr(version_directive.empty() ? 0 : 1));
+  lexer.next();
+  const std::string_view number = lexer.next().text;
+  return number == "140" || number == "150";
+}
+
 }  // namespace
 
 Result<std::string> source_text(std::string bytes) {
@@ -47,7 +60,48 @@ Result<std::string> source_text(std::string bytes) {
 }
 
 Result<void> Sources::set_main(const fs::path& path, std::string bytes) {
-  return add(path, std::move(bytes)).map([](std::size_t) {});
+  KILN_CHECK(add(path, std::move(bytes)));
+  take_version_from(0);
+  return {};
+}
+
+Result<void> Sources::add_preamble() {
+  if (const fs::path& file = options_.preamble_file; !file.empty()) {
+    KILN_TRY(std::string bytes, read_and_record(file, options_, record_));
+    KILN_CHECK(add_to_preamble(tidy_path(file), std::move(bytes)));
+  }
+  if (!options_.preamble.empty()) {
+    KILN_CHECK(add_to_preamble(preamble_name, options_.preamble));
+  }
+  join_preamble();
+  return {};
+}
+
+Result<void> Sources::add_to_preamble(const fs::path& path, std::string bytes) {
+  KILN_TRY(const std::size_t index, add(path, std::move(bytes)));
+  ++preamble_count_;
+  take_version_from(index);
+  blank_version(files_[index].text);
+  return {};
+}
+
+void Sources::take_version_from(std::size_t index) {
+  const SourceFile& file = files_[index];
+  if (!version_.empty() || !file.outline.version) return;
+  // Taking out `#pragma once` has moved what follows it.
+  const Directive version = file.outline.pragma_once ? outline_of(file.text).version : file.outline.version;
+  version_ = file.text.substr(version.offset, version.size);
+  version_file_ = index;
+}
+
+void Sources::join_preamble() {
+  if (!has_preamble()) return;
+  std::string body = main().text;
+  blank_version(body);
+  text_with_preamble_ = version_ + '\n';
+  for (std::size_t index = 1; index <= preamble_count_; ++index)
+    text_with_preamble_ += fmt::format("#include \"{}\"\n", files_[index].label);
+  text_with_preamble_ += fmt::format("#line {}\n{}", numbers_own_line(version_) ? 0 : 1, body);
 }
 
 const SourceFile* Sources::find(std::string_view label) const {
@@ -63,6 +117,7 @@ Sources Sources::rewritten(const std::function<std::string(const SourceFile&)>& 
   Sources copy = *this;
   copy.guarded_texts_.clear();
   for (SourceFile& file : copy.files_) file.text = rewrite(file);
+  copy.join_preamble();
   return copy;
 }
 
@@ -125,12 +180,17 @@ Result<std::size_t> Sources::open(const fs::path& path) {
 
 Result<std::size_t> Sources::search(std::string_view name, bool quoted) {
   if (name.empty()) return fail("include-missing", "the #include names no file");
+  for (std::size_t index = 1; index <= preamble_count_; ++index) {
+    if (files_[index].label == name) return index;
+  }
   std::string portable(name);
   std::ranges::replace(portable, '\\', '/');
   const fs::path relative(portable);
 
   std::vector<fs::path> folders;
-  if (quoted || relative.is_absolute()) folders.push_back(files_[open_files_.back()].path.parent_path());
+  const fs::path& includer = files_[open_files_.back()].path;
+  if (quoted || relative.is_absolute())
+    folders.push_back((includer == preamble_name ? main().path : includer).parent_path());
   if (relative.is_relative()) {
     folders.insert(folders.end(), options_.include_dirs.begin(), options_.include_dirs.end());
   }

@@ -22,6 +22,9 @@ inline constexpr std::size_t max_inclusions = 10'000;
 /// How often a file may be open at once. A guarded cycle opens it twice.
 inline constexpr std::size_t max_reentries = 4;
 
+/// How diagnostics and debug lines name CompileOptions::preamble.
+inline constexpr std::string_view preamble_name = "<preamble>";
+
 struct SourceFile {
   /// As it was reached, which is how diagnostics name it.
   std::filesystem::path path;
@@ -51,6 +54,16 @@ class Sources {
 
   /// Call once, before anything else.
   [[nodiscard]] Result<void> set_main(const std::filesystem::path& path, std::string bytes);
+  /// Puts the options' preamble before the main file. Call at most once, next.
+  [[nodiscard]] Result<void> add_preamble();
+
+  /// What to preprocess: the main file's text, after directives that include the preamble.
+  [[nodiscard]] std::string_view text() const { return has_preamble() ? text_with_preamble_ : main().text; }
+  [[nodiscard]] bool has_preamble() const { return preamble_count_ != 0; }
+  /// The #version directive that counts, which is the main file's or else the preamble's. It may be empty.
+  [[nodiscard]] std::string_view version() const { return version_; }
+  /// The file that `version` is from, or else the main file.
+  [[nodiscard]] const SourceFile& version_file() const { return files_[version_file_]; }
 
   [[nodiscard]] const CompileOptions& options() const { return options_; }
   [[nodiscard]] const SourceFile& main() const { return files_.front(); }
@@ -74,6 +87,9 @@ class Sources {
 
  private:
   Result<std::size_t> add(const std::filesystem::path& path, std::string bytes);
+  Result<void> add_to_preamble(const std::filesystem::path& path, std::string bytes);
+  void take_version_from(std::size_t index);
+  void join_preamble();
   Result<std::size_t> open(const std::filesystem::path& path);
   Result<std::size_t> search(std::string_view name, bool quoted);
   Result<Inclusion> enter(std::size_t index);
@@ -81,7 +97,12 @@ class Sources {
 
   const CompileOptions& options_;
   Compilation& record_;
+  /// The main file, the parts of the preamble, and then the includes.
   std::deque<SourceFile> files_;
+  std::size_t preamble_count_ = 0;
+  std::string text_with_preamble_;
+  std::string version_;
+  std::size_t version_file_ = 0;
   /// Each file's path with links resolved. Filled only once there is an include.
   std::vector<std::filesystem::path> real_paths_;
   /// By index, of the files whose `#pragma once` is under an #if.

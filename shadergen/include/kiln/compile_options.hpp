@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -51,17 +52,19 @@ struct GlslOptions {
   bool embed_source = false;
 };
 
+enum class SourceLanguage : std::uint8_t { glsl, hlsl, slang };
+
 struct CompileOptions {
   Target target;
   /// Searched in order, after the including file's own folder.
   std::vector<std::filesystem::path> include_dirs;
   std::vector<Define> defines;
-  /// Overrides the stage that a source file gives. For SPIR-V, it helps to choose the entry point.
+  /// Overrides the stage that a source file gives. Among several entry points, it helps to choose.
   std::optional<Stage> stage;
-  /// The entry point to reflect. The first, when empty.
+  /// The entry point to reflect, and in HLSL and Slang the one to compile. The first, when empty.
   std::string entry_point;
   bool optimize = false;
-  /// Say in the module which file and line of GLSL each instruction comes from.
+  /// Say in the module which file and line each instruction comes from.
   bool debug_lines = false;
   /// Reads from disk when empty.
   FileReader read_file;
@@ -72,6 +75,15 @@ struct CompileOptions {
   ExternalCompiler compiler;
   /// The nodes that graphs may use, with the host's own among them. The standard ones, when null.
   std::shared_ptr<const graph::Library> graph_nodes;
+  /// Source that stands after #version and before the file's own text: first this file, then `preamble`.
+  /// Either may bring the #version for files that have none. Lines keep their numbers.
+  std::filesystem::path preamble_file;
+  /// Diagnostics call it "<preamble>". Its includes are sought as those of the shader's file are.
+  std::string preamble;
+  /// `strip` leaves the names of variables, types and members, for engines that bind by name.
+  bool keep_names = false;
+  /// Overrides the language that a source file's extension gives.
+  std::optional<SourceLanguage> language;
 };
 
 /// How long one step of a compile or a reload took.

@@ -3,6 +3,7 @@
 
 #include "shadergen/passes/legalize/passes.hpp"
 #include "shadergen/target/registry.hpp"
+#include "shadergen/target/workgroup_size.hpp"
 
 namespace kiln::passes {
 namespace {
@@ -41,70 +42,10 @@ bool is_fragment_function(const Module& module, Id function) {
   return false;
 }
 
-bool is_local_size(Instruction mode) {
-  return mode.as<ExecutionMode>(2) == ExecutionMode::LocalSize ||
-         mode.as<ExecutionMode>(2) == ExecutionMode::LocalSizeId;
-}
-
-/// The constant that overrides every entry point's size, if there is one.
-Instruction workgroup_size_constant(Legalizer& legalizer) {
-  const std::vector<Id> ids = ids_of_built_in(legalizer.module, BuiltIn::WorkgroupSize);
-  return ids.empty() ? Instruction() : legalizer.index().definition(ids.front());
-}
-
-struct WorkgroupSize {
-  /// A specialization constant gives its default, and an expression gives 1.
-  std::array<Word, 3> size{1, 1, 1};
-  bool specializable = false;
-  /// Whatever values it is specialized with.
-  bool always_empty = false;
-
-  /// From a LocalSize, a LocalSizeId or a composite constant, which all keep their three from word 3.
-  WorkgroupSize(const Index& index, Instruction source) {
-    for (std::uint32_t axis = 0; axis < 3; ++axis) {
-      const Word operand = source[3 + axis];
-      if (source.op() == Op::ExecutionMode || source.op() == Op::ConstantNull) {
-        size[axis] = operand;
-        always_empty |= operand == 0;
-      } else if (const std::optional<std::uint64_t> value = index.constant_value(operand)) {
-        size[axis] = word(*value);
-        always_empty |= *value == 0;
-      } else {
-        specializable = true;
-        if (index.definition(operand).op() == Op::SpecConstant) size[axis] = index.definition(operand)[3];
-      }
-    }
-  }
-};
-
 bool same_size(const Index& index, Instruction first, Instruction second) {
   const WorkgroupSize a(index, first);
   const WorkgroupSize b(index, second);
   return !a.specializable && !b.specializable && a.size == b.size;
-}
-
-void add_workgroup_size_constant(Legalizer& legalizer, Instruction mode) {
-  for (const Instruction other : legalizer.module[Section::execution_modes]) {
-    if (is_local_size(other) && !std::ranges::equal(other.words(2), mode.words(2))) {
-      return legalizer.report(
-          local_size_id_shared, mode[1],
-          "{0} has a specializable LocalSizeId, which needs maintenance4; a WorkgroupSize constant "
-          "in its place would resize the other entry points");
-    }
-  }
-  Rewriter& edit = legalizer.edit();
-  Code& globals = edit.append(Section::globals);
-  const Id uint = edit.type(Op::TypeInt, {32, 0});
-  std::array<Id, 3> parts{mode[3], mode[4], mode[5]};
-  for (Id& part : parts) {
-    if (legalizer.index().type_of(part) == uint) continue;
-    // Adding zero is the one way to change a specialization constant's signedness.
-    const Id given = std::exchange(part, edit.new_id());
-    globals.emit(Op::SpecConstantOp, uint, part, Op::IAdd, given, edit.uint_constant(0));
-  }
-  const Id constant = edit.new_id();
-  globals.emit(Op::SpecConstantComposite, edit.type(Op::TypeVector, {uint, 3}), constant, parts);
-  edit.append(Section::annotations).emit(Op::Decorate, constant, Decoration::BuiltIn, BuiltIn::WorkgroupSize);
 }
 
 /// Returns the words of the mode to keep: all, some or none.
@@ -178,18 +119,15 @@ void check_size(Legalizer& legalizer, const EntryPoint& entry, Instruction sourc
 
 void lower_local_size_id(Legalizer& legalizer) {
   if (!legalizer.below(2) && has_maintenance4(legalizer.target)) return;
-  bool overridden = false;
+  bool has_any = false;
   for (const Instruction mode : legalizer.module[Section::execution_modes]) {
-    if (mode.op() != Op::ExecutionModeId || mode.as<ExecutionMode>(2) != ExecutionMode::LocalSizeId) continue;
+    if (!is_local_size_id(mode)) continue;
     legalizer.report(local_size_id, mode[1], "{0} has LocalSizeId, which needs SPIR-V 1.2 and maintenance4");
-    WorkgroupSize given(legalizer.index(), mode);
-    if (given.specializable) {
-      if (!overridden && !workgroup_size_constant(legalizer)) add_workgroup_size_constant(legalizer, mode);
-      overridden = true;
-      std::ranges::replace(given.size, 0U, 1U);
-    }
-    legalizer.edit().replace(mode).emit(Op::ExecutionMode, mode[1], ExecutionMode::LocalSize, given.size);
+    has_any = true;
   }
+  if (!has_any) return;
+  if (const Id function = replace_local_size_ids(legalizer.index(), legalizer.edit()); function != 0)
+    legalizer.report(local_size_id_shared, function, "{0} {1}", shared_size_fault);
 }
 
 void settle_execution_modes(Legalizer& legalizer) {
@@ -214,7 +152,7 @@ void check_workgroup_sizes(Legalizer& legalizer) {
   for (const Instruction instruction : legalizer.module[Section::entry_points]) {
     const EntryPoint entry(instruction);
     if (entry.model < ExecutionModel::GLCompute) continue;
-    const Instruction constant = workgroup_size_constant(legalizer);
+    const Instruction constant = workgroup_size_constant(legalizer.index());
     Instruction mode = find_mode(modes, entry.function, ExecutionMode::LocalSize);
     if (!mode) mode = find_mode(modes, entry.function, ExecutionMode::LocalSizeId);
     if (constant) check_size(legalizer, entry, constant, true);

@@ -13,16 +13,18 @@ using spirv::Instruction;
 using spirv::Op;
 
 bool is_debug_text(Op op) {
-  constexpr std::array text{Op::SourceContinued, Op::Source, Op::SourceExtension, Op::Name,
-                            Op::MemberName,      Op::Line,   Op::NoLine,          Op::ModuleProcessed};
+  constexpr std::array text{Op::SourceContinued, Op::Source,         Op::SourceExtension, Op::Line,
+                            Op::NoLine,          Op::ModuleProcessed};
   return std::ranges::find(text, op) != text.end();
 }
+
+bool is_debug_name(Op op) { return op == Op::Name || op == Op::MemberName; }
 
 bool calls_instruction_set(Op op) { return op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR; }
 
 }  // namespace
 
-std::vector<spirv::Word> without_debug_text(spirv::Words words) {
+std::vector<spirv::Word> without_debug_text(spirv::Words words, bool keep_names) {
   const spirv::Instructions body{words.subspan(spirv::header_words)};
   std::unordered_set<spirv::Id> debug_sets;
   std::unordered_set<spirv::Id> unused_strings;
@@ -43,7 +45,8 @@ std::vector<spirv::Word> without_debug_text(spirv::Words words) {
   kept.reserve(words.size());
   for (const Instruction instruction : body) {
     const Op op = instruction.op();
-    const bool dropped = is_debug_text(op) || (op == Op::String && unused_strings.contains(instruction[1])) ||
+    const bool dropped = is_debug_text(op) || (is_debug_name(op) && !keep_names) ||
+                         (op == Op::String && unused_strings.contains(instruction[1])) ||
                          (op == Op::ExtInstImport && debug_sets.contains(instruction[1])) ||
                          (calls_instruction_set(op) && debug_sets.contains(instruction[3]));
     if (!dropped) kept.insert(kept.end(), instruction.data(), instruction.data() + instruction.size());

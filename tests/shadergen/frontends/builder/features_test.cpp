@@ -407,7 +407,7 @@ TEST(BuilderFeatures, TakeTheFormThatTheVersionNeeds) {
       {control_flow, 3, "NoSignedWrap", false},
       {control_flow, 3, "SPV_KHR_no_integer_wrap_decoration", false},
       {control_flow, 6, "\"même\""},
-      {specialization, 6, "LocalSizeId %width"},
+      {specialization, 6, "BuiltIn WorkgroupSize"},
       {specialization, 1, "BuiltIn WorkgroupSize"},
       {descriptor_arrays, 6, "OpCapability SampledImageArrayNonUniformIndexing"},
   };
