@@ -7,7 +7,6 @@
 #include "engine/app/screenshot.hpp"
 #include "engine/app/ui_style.hpp"
 #include "engine/app/user_editor.hpp"
-#include "engine/scene/resources.hpp"
 
 namespace kiln::app {
 

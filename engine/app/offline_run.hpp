@@ -33,7 +33,8 @@ class OfflineRun {
   /// The last frame, from the state that it started from.
   [[nodiscard]] Result<void> draw_again();
 
-  [[nodiscard]] Session& session() { return *session_; }
+  [[nodiscard]] Runtime& runtime() { return session_->runtime(); }
+  [[nodiscard]] scene::Scene& scene() { return session_->scene(); }
   [[nodiscard]] Offscreen& offscreen() { return offscreen_; }
 
  private:

@@ -6,7 +6,7 @@
 
 #include <kiln/inspector.hpp>
 
-#include "engine/scene/scene.hpp"
+#include "engine/scene/frame_input.hpp"
 
 namespace kiln::app {
 

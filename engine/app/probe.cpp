@@ -5,13 +5,12 @@
 #include <kiln/debug.hpp>
 
 #include "engine/app/offline_run.hpp"
-#include "engine/scene/resources.hpp"
 
 namespace kiln::app {
 namespace {
 
 Result<WatchReport> answer_to(const Watch& watch, OfflineRun& run) {
-  Runtime& runtime = run.session().runtime();
+  Runtime& runtime = run.runtime();
   const Debugger debugger(runtime);
   debugger.watch(watch);
   // Building the pipeline, drawing with it and hearing back take a few frames, all of them the same one.
@@ -58,7 +57,7 @@ Result<const scene::Pass*> find_pass(std::span<const scene::Pass> passes, const 
 
 Result<std::string> probe_run(OfflineRun& run, const ProbeRequest& request) {
   KILN_CHECK(run.draw_rest());
-  scene::Scene& scene = run.session().scene();
+  scene::Scene& scene = run.scene();
   KILN_TRY(const scene::Pass* pass, find_pass(scene.passes(), request.pass));
 
   // Shadertoy's dialect counts rows from the bottom.

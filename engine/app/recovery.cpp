@@ -5,7 +5,6 @@
 #include <kiln/inspector.hpp>
 
 #include "engine/app/notices.hpp"
-#include "engine/scene/pass.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/project/saved_values.hpp"
 

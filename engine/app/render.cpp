@@ -4,7 +4,6 @@
 #include "engine/app/offline_run.hpp"
 #include "engine/media/picture_formats.hpp"
 #include "engine/media/png.hpp"
-#include "engine/scene/resources.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln {
@@ -35,7 +34,7 @@ Result<void> write_encoded(const fs::path& file, Result<std::string> bytes) {
 
 Result<std::string> encode_frame(app::OfflineRun& run, const media::PictureWriter& writer) {
   if (writer.encode_bytes != nullptr) return run.offscreen().read().and_then(writer.encode_bytes);
-  scene::Image* picture = run.session().scene().resources().picture();
+  scene::Image* picture = run.scene().resources().picture();
   if (picture == nullptr) return fail("scene-no-picture", "no pass writes the picture");
   KILN_TRY(const scene::ImageCopy copy, run.offscreen().read(*picture));
   return writer.encode_floats(
@@ -46,7 +45,7 @@ Result<void> write_frames(app::OfflineRun& run, const fs::path& output, const me
                           std::uint32_t frames) {
   const bool is_sequence = numbered(output, 0) != output;
   const std::uint32_t first_written = is_sequence ? 0 : frames - 1;
-  OutputGuard guard(run.session().scene().files());
+  OutputGuard guard(run.scene().files());
   for (std::uint32_t frame = first_written; frame < frames; ++frame)
     KILN_CHECK(guard.claim(numbered(output, frame), writer.format));
 

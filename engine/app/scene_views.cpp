@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/scene/resources.hpp"
-
 namespace kiln::app {
 namespace {
 

@@ -60,14 +60,12 @@ Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDe
   if (adjust) adjust(runtime);
   session->runtime_.emplace(runtime);
 
-  KILN_TRY(session->scene_, scene::Scene::open(device.vk(), *session->runtime_,
-                                               {.input = desc.input,
-                                                .compile = std::move(compile),
-                                                .watch_files = runtime.watch_files,
-                                                .for_probing = runtime.instant_numbers,
-                                                .log = runtime.log,
-                                                .adjust = std::move(scene.adjust),
-                                                .project = std::move(scene.project)}));
+  scene.input = desc.input;
+  scene.compile = std::move(compile);
+  scene.watch_files = runtime.watch_files;
+  scene.for_probing = runtime.instant_numbers;
+  scene.log = runtime.log;
+  KILN_TRY(session->scene_, scene::Scene::open(device.vk(), *session->runtime_, std::move(scene)));
   return session;
 }
 

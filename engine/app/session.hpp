@@ -39,7 +39,7 @@ class CheckedDevice {
 class Session {
  public:
   /// `adjust` may change how the runtime is made, and the scene watches its files if the runtime does.
-  /// `scene` gives only its `adjust` and `project`.
+  /// The rest of `scene` is filled in around its `adjust` and `project`.
   [[nodiscard]] static Result<std::unique_ptr<Session>> open(const Device& device, const AppDesc& desc,
                                                              const std::function<void(RuntimeDesc&)>& adjust,
                                                              scene::SceneDesc scene = {});

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "engine/app/device.hpp"
-#include "engine/scene/scene.hpp"
+#include "engine/scene/frame_input.hpp"
 
 struct GLFWwindow;
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "engine/scene/description.hpp"
-#include "engine/scene/scene.hpp"
+#include "engine/scene/frame_input.hpp"
 
 namespace kiln::scene {
 

@@ -34,19 +34,21 @@ std::string no_such_file(const fs::path& file) {
 
 class Loader {
  public:
-  Loader(const gpu::Vulkan& vk, const LoadRequest& request)
-      : request_(request),
+  Loader(const gpu::Vulkan& vk, const SceneDesc& desc, const LoadedScene* earlier, const DependOn& watch)
+      : desc_(desc),
+        earlier_(earlier),
+        watch_(watch),
         asset_source_{vk, [this](const fs::path& file) { return read_asset(file); },
-                      request.earlier ? &request.earlier->assets : nullptr} {}
+                      earlier != nullptr ? &earlier->assets : nullptr} {}
 
   Result<LoadedScene> run() {
     const auto note_file = [this](const fs::path& file) { depend_on(file); };
     KILN_TRY(Project project,
-             request_.project ? *request_.project : load_project(request_.file, request_.compile, note_file));
+             desc_.project ? *desc_.project : load_project(desc_.input, desc_.compile, note_file));
     loaded_.saved = std::move(project.saved);
     loaded_.diagnostics = std::move(project.warnings);
     Description& scene = loaded_.description = std::move(project.description);
-    if (request_.adjust) request_.adjust(scene);
+    if (desc_.adjust) desc_.adjust(scene);
     if (!scene.lone) check_files_exist();
     if (!faults_.found.empty()) return tl::unexpected(std::move(faults_.found));
 
@@ -60,7 +62,7 @@ class Loader {
     for (const PassSpec& pass : scene.passes) {
       if (!pass.mesh.name.empty()) KILN_CHECK(loaded_.assets.load_mesh(asset_source_, pass.mesh.name));
       if (pass.has_surface_vertices && !loaded_.surface_vertices) {
-        KILN_TRY(loaded_.surface_vertices, graph::surface_vertex_shader(request_.compile.target));
+        KILN_TRY(loaded_.surface_vertices, graph::surface_vertex_shader(desc_.compile.target));
       }
     }
     return std::move(loaded_);
@@ -68,7 +70,7 @@ class Loader {
 
  private:
   void depend_on(const fs::path& file) {
-    request_.depend_on(file);
+    watch_(file);
     loaded_.files.push_back(file);
   }
 
@@ -79,7 +81,7 @@ class Loader {
 
   void check_exists(const fs::path& file, std::uint32_t line) {
     if (std::error_code error; fs::exists(file, error)) return;
-    request_.depend_on(file);
+    watch_(file);
     // A branch switch may have made it before the watch began.
     if (std::error_code error; fs::exists(file, error)) return;
     faults_.add("file-missing", line, no_such_file(file));
@@ -87,7 +89,7 @@ class Loader {
 
   void check_files_exist() {
     // A good version is better to look at than a stand-in, and a stand-in than nothing.
-    const bool has_good_version = request_.earlier && !has_errors(request_.earlier->diagnostics);
+    const bool has_good_version = earlier_ != nullptr && !has_errors(earlier_->diagnostics);
     for (ImageSpec& image : loaded_.description.images) {
       image.optional |= !has_good_version;
       if (image.optional) continue;
@@ -113,27 +115,29 @@ class Loader {
   void report_stand_in(const ImageSpec& image, const Asset& texture) {
     for (const auto& [file, hash] : texture.sources) {
       if (hash != 0) continue;
-      const std::string scene = request_.file.string();
       loaded_.diagnostics.push_back(
           loaded_.description.expects_stand_ins
               ? Diagnostic{Severity::warning, "texture-missing",
                            fmt::format("a texture is not on disk, so a stand-in is drawn: put it at '{}'",
                                        file.string()),
-                           scene, image.line}
-              : Diagnostic{Severity::error, "file-missing", no_such_file(file), scene, image.line});
+                           faults_.file, image.line}
+              : Diagnostic{Severity::error, "file-missing", no_such_file(file), faults_.file, image.line});
     }
   }
 
-  const LoadRequest& request_;
+  const SceneDesc& desc_;
+  const LoadedScene* earlier_;
+  const DependOn& watch_;
   Assets::Source asset_source_;
-  Faults faults_{request_.file.string()};
+  Faults faults_{desc_.input.string()};
   LoadedScene loaded_;
 };
 
 }  // namespace
 
-Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const LoadRequest& request) {
-  return Loader(vk, request).run();
+Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const SceneDesc& desc, const LoadedScene* earlier,
+                               const DependOn& depend_on) {
+  return Loader(vk, desc, earlier, depend_on).run();
 }
 
 }  // namespace kiln::scene

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "engine/scene/assets.hpp"
-#include "engine/scene/description.hpp"
 #include "shadergen/project/project.hpp"
 
 namespace kiln::scene {
@@ -19,21 +18,26 @@ struct LoadedScene {
   std::optional<Shader> surface_vertices;
 };
 
-struct LoadRequest {
-  /// A kiln.toml, a Shadertoy export or a shader.
-  std::filesystem::path file;
+struct SceneDesc {
+  /// A shader, a Shadertoy export, a kiln.toml, or a folder that holds one.
+  std::filesystem::path input;
+  /// The options that the runtime compiles with, for reading a shader before its pipeline is made.
   CompileOptions compile;
-  /// May be empty.
+  /// Reload the scene's own files when they change.
+  bool watch_files = false;
+  /// Keep what passes that do not run in each frame started from, so that they can be probed later.
+  bool for_probing = false;
+  /// Called once for each diagnostic that is not a pipeline's, on the thread that calls the scene.
+  std::function<void(const Diagnostic&)> log;
+  /// Changes each version of the scene as it is read, on any thread.
   std::function<void(Description&)> adjust;
-  /// Takes the place of `file`, unless it is null.
+  /// Drawn in the place of what `input` holds, unless it is null.
   std::shared_ptr<const Project> project;
-  /// Its assets are shared where their files have not changed. It may be null.
-  std::shared_ptr<const LoadedScene> earlier;
-  /// Called with each file whose change calls for another load, before the file is read.
-  std::function<void(const std::filesystem::path&)> depend_on;
 };
 
-/// Any thread may call it.
-[[nodiscard]] Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const LoadRequest& request);
+/// The assets of `earlier`, which may be null, are shared where their files have not changed. Any thread may
+/// call it.
+[[nodiscard]] Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const SceneDesc& desc,
+                                             const LoadedScene* earlier, const DependOn& depend_on);
 
 }  // namespace kiln::scene

@@ -1,8 +1,6 @@
 #include "engine/scene/scene.hpp"
 
 #include "engine/scene/mistakes.hpp"
-#include "engine/scene/versions.hpp"
-#include "shadergen/base/files.hpp"
 #include "shadergen/project/discovery.hpp"
 
 namespace kiln::scene {
@@ -22,43 +20,34 @@ Result<std::unique_ptr<Scene>> Scene::open(const gpu::Vulkan& vk, Runtime& runti
   KILN_TRY(desc.input, find_input(desc.input));
   if (desc.watch_files) runtime.files().follow_current_folder();
   std::unique_ptr<Scene> scene(new Scene(vk, runtime, std::move(desc)));
-  KILN_CHECK(scene->versions_->start());
+  KILN_CHECK(scene->versions_.start());
   scene->log_new_diagnostics();
   return scene;
 }
 
 Scene::Scene(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc)
     : desc_(std::move(desc)),
-      versions_(std::make_unique<Versions>(vk, runtime, desc_)),
-      renderer_(std::make_unique<Renderer>(vk, runtime.target(), desc_.for_probing)) {}
-
-Scene::~Scene() = default;
+      versions_(vk, runtime, desc_),
+      renderer_(vk, runtime.target(), desc_.for_probing) {}
 
 Result<void> Scene::record(const gpu::Frame& frame, const FrameInput& input) {
-  SceneVersion& shown = versions_->shown();
-  if (versions_->update(*renderer_, renderer_->resize(input.size))) {
-    renderer_->invalidate();
+  SceneVersion& shown = versions_.shown();
+  if (versions_.update(renderer_, renderer_.resize(input.size))) {
+    renderer_.invalidate();
     mistakes_ =
         shown.is_complete() ? find_mistakes(*shown.loaded, shown.passes, desc_.compile) : Diagnostics();
   }
-  KILN_CHECK(renderer_->record(frame, input, shown));
+  KILN_CHECK(renderer_.record(frame, input, shown));
   log_new_diagnostics();
   return {};
 }
 
-void Scene::blit_picture(VkCommandBuffer cmd, VkImage destination) {
-  renderer_->blit_picture(cmd, destination);
-}
-Resources& Scene::resources() { return renderer_->resources(); }
-std::span<const Pass> Scene::passes() const { return versions_->shown().passes; }
-const PassTimer::Milliseconds& Scene::pass_times() const { return renderer_->pass_times(); }
-
 Diagnostics Scene::own_diagnostics() const {
   Diagnostics found;
-  add_once(found, versions_->load_diagnostics());
-  add_once(found, versions_->shown().resource_errors);
-  add_once(found, versions_->newest().resource_errors);
-  for (const Pass& pass : versions_->newest().passes) add_once(found, pass.errors);
+  add_once(found, versions_.load_diagnostics());
+  add_once(found, versions_.shown().resource_errors);
+  add_once(found, versions_.newest().resource_errors);
+  for (const Pass& pass : versions_.newest().passes) add_once(found, pass.errors);
   add_once(found, mistakes_);
   return found;
 }
@@ -72,16 +61,16 @@ void Scene::log_new_diagnostics() {
 
 Diagnostics Scene::errors() const {
   Diagnostics errors = own_diagnostics();
-  for (const Pass& pass : versions_->newest().passes) add_once(errors, pass.pipeline->status().diagnostics);
+  for (const Pass& pass : versions_.newest().passes) add_once(errors, pass.pipeline->status().diagnostics);
   std::erase_if(errors, [](const Diagnostic& diagnostic) { return diagnostic.severity != Severity::error; });
   return errors;
 }
 
 std::vector<fs::path> Scene::files() const {
-  const SceneVersion& shown = versions_->shown();
+  const SceneVersion& shown = versions_.shown();
   std::vector<fs::path> files = shown.loaded ? shown.loaded->files : std::vector<fs::path>();
   files.push_back(desc_.input);
-  for (const Pass& pass : versions_->newest().passes)
+  for (const Pass& pass : versions_.newest().passes)
     std::ranges::copy(pass.pipeline->status().files, std::back_inserter(files));
   return files;
 }
@@ -89,17 +78,12 @@ std::vector<fs::path> Scene::files() const {
 Result<void> Scene::save_parameters() {
   const fs::path file = saved_values_file(desc_.input);
   // A file that cannot be read may be a newer Kiln's, or half edited. Either way it is not ours to replace.
-  if (std::error_code absent; fs::exists(file, absent)) {
-    KILN_TRY(const std::string text, read_file(file));
-    KILN_CHECK(parse_saved_values(text, file));
-  }
-  return versions_->shown().loaded ? versions_->tuning().save(passes(), file) : Result<void>();
+  KILN_CHECK(read_saved_values(file));
+  return versions_.shown().loaded ? versions_.tuning().save(passes(), file) : Result<void>();
 }
 
-bool Scene::has_unsaved_parameters() const { return !versions_->tuning().is_saved(passes()); }
-
 UnsavedEdit Scene::unsaved_parameters() const {
-  return versions_->tuning().unsaved(passes(), saved_values_file(desc_.input));
+  return versions_.tuning().unsaved(passes(), saved_values_file(desc_.input));
 }
 
 Result<void> Scene::restore_parameters(const UnsavedEdit& edit) const {

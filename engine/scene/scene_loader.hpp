@@ -16,9 +16,9 @@ class SceneLoader {
     Diagnostics warnings;
   };
 
-  SceneLoader(const gpu::Vulkan& vk, LoadRequest request, bool watch_files)
-      : vk_(vk), request_(std::move(request)), reloader_({.watch_disk = watch_files}) {
-    if (watch_files) reloader_.watcher().follow_current_folder();
+  SceneLoader(const gpu::Vulkan& vk, const SceneDesc& desc)
+      : vk_(vk), desc_(desc), reloader_({.watch_disk = desc.watch_files}) {
+    if (desc.watch_files) reloader_.watcher().follow_current_folder();
     reloader_.set({{.load = [this](auto& attempt) { load(attempt); },
                     .deliver = [this] { delivered_ = std::exchange(published_, std::nullopt); }}});
   }
@@ -37,18 +37,19 @@ class SceneLoader {
 
  private:
   void load(watch::Reloader::Attempt& attempt) {
-    request_.depend_on = [&](const std::filesystem::path& file) { attempt.depend_on(file); };
+    const auto depend_on = [&](const std::filesystem::path& file) { attempt.depend_on(file); };
     Result<std::shared_ptr<const LoadedScene>> loaded =
-        load_scene(vk_, request_).map([](LoadedScene&& scene) {
+        load_scene(vk_, desc_, earlier_.get(), depend_on).map([](LoadedScene&& scene) {
           return std::make_shared<const LoadedScene>(std::move(scene));
         });
-    if (loaded) request_.earlier = *loaded;
+    if (loaded) earlier_ = *loaded;
     attempt.finish(loaded.has_value(), [&] { published_ = {loaded, attempt.warnings}; });
   }
 
   const gpu::Vulkan& vk_;
-  /// For the reloader's one thread.
-  LoadRequest request_;
+  const SceneDesc& desc_;
+  /// The last good load. Only the reloader's one thread uses it.
+  std::shared_ptr<const LoadedScene> earlier_;
   std::optional<Load> published_;
   std::optional<Load> delivered_;
   /// Last, so that its jobs stop first.

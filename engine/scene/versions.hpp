@@ -11,10 +11,7 @@ namespace kiln::scene {
 class Versions {
  public:
   Versions(const gpu::Vulkan& vk, Runtime& runtime, const SceneDesc& desc)
-      : vk_(vk),
-        runtime_(runtime),
-        loader_(vk, {desc.input, desc.compile, desc.adjust, desc.project}, desc.watch_files),
-        tuning_(desc.compile.defines) {}
+      : vk_(vk), runtime_(runtime), loader_(vk, desc), tuning_(desc.compile.defines) {}
 
   /// Waits for the first load, and shows it even if it is broken. Fails only if no edit could mend it.
   [[nodiscard]] Result<void> start();
@@ -22,11 +19,13 @@ class Versions {
   [[nodiscard]] bool update(Renderer& renderer, bool resized);
 
   [[nodiscard]] SceneVersion& shown() { return shown_; }
+  [[nodiscard]] const SceneVersion& shown() const { return shown_; }
   /// The version that waits to take over, or else the shown one.
   [[nodiscard]] const SceneVersion& newest() const { return next_ ? *next_ : shown_; }
   /// Of the latest load, which may have failed.
   [[nodiscard]] const Diagnostics& load_diagnostics() const { return load_diagnostics_; }
   [[nodiscard]] Tuning& tuning() { return tuning_; }
+  [[nodiscard]] const Tuning& tuning() const { return tuning_; }
 
  private:
   void receive(SceneLoader::Load load);

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "engine/scene/mistakes.hpp"
-#include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
 #include "engine/testing/pack_lookup.hpp"
 #include "engine/testing/pictures.hpp"
@@ -175,7 +174,7 @@ class TestRun {
     KILN_TRY(const app::Device* device, open_device());
     KILN_TRY(project::Description scene, describe_scene(*shaders, *device));
     KILN_TRY(app::OfflineRun run, draw(*device, scene));
-    note_use(run.session().scene());
+    note_use(run.scene());
     append(found_, check_regions(test_, run));
     append(found_, check_buffers(test_, run));
     const Diagnostics not_finite = test_.finite ? check_finite(test_, run) : Diagnostics();
@@ -292,7 +291,7 @@ class TestRun {
   }
 
   Result<void> check_picture(app::OfflineRun& run, const Configuration& configuration) {
-    if (run.session().scene().resources().picture() == nullptr)
+    if (run.scene().resources().picture() == nullptr)
       return test_.checks_picture() ? test_.fail("scene-no-picture", "nothing draws the picture")
                                     : Result<void>();
     if (!test_.checks_picture() && !is_sweep_ && !options_.keep_pictures) return {};

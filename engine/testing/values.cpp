@@ -6,7 +6,6 @@
 
 #include <kiln/member_values.hpp>
 
-#include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
 #include "shadergen/base/spelling.hpp"
 
@@ -64,7 +63,7 @@ Result<void> check_region(const project::RegionCheck& region, const scene::Image
 
 Result<scene::ImageCopy> read_named_image(app::OfflineRun& run, const std::string& wanted) {
   std::vector<std::string> valid;
-  for (auto& [name, image] : run.session().scene().resources().images()) {
+  for (auto& [name, image] : run.scene().resources().images()) {
     if (users_name(name) == wanted) {
       // The picture has a check of its own.
       const bool is_blank = image.written() < 0 && !image.shape().texture && name != project::picture_name &&
@@ -165,7 +164,7 @@ Result<void> check_named_member(app::OfflineRun& run, const project::ParameterSp
                                 double tolerance) {
   std::vector<std::pair<scene::StorageBuffer*, std::string>> found;
   std::vector<std::string> valid;
-  for (auto& [name, buffer] : run.session().scene().resources().buffers()) {
+  for (auto& [name, buffer] : run.scene().resources().buffers()) {
     const std::string prefix = std::string(users_name(name)) + '.';
     const bool prefixed = expected.name.starts_with(prefix);
     const std::string path = expected.name.substr(prefixed ? prefix.size() : 0);
@@ -218,7 +217,7 @@ Diagnostics check_buffers(const FoundTest& test, app::OfflineRun& run) {
 
 Diagnostics check_finite(const FoundTest& test, app::OfflineRun& run) {
   Diagnostics failures;
-  scene::Resources& resources = run.session().scene().resources();
+  scene::Resources& resources = run.scene().resources();
   for (auto& entry : resources.buffers()) {
     if (!entry.second.memory) continue;
     const auto check = [&](const scene::BufferCopy& copy) {

@@ -7,7 +7,6 @@
 
 #include "engine/gpu/device_target.hpp"
 #include "engine/runtime/toolchain.hpp"
-#include "engine/scene/resources.hpp"
 #include "engine/testing/checks.hpp"
 
 namespace kiln::test_suite {
@@ -113,7 +112,7 @@ Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
 }
 
 Result<Diagnostics> WatchedScene::failures(const FoundTest& test, app::OfflineRun& run) const {
-  scene::Scene& drawn = run.session().scene();
+  scene::Scene& drawn = run.scene();
   Diagnostics found;
   for (const WatchedStage& stage : stages_) {
     KILN_TRY(const scene::BufferCopy copy, run.offscreen().read(drawn.resources().buffer(stage.buffer)));

@@ -53,7 +53,7 @@ TEST_F(Editing, ASaveThatComesJustBeforeItsWatchIsNotMissed) {
     const auto save = [&](const std::filesystem::path& file) {
       if (file == dir / saved) dir.write(saved, "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }");
     };
-    must(scene::load_scene(device().vk(), {.file = dir / opened, .depend_on = save}));
+    must(scene::load_scene(device().vk(), {.input = dir / opened}, nullptr, save));
   };
   write_scene("[[passes]]\nfragment = 'absent.glsl'");
   EXPECT_NO_THROW(load("kiln.toml", "absent.glsl"));
