@@ -12,6 +12,8 @@
 namespace kiln::scene {
 
 struct StorageBuffer {
+  void retire(const Recording& recording) const { recording.retire(memory); }
+
   std::shared_ptr<const gpu::Buffer> memory;
   BufferLayout layout;
   AccessHistory history;

@@ -1,12 +1,11 @@
-#include "engine/scene/interface.hpp"
-
+// Matches a graphics pipeline's inputs with a mesh, and its outputs with the targets.
 #include <algorithm>
 #include <cstddef>
 
 #include <fmt/core.h>
 
 #include "engine/media/geometry.hpp"
-#include "engine/scene/vulkan_formats.hpp"
+#include "engine/scene/planning.hpp"
 #include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
@@ -45,42 +44,43 @@ bool occupies(const InterfaceVariable& variable, std::uint32_t location) {
   return variable.location && location >= *variable.location && location - *variable.location < locations;
 }
 
-void check_vertex_inputs(const PassSpec& pass, const Reflection& vertex, Faults& faults) {
+void check_vertex_inputs(Planning& planning, const Reflection& vertex) {
   for (const InterfaceVariable& input : vertex.inputs) {
     if (!input.location) continue;
     const DataType& type = input.type;
-    if (pass.mesh.name.empty()) {
-      faults.add("scene-interface", pass.line,
-                 fmt::format("the vertex input '{}' needs the pass to have a 'mesh'", input.name));
+    if (planning.pass.mesh.name.empty()) {
+      planning.refuse("scene-interface",
+                      fmt::format("the vertex input '{}' needs the pass to have a 'mesh'", input.name));
     } else if (attribute_for(input) == nullptr) {
-      faults.add("scene-unknown-name", pass.line,
-                 fmt::format("a mesh has no attribute for the vertex input '{}'{}", input.name,
-                             suggest(input.name, names_of(attributes))));
+      planning.refuse("scene-unknown-name",
+                      fmt::format("a mesh has no attribute for the vertex input '{}'{}", input.name,
+                                  suggest(input.name, names_of(attributes))));
     } else if (type.base != BaseType::floating || type.bits > 32 || type.columns > 1 ||
                !input.array_lengths.empty()) {
-      faults.add("scene-interface", pass.line,
-                 fmt::format("the vertex input '{}' must be a float or a vector of floats", input.name));
+      planning.refuse("scene-interface",
+                      fmt::format("the vertex input '{}' must be a float or a vector of floats", input.name));
     }
   }
 }
 
-void check_outputs(const Description& scene, const PassSpec& pass, const Reflection& fragment,
-                   Faults& faults) {
+void check_outputs(Planning& planning, const Reflection& fragment) {
+  const Description& scene = planning.scene;
+  const PassSpec& pass = planning.pass;
   const std::uint32_t targets = gpu::count(pass.targets);
   for (const InterfaceVariable& output : fragment.outputs) {
     if (output.location >= targets || occupies(output, targets)) {
-      faults.add(
-          "scene-interface", pass.line,
-          fmt::format("the output '{}' at location {} has no target: {}", output.name,
-                      std::max(*output.location, targets),
-                      scene.lone ? "several outputs need a kiln.toml" : "add one to the pass's 'targets'"));
+      planning.refuse("scene-interface", fmt::format("the output '{}' at location {} has no target: {}",
+                                                     output.name, std::max(*output.location, targets),
+                                                     scene.lone ? "several outputs need a kiln.toml"
+                                                                : "add one to the pass's 'targets'"));
     }
     for (std::uint32_t location = 0; location < targets; ++location) {
       const ImageSpec& target = *find_named(scene.images, pass.targets[location].name);
       if (!occupies(output, location) || output.type.base == format_named(target.format).texel()) continue;
-      faults.add("scene-interface", pass.line,
-                 fmt::format("the output '{}' is a {}, which cannot be written to '{}', whose format is {}",
-                             output.name, output.type.name, target.name, target.format));
+      planning.refuse(
+          "scene-interface",
+          fmt::format("the output '{}' is a {}, which cannot be written to '{}', whose format is {}",
+                      output.name, output.type.name, target.name, target.format));
     }
   }
 }
@@ -104,12 +104,11 @@ VkColorComponentFlags written_channels(const Reflection& stage, std::uint32_t lo
   return stage.stage == Stage::fragment ? channels : 0;
 }
 
-void check_interface(const Description& scene, const PassSpec& pass, std::span<const Shader> shaders,
-                     Faults& faults) {
-  const Reflection& first = shaders.front().reflection;
-  const Reflection& last = shaders.back().reflection;
-  if (pass.kind == PassKind::draw) check_vertex_inputs(pass, first, faults);
-  if (last.stage == Stage::fragment) check_outputs(scene, pass, last, faults);
+void check_interface(Planning& planning) {
+  if (planning.pass.kind == PassKind::draw)
+    check_vertex_inputs(planning, planning.shaders.front().reflection);
+  const Reflection& last = planning.shaders.back().reflection;
+  if (last.stage == Stage::fragment) check_outputs(planning, last);
 }
 
 }  // namespace kiln::scene

@@ -44,16 +44,6 @@ std::vector<const Member*> members_named(const Plan& plan, std::string_view name
   return found;
 }
 
-void check_count(const ParameterSpec& parameter, const Plan& plan, Faults& faults) {
-  for (const Member* member : members_named(plan, parameter.name)) {
-    const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
-    if (parameter.value.size() == count) continue;
-    return faults.add("scene-value", parameter,
-                      fmt::format("the {} '{}' takes {} number{}, and is given {}", member->type.name,
-                                  parameter.name, count, count == 1 ? "" : "s", parameter.value.size()));
-  }
-}
-
 void erase_names(const std::string& name, std::span<const Member> members, DeclaredNames::Set& names) {
   names.erase(name);
   for (const Member& member : members) erase_names(member.name, member.members, names);
@@ -61,15 +51,6 @@ void erase_names(const std::string& name, std::span<const Member> members, Decla
 
 bool has_value(const VariantAxis& axis, const std::optional<std::string>& value) {
   return std::ranges::count(axis.values, value) != 0;
-}
-
-/// The compiler only warns of a @default that cannot count, but the picture is then drawn with zeros.
-void check_defaults(const Pass& pass, Faults& faults) {
-  for (const Shader& shader : pass.pipeline->status().shaders) {
-    for (const Diagnostic& warning : shader.warnings) {
-      if (warning.code == "parameter-default") faults.found.emplace_back(warning).severity = Severity::error;
-    }
-  }
 }
 
 class MistakeFinder {
@@ -81,20 +62,18 @@ class MistakeFinder {
   }
 
   Diagnostics run() {
-    Faults faults{scene_.file.string()};
     for (const Pass& pass : passes_) {
-      for (const Link& link : pass.spec->links) check_link(link, pass, faults);
-      for (const ParameterSpec& parameter : pass.spec->parameters) check_parameter(parameter, pass, faults);
-      for (const Define& define : pass.spec->defines) check_pass_define(define, pass, faults);
-      check_defaults(pass, faults);
+      for (const Link& link : pass.spec->links) check_link(link, pass);
+      for (const ParameterSpec& parameter : pass.spec->parameters) check_parameter(parameter, pass);
+      for (const Define& define : pass.spec->defines) check_pass_define(define, pass);
+      check_defaults(pass);
     }
-    for (const ParameterSpec& parameter : scene_.parameters) check_scene_parameter(parameter, faults);
-    for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0, faults);
+    for (const ParameterSpec& parameter : scene_.parameters) check_scene_parameter(parameter);
+    for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0);
 
-    Faults saved{scene_.saved_values.string()};
-    for (const auto& [name, tweaks] : loaded_.saved) check_saved(name, tweaks, saved);
-    faults.found.insert(faults.found.end(), saved.found.begin(), saved.found.end());
-    return std::move(faults.found);
+    faults_.file = scene_.saved_values.string();
+    for (const auto& [name, tweaks] : loaded_.saved) check_saved(name, tweaks);
+    return std::move(faults_.found);
   }
 
  private:
@@ -119,7 +98,7 @@ class MistakeFinder {
     return names;
   }
 
-  void check_link(const Link& link, const Pass& pass, Faults& faults) {
+  void check_link(const Link& link, const Pass& pass) {
     std::vector<std::string> valid;
     for (const Slot& slot : pass.plan->slots) {
       if (slot.binding.type == DescriptorType::uniform_buffer) continue;
@@ -135,23 +114,41 @@ class MistakeFinder {
     if (names.is_in_some_variant(link.name, names.globals) ||
         names.is_in_some_variant(link.name, names.members))
       return;
-    faults.add("scene-unused-name", link.resource.line,
-               fmt::format("the pass's shaders have no image or buffer named '{}'{}", link.name,
-                           suggest(link.name, valid)));
+    faults_.add("scene-unused-name", link.resource.line,
+                fmt::format("the pass's shaders have no image or buffer named '{}'{}", link.name,
+                            suggest(link.name, valid)));
   }
 
-  void check_parameter(const ParameterSpec& parameter, const Pass& pass, Faults& faults) {
-    check_count(parameter, *pass.plan, faults);
-    if (!reaches(parameter, {&pass, 1})) report_unused(parameter, {&pass, 1}, faults);
-  }
-
-  void check_scene_parameter(const ParameterSpec& parameter, Faults& faults) {
-    for (const Pass& pass : passes_) {
-      if (find_named(pass.spec->parameters, parameter.name) == nullptr)
-        check_count(parameter, *pass.plan, faults);
+  /// The compiler only warns of a @default that cannot count, but the picture is then drawn with zeros.
+  void check_defaults(const Pass& pass) {
+    for (const Shader& shader : pass.pipeline->status().shaders) {
+      for (const Diagnostic& warning : shader.warnings) {
+        if (warning.code == "parameter-default")
+          faults_.found.emplace_back(warning).severity = Severity::error;
+      }
     }
-    if (!reaches(parameter, passes_) && !is_for_idle_shader(parameter))
-      report_unused(parameter, passes_, faults);
+  }
+
+  void check_count(const ParameterSpec& parameter, const Plan& plan) {
+    for (const Member* member : members_named(plan, parameter.name)) {
+      const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
+      if (parameter.value.size() == count) continue;
+      return faults_.add("scene-value", parameter,
+                         fmt::format("the {} '{}' takes {} number{}, and is given {}", member->type.name,
+                                     parameter.name, count, count == 1 ? "" : "s", parameter.value.size()));
+    }
+  }
+
+  void check_parameter(const ParameterSpec& parameter, const Pass& pass) {
+    check_count(parameter, *pass.plan);
+    if (!reaches(parameter, {&pass, 1})) report_unused(parameter, {&pass, 1});
+  }
+
+  void check_scene_parameter(const ParameterSpec& parameter) {
+    for (const Pass& pass : passes_) {
+      if (find_named(pass.spec->parameters, parameter.name) == nullptr) check_count(parameter, *pass.plan);
+    }
+    if (!reaches(parameter, passes_) && !is_for_idle_shader(parameter)) report_unused(parameter, passes_);
   }
 
   bool reaches(const ParameterSpec& parameter, std::span<const Pass> passes) {
@@ -173,7 +170,7 @@ class MistakeFinder {
     return scan_names(idle, options_).members.contains(last_name_in(parameter.name));
   }
 
-  static void report_unused(const ParameterSpec& parameter, std::span<const Pass> passes, Faults& faults) {
+  void report_unused(const ParameterSpec& parameter, std::span<const Pass> passes) {
     const std::string& name = parameter.name;
     std::vector<std::string> valid;
     for (const Pass& pass : passes) {
@@ -184,24 +181,23 @@ class MistakeFinder {
       return path.starts_with(name + '[') || path.starts_with(name + '.');
     });
     if (part != valid.end()) {
-      return faults.add(
+      return faults_.add(
           "scene-unused-name", parameter.line,
           fmt::format("'{}' is an array or a struct: set each part of it, such as \"{}\"", name, *part));
     }
-    faults.add("scene-unused-name", parameter,
-               fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)));
+    faults_.add(
+        "scene-unused-name", parameter,
+        fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)));
   }
 
-  void check_pass_define(const Define& define, const Pass& pass, Faults& faults) {
+  void check_pass_define(const Define& define, const Pass& pass) {
     const VariantAxis* axis = find_named(pass.pipeline->key().axes, define.name);
-    if (axis == nullptr) return check_axis_spelling(define, {&pass, 1}, pass.spec->line, faults);
-    if (!has_value(*axis, define.value))
-      report_variant(pass, define.name, define.value, pass.spec->line, faults);
+    if (axis == nullptr) return check_axis_spelling(define, {&pass, 1}, pass.spec->line);
+    if (!has_value(*axis, define.value)) report_variant(pass, define.name, define.value, pass.spec->line);
   }
 
   /// A macro that nothing reads is harmless, unless it was meant to choose a variant.
-  void check_axis_spelling(const Define& define, std::span<const Pass> passes, std::uint32_t line,
-                           Faults& faults) {
+  void check_axis_spelling(const Define& define, std::span<const Pass> passes, std::uint32_t line) {
     std::vector<std::string> axes;
     for (const Pass& pass : passes)
       std::ranges::copy(names_of(pass.pipeline->key().axes), back_inserter(axes));
@@ -211,52 +207,52 @@ class MistakeFinder {
         std::ranges::any_of(passes, reads_it)) {
       return;
     }
-    faults.add("scene-unused-name", line,
-               fmt::format("no variant or macro of the shaders is named '{}'{}", define.name, suggestion));
+    faults_.add("scene-unused-name", line,
+                fmt::format("no variant or macro of the shaders is named '{}'{}", define.name, suggestion));
   }
 
-  static void report_variant(const Pass& pass, const std::string& axis,
-                             const std::optional<std::string>& value, std::uint32_t line, Faults& faults) {
-    faults.add("scene-unused-name", line,
-               fmt::format("the pass '{}' has no variant in which {} is {}", pass.spec->name, axis,
-                           value ? '"' + *value + '"' : "undefined"));
+  void report_variant(const Pass& pass, const std::string& axis, const std::optional<std::string>& value,
+                      std::uint32_t line) {
+    faults_.add("scene-unused-name", line,
+                fmt::format("the pass '{}' has no variant in which {} is {}", pass.spec->name, axis,
+                            value ? '"' + *value + '"' : "undefined"));
   }
 
-  void check_saved(const std::string& pass_name, const Tweaks& tweaks, Faults& faults) {
+  void check_saved(const std::string& pass_name, const Tweaks& tweaks) {
     const auto pass = std::ranges::find(passes_, pass_name, [](const Pass& one) { return one.spec->name; });
     if (pass == passes_.end()) {
-      return faults.add(
+      return faults_.add(
           "scene-unused-name", tweaks.line,
           fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them",
                       pass_name));
     }
     for (const auto& [name, value] : tweaks.parameters)
-      check_parameter({name, tweaks.lines.at(name), value}, *pass, faults);
+      check_parameter({name, tweaks.lines.at(name), value}, *pass);
     for (const auto& [name, value] : tweaks.choices.variants) {
       const VariantAxis* axis = find_named(pass->pipeline->key().axes, name);
       if (axis == nullptr || !has_value(*axis, value))
-        report_variant(*pass, name, value, tweaks.lines.at(name), faults);
+        report_variant(*pass, name, value, tweaks.lines.at(name));
     }
-    for (const auto& [name, value] : tweaks.choices.constants)
-      check_constant(name, *pass, tweaks.line, faults);
+    for (const auto& [name, value] : tweaks.choices.constants) check_constant(name, *pass, tweaks.line);
   }
 
-  void check_constant(const std::string& name, const Pass& pass, std::uint32_t line, Faults& faults) {
+  void check_constant(const std::string& name, const Pass& pass, std::uint32_t line) {
     std::vector<std::string> valid;
     for (const Shader& shader : pass.pipeline->status().shaders)
       std::ranges::transform(shader.reflection.spec_constants, back_inserter(valid), Choices::key_of);
     if (std::ranges::count(valid, name) != 0) return;
     // Another variant may have it, or the optimizer have dropped it.
     if (names_in(pass).globals.contains(name)) return;
-    faults.add("scene-unused-name", line,
-               fmt::format("the pass '{}' has no specialization constant named '{}'{}", pass.spec->name, name,
-                           suggest(name, valid)));
+    faults_.add("scene-unused-name", line,
+                fmt::format("the pass '{}' has no specialization constant named '{}'{}", pass.spec->name,
+                            name, suggest(name, valid)));
   }
 
   const LoadedScene& loaded_;
   const Description& scene_ = loaded_.description;
   std::span<const Pass> passes_;
   CompileOptions options_;
+  Faults faults_{scene_.file.string()};
   std::map<const Pass*, DeclaredNames> names_;
 };
 

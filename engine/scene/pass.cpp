@@ -4,7 +4,6 @@
 
 #include "engine/gpu/objects.hpp"
 #include "engine/media/geometry.hpp"
-#include "engine/scene/interface.hpp"
 
 namespace kiln::scene {
 namespace {

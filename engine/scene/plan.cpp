@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "engine/scene/interface.hpp"
 #include "engine/scene/planning.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 
@@ -117,7 +116,7 @@ Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const Pa
   for (const Shader& shader : shaders) add_stage(planning, shader);
   std::ranges::sort(planning.plan.slots, {},
                     [](const Slot& slot) { return std::pair(slot.binding.set, slot.binding.binding); });
-  check_interface(scene, pass, shaders, planning.faults);
+  check_interface(planning);
   add_attachments(planning);
   for (Slot& slot : planning.plan.slots) {
     // A binding that no stage uses may still get a descriptor, and its barriers need a stage.

@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "engine/scene/description.hpp"
 #include "engine/scene/vulkan_formats.hpp"
 #include "shadergen/project/faults.hpp"
 
@@ -72,5 +71,11 @@ struct Plan {
 /// The names by which a scene may refer to an element of a binding, the most exact first. A block goes by its
 /// last member's name too.
 [[nodiscard]] std::vector<std::string> names_for(const Binding& binding, std::uint32_t element);
+
+/// Where in a Vertex each input that has a known name finds its values.
+[[nodiscard]] std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Reflection& vertex);
+
+/// The channels that the stage writes at a location. None, unless it is a fragment shader.
+[[nodiscard]] VkColorComponentFlags written_channels(const Reflection& stage, std::uint32_t location);
 
 }  // namespace kiln::scene

@@ -44,6 +44,9 @@ struct ShaderTraits {
 [[nodiscard]] std::string why_device_cannot(const gpu::Vulkan& vk, const Binding& binding,
                                             std::string_view format_name);
 
+/// Refuses the vertex inputs and fragment outputs that Vulkan would leave undefined.
+void check_interface(Planning& planning);
+
 /// One for each of the shader's variables. Reflection merges those that share a set and a binding.
 [[nodiscard]] std::vector<Binding> declared_bindings(const Shader& shader);
 

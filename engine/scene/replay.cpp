@@ -74,15 +74,8 @@ void ResourceBackup::restore(const Recording& recording, Resources& resources) {
 }
 
 void ResourceBackup::keep_only(const Recording& recording, const ResourceNames& names) {
-  for (auto& [name, image] : images_) {
-    if (!names.contains(name)) image.retire(recording);
-  }
-  for (auto& [name, buffer] : buffers_) {
-    if (!names.contains(name)) recording.retire(buffer.memory);
-  }
-  const auto is_unwanted = [&](const auto& entry) { return !names.contains(entry.first); };
-  std::erase_if(images_, is_unwanted);
-  std::erase_if(buffers_, is_unwanted);
+  recording.retire_others(images_, names);
+  recording.retire_others(buffers_, names);
 }
 
 Result<void> Rewind::keep(const Recording& recording, Resources& resources, std::span<const Pass> passes,

@@ -205,16 +205,8 @@ Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene
 }
 
 Result<void> Resources::commit(const Recording& recording, Reservation reservation) {
-  std::erase_if(images_, [&](auto& entry) {
-    if (reservation.images.contains(entry.first)) return false;
-    images_.at(entry.first).retire(recording);
-    return true;
-  });
-  std::erase_if(buffers_, [&](const auto& entry) {
-    if (reservation.buffers.contains(entry.first)) return false;
-    recording.retire(entry.second.memory);
-    return true;
-  });
+  recording.retire_others(images_, reservation.images);
+  recording.retire_others(buffers_, reservation.buffers);
   for (auto& [name, image] : reservation.images)
     images_[name].reshape(recording, image.request, std::move(image.memory));
   for (auto& [name, wanted] : reservation.buffers) {

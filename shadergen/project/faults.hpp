@@ -12,13 +12,14 @@ namespace kiln::project {
 struct Faults {
   static constexpr std::size_t most = 50;
 
-  void add(std::string code, std::uint32_t line, std::string message, Severity severity = Severity::error) {
-    if (found.size() < most) found.push_back({severity, std::move(code), std::move(message), file, line});
+  void add(std::string code, std::uint32_t line, std::string message) {
+    if (found.size() < most)
+      found.push_back({Severity::error, std::move(code), std::move(message), file, line});
   }
 
   /// At the place that gives the parameter, which may be in another file.
   void add(std::string code, const ParameterSpec& parameter, std::string message) {
-    if (found.size() == most) return;
+    if (found.size() >= most) return;
     add(std::move(code), parameter.line, std::move(message));
     if (!parameter.file.empty()) found.back().file = parameter.file;
   }
