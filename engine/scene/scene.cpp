@@ -4,17 +4,8 @@
 #include "shadergen/project/discovery.hpp"
 
 namespace kiln::scene {
-namespace {
 
 namespace fs = std::filesystem;
-
-void add_once(Diagnostics& list, const Diagnostics& more) {
-  for (const Diagnostic& diagnostic : more) {
-    if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
-  }
-}
-
-}  // namespace
 
 Result<std::unique_ptr<Scene>> Scene::open(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc) {
   KILN_TRY(desc.input, find_input(desc.input));

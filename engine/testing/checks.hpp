@@ -13,8 +13,20 @@ namespace kiln::test_suite {
 /// These look at the last frame that was drawn.
 [[nodiscard]] Diagnostics check_regions(const FoundTest& test, app::OfflineRun& run);
 [[nodiscard]] Diagnostics check_buffers(const FoundTest& test, app::OfflineRun& run);
-/// Of buffers and of images of floats. Other images hide such numbers, and need a WatchedScene.
+/// Of buffers and of images of floats. Other images hide such numbers, and need `check_instrumented`.
 [[nodiscard]] Diagnostics check_finite(const FoundTest& test, app::OfflineRun& run);
+
+using DrawScene = std::function<Result<app::OfflineRun>(const project::Description&)>;
+/// Draws the scene again, with shaders that report what their results cannot show: loops that the device has
+/// cut short and, with `texels`, NaNs and infinities. All of its shaders must be built.
+[[nodiscard]] Result<Diagnostics> check_instrumented(const FoundTest& test, project::Description scene,
+                                                     const app::Device& device, bool texels,
+                                                     const DrawScene& draw);
+
+/// Legalizes and validates words for a device, in the SPIR-V version that they have.
+[[nodiscard]] Result<std::vector<std::uint32_t>> finish_for_device(std::span<const std::uint32_t> words,
+                                                                   const Reflection& reflection,
+                                                                   Target device);
 
 /// A note for each pass that took any.
 [[nodiscard]] Diagnostics note_saved_values(const TestSubject& subject, std::span<const scene::Pass> passes);

@@ -10,20 +10,14 @@
 #include "engine/testing/pictures.hpp"
 #include "engine/testing/reference.hpp"
 #include "engine/testing/sweep.hpp"
-#include "engine/testing/watch.hpp"
 #include "shadergen/base/outputs.hpp"
 
 namespace kiln {
 namespace test_suite {
 namespace {
 
+using project::add_once;
 using Shaders = std::vector<std::shared_ptr<const Shader>>;
-
-void append(Diagnostics& list, const Diagnostics& more) {
-  for (const Diagnostic& diagnostic : more) {
-    if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
-  }
-}
 
 std::string driver_of(const gpu::Vulkan& vk) {
   VkPhysicalDeviceDriverProperties driver{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
@@ -75,8 +69,8 @@ class TestRun {
   TestRun(RunnerResources& resources, TestResult& result) : resources_(resources), result_(result) {}
 
   void run() {
-    if (const Result<void> ran = run_all(); !ran) append(result_.diagnostics, ran.error());
-    append(result_.diagnostics, pictures_.summary());
+    if (const Result<void> ran = run_all(); !ran) add_once(result_.diagnostics, ran.error());
+    add_once(result_.diagnostics, pictures_.summary());
   }
 
   /// Call it after `run`. It leaves the file alone unless the test has passed.
@@ -85,7 +79,7 @@ class TestRun {
     const Picture& picture = *pictures_.expected();
     const Result<Reference> old = read_reference(test_.reference);
     if (old && old->picture == picture && !old->driver.empty()) return {};
-    // Tests that agree within their tolerance must not run turns to rewrite the file.
+    // Tests that agree within their tolerance must not take turns to rewrite the file.
     const bool is_first = !test_.sharers || is_this_test(test_.sharers->front());
     if (old && !is_first && compare_pictures(old->picture, picture, test_.tolerance()).matches) return {};
 
@@ -132,7 +126,7 @@ class TestRun {
     // First, so that a test which expects an error cannot pass on a mistyped name.
     KILN_TRY(subject_, load_subject(test_, options_));
     if (!test_.faults.empty()) return tl::unexpected(test_.faults);
-    append(result_.diagnostics, subject_.warnings);
+    add_once(result_.diagnostics, subject_.warnings);
     // What does not compile is in no pack, so an expected error is one of the source.
     if (options_.pack && !test_.error) KILN_CHECK(resources_.pack().locate(test_, subject_));
     KILN_TRY(const std::vector<Configuration> configurations, configurations_of(test_, subject_));
@@ -140,13 +134,13 @@ class TestRun {
 
     is_sweep_ = configurations.size() > 1;
     for (const Configuration& configuration : configurations) {
-      if (const Result<void> ran = run_with(configuration); !ran) append(found_, ran.error());
-      if (const Result<void> valid = resources_.check(); !valid) append(found_, valid.error());
+      if (const Result<void> ran = run_with(configuration); !ran) add_once(found_, ran.error());
+      if (const Result<void> valid = resources_.check(); !valid) add_once(found_, valid.error());
       for (Diagnostic& diagnostic : found_) {
         if (is_sweep_ && diagnostic.severity == Severity::error)
           diagnostic.message += fmt::format(" (with {})", configuration.label);
       }
-      append(result_.diagnostics, std::exchange(found_, {}));
+      add_once(result_.diagnostics, std::exchange(found_, {}));
       if (std::ranges::count(result_.diagnostics, Severity::error, &Diagnostic::severity) >= most_failures)
         break;
     }
@@ -164,21 +158,21 @@ class TestRun {
           return draw(*device, scene).map([](const app::OfflineRun&) {});
         });
       }
-      append(found_, check_error(test_, ran ? Diagnostics{} : ran.error()));
+      add_once(found_, check_error(test_, ran ? Diagnostics{} : ran.error()));
       return {};
     }
     if (!shaders) return errors_of(shaders);
     if (!test_.reflection.empty() && shaders->back())
-      append(found_, check_reflection(test_, shaders->back()->reflection));
+      add_once(found_, check_reflection(test_, shaders->back()->reflection));
     if (!test_.draws()) return {};
     KILN_TRY(const app::Device* device, open_device());
     KILN_TRY(project::Description scene, describe_scene(*shaders, *device));
     KILN_TRY(app::OfflineRun run, draw(*device, scene));
     note_use(run.scene());
-    append(found_, check_regions(test_, run));
-    append(found_, check_buffers(test_, run));
+    add_once(found_, check_regions(test_, run));
+    add_once(found_, check_buffers(test_, run));
     const Diagnostics not_finite = test_.finite ? check_finite(test_, run) : Diagnostics();
-    append(found_, not_finite);
+    add_once(found_, not_finite);
     KILN_CHECK(watch(*device, std::move(scene), test_.finite && not_finite.empty()));
     return check_picture(run, configuration);
   }
@@ -201,7 +195,7 @@ class TestRun {
       if (built.shader) {
         shader = std::make_shared<const Shader>(std::move(*built.shader));
       } else {
-        append(errors, built.shader.error());
+        add_once(errors, built.shader.error());
       }
     }
     if (!errors.empty()) return tl::unexpected(std::move(errors));
@@ -237,7 +231,7 @@ class TestRun {
   Result<app::OfflineRun> draw(const app::Device& device, const project::Description& scene) {
     const auto [x, y] = test_.mouse.value_or(std::array<double, 2>{});
     const auto hear = [this](const Diagnostic& diagnostic) {
-      if (diagnostic.code != "scene-no-picture") append(found_, {diagnostic});
+      if (diagnostic.code != "scene-no-picture") add_once(found_, {diagnostic});
     };
     const app::OfflineRunDesc desc{
         .app = {.input = scene.file,
@@ -256,10 +250,11 @@ class TestRun {
   }
 
   Result<void> watch(const app::Device& device, project::Description scene, bool texels) {
-    KILN_TRY(const WatchedScene watched, WatchedScene::create(std::move(scene), device, texels));
-    if (watched.watches_nothing()) return {};
-    KILN_TRY(app::OfflineRun run, draw(device, watched.scene()));
-    KILN_TRY(const Diagnostics failures, watched.failures(test_, run));
+    const auto draw_again = [&](const project::Description& instrumented) {
+      return draw(device, instrumented);
+    };
+    KILN_TRY(const Diagnostics failures,
+             check_instrumented(test_, std::move(scene), device, texels, draw_again));
     found_.insert(found_.begin(), failures.begin(), failures.end());
     return {};
   }
@@ -270,7 +265,7 @@ class TestRun {
 
   void note_use(const scene::Scene& drawn) {
     note_read(drawn.files());
-    append(found_, note_saved_values(subject_, drawn.passes()));
+    add_once(found_, note_saved_values(subject_, drawn.passes()));
     for (const scene::Pass& pass : drawn.passes()) {
       for (const project::ParameterSpec& parameter : test_.parameters) {
         if (scene::has_member(*pass.plan, parameter.name)) used_parameters_.insert(parameter.name);
@@ -297,7 +292,7 @@ class TestRun {
     if (!test_.checks_picture() && !is_sweep_ && !options_.keep_pictures) return {};
     KILN_TRY(Picture actual, run.offscreen().read());
     if (!pictures_.expected() && !test_.reference.empty() && !options_.update) {
-      if (const Result<void> loaded = pictures_.expect_reference(); !loaded) append(found_, loaded.error());
+      if (const Result<void> loaded = pictures_.expect_reference(); !loaded) add_once(found_, loaded.error());
     }
     return pictures_.judge(std::move(actual), configuration.label, has_errors(found_));
   }
@@ -336,7 +331,7 @@ TestResult TestRunner::run(const ShaderTest& test) {
   if (test.definition->manifest) test_suite::keep_failure_pictures(result);
   if (state_->options().update) {
     if (const Result<void> updated = test_run.update_reference(); !updated)
-      test_suite::append(result.diagnostics, updated.error());
+      project::add_once(result.diagnostics, updated.error());
   }
   if (std::ranges::count(result.diagnostics, "device-lost", &Diagnostic::code) != 0) state_->drop_device();
   if (result.passed() && !state_->options().keep_pictures)

@@ -1,19 +1,26 @@
-#include "engine/testing/watch.hpp"
-
+// A second run of a test, with shaders that report what their results cannot show.
 #include <algorithm>
 #include <cstring>
 
 #include <fmt/core.h>
 
 #include "engine/gpu/device_target.hpp"
-#include "engine/runtime/toolchain.hpp"
 #include "engine/testing/checks.hpp"
+#include "shadergen/passes/finish.hpp"
+#include "shadergen/passes/instrument/result_watch.hpp"
 
 namespace kiln::test_suite {
 namespace {
 
 using instrument::ResultWatch;
 using instrument::TexelSink;
+
+struct WatchedStage {
+  std::size_t pass = 0;
+  std::filesystem::path file;
+  std::string buffer;
+  ResultWatch watch;
+};
 
 /// The image that takes the sink's texels. Empty if the pass drops them.
 std::string image_behind(const TexelSink& sink, const scene::Pass& pass) {
@@ -53,28 +60,10 @@ std::optional<std::string> describe_bad_texel(const TexelSink& sink, std::size_t
   return std::nullopt;
 }
 
-}  // namespace
-
-Result<std::vector<std::uint32_t>> finish_for_device(std::span<const std::uint32_t> words,
-                                                     const Reflection& reflection, Target device) {
-  device.spirv = reflection.spirv;
-  return runtime::toolchain::finish(words, device);
-}
-
-Result<WatchedScene> WatchedScene::create(project::Description scene, const app::Device& device,
-                                          bool texels) {
-  WatchedScene watched;
-  watched.scene_ = std::move(scene);
-  // A GPU's driver resets a device whose shader runs too long, which fails the test too.
-  const bool loops = device.vk().properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  for (std::size_t pass = 0; pass < watched.scene_.passes.size(); ++pass)
-    KILN_CHECK(watched.watch_pass(pass, device.target(), {.texels = texels, .loops = loops}));
-  return watched;
-}
-
-Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
-                                      instrument::ResultWatchOptions options) {
-  project::PassSpec& spec = scene_.passes[pass];
+/// Instruments each of the pass's shaders that has something to report, and gives it a buffer to report in.
+Result<void> watch_pass(project::Description& scene, std::size_t pass, const Target& target,
+                        instrument::ResultWatchOptions options, std::vector<WatchedStage>& stages) {
+  project::PassSpec& spec = scene.passes[pass];
   // The buffers come last, since a dispatch takes its size from the first that it writes.
   std::pair<std::uint32_t, std::uint32_t> next{};
   for (const project::ShaderSpec& stage : spec.shaders) {
@@ -94,7 +83,7 @@ Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
     }
     KILN_TRY(shader.words, finish_for_device(module.words(), shader.reflection, target));
 
-    const std::string buffer = fmt::format("/watch/{}", stages_.size());
+    const std::string buffer = fmt::format("/watch/{}", stages.size());
     shader.reflection.bindings.push_back(
         {.set = options.set,
          .binding = options.binding,
@@ -104,17 +93,18 @@ Result<void> WatchedScene::watch_pass(std::size_t pass, const Target& target,
          .members = {{.name = buffer, .type = {"uint", BaseType::unsigned_integer}, .size = 4}},
          .writable = true});
     stage.built = std::make_shared<const Shader>(std::move(shader));
-    scene_.buffers.push_back({buffer});
+    scene.buffers.push_back({buffer});
     spec.links.push_back({buffer, {buffer}});
-    stages_.push_back({pass, stage.file, buffer, std::move(*watch)});
+    stages.push_back({pass, stage.file, buffer, std::move(*watch)});
   }
   return {};
 }
 
-Result<Diagnostics> WatchedScene::failures(const FoundTest& test, app::OfflineRun& run) const {
+Result<Diagnostics> reported_failures(const FoundTest& test, app::OfflineRun& run,
+                                      std::span<const WatchedStage> stages) {
   scene::Scene& drawn = run.scene();
   Diagnostics found;
-  for (const WatchedStage& stage : stages_) {
+  for (const WatchedStage& stage : stages) {
     KILN_TRY(const scene::BufferCopy copy, run.offscreen().read(drawn.resources().buffer(stage.buffer)));
     std::vector<std::uint32_t> words(stage.watch.word_count());
     std::memcpy(words.data(), copy.contents.bytes.data(), std::span(words).size_bytes());
@@ -133,6 +123,27 @@ Result<Diagnostics> WatchedScene::failures(const FoundTest& test, app::OfflineRu
     }
   }
   return found;
+}
+
+}  // namespace
+
+Result<std::vector<std::uint32_t>> finish_for_device(std::span<const std::uint32_t> words,
+                                                     const Reflection& reflection, Target device) {
+  device.spirv = reflection.spirv;
+  KILN_TRY(Shader finished, finish(words, device, {.provenance = Provenance::compiled, .reflect = false}));
+  return std::move(finished.words);
+}
+
+Result<Diagnostics> check_instrumented(const FoundTest& test, project::Description scene,
+                                       const app::Device& device, bool texels, const DrawScene& draw) {
+  // A GPU's driver resets a device whose shader runs too long, which fails the test too.
+  const bool loops = device.vk().properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  std::vector<WatchedStage> stages;
+  for (std::size_t pass = 0; pass < scene.passes.size(); ++pass)
+    KILN_CHECK(watch_pass(scene, pass, device.target(), {.texels = texels, .loops = loops}, stages));
+  if (stages.empty()) return Diagnostics();
+  KILN_TRY(app::OfflineRun run, draw(scene));
+  return reported_failures(test, run, stages);
 }
 
 }  // namespace kiln::test_suite

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -7,6 +8,13 @@
 #include "shadergen/project/description.hpp"
 
 namespace kiln::project {
+
+/// Appends those of `more` that the list does not have yet.
+inline void add_once(Diagnostics& list, const Diagnostics& more) {
+  for (const Diagnostic& diagnostic : more) {
+    if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
+  }
+}
 
 /// Collects what is wrong with one file, so that a user sees it all at once.
 struct Faults {

@@ -70,7 +70,7 @@ class Layering(unittest.TestCase):
 
     def test_hosts_use_only_the_runtimes_public_headers(self):
         graph = folder_graph()
-        for folder in ("engine/scene", "engine/ui", "engine/app"):
+        for folder in ("engine/scene", "engine/ui", "engine/app", "engine/testing"):
             self.assertEqual(graph[folder] & {"engine/runtime", "engine/debug"}, set(), folder)
 
     def test_media_knows_nothing_of_scenes_or_devices(self):
