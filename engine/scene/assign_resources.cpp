@@ -62,7 +62,7 @@ class ResourceAssigner {
     }
     if (picture_ != nullptr) {
       plan_.written_images.emplace_back(picture_name);
-    } else if (find_named(scene_.images, picture_name) == nullptr) {
+    } else if (!has_named(scene_.images, picture_name)) {
       planning_.refuse("scene-no-picture",
                        "a compute shader needs an image2D that it can write, which is shown as the picture");
     }
@@ -110,7 +110,7 @@ class ResourceAssigner {
 
   void note_write(const Slot& slot, const std::string& resource) {
     if (!slot.binding.writable) return;
-    if (find_named(pass_.targets, resource) != nullptr)
+    if (has_named(pass_.targets, resource))
       return planning_.refuse(slot.binding, "scene-binding", fmt::format("'{}' is a target too", resource));
     std::vector<std::string>& written = slot.is_buffer() ? plan_.written_buffers : plan_.written_images;
     if (std::ranges::count(written, resource) == 0) written.push_back(resource);
@@ -241,8 +241,8 @@ std::optional<Link> find_link(const Planning& planning, const Binding& binding, 
   }
   if (scene.lone) return std::nullopt;
   for (const std::string& name : names) {
-    if (binding.type == DescriptorType::storage_buffer ? find_named(scene.buffers, name) != nullptr
-                                                       : find_named(scene.images, name) != nullptr)
+    if (binding.type == DescriptorType::storage_buffer ? has_named(scene.buffers, name)
+                                                       : has_named(scene.images, name))
       return Link{name, {name, planning.pass.line}};
   }
   return std::nullopt;

@@ -49,10 +49,6 @@ void erase_names(const std::string& name, std::span<const Member> members, Decla
   for (const Member& member : members) erase_names(member.name, member.members, names);
 }
 
-bool has_value(const VariantAxis& axis, const std::optional<std::string>& value) {
-  return std::ranges::count(axis.values, value) != 0;
-}
-
 class MistakeFinder {
  public:
   MistakeFinder(const LoadedScene& loaded, std::span<const Pass> passes, CompileOptions options)
@@ -146,7 +142,7 @@ class MistakeFinder {
 
   void check_scene_parameter(const ParameterSpec& parameter) {
     for (const Pass& pass : passes_) {
-      if (find_named(pass.spec->parameters, parameter.name) == nullptr) check_count(parameter, *pass.plan);
+      if (!has_named(pass.spec->parameters, parameter.name)) check_count(parameter, *pass.plan);
     }
     if (!reaches(parameter, passes_) && !is_for_idle_shader(parameter)) report_unused(parameter, passes_);
   }
@@ -165,8 +161,7 @@ class MistakeFinder {
   [[nodiscard]] bool is_for_idle_shader(const ParameterSpec& parameter) const {
     std::vector<ShaderSpec> idle = scene_.shaders;
     for (const PassSpec& pass : scene_.passes)
-      std::erase_if(idle,
-                    [&](const ShaderSpec& one) { return find_named(pass.shaders, one.name) != nullptr; });
+      std::erase_if(idle, [&](const ShaderSpec& one) { return has_named(pass.shaders, one.name); });
     return scan_names(idle, options_).members.contains(last_name_in(parameter.name));
   }
 
@@ -191,9 +186,10 @@ class MistakeFinder {
   }
 
   void check_pass_define(const Define& define, const Pass& pass) {
-    const VariantAxis* axis = find_named(pass.pipeline->key().axes, define.name);
-    if (axis == nullptr) return check_axis_spelling(define, {&pass, 1}, pass.spec->line);
-    if (!has_value(*axis, define.value)) report_variant(pass, define.name, define.value, pass.spec->line);
+    const std::vector<VariantAxis>& axes = pass.pipeline->key().axes;
+    if (!has_named(axes, define.name)) return check_axis_spelling(define, {&pass, 1}, pass.spec->line);
+    if (!has_axis_value(axes, define.name, define.value))
+      report_variant(pass, define.name, define.value, pass.spec->line);
   }
 
   /// A macro that nothing reads is harmless, unless it was meant to choose a variant.
@@ -229,8 +225,7 @@ class MistakeFinder {
     for (const auto& [name, value] : tweaks.parameters)
       check_parameter({name, tweaks.lines.at(name), value}, *pass);
     for (const auto& [name, value] : tweaks.choices.variants) {
-      const VariantAxis* axis = find_named(pass->pipeline->key().axes, name);
-      if (axis == nullptr || !has_value(*axis, value))
+      if (!has_axis_value(pass->pipeline->key().axes, name, value))
         report_variant(*pass, name, value, tweaks.lines.at(name));
     }
     for (const auto& [name, value] : tweaks.choices.constants) check_constant(name, *pass, tweaks.line);

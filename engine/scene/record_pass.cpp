@@ -41,7 +41,7 @@ class PassRecorder {
 
   Result<void> record() {
     view_.resolution = resolution();
-    view_.draws_picture = find_named(spec_.targets, picture_name) != nullptr;
+    view_.draws_picture = has_named(spec_.targets, picture_name);
     if (spec_.kind == PassKind::compute) KILN_CHECK(count_groups());
     KILN_CHECK(prepare_images());
     record_barriers();
@@ -64,7 +64,7 @@ class PassRecorder {
  private:
   [[nodiscard]] Size resolution() const {
     const bool over_image =
-        spec_.threads && find_named(frame_.loaded.description.images, spec_.threads->of.name) != nullptr;
+        spec_.threads && has_named(frame_.loaded.description.images, spec_.threads->of.name);
     if (over_image) return resources_.size_of(*spec_.threads);
     return resources_.size_of(plan_.written_images.empty() ? picture_name : plan_.written_images[0]);
   }
@@ -100,7 +100,7 @@ class PassRecorder {
 
   [[nodiscard]] VkAttachmentLoadOp load_op(const std::string& name) const {
     const bool is_depth = name == spec_.depth.name;
-    if (!is_depth && find_named(spec_.targets, name) == nullptr) return VK_ATTACHMENT_LOAD_OP_LOAD;
+    if (!is_depth && !has_named(spec_.targets, name)) return VK_ATTACHMENT_LOAD_OP_LOAD;
     if (plan_.covers) return VK_ATTACHMENT_LOAD_OP_DONT_CARE;
     const bool fresh = resources_.image(name).written() != frame_.recording.frame && !reads_old(name);
     // `clear = false` keeps colour from frame to frame, as for trails, but depth must still start afresh.

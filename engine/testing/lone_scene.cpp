@@ -71,9 +71,8 @@ class LoneScene {
  private:
   [[nodiscard]] std::optional<std::string> declared_name(const Binding& binding) const {
     for (const std::string& name : scene::names_for(binding, 0)) {
-      if (binding.image
-              ? name != project::picture_name && project::find_named(manifest_.images, name) != nullptr
-              : project::find_named(manifest_.buffers, name) != nullptr)
+      if (binding.image ? name != project::picture_name && project::has_named(manifest_.images, name)
+                        : project::has_named(manifest_.buffers, name))
         return name;
     }
     return std::nullopt;
@@ -93,7 +92,7 @@ class LoneScene {
 
   void add_image(const std::string& name) {
     const project::ImageSpec* image = project::find_named(manifest_.images, name);
-    if (image == nullptr || project::find_named(scene_.images, name) != nullptr) return;
+    if (image == nullptr || project::has_named(scene_.images, name)) return;
     // The scene then reports an absent file at the line that names it.
     scene_.images.emplace_back(*image).optional = true;
   }
@@ -119,7 +118,7 @@ class LoneScene {
 
   [[nodiscard]] bool is_in_use(const std::string& resource) const {
     const auto refers_to_it = [&](const project::PassSpec& pass) {
-      return project::find_named(pass.targets, resource) != nullptr || pass.depth.name == resource ||
+      return project::has_named(pass.targets, resource) || pass.depth.name == resource ||
              std::ranges::any_of(pass.links,
                                  [&](const project::Link& link) { return link.resource.name == resource; });
     };

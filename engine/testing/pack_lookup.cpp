@@ -82,8 +82,7 @@ Result<void> PackLookup::locate(const FoundTest& test, TestSubject& subject) {
     }
     std::vector<VariantAxis>& axes = stage.source.record.axes;
     for (const VariantAxis& axis : stage.packed->axes) {
-      if (project::find_named(axes, axis.name) == nullptr &&
-          project::find_named(stage.defines, axis.name) == nullptr)
+      if (!project::has_named(axes, axis.name) && !project::has_named(stage.defines, axis.name))
         axes.push_back(axis);
     }
   }

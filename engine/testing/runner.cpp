@@ -217,11 +217,8 @@ class TestRun {
       return errors_of(usable);
     }
     for (const project::ParameterSpec& parameter : test_.parameters) {
-      const auto is_overridden = [&](const project::ParameterSpec& other) {
-        return other.name == parameter.name;
-      };
-      for (project::PassSpec& pass : scene.passes) std::erase_if(pass.parameters, is_overridden);
-      std::erase_if(scene.parameters, is_overridden);
+      for (project::PassSpec& pass : scene.passes) project::erase_named(pass.parameters, parameter.name);
+      project::erase_named(scene.parameters, parameter.name);
       scene.parameters.push_back(
           {parameter.name, parameter.line, parameter.value, false, test_.file.string()});
     }

@@ -59,9 +59,7 @@ project::Overrides overrides_for(const FoundTest& test, const TestOptions& optio
                            .optimize = options.optimize};
   if (!flags.vulkan && given.target.vulkan != Target().vulkan) flags.vulkan = given.target.vulkan;
   if (!flags.optimize && given.optimize) flags.optimize = true;
-  std::erase_if(flags.defines, [&](const Define& define) {
-    return project::find_named(test.variants, define.name) != nullptr;
-  });
+  for (const project::TestedMacro& macro : test.variants) project::erase_named(flags.defines, macro.name);
   return flags;
 }
 
@@ -70,8 +68,8 @@ Result<void> load_saved_values(const FoundTest& test, const CompileOptions& opti
   for (auto& [pass, tweaks] : subject.saved) {
     for (const project::ParameterSpec& parameter : test.parameters) tweaks.parameters.erase(parameter.name);
     std::erase_if(tweaks.choices.variants, [&](const auto& chosen) {
-      return test.sweeps_variants || project::find_named(test.variants, chosen.first) != nullptr ||
-             project::find_named(options.defines, chosen.first) != nullptr;
+      return test.sweeps_variants || project::has_named(test.variants, chosen.first) ||
+             project::has_named(options.defines, chosen.first);
     });
   }
   return {};
@@ -85,11 +83,10 @@ void choose_variant(const TestSubject& subject, const project::Overrides& flags,
   project::add_default_variant(axes, stage.defines);
   const auto saved = subject.saved.find(subject.description.passes[stage.pass].name);
   if (saved == subject.saved.end()) return;
-  for (const auto& chosen : saved->second.choices.variants) {
-    const VariantAxis* axis = project::find_named(axes, chosen.first);
-    if (axis == nullptr || std::ranges::count(axis->values, chosen.second) == 0) continue;
-    std::erase_if(stage.defines, [&](const Define& define) { return define.name == chosen.first; });
-    if (chosen.second) stage.defines.push_back({chosen.first, *chosen.second});
+  for (const auto& [name, value] : saved->second.choices.variants) {
+    if (!project::has_axis_value(axes, name, value)) continue;
+    project::erase_named(stage.defines, name);
+    if (value) stage.defines.push_back({name, *value});
   }
 }
 
@@ -97,7 +94,7 @@ void choose_variant(const TestSubject& subject, const project::Overrides& flags,
 
 void define_over(std::vector<Define>& defines, std::span<const Define> later) {
   for (const Define& define : later) {
-    std::erase_if(defines, [&](const Define& earlier) { return earlier.name == define.name; });
+    project::erase_named(defines, define.name);
     defines.push_back(define);
   }
 }

@@ -80,7 +80,7 @@ Result<std::vector<Variant>> variants_to_run(const FoundTest& test, const TestSu
   for (const project::TestedMacro& axis : test.variants) {
     std::vector<Variant> longer;
     for (Variant& variant : variants) {
-      const bool has_axis = project::find_named(variant, axis.name) != nullptr;
+      const bool has_axis = project::has_named(variant, axis.name);
       if (longer.size() + (has_axis ? 1 : axis.values.size()) > max_runs) return too_many_runs(test);
       if (has_axis) {
         longer.push_back(std::move(variant));
@@ -113,17 +113,15 @@ std::vector<Configuration> spirv_configurations(const FoundTest& test, const Tes
 }
 
 bool is_built_with(const StageUnderTest& stage, std::string_view macro) {
-  return axis_of(stage, macro) != nullptr || project::find_named(stage.defines, macro) != nullptr ||
-         (stage.packed && project::find_named(stage.packed->defines, macro) != nullptr);
+  return axis_of(stage, macro) != nullptr || project::has_named(stage.defines, macro) ||
+         (stage.packed && project::has_named(stage.packed->defines, macro));
 }
 
 /// As in a bake, an axis belongs to the shaders that declare it. Any other macro goes to all.
 bool takes(const FoundTest& test, const TestSubject& subject, const StageUnderTest& stage,
            const Define& define) {
-  if (project::find_named(test.variants, define.name) == nullptr) {
-    const VariantAxis* axis = axis_of(stage, define.name);
-    return axis != nullptr && std::ranges::count(axis->values, define.value) != 0;
-  }
+  if (!project::has_named(test.variants, define.name))
+    return project::has_axis_value(stage.source.record.axes, define.name, define.value);
   const auto owns_it = [&](const StageUnderTest& other) {
     return other.packed ? is_built_with(other, define.name) : axis_of(other, define.name) != nullptr;
   };

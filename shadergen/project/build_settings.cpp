@@ -62,7 +62,7 @@ void read_variants(Table& table, ShaderSpec& shader) {
   table.for_each("variants", [&](const std::string& name, const toml::node& node) {
     Result<VariantAxis> axis = read_axis(table, name, node);
     if (!axis) return table.fault(node, axis.error().front().message);
-    if (find_named(shader.defines, name) != nullptr)
+    if (has_named(shader.defines, name))
       return table.fault(node, fmt::format("{} is among both the defines and the variants", name));
     build.axes.push_back(std::move(*axis));
     if (pack::combinations_of(build.axes) <= pack::max_combinations) return;

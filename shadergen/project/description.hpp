@@ -244,6 +244,14 @@ template <class Items>
   return static_cast<decltype(&*items.begin())>(nullptr);
 }
 
+[[nodiscard]] bool has_named(const auto& items, std::string_view name) {
+  return find_named(items, name) != nullptr;
+}
+
+void erase_named(auto& items, std::string_view name) {
+  std::erase_if(items, [&](const auto& item) { return item.name == name; });
+}
+
 template <class Items>
 [[nodiscard]] std::vector<std::string> names_of(const Items& items) {
   std::vector<std::string> names;

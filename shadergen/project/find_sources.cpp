@@ -107,9 +107,8 @@ class SourceFinder {
   void add_export_passes() {
     std::vector<BakeSource> passes;
     for (const BakeSource& source : found_.sources) {
-      if (!is_toy_export(source.file) ||
-          find_named(source.record.defines, glsl::toy_pass_define) != nullptr ||
-          find_named(source.record.axes, glsl::toy_pass_define) != nullptr)
+      if (!is_toy_export(source.file) || has_named(source.record.defines, glsl::toy_pass_define) ||
+          has_named(source.record.axes, glsl::toy_pass_define))
         continue;
       const auto toys = glsl::parse_export(read_file(source.file).value_or(""), source.file);
       if (!toys) continue;

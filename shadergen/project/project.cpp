@@ -68,8 +68,7 @@ Result<PassKind> shader_pass_kind(const fs::path& file, CompileOptions options, 
 void release_axes(PassSpec& pass, std::span<const Define> given) {
   for (const ShaderSpec& shader : pass.shaders) {
     std::erase_if(pass.defines, [&](const Define& define) {
-      return find_named(shader.build.axes, define.name) != nullptr &&
-             find_named(given, define.name) != nullptr;
+      return has_named(shader.build.axes, define.name) && has_named(given, define.name);
     });
   }
 }

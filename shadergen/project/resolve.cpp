@@ -24,7 +24,7 @@ class Resolver {
       return faults_.add("scene-limit", 0,
                          fmt::format("a scene may have {} each of passes, images and buffers", max_items));
     }
-    if (find_named(scene_.images, picture_name) == nullptr)
+    if (!has_named(scene_.images, picture_name))
       scene_.images.push_back({.name = std::string(picture_name), .format = "rgba8"});
     for (ShaderSpec& shader : scene_.shaders) shader.file = beside_scene(shader.file);
     for (ImageSpec& image : scene_.images) resolve_image(image);
@@ -62,7 +62,7 @@ class Resolver {
 
   void resolve_buffer(const BufferSpec& buffer) {
     check_declared_name(buffer.name, buffer.line);
-    if (find_named(scene_.images, buffer.name) != nullptr)
+    if (has_named(scene_.images, buffer.name))
       fault(buffer.line, fmt::format("'{}' names both an image and a buffer", buffer.name));
     if (buffer.count && !buffer.count->of.name.empty()) declared_image(buffer.count->of);
   }
@@ -75,13 +75,13 @@ class Resolver {
 
   /// The image before `suffix` in a name that is not yet an image's own.
   const ImageSpec* implied_by(std::string_view name, std::string_view suffix) {
-    if (!name.ends_with(suffix) || find_named(scene_.images, name) != nullptr) return nullptr;
+    if (!name.ends_with(suffix) || has_named(scene_.images, name)) return nullptr;
     return find_named(scene_.images, name.substr(0, name.size() - suffix.size()));
   }
 
   void resolve_resource(const Mention& mention) {
-    if (mention.name.empty() || find_named(scene_.buffers, mention.name) != nullptr) return;
-    if (mention.name == keyboard_name && find_named(scene_.images, keyboard_name) == nullptr) {
+    if (mention.name.empty() || has_named(scene_.buffers, mention.name)) return;
+    if (mention.name == keyboard_name && !has_named(scene_.images, keyboard_name)) {
       scene_.images.push_back({.name = mention.name,
                                .format = "r8",
                                .size = {{key_codes, 3, 1}},
@@ -94,7 +94,7 @@ class Resolver {
       previous.files.clear();
       scene_.images.push_back(std::move(previous));
     }
-    if (find_named(scene_.images, mention.name) != nullptr) return;
+    if (has_named(scene_.images, mention.name)) return;
     std::vector<std::string> valid = names_of(scene_.buffers);
     for (const ImageSpec& image : scene_.images) {
       valid.push_back(image.name);
@@ -156,7 +156,7 @@ class Resolver {
     if (const ShaderSpec* declared = find_named(scene_.shaders, shader.name)) {
       shader = *declared;
       for (const Define& define : shader.defines) {
-        if (find_named(pass.defines, define.name) == nullptr) pass.defines.push_back(define);
+        if (!has_named(pass.defines, define.name)) pass.defines.push_back(define);
       }
       add_default_variant(shader.build.axes, pass.defines);
     } else if (fs::path(shader.name).has_extension() || scene_.shaders.empty()) {
@@ -183,8 +183,7 @@ class Resolver {
     const ShaderSpec& shader = pass.shaders.back();
     const std::string stem = shader.name.empty() ? shader.file.stem().string() : shader.name;
     std::string name = stem;
-    for (int copy = 2; find_named(scene_.passes, name) != nullptr; ++copy)
-      name = fmt::format("{}-{}", stem, copy);
+    for (int copy = 2; has_named(scene_.passes, name); ++copy) name = fmt::format("{}-{}", stem, copy);
     pass.name = name;
   }
 

@@ -90,7 +90,7 @@ class NameScanner {
     (nesting_.braces > 0 ? names_.members : names_.globals).emplace(name);
     // A block's type name is left out, since reflection has only its instance's.
     if (in_resource_ && !after.is('{')) names_.resources.emplace(name);
-    const bool length_varies = after.is('[') && find_named(shader_.build.axes, rest.next().text) != nullptr;
+    const bool length_varies = after.is('[') && has_named(shader_.build.axes, rest.next().text);
     if (length_varies || std::ranges::any_of(branches_, &IfBranch::varies)) names_.conditional.emplace(name);
   }
 

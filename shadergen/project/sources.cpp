@@ -14,8 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void forget_macro(PackedShader& shader, const std::string& name) {
-  std::erase_if(shader.defines, [&](const Define& define) { return define.name == name; });
-  std::erase_if(shader.axes, [&](const VariantAxis& axis) { return axis.name == name; });
+  erase_named(shader.defines, name);
+  erase_named(shader.axes, name);
 }
 
 void set_axis(PackedShader& shader, const VariantAxis& axis) {
@@ -25,7 +25,7 @@ void set_axis(PackedShader& shader, const VariantAxis& axis) {
 
 /// An axis stays one, with a single value, so that its exclusions still apply.
 void set_define(PackedShader& shader, const Define& define) {
-  if (find_named(shader.axes, define.name) != nullptr)
+  if (has_named(shader.axes, define.name))
     return set_axis(shader, {define.name, {define.value}, define.value});
   forget_macro(shader, define.name);
   shader.defines.push_back(define);
@@ -37,8 +37,7 @@ void add_switch_axes(BakeSource& source) {
   Compilation record;
   const auto switches = graph::switches_of(source.file, {.include_dirs = source.include_dirs}, record);
   for (const graph::Switch& toggle : switches.value_or(std::vector<graph::Switch>())) {
-    if (find_named(source.record.axes, toggle.name) == nullptr &&
-        find_named(source.record.defines, toggle.name) == nullptr)
+    if (!has_named(source.record.axes, toggle.name) && !has_named(source.record.defines, toggle.name))
       source.record.axes.push_back({toggle.name, {"0", "1"}, toggle.on ? "1" : "0"});
   }
 }
@@ -51,9 +50,7 @@ void build_as_in_pass(const PassSpec& pass, BakeSource& source) {
                              stage.build.exclusions.end());
   }
   for (const Define& define : pass.defines) {
-    const VariantAxis* axis = find_named(source.record.axes, define.name);
-    if (axis == nullptr || std::ranges::count(axis->values, define.value) == 0)
-      set_define(source.record, define);
+    if (!has_axis_value(source.record.axes, define.name, define.value)) set_define(source.record, define);
   }
 }
 

@@ -184,7 +184,7 @@ void read_test(Table& table, Manifest& manifest) {
   if (!table.has("name")) table.fault("the test needs a 'name'");
   if (std::ranges::any_of(test.name, [](unsigned char letter) { return letter < ' '; }))
     table.fault("a test's name must be one line of text");
-  if (!test.name.empty() && find_named(manifest.tests, test.name) != nullptr)
+  if (!test.name.empty() && has_named(manifest.tests, test.name))
     table.fault(fmt::format("two tests are named '{}'", test.name));
   read_subject(table, manifest.scene, test);
   read_conditions(table, test);

@@ -54,7 +54,7 @@ class ToyConverter {
   }
 
   std::string declare(const ImageSpec& image) {
-    if (find_named(scene_.images, image.name) == nullptr) scene_.images.push_back(image);
+    if (!has_named(scene_.images, image.name)) scene_.images.push_back(image);
     return image.name;
   }
 

@@ -73,6 +73,12 @@ Result<VariantAxis> make_axis(std::string name, std::vector<std::string> values,
   return axis;
 }
 
+bool has_axis_value(std::span<const VariantAxis> axes, std::string_view name,
+                    const std::optional<std::string>& value) {
+  const auto axis = std::ranges::find(axes, name, &VariantAxis::name);
+  return axis != axes.end() && std::ranges::count(axis->values, value) != 0;
+}
+
 void add_default_variant(std::span<const VariantAxis> axes, std::vector<Define>& defines) {
   for (const VariantAxis& axis : axes) {
     if (axis.default_value && std::ranges::count(defines, axis.name, &Define::name) == 0)

@@ -23,6 +23,10 @@ using Exclusion = std::vector<Condition>;
 [[nodiscard]] Result<VariantAxis> make_axis(std::string name, std::vector<std::string> values, bool optional,
                                             std::optional<std::string> default_value = {});
 
+/// Whether one of the axes has that name, and the value among its own.
+[[nodiscard]] bool has_axis_value(std::span<const VariantAxis> axes, std::string_view name,
+                                  const std::optional<std::string>& value);
+
 /// Adds each axis's default, unless `defines` has that name already.
 void add_default_variant(std::span<const VariantAxis> axes, std::vector<Define>& defines);
 
