@@ -5,7 +5,7 @@
 #include "engine/app/ui_renderer.hpp"
 #include "engine/gpu/commands.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
-#include "shadergen/project/description.hpp"
+#include "shadergen/project/sources.hpp"
 
 namespace kiln::app {
 namespace {
@@ -14,9 +14,7 @@ namespace {
 constexpr double picture_share = 0.34;
 
 bool is_same_path(const std::filesystem::path& one, const std::filesystem::path& other) {
-  std::error_code ignored;
-  return std::filesystem::absolute(one, ignored).lexically_normal() ==
-         std::filesystem::absolute(other, ignored).lexically_normal();
+  return project::absolute_name(one) == project::absolute_name(other);
 }
 
 /// Cuts the scene off after the graph's pass, and makes that pass draw the sheet of thumbnails from the same

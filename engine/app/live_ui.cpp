@@ -4,9 +4,7 @@
 
 #include <kiln/debug.hpp>
 
-#include "engine/app/screenshot.hpp"
 #include "engine/app/ui_style.hpp"
-#include "engine/app/user_editor.hpp"
 
 namespace kiln::app {
 

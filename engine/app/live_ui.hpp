@@ -8,6 +8,15 @@
 
 namespace kiln::app {
 
+/// Writes NAME-1.png in the current folder, or the first such name that is free, and returns that.
+[[nodiscard]] Result<std::filesystem::path> write_screenshot(const std::filesystem::path& input,
+                                                             const scene::ImageCopy& copy);
+
+/// Starts the command in KILN_EDITOR, or else xdg-open, and does not wait for it. The command is split at
+/// spaces, and no shell reads it. In its words {file} and {line} are filled in; with no {file}, the file
+/// comes last.
+[[nodiscard]] Result<void> open_in_editor(const std::filesystem::path& file, std::uint32_t line);
+
 class LiveUi {
  public:
   LiveUi(const AppDesc& desc, const LiveOptions& options, Session& session, UiRenderer& renderer,

@@ -1,8 +1,7 @@
-#include "engine/app/screenshot.hpp"
 
 #include <cmath>
 
-#include <kiln/app.hpp>
+#include "engine/app/live_ui.hpp"
 
 namespace kiln::app {
 

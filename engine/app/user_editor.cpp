@@ -1,9 +1,8 @@
-#include "engine/app/user_editor.hpp"
 
 #include <cstdlib>
 #include <sstream>
 
-#include "shadergen/base/error.hpp"
+#include "engine/app/live_ui.hpp"
 #include "shadergen/platform/process.hpp"
 
 namespace kiln::app {

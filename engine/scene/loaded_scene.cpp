@@ -20,8 +20,7 @@ std::vector<std::string> files_beside(const fs::path& file) {
   std::error_code error;
   for (fs::directory_iterator entry(file.has_parent_path() ? file.parent_path() : ".", error), end;
        entry != end && alike.size() + others.size() < most; entry.increment(error)) {
-    const bool is_alike =
-        fold_name(entry->path().extension().string()) == fold_name(file.extension().string());
+    const bool is_alike = lower_case_extension(entry->path()) == lower_case_extension(file);
     (is_alike ? alike : others).push_back(entry->path().filename().string());
   }
   return alike.empty() ? others : alike;

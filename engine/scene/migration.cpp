@@ -1,6 +1,7 @@
 #include "engine/scene/migration.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <kiln/member_values.hpp>
 

@@ -2,8 +2,8 @@
 #include <map>
 
 #include "engine/testing/definition.hpp"
+#include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
-#include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
 
 namespace kiln {

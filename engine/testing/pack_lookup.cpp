@@ -59,7 +59,7 @@ fs::path PackLookup::likeliest_root(const FoundTest& test, const TestSubject& su
       });
     }
     const bool goes_by_name = found->second == 0 && record_of(subject, subject.stages[0], folder);
-    return std::tuple(found->second, goes_by_name, goes_by_name ? -std::ssize(folder.native()) : 0);
+    return std::tuple(found->second, goes_by_name, goes_by_name ? -std::ssize(folder.string()) : 0);
   };
   return *std::ranges::max_element(folders, {}, merit);
 }

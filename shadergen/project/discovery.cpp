@@ -29,7 +29,7 @@ struct FolderListing {
 FolderListing list_folder(const fs::path& folder, std::error_code& error) {
   FolderListing listing;
   for (fs::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
-    if (at->path().filename().native().starts_with('.')) continue;
+    if (at->path().filename().string().starts_with('.')) continue;
     std::error_code broken;
     (at->is_directory(broken) ? listing.folders : listing.files).push_back(at->path());
   }
@@ -101,7 +101,7 @@ bool is_glsl_shader(const fs::path& file, const std::string& text, const Compile
 /// Only its contents can tell, and a page of notes or a C++ file may quote a shader.
 bool is_shader_under_another_name(const fs::path& file, const CompileOptions& options) {
   const std::string extension = lower_case_extension(file);
-  const bool is_backup = file.native().ends_with('~') || extension == ".bak" || extension == ".orig";
+  const bool is_backup = file.string().ends_with('~') || extension == ".bak" || extension == ".orig";
   if (std::error_code error; is_backup || !is_regular_file(file, error)) return false;
   std::array<char, 512> bytes{};
   std::ifstream stream(file, std::ios::binary);
@@ -161,7 +161,7 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
 }
 
 bool is_shader_file(const fs::path& file, const CompileOptions& options) {
-  if (glsl::stage_of_file(file.filename().native()) || graph::is_graph_file(file)) return true;
+  if (glsl::stage_of_file(file.filename().string()) || graph::is_graph_file(file)) return true;
   const std::string extension = lower_case_extension(file);
   if (extension == ".spv") return !lies_beside_its_source(file);
   if (extension != ".json" && extension != ".glsl") return is_shader_under_another_name(file, options);

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "shadergen/base/files.hpp"
-#include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
 #include "shadergen/project/sources.hpp"
 #include "shadergen/project/toy_scene.hpp"

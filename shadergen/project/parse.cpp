@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/spelling.hpp"
+#include "shadergen/base/files.hpp"
 #include "shadergen/project/formats.hpp"
 
 namespace kiln::project {
@@ -225,7 +225,7 @@ Result<Description> parse_description(std::string_view text, const fs::path& fil
   return parse(text, file, false).map([](Manifest&& manifest) { return std::move(manifest.scene); });
 }
 
-bool is_volume_file(const fs::path& file) { return fold_name(file.extension().string()) == ".bin"; }
+bool is_volume_file(const fs::path& file) { return lower_case_extension(file) == ".bin"; }
 
 ImageKind kind_of_texture(std::span<const fs::path> files) {
   if (files.size() == 6) return ImageKind::cube;

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/spelling.hpp"
+#include "shadergen/base/files.hpp"
 #include "shadergen/project/table.hpp"
 
 namespace kiln::project {
@@ -73,9 +73,7 @@ void read_saved_constants(Table& root, const toml::node& node, Tweaks& tweaks, F
 
 }  // namespace
 
-bool is_scene_file(const std::filesystem::path& file) {
-  return fold_name(file.extension().string()) == ".toml";
-}
+bool is_scene_file(const std::filesystem::path& file) { return lower_case_extension(file) == ".toml"; }
 
 std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_shader) {
   std::filesystem::path file = scene_or_shader;

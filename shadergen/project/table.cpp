@@ -45,12 +45,9 @@ bool within_limits(std::string_view text, Faults& faults) {
     return false;
   }
   for (std::uint32_t line = 1; !text.empty(); ++line) {
-    const std::size_t length = std::min(text.find('\n'), text.size() - 1);
-    if (length > max_line_bytes) {
-      faults.add("scene-limit", line, fmt::format("the line is longer than {} bytes", max_line_bytes));
-      return false;
-    }
-    text.remove_prefix(length + 1);
+    if (take_line(text).size() <= max_line_bytes) continue;
+    faults.add("scene-limit", line, fmt::format("the line is longer than {} bytes", max_line_bytes));
+    return false;
   }
   return true;
 }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/parse.hpp"
 
@@ -103,7 +104,7 @@ void read_expectations(Table& table, TestSpec& test) {
     test.reference = test.file.parent_path() / reference.name;
     // Out of a linked folder, ".." does not lead where the path's text says.
     if (reference.name.find("..") == std::string::npos) test.reference = test.reference.lexically_normal();
-    if (fold_name(test.reference.extension().string()) != ".png")
+    if (lower_case_extension(test.reference) != ".png")
       table.fault("reference", "'reference' must be a .png file");
   }
   table.enter("tolerance", "'tolerance'", [&](Table& inner) {

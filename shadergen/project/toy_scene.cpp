@@ -4,8 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/base/spelling.hpp"
+#include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
@@ -164,8 +165,7 @@ toml::table pass_table(const PassSpec& pass) {
 }  // namespace
 
 bool is_toy_export(const fs::path& file) {
-  return fold_name(file.extension().string()) == ".json" &&
-         fold_name(file.stem().extension().string()) != ".graph";
+  return lower_case_extension(file) == ".json" && !graph::is_graph_file(file);
 }
 
 Description toy_scene(const glsl::ToyExport& toy, const fs::path& folder) {

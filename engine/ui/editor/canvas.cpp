@@ -125,7 +125,7 @@ void Canvas::begin_gesture(const Hit& hit) {
   gesture_ = hit.field ? Gesture::value : hit.node ? Gesture::move : Gesture::box;
   held_ = hit.field;
   component_ = hit.component;
-  if (held_) exact_ = document_.cards()[held_->node].inputs[held_->port].value[component_];
+  if (held_) exact_ = document_.port(*held_).value[component_];
 }
 
 void Canvas::continue_gesture() {
@@ -149,7 +149,7 @@ void Canvas::continue_gesture() {
 }
 
 void Canvas::drag_value() {
-  const graph::Port& port = document_.cards()[held_->node].inputs[held_->port];
+  const graph::Port& port = document_.port(*held_);
   const float pixels = ImGui::GetIO().MousePos.x - std::exchange(start_pixel_.x, ImGui::GetIO().MousePos.x);
   if (port.type == graph::Type::boolean || shows_as_colour(port) || pixels == 0) return;
   const graph::Property* range = graph::find(document_.node(held_->node).settings, "range");
@@ -178,7 +178,7 @@ void Canvas::end_gesture(const Hit& hit) {
     if (!hit.node && !detached_ && view_.visible().holds(mouse())) open_search(mouse(), held_);
   }
   if (ended == Gesture::value && !dragged_) {
-    const graph::Port& port = document_.cards()[held_->node].inputs[held_->port];
+    const graph::Port& port = document_.port(*held_);
     if (port.type == graph::Type::boolean) return document_.set_value(*held_, {1 - port.value[0]});
     ImGui::OpenPopup(value_popup);
   }
@@ -226,7 +226,7 @@ void Canvas::draw_popups() {
   }
   if (!ImGui::BeginPopup(value_popup)) return;
   if (held_) {
-    const graph::Port& port = document_.cards()[held_->node].inputs[held_->port];
+    const graph::Port& port = document_.port(*held_);
     if (ImGui::IsWindowAppearing() && !shows_as_colour(port))
       ImGui::SetKeyboardFocusHere(static_cast<int>(component_));
     ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
@@ -259,11 +259,8 @@ void Canvas::paint(const Hit& hit) {
     const float down = mouse().y - CardLayout(document_, *hit.node).box().min.y - header_height;
     if (!caption.empty() && down > 0 && down < row_height) show_wrapped_tip(caption);
   }
-  if (hit.pin && gesture_ == Gesture::none) {
-    const Card& card = document_.cards()[hit.pin->node];
-    ImGui::SetTooltip("%s %s", name_of(type_at(document_, *hit.pin)),
-                      (hit.pin->is_output ? card.outputs : card.inputs)[hit.pin->port].name.c_str());
-  }
+  if (hit.pin && gesture_ == Gesture::none)
+    ImGui::SetTooltip("%s %s", name_of(type_at(document_, *hit.pin)), document_.port(*hit.pin).name.c_str());
 }
 
 void Canvas::draw() {

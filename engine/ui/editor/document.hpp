@@ -43,6 +43,9 @@ class Document {
   [[nodiscard]] const graph::Node& node(std::size_t index) const { return graph_.nodes[index]; }
   /// One for each node.
   [[nodiscard]] const std::vector<Card>& cards() const { return cards_; }
+  [[nodiscard]] const graph::Port& port(Pin pin) const {
+    return (pin.is_output ? cards_[pin.node].outputs : cards_[pin.node].inputs)[pin.port];
+  }
   [[nodiscard]] std::optional<std::size_t> find(const std::string& id) const;
   /// Goes up with each edit that can change the shader.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }

@@ -113,7 +113,7 @@ void Properties::draw_setting(std::size_t index, const std::string& name) {
 }
 
 void Properties::draw_input(Pin input) {
-  const graph::Port port = document_.cards()[input.node].inputs[input.port];
+  const graph::Port port = document_.port(input);
   const graph::Property* given = graph::find(document_.node(input.node).inputs, port.name);
   const bool is_given = given != nullptr;
   const float button = ImGui::GetFrameHeight();

@@ -55,11 +55,10 @@ ImU32 colour_of(const graph::NodeDefinition* definition) {
 }
 
 graph::Type type_at(const Document& document, Pin pin) {
-  const Card& card = document.cards()[pin.node];
-  if (pin.is_output) return card.outputs[pin.port].type;
-  const graph::Port& port = card.inputs[pin.port];
-  if (port.type != graph::Type::any) return port.type;
-  if (const std::optional<Pin>& source = card.sources[pin.port]) return type_at(document, *source);
+  const graph::Port& port = document.port(pin);
+  if (pin.is_output || port.type != graph::Type::any) return port.type;
+  if (const std::optional<Pin>& source = document.cards()[pin.node].sources[pin.port])
+    return type_at(document, *source);
   return port.value.empty()
              ? port.type
              : static_cast<graph::Type>(static_cast<std::size_t>(graph::Type::integer) + port.value.size());
@@ -74,7 +73,7 @@ double tidy(double number) {
 }
 
 void edit_value(Document& document, Pin input, bool picker) {
-  const graph::Port& port = document.cards()[input.node].inputs[input.port];
+  const graph::Port& port = document.port(input);
   std::vector<double> value = port.value;
   bool changed = false;
   if (port.type == graph::Type::boolean) {

@@ -150,9 +150,7 @@ void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
 
 std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime) {
   std::map<std::filesystem::path, std::string> sources;
-  for (const auto& [path, document] : inspector::memory_of(runtime).documents.all()) {
-    if (document.is_unsaved()) sources[document.file()] = document.bytes();
-  }
+  for (UnsavedEdit& edit : unsaved_edits(runtime)) sources[edit.file] = std::move(edit.text);
   return sources;
 }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <tuple>
-#include <utility>
 
 #include <kiln/debug.hpp>
 #include <kiln/inspector.hpp>

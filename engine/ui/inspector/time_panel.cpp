@@ -1,6 +1,5 @@
 // The clock, and where the time goes: on the device, and from a save to the pixel.
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "panels.hpp"
