@@ -58,7 +58,7 @@ void LiveUi::obey(Shortcut shortcut, const gpu::Frame& frame) {
       save();
       break;
     case Shortcut::screenshot:
-      if (scene::Image* picture = scene_.resources().picture(); picture != nullptr && !screenshot_) {
+      if (scene::SceneImage* picture = scene_.resources().picture(); picture != nullptr && !screenshot_) {
         if (!report(scene::copy_image(session_.device().vk(), frame.cmd, *picture, screenshot_.emplace())))
           screenshot_.reset();
       }

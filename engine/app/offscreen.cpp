@@ -36,7 +36,7 @@ Result<Picture> Offscreen::read() {
   return Picture{size_.width, size_.height, {pixels, pixels + buffer.bytes.size()}};
 }
 
-Result<scene::ImageCopy> Offscreen::read(scene::Image& image) {
+Result<scene::ImageCopy> Offscreen::read(scene::SceneImage& image) {
   KILN_TRY(const gpu::Frame frame, frames_->begin());
   scene::ImageCopy copy;
   KILN_CHECK(scene::copy_image(vk_, frame.cmd, image, copy));

@@ -24,7 +24,7 @@ class Offscreen {
   /// Waits for the last frame drawn, and returns its picture.
   [[nodiscard]] Result<Picture> read();
   /// The same for one of the scene's resources. Destroy the copy before the device.
-  [[nodiscard]] Result<scene::ImageCopy> read(scene::Image& image);
+  [[nodiscard]] Result<scene::ImageCopy> read(scene::SceneImage& image);
   [[nodiscard]] Result<scene::BufferCopy> read(scene::StorageBuffer& buffer);
 
  private:

@@ -9,10 +9,10 @@ namespace {
 /// The bytes that are copied on each side of those asked for, so that scrolling need not wait.
 constexpr std::uint64_t excerpt_margin = 128 << 10;
 
-Texels::Kind kind_of(const project::Format& format) {
-  if (format.texel() == BaseType::floating) return Texels::Kind::floating;
-  return format.texel() == BaseType::signed_integer ? Texels::Kind::signed_integer
-                                                    : Texels::Kind::unsigned_integer;
+RawTexels::Kind kind_of(const project::Format& format) {
+  if (format.texel() == BaseType::floating) return RawTexels::Kind::floating;
+  return format.texel() == BaseType::signed_integer ? RawTexels::Kind::signed_integer
+                                                    : RawTexels::Kind::unsigned_integer;
 }
 
 /// Around what is in view, with a margin so that panning need not wait. A small image is taken whole.
@@ -88,11 +88,11 @@ std::optional<InspectorHost::Picture> SceneViews::show_image(const InspectorHost
   const auto& [copy, window, size] = images_.shown.copy;
   if (images_.shown.name != image.name || size != image.size) return std::nullopt;
   images_.shown.frame = frame_.number;
-  Texels texels{*copy.texels.handle,
-                {.size = {copy.width, copy.height - 1},
-                 .words = copy.format->is_depth() ? 1U : 4U,
-                 .kind = kind_of(*copy.format),
-                 .gain = std::exp2(look.exposure)}};
+  RawTexels texels{*copy.texels.handle,
+                   {.size = {copy.width, copy.height - 1},
+                    .words = copy.format->is_depth() ? 1U : 4U,
+                    .kind = kind_of(*copy.format),
+                    .gain = std::exp2(look.exposure)}};
   std::ranges::copy(look.channels, texels.look.channels.begin());
   return InspectorHost::Picture{ui_.show(texels), texel_at(copy, window, look.pointer),
                                 InspectorHost::Area{window.start, window.size}};

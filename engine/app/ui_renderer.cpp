@@ -93,7 +93,7 @@ Result<Pipeline> UiRenderer::create_pipeline(VkFormat format, Result<Shader> fra
   return pipeline;
 }
 
-ImTextureID UiRenderer::show(const Texels& texels) {
+ImTextureID UiRenderer::show(const RawTexels& texels) {
   texels_ = texels;
   return reinterpret_cast<ImTextureID>(&texels_);
 }

@@ -19,7 +19,7 @@ namespace kiln::app {
 [[nodiscard]] inline ImTextureID texture_id(VkImageView view) { return reinterpret_cast<ImTextureID>(view); }
 
 /// Raw 32-bit channels in a storage buffer, and how to show them. The shader takes `look` as it is.
-struct Texels {
+struct RawTexels {
   enum class Kind : std::uint32_t { floating, signed_integer, unsigned_integer };
   struct Look {
     /// 1 for each channel that is shown. One alone is shown in grey.
@@ -43,7 +43,7 @@ class UiRenderer {
                                                                   std::uint32_t frames_in_flight);
 
   /// A texture for this frame's UI. There is one such, so a later call replaces it.
-  [[nodiscard]] ImTextureID show(const Texels& texels);
+  [[nodiscard]] ImTextureID show(const RawTexels& texels);
 
   /// Draws what ImGui::Render made, over a colour attachment.
   [[nodiscard]] Result<void> draw(const gpu::Frame& frame, VkImageView target, VkExtent2D size);
@@ -63,8 +63,8 @@ class UiRenderer {
   Pipeline raw_;
   VkFormat format_ = VK_FORMAT_UNDEFINED;
   gpu::Image font_;
-  Texels texels_;
-  scene::Descriptors descriptors_{vk_};
+  RawTexels texels_;
+  scene::DescriptorArena descriptors_{vk_};
   /// Vertices, then indices, for each frame in flight.
   std::vector<gpu::Buffer> geometry_;
 };

@@ -10,7 +10,7 @@ namespace kiln::app {
 
 /// Takes the font at set 0, binding 0.
 [[nodiscard]] Result<Shader> ui_fragment_shader(const Target& target);
-/// Shows `Texels`, and their NaNs in magenta.
+/// Shows `RawTexels`, and their NaNs in magenta.
 [[nodiscard]] Result<Shader> ui_texels_shader(const Target& target);
 
 }  // namespace kiln::app

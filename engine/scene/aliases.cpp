@@ -105,7 +105,7 @@ std::vector<Binding> declared_bindings(const Shader& shader) {
   return declared;
 }
 
-void check_aliases(Planning& planning, Slot& slot) {
+void check_aliases(Planning& planning, PassSlot& slot) {
   if (slot.binding.type == DescriptorType::uniform_buffer) {
     if (const Binding* rival = gather_members(slot.binding, slot.declarations))
       refuse_alias(planning, slot.binding, *rival);

@@ -35,7 +35,7 @@ class ResourceAssigner {
 
   void run() {
     if (scene_.lone && pass_.kind == PassKind::compute) choose_picture();
-    for (Slot& slot : plan_.slots) serve(slot);
+    for (PassSlot& slot : plan_.slots) serve(slot);
     find_feedback();
   }
 
@@ -48,7 +48,7 @@ class ResourceAssigner {
   /// A lone compute shader shows the storage image that looks most like its output.
   void choose_picture() {
     int best = -1;
-    for (const Slot& slot : plan_.slots) {
+    for (const PassSlot& slot : plan_.slots) {
       const Binding& binding = slot.binding;
       if (binding.type != DescriptorType::storage_image || !binding.writable || link_for(slot, 0) ||
           !why_unsupported(binding, vk_.properties.limits).empty() ||
@@ -68,7 +68,7 @@ class ResourceAssigner {
     }
   }
 
-  void serve(Slot& slot) {
+  void serve(PassSlot& slot) {
     const Binding& binding = slot.binding;
     if (binding.count > max_pass_descriptors - plan_.descriptor_count) {
       return planning_.refuse("scene-limit",
@@ -100,7 +100,7 @@ class ResourceAssigner {
   }
 
   /// Vulkan lets unused descriptors stay unwritten, but Mesa 22's lavapipe crashes on such a sampler.
-  void serve_unused(Slot& slot) {
+  void serve_unused(PassSlot& slot) {
     if (slot.binding.type == DescriptorType::sampler) slot.descriptors.resize(slot.binding.count);
     if (slot.binding.type != DescriptorType::combined_image_sampler) return;
     const StandInImage blank{"/unused", &format_named("rgba8"), VK_IMAGE_VIEW_TYPE_2D, {{1, 1, 1}}};
@@ -108,7 +108,7 @@ class ResourceAssigner {
     slot.descriptors.assign(slot.binding.count, {blank.name});
   }
 
-  void note_write(const Slot& slot, const std::string& resource) {
+  void note_write(const PassSlot& slot, const std::string& resource) {
     if (!slot.binding.writable) return;
     if (has_named(pass_.targets, resource))
       return planning_.refuse(slot.binding, "scene-binding", fmt::format("'{}' is a target too", resource));
@@ -117,7 +117,7 @@ class ResourceAssigner {
   }
 
   /// Tries each of the slot's declarations that is used, and then the slot's own name.
-  [[nodiscard]] std::optional<Link> link_for(const Slot& slot, std::uint32_t element) const {
+  [[nodiscard]] std::optional<Link> link_for(const PassSlot& slot, std::uint32_t element) const {
     for (const Binding& declared : slot.declarations) {
       if (!declared.used || declared.image.has_value() != slot.is_image()) continue;
       if (std::optional<Link> link = find_link(planning_, declared, element)) return link;
@@ -125,7 +125,7 @@ class ResourceAssigner {
     return find_link(planning_, slot.binding, element);
   }
 
-  std::optional<Descriptor> descriptor_for(const Slot& slot, std::uint32_t element) {
+  std::optional<Descriptor> descriptor_for(const PassSlot& slot, std::uint32_t element) {
     const Binding& binding = slot.binding;
     if (binding.type == DescriptorType::uniform_buffer) return Descriptor{};
     if (const std::optional<Link> link = link_for(slot, element)) return follow(slot, *link);
@@ -147,7 +147,7 @@ class ResourceAssigner {
     return stand_in(slot, element);
   }
 
-  std::optional<Descriptor> follow(const Slot& slot, const Link& link) {
+  std::optional<Descriptor> follow(const PassSlot& slot, const Link& link) {
     const std::string& name = link.resource.name;
     const ImageSpec* image = find_named(scene_.images, name);
     std::string cause;
@@ -188,7 +188,7 @@ class ResourceAssigner {
                              filters ? "linear" : "nearest"));
   }
 
-  std::optional<Descriptor> stand_in(const Slot& slot, std::uint32_t element) {
+  std::optional<Descriptor> stand_in(const PassSlot& slot, std::uint32_t element) {
     const Binding& binding = slot.binding;
     const std::string label =
         binding.name.empty() ? fmt::format("{}.{}", binding.set, binding.binding) : binding.name;
@@ -210,7 +210,7 @@ class ResourceAssigner {
   }
 
   void find_feedback() {
-    for (Slot& slot : plan_.slots) {
+    for (PassSlot& slot : plan_.slots) {
       if (!slot.is_image() || slot.binding.writable) continue;
       for (Descriptor& descriptor : slot.descriptors)
         descriptor.sees_old = std::ranges::count(plan_.written_images, descriptor.resource) != 0;
@@ -222,7 +222,7 @@ class ResourceAssigner {
   const Description& scene_ = planning_.scene;
   const PassSpec& pass_ = planning_.pass;
   Plan& plan_ = planning_.plan;
-  const Slot* picture_ = nullptr;
+  const PassSlot* picture_ = nullptr;
 };
 
 }  // namespace

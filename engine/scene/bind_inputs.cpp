@@ -17,7 +17,7 @@ class InputBinder {
                                                              : VK_PIPELINE_BIND_POINT_GRAPHICS;
     for (std::uint32_t index = 0; index < status_.set_layouts.size(); ++index) {
       VkDescriptorSet set = VK_NULL_HANDLE;
-      for (const Slot& slot : plan_.slots) {
+      for (const PassSlot& slot : plan_.slots) {
         if (slot.binding.set != index || slot.descriptors.empty()) continue;
         if (set == VK_NULL_HANDLE) {
           KILN_TRY(set, frame_.descriptors.allocate(status_.set_layouts[index], plan_.descriptor_count));
@@ -60,7 +60,7 @@ class InputBinder {
     pass_.pipeline->tweaks().apply(name, members, bytes);
   }
 
-  Result<VkDescriptorBufferInfo> buffer_info(const Slot& slot, const Descriptor& descriptor) {
+  Result<VkDescriptorBufferInfo> buffer_info(const PassSlot& slot, const Descriptor& descriptor) {
     if (slot.is_buffer())
       return VkDescriptorBufferInfo{*resources_.buffer(descriptor.resource).memory->handle, 0, VK_WHOLE_SIZE};
     // Drivers check a block's bounds a vec4 at a time.
@@ -69,7 +69,7 @@ class InputBinder {
     return frame_.descriptors.upload(bytes);
   }
 
-  Result<VkDescriptorImageInfo> image_info(const Slot& slot, const Descriptor& descriptor) {
+  Result<VkDescriptorImageInfo> image_info(const PassSlot& slot, const Descriptor& descriptor) {
     VkDescriptorImageInfo info{};
     bool can_filter = true;
     if (slot.is_image()) {
@@ -80,7 +80,7 @@ class InputBinder {
       can_filter = resources_.image(descriptor.resource).can_filter();
     } else {
       // A bare sampler may be used with any bare image.
-      for (const Slot& other : plan_.slots) {
+      for (const PassSlot& other : plan_.slots) {
         if (other.binding.type != DescriptorType::sampled_image) continue;
         for (const Descriptor& image : other.descriptors)
           can_filter &= resources_.image(image.resource).can_filter();
@@ -96,7 +96,7 @@ class InputBinder {
     return info;
   }
 
-  Result<void> write_slot(VkDescriptorSet set, const Slot& slot) {
+  Result<void> write_slot(VkDescriptorSet set, const PassSlot& slot) {
     std::vector<VkDescriptorImageInfo> images;
     std::vector<VkDescriptorBufferInfo> buffers;
     for (const Descriptor& descriptor : slot.descriptors) {

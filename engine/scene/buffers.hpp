@@ -27,7 +27,7 @@ void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffe
 /// Moves contents on the device, within the frame, so that a simulation neither stalls nor skips a step.
 class BufferMigrator {
  public:
-  BufferMigrator(Descriptors& descriptors, Target target)
+  BufferMigrator(DescriptorArena& descriptors, Target target)
       : descriptors_(descriptors), target_(std::move(target)) {}
 
   /// Memory of at least `bytes` to give to `reshape`, or null if the buffer can stay as it is.
@@ -50,7 +50,7 @@ class BufferMigrator {
   Result<void> migrate(const Recording& recording, StorageBuffer& from, StorageBuffer& to,
                        std::span<const Move> moves);
 
-  Descriptors& descriptors_;
+  DescriptorArena& descriptors_;
   Target target_;
   /// Built in the background from the first buffer on, to be ready for the first edit.
   Result<MovePipeline> pipeline_;

@@ -26,7 +26,7 @@ Result<gpu::Owned<VkDescriptorPool>> create_pool(const gpu::Vulkan& vk) {
 }  // namespace
 
 template <class T>
-Descriptors::Page<T>* Descriptors::find_page(std::vector<Page<T>>& pages, VkDeviceSize most_used) {
+DescriptorArena::Page<T>* DescriptorArena::find_page(std::vector<Page<T>>& pages, VkDeviceSize most_used) {
   for (Page<T>& page : pages) {
     if (page.frame == frame_.number && page.used <= most_used) return &page;
   }
@@ -39,7 +39,7 @@ Descriptors::Page<T>* Descriptors::find_page(std::vector<Page<T>>& pages, VkDevi
   return nullptr;
 }
 
-Result<VkDescriptorSet> Descriptors::allocate(VkDescriptorSetLayout layout, std::uint32_t descriptors) {
+Result<VkDescriptorSet> DescriptorArena::allocate(VkDescriptorSetLayout layout, std::uint32_t descriptors) {
   // Each set counts as at least its share of a pool, so that the pool cannot run out of sets first.
   descriptors = std::max(descriptors, max_pass_descriptors / sets_per_pool);
   auto* page = find_page(pools_, max_pass_descriptors - descriptors);
@@ -59,7 +59,7 @@ Result<VkDescriptorSet> Descriptors::allocate(VkDescriptorSetLayout layout, std:
   return set;
 }
 
-Result<VkDescriptorBufferInfo> Descriptors::upload(std::span<const std::byte> bytes) {
+Result<VkDescriptorBufferInfo> DescriptorArena::upload(std::span<const std::byte> bytes) {
   auto* page = find_page(uniforms_, uniform_page_bytes - bytes.size());
   if (page == nullptr) {
     KILN_TRY(gpu::Buffer buffer,
@@ -76,7 +76,7 @@ Result<VkDescriptorBufferInfo> Descriptors::upload(std::span<const std::byte> by
   return info;
 }
 
-Result<VkSampler> Descriptors::sampler(SamplerSpec sampling, bool compares) {
+Result<VkSampler> DescriptorArena::sampler(SamplerSpec sampling, bool compares) {
   gpu::Owned<VkSampler>& sampler = samplers_[{sampling.filter, sampling.wrap, compares}];
   if (*sampler != VK_NULL_HANDLE) return *sampler;
   constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,

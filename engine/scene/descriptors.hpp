@@ -14,9 +14,9 @@ namespace kiln::scene {
 
 /// Sets are written afresh each frame. That costs microseconds, and no reload, resize or swap of images can
 /// leave one stale. Memory is reused once the frame that took it has completed.
-class Descriptors {
+class DescriptorArena {
  public:
-  explicit Descriptors(const gpu::Vulkan& vk) : vk_(vk) {}
+  explicit DescriptorArena(const gpu::Vulkan& vk) : vk_(vk) {}
 
   void begin_frame(const gpu::Frame& frame) { frame_ = frame; }
 

@@ -124,7 +124,7 @@ Result<void> check_size(const ImageRequest& request) {
   return {};
 }
 
-Result<Image::Memory> Image::allocate(const gpu::Vulkan& vk, const ImageRequest& request) const {
+Result<SceneImage::Memory> SceneImage::allocate(const gpu::Vulkan& vk, const ImageRequest& request) const {
   Memory memory;
   if (request == shape_) return memory;
   KILN_TRY(memory.current, create_surface(vk, request));
@@ -135,7 +135,7 @@ Result<Image::Memory> Image::allocate(const gpu::Vulkan& vk, const ImageRequest&
   return memory;
 }
 
-void Image::reshape(const Recording& recording, const ImageRequest& request, Memory memory) {
+void SceneImage::reshape(const Recording& recording, const ImageRequest& request, Memory memory) {
   if (request == shape_) return;
   Surface& surface = *memory.current;
   const Format& format = *request.format;
@@ -163,13 +163,13 @@ void Image::reshape(const Recording& recording, const ImageRequest& request, Mem
   can_filter_ = supports(recording.vk, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
 }
 
-void Image::retire(const Recording& recording) {
+void SceneImage::retire(const Recording& recording) {
   recording.retire(std::move(current_));
   recording.retire(std::move(old_));
   recording.retire(std::move(shape_.texture));
 }
 
-Result<void> Image::orient(const Recording& recording, bool upside_down) {
+Result<void> SceneImage::orient(const Recording& recording, bool upside_down) {
   if (upside_down == upside_down_ || shape_.view != VK_IMAGE_VIEW_TYPE_2D || shape_.keeps_rows) return {};
   KILN_CHECK(fork(recording, false));
   transfer(recording, *old_, *current_, can_blit_ ? Transfer::flip : Transfer::flip_rows);
@@ -177,7 +177,7 @@ Result<void> Image::orient(const Recording& recording, bool upside_down) {
   return {};
 }
 
-void Image::refresh_mipmaps(const Recording& recording) {
+void SceneImage::refresh_mipmaps(const Recording& recording) {
   Surface& surface = *current_;
   const gpu::ImageDesc& desc = surface.image.desc;
   if (desc.levels == 1 || !std::exchange(surface.stale_mipmaps, false)) return;
@@ -197,7 +197,7 @@ void Image::refresh_mipmaps(const Recording& recording) {
   surface.history = {{gpu::transfer_write.stages, gpu::transfer_write.access, gpu::transfer_read.layout}};
 }
 
-Result<void> Image::fork(const Recording& recording, bool keep) {
+Result<void> SceneImage::fork(const Recording& recording, bool keep) {
   if (!old_) {
     KILN_TRY(old_, create_surface(recording.vk, shape_));
   }
@@ -206,12 +206,12 @@ Result<void> Image::fork(const Recording& recording, bool keep) {
   return {};
 }
 
-void Image::copy_from(const Recording& recording, Image& source) {
+void SceneImage::copy_from(const Recording& recording, SceneImage& source) {
   transfer(recording, *source.current_, *current_, Transfer::copy);
   upside_down_ = source.upside_down_;
 }
 
-void Image::upload(const Recording& recording, const VkDescriptorBufferInfo& texels) {
+void SceneImage::upload(const Recording& recording, const VkDescriptorBufferInfo& texels) {
   const gpu::Image& image = current_->image;
   current_->prepare(recording.vk, recording.cmd, gpu::transfer_write);
   current_->stale_mipmaps = true;
@@ -222,13 +222,13 @@ void Image::upload(const Recording& recording, const VkDescriptorBufferInfo& tex
                                     1, &region);
 }
 
-void Image::note_write(std::int64_t frame, bool upside_down) {
+void SceneImage::note_write(std::int64_t frame, bool upside_down) {
   written_ = frame;
   upside_down_ = upside_down && shape_.view == VK_IMAGE_VIEW_TYPE_2D;
   current_->stale_mipmaps = true;
 }
 
-void Image::blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination) {
+void SceneImage::blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination) {
   const gpu::Image& image = current_->image;
   current_->prepare(vk, cmd, gpu::transfer_read);
   blit(vk, cmd, *image.handle, destination, whole_blit(image.desc, image.desc, upside_down_));

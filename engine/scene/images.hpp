@@ -55,7 +55,7 @@ struct Surface {
   bool stale_mipmaps = true;
 };
 
-class Image {
+class SceneImage {
  public:
   struct Memory {
     std::shared_ptr<Surface> current;
@@ -74,7 +74,7 @@ class Image {
   void refresh_mipmaps(const Recording& recording);
   /// Moves the contents to `old`, for a pass that reads what it writes. With `keep`, `current` has them too.
   [[nodiscard]] Result<void> fork(const Recording& recording, bool keep);
-  void copy_from(const Recording& recording, Image& source);
+  void copy_from(const Recording& recording, SceneImage& source);
   void upload(const Recording& recording, const VkDescriptorBufferInfo& texels);
   void note_write(std::int64_t frame, bool upside_down);
   /// Blits it right way up over an image of its size, in the layout TRANSFER_DST_OPTIMAL.

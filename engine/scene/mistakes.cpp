@@ -27,7 +27,7 @@ std::vector<std::pair<std::string, std::span<const Member>>> parameter_blocks(co
   std::vector<std::pair<std::string, std::span<const Member>>> blocks;
   blocks.reserve(plan.push_constants.size() + plan.slots.size());
   for (const PushConstants& block : plan.push_constants) blocks.emplace_back(block.name + '.', block.members);
-  for (const Slot& slot : plan.slots) {
+  for (const PassSlot& slot : plan.slots) {
     if (slot.binding.type == DescriptorType::uniform_buffer)
       blocks.emplace_back(slot.binding.name + '.', slot.binding.members);
   }
@@ -80,7 +80,8 @@ class MistakeFinder {
     names = scan_names(pass.spec->shaders, options_);
     // The optimizer drops a resource that this variant does not use.
     DeclaredNames::Set dropped = names.resources;
-    for (const Slot& slot : pass.plan->slots) erase_names(slot.binding.name, slot.binding.members, dropped);
+    for (const PassSlot& slot : pass.plan->slots)
+      erase_names(slot.binding.name, slot.binding.members, dropped);
     for (const PushConstants& block : pass.plan->push_constants)
       erase_names(block.name, block.members, dropped);
     names.conditional.merge(dropped);
@@ -96,7 +97,7 @@ class MistakeFinder {
 
   void check_link(const Link& link, const Pass& pass) {
     std::vector<std::string> valid;
-    for (const Slot& slot : pass.plan->slots) {
+    for (const PassSlot& slot : pass.plan->slots) {
       if (slot.binding.type == DescriptorType::uniform_buffer) continue;
       for (const Binding& declared : slot.declarations) {
         for (std::uint32_t element = 0; element < std::max(slot.binding.count, 1U); ++element) {

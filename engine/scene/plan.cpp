@@ -28,8 +28,8 @@ void check_stages(Planning& planning) {
                                              to_string(wanted), to_string(found)));
 }
 
-std::vector<Slot>::iterator slot_of(Plan& plan, const Binding& binding) {
-  return std::ranges::find_if(plan.slots, [&](const Slot& slot) {
+std::vector<PassSlot>::iterator slot_of(Plan& plan, const Binding& binding) {
+  return std::ranges::find_if(plan.slots, [&](const PassSlot& slot) {
     return slot.binding.set == binding.set && slot.binding.binding == binding.binding;
   });
 }
@@ -55,7 +55,7 @@ void add_stage(Planning& planning, const Shader& shader) {
   for (const Binding& binding : reflection.bindings) {
     auto slot = slot_of(plan, binding);
     if (slot == plan.slots.end()) {
-      slot = plan.slots.insert(slot, Slot{binding});
+      slot = plan.slots.insert(slot, PassSlot{binding});
     } else if (!reflection::share_slot(slot->binding, binding)) {
       planning.refuse(binding, "layout-clash",
                       "another stage has a " + reflection::describe(slot->binding) + " there");
@@ -115,10 +115,10 @@ Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const Pa
   if (has_errors(planning.faults.found)) return tl::unexpected(std::move(planning.faults.found));
   for (const Shader& shader : shaders) add_stage(planning, shader);
   std::ranges::sort(planning.plan.slots, {},
-                    [](const Slot& slot) { return std::pair(slot.binding.set, slot.binding.binding); });
+                    [](const PassSlot& slot) { return std::pair(slot.binding.set, slot.binding.binding); });
   check_interface(planning);
   add_attachments(planning);
-  for (Slot& slot : planning.plan.slots) {
+  for (PassSlot& slot : planning.plan.slots) {
     // A binding that no stage uses may still get a descriptor, and its barriers need a stage.
     if (slot.stages == 0) slot.stages = pipeline_stage(shaders.back().reflection.stage);
     check_aliases(planning, slot);

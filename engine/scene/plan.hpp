@@ -34,7 +34,7 @@ struct Descriptor {
 };
 
 /// One set and binding, merged over all of the stages.
-struct Slot {
+struct PassSlot {
   Binding binding;
   VkPipelineStageFlags2 stages = 0;
   /// One for each element. Empty if nothing need be bound.
@@ -48,7 +48,7 @@ struct Slot {
 
 struct Plan {
   /// Ordered by set, then binding.
-  std::vector<Slot> slots;
+  std::vector<PassSlot> slots;
   std::vector<PushConstants> push_constants;
   std::vector<StandInImage> stand_ins;
   /// Attachments first.

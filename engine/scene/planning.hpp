@@ -51,7 +51,7 @@ void check_interface(Planning& planning);
 [[nodiscard]] std::vector<Binding> declared_bindings(const Shader& shader);
 
 /// One descriptor serves all of a slot's declarations, so this refuses those that mean different resources.
-void check_aliases(Planning& planning, Slot& slot);
+void check_aliases(Planning& planning, PassSlot& slot);
 
 /// The resource that the pass's `bind` gives to an element of the binding, or else the one of its name.
 [[nodiscard]] std::optional<Link> find_link(const Planning& planning, const Binding& binding,

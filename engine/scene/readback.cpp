@@ -48,7 +48,7 @@ void copy_widened(const gpu::Vulkan& vk, VkCommandBuffer cmd, ImageCopy& copy, c
 }
 
 /// Scales the window of the image to `size`, and puts that at the start of `row` in the copy.
-VkImageBlit window_blit(Image& image, const ImageWindow& window, std::uint32_t row, VkExtent2D size) {
+VkImageBlit window_blit(SceneImage& image, const ImageWindow& window, std::uint32_t row, VkExtent2D size) {
   const gpu::ImageDesc& desc = image.current().image.desc;
   const bool is_volume = desc.extent.depth > 1;
   const auto offset = [](std::uint32_t x, std::uint32_t y, std::uint32_t z) {
@@ -67,7 +67,8 @@ VkImageBlit window_blit(Image& image, const ImageWindow& window, std::uint32_t r
 }
 
 /// Devices need not blit depth, so it is copied a row at a time.
-std::vector<VkBufferImageCopy> depth_rows(Image& image, const ImageWindow& window, const ImageCopy& copy) {
+std::vector<VkBufferImageCopy> depth_rows(SceneImage& image, const ImageWindow& window,
+                                          const ImageCopy& copy) {
   std::vector<VkBufferImageCopy> rows;
   const auto add = [&](std::uint32_t x, std::uint32_t y, std::uint32_t width) {
     if (image.is_upside_down()) y = image.shape().size[1] - 1 - y;
@@ -99,7 +100,7 @@ std::array<double, 4> ImageCopy::at(std::uint32_t x, std::uint32_t y) const {
   return texel;
 }
 
-Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image, ImageCopy& copy) {
+Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, SceneImage& image, ImageCopy& copy) {
   Surface& surface = image.current();
   KILN_CHECK(fit_copy(vk, *image.shape().format, surface.image.desc, copy));
   if (copy.format->is_depth()) {
@@ -112,8 +113,8 @@ Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image
   return {};
 }
 
-Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image, const ImageWindow& window,
-                          ImageCopy& copy) {
+Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, SceneImage& image,
+                          const ImageWindow& window, ImageCopy& copy) {
   const Format& format = *image.shape().format;
   const VkExtent2D size{format.is_depth() ? window.size[0] : std::min(window.size[0], max_sample_side),
                         std::min(window.size[1], max_sample_side)};

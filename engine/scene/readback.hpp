@@ -26,7 +26,7 @@ struct BufferCopy {
 };
 
 /// It uses the copy's memory again if that fits. No frame may still be using it.
-[[nodiscard]] Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image,
+[[nodiscard]] Result<void> copy_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, SceneImage& image,
                                       ImageCopy& copy);
 
 /// A rectangle of one layer, face or slice, from its top left.
@@ -44,7 +44,7 @@ inline constexpr std::uint32_t max_sample_side = 2000;
 /// As `copy_image`, for the window alone, and for fragment shaders too. Rows are left out evenly to keep
 /// within `max_sample_side`, and so are a colour image's columns. An extra last row starts with the pointer's
 /// texel.
-[[nodiscard]] Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, Image& image,
+[[nodiscard]] Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, SceneImage& image,
                                         const ImageWindow& window, ImageCopy& copy);
 
 /// To the start of a buffer that the host reads.

@@ -12,7 +12,7 @@ constexpr gpu::Access depth_attachment{
     VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
     VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
 
-gpu::Access access_of(const Slot& slot) {
+gpu::Access access_of(const PassSlot& slot) {
   const Binding& binding = slot.binding;
   return {slot.stages,
           (binding.writable ? VK_ACCESS_2_SHADER_WRITE_BIT : 0) |
@@ -92,7 +92,7 @@ class PassRecorder {
   }
 
   [[nodiscard]] bool reads_old(const std::string& name) const {
-    return std::ranges::any_of(plan_.slots, [&](const Slot& slot) {
+    return std::ranges::any_of(plan_.slots, [&](const PassSlot& slot) {
       return std::ranges::any_of(slot.descriptors,
                                  [&](const Descriptor& one) { return one.sees_old && one.resource == name; });
     });
@@ -112,11 +112,11 @@ class PassRecorder {
   /// writes.
   Result<void> prepare_images() {
     const Recording& recording = frame_.recording;
-    for (const Slot& slot : plan_.slots) {
+    for (const PassSlot& slot : plan_.slots) {
       if (!slot.is_image()) continue;
       const auto channel = std::ranges::find(toy_channels, slot.binding.name) - toy_channels.begin();
       for (const Descriptor& descriptor : slot.descriptors) {
-        Image& image = resources_.image(descriptor.resource);
+        SceneImage& image = resources_.image(descriptor.resource);
         KILN_CHECK(image.orient(recording, plan_.upside_down));
         if (slot.binding.type != DescriptorType::storage_image) image.refresh_mipmaps(recording);
         if (channel < std::ssize(toy_channels)) view_.channels[channel] = image.shape().size;
@@ -138,7 +138,7 @@ class PassRecorder {
     for (const Mention& target : spec_.targets)
       use(resources_.image(target.name).current(), gpu::colour_attachment);
     if (!spec_.depth.name.empty()) use(resources_.image(spec_.depth.name).current(), depth_attachment);
-    for (const Slot& slot : plan_.slots) {
+    for (const PassSlot& slot : plan_.slots) {
       for (const Descriptor& descriptor : slot.descriptors) {
         if (slot.is_image()) use(resources_.surface(descriptor), access_of(slot));
         if (slot.is_buffer())

@@ -10,7 +10,7 @@ struct FrameContext {
   const Recording& recording;
   const LoadedScene& loaded;
   Resources& resources;
-  Descriptors& descriptors;
+  DescriptorArena& descriptors;
   const BuiltinUniforms& builtins;
 };
 

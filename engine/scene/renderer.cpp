@@ -129,7 +129,7 @@ Result<void> Renderer::record_if_due(const FrameContext& context, std::span<cons
 }
 
 void Renderer::blit_picture(VkCommandBuffer cmd, VkImage destination) {
-  Image* picture = resources_.picture();
+  SceneImage* picture = resources_.picture();
   if (picture != nullptr && picture->shape().size == Size{size_.width, size_.height, 1})
     return picture->blit_to(vk_, cmd, destination);
   const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};

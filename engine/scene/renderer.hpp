@@ -41,7 +41,7 @@ class Renderer {
   BuiltinUniforms builtins_;
 
   gpu::Retirement retired_;
-  Descriptors descriptors_{vk_};
+  DescriptorArena descriptors_{vk_};
   Resources resources_;
   std::optional<Reservation> reserved_;
   /// Keeps the meshes and textures of the frames in flight alive.

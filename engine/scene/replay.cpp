@@ -27,7 +27,7 @@ ResourceNames changing_inputs(const Description& scene, std::span<const Pass> pa
     if (image.is_keyboard || !image.history_of.empty()) changing.insert(image.name);
   }
   ResourceNames inputs{pass.spec->depth.name};
-  for (const Slot& slot : pass.plan->slots) {
+  for (const PassSlot& slot : pass.plan->slots) {
     if (slot.binding.writable && !slot.binding.readable) continue;
     for (const Descriptor& descriptor : slot.descriptors) inputs.insert(descriptor.resource);
   }
@@ -48,7 +48,7 @@ Result<void> ResourceBackup::keep(const Recording& recording, Resources& resourc
   keep_only(recording, names);
   for (auto& [name, image] : resources.images()) {
     if (!names.contains(name)) continue;
-    KILN_TRY(Image::Memory memory, images_[name].allocate(recording.vk, image.shape()));
+    KILN_TRY(SceneImage::Memory memory, images_[name].allocate(recording.vk, image.shape()));
     images_[name].reshape(recording, image.shape(), std::move(memory));
     images_[name].copy_from(recording, image);
   }
@@ -122,9 +122,9 @@ Result<void> Reruns::rerun(const FrameContext& frame, std::span<const Pass> pass
 
   ResourceNames touched = written_by({&pass, 1});
   touched.insert(start.names.begin(), start.names.end());
-  std::map<Image*, std::int64_t> last_writes;
+  std::map<SceneImage*, std::int64_t> last_writes;
   for (const std::string& name : pass.plan->written_images) {
-    Image& image = frame.resources.image(name);
+    SceneImage& image = frame.resources.image(name);
     last_writes[&image] = image.written();
     if (leave_images && has_one_writer(name, passes)) touched.erase(name);
   }

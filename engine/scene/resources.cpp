@@ -57,7 +57,7 @@ std::map<std::string, std::vector<BufferUse>> uses_of_buffers(std::span<Pass> pa
   for (Pass& pass : passes) {
     if (!pass.plan) continue;
     pass.errors.clear();
-    for (const Slot& slot : pass.plan->slots) {
+    for (const PassSlot& slot : pass.plan->slots) {
       if (!slot.is_buffer()) continue;
       for (const Descriptor& descriptor : slot.descriptors)
         uses[descriptor.resource].push_back({&pass, &slot.binding});
@@ -160,7 +160,7 @@ Result<void> Resources::request_images(const gpu::Vulkan& vk, const LoadedScene&
       request(target.name).usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     if (!pass.spec->depth.name.empty())
       request(pass.spec->depth.name).usage |= VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
-    for (const Slot& slot : pass.plan->slots) {
+    for (const PassSlot& slot : pass.plan->slots) {
       if (!slot.is_image()) continue;
       const bool stores = slot.binding.type == DescriptorType::storage_image;
       for (const Descriptor& descriptor : slot.descriptors)
@@ -191,7 +191,7 @@ Result<ImageRequest> Resources::request_for(const gpu::Vulkan& vk, const StandIn
 Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene,
                                  Reservation& reservation) const {
   for (auto& [name, image] : reservation.images) {
-    const Image before = images_.contains(name) ? images_.at(name) : Image();
+    const SceneImage before = images_.contains(name) ? images_.at(name) : SceneImage();
     KILN_TRY(image.memory,
              at_declaration(before.allocate(vk, image.request), scene, find_named(scene.images, name)));
   }
@@ -218,7 +218,7 @@ Result<void> Resources::commit(const Recording& recording, Reservation reservati
   return {};
 }
 
-Image* Resources::picture() {
+SceneImage* Resources::picture() {
   const auto found = images_.find(picture_name);
   return found != images_.end() && found->second.written() >= 0 ? &found->second : nullptr;
 }

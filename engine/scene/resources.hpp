@@ -14,7 +14,7 @@ namespace kiln::scene {
 struct Reservation {
   struct ForImage {
     ImageRequest request;
-    Image::Memory memory;
+    SceneImage::Memory memory;
   };
   struct ForBuffer {
     BufferLayout layout;
@@ -29,7 +29,7 @@ struct Reservation {
 
 class Resources {
  public:
-  Resources(Descriptors& descriptors, Target target) : migrator_(descriptors, std::move(target)) {}
+  Resources(DescriptorArena& descriptors, Target target) : migrator_(descriptors, std::move(target)) {}
 
   /// Allocates what the passes' plans need. It leaves the resources in use alone, so they outlive a failure.
   /// A pass that sees a buffer differently from the one that writes it first gets an error.
@@ -39,13 +39,13 @@ class Resources {
   [[nodiscard]] Result<void> commit(const Recording& recording, Reservation reservation);
 
   /// The name must be one that a plan or the description gave to the last `commit`.
-  [[nodiscard]] Image& image(std::string_view name) { return images_.find(name)->second; }
+  [[nodiscard]] SceneImage& image(std::string_view name) { return images_.find(name)->second; }
   [[nodiscard]] StorageBuffer& buffer(std::string_view name) { return buffers_.find(name)->second; }
   [[nodiscard]] Surface& surface(const Descriptor& descriptor) {
     return descriptor.sees_old ? image(descriptor.resource).old() : image(descriptor.resource).current();
   }
 
-  using Images = std::map<std::string, Image, std::less<>>;
+  using Images = std::map<std::string, SceneImage, std::less<>>;
   using Buffers = std::map<std::string, StorageBuffer, std::less<>>;
   /// A stand-in's name is its binding's, a '/' and its element. Those that hold noise start with the '/'.
   [[nodiscard]] Images& images() { return images_; }
@@ -53,7 +53,7 @@ class Resources {
   [[nodiscard]] Buffers& buffers() { return buffers_; }
 
   /// Null until a pass has written it.
-  [[nodiscard]] Image* picture();
+  [[nodiscard]] SceneImage* picture();
 
   /// Of an image in texels, or of a buffer in elements.
   [[nodiscard]] Size size_of(std::string_view name) const;

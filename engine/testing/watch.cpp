@@ -28,7 +28,7 @@ std::string image_behind(const TexelSink& sink, const scene::Pass& pass) {
   if (sink.kind == TexelSink::Kind::depth) return spec.depth.name;
   if (sink.kind == TexelSink::Kind::output)
     return sink.location < spec.targets.size() ? spec.targets[sink.location].name : "";
-  for (const scene::Slot& slot : pass.plan->slots) {
+  for (const scene::PassSlot& slot : pass.plan->slots) {
     const bool is_there = sink.kind == TexelSink::Kind::unknown_image
                               ? slot.is_image() && slot.binding.writable
                               : slot.binding.set == sink.set && slot.binding.binding == sink.binding;

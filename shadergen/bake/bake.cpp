@@ -16,7 +16,7 @@
 namespace kiln::bake {
 namespace {
 
-struct Task {
+struct BakeTask {
   std::uint32_t source = 0;
   std::uint32_t variant = 0;
   const Translated* result = nullptr;
@@ -161,7 +161,7 @@ class Baker {
   Digest versions_ = digest_versions();
   std::map<std::filesystem::path, Digest> tools_;
   std::vector<KeyedSource> keyed_sources_;
-  std::vector<Task> tasks_;
+  std::vector<BakeTask> tasks_;
   Digest plan_;
   InputFiles inputs_;
   Cache cache_;

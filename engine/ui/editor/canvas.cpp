@@ -27,12 +27,12 @@ void show_wrapped_tip(const std::string& text) {
 
 }  // namespace
 
-void Canvas::cancel() {
+void NodeCanvas::cancel() {
   gesture_ = Gesture::none;
   held_.reset();
 }
 
-Canvas::Hit Canvas::hit_test() const {
+NodeCanvas::Hit NodeCanvas::hit_test() const {
   const Vec at = mouse();
   const bool detailed = view_.scale >= legible_scale;
   for (std::size_t i = document_.cards().size(); i-- > 0;) {
@@ -58,7 +58,7 @@ Canvas::Hit Canvas::hit_test() const {
 }
 
 /// On a node's body, a link takes the first output, or the first free input: of its own type if there is one.
-std::optional<Pin> Canvas::link_target(const Hit& hit) const {
+std::optional<Pin> NodeCanvas::link_target(const Hit& hit) const {
   if (!hit.node || *hit.node == held_->node) return std::nullopt;
   if (hit.pin && hit.pin->is_output != held_->is_output) return hit.pin;
   const Card& card = document_.cards()[*hit.node];
@@ -75,7 +75,7 @@ std::optional<Pin> Canvas::link_target(const Hit& hit) const {
   return first_free;
 }
 
-bool Canvas::has_lost_hold() const {
+bool NodeCanvas::has_lost_hold() const {
   if (!held_) return false;
   if (held_->node >= document_.cards().size()) return true;
   const Card& card = document_.cards()[held_->node];
@@ -84,7 +84,7 @@ bool Canvas::has_lost_hold() const {
   return held_->port >= ports.size() || (needs_value && component_ >= ports[held_->port].value.size());
 }
 
-void Canvas::frame_all() {
+void NodeCanvas::frame_all() {
   Box all;
   for (std::size_t i = 0; i < document_.cards().size(); ++i) {
     const Box box = CardLayout(document_, i).box().grown(header_height);
@@ -98,13 +98,13 @@ void Canvas::frame_all() {
   view_.corner = {std::round(corner.x), std::round(corner.y)};
 }
 
-void Canvas::zoom(float notches) {
+void NodeCanvas::zoom(float notches) {
   const Vec anchor = mouse();
   view_.scale = std::max(std::min(view_.scale * std::pow(1.15F, notches), 3 * natural_scale()), least_scale);
   view_.corner = view_.corner + anchor - mouse();
 }
 
-void Canvas::begin_gesture(const Hit& hit) {
+void NodeCanvas::begin_gesture(const Hit& hit) {
   const ImGuiIO& io = ImGui::GetIO();
   start_ = mouse();
   start_pixel_ = io.MousePos;
@@ -128,7 +128,7 @@ void Canvas::begin_gesture(const Hit& hit) {
   if (held_) exact_ = document_.port(*held_).value[component_];
 }
 
-void Canvas::continue_gesture() {
+void NodeCanvas::continue_gesture() {
   const Vec travel = Vec(ImGui::GetIO().MousePos) - start_pixel_;
   dragged_ |= std::hypot(travel.x, travel.y) > 3;
   if (!dragged_ || !ImGui::IsMousePosValid()) return;
@@ -148,7 +148,7 @@ void Canvas::continue_gesture() {
   if (has_lost_hold()) cancel();
 }
 
-void Canvas::drag_value() {
+void NodeCanvas::drag_value() {
   const graph::Port& port = document_.port(*held_);
   const float pixels = ImGui::GetIO().MousePos.x - std::exchange(start_pixel_.x, ImGui::GetIO().MousePos.x);
   if (port.type == graph::Type::boolean || shows_as_colour(port) || pixels == 0) return;
@@ -166,7 +166,7 @@ void Canvas::drag_value() {
   if (value != port.value) document_.set_value(*held_, std::move(value));
 }
 
-void Canvas::end_gesture(const Hit& hit) {
+void NodeCanvas::end_gesture(const Hit& hit) {
   const Gesture ended = std::exchange(gesture_, Gesture::none);
   if (ended == Gesture::pan && !dragged_ && button_ == ImGuiMouseButton_Right) open_search(mouse(), {});
   for (std::size_t i = 0; ended == Gesture::box && dragged_ && i < document_.cards().size(); ++i) {
@@ -184,17 +184,17 @@ void Canvas::end_gesture(const Hit& hit) {
   }
 }
 
-void Canvas::connect(Pin one, Pin other) {
+void NodeCanvas::connect(Pin one, Pin other) {
   one.is_output ? document_.link(one, other) : document_.link(other, one);
 }
 
-void Canvas::open_search(Vec at, std::optional<Pin> loose_end) {
+void NodeCanvas::open_search(Vec at, std::optional<Pin> loose_end) {
   start_ = at;
   held_ = loose_end;
   search_.open();
 }
 
-void Canvas::take_keys() {
+void NodeCanvas::take_keys() {
   const ImGuiIO& io = ImGui::GetIO();
   const Vec place = view_.visible().holds(mouse()) ? mouse() : view_.visible().centre();
   if (key_pressed(ImGuiKey_Delete) || key_pressed(ImGuiKey_Backspace))
@@ -215,7 +215,7 @@ void Canvas::take_keys() {
     selection_ = document_.paste(text, {place.x, place.y});
 }
 
-void Canvas::draw_popups() {
+void NodeCanvas::draw_popups() {
   if (const graph::NodeDefinition* type = search_.draw()) {
     // A node that feeds the loose end goes to its left.
     const std::size_t added =
@@ -236,7 +236,7 @@ void Canvas::draw_popups() {
   ImGui::EndPopup();
 }
 
-void Canvas::paint(const Hit& hit) {
+void NodeCanvas::paint(const Hit& hit) {
   const bool linking = gesture_ == Gesture::link;
   const std::optional<Pin> hot = linking ? link_target(hit) : hit.pin;
   const auto place = [&](Pin pin) { return CardLayout(document_, pin.node).pin(pin.port, pin.is_output); };
@@ -263,7 +263,7 @@ void Canvas::paint(const Hit& hit) {
     ImGui::SetTooltip("%s %s", name_of(type_at(document_, *hit.pin)), document_.port(*hit.pin).name.c_str());
 }
 
-void Canvas::draw() {
+void NodeCanvas::draw() {
   const ImGuiIO& io = ImGui::GetIO();
   const Vec corner = ImGui::GetCursorScreenPos();
   const Vec size = ImGui::GetContentRegionAvail();

@@ -6,9 +6,9 @@
 
 namespace kiln::editor {
 
-class Canvas {
+class NodeCanvas {
  public:
-  Canvas(Document& document, Selection& selection, const GraphEditorDesc& desc)
+  NodeCanvas(Document& document, Selection& selection, const GraphEditorDesc& desc)
       : document_(document),
         selection_(selection),
         search_(desc.compile.graph_nodes),
@@ -55,7 +55,7 @@ class Canvas {
   Selection& selection_;
   Search search_;
   Thumbnails thumbnails_;
-  View view_;
+  Viewport view_;
   bool wants_all_ = true;
   bool wants_search_ = false;
 

@@ -45,7 +45,7 @@ struct Box {
   Vec max;
 };
 
-struct View {
+struct Viewport {
   [[nodiscard]] Vec to_screen(Vec point) const { return screen.min + (point - corner) * scale; }
   [[nodiscard]] Vec to_graph(Vec pixel) const { return corner + (pixel - screen.min) * (1 / scale); }
   [[nodiscard]] Box visible() const { return {corner, to_graph(screen.max)}; }

@@ -178,7 +178,7 @@ class GraphEditor::State {
   GraphEditorDesc desc_;
   editor::Document document_{desc_.file, desc_.compile};
   editor::Selection selection_;
-  editor::Canvas canvas_{document_, selection_, desc_};
+  editor::NodeCanvas canvas_{document_, selection_, desc_};
   editor::Properties properties_{document_, selection_};
 
   /// The file's text as it was last seen, and the same graph as the editor would format it.

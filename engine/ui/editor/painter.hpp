@@ -8,7 +8,7 @@ namespace kiln::editor {
 
 class Painter {
  public:
-  Painter(const Document& document, const View& view)
+  Painter(const Document& document, const Viewport& view)
       : document_(document), view_(view), list_(*ImGui::GetWindowDrawList()) {}
 
   void grid();
@@ -32,7 +32,7 @@ class Painter {
   [[nodiscard]] bool has_room() const;
 
   const Document& document_;
-  const View& view_;
+  const Viewport& view_;
   ImDrawList& list_;
 };
 

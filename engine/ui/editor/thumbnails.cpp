@@ -12,7 +12,7 @@ constexpr std::size_t max_tiles = 128;
 
 }  // namespace
 
-bool Thumbnails::assign_tiles(const Document& document, const View& view) {
+bool Thumbnails::assign_tiles(const Document& document, const Viewport& view) {
   // A small graph has a tile for every node, so that looking round it builds nothing.
   const std::size_t count = document.cards().size();
   Selection wanted;
@@ -38,7 +38,7 @@ std::uint32_t Thumbnails::rows() const {
          graph::thumbnails_across;
 }
 
-void Thumbnails::update(const Document& document, const View& view, bool at_rest) {
+void Thumbnails::update(const Document& document, const Viewport& view, bool at_rest) {
   if (!draw_) return;
   const bool reassigned = at_rest && assign_tiles(document, view);
   if (std::exchange(document_revision_, document.revision()) != document.revision() || reassigned) {

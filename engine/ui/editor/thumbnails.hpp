@@ -12,14 +12,14 @@ class Thumbnails {
   explicit Thumbnails(std::function<ImTextureID(const ThumbnailSheet&)> draw) : draw_(std::move(draw)) {}
 
   /// Tiles go to other nodes only while the view is `at_rest`, since that builds a pipeline.
-  void update(const Document& document, const View& view, bool at_rest);
+  void update(const Document& document, const Viewport& view, bool at_rest);
 
   [[nodiscard]] ImTextureID texture() const { return texture_; }
   /// In texture coordinates.
   [[nodiscard]] std::optional<Box> tile_of(const std::string& id) const;
 
  private:
-  bool assign_tiles(const Document& document, const View& view);
+  bool assign_tiles(const Document& document, const Viewport& view);
   [[nodiscard]] std::uint32_t rows() const;
 
   std::function<ImTextureID(const ThumbnailSheet&)> draw_;

@@ -13,7 +13,7 @@ constexpr std::array beside_names{"Source alone", "SPIR-V", "GLSL ES", "HLSL", "
 constexpr int beside_spirv = 1;
 
 /// Null when the pipeline has no files.
-Document* choose_document(const View& view) {
+TextFile* choose_document(const View& view) {
   CodeState& code = view.memory.code;
   const std::span<const std::filesystem::path> used = view.status().files;
   std::vector<std::filesystem::path> files(used.begin(), used.end());
@@ -37,7 +37,7 @@ Document* choose_document(const View& view) {
   return &view.memory.documents.open(view.runtime.files(), code.file);
 }
 
-void draw_code_toolbar(const View& view, Document& document) {
+void draw_code_toolbar(const View& view, TextFile& document) {
   CodeState& code = view.memory.code;
   ImGui::SameLine();
   ImGui::BeginDisabled(!document.is_unsaved());
@@ -114,7 +114,7 @@ void draw_listing(const View& view) {
 }
 
 void draw_code(const View& view) {
-  Document* document = choose_document(view);
+  TextFile* document = choose_document(view);
   if (document != nullptr) draw_code_toolbar(view, *document);
   const bool has_source = document != nullptr && !document->is_binary();
   CodeState& code = view.memory.code;

@@ -14,11 +14,11 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-Document::Document(SourceFiles& files, std::filesystem::path file) : files_(files), file_(std::move(file)) {
+TextFile::TextFile(SourceFiles& files, std::filesystem::path file) : files_(files), file_(std::move(file)) {
   load(files_.read(file_).value_or(""));
 }
 
-void Document::load(std::string bytes) {
+void TextFile::load(std::string bytes) {
   base_ = std::move(bytes);
   has_mark_ = base_.starts_with(byte_order_mark);
   const std::string body = is_binary() ? "" : base_.substr(has_mark_ ? byte_order_mark.size() : 0);
@@ -37,7 +37,7 @@ void Document::load(std::string bytes) {
   if (std::exchange(unsaved_, false)) files_.preview(file_, std::nullopt);
 }
 
-std::string Document::bytes() const {
+std::string TextFile::bytes() const {
   std::string result(has_mark_ ? byte_order_mark : "");
   for (const char c : text) {
     if (c == '\n' && has_crlf_) result += '\r';
@@ -46,7 +46,7 @@ std::string Document::bytes() const {
   return result;
 }
 
-void Document::edited() {
+void TextFile::edited() {
   index_lines();
   std::string now = bytes();
   unsaved_ = now != base_;
@@ -54,20 +54,20 @@ void Document::edited() {
   if (!unsaved_ && conflict_) revert();
 }
 
-void Document::replace(std::size_t start, std::size_t length, std::string_view with) {
+void TextFile::replace(std::size_t start, std::size_t length, std::string_view with) {
   text.replace(start, length, with);
   ++generation_;
   edited();
 }
 
-void Document::restore(std::string bytes, std::string base) {
+void TextFile::restore(std::string bytes, std::string base) {
   load(std::move(bytes));
   base_ = std::move(base);
   edited();
   follow_disk();
 }
 
-void Document::follow_disk() {
+void TextFile::follow_disk() {
   // A file that is gone for the moment says nothing about what it will hold.
   Result<std::string> disk = files_.read(file_);
   if (!disk) return;
@@ -80,14 +80,14 @@ void Document::follow_disk() {
   }
 }
 
-void Document::revert() { load(conflict_.value_or(base_)); }
+void TextFile::revert() { load(conflict_.value_or(base_)); }
 
-void Document::keep_mine() {
+void TextFile::keep_mine() {
   base_ = std::exchange(conflict_, std::nullopt).value_or(base_);
   edited();
 }
 
-Result<void> Document::save() {
+Result<void> TextFile::save() {
   follow_disk();
   if (!unsaved_) return {};
   if (conflict_) {
@@ -102,7 +102,7 @@ Result<void> Document::save() {
   return {};
 }
 
-void Document::index_lines() {
+void TextFile::index_lines() {
   lines_.clear();
   longest_ = 0;
   bool in_comment = false;
@@ -116,18 +116,18 @@ void Document::index_lines() {
   }
 }
 
-std::string_view Document::line(std::size_t number) const {
+std::string_view TextFile::line(std::size_t number) const {
   const std::string_view rest = std::string_view(text).substr(lines_[number].start);
   return rest.substr(0, rest.find('\n'));
 }
 
-std::size_t Document::line_at(std::size_t offset) const {
+std::size_t TextFile::line_at(std::size_t offset) const {
   return static_cast<std::size_t>(std::ranges::upper_bound(lines_, offset, {}, &Line::start) -
                                   lines_.begin()) -
          1;
 }
 
-Document& Documents::open(SourceFiles& files, const std::filesystem::path& file) {
+TextFile& TextFiles::open(SourceFiles& files, const std::filesystem::path& file) {
   if (current_ != nullptr && file == asked_) return *current_;
   asked_ = file;
   std::erase_if(documents_, [](const auto& entry) { return !entry.second.is_unsaved(); });
@@ -137,7 +137,7 @@ Document& Documents::open(SourceFiles& files, const std::filesystem::path& file)
   return *current_;
 }
 
-void Documents::follow_disk(const ReloadHistory& history) {
+void TextFiles::follow_disk(const ReloadHistory& history) {
   if (std::exchange(saves_, history.count) == history.count) return;
   for (auto& [path, document] : documents_) document.follow_disk();
 }

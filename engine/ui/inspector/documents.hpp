@@ -6,14 +6,14 @@
 
 namespace kiln::inspector {
 
-class Document {
+class TextFile {
  public:
   struct Line {
     std::size_t start = 0;
     bool starts_in_comment = false;
   };
 
-  Document(SourceFiles& files, std::filesystem::path file);
+  TextFile(SourceFiles& files, std::filesystem::path file);
 
   /// Call it after changing `text`.
   void edited();
@@ -69,20 +69,20 @@ class Document {
   std::size_t longest_ = 0;
 };
 
-class Documents {
+class TextFiles {
  public:
   /// Closes any other that has nothing unsaved.
-  Document& open(SourceFiles& files, const std::filesystem::path& file);
+  TextFile& open(SourceFiles& files, const std::filesystem::path& file);
   /// Looks at the disk if the runtime has seen a save.
   void follow_disk(const ReloadHistory& history);
 
-  [[nodiscard]] std::map<std::filesystem::path, Document>& all() { return documents_; }
+  [[nodiscard]] std::map<std::filesystem::path, TextFile>& all() { return documents_; }
 
  private:
   /// By one spelling of each file's path.
-  std::map<std::filesystem::path, Document> documents_;
+  std::map<std::filesystem::path, TextFile> documents_;
   std::filesystem::path asked_;
-  Document* current_ = nullptr;
+  TextFile* current_ = nullptr;
   std::uint64_t saves_ = 0;
 };
 

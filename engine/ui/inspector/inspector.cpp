@@ -59,7 +59,7 @@ void draw_tabs(const View& view) {
 /// A pipeline that has gone hands the selection, and any watch, to one of its name or else to the last pass.
 void keep_selection(const View& view) {
   const std::span<const Pipeline> pipelines = view.runtime.pipelines();
-  Memory& memory = view.memory;
+  UiState& memory = view.memory;
   if (!std::ranges::binary_search(pipelines, memory.selected)) {
     const auto namesake = std::ranges::find_if(
         pipelines, [&](Pipeline other) { return view.runtime.status(other).name == memory.selected_name; });
@@ -75,7 +75,7 @@ void keep_selection(const View& view) {
 
 /// Down the right side, where it stays when the display is resized. A place that was remembered from a larger
 /// display is not kept.
-bool begin_main_window(Memory& memory, bool* open) {
+bool begin_main_window(UiState& memory, bool* open) {
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   const float margin = ems(0.5F);
   const ImVec2 size{std::min(ems(main_window_ems), display.x - 2 * margin), display.y - 2 * margin};
@@ -100,10 +100,10 @@ bool begin_main_window(Memory& memory, bool* open) {
 
 }  // namespace
 
-Memory& memory_of(Runtime& runtime) {
+UiState& memory_of(Runtime& runtime) {
   std::unique_ptr<ToolState>& kept = runtime.tool_state("kiln.inspector");
-  if (!kept) kept = std::make_unique<Memory>();
-  return static_cast<Memory&>(*kept);
+  if (!kept) kept = std::make_unique<UiState>();
+  return static_cast<UiState&>(*kept);
 }
 
 void View::go_to(const std::string& file, std::uint32_t line) const {
@@ -163,14 +163,14 @@ std::vector<UnsavedEdit> unsaved_edits(Runtime& runtime) {
 }
 
 void restore_source(Runtime& runtime, const UnsavedEdit& edit) {
-  inspector::Memory& memory = inspector::memory_of(runtime);
+  inspector::UiState& memory = inspector::memory_of(runtime);
   memory.documents.open(runtime.files(), edit.file).restore(edit.text, edit.base);
   memory.code.file = edit.file;
   memory.code.set_open = true;
 }
 
 Result<void> save_sources(Runtime& runtime) {
-  inspector::Memory& memory = inspector::memory_of(runtime);
+  inspector::UiState& memory = inspector::memory_of(runtime);
   Diagnostics& errors = memory.code.save_errors;
   errors.clear();
   for (auto& [path, document] : memory.documents.all()) {

@@ -61,7 +61,7 @@ void draw_pipeline_row(const View& view, Pipeline pipeline) {
 
 }  // namespace
 
-std::vector<Pipeline> Search::run(Runtime& runtime) {
+std::vector<Pipeline> PipelineFilter::run(Runtime& runtime) {
   constexpr std::size_t tries_per_frame = 100;
   const std::span<const Pipeline> pipelines = runtime.pipelines();
   std::size_t tries = std::min(tries_per_frame, pipelines.size());

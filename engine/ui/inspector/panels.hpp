@@ -82,7 +82,7 @@ struct PassHistory {
 };
 
 /// Which pipelines pass the filter.
-struct Search {
+struct PipelineFilter {
   /// Tries them all when the text or the list changes. Otherwise a few are tried in each frame, in turn.
   std::vector<Pipeline> run(Runtime& runtime);
 
@@ -93,7 +93,7 @@ struct Search {
   std::size_t next = 0;
 };
 
-struct Memory : ToolState {
+struct UiState : ToolState {
   /// As of the last frame: the display, and the main window on it.
   ImVec2 display;
   ImVec2 place;
@@ -101,8 +101,8 @@ struct Memory : ToolState {
   Pipeline selected;
   /// By which it is found again, if the host replaces the pipeline.
   std::string selected_name;
-  Search search;
-  Documents documents;
+  PipelineFilter search;
+  TextFiles documents;
   Derived<std::vector<std::string>> changes;
   CodeState code;
   ImagesState images;
@@ -113,14 +113,14 @@ struct Memory : ToolState {
   std::map<Pipeline, PassHistory> pass_times;
 };
 
-[[nodiscard]] Memory& memory_of(Runtime& runtime);
+[[nodiscard]] UiState& memory_of(Runtime& runtime);
 
 /// What every panel gets.
 struct View {
   Runtime& runtime;
   Debugger debugger;
   const InspectorHost& host;
-  Memory& memory;
+  UiState& memory;
 
   [[nodiscard]] const PipelineStatus& status() const { return runtime.status(memory.selected); }
   /// Opens the Code window there.
@@ -140,7 +140,7 @@ void draw_transport(const View& view);
 void record_pass_times(const View& view);
 void draw_times(const View& view);
 void draw_code_window(const View& view);
-void draw_source(const View& view, Document& document);
+void draw_source(const View& view, TextFile& document);
 
 /// Each run of the values that one line computed.
 void draw_runs(std::span<const ProbedValue* const> values);

@@ -34,7 +34,7 @@ std::string summary_of(const ProbedValue& value) {
 
 class SourceView {
  public:
-  SourceView(const View& view, Document& document) : view_(view), document_(document) {}
+  SourceView(const View& view, TextFile& document) : view_(view), document_(document) {}
 
   void draw() {
     follow_drag();
@@ -213,7 +213,7 @@ class SourceView {
   }
 
   const View& view_;
-  Document& document_;
+  TextFile& document_;
   CodeState& code_ = view_.memory.code;
   const WatchReport& report_ = view_.debugger.report();
   const std::string file_ = code_.file.string();
@@ -229,6 +229,6 @@ class SourceView {
 
 }  // namespace
 
-void draw_source(const View& view, Document& document) { SourceView(view, document).draw(); }
+void draw_source(const View& view, TextFile& document) { SourceView(view, document).draw(); }
 
 }  // namespace kiln::inspector

@@ -34,7 +34,7 @@ TEST(Searching, FollowsTheTextAtOnceAndStatesWithinFrames) {
   for (int number = 0; number < 150; ++number)
     runtime.shaders({file}, [](auto) {}, {.defines = {{"N", std::to_string(number)}}});
   runtime.wait();
-  Search search;
+  PipelineFilter search;
   const auto found_by = [&](const char* text) {
     search.filter = ImGuiTextFilter(text);
     search.filter.Build();
@@ -65,7 +65,7 @@ TEST(Literals, MoveInStepsAndStayGoodCode) {
 }
 
 struct Editing : testing::Test {
-  Document open(std::string_view bytes) { return {runtime.files(), dir.write("a.frag", bytes)}; }
+  TextFile open(std::string_view bytes) { return {runtime.files(), dir.write("a.frag", bytes)}; }
   [[nodiscard]] std::string on_disk() const { return must(read_file(dir / "a.frag")); }
 
   TempDir dir;
@@ -74,7 +74,7 @@ struct Editing : testing::Test {
 
 TEST_F(Editing, ASaveKeepsTheFilesOwnMarkAndLineEnds) {
   for (const std::string start : {"a\nb\n", "\uFEFFa\r\nb\r\n", "a\r\nb\n", "a\rb", "caf\xE9\n"}) {
-    Document document = open(start);
+    TextFile document = open(start);
     EXPECT_EQ(document.can_be_typed_in(), !start.starts_with("caf"));
     document.replace(document.text.size(), 0, "z");
     EXPECT_EQ(on_disk(), start);
@@ -85,7 +85,7 @@ TEST_F(Editing, ASaveKeepsTheFilesOwnMarkAndLineEnds) {
 }
 
 TEST_F(Editing, AChangeOnDiskLosesNeitherText) {
-  Document document = open("one");
+  TextFile document = open("one");
   dir.write("a.frag", "two");
   document.follow_disk();
   EXPECT_EQ(document.text, "two");

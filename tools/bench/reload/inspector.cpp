@@ -50,7 +50,7 @@ void measure_inspector(const Setup& setup) {
     return std::pair(median(samples), percentile(samples, 99));
   };
 
-  inspector::Memory& memory = inspector::memory_of(runtime);
+  inspector::UiState& memory = inspector::memory_of(runtime);
   memory.code.set_open = true;
   memory.code.beside = 1;
   memory.search.filter = ImGuiTextFilter("ok");
