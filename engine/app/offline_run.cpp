@@ -45,8 +45,8 @@ Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
     desc.precise = false;
     return open(device, std::move(desc));
   }
-  KILN_TRY(Offscreen offscreen, Offscreen::create(device, session->runtime(), session->scene(), 2));
-  return OfflineRun(std::move(desc), std::move(session), std::move(offscreen));
+  KILN_TRY(std::unique_ptr<Frames> frames, Frames::create(device, 2));
+  return OfflineRun(std::move(desc), std::move(session), std::move(frames));
 }
 
 Result<void> OfflineRun::draw_next() {

@@ -38,8 +38,10 @@ class OfflineRun {
   [[nodiscard]] Offscreen& offscreen() { return offscreen_; }
 
  private:
-  OfflineRun(OfflineRunDesc desc, std::unique_ptr<Session> session, Offscreen offscreen)
-      : desc_(std::move(desc)), session_(std::move(session)), offscreen_(std::move(offscreen)) {}
+  OfflineRun(OfflineRunDesc desc, std::unique_ptr<Session> session, std::unique_ptr<Frames> frames)
+      : desc_(std::move(desc)),
+        session_(std::move(session)),
+        offscreen_(session_->device().vk(), runtime(), scene(), std::move(frames)) {}
 
   Result<void> draw(std::uint32_t frame, scene::Replay replay);
 

@@ -4,12 +4,6 @@
 
 namespace kiln::app {
 
-Result<Offscreen> Offscreen::create(const Device& device, Runtime& runtime, scene::Scene& scene,
-                                    std::uint32_t frames_in_flight) {
-  KILN_TRY(std::unique_ptr<Frames> frames, Frames::create(device, frames_in_flight));
-  return Offscreen(device.vk(), runtime, scene, std::move(frames));
-}
-
 Result<void> Offscreen::draw(const scene::FrameInput& input) {
   KILN_TRY(const gpu::Frame frame, frames_->begin());
   runtime_.begin_frame(frame.cmd, frame.number, frame.completed);

@@ -13,8 +13,8 @@ namespace kiln::app {
 /// Draws a scene with no window. Destroy it before the scene: it waits for its frames.
 class Offscreen {
  public:
-  [[nodiscard]] static Result<Offscreen> create(const Device& device, Runtime& runtime, scene::Scene& scene,
-                                                std::uint32_t frames_in_flight);
+  Offscreen(const gpu::Vulkan& vk, Runtime& runtime, scene::Scene& scene, std::unique_ptr<Frames> frames)
+      : vk_(vk), runtime_(runtime), scene_(scene), frames_(std::move(frames)) {}
 
   /// Submits a frame, and leaves it in flight.
   [[nodiscard]] Result<void> draw(const scene::FrameInput& input);
@@ -28,9 +28,6 @@ class Offscreen {
   [[nodiscard]] Result<scene::BufferCopy> read(scene::StorageBuffer& buffer);
 
  private:
-  Offscreen(const gpu::Vulkan& vk, Runtime& runtime, scene::Scene& scene, std::unique_ptr<Frames> frames)
-      : vk_(vk), runtime_(runtime), scene_(scene), frames_(std::move(frames)) {}
-
   Result<void> submit_and_wait();
 
   const gpu::Vulkan& vk_;

@@ -4,6 +4,7 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/project/discovery.hpp"
+#include "shadergen/project/saved_values.hpp"
 #include "shadergen/project/sources.hpp"
 #include "shadergen/project/toy_scene.hpp"
 
@@ -25,7 +26,7 @@ class SourceFinder {
       const std::size_t before = visits_;
       if (std::error_code error; fs::is_directory(input, error)) {
         add_folder(input);
-      } else if (lower_case_extension(input) == ".toml") {
+      } else if (is_scene_file(input)) {
         add_manifest(input);
       } else {
         add_file(input);

@@ -53,7 +53,7 @@ class Viewer {
                             .watch_files = true,
                             .for_probing = for_probing,
                             .log = [this](const Diagnostic& diagnostic) { log.push_back(diagnostic); }}));
-    offscreen_.emplace(must(app::Offscreen::create(device(), *runtime, *scene_, 3)));
+    offscreen_.emplace(device().vk(), *runtime, *scene_, must(app::Frames::create(device(), 3)));
     runtime->wait();
   }
 
