@@ -198,14 +198,15 @@ class MistakeFinder {
     std::vector<std::string> axes;
     for (const Pass& pass : passes)
       std::ranges::copy(names_of(pass.pipeline->key().axes), back_inserter(axes));
-    const std::string suggestion = suggest(define.name, axes);
+    const auto is_meant = [&](const std::string& axis) { return is_near_miss(define.name, axis); };
     const auto reads_it = [&](const Pass& pass) { return names_in(pass).mentioned.contains(define.name); };
-    if (std::ranges::count(axes, define.name) != 0 || !suggestion.ends_with('?') ||
+    if (std::ranges::count(axes, define.name) != 0 || std::ranges::none_of(axes, is_meant) ||
         std::ranges::any_of(passes, reads_it)) {
       return;
     }
     faults_.add("scene-unused-name", line,
-                fmt::format("no variant or macro of the shaders is named '{}'{}", define.name, suggestion));
+                fmt::format("no variant or macro of the shaders is named '{}'{}", define.name,
+                            suggest(define.name, axes)));
   }
 
   void report_variant(const Pass& pass, const std::string& axis, const std::optional<std::string>& value,

@@ -120,10 +120,6 @@ void PassPipeline::check_against(const std::shared_ptr<const LoadedScene>& loade
   newest_->pass = &pass;
 }
 
-bool PassPipeline::was_refused() const {
-  return std::ranges::any_of(status().diagnostics, [](const Diagnostic& diagnostic) {
-    return diagnostic.severity == Severity::error && diagnostic.code.starts_with("scene-");
-  });
-}
+bool PassPipeline::was_refused() const { return std::ranges::any_of(status().diagnostics, is_misfit); }
 
 }  // namespace kiln::scene

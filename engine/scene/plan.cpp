@@ -108,6 +108,12 @@ void Planning::refuse(const Binding& binding, std::string code, std::string_view
                                       reflection::describe(binding), binding.set, binding.binding, cause));
 }
 
+bool is_misfit(const Diagnostic& diagnostic) {
+  constexpr std::array codes{"scene-binding", "scene-interface",    "scene-limit",      "scene-no-picture",
+                             "scene-stage",   "scene-unknown-name", "scene-unsupported"};
+  return std::ranges::count(codes, diagnostic.code) != 0;
+}
+
 Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
                        std::span<const Shader> shaders) {
   Planning planning{vk, scene, pass, shaders};

@@ -68,6 +68,9 @@ struct Plan {
 [[nodiscard]] Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
                                      std::span<const Shader> shaders);
 
+/// Whether it is an error by which `plan_pass` says that shaders do not fit their scene.
+[[nodiscard]] bool is_misfit(const Diagnostic& diagnostic);
+
 /// The names by which a scene may refer to an element of a binding, the most exact first. A block goes by its
 /// last member's name too.
 [[nodiscard]] std::vector<std::string> names_for(const Binding& binding, std::uint32_t element);

@@ -10,6 +10,14 @@
 #include "shadergen/base/text.hpp"
 
 namespace kiln {
+namespace {
+
+std::string comparable(std::string_view name) {
+  constexpr std::size_t longest_compared = 64;
+  return fold_name(name.substr(0, longest_compared));
+}
+
+}  // namespace
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -24,15 +32,18 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+bool is_near_miss(std::string_view wrong, std::string_view valid) {
+  const std::string folded = comparable(wrong);
+  return edit_distance(folded, comparable(valid)) <= std::max<std::size_t>(2, folded.size() / 3);
+}
+
 std::string suggest(std::string_view wrong, const std::vector<std::string>& valid) {
-  constexpr std::size_t longest_compared = 64;
   constexpr int most_listed = 6;
-  const std::string folded = fold_name(wrong.substr(0, longest_compared));
+  const std::string folded = comparable(wrong);
   std::set<std::pair<std::size_t, std::string_view>> ranked;
-  for (const std::string_view name : valid)
-    ranked.emplace(edit_distance(folded, fold_name(name.substr(0, longest_compared))), name);
+  for (const std::string_view name : valid) ranked.emplace(edit_distance(folded, comparable(name)), name);
   if (ranked.empty()) return {};
-  if (const auto [distance, name] = *ranked.begin(); distance <= std::max<std::size_t>(2, folded.size() / 3))
+  if (const std::string_view name = ranked.begin()->second; is_near_miss(wrong, name))
     return fmt::format("; did you mean '{}'?", name);
 
   std::string list = "; the choices are";

@@ -13,6 +13,9 @@ namespace kiln {
 /// Empty when there are none.
 [[nodiscard]] std::string suggest(std::string_view wrong, const std::vector<std::string>& valid);
 
+/// Whether the name is close enough to the valid one to be a slip of the pen.
+[[nodiscard]] bool is_near_miss(std::string_view wrong, std::string_view valid);
+
 /// Lower case without underscores, so that "timeDelta" and "time_delta" are one name.
 [[nodiscard]] std::string fold_name(std::string_view name);
 
