@@ -176,6 +176,13 @@ class Defaults(SceneCase):
             self.write_shader(tags)
             self.assert_refused(scene, message)
 
+    def test_a_broken_one_is_reported_once(self):
+        self.write_shader("@default(1, 0)")
+        said = self.render("[shaders.a]\nfile = 'a.frag'\n" + PASS + TEST, code=1)
+        self.assertEqual(said.count("@default needs"), 1, said)
+        done = self.kiln("test", code=1)
+        self.assertNotIn("warning: @default", done.stdout + done.stderr)
+
     def test_another_faulty_tag_leaves_the_picture_right(self):
         self.write_shader("@default(1, 0, 0) @range(1, 0)")
         self.assertIn("warning: @range", self.render("[shaders.a]\nfile = 'a.frag'\n" + PASS))
