@@ -178,7 +178,7 @@ class MistakeFinder {
     });
     if (part != valid.end()) {
       return faults_.add(
-          "scene-unused-name", parameter.line,
+          "scene-unused-name", parameter,
           fmt::format("'{}' is an array or a struct: set each part of it, such as \"{}\"", name, *part));
     }
     faults_.add(

@@ -67,6 +67,12 @@ class Names(SceneCase):
                 done = self.kiln("test", code=1)
                 self.assertIn(message, done.stdout + done.stderr)
 
+    def test_a_tests_parameter_is_blamed_on_the_tests_own_file(self):
+        self.write("sky.toml", "version = 1\n" + SHADER + IMAGES + PASS)
+        self.write("kiln.toml", "version = 1\n" + TEST + "scene = 'sky.toml'\nparameters.weights = [1, 0]\n")
+        done = self.kiln("test", code=1)
+        self.assertIn("kiln.toml:7: error: 'weights' is an array", done.stdout + done.stderr)
+
     def test_only_a_declaration_makes_a_name_valid(self):
         names = ("commented", "local", "noise", "weights[2]")
         lines = "".join(f"parameters.'{name}' = 1\n" for name in names) + "bind.'reds[1]' = 'greens'\n"
