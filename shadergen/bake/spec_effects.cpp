@@ -1,6 +1,6 @@
-#include "shadergen/bake/spec_effects.hpp"
-
 #include <algorithm>
+
+#include "shadergen/bake/variant_compiler.hpp"
 
 namespace kiln::bake {
 namespace {

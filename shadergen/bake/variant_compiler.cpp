@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "shadergen/bake/cache_entries.hpp"
-#include "shadergen/bake/spec_effects.hpp"
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/pack/format.hpp"
@@ -44,19 +43,15 @@ bool read_the_same_inputs(const ExternalCompiler& compiler, const Compilation& r
 
 }  // namespace
 
-VariantCompiler::VariantCompiler(const Settings& settings, InputFiles& inputs, Cache& cache,
-                                 ChunkStore& chunks)
-    : settings_(settings), inputs_(inputs), cache_(cache), chunks_(chunks) {}
-
 const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t variant) {
   const BakeSource& source = *keyed.source;
   std::vector<Define> defines = pack::defines_of(source.record.axes, variant);
   defines.insert(defines.end(), source.record.defines.begin(), source.record.defines.end());
 
   pack::Encoder identity;
-  identity(builds_, keyed.settings, source.file.native(), inputs_.get(source.file).digest,
-           source.compiler.folder.native(), source.include_dirs.size());
-  for (const std::filesystem::path& folder : source.include_dirs) identity(folder.native());
+  identity(builds_, keyed.settings, source.file.string(), inputs_.get(source.file).digest,
+           source.compiler.folder.string(), source.include_dirs.size());
+  for (const std::filesystem::path& folder : source.include_dirs) identity(folder.string());
   std::ranges::sort(defines, {}, &Define::name);
   for (const auto& [name, value] : defines) identity(name, value);
   const Digest key = digest_bytes(identity.bytes);
@@ -72,7 +67,7 @@ std::vector<FileDigest> VariantCompiler::digests_of(const Compilation& record) {
   std::vector<FileDigest> files;
   for (const auto* paths : {&record.dependencies, &record.missing}) {
     for (const std::filesystem::path& path : *paths)
-      files.push_back({path.native(), inputs_.get(path).digest});
+      files.push_back({path.string(), inputs_.get(path).digest});
   }
   return files;
 }

@@ -14,6 +14,7 @@
 #include "shadergen/bake/bake.hpp"
 #include "shadergen/bake/cache.hpp"
 #include "shadergen/compile/draft.hpp"
+#include "shadergen/pack/records.hpp"
 
 namespace kiln::bake {
 
@@ -42,9 +43,13 @@ struct KeyedSource {
   bool has_variants = false;
 };
 
+/// Reflects the shader again with another value for each constant, and sees what moves.
+[[nodiscard]] std::vector<pack::SpecEffect> find_spec_effects(const Shader& shader, const Target& target);
+
 class VariantCompiler {
  public:
-  VariantCompiler(const Settings& settings, InputFiles& inputs, Cache& cache, ChunkStore& chunks);
+  VariantCompiler(const Settings& settings, InputFiles& inputs, Cache& cache, ChunkStore& chunks)
+      : settings_(settings), inputs_(inputs), cache_(cache), chunks_(chunks) {}
 
   /// Any number of threads may call it. The result may be read once all the calls have returned.
   [[nodiscard]] const Translated* bake(const KeyedSource& keyed, std::uint32_t variant);
