@@ -1,3 +1,3 @@
-foreach(part gpu runtime scene editor app testing)
+foreach(part gpu runtime hosts scene editor app testing)
   add_subdirectory(${part})
 endforeach()
