@@ -20,6 +20,8 @@ kiln_add_test(disk COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/disk
               $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_full_disk>)
 kiln_add_test(embed COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/embed_test.py
               $<TARGET_FILE:sample-embed> $<TARGET_FILE:kiln_engine>)
+kiln_add_test(pipelines-sample COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/pipelines_sample_test.py
+              $<TARGET_FILE:sample-pipelines> $<BOOL:${KILN_STACK_PREFIX}>)
 kiln_add_test(inspector-window COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(other-driver COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/other_driver_test.py
               $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_other_driver>)

@@ -12,6 +12,15 @@ from PIL import ImageGrab
 PATIENCE = 60
 
 
+def with_validation():
+    """The environment for a program that has no code for the layer, which then prints what it finds."""
+    settings = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LAYER_VALIDATE_SYNC": "1"}
+    if "VK_LAYER_ENABLES" in os.environ:
+        more = ":VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
+        settings["VK_LAYER_ENABLES"] = os.environ["VK_LAYER_ENABLES"] + more
+    return settings
+
+
 class DesktopTest(unittest.TestCase):
     """Each class has a server with a window manager, and each test a folder. Windows open at the top left."""
 

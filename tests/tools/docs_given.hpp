@@ -23,6 +23,8 @@ inline std::int64_t frame, frames_in_flight;
 inline std::uint32_t x, y;
 inline std::span<std::byte> bytes;
 inline void write_own_values(std::span<std::byte> /*block*/) {}
+inline void rebuild_binding_table(VkPipeline /*pipeline*/) {}
+inline void mark_all_recordings_stale() {}
 inline void report(const kiln::Diagnostics& /*errors*/) {}
 inline void watch(const auto& /*files*/, const auto& /*missing*/) {}
 

@@ -1,12 +1,11 @@
 """The embedding sample, a host that links the loader. usage: embed_test.py SAMPLE ENGINE_LIBRARY"""
 
-import os
 import subprocess
 import sys
 import unittest
 from pathlib import Path
 
-from desktop import DesktopTest
+from desktop import DesktopTest, with_validation
 
 SAMPLE, ENGINE = Path(sys.argv.pop(1)).resolve(), sys.argv.pop(1)
 
@@ -19,15 +18,6 @@ layout(binding = {binding}) uniform Frame {{
 }};
 void main() {{ colour = vec4({red}, green, resolution.x / 5000.0, 1.0); }}
 """
-
-
-def with_validation():
-    """The sample has no code for the layer, which then prints what it finds."""
-    settings = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LAYER_VALIDATE_SYNC": "1"}
-    if "VK_LAYER_ENABLES" in os.environ:
-        more = ":VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"
-        settings["VK_LAYER_ENABLES"] = os.environ["VK_LAYER_ENABLES"] + more
-    return settings
 
 
 class Embedding(DesktopTest):

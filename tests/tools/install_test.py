@@ -105,6 +105,7 @@ class Installed(HostCase):
         self.assert_valid_module("march.spv")
         self.assertIn("0 1 8 27", self.run_tool(programs / "sample-pack", programs / "sample.kpack", "3"))
         self.assertTrue((programs / "sample-embed").is_file())
+        self.assertTrue((programs / "sample-pipelines").is_file())
 
     def test_a_shared_library_can_hold_kiln(self):
         host = self.project("host", PLUGIN)
