@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-#include <kiln/compile_options.hpp>
+#include <kiln/compile.hpp>
 #include <kiln/emit/types.hpp>
 
 namespace kiln::graph {
