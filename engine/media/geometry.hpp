@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include <kiln/compile.hpp>
+#include <kiln/compile_options.hpp>
 
 namespace kiln::media {
 

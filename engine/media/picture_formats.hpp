@@ -6,7 +6,8 @@
 #include <functional>
 #include <string>
 
-#include <kiln/app.hpp>
+#include <kiln/picture.hpp>
+#include <kiln/result.hpp>
 
 #include "shadergen/base/outputs.hpp"
 

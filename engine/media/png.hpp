@@ -1,7 +1,8 @@
 // Writes PNGs, and reads their text chunks. `decode_picture` reads their pixels.
 #pragma once
 
-#include <kiln/app.hpp>
+#include <kiln/picture.hpp>
+#include <kiln/result.hpp>
 
 namespace kiln::media {
 

@@ -1,6 +1,5 @@
 """The rules on which folder may include what."""
 
-import graphlib
 import re
 import unittest
 from collections import defaultdict
@@ -9,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 LIBRARIES = ["shadergen", "engine"]
 PLATFORM = "shadergen/platform"
+OWN_HEADERS = ("kiln/", "shadergen/", "engine/", "tools/")
 
 # C's headers count too: only the <cstdio> forms promise to be the standard's.
 SYSTEM_HEADER = re.compile(
@@ -32,18 +32,32 @@ def includes(text):
     return re.findall(r'^\s*#\s*include\s*[<"]([^>"]+)', text, re.MULTILINE)
 
 
-def folder_of(file):
-    return "/".join(file.resolve().relative_to(ROOT).parts[:2])
+def layers():
+    """The rows of the table in docs/architecture.md, from the top: each folder, with its public headers."""
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    rows = re.findall(r"(?m)^\| `((?:tools|engine|shadergen)/[\w/]+)` \|.*\|(.*)\|$", page)
+    return {folder: re.findall(r"[\w/]+", headers) for folder, headers in rows}
 
 
-def folder_graph():
-    """For each folder of the libraries, the other folders of the checkout that it includes."""
-    graph = defaultdict(set)
-    for file, text in sources(*LIBRARIES).items():
-        places = [file.parent, ROOT, *(ROOT / library / "include" for library in LIBRARIES)]
-        found = {folder_of(place / name) for name in includes(text) for place in places if (place / name).is_file()}
-        graph[folder_of(file)] |= found - {folder_of(file)}
-    return graph
+LAYERS = layers()
+
+
+def layer_of(path):
+    """Of a source's path from the root, or of a public header's from its include folder. None if it has no row."""
+    if path.startswith("kiln/"):
+        name = path.removeprefix("kiln/").removesuffix(".hpp")
+        return next((folder for folder, headers in LAYERS.items() if {name, name.split("/")[0] + "/"} & {*headers}), None)
+    return re.sub(r"/(generated|posix)$", "", path.rpartition("/")[0])
+
+
+def includes_by_folder():
+    """What each folder's sources include of Kiln's."""
+    found = defaultdict(set)
+    for file, text in sources(*LIBRARIES, "tools/kiln").items():
+        path = file.relative_to(ROOT)
+        if "include" not in path.parts:
+            found[layer_of(path.as_posix())] |= {name for name in includes(text) if name.startswith(OWN_HEADERS)}
+    return found
 
 
 class Layering(unittest.TestCase):
@@ -64,24 +78,27 @@ class Layering(unittest.TestCase):
         for file, text in headers.items():
             self.assertNotRegex(text, r"\b(glslang|spv|spvtools|spirv_cross|nlohmann|toml|fmt)::", file)
 
-    def test_folders_have_no_cycle(self):
-        order = list(graphlib.TopologicalSorter(folder_graph()).static_order())
-        self.assertLess(order.index("shadergen/spirv"), order.index("engine/app"))
+    def test_the_table_names_every_folder_and_public_header(self):
+        self.assertEqual(set(includes_by_folder()), set(LAYERS))
+        for folder in (ROOT / library / "include" for library in LIBRARIES):
+            for header in folder.rglob("*.hpp"):
+                self.assertIsNotNone(layer_of(header.relative_to(folder).as_posix()), header)
+
+    def test_includes_run_down_the_table(self):
+        order = list(LAYERS)
+        for folder, included in includes_by_folder().items():
+            upwards = {name for name in included if order.index(layer_of(name)) < order.index(folder)}
+            self.assertEqual(upwards, set(), folder)
 
     def test_hosts_use_only_the_runtimes_public_headers(self):
-        graph = folder_graph()
-        for folder in ("engine/scene", "engine/ui", "engine/app", "engine/testing"):
-            self.assertEqual(graph[folder] & {"engine/runtime", "engine/debug"}, set(), folder)
+        included = includes_by_folder()
+        for folder in ("engine/scene", "engine/ui/inspector", "engine/ui/editor", "engine/app", "engine/testing"):
+            private = {name for name in included[folder] if name.startswith(("engine/runtime/", "engine/debug/"))}
+            self.assertEqual(private, set(), folder)
 
     def test_media_knows_nothing_of_scenes_or_devices(self):
-        self.assertEqual(folder_graph()["engine/media"], {"engine/include", "shadergen/include", "shadergen/base"})
-
-    def test_dependencies_run_downwards(self):
-        graph = folder_graph()
-        self.assertEqual(graph[PLATFORM], set())
-        for folder, used in graph.items():
-            allowed = LIBRARIES[: LIBRARIES.index(folder.split("/")[0]) + 1]
-            self.assertEqual({other for other in used if other.split("/")[0] not in allowed}, set(), folder)
+        used = {layer_of(name) for name in includes_by_folder()["engine/media"]}
+        self.assertEqual(used, {"engine/media", "shadergen/base"})
 
 
 if __name__ == "__main__":

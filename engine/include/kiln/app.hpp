@@ -8,9 +8,9 @@
 #include <filesystem>
 #include <functional>
 #include <string>
-#include <vector>
 
 #include <kiln/compile.hpp>
+#include <kiln/picture.hpp>
 
 namespace kiln {
 
@@ -27,15 +27,6 @@ struct AppDesc {
   bool validate = false;
   /// Hears of warnings, and of errors that the run outlives.
   std::function<void(const Diagnostic&)> log;
-};
-
-/// 8-bit RGBA, top row first.
-struct Picture {
-  std::uint32_t width = 0;
-  std::uint32_t height = 0;
-  std::vector<std::uint8_t> pixels;
-
-  bool operator==(const Picture&) const = default;
 };
 
 struct RenderOptions {
