@@ -9,28 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
-
 #include "shadergen/base/refusal.hpp"
 #include "shadergen/frontends/builder/operation_table.hpp"
 #include "shadergen/frontends/builder/records.hpp"
 
 namespace kiln::emit {
-
-using Spv = spirv::Op;
-using layout::bits_of;
-using layout::is_float;
-using layout::is_integer;
-using layout::is_matrix;
-using layout::is_number;
-using layout::is_scalar_or_vector;
-using layout::is_signed;
-using layout::is_vector;
-using layout::with_scalar;
-using spirv::Capability;
-using spirv::Decoration;
-using spirv::Section;
-using spirv::StorageClass;
 
 /// Each is within SPIR-V's universal limits.
 inline constexpr std::size_t max_name_bytes = 1024;
@@ -188,14 +171,14 @@ struct Codegen {
   bool finished = false;
 
   spirv::Module module;
-  layout::TypeTable types;
-  layout::LayoutTable layouts{types};
+  TypeTable types;
+  LayoutTable layouts{types};
   Declarations declare;
   Id glsl_import = 0;
   std::map<std::string, Id, std::less<>> source_files;
   std::map<std::uint32_t, std::string> spec_constant_names;
   /// The pointer type through which an address reaches each layout.
-  std::map<layout::LayoutId, Id> address_pointers;
+  std::map<LayoutId, Id> address_pointers;
   std::size_t global_count = 0;
 
   HandleTable<Computed> values;

@@ -67,7 +67,7 @@ Computed construct_matrix(Codegen& c, Type type, std::span<const Operand> operan
 }
 
 Computed construct_composite(Codegen& c, Type type, std::span<const Operand> operands) {
-  const layout::Composite& composite = c.types[type];
+  const Composite& composite = c.types[type];
   if (composite.length_constant != 0) {
     refuse("builder-type", "an array whose length is a specialization constant cannot be made from parts");
   }
@@ -166,7 +166,7 @@ Type Codegen::indexed_type(Type whole, const Computed& index) const {
     check_below(is_matrix(whole) ? whole.columns : whole.rows);
     return {whole.scalar, is_matrix(whole) ? whole.rows : std::uint8_t{1}};
   }
-  const layout::Composite& composite = types[whole];
+  const Composite& composite = types[whole];
   if (composite.is_array()) {
     check_below(composite.length == 0 || composite.length_constant != 0 ? 1U << 31 : composite.length);
     return composite.element;

@@ -1,7 +1,6 @@
 // Numbers from the host as constants of the shader.
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "shadergen/base/float16.hpp"
 #include "shadergen/frontends/builder/codegen.hpp"

@@ -5,10 +5,6 @@
 
 namespace kiln::emit {
 
-using spirv::Decoration;
-using spirv::Section;
-using Spv = spirv::Op;
-
 Id Declarations::intern(Spv op, Id result_type, spirv::Words operands) {
   if (interned_ * 2 >= table_.size()) grow_table();
   std::uint64_t mixed = spirv::word(op) + (std::uint64_t{result_type} << 16);
@@ -53,7 +49,7 @@ Id Declarations::scalar_constant(Scalar scalar, std::uint64_t bits) {
   const Id id = type({scalar});
   if (scalar == Scalar::boolean) return intern(bits != 0 ? Spv::ConstantTrue : Spv::ConstantFalse, id, {});
   const Word words[] = {static_cast<Word>(bits), static_cast<Word>(bits >> 32)};
-  return intern(Spv::Constant, id, spirv::Words(words, layout::bits_of(scalar) == 64 ? 2 : 1));
+  return intern(Spv::Constant, id, spirv::Words(words, bits_of(scalar) == 64 ? 2 : 1));
 }
 
 Id Declarations::declare_numeric(Type of) {
@@ -65,17 +61,17 @@ Id Declarations::declare_numeric(Type of) {
     globals.emit(Spv::TypeMatrix, id, part, of.columns);
   } else if (of.rows > 1) {
     globals.emit(Spv::TypeVector, id, part, of.rows);
-  } else if (layout::is_float(of.scalar)) {
-    globals.emit(Spv::TypeFloat, id, layout::bits_of(of.scalar));
-  } else if (layout::is_integer(of.scalar)) {
-    globals.emit(Spv::TypeInt, id, layout::bits_of(of.scalar), layout::is_signed(of.scalar));
+  } else if (is_float(of.scalar)) {
+    globals.emit(Spv::TypeFloat, id, bits_of(of.scalar));
+  } else if (is_integer(of.scalar)) {
+    globals.emit(Spv::TypeInt, id, bits_of(of.scalar), is_signed(of.scalar));
   } else {
     globals.emit(of.scalar == Scalar::boolean ? Spv::TypeBool : Spv::TypeVoid, id);
   }
   return id;
 }
 
-Id Declarations::declare_array(const layout::Composite& array, Id element) {
+Id Declarations::declare_array(const Composite& array, Id element) {
   const Id id = module_.new_id();
   if (array.length == 0) {
     module_[Section::globals].emit(Spv::TypeRuntimeArray, id, element);
@@ -91,29 +87,29 @@ Id Declarations::declare(Type of) {
   composite_ids_.resize(layouts_.types().size() + 1);
   if (composite_ids_[of.composite] != 0) return composite_ids_[of.composite];
 
-  const layout::Composite& composite = layouts_.types()[of];
+  const Composite& composite = layouts_.types()[of];
   if (composite.is_array())
     return composite_ids_[of.composite] = declare_array(composite, type(composite.element));
   std::vector<Id> members;
   members.reserve(composite.fields.size());
-  for (const layout::StructField& field : composite.fields) members.push_back(type(field.type));
+  for (const StructField& field : composite.fields) members.push_back(type(field.type));
   const Id id = module_.new_id();
   module_[Section::globals].emit(Spv::TypeStruct, id, spirv::Words(members));
   name_struct(id, composite);
   return composite_ids_[of.composite] = id;
 }
 
-Id Declarations::laid_out(layout::LayoutId layout_id) {
-  const layout::TypeLayout& layout = layouts_[layout_id];
+Id Declarations::laid_out(LayoutId layout_id) {
+  const TypeLayout& layout = layouts_[layout_id];
   const Type of = layout.type;
-  if (of.scalar == Scalar::boolean) return type(layout::with_scalar(of, Scalar::u32));
+  if (of.scalar == Scalar::boolean) return type(with_scalar(of, Scalar::u32));
   if (of.scalar == Scalar::address)
     return pointer(spirv::StorageClass::PhysicalStorageBuffer, type({Scalar::u32}));
   if (of.composite == 0) return type(of);
 
   if (laid_out_ids_.size() <= layout_id) laid_out_ids_.resize(layout_id + 1);
   if (laid_out_ids_[layout_id] != 0) return laid_out_ids_[layout_id];
-  const layout::Composite& composite = layouts_.types()[of];
+  const Composite& composite = layouts_.types()[of];
   const Id id = composite.is_array() ? declare_array(composite, laid_out(layout.element)) : module_.new_id();
   if (composite.is_array()) {
     decorate(id, Decoration::ArrayStride, layout.array_stride);
@@ -126,12 +122,12 @@ Id Declarations::laid_out(layout::LayoutId layout_id) {
   return laid_out_ids_[layout_id] = id;
 }
 
-void Declarations::declare_struct(Id id, std::span<const layout::MemberPlacement> members) {
+void Declarations::declare_struct(Id id, std::span<const MemberPlacement> members) {
   std::vector<Id> member_types(members.size());
   for (std::size_t i = 0; i < members.size(); ++i) {
     member_types[i] = laid_out(members[i].layout);
     decorate_member(id, i, Decoration::Offset, members[i].offset);
-    if (const layout::TypeLayout& layout = layouts_[members[i].layout]; layout.matrix_stride != 0) {
+    if (const TypeLayout& layout = layouts_[members[i].layout]; layout.matrix_stride != 0) {
       decorate_member(id, i, layout.row_major ? Decoration::RowMajor : Decoration::ColMajor);
       decorate_member(id, i, Decoration::MatrixStride, layout.matrix_stride);
     }
@@ -139,7 +135,7 @@ void Declarations::declare_struct(Id id, std::span<const layout::MemberPlacement
   module_[Section::globals].emit(Spv::TypeStruct, id, spirv::Words(member_types));
 }
 
-void Declarations::name_struct(Id id, const layout::Composite& structure) {
+void Declarations::name_struct(Id id, const Composite& structure) {
   name(id, structure.name);
   for (std::size_t i = 0; i < structure.fields.size(); ++i) name_member(id, i, structure.fields[i].name);
 }

@@ -13,45 +13,51 @@
 
 namespace kiln::emit {
 
+using spirv::Capability;
+using spirv::Decoration;
 using spirv::Id;
+using spirv::Section;
+using spirv::StorageClass;
 using spirv::Word;
+/// `Op` is the builder's own operation.
+using Spv = spirv::Op;
 
 /// A type has two forms. That of values carries no layout, so it suits locals and workgroup memory in every
 /// SPIR-V version. That of blocks has offsets and strides, holds a bool as a uint, and holds an address as a
 /// pointer where a value holds a uvec2.
 class Declarations {
  public:
-  Declarations(spirv::Module& module, const layout::LayoutTable& layouts, bool keep_names)
+  Declarations(spirv::Module& module, const LayoutTable& layouts, bool keep_names)
       : module_(module), layouts_(layouts), keep_names_(keep_names) {}
 
   Id type(Type of) {
     const Id known = of.composite == 0 ? numeric_ids_[numeric_slot(of)] : 0;
     return known != 0 ? known : declare(of);
   }
-  Id laid_out(layout::LayoutId layout_id);
-  Id pointer(spirv::StorageClass storage, Id pointee) {
-    return intern(spirv::Op::TypePointer, 0, {spirv::word(storage), pointee});
+  Id laid_out(LayoutId layout_id);
+  Id pointer(StorageClass storage, Id pointee) {
+    return intern(Spv::TypePointer, 0, {spirv::word(storage), pointee});
   }
   /// Declares a struct with offsets under an id that the caller has reserved.
-  void declare_struct(Id id, std::span<const layout::MemberPlacement> members);
+  void declare_struct(Id id, std::span<const MemberPlacement> members);
 
   /// A signed integer's bits are sign-extended.
   Id scalar_constant(Scalar scalar, std::uint64_t bits);
   Id u32(spirv::WordLike auto value) { return scalar_constant(Scalar::u32, spirv::word(value)); }
 
   /// The id of a type (whose `result_type` is 0) or a constant with these very words.
-  Id intern(spirv::Op op, Id result_type, spirv::Words operands);
-  Id intern(spirv::Op op, Id result_type, std::initializer_list<Word> operands) {
+  Id intern(Spv op, Id result_type, spirv::Words operands);
+  Id intern(Spv op, Id result_type, std::initializer_list<Word> operands) {
     return intern(op, result_type, spirv::Words(operands.begin(), operands.size()));
   }
 
   void name(Id id, std::string_view text);
   void name_member(Id id, std::size_t member, std::string_view text);
-  void decorate(Id id, spirv::Decoration decoration, const auto&... operands) {
-    module_[spirv::Section::annotations].emit(spirv::Op::Decorate, id, decoration, operands...);
+  void decorate(Id id, Decoration decoration, const auto&... operands) {
+    module_[Section::annotations].emit(Spv::Decorate, id, decoration, operands...);
   }
-  void decorate_member(Id id, std::size_t member, spirv::Decoration decoration, const auto&... operands) {
-    module_[spirv::Section::annotations].emit(spirv::Op::MemberDecorate, id, member, decoration, operands...);
+  void decorate_member(Id id, std::size_t member, Decoration decoration, const auto&... operands) {
+    module_[Section::annotations].emit(Spv::MemberDecorate, id, member, decoration, operands...);
   }
 
  private:
@@ -68,12 +74,12 @@ class Declarations {
 
   Id declare(Type of);
   Id declare_numeric(Type of);
-  Id declare_array(const layout::Composite& array, Id element);
-  void name_struct(Id id, const layout::Composite& structure);
+  Id declare_array(const Composite& array, Id element);
+  void name_struct(Id id, const Composite& structure);
   void grow_table();
 
   spirv::Module& module_;
-  const layout::LayoutTable& layouts_;
+  const LayoutTable& layouts_;
   bool keep_names_;
   std::array<Id, (static_cast<std::size_t>(Scalar::address) + 1) * 16> numeric_ids_{};
   std::vector<Id> composite_ids_;

@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
-#include "shadergen/base/try.hpp"
+#include "shadergen/base/refusal.hpp"
 #include "shadergen/target/block_layout.hpp"
 
-namespace kiln::layout {
+namespace kiln::emit {
 namespace {
 
 constexpr std::uint64_t size_limit = std::uint64_t{1} << 31;
 
-tl::unexpected<Diagnostics> too_large(std::string_view what) {
-  return fail("layout-size", fmt::format("'{}' reaches past 2 GiB", what));
+[[noreturn]] void refuse_size(std::string_view what) {
+  refuse("layout-size", "'{}' reaches past 2 GiB", what);
 }
 
 TypeLayout lay_out_numeric(Type type, AlignmentRule rule, bool row_major) {
@@ -35,8 +33,8 @@ TypeLayout lay_out_numeric(Type type, AlignmentRule rule, bool row_major) {
 
 }  // namespace
 
-AlignmentRule rule_for(emit::Layout layout, bool uniform_block) {
-  using enum emit::Layout;
+AlignmentRule rule_for(Layout layout, bool uniform_block) {
+  using enum Layout;
   return {.extended = layout == std140 || (uniform_block && (layout == standard || layout == relaxed)),
           .relaxed = layout == relaxed,
           .scalar = layout == scalar};
@@ -49,21 +47,20 @@ std::uint32_t TypeLayout::alignment(AlignmentRule rule) const {
                                                                          : base_alignment;
 }
 
-Result<LayoutId> LayoutTable::lay_out(Type type, AlignmentRule rule, bool row_major) {
+LayoutId LayoutTable::lay_out(Type type, AlignmentRule rule, bool row_major) {
   const std::tuple key{type.scalar, int{type.rows}, int{type.columns}, type.composite, rule, row_major};
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
 
-  Result<TypeLayout> layout = type.composite == 0       ? lay_out_numeric(type, rule, row_major)
-                              : types_[type].is_array() ? lay_out_array(type, rule, row_major)
-                                                        : lay_out_struct(type, rule);
-  if (!layout) return errors_of(layout);
-  layouts_.push_back(std::move(*layout));
+  TypeLayout layout = type.composite == 0       ? lay_out_numeric(type, rule, row_major)
+                      : types_[type].is_array() ? lay_out_array(type, rule, row_major)
+                                                : lay_out_struct(type, rule);
+  layouts_.push_back(std::move(layout));
   return known_[key] = static_cast<LayoutId>(layouts_.size());
 }
 
-Result<TypeLayout> LayoutTable::lay_out_array(Type type, AlignmentRule rule, bool row_major) {
+TypeLayout LayoutTable::lay_out_array(Type type, AlignmentRule rule, bool row_major) {
   const Composite& array = types_[type];
-  KILN_TRY(const LayoutId id, lay_out(array.element, rule, row_major));
+  const LayoutId id = lay_out(array.element, rule, row_major);
   const TypeLayout& element = (*this)[id];
   TypeLayout layout{.type = type,
                     .scalar_alignment = element.scalar_alignment,
@@ -76,20 +73,19 @@ Result<TypeLayout> LayoutTable::lay_out_array(Type type, AlignmentRule rule, boo
   // In the scalar layout, the next member may use the padding after the last element.
   const std::uint64_t reclaimed = rule.scalar && array.length != 0 ? stride - element.size : 0;
   const std::uint64_t size = stride * array.length - reclaimed;
-  if (size >= size_limit) return too_large(types_.name_of(type));
+  if (size >= size_limit) refuse_size(types_.name_of(type));
   layout.array_stride = static_cast<std::uint32_t>(stride);
   layout.size = static_cast<std::uint32_t>(size);
   return layout;
 }
 
-Result<TypeLayout> LayoutTable::lay_out_struct(Type type, AlignmentRule rule) {
+TypeLayout LayoutTable::lay_out_struct(Type type, AlignmentRule rule) {
   const Composite& structure = types_[type];
-  const AlignmentRule inside =
-      structure.packing == emit::Packing::packed ? AlignmentRule{.scalar = true} : rule;
+  const AlignmentRule inside = structure.packing == Packing::packed ? AlignmentRule{.scalar = true} : rule;
   TypeLayout layout{.type = type};
   MemberPlacement last;
   for (const StructField& field : structure.fields) {
-    KILN_TRY(const MemberPlacement placed, place({field.name, field.type, field.options}, last, inside));
+    const MemberPlacement placed = place({field.name, field.type, field.options}, last, inside);
     last = layout.members.emplace_back(placed);
     const TypeLayout& member = (*this)[last.layout];
     layout.scalar_alignment = std::max(layout.scalar_alignment, member.scalar_alignment);
@@ -103,28 +99,27 @@ Result<TypeLayout> LayoutTable::lay_out_struct(Type type, AlignmentRule rule) {
   return layout;
 }
 
-Result<MemberPlacement> LayoutTable::place(const emit::Field& field, MemberPlacement previous,
-                                           AlignmentRule rule) {
-  KILN_TRY(const LayoutId id, lay_out(field.type, rule, field.options.row_major));
+MemberPlacement LayoutTable::place(const Field& field, MemberPlacement previous, AlignmentRule rule) {
+  const LayoutId id = lay_out(field.type, rule, field.options.row_major);
   const TypeLayout& member = (*this)[id];
   const std::uint64_t end = previous.layout == 0 ? 0 : previous.offset + (*this)[previous.layout].size;
 
   std::uint64_t offset = field.options.offset;
-  if (offset == emit::MemberOptions::next_offset) {
+  if (offset == MemberOptions::next_offset) {
     offset = round_up(end, member.alignment(rule));
     if (rule.relaxed && !rule.scalar && is_vector(field.type)) {
       offset = round_up(end, member.scalar_alignment);
       if (straddles(offset, member.size)) offset = round_up(offset, 16);
     }
   } else if (offset < end) {
-    return fail("layout-offset", fmt::format("'{}' is at offset {}, but the member before it ends at {}",
-                                             field.name, offset, end));
+    refuse("layout-offset", "'{}' is at offset {}, but the member before it ends at {}", field.name, offset,
+           end);
   } else if (offset % member.scalar_alignment != 0) {
-    return fail("layout-offset", fmt::format("'{}' is at offset {}, but every layout needs a multiple of {}",
-                                             field.name, offset, member.scalar_alignment));
+    refuse("layout-offset", "'{}' is at offset {}, but every layout needs a multiple of {}", field.name,
+           offset, member.scalar_alignment);
   }
-  if (offset + member.size >= size_limit) return too_large(field.name);
+  if (offset + member.size >= size_limit) refuse_size(field.name);
   return MemberPlacement{static_cast<std::uint32_t>(offset), id};
 }
 
-}  // namespace kiln::layout
+}  // namespace kiln::emit

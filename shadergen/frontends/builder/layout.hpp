@@ -6,11 +6,9 @@
 #include <tuple>
 #include <vector>
 
-#include <kiln/result.hpp>
-
 #include "shadergen/frontends/builder/type_table.hpp"
 
-namespace kiln::layout {
+namespace kiln::emit {
 
 /// With nothing set, std430.
 struct AlignmentRule {
@@ -23,7 +21,7 @@ struct AlignmentRule {
   auto operator<=>(const AlignmentRule&) const = default;
 };
 
-[[nodiscard]] AlignmentRule rule_for(emit::Layout layout, bool uniform_block);
+[[nodiscard]] AlignmentRule rule_for(Layout layout, bool uniform_block);
 
 /// Indexes LayoutTable from 1. 0 means no layout.
 using LayoutId = std::uint32_t;
@@ -52,27 +50,27 @@ struct TypeLayout {
   [[nodiscard]] std::uint32_t alignment(AlignmentRule rule) const;
 };
 
-/// Lays each type out once for each rule. Both calls fail with "layout-offset" for an explicit offset that no
-/// layout allows, and with "layout-size" at 2 GiB.
+/// Lays each type out once for each rule. Both calls refuse with "layout-offset" for an explicit offset that
+/// no layout allows, and with "layout-size" at 2 GiB.
 class LayoutTable {
  public:
   explicit LayoutTable(const TypeTable& types) : types_(types) {}
 
-  Result<LayoutId> lay_out(Type type, AlignmentRule rule, bool row_major = false);
+  LayoutId lay_out(Type type, AlignmentRule rule, bool row_major = false);
   /// Puts a member after the `previous` one of its struct or block. The first follows MemberPlacement{}.
-  Result<MemberPlacement> place(const emit::Field& field, MemberPlacement previous, AlignmentRule rule);
+  MemberPlacement place(const Field& field, MemberPlacement previous, AlignmentRule rule);
 
   /// Valid until something else is laid out.
   const TypeLayout& operator[](LayoutId id) const { return layouts_[id - 1]; }
   [[nodiscard]] const TypeTable& types() const { return types_; }
 
  private:
-  Result<TypeLayout> lay_out_array(Type type, AlignmentRule rule, bool row_major);
-  Result<TypeLayout> lay_out_struct(Type type, AlignmentRule rule);
+  TypeLayout lay_out_array(Type type, AlignmentRule rule, bool row_major);
+  TypeLayout lay_out_struct(Type type, AlignmentRule rule);
 
   const TypeTable& types_;
   std::vector<TypeLayout> layouts_;
   std::map<std::tuple<Scalar, int, int, std::uint32_t, AlignmentRule, bool>, LayoutId> known_;
 };
 
-}  // namespace kiln::layout
+}  // namespace kiln::emit

@@ -1,25 +1,23 @@
 #include "shadergen/frontends/builder/layout_check.hpp"
 
-#include <fmt/core.h>
-
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/refusal.hpp"
 #include "shadergen/frontends/builder/declarations.hpp"
 #include "shadergen/target/block_layout.hpp"
 
-namespace kiln::layout {
+namespace kiln::emit {
 namespace {
 
 /// Offsets that Kiln chose, by a rule that the target takes, need no check.
-bool is_legal_by_construction(const TypeTable& types, const emit::Field& field, AlignmentRule block,
+bool is_legal_by_construction(const TypeTable& types, const Field& field, AlignmentRule block,
                               bool is_uniform, LayoutRules rules) {
-  const bool has_own_offsets = field.options.offset != emit::MemberOptions::next_offset ||
+  const bool has_own_offsets = field.options.offset != MemberOptions::next_offset ||
                                (field.type.composite != 0 && types[field.type].has_own_offsets);
   return !has_own_offsets && !block.scalar && (!block.relaxed || rules.relaxed) &&
          (block.extended || !is_uniform || rules.std430_uniforms);
 }
 
 /// As "lights[1].colour".
-std::string path_name(const TypeTable& types, const emit::Field& field, std::span<const spirv::Word> path) {
+std::string path_name(const TypeTable& types, const Field& field, std::span<const spirv::Word> path) {
   std::string name(field.name);
   Type type = field.type;
   for (const spirv::Word step : path) {
@@ -32,24 +30,23 @@ std::string path_name(const TypeTable& types, const emit::Field& field, std::spa
 
 }  // namespace
 
-Result<void> check_member(const LayoutTable& layouts, const emit::Field& field, MemberPlacement member,
-                          MemberPlacement previous, AlignmentRule block, bool is_uniform,
-                          const Target& target) {
+void check_member(const LayoutTable& layouts, const Field& field, MemberPlacement member,
+                  MemberPlacement previous, AlignmentRule block, bool is_uniform, const Target& target) {
   const LayoutRules rules = layout_rules(target);
   if (rules.scalar || (block.scalar && !target.device) ||
       is_legal_by_construction(layouts.types(), field, block, is_uniform, rules))
-    return {};
+    return;
 
   // The rules read SPIR-V, so they are shown a block of this member and the one before it.
   spirv::Module module;
   const spirv::Id id = module.new_id();
   const std::array members{previous, member};
-  emit::Declarations(module, layouts, false)
+  Declarations(module, layouts, false)
       .declare_struct(id, std::span(members).subspan(previous.layout == 0 ? 1 : 0));
   const spirv::Index index(module);
   const auto fault_under = [&](LayoutRules tried) { return find_layout_fault(index, id, tried, is_uniform); };
   const std::optional<LayoutFault> fault = fault_under(rules);
-  if (!fault) return {};
+  if (!fault) return;
 
   const char* feature = "scalarBlockLayout";
   if (!fault_under({.relaxed = true, .std430_uniforms = rules.std430_uniforms})) {
@@ -57,10 +54,8 @@ Result<void> check_member(const LayoutTable& layouts, const emit::Field& field, 
   } else if (!fault_under({.relaxed = rules.relaxed, .std430_uniforms = true})) {
     feature = "uniformBufferStandardLayout or scalarBlockLayout";
   }
-  return fail("layout-forbidden",
-              fmt::format("'{}' {}, which needs {}",
-                          path_name(layouts.types(), field, std::span(fault->path).subspan(1)),
-                          fault->symptom, feature));
+  refuse("layout-forbidden", "'{}' {}, which needs {}",
+         path_name(layouts.types(), field, std::span(fault->path).subspan(1)), fault->symptom, feature);
 }
 
-}  // namespace kiln::layout
+}  // namespace kiln::emit

@@ -5,13 +5,12 @@
 
 #include "shadergen/frontends/builder/layout.hpp"
 
-namespace kiln::layout {
+namespace kiln::emit {
 
 /// `block` is the rule that the block was laid out by. Without a device, asking for the scalar layout by name
-/// is enough to get it. Fails with "layout-forbidden", naming the innermost member at fault and the least
+/// is enough to get it. Refuses with "layout-forbidden", naming the innermost member at fault and the least
 /// feature that would allow it.
-[[nodiscard]] Result<void> check_member(const LayoutTable& layouts, const emit::Field& field,
-                                        MemberPlacement member, MemberPlacement previous, AlignmentRule block,
-                                        bool is_uniform, const Target& target);
+void check_member(const LayoutTable& layouts, const Field& field, MemberPlacement member,
+                  MemberPlacement previous, AlignmentRule block, bool is_uniform, const Target& target);
 
-}  // namespace kiln::layout
+}  // namespace kiln::emit

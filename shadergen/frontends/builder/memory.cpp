@@ -10,8 +10,8 @@ namespace {
 enum class Towards : std::uint8_t { value, block };
 
 /// Converts between the two forms of a type that Declarations describes.
-Id change_form(Codegen& c, Id id, layout::LayoutId layout_id, Towards towards) {
-  const layout::TypeLayout& layout = c.layouts[layout_id];
+Id change_form(Codegen& c, Id id, LayoutId layout_id, Towards towards) {
+  const TypeLayout& layout = c.layouts[layout_id];
   const Type type = layout.type;
   if (is_number(type.scalar)) return id;
   const Id result_type = towards == Towards::value ? c.declare.type(type) : c.declare.laid_out(layout_id);
@@ -23,7 +23,7 @@ Id change_form(Codegen& c, Id id, layout::LayoutId layout_id, Towards towards) {
                          zero);
   }
 
-  const layout::Composite& composite = c.types[type];
+  const Composite& composite = c.types[type];
   if (c.module.version >= Version{1, 4} && !composite.holds(Scalar::boolean) &&
       !composite.holds(Scalar::address)) {
     return c.instruction(Spv::CopyLogical, result_type, id);
@@ -31,7 +31,7 @@ Id change_form(Codegen& c, Id id, layout::LayoutId layout_id, Towards towards) {
   check_limit(composite.parts, max_parts, "parts in a value that is copied whole to or from a block");
   std::vector<Id> parts(composite.is_array() ? composite.length : composite.fields.size());
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    const layout::LayoutId part = composite.is_array() ? layout.element : layout.members[i].layout;
+    const LayoutId part = composite.is_array() ? layout.element : layout.members[i].layout;
     const Id part_type =
         towards == Towards::value ? c.declare.laid_out(part) : c.declare.type(c.layouts[part].type);
     parts[i] = change_form(c, c.instruction(Spv::CompositeExtract, part_type, id, i), part, towards);
@@ -79,10 +79,10 @@ Place pick_descriptor(Codegen& c, PlaceRecord place, const Operand& index) {
   return c.publish(place);
 }
 
-layout::LayoutId layout_of_part(Codegen& c, const PlaceRecord& whole, Type part, std::uint64_t index) {
+LayoutId layout_of_part(Codegen& c, const PlaceRecord& whole, Type part, std::uint64_t index) {
   if (whole.layout == 0) return 0;
-  if (whole.type.composite == 0) return or_refuse(c.layouts.lay_out(part, {}));
-  const layout::TypeLayout& layout = c.layouts[whole.layout];
+  if (whole.type.composite == 0) return c.layouts.lay_out(part, {});
+  const TypeLayout& layout = c.layouts[whole.layout];
   return layout.element != 0 ? layout.element : layout.members[index].layout;
 }
 
@@ -172,18 +172,16 @@ Place Emitter::workgroup_variable(std::string_view name, Type type) {
 Place Emitter::dereference(Operand address, Type type, Layout layout) {
   return codegen_->run([&](Codegen& c) {
     c.check_known(type);
-    const layout::Composite* composite = type.composite != 0 ? &c.types[type] : nullptr;
+    const Composite* composite = type.composite != 0 ? &c.types[type] : nullptr;
     if (composite != nullptr && composite->specialized) {
       refuse("builder-type", "{} has no layout, as its length is a specialization constant", c.name(type));
     }
-    const layout::MemberPlacement pointee{
-        0, or_refuse(c.layouts.lay_out(type, layout::rule_for(layout, false)))};
+    const MemberPlacement pointee{0, c.layouts.lay_out(type, rule_for(layout, false))};
     // A struct that ends in a runtime array is a block already. Anything else becomes a block's one member.
     const bool wrapped = composite == nullptr || composite->is_array() || !composite->unsized;
     Id& pointer_type = c.address_pointers[pointee.layout];
     if (pointer_type == 0) {
-      or_refuse(layout::check_member(c.layouts, {c.name(type), type}, pointee, {},
-                                     layout::rule_for(layout, false), false, c.target));
+      check_member(c.layouts, {c.name(type), type}, pointee, {}, rule_for(layout, false), false, c.target);
       const Id block = wrapped ? c.module.new_id() : c.declare.laid_out(pointee.layout);
       if (wrapped) {
         c.declare.declare_struct(block, {&pointee, 1});

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "shadergen/frontends/builder/codegen.hpp"
-#include "shadergen/frontends/builder/operation_table.hpp"
 
 namespace kiln::emit {
 namespace {

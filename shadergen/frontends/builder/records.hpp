@@ -55,7 +55,7 @@ struct Root {
 /// One link of an access chain. Nothing is emitted until it is used, so it can be made outside functions.
 struct PlaceRecord {
   Type type;
-  layout::LayoutId layout = 0;
+  LayoutId layout = 0;
   std::uint32_t root = 0;
   /// The link before, and this link's index. Either may be 0.
   std::uint32_t parent = 0;
@@ -76,9 +76,9 @@ struct BlockRecord {
   DescriptorType kind = DescriptorType::uniform_buffer;
   Slot slot;
   Count count;
-  layout::AlignmentRule rule;
+  AlignmentRule rule;
   bool is_uniform = false;
-  std::vector<layout::MemberPlacement> members;
+  std::vector<MemberPlacement> members;
   std::vector<std::string> member_names;
 };
 

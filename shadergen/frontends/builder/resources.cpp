@@ -43,7 +43,7 @@ Block add_block(Codegen& c, std::string_view name, BlockRecord block, StorageCla
   check_limit(++c.global_count, max_variables, "global variables");
   block.is_uniform = storage == StorageClass::Uniform && block.kind == DescriptorType::uniform_buffer;
   if (storage != StorageClass::PushConstant) claim_binding(c, name, block.kind, block.slot);
-  block.rule = layout::rule_for(layout, block.is_uniform);
+  block.rule = rule_for(layout, block.is_uniform);
   block.struct_id = c.module.new_id();
   block.struct_pointer = c.module.new_id();
   block.root = c.add_root(
@@ -71,7 +71,7 @@ void check_block_member(const Codegen& c, const BlockRecord& block, const Field&
   }
   c.check_known(field.type);
   if (field.type.composite == 0) return;
-  const layout::Composite& composite = c.types[field.type];
+  const Composite& composite = c.types[field.type];
   if (block.kind != DescriptorType::storage_buffer || !composite.is_array()) c.check_sized(field.type);
   if (composite.specialized) {
     refuse("builder-type", "'{}' has no layout, as its length is a specialization constant", field.name);
@@ -221,7 +221,7 @@ Block Emitter::push_constants(std::string_view name, Layout layout) {
     for (const BlockRecord& block : c.blocks) {
       const Root& root = c.roots[block.root];
       if (root.storage != StorageClass::PushConstant || root.name != name) continue;
-      if (block.rule != layout::rule_for(layout, false)) {
+      if (block.rule != rule_for(layout, false)) {
         refuse("builder-declaration", "push constants '{}' have another layout already", name);
       }
       return Block{this, root.block};
@@ -234,11 +234,9 @@ Place Emitter::member(Block block, const Field& field) {
   return codegen_->run([&](Codegen& c) {
     BlockRecord& record = c.look_up(c.blocks, block);
     check_block_member(c, record, field);
-    const layout::MemberPlacement previous =
-        record.members.empty() ? layout::MemberPlacement{} : record.members.back();
-    const layout::MemberPlacement placed = or_refuse(c.layouts.place(field, previous, record.rule));
-    or_refuse(
-        layout::check_member(c.layouts, field, placed, previous, record.rule, record.is_uniform, c.target));
+    const MemberPlacement previous = record.members.empty() ? MemberPlacement{} : record.members.back();
+    const MemberPlacement placed = c.layouts.place(field, previous, record.rule);
+    check_member(c.layouts, field, placed, previous, record.rule, record.is_uniform, c.target);
     record.members.push_back(placed);
     record.member_names.emplace_back(field.name);
     return c.publish(PlaceRecord{.type = field.type,

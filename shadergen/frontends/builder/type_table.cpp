@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace kiln::layout {
+namespace kiln::emit {
 namespace {
 
 std::string key_of(Type type) {
@@ -22,14 +22,13 @@ Type TypeTable::array(Type element, std::uint32_t length, std::uint32_t length_c
   return intern(fmt::format("[{} {} {}", key_of(element), length, length_constant), std::move(composite));
 }
 
-Type TypeTable::structure(std::string_view name, std::span<const emit::Field> fields, emit::Packing packing) {
+Type TypeTable::structure(std::string_view name, std::span<const Field> fields, Packing packing) {
   Composite composite{.name = std::string(name), .packing = packing};
   std::string key = fmt::format("{} {}:{}", static_cast<int>(packing), name.size(), name);
   for (const auto& [field, type, options] : fields) {
     composite.fields.push_back({std::string(field), type, options});
     absorb(composite, type, 1);
-    composite.has_own_offsets |=
-        packing == emit::Packing::packed || options.offset != emit::MemberOptions::next_offset;
+    composite.has_own_offsets |= packing == Packing::packed || options.offset != MemberOptions::next_offset;
     key +=
         fmt::format(" {} {} {} {}:{}", key_of(type), options.offset, options.row_major, field.size(), field);
   }
@@ -93,4 +92,4 @@ std::string TypeTable::name_of(Type type) const {
   return fmt::format("{}mat{}x{}", prefix, type.columns, type.rows);
 }
 
-}  // namespace kiln::layout
+}  // namespace kiln::emit

@@ -10,10 +10,7 @@
 
 #include <kiln/emit/types.hpp>
 
-namespace kiln::layout {
-
-using emit::Scalar;
-using emit::Type;
+namespace kiln::emit {
 
 constexpr bool is_signed(Scalar scalar) { return scalar >= Scalar::i8 && scalar <= Scalar::i64; }
 constexpr bool is_unsigned(Scalar scalar) { return scalar >= Scalar::u8 && scalar <= Scalar::u64; }
@@ -37,7 +34,7 @@ constexpr Type with_scalar(Type type, Scalar scalar) { return {scalar, type.rows
 struct StructField {
   std::string name;
   Type type;
-  emit::MemberOptions options;
+  MemberOptions options;
 };
 
 /// An array, or a struct if it has fields.
@@ -50,7 +47,7 @@ struct Composite {
 
   std::string name;
   std::vector<StructField> fields;
-  emit::Packing packing = emit::Packing::padded;
+  Packing packing = Packing::padded;
 
   // The rest sums up the whole tree.
   std::uint32_t depth = 1;
@@ -73,10 +70,10 @@ struct Composite {
 /// Interns composites, so that types compare with ==. The caller checks what it passes in.
 class TypeTable {
  public:
-  explicit TypeTable(const emit::Emitter* owner = nullptr) : owner_(owner) {}
+  explicit TypeTable(const Emitter* owner = nullptr) : owner_(owner) {}
 
   Type array(Type element, std::uint32_t length, std::uint32_t length_constant = 0);
-  Type structure(std::string_view name, std::span<const emit::Field> fields, emit::Packing packing);
+  Type structure(std::string_view name, std::span<const Field> fields, Packing packing);
 
   /// Valid until another composite is added.
   const Composite& operator[](Type type) const { return composites_[type.composite - 1]; }
@@ -90,9 +87,9 @@ class TypeTable {
   Type intern(std::string key, Composite composite);
   void absorb(Composite& whole, Type part, std::uint32_t times) const;
 
-  const emit::Emitter* owner_;
+  const Emitter* owner_;
   std::vector<Composite> composites_;
   std::map<std::string, std::uint32_t> by_description_;
 };
 
-}  // namespace kiln::layout
+}  // namespace kiln::emit
