@@ -4,11 +4,6 @@
 #include "shadergen/target/registry.hpp"
 
 namespace kiln::emit {
-namespace {
-
-std::size_t stage_slot(Stage stage) { return stage == Stage::vertex ? 0 : stage == Stage::fragment ? 1 : 2; }
-
-}  // namespace
 
 void check_name(std::string_view name) {
   check_limit(name.size(), max_name_bytes, "bytes in a name");

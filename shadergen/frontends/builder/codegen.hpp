@@ -38,6 +38,11 @@ void check_limit(std::size_t count, std::size_t limit, const char* what);
 
 constexpr bool is_literal(const Operand& operand) { return operand.kind >= Operand::Kind::boolean; }
 
+/// Of an operand whose kind is `place`.
+constexpr Place as_place(const Operand& operand) {
+  return {operand.owner, static_cast<std::uint32_t>(operand.bits)};
+}
+
 /// Records behind one kind of handle. They count from 1, so that index 0 is what a failed call returns.
 template <class Record>
 struct HandleTable : std::vector<Record> {

@@ -222,9 +222,7 @@ Value Emitter::construct(Type type, List<Operand> parts) {
 }
 
 Value Emitter::extract(Operand composite, Operand index) {
-  if (composite.kind == Operand::Kind::place) {
-    return load(this->index({composite.owner, static_cast<std::uint32_t>(composite.bits)}, index));
-  }
+  if (composite.kind == Operand::Kind::place) return load(this->index(as_place(composite), index));
   return codegen_->run([&](Codegen& c) {
     const Computed whole = c.resolve(composite);
     // A plain number becomes a literal of the instruction, and so needs no constant.

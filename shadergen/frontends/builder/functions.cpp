@@ -149,7 +149,7 @@ Value Emitter::call(Function function, List<Operand> arguments) {
         refuse("builder-access", "an inout argument of '{}' must be a place", callee.name);
       const PlaceRecord copy = c.add_local({}, value.type);
       c.store(copy, value);
-      copies.emplace_back(c.place({argument.owner, static_cast<std::uint32_t>(argument.bits)}), copy);
+      copies.emplace_back(c.place(as_place(argument)), copy);
       ids[i] = c.roots[copy.root].id;
     }
     const Computed result =

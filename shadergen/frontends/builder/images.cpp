@@ -39,10 +39,7 @@ class ImageUse {
 
   [[nodiscard]] const ImageType& type() const { return descriptor_->image; }
   [[nodiscard]] bool is(ImageDimension dimension) const { return type().dimension == dimension; }
-  [[nodiscard]] bool is_storage() const {
-    return descriptor_->kind == DescriptorType::storage_image ||
-           descriptor_->kind == DescriptorType::storage_texel_buffer;
-  }
+  [[nodiscard]] bool is_storage() const { return is_storage_image(descriptor_->kind); }
   [[nodiscard]] bool has_levels() const {
     return !is_storage() && !type().multisampled && !is(ImageDimension::buffer) &&
            !is(ImageDimension::subpass);

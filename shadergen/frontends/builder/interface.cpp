@@ -63,10 +63,6 @@ constexpr BuiltInInfo built_in_infos[] = {
 
 constexpr std::uint32_t mode_bit(Mode mode) { return 1U << spirv::word(mode); }
 
-Stages stage_bit(Stage stage) {
-  return stage == Stage::vertex ? in_vertex : stage == Stage::fragment ? in_fragment : in_compute;
-}
-
 /// Why Vulkan has no such input or output, or null. `item` is its type without array dimensions.
 const char* varying_fault(Stage stage, bool output, Type item, const Varying& varying) {
   const bool colour = stage == Stage::fragment && output;
@@ -157,7 +153,8 @@ Place add_varying(Codegen& c, EntryPoint entry, bool output, const Field& variab
 
 Place add_built_in(Codegen& c, EntryPoint entry, const BuiltInInfo& info, std::uint32_t length) {
   const Stage stage = c.entries[entry.index].stage;
-  if (((info.input_of | info.output_of) & stage_bit(stage)) == 0) {
+  const unsigned stage_bit = 1U << stage_slot(stage);
+  if (((info.input_of | info.output_of) & stage_bit) == 0) {
     refuse("builder-stage", "a {} shader has no {}", to_string(stage), info.name);
   }
   const bool distances =
@@ -168,7 +165,7 @@ Place add_built_in(Codegen& c, EntryPoint entry, const BuiltInInfo& info, std::u
   const bool mask = info.built_in == SpvBuiltIn::SampleMask;
   const Type type = distances || mask ? c.types.array(info.type, length) : info.type;
   const std::uint32_t root =
-      add_interface_variable(c, entry, info.name, type, (info.output_of & stage_bit(stage)) != 0);
+      add_interface_variable(c, entry, info.name, type, (info.output_of & stage_bit) != 0);
   c.roots[root].built_in = true;
   c.declare.decorate(c.roots[root].id, Decoration::BuiltIn, info.built_in);
   // The mask is an array only for the sake of more than 32 samples.
@@ -192,16 +189,15 @@ void declare_workgroup_size(Codegen& c, EntryRecord& entry) {
 /// Legalizing fills in the interfaces, and adds the modes that follow from the code.
 void Codegen::declare_entry_points() {
   using enum spirv::ExecutionModel;
+  constexpr std::array models{Vertex, Fragment, GLCompute};
   constexpr ExecutionMode requested_modes[] = {ExecutionMode::EarlyFragmentTests, ExecutionMode::DepthGreater,
                                                ExecutionMode::DepthLess, ExecutionMode::DepthUnchanged};
   if (entries.empty()) refuse("builder-declaration", "the module has no entry point");
   for (EntryRecord& entry : entries) {
     if (entry.function == 0)
       refuse("builder-declaration", "the {} shader has no body", to_string(entry.stage));
-    const auto model = entry.stage == Stage::vertex     ? Vertex
-                       : entry.stage == Stage::fragment ? Fragment
-                                                        : GLCompute;
-    module[Section::entry_points].emit(Spv::EntryPoint, model, entry.function, std::string_view(entry.name));
+    module[Section::entry_points].emit(Spv::EntryPoint, models[stage_slot(entry.stage)], entry.function,
+                                       std::string_view(entry.name));
     if (entry.stage == Stage::compute) declare_workgroup_size(*this, entry);
     for (std::size_t i = 0; i < std::size(requested_modes); ++i) {
       if ((entry.modes >> i & 1) != 0)

@@ -5,6 +5,7 @@
 
 #include <kiln/emit/operations.hpp>
 
+#include "shadergen/frontends/builder/type_table.hpp"
 #include "shadergen/spirv/generated/enums.hpp"
 
 namespace kiln::emit {
@@ -36,6 +37,12 @@ struct Opcodes {
   Opcode signed_integer;
   Opcode unsigned_integer;
   Opcode boolean;
+
+  [[nodiscard]] constexpr Opcode pick(Scalar scalar) const {
+    if (is_float(scalar)) return real;
+    if (is_integer(scalar)) return is_signed(scalar) ? signed_integer : unsigned_integer;
+    return scalar == Scalar::boolean ? boolean : Opcode{};
+  }
 };
 
 /// How the types of the operands and the result relate. T is the operands' common scalar or vector type.

@@ -110,12 +110,7 @@ class Application {
   /// For the first operand's components.
   [[nodiscard]] Opcode opcode() const {
     const Scalar scalar = arguments_[0].type.scalar;
-    const Opcodes& all = operation_.opcodes;
-    const Opcode chosen = is_float(scalar)            ? all.real
-                          : is_signed(scalar)         ? all.signed_integer
-                          : is_integer(scalar)        ? all.unsigned_integer
-                          : scalar == Scalar::boolean ? all.boolean
-                                                      : Opcode{};
+    const Opcode chosen = operation_.opcodes.pick(scalar);
     if (chosen.number == 0 || (bits_of(scalar) & operation_.widths) == 0) mismatch();
     return chosen;
   }
@@ -278,7 +273,7 @@ class Application {
   Computed interpolate() {
     c_.require_stage(in_fragment, "an interpolation");
     if (operands_[0].kind != Operand::Kind::place) mismatch();
-    const PlaceRecord input = c_.place({operands_[0].owner, static_cast<std::uint32_t>(operands_[0].bits)});
+    const PlaceRecord input = c_.place(as_place(operands_[0]));
     const Root& root = c_.roots[input.root];
     if (root.storage != StorageClass::Input || root.built_in || !is_scalar_or_vector(input.type)) {
       refuse("builder-type", "{} takes a scalar or vector input that has a location", operation_.name);

@@ -30,6 +30,11 @@ struct Computed {
 
 enum Stages : std::uint8_t { in_vertex = 1, in_fragment = 2, in_compute = 4, in_graphics = 3, in_any = 7 };
 
+/// The place of the stage's bit in Stages.
+constexpr std::size_t stage_slot(Stage stage) {
+  return stage == Stage::vertex ? 0 : stage == Stage::fragment ? 1 : 2;
+}
+
 /// What a function, with all that it calls, asks of an entry point that reaches it.
 struct Demands {
   /// For the vertex, fragment and compute stage: something that rules it out, or null.
@@ -81,6 +86,10 @@ struct BlockRecord {
   std::vector<MemberPlacement> members;
   std::vector<std::string> member_names;
 };
+
+constexpr bool is_storage_image(DescriptorType kind) {
+  return kind == DescriptorType::storage_image || kind == DescriptorType::storage_texel_buffer;
+}
 
 struct DescriptorRecord {
   DescriptorType kind = DescriptorType::sampler;

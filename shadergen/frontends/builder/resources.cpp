@@ -95,10 +95,6 @@ ImageFormat format_of(const Codegen& c, const DescriptorRecord& descriptor) {
   return static_cast<ImageFormat>(found - names.begin());
 }
 
-bool is_storage_image(DescriptorType kind) {
-  return kind == DescriptorType::storage_image || kind == DescriptorType::storage_texel_buffer;
-}
-
 /// Why Vulkan has no such image, or null.
 const char* image_fault(DescriptorType kind, const ImageType& image) {
   using enum DescriptorType;

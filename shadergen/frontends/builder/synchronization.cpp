@@ -11,21 +11,12 @@ using spirv::MemorySemantics;
 using spirv::Scope;
 using spirv::word;
 
-struct ByComponent {
-  Spv real;
-  Spv signed_integer;
-  Spv unsigned_integer;
-  Spv boolean = Spv::Nop;
+/// Nop if there is none.
+Spv opcode_for(const Opcodes& opcodes, Type type) {
+  return is_scalar_or_vector(type) ? static_cast<Spv>(opcodes.pick(type.scalar).number) : Spv::Nop;
+}
 
-  /// Nop if there is none.
-  [[nodiscard]] Spv pick(Type type) const {
-    if (!is_scalar_or_vector(type)) return Spv::Nop;
-    if (is_integer(type.scalar)) return is_signed(type.scalar) ? signed_integer : unsigned_integer;
-    return is_float(type.scalar) ? real : boolean;
-  }
-};
-
-constexpr ByComponent atomic_opcodes[] = {
+constexpr Opcodes atomic_opcodes[] = {
     {Spv::AtomicLoad, Spv::AtomicLoad, Spv::AtomicLoad},
     {Spv::AtomicStore, Spv::AtomicStore, Spv::AtomicStore},
     {Spv::AtomicExchange, Spv::AtomicExchange, Spv::AtomicExchange},
@@ -38,7 +29,7 @@ constexpr ByComponent atomic_opcodes[] = {
     {Spv::Nop, Spv::AtomicXor, Spv::AtomicXor},
 };
 
-constexpr ByComponent fold_opcodes[] = {
+constexpr Opcodes fold_opcodes[] = {
     {Spv::GroupNonUniformFAdd, Spv::GroupNonUniformIAdd, Spv::GroupNonUniformIAdd},
     {Spv::GroupNonUniformFMul, Spv::GroupNonUniformIMul, Spv::GroupNonUniformIMul},
     {Spv::GroupNonUniformFMin, Spv::GroupNonUniformSMin, Spv::GroupNonUniformUMin},
@@ -65,7 +56,7 @@ Value Emitter::atomic(Atomic op, Place place, Operand value, Operand expected) {
     using enum StorageClass;
     const PlaceRecord record = c.place(place);
     const Type type = record.type;
-    const Spv opcode = entry_for(atomic_opcodes, op).pick(type);
+    const Spv opcode = opcode_for(entry_for(atomic_opcodes, op), type);
     if (opcode == Spv::Nop || type.rows != 1 || bits_of(type.scalar) < 32) {
       refuse("builder-type", "this atomic operation cannot work on {}", c.name(type));
     }
@@ -150,7 +141,7 @@ Computed Codegen::subgroup_operation(const Operation& operation, std::span<const
 Value Emitter::subgroup_fold(Fold fold, Operand value, Scan scan, std::uint32_t cluster) {
   return codegen_->run([&](Codegen& c) {
     const Computed operand = c.resolve(value);
-    const Spv opcode = entry_for(fold_opcodes, fold).pick(operand.type);
+    const Spv opcode = opcode_for(entry_for(fold_opcodes, fold), operand.type);
     if (opcode == Spv::Nop) refuse("builder-type", "this subgroup fold cannot take {}", c.name(operand.type));
     const Id scope = subgroup_scope(c);
     if (cluster == 0) {
