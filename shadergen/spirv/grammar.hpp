@@ -127,6 +127,12 @@ constexpr bool is_terminator(Op op) {
   }
 }
 
+constexpr bool is_array(Op op) { return op == Op::TypeArray || op == Op::TypeRuntimeArray; }
+constexpr bool is_variable(Op op) { return op == Op::Variable || op == Op::UntypedVariableKHR; }
+constexpr bool calls_instruction_set(Op op) {
+  return op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR;
+}
+
 /// Specialization constants count.
 [[nodiscard]] inline bool is_constant(Op op) {
   const OpInfo* info = find_op(op);

@@ -127,9 +127,7 @@ Id Index::pointee_of(Id pointer) const {
 }
 
 Id Index::without_arrays(Id type) const {
-  while (definition(type).op() == Op::TypeArray || definition(type).op() == Op::TypeRuntimeArray) {
-    type = definition(type)[2];
-  }
+  while (is_array(definition(type).op())) type = definition(type)[2];
   return type;
 }
 

@@ -79,6 +79,9 @@ class Index {
   [[nodiscard]] Id type_of(Id value) const { return result_type_of(definition(value)); }
   /// The type that a pointer value points at.
   [[nodiscard]] Id pointee_of(Id pointer) const;
+  [[nodiscard]] StorageClass storage_of(Id pointer) const {
+    return definition(type_of(pointer)).as<StorageClass>(2);
+  }
   /// A type without its array dimensions.
   [[nodiscard]] Id without_arrays(Id type) const;
   /// The type of a composite type's member, element, column or component.

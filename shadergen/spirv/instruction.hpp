@@ -143,7 +143,7 @@ class Code {
   void reserve(std::size_t count) {
     if (count > storage_.size()) storage_.resize(count);
   }
-  /// Keeps the first `count` words, and the memory.
+  /// Keeps the memory.
   void clear() { size_ = 0; }
 
   /// In words.

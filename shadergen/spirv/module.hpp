@@ -68,6 +68,9 @@ struct Module {
 /// The words of a .spv file. Fails unless the bytes start with the magic number and make whole words.
 [[nodiscard]] Result<std::vector<Word>> to_words(std::string_view bytes);
 
+/// All that follows the header of a binary that `parse` would take.
+[[nodiscard]] inline Instructions instructions_of(Words binary) { return {binary.subspan(header_words)}; }
+
 [[nodiscard]] inline std::string_view to_bytes(Words words) {
   return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
 }

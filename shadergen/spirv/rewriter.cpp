@@ -59,9 +59,14 @@ Rewriter::Place Rewriter::start_of(const Function& function) {
   Instruction last;
   for (const Instruction instruction : function.blocks.front().code) {
     const Op op = instruction.op();
-    if (op == Op::Label || op == Op::Variable || op == Op::UntypedVariableKHR) last = instruction;
+    if (op == Op::Label || is_variable(op)) last = instruction;
   }
   return after(last);
+}
+
+void Rewriter::decorate(Id target, Decoration decoration, Word member) {
+  if (member == no_member) return append(Section::annotations).emit(Op::Decorate, target, decoration);
+  append(Section::annotations).emit(Op::MemberDecorate, target, member, decoration);
 }
 
 void Rewriter::set_word(Instruction instruction, std::uint32_t at, Word value) {
@@ -166,9 +171,8 @@ Code Rewriter::with_mended_phis(const Code& functions) {
 }
 
 bool Rewriter::commit() {
-  if (edits_.empty() && std::ranges::all_of(appended_, &Code::empty)) {
-    if (!retargeted_branch_) return overwritten_;
-  }
+  if (edits_.empty() && std::ranges::all_of(appended_, &Code::empty) && !retargeted_branch_)
+    return overwritten_;
   if (!removed_ids_.empty()) remove_annotations();
   std::ranges::stable_sort(edits_, [](const Edit& a, const Edit& b) {
     return a.anchor != b.anchor ? std::less{}(a.anchor, b.anchor) : a.slot < b.slot;

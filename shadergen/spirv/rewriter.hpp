@@ -70,6 +70,9 @@ class Rewriter {
   /// The end of a section.
   Code& append(Section section) { return appended_[word(section)]; }
 
+  /// Adds a decoration that has no parameters.
+  void decorate(Id target, Decoration decoration, Word member = no_member);
+
   /// Overwrites a word at once.
   void set_word(Instruction instruction, std::uint32_t at, Word value);
 

@@ -148,14 +148,13 @@ class LayoutChecker {
   void check_contents(Id id, const Field& field, std::uint64_t start) {
     const Instruction type = index_.definition(id);
     if (type.op() == Op::TypeStruct) return check_struct(id, start);
-    const bool is_array = type.op() == Op::TypeArray || type.op() == Op::TypeRuntimeArray;
-    if (!is_array && type.op() != Op::TypeMatrix) return;
-    const Word stride = is_array ? stride_of(id) : matrix_stride(field);
+    if (!is_array(type.op()) && type.op() != Op::TypeMatrix) return;
+    const Word stride = is_array(type.op()) ? stride_of(id) : matrix_stride(field);
     if (const std::uint64_t alignment = extent_of(id, field).alignment; stride % alignment != 0) {
       blame_field(field, fmt::format("has a stride of {}, which is not a multiple of {}", stride, alignment),
                   stride);
     }
-    if (!is_array) return;
+    if (!is_array(type.op())) return;
     const bool of_structs = index_.definition(type[2]).op() == Op::TypeStruct;
     const std::uint64_t length = of_structs ? index_.constant_value(type[3]).value_or(runtime_length_) : 1;
     for (Word element = 0; element < std::clamp<std::uint64_t>(length, 1, distinct_elements); ++element) {

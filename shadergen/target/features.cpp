@@ -66,8 +66,7 @@ bool writes_descriptor(const Index& index, Instruction instruction) {
   const bool writes = info->op == Op::Store || info->op == Op::CopyMemory ||
                       (info->op_class == OpClass::Atomic && info->op != Op::AtomicLoad);
   if (!writes) return false;
-  const auto storage =
-      index.definition(index.type_of(instruction[info->first_operand()])).as<StorageClass>(2);
+  const StorageClass storage = index.storage_of(instruction[info->first_operand()]);
   return storage == StorageClass::StorageBuffer || storage == StorageClass::Uniform ||
          storage == StorageClass::Image;
 }

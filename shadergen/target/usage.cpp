@@ -204,7 +204,7 @@ class UsageFinder {
     const Instruction variable = index_.definition(user_[3]);
     if (!is_descriptor(variable)) return;
     const Instruction array = pointee(variable);
-    if (array.op() != Op::TypeArray && array.op() != Op::TypeRuntimeArray) return;
+    if (!is_array(array.op())) return;
     const Instruction subscript = index_.definition(user_[4]);
     if (!subscript || is_constant(subscript.op())) return;
     if (index_.definition(array[2]).op() == Op::TypeAccelerationStructureKHR) return;

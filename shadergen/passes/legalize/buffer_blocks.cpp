@@ -172,7 +172,7 @@ void move_buffer_blocks(Legalizer& legalizer) {
   if (legalizer.below(4)) return;
   bool found = false;
   for (const Instruction annotation : legalizer.module[Section::annotations]) {
-    if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::BufferBlock) continue;
+    if (!applies(annotation, Decoration::BufferBlock)) continue;
     legalizer.report(buffer_block, annotation[1], "{0} is a BufferBlock, which SPIR-V 1.4 removed");
     legalizer.edit().replace(annotation).emit(Op::Decorate, annotation[1], Decoration::Block);
     found = true;

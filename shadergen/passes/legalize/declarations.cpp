@@ -101,13 +101,17 @@ class DeclarationSettler {
     Instruction user;
   };
 
+  void warn_of_unknown(std::string_view name) {
+    legalizer_.report(
+        newer_than_tables, name,
+        "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
+  }
+
   void warn_of_unknowns() {
     std::vector<std::string> names;
     const auto warn = [&](const std::string& name) {
       if (holds(names, name) || names.size() == 8) return;
-      legalizer_.report(
-          newer_than_tables, std::string_view(name),
-          "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
+      warn_of_unknown(name);
       names.push_back(name);
     };
     for (const Instruction declaration : legalizer_.module[Section::capabilities]) {
@@ -283,9 +287,7 @@ class DeclarationSettler {
       if (extension && is_usable(*extension)) {
         extensions_.push_back(name);
       } else if (!extension && (has_unknowns_ || has_set)) {
-        legalizer_.report(
-            newer_than_tables, name,
-            "{0} is newer than Kiln's tables; it is kept unchecked, and takes a newer Kiln to check");
+        warn_of_unknown(name);
         extensions_.push_back(name);
       } else if (has_set) {
         legalizer_.report(extension_unsupported, name, "the module imports {0}, but {1}", why_not(extension));

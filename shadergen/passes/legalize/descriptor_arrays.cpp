@@ -107,8 +107,7 @@ class DescriptorFlattener {
       combine(Op::IMul, lengths[i]);
       combine(Op::IAdd, subscript);
     }
-    if (non_uniform && !constant)
-      legalizer_.edit().append(Section::annotations).emit(Op::Decorate, flat, Decoration::NonUniform);
+    if (non_uniform && !constant) legalizer_.edit().decorate(flat, Decoration::NonUniform);
     place.emit(chain.op(), chain.words(1).first(3), flat, chain.words(4 + lengths.size()));
   }
 

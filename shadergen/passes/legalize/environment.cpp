@@ -22,9 +22,14 @@ constexpr Rule opencl_called{"instruction-set-opencl", vulkan_environment};
 constexpr Rule instruction_set_unneeded{"instruction-set-unneeded", vulkan_environment,
                                         "drop the instruction set"};
 
-enum class Environment : std::uint8_t { shader, kernel, unknown };
+enum class ModuleKind : std::uint8_t { shader, kernel, unknown };
 
-Environment infer_environment(const Module& module) {
+bool has_physical_addressing(Instruction memory_model) {
+  const auto addressing = memory_model.as<AddressingModel>(1);
+  return addressing == AddressingModel::Physical32 || addressing == AddressingModel::Physical64;
+}
+
+ModuleKind infer_kind(const Module& module) {
   bool kernels = false;
   bool shaders = false;
   for (const Instruction entry : module[Section::entry_points]) {
@@ -32,17 +37,14 @@ Environment infer_environment(const Module& module) {
   }
   if (!kernels && !shaders) {
     for (const Instruction model : module[Section::memory_model]) {
-      const auto addressing = model.as<AddressingModel>(1);
-      if (addressing == AddressingModel::Physical32 || addressing == AddressingModel::Physical64 ||
-          model.as<MemoryModel>(2) == MemoryModel::OpenCL) {
-        return Environment::kernel;
-      }
+      if (has_physical_addressing(model) || model.as<MemoryModel>(2) == MemoryModel::OpenCL)
+        return ModuleKind::kernel;
     }
     kernels = declares(module, Capability::Kernel);
     shaders = declares(module, Capability::Shader);
   }
-  if (kernels == shaders) return Environment::unknown;
-  return kernels ? Environment::kernel : Environment::shader;
+  if (kernels == shaders) return ModuleKind::unknown;
+  return kernels ? ModuleKind::kernel : ModuleKind::shader;
 }
 
 /// Adds every id that a function mentions.
@@ -80,9 +82,7 @@ std::vector<Instruction> calls_into(const Module& module, Id set) {
   std::vector<Instruction> calls;
   for (const Section section : {Section::globals, Section::functions}) {
     for (const Instruction instruction : module[section]) {
-      const bool is_call =
-          instruction.op() == Op::ExtInst || instruction.op() == Op::ExtInstWithForwardRefsKHR;
-      if (is_call && instruction[3] == set) calls.push_back(instruction);
+      if (calls_instruction_set(instruction.op()) && instruction[3] == set) calls.push_back(instruction);
     }
   }
   return calls;
@@ -92,11 +92,11 @@ std::vector<Instruction> calls_into(const Module& module, Id set) {
 
 void check_environment(Legalizer& legalizer) {
   const bool has_entry_points = !legalizer.module[Section::entry_points].empty();
-  const Environment environment = infer_environment(legalizer.module);
-  if (environment == Environment::kernel) {
+  const ModuleKind kind = infer_kind(legalizer.module);
+  if (kind == ModuleKind::kernel) {
     return legalizer.report(environment_kernel, {}, "this is an OpenCL kernel, not a Vulkan shader");
   }
-  if (environment == Environment::unknown) {
+  if (kind == ModuleKind::unknown) {
     return legalizer.report(
         environment_unknown, {}, "the environment is unknown: {1}",
         has_entry_points
@@ -105,8 +105,7 @@ void check_environment(Legalizer& legalizer) {
   }
   if (!has_entry_points) return legalizer.report(entry_point_missing, {}, "the module has no entry point");
   for (const Instruction model : legalizer.module[Section::memory_model]) {
-    const auto addressing = model.as<AddressingModel>(1);
-    if (addressing == AddressingModel::Physical32 || addressing == AddressingModel::Physical64) {
+    if (has_physical_addressing(model)) {
       legalizer.report(addressing_model, {},
                        "the addressing model is {1}; Vulkan takes Logical or PhysicalStorageBuffer64",
                        name_of(OperandKind::AddressingModel, model[1]));
@@ -158,8 +157,7 @@ void derive_memory_model(Legalizer& legalizer) {
 void resolve_linkage(Legalizer& legalizer) {
   std::vector<Id> imports;
   for (const Instruction annotation : legalizer.module[Section::annotations]) {
-    if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::LinkageAttributes)
-      continue;
+    if (!applies(annotation, Decoration::LinkageAttributes)) continue;
     legalizer.edit().remove(annotation);
     // LLVM declares built-in variables as imports, but the device supplies those.
     if (annotation.as<LinkageType>(annotation.size() - 1) == LinkageType::Import &&

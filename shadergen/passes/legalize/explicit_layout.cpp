@@ -93,8 +93,7 @@ class LayoutStripper {
     edit.after(type).emit(type.op(), twin, operands);
     index_.for_each_annotation(id, [&](const Annotation& annotation) {
       if (annotation.decoration != Decoration::RelaxedPrecision || annotation.member == no_member) return;
-      edit.append(Section::annotations)
-          .emit(Op::MemberDecorate, twin, annotation.member, annotation.decoration);
+      edit.decorate(twin, annotation.decoration, annotation.member);
     });
     return twin;
   }
@@ -111,9 +110,7 @@ class LayoutStripper {
   /// What a pointer value will point at.
   Id new_pointee(Id pointer) {
     const Id pointee = index_.pointee_of(pointer);
-    return classes_.contains(index_.definition(index_.type_of(pointer)).as<StorageClass>(2))
-               ? twin_of(pointee)
-               : pointee;
+    return classes_.contains(index_.storage_of(pointer)) ? twin_of(pointee) : pointee;
   }
 
   /// `type` is the one that the constant should have. Following it, and not the constant, bounds the

@@ -34,7 +34,7 @@ void make_helpers_volatile(Legalizer& legalizer, const std::vector<Id>& variable
       if (legalizer.index().has_decoration(variable, Decoration::Volatile)) continue;
       legalizer.report(helper_not_volatile, variable,
                        "{0} is HelperInvocation, which can change in SPIR-V 1.6, and is not Volatile");
-      legalizer.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Volatile);
+      legalizer.edit().decorate(variable, Decoration::Volatile);
     }
     return;
   }

@@ -20,7 +20,7 @@ class InterfaceSettler {
   explicit InterfaceSettler(Legalizer& legalizer)
       : legalizer_(legalizer), index_(legalizer.index()), marks_(legalizer.module.bound) {
     for (const Instruction global : legalizer.module[Section::globals]) {
-      if (global.op() != Op::Variable && global.op() != Op::UntypedVariableKHR) continue;
+      if (!is_variable(global.op())) continue;
       const auto storage = global.as<StorageClass>(3);
       const bool belongs =
           !legalizer.below(4) || storage == StorageClass::Input || storage == StorageClass::Output;
@@ -136,10 +136,11 @@ class InterfaceSettler {
     return first;
   }
 
-  /// An input has one kind of interpolation.
-  void drop_no_perspective(Id target, Word member) {
+  void make_flat(Id target, Word member) {
+    // An input has one kind of interpolation.
     if (const Annotation* other = index_.find_annotation(target, Decoration::NoPerspective, member))
       legalizer_.edit().remove(other->instruction);
+    legalizer_.edit().decorate(target, Decoration::Flat, member);
   }
 
   /// Member by member, since Flat on the whole would stop its floats from being interpolated.
@@ -154,10 +155,7 @@ class InterfaceSettler {
       legalizer_.report(flat_missing, variable,
                         "member {1} of fragment input {0} holds integers or doubles, but is not Flat",
                         member);
-      drop_no_perspective(structure, member);
-      legalizer_.edit()
-          .append(Section::annotations)
-          .emit(Op::MemberDecorate, structure, member, Decoration::Flat);
+      make_flat(structure, member);
     }
   }
 
@@ -169,8 +167,7 @@ class InterfaceSettler {
     if (!cannot_interpolate(type)) return;
     legalizer_.report(flat_missing, variable,
                       "fragment input {0} holds integers or doubles, but is not Flat");
-    drop_no_perspective(variable, no_member);
-    legalizer_.edit().append(Section::annotations).emit(Op::Decorate, variable, Decoration::Flat);
+    make_flat(variable, no_member);
   }
 
   [[nodiscard]] bool is_frag_depth(Id variable) const {
@@ -186,9 +183,8 @@ class InterfaceSettler {
   }
 
   void require_depth_replacing(const EntryPoint& entry) {
-    for (const Instruction mode : legalizer_.module[Section::execution_modes]) {
-      if (mode[1] == entry.function && mode.as<ExecutionMode>(2) == ExecutionMode::DepthReplacing) return;
-    }
+    if (find_mode(legalizer_.module[Section::execution_modes], entry.function, ExecutionMode::DepthReplacing))
+      return;
     legalizer_.report(depth_replacing, entry, "{0} writes FragDepth without DepthReplacing");
     legalizer_.overwrite(Section::execution_modes)
         .emit(Op::ExecutionMode, entry.function, ExecutionMode::DepthReplacing);

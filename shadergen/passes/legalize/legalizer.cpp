@@ -12,13 +12,18 @@ bool has_opcode(const Code& code, Op op) {
   return false;
 }
 
+Instruction find_mode(const Code& modes, Id function, ExecutionMode mode) {
+  for (const Instruction instruction : modes) {
+    if (instruction[1] == function && instruction.as<ExecutionMode>(2) == mode) return instruction;
+  }
+  return {};
+}
+
 std::vector<Id> ids_of_built_in(const Module& module, BuiltIn built_in) {
   std::vector<Id> ids;
   for (const Instruction annotation : module[Section::annotations]) {
-    if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
-        annotation.as<BuiltIn>(3) == built_in) {
+    if (applies(annotation, Decoration::BuiltIn) && annotation.as<BuiltIn>(3) == built_in)
       ids.push_back(annotation[1]);
-    }
   }
   return ids;
 }

@@ -55,8 +55,8 @@ void lower_below_1_4(Legalizer& legalizer) {
                                             without_mask_bits(use.user, use.kind, extend_bits));
   }
   for (const Instruction annotation : legalizer.module[Section::annotations]) {
-    if (annotation.op() != Op::Decorate || annotation.as<Decoration>(2) != Decoration::NonWritable) continue;
-    const auto storage = index.definition(index.type_of(annotation[1])).as<StorageClass>(2);
+    if (!applies(annotation, Decoration::NonWritable)) continue;
+    const StorageClass storage = index.storage_of(annotation[1]);
     if (storage != StorageClass::Function && storage != StorageClass::Private) continue;
     if (index.definition(annotation[1]).op() != Op::Variable) continue;
     legalizer.report(local_non_writable, annotation[1],

@@ -28,13 +28,6 @@ constexpr Rule local_size_id{"local-size-id", local_size_id_vuid,
                              "use LocalSize or a WorkgroupSize constant"};
 constexpr Rule local_size_id_shared{"local-size-id-shared", local_size_id_vuid};
 
-Instruction find_mode(const Code& modes, Id function, ExecutionMode mode) {
-  for (const Instruction instruction : modes) {
-    if (instruction[1] == function && instruction.as<ExecutionMode>(2) == mode) return instruction;
-  }
-  return {};
-}
-
 bool is_fragment_function(const Module& module, Id function) {
   for (const Instruction entry : module[Section::entry_points]) {
     if (entry[2] == function && entry.as<ExecutionModel>(1) == ExecutionModel::Fragment) return true;

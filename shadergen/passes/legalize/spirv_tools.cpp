@@ -1,7 +1,5 @@
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 
-#include <memory>
-
 #include <fmt/format.h>
 #include <spirv-tools/optimizer.hpp>
 
@@ -27,8 +25,6 @@ spv_target_env tools_environment(const Target& target) {
   return spvParseTargetEnv(("vulkan" + to_string(target.vulkan)).c_str(), &parsed) ? parsed
                                                                                    : SPV_ENV_VULKAN_1_3;
 }
-
-Instructions body_of(Words words) { return {words.subspan(header_words)}; }
 
 struct ToolsVerdict {
   spv_result_t result = SPV_SUCCESS;
@@ -107,7 +103,7 @@ bool is_newer_than_tools(const Module& module) {
 
 std::vector<Word> without_new_languages(Words words) {
   std::vector<Word> copy(words.begin(), words.end());
-  for (const Instruction instruction : body_of(words)) {
+  for (const Instruction instruction : instructions_of(words)) {
     if (instruction.op() == Op::Function) break;
     if (instruction.op() == Op::Source && instruction.as<SourceLanguage>(1) > SourceLanguage::HLSL) {
       copy[static_cast<std::size_t>(instruction.data() - words.data()) + 1] = word(SourceLanguage::Unknown);

@@ -50,22 +50,16 @@ class ProxyMaker {
   }
 
  private:
-  bool is_known(Capability capability) {
-    const auto [place, is_new] = known_capabilities_.try_emplace(capability);
-    if (is_new) place->second = ask(Op::Capability, capability);
-    return place->second;
-  }
+  bool is_known(Capability capability) { return ask(Op::Capability, word(capability), capability); }
+  bool is_known(Extension extension) { return ask(Op::Extension, word(extension), name_of(extension)); }
 
-  bool is_known(Extension extension) {
-    const auto [place, is_new] = known_extensions_.try_emplace(extension);
-    if (is_new) place->second = ask(Op::Extension, name_of(extension));
-    return place->second;
-  }
-
-  [[nodiscard]] bool ask(Op op, const auto& operand) const {
+  /// Each question runs the validator, so the answers are kept.
+  bool ask(Op op, Word number, const auto& operand) {
+    const auto [answer, is_new] = answers_.try_emplace({op, number});
+    if (!is_new) return answer->second;
     Code declaration;
     declaration.emit(op, operand);
-    return knows_(declaration.at(0));
+    return answer->second = knows_(declaration.at(0));
   }
 
   template <class Declaration>
@@ -166,8 +160,7 @@ class ProxyMaker {
   Module& module_;
   const KnowsDeclaration& knows_;
   ValidationProxy result_;
-  std::map<Capability, bool> known_capabilities_;
-  std::map<Extension, bool> known_extensions_;
+  std::map<std::pair<Op, Word>, bool> answers_;
   std::set<Capability> dropped_;
 };
 

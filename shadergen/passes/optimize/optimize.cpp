@@ -59,7 +59,7 @@ constexpr std::array<OptimizerPass, 22> recipe{{
 int traits_of(spirv::Words words) {
   using spirv::Op;
   int traits = always;
-  for (const spirv::Instruction instruction : spirv::Instructions{words.subspan(spirv::header_words)}) {
+  for (const spirv::Instruction instruction : spirv::instructions_of(words)) {
     const Op op = instruction.op();
     const auto declares = [&](spirv::StorageClass storage) {
       return op == Op::Variable && instruction[3] == word(storage);
@@ -90,7 +90,7 @@ constexpr std::array exact_floats{spirv::first_word(spirv::Op::Capability, 2),
                                   spirv::word(spirv::Capability::SignedZeroInfNanPreserve)};
 
 bool declares_exact_floats(spirv::Words words) {
-  for (const spirv::Instruction instruction : spirv::Instructions{words.subspan(spirv::header_words)}) {
+  for (const spirv::Instruction instruction : spirv::instructions_of(words)) {
     if (instruction.op() != spirv::Op::Capability) break;
     if (std::ranges::equal(instruction.words(), exact_floats)) return true;
   }

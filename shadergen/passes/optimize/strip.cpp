@@ -20,12 +20,10 @@ bool is_debug_text(Op op) {
 
 bool is_debug_name(Op op) { return op == Op::Name || op == Op::MemberName; }
 
-bool calls_instruction_set(Op op) { return op == Op::ExtInst || op == Op::ExtInstWithForwardRefsKHR; }
-
 }  // namespace
 
 std::vector<spirv::Word> without_debug_text(spirv::Words words, bool keep_names) {
-  const spirv::Instructions body{words.subspan(spirv::header_words)};
+  const spirv::Instructions body = spirv::instructions_of(words);
   std::unordered_set<spirv::Id> debug_sets;
   std::unordered_set<spirv::Id> unused_strings;
   bool has_unknown_operands = false;

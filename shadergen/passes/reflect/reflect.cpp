@@ -40,7 +40,7 @@ Result<EntryPoint> choose_entry_point(const spirv::Module& module, const Reflect
   return fail("entry-point-unknown", fmt::format("the module has no {}; it has {}", wanted, present));
 }
 
-/// Which ids the functions refer to.
+/// Marks each id that the function refers to.
 void mark_references(const Index& index, const spirv::Function& function, std::vector<bool>& referenced) {
   const auto mark = [&](Id id) {
     if (id < referenced.size()) referenced[id] = true;
@@ -67,7 +67,7 @@ std::vector<Variable> visible_variables(const Index& index, const EntryPoint& en
 
   std::vector<Variable> variables;
   for (const Instruction global : module[Section::globals]) {
-    if (global.op() != Op::Variable && global.op() != Op::UntypedVariableKHR) continue;
+    if (!is_variable(global.op())) continue;
     const Variable variable{.id = global[2], .storage = global.as<StorageClass>(3), .used = ours[global[2]]};
     bool visible = false;
     switch (variable.storage) {
