@@ -157,10 +157,9 @@ class ResourceReader {
                     .members = members_of(element.type)};
       if (member.type.columns > 1) {
         member.row_major = cross_.has_member_decoration(structure, at, spv::DecorationRowMajor);
-        // SPIRV-Cross throws at a missing stride, which the validator explains better.
-        if (cross_.has_member_decoration(structure, at, spv::DecorationMatrixStride)) {
-          member.matrix_stride = cross_.type_struct_member_matrix_stride(type, at);
-        }
+        // A missing stride is the validator's to explain.
+        member.matrix_stride =
+            index_.decoration_value(structure, spirv::Decoration::MatrixStride, at).value_or(0);
       }
       member.size = narrow(member.offset + size_of(member)) - member.offset;
       if (!members.empty()) warn_of_overlap(members.back(), member);
@@ -251,18 +250,17 @@ class ResourceReader {
     reflection_.bindings.push_back(std::move(binding));
   }
 
-  /// `decoration(kind)` gives that decoration of the variable or member, if it has it.
-  template <class Lookup>
-  InterfaceVariable interface_variable(const std::string& name, const Element& element,
-                                       const Lookup& decoration) const {
+  /// `target` is a variable, or the struct that has the member.
+  [[nodiscard]] InterfaceVariable interface_variable(const std::string& name, const Element& element,
+                                                     Id target, spirv::Word member = spirv::no_member) const {
+    using enum spirv::Decoration;
     InterfaceVariable variable{.name = name,
                                .type = data_type(element.type),
-                               .location = decoration(spv::DecorationLocation),
-                               .component = decoration(spv::DecorationComponent).value_or(0)};
+                               .location = index_.decoration_value(target, Location, member),
+                               .component = index_.decoration_value(target, Component, member).value_or(0)};
     for (const ArrayDimension& dimension : element.array) variable.array_lengths.push_back(dimension.length);
-    if (const std::optional<std::uint32_t> built_in = decoration(spv::DecorationBuiltIn)) {
+    if (const std::optional<spirv::Word> built_in = index_.decoration_value(target, BuiltIn, member))
       variable.built_in = spirv::name_of(spirv::OperandKind::BuiltIn, *built_in);
-    }
     return variable;
   }
 
@@ -273,21 +271,11 @@ class ResourceReader {
     const bool by_member = !type.member_types.empty() &&
                            (cross_.has_member_decoration(element.type, 0, spv::DecorationBuiltIn) ||
                             cross_.has_member_decoration(element.type, 0, spv::DecorationLocation));
-    if (!by_member) {
-      list.push_back(interface_variable(name_of(id, element.type), element, [&](spv::Decoration kind) {
-        return cross_.has_decoration(id, kind) ? std::optional(cross_.get_decoration(id, kind))
-                                               : std::nullopt;
-      }));
-      return;
-    }
+    if (!by_member) return list.push_back(interface_variable(name_of(id, element.type), element, id));
     for (std::uint32_t at = 0; at < type.member_types.size(); ++at) {
       Element member = element_of(type.member_types[at]);
       member.array.insert(member.array.begin(), element.array.begin(), element.array.end());
-      list.push_back(
-          interface_variable(cross_.get_member_name(element.type, at), member, [&](spv::Decoration kind) {
-            const bool has = cross_.has_member_decoration(element.type, at, kind);
-            return has ? std::optional(cross_.get_member_decoration(element.type, at, kind)) : std::nullopt;
-          }));
+      list.push_back(interface_variable(cross_.get_member_name(element.type, at), member, element.type, at));
     }
   }
 

@@ -1,4 +1,4 @@
-// Kiln's only use of SPIRV-Cross.
+// Describes a module's variables, with SPIRV-Cross reading their types.
 #pragma once
 
 #include <kiln/reflection.hpp>

@@ -1,7 +1,6 @@
 // Rules for declarations that share a set and binding, within a stage or across stages.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
