@@ -38,15 +38,14 @@ void describe_numbers(const Reflection& reflection, CppScope& scope, std::string
   }
 }
 
-void describe_blocks(const Reflection& reflection, CppScope& scope, std::string& out) {
-  CppStructs structs(scope, out);
-  const std::optional<PushConstants>& push = reflection.push_constants;
-  if (push) structs.reserve_member_names(push->members);
-  for (const Binding& binding : reflection.bindings) structs.reserve_member_names(binding.members);
-  if (push) structs.define_block("PushConstants", push->members, push->offset + push->size);
+std::vector<CppBlock> blocks_of(const Reflection& reflection) {
+  std::vector<CppBlock> blocks;
+  if (const std::optional<PushConstants>& push = reflection.push_constants)
+    blocks.push_back({"PushConstants", push->members, push->offset + push->size});
   for (const Binding& binding : reflection.bindings) {
-    if (!binding.members.empty()) structs.define_block(binding_name(binding), binding.members, binding.size);
+    if (!binding.members.empty()) blocks.push_back({binding_name(binding), binding.members, binding.size});
   }
+  return blocks;
 }
 
 }  // namespace
@@ -76,7 +75,7 @@ std::string CppHeader::describe(const Shader& shader, CppScope& scope) const {
   out += fmt::format("inline constexpr char {}[] = {};\n", scope.declare("entry_point"),
                      cpp_string(shader.reflection.entry_point));
   describe_numbers(shader.reflection, scope, out);
-  describe_blocks(shader.reflection, scope, out);
+  out += define_structs(blocks_of(shader.reflection), scope);
   if (embed_words_) {
     out += fmt::format("\ninline constexpr std::uint32_t {}[] = {{\n{}}};\n", scope.declare("words"),
                        word_list(shader.words, 8));
