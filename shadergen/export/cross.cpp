@@ -91,15 +91,15 @@ std::string to_msl(const Shader& shader) {
 }
 
 /// SPIRV-Cross writes something for any stage, whether or not the language has it.
-bool has_stage(Language language, Stage stage) {
+bool has_stage(CrossLanguage language, Stage stage) {
   if (stage == Stage::vertex || stage == Stage::fragment || stage == Stage::compute) return true;
-  if (language == Language::hlsl) return stage == Stage::mesh;
-  return stage < Stage::fragment && (language == Language::essl || stage != Stage::geometry);
+  if (language == CrossLanguage::hlsl) return stage == Stage::mesh;
+  return stage < Stage::fragment && (language == CrossLanguage::essl || stage != Stage::geometry);
 }
 
 }  // namespace
 
-Result<std::string> cross_compile(const Shader& shader, Language language) {
+Result<std::string> cross_compile(const Shader& shader, CrossLanguage language) {
   constexpr std::array names{"GLSL ES", "HLSL", "MSL"};
   const std::string refusal =
       std::string("cannot write it as ") + names[static_cast<std::size_t>(language)] + ": ";
@@ -107,11 +107,11 @@ Result<std::string> cross_compile(const Shader& shader, Language language) {
     return fail("cross-compile", refusal + "its stage is " + std::string(to_string(shader.reflection.stage)));
   // SPIRV-Cross asserts on these rather than throwing.
   const auto unsized = std::ranges::find(shader.reflection.bindings, 0U, &Binding::count);
-  if (language == Language::msl && unsized != shader.reflection.bindings.end())
+  if (language == CrossLanguage::msl && unsized != shader.reflection.bindings.end())
     return fail("cross-compile", refusal + "the descriptor array '" + unsized->name + "' needs a size");
   try {
-    if (language == Language::essl) return to_essl(shader);
-    return language == Language::hlsl ? to_hlsl(shader) : to_msl(shader);
+    if (language == CrossLanguage::essl) return to_essl(shader);
+    return language == CrossLanguage::hlsl ? to_hlsl(shader) : to_msl(shader);
   } catch (const std::exception& error) {
     return fail("cross-compile", refusal + error.what());
   }

@@ -7,10 +7,10 @@
 
 namespace kiln {
 
-enum class Language : std::uint8_t { essl, hlsl, msl };
+enum class CrossLanguage : std::uint8_t { essl, hlsl, msl };
 
 /// Of the entry point that the shader's reflection describes. Fails with "cross-compile" for what the
 /// language cannot express.
-[[nodiscard]] Result<std::string> cross_compile(const Shader& shader, Language language);
+[[nodiscard]] Result<std::string> cross_compile(const Shader& shader, CrossLanguage language);
 
 }  // namespace kiln

@@ -32,7 +32,7 @@ struct ShaderMetadata {
 [[nodiscard]] std::optional<PackedShader> decode_shader(std::string_view bytes);
 [[nodiscard]] std::optional<ShaderMetadata> decode_metadata(std::string_view bytes);
 
-/// From the two chunks of a variant, decompressed. Nothing, if either is malformed.
+/// `code` is a decompressed chunk. Nothing, if it is not SPIR-V.
 [[nodiscard]] std::optional<Shader> unpack_shader(std::string_view code, ShaderMetadata metadata);
 
 }  // namespace kiln::pack

@@ -52,11 +52,11 @@ Result<std::string> in_form(Form form, const Shader& shader, std::string_view na
     case Form::num:
       return word_list(shader.words, 4) + '\n';
     case Form::essl:
-      return cross_compile(shader, Language::essl);
+      return cross_compile(shader, CrossLanguage::essl);
     case Form::hlsl:
-      return cross_compile(shader, Language::hlsl).map(with_notice);
+      return cross_compile(shader, CrossLanguage::hlsl).map(with_notice);
     case Form::msl:
-      return cross_compile(shader, Language::msl).map(with_notice);
+      return cross_compile(shader, CrossLanguage::msl).map(with_notice);
     case Form::cpp:
       break;
   }

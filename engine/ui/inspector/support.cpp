@@ -8,7 +8,7 @@
 namespace kiln::introspection {
 
 Result<std::string> translate(const Shader& shader, Language language) {
-  constexpr std::array languages{kiln::Language::essl, kiln::Language::hlsl, kiln::Language::msl};
+  constexpr std::array languages{CrossLanguage::essl, CrossLanguage::hlsl, CrossLanguage::msl};
   return cross_compile(shader, languages[static_cast<std::size_t>(language)]);
 }
 

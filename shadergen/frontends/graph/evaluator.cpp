@@ -115,7 +115,7 @@ TermId Evaluator::execute(const FormulaStep& instruction, std::span<TermId> oper
   using enum FormulaStep::Does;
   if (instruction.does == function) {
     const Intrinsic& callee = *instruction.function;
-    if (callee.rule == Intrinsic::Rule::derivative && whole_.kind == Kind::compute)
+    if (callee.rule == Intrinsic::Rule::derivative && setup_.kind == Kind::compute)
       refuse("graph-stage", "it needs derivatives, which a compute graph does not have");
     return callee.rule <= Intrinsic::Rule::construct ? call_function(terms_, callee, operands)
                                                      : call_private(callee, operands);
@@ -150,14 +150,14 @@ TermId Evaluator::call_private(const Intrinsic& function, std::span<const TermId
       const TermType to = settings_->as != TermType{} ? settings_->as : float_shape;
       return terms_.convert(terms_.resize(operands[0], to.rows), to.scalar);
     }
-    case given:
-      return terms_.make(Action::given, function.shape, {}, function.detail);
+    case shader_input:
+      return terms_.make(Action::shader_input, function.shape, {}, function.detail);
     case in_kind:
-      return terms_.number(whole_.kind == static_cast<Kind>(function.detail) ? 1 : 0, Scalar::boolean);
+      return terms_.number(setup_.kind == static_cast<Kind>(function.detail) ? 1 : 0, Scalar::boolean);
     case in_thumbnail:
-      return terms_.number(whole_.thumbnails ? 1 : 0, Scalar::boolean);
+      return terms_.number(setup_.thumbnails ? 1 : 0, Scalar::boolean);
     case workgroup: {
-      const auto [x, y, z] = whole_.workgroup;
+      const auto [x, y, z] = setup_.workgroup;
       return terms_.numbers(std::array<double, 3>{1.0 * x, 1.0 * y, 1.0 * z}, Scalar::u32);
     }
     default:
@@ -176,9 +176,9 @@ TermId Evaluator::act(const Intrinsic& function, std::span<const TermId> operand
                        resource_for(action, element));
   }
   // A sink's own value is what its thumbnail shows.
-  if (whole_.thumbnails) return operands[0];
+  if (setup_.thumbnails) return operands[0];
   const bool writes = action >= Action::image_write;
-  if (writes != (whole_.kind == Kind::compute) || whole_.kind == Kind::subgraph)
+  if (writes != (setup_.kind == Kind::compute) || setup_.kind == Kind::subgraph)
     refuse("graph-stage", "it belongs in a {} graph", writes ? "compute" : "fragment or surface");
   const TermType element = action == Action::buffer_write ? terms_.shape(operands[0]) : TermType{};
   const std::size_t detail = writes ? resource_for(action, element) : settings_->location;

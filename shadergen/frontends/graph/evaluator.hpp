@@ -36,8 +36,8 @@ struct Interface {
   std::vector<TermId> effects;
 };
 
-/// What the whole shader is.
-struct Whole {
+/// What nodes may ask about the shader that they are part of.
+struct ShaderSetup {
   Kind kind = Kind::fragment;
   bool thumbnails = false;
   std::array<std::uint32_t, 3> workgroup{1, 1, 1};
@@ -45,8 +45,8 @@ struct Whole {
 
 class Evaluator {
  public:
-  Evaluator(Terms& terms, Interface& interface, Whole whole)
-      : terms_(terms), interface_(interface), whole_(whole) {}
+  Evaluator(Terms& terms, Interface& interface, ShaderSetup setup)
+      : terms_(terms), interface_(interface), setup_(setup) {}
 
   /// They must outlive the interface.
   void use_settings(const NodeSettings& settings) { settings_ = &settings; }
@@ -71,7 +71,7 @@ class Evaluator {
 
   Terms& terms_;
   Interface& interface_;
-  Whole whole_;
+  ShaderSetup setup_;
   const NodeSettings* settings_ = nullptr;
   /// The value of each instruction of each formula in progress.
   std::vector<TermId> values_;

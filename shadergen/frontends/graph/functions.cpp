@@ -21,8 +21,8 @@ constexpr Intrinsic on_floats(std::string_view name, Op op, std::uint8_t arity =
 constexpr Intrinsic constructor(std::string_view name, Scalar scalar, std::uint8_t rows) {
   return row(name, 0, Rule::construct, 0, {scalar, rows});
 }
-constexpr Intrinsic given_row(std::string_view name, Given given, TermType shape) {
-  return row(name, 0, Rule::given, given, shape);
+constexpr Intrinsic input_row(std::string_view name, ShaderInput input, TermType shape) {
+  return row(name, 0, Rule::shader_input, input, shape);
 }
 
 // clang-format off
@@ -66,13 +66,13 @@ constexpr Intrinsic function_table[]{
     row("_as_declared", 1, Rule::resize_as_declared, 0), row("_workgroup", 0, Rule::workgroup, 0),
     row("_in_surface", 0, Rule::in_kind, Kind::surface), row("_in_compute", 0, Rule::in_kind, Kind::compute),
     row("_in_thumbnail", 0, Rule::in_thumbnail, 0),
-    given_row("_position", Given::position, vec3_shape), given_row("_normal", Given::normal, vec3_shape),
-    given_row("_uv", Given::uv, vec2_shape), given_row("_colour", Given::colour, vec4_shape),
-    given_row("_screen_uv", Given::screen_uv, vec2_shape), given_row("_frag_coord", Given::frag_coord, vec4_shape),
-    given_row("_invocation", Given::invocation, {Scalar::u32, 3}), given_row("_groups", Given::groups, {Scalar::u32, 3}),
-    given_row("_time", Given::time, float_shape), given_row("_time_delta", Given::time_delta, float_shape),
-    given_row("_frame", Given::frame, int_shape), given_row("_resolution", Given::resolution, vec2_shape),
-    given_row("_mouse", Given::mouse, vec4_shape), given_row("_camera", Given::camera_position, vec3_shape),
+    input_row("_position", ShaderInput::position, vec3_shape), input_row("_normal", ShaderInput::normal, vec3_shape),
+    input_row("_uv", ShaderInput::uv, vec2_shape), input_row("_colour", ShaderInput::colour, vec4_shape),
+    input_row("_screen_uv", ShaderInput::screen_uv, vec2_shape), input_row("_frag_coord", ShaderInput::frag_coord, vec4_shape),
+    input_row("_invocation", ShaderInput::invocation, {Scalar::u32, 3}), input_row("_groups", ShaderInput::groups, {Scalar::u32, 3}),
+    input_row("_time", ShaderInput::time, float_shape), input_row("_time_delta", ShaderInput::time_delta, float_shape),
+    input_row("_frame", ShaderInput::frame, int_shape), input_row("_resolution", ShaderInput::resolution, vec2_shape),
+    input_row("_mouse", ShaderInput::mouse, vec4_shape), input_row("_camera", ShaderInput::camera_position, vec3_shape),
     row("_sample", 1, Rule::action, Action::sample, vec4_shape), row("_sample", 2, Rule::action, Action::sample, vec4_shape),
     row("_texture_size", 0, Rule::action, Action::texture_size, vec2_shape),
     row("_image_read", 1, Rule::action, Action::image_read, vec4_shape),

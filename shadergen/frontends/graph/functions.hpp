@@ -31,7 +31,7 @@ struct Intrinsic {
     rgba,
     with_rgb,
     resize_as_declared,
-    given,
+    shader_input,
     in_kind,
     in_thumbnail,
     workgroup,
@@ -43,7 +43,7 @@ struct Intrinsic {
   /// 0 for a constructor, which takes one to four.
   std::uint8_t arity = 0;
   Rule rule = Rule::floats;
-  /// An Op, a Given, a Kind or an Action, as the rule calls for.
+  /// An Op, a ShaderInput, a Kind or an Action, as the rule calls for.
   std::uint16_t detail = 0;
   TermType shape;
 };

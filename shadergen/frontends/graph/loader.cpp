@@ -28,9 +28,9 @@ void guarded(std::optional<Diagnostic>& first, const auto& work) {
 }
 
 /// A depth-first search with a stack of its own, since a chain may be as long as the graph.
-class Sorter {
+class StepSorter {
  public:
-  explicit Sorter(Unit& unit) : unit_(unit), places_(unit.steps.size(), unseen) {}
+  explicit StepSorter(Unit& unit) : unit_(unit), places_(unit.steps.size(), unseen) {}
 
   void run() {
     for (const bool needed : {true, false}) {
@@ -113,7 +113,7 @@ class GraphLoader {
       if (unit.steps[i].definition != nullptr) connect(unit, ids, nodes[i], unit.steps[i]);
     }
     guarded(unit.fault, [&] { read_graph_settings(unit, ids); });
-    Sorter(unit).run();
+    StepSorter(unit).run();
     unit.is_faulty = std::ranges::any_of(unit.steps, [](const Step& step) { return step.fault.has_value(); });
     open_.pop_back();
   }

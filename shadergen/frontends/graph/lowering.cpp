@@ -21,7 +21,7 @@ class Lowering {
         defines_(defines),
         out_(out),
         terms_(out.terms),
-        evaluator_(terms_, out.interface, out.whole) {}
+        evaluator_(terms_, out.interface, out.setup) {}
 
   void run() {
     const Unit& root = loaded_.root;
@@ -219,8 +219,8 @@ class Lowering {
   /// Every tile works out all the nodes and picks its own, so that one small shader draws them all.
   TermId tiles(const Unit& root) {
     const auto number = [&](double value) { return terms_.number(value, Scalar::f32); };
-    const TermId pixel =
-        terms_.make(Action::given, vec4_shape, {}, static_cast<std::uint64_t>(Given::frag_coord));
+    const TermId pixel = terms_.make(Action::shader_input, vec4_shape, {},
+                                     static_cast<std::uint64_t>(ShaderInput::frag_coord));
     const TermId place =
         terms_.apply(Op::divide, vec2_shape, {terms_.swizzle(pixel, "xy"), number(thumbnail_side)});
     const TermId tile =
@@ -257,7 +257,7 @@ class Lowering {
 Lowered lower(const Loaded& loaded, std::span<const Define> defines) {
   const Unit& root = loaded.root;
   const bool thumbnails = root.thumbnails.has_value();
-  Lowered lowered{.whole = {thumbnails ? Kind::fragment : root.graph.kind, thumbnails, root.workgroup},
+  Lowered lowered{.setup = {thumbnails ? Kind::fragment : root.graph.kind, thumbnails, root.workgroup},
                   .terms = Terms(3 * root.steps.size())};
   Lowering(loaded, defines, lowered).run();
   return lowered;

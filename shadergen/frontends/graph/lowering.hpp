@@ -6,7 +6,7 @@
 namespace kiln::graph {
 
 struct Lowered {
-  Whole whole;
+  ShaderSetup setup;
   Terms terms;
   Interface interface;
   /// The outputs of the root's steps.

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <initializer_list>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,8 +43,8 @@ using TermId = std::uint32_t;
 inline constexpr int max_iterations = 1024;
 
 // clang-format off
-/// What a shader is given. The first four are varyings, at their locations, and the last six are uniforms.
-enum class Given : std::uint8_t {
+/// The first four are varyings, at their locations, and the last six are uniforms.
+enum class ShaderInput : std::uint8_t {
   position, normal, uv, colour, screen_uv, frag_coord, invocation, groups,
   time, time_delta, frame, resolution, mouse, camera_position,
 };
@@ -58,11 +58,11 @@ enum class Action : std::uint8_t {
   swizzle,  // Two bits for each component.
   convert,
   bit_cast,
-  given,     // A Given.
-  uniform,   // An index among the uniforms.
-  argument,  // An index among a helper's inputs.
-  list,      // Holds an operand of a call, and the list of those after it.
-  call,      // An index among the `callees()`.
+  shader_input,  // A ShaderInput.
+  uniform,       // An index among the uniforms.
+  argument,      // An index among a helper's inputs.
+  list,          // Holds an operand of a call, and the list of those after it.
+  call,          // An index among the `callees()`.
   // An index among the resources.
   sample,
   texture_size,

@@ -19,7 +19,7 @@ struct InputSource {
   LiteralValue value;
 };
 
-/// A node.
+/// A node, with its type, settings and links resolved.
 struct Step {
   /// Of its type, and null if that is unknown.
   const Definition* type = nullptr;
@@ -45,7 +45,7 @@ inline bool has_outputs(const Step& step) {
          step.type->role != Role::subgraph_output;
 }
 
-/// A file.
+/// One graph file: the root or a subgraph.
 struct Unit {
   std::filesystem::path file;
   Graph graph;

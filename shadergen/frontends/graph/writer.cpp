@@ -17,8 +17,8 @@ constexpr std::uint32_t frame_binding = 0;
 constexpr std::uint32_t parameters_binding = 1;
 constexpr std::uint32_t first_resource_binding = 2;
 
-/// In the order of Given.
-constexpr std::array<std::string_view, 14> given_names{
+/// In the order of ShaderInput.
+constexpr std::array<std::string_view, 14> input_names{
     "position", "normal", "uv",         "colour", "uv",         "",      "",
     "",         "time",   "time_delta", "frame",  "resolution", "mouse", "camera_position"};
 
@@ -64,7 +64,7 @@ class ModuleWriter {
 
   Result<Code> run() {
     entry_ = e_.entry_point(computes() ? Stage::compute : Stage::fragment);
-    if (const auto [x, y, z] = lowered_.whole.workgroup; computes()) e_.set_workgroup_size(entry_, x, y, z);
+    if (const auto [x, y, z] = lowered_.setup.workgroup; computes()) e_.set_workgroup_size(entry_, x, y, z);
     Body body(lowered_.terms, interface_.effects);
     declare(body);
     e_.begin_entry_point(entry_);
@@ -90,16 +90,16 @@ class ModuleWriter {
     Place place;
   };
 
-  [[nodiscard]] bool computes() const { return lowered_.whole.kind == Kind::compute; }
+  [[nodiscard]] bool computes() const { return lowered_.setup.kind == Kind::compute; }
 
   void declare(const Body& body) {
-    std::array<TermType, given_names.size()> givens{};
+    std::array<TermType, input_names.size()> inputs{};
     std::vector<std::size_t> uniforms;
     resources_.resize(interface_.resources.size());
     for (const std::vector<TermId>& ids : body.by_loop) {
       for (const TermId id : ids) {
         const Term& term = body.terms[id];
-        if (term.action == Action::given) givens[term.detail] = term.shape;
+        if (term.action == Action::shader_input) inputs[term.detail] = term.shape;
         if (term.action == Action::uniform) uniforms.push_back(term.detail);
         const bool writes = term.action >= Action::image_write;
         if (!writes && (term.action < Action::sample || term.action > Action::buffer_length)) continue;
@@ -108,22 +108,23 @@ class ModuleWriter {
                use.written || writes};
       }
     }
-    for (std::size_t i = 0; i < givens.size(); ++i) {
-      if (givens[i] != TermType{}) givens_[i] = declare_given(static_cast<Given>(i), emitted(givens[i]));
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (inputs[i] != TermType{})
+        inputs_[i] = declare_input(static_cast<ShaderInput>(i), emitted(inputs[i]));
     }
     if (!uniforms.empty()) declare_uniforms(uniforms);
     declare_resources();
   }
 
-  Place declare_given(Given given, emit::Type type) {
-    const auto index = static_cast<std::uint32_t>(given);
-    if (given <= Given::screen_uv)
-      return e_.input(entry_, given_names[index], type, given == Given::screen_uv ? 0 : index);
-    if (given == Given::frag_coord) return e_.built_in(entry_, emit::BuiltIn::frag_coord);
-    if (given == Given::invocation) return e_.built_in(entry_, emit::BuiltIn::global_invocation_id);
-    if (given == Given::groups) return e_.built_in(entry_, emit::BuiltIn::num_workgroups);
+  Place declare_input(ShaderInput input, emit::Type type) {
+    const auto index = static_cast<std::uint32_t>(input);
+    if (input <= ShaderInput::screen_uv)
+      return e_.input(entry_, input_names[index], type, input == ShaderInput::screen_uv ? 0 : index);
+    if (input == ShaderInput::frag_coord) return e_.built_in(entry_, emit::BuiltIn::frag_coord);
+    if (input == ShaderInput::invocation) return e_.built_in(entry_, emit::BuiltIn::global_invocation_id);
+    if (input == ShaderInput::groups) return e_.built_in(entry_, emit::BuiltIn::num_workgroups);
     if (!frame_) frame_ = e_.uniform_block("Frame", {root_.set, frame_binding});
-    return e_.member(*frame_, {given_names[index], type});
+    return e_.member(*frame_, {input_names[index], type});
   }
 
   /// Uniforms and resources go in the order of their names, which rewiring the graph does not change.
@@ -205,8 +206,8 @@ class ModuleWriter {
         return e_.convert(term.shape.scalar, operands[0]);
       case Action::bit_cast:
         return e_.bit_cast(emitted(term.shape), operands[0]);
-      case Action::given:
-        return e_.load(givens_[term.detail]);
+      case Action::shader_input:
+        return e_.load(inputs_[term.detail]);
       case Action::uniform:
         return e_.load(uniforms_[term.detail]);
       case Action::argument:
@@ -340,7 +341,7 @@ class ModuleWriter {
   bool marks_lines_;
   emit::EntryPoint entry_;
   std::optional<emit::Block> frame_;
-  std::array<Place, given_names.size()> givens_;
+  std::array<Place, input_names.size()> inputs_;
   std::vector<Place> uniforms_;
   std::vector<Use> resources_;
   std::map<const Definition*, emit::Function> helpers_;
@@ -363,7 +364,7 @@ Result<Shader> surface_vertex_shader(const Target& target) {
   e.begin_entry_point(entry);
   std::uint32_t location = 0;
   for (const TermType shape : {vec3_shape, vec3_shape, vec2_shape, vec4_shape}) {
-    const std::string_view name = given_names[location];
+    const std::string_view name = input_names[location];
     const Value attribute = e.load(e.input(entry, name, emitted(shape), location));
     e.store(e.output(entry, fmt::format("surface_{}", name), emitted(shape), location), attribute);
     if (location++ != 0) continue;
