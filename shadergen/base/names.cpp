@@ -5,9 +5,16 @@
 
 #include <kiln/reflection.hpp>
 
+#include "shadergen/base/spelling.hpp"
+
 namespace kiln {
 
 std::string to_string(Version version) { return fmt::format("{}.{}", version.major, version.minor); }
+
+std::string_view to_string(Severity severity) {
+  constexpr std::array names{"note", "warning", "error"};
+  return names[static_cast<std::size_t>(severity)];
+}
 
 std::string_view to_string(Stage stage) {
   constexpr std::array names{"vertex",

@@ -3,28 +3,14 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln {
-namespace {
-
-std::string_view severity_name(Severity severity) {
-  switch (severity) {
-    case Severity::note:
-      return "note";
-    case Severity::warning:
-      return "warning";
-    case Severity::error:
-      break;
-  }
-  return "error";
-}
-
-}  // namespace
 
 std::string to_string(const Diagnostic& diagnostic) {
   std::string place = diagnostic.file;
   if (!place.empty()) place += diagnostic.line == 0 ? ": " : fmt::format(":{}: ", diagnostic.line);
-  return fmt::format("{}{}: {}", place, severity_name(diagnostic.severity), diagnostic.message);
+  return fmt::format("{}{}: {}", place, to_string(diagnostic.severity), diagnostic.message);
 }
 
 std::string to_string(const Diagnostics& diagnostics) {

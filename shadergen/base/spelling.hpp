@@ -4,7 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include <kiln/result.hpp>
+
 namespace kiln {
+
+[[nodiscard]] std::string_view to_string(Severity severity);
 
 /// The fewest letters to insert, delete or replace.
 [[nodiscard]] std::size_t edit_distance(std::string_view from, std::string_view to);

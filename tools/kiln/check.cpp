@@ -6,6 +6,7 @@
 
 #include <kiln/check.hpp>
 
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/passes/legalize/legalize.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/spirv_file.hpp"
@@ -22,38 +23,30 @@ struct PlacedFinding {
 
 struct CheckedFile {
   std::string input;
+  Verdict verdict = Verdict::legal;
   std::vector<PlacedFinding> findings;
 
-  void add(const Diagnostics& diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics) {
-      findings.push_back(
-          {{.severity = diagnostic.severity, .code = diagnostic.code, .message = diagnostic.message},
-           diagnostic.file,
-           diagnostic.line});
-    }
-  }
-
-  [[nodiscard]] Verdict verdict() const {
-    std::vector<Finding> bare;
-    bare.reserve(findings.size());
-    for (const PlacedFinding& placed : findings) bare.push_back(placed.finding);
-    return verdict_of(bare);
-  }
   [[nodiscard]] bool refused() const {
-    return std::ranges::any_of(findings, [](const auto& one) { return is_refusal(one.finding); });
+    return std::ranges::any_of(findings, is_refusal, &PlacedFinding::finding);
   }
 };
 
 CheckedFile judge(const std::string& input, const CompileOptions& options) {
   CheckedFile checked{input};
   if (const Result<std::vector<spirv::Word>> words = read_spirv(input)) {
-    for (Finding& finding : check(*words, options.target))
-      checked.findings.push_back({std::move(finding), input});
+    std::vector<Finding> findings = check(*words, options.target);
+    checked.verdict = verdict_of(findings);
+    for (Finding& finding : findings) checked.findings.push_back({std::move(finding), input});
     return checked;
   }
   // It is source code, or else compiling it says what is wrong with it.
   const Compilation compilation = compile(input, options);
-  checked.add(compilation.shader ? compilation.shader->warnings : compilation.shader.error());
+  const Diagnostics& diagnostics =
+      compilation.shader ? compilation.shader->warnings : compilation.shader.error();
+  checked.verdict = verdict_of(diagnostics);
+  for (const Diagnostic& one : diagnostics)
+    checked.findings.push_back(
+        {{.severity = one.severity, .code = one.code, .message = one.message}, one.file, one.line});
   return checked;
 }
 
@@ -77,7 +70,7 @@ Diagnostics to_diagnostics(const CheckedFile& checked) {
 }
 
 const char* summary(const CheckedFile& checked) {
-  switch (checked.verdict()) {
+  switch (checked.verdict) {
     case Verdict::legal:
       return checked.findings.empty() ? "ok" : "ok, with warnings";
     case Verdict::unchecked:
@@ -89,10 +82,9 @@ const char* summary(const CheckedFile& checked) {
 }
 
 nlohmann::ordered_json to_json(const CheckedFile& checked) {
-  constexpr std::array severities{"note", "warning", "error"};
   auto findings = nlohmann::ordered_json::array();
   for (const auto& [finding, file, line] : checked.findings) {
-    findings.push_back({{"severity", severities[static_cast<std::size_t>(finding.severity)]},
+    findings.push_back({{"severity", to_string(finding.severity)},
                         {"code", finding.code},
                         {"rule", finding.rule},
                         {"object", finding.object},
@@ -103,11 +95,10 @@ nlohmann::ordered_json to_json(const CheckedFile& checked) {
                         {"line", line}});
   }
   constexpr std::array verdicts{"legal", "unchecked", "faulty"};
-  const Verdict verdict = checked.verdict();
   return {{"file", checked.input},
-          {"verdict", verdicts[static_cast<std::size_t>(verdict)]},
-          {"ok", verdict == Verdict::legal},
-          {"repairable", verdict == Verdict::faulty && !checked.refused()},
+          {"verdict", verdicts[static_cast<std::size_t>(checked.verdict)]},
+          {"ok", checked.verdict == Verdict::legal},
+          {"repairable", checked.verdict == Verdict::faulty && !checked.refused()},
           {"findings", std::move(findings)}};
 }
 
@@ -131,7 +122,7 @@ class CheckCommand final : public Command {
     auto files = nlohmann::ordered_json::array();
     for (const std::string& input : inputs_) {
       const CheckedFile checked = judge(input, options);
-      worst = std::max(worst, checked.verdict());
+      worst = std::max(worst, checked.verdict);
       if (json_) {
         files.push_back(to_json(checked));
         continue;

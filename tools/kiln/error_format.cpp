@@ -1,10 +1,9 @@
 #include "tools/kiln/error_format.hpp"
 
-#include <array>
-
 #include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/spelling.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -20,12 +19,10 @@ bool set_error_format(std::string_view name) {
 
 std::string format_diagnostics(const Diagnostics& diagnostics) {
   if (!for_visual_studio) return to_string(diagnostics);
-  constexpr std::array severities{"note", "warning", "error"};
   std::string text;
   for (const auto& [severity, code, message, file, line] : diagnostics) {
     text += fmt::format("{}{}: {} {}: {}\n", file.empty() ? "kiln" : file,
-                        line == 0 ? "" : fmt::format("({})", line),
-                        severities[static_cast<std::size_t>(severity)], code, message);
+                        line == 0 ? "" : fmt::format("({})", line), to_string(severity), code, message);
   }
   return text;
 }

@@ -1,11 +1,11 @@
 #include "shadergen/frontends/graph/definition.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/refusal.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/frontends/graph/evaluator.hpp"
 
 namespace kiln::graph {
@@ -109,8 +109,7 @@ std::size_t read_number(std::string_view text, double& number) {
 }
 
 bool is_identifier(std::string_view text) {
-  const auto is_word = [](unsigned char c) { return c == '_' || (c < 128 && std::isalnum(c) != 0); };
-  return !text.empty() && (text[0] < '0' || text[0] > '9') && std::ranges::all_of(text, is_word);
+  return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_word_character);
 }
 
 TermType shape_of(Type type) { return type_shapes[static_cast<std::size_t>(type) % type_shapes.size()]; }

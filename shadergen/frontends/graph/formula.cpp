@@ -4,6 +4,7 @@
 
 #include "shadergen/base/refusal.hpp"
 #include "shadergen/base/spelling.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/frontends/graph/definition.hpp"
 
 namespace kiln::graph {
@@ -73,8 +74,7 @@ class FormulaParser {
   /// Empty if none comes next.
   std::string_view word() {
     const std::string_view ahead = rest();
-    const std::string_view found = ahead.substr(
-        0, ahead.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"));
+    const std::string_view found(ahead.begin(), std::ranges::find_if_not(ahead, is_word_character));
     if (!is_identifier(found)) return {};
     at_ += found.size();
     return found;
