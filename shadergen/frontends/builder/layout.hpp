@@ -6,6 +6,8 @@
 #include <tuple>
 #include <vector>
 
+#include <kiln/target.hpp>
+
 #include "shadergen/frontends/builder/type_table.hpp"
 
 namespace kiln::emit {
@@ -72,5 +74,11 @@ class LayoutTable {
   std::vector<TypeLayout> layouts_;
   std::map<std::tuple<Scalar, int, int, std::uint32_t, AlignmentRule, bool>, LayoutId> known_;
 };
+
+/// `block` is the rule that the block was laid out by. Without a device, asking for the scalar layout by name
+/// is enough to get it. Refuses with "layout-forbidden", naming the innermost member at fault and the least
+/// feature that would allow it.
+void check_member(const LayoutTable& layouts, const Field& field, MemberPlacement member,
+                  MemberPlacement previous, AlignmentRule block, bool is_uniform, const Target& target);
 
 }  // namespace kiln::emit

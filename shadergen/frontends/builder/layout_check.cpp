@@ -1,4 +1,5 @@
-#include "shadergen/frontends/builder/layout_check.hpp"
+// Asks Vulkan's layout rules about a block's member as soon as it is declared, so that the error can name it.
+#include <array>
 
 #include "shadergen/base/refusal.hpp"
 #include "shadergen/frontends/builder/declarations.hpp"

@@ -16,6 +16,10 @@ constexpr Operation packing(Op op, const char* name, G opcode, Type from, Type t
   return {op, name, 1, Signature::fixed, {opcode}, any_width, from, to};
 }
 
+constexpr Operation interpolation(Op op, const char* name, std::uint8_t arity, G opcode) {
+  return {op, name, arity, Signature::interpolate, {opcode}, only_32};
+}
+
 /// One opcode serves every kind of component.
 constexpr Operation subgroup(Op op, const char* name, std::uint8_t arity, S opcode, Type from = {},
                              Type to = {}) {
@@ -174,24 +178,9 @@ constexpr Operation operations[] = {
     {Op::dfdx_coarse, "dfdx_coarse", 1, Signature::derivative, {S::DPdxCoarse}, only_32},
     {Op::dfdy_coarse, "dfdy_coarse", 1, Signature::derivative, {S::DPdyCoarse}, only_32},
     {Op::fwidth_coarse, "fwidth_coarse", 1, Signature::derivative, {S::FwidthCoarse}, only_32},
-    {Op::interpolate_at_centroid,
-     "interpolate_at_centroid",
-     1,
-     Signature::interpolate,
-     {G::InterpolateAtCentroid},
-     only_32},
-    {Op::interpolate_at_sample,
-     "interpolate_at_sample",
-     2,
-     Signature::interpolate,
-     {G::InterpolateAtSample},
-     only_32},
-    {Op::interpolate_at_offset,
-     "interpolate_at_offset",
-     2,
-     Signature::interpolate,
-     {G::InterpolateAtOffset},
-     only_32},
+    interpolation(Op::interpolate_at_centroid, "interpolate_at_centroid", 1, G::InterpolateAtCentroid),
+    interpolation(Op::interpolate_at_sample, "interpolate_at_sample", 2, G::InterpolateAtSample),
+    interpolation(Op::interpolate_at_offset, "interpolate_at_offset", 2, G::InterpolateAtOffset),
     {Op::non_uniform, "non_uniform", 1, Signature::non_uniform, integers(S::CopyObject), only_32},
 
     subgroup(Op::subgroup_elect, "subgroup_elect", 0, S::GroupNonUniformElect, {}, truth),

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "shadergen/frontends/builder/codegen.hpp"
-#include "shadergen/frontends/builder/layout_check.hpp"
 #include "shadergen/spirv/image_formats.hpp"
 
 namespace kiln::emit {

@@ -94,7 +94,7 @@ class NanWatcher : Tracer {
   [[nodiscard]] bool is_float(Id type) const { return index.scalar_of(type).op() == Op::TypeFloat; }
 
   [[nodiscard]] bool is_buffer(Id pointer) const {
-    const StorageClass storage = storage_of(pointer);
+    const StorageClass storage = index.storage_of(pointer);
     return storage == StorageClass::StorageBuffer || storage == StorageClass::Uniform ||
            storage == StorageClass::PhysicalStorageBuffer;
   }

@@ -104,7 +104,7 @@ class Prober : Tracer {
 
  private:
   [[nodiscard]] bool stores_users_global(Instruction instruction) const {
-    return instruction.op() == Op::Store && storage_of(instruction[1]) == StorageClass::Private &&
+    return instruction.op() == Op::Store && index.storage_of(instruction[1]) == StorageClass::Private &&
            !names_.of(instruction[1]).starts_with("kiln_");
   }
 
@@ -231,7 +231,7 @@ class Prober : Tracer {
   [[nodiscard]] bool is_news(Instruction instruction) const {
     const Op op = instruction.op();
     if (op == Op::Function || op == Op::FunctionParameter || op == Op::Phi || op == Op::Undef) return false;
-    if (op == Op::Load && storage_of(instruction[3]) == StorageClass::Function) return false;
+    if (op == Op::Load && index.storage_of(instruction[3]) == StorageClass::Function) return false;
     const Op scalar = index.scalar_of(result_type_of(instruction)).op();
     return scalar == Op::TypeBool || scalar == Op::TypeInt || scalar == Op::TypeFloat;
   }

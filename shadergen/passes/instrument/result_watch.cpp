@@ -200,7 +200,8 @@ class ResultWatcher : Tracer {
       const Id type = index.without_arrays(whole);
       const bool is_depth = index.decoration_value(variable, Decoration::BuiltIn) == word(BuiltIn::FragDepth);
       const std::optional<Word> location = index.decoration_value(variable, Decoration::Location);
-      if (storage_of(variable) != StorageClass::Output || !holds_floats(type) || !(location || is_depth))
+      if (index.storage_of(variable) != StorageClass::Output || !holds_floats(type) ||
+          !(location || is_depth))
         continue;
       TexelWrite write{.sink = {is_depth ? TexelSink::Kind::depth : TexelSink::Kind::output},
                        .type = type,

@@ -82,8 +82,4 @@ std::uint32_t Tracer::components_of(Id type) const {
   return definition.op() == Op::TypeVector ? definition[3] : 1;
 }
 
-StorageClass Tracer::storage_of(Id pointer) const {
-  return index.definition(index.type_of(pointer)).as<StorageClass>(2);
-}
-
 }  // namespace kiln::instrument

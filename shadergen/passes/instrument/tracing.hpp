@@ -58,7 +58,6 @@ class Tracer {
   /// The scope for an atomic operation on the buffer.
   [[nodiscard]] spirv::Scope atomic_scope() const;
   [[nodiscard]] std::uint32_t components_of(spirv::Id type) const;
-  [[nodiscard]] spirv::StorageClass storage_of(spirv::Id pointer) const;
   [[nodiscard]] bool is_fragment() const { return entry_.stage == Stage::fragment; }
 
   const spirv::Index index;
