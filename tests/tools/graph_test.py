@@ -97,7 +97,7 @@ class Graphs(KilnCase):
         self.assertIn("lit.frag: error: it exists", self.kiln("new", "scene", "demo", code=1).stderr)
         self.assertEqual(([path.name for path in mine.parent.iterdir()], mine.read_text()), (["lit.frag"], "mine"))
         self.assertIn("did you mean 'graph'", self.kiln("new", "grpah", "a", code=2).stderr)
-        for words in ("graph", "graph a.frag", "a.txt", "scene a b"):
+        for words in ("graph", "graph a.frag", "a.txt", "a.frag_", "scene a b"):
             self.kiln("new", *words.split(), code=2)
 
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
+#include "shadergen/base/text.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/new_files.hpp"
 
@@ -68,7 +69,7 @@ class NewCommand final : public Command {
     const auto* starter = std::ranges::find_if(starters, [&](const Starter& one) {
       if (bare) return kind.empty() ? one.ending.empty() : one.kind == kind;
       return (kind.empty() || one.kind == kind) && !one.ending.empty() &&
-             fold_name(path.string()).ends_with(one.ending);
+             lower_case(path.string()).ends_with(one.ending);
     });
     if (starter == std::end(starters))
       return misuse(
