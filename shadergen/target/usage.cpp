@@ -350,6 +350,15 @@ bool declares(const Module& module, Extension extension) {
   return false;
 }
 
+std::vector<Id> ids_of_built_in(const Module& module, BuiltIn built_in) {
+  std::vector<Id> ids;
+  for (const Instruction annotation : module[Section::annotations]) {
+    if (applies(annotation, Decoration::BuiltIn) && annotation.as<BuiltIn>(3) == built_in)
+      ids.push_back(annotation[1]);
+  }
+  return ids;
+}
+
 bool is_descriptor(Instruction variable) {
   const auto storage = variable.as<StorageClass>(3);
   return variable.op() == Op::Variable &&

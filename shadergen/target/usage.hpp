@@ -39,6 +39,14 @@ struct Usage {
 [[nodiscard]] bool declares(const spirv::Module& module, spirv::Capability capability);
 [[nodiscard]] bool declares(const spirv::Module& module, spirv::Extension extension);
 
+/// Whether it is an OpDecorate with this decoration.
+[[nodiscard]] inline bool applies(spirv::Instruction annotation, spirv::Decoration decoration) {
+  return annotation.op() == spirv::Op::Decorate && annotation.as<spirv::Decoration>(2) == decoration;
+}
+
+/// The ids that are decorated as this built-in. It needs no index.
+[[nodiscard]] std::vector<spirv::Id> ids_of_built_in(const spirv::Module& module, spirv::BuiltIn built_in);
+
 /// Whether it is an OpVariable that takes a binding.
 [[nodiscard]] bool is_descriptor(spirv::Instruction variable);
 

@@ -7,6 +7,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/target/registry.hpp"
+#include "shadergen/target/usage.hpp"
 
 namespace kiln {
 namespace {
@@ -64,13 +65,8 @@ bool is_local_size_id(spirv::Instruction mode) {
 }
 
 spirv::Instruction workgroup_size_constant(const spirv::Index& index) {
-  using namespace spirv;
-  for (const Instruction annotation : index.module()[Section::annotations]) {
-    if (annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == Decoration::BuiltIn &&
-        annotation.as<BuiltIn>(3) == BuiltIn::WorkgroupSize)
-      return index.definition(annotation[1]);
-  }
-  return {};
+  const std::vector<spirv::Id> ids = ids_of_built_in(index.module(), spirv::BuiltIn::WorkgroupSize);
+  return ids.empty() ? spirv::Instruction() : index.definition(ids.front());
 }
 
 spirv::Id replace_local_size_ids(const spirv::Index& index, spirv::Rewriter& edit) {

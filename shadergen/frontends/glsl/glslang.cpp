@@ -135,7 +135,7 @@ class ShaderRun {
 std::vector<spirv::Word> with_file_names(spirv::Words words, const Sources& sources) {
   spirv::Code renamed;
   renamed.append(words.first(spirv::header_words));
-  for (const spirv::Instruction instruction : spirv::Instructions{words.subspan(spirv::header_words)}) {
+  for (const spirv::Instruction instruction : spirv::instructions_of(words)) {
     const SourceFile* file =
         instruction.op() == spirv::Op::String ? sources.find(instruction.string(2)) : nullptr;
     if (file != nullptr) {

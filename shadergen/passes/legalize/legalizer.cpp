@@ -19,15 +19,6 @@ Instruction find_mode(const Code& modes, Id function, ExecutionMode mode) {
   return {};
 }
 
-std::vector<Id> ids_of_built_in(const Module& module, BuiltIn built_in) {
-  std::vector<Id> ids;
-  for (const Instruction annotation : module[Section::annotations]) {
-    if (applies(annotation, Decoration::BuiltIn) && annotation.as<BuiltIn>(3) == built_in)
-      ids.push_back(annotation[1]);
-  }
-  return ids;
-}
-
 void Legalizer::run(void (*pass)(Legalizer&)) {
   pass(*this);
   if (!rewriter_) return;

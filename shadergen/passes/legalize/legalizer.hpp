@@ -42,15 +42,8 @@ struct Subject {
 
 [[nodiscard]] bool has_opcode(const Code& code, Op op);
 
-[[nodiscard]] inline bool applies(Instruction annotation, Decoration decoration) {
-  return annotation.op() == Op::Decorate && annotation.as<Decoration>(2) == decoration;
-}
-
 /// False if the function does not have the mode.
 [[nodiscard]] Instruction find_mode(const Code& modes, Id function, ExecutionMode mode);
-
-/// The ids that are decorated as this built-in. It needs no index.
-[[nodiscard]] std::vector<Id> ids_of_built_in(const Module& module, BuiltIn built_in);
 
 class Legalizer {
  public:
