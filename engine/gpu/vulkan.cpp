@@ -66,4 +66,10 @@ Result<Vulkan> Vulkan::load(PFN_vkGetInstanceProcAddr get_instance_proc_addr, Vk
   return vk;
 }
 
+void Vulkan::load_mesh_limits() {
+  mesh.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_PROPERTIES_EXT;
+  VkPhysicalDeviceProperties2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &mesh};
+  GetPhysicalDeviceProperties2(physical_device, &chain);
+}
+
 }  // namespace kiln::gpu

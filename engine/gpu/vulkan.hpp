@@ -71,6 +71,8 @@ struct Vulkan {
                                            VkInstance instance, VkPhysicalDevice physical_device,
                                            VkDevice device, std::uint32_t api_version = VK_API_VERSION_1_3);
 
+  void load_mesh_limits();
+
   /// Calls a vkCreate function, and pairs the handle with its vkDestroy function.
   template <class Info, class Handle>
   [[nodiscard]] Result<Owned<Handle>> create(VkResult(VKAPI_PTR* make)(VkDevice, const Info*,
@@ -89,6 +91,8 @@ struct Vulkan {
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
   VkPhysicalDeviceSubgroupProperties subgroups{};
+  /// Zeros until `load_mesh_limits`, which takes the extension.
+  VkPhysicalDeviceMeshShaderPropertiesEXT mesh{};
   /// Vulkan 1.0 does not say, and this is the least that later versions allow.
   VkDeviceSize largest_allocation = VkDeviceSize{1} << 30;
 

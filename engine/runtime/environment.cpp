@@ -42,6 +42,8 @@ Result<std::unique_ptr<DeviceObjects>> open_device(const gpu::Vulkan& vk, const 
                                                    const Target& target, Diagnostics& notes) {
   auto device = std::make_unique<DeviceObjects>();
   device->vk = vk;
+  if (vk.api_version >= VK_API_VERSION_1_1 && device_has(target, VK_EXT_MESH_SHADER_EXTENSION_NAME))
+    device->vk.load_mesh_limits();
   if (desc.instant_numbers || desc.loop_budget != 0) {
     KILN_TRY(device->instruments, InstrumentMemory::create(device->vk, has_device_addresses(vk, target)));
   }

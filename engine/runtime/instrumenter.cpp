@@ -54,7 +54,8 @@ Result<std::shared_ptr<const StageCode>> Instrumenter::twin_of(const Shader& sha
   if (!environment_.desc.instant_numbers) return fail("numbers-off", "the host turned them off");
   if (!no_memory_.empty()) return fail("numbers-off", no_memory_);
   KILN_TRY(spirv::Module module, spirv::parse(code.plain->words()));
-  KILN_TRY(module, instrument::lift_numbers(std::move(module), instrument::relocatable_set, code.numbers));
+  KILN_TRY(module, instrument::lift_numbers(std::move(module), instrument::relocatable_set, code.numbers,
+                                            environment_.desc.keep_names));
   return find_or_make(module.words(), shader.reflection.spirv,
                       {code.numbers, code.plain->report() != nullptr});
 }

@@ -30,6 +30,10 @@ CompileOptions compile_options(const Environment& environment, const PipelineCon
   // Loop reports and the probe name lines.
   options.debug_lines =
       config.kind != PipelineConfig::Kind::shaders_only && (desc.instant_numbers || desc.loop_budget != 0);
+  options.keep_names = desc.keep_names;
+  options.preamble_file = source.preamble_file;
+  options.preamble = source.preamble;
+  options.language = source.language;
   options.compiler = source.compiler;
   options.graph_nodes = desc.graph_nodes;
   return options;
@@ -43,6 +47,9 @@ std::string key_of(const ShaderSource& source, const CompileOptions& options) {
   add_to_key(key, source.file.string());
   add_to_key(key, source.text.value_or(""));
   add_to_key(key, options.entry_point);
+  add_to_key(key, options.preamble_file.string());
+  add_to_key(key, options.preamble);
+  add_to_key(key, options.language ? std::to_string(static_cast<int>(*options.language)) : "");
   for (const Define& define : options.defines) {
     add_to_key(key, define.name);
     add_to_key(key, define.value);

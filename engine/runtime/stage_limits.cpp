@@ -1,6 +1,7 @@
 #include "engine/runtime/stage_limits.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 #include <set>
 
@@ -64,14 +65,49 @@ Result<void> check_fragment_writes(const Reflection& stage, const VkPhysicalDevi
                      limits.maxFragmentCombinedOutputResources);
 }
 
-Result<void> check_workgroup_size(const Reflection& stage, const VkPhysicalDeviceLimits& limits) {
+Result<void> check_workgroup_size(const Reflection& stage, std::span<const std::uint32_t, 3> sides,
+                                  std::uint32_t in_all) {
   std::uint64_t invocations = 1;
   for (std::size_t axis = 0; axis < stage.workgroup_size.size(); ++axis) {
     KILN_CHECK(check_limit(fmt::format("invocations along a workgroup's {}", "xyz"[axis]),
-                           stage.workgroup_size[axis], limits.maxComputeWorkGroupSize[axis]));
+                           stage.workgroup_size[axis], sides[axis]));
     invocations = std::min(invocations * stage.workgroup_size[axis], countless);
   }
-  return check_limit("invocations in a workgroup", invocations, limits.maxComputeWorkGroupInvocations);
+  return check_limit("invocations in a workgroup", invocations, in_all);
+}
+
+/// Checks the number in an execution mode such as "OutputVertices 3".
+Result<void> check_mode(const Reflection& stage, std::string_view mode, std::string_view what,
+                        std::uint32_t most) {
+  for (const std::string& text : stage.execution_modes) {
+    if (!text.starts_with(mode)) continue;
+    std::uint64_t needed = 0;
+    std::from_chars(text.data() + text.rfind(' ') + 1, text.data() + text.size(), needed);
+    KILN_CHECK(check_limit(what, needed, most));
+  }
+  return {};
+}
+
+Result<void> check_sizes(const Reflection& stage, const gpu::Vulkan& vk) {
+  const VkPhysicalDeviceLimits& limits = vk.properties.limits;
+  const VkPhysicalDeviceMeshShaderPropertiesEXT& mesh = vk.mesh;
+  const bool knows_mesh_limits = mesh.maxMeshWorkGroupInvocations != 0;
+  if (stage.stage == Stage::fragment) return check_fragment_writes(stage, limits);
+  if (stage.stage == Stage::compute)
+    return check_workgroup_size(stage, limits.maxComputeWorkGroupSize, limits.maxComputeWorkGroupInvocations);
+  if (stage.stage == Stage::tessellation_control)
+    return check_mode(stage, "OutputVertices", "vertices in a patch", limits.maxTessellationPatchSize);
+  if (stage.stage == Stage::geometry) {
+    KILN_CHECK(
+        check_mode(stage, "Invocations", "invocations for a primitive", limits.maxGeometryShaderInvocations));
+    return check_mode(stage, "OutputVertices", "output vertices", limits.maxGeometryOutputVertices);
+  }
+  if (stage.stage == Stage::task && knows_mesh_limits)
+    return check_workgroup_size(stage, mesh.maxTaskWorkGroupSize, mesh.maxTaskWorkGroupInvocations);
+  if (stage.stage != Stage::mesh || !knows_mesh_limits) return {};
+  KILN_CHECK(check_workgroup_size(stage, mesh.maxMeshWorkGroupSize, mesh.maxMeshWorkGroupInvocations));
+  KILN_CHECK(check_mode(stage, "OutputVertices", "output vertices", mesh.maxMeshOutputVertices));
+  return check_mode(stage, "OutputPrimitives", "output primitives", mesh.maxMeshOutputPrimitives);
 }
 
 /// What an entry point's call tree does that reflection does not tell.
@@ -175,8 +211,7 @@ Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader,
                                 std::span<const SpecValue> values) {
   const Reflection& stage = shader.reflection;
   KILN_CHECK(check_locations(stage, vk.properties.limits));
-  if (stage.stage == Stage::fragment) KILN_CHECK(check_fragment_writes(stage, vk.properties.limits));
-  if (stage.stage == Stage::compute) KILN_CHECK(check_workgroup_size(stage, vk.properties.limits));
+  KILN_CHECK(check_sizes(stage, vk));
   return check_code(vk, shader, values);
 }
 

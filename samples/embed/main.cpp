@@ -1,5 +1,5 @@
-// Kiln as a guest in an ordinary Vulkan program. All that it takes is in this file, but for the line in
-// renderer.cpp that enables the features which Kiln wants. usage: sample-embed [SHADER]
+// Kiln as a guest in an ordinary Vulkan program. All that it takes is in this file. usage: sample-embed
+// [SHADER]
 #include <cstdio>
 #include <cstring>
 
@@ -9,7 +9,12 @@
 #include "ui.hpp"
 
 int main(int argc, char** argv) {
-  sample::Renderer renderer;
+  // Optional: with these features, number edits skip the driver and the inspector can probe.
+  std::optional<kiln::WantedFeatures> wanted;
+  sample::Renderer renderer({.add_features = [&](const sample::Renderer& host, VkDeviceCreateInfo& info) {
+    wanted.emplace(vkGetInstanceProcAddr, host.instance, host.physical_device, VK_API_VERSION_1_1)
+        .add_to(info);
+  }});
   const sample::Ui ui(renderer);
 
   kiln::Runtime shaders({.get_instance_proc_addr = vkGetInstanceProcAddr,

@@ -65,10 +65,6 @@ void Renderer::create_device(const Options& options) {
   }
   require(physical_device != VK_NULL_HANDLE, "no device can draw to the window");
 
-  // Optional: with it, the inspector can probe fragment shaders.
-  VkPhysicalDeviceFeatures offered;
-  vkGetPhysicalDeviceFeatures(physical_device, &offered);
-  features_.fragmentStoresAndAtomics = offered.fragmentStoresAndAtomics;
   queue_info_ = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                  .queueFamilyIndex = queue_family,
                  .queueCount = 1,
@@ -77,8 +73,7 @@ void Renderer::create_device(const Options& options) {
                  .queueCreateInfoCount = 1,
                  .pQueueCreateInfos = &queue_info_,
                  .enabledExtensionCount = 1,
-                 .ppEnabledExtensionNames = &swapchain_extension,
-                 .pEnabledFeatures = &features_};
+                 .ppEnabledExtensionNames = &swapchain_extension};
   if (options.add_features) options.add_features(*this, device_info);
   check(vkCreateDevice(physical_device, &device_info, nullptr, &device));
   vkGetDeviceQueue(device, queue_family, 0, &queue);

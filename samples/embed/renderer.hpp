@@ -78,7 +78,6 @@ class Renderer {
 
   VkSurfaceKHR surface_{};
   VkColorSpaceKHR colour_space_{};
-  VkPhysicalDeviceFeatures features_{};
   VkDeviceQueueCreateInfo queue_info_{};
   VkSwapchainKHR swapchain_{};
   std::vector<Target> targets_;

@@ -63,6 +63,8 @@ struct RuntimeDesc {
   std::vector<std::filesystem::path> include_dirs;
   std::vector<Define> defines;
   bool optimize = false;
+  /// For engines that bind by OpName: all the code that they are given has its names, twins too.
+  bool keep_names = false;
   /// The nodes that graphs may use. The standard ones, when null.
   std::shared_ptr<const graph::Library> graph_nodes;
 
@@ -129,6 +131,11 @@ struct ShaderSource {
   std::vector<Define> defines;
   std::map<std::uint32_t, std::uint64_t> specialization;
 
+  /// As in CompileOptions: source that stands ahead of the file's own, which keeps its line numbers.
+  std::filesystem::path preamble_file;
+  std::string preamble;
+  /// Overrides the one that the file's name gives.
+  std::optional<SourceLanguage> language;
   /// With a command, it compiles the file instead of Kiln.
   ExternalCompiler compiler;
   /// Searched after the runtime's.

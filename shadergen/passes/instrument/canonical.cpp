@@ -23,7 +23,7 @@ class Canonicalizer {
     result_.version = module.version;
   }
 
-  Result<Module> run() {
+  Result<Module> run(bool keep_names) {
     for (const Section section :
          {Section::globals, Section::functions, Section::capabilities, Section::extensions, Section::imports,
           Section::memory_model, Section::entry_points, Section::execution_modes, Section::annotations}) {
@@ -31,6 +31,9 @@ class Canonicalizer {
       for (const Instruction instruction : module_[section]) {
         if (!is_line(instruction) && !is_plain_constant(instruction)) copy(instruction, section);
       }
+    }
+    for (const Instruction name : module_[Section::names]) {
+      if (keep_names && new_ids_[name[1]] != 0) copy(name, Section::names);
     }
     if (unknown_)
       return fail("instrument-unknown", name_of(unknown_.op()) + " has operands that Kiln does not know");
@@ -73,6 +76,8 @@ class Canonicalizer {
 
 }  // namespace
 
-Result<Module> canonical(const Module& module) { return Canonicalizer(module).run(); }
+Result<Module> canonical(const Module& module, bool keep_names) {
+  return Canonicalizer(module).run(keep_names);
+}
 
 }  // namespace kiln::instrument

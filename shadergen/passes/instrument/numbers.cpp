@@ -112,9 +112,10 @@ class NumberLifter {
 
 }  // namespace
 
-Result<Module> lift_numbers(Module module, std::uint32_t set, std::vector<std::uint32_t>& numbers) {
+Result<Module> lift_numbers(Module module, std::uint32_t set, std::vector<std::uint32_t>& numbers,
+                            bool keep_names) {
   NumberLifter(module, set, numbers).run();
-  return canonical(module);
+  return canonical(module, keep_names);
 }
 
 void preload_numbers(Module& twin, std::uint32_t set) {

@@ -17,7 +17,8 @@ inline constexpr std::uint32_t max_numbers = 4096;
 /// `numbers_binding` of `set`. Once the buffer is full the remaining literals stay constants, and editing
 /// those changes the twin.
 [[nodiscard]] Result<spirv::Module> lift_numbers(spirv::Module module, std::uint32_t set,
-                                                 std::vector<std::uint32_t>& numbers);
+                                                 std::vector<std::uint32_t>& numbers,
+                                                 bool keep_names = false);
 
 /// Makes a twin read each number once, as an invocation starts, and keep it in a private variable. That suits
 /// a CPU, which may take a loop over its lanes for each load, and not a GPU, which has few registers.

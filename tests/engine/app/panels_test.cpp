@@ -58,6 +58,30 @@ TEST_F(Panels, GiveAWidgetTheSameRoomWhateverItsLabel) {
   });
 }
 
+TEST_F(Panels, OfferWidgetsOnlyForABlockThatTheHostApplies) {
+  Runtime runtime({.watch_files = false});
+  const Pipeline pipeline = runtime.shaders(
+      {ShaderSource::from_text(
+          "a.comp", "#version 450\nlayout(push_constant) uniform P { float gain; };\nvoid main() {}")},
+      [](auto) {});
+  runtime.wait();
+  memory_of(runtime).selected = pipeline;
+  const auto text_of_panel = [&] {
+    in_window([&] {
+      ImGui::LogToClipboard();
+      draw_parameters({runtime, Debugger(runtime), {}, memory_of(runtime)});
+      ImGui::LogFinish();
+    });
+    return std::string(ImGui::GetClipboardText());
+  };
+  EXPECT_TRUE(contains(text_of_panel(), "does not call Parameters::apply"));
+
+  float gain = 0.75F;
+  const PushConstants& block = *runtime.status(pipeline).shaders[0].reflection.push_constants;
+  runtime.parameters(pipeline).apply(block.name, block.members, std::as_writable_bytes(std::span(&gain, 1)));
+  EXPECT_TRUE(contains(text_of_panel(), "0.75"));
+}
+
 TEST(BufferColumns, HoldTheLongestNumbers) {
   const auto fits = [](BaseType base, std::uint32_t bits, double number) {
     DataType type;

@@ -4,10 +4,12 @@
 #include <thread>
 
 #include "engine/gpu/objects.hpp"
+#include "engine/runtime/stage_limits.hpp"
 #include "shadergen/base/files.hpp"
 #include "tests/engine/runtime/host.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/gpu.hpp"
+#include "tests/support/memory_files.hpp"
 #include "tests/support/modules.hpp"
 
 namespace kiln::test {
@@ -143,6 +145,29 @@ TEST(Guest, SpecializingPastTheDevicesLimitsIsRefused) {
   EXPECT_TRUE(contains(verdict(widest, 64, 1), "invocations in a workgroup"));
   EXPECT_TRUE(contains(verdict(1, 1, longest + 1), "bytes of shared memory"));
   EXPECT_EQ(driver_calls().pipelines_created, before);
+}
+
+TEST(Guest, GeometryAndMeshShadersAreHeldToTheDevicesCounts) {
+  gpu::Vulkan small = vk();
+  small.properties.limits.maxGeometryShaderInvocations = 2;
+  small.mesh = {.maxMeshWorkGroupInvocations = 4,
+                .maxMeshWorkGroupSize = {4, 4, 4},
+                .maxMeshOutputVertices = 8,
+                .maxMeshOutputPrimitives = 8};
+  const auto verdict = [&](const char* name, const std::string& layout) {
+    const Shader shader = must(compile_text(name, "#version 450\n" + layout + "\nvoid main() {}"));
+    const Result<void> checked = runtime::check_stage_limits(small, shader, {});
+    return checked ? "" : checked.error().front().message;
+  };
+  const std::string mesh =
+      "#extension GL_EXT_mesh_shader : require\nlayout(triangles, max_vertices = 8, max_primitives = ";
+  EXPECT_EQ(verdict("a.mesh", mesh + "8) out;"), "");
+  EXPECT_TRUE(contains(verdict("a.mesh", mesh + "9) out;"), "9 output primitives"));
+  EXPECT_TRUE(contains(verdict("a.mesh", mesh + "8) out; layout(local_size_x = 3, local_size_y = 2) in;"),
+                       "6 invocations"));
+  EXPECT_TRUE(
+      contains(verdict("a.geom", "layout(points, invocations = 3) in; layout(points, max_vertices = 1) out;"),
+               "3 invocations"));
 }
 
 TEST(Guest, AttachmentsAreMaskedApartOnlyWithIndependentBlend) {

@@ -129,6 +129,23 @@ TEST_F(Sources, OneFileServesTwoStagesWithTheirOwnDefinesAndConstants) {
             23);
 }
 
+TEST_F(Sources, EachHasItsOwnPreambleAndKeepsItsLineNumbers) {
+  ShaderSource source(host_.dir.write("a.frag", red_shader("value()")));
+  EXPECT_EQ(host_.complaint(load({source})).line, 4);
+  source.preamble = "float value() {\n  return 5.0;\n}\n";
+  EXPECT_EQ(host_.red(load({source})), 5);
+  source.preamble = "float other() {\n  return 5.0;\n}\n";
+  EXPECT_EQ(host_.complaint(load({source})).line, 4);
+}
+
+TEST_F(Sources, APreamblesFileIsFollowed) {
+  ShaderSource source(host_.dir.write("a.frag", red_shader("VALUE")));
+  source.preamble_file = host_.dir.write("common.glsl", "#define VALUE 1.0\n");
+  const Pipeline pipeline = load({source});
+  host_.dir.write("common.glsl", "#define VALUE 2.0\n");
+  EXPECT_TRUE(host_.shows(pipeline, 2));
+}
+
 TEST(EnabledFeatures, AWiderOutputThanItsInputNeedsMaintenance4) {
   Host host([](RuntimeDesc& desc) { std::erase(desc.target->device->enabled, "maintenance4"); });
   const Pipeline pipeline = host.runtime.graphics(
@@ -143,6 +160,23 @@ TEST(EnabledFeatures, AWiderOutputThanItsInputNeedsMaintenance4) {
 TEST(EnabledFeatures, NoRenderPassNeedsDynamicRendering) {
   Host host([](RuntimeDesc& desc) { std::erase(desc.target->device->enabled, "dynamicRendering"); });
   EXPECT_TRUE(contains(host.complaint(host.load("a.frag", red_shader("1.0"))).message, "dynamicRendering"));
+}
+
+TEST(Names, StayInAnOptimizedTwinIfTheHostAsks) {
+  Host host([](RuntimeDesc& desc) { desc.optimize = desc.keep_names = true; });
+  const auto disassembled = [](const PipelineRequest& request) {
+    return disassemble(request.code[0]).map([](const std::string& text) {
+      return PipelineObject{.data = text};
+    });
+  };
+  const Pipeline pipeline = host.runtime.custom(
+      {.stages = {ShaderSource::from_text(
+           "a.frag", red_shader("gain * 2.0", "layout(binding = 0) uniform Material { float gain; };"))},
+       .create = disassembled,
+       .options = {.prerecorded = true}});
+  host.runtime.wait();
+  EXPECT_TRUE(contains(std::any_cast<std::string>(host.runtime.current(pipeline)->data),
+                       "OpMemberName %Material 0 \"gain\""));
 }
 
 TEST(HostFiles, AreSavedThroughTheHostAndReloaded) {
