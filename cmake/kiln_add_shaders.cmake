@@ -1,14 +1,16 @@
 # Bakes shaders as part of a build. docs/build-systems.md is the manual.
 #
 #   kiln_add_shaders(<target> TARGET_ENV vulkan1.2 SOURCES <shaders, folders or kiln.toml>...
-#                    [PACK <file>] [LOOSE <folder>] [HEADER <file> [NAMESPACE <name>] [EMBED]] [OPTIMIZE]
+#                    [PACK <file>] [LOOSE <folder>] [HEADER <file> [NAMESPACE <name>] [EMBED]]
+#                    [OPTIMIZE [KEEP_NAMES]] [PREAMBLE <file>] [LANGUAGE glsl|hlsl|slang]
 #                    [ROOT <folder>] [DEFINES <name=value>...] [INCLUDE_DIRS <folder>...] [OPTIONS <flag>...])
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.22)
 include(${CMAKE_CURRENT_LIST_DIR}/kiln_find_command.cmake)
 
 function(kiln_add_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;OPTIMIZE" "TARGET_ENV;PACK;LOOSE;HEADER;NAMESPACE;ROOT"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMBED;OPTIMIZE;KEEP_NAMES"
+                        "TARGET_ENV;PACK;LOOSE;HEADER;NAMESPACE;ROOT;PREAMBLE;LANGUAGE"
                         "SOURCES;DEFINES;INCLUDE_DIRS;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "kiln_add_shaders(${target}) does not know these arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -53,6 +55,16 @@ function(kiln_add_shaders target)
   set(byproducts "")
   if(arg_OPTIMIZE)
     list(APPEND flags -O)
+  endif()
+  if(arg_KEEP_NAMES)
+    list(APPEND flags --keep-names)
+  endif()
+  if(DEFINED arg_PREAMBLE)
+    cmake_path(ABSOLUTE_PATH arg_PREAMBLE NORMALIZE)
+    list(APPEND flags --preamble ${arg_PREAMBLE})
+  endif()
+  if(DEFINED arg_LANGUAGE)
+    list(APPEND flags -x ${arg_LANGUAGE})
   endif()
   if(CMAKE_GENERATOR MATCHES "Visual Studio")
     list(APPEND flags --error-format=msvc)
@@ -110,7 +122,7 @@ function(kiln_add_shaders target)
     BYPRODUCTS ${byproducts}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${folders}
     COMMAND ${kiln} bake ${sources} ${flags} ${arg_OPTIONS}
-    DEPENDS ${kiln} ${sources} ${needed}
+    DEPENDS ${kiln} ${sources} ${arg_PREAMBLE} ${needed}
     DEPFILE ${arg_PACK}.d
     COMMENT "Baking the shaders of ${target}"
     VERBATIM)

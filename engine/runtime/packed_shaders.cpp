@@ -6,6 +6,7 @@
 
 #include "shadergen/base/stopwatch.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/pack/entry_points.hpp"
 #include "shadergen/target/registry.hpp"
 #include "shadergen/target/requirements.hpp"
 #include "shadergen/target/workgroup_size.hpp"
@@ -64,7 +65,8 @@ Result<Shader> load_baked(const RuntimeDesc& runtime, const PipelineConfig& conf
     };
     return !has_it(source) && std::ranges::any_of(config.stages, has_it);
   });
-  const std::string name = name_in_pack(runtime, source.file);
+  const std::string name = pack::name_for_entry_point(*runtime.pack, name_in_pack(runtime, source.file),
+                                                      defines, source.stage, source.entry_point);
   KILN_TRY(Shader shader, runtime.pack->find(name, defines, config.specialization(source, {})));
   // Chosen constants go by names, which only the shader can turn into ids.
   if (!config.choices.constants.empty()) {

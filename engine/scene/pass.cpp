@@ -73,6 +73,7 @@ PipelineKey::PipelineKey(const Description& scene, const PassSpec& pass)
     return to_vulkan(format_named(find_named(scene.images, image.name)->format));
   };
   for (const ShaderSpec& shader : pass.shaders) {
+    sources.push_back(settings_in_pass(pass, files.size()));
     files.push_back(shader.file);
     compilers.push_back(shader.build.compiler);
     axes.insert(axes.end(), shader.build.axes.begin(), shader.build.axes.end());
@@ -97,6 +98,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
   std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
   for (std::size_t at = 0; at < stages.size(); ++at) {
     if (pass.shaders[at].built) stages[at].built = *pass.shaders[at].built;
+    key_.sources[at].copy_to(stages[at]);
     stages[at].compiler = key_.compilers[at];
     stages[at].include_dirs = key_.include_dirs;
   }

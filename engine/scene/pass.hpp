@@ -19,8 +19,9 @@ struct PipelineKey {
   std::string name;
   PassKind kind;
   std::vector<std::filesystem::path> files;
-  /// One for each file.
+  /// These two have one for each file.
   std::vector<ExternalCompiler> compilers;
+  std::vector<project::SourceSettings> sources;
   std::vector<std::filesystem::path> include_dirs;
   std::vector<Define> defines;
   std::vector<VariantAxis> axes;

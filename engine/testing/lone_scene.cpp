@@ -46,6 +46,7 @@ class LoneScene {
     scene_.saved_values = subject_.description.saved_values;
     scene_.camera = manifest_.camera;
     scene_.build = manifest_.build;
+    scene_.passes[0].shaders[0].build.source = subject_.stages[0].source.settings;
     scene_.passes[0].line = test_.line;
     scene_.passes[0].threads = test_.threads;
     // With a picture of its own, a compute shader need not draw.

@@ -56,7 +56,9 @@ project::Overrides overrides_for(const FoundTest& test, const TestOptions& optio
                            .vulkan = options.vulkan,
                            .spirv = given.target.spirv,
                            .scalar_block_layout = given.target.scalar_block_layout,
-                           .optimize = options.optimize};
+                           .optimize = options.optimize,
+                           .keep_names = given.keep_names,
+                           .source = project::SourceSettings::of(given)};
   if (!flags.vulkan && given.target.vulkan != Target().vulkan) flags.vulkan = given.target.vulkan;
   if (!flags.optimize && given.optimize) flags.optimize = true;
   for (const project::TestedMacro& macro : test.variants) project::erase_named(flags.defines, macro.name);
@@ -73,6 +75,20 @@ Result<void> load_saved_values(const FoundTest& test, const CompileOptions& opti
     });
   }
   return {};
+}
+
+/// Of the entry points in an HLSL or Slang file, a test takes the one that is drawn.
+void choose_entry_point(TestSubject& subject, StageUnderTest& stage) {
+  project::BakeSource& source = stage.source;
+  project::PassSpec& pass = subject.description.passes[stage.pass];
+  pass.shaders[stage.position].build.source = source.settings;
+  if (!source.settings.is_hlsl_or_slang(source.file, source.compiler)) return;
+  if (!subject.description.lone) {
+    source.settings = settings_in_pass(pass, stage.position);
+  } else if (!source.settings.stage) {
+    source.settings.stage = project::drawable_stage(
+        source.file, project::compile_options(subject.settings, source, stage.defines));
+  }
 }
 
 /// A saved variant that fits no axis is left for the scene to report.
@@ -120,7 +136,10 @@ Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& optio
            project::choose_settings({is_manifest ? &scene : &test.manifest->scene, 1}, flags));
   scene.saved_values = project::saved_values_file(*found);
   if (test.draws()) KILN_CHECK(load_saved_values(test, options.compile, subject));
-  for (StageUnderTest& stage : subject.stages) choose_variant(subject, flags, stage);
+  for (StageUnderTest& stage : subject.stages) {
+    choose_variant(subject, flags, stage);
+    choose_entry_point(subject, stage);
+  }
   return subject;
 }
 

@@ -10,6 +10,7 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/pack/entry_points.hpp"
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/project/source_names.hpp"
 #include "shadergen/project/toy_scene.hpp"
@@ -103,7 +104,7 @@ std::vector<Configuration> spirv_configurations(const FoundTest& test, const Tes
     for (const bool optimize : {shipped.optimize, !shipped.optimize}) {
       configurations.push_back({fmt::format("SPIR-V 1.{}{}", minor, optimize ? ", optimized" : ""),
                                 {},
-                                {shipped.target, optimize, shipped.stage}});
+                                {shipped.target, optimize, shipped.stage, shipped.keep_names}});
       configurations.back().settings.target.spirv = Version{1, static_cast<std::uint8_t>(minor)};
     }
   }
@@ -159,7 +160,9 @@ bool source_mentions(const StageUnderTest& stage, std::string_view macro, Compil
   if (graph::is_graph_file(file) || lower_case_extension(file) == ".spv") return false;
   if (project::is_toy_export(file)) return read_file(file).value_or("").find(macro) != std::string::npos;
   options.include_dirs = stage.source.include_dirs;
-  return project::scan_names(std::array{project::ShaderSpec{.file = file}}, options)
+  return project::scan_names(
+             std::array{project::ShaderSpec{.file = file, .build = {.source = stage.source.settings}}},
+             options)
       .mentioned.contains(macro);
 }
 
@@ -230,7 +233,10 @@ Compilation build_stage(const FoundTest& test, const TestSubject& subject, const
     // Asked for a variant that this record lacks, the pack would try others of the same file.
     Result<std::uint32_t> number = pack::number_of(*stage.packed, defines);
     if (!number) return {test.fail(number.error().front().code, number.error().front().message)};
-    return {options.pack->find(stage.packed->name, defines), {stage.source.file}};
+    const project::SourceSettings& wanted = stage.source.settings;
+    const std::string name = pack::name_for_entry_point(*options.pack, stage.packed->name, defines,
+                                                        wanted.stage, wanted.entry_point);
+    return {options.pack->find(name, defines), {stage.source.file}};
   }
   CompileOptions baked = project::compile_options(configuration.settings, stage.source, std::move(defines));
   baked.read_file = options.compile.read_file;

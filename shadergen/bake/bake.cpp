@@ -8,6 +8,8 @@
 #include "shadergen/bake/variant_compiler.hpp"
 #include "shadergen/base/job_queue.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/hlsl/command_line.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/pack/records.hpp"
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/platform/process.hpp"
@@ -57,7 +59,7 @@ class Baker {
         if (dealt++ % shard.count + 1 == shard.index)
           tasks_.push_back({static_cast<std::uint32_t>(keyed_sources_.size()), variant});
       }
-      keyed_sources_.push_back({&source, digest_settings(source.compiler), variants.size() > 1});
+      keyed_sources_.push_back({&source, digest_settings(source), variants.size() > 1});
       if (settings_.shard)
         plan_ = digest_of(plan_, keyed_sources_.back().settings, pack::encode_record(source.record), variants,
                           digest_bytes(inputs_.get(source.file).bytes.value_or("")));
@@ -86,11 +88,16 @@ class Baker {
     return variants;
   }
 
-  Digest digest_settings(const ExternalCompiler& compiler) {
+  Digest digest_settings(const BakeSource& source) {
+    const project::SourceSettings& own = source.settings;
+    ExternalCompiler compiler = source.compiler;
+    if (own.is_hlsl_or_slang(source.file, compiler))
+      compiler.command = {hlsl::compiler_for(hlsl::language_of(source.file, own.language))};
     const Target& target = settings_.code.target;
-    Digest digest = digest_of(versions_, to_string(target.vulkan),
-                              target.spirv ? to_string(*target.spirv) : "", target.scalar_block_layout,
-                              settings_.code.optimize, settings_.code.stage, compiler.command);
+    Digest digest =
+        digest_of(versions_, to_string(target.vulkan), target.spirv ? to_string(*target.spirv) : "",
+                  target.scalar_block_layout, settings_.code.optimize, settings_.code.keep_names,
+                  settings_.code.stage, own.stage, own.entry_point, own.preamble, compiler.command);
     // An argument that names a file may be a script, and so as much the compiler as the program is.
     for (const std::string& word : compiler.command) {
       const std::filesystem::path file = &word == compiler.command.data()

@@ -50,7 +50,8 @@ const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t 
 
   pack::Encoder identity;
   identity(builds_, keyed.settings, source.file.string(), inputs_.get(source.file).digest,
-           source.compiler.folder.string(), source.include_dirs.size());
+           source.compiler.folder.string(), source.settings.preamble_file.string(),
+           source.include_dirs.size());
   for (const std::filesystem::path& folder : source.include_dirs) identity(folder.string());
   std::ranges::sort(defines, {}, &Define::name);
   for (const auto& [name, value] : defines) identity(name, value);
@@ -102,7 +103,7 @@ const Translated* VariantCompiler::compile_once_per_text(const KeyedSource& keye
   const std::filesystem::path& file = keyed.source->file;
   const Result<std::string>& bytes = inputs_.get(file).bytes;
   if (!keyed.has_variants || !options.compiler.command.empty() || !bytes ||
-      kind_of_source(file, *bytes) != SourceKind::glsl)
+      kind_of_source(file, *bytes, options.language) != SourceKind::glsl)
     return nullptr;
   Compilation record{.dependencies = {file}};
   const Result<glsl::Expansion> expansion = glsl::expand_source(file, *bytes, options, record);

@@ -8,7 +8,10 @@
 #include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/dialects/toy_export.hpp"
 #include "shadergen/frontends/external/external.hpp"
+#include "shadergen/frontends/glsl/outline.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/frontends/hlsl/front_end.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/passes/finish.hpp"
 
 namespace kiln {
@@ -23,12 +26,25 @@ Result<Draft> spirv_draft(std::string_view bytes) {
   return Draft{.words = std::move(words)};
 }
 
+Result<Draft> glsl_draft(const std::filesystem::path& file, const std::string& bytes,
+                         const CompileOptions& options, Compilation& record) {
+  Result<Draft> draft = glsl::compile_source(file, bytes, options, record);
+  if (draft || !hlsl::looks_like_hlsl(bytes)) return draft;
+  const glsl::Outline outline = glsl::outline_of(bytes);
+  if (outline.version || outline.has_main_image) return draft;
+  return fail(
+      "source-language",
+      "the file holds HLSL, but is taken for GLSL: end its name in .hlsl, or state the language with -x "
+      "hlsl, or with language = \"hlsl\" in kiln.toml");
+}
+
 }  // namespace
 
-SourceKind kind_of_source(const std::filesystem::path& file, std::string_view bytes) {
+SourceKind kind_of_source(const std::filesystem::path& file, std::string_view bytes,
+                          std::optional<SourceLanguage> stated) {
   const std::string extension = lower_case_extension(file);
   if (extension == ".spv" || starts_like_spirv(bytes)) return SourceKind::spirv;
-  if (extension == ".hlsl" || extension == ".slang") return SourceKind::foreign_language;
+  if (hlsl::language_of(file, stated) != SourceLanguage::glsl) return SourceKind::hlsl_or_slang;
   return extension == ".json" ? SourceKind::json : SourceKind::glsl;
 }
 
@@ -44,20 +60,18 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
   };
   if (!options.compiler.command.empty())
     return timed("external compiler", run_external_compiler(file, options, record));
-  switch (kind_of_source(file, *bytes)) {
+  switch (kind_of_source(file, *bytes, options.language)) {
     case SourceKind::spirv:
       return spirv_draft(*bytes);
-    case SourceKind::foreign_language:
-      return fail("not-a-shader",
-                  "Kiln takes HLSL and Slang as SPIR-V: compile the file to a .spv first, or name a compiler "
-                  "for it in a kiln.toml");
+    case SourceKind::hlsl_or_slang:
+      return timed("external compiler", hlsl::translate(file, *bytes, options, record));
     case SourceKind::json:
       if (graph::is_graph_file(file)) return timed("graph", graph::translate(file, *bytes, options, record));
       return timed("glslang", glsl::compile_export(file, *bytes, options));
     case SourceKind::glsl:
       break;
   }
-  return timed("glslang", glsl::compile_source(file, std::move(*bytes), options, record));
+  return timed("glslang", glsl_draft(file, *bytes, options, record));
 }
 
 Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options, Stopwatch& stopwatch,

@@ -8,10 +8,11 @@
 
 namespace kiln {
 
-enum class SourceKind : std::uint8_t { glsl, spirv, json, foreign_language };
+enum class SourceKind : std::uint8_t { glsl, spirv, json, hlsl_or_slang };
 
 /// Shadertoy's dialect counts as GLSL, and so does whatever is not recognized.
-[[nodiscard]] SourceKind kind_of_source(const std::filesystem::path& file, std::string_view bytes);
+[[nodiscard]] SourceKind kind_of_source(const std::filesystem::path& file, std::string_view bytes,
+                                        std::optional<SourceLanguage> stated = {});
 
 /// Runs the file's front end, and notes in `record` the paths that it tries.
 [[nodiscard]] Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions& options,

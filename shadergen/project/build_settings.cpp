@@ -2,6 +2,7 @@
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/external/external.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/project/parse.hpp"
 
@@ -96,7 +97,23 @@ void read_compiler_choice(Table& table, const BuildSettings& settings, ExternalC
     table.fault("arguments", checked.error().front().message);
 }
 
+void read_source_settings(Table& table, const std::filesystem::path& folder, SourceSettings& settings) {
+  if (Mention file; table.read_path("preamble", file)) settings.preamble_file = folder / file.name;
+  if (SourceLanguage language{}; table.choose("language", language, {"glsl", "hlsl", "slang"}))
+    settings.language = language;
+}
+
+void read_entry_point(Table& table, SourceSettings& settings) {
+  if (Mention name; table.read("entry_point", name)) settings.entry_point = name.name;
+  if (Mention name; table.read("stage", name)) {
+    settings.stage = hlsl::stage_of_word(name.name);
+    if (!settings.stage)
+      table.fault("stage", fmt::format("'{}' is no stage, as vertex, fragment and compute are", name.name));
+  }
+}
+
 void read_bake_table(Table& table, BuildSettings& settings) {
+  table.read("keep_names", settings.keep_names);
   table.read("optimize", settings.optimize);
   Mention environment{"vulkan1.3"};
   Mention spirv;
@@ -118,6 +135,7 @@ void read_build_settings(Table& root, Description& scene) {
   std::vector<Mention> include_dirs;
   root.read_path("include_dirs", include_dirs);
   for (const Mention& dir : include_dirs) settings.include_dirs.push_back(folder / dir.name);
+  read_source_settings(root, folder, settings.source);
   root.enter_each("compilers", [&](const std::string& name, Table& table) {
     settings.compilers.push_back({name, {read_strings(table, "command"), folder}});
     if (const Result<void> checked = check_command(settings.compilers.back().compiler.command); !checked)
@@ -126,9 +144,23 @@ void read_build_settings(Table& root, Description& scene) {
   root.enter("bake", "[bake]", [&](Table& table) { read_bake_table(table, settings); });
 }
 
-void read_shader_build(Table& table, const BuildSettings& settings, ShaderSpec& shader) {
+void read_shader_build(Table& table, const Description& scene, ShaderSpec& shader) {
+  shader.build.source = scene.build.source;
+  read_source_settings(table, scene.file.parent_path(), shader.build.source);
+  read_entry_point(table, shader.build.source);
   read_variants(table, shader);
-  read_compiler_choice(table, settings, shader.build.compiler);
+  read_compiler_choice(table, scene.build, shader.build.compiler);
+}
+
+SourceSettings settings_in_pass(const PassSpec& pass, std::size_t position) {
+  const ShaderSpec& shader = pass.shaders[position];
+  SourceSettings settings = shader.build.source;
+  if (settings.stage || !settings.is_hlsl_or_slang(shader.file, shader.build.compiler)) return settings;
+  const bool is_vertex = pass.kind == PassKind::draw && !pass.has_surface_vertices && position == 0;
+  settings.stage = pass.kind == PassKind::compute ? Stage::compute
+                   : is_vertex                    ? Stage::vertex
+                                                  : Stage::fragment;
+  return settings;
 }
 
 }  // namespace kiln::project

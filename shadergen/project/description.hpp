@@ -12,6 +12,7 @@
 
 #include <kiln/compile.hpp>
 
+#include "shadergen/project/source_settings.hpp"
 #include "shadergen/project/variants.hpp"
 
 namespace kiln::project {
@@ -93,6 +94,8 @@ struct ShaderBuild {
   std::vector<VariantAxis> axes;
   std::vector<Exclusion> exclusions;
   ExternalCompiler compiler;
+  /// Its own, over those of the whole manifest.
+  SourceSettings source;
 };
 
 struct ShaderSpec {
@@ -196,10 +199,15 @@ struct CompilerSpec {
 struct BuildSettings {
   std::vector<std::filesystem::path> include_dirs;
   std::vector<CompilerSpec> compilers;
-  /// These two are from [bake].
+  SourceSettings source;
+  /// These three are from [bake].
   std::optional<Target> target;
   bool optimize = false;
+  bool keep_names = false;
 };
+
+/// Those of the pass's shader at `position`. In HLSL and Slang, its place in the pass chooses the stage.
+[[nodiscard]] SourceSettings settings_in_pass(const PassSpec& pass, std::size_t position);
 
 /// Every name in it refers to something of the right kind, and every path starts from the scene's folder.
 struct Description {

@@ -15,6 +15,8 @@
 #include "shadergen/frontends/glsl/sources.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/frontends/hlsl/front_end.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
 
 namespace kiln::project {
 namespace {
@@ -98,6 +100,23 @@ bool is_glsl_shader(const fs::path& file, const std::string& text, const Compile
   return outlines_a_shader(whole) || (outline.version && whole.has_main && options.stage);
 }
 
+/// One with no entry point is an include or a module. Any other fault is for the compile to report.
+bool is_hlsl_shader(const fs::path& file, CompileOptions options) {
+  // As --emit hlsl writes it.
+  if (file.stem().has_extension() && lies_beside_its_source(file)) return false;
+  options.stage.reset();
+  const std::string stated = std::exchange(options.entry_point, {});
+  const Result<std::vector<hlsl::EntryPoint>> found = hlsl::entry_points_in(file, options);
+  if (found || found.error().front().code != "entry-point-missing") return true;
+  if (stated.empty()) return false;
+  const std::string text = read_source_text(file).value_or("");
+  glsl::Lexer lexer(text);
+  while (const glsl::Token token = lexer.next()) {
+    if (token.text == stated) return true;
+  }
+  return false;
+}
+
 /// Only its contents can tell, and a page of notes or a C++ file may quote a shader.
 bool is_shader_under_another_name(const fs::path& file, const CompileOptions& options) {
   const std::string extension = lower_case_extension(file);
@@ -163,6 +182,8 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
 bool is_shader_file(const fs::path& file, const CompileOptions& options) {
   if (glsl::stage_of_file(file.filename().string()) || graph::is_graph_file(file)) return true;
   const std::string extension = lower_case_extension(file);
+  if (hlsl::language_of(file) != SourceLanguage::glsl && options.language != SourceLanguage::glsl)
+    return is_hlsl_shader(file, options);
   if (extension == ".spv") return !lies_beside_its_source(file);
   if (extension != ".json" && extension != ".glsl") return is_shader_under_another_name(file, options);
   const Result<std::string> text = read_source_text(file);

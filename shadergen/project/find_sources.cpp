@@ -16,9 +16,7 @@ namespace fs = std::filesystem;
 class SourceFinder {
  public:
   SourceFinder(const Overrides& flags, fs::path output_folder)
-      : flags_(flags),
-        options_{.include_dirs = flags.include_dirs, .defines = flags.defines, .stage = flags.stage},
-        output_folder_(std::move(output_folder)) {}
+      : flags_(flags), output_folder_(std::move(output_folder)) {}
 
   Result<FoundSources> run(std::span<const std::string> inputs, const fs::path& root) {
     found_.root = root.empty() ? common_folder(inputs) : fs::path(absolute_name(root / ""));
@@ -37,6 +35,7 @@ class SourceFinder {
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
     for (BakeSource& source : found_.sources) apply_flags(flags_, source);
     add_export_passes();
+    add_entry_points();
     return std::move(found_);
   }
 
@@ -61,10 +60,38 @@ class SourceFinder {
   /// False if the file was reached before, perhaps through its folder.
   bool is_new(const std::string& name) { return reached_.insert(name).second; }
 
-  void add_file(const fs::path& file) {
+  /// What the nearest manifest that declares no shaders says of the files in a folder.
+  [[nodiscard]] BuildSettings settings_in(const fs::path& folder) const {
+    const std::string place = absolute_name(folder / "");
+    for (auto at = found_.manifests.rbegin(); at != found_.manifests.rend(); ++at) {
+      const Description& manifest = *at;
+      const std::string top = fs::path(absolute_name(manifest.file)).remove_filename().generic_string();
+      if (manifest.shaders.empty() && manifest.passes.empty() && place.starts_with(top))
+        return manifest.build;
+    }
+    return {};
+  }
+
+  void add_files(const fs::path& folder, std::span<const fs::path> files) {
+    const BuildSettings build = settings_in(folder);
+    CompileOptions options{
+        .include_dirs = flags_.include_dirs, .defines = flags_.defines, .stage = flags_.stage};
+    options.include_dirs.insert(options.include_dirs.end(), build.include_dirs.begin(),
+                                build.include_dirs.end());
+    flags_.source.over(build.source).copy_to(options);
+    for (const fs::path& file : files) {
+      if (is_shader_file(file, options)) add_file(file, build);
+    }
+  }
+
+  void add_file(const fs::path& file, const BuildSettings& build = {}) {
     ++visits_;
     const std::string name = name_of(file);
-    if (is_new(name)) found_.sources.push_back({.record = {.name = name, .file = name}, .file = file});
+    if (!is_new(name)) return;
+    found_.sources.push_back({.record = {.name = name, .file = name},
+                              .file = file,
+                              .include_dirs = build.include_dirs,
+                              .settings = build.source});
   }
 
   void add_folder(const fs::path& root) {
@@ -79,9 +106,7 @@ class SourceFinder {
             if (visits_ != before) return false;
           }
           found_.dependencies.push_back(folder);
-          for (const fs::path& file : files) {
-            if (is_shader_file(file, options_)) add_file(file);
-          }
+          add_files(folder, files);
           return true;
         });
     errors_.insert(errors_.end(), unread.begin(), unread.end());
@@ -124,9 +149,15 @@ class SourceFinder {
     }
   }
 
+  void add_entry_points() {
+    const std::size_t count = found_.sources.size();
+    for (std::size_t at = 0; at < count; ++at) {
+      std::ranges::move(entry_point_sources({.stage = flags_.stage}, found_.sources[at]),
+                        std::back_inserter(found_.sources));
+    }
+  }
+
   const Overrides& flags_;
-  /// For telling shaders from other files.
-  CompileOptions options_;
   fs::path output_folder_;
   FoundSources found_;
   std::set<std::string> reached_;

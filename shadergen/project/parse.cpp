@@ -52,11 +52,11 @@ void read_camera(Table& table, CameraSpec& camera) {
   table.read("spin", camera.spin, any_float);
 }
 
-void read_shader(Table& table, const BuildSettings& settings, ShaderSpec& shader) {
+void read_shader(Table& table, const Description& scene, ShaderSpec& shader) {
   if (Mention file; table.read_path("file", file)) shader.file = file.name;
   if (!table.has("file")) table.fault(fmt::format("the shader '{}' needs a 'file'", shader.name));
   read_defines(table, shader.defines);
-  read_shader_build(table, settings, shader);
+  read_shader_build(table, scene, shader);
 }
 
 void read_image_files(Table& table, ImageSpec& image) {
@@ -192,7 +192,7 @@ void read_root(Table& root, Description& scene) {
   root.read("parameters", scene.parameters);
   read_build_settings(root, scene);
   root.enter_each("shaders", [&](const std::string& name, Table& table) {
-    read_shader(table, scene.build, scene.shaders.emplace_back(ShaderSpec{name, table.line()}));
+    read_shader(table, scene, scene.shaders.emplace_back(ShaderSpec{name, table.line()}));
   });
   root.enter_each("images", [&](const std::string& name, Table& table) {
     read_image(table, scene.images.emplace_back(ImageSpec{name, table.line()}));

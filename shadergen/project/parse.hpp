@@ -10,11 +10,11 @@ namespace kiln::project {
 inline constexpr std::string_view previous_suffix = ".previous";
 inline constexpr std::string_view depth_suffix = ".depth";
 
-/// Reads include_dirs, [compilers] and [bake].
+/// Reads include_dirs, preamble, language, [compilers] and [bake].
 void read_build_settings(Table& root, Description& scene);
 
 /// Reads a shader's variants, exclude, compiler and arguments, once its defines are read.
-void read_shader_build(Table& table, const BuildSettings& settings, ShaderSpec& shader);
+void read_shader_build(Table& table, const Description& scene, ShaderSpec& shader);
 
 /// Reads one [[tests]] table, once the scene's tables are read.
 void read_test(Table& table, Manifest& manifest);

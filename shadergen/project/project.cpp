@@ -1,5 +1,7 @@
 #include "shadergen/project/project.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "shadergen/base/files.hpp"
@@ -7,6 +9,7 @@
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/project/toy_scene.hpp"
 #include "shadergen/spirv/module.hpp"
 
@@ -38,7 +41,8 @@ std::optional<Stage> stated_stage(const fs::path& file, const CompileOptions& op
   if (extension == ".comp") return Stage::compute;
   if (extension == ".frag") return Stage::fragment;
   std::string bytes = (options.read_file ? options.read_file(file) : read_file(file)).value_or("");
-  const SourceKind kind = kind_of_source(file, bytes);
+  const SourceKind kind = kind_of_source(file, bytes, options.language);
+  if (kind == SourceKind::hlsl_or_slang) return drawable_stage(file, options);
   if (kind == SourceKind::glsl) return glsl_stage(file, std::move(bytes), options);
   const Result<Reflection> module =
       spirv::to_words(bytes).and_then([&](const std::vector<spirv::Word>& words) {
@@ -85,6 +89,11 @@ Result<Project> load_project(const fs::path& file, const CompileOptions& options
     loaded.description = lone_description(file, kind);
   }
   for (PassSpec& pass : loaded.description.passes) release_axes(pass, options.defines);
+  SourceSettings stated = SourceSettings::of(options);
+  if (!loaded.description.lone) stated.entry_point.clear();
+  for (PassSpec& pass : loaded.description.passes) {
+    for (ShaderSpec& shader : pass.shaders) shader.build.source = stated.over(std::move(shader.build.source));
+  }
   loaded.description.saved_values = saved_values_file(file);
   depend_on(loaded.description.saved_values);
   KILN_TRY(loaded.saved, read_saved_values(loaded.description.saved_values));
@@ -104,6 +113,14 @@ Result<SavedValues> read_saved_values(const fs::path& file) {
   if (text) return parse_saved_values(*text, file);
   if (text.error().front().code == "file-missing") return SavedValues{};
   return errors_of(text);
+}
+
+std::optional<Stage> drawable_stage(const fs::path& file, const CompileOptions& options) {
+  const auto found = hlsl::entry_points_in(file, options).value_or(std::vector<hlsl::EntryPoint>());
+  for (const Stage stage : {Stage::fragment, Stage::compute}) {
+    if (std::ranges::count(found, stage, &hlsl::EntryPoint::stage) != 0) return stage;
+  }
+  return std::nullopt;
 }
 
 Result<PassKind> lone_pass_kind(const fs::path& shader, Stage stage) {

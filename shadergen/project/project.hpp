@@ -18,7 +18,8 @@ struct Project {
 /// Called with each file whose change calls for another load, before the file is read.
 using DependOn = std::function<void(const std::filesystem::path&)>;
 
-/// `options` serve to tell a lone shader's stage. Any thread may call it.
+/// `options` serve to tell a lone shader's stage, and their SourceSettings go over every shader's. Any thread
+/// may call it.
 [[nodiscard]] Result<Project> load_project(const std::filesystem::path& file, const CompileOptions& options,
                                            const DependOn& depend_on);
 
@@ -27,6 +28,10 @@ using DependOn = std::function<void(const std::filesystem::path&)>;
 
 /// An absent file holds no values.
 [[nodiscard]] Result<SavedValues> read_saved_values(const std::filesystem::path& file);
+
+/// Which entry point of an HLSL or Slang file is drawn when the file stands alone, if any can be.
+[[nodiscard]] std::optional<Stage> drawable_stage(const std::filesystem::path& file,
+                                                  const CompileOptions& options);
 
 /// How a shader of that stage is drawn alone. Fails with "not-drawable" unless it is a fragment or compute
 /// shader.

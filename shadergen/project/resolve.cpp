@@ -161,6 +161,7 @@ class Resolver {
       add_default_variant(shader.build.axes, pass.defines);
     } else if (fs::path(shader.name).has_extension() || scene_.shaders.empty()) {
       shader.file = beside_scene(std::exchange(shader.name, {}));
+      shader.build.source = scene_.build.source;
     } else {
       unknown({shader.name, shader.line}, "shader", names_of(scene_.shaders));
     }

@@ -5,6 +5,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/frontends/hlsl/input_files.hpp"
 
 namespace kiln::project {
 namespace {
@@ -17,6 +18,13 @@ class NameScanner {
       : shader_(shader), options_(options), names_(names) {}
 
   /// Returns whether the file is there.
+  void scan_shader() {
+    const SourceSettings& settings = shader_.build.source;
+    if (!settings.preamble_file.empty()) scan_file(settings.preamble_file);
+    scan_code(settings.preamble, shader_.file);
+    scan_file(shader_.file);
+  }
+
   bool scan_file(const fs::path& file) {
     constexpr std::size_t most_files = 1024;
     const Result<std::string> text = options_.read_file ? options_.read_file(file) : read_file(file);
@@ -26,6 +34,7 @@ class NameScanner {
       scan_graph(*text);
     } else {
       scan_code(*text, file);
+      for (const fs::path& name : hlsl::imported_names(*text)) scan_named(name, file);
     }
     return true;
   }
@@ -129,7 +138,10 @@ class NameScanner {
 
   void scan_include(std::string_view directive, const fs::path& from) {
     const std::size_t start = directive.find_first_of("\"<") + 1;
-    const fs::path name = directive.substr(start, directive.find_first_of("\">", start) - start);
+    scan_named(directive.substr(start, directive.find_first_of("\">", start) - start), from);
+  }
+
+  void scan_named(const fs::path& name, const fs::path& from) {
     if (scan_file(from.parent_path() / name)) return;
     for (const fs::path& folder : options_.include_dirs) {
       if (scan_file(folder / name)) return;
@@ -165,7 +177,7 @@ bool DeclaredNames::is_in_some_variant(std::string_view path, const Set& declare
 
 DeclaredNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions& options) {
   DeclaredNames names;
-  for (const ShaderSpec& shader : shaders) NameScanner(shader, options, names).scan_file(shader.file);
+  for (const ShaderSpec& shader : shaders) NameScanner(shader, options, names).scan_shader();
   return names;
 }
 

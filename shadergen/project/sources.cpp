@@ -4,9 +4,12 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/dialects/toy_export.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/frontends/hlsl/front_end.hpp"
+#include "shadergen/pack/variants.hpp"
 
 namespace kiln::project {
 namespace {
@@ -60,7 +63,8 @@ BakeSource source_of(const Description& manifest, const ShaderSpec& shader, cons
                      .file = file},
           .file = shader.file,
           .include_dirs = manifest.build.include_dirs,
-          .compiler = shader.build.compiler};
+          .compiler = shader.build.compiler,
+          .settings = shader.build.source};
 }
 
 /// Returns its position. An earlier source serves if it is built alike.
@@ -98,30 +102,36 @@ Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting
 CompileOptions compile_options(const CodeSettings& settings, const BakeSource& source,
                                std::vector<Define> defines) {
   std::ranges::sort(defines, {}, &Define::name);
-  return {.target = settings.target,
-          .include_dirs = source.include_dirs,
-          .defines = std::move(defines),
-          .stage = source.compiler.command.empty() ? settings.stage : std::nullopt,
-          .optimize = settings.optimize,
-          .strip = settings.optimize,
-          .compiler = source.compiler};
+  CompileOptions options{.target = settings.target,
+                         .include_dirs = source.include_dirs,
+                         .defines = std::move(defines),
+                         .stage = source.compiler.command.empty() ? settings.stage : std::nullopt,
+                         .optimize = settings.optimize,
+                         .strip = settings.optimize,
+                         .compiler = source.compiler,
+                         .keep_names = settings.keep_names};
+  source.settings.copy_to(options);
+  return options;
 }
 
 Result<CodeSettings> choose_settings(std::span<const Description> manifests, const Overrides& flags) {
   std::vector<std::pair<fs::path, Target>> targets;
   std::vector<std::pair<fs::path, bool>> optimize;
   bool scalar_block_layout = flags.scalar_block_layout;
+  bool keep_names = flags.keep_names;
   for (const Description& manifest : manifests) {
     const BuildSettings& build = manifest.build;
     if (build.target) targets.emplace_back(manifest.file, *build.target);
     scalar_block_layout |= build.target && build.target->scalar_block_layout;
+    keep_names |= build.keep_names;
     if (build.optimize || !manifest.shaders.empty() || !manifest.passes.empty())
       optimize.emplace_back(manifest.file, build.optimize);
   }
   Target wished;
   if (!flags.vulkan) KILN_CHECK(adopt(targets, wished, "--target-env"));
   const std::optional<Version> spirv = flags.spirv ? flags.spirv : wished.spirv;
-  CodeSettings settings{.optimize = flags.optimize.value_or(false), .stage = flags.stage};
+  CodeSettings settings{
+      .optimize = flags.optimize.value_or(false), .stage = flags.stage, .keep_names = keep_names};
   KILN_TRY(settings.target, parse_target("vulkan" + to_string(flags.vulkan.value_or(wished.vulkan)),
                                          spirv ? "spv" + to_string(*spirv) : ""));
   settings.target.scalar_block_layout = scalar_block_layout;
@@ -157,7 +167,8 @@ BakeSource source_for(const Description& manifest, const fs::path& name_or_file)
     return std::tuple(source.record.name != name, source.record.file != name, source.record.defines.size());
   });
   if (best != sources.end() && (best->record.name == name || best->record.file == name)) return *best;
-  return source_of(manifest, {.file = name_or_file}, absolute_name);
+  return source_of(manifest, {.file = name_or_file, .build = {.source = manifest.build.source}},
+                   absolute_name);
 }
 
 BakeSource export_pass_source(BakeSource source, const std::string& pass) {
@@ -166,7 +177,37 @@ BakeSource export_pass_source(BakeSource source, const std::string& pass) {
   return source;
 }
 
+std::vector<BakeSource> entry_point_sources(const CodeSettings& settings, const BakeSource& source) {
+  std::vector<BakeSource> parts;
+  const std::vector<VariantAxis>& axes = source.record.axes;
+  if (!source.settings.is_hlsl_or_slang(source.file, source.compiler) ||
+      pack::combinations_of(axes) > pack::max_combinations)
+    return parts;
+  for (std::uint32_t variant = 0; variant < pack::combinations_of(axes); ++variant) {
+    std::vector<Define> defines = pack::defines_of(axes, variant);
+    defines.insert(defines.end(), source.record.defines.begin(), source.record.defines.end());
+    const auto found =
+        hlsl::entry_points_in(source.file, compile_options(settings, source, std::move(defines)));
+    if (!found || (variant == 0 && found->size() == 1)) return {};
+    for (const hlsl::EntryPoint& entry_point : variant == 0 ? *found : std::vector<hlsl::EntryPoint>()) {
+      BakeSource& part = parts.emplace_back(source);
+      part.record.name += '@' + entry_point.name;
+      part.settings.entry_point = entry_point.name;
+    }
+    std::erase_if(parts, [&](const BakeSource& part) {
+      return find_named(*found, part.settings.entry_point) == nullptr;
+    });
+  }
+  return parts;
+}
+
 void apply_flags(const Overrides& flags, BakeSource& source) {
+  SourceSettings stated = flags.source;
+  // GLSL's entry point is always main, whatever the other files of a bake call theirs.
+  if (!stated.over(source.settings).is_hlsl_or_slang(source.file, source.compiler) &&
+      lower_case_extension(source.file) != ".spv")
+    stated.entry_point.clear();
+  source.settings = stated.over(std::move(source.settings));
   for (const Define& define : flags.defines) set_define(source.record, define);
   for (const VariantAxis& axis : flags.axes) set_axis(source.record, axis);
   source.exclusions.insert(source.exclusions.end(), flags.exclusions.begin(), flags.exclusions.end());

@@ -16,6 +16,7 @@ struct BakeSource {
   std::vector<std::filesystem::path> include_dirs;
   ExternalCompiler compiler;
   std::vector<Exclusion> exclusions;
+  SourceSettings settings;
 };
 
 /// What is the same for every source.
@@ -25,6 +26,8 @@ struct CodeSettings {
   bool optimize = false;
   /// For sources that no external compiler takes.
   std::optional<Stage> stage;
+  /// Exempts names from stripping.
+  bool keep_names = false;
 };
 
 /// How one variant is compiled. `defines` are all of its own: the source's fixed ones, and its axes' values.
@@ -42,6 +45,8 @@ struct Overrides {
   std::optional<Version> spirv;
   bool scalar_block_layout = false;
   std::optional<bool> optimize;
+  bool keep_names = false;
+  SourceSettings source;
 };
 
 /// From the [bake] tables. Fails with "bake-settings" where they disagree and no flag settles it.
@@ -73,6 +78,11 @@ using PackNamer = std::function<std::string(const std::filesystem::path&)>;
 
 /// One pass of a Shadertoy export, as a shader named EXPORT@PASS. The export's own name stands for its Image.
 [[nodiscard]] BakeSource export_pass_source(BakeSource source, const std::string& pass);
+
+/// Each entry point of an HLSL or Slang source that has several, as a shader named NAME@ENTRY. One that some
+/// variant lacks is left out.
+[[nodiscard]] std::vector<BakeSource> entry_point_sources(const CodeSettings& settings,
+                                                          const BakeSource& source);
 
 struct FoundSources {
   /// With the flags applied.

@@ -1,1 +1,1 @@
-target_sources(kiln_core PRIVATE grammar.cpp index.cpp module.cpp parse.cpp rewriter.cpp)
+target_sources(kiln_core PRIVATE grammar.cpp index.cpp merge.cpp module.cpp parse.cpp rewriter.cpp)

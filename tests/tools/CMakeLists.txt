@@ -13,7 +13,7 @@ endforeach()
 foreach(name formats limits outputs saved_files)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
-foreach(name bake build depfile external glslc)
+foreach(name bake build depfile external glslc hlsl preamble)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
 kiln_add_test(disk COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/disk_test.py

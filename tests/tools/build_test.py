@@ -40,6 +40,7 @@ project(host NONE)
 include([[{ROOT}/cmake/kiln_add_shaders.cmake]])
 kiln_add_shaders(plain TARGET_ENV vulkan1.1 SOURCES a.frag b.vert INCLUDE_DIRS lib LOOSE spv HEADER gen/plain.hpp)
 kiln_add_shaders(many TARGET_ENV vulkan1.1 SOURCES b.vert DEFINES "N={{1,2}}" "FOG?" OPTIMIZE)
+kiln_add_shaders(named TARGET_ENV vulkan1.1 SOURCES bare.vert PREAMBLE engine.glsl OPTIMIZE KEEP_NAMES LOOSE named_spv)
 """
 
 
@@ -192,6 +193,8 @@ class Build(KilnCase):
         self.write(f"{source}/CMakeLists.txt", PROJECT)
         self.write(f"{source}/a.frag", FRAGMENT.replace("my $lib/", ""))
         self.write(f"{source}/b.vert", "#version 450\nvoid main() {}")
+        self.write(f"{source}/bare.vert", "void main() { gl_Position = corner; }")
+        self.write(f"{source}/engine.glsl", "#version 450\nlayout(location = 0) in vec4 corner;")
         self.write(f"{source}/lib/tint.h", "#define TINT 0.25\n")
         self.run_tool("cmake", "-S", source, "-B", build, "-G", generator, f"-DKILN_EXECUTABLE={KILN}")
 
@@ -204,6 +207,7 @@ class Build(KilnCase):
             return [file.name for file, time in zip(files, before, strict=True) if file.stat().st_mtime_ns != time]
 
         self.assertEqual(len(rebuilt()), 4)
+        self.assertIn(b"corner", (self.dir / build / "named_spv/bare.vert.spv").read_bytes())
         self.assertRegex(self.kiln("reflect", f"{build}/many.kpack").stdout, r"Vulkan 1.1[\s\S]*b.vert +vertex +4")
         self.assertEqual(rebuilt(), [])
         self.write(f"{source}/lib/tint.h", "#define TINT 0.5\n")

@@ -71,7 +71,7 @@ class CommandLine(unittest.TestCase):
             ([*compile_it, "--fast"], "--fast"),
             ([*compile_it, "--target-env=opengl"], "opengl"),
             ([*compile_it, "--target-env=vulkan1.0", "--target-spv=spv1.6"], "1.6"),
-            ([*compile_it, "--stage=pixel"], "pixel"),
+            ([*compile_it, "--stage=paint"], "paint"),
             ([*compile_it, "-DA=1\n#define B"], "line break"),
             ([*compile_it, "-o", "./lib é/size.h"], "overwrite"),
             ([*reflect_it, "--spec", "TAPS"], "NAME=VALUE"),

@@ -12,7 +12,7 @@
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
-#include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/compile_output.hpp"
 #include "tools/kiln/error_format.hpp"
@@ -58,44 +58,42 @@ std::string default_output(const std::string& input, Form form) {
 class CompileCommand final : public Command {
  public:
   Usage describe() override {
-    return {.name = "compile",
-            .summary = "Compile shaders to SPIR-V that is legal for the target, as glslc does",
-            .footer =
-                "IN is GLSL (.vert, .frag, .comp and so on), a Shadertoy shader, a graph, a .spv, or - for "
-                "standard\n"
-                "input. Nothing is written for a shader that fails. Unlike glslc, the default target is "
-                "vulkan1.3.\n\n"
-                "Examples:\n"
-                "  kiln compile blur.comp -o blur.spv -O -Ishaders/lib -DRADIUS=4 --target-env=vulkan1.1\n"
-                "  kiln compile -c -MD mesh.vert mesh.frag\n"
-                "  kiln compile mesh.frag --emit msl -o mesh.metal",
-            .arguments = {
-                {"IN", "", "The shaders", &inputs_, true},
-                {"-o,--output", "OUT", "Where to write, or - for standard output (default: a.spv)", &output_},
-                project_.argument(),
-                {"-c", "", "Write NAME.spv in the current folder for each input", &separately_},
-                {"-S", "", "Write SPIR-V assembly, to NAME.spvasm", &assembly_},
-                {"-E", "", "Only preprocess, to standard output", &preprocess_},
-                {"--emit", "FORM", std::string("Write ") + form_help, &emit_},
-                {"--namespace", "NAME", "For --emit cpp (default: shaders)", &header_.outer_namespace},
-                {"--embed", "", "For --emit cpp: include the words", &header_.embed},
-                {"-mfmt", "FORM", "Write the words as bin, as a list (num) or as an initializer (c)",
-                 &words_form_},
-                {"-g", "", "Keep names, and add lines and source text", &debug_},
-                {"-w", "", "Show no warnings", &warnings_.silent},
-                {"-Werror", "", "Treat warnings as errors", &warnings_.fatal},
-                {"-x", "glsl", "The language, which can only be GLSL", &language_},
-                {"-std", "VERSION", "Override #version, as in 450core or 310es", &glsl_.version},
-                {"-fentry-point", "NAME", "Choose the entry point of a .spv. GLSL's is always main",
-                 &entry_point_},
-                {"-fauto-bind-uniforms", "", "Number the resources that have no binding",
-                 &glsl_.auto_bind_uniforms},
-                {"-fauto-map-locations", "", "Number the inputs and outputs that have no location",
-                 &glsl_.auto_map_locations},
-                {"-M,-MM", "", "Only write the dependencies, as a rule for Make", &rule_only_},
-                {"-MD", "", "Also write the dependencies, to OUT.d or else NAME.spv.d", &rule_too_},
-                {"-MF", "FILE", "Write the dependencies here", &rule_file_},
-                {"-MT", "TARGET", "The rule's target (default: OUT, or else NAME.spv)", &rule_target_}}};
+    return {
+        .name = "compile",
+        .summary = "Compile shaders to SPIR-V that is legal for the target, as glslc does",
+        .footer =
+            "IN is GLSL (.vert, .frag, .comp and so on), HLSL, Slang, a Shadertoy shader, a graph, a .spv,\n"
+            "or - for standard input. Nothing is written for a shader that fails. Unlike glslc, the default\n"
+            "target is "
+            "vulkan1.3.\n\n"
+            "Examples:\n"
+            "  kiln compile blur.comp -o blur.spv -O -Ishaders/lib -DRADIUS=4 --target-env=vulkan1.1\n"
+            "  kiln compile -c -MD mesh.vert mesh.frag\n"
+            "  kiln compile mesh.frag --emit msl -o mesh.metal",
+        .arguments = {
+            {"IN", "", "The shaders", &inputs_, true},
+            {"-o,--output", "OUT", "Where to write, or - for standard output (default: a.spv)", &output_},
+            project_.argument(),
+            {"-c", "", "Write NAME.spv in the current folder for each input", &separately_},
+            {"-S", "", "Write SPIR-V assembly, to NAME.spvasm", &assembly_},
+            {"-E", "", "Only preprocess, to standard output", &preprocess_},
+            {"--emit", "FORM", std::string("Write ") + form_help, &emit_},
+            {"--namespace", "NAME", "For --emit cpp (default: shaders)", &header_.outer_namespace},
+            {"--embed", "", "For --emit cpp: include the words", &header_.embed},
+            {"-mfmt", "FORM", "Write the words as bin, as a list (num) or as an initializer (c)",
+             &words_form_},
+            {"-g", "", "Keep names, and add lines and source text", &debug_},
+            {"-w", "", "Show no warnings", &warnings_.silent},
+            {"-Werror", "", "Treat warnings as errors", &warnings_.fatal},
+            {"-std", "VERSION", "Override #version, as in 450core or 310es", &glsl_.version},
+            {"-fauto-bind-uniforms", "", "Number the resources that have no binding",
+             &glsl_.auto_bind_uniforms},
+            {"-fauto-map-locations", "", "Number the inputs and outputs that have no location",
+             &glsl_.auto_map_locations},
+            {"-M,-MM", "", "Only write the dependencies, as a rule for Make", &rule_only_},
+            {"-MD", "", "Also write the dependencies, to OUT.d or else NAME.spv.d", &rule_too_},
+            {"-MF", "FILE", "Write the dependencies here", &rule_file_},
+            {"-MT", "TARGET", "The rule's target (default: OUT, or else NAME.spv)", &rule_target_}}};
   }
 
   Exit run(const CompileOptions& given) override {
@@ -122,8 +120,6 @@ class CompileCommand final : public Command {
  private:
   Result<void> settle_flags() {
     const auto wrong = [](std::string message) { return fail("usage", std::move(message)); };
-    if (language_ != "glsl")
-      return wrong("-x takes only glsl: HLSL comes in as a .spv, or through a kiln.toml");
     if (!glsl_.version.empty()) {
       KILN_CHECK(glsl::parse_language_version(glsl_.version));
     }
@@ -167,8 +163,8 @@ class CompileCommand final : public Command {
     for (std::size_t at = 0; at < command_line.size() && command_line[at] != input; ++at) {
       const std::string& word = command_line[at];
       if (word.starts_with("-fshader-stage=") || word.starts_with("--stage="))
-        stage = glsl::stage_named(word.substr(word.find('=') + 1));
-      if (at > 0 && command_line[at - 1] == "--stage") stage = glsl::stage_named(word);
+        stage = hlsl::stage_of_word(word.substr(word.find('=') + 1));
+      if (at > 0 && command_line[at - 1] == "--stage") stage = hlsl::stage_of_word(word);
     }
     return stage;
   }
@@ -179,14 +175,17 @@ class CompileCommand final : public Command {
     options.strip = options.optimize && !debug_ && !is_source(form_);
     if (preprocess_ || rule_only_) {
       KILN_TRY(std::string bytes, read_and_record(file, options, record));
-      if (kind_of_source(file, bytes) == SourceKind::glsl && options.compiler.command.empty()) {
+      if (kind_of_source(file, bytes, options.language) == SourceKind::glsl &&
+          options.compiler.command.empty()) {
         KILN_TRY(const glsl::Expansion expansion,
                  glsl::expand_source(file, std::move(bytes), options, record));
         if (!rule_only_ || expansion.decides_code) return glsl::with_paths(expansion);
       }
       if (!rule_only_) return fail("not-a-shader", "only GLSL can be preprocessed");
     }
-    if (lower_case_extension(file) == ".spv") options.entry_point = entry_point_;
+    // As in glslc, GLSL's entry point is main whatever the flag says.
+    if (kind_of_source(file, {}, options.language) == SourceKind::glsl && options.compiler.command.empty())
+      options.entry_point.clear();
     record = compile(file, options);
     Diagnostics diagnostics = record.shader ? record.shader->warnings : record.shader.error();
     if (warnings_.apply(diagnostics)) return tl::unexpected(std::move(diagnostics));
@@ -255,9 +254,7 @@ class CompileCommand final : public Command {
   HeaderFlags header_;
   bool debug_ = false;
   WarningFlags warnings_;
-  std::string language_ = "glsl";
   GlslOptions glsl_;
-  std::string entry_point_;
   bool rule_only_ = false;
   bool rule_too_ = false;
   std::string rule_file_;

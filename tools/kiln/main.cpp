@@ -6,7 +6,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
-#include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 #include "shadergen/platform/system.hpp"
 #include "tools/kiln/command.hpp"
@@ -20,10 +20,14 @@ struct SharedFlags {
   std::string environment = "vulkan1.3";
   std::string spirv;
   std::string stage;
+  std::string entry_point;
+  std::string language;
+  std::string preamble;
   std::string error_format = "gcc";
   std::vector<std::string> include_dirs;
   std::vector<std::string> defines;
   bool optimize = false;
+  bool keep_names = false;
   bool scalar_block_layout = false;
 
   Argument error_format_argument() {
@@ -36,9 +40,13 @@ struct SharedFlags {
         {"--target-spv", "SPV", "spv1.0 to spv1.6 (default: the highest, or a .spv's own)", &spirv},
         {"--scalar-block-layout", "", "Accept scalar block layout in a .spv", &scalar_block_layout},
         {"--stage,-fshader-stage", "STAGE", "vert, frag, comp and so on (default: by the file)", &stage},
+        {"-e,--entry-point,-fentry-point", "NAME", "Choose one in HLSL, Slang or a .spv", &entry_point},
+        {"-x", "LANGUAGE", "glsl, hlsl or slang (default: by the file)", &language},
+        {"--preamble", "FILE", "Put this source before each shader, after its #version", &preamble},
         {"-I", "DIR", "Search a folder for includes", &include_dirs},
         {"-D", "NAME[=VALUE]", "Define a macro, as empty if there is no value", &defines},
         {"-O,--optimize", "", "Optimize, as -Os does too; -O0 turns it off again", &optimize},
+        {"--keep-names", "", "Let -O keep the names of variables and members", &keep_names},
     };
   }
 
@@ -49,8 +57,13 @@ struct SharedFlags {
     target->scalar_block_layout = scalar_block_layout;
     CompileOptions result{.target = std::move(*target),
                           .include_dirs = {include_dirs.begin(), include_dirs.end()},
-                          .stage = glsl::stage_named(stage),
-                          .optimize = optimize};
+                          .stage = hlsl::stage_of_word(stage),
+                          .entry_point = entry_point,
+                          .optimize = optimize,
+                          .preamble_file = preamble,
+                          .keep_names = keep_names,
+                          .language = hlsl::language_named(language)};
+    if (!language.empty() && !result.language) return fail("usage", "-x takes glsl, hlsl or slang");
     if (!stage.empty() && !result.stage) {
       return fail("unknown-stage", "\"" + stage + "\" is no stage; name one by its extension, such as frag");
     }

@@ -17,7 +17,9 @@ project::Overrides overrides_of(const CompileOptions& options, std::span<const s
                            .include_dirs = options.include_dirs,
                            .stage = options.stage,
                            .spirv = options.target.spirv,
-                           .scalar_block_layout = options.target.scalar_block_layout};
+                           .scalar_block_layout = options.target.scalar_block_layout,
+                           .keep_names = options.keep_names,
+                           .source = project::SourceSettings::of(options)};
   if (was_given("--target-env")) flags.vulkan = options.target.vulkan;
   if (was_given("-O") || was_given("--optimize")) flags.optimize = options.optimize;
   return flags;

@@ -83,20 +83,19 @@ class ReflectCommand final : public Command {
         .name = "reflect",
         .summary = "Describe a shader's bindings, interface and needs",
         .footer =
-            "IN is GLSL, a Shadertoy shader, a graph or a .spv. Given several stages, it also merges them "
+            "IN is GLSL, HLSL, Slang, a Shadertoy shader, a graph or a .spv. Given several stages, it also "
+            "merges them "
             "into\n"
             "one pipeline layout, and fails if they clash. Given a pack, it checks every byte and lists "
             "it.\n\n"
             "Examples:\n  kiln reflect blur.comp --json --spec RADIUS=8\n  kiln reflect mesh.vert mesh.frag\n"
             "  kiln reflect game.kpack --shader lit.frag -DFOG=1",
-        .arguments = {
-            {"IN", "", "The shader, or the stages of a pipeline", &inputs_, true},
-            project_.argument(),
-            {"--json", "", "Print JSON instead of a table", &json_},
-            {"-e,--entry-point", "NAME", "The entry point to describe (default: the first)", &entry_point_},
-            {"--shader", "NAME", "Describe this shader of a pack, with -D choosing the variant",
-             &packed_name_},
-            {"--spec", "NAME=VALUE", "Set a specialization constant, by name or id", &settings_}}};
+        .arguments = {{"IN", "", "The shader, or the stages of a pipeline", &inputs_, true},
+                      project_.argument(),
+                      {"--json", "", "Print JSON instead of a table", &json_},
+                      {"--shader", "NAME", "Describe this shader of a pack, with -D choosing the variant",
+                       &packed_name_},
+                      {"--spec", "NAME=VALUE", "Set a specialization constant, by name or id", &settings_}}};
   }
 
   Exit run(const CompileOptions& given) override {
@@ -115,7 +114,6 @@ class ReflectCommand final : public Command {
     for (const std::string& input : inputs_) {
       Result<Shader> shader = project_.options_for(input, given).and_then([&](CompileOptions options) {
         target = options.target;
-        options.entry_point = entry_point_;
         // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
         options.optimize = options.strip = false;
         return compile(input, options).shader;
@@ -173,7 +171,6 @@ class ReflectCommand final : public Command {
   std::vector<std::string> inputs_;
   ProjectFlag project_;
   bool json_ = false;
-  std::string entry_point_;
   std::string packed_name_;
   std::vector<std::string> settings_;
 };

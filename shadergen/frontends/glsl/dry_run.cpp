@@ -13,10 +13,14 @@ class DryRun {
  public:
   DryRun(Sources& sources, const Predefined& predefined) : sources_(sources), predefined_(predefined) {}
 
-  void run(const Input& input) {
+  const Tokens& expand(const Input& input) {
     sources_.rewind();
     read(input.preamble, 0, 1);
     read(input.text, 0, 1);
+    return code_;
+  }
+
+  void check() const {
     check_depth(code_);
     check_sizes(code_);
     check_constants();
@@ -187,16 +191,29 @@ class DryRun {
   Tokens code_;
 };
 
+Result<void> catch_refusal(const Sources& sources, const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (Refusal& refusal) {
+    refusal.diagnostic.file = sources.find(refusal.diagnostic.file)->path.string();
+    return tl::unexpected(Diagnostics{std::move(refusal.diagnostic)});
+  }
+}
+
 }  // namespace
 
 Result<void> check_limits(const Input& input, const Predefined& predefined) {
-  try {
-    DryRun(input.sources, predefined).run(input);
-    return {};
-  } catch (Refusal& refusal) {
-    refusal.diagnostic.file = input.sources.find(refusal.diagnostic.file)->path.string();
-    return tl::unexpected(Diagnostics{std::move(refusal.diagnostic)});
-  }
+  return catch_refusal(input.sources, [&] {
+    DryRun run(input.sources, predefined);
+    run.expand(input);
+    run.check();
+  });
+}
+
+Result<void> visit_expansion(const Input& input, const std::function<void(const Tokens&)>& visit) {
+  const Predefined none = [](std::string_view) { return std::optional<std::string>(); };
+  return catch_refusal(input.sources, [&] { visit(DryRun(input.sources, none).expand(input)); });
 }
 
 }  // namespace kiln::glsl

@@ -6,6 +6,7 @@
 namespace kiln {
 
 /// Compiles GLSL (the extension gives the stage), a Shadertoy shader or a graph, or loads and repairs SPIR-V.
+/// For HLSL and Slang it runs the dxc or slangc on the PATH.
 [[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options = {});
 
 }  // namespace kiln

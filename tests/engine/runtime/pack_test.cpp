@@ -39,6 +39,31 @@ TEST(PackedRuntime, DrawsTheVariantThatTheDefinesChoose) {
   EXPECT_EQ(host.complaint(load({"red.frag"}, {.defines = {{"BLUE", "1"}}})).code, "pack-no-variant");
 }
 
+TEST(PackedRuntime, ReplacesLocalSizeIdWhereMaintenance4IsNotEnabled) {
+  const TempDir dir;
+  const project::BakeSource source{
+      .record = {.name = "a.comp", .file = "a.comp"},
+      .file = dir.write("a.comp", "#version 450\nlayout(local_size_x_id = 0) in;\nvoid main() {}")};
+  const Target with_feature{.device = DeviceSupport{.enabled = {"maintenance4"}}};
+  must(bake::write_pack(bake::bake({source}, {.code = {with_feature}}).contents.value(), dir / "a.kpack"));
+  const Pack pack = must(Pack::open(dir / "a.kpack"));
+  ASSERT_NE(must(disassemble(must(pack.find("a.comp")).words)).find("LocalSizeId"), std::string::npos);
+
+  std::string loaded;
+  Host host([&](RuntimeDesc& desc) {
+    desc.pack = pack;
+    desc.target = Target();
+  });
+  const auto note = [&](std::span<const Shader> shaders) {
+    loaded = must(disassemble(shaders[0].words));
+    return Result<void>();
+  };
+  (void)host.runtime.compute("a.comp", {.accept = note});
+  host.runtime.wait();
+  EXPECT_NE(loaded.find("BuiltIn WorkgroupSize"), std::string::npos);
+  EXPECT_EQ(loaded.find("LocalSizeId"), std::string::npos);
+}
+
 TEST(PackedRuntime, RefusesAPackForALaterVulkan) {
   Host host([](RuntimeDesc& desc) {
     desc.pack = baked_pack({});

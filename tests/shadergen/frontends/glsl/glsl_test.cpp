@@ -208,7 +208,7 @@ TEST(Glsl, ReportsOneErrorAtTheUsersLine) {
       {"m.frag", includes_a, "\n#pragma STDGL invariant(", "a.h:2", "glsl-error"},
       {"m.frag", "\x89PNG\r\n\x1A\n\0\0\0\rIHDR"s, "", "m.frag:0", "not-a-shader"},
       {"notes.txt", "Buy milk.", "", "notes.txt:0", "not-a-shader"},
-      {"m.hlsl", "void main() {}", "", "m.hlsl:0", "not-a-shader"},
+      {"m.frag", "float4 main() : SV_Target { return 1; }", "", "m.frag:0", "source-language"},
       {"m.frag", "", "", "m.frag:1", "source-empty"},
       {"m.frag", "\xEF\xBB\xBF// soon\n", "", "m.frag:1", "source-empty"},
       {"m.frag", empty_main, "", "m.frag:1", "glsl-no-version"},
