@@ -21,6 +21,7 @@ include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/all_targets.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/fmt.cmake)
 include(cmake/kiln_add_shaders.cmake)
 include(cmake/kiln_add_tests.cmake)
 

@@ -1,6 +1,7 @@
 # Decides which components this build has. One that was asked for must be found. A host that names none gets each
 # one whose libraries it has.
 include(${CMAKE_CURRENT_LIST_DIR}/kiln_components.cmake)
+set(kiln_is_being_built TRUE)
 set(kiln_command_uses testing) # Once installed it needs nothing.
 if(KILN_STACK_PREFIX)
   set(CMAKE_BUILD_RPATH ${KILN_STACK_PREFIX}/lib)

@@ -19,7 +19,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
 # A driver and a font for the command, then what the CMake package looks for.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
   "mesa-vulkan-drivers | vulkan-icd" fonts-dejavu-core
-  pkg-config libfmt-dev libexpected-dev libxxhash-dev libzstd-dev nlohmann-json3-dev
+  pkg-config libexpected-dev libxxhash-dev libzstd-dev nlohmann-json3-dev
   glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev libvulkan-dev libuv1-dev
   libimgui-dev libstb-dev libvulkan-volk-dev libtinygltf-dev libtomlplusplus-dev libglfw3-dev libglm-dev
   libexif-dev liblodepng-dev libtinyexr-dev)

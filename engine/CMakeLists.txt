@@ -7,7 +7,7 @@ function(kiln_add_runtime_needs target)
                              PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE VK_NO_PROTOTYPES)
   target_link_libraries(${target} PUBLIC kiln::pack kiln_found::vulkan
-                        PRIVATE fmt::fmt PkgConfig::kiln_xxhash Threads::Threads)
+                        PRIVATE PkgConfig::kiln_xxhash Threads::Threads)
 endfunction()
 
 # The runtime is compiled once. Its two libraries differ only in the toolchain and the watching that they add to it.

@@ -3,7 +3,7 @@ add_library(kiln_core STATIC passes/reflect/constants.cpp passes/reflect/pipelin
 target_compile_features(kiln_core PUBLIC cxx_std_20)
 target_include_directories(kiln_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln_core PUBLIC tl::expected PRIVATE fmt::fmt)
+target_link_libraries(kiln_core PUBLIC tl::expected)
 foreach(part platform base spirv target passes/instrument)
   add_subdirectory(${part})
 endforeach()
@@ -20,7 +20,7 @@ add_library(kiln::shadergen ALIAS kiln_shadergen)
 target_include_directories(kiln_shadergen PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_shadergen
   PUBLIC kiln_core
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core PkgConfig::kiln_libuv
+  PRIVATE nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core PkgConfig::kiln_libuv
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
 foreach(part passes frontends/builder frontends/graph frontends/glsl

@@ -12,7 +12,7 @@ add_library(kiln_app STATIC device.cpp frames.cpp graph_editing.cpp kept_edits.c
 add_library(kiln::app ALIAS kiln_app)
 target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_app PUBLIC kiln::engine
-                      PRIVATE kiln::inspector kiln::editor kiln_scene kiln_volk kiln_found::imgui_backends fmt::fmt)
+                      PRIVATE kiln::inspector kiln::editor kiln_scene kiln_volk kiln_found::imgui_backends)
 
 find_file(KILN_FONT DejaVuSansMono.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu TTF dejavu-sans-mono-fonts
           DOC "The window's monospace font. Without it, Dear ImGui's own is used.")

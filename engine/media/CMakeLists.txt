@@ -3,7 +3,7 @@ add_library(kiln_media STATIC exif.cpp exr.cpp gltf.cpp picture_formats.cpp png.
             stb_formats.cpp stored_picture.cpp textures.cpp toy_volume.cpp)
 target_include_directories(kiln_media PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_media PUBLIC kiln::engine
-                      PRIVATE fmt::fmt glm::glm kiln_found::lodepng kiln_found::stb kiln_found::tinygltf PkgConfig::kiln_exif)
+                      PRIVATE glm::glm kiln_found::lodepng kiln_found::stb kiln_found::tinygltf PkgConfig::kiln_exif)
 if(TARGET tinyexr::tinyexr)
   target_link_libraries(kiln_media PRIVATE tinyexr::tinyexr)
 else()

@@ -4,4 +4,4 @@ add_library(kiln_scene STATIC aliases.cpp assets.cpp assign_resources.cpp barrie
             renderer.cpp replay.cpp resources.cpp scene.cpp shader_traits.cpp tuning.cpp versions.cpp)
 target_include_directories(kiln_scene PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kiln_scene PRIVATE VK_NO_PROTOTYPES)
-target_link_libraries(kiln_scene PUBLIC kiln::engine kiln_media kiln_project PRIVATE fmt::fmt glm::glm Threads::Threads)
+target_link_libraries(kiln_scene PUBLIC kiln::engine kiln_media kiln_project PRIVATE glm::glm Threads::Threads)

@@ -4,4 +4,4 @@ add_library(kiln_testing STATIC compare.cpp failure_pictures.cpp find.cpp isolat
 add_library(kiln::testing ALIAS kiln_testing)
 target_include_directories(kiln_testing PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kiln_testing PRIVATE VK_NO_PROTOTYPES)
-target_link_libraries(kiln_testing PUBLIC kiln::app PRIVATE kiln_scene fmt::fmt)
+target_link_libraries(kiln_testing PUBLIC kiln::app PRIVATE kiln_scene)

@@ -6,6 +6,8 @@ import unittest
 from host_case import ROOT, HostCase, examples
 
 (FETCH,) = (example.text for example in examples("cmake") if "FetchContent" in example.text)
+# It has none of the headers or symbols that Kiln needs, as a very different version would not.
+OWN_FMT = "add_library(own_fmt INTERFACE)\nadd_library(fmt::fmt ALIAS own_fmt)"
 READS_A_PACK = """#include <kiln/pack.hpp>
 int main() {
   const kiln::Result<kiln::Pack> pack = kiln::Pack::open("game.kpack");
@@ -31,7 +33,7 @@ class Fetched(HostCase):
     def host(self, library, source):
         self.write("host/main.cpp", source)
         uses = f"add_executable(game main.cpp)\ntarget_link_libraries(game PRIVATE {library})"
-        return self.project("host", f"enable_testing()\n{FETCH}\n{uses}")
+        return self.project("host", f"enable_testing()\n{OWN_FMT}\n{FETCH}\n{uses}")
 
     def assert_built_only(self, build, libraries):
         self.assertEqual({path.name for path in build.rglob("*.a")}, {f"libkiln_{name}.a" for name in libraries})

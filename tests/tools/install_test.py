@@ -52,6 +52,12 @@ int red_of(const char* file) {
   return picture ? picture->pixels[0] : -1;
 }
 """
+OWN_FMT = """add_library(own_fmt INTERFACE)
+add_library(fmt::fmt ALIAS own_fmt)
+find_package(kiln REQUIRED COMPONENTS pack)
+add_executable(host main.cpp)
+target_link_libraries(host PRIVATE kiln::pack fmt::fmt)
+"""
 RED = "void mainImage(out vec4 colour, vec2 place) { colour = vec4(0.2, 0, 0, 1); }"
 
 
@@ -113,6 +119,14 @@ class Installed(HostCase):
         self.write("host/main.cpp", 'int red_of(const char*);\nint main() { return red_of("red.glsl"); }')
         self.write("red.glsl", RED)
         self.run_tool(self.build(host, f"-DCMAKE_PREFIX_PATH={self.install()}") / "host", code=51)
+
+    def test_a_host_may_have_its_own_fmt(self):
+        host = self.project("host", OWN_FMT)
+        self.write("host/main.cpp", '#include <kiln/pack.hpp>\nint main() { return kiln::Pack::open("a") ? 1 : 0; }')
+        prefix = self.install()
+        self.run_tool(self.build(host, f"-DCMAKE_PREFIX_PATH={prefix}") / "host")
+        symbols = self.run_tool("nm", "--demangle", *prefix.rglob("libkiln_*.a"))
+        self.assertEqual(set(re.findall(r"\bfmt::(\w+)", symbols)), {"kiln_copy"})
 
     def test_the_widgets_compile_against_the_hosts_imgui(self):
         host = self.project("host", OWN_IMGUI)

@@ -2,12 +2,12 @@ find_package(benchmark REQUIRED)
 
 add_executable(kiln-bench emit.cpp graph.cpp)
 target_include_directories(kiln-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln-bench PRIVATE kiln::shadergen benchmark::benchmark_main fmt::fmt
+target_link_libraries(kiln-bench PRIVATE kiln::shadergen benchmark::benchmark_main
                       glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
 add_executable(kiln-bench-legalize legalize.cpp)
 target_include_directories(kiln-bench-legalize PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen fmt::fmt SPIRV-Tools-opt)
+target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen SPIRV-Tools-opt)
 
 add_subdirectory(reload)
 add_subdirectory(bake)

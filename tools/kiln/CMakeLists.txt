@@ -23,7 +23,7 @@ include(new.cmake)
 add_executable(kiln::kiln ALIAS kiln)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_bake kiln_project kiln_export
-                      CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+                      CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.
