@@ -28,6 +28,8 @@ struct PipelineConfig {
   std::function<void(std::span<const Shader>)> on_load;
   bool without_layout = false;
   Choices choices;
+  /// How often the host has replaced `options.layout`.
+  std::uint64_t layout_changes = 0;
 };
 
 }  // namespace kiln::runtime

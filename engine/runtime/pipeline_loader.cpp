@@ -95,10 +95,15 @@ void PipelineLoader::run(const Task& task, watch::Reloader::Attempt& attempt) {
 
   LoadResult result{.steps = steps_since(attempt.changed_at, sources)};
   Stopwatch stopwatch(result.steps);
-  Result<LoadedVersion> loaded = build_version(
-      environment_, {task.config, sources, previous.get(), [&] { return attempt.is_newest(); }}, stopwatch);
-  result.loaded_at = Stopwatch::Clock::now();
+  VersionRequest request{task.config, sources, previous.get(), [&] { return attempt.is_newest(); }};
+  Result<LoadedVersion> loaded = build_version(environment_, request, stopwatch);
   result.diagnostics = std::move(loaded ? loaded->warnings : loaded.error());
+  // The host is about to destroy its old layout, so a broken save must not leave the pipeline on it.
+  if (!loaded && previous && previous->inputs->config->layout_changes != task.config->layout_changes) {
+    request.sources = previous->sources;
+    loaded = build_version(environment_, request, stopwatch);
+  }
+  result.loaded_at = Stopwatch::Clock::now();
   blame(result.diagnostics, task.config->main_file());
   for (const auto& source : sources) note_files(*source, result);
   if (loaded) result.loaded = *loaded;

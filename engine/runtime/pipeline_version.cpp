@@ -216,7 +216,8 @@ class VersionBuilder {
   const PipelineConfig& config_ = *request_.config;
   const PipelineVersion* previous_ = request_.previous;
   std::shared_ptr<PipelineInputs> inputs_ = std::make_shared<PipelineInputs>(PipelineInputs{request_.config});
-  std::shared_ptr<PipelineVersion> version_ = std::make_shared<PipelineVersion>(PipelineVersion{inputs_});
+  std::shared_ptr<PipelineVersion> version_ = std::make_shared<PipelineVersion>(
+      PipelineVersion{inputs_, {request_.sources.begin(), request_.sources.end()}});
   LoadedVersion loaded_{version_};
 };
 

@@ -10,6 +10,8 @@ namespace kiln::runtime {
 /// One good save of a pipeline.
 struct PipelineVersion {
   std::shared_ptr<const PipelineInputs> inputs;
+  /// What it was made from, for each of the configuration's stages.
+  std::vector<std::shared_ptr<const CompiledSource>> sources;
   /// Of the last version that had other code. Null if there was none.
   std::shared_ptr<const std::vector<Shader>> previous_shaders;
   /// For each stage. This and all below are empty if the host wants only the shaders.

@@ -44,10 +44,15 @@ Pipeline Runtime::shaders(std::vector<ShaderSource> stages,
 void Runtime::remove(Pipeline pipeline) { impl_->remove(pipeline); }
 
 void Runtime::set_layout(std::span<const Pipeline> pipelines, const HostLayout& layout) {
-  impl_->reconfigure(pipelines, [&](PipelineConfig& config) { config.options.layout = layout; });
+  impl_->reconfigure(pipelines, [&](PipelineConfig& config) {
+    config.options.layout = layout;
+    ++config.layout_changes;
+  });
 }
 
 void Runtime::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {
+  // `frame - frames_in_flight` wraps round in the first frames, if either is a 32-bit unsigned number.
+  if (last_completed > frame) last_completed = static_cast<std::int32_t>(last_completed);
   impl_->begin_frame({cmd, frame, last_completed});
 }
 

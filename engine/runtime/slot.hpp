@@ -8,7 +8,7 @@ namespace kiln::runtime {
 
 /// What a Pipeline names. Only `begin_frame` and `wait` change it, but for `used_in`, `config` and
 /// `parameters`.
-struct Slot {
+struct alignas(64) Slot {
   // All that `bind` touches comes first, to share a cache line.
   std::uint64_t id = 0;
   /// Of `selected`.

@@ -45,8 +45,10 @@ class Swapper {
   bool bind(VkCommandBuffer cmd, Pipeline pipeline) {
     const Slot* slot = use(pipeline);
     if (slot == nullptr) return false;
-    if (slot->handle != VK_NULL_HANDLE) bind_pipeline_(cmd, slot->bind_point, slot->handle);
-    if (slot->binds_spare_set) bind_spare_set(cmd, *slot);
+    if (slot->binds_spare_set) [[unlikely]]
+      bind_spare_set(cmd, *slot);
+    if (slot->handle != VK_NULL_HANDLE) [[likely]]
+      bind_pipeline_(cmd, slot->bind_point, slot->handle);
     return true;
   }
   [[nodiscard]] CurrentPipeline current(Pipeline pipeline);
@@ -86,7 +88,7 @@ class Swapper {
     Slot* slot = slots_.find(pipeline);
     if (slot == nullptr || slot->object == nullptr) return nullptr;
     // Reading first keeps the threads that bind one pipeline from fighting over its cache line.
-    if (slot->used_in.load(std::memory_order_relaxed) != tick_) {
+    if (slot->used_in.load(std::memory_order_relaxed) != tick_) [[unlikely]] {
       slot->used_in.store(tick_, std::memory_order_relaxed);
       if (slot->awaits_use) has_new_uses_.store(true, std::memory_order_relaxed);
     }

@@ -259,6 +259,17 @@ TEST(Guest, ARemovedPipelineOutlivesItsFramesAndThenItsHandleIsHarmless) {
   EXPECT_EQ(driver_calls().objects, objects);
 }
 
+TEST(Guest, APipelineThatIsRemovedWithinAFrameIsNotBoundAgain) {
+  Host host;
+  const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
+  host.before_draw = [&](VkCommandBuffer cmd) {
+    EXPECT_TRUE(host.runtime.bind(cmd, pipeline));
+    host.runtime.remove(pipeline);
+    EXPECT_FALSE(host.runtime.bind(cmd, pipeline));
+  };
+  EXPECT_EQ(host.red(pipeline), 1);
+}
+
 TEST(Guest, ThePipelineCacheIsKeptUnlessItIsDamaged) {
   const TempDir dir;
   const auto notes_of_a_run = [&] {

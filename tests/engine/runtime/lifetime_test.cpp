@@ -103,6 +103,25 @@ TEST_F(Lifetime, AHostsLayoutThatIsOnlyAHandleKeepsEditsToWhatWasDeclared) {
   EXPECT_EQ(host_.status(pipeline).diagnostics.at(0).code, "layout-mismatch");
 }
 
+TEST_F(Lifetime, AnUnsignedFrameNumberThatWrapsFreesNothingEarly) {
+  const Pipeline pipeline = add("gl_FragCoord.x");
+  for (std::uint32_t frame = 0; frame < 3; ++frame) {
+    host_.runtime.begin_frame(VK_NULL_HANDLE, frame, frame - 3U);
+    ASSERT_TRUE(host_.runtime.current(pipeline));
+    host_.save("a.frag", red_shader("gl_FragCoord.y"));
+  }
+  EXPECT_TRUE(alive_.contains(1));
+}
+
+TEST_F(Lifetime, ANewLayoutTakesTheLastGoodSaveWhileTheNewestIsBroken) {
+  const Pipeline pipeline = add("1.0", {.layout = HostLayout{}});
+  host_.save("a.frag", red_shader("oops"));
+  host_.runtime.set_layout({&pipeline, 1}, {.push_constants = {{VK_SHADER_STAGE_FRAGMENT_BIT, 0, 16}}});
+  host_.runtime.wait();
+  EXPECT_EQ(host_.status(pipeline).push_constants.size(), 1);
+  EXPECT_EQ(host_.status(pipeline).diagnostics.at(0).line, 4);
+}
+
 TEST_F(Lifetime, ANewLayoutComesWithNewObjects) {
   const std::array pipelines{add("1.0", {.layout = HostLayout{}}), add("1.0", {.layout = HostLayout{}})};
   host_.runtime.set_layout(pipelines, {.push_constants = {{VK_SHADER_STAGE_FRAGMENT_BIT, 0, 16}}});
