@@ -38,6 +38,7 @@ void Swapper::select(Slot& slot) {
   slot.bind_point = bind_point_of(best->inputs().shaders.front().reflection.stage);
   slot.binds_spare_set =
       best->inputs().layout->spare_set && std::ranges::any_of(best->stages(), &StageCode::uses_memory);
+  slot.binds_only_handle = slot.handle != VK_NULL_HANDLE && !slot.binds_spare_set;
   await_use(slot);
 }
 

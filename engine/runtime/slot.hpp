@@ -16,6 +16,7 @@ struct alignas(64) Slot {
   VkPipeline handle = VK_NULL_HANDLE;
   VkPipelineBindPoint bind_point = VK_PIPELINE_BIND_POINT_GRAPHICS;
   bool binds_spare_set = false;
+  bool binds_only_handle = false;
   /// The swapper wants to hear of the next use.
   bool awaits_use = false;
   /// The tick of the last frame that was given the object. 0 if none has been since it was selected.

@@ -46,13 +46,30 @@ CurrentPipeline Swapper::current(Pipeline pipeline) {
   return {slot->object, !slot->host_has_selected || tick_ <= slot->selected_in};
 }
 
-void Swapper::bind_spare_set(VkCommandBuffer cmd, const Slot& slot) const {
+const Slot* Swapper::use(Pipeline pipeline) {
+  Slot* slot = slots_.find(pipeline);
+  if (slot == nullptr || slot->object == nullptr) return nullptr;
+  // Reading first keeps the threads that bind one pipeline from fighting over its cache line.
+  if (slot->used_in.load(std::memory_order_relaxed) != tick_) {
+    slot->used_in.store(tick_, std::memory_order_relaxed);
+    if (slot->awaits_use) has_new_uses_.store(true, std::memory_order_relaxed);
+  }
+  return slot;
+}
+
+bool Swapper::bind_in_full(VkCommandBuffer cmd, Pipeline pipeline) {
+  const Slot* slot = use(pipeline);
+  if (slot == nullptr) return false;
+  if (slot->handle != VK_NULL_HANDLE) bind_pipeline_(cmd, slot->bind_point, slot->handle);
+  if (!slot->binds_spare_set) return true;
+
   const DeviceObjects& device = **environment_.device;
-  const Layout& layout = *slot.selected->inputs().layout;
-  const MemoryRange& numbers = slot.selected->stages().back()->numbers();
+  const Layout& layout = *slot->selected->inputs().layout;
+  const MemoryRange& numbers = slot->selected->stages().back()->numbers();
   const auto offset = static_cast<std::uint32_t>(numbers ? numbers->offset() : 0);
-  device.vk.CmdBindDescriptorSets(cmd, slot.bind_point, layout.handle, *layout.spare_set, 1,
+  device.vk.CmdBindDescriptorSets(cmd, slot->bind_point, layout.handle, *layout.spare_set, 1,
                                   &device.instruments->set(), 1, &offset);
+  return true;
 }
 
 void Swapper::begin_frame(const gpu::Frame& frame) {

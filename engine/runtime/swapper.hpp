@@ -43,12 +43,12 @@ class Swapper {
   // Any number of threads may call these between frames.
 
   bool bind(VkCommandBuffer cmd, Pipeline pipeline) {
-    const Slot* slot = use(pipeline);
-    if (slot == nullptr) return false;
-    if (slot->binds_spare_set) [[unlikely]]
-      bind_spare_set(cmd, *slot);
-    if (slot->handle != VK_NULL_HANDLE) [[likely]]
-      bind_pipeline_(cmd, slot->bind_point, slot->handle);
+    const Slot* slot = slots_.find(pipeline);
+    // Most calls are not the frame's first for their pipeline, and have only a VkPipeline to bind.
+    if (slot == nullptr || slot->used_in.load(std::memory_order_relaxed) != tick_ || !slot->binds_only_handle)
+        [[unlikely]]
+      return bind_in_full(cmd, pipeline);
+    bind_pipeline_(cmd, slot->bind_point, slot->handle);
     return true;
   }
   [[nodiscard]] CurrentPipeline current(Pipeline pipeline);
@@ -84,17 +84,8 @@ class Swapper {
   using Clock = Stopwatch::Clock;
 
   /// Null if there is nothing to draw with.
-  const Slot* use(Pipeline pipeline) {
-    Slot* slot = slots_.find(pipeline);
-    if (slot == nullptr || slot->object == nullptr) return nullptr;
-    // Reading first keeps the threads that bind one pipeline from fighting over its cache line.
-    if (slot->used_in.load(std::memory_order_relaxed) != tick_) [[unlikely]] {
-      slot->used_in.store(tick_, std::memory_order_relaxed);
-      if (slot->awaits_use) has_new_uses_.store(true, std::memory_order_relaxed);
-    }
-    return slot;
-  }
-  void bind_spare_set(VkCommandBuffer cmd, const Slot& slot) const;
+  const Slot* use(Pipeline pipeline);
+  bool bind_in_full(VkCommandBuffer cmd, Pipeline pipeline);
 
   void collect_removed();
   [[nodiscard]] std::vector<LoadResult> swap_finished();
