@@ -242,17 +242,19 @@ tl::unexpected<Diagnostics> no_entry_point(const Candidates& all, const CompileO
     return fail("entry-point-missing",
                 "no entry point was found: mark one with [shader(\"...\")], or name it and its stage");
   }
+  if (all.is_cut_short)
+    return fail("entry-point-unknown", "a brace is never closed, which hides the entry point");
   std::string list;
   for (const Candidate& candidate : all.found) {
     list += fmt::format("{}'{}' ({})", list.empty() ? ", only " : ", ", candidate.name,
                         candidate.stage ? to_string(*candidate.stage) : "no known stage");
   }
+  if (options.stage && options.entry_point.empty())
+    return fail("entry-point-unknown",
+                fmt::format("found no {} entry point{}", to_string(*options.stage), list));
   return fail("entry-point-unknown",
-              options.entry_point.empty()
-                  ? fmt::format("found no {} entry point{}",
-                                options.stage ? to_string(*options.stage) : "whole", list)
-                  : fmt::format("found no entry point '{}'{}; if it is one, give its stage too",
-                                options.entry_point, list));
+              fmt::format("found no entry point '{}'{}; if it is one, give its stage too",
+                          options.entry_point, list));
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ Result<void> Workspace::copy(const InputFiles& inputs) {
   for (std::size_t at = 1; at <= inputs.preamble_count; ++at)
     text += fmt::format("#include \"{}\"\n", argument_for(inputs.files[at].path));
   text += fmt::format("#include \"{}\"\n", input_);
-  input_ = "kiln-main";
+  input_ = "kiln-main.h";
   users_names_[folder_ / input_] = inputs.files[0].path.string();
   return write_file(folder_ / input_, text);
 }
