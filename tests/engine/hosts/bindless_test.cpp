@@ -2,6 +2,7 @@
 #include <list>
 
 #include "tests/engine/hosts/host.hpp"
+#include "tests/support/results.hpp"
 
 namespace kiln::hosts {
 namespace {
@@ -124,16 +125,19 @@ TEST(Bindless, ALayoutThatDoesNotFitLeavesTheOldOneDrawing) {
   EXPECT_EQ(pass.table_of(host.pipeline).result, 3U);
 }
 
-TEST(Bindless, ALayoutThatIsSetDuringABrokenSaveIsNotLost) {
+TEST(Bindless, TheLastGoodSaveMovesToTheNewLayoutWhileASaveIsBroken) {
   Host host(bindless_kind());
   if (host.is_refused()) return;
   auto& pass = host.pass<Bindless>();
   host.save(0, "return misspelt;");
   host.runtime().set_layout({&host.pipeline, 1}, pass.add_table(16));
   ASSERT_TRUE(host.shows(1.5));
-  host.save(0, "float x = 1.5; return x + x;");
-  ASSERT_TRUE(host.shows(3));
   EXPECT_EQ(pass.table_of(host.pipeline).result, 15U);
+  EXPECT_TRUE(test::contains(to_string(host.runtime().status(host.pipeline).diagnostics), "misspelt"));
+  host.runtime().wait();
+  pass.destroy_oldest_table();
+  host.save(0, "float x = 1.5; return x + x;");
+  EXPECT_TRUE(host.shows(3));
 }
 
 }  // namespace

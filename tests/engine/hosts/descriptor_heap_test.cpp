@@ -71,7 +71,10 @@ VkPhysicalDeviceDescriptorHeapFeaturesEXT heap_features{
 Kind heap_kind() {
   Kind kind{.name = "compute",
             .stages = {compute_stage},
-            .extensions = {"VK_EXT_descriptor_heap", "VK_KHR_maintenance5"}};
+            .extensions = {"VK_EXT_descriptor_heap", "VK_KHR_maintenance5"},
+            .missing = "descriptorHeap",
+            .refusal_code = "device-limit",
+            .without_layout = true};
 #ifdef VK_EXT_descriptor_heap
   kind.make = make_pass<DescriptorHeap>;
   kind.features = &heap_features;

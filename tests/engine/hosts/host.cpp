@@ -69,7 +69,8 @@ Host::Host(const Kind& kind)
     const auto refuse = [this](const PipelineRequest&) -> Result<PipelineObject> {
       return tl::unexpected(Diagnostics{{.code = "unsupported", .message = kind_.extensions[0]}});
     };
-    pipeline = runtime_->custom({.stages = write_shaders(), .create = refuse});
+    pipeline = runtime_->custom(
+        {.stages = write_shaders(), .create = refuse, .without_layout = kind.without_layout});
   }
   runtime_->wait();
   if (!pass_) return;
@@ -130,7 +131,7 @@ bool Host::is_refused() {
   EXPECT_FALSE(runtime_->current(pipeline));
   EXPECT_EQ(Gpu::driver_objects().created, 0);
   const Diagnostics& errors = runtime_->status(pipeline).diagnostics;
-  EXPECT_EQ(errors.at(0).code, kind_.missing != nullptr ? "capability-unsupported" : "unsupported");
+  EXPECT_EQ(errors.at(0).code, kind_.missing != nullptr ? kind_.refusal_code : "unsupported");
   EXPECT_TRUE(test::contains(errors[0].file, "main."));
   EXPECT_TRUE(
       test::contains(to_string(errors), kind_.missing != nullptr ? kind_.missing : kind_.extensions[0]))
