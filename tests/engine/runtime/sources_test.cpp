@@ -146,6 +146,16 @@ TEST_F(Sources, APreamblesFileIsFollowed) {
   EXPECT_TRUE(host_.shows(pipeline, 2));
 }
 
+TEST_F(Sources, TheIncludesOfAnotherCompilerAreFollowed) {
+  host_.dir.write("value.glsl", "#define VALUE 1.0\n");
+  ShaderSource source(host_.dir.write("a.frag", red_shader("VALUE", "#include \"value.glsl\"")));
+  source.compiler.command = {"glslc", "{input}", "-o", "{output}"};
+  const Pipeline pipeline = load({source});
+  EXPECT_EQ(host_.red(pipeline), 1);
+  host_.dir.write("value.glsl", "#define VALUE 2.0\n");
+  EXPECT_TRUE(host_.shows(pipeline, 2));
+}
+
 TEST(EnabledFeatures, AWiderOutputThanItsInputNeedsMaintenance4) {
   Host host([](RuntimeDesc& desc) { std::erase(desc.target->device->enabled, "maintenance4"); });
   const Pipeline pipeline = host.runtime.graphics(
