@@ -1,6 +1,8 @@
 // Textures in the host's memory: read from files, or made up.
 #pragma once
 
+#include <kiln/compile_options.hpp>
+
 #include "engine/media/picture_formats.hpp"
 
 namespace kiln::media {

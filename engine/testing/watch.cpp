@@ -52,7 +52,8 @@ std::optional<std::string> describe_bad_texel(const TexelSink& sink, std::size_t
   const bool blends = sink.kind == TexelSink::Kind::output && pass.spec->state.blend != project::Blend::none;
   for (std::uint32_t channel = 0; channel < 4; ++channel) {
     const std::optional<instrument::BadTexel> bad = ResultWatch::bad_texel(words, number, channel);
-    if (!bad || !(has_channel(*image.format, channel) || (blends && channel == 3))) continue;
+    const bool matters = has_channel(*image.format, channel) || (blends && channel == 3);
+    if (!bad || !matters) continue;
     return fmt::format("an image is not finite: '{}' at [{}, {}] is given {} by the pass '{}'",
                        users_name(name), bad->x, pass.plan->upside_down ? image.size[1] - 1 - bad->y : bad->y,
                        bad->is_infinite ? "an infinity" : "a NaN", pass.spec->name);

@@ -1,5 +1,6 @@
 // From the files, folders and manifests on a command line to the shaders of a bake.
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "shadergen/base/files.hpp"
@@ -63,8 +64,7 @@ class SourceFinder {
   /// What the nearest manifest that declares no shaders says of the files in a folder.
   [[nodiscard]] BuildSettings settings_in(const fs::path& folder) const {
     const std::string place = absolute_name(folder / "");
-    for (auto at = found_.manifests.rbegin(); at != found_.manifests.rend(); ++at) {
-      const Description& manifest = *at;
+    for (const Description& manifest : std::views::reverse(found_.manifests)) {
       const std::string top = fs::path(absolute_name(manifest.file)).remove_filename().generic_string();
       if (manifest.shaders.empty() && manifest.passes.empty() && place.starts_with(top))
         return manifest.build;

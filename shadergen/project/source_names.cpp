@@ -83,7 +83,8 @@ class NameScanner {
 
   void follow_nesting(const glsl::Token& previous, const glsl::Token& token) {
     if (token.is('{') && nesting_.braces++ == 0) nesting_.in_function = previous.is(')') && !in_cbuffer_;
-    if (token.is('}') && nesting_.braces > 0 && --nesting_.braces == 0) nesting_.in_function = false;
+    if (token.is('}') && nesting_.braces > 0) --nesting_.braces;
+    if (nesting_.braces == 0) nesting_.in_function = false;
     nesting_.parentheses += (token.is('(') ? 1 : 0) - (token.is(')') ? 1 : 0);
     in_cbuffer_ = token.text == "cbuffer" || (in_cbuffer_ && !token.is('{'));
     in_resource_ |= token.text == "uniform" || token.text == "buffer";

@@ -46,7 +46,8 @@ def layer_of(path):
     """Of a source's path from the root, or of a public header's from its include folder. None if it has no row."""
     if path.startswith("kiln/"):
         name = path.removeprefix("kiln/").removesuffix(".hpp")
-        return next((folder for folder, headers in LAYERS.items() if {name, name.split("/")[0] + "/"} & {*headers}), None)
+        names = {name, name.split("/")[0] + "/"}
+        return next((folder for folder, headers in LAYERS.items() if names.intersection(headers)), None)
     return re.sub(r"/(generated|posix)$", "", path.rpartition("/")[0])
 
 

@@ -52,25 +52,27 @@ void append_prose(std::string_view comment, std::string& prose) {
   }
 }
 
-std::size_t breaks_between(const char* from, const char* to) {
+using Position = std::string_view::const_iterator;
+
+std::size_t breaks_between(Position from, Position to) {
   return static_cast<std::size_t>(std::count(from, to, '\n'));
 }
 
 class CommentMarker {
  public:
   CommentMarker(std::string_view text, std::vector<Comment>& comments)
-      : text_(text), comments_(comments), copied_(text.data()), counted_(text.data()) {}
+      : text_(text), comments_(comments), copied_(text.begin()), counted_(text.begin()) {}
 
   std::string run() {
     Lexer lexer(text_);
     Token previous{.text = text_.substr(0, 0)};
     do {
       const Token token = lexer.next();
-      const std::string_view gap(previous.text.data() + previous.text.size(), token.text.data());
+      const std::string_view gap(previous.text.end(), token.text.begin());
       if (gap.find('@') != std::string_view::npos) mark_gap(gap, is_code(previous), is_code(token));
       previous = token;
     } while (previous);
-    return marked_.append(copied_, text_.data() + text_.size());
+    return marked_.append(copied_, text_.end());
   }
 
  private:
@@ -79,25 +81,24 @@ class CommentMarker {
   void mark_gap(std::string_view gap, bool follows_code, bool precedes_code) {
     const std::vector<std::string_view> all = comments_in(gap);
     const auto own_line = std::ranges::find_if(all, [&](std::string_view comment) {
-      return !follows_code || breaks_between(gap.data(), comment.data()) != 0;
+      return !follows_code || breaks_between(gap.begin(), comment.begin()) != 0;
     });
-    mark({all.begin(), own_line}, gap.data(), false);
+    mark({all.begin(), own_line}, gap.begin(), false);
     if (!precedes_code || own_line == all.end()) return;
 
     // The run of comments that reaches the code with no blank line between.
-    const char* code = gap.data() + gap.size();
-    const auto end_of = [](std::string_view comment) { return comment.data() + comment.size(); };
+    const Position code = gap.end();
     auto first = all.end();
-    for (const char* next = code; first != own_line; next = (--first)->data()) {
-      if (breaks_between(end_of(first[-1]), next) > 1 || is_disabled_code(first[-1])) break;
+    for (Position next = code; first != own_line; next = (--first)->begin()) {
+      if (breaks_between(first[-1].end(), next) > 1 || is_disabled_code(first[-1])) break;
     }
     // What comes before its first tag may be a heading for several members.
     first = std::find_if(first, all.end(),
                          [](std::string_view comment) { return comment.find('@') != comment.npos; });
-    mark({first, all.end()}, code, breaks_between(end_of(all.back()), code) != 0);
+    mark({first, all.end()}, code, breaks_between(all.back().end(), code) != 0);
   }
 
-  void mark(std::span<const std::string_view> parts, const char* place, bool is_above) {
+  void mark(std::span<const std::string_view> parts, Position place, bool is_above) {
     Comment comment{.is_above = is_above};
     for (const std::string_view part : parts) {
       append_prose(part, comment.text);
@@ -116,9 +117,9 @@ class CommentMarker {
   std::string_view text_;
   std::vector<Comment>& comments_;
   std::string marked_;
-  const char* copied_;
+  Position copied_;
   /// Lines are counted up to here.
-  const char* counted_;
+  Position counted_;
   std::uint32_t line_ = 1;
 };
 

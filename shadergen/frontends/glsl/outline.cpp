@@ -67,7 +67,7 @@ std::vector<IncludeDirective> include_directives(std::string_view text) {
     if (keyword.starts_with("if")) ++depth;
     if (keyword == "endif") --depth;
     if (keyword != "include") continue;
-    const std::string_view rest(words.next().text.data(), token.text.data() + token.text.size());
+    const std::string_view rest(words.next().text.begin(), token.text.end());
     std::string name;
     if (rest.starts_with('"') || rest.starts_with('<'))
       name = rest.substr(1, rest.find_first_of("\">", 1) - 1);

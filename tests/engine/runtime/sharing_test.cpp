@@ -123,6 +123,7 @@ TEST(Threads, BindWhileOthersAddRemoveAndSave) {
   std::atomic<int> bound = 0;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(recorders + 2);
     for (const auto& pool : pools)
       threads.emplace_back([&] { bound += record_frames(runtime, *pool, pipelines, frame_count, barrier); });
     while (threads.size() < recorders + 2) {

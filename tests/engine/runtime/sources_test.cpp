@@ -11,11 +11,13 @@ std::string module_with(const std::vector<std::string>& fragments) {
   std::string entries, modes, constants, functions;
   for (std::size_t at = 0; at < fragments.size(); ++at) {
     const std::string id = '%' + fragments[at];
-    entries += "OpEntryPoint Fragment " + id + " \"" + fragments[at] + "\" %colour\n";
+    entries += fmt::format("OpEntryPoint Fragment {} \"{}\" %colour\n", id, fragments[at]);
     modes += "OpExecutionMode " + id + " OriginUpperLeft\n";
     constants += id + "_red = OpConstant %float " + std::to_string(at + 1) + '\n';
-    functions += id + " = OpFunction %void None %call\n" + id + "_start = OpLabel\nOpStore %colour " + id +
-                 "_red\nOpReturn\nOpFunctionEnd\n";
+    functions += fmt::format(
+        "{0} = OpFunction %void None %call\n{0}_start = OpLabel\nOpStore %colour "
+        "{0}_red\nOpReturn\nOpFunctionEnd\n",
+        id);
   }
   const std::vector<std::uint32_t> words = assemble(R"(OpCapability Shader
     OpMemoryModel Logical GLSL450
