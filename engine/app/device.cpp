@@ -32,7 +32,7 @@ VKAPI_ATTR VkBool32 VKAPI_CALL forward_message(VkDebugUtilsMessageSeverityFlagBi
                                                VkDebugUtilsMessageTypeFlagsEXT /*type*/,
                                                const VkDebugUtilsMessengerCallbackDataEXT* data, void* desc) {
   static_cast<DeviceDesc*>(desc)->on_validation_message(
-      {.code = "vulkan-validation", .message = data->pMessage});
+      {.code = codes::vulkan_validation, .message = data->pMessage});
   return VK_FALSE;
 }
 
@@ -64,7 +64,7 @@ Result<std::unique_ptr<Device>> Device::create(DeviceDesc desc) {
   Result<void> created = device->create_instance();
   if (created) created = device->choose_physical_device();
   if (created) created = device->create_device();
-  if (!created) return fail("no-device", created.error().front().message);
+  if (!created) return fail(codes::no_device, created.error().front().message);
   return device;
 }
 
@@ -88,7 +88,7 @@ RuntimeDesc Device::runtime_desc() const {
 }
 
 Result<void> Device::create_instance() {
-  if (volkInitialize() != VK_SUCCESS) return fail("no-device", "the Vulkan loader is not installed");
+  if (volkInitialize() != VK_SUCCESS) return fail(codes::no_device, "the Vulkan loader is not installed");
 
   const bool validate = desc_.on_validation_message != nullptr;
   const char* const layer = "VK_LAYER_KHRONOS_validation";
@@ -160,7 +160,7 @@ Result<void> Device::choose_physical_device() {
   }
   if (physical_device_ != VK_NULL_HANDLE) return {};
   if (passed_over.empty()) passed_over = "; install a GPU driver, or Mesa's lavapipe to draw on the CPU";
-  return fail("no-device", "no usable Vulkan device" + passed_over);
+  return fail(codes::no_device, "no usable Vulkan device" + passed_over);
 }
 
 Result<void> Device::create_device() {

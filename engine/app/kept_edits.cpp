@@ -44,7 +44,7 @@ Result<void> remove_kept_edit(const KeptEdit& kept) {
   std::error_code error;
   remove(kept.copy, error);
   if (!error) remove(base_name(kept.copy), error);
-  if (error) return fail("file-unwritable", "cannot delete it: " + error.message(), kept.copy.string());
+  if (error) return fail(codes::file_unwritable, "cannot delete it: " + error.message(), kept.copy.string());
   return {};
 }
 

@@ -101,11 +101,11 @@ Diagnostics LiveUi::standing_diagnostics() const {
   Diagnostics standing = scene_.errors();
   for (const Pipeline pipeline : runtime_.pipelines()) {
     std::ranges::copy_if(runtime_.status(pipeline).diagnostics, std::back_inserter(standing),
-                         [](const Diagnostic& diagnostic) { return diagnostic.code == "loop-budget"; });
+                         [](const Diagnostic& diagnostic) { return diagnostic.code == codes::loop_budget; });
   }
   if (show_inspector_ && windows_.code_is_open) return standing;
   for (const auto& [file, bytes] : unsaved_sources(runtime_))
-    standing.push_back({Severity::warning, "file-unsaved",
+    standing.push_back({Severity::warning, codes::file_unsaved,
                         "the picture shows unsaved text, not the file (F2)", file.string()});
   return standing;
 }

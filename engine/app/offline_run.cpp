@@ -41,7 +41,7 @@ Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
   session->runtime().wait();
   if (Result<void> sound = check_scene(session->scene()); !sound) {
     // A shader may have declared the picture as an rgba8 storage image, which a float picture cannot be.
-    if (!desc.precise || sound.error().front().code != "scene-binding") return errors_of(sound);
+    if (!desc.precise || !has_code(sound.error(), codes::scene_binding)) return errors_of(sound);
     desc.precise = false;
     return open(device, std::move(desc));
   }
@@ -78,11 +78,11 @@ Result<void> OfflineRun::draw_rest() {
 Result<void> with_offline_run(const OfflineRunDesc& desc,
                               const std::function<Result<void>(OfflineRun&)>& use) {
   if (desc.app.width == 0 || desc.app.height == 0)
-    return fail("picture-size", "a picture needs at least one pixel");
+    return fail(codes::picture_size, "a picture needs at least one pixel");
   const RenderOptions& clock = desc.clock;
   if (clock.frames == 0 || !std::isfinite(clock.time) || !std::isnormal(clock.frames_per_second) ||
       clock.frames_per_second < 0) {
-    return fail("render-options",
+    return fail(codes::render_options,
                 "rendering needs at least one frame, a finite time, and a frame rate above 0");
   }
   // First, so that a mistyped name is not hidden by a missing device.
@@ -101,7 +101,7 @@ Result<void> with_offline_run(const OfflineRunDesc& desc,
   if (used) return closed;
   // After a lost device, the validation layer only complains of the work that never finished.
   Diagnostics& errors = used.error();
-  if (!closed && std::ranges::count(errors, "device-lost", &Diagnostic::code) == 0)
+  if (!closed && !has_code(errors, codes::device_lost))
     errors.insert(errors.end(), closed.error().begin(), closed.error().end());
   return used;
 }

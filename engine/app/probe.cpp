@@ -20,7 +20,7 @@ Result<WatchReport> answer_to(const Watch& watch, OfflineRun& run) {
     runtime.wait();
   }
   if (!debugger.report().ready)
-    return fail("probe-off", "the pass did not draw, so there is nothing to probe");
+    return fail(codes::probe_off, "the pass did not draw, so there is nothing to probe");
   if (!debugger.report().errors.empty()) return tl::unexpected(debugger.report().errors);
   return debugger.report();
 }
@@ -46,13 +46,14 @@ std::string describe_trace(const ProbeTrace& trace) {
 }
 
 Result<const scene::Pass*> find_pass(std::span<const scene::Pass> passes, const std::string& name) {
-  if (passes.empty()) return fail("probe-off", "the scene has no pass to probe");
+  if (passes.empty()) return fail(codes::probe_off, "the scene has no pass to probe");
   std::string names;
   for (const scene::Pass& pass : passes) {
     if (name.empty() ? &pass == &passes.back() : pass.spec->name == name) return &pass;
     names += (names.empty() ? "" : ", ") + pass.spec->name;
   }
-  return fail("probe-off", fmt::format("there is no pass '{}' to probe; the scene has: {}", name, names));
+  return fail(codes::probe_off,
+              fmt::format("there is no pass '{}' to probe; the scene has: {}", name, names));
 }
 
 Result<std::string> probe_run(OfflineRun& run, const ProbeRequest& request) {
@@ -65,7 +66,7 @@ Result<std::string> probe_run(OfflineRun& run, const ProbeRequest& request) {
   if (pass->spec->kind != project::PassKind::compute && !pass->plan->written_images.empty()) {
     const scene::Size size = scene.resources().size_of(pass->plan->written_images[0]);
     if (request.place[0] >= size[0] || request.place[1] >= size[1])
-      return fail("probe-off",
+      return fail(codes::probe_off,
                   fmt::format("the pixel to probe is outside the pass's {}x{}", size[0], size[1]));
     if (pass->plan->upside_down) rows = size[1];
   }

@@ -32,7 +32,7 @@ void Recovery::keep() {
   Diagnostics news;
   for (const UnsavedEdit& edit : edits()) {
     const Result<std::filesystem::path> copy = keep_edit(edit);
-    news.push_back(copy ? Diagnostic{Severity::note, "file-unsaved",
+    news.push_back(copy ? Diagnostic{Severity::note, codes::file_unsaved,
                                      "the unsaved edits are in " + copy->string() +
                                          ", and the next `kiln live` offers them back",
                                      edit.file.string()}
@@ -52,7 +52,7 @@ void Recovery::look_for_kept_edits() {
     std::optional<KeptEdit> kept = find_kept_edit(file);
     if (!kept) continue;
     if (desc_.log) {
-      desc_.log({Severity::note, "file-unsaved",
+      desc_.log({Severity::note, codes::file_unsaved,
                  "an earlier run left unsaved edits in " + kept->copy.string() +
                      ": restore or discard them in the window",
                  file.string()});
@@ -66,7 +66,8 @@ Result<void> Recovery::restore(const UnsavedEdit& edit) {
     return real_path(newer.file) == real_path(edit.file);
   };
   if (std::ranges::any_of(edits(), is_of_its_file))
-    return fail("file-unsaved", "not restored, as it has newer edits that are not saved", edit.file.string());
+    return fail(codes::file_unsaved, "not restored, as it has newer edits that are not saved",
+                edit.file.string());
   if (edit.file == project::saved_values_file(desc_.input)) return session_.scene().restore_parameters(edit);
   if (graph::is_graph_file(edit.file)) return graphs_.restore(edit);
   restore_source(session_.runtime(), edit);

@@ -35,7 +35,7 @@ Result<void> write_encoded(const fs::path& file, Result<std::string> bytes) {
 Result<std::string> encode_frame(app::OfflineRun& run, const media::PictureWriter& writer) {
   if (writer.encode_bytes != nullptr) return run.offscreen().read().and_then(writer.encode_bytes);
   scene::SceneImage* picture = run.scene().resources().picture();
-  if (picture == nullptr) return fail("scene-no-picture", "no pass writes the picture");
+  if (picture == nullptr) return fail(codes::scene_no_picture, "no pass writes the picture");
   KILN_TRY(const scene::ImageCopy copy, run.offscreen().read(*picture));
   return writer.encode_floats(
       {copy.width, copy.height, [&](std::uint32_t x, std::uint32_t y) { return copy.at(x, y); }});

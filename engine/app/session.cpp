@@ -61,7 +61,7 @@ Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDe
   runtime.log = [log = std::move(runtime.log)](const Diagnostic& diagnostic) {
     // The scene reports this warning of the compiler's as an error of its own.
     const bool is_repeated =
-        diagnostic.severity == Severity::warning && diagnostic.code == "parameter-default";
+        diagnostic.severity == Severity::warning && diagnostic.code == codes::parameter_default;
     if (log && !is_repeated) log(diagnostic);
   };
   session->runtime_.emplace(runtime);

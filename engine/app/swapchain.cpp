@@ -50,7 +50,7 @@ Result<Swapchain> Swapchain::create(const Device& device, std::uint32_t frames_i
   const auto format = std::ranges::find_if(formats, [&](const VkSurfaceFormatKHR& offered) {
     return is_plain(offered) && takes_picture_and_ui(device.vk(), offered.format);
   });
-  if (format == formats.end()) return fail("no-device", "the window offers no plain colour format");
+  if (format == formats.end()) return fail(codes::no_device, "the window offers no plain colour format");
 
   Swapchain swapchain(device);
   swapchain.format_ = *format;
@@ -97,7 +97,7 @@ Result<void> Swapchain::recreate(VkExtent2D window_size) {
       gpu::check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(vk.physical_device, device_->surface(), &surface),
                  "measure the window"));
   if ((surface.supportedUsageFlags & usage) != usage)
-    return fail("no-device", "the device cannot copy to the window");
+    return fail(codes::no_device, "the device cannot copy to the window");
   size_ = image_size(surface, window_size);
   if (size_.width == 0 || size_.height == 0) return {};
 
@@ -130,7 +130,7 @@ Result<void> Swapchain::recreate(VkExtent2D window_size) {
                                    .format = format_.format,
                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}}));
   }
-  if (slots_.empty()) return fail("vulkan-error", "cannot list the window's images");
+  if (slots_.empty()) return fail(codes::vulkan_error, "cannot list the window's images");
   window_size_ = window_size;
   stale_ = false;
   return {};

@@ -26,8 +26,8 @@ Result<void> open_in_editor(const std::filesystem::path& file, std::uint32_t lin
     }
   }
   if (const platform::Expected<void> started = platform::start_process(words); !started) {
-    return fail("editor-missing", "cannot start " + words[0] + " (" + started.error().message() +
-                                      "); set KILN_EDITOR, as in \"code --goto {file}:{line}\"");
+    return fail(codes::editor_missing, "cannot start " + words[0] + " (" + started.error().message() +
+                                           "); set KILN_EDITOR, as in \"code --goto {file}:{line}\"");
   }
   return {};
 }

@@ -59,12 +59,13 @@ int javascript_code(int key) {
 
 Result<std::unique_ptr<Window>> Window::open(const std::string& title, VkExtent2D size) {
   if (glfwInit() != GLFW_TRUE) {
-    return fail("no-display", "cannot open a window (" + glfw_error() + "); `kiln render` needs no display");
+    return fail(codes::no_display,
+                "cannot open a window (" + glfw_error() + "); `kiln render` needs no display");
   }
   std::uint32_t count = 0;
   if (glfwGetRequiredInstanceExtensions(&count) == nullptr) {
     glfwTerminate();
-    return fail("no-device", "no Vulkan driver that can draw to a window is installed");
+    return fail(codes::no_device, "no Vulkan driver that can draw to a window is installed");
   }
   glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
@@ -73,7 +74,7 @@ Result<std::unique_ptr<Window>> Window::open(const std::string& title, VkExtent2
   if (window == nullptr) {
     const std::string cause = glfw_error();
     glfwTerminate();
-    return fail("no-display", "cannot open a window: " + cause);
+    return fail(codes::no_display, "cannot open a window: " + cause);
   }
   return std::unique_ptr<Window>(new Window(window));
 }

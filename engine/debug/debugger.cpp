@@ -23,7 +23,7 @@ std::optional<Watch::Kind> Debugger::watch_on(Pipeline pipeline) const {
 
 const Diagnostic* Debugger::loop_report(Pipeline pipeline) const {
   const Diagnostics& diagnostics = runtime_->slot_or_blank(pipeline).status.diagnostics;
-  const auto found = std::ranges::find(diagnostics, "loop-budget", &Diagnostic::code);
+  const auto found = std::ranges::find(diagnostics, codes::loop_budget, &Diagnostic::code);
   return found != diagnostics.end() ? &*found : nullptr;
 }
 

@@ -13,13 +13,14 @@ using runtime::PipelineInputs;
 using runtime::StageCode;
 
 Result<void> check_probeable(const Environment& environment, const PipelineInputs& inputs) {
-  if (!inputs.layout) return fail("probe-off", "probing is off: the host takes only this pipeline's shaders");
+  if (!inputs.layout)
+    return fail(codes::probe_off, "probing is off: the host takes only this pipeline's shaders");
   const Stage stage = inputs.shaders.back().reflection.stage;
   if (stage != Stage::fragment && stage != Stage::compute)
-    return fail("probe-off", "only fragment and compute shaders can be probed");
-  if (!inputs.no_memory.empty()) return fail("probe-off", "probing is off: " + inputs.no_memory);
+    return fail(codes::probe_off, "only fragment and compute shaders can be probed");
+  if (!inputs.no_memory.empty()) return fail(codes::probe_off, "probing is off: " + inputs.no_memory);
   if (!gpu::may_store(environment.target, stage))
-    return fail("probe-off",
+    return fail(codes::probe_off,
                 "probing is off: the device's fragmentStoresAndAtomics is not known to be enabled");
   return {};
 }

@@ -65,7 +65,7 @@ void ProbeRunner::follow_watch(const Slot* slot) {
 Result<void> ProbeRunner::prepare(const gpu::Frame& frame) {
   if (!copy_->probe) return tl::unexpected(copy_->probe.error());
   if (frame.cmd == VK_NULL_HANDLE)
-    return fail("probe-off", "probing is off: the host gives begin_frame no command buffer");
+    return fail(codes::probe_off, "probing is off: the host gives begin_frame no command buffer");
   if (!readback_.bytes.empty()) return {};
   KILN_TRY(readback_, gpu::create_buffer(device().vk, device().instruments->trace()->words().size_bytes(),
                                          VK_BUFFER_USAGE_TRANSFER_DST_BIT, gpu::Memory::readback));

@@ -10,8 +10,9 @@ namespace {
 
 Result<void> check_allocation_size(const Vulkan& vk, VkDeviceSize size) {
   if (size <= vk.largest_allocation) return {};
-  return fail("device-limit", fmt::format("{} bytes are needed at once, and the device allocates at most {}",
-                                          size, vk.largest_allocation));
+  return fail(codes::device_limit,
+              fmt::format("{} bytes are needed at once, and the device allocates at most {}", size,
+                          vk.largest_allocation));
 }
 
 /// Those that could hold it, the best first.
@@ -44,8 +45,8 @@ Result<Owned<VkDeviceMemory>> allocate(const Vulkan& vk, const VkMemoryRequireme
   KILN_CHECK(check_allocation_size(vk, needs.size));
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  Result<Owned<VkDeviceMemory>> allocated =
-      fail("device-limit", fmt::format("the device has no suitable heap that holds {} bytes", needs.size));
+  Result<Owned<VkDeviceMemory>> allocated = fail(
+      codes::device_limit, fmt::format("the device has no suitable heap that holds {} bytes", needs.size));
   // The preferred heap can be full: often only 256 MiB of a GPU's memory can be mapped.
   for (const std::uint32_t type : memory_types(vk, needs, memory)) {
     allocated = vk.create(vk.AllocateMemory, vk.FreeMemory,
@@ -69,8 +70,8 @@ Result<VkImageFormatProperties> limits_on(const Vulkan& vk, const VkImageCreateI
   const VkResult result = vk.GetPhysicalDeviceImageFormatProperties(
       vk.physical_device, info.format, info.imageType, info.tiling, info.usage, info.flags, &most);
   if (result == VK_ERROR_FORMAT_NOT_SUPPORTED) {
-    return fail("device-limit", fmt::format("the device has no {}D image of that format for these uses",
-                                            static_cast<int>(info.imageType) + 1));
+    return fail(codes::device_limit, fmt::format("the device has no {}D image of that format for these uses",
+                                                 static_cast<int>(info.imageType) + 1));
   }
   KILN_CHECK(check(result, "ask which images the device has"));
   if ((info.usage & (VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT)) !=
@@ -89,8 +90,8 @@ Result<void> check_extent(VkExtent3D wanted, VkExtent3D most) {
     return fmt::format("{}x{}{}", size.width, size.height,
                        most.depth > 1 ? fmt::format("x{}", size.depth) : "");
   };
-  return fail("picture-size", fmt::format("a picture of {} is outside the device's range of {} to {}",
-                                          spell(wanted), spell({1, 1, 1}), spell(most)));
+  return fail(codes::picture_size, fmt::format("a picture of {} is outside the device's range of {} to {}",
+                                               spell(wanted), spell({1, 1, 1}), spell(most)));
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ std::string cause_of(VkResult result) {
 
 Result<void> check(VkResult result, std::string_view action) {
   if (result >= VK_SUCCESS) return {};
-  return fail(result == VK_ERROR_DEVICE_LOST ? "device-lost" : "vulkan-error",
+  return fail(result == VK_ERROR_DEVICE_LOST ? codes::device_lost : codes::vulkan_error,
               fmt::format("cannot {}: {}", action, cause_of(result)));
 }
 
@@ -41,7 +41,8 @@ Result<Vulkan> Vulkan::load(PFN_vkGetInstanceProcAddr get_instance_proc_addr, Vk
                             VkPhysicalDevice physical_device, VkDevice device, std::uint32_t api_version) {
   if (get_instance_proc_addr == nullptr || instance == VK_NULL_HANDLE || physical_device == VK_NULL_HANDLE ||
       device == VK_NULL_HANDLE) {
-    return fail("no-device", "pipelines need get_instance_proc_addr, instance, physical_device and device");
+    return fail(codes::no_device,
+                "pipelines need get_instance_proc_addr, instance, physical_device and device");
   }
   Vulkan vk{.physical_device = physical_device, .device = device};
 #define KILN_LOAD(name) \

@@ -44,7 +44,7 @@ struct StoredPicture {
 };
 
 [[nodiscard]] inline tl::unexpected<Diagnostics> damaged_picture() {
-  return fail("texture-unreadable", "the picture is damaged or cut short");
+  return fail(codes::texture_unreadable, "the picture is damaged or cut short");
 }
 
 }  // namespace kiln::media

@@ -33,7 +33,7 @@ Result<std::string> encode_exr(const FloatPicture& picture) {
   unsigned char* bytes = nullptr;
   const std::size_t size = SaveEXRImageToMemory(&image, &header, &bytes, nullptr);
   const std::unique_ptr<void, void (*)(void*)> owner(bytes, std::free);
-  if (size == 0) return fail("file-unwritable", "the picture cannot be encoded as OpenEXR");
+  if (size == 0) return fail(codes::file_unwritable, "the picture cannot be encoded as OpenEXR");
   return std::string(reinterpret_cast<const char*>(bytes), size);
 }
 

@@ -19,10 +19,12 @@ namespace {
 constexpr std::size_t max_vertices = std::size_t{1} << 23;
 constexpr std::size_t max_indices = 6 * max_vertices;
 
-tl::unexpected<Diagnostics> bad_gltf(std::string cause) { return fail("mesh-unreadable", std::move(cause)); }
+tl::unexpected<Diagnostics> bad_gltf(std::string cause) {
+  return fail(codes::mesh_unreadable, std::move(cause));
+}
 
 tl::unexpected<Diagnostics> too_many_vertices() {
-  return fail("scene-limit",
+  return fail(codes::scene_limit,
               fmt::format("a mesh may have {} vertices and {} indices", max_vertices, max_indices));
 }
 
@@ -282,7 +284,7 @@ std::string_view json_of(std::string_view bytes) {
 
 Result<Geometry> parse_gltf(const std::string& bytes, const std::string& folder, FileReader read) {
   KILN_CHECK(refuse_utf16(bytes));
-  KILN_CHECK(check_json_size(json_of(bytes), "scene-limit"));
+  KILN_CHECK(check_json_size(json_of(bytes), codes::scene_limit));
   tinygltf::TinyGLTF parser;
   parser.SetFsCallbacks(file_access(read));
   // A scene names its own textures, so those of the file stay undecoded.

@@ -35,7 +35,7 @@ Result<PictureWriter> writer_for(const std::filesystem::path& file) {
   for (const PictureWriter& writer : picture_writers) {
     if (writer.extension == extension) return writer;
   }
-  return fail("render-options",
+  return fail(codes::render_options,
               "Kiln writes .png, .exr and .hdr pictures, by the name's ending; for a video's frames, give a "
               "name such as frames/%04d.png",
               file.string());

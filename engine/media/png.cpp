@@ -10,7 +10,7 @@ Result<std::string> encode_png(const Picture& picture) { return encode_png_with(
 
 Result<std::string> encode_png_with(const Picture& picture, const PngText& text) {
   if (picture.pixels.empty() || picture.pixels.size() != std::uint64_t{4} * picture.width * picture.height)
-    return fail("picture-size", "the picture is empty, or not 4 bytes a pixel");
+    return fail(codes::picture_size, "the picture is empty, or not 4 bytes a pixel");
   lodepng::State state;
   // Always RGBA and plain text, which any reader expects.
   state.encoder.auto_convert = 0;
@@ -20,7 +20,7 @@ Result<std::string> encode_png_with(const Picture& picture, const PngText& text)
   unsigned error = text.keyword != nullptr ? lodepng_add_text(&state.info_png, text.keyword, text.text) : 0;
   std::vector<unsigned char> png;
   if (error == 0) error = lodepng::encode(png, picture.pixels, picture.width, picture.height, state);
-  if (error != 0) return fail("file-unwritable", lodepng_error_text(error));
+  if (error != 0) return fail(codes::file_unwritable, lodepng_error_text(error));
   return std::string(png.begin(), png.end());
 }
 

@@ -98,11 +98,11 @@ Result<double> take_exposure(std::string_view& bytes) {
   double product = 1;
   for (auto line = take_line(bytes); line && !line->empty(); line = take_line(bytes)) {
     if (line->starts_with("FORMAT=") && line->find("32-bit_rle_rgbe") == std::string_view::npos)
-      return fail("texture-unreadable", "only Radiance pictures in RGB can be read, not those in XYZ");
+      return fail(codes::texture_unreadable, "only Radiance pictures in RGB can be read, not those in XYZ");
     if (!line->starts_with(exposure_key)) continue;
     double exposure = 0;
     if (!read_fields(line->substr(exposure_key.size()), exposure) || exposure <= 0)
-      return fail("texture-unreadable", "its EXPOSURE is not a number above 0");
+      return fail(codes::texture_unreadable, "its EXPOSURE is not a number above 0");
     product *= exposure;
   }
   return product;

@@ -37,7 +37,7 @@ Result<Texels> load_texture(const TextureDesc& desc, const FileReader& read) {
   for (std::size_t at = 1; at < files.size(); ++at) {
     KILN_TRY(const Texels face, decode(at));
     if (face.format != texels.format || face.size != texels.size || face.size[0] != face.size[1]) {
-      return fail("texture-unreadable", "the faces of a cube must be squares of one size and bit depth",
+      return fail(codes::texture_unreadable, "the faces of a cube must be squares of one size and bit depth",
                   desc.files[at].string());
     }
     texels.bytes.insert(texels.bytes.end(), face.bytes.begin(), face.bytes.end());

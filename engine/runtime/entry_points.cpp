@@ -35,7 +35,7 @@ Result<EntryPointNames> candidates_of(const PipelineConfig& config, const Shader
            (!source.entry_point.empty() && entry.name != source.entry_point);
   });
   if (fitting.empty())
-    return fail("pipeline-stages", "the module has no such entry point, only " + list_of(offered),
+    return fail(codes::pipeline_stages, "the module has no such entry point, only " + list_of(offered),
                 source.file.string());
 
   if (config.kind == Kind::compute || config.kind == Kind::graphics) {
@@ -60,7 +60,7 @@ Result<void> check_unambiguous(const EntryPointNames& entry_points, const Shader
     if (bind_point_of(entry.stage) == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR ||
         std::ranges::count(entry_points, entry.stage, &EntryPointName::stage) == 1)
       continue;
-    return fail("pipeline-stages",
+    return fail(codes::pipeline_stages,
                 fmt::format("the module has the entry points {}: choose with ShaderSource::entry_point",
                             list_of(entry_points)),
                 source.file.string());

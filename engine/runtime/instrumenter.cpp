@@ -14,8 +14,8 @@ InstrumentedCode Instrumenter::run(const Shader& shader, std::span<const Stage> 
     if (auto limited = with_loop_budget(shader, stages, code)) {
       code.plain = std::move(*limited);
     } else {
-      code.warnings.push_back(
-          {Severity::warning, "loop-budget-off", "loops have no budget: " + limited.error().front().message});
+      code.warnings.push_back({Severity::warning, codes::loop_budget_off,
+                               "loops have no budget: " + limited.error().front().message});
     }
   }
   if (!code.plain)
@@ -44,15 +44,15 @@ Result<std::shared_ptr<const StageCode>> Instrumenter::with_loop_budget(const Sh
   KILN_CHECK(instrument::limit_loops(module, budget, code.loops));
   if (code.loops.empty()) return nullptr;
   if (!no_reports.empty()) {
-    code.warnings.push_back({Severity::note, "loop-reports-off",
+    code.warnings.push_back({Severity::note, codes::loop_reports_off,
                              "loops that run out of budget are ended but not reported: " + no_reports});
   }
   return find_or_make(module.words(), shader.reflection.spirv, {.report = no_reports.empty()});
 }
 
 Result<std::shared_ptr<const StageCode>> Instrumenter::twin_of(const Shader& shader, InstrumentedCode& code) {
-  if (!environment_.desc.instant_numbers) return fail("numbers-off", "the host turned them off");
-  if (!no_memory_.empty()) return fail("numbers-off", no_memory_);
+  if (!environment_.desc.instant_numbers) return fail(codes::numbers_off, "the host turned them off");
+  if (!no_memory_.empty()) return fail(codes::numbers_off, no_memory_);
   KILN_TRY(spirv::Module module, spirv::parse(code.plain->words()));
   KILN_TRY(module, instrument::lift_numbers(std::move(module), instrument::relocatable_set, code.numbers,
                                             environment_.desc.keep_names));
@@ -73,7 +73,7 @@ Result<std::shared_ptr<const StageCode>> Instrumenter::find_or_make(std::vector<
     desc.numbers = (*environment_.device)->instruments->allocate_numbers(needs.numbers);
   if (needs.report) desc.report = (*environment_.device)->instruments->allocate_loop_report();
   if ((!needs.numbers.empty() && !desc.numbers) || (needs.report && !desc.report))
-    return fail("device-limit", "the runtime's memory for instrumented shaders is full");
+    return fail(codes::device_limit, "the runtime's memory for instrumented shaders is full");
   auto code = std::make_shared<const StageCode>(std::move(desc));
   made_.push_back(code);
   return code;

@@ -63,7 +63,7 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
     KILN_CHECK(check_limit("descriptor sets", binding.set + 1ULL, limits.maxBoundDescriptorSets));
     if (binding.count == 0) {
       return fail(
-          "layout-mismatch",
+          codes::layout_mismatch,
           fmt::format("the array '{}' has no length, so it needs a layout from the host", binding.name));
     }
     layout.sets.resize(binding.set + 1);
@@ -82,7 +82,7 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
 Result<void> check_fit(std::span<const Shader> shaders, const HostLayout& layout) {
   Diagnostics errors;
   const auto mismatch = [&](std::string message) {
-    errors.push_back({.code = "layout-mismatch", .message = std::move(message)});
+    errors.push_back({.code = codes::layout_mismatch, .message = std::move(message)});
   };
   for (const Shader& shader : shaders) {
     const Stage stage = shader.reflection.stage;

@@ -74,7 +74,7 @@ Result<PipelineObject> LazyPipeline::create() const {
     stages.push_back(describe_stage(shader.reflection, inputs_->specialization[at], storage[at]));
   }
 
-  if (!inputs_->config->create) return fail("pipeline-stages", "CustomDesc::create is not set");
+  if (!inputs_->config->create) return fail(codes::pipeline_stages, "CustomDesc::create is not set");
   KILN_TRY(PipelineObject object, inputs_->config->create({.purpose = purpose_,
                                                            .stages = stages,
                                                            .code = code,
@@ -85,7 +85,7 @@ Result<PipelineObject> LazyPipeline::create() const {
                                                            .cache = *device.cache}));
   if (object.pipeline != VK_NULL_HANDLE || object.data.has_value()) return object;
   if (object.destroy) object.destroy();
-  return fail("vulkan-error", "no pipeline was created");
+  return fail(codes::vulkan_error, "no pipeline was created");
 }
 
 }  // namespace kiln::runtime

@@ -6,7 +6,7 @@ namespace kiln::runtime {
 namespace {
 
 tl::unexpected<Diagnostics> left_out(const std::string& what, const std::string& file = {}) {
-  return fail("no-compiler", "this runtime loads only packs (see RuntimeDesc::pack), and cannot " + what,
+  return fail(codes::no_compiler, "this runtime loads only packs (see RuntimeDesc::pack), and cannot " + what,
               file);
 }
 

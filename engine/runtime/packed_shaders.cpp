@@ -17,7 +17,7 @@ namespace {
 /// Does what `finish` would have done, had it known the device when the shader was baked.
 Result<void> fit_baked_shader(Shader& shader, const Target& baked_for, const Target& target) {
   if (baked_for.vulkan > target.vulkan || shader.reflection.spirv > target.highest_spirv()) {
-    return fail("pack-target",
+    return fail(codes::pack_target,
                 fmt::format("the pack was baked for Vulkan {} with SPIR-V {}, and the device runs Vulkan {}: "
                             "raise RuntimeDesc::api_version, or bake with --target-env=vulkan{}",
                             to_string(baked_for.vulkan), to_string(shader.reflection.spirv),
@@ -35,7 +35,8 @@ Result<void> fit_baked_shader(Shader& shader, const Target& baked_for, const Tar
   needed.features.insert(needed.features.end(), needed.extensions.begin(), needed.extensions.end());
   for (const std::string& name : needed.features) {
     if (!device_has(target, name))
-      return fail("pack-target", fmt::format("the shader needs {}, which the device has not enabled", name));
+      return fail(codes::pack_target,
+                  fmt::format("the shader needs {}, which the device has not enabled", name));
   }
   return {};
 }

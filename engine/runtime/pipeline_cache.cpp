@@ -34,8 +34,8 @@ Result<gpu::Owned<VkPipelineCache>> load_pipeline_cache(const gpu::Vulkan& vk,
                                                         Diagnostics& notes) {
   const Result<std::string> contents = read_file(file);
   const std::string_view data = contents ? driver_data(vk, *contents) : std::string_view();
-  if (data.empty() && (contents || contents.error().front().code != "file-missing")) {
-    notes.push_back({Severity::note, "pipeline-cache-dropped",
+  if (data.empty() && (contents || !has_code(contents.error(), codes::file_missing))) {
+    notes.push_back({Severity::note, codes::pipeline_cache_dropped,
                      contents ? "the cache is damaged or from another driver, and starts afresh"
                               : contents.error().front().message,
                      file.string()});

@@ -118,7 +118,7 @@ class VersionBuilder {
     inputs_->no_memory = access.refusal;
     const auto reports_loops = [](const auto& code) { return code->plain->uses_memory(); };
     if (!access.refusal.empty() && std::ranges::any_of(version_->code, reports_loops))
-      return fail("device-limit", "loop reports have no room: " + access.refusal);
+      return fail(codes::device_limit, "loop reports have no room: " + access.refusal);
     if (config_.without_layout) return none;
     return (*environment_.device)->layouts->get(description, access.spare_set);
   }
@@ -126,7 +126,7 @@ class VersionBuilder {
   Result<HostLayout> describe_layout() {
     if (config_.without_layout) {
       if (!environment_.target.device || device_has(environment_.target, "descriptorHeap")) return {};
-      return fail("device-limit",
+      return fail(codes::device_limit,
                   "a pipeline without a layout needs descriptorHeap, which the device has not enabled");
     }
     if (config_.options.layout)

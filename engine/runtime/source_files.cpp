@@ -23,7 +23,7 @@ Result<std::string> FileOverlay::read(const std::filesystem::path& file) const {
 Result<void> FileOverlay::write(const std::filesystem::path& file, std::string_view bytes) {
   if (desc_.write_file) return desc_.write_file(file, bytes).map([&] { reloader_.watcher().changed(file); });
   if (desc_.read_file)
-    return fail("file-unwritable",
+    return fail(codes::file_unwritable,
                 "it comes from the host's own file system, and RuntimeDesc::write_file is not set",
                 file.string());
   // A branch switch may have taken the folder from under the unsaved text.

@@ -58,7 +58,7 @@ Result<Shader> specialized(Shader shader, const EntryPointName& entry_point, std
                                                                .entry_point = entry_point.name,
                                                                .stage = entry_point.stage,
                                                                .specialization = std::move(values)}));
-  const auto overlap = std::ranges::find(sized.warnings, "array-overlap", &Diagnostic::code);
+  const auto overlap = std::ranges::find(sized.warnings, codes::array_overlap, &Diagnostic::code);
   if (overlap != sized.warnings.end()) return fail(overlap->code, overlap->message);
   shader.reflection =
       is_same_entry ? with_sizes_of(std::move(shader.reflection), std::move(sized)) : std::move(sized);

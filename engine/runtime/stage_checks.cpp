@@ -32,11 +32,12 @@ Result<void> check_kinds(Kind kind, std::span<const Shader> shaders) {
     is_mixed |= bind_point_of(shader.reflection.stage) != bind_point_of(shaders[0].reflection.stage);
   }
   if (kind == Kind::compute && found != "compute")
-    return fail("pipeline-stages", fmt::format("a compute pipeline cannot take a {} shader", found));
+    return fail(codes::pipeline_stages, fmt::format("a compute pipeline cannot take a {} shader", found));
   if (kind == Kind::graphics && !is_whole_graphics_pipeline(found))
-    return fail("pipeline-stages", fmt::format("these stages do not make a graphics pipeline: {}", found));
+    return fail(codes::pipeline_stages,
+                fmt::format("these stages do not make a graphics pipeline: {}", found));
   if (is_mixed)
-    return fail("pipeline-stages", fmt::format("these stages cannot be in one pipeline: {}", found));
+    return fail(codes::pipeline_stages, fmt::format("these stages cannot be in one pipeline: {}", found));
   return {};
 }
 
@@ -63,13 +64,13 @@ Result<void> check_interface(const Reflection& producer, const Reflection& consu
                          input.type.name, input.name, *input.location);
     };
     if (output == producer.outputs.end())
-      return fail("pipeline-interface",
+      return fail(codes::pipeline_interface,
                   fmt::format("{}, which the {} stage does not write", reading(), to_string(producer.stage)));
     const bool is_narrower = output->location == input.location && input.type.base != BaseType::structure &&
                              output->type.rows > input.type.rows;
     if (is_narrower && target.device && !device_has(target, "maintenance4")) {
       return fail(
-          "pipeline-interface",
+          codes::pipeline_interface,
           fmt::format("{}, where the {} stage writes a {}: give both one type, or enable maintenance4",
                       reading(), to_string(producer.stage), output->type.name));
     }
@@ -85,7 +86,7 @@ VkPipelineBindPoint bind_point_of(Stage stage) {
 }
 
 Result<void> check_stages(Kind kind, std::span<const Shader> shaders, const Target& target) {
-  if (shaders.empty()) return fail("pipeline-stages", "the pipeline has no stages");
+  if (shaders.empty()) return fail(codes::pipeline_stages, "the pipeline has no stages");
   if (kind == Kind::shaders_only) return {};
   KILN_CHECK(check_kinds(kind, shaders));
   if (bind_point_of(shaders[0].reflection.stage) != VK_PIPELINE_BIND_POINT_GRAPHICS) return {};

@@ -191,8 +191,8 @@ Result<void> check_code(const gpu::Vulkan& vk, const Shader& shader, std::span<c
   const bool has_quads = vk.subgroups.quadOperationsInAllStages == VK_TRUE || stage == Stage::fragment ||
                          stage == Stage::compute;
   if ((reach.has_subgroup_operations && !has_subgroups) || (reach.has_quad_operations && !has_quads)) {
-    return fail("device-limit", fmt::format("the device has no {} operations in the {} stage",
-                                            has_subgroups ? "quad" : "subgroup", to_string(stage)));
+    return fail(codes::device_limit, fmt::format("the device has no {} operations in the {} stage",
+                                                 has_subgroups ? "quad" : "subgroup", to_string(stage)));
   }
   if (stage != Stage::compute) return {};
   return check_limit("bytes of shared memory", shared_bytes(index, reach, values),
@@ -203,7 +203,7 @@ Result<void> check_code(const gpu::Vulkan& vk, const Shader& shader, std::span<c
 
 Result<void> check_limit(std::string_view what, std::uint64_t needed, std::uint32_t most) {
   if (needed <= most) return {};
-  return fail("device-limit",
+  return fail(codes::device_limit,
               fmt::format("the shader needs {} {}, and the device allows {}", needed, what, most));
 }
 

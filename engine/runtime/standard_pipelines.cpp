@@ -37,14 +37,15 @@ Result<void> check_default_state(const Environment& environment, const GraphicsD
                                  const PipelineRequest& request) {
   for (const InterfaceVariable& input : request.shaders.front().reflection.inputs) {
     if (input.location)
-      return fail("pipeline-interface", "no vertex buffer feeds the input '" + input.name + "'");
+      return fail(codes::pipeline_interface, "no vertex buffer feeds the input '" + input.name + "'");
   }
   if (std::ranges::count(request.stages, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
                          &VkPipelineShaderStageCreateInfo::stage) != 0)
-    return fail("pipeline-stages", "tessellation needs the host's own state, through GraphicsDesc::create");
+    return fail(codes::pipeline_stages,
+                "tessellation needs the host's own state, through GraphicsDesc::create");
   if (desc.render_pass == VK_NULL_HANDLE && environment.target.device &&
       !device_has(environment.target, "dynamicRendering"))
-    return fail("device-limit",
+    return fail(codes::device_limit,
                 "the pipeline has no render pass, and the device has not enabled dynamicRendering");
   return {};
 }

@@ -216,7 +216,7 @@ void Swapper::report_loop(const LoopReports::Report& report, Diagnostics& news) 
   Slot* slot = slots_.find(report.pipeline);
   if (slot == nullptr) return;
   const Diagnostic& warning = slot->status.diagnostics.emplace_back(
-      Diagnostic{Severity::warning, "loop-budget",
+      Diagnostic{Severity::warning, codes::loop_budget,
                  fmt::format("this loop was cut short: an invocation spent its budget of {} iterations",
                              environment_.desc.loop_budget),
                  report.loop.file.empty() ? slot->config->main_file() : report.loop.file, report.loop.line});

@@ -77,7 +77,7 @@ bool mean_the_same(const Planning& planning, const Binding& one, const Binding& 
 
 void refuse_alias(Planning& planning, const Binding& one, const Binding& other) {
   planning.refuse(
-      "scene-binding",
+      codes::scene_binding,
       fmt::format("the {} and the {} are both at set {}, binding {}: give each a binding of its own{}",
                   reflection::describe(one), reflection::describe(other), one.set, one.binding,
                   one.type == DescriptorType::uniform_buffer ? "" : ", or 'bind' both to one resource"));

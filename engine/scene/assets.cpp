@@ -52,7 +52,7 @@ Result<void> Assets::load_texture(const Source& source, const ImageSpec& image) 
     Result<media::Texels> texels =
         media::load_texture({image.files, image.kind == ImageKind::volume, image.srgb, image.flip}, read);
     if (texels) return upload_texture(source.vk, *texels);
-    const auto is_missing = [](const Diagnostic& error) { return error.code == "file-missing"; };
+    const auto is_missing = [](const Diagnostic& error) { return error.code == codes::file_missing; };
     if (!image.optional || !std::ranges::all_of(texels.error(), is_missing)) return errors_of(texels);
     return make_stand_in(source.vk, stand_in_size(image.kind), image.kind == ImageKind::cube);
   });

@@ -63,7 +63,7 @@ class ResourceAssigner {
     if (picture_ != nullptr) {
       plan_.written_images.emplace_back(picture_name);
     } else if (!has_named(scene_.images, picture_name)) {
-      planning_.refuse("scene-no-picture",
+      planning_.refuse(codes::scene_no_picture,
                        "a compute shader needs an image2D that it can write, which is shown as the picture");
     }
   }
@@ -71,7 +71,7 @@ class ResourceAssigner {
   void serve(PassSlot& slot) {
     const Binding& binding = slot.binding;
     if (binding.count > max_pass_descriptors - plan_.descriptor_count) {
-      return planning_.refuse("scene-limit",
+      return planning_.refuse(codes::scene_limit,
                               fmt::format("with the {}, the pass has more than {} descriptors",
                                           reflection::describe(binding), max_pass_descriptors));
     }
@@ -83,7 +83,7 @@ class ResourceAssigner {
     const bool is_measured = std::ranges::count(toy_channels, binding.name) != 0 && suits_its_link(binding);
     if (!binding.used && !keeps_state && !is_measured) return serve_unused(slot);
     if (const std::string cause = why_unsupported(binding, vk_.properties.limits); !cause.empty())
-      return planning_.refuse(binding, "scene-unsupported", cause);
+      return planning_.refuse(binding, codes::scene_unsupported, cause);
 
     for (std::uint32_t element = 0; element < binding.count; ++element) {
       const std::optional<Descriptor> descriptor = descriptor_for(slot, element);
@@ -111,7 +111,8 @@ class ResourceAssigner {
   void note_write(const PassSlot& slot, const std::string& resource) {
     if (!slot.binding.writable) return;
     if (has_named(pass_.targets, resource))
-      return planning_.refuse(slot.binding, "scene-binding", fmt::format("'{}' is a target too", resource));
+      return planning_.refuse(slot.binding, codes::scene_binding,
+                              fmt::format("'{}' is a target too", resource));
     std::vector<std::string>& written = slot.is_buffer() ? plan_.written_buffers : plan_.written_images;
     if (std::ranges::count(written, resource) == 0) written.push_back(resource);
   }
@@ -138,11 +139,11 @@ class ResourceAssigner {
         slot.is_buffer() ? "buffer" : "image",
         suggest(binding.name, slot.is_buffer() ? names_of(scene_.buffers) : names_of(scene_.images)));
     if (std::ranges::count(toy_channels, binding.name) == 0) {
-      planning_.refuse(binding, "scene-unknown-name", cause);
+      planning_.refuse(binding, codes::scene_unknown_name, cause);
       return std::nullopt;
     }
     if (!scene_.expects_stand_ins)
-      note_mistake("scene-unknown-name", pass_.line,
+      note_mistake(codes::scene_unknown_name, pass_.line,
                    fmt::format("'{}' has no texture: {}", binding.name, cause));
     return stand_in(slot, element);
   }
@@ -163,7 +164,7 @@ class ResourceAssigner {
       if (cause.empty()) cause = why_device_cannot(vk_, slot.binding, image->format);
     }
     if (!cause.empty()) {
-      planning_.refuse(slot.binding, "scene-binding", cause);
+      planning_.refuse(slot.binding, codes::scene_binding, cause);
       return std::nullopt;
     }
     if (slot.is_buffer()) return Descriptor{name};
@@ -182,7 +183,7 @@ class ResourceAssigner {
     const bool filters = supports(vk_, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
     const bool blits = supports(vk_, format, VK_FORMAT_FEATURE_BLIT_SRC_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT);
     if (filters && (blits || filter != Filter::mipmap)) return;
-    note_mistake("scene-unsupported", image.line,
+    note_mistake(codes::scene_unsupported, image.line,
                  fmt::format("this device cannot {} {}: give '{}' another format, or filter = \"{}\"",
                              filters ? "make mipmaps of" : "filter", format.name, image.name,
                              filters ? "linear" : "nearest"));
@@ -198,7 +199,7 @@ class ResourceAssigner {
     const bool is_precise = &slot == picture_ && scene_.precise && binding.image->format.empty();
     const std::string format = is_precise ? "rgba32f" : stand_in_format(binding);
     if (const std::string cause = why_device_cannot(vk_, binding, format); !cause.empty()) {
-      planning_.refuse(binding, "scene-unsupported", cause);
+      planning_.refuse(binding, codes::scene_unsupported, cause);
       return std::nullopt;
     }
     const bool sampled = binding.type != DescriptorType::storage_image;

@@ -116,10 +116,10 @@ void initialize(const Recording& recording, Surface& surface, const Asset* textu
 Result<void> check_size(const ImageRequest& request) {
   const auto [width, height, depth] = request.size;
   if (request.bytes() > max_image_bytes) {
-    return fail("picture-size", fmt::format("{} of {}x{}{} in {} is over the limit of {} GiB",
-                                            request.is_cube() ? "a cube" : "an image", width, height,
-                                            depth > 1 ? fmt::format("x{}", depth) : "", request.format->name,
-                                            max_image_bytes >> 30));
+    return fail(codes::picture_size, fmt::format("{} of {}x{}{} in {} is over the limit of {} GiB",
+                                                 request.is_cube() ? "a cube" : "an image", width, height,
+                                                 depth > 1 ? fmt::format("x{}", depth) : "",
+                                                 request.format->name, max_image_bytes >> 30));
   }
   return {};
 }

@@ -49,15 +49,15 @@ void check_vertex_inputs(Planning& planning, const Reflection& vertex) {
     if (!input.location) continue;
     const DataType& type = input.type;
     if (planning.pass.mesh.name.empty()) {
-      planning.refuse("scene-interface",
+      planning.refuse(codes::scene_interface,
                       fmt::format("the vertex input '{}' needs the pass to have a 'mesh'", input.name));
     } else if (attribute_for(input) == nullptr) {
-      planning.refuse("scene-unknown-name",
+      planning.refuse(codes::scene_unknown_name,
                       fmt::format("a mesh has no attribute for the vertex input '{}'{}", input.name,
                                   suggest(input.name, names_of(attributes))));
     } else if (type.base != BaseType::floating || type.bits > 32 || type.columns > 1 ||
                !input.array_lengths.empty()) {
-      planning.refuse("scene-interface",
+      planning.refuse(codes::scene_interface,
                       fmt::format("the vertex input '{}' must be a float or a vector of floats", input.name));
     }
   }
@@ -69,16 +69,16 @@ void check_outputs(Planning& planning, const Reflection& fragment) {
   const std::uint32_t targets = gpu::count(pass.targets);
   for (const InterfaceVariable& output : fragment.outputs) {
     if (output.location >= targets || occupies(output, targets)) {
-      planning.refuse("scene-interface", fmt::format("the output '{}' at location {} has no target: {}",
-                                                     output.name, std::max(*output.location, targets),
-                                                     scene.lone ? "several outputs need a kiln.toml"
-                                                                : "add one to the pass's 'targets'"));
+      planning.refuse(codes::scene_interface, fmt::format("the output '{}' at location {} has no target: {}",
+                                                          output.name, std::max(*output.location, targets),
+                                                          scene.lone ? "several outputs need a kiln.toml"
+                                                                     : "add one to the pass's 'targets'"));
     }
     for (std::uint32_t location = 0; location < targets; ++location) {
       const ImageSpec& target = *find_named(scene.images, pass.targets[location].name);
       if (!occupies(output, location) || output.type.base == format_named(target.format).texel()) continue;
       planning.refuse(
-          "scene-interface",
+          codes::scene_interface,
           fmt::format("the output '{}' is a {}, which cannot be written to '{}', whose format is {}",
                       output.name, output.type.name, target.name, target.format));
     }

@@ -83,7 +83,7 @@ class Loader {
     watch_(file);
     // A branch switch may have made it before the watch began.
     if (std::error_code error; fs::exists(file, error)) return;
-    faults_.add("file-missing", line, no_such_file(file));
+    faults_.add(codes::file_missing, line, no_such_file(file));
   }
 
   void check_files_exist() {
@@ -116,11 +116,12 @@ class Loader {
       if (hash != 0) continue;
       loaded_.diagnostics.push_back(
           loaded_.description.expects_stand_ins
-              ? Diagnostic{Severity::warning, "texture-missing",
+              ? Diagnostic{Severity::warning, codes::texture_missing,
                            fmt::format("a texture is not on disk, so a stand-in is drawn: put it at '{}'",
                                        file.string()),
                            faults_.file, image.line}
-              : Diagnostic{Severity::error, "file-missing", no_such_file(file), faults_.file, image.line});
+              : Diagnostic{Severity::error, codes::file_missing, no_such_file(file), faults_.file,
+                           image.line});
     }
   }
 

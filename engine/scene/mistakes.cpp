@@ -111,7 +111,7 @@ class MistakeFinder {
     if (names.is_in_some_variant(link.name, names.globals) ||
         names.is_in_some_variant(link.name, names.members))
       return;
-    faults_.add("scene-unused-name", link.resource.line,
+    faults_.add(codes::scene_unused_name, link.resource.line,
                 fmt::format("the pass's shaders have no image or buffer named '{}'{}", link.name,
                             suggest(link.name, valid)));
   }
@@ -120,7 +120,7 @@ class MistakeFinder {
   void check_defaults(const Pass& pass) {
     for (const Shader& shader : pass.pipeline->status().shaders) {
       for (const Diagnostic& warning : shader.warnings) {
-        if (warning.code == "parameter-default")
+        if (warning.code == codes::parameter_default)
           faults_.found.emplace_back(warning).severity = Severity::error;
       }
     }
@@ -130,7 +130,7 @@ class MistakeFinder {
     for (const Member* member : members_named(plan, parameter.name)) {
       const std::size_t count = std::size_t{member->type.rows} * member->type.columns;
       if (parameter.value.size() == count) continue;
-      return faults_.add("scene-value", parameter,
+      return faults_.add(codes::scene_value, parameter,
                          fmt::format("the {} '{}' takes {} number{}, and is given {}", member->type.name,
                                      parameter.name, count, count == 1 ? "" : "s", parameter.value.size()));
     }
@@ -178,11 +178,11 @@ class MistakeFinder {
     });
     if (part != valid.end()) {
       return faults_.add(
-          "scene-unused-name", parameter,
+          codes::scene_unused_name, parameter,
           fmt::format("'{}' is an array or a struct: set each part of it, such as \"{}\"", name, *part));
     }
     faults_.add(
-        "scene-unused-name", parameter,
+        codes::scene_unused_name, parameter,
         fmt::format("no uniform or push-constant member is named '{}'{}", name, suggest(name, valid)));
   }
 
@@ -204,14 +204,14 @@ class MistakeFinder {
         std::ranges::any_of(passes, reads_it)) {
       return;
     }
-    faults_.add("scene-unused-name", line,
+    faults_.add(codes::scene_unused_name, line,
                 fmt::format("no variant or macro of the shaders is named '{}'{}", define.name,
                             suggest(define.name, axes)));
   }
 
   void report_variant(const Pass& pass, const std::string& axis, const std::optional<std::string>& value,
                       std::uint32_t line) {
-    faults_.add("scene-unused-name", line,
+    faults_.add(codes::scene_unused_name, line,
                 fmt::format("the pass '{}' has no variant in which {} is {}", pass.spec->name, axis,
                             value ? '"' + *value + '"' : "undefined"));
   }
@@ -220,7 +220,7 @@ class MistakeFinder {
     const auto pass = std::ranges::find(passes_, pass_name, [](const Pass& one) { return one.spec->name; });
     if (pass == passes_.end()) {
       return faults_.add(
-          "scene-unused-name", tweaks.line,
+          codes::scene_unused_name, tweaks.line,
           fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them",
                       pass_name));
     }
@@ -240,7 +240,7 @@ class MistakeFinder {
     if (std::ranges::count(valid, name) != 0) return;
     // Another variant may have it, or the optimizer have dropped it.
     if (names_in(pass).globals.contains(name)) return;
-    faults_.add("scene-unused-name", line,
+    faults_.add(codes::scene_unused_name, line,
                 fmt::format("the pass '{}' has no specialization constant named '{}'{}", pass.spec->name,
                             name, suggest(name, valid)));
   }
@@ -263,7 +263,7 @@ Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passe
     return std::ranges::count(pass.plan->written_images, picture_name) != 0;
   };
   if (const Description& scene = loaded.description; std::ranges::none_of(passes, shows)) {
-    found.push_back({scene.needs_picture ? Severity::error : Severity::warning, "scene-no-picture",
+    found.push_back({scene.needs_picture ? Severity::error : Severity::warning, codes::scene_no_picture,
                      "no pass writes the image 'picture', so there is nothing to show", scene.file.string()});
   }
   return found;

@@ -24,8 +24,8 @@ void check_stages(Planning& planning) {
   const Stage wanted = wants_fragment ? Stage::fragment : Stage::vertex;
   const Stage found = planning.shaders.back().reflection.stage;
   if (found == wanted) return;
-  planning.refuse("scene-stage", fmt::format("the pass needs a {} shader, and was given a {} shader",
-                                             to_string(wanted), to_string(found)));
+  planning.refuse(codes::scene_stage, fmt::format("the pass needs a {} shader, and was given a {} shader",
+                                                  to_string(wanted), to_string(found)));
 }
 
 std::vector<PassSlot>::iterator slot_of(Plan& plan, const Binding& binding) {
@@ -36,15 +36,16 @@ std::vector<PassSlot>::iterator slot_of(Plan& plan, const Binding& binding) {
 
 void check_code(Planning& planning, const Reflection& reflection, const ShaderTraits& traits) {
   if (std::ranges::count(reflection.required_features, "bufferDeviceAddress") != 0)
-    planning.refuse("scene-unsupported",
+    planning.refuse(codes::scene_unsupported,
                     "scenes have no addresses to give to a buffer_reference; use a storage buffer");
   if (reflection.stage == Stage::vertex && planning.pass.state.topology == Topology::points &&
       !traits.refers_to_point_size)
-    planning.refuse("scene-interface", "a vertex shader that draws points must write gl_PointSize");
+    planning.refuse(codes::scene_interface, "a vertex shader that draws points must write gl_PointSize");
   for (const Binding& binding : reflection.bindings) {
     // Reflection cannot say which bare samplers compare.
     if (traits.compares_with_bare_sampler && binding.type == DescriptorType::sampler)
-      planning.refuse(binding, "scene-unsupported", "a shader that compares depth must use sampler2DShadow");
+      planning.refuse(binding, codes::scene_unsupported,
+                      "a shader that compares depth must use sampler2DShadow");
   }
 }
 
@@ -57,7 +58,7 @@ void add_stage(Planning& planning, const Shader& shader) {
     if (slot == plan.slots.end()) {
       slot = plan.slots.insert(slot, PassSlot{binding});
     } else if (!reflection::share_slot(slot->binding, binding)) {
-      planning.refuse(binding, "layout-clash",
+      planning.refuse(binding, codes::layout_clash,
                       "another stage has a " + reflection::describe(slot->binding) + " there");
     }
     if (binding.used) slot->stages |= pipeline_stage(reflection.stage);
@@ -86,7 +87,7 @@ void add_attachments(Planning& planning) {
     if (!supports(
             planning.vk, format,
             blends ? VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT : VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT)) {
-      planning.faults.add("scene-unsupported", target.line,
+      planning.faults.add(codes::scene_unsupported, target.line,
                           fmt::format("the device cannot {} '{}', whose format is {}",
                                       blends ? "blend into" : "draw to", target.name, format.name));
     }
@@ -96,7 +97,7 @@ void add_attachments(Planning& planning) {
   if (pass.depth.name.empty()) return;
   plan.written_images.push_back(pass.depth.name);
   if (!supports(planning.vk, format_named("depth"), VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT))
-    planning.faults.add("scene-unsupported", pass.depth.line,
+    planning.faults.add(codes::scene_unsupported, pass.depth.line,
                         "the device cannot draw to a 32-bit depth image");
 }
 
@@ -109,9 +110,10 @@ void Planning::refuse(const Binding& binding, std::string code, std::string_view
 }
 
 bool is_misfit(const Diagnostic& diagnostic) {
-  constexpr std::array codes{"scene-binding", "scene-interface",    "scene-limit",      "scene-no-picture",
-                             "scene-stage",   "scene-unknown-name", "scene-unsupported"};
-  return std::ranges::count(codes, diagnostic.code) != 0;
+  constexpr std::array misfits{codes::scene_binding,    codes::scene_interface, codes::scene_limit,
+                               codes::scene_no_picture, codes::scene_stage,     codes::scene_unknown_name,
+                               codes::scene_unsupported};
+  return std::ranges::any_of(misfits, [&](DiagnosticCode code) { return diagnostic.code == code; });
 }
 
 Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,

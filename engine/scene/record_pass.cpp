@@ -82,7 +82,7 @@ class PassRecorder {
       const std::uint32_t most = vk_.properties.limits.maxComputeWorkGroupCount[axis];
       if (groups_[axis] <= most) continue;
       return fail(
-          "scene-limit",
+          codes::scene_limit,
           fmt::format(
               "{} threads make {} workgroups, and the device allows {}: raise the shader's local_size",
               threads[axis], groups_[axis], most),

@@ -91,7 +91,7 @@ void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2
       bytes = std::max<std::uint64_t>(bytes, binding->size);
       if (layouts_agree(layout.members, binding->members)) continue;
       pass->errors.push_back(
-          {.code = "scene-buffer-layout",
+          {.code = codes::scene_buffer_layout,
            .message = fmt::format("the pass lays out the buffer '{}' differently from the pass '{}'; "
                                   "declare its block in a file that both include",
                                   name, list[0].pass->spec->name),
@@ -105,8 +105,9 @@ void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2
 Result<void> check_buffer_size(const gpu::Vulkan& vk, std::string_view name, std::uint64_t bytes) {
   const auto most = std::min<std::uint64_t>(vk.properties.limits.maxStorageBufferRange, max_buffer_bytes);
   if (bytes <= most) return {};
-  return fail("scene-limit", fmt::format("the buffer '{}' needs {} bytes, and may have {} on this device",
-                                         name, bytes, most));
+  return fail(
+      codes::scene_limit,
+      fmt::format("the buffer '{}' needs {} bytes, and may have {} on this device", name, bytes, most));
 }
 
 /// A driver may promise more memory than it has, and a CPU device then takes all the machine's.
@@ -126,7 +127,7 @@ Result<void> check_totals(const gpu::Vulkan& vk, const Description& scene, const
     most += heap.size;
   if (bytes <= most) return {};
   return fail(
-      "scene-limit",
+      codes::scene_limit,
       fmt::format("the images and buffers need {} MiB, and the device has {} MiB", bytes >> 20, most >> 20),
       scene.file.string());
 }

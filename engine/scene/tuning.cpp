@@ -102,7 +102,7 @@ Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passe
   for (const auto& [name, tweaks] : kept) {
     if (tweaks != tweaks_in(base, name) &&
         std::ranges::count(passes, name, [](const Pass& pass) { return pass.spec->name; }) == 0) {
-      return fail("scene-unused-name", "values were kept for the pass '" + name + "', which is gone",
+      return fail(codes::scene_unused_name, "values were kept for the pass '" + name + "', which is gone",
                   edit.file.string());
     }
   }

@@ -21,7 +21,7 @@ bool replan(const gpu::Vulkan& vk, SceneVersion& version) {
 
 Result<void> Versions::start() {
   SceneLoader::Load load = loader_.wait_for_first();
-  constexpr std::array hopeless{"not-a-shader", "not-drawable", "unknown-stage"};
+  constexpr std::array hopeless{codes::not_a_shader, codes::not_drawable, codes::unknown_stage};
   if (!load.loaded && std::ranges::count(hopeless, load.loaded.error().front().code) != 0)
     return errors_of(load.loaded);
   receive(std::move(load));

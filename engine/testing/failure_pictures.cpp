@@ -64,7 +64,7 @@ void keep_failure_pictures(TestResult& result) {
       if (std::error_code error; remove(file, error) && !is_symlink(file.parent_path(), error))
         remove(file.parent_path(), error);
     } else if (const Result<void> written = write_marked(file, *picture)) {
-      result.diagnostics.push_back({Severity::note, "test-pictures-kept",
+      result.diagnostics.push_back({Severity::note, codes::test_pictures_kept,
                                     fmt::format("the {} picture of '{}'", role, result.test.name),
                                     file.string()});
     } else {

@@ -76,8 +76,9 @@ std::vector<ShaderTest> find_tests(const fs::path& place) {
   }
   join_sharers(tests);
   if (!tests.empty()) return tests;
-  return {failing_test("search", place,
-                       fail("test-none", "no kiln.toml here has any [[tests]]", place.string()).value())};
+  return {
+      failing_test("search", place,
+                   fail(codes::test_none, "no kiln.toml here has any [[tests]]", place.string()).value())};
 }
 
 }  // namespace kiln

@@ -70,7 +70,8 @@ class Worker {
   /// Never blocks. Returns the result once it is complete.
   TestResult* collect() {
     if (!fork_)
-      return fail_test("test-crashed", "cannot start a process for the test: " + fork_.error().message());
+      return fail_test(codes::test_crashed,
+                       "cannot start a process for the test: " + fork_.error().message());
     const bool has_ended = !channel().receive_waiting(received_);
 
     const std::string_view body =
@@ -81,10 +82,10 @@ class Worker {
       received_.clear();
       return result_;
     }
-    if (has_ended) return fail_test("test-crashed", "the test crashed: its process " + fork_->end());
+    if (has_ended) return fail_test(codes::test_crashed, "the test crashed: its process " + fork_->end());
     if (seconds_left() > 0) return nullptr;
     fork_->end();
-    return fail_test("test-timeout",
+    return fail_test(codes::test_timeout,
                      fmt::format("the test did not finish in {} s, and was stopped", timeout_));
   }
 

@@ -40,7 +40,8 @@ class LoneScene {
     KILN_TRY(const project::PassKind kind,
              project::lone_pass_kind(subject_.stages[0].source.file, shader_.stage));
     if (test_.threads && kind != project::PassKind::compute)
-      return test_.fail("scene-value", "'threads' does not apply to a shader that is not a compute shader");
+      return test_.fail(codes::scene_value,
+                        "'threads' does not apply to a shader that is not a compute shader");
     scene_ = project::lone_description(subject_.stages[0].source.file, kind);
     scene_.file = test_.file;
     scene_.saved_values = subject_.description.saved_values;
@@ -135,7 +136,7 @@ class LoneScene {
         if (resource.line == 0 || resource.name == project::picture_name ||
             resource.name.find('.') != std::string::npos || is_in_use(resource.name))
           continue;
-        return test_.fail("scene-unused-name",
+        return test_.fail(codes::scene_unused_name,
                           fmt::format("no shader of the file uses '{}', and '{}' would get a stand-in",
                                       resource.name, binding.name),
                           resource.line);

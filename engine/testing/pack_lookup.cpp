@@ -75,7 +75,7 @@ Result<void> PackLookup::locate(const FoundTest& test, TestSubject& subject) {
     stage.packed = record_of(subject, stage, root);
     if (!stage.packed) {
       return test.fail(
-          "pack-no-shader",
+          codes::pack_no_shader,
           fmt::format("the pack has no shader \"{}\" made from \"{}\", where names start at '{}'",
                       name_from(root, stage.source.record.name), name_from(root, stage.source.record.file),
                       root.string()));

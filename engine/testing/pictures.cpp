@@ -33,9 +33,9 @@ void PictureJudge::expect(Picture picture, std::string source) {
 
 Result<void> PictureJudge::expect_reference() {
   Result<Reference> reference = read_reference(test_.reference);
-  if (!reference && reference.error()[0].code == "file-missing") {
+  if (!reference && has_code(reference.error(), codes::file_missing)) {
     return test_.fail(
-        "test-reference-missing",
+        codes::test_reference_missing,
         fmt::format("there is no reference '{}': `kiln test --update` writes it", test_.reference.string()));
   }
   if (!reference) return errors_of(reference);
@@ -59,7 +59,7 @@ Result<void> PictureJudge::judge(Picture actual, const std::string& label, bool 
   worst_perceptual_ = std::max(worst_perceptual_, measured.perceptual);
   Result<void> verdict;
   if (!measured.matches) {
-    verdict = test_.fail("test-picture",
+    verdict = test_.fail(codes::test_picture,
                          fmt::format("the picture differs from {}: {}", expected_source_,
                                      describe_mismatch(measured, *expected_, actual, test_.tolerance())));
   }
@@ -72,7 +72,7 @@ Result<void> PictureJudge::judge(Picture actual, const std::string& label, bool 
 
 Diagnostics PictureJudge::summary() const {
   if (comparisons_ == 0 || shows_failure_) return {};
-  return {{Severity::note, "test-compared",
+  return {{Severity::note, codes::test_compared,
            fmt::format("{} compared: at most {:.2f}% outliers, and {:.4f} perceptually",
                        comparisons_ == 1 ? "1 picture" : fmt::format("{} pictures", comparisons_),
                        100 * worst_outliers_, worst_perceptual_)}};

@@ -12,7 +12,7 @@ constexpr const char* driver_keyword = "Driver";
 Result<Reference> read_reference(const std::filesystem::path& file) {
   KILN_TRY(const std::string png, read_file(file, max_media_file_size));
   if (!png.starts_with("\x89PNG")) {
-    return fail("texture-unreadable",
+    return fail(codes::texture_unreadable,
                 png.starts_with("version https://git-lfs") ? "it is a Git LFS pointer: run `git lfs pull`"
                                                            : "it is not a PNG",
                 file.string());

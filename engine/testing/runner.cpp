@@ -46,7 +46,8 @@ class RunnerResources {
       const std::string cause = opened.error().front().message;
       opened = app::CheckedDevice::open({.device = options_.device});
       if (opened)
-        warnings.push_back({Severity::warning, "test-unvalidated", "tests run without validation: " + cause});
+        warnings.push_back(
+            {Severity::warning, codes::test_unvalidated, "tests run without validation: " + cause});
     }
     KILN_TRY(device_, std::move(opened));
     return &device_->device();
@@ -92,8 +93,8 @@ class TestRun {
       return accepted;
     }
     KILN_CHECK(write_reference(test_.reference, {picture, result_.driver}));
-    result_.diagnostics.push_back(
-        {Severity::note, "test-updated", "written, as drawn by " + result_.driver, test_.reference.string()});
+    result_.diagnostics.push_back({Severity::note, codes::test_updated,
+                                   "written, as drawn by " + result_.driver, test_.reference.string()});
     return {};
   }
 
@@ -114,7 +115,7 @@ class TestRun {
       const auto error = std::ranges::find(verdict.diagnostics, Severity::error, &Diagnostic::severity);
       if (error == verdict.diagnostics.end()) continue;
       return test_.fail(
-          "test-reference-shared",
+          codes::test_reference_shared,
           fmt::format("'{}' is left as it was, since the test '{}' shares it and would fail: {}",
                       test_.reference.string(), sharer.name, error->message));
     }
@@ -228,7 +229,7 @@ class TestRun {
   Result<app::OfflineRun> draw(const app::Device& device, const project::Description& scene) {
     const auto [x, y] = test_.mouse.value_or(std::array<double, 2>{});
     const auto hear = [this](const Diagnostic& diagnostic) {
-      if (diagnostic.code != "scene-no-picture") add_once(found_, {diagnostic});
+      if (diagnostic.code != codes::scene_no_picture) add_once(found_, {diagnostic});
     };
     const app::OfflineRunDesc desc{
         .app = {.input = scene.file,
@@ -275,7 +276,7 @@ class TestRun {
     for (const project::ParameterSpec& parameter : test_.parameters) {
       if (used_parameters_.contains(parameter.name)) continue;
       return test_.fail(
-          "scene-unused-name",
+          codes::scene_unused_name,
           fmt::format("no shader that the test draws with has a member named '{}'", parameter.name),
           parameter.line);
     }
@@ -284,7 +285,7 @@ class TestRun {
 
   Result<void> check_picture(app::OfflineRun& run, const Configuration& configuration) {
     if (run.scene().resources().picture() == nullptr)
-      return test_.checks_picture() ? test_.fail("scene-no-picture", "nothing draws the picture")
+      return test_.checks_picture() ? test_.fail(codes::scene_no_picture, "nothing draws the picture")
                                     : Result<void>();
     if (!test_.checks_picture() && !is_sweep_ && !options_.keep_pictures) return {};
     KILN_TRY(Picture actual, run.offscreen().read());
@@ -321,7 +322,8 @@ TestRunner::~TestRunner() = default;
 
 TestResult TestRunner::run(const ShaderTest& test) {
   TestResult result{test};
-  if (!test.definition) return {test, fail("test-none", "the test does not come from find_tests").value()};
+  if (!test.definition)
+    return {test, fail(codes::test_none, "the test does not come from find_tests").value()};
   const auto start = std::chrono::steady_clock::now();
   test_suite::TestRun test_run(*state_, result);
   test_run.run();
@@ -330,7 +332,7 @@ TestResult TestRunner::run(const ShaderTest& test) {
     if (const Result<void> updated = test_run.update_reference(); !updated)
       project::add_once(result.diagnostics, updated.error());
   }
-  if (std::ranges::count(result.diagnostics, "device-lost", &Diagnostic::code) != 0) state_->drop_device();
+  if (has_code(result.diagnostics, codes::device_lost)) state_->drop_device();
   if (result.passed() && !state_->options().keep_pictures)
     result.expected = result.actual = result.difference = {};
   result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

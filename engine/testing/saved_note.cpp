@@ -35,7 +35,7 @@ Diagnostics note_saved_values(const TestSubject& subject, std::span<const scene:
       if (has_constant(pass, name)) add(name, spelt({&value, 1}));
     }
     if (taken.empty()) continue;
-    notes.push_back({Severity::note, "test-saved-values",
+    notes.push_back({Severity::note, codes::test_saved_values,
                      fmt::format("the pass '{}' took saved values: {}", pass.spec->name, taken),
                      subject.description.saved_values.string(), saved->second.line});
   }

@@ -100,7 +100,7 @@ Diagnostics check_reflection(const FoundTest& test, const Reflection& reflection
     const auto found = flat.values.find(check.path);
     if (found != flat.values.end() && found->second == check.value) continue;
     failures.push_back(
-        test.failure("test-reflection",
+        test.failure(codes::test_reflection,
                      found == flat.values.end()
                          ? fmt::format("the reflection has no '{}'{}", check.path, suggest(check.path, paths))
                          : fmt::format("'{}' is {}, not {}", check.path, spelt_words(found->second),
@@ -119,9 +119,9 @@ Diagnostics check_error(const FoundTest& test, const Diagnostics& errors) {
            (wanted.file.empty() || ('/' + error.file).ends_with('/' + wanted.file));
   };
   if (std::ranges::any_of(errors, matches)) return {};
-  Diagnostics failures{test.failure("test-error", errors.empty()
-                                                      ? "an error was expected, and there was none"
-                                                      : "none of these is the error that was expected")};
+  Diagnostics failures{test.failure(codes::test_error, errors.empty()
+                                                           ? "an error was expected, and there was none"
+                                                           : "none of these is the error that was expected")};
   failures.insert(failures.end(), errors.begin(), errors.end());
   return failures;
 }

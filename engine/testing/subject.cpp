@@ -129,7 +129,7 @@ Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& optio
   const bool is_manifest = project::is_scene_file(*found);
   subject.stages = is_manifest ? manifest_stages(scene) : stages_of_file(source_named(test, *found), scene);
   if (subject.stages.empty())
-    return test.fail("scene-value", fmt::format("cannot test '{}': it has no passes", found->string()));
+    return test.fail(codes::scene_value, fmt::format("cannot test '{}': it has no passes", found->string()));
 
   const project::Overrides flags = overrides_for(test, options);
   KILN_TRY(subject.settings,

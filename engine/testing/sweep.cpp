@@ -23,7 +23,7 @@ using Variant = std::vector<Define>;
 constexpr std::size_t max_runs = 4096;
 
 tl::unexpected<Diagnostics> too_many_runs(const FoundTest& test) {
-  return test.fail("scene-limit", fmt::format("a test may sweep {} runs", max_runs));
+  return test.fail(codes::scene_limit, fmt::format("a test may sweep {} runs", max_runs));
 }
 
 const VariantAxis* axis_of(const StageUnderTest& stage, std::string_view name) {
@@ -58,7 +58,8 @@ Result<std::vector<Variant>> declared_variants(const FoundTest& test, const Test
     if (variants.size() > max_runs) return too_many_runs(test);
   }
   if (!variants.empty()) return variants;
-  return test.fail("scene-value", "the test sweeps variants, and its shaders declare none that it allows");
+  return test.fail(codes::scene_value,
+                   "the test sweeps variants, and its shaders declare none that it allows");
 }
 
 Result<void> check_each_value_runs(const FoundTest& test, std::span<const Variant> variants) {
@@ -67,7 +68,7 @@ Result<void> check_each_value_runs(const FoundTest& test, std::span<const Varian
       const Define wanted{axis.name, value};
       const auto has_it = [&](const Variant& variant) { return std::ranges::count(variant, wanted) != 0; };
       if (std::ranges::any_of(variants, has_it)) continue;
-      return test.fail("scene-unused-name",
+      return test.fail(codes::scene_unused_name,
                        fmt::format("the sweep has no variant in which {} is {}", axis.name, value),
                        axis.line);
     }
@@ -217,7 +218,7 @@ Result<void> check_variant_names(const FoundTest& test, const TestSubject& subje
       return reads_macro(test, subject, stage, axis, options);
     };
     if (std::ranges::any_of(subject.stages, reads_it)) continue;
-    failures.push_back(test.failure("scene-unused-name",
+    failures.push_back(test.failure(codes::scene_unused_name,
                                     fmt::format("no variant axis or macro of the shaders is named '{}'{}",
                                                 axis.name, suggest(axis.name, axes)),
                                     axis.line));

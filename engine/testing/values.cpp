@@ -41,8 +41,8 @@ Result<void> check_region(const project::RegionCheck& region, const scene::Image
   const double width = region.at ? region.size[0] : image.width;
   const double height = region.at ? region.size[1] : image.height;
   if (left + width > image.width || top + height > image.height)
-    return fail("test-pixels", fmt::format("the region lies outside '{}', which is {}x{}", region.image,
-                                           image.width, image.height));
+    return fail(codes::test_pixels, fmt::format("the region lies outside '{}', which is {}x{}", region.image,
+                                                image.width, image.height));
 
   std::array<double, 4> mean{};
   for (auto y = static_cast<std::uint32_t>(top); y < top + height; ++y) {
@@ -51,14 +51,14 @@ Result<void> check_region(const project::RegionCheck& region, const scene::Image
       for (std::size_t channel = 0; channel < mean.size(); ++channel) mean[channel] += texel[channel];
       const std::string wanted = wanted_instead(region, texel);
       if (wanted.empty()) continue;
-      return fail("test-pixels", fmt::format("'{}' at [{}, {}] is {}, not {} within {}", region.image, x, y,
-                                             spelt(texel), wanted, region.within));
+      return fail(codes::test_pixels, fmt::format("'{}' at [{}, {}] is {}, not {} within {}", region.image, x,
+                                                  y, spelt(texel), wanted, region.within));
     }
   }
   for (double& channel : mean) channel /= width * height;
   if (lies_between(mean, region.mean, region.mean, region.within)) return {};
-  return fail("test-pixels", fmt::format("the mean of '{}' there is {}, not {} within {}", region.image,
-                                         spelt(mean), spelt(region.mean), region.within));
+  return fail(codes::test_pixels, fmt::format("the mean of '{}' there is {}, not {} within {}", region.image,
+                                              spelt(mean), spelt(region.mean), region.within));
 }
 
 Result<scene::ImageCopy> read_named_image(app::OfflineRun& run, const std::string& wanted) {
@@ -68,12 +68,13 @@ Result<scene::ImageCopy> read_named_image(app::OfflineRun& run, const std::strin
       // The picture has a check of its own.
       const bool is_blank = image.written() < 0 && !image.shape().texture && name != project::picture_name &&
                             name != project::keyboard_name && name.find('.') == std::string::npos;
-      if (is_blank) return fail("test-pixels", fmt::format("nothing draws the image '{}'", wanted));
+      if (is_blank) return fail(codes::test_pixels, fmt::format("nothing draws the image '{}'", wanted));
       return run.offscreen().read(image);
     }
     if (!name.starts_with('/')) valid.emplace_back(users_name(name));
   }
-  return fail("scene-unknown-name", fmt::format("no image is named '{}'{}", wanted, suggest(wanted, valid)));
+  return fail(codes::scene_unknown_name,
+              fmt::format("no image is named '{}'{}", wanted, suggest(wanted, valid)));
 }
 
 /// The path of the first member that holds a NaN or an infinity. Empty if none does.
@@ -102,7 +103,7 @@ Result<void> check_buffer_is_finite(std::string_view name, const scene::BufferCo
   const Member block{.type = {.base = BaseType::structure}, .members = buffer.layout.members};
   const std::string found = first_not_finite(block, 0, 0, buffer);
   if (found.empty()) return {};
-  return fail("test-finite", fmt::format("a buffer is not finite: {}{}", name, found));
+  return fail(codes::test_finite, fmt::format("a buffer is not finite: {}{}", name, found));
 }
 
 Result<void> check_image_is_finite(std::string_view name, const scene::ImageCopy& image) {
@@ -110,7 +111,7 @@ Result<void> check_image_is_finite(std::string_view name, const scene::ImageCopy
     for (std::uint32_t x = 0; x < image.width; ++x) {
       const std::array<double, 4> texel = image.at(x, y);
       if (std::isfinite(texel[0] + texel[1] + texel[2] + texel[3])) continue;
-      return fail("test-finite",
+      return fail(codes::test_finite,
                   fmt::format("an image is not finite: '{}' at [{}, {}] is {}", name, x, y, spelt(texel)));
     }
   }
@@ -127,10 +128,11 @@ Result<void> check_member(const scene::BufferCopy& buffer, std::string path, Num
     const std::optional<MemberPlace> place = find_member(members, path);
     const std::vector<double> actual =
         place ? read_member(*place, buffer.contents.bytes) : std::vector<double>();
-    if (actual.empty()) return fail("test-buffer", fmt::format("'{}' is past the end of its array", path));
+    if (actual.empty())
+      return fail(codes::test_buffer, fmt::format("'{}' is past the end of its array", path));
     if (expected.size() < actual.size()) {
-      return fail("test-buffer", fmt::format("'{}' holds {} numbers, and is given {}", path, actual.size(),
-                                             expected.size()));
+      return fail(codes::test_buffer, fmt::format("'{}' holds {} numbers, and is given {}", path,
+                                                  actual.size(), expected.size()));
     }
     const Numbers part = expected.first(actual.size());
     const double slack = place->member->type.base == BaseType::floating ? tolerance : 0;
@@ -139,12 +141,12 @@ Result<void> check_member(const scene::BufferCopy& buffer, std::string path, Num
              (std::isfinite(wanted) && std::abs(found - wanted) <= slack * std::max(1.0, std::abs(wanted)));
     };
     if (!std::ranges::equal(part, actual, close))
-      return fail("test-buffer", fmt::format("'{}' is {}, not {}", path, spelt(actual), spelt(part)));
+      return fail(codes::test_buffer, fmt::format("'{}' is {}, not {}", path, spelt(actual), spelt(part)));
 
     expected = expected.subspan(part.size());
     if (expected.empty()) break;
     if (!path.ends_with(']'))
-      return fail("test-buffer", fmt::format("'{}' holds fewer numbers than are expected", path));
+      return fail(codes::test_buffer, fmt::format("'{}' holds fewer numbers than are expected", path));
     const std::size_t bracket = path.rfind('[');
     path = fmt::format("{}[{}]", path.substr(0, bracket), std::stoul(path.substr(bracket + 1)) + 1);
   }
@@ -173,14 +175,14 @@ Result<void> check_named_member(app::OfflineRun& run, const project::ParameterSp
       found.emplace_back(&buffer, path);
   }
   if (found.empty()) {
-    return fail("scene-unknown-name", fmt::format("no buffer has a scalar, vector or matrix at '{}'{}",
-                                                  expected.name, suggest(expected.name, valid)));
+    return fail(codes::scene_unknown_name, fmt::format("no buffer has a scalar, vector or matrix at '{}'{}",
+                                                       expected.name, suggest(expected.name, valid)));
   }
   if (found.size() > 1)
-    return fail("test-buffer",
+    return fail(codes::test_buffer,
                 fmt::format("several buffers have '{}': put one's name and a dot before it", expected.name));
   if (expected.value.empty())
-    return fail("test-buffer", fmt::format("no numbers are given for '{}'", expected.name));
+    return fail(codes::test_buffer, fmt::format("no numbers are given for '{}'", expected.name));
   KILN_TRY(const scene::BufferCopy copy, run.offscreen().read(*found[0].first));
   return check_member(copy, found[0].second, expected.value, tolerance);
 }

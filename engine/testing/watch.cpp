@@ -79,7 +79,8 @@ Result<void> watch_pass(project::Description& scene, std::size_t pass, const Tar
     std::optional<ResultWatch> watch = instrument::watch_results(module, shader.reflection, options);
     if (!watch) continue;
     if (!gpu::may_store(target, shader.reflection.stage)) {
-      return fail("probe-off", "its results cannot be checked: the device allows no stores from its stage",
+      return fail(codes::probe_off,
+                  "its results cannot be checked: the device allows no stores from its stage",
                   stage.file.string());
     }
     KILN_TRY(shader.words, finish_for_device(module.words(), shader.reflection, target));
@@ -111,7 +112,7 @@ Result<Diagnostics> reported_failures(const FoundTest& test, app::OfflineRun& ru
     std::memcpy(words.data(), copy.contents.bytes.data(), std::span(words).size_bytes());
     if (ResultWatch::loops_were_cut(words)) {
       found.push_back(test.failure(
-          "test-loop-cut",
+          codes::test_loop_cut,
           fmt::format(
               "the driver cut the loops of '{}' short, so what it drew is wrong: Mesa 22's lavapipe ends a "
               "shader's loops after 65535 iterations in all; loop less, or test on another driver",
@@ -120,7 +121,7 @@ Result<Diagnostics> reported_failures(const FoundTest& test, app::OfflineRun& ru
     for (std::size_t sink = 0; sink < stage.watch.sinks.size(); ++sink) {
       if (auto text = describe_bad_texel(stage.watch.sinks[sink], sink, words, drawn.passes()[stage.pass],
                                          drawn.resources()))
-        found.push_back(test.failure("test-finite", std::move(*text)));
+        found.push_back(test.failure(codes::test_finite, std::move(*text)));
     }
   }
   return found;

@@ -22,7 +22,7 @@ constexpr std::size_t flood_of_events = 4096;
 
 tl::unexpected<Diagnostics> cannot_watch(int error, std::string folder = {}) {
   const bool at_limit = error == UV_ENOSPC || error == UV_EMFILE;
-  return fail("watch-failed",
+  return fail(codes::watch_failed,
               std::string("saves will go unnoticed: ") +
                   (at_limit ? "the system's limit on file watches is reached" : uv_strerror(error)),
               std::move(folder));

@@ -10,7 +10,8 @@ FolderEvents::~FolderEvents() = default;
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the header decides.
 Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener /*listener*/) {
-  return fail("no-compiler", "this runtime loads only packs (see RuntimeDesc::pack), and cannot watch files");
+  return fail(codes::no_compiler,
+              "this runtime loads only packs (see RuntimeDesc::pack), and cannot watch files");
 }
 
 // Nothing calls these, since `start` makes no object.

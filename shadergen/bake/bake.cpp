@@ -71,20 +71,20 @@ class Baker {
     const PackedShader& shader = source.record;
     const std::string file = source.file.string();
     if (!keyed_sources_.empty() && keyed_sources_.back().source->record.name == shader.name) {
-      return fail("bake-name",
+      return fail(codes::bake_name,
                   fmt::format("its name in the pack, \"{}\", is also that of {}", shader.name,
                               keyed_sources_.back().source->file.string()),
                   file);
     }
     if (pack::combinations_of(shader.axes) > pack::max_combinations) {
-      return fail("bake-limit",
+      return fail(codes::bake_limit,
                   fmt::format("its axes make more than {} combinations", pack::max_combinations), file);
     }
     std::vector<std::uint32_t> variants =
         project::included_variants(shader.axes, source.exclusions, max_variants - so_far + 1);
-    if (variants.empty()) return fail("bad-variant", "the exclusions leave none of its variants", file);
+    if (variants.empty()) return fail(codes::bad_variant, "the exclusions leave none of its variants", file);
     if (so_far + variants.size() > max_variants)
-      return fail("bake-limit", fmt::format("the bake has more than {} variants", max_variants), file);
+      return fail(codes::bake_limit, fmt::format("the bake has more than {} variants", max_variants), file);
     return variants;
   }
 

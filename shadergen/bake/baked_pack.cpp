@@ -91,7 +91,7 @@ Result<Shader> BakedPack::shader(const BakedVariant& variant) const {
   std::optional<pack::ShaderMetadata> metadata =
       pack::decode_metadata(pack::decompress(metadata_chunk, pack::max_record_size).value_or(""));
   std::optional<Shader> unpacked = metadata ? pack::unpack_shader(code, std::move(*metadata)) : std::nullopt;
-  if (!unpacked) return fail("pack-damaged", "the pack is damaged: a shader is malformed");
+  if (!unpacked) return fail(codes::pack_damaged, "the pack is damaged: a shader is malformed");
   return std::move(*unpacked);
 }
 

@@ -59,7 +59,7 @@ void Cache::write(Digest key, std::string payload) {
 void Cache::warn_of(const Result<void>& written) {
   if (written) return;
   std::call_once(warned_, [&] {
-    warnings_.push_back({Severity::warning, "cache-unwritable",
+    warnings_.push_back({Severity::warning, codes::cache_unwritable,
                          "the bake was not cached: " + written.error().front().message, root_});
   });
 }

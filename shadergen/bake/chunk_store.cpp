@@ -54,7 +54,7 @@ Result<std::string> ChunkStore::get(Id id) const {
   if (stored.bytes.size() == stored.size) return stored.bytes;
   std::string chunk(stored.size, '\0');
   if (overflow_->read_at(stored.offset, chunk) == chunk.size()) return chunk;
-  return fail("file-unreadable", "cannot read back the bake's temporary file");
+  return fail(codes::file_unreadable, "cannot read back the bake's temporary file");
 }
 
 }  // namespace kiln::bake

@@ -61,7 +61,7 @@ Diagnostics GroupedDiagnostics::list() const {
     diagnostics.push_back(diagnostic);
     std::string next = at + 1 < faults_.size() ? note_on(faults_[at + 1]) : "";
     if (!note.empty() && note != next)
-      diagnostics.push_back({Severity::note, "bake-variants", note, diagnostic.file, diagnostic.line});
+      diagnostics.push_back({Severity::note, codes::bake_variants, note, diagnostic.file, diagnostic.line});
     note = std::move(next);
   }
   return diagnostics;

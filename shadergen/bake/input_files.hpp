@@ -29,7 +29,7 @@ class InputFiles {
     /// It also changes with where a link on the way leads, since ".." and `#pragma once` go by that.
     Digest digest;
 
-    [[nodiscard]] bool is_absent() const { return !bytes && bytes.error().front().code == "file-missing"; }
+    [[nodiscard]] bool is_absent() const { return !bytes && has_code(bytes.error(), codes::file_missing); }
   };
 
   /// The reference lasts as long as this object.

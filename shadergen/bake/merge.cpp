@@ -43,7 +43,7 @@ class Merger {
   Result<BakedPack> finish() {
     for (std::uint32_t index = 1; index <= first_.shard.count; ++index) {
       if (!names_.contains(index))
-        return fail("shard-mismatch", fmt::format("shard {}/{} is missing", index, first_.shard.count));
+        return fail(codes::shard_mismatch, fmt::format("shard {}/{} is missing", index, first_.shard.count));
     }
     for (BakedShader& shader : pack_.shaders) std::ranges::sort(shader.variants, {}, &BakedVariant::number);
     return std::move(pack_);
@@ -61,7 +61,7 @@ class Merger {
 
   Result<void> admit(const std::string& name, const ShardNote& note,
                      std::span<const pack::NamedRecord> records) {
-    const auto mismatch = [&](const std::string& cause) { return fail("shard-mismatch", cause, name); };
+    const auto mismatch = [&](const std::string& cause) { return fail(codes::shard_mismatch, cause, name); };
     const auto [index, count] = note.shard;
     if (!names_.empty() && (note.plan == Digest() || first_.plan == Digest()))
       return mismatch("only the shards of one bake can be merged, and a whole pack was given");

@@ -26,7 +26,8 @@ Result<CachedModule> complete_module(const Draft& draft, const CompileOptions& o
   const std::string metadata = pack::encode_record(
       {std::move(shader->reflection), shader->upside_down, std::move(shader->hints), std::move(effects)});
   if (code.size() > pack::max_code_size || metadata.size() > pack::max_record_size)
-    return fail("bake-limit", "a pack takes no module over 64 MiB, nor one whose reflection is over 4 MiB");
+    return fail(codes::bake_limit,
+                "a pack takes no module over 64 MiB, nor one whose reflection is over 4 MiB");
   return CachedModule{compress(code), compress(metadata), std::move(shader->warnings)};
 }
 

@@ -22,11 +22,11 @@ Producer producer_of(std::string_view bytes) {
 }
 
 tl::unexpected<Diagnostics> cannot_read(const fs::path& path, const std::string& cause) {
-  return fail("file-unreadable", "cannot read it: " + cause, path.string());
+  return fail(codes::file_unreadable, "cannot read it: " + cause, path.string());
 }
 
 tl::unexpected<Diagnostics> cannot_write(const fs::path& path, const std::string& cause) {
-  return fail("file-unwritable", "cannot write it: " + cause, path.string());
+  return fail(codes::file_unwritable, "cannot write it: " + cause, path.string());
 }
 
 Result<void> fill(const platform::File& file, const fs::path& path, const Producer& produce) {
@@ -96,7 +96,7 @@ Result<platform::File> open_file(const fs::path& path) {
   platform::Expected<platform::File> file = platform::File::open(path);
   if (!file) {
     if (file.error() == std::errc::no_such_file_or_directory || file.error() == std::errc::not_a_directory)
-      return fail("file-missing", "no such file", path.string());
+      return fail(codes::file_missing, "no such file", path.string());
     return cannot_read(path, file.error().message());
   }
   const fs::file_type type = file->status().type;
@@ -107,7 +107,7 @@ Result<platform::File> open_file(const fs::path& path) {
 Result<std::string> read_file(const fs::path& path, std::size_t max_size) {
   KILN_TRY(const platform::File file, open_file(path));
   if (file.status().size > max_size) {
-    return fail("file-too-large", fmt::format("the file is larger than {} MiB", max_size >> 20),
+    return fail(codes::file_too_large, fmt::format("the file is larger than {} MiB", max_size >> 20),
                 path.string());
   }
   std::string bytes(file.status().size, '\0');

@@ -137,7 +137,7 @@ bool OutputGuard::looks_like_an_input(const fs::path& file) const {
 Result<void> OutputGuard::claim(const fs::path& output, OutputFormat format) {
   const std::string_view name = traits_of(format).name;
   const auto refuse = [&](std::string why) {
-    return fail("output-refused", std::move(why), output.string());
+    return fail(codes::output_refused, std::move(why), output.string());
   };
   if (output == "-") return refuse(fmt::format("{} is not written to standard output; name a file", name));
 

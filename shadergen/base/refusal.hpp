@@ -13,7 +13,7 @@ struct Refusal {
 };
 
 template <class... Arguments>
-[[noreturn, gnu::cold]] void refuse(const char* code, fmt::format_string<Arguments...> format,
+[[noreturn, gnu::cold]] void refuse(DiagnosticCode code, fmt::format_string<Arguments...> format,
                                     Arguments&&... arguments) {
   throw Refusal{{.code = code, .message = fmt::vformat(format, fmt::make_format_args(arguments...))}};
 }

@@ -25,6 +25,11 @@ tl::unexpected<Diagnostics> fail(std::string code, std::string message, std::str
       {.code = std::move(code), .message = std::move(message), .file = std::move(file), .line = line}});
 }
 
+bool has_code(const Diagnostics& diagnostics, DiagnosticCode code) {
+  return std::ranges::any_of(diagnostics,
+                             [&](const Diagnostic& diagnostic) { return diagnostic.code == code; });
+}
+
 bool has_errors(const Diagnostics& diagnostics) {
   return std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity) != diagnostics.end();
 }

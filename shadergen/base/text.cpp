@@ -51,11 +51,11 @@ Result<void> refuse_utf16(std::string_view bytes) {
   const auto is_ascii_unit = [&](std::size_t at) { return (bytes[at] == 0) != (bytes[at + 1] == 0); };
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF") ||
       (bytes.size() >= 8 && is_ascii_unit(0) && is_ascii_unit(2) && is_ascii_unit(4) && is_ascii_unit(6)))
-    return fail("source-encoding", "the file is UTF-16 or UTF-32 text; save it as UTF-8");
+    return fail(codes::source_encoding, "the file is UTF-16 or UTF-32 text; save it as UTF-8");
   return {};
 }
 
-Result<void> check_json_size(std::string_view text, const char* code) {
+Result<void> check_json_size(std::string_view text, DiagnosticCode code) {
   std::size_t depth = 0;
   std::size_t values = 1;
   std::uint32_t line = 1;

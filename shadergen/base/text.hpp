@@ -47,7 +47,7 @@ inline constexpr std::size_t max_json_values = std::size_t{1} << 21;
 [[nodiscard]] Result<void> refuse_utf16(std::string_view bytes);
 
 /// Fails with `code`, naming no file, if parsing the text could exhaust the stack or the memory.
-[[nodiscard]] Result<void> check_json_size(std::string_view text, const char* code);
+[[nodiscard]] Result<void> check_json_size(std::string_view text, DiagnosticCode code);
 
 /// Ends the message of a JSON parser that gave up after reading `read` bytes. It may be empty.
 [[nodiscard]] std::string_view json_advice(std::string_view text, std::size_t read);

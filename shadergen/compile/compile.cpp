@@ -33,7 +33,7 @@ Result<Draft> glsl_draft(const std::filesystem::path& file, const std::string& b
   const glsl::Outline outline = glsl::outline_of(bytes);
   if (outline.version || outline.has_main_image) return draft;
   return fail(
-      "source-language",
+      codes::source_language,
       "the file holds HLSL, but is taken for GLSL: end its name in .hlsl, or state the language with -x "
       "hlsl, or with language = \"hlsl\" in kiln.toml");
 }

@@ -104,16 +104,17 @@ Result<std::string> cross_compile(const Shader& shader, CrossLanguage language) 
   const std::string refusal =
       std::string("cannot write it as ") + names[static_cast<std::size_t>(language)] + ": ";
   if (!has_stage(language, shader.reflection.stage))
-    return fail("cross-compile", refusal + "its stage is " + std::string(to_string(shader.reflection.stage)));
+    return fail(codes::cross_compile,
+                refusal + "its stage is " + std::string(to_string(shader.reflection.stage)));
   // SPIRV-Cross asserts on these rather than throwing.
   const auto unsized = std::ranges::find(shader.reflection.bindings, 0U, &Binding::count);
   if (language == CrossLanguage::msl && unsized != shader.reflection.bindings.end())
-    return fail("cross-compile", refusal + "the descriptor array '" + unsized->name + "' needs a size");
+    return fail(codes::cross_compile, refusal + "the descriptor array '" + unsized->name + "' needs a size");
   try {
     if (language == CrossLanguage::essl) return to_essl(shader);
     return language == CrossLanguage::hlsl ? to_hlsl(shader) : to_msl(shader);
   } catch (const std::exception& error) {
-    return fail("cross-compile", refusal + error.what());
+    return fail(codes::cross_compile, refusal + error.what());
   }
 }
 

@@ -20,7 +20,7 @@ Result<std::vector<NamedRecord>> candidates_for(const Reader& reader, std::strin
                                                 std::span<const Define> variant) {
   KILN_TRY(std::vector<NamedRecord> records, reader.shaders_named(name));
   if (records.empty())
-    return fail("pack-no-shader", fmt::format("the pack has no shader named \"{}\"", name),
+    return fail(codes::pack_no_shader, fmt::format("the pack has no shader named \"{}\"", name),
                 reader.file_name());
   std::ranges::stable_sort(records, {}, [&](const NamedRecord& record) {
     const auto is_unasked = [&](const Define& fixed) { return std::ranges::count(variant, fixed) == 0; };
@@ -35,7 +35,7 @@ Result<pack::VariantRow> variant_of(const Reader& reader, const NamedRecord& rec
   KILN_TRY(const std::optional<pack::VariantRow> row, reader.find_variant(record.row, number));
   if (row) return *row;
   return fail(
-      "pack-no-variant",
+      codes::pack_no_variant,
       fmt::format("the variant [{}] of {} {}", pack::describe(pack::defines_of(record.shader.axes, number)),
                   record.shader.name,
                   reader.header().shard == pack::no_chunk ? "was excluded from the bake"
@@ -50,7 +50,7 @@ Result<void> apply_specialization(pack::ShaderMetadata& metadata, std::span<cons
     if (effect == metadata.spec_effects.end() || constant == reflection.spec_constants.end()) continue;
     if (effect->needs_reflection && value.bits != constant->default_bits) {
       return fail(
-          "pack-specialization",
+          codes::pack_specialization,
           fmt::format("specialization constant {} ('{}') shapes the pipeline layout or the workgroup, "
                       "which a pack has fixed: bake its values as variants",
                       value.id, constant->name));
@@ -67,7 +67,7 @@ Result<Shader> find_shader(const Reader& reader, std::string_view name, std::spa
                            std::span<const SpecValue> specialization) {
   KILN_TRY(const std::vector<NamedRecord> records, candidates_for(reader, name, variant));
   Result<pack::VariantRow> row = variant_of(reader, records.front(), variant);
-  for (std::size_t at = 1; !row && row.error().front().code == "pack-no-variant" && at < records.size(); ++at)
+  for (std::size_t at = 1; !row && has_code(row.error(), codes::pack_no_variant) && at < records.size(); ++at)
     row = variant_of(reader, records[at], variant);
   if (!row) return errors_of(row);
 

@@ -45,7 +45,7 @@ Result<Reader> Reader::from_memory(std::string_view bytes) {
 }
 
 tl::unexpected<Diagnostics> Reader::damaged(std::string_view cause) const {
-  return fail("pack-damaged", fmt::format("the pack is damaged: {}", cause), file_name_);
+  return fail(codes::pack_damaged, fmt::format("the pack is damaged: {}", cause), file_name_);
 }
 
 Result<void> Reader::read(std::uint64_t offset, std::span<char> bytes) const {
@@ -55,7 +55,7 @@ Result<void> Reader::read(std::uint64_t offset, std::span<char> bytes) const {
   } else if (offset < memory_.size()) {
     size = memory_.copy(bytes.data(), bytes.size(), offset);
   }
-  if (!size) return fail("file-unreadable", "cannot read it: " + size.error().message(), file_name_);
+  if (!size) return fail(codes::file_unreadable, "cannot read it: " + size.error().message(), file_name_);
   if (*size != bytes.size()) return damaged("it is truncated");
   return {};
 }
@@ -63,10 +63,11 @@ Result<void> Reader::read(std::uint64_t offset, std::span<char> bytes) const {
 Result<void> Reader::read_header(std::uint64_t size) {
   KILN_CHECK(read(0, {reinterpret_cast<char*>(&header_), std::min<std::uint64_t>(size, sizeof(Header))}));
   if (!bytes_of(header_).starts_with(pack_magic))
-    return fail("not-a-pack", size == 0 ? "the file is empty" : "the file is not a Kiln pack", file_name_);
+    return fail(codes::not_a_pack, size == 0 ? "the file is empty" : "the file is not a Kiln pack",
+                file_name_);
   if (size < sizeof(Header)) return damaged("it is truncated");
   if (header_.version != pack_version) {
-    return fail("pack-version",
+    return fail(codes::pack_version,
                 fmt::format("the pack is version {}, and this Kiln reads version {}: bake it again",
                             header_.version, pack_version),
                 file_name_);

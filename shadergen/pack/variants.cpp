@@ -43,7 +43,7 @@ Result<std::uint32_t> number_of(const PackedShader& shader, std::span<const Defi
     if (last_named(define.name) != &define || std::ranges::count(shader.defines, define) != 0 ||
         std::ranges::count(shader.axes, define.name, &VariantAxis::name) != 0)
       continue;
-    return fail("pack-no-variant",
+    return fail(codes::pack_no_variant,
                 fmt::format("{} was not baked with {}={}", shader.name, define.name, define.value));
   }
   std::size_t number = 0;
@@ -52,8 +52,9 @@ Result<std::uint32_t> number_of(const PackedShader& shader, std::span<const Defi
     const std::optional<std::string> wanted = given != nullptr ? given->value : axis.default_value;
     const auto found = std::ranges::find(axis.values, wanted);
     if (found == axis.values.end()) {
-      return fail("pack-no-variant", fmt::format("{} was not baked with {}={}; its values are {}",
-                                                 shader.name, axis.name, *wanted, describe_values(axis)));
+      return fail(codes::pack_no_variant,
+                  fmt::format("{} was not baked with {}={}; its values are {}", shader.name, axis.name,
+                              *wanted, describe_values(axis)));
     }
     number = number * axis.values.size() + static_cast<std::size_t>(found - axis.values.begin());
   }

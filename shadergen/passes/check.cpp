@@ -14,7 +14,7 @@ template <class Message>
 Verdict verdict_from(std::span<const Message> messages) {
   if (std::ranges::count(messages, Severity::error, &Message::severity) != 0) return Verdict::faulty;
   const auto is_unchecked = [](const Message& message) {
-    return message.code == "unchecked-by-kiln" || message.code == "unchecked-by-validator";
+    return message.code == codes::unchecked_by_kiln || message.code == codes::unchecked_by_validator;
   };
   return std::ranges::any_of(messages, is_unchecked) ? Verdict::unchecked : Verdict::legal;
 }

@@ -94,7 +94,7 @@ Result<Shader> finish(spirv::Module module, const Target& target, const FinishOp
     if (optimized) {
       shader.words = std::move(*optimized);
     } else {
-      shader.warnings.push_back({Severity::warning, "not-optimized",
+      shader.warnings.push_back({Severity::warning, codes::not_optimized,
                                  "the module was not optimized: " + optimized.error().front().message});
     }
     lap("optimize");

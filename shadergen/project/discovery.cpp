@@ -107,7 +107,7 @@ bool is_hlsl_shader(const fs::path& file, CompileOptions options) {
   options.stage.reset();
   const std::string stated = std::exchange(options.entry_point, {});
   const Result<std::vector<hlsl::EntryPoint>> found = hlsl::entry_points_in(file, options);
-  if (found || found.error().front().code != "entry-point-missing") return true;
+  if (found || !has_code(found.error(), codes::entry_point_missing)) return true;
   if (stated.empty()) return false;
   const std::string text = read_source_text(file).value_or("");
   glsl::Lexer lexer(text);
@@ -168,7 +168,7 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
     const FolderListing listing = list_folder(folder, error);
     if (error) {
       errors.push_back(
-          {.code = "file-unreadable", .message = "cannot read it: " + error.message(), .file = folder});
+          {.code = codes::file_unreadable, .message = "cannot read it: " + error.message(), .file = folder});
     }
     if (!visit(folder, listing.files)) continue;
     // Links wait until every folder that can be reached without them has its name.

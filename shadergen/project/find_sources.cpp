@@ -31,7 +31,7 @@ class SourceFinder {
         add_file(input);
       }
       if (visits_ == before && errors_.empty())
-        errors_.push_back({.code = "bake-empty", .message = "it holds no shader", .file = input});
+        errors_.push_back({.code = codes::bake_empty, .message = "it holds no shader", .file = input});
     }
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
     for (BakeSource& source : found_.sources) apply_flags(flags_, source);

@@ -111,7 +111,7 @@ Result<Project> read_scene(const fs::path& file) {
 Result<SavedValues> read_saved_values(const fs::path& file) {
   Result<std::string> text = read_file(file);
   if (text) return parse_saved_values(*text, file);
-  if (text.error().front().code == "file-missing") return SavedValues{};
+  if (has_code(text.error(), codes::file_missing)) return SavedValues{};
   return errors_of(text);
 }
 
@@ -129,7 +129,7 @@ Result<PassKind> lone_pass_kind(const fs::path& shader, Stage stage) {
     return graph::is_graph_file(shader) ? graph_pass_kind(shader).value_or(PassKind::full_screen)
                                         : PassKind::full_screen;
   return fail(
-      "not-drawable",
+      codes::not_drawable,
       fmt::format("a {} shader cannot be drawn alone: give a fragment or compute shader, or a kiln.toml",
                   to_string(stage)),
       shader.string());

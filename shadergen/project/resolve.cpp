@@ -21,7 +21,7 @@ class Resolver {
 
   void run() {
     if (std::max({scene_.passes.size(), scene_.images.size(), scene_.buffers.size()}) > max_items) {
-      return faults_.add("scene-limit", 0,
+      return faults_.add(codes::scene_limit, 0,
                          fmt::format("a scene may have {} each of passes, images and buffers", max_items));
     }
     if (!has_named(scene_.images, picture_name))
@@ -35,11 +35,11 @@ class Resolver {
 
  private:
   void fault(std::uint32_t line, std::string message) {
-    faults_.add("scene-value", line, std::move(message));
+    faults_.add(codes::scene_value, line, std::move(message));
   }
 
   void unknown(const Mention& mention, std::string_view kind, const std::vector<std::string>& valid) {
-    faults_.add("scene-unknown-name", mention.line,
+    faults_.add(codes::scene_unknown_name, mention.line,
                 fmt::format("no {} is named '{}'{}", kind, mention.name, suggest(mention.name, valid)));
   }
 
@@ -107,7 +107,8 @@ class Resolver {
   void resolve_attachments(PassSpec& pass) {
     if (pass.kind == PassKind::compute) return;
     if (pass.targets.size() > max_targets)
-      return faults_.add("scene-limit", pass.line, fmt::format("a pass may have {} targets", max_targets));
+      return faults_.add(codes::scene_limit, pass.line,
+                         fmt::format("a pass may have {} targets", max_targets));
     if (pass.targets.empty() && pass.depth.name.empty())
       return fault(pass.line, "a pass with no 'targets' must name a 'depth' image");
 

@@ -65,7 +65,7 @@ void read_saved_constants(Table& root, const toml::node& node, Tweaks& tweaks, F
     if (constant.value.size() == 1) {
       tweaks.choices.constants[constant.name] = constant.value[0];
     } else {
-      faults.add("scene-value", constant.line,
+      faults.add(codes::scene_value, constant.line,
                  fmt::format("the constant '{}' must be one number", constant.name));
     }
   }

@@ -89,7 +89,7 @@ Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting
   for (const auto& [manifest, wish] : wishes) {
     setting = wish;
     if (wish == wishes.front().second) continue;
-    return fail("bake-settings",
+    return fail(codes::bake_settings,
                 fmt::format("its [bake] differs from that of {}: settle it with {}",
                             wishes.front().first.string(), flag),
                 manifest.string());

@@ -27,7 +27,8 @@ bool is_saved_as_toml(std::string_view text, Faults& faults) {
     return false;
   }
   if (text.find('\r') == std::string_view::npos || text.find('\n') != std::string_view::npos) return true;
-  faults.add("scene-syntax", 1, "the lines end in a carriage return alone; save the file with LF or CRLF");
+  faults.add(codes::scene_syntax, 1,
+             "the lines end in a carriage return alone; save the file with LF or CRLF");
   return false;
 }
 
@@ -41,12 +42,13 @@ std::string explain(const toml::parse_error& error) {
 
 bool within_limits(std::string_view text, Faults& faults) {
   if (text.size() > max_document_bytes) {
-    faults.add("scene-limit", 0, fmt::format("the file is larger than {} MiB", max_document_bytes >> 20));
+    faults.add(codes::scene_limit, 0,
+               fmt::format("the file is larger than {} MiB", max_document_bytes >> 20));
     return false;
   }
   for (std::uint32_t line = 1; !text.empty(); ++line) {
     if (take_line(text).size() <= max_line_bytes) continue;
-    faults.add("scene-limit", line, fmt::format("the line is longer than {} bytes", max_line_bytes));
+    faults.add(codes::scene_limit, line, fmt::format("the line is longer than {} bytes", max_line_bytes));
     return false;
   }
   return true;
@@ -97,7 +99,7 @@ void Table::read_document(std::string_view text, Faults& faults, const Reader& r
   try {
     document = toml::parse(text);
   } catch (const toml::parse_error& error) {
-    faults.add("scene-syntax", error.source().begin.line, explain(error));
+    faults.add(codes::scene_syntax, error.source().begin.line, explain(error));
     return;
   }
   Table root(document, faults);
@@ -111,11 +113,11 @@ bool Table::read_version() {
   const toml::node* node = find("version");
   const std::int64_t version = node != nullptr ? node->value_or(std::int64_t{0}) : 0;
   if (version > newest_version) {
-    faults_.add("scene-version", line_of(*node),
+    faults_.add(codes::scene_version, line_of(*node),
                 fmt::format("the file is version {}, and this Kiln reads up to version {}: update Kiln",
                             version, newest_version));
   } else if (version < 1) {
-    faults_.add("scene-version", node != nullptr ? line_of(*node) : 1,
+    faults_.add(codes::scene_version, node != nullptr ? line_of(*node) : 1,
                 fmt::format("the file must start with 'version = {}'", newest_version));
   }
   return version >= 1 && version <= newest_version;
@@ -124,7 +126,7 @@ bool Table::read_version() {
 void Table::report_unknown_keys(std::string_view title) {
   for (const auto& [key, node] : table_) {
     if (std::ranges::find(asked_, key.str()) != asked_.end()) continue;
-    faults_.add("scene-unknown-key", key.source().begin.line,
+    faults_.add(codes::scene_unknown_key, key.source().begin.line,
                 fmt::format("{} has no key '{}'{}", title, key.str(), suggest(key.str(), asked_)));
   }
 }
@@ -167,7 +169,7 @@ const toml::node* Table::find(std::string_view key) {
 }
 
 void Table::fault(const toml::node& node, std::string message) {
-  faults_.add("scene-value", line_of(node), std::move(message));
+  faults_.add(codes::scene_value, line_of(node), std::move(message));
 }
 
 void Table::fault(std::string_view key, std::string message) {
@@ -230,7 +232,7 @@ bool Table::make_portable(std::string_view key, Mention& path) {
   std::ranges::replace(path.name, '\\', '/');
   // "shaders\toon.frag" is good TOML, with a tab in it.
   if (std::ranges::none_of(path.name, [](unsigned char letter) { return letter < ' '; })) return true;
-  faults_.add("scene-value", path.line,
+  faults_.add(codes::scene_value, path.line,
               fmt::format("'{}' holds a control character{}", key, backslash_advice));
   return false;
 }
@@ -265,7 +267,7 @@ std::optional<std::size_t> Table::choice(std::string_view key, const std::vector
   if (!read(key, word)) return std::nullopt;
   if (const auto found = std::ranges::find(names, word.name); found != names.end())
     return found - names.begin();
-  faults_.add("scene-unknown-name", word.line,
+  faults_.add(codes::scene_unknown_name, word.line,
               fmt::format("'{}' cannot be '{}'{}", key, word.name, suggest(word.name, names)));
   return std::nullopt;
 }

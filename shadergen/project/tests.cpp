@@ -78,7 +78,7 @@ void refuse_empty_keys(Table& table, TestSpec& test) {
                           text->as_string()->get().find_first_not_of(" \t\r\n") == std::string::npos;
     if (!is_blank && !has_empty_table(*node) && !items_of(*node).empty()) continue;
     test.faults.push_back(test.failure(
-        "scene-value", fmt::format("'{}' is empty, or a part of it is, and so would check nothing", key),
+        codes::scene_value, fmt::format("'{}' is empty, or a part of it is, and so would check nothing", key),
         line_of(*node)));
   }
 }

@@ -188,7 +188,7 @@ Result<Description> describe_export(std::string_view text, const fs::path& file,
   warnings = toys[0].warnings;
   if (toys.size() > 1) {
     warnings.push_back(
-        {Severity::warning, "toy-several",
+        {Severity::warning, codes::toy_several,
          fmt::format("the export holds {} shaders, and the first is drawn: `kiln import` unpacks all",
                      toys.size()),
          file.string()});
@@ -197,7 +197,7 @@ Result<Description> describe_export(std::string_view text, const fs::path& file,
   scene.file = file;
   Faults faults;
   resolve(scene, faults);
-  if (!faults.found.empty()) return fail("toy-export", faults.found.front().message, file.string());
+  if (!faults.found.empty()) return fail(codes::toy_export, faults.found.front().message, file.string());
   for (PassSpec& pass : scene.passes) {
     pass.shaders[0].file = file;
     pass.defines.push_back({std::string(glsl::toy_pass_define), pass.name});

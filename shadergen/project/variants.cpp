@@ -32,7 +32,7 @@ Result<std::vector<std::string>> parse_values(std::string_view name, std::string
   if (!text.starts_with('{')) return std::vector{std::string(text)};
   if (text.ends_with('}') && !trimmed(text.substr(1, text.size() - 2)).empty())
     return split_list(text.substr(1, text.size() - 2));
-  return fail("bad-variant",
+  return fail(codes::bad_variant,
               fmt::format("the values of {} must be a list such as {{0,1,2}}, not {}", name, text));
 }
 
@@ -50,7 +50,7 @@ bool holds(const Condition& condition, std::span<const VariantAxis> axes,
 Result<VariantAxis> make_axis(std::string name, std::vector<std::string> values, bool optional,
                               std::optional<std::string> default_value) {
   const auto fault = [&](std::string_view cause) {
-    return fail("bad-variant", fmt::format("the variant axis {} {}", name, cause));
+    return fail(codes::bad_variant, fmt::format("the variant axis {} {}", name, cause));
   };
   if (optional && default_value) return fault("is optional, so its default is to be undefined");
   if (optional && values.empty()) values = {"1"};
@@ -118,16 +118,17 @@ Result<Exclusion> parse_exclusion(std::string_view text) {
 }
 
 Result<void> check_exclusion(const Exclusion& rule, std::span<const VariantAxis> axes) {
-  if (rule.empty()) return fail("bad-variant", "an exclusion must name an axis");
+  if (rule.empty()) return fail(codes::bad_variant, "an exclusion must name an axis");
   for (const Condition& condition : rule) {
     const auto axis = std::ranges::find(axes, condition.axis, &VariantAxis::name);
     if (axis == axes.end())
-      return fail("bad-variant",
+      return fail(codes::bad_variant,
                   fmt::format("an exclusion names '{}', which is no variant axis", condition.axis));
     for (const std::optional<std::string>& value : condition.values) {
       if (std::ranges::count(axis->values, value) != 0) continue;
-      return fail("bad-variant", fmt::format("an exclusion has {} as {}, but its values are {}", axis->name,
-                                             value.value_or("undefined"), pack::describe_values(*axis)));
+      return fail(codes::bad_variant,
+                  fmt::format("an exclusion has {} as {}, but its values are {}", axis->name,
+                              value.value_or("undefined"), pack::describe_values(*axis)));
     }
   }
   return {};

@@ -125,7 +125,7 @@ Result<Module> merge(std::span<const Module> modules) {
   ModuleMerger merger;
   for (const Module& module : modules) {
     if (!merger.add(module)) {
-      return fail("spirv-merge",
+      return fail(codes::spirv_merge,
                   "the entry points cannot share a module, as one has an instruction newer than Kiln: choose "
                   "one of them");
     }

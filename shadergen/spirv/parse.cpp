@@ -16,7 +16,7 @@ constexpr Word byte_swapped(Word value) {
 }
 
 tl::unexpected<Diagnostics> wrong_magic(Word found) {
-  return fail("spirv-magic",
+  return fail(codes::spirv_magic,
               fmt::format("not a SPIR-V module: it starts with {:#010x}, not the magic number {:#010x}",
                           found, magic_number));
 }
@@ -78,13 +78,13 @@ class ModuleParser {
     module[section_].append(words_.subspan(section_start));
 
     if (place_ != Place::outside)
-      return fail("spirv-truncated", "the module is cut short, inside a function");
+      return fail(codes::spirv_truncated, "the module is cut short, inside a function");
     if (module[Section::memory_model].empty()) {
-      return fail("spirv-truncated", "the module has no OpMemoryModel, and may be cut short");
+      return fail(codes::spirv_truncated, "the module has no OpMemoryModel, and may be cut short");
     }
     if (undefined_ != 0 && !saw_unknown_) {
       const auto id = std::ranges::find(ids_, State::used, &IdInfo::state) - ids_.begin();
-      return fail("spirv-id-undefined",
+      return fail(codes::spirv_id_undefined,
                   fmt::format("%{} is used but never defined; the module may be cut short", id));
     }
     return {};
@@ -102,15 +102,15 @@ class ModuleParser {
     std::uint32_t nodes = 0;
   };
 
-  bool refuse(const char* code, const std::string& cause) {
+  bool refuse(DiagnosticCode code, const std::string& cause) {
     error_ = fail(code, fmt::format("{} at word {} {}", name_of(instruction_.op()), at_, cause));
     return false;
   }
 
   bool read_instruction() {
-    if (instruction_.size() == 0) return refuse("spirv-instruction-size", "has a length of zero");
+    if (instruction_.size() == 0) return refuse(codes::spirv_instruction_size, "has a length of zero");
     if (instruction_.size() > words_.size() - at_) {
-      return refuse("spirv-truncated", "runs past the end; the module is cut short");
+      return refuse(codes::spirv_truncated, "runs past the end; the module is cut short");
     }
     const OpInfo* info = find_op(instruction_.op());
     if (info == nullptr) {
@@ -120,18 +120,19 @@ class ModuleParser {
       return true;
     }
     const Section home = home_section(*info).value_or(std::max(section_, Section::globals));
-    if (home < section_) return refuse("spirv-layout", "is out of the order that SPIR-V prescribes");
+    if (home < section_) return refuse(codes::spirv_layout, "is out of the order that SPIR-V prescribes");
     section_ = home;
     if (home <= Section::execution_modes && ++leading_instructions_ > max_leading_instructions) {
-      return refuse("spirv-limit", fmt::format("passes the limit of {} declarations, entry points and modes",
-                                               max_leading_instructions));
+      return refuse(codes::spirv_limit,
+                    fmt::format("passes the limit of {} declarations, entry points and modes",
+                                max_leading_instructions));
     }
     return read_operands(*info) && read_structure(*info) && read_definition(*info);
   }
 
   bool use(Id id) {
     if (id == 0 || id >= ids_.size()) {
-      return refuse("spirv-id-range",
+      return refuse(codes::spirv_id_range,
                     fmt::format("names %{}, but ids run from 1 to {}", id, ids_.size() - 1));
     }
     if (ids_[id].state == State::unseen) {
@@ -154,11 +155,12 @@ class ModuleParser {
     while (const std::optional<Operand> operand = reader.next()) {
       if (is_id(operand->kind) && !use(instruction_[operand->at])) return false;
     }
-    if (reader.lacks_operands()) return refuse("spirv-operands", "lacks an operand, or the end of a string");
+    if (reader.lacks_operands())
+      return refuse(codes::spirv_operands, "lacks an operand, or the end of a string");
     // Compilers have shipped these, and legalize cuts them.
     const bool is_origin =
         info.op == Op::ExecutionMode && instruction_.as<ExecutionMode>(2) == ExecutionMode::OriginUpperLeft;
-    return !reader.has_stray_words() || is_origin || refuse("spirv-operands", "has too many operands");
+    return !reader.has_stray_words() || is_origin || refuse(codes::spirv_operands, "has too many operands");
   }
 
   bool read_structure(const OpInfo& info) {
@@ -166,7 +168,7 @@ class ModuleParser {
       const bool allowed = place_ == from || (place_ == Place::after_unknown && from != Place::outside);
       place_ = to;
       return allowed ||
-             refuse("spirv-layout",
+             refuse(codes::spirv_layout,
                     "is misplaced: a function is made of blocks, each from a label to a terminator");
     };
     switch (info.op) {
@@ -196,10 +198,11 @@ class ModuleParser {
     const Id result = instruction_[info.has_type ? 2 : 1];
     IdInfo& known = ids_[result];
     if (known.state == State::defined)
-      return refuse("spirv-id-repeated", fmt::format("defines %{} again", result));
+      return refuse(codes::spirv_id_repeated, fmt::format("defines %{} again", result));
     if (known.state == State::forward_pointer && info.op != Op::TypePointer &&
         info.op != Op::TypeUntypedPointerKHR) {
-      return refuse("spirv-type-cycle", fmt::format("defines %{}, which was declared as a pointer", result));
+      return refuse(codes::spirv_type_cycle,
+                    fmt::format("defines %{}, which was declared as a pointer", result));
     }
     if (info.op_class == OpClass::TypeDeclaration && !measure_type(known)) return false;
     known.state = State::defined;
@@ -223,13 +226,13 @@ class ModuleParser {
     });
     // An unknown instruction may have defined it. Then nothing known may define it later.
     if (early != 0 && !(saw_unknown_ && adopt_unknown_parts())) {
-      return refuse("spirv-type-cycle", fmt::format("uses %{} before its definition", early));
+      return refuse(codes::spirv_type_cycle, fmt::format("uses %{} before its definition", early));
     }
     if (depth > max_type_depth) {
-      return refuse("spirv-type-depth", fmt::format("nests types more than {} deep", max_type_depth));
+      return refuse(codes::spirv_type_depth, fmt::format("nests types more than {} deep", max_type_depth));
     }
     if (nodes > max_type_nodes) {
-      return refuse("spirv-type-depth", fmt::format("has more than {} nested members", max_type_nodes));
+      return refuse(codes::spirv_type_depth, fmt::format("has more than {} nested members", max_type_nodes));
     }
     known.depth = static_cast<std::uint16_t>(depth + 1);
     known.nodes = instruction_.op() == Op::TypePointer ? 1 : word(nodes);
@@ -266,31 +269,31 @@ Result<Module> parse(Words words) {
   }
   if (!words.empty() && words[0] != magic_number) return wrong_magic(words[0]);
   if (words.size() < header_words)
-    return fail("spirv-truncated", "the module is cut short, inside its header");
+    return fail(codes::spirv_truncated, "the module is cut short, inside its header");
 
   Module module{
       .version = {static_cast<std::uint8_t>(words[1] >> 16), static_cast<std::uint8_t>(words[1] >> 8)},
       .generator = words[2],
       .bound = words[3]};
   if ((words[1] & 0xFF0000FF) != 0 || module.version.major != 1) {
-    return fail("spirv-version",
+    return fail(codes::spirv_version,
                 fmt::format("the header's version word, {:#010x}, is not that of SPIR-V 1", words[1]));
   }
   if (module.bound == 0 || module.bound > max_id_bound) {
-    return fail("spirv-id-bound", fmt::format("the header's id bound is {}, and must be from 1 to {}",
-                                              module.bound, max_id_bound));
+    return fail(codes::spirv_id_bound, fmt::format("the header's id bound is {}, and must be from 1 to {}",
+                                                   module.bound, max_id_bound));
   }
   if (Result<void> read = ModuleParser(words).read_into(module); !read) return errors_of(read);
   return module;
 }
 
 Result<std::vector<Word>> to_words(std::string_view bytes) {
-  if (bytes.empty()) return fail("spirv-truncated", "the file is empty");
+  if (bytes.empty()) return fail(codes::spirv_truncated, "the file is empty");
   std::vector<Word> words(std::max<std::size_t>(bytes.size() / 4, 1));
   bytes.copy(reinterpret_cast<char*>(words.data()), words.size() * 4);
   if (words[0] != magic_number && words[0] != byte_swapped(magic_number)) return wrong_magic(words[0]);
   if (bytes.size() % 4 != 0) {
-    return fail("spirv-truncated",
+    return fail(codes::spirv_truncated,
                 fmt::format("{} bytes do not make whole words; the module may be cut short", bytes.size()));
   }
   return words;

@@ -32,16 +32,18 @@ Result<Target> parse_target(std::string_view environment, std::string_view spirv
 
   const std::optional<Version> vulkan = parse_version(environment, "vulkan1.", '4');
   if (!vulkan) {
-    return fail("target-unknown",
+    return fail(codes::target_unknown,
                 fmt::format("unknown target '{}': use vulkan1.0 to vulkan1.4", environment));
   }
   Target target{.vulkan = *vulkan, .spirv = parse_version(spirv, "spv1.", '6')};
   if (!spirv.empty() && !target.spirv) {
-    return fail("target-unknown", fmt::format("unknown SPIR-V version '{}': use spv1.0 to spv1.6", spirv));
+    return fail(codes::target_unknown,
+                fmt::format("unknown SPIR-V version '{}': use spv1.0 to spv1.6", spirv));
   }
   if (target.spirv > target.highest_spirv()) {
-    return fail("target-version", fmt::format("{} takes SPIR-V up to {}, not {}", environment,
-                                              to_string(target.highest_spirv()), to_string(*target.spirv)));
+    return fail(codes::target_version,
+                fmt::format("{} takes SPIR-V up to {}, not {}", environment,
+                            to_string(target.highest_spirv()), to_string(*target.spirv)));
   }
   return target;
 }

@@ -97,7 +97,8 @@ Result<bool> avoid_local_size_id(spirv::Module& module, const Target& target) {
   const spirv::Index index(module);
   spirv::Rewriter edit(module, index);
   if (const spirv::Id function = replace_local_size_ids(index, edit); function != 0)
-    return fail("local-size-id-shared", fmt::format("{} {}", index.describe(function), shared_size_fault));
+    return fail(codes::local_size_id_shared,
+                fmt::format("{} {}", index.describe(function), shared_size_fault));
   return edit.commit();
 }
 

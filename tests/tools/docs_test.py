@@ -22,16 +22,6 @@ void main() { colour = vec4(haze); }
 SKY_TEST = 'version = 1\n[[tests]]\nname = "sky"\nshader = "sky.frag"\n'
 # For an external compiler: it copies a module to the output.
 COPIES = '["sh", "-c", "cp water.spv \\"$0\\"", "{output}", "{defines}"]'
-NOT_CODES = {
-    "compute-graph",
-    "line-strip",
-    "on-reload",
-    "read-only",
-    "spirv-val",
-    "triangle-strip",
-    "write-only",
-    "xdg-open",
-}
 
 
 def outside_tutorial(language):
@@ -167,10 +157,14 @@ class Pages(unittest.TestCase):
 
     def test_diagnostics_lists_the_codes_of_the_source(self):
         page = (ROOT / "docs/diagnostics.md").read_text(encoding="utf-8")
-        listed = set(re.findall(r"`(\w+-[\w-]+)`", " ".join(re.findall(r"(?m)^\| `[^|]*", page))))
+        listed = set(re.findall(r"`([a-z][a-z0-9-]*)`", " ".join(re.findall(r"(?m)^\| `[^|]*", page))))
+        header = (ROOT / "shadergen/include/kiln/codes.hpp").read_text(encoding="utf-8")
+        declared = dict(re.findall(r'DiagnosticCode (\w+)\("(.*)"\)', header))
+        self.assertEqual(listed | {"usage"}, set(declared.values()))
+        self.assertEqual(declared, {code.replace("-", "_"): code for code in declared.values()})
         sources = [path for folder in ("shadergen", "engine", "tools/kiln") for path in (ROOT / folder).rglob("*.?pp")]
-        text = "".join(path.read_text(encoding="utf-8") for path in sources if "generated" not in path.parts)
-        self.assertEqual(listed, set(re.findall(r'"([a-z]+(?:-[a-z]+)+)"', text)) - NOT_CODES)
+        text = "".join(path.read_text(encoding="utf-8") for path in sources)
+        self.assertEqual(set(re.findall(r"codes::(\w+)", text)), set(declared))
 
     def test_the_readme_lists_every_page(self):
         readme = (ROOT / "README.md").read_text(encoding="utf-8")

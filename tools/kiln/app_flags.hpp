@@ -38,7 +38,7 @@ struct AppFlags {
     const std::size_t cross = size.find_first_of("xX");
     if (cross == std::string::npos || !read(size.substr(0, cross), result.width) ||
         !read(size.substr(cross + 1), result.height)) {
-      return fail("usage", "--size takes a width and a height, such as 1280x720, not \"" + size + '"');
+      return fail(codes::usage, "--size takes a width and a height, such as 1280x720, not \"" + size + '"');
     }
     return result;
   }

@@ -34,7 +34,7 @@ Result<bake::Shard> parse_shard(std::string_view text) {
   const auto count = parse_number<std::uint32_t>(text.substr(slash + 1));
   if (slash != std::string_view::npos && index && count && *index >= 1 && index <= count)
     return bake::Shard{*index, *count};
-  return fail("usage", "--shard takes K/N, with K from 1 to N");
+  return fail(codes::usage, "--shard takes K/N, with K from 1 to N");
 }
 
 Result<std::uint64_t> parse_size(std::string_view text) {
@@ -42,7 +42,7 @@ Result<std::uint64_t> parse_size(std::string_view text) {
   const auto number = parse_number<std::uint32_t>(text.substr(0, text.size() - 1));
   const std::size_t unit = number ? std::string_view("KMGkmg").find(text.back()) : std::string_view::npos;
   if (number && unit != std::string_view::npos) return std::uint64_t{*number} << (unit % 3 + 1) * 10;
-  return fail("usage", "--cache-size takes a whole number of bytes, or one with K, M or G, as in 500M");
+  return fail(codes::usage, "--cache-size takes a whole number of bytes, or one with K, M or G, as in 500M");
 }
 
 /// Empty if the user has no home.
@@ -136,7 +136,7 @@ class BakeCommand final : public Command {
     if (warnings_.apply(outcome.diagnostics)) {
       if (outcome.counts.failed != 0) {
         outcome.diagnostics.push_back(
-            {Severity::note, "bake-failed",
+            {Severity::note, codes::bake_failed,
              fmt::format("{} of {} failed, so nothing was written", outcome.counts.failed,
                          counted(outcome.counts.variants, "variant")),
              "kiln"});
@@ -155,10 +155,10 @@ class BakeCommand final : public Command {
  private:
   Result<Overrides> read_flags(const CompileOptions& options) {
     KILN_CHECK(outputs_.check());
-    if (!depfile_.empty() && outputs_.pack.empty()) return fail("usage", "--depfile needs -o OUT.kpack");
+    if (!depfile_.empty() && outputs_.pack.empty()) return fail(codes::usage, "--depfile needs -o OUT.kpack");
     if (!shard_.empty() && !outputs_.header_file.empty())
-      return fail("usage", "a shard has too little for a header: give --header to `kiln merge`");
-    if (settings_.jobs > max_jobs) return fail("usage", fmt::format("-j takes at most {}", max_jobs));
+      return fail(codes::usage, "a shard has too little for a header: give --header to `kiln merge`");
+    if (settings_.jobs > max_jobs) return fail(codes::usage, fmt::format("-j takes at most {}", max_jobs));
     if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : fs::path(cache_);
     KILN_TRY(settings_.max_cache_bytes, parse_size(cache_size_));
     if (!shard_.empty()) {
@@ -176,7 +176,7 @@ class BakeCommand final : public Command {
       const auto [earlier, is_new] =
           by_name.try_emplace(define.name.substr(0, define.name.find('?')), define);
       if (!is_new && earlier->second != define) {
-        return fail("usage",
+        return fail(codes::usage,
                     fmt::format("-D gives {0} twice; for variants, quote a list: -D '{0}={{{1},{2}}}'",
                                 earlier->first, earlier->second.value, define.value));
       }

@@ -47,7 +47,7 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::BakedPack& cont
   for (const auto& [record, variants] : contents.shaders) {
     if (record.name.starts_with("../") || record.name.starts_with('/') ||
         record.name.find("/../") != std::string::npos)
-      return fail("bake-name", "its loose file would lie outside the folder: give a --root above it",
+      return fail(codes::bake_name, "its loose file would lie outside the folder: give a --root above it",
                   record.name);
     KILN_CHECK(make_folder_for(fs::path(outputs.loose_folder) / record.name));
     for (const bake::BakedVariant& variant : variants) {
@@ -116,12 +116,13 @@ std::vector<Argument> BakeOutputs::arguments() {
 Result<void> BakeOutputs::check() const {
   KILN_CHECK(form_named(form));
   if (pack.empty() && loose_folder.empty() && header_file.empty() && !report)
-    return fail("usage", "there is nothing to write: give -o OUT.kpack, --loose DIR or --header OUT.hpp");
+    return fail(codes::usage,
+                "there is nothing to write: give -o OUT.kpack, --loose DIR or --header OUT.hpp");
   if (loose_folder == "-")
-    return fail("usage", "--loose takes a folder, and cannot write to standard output");
-  if (form != "spv" && loose_folder.empty()) return fail("usage", "--emit needs --loose DIR");
+    return fail(codes::usage, "--loose takes a folder, and cannot write to standard output");
+  if (form != "spv" && loose_folder.empty()) return fail(codes::usage, "--emit needs --loose DIR");
   if (header.embed && header_file.empty() && form != "cpp")
-    return fail("usage", "--embed needs --header OUT.hpp");
+    return fail(codes::usage, "--embed needs --header OUT.hpp");
   // What can be refused before a long bake, is.
   OutputGuard guard;
   return claim({}, guard);

@@ -43,7 +43,7 @@ Exit print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
     return Exit::success;
   }
-  return failure({{.code = "file-unwritable",
+  return failure({{.code = codes::file_unwritable,
                    .message = "cannot write to standard output: " + std::generic_category().message(errno)}});
 }
 
@@ -51,15 +51,13 @@ void report(const Diagnostics& diagnostics) { std::fputs(format_diagnostics(diag
 
 Exit failure(const Diagnostics& errors) {
   report(errors);
-  const auto has = [&](std::string_view code) {
-    return std::ranges::find(errors, code, &Diagnostic::code) != errors.end();
-  };
-  if (has("output-refused")) return Exit::usage;
-  return has("no-device") || has("no-display") ? Exit::no_device : Exit::fault;
+  if (has_code(errors, codes::output_refused)) return Exit::usage;
+  return has_code(errors, codes::no_device) || has_code(errors, codes::no_display) ? Exit::no_device
+                                                                                   : Exit::fault;
 }
 
 Exit misuse(std::string message) {
-  return misuse(Diagnostics{{.code = "usage", .message = std::move(message)}});
+  return misuse(Diagnostics{{.code = codes::usage, .message = std::move(message)}});
 }
 
 Exit misuse(Diagnostics errors) {

@@ -29,7 +29,7 @@ Result<std::string> read_standard_input() {
   while (const std::size_t size = std::fread(block.data(), 1, block.size(), stdin)) {
     text.append(block.data(), size);
     if (text.size() > max_file_size)
-      return fail("file-too-large", fmt::format("the input is larger than {} MiB", max_file_size >> 20));
+      return fail(codes::file_too_large, fmt::format("the input is larger than {} MiB", max_file_size >> 20));
   }
   return text;
 }
@@ -119,7 +119,7 @@ class CompileCommand final : public Command {
 
  private:
   Result<void> settle_flags() {
-    const auto wrong = [](std::string message) { return fail("usage", std::move(message)); };
+    const auto wrong = [](std::string message) { return fail(codes::usage, std::move(message)); };
     if (!glsl_.version.empty()) {
       KILN_CHECK(glsl::parse_language_version(glsl_.version));
     }
@@ -151,8 +151,8 @@ class CompileCommand final : public Command {
         return earlier != *input && default_output(earlier, form_) == default_output(*input, form_);
       });
       if (other != input)
-        return fail("usage", fmt::format("{} and {} would both be written to {}", *other, *input,
-                                         default_output(*input, form_)));
+        return fail(codes::usage, fmt::format("{} and {} would both be written to {}", *other, *input,
+                                              default_output(*input, form_)));
     }
     return {};
   }
@@ -181,7 +181,7 @@ class CompileCommand final : public Command {
                  glsl::expand_source(file, std::move(bytes), options, record));
         if (!rule_only_ || expansion.decides_code) return glsl::with_paths(expansion);
       }
-      if (!rule_only_) return fail("not-a-shader", "only GLSL can be preprocessed");
+      if (!rule_only_) return fail(codes::not_a_shader, "only GLSL can be preprocessed");
     }
     // As in glslc, GLSL's entry point is main whatever the flag says.
     if (kind_of_source(file, {}, options.language) == SourceKind::glsl && options.compiler.command.empty())

@@ -33,7 +33,7 @@ std::string with_notice(const std::string& code) { return std::string(generated_
 Result<Form> form_named(std::string_view name) {
   const auto found = std::ranges::find(form_names, name, &FormNames::name);
   if (found != form_names.end()) return static_cast<Form>(found - form_names.begin());
-  return fail("usage", "--emit takes " + std::string(form_help) + ", not \"" + std::string(name) + '"');
+  return fail(codes::usage, "--emit takes " + std::string(form_help) + ", not \"" + std::string(name) + '"');
 }
 
 std::string_view extension_of(Form form) { return form_names[static_cast<std::size_t>(form)].extension; }

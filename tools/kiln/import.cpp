@@ -51,7 +51,7 @@ void unpack(const glsl::ToyExport& toy, const fs::path& from, const fs::path& to
       continue;
     }
     unpacked.warnings.push_back(
-        {Severity::warning, "texture-missing",
+        {Severity::warning, codes::texture_missing,
          "an export does not hold its textures: put this one here, or a stand-in is drawn",
          (to / texture).string()});
   }

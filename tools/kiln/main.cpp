@@ -51,7 +51,7 @@ struct SharedFlags {
   }
 
   [[nodiscard]] Result<CompileOptions> options(bool takes_variants) const {
-    if (!set_error_format(error_format)) return fail("usage", "--error-format takes gcc or msvc");
+    if (!set_error_format(error_format)) return fail(codes::usage, "--error-format takes gcc or msvc");
     Result<Target> target = parse_target(environment, spirv);
     if (!target) return errors_of(target);
     target->scalar_block_layout = scalar_block_layout;
@@ -63,9 +63,10 @@ struct SharedFlags {
                           .preamble_file = preamble,
                           .keep_names = keep_names,
                           .language = hlsl::language_named(language)};
-    if (!language.empty() && !result.language) return fail("usage", "-x takes glsl, hlsl or slang");
+    if (!language.empty() && !result.language) return fail(codes::usage, "-x takes glsl, hlsl or slang");
     if (!stage.empty() && !result.stage) {
-      return fail("unknown-stage", "\"" + stage + "\" is no stage; name one by its extension, such as frag");
+      return fail(codes::unknown_stage,
+                  "\"" + stage + "\" is no stage; name one by its extension, such as frag");
     }
     for (const std::string& define : defines) {
       const std::size_t equals = define.find('=');

@@ -20,7 +20,7 @@ Result<void> write_new_files(const NewFiles& files, std::string_view refusal) {
     // A path that goes through an absent folder and back by ".." leads to a file once that folder is made.
     std::error_code ignored;
     if (is_taken(path) || is_taken(fs::weakly_canonical(path, ignored)))
-      return fail("file-exists", "it exists already, " + std::string(refusal), path.string());
+      return fail(codes::file_exists, "it exists already, " + std::string(refusal), path.string());
   }
   // In this order a folder comes after what it holds.
   std::set<fs::path, std::greater<>> made;

@@ -41,7 +41,7 @@ std::optional<std::uint64_t> parse_bits(std::string_view text, const SpecConstan
 Result<SpecValue> parse_setting(std::string_view setting, std::span<const Reflection> stages) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string_view::npos || equals == 0) {
-    return fail("usage", fmt::format("--spec takes NAME=VALUE or ID=VALUE, not \"{}\"", setting));
+    return fail(codes::usage, fmt::format("--spec takes NAME=VALUE or ID=VALUE, not \"{}\"", setting));
   }
   const std::string_view key = setting.substr(0, equals);
   const std::string_view value = setting.substr(equals + 1);
@@ -50,17 +50,17 @@ Result<SpecValue> parse_setting(std::string_view setting, std::span<const Reflec
       if (constant.name != key && parse_number<std::uint32_t>(key) != constant.id) continue;
       if (const std::optional<std::uint64_t> bits = parse_bits(value, constant))
         return SpecValue{constant.id, *bits};
-      return fail("usage",
+      return fail(codes::usage,
                   fmt::format("--spec {}: \"{}\" is not a value of type {}", key, value, constant.type.name));
     }
   }
-  return fail("usage", fmt::format("--spec {}: there is no such specialization constant", key));
+  return fail(codes::usage, fmt::format("--spec {}: there is no such specialization constant", key));
 }
 
 bool is_meant_as_pack(const std::string& file, const Result<Pack>& opened) {
   if (opened || lower_case_extension(file) == ".kpack") return true;
   const Diagnostic& error = opened.error().front();
-  return error.code == "pack-damaged" || error.code == "pack-version";
+  return error.code == codes::pack_damaged || error.code == codes::pack_version;
 }
 
 Result<PackListing> list_pack(const Pack& pack) {

@@ -75,7 +75,7 @@ class TestCommand : public Command {
     if (const Result<void> free = claim_reports(); !free) return failure(free.error());
     const std::vector<ShaderTest> tests = chosen_tests();
     if (tests.empty())
-      return failure({{.code = "test-none", .message = "no test passes the filters", .file = place_}});
+      return failure({{.code = codes::test_none, .message = "no test passes the filters", .file = place_}});
     if (list_) return list(tests);
 
     if (const Result<void> opened = open_pack(); !opened) return failure(opened.error());
@@ -142,9 +142,9 @@ class TestCommand : public Command {
                             result.seconds));
     for (const Diagnostic& diagnostic : result.diagnostics) {
       // What a test drew with belongs to its verdict, and is no complaint.
-      if (diagnostic.code == "test-saved-values") {
+      if (diagnostic.code == codes::test_saved_values) {
         (void)print(to_string(diagnostic) + '\n');
-      } else if (verbose_ || diagnostic.code != "test-compared") {
+      } else if (verbose_ || diagnostic.code != codes::test_compared) {
         report({diagnostic});
       }
     }
@@ -160,7 +160,7 @@ class TestCommand : public Command {
       if (!written) exit = failure(written.error());
     }
     const auto lacks_device = [](const TestResult& result) {
-      return std::ranges::count(result.diagnostics, "no-device", &Diagnostic::code) != 0;
+      return has_code(result.diagnostics, codes::no_device);
     };
     if (std::ranges::any_of(results, lacks_device)) return Exit::no_device;
     return failed != 0 ? Exit::fault : exit;

@@ -65,7 +65,7 @@ class GraphEditor::State {
     if (!has_unsaved_edits()) return {};
     if (conflict_) {
       return tl::unexpected(
-          Diagnostics{{.code = "graph-conflict",
+          Diagnostics{{.code = codes::graph_conflict,
                        .message = "the file has changed on disk: choose which version to keep",
                        .file = desc_.file.string()}});
     }

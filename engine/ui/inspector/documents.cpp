@@ -92,7 +92,7 @@ Result<void> TextFile::save() {
   if (!unsaved_) return {};
   if (conflict_) {
     return tl::unexpected(Diagnostics{
-        {.code = "file-changed",
+        {.code = codes::file_changed,
          .message = "not saved, as it has changed on disk: choose which text to keep in the Code window",
          .file = file_.string()}});
   }

@@ -8,11 +8,11 @@ namespace kiln::emit {
 void check_name(std::string_view name) {
   check_limit(name.size(), max_name_bytes, "bytes in a name");
   if (name.find('\0') != std::string_view::npos)
-    refuse("builder-declaration", "a name cannot hold a null byte");
+    refuse(codes::builder_declaration, "a name cannot hold a null byte");
 }
 
 void check_limit(std::size_t count, std::size_t limit, const char* what) {
-  if (count > limit) refuse("builder-limit", "more than {} {}", limit, what);
+  if (count > limit) refuse(codes::builder_limit, "more than {} {}", limit, what);
 }
 
 Codegen::Codegen(Emitter* emitter, const Target& for_target, Options with_options)
@@ -40,24 +40,24 @@ void Codegen::keep_error(Diagnostic diagnostic) {
 }
 
 void Codegen::refuse_handle(const Emitter* other) const {
-  refuse("builder-foreign", "{}",
+  refuse(codes::builder_foreign, "{}",
          other != nullptr && other != owner ? "something from another module is used in this one"
                                             : "something is used that this module never made");
 }
 
 void Codegen::refuse_code() const {
-  if (open.record == 0) refuse("builder-control-flow", "code must be inside a function");
+  if (open.record == 0) refuse(codes::builder_control_flow, "code must be inside a function");
   if (open.constructs.back().part == Construct::Part::before_cases) {
-    refuse("builder-control-flow", "code in a switch must be inside a case");
+    refuse(codes::builder_control_flow, "code in a switch must be inside a case");
   }
-  refuse("builder-unreachable", "code in '{}' can never run: every path has left before it",
+  refuse(codes::builder_unreachable, "code in '{}' can never run: every path has left before it",
          functions[open.record].name);
 }
 
 PlaceRecord Codegen::place(Place handle) {
   const PlaceRecord& record = look_up(places, handle);
   if (!in_scope(record.scope)) {
-    refuse("builder-scope", "'{}', or an index into it, is used outside the scope that made it",
+    refuse(codes::builder_scope, "'{}', or an index into it, is used outside the scope that made it",
            roots[record.root].name);
   }
   return record;
@@ -84,23 +84,23 @@ Computed Codegen::resolve(const Operand& operand, Scalar scalar) {
   if (operand.kind == Operand::Kind::value) [[likely]] {
     const Computed& value = look_up(values, Value{operand.owner, index});
     if (!in_scope(value.scope)) {
-      refuse("builder-scope",
+      refuse(codes::builder_scope,
              "a {} value is used outside the branch, loop or function that made it; pass it on in a variable",
              name(value.type));
     }
     return value;
   }
   if (operand.kind == Operand::Kind::place) return load(place({operand.owner, index}));
-  if (!operand) refuse("builder-type", "an operand is missing");
+  if (!operand) refuse(codes::builder_type, "an operand is missing");
   return literal(operand, scalar);
 }
 
 Computed Codegen::resolve_as(const Operand& operand, Type type, std::string_view what) {
-  if (!operand) refuse("builder-type", "{} is missing", what);
+  if (!operand) refuse(codes::builder_type, "{} is missing", what);
   const Computed value = resolve(operand, is_scalar_or_vector(type) ? type.scalar : Scalar::none);
   if (value.type == type) return value;
   if (is_literal(operand) && is_vector(type)) return splat(value, type.rows);
-  refuse("builder-type", "{} must be {}, not {}", what, name(type), name(value.type));
+  refuse(codes::builder_type, "{} must be {}, not {}", what, name(type), name(value.type));
 }
 
 Computed Codegen::resolve_integer(const Operand& operand, std::uint8_t rows, std::string_view what) {
@@ -118,13 +118,13 @@ Type Codegen::peek_type(const Operand& operand) {
 void Codegen::check_known(Type type) const {
   if (types.knows(type)) return;
   if (type.owner != nullptr && type.owner != owner) refuse_handle(type.owner);
-  refuse("builder-type", "nothing can be of this type: it is {}", type == Type{} ? "void" : "malformed");
+  refuse(codes::builder_type, "nothing can be of this type: it is {}", type == Type{} ? "void" : "malformed");
 }
 
 void Codegen::check_sized(Type type) const {
   check_known(type);
   if (type.composite != 0 && types[type].unsized) {
-    refuse("builder-type",
+    refuse(codes::builder_type,
            "{} has no fixed size, so it can only end a storage block or lie behind an address", name(type));
   }
 }
@@ -159,11 +159,11 @@ void Codegen::demand(const Demands& more) {
     return added == 0 || added == known;
   };
   if (!agree(all.entry, more.entry)) {
-    refuse("builder-stage", "'{}' reaches the inputs or outputs of another entry point", function.name);
+    refuse(codes::builder_stage, "'{}' reaches the inputs or outputs of another entry point", function.name);
   }
   if (!agree(all.push_block, more.push_block)) {
-    refuse("builder-binding-clash", "'{}' reaches two blocks of push constants, '{}' and '{}'", function.name,
-           roots[blocks[all.push_block].root].name, roots[blocks[more.push_block].root].name);
+    refuse(codes::builder_binding_clash, "'{}' reaches two blocks of push constants, '{}' and '{}'",
+           function.name, roots[blocks[all.push_block].root].name, roots[blocks[more.push_block].root].name);
   }
   for (std::size_t i = 0; i < all.forbidden_by.size(); ++i) {
     if (all.forbidden_by[i] == nullptr) all.forbidden_by[i] = more.forbidden_by[i];
@@ -172,14 +172,14 @@ void Codegen::demand(const Demands& more) {
 
   const Stage stage = entries[all.entry].stage;
   if (const char* what = all.forbidden_by[stage_slot(stage)]) {
-    refuse("builder-stage", "'{}' reaches {}, which a {} shader cannot use", function.name, what,
+    refuse(codes::builder_stage, "'{}' reaches {}, which a {} shader cannot use", function.name, what,
            to_string(stage));
   }
 }
 
 void Codegen::require_feature(std::string_view feature, std::string_view what) const {
   if (target.device && !device_has(target, feature)) {
-    refuse("builder-feature", "{} needs {}, which the device lacks", what, feature);
+    refuse(codes::builder_feature, "{} needs {}, which the device lacks", what, feature);
   }
 }
 

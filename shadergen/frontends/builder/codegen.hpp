@@ -29,7 +29,7 @@ inline constexpr std::size_t max_variables = 65535;
 template <class Entry, std::size_t Size>
 const Entry& entry_for(const Entry (&table)[Size], spirv::WordLike auto enumerator) {
   if (spirv::word(enumerator) >= Size)
-    refuse("builder-range", "{} is no enumerator", spirv::word(enumerator));
+    refuse(codes::builder_range, "{} is no enumerator", spirv::word(enumerator));
   return table[spirv::word(enumerator)];
 }
 
@@ -64,7 +64,7 @@ struct Codegen {
     using Made = decltype(call(*this));
     if (!error) [[likely]] {
       try {
-        if (finished) refuse("builder-finished", "the module has been finished");
+        if (finished) refuse(codes::builder_finished, "the module has been finished");
         return call(*this);
       } catch (Refusal& refusal) {
         keep_error(std::move(refusal.diagnostic));

@@ -19,13 +19,14 @@ Computed construct_vector(Codegen& c, Type type, std::span<const Operand> operan
   for (std::size_t i = 0; i < operands.size() && components <= type.rows; ++i) {
     const Computed part = c.resolve(operands[i], type.scalar);
     if (part.type.scalar != type.scalar || is_matrix(part.type)) {
-      refuse("builder-type", "{} cannot be a part of {}; convert it first", c.name(part.type), c.name(type));
+      refuse(codes::builder_type, "{} cannot be a part of {}; convert it first", c.name(part.type),
+             c.name(type));
     }
     components += part.type.rows;
     if (components <= type.rows) parts[i] = part;
   }
   if (operands.size() == 1 && components == 1) return c.splat(parts[0], type.rows);
-  if (components != type.rows) refuse("builder-type", "{} takes {} components", c.name(type), type.rows);
+  if (components != type.rows) refuse(codes::builder_type, "{} takes {} components", c.name(type), type.rows);
   return operands.size() == 1 ? parts[0] : c.compose(type, std::span(parts).first(operands.size()));
 }
 
@@ -44,10 +45,10 @@ Computed construct_matrix(Codegen& c, Type type, std::span<const Operand> operan
   if (operands.size() == 1) {
     source = c.resolve(operands[0], type.scalar);
     if (source.type.scalar != type.scalar || is_vector(source.type)) {
-      refuse("builder-type", "{} cannot be made from one {}", c.name(type), c.name(source.type));
+      refuse(codes::builder_type, "{} cannot be made from one {}", c.name(type), c.name(source.type));
     }
   } else if (operands.size() != type.columns && operands.size() != std::size_t{type.columns} * type.rows) {
-    refuse("builder-type", "{} takes {} columns or {} scalars", c.name(type), type.columns,
+    refuse(codes::builder_type, "{} takes {} columns or {} scalars", c.name(type), type.columns,
            type.columns * type.rows);
   }
   std::array<Computed, 4> columns;
@@ -69,11 +70,12 @@ Computed construct_matrix(Codegen& c, Type type, std::span<const Operand> operan
 Computed construct_composite(Codegen& c, Type type, std::span<const Operand> operands) {
   const Composite& composite = c.types[type];
   if (composite.length_constant != 0) {
-    refuse("builder-type", "an array whose length is a specialization constant cannot be made from parts");
+    refuse(codes::builder_type,
+           "an array whose length is a specialization constant cannot be made from parts");
   }
   const std::size_t count = composite.is_array() ? composite.length : composite.fields.size();
   if (operands.size() != count) {
-    refuse("builder-type", "{} takes {} parts, not {}", c.name(type), count, operands.size());
+    refuse(codes::builder_type, "{} takes {} parts, not {}", c.name(type), count, operands.size());
   }
   check_limit(count, max_parts, "parts in a constructed value");
   std::vector<Computed> parts(count);
@@ -93,7 +95,7 @@ std::array<Word, 4> picked_components(const Codegen& c, Type type, std::string_v
     picks[i] = static_cast<Word>(letters.find(components[i]));
     valid = picks[i] < type.rows;
   }
-  if (!valid) refuse("builder-type", "{} has no components '{}'", c.name(type), components);
+  if (!valid) refuse(codes::builder_type, "{} has no components '{}'", c.name(type), components);
   return picks;
 }
 
@@ -152,14 +154,14 @@ Computed Codegen::compose(Type type, std::span<const Computed> parts) {
 
 Type Codegen::indexed_type(Type whole, const Computed& index) const {
   if (!is_integer(index.type.scalar) || index.type.rows != 1) {
-    refuse("builder-type", "an index must be an integer, not {}", name(index.type));
+    refuse(codes::builder_type, "an index must be an integer, not {}", name(index.type));
   }
   if (whole.composite == 0 && whole.rows == 1)
-    refuse("builder-type", "{} has no parts to index", name(whole));
+    refuse(codes::builder_type, "{} has no parts to index", name(whole));
   const bool fixed = index.constancy == Constancy::constant;
   const auto check_below = [&](std::uint64_t length) {
     if (fixed && index.bits >= length) {
-      refuse("builder-range", "{} has no index {}", name(whole), static_cast<std::int64_t>(index.bits));
+      refuse(codes::builder_range, "{} has no index {}", name(whole), static_cast<std::int64_t>(index.bits));
     }
   };
   if (whole.composite == 0) {
@@ -171,7 +173,7 @@ Type Codegen::indexed_type(Type whole, const Computed& index) const {
     check_below(composite.length == 0 || composite.length_constant != 0 ? 1U << 31 : composite.length);
     return composite.element;
   }
-  if (!fixed) refuse("builder-type", "a member of {} must be picked by a constant", name(whole));
+  if (!fixed) refuse(codes::builder_type, "a member of {} must be picked by a constant", name(whole));
   check_below(composite.fields.size());
   return composite.fields[index.bits].type;
 }
@@ -188,9 +190,10 @@ Type Emitter::array(Type element, Value length) {
   return codegen_->run([&](Codegen& c) {
     c.check_sized(element);
     const Computed count = c.resolve_integer(length, 1, "an array's length");
-    if (count.constancy == Constancy::varying) refuse("builder-type", "an array's length must be constant");
+    if (count.constancy == Constancy::varying)
+      refuse(codes::builder_type, "an array's length must be constant");
     if (count.bits - 1 >= (1U << 31) - 1) {
-      refuse("builder-range", "an array cannot have {} elements", static_cast<std::int64_t>(count.bits));
+      refuse(codes::builder_range, "an array cannot have {} elements", static_cast<std::int64_t>(count.bits));
     }
     const Id constant = count.constancy == Constancy::specialized ? count.id : 0;
     return within_limits(c, c.types.array(element, static_cast<std::uint32_t>(count.bits), constant));
@@ -200,7 +203,7 @@ Type Emitter::array(Type element, Value length) {
 Type Emitter::structure(std::string_view name, List<Field> fields, Packing packing) {
   return codegen_->run([&](Codegen& c) {
     check_name(name);
-    if (fields.empty()) refuse("builder-declaration", "struct '{}' has no members", name);
+    if (fields.empty()) refuse(codes::builder_declaration, "struct '{}' has no members", name);
     check_limit(fields.size(), max_parts, "members in a struct");
     for (const Field& field : fields) {
       check_name(field.name);
@@ -267,7 +270,7 @@ void Emitter::store_components(Place vector, std::string_view components, Operan
     const Value parts = c.publish(c.resolve_as(value, {whole.scalar, count}, "the value stored"));
     for (std::uint32_t i = 0; i < count; ++i) {
       if (components.find(components[i]) != i)
-        refuse("builder-type", "'{}' stores to a component twice", components);
+        refuse(codes::builder_type, "'{}' stores to a component twice", components);
       store(index(vector, picks[i]), count == 1 ? parts : extract(parts, i));
     }
   });
@@ -279,7 +282,7 @@ Value Emitter::convert(Scalar to, Operand value) {
     const Type type = with_scalar(from.type, to);
     if (from.type.composite != 0 || from.type.scalar == Scalar::address || to == Scalar::address ||
         !c.types.knows(type)) {
-      refuse("builder-type", "the components of {} cannot be converted to {}", c.name(from.type),
+      refuse(codes::builder_type, "the components of {} cannot be converted to {}", c.name(from.type),
              c.name({to}));
     }
     if (!is_matrix(type)) return c.publish(convert_components(c, from, to));
@@ -299,7 +302,7 @@ Value Emitter::bit_cast(Type to, Operand value) {
       return type.scalar == Scalar::boolean || is_matrix(type) ? 0 : bits_of(type.scalar) * type.rows;
     };
     if (size(to) == 0 || size(to) != size(from.type)) {
-      refuse("builder-type", "the bits of {} cannot be read as {}", c.name(from.type), c.name(to));
+      refuse(codes::builder_type, "the bits of {} cannot be read as {}", c.name(from.type), c.name(to));
     }
     if (c.declare.type(to) != c.declare.type(from.type))
       return c.publish(c.compute(Spv::Bitcast, to, from.id));

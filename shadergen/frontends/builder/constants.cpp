@@ -37,14 +37,14 @@ std::optional<std::uint64_t> integer_bits(Operand number, Scalar scalar) {
 }
 
 std::uint64_t literal_bits(const Codegen& c, const Operand& number, Scalar scalar) {
-  if (!is_literal(number)) refuse("builder-type", "a constant needs a plain number or bool");
+  if (!is_literal(number)) refuse(codes::builder_type, "a constant needs a plain number or bool");
   if (number.kind == Kind::boolean && scalar == Scalar::boolean) return number.bits;
   if (number.kind == Kind::boolean || !is_number(scalar)) {
-    refuse("builder-type", "a {} cannot stand for {}", number.kind == Kind::boolean ? "bool" : "number",
+    refuse(codes::builder_type, "a {} cannot stand for {}", number.kind == Kind::boolean ? "bool" : "number",
            c.name({scalar}));
   }
   const auto bits = is_float(scalar) ? float_bits(number, scalar) : integer_bits(number, scalar);
-  if (!bits) refuse("builder-range", "{} does not fit in {}", real_of(number), c.name({scalar}));
+  if (!bits) refuse(codes::builder_range, "{} does not fit in {}", real_of(number), c.name({scalar}));
   return *bits;
 }
 
@@ -75,7 +75,7 @@ Value Emitter::constant(Type type, Operand number) {
   return codegen_->run([&](Codegen& c) {
     c.check_known(type);
     if (!is_scalar_or_vector(type))
-      refuse("builder-type", "one number cannot make a constant {}", c.name(type));
+      refuse(codes::builder_type, "one number cannot make a constant {}", c.name(type));
     return c.publish(c.splat(c.literal(number, type.scalar), type.rows));
   });
 }
@@ -93,8 +93,8 @@ Value Emitter::spec_constant(std::string_view name, Scalar type, std::uint32_t i
     c.check_known({type});
     const std::uint64_t bits = literal_bits(c, initial, type);
     if (const auto [other, added] = c.spec_constant_names.try_emplace(id, name); !added) {
-      refuse("builder-binding-clash", "'{}' and '{}' both have specialization id {}", other->second, name,
-             id);
+      refuse(codes::builder_binding_clash, "'{}' and '{}' both have specialization id {}", other->second,
+             name, id);
     }
     const Id type_id = c.declare.type({type});
     const Id result = c.module.new_id();

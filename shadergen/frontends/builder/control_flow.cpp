@@ -41,7 +41,7 @@ void next_part(Codegen& c, Construct& construct, Part part, Id label) {
 
 Construct& innermost(Codegen& c, std::initializer_list<Part> parts, const char* otherwise) {
   if (c.open.constructs.empty() || std::ranges::find(parts, c.open.constructs.back().part) == parts.end()) {
-    refuse("builder-control-flow", "{}", otherwise);
+    refuse(codes::builder_control_flow, "{}", otherwise);
   }
   return c.open.constructs.back();
 }
@@ -49,15 +49,15 @@ Construct& innermost(Codegen& c, std::initializer_list<Part> parts, const char* 
 Construct& loop_to_leave(Codegen& c, const char* what) {
   for (Construct& construct : std::views::reverse(c.open.constructs)) {
     if (construct.part == Part::loop) return construct;
-    if (construct.part == Part::step) refuse("builder-control-flow", "a loop's step cannot {}", what);
+    if (construct.part == Part::step) refuse(codes::builder_control_flow, "a loop's step cannot {}", what);
   }
-  refuse("builder-control-flow", "there is no loop to {}", what);
+  refuse(codes::builder_control_flow, "there is no loop to {}", what);
 }
 
 /// Every path through a step must come to its end, from where it branches back.
 void check_outside_steps(const Codegen& c, const char* what) {
   if (std::ranges::find(c.open.constructs, Part::step, &Construct::part) != c.open.constructs.end()) {
-    refuse("builder-control-flow", "a loop's step cannot {}", what);
+    refuse(codes::builder_control_flow, "a loop's step cannot {}", what);
   }
 }
 
@@ -75,7 +75,7 @@ void end_switch(Codegen& c, Construct& construct) {
   for (std::size_t i = 0; i < construct.cases.size(); ++i) {
     const auto [value, label] = construct.cases[i];
     if (i > 0 && value == construct.cases[i - 1].first) {
-      refuse("builder-control-flow", "a switch has the case {} twice", static_cast<std::int64_t>(value));
+      refuse(codes::builder_control_flow, "a switch has the case {} twice", static_cast<std::int64_t>(value));
     }
     c.scratch.push_back(static_cast<Word>(value));
     if (wide) c.scratch.push_back(static_cast<Word>(value >> 32));
@@ -142,7 +142,7 @@ void Emitter::begin_switch(Operand selector) {
   codegen_->run([&](Codegen& c) {
     const Computed value = c.resolve(selector);
     if (!is_integer(value.type.scalar) || value.type.rows != 1) {
-      refuse("builder-type", "a switch takes an integer, not {}", c.name(value.type));
+      refuse(codes::builder_type, "a switch takes an integer, not {}", c.name(value.type));
     }
     const Id merge = c.module.new_id();
     terminate(c, Spv::SelectionMerge, merge, spirv::SelectionControl::None);
@@ -156,11 +156,11 @@ void Emitter::begin_case(List<Operand> values) {
         innermost(c, {Part::before_cases, Part::a_case}, "a case must be directly inside a switch");
     const Id label = c.module.new_id();
     if (values.empty() && std::exchange(construct.default_label, label) != 0) {
-      refuse("builder-control-flow", "a switch has two defaults");
+      refuse(codes::builder_control_flow, "a switch has two defaults");
     }
     for (const Operand& operand : values) {
       const Computed value = c.resolve_as(operand, construct.selector.type, "a case");
-      if (value.constancy != Constancy::constant) refuse("builder-type", "a case must be a constant");
+      if (value.constancy != Constancy::constant) refuse(codes::builder_type, "a case must be a constant");
       construct.cases.emplace_back(value.bits, label);
     }
     check_limit(construct.cases.size(), max_parts, "cases in a switch");
@@ -171,7 +171,7 @@ void Emitter::begin_case(List<Operand> values) {
 
 void Emitter::end() {
   codegen_->run([&](Codegen& c) {
-    if (c.open.constructs.empty()) refuse("builder-control-flow", "there is nothing to end");
+    if (c.open.constructs.empty()) refuse(codes::builder_control_flow, "there is nothing to end");
     Construct& construct = c.open.constructs.back();
     switch (construct.part) {
       case Part::function:
@@ -231,7 +231,7 @@ void Emitter::return_from_function(Operand value) {
     if (function.result != Type{}) {
       terminate(c, Spv::ReturnValue, c.resolve_as(value, function.result, "the value returned").id);
     } else if (value) {
-      refuse("builder-type", "'{}' returns nothing", function.name);
+      refuse(codes::builder_type, "'{}' returns nothing", function.name);
     } else {
       terminate(c, Spv::Return);
     }

@@ -11,7 +11,7 @@ namespace {
 Result<spirv::Module> take_module(Codegen& codegen) {
   codegen.run([](Codegen& c) {
     if (c.open.record != 0)
-      refuse("builder-control-flow", "'{}' has not ended", c.functions[c.open.record].name);
+      refuse(codes::builder_control_flow, "'{}' has not ended", c.functions[c.open.record].name);
     c.declare_blocks();
     c.declare_entry_points();
     check_limit(c.module.bound, spirv::max_id_bound - 1024, "results in a module");

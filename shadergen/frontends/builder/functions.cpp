@@ -57,7 +57,8 @@ std::uint32_t parameter_handle(Codegen& c, std::uint32_t index, bool inout) {
   if (c.open.record == 0) c.refuse_code();
   const FunctionRecord& function = c.functions[c.open.record];
   if (index >= function.parameters.size() || function.parameters[index].inout != inout) {
-    refuse("builder-range", "'{}' has no {} parameter {}", function.name, inout ? "inout" : "value", index);
+    refuse(codes::builder_range, "'{}' has no {} parameter {}", function.name, inout ? "inout" : "value",
+           index);
   }
   return function.parameters[index].handle;
 }
@@ -68,7 +69,7 @@ void Codegen::end_function() {
   FunctionRecord& function = functions[open.record];
   if (open.reachable) {
     if (function.result != Type{}) {
-      refuse("builder-missing-return", "'{}' can end without returning its {}", function.name,
+      refuse(codes::builder_missing_return, "'{}' can end without returning its {}", function.name,
              name(function.result));
     }
     open.body.emit(Spv::Return);
@@ -103,11 +104,12 @@ void Emitter::begin_entry_point(EntryPoint entry, std::string_view name) {
   codegen_->run([&](Codegen& c) {
     EntryRecord& record = c.look_up(c.entries, entry);
     if (record.function != 0)
-      refuse("builder-declaration", "entry point '{}' has a body already", record.name);
-    if (name.empty()) refuse("builder-declaration", "an entry point needs a name");
+      refuse(codes::builder_declaration, "entry point '{}' has a body already", record.name);
+    if (name.empty()) refuse(codes::builder_declaration, "an entry point needs a name");
     for (const EntryRecord& other : c.entries) {
       if (other.stage == record.stage && other.name == name) {
-        refuse("builder-declaration", "two {} entry points are named '{}'", to_string(record.stage), name);
+        refuse(codes::builder_declaration, "two {} entry points are named '{}'", to_string(record.stage),
+               name);
       }
     }
     FunctionRecord& function = c.functions[open_function(c, name, {}, {})];
@@ -129,10 +131,10 @@ Value Emitter::call(Function function, List<Operand> arguments) {
   return codegen_->run([&](Codegen& c) {
     const FunctionRecord& callee = c.look_up(c.functions, function);
     if (!callee.ended)
-      refuse("builder-recursion", "'{}' is called before it has ended, and shaders cannot recurse",
+      refuse(codes::builder_recursion, "'{}' is called before it has ended, and shaders cannot recurse",
              callee.name);
     if (arguments.size() != callee.parameters.size()) {
-      refuse("builder-type", "'{}' takes {} arguments, not {}", callee.name, callee.parameters.size(),
+      refuse(codes::builder_type, "'{}' takes {} arguments, not {}", callee.name, callee.parameters.size(),
              arguments.size());
     }
     c.demand(callee.demands);
@@ -146,7 +148,7 @@ Value Emitter::call(Function function, List<Operand> arguments) {
       ids[i] = value.id;
       if (!callee.parameters[i].inout) continue;
       if (argument.kind != Operand::Kind::place)
-        refuse("builder-access", "an inout argument of '{}' must be a place", callee.name);
+        refuse(codes::builder_access, "an inout argument of '{}' must be a place", callee.name);
       const PlaceRecord copy = c.add_local({}, value.type);
       c.store(copy, value);
       copies.emplace_back(c.place(as_place(argument)), copy);

@@ -30,7 +30,7 @@ class ImageUse {
       : c_(codegen), place_(codegen.place(handle)) {
     const Root& root = c_.roots[place_.root];
     if (root.descriptor == 0 || c_.descriptors[root.descriptor].kind == DescriptorType::sampler) {
-      refuse("builder-type", "'{}' is not an image", root.name);
+      refuse(codes::builder_type, "'{}' is not an image", root.name);
     }
     descriptor_ = &c_.descriptors[root.descriptor];
     c_.touch(place_, reads, writes);
@@ -53,7 +53,7 @@ class ImageUse {
   }
 
   void expect(bool holds, const char* otherwise) const {
-    if (!holds) refuse("builder-type", "'{}' {}", c_.roots[place_.root].name, otherwise);
+    if (!holds) refuse(codes::builder_type, "'{}' {}", c_.roots[place_.root].name, otherwise);
   }
 
   Id sampling_coordinates(const Operand& coordinates) {
@@ -162,7 +162,7 @@ Place Emitter::combine(Place image, Place sampler) {
       const Root& root = c.roots[place.root];
       if (root.descriptor == 0 || c.descriptors[root.descriptor].kind != kind ||
           place.needs_descriptor_index) {
-        refuse("builder-type", "'{}' is not a single {}", root.name, to_string(kind));
+        refuse(codes::builder_type, "'{}' is not a single {}", root.name, to_string(kind));
       }
       return place;
     };

@@ -91,7 +91,7 @@ void claim_location(const Codegen& c, EntryRecord& entry, const LocationUse& use
                        other.varying.interpolation == use.varying.interpolation &&
                        other.varying.at == use.varying.at;
     if (alike && (other.components & use.components) == 0) continue;
-    refuse("builder-location-clash", "'{}' and '{}' both take location {}", c.roots[other.root].name,
+    refuse(codes::builder_location_clash, "'{}' and '{}' both take location {}", c.roots[other.root].name,
            c.roots[use.root].name, use.location);
   }
   entry.locations.push_back(use);
@@ -131,7 +131,7 @@ Place add_varying(Codegen& c, EntryPoint entry, bool output, const Field& variab
     item = c.types[item].element;
   }
   if (const char* fault = varying_fault(record.stage, output, item, varying)) {
-    refuse("builder-declaration", "{} '{}' cannot be declared: {}", c.name(variable.type), variable.name,
+    refuse(codes::builder_declaration, "{} '{}' cannot be declared: {}", c.name(variable.type), variable.name,
            fault);
   }
   const std::uint32_t root = add_interface_variable(c, entry, variable.name, variable.type, output);
@@ -155,12 +155,12 @@ Place add_built_in(Codegen& c, EntryPoint entry, const BuiltInInfo& info, std::u
   const Stage stage = c.entries[entry.index].stage;
   const unsigned stage_bit = 1U << stage_slot(stage);
   if (((info.input_of | info.output_of) & stage_bit) == 0) {
-    refuse("builder-stage", "a {} shader has no {}", to_string(stage), info.name);
+    refuse(codes::builder_stage, "a {} shader has no {}", to_string(stage), info.name);
   }
   const bool distances =
       info.built_in == SpvBuiltIn::ClipDistance || info.built_in == SpvBuiltIn::CullDistance;
   if (length == 0 || length > (distances ? max_distances : 1)) {
-    refuse("builder-range", "{} cannot have length {}", info.name, length);
+    refuse(codes::builder_range, "{} cannot have length {}", info.name, length);
   }
   const bool mask = info.built_in == SpvBuiltIn::SampleMask;
   const Type type = distances || mask ? c.types.array(info.type, length) : info.type;
@@ -192,10 +192,10 @@ void Codegen::declare_entry_points() {
   constexpr std::array models{Vertex, Fragment, GLCompute};
   constexpr ExecutionMode requested_modes[] = {ExecutionMode::EarlyFragmentTests, ExecutionMode::DepthGreater,
                                                ExecutionMode::DepthLess, ExecutionMode::DepthUnchanged};
-  if (entries.empty()) refuse("builder-declaration", "the module has no entry point");
+  if (entries.empty()) refuse(codes::builder_declaration, "the module has no entry point");
   for (EntryRecord& entry : entries) {
     if (entry.function == 0)
-      refuse("builder-declaration", "the {} shader has no body", to_string(entry.stage));
+      refuse(codes::builder_declaration, "the {} shader has no body", to_string(entry.stage));
     module[Section::entry_points].emit(Spv::EntryPoint, models[stage_slot(entry.stage)], entry.function,
                                        std::string_view(entry.name));
     if (entry.stage == Stage::compute) declare_workgroup_size(*this, entry);
@@ -209,7 +209,7 @@ void Codegen::declare_entry_points() {
 EntryPoint Emitter::entry_point(Stage stage) {
   return codegen_->run([&](Codegen& c) {
     if (stage != Stage::vertex && stage != Stage::fragment && stage != Stage::compute) {
-      refuse("builder-stage", "only vertex, fragment and compute shaders can be built");
+      refuse(codes::builder_stage, "only vertex, fragment and compute shaders can be built");
     }
     const Computed one{.bits = 1, .constancy = Constancy::constant};
     return EntryPoint{this, c.entries.add({.stage = stage, .workgroup_size = {one, one, one}})};
@@ -236,7 +236,7 @@ Place Emitter::built_in(EntryPoint entry, BuiltIn which, std::uint32_t length) {
     if (known == used.end())
       return used.emplace_back(BuiltInUse{which, length, add_built_in(c, entry, info, length)}).place;
     if (known->length != length)
-      refuse("builder-declaration", "{} has length {} already", info.name, known->length);
+      refuse(codes::builder_declaration, "{} has length {} already", info.name, known->length);
     return known->place;
   });
 }
@@ -247,13 +247,13 @@ void Emitter::set_mode(EntryPoint entry, Mode mode) {
     EntryRecord& record = c.look_up(c.entries, entry);
     if (mode > Mode::invariant_position ||
         (mode != Mode::invariant_position && record.stage != Stage::fragment)) {
-      refuse("builder-stage", "a {} shader has no such mode", to_string(record.stage));
+      refuse(codes::builder_stage, "a {} shader has no such mode", to_string(record.stage));
     }
     if ((record.modes & mode_bit(mode)) != 0) return;
     constexpr std::uint32_t depth =
         mode_bit(Mode::depth_greater) | mode_bit(Mode::depth_less) | mode_bit(Mode::depth_unchanged);
     if ((record.modes & depth) != 0 && (mode_bit(mode) & depth) != 0) {
-      refuse("builder-declaration", "a shader can make only one promise about its depth");
+      refuse(codes::builder_declaration, "a shader can make only one promise about its depth");
     }
     record.modes |= mode_bit(mode);
     if (mode == Mode::invariant_position)
@@ -264,12 +264,13 @@ void Emitter::set_mode(EntryPoint entry, Mode mode) {
 void Emitter::set_workgroup_size(EntryPoint entry, Operand x, Operand y, Operand z) {
   codegen_->run([&](Codegen& c) {
     EntryRecord& record = c.look_up(c.entries, entry);
-    if (record.stage != Stage::compute) refuse("builder-stage", "only a compute shader has workgroups");
+    if (record.stage != Stage::compute) refuse(codes::builder_stage, "only a compute shader has workgroups");
     const Operand sizes[] = {x, y, z};
     for (std::size_t i = 0; i < std::size(sizes); ++i) {
       const Computed size = record.workgroup_size[i] = c.resolve_as(sizes[i], uint, "a workgroup's size");
-      if (size.constancy == Constancy::varying) refuse("builder-type", "a workgroup's size must be constant");
-      if (size.bits == 0) refuse("builder-range", "a workgroup's size cannot be 0");
+      if (size.constancy == Constancy::varying)
+        refuse(codes::builder_type, "a workgroup's size must be constant");
+      if (size.bits == 0) refuse(codes::builder_range, "a workgroup's size cannot be 0");
     }
   });
 }

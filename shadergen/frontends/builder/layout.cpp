@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t size_limit = std::uint64_t{1} << 31;
 
 [[noreturn]] void refuse_size(std::string_view what) {
-  refuse("layout-size", "'{}' reaches past 2 GiB", what);
+  refuse(codes::layout_size, "'{}' reaches past 2 GiB", what);
 }
 
 TypeLayout lay_out_numeric(Type type, AlignmentRule rule, bool row_major) {
@@ -112,10 +112,10 @@ MemberPlacement LayoutTable::place(const Field& field, MemberPlacement previous,
       if (straddles(offset, member.size)) offset = round_up(offset, 16);
     }
   } else if (offset < end) {
-    refuse("layout-offset", "'{}' is at offset {}, but the member before it ends at {}", field.name, offset,
-           end);
+    refuse(codes::layout_offset, "'{}' is at offset {}, but the member before it ends at {}", field.name,
+           offset, end);
   } else if (offset % member.scalar_alignment != 0) {
-    refuse("layout-offset", "'{}' is at offset {}, but every layout needs a multiple of {}", field.name,
+    refuse(codes::layout_offset, "'{}' is at offset {}, but every layout needs a multiple of {}", field.name,
            offset, member.scalar_alignment);
   }
   if (offset + member.size >= size_limit) refuse_size(field.name);

@@ -55,7 +55,7 @@ void check_member(const LayoutTable& layouts, const Field& field, MemberPlacemen
   } else if (!fault_under({.relaxed = rules.relaxed, .std430_uniforms = true})) {
     feature = "uniformBufferStandardLayout or scalarBlockLayout";
   }
-  refuse("layout-forbidden", "'{}' {}, which needs {}",
+  refuse(codes::layout_forbidden, "'{}' {}, which needs {}",
          path_name(layouts.types(), field, std::span(fault->path).subspan(1)), fault->symptom, feature);
 }
 

@@ -46,7 +46,7 @@ Id stored_type(Codegen& c, const PlaceRecord& place) {
 void check_holds_data(Codegen& c, const PlaceRecord& place) {
   const Root& root = c.roots[place.root];
   if (root.storage == StorageClass::UniformConstant || root.storage == StorageClass::Image) {
-    refuse("builder-type", "'{}' is an image or a sampler, which only image operations take", root.name);
+    refuse(codes::builder_type, "'{}' is an image or a sampler, which only image operations take", root.name);
   }
   if (place.type.composite != 0) c.check_sized(place.type);
 }
@@ -68,7 +68,7 @@ Place pick_descriptor(Codegen& c, PlaceRecord place, const Operand& index) {
   const Root& root = c.roots[place.root];
   const Count count = root.block != 0 ? c.blocks[root.block].count : c.descriptors[root.descriptor].count;
   if (at.constancy == Constancy::constant && at.bits >= (count.length != 0 ? count.length : 1U << 31)) {
-    refuse("builder-range", "'{}' has no descriptor {}", root.name, static_cast<std::int64_t>(at.bits));
+    refuse(codes::builder_range, "'{}' has no descriptor {}", root.name, static_cast<std::int64_t>(at.bits));
   }
   // The descriptor's index goes before that of a block's member.
   place.parent = c.places.add({.root = place.root, .index = at.id});
@@ -91,10 +91,12 @@ void Codegen::touch(const PlaceRecord& record, bool reads, bool writes) {
   const Root& root = roots[record.root];
   if (root.storage == StorageClass::Function || root.storage == StorageClass::Private) return;
   if (record.needs_descriptor_index) {
-    refuse("builder-type", "'{}' is an array of descriptors, so it needs an index", root.name);
+    refuse(codes::builder_type, "'{}' is an array of descriptors, so it needs an index", root.name);
   }
-  if (writes && root.access == Access::read_only) refuse("builder-access", "'{}' is read-only", root.name);
-  if (reads && root.access == Access::write_only) refuse("builder-access", "'{}' is write-only", root.name);
+  if (writes && root.access == Access::read_only)
+    refuse(codes::builder_access, "'{}' is read-only", root.name);
+  if (reads && root.access == Access::write_only)
+    refuse(codes::builder_access, "'{}' is write-only", root.name);
   if (root.storage == StorageClass::Workgroup) {
     require_stage(in_compute, "workgroup memory");
     return;
@@ -173,7 +175,8 @@ Place Emitter::dereference(Operand address, Type type, Layout layout) {
     c.check_known(type);
     const Composite* composite = type.composite != 0 ? &c.types[type] : nullptr;
     if (composite != nullptr && composite->specialized) {
-      refuse("builder-type", "{} has no layout, as its length is a specialization constant", c.name(type));
+      refuse(codes::builder_type, "{} has no layout, as its length is a specialization constant",
+             c.name(type));
     }
     const MemberPlacement pointee{0, c.layouts.lay_out(type, rule_for(layout, false))};
     // A struct that ends in a runtime array is a block already. Anything else becomes a block's one member.
@@ -239,7 +242,7 @@ Value Emitter::array_length(Place array) {
     const PlaceRecord record = c.place(array);
     const Root& root = c.roots[record.root];
     if (root.block == 0 || record.type.composite == 0 || !c.types[record.type].unsized) {
-      refuse("builder-type", "only the runtime array of a storage block has a length to ask for");
+      refuse(codes::builder_type, "only the runtime array of a storage block has a length to ask for");
     }
     c.touch(record, false, false);
     const BlockRecord& block = c.blocks[root.block];

@@ -70,7 +70,7 @@ class Application {
       given +=
           (given.empty() ? "" : ", ") + (is_literal(operand) ? "a number" : c_.name(c_.peek_type(operand)));
     }
-    refuse("builder-type", "{} cannot take ({})", operation_.name, given);
+    refuse(codes::builder_type, "{} cannot take ({})", operation_.name, given);
   }
 
   /// Resolves a run of operands. Bare numbers take the component type of the others.
@@ -175,7 +175,7 @@ class Application {
     const std::uint64_t a = arguments_[0].bits;
     const std::uint64_t b = arguments_[1].bits;
     const Op op = operation_.op;
-    if (op == Op::divide && b == 0) refuse("builder-range", "a constant is divided by zero");
+    if (op == Op::divide && b == 0) refuse(codes::builder_range, "a constant is divided by zero");
     const auto low = static_cast<std::uint32_t>(op == Op::add        ? a + b
                                                 : op == Op::subtract ? a - b
                                                 : op == Op::multiply ? a * b
@@ -276,7 +276,7 @@ class Application {
     const PlaceRecord input = c_.place(as_place(operands_[0]));
     const Root& root = c_.roots[input.root];
     if (root.storage != StorageClass::Input || root.built_in || !is_scalar_or_vector(input.type)) {
-      refuse("builder-type", "{} takes a scalar or vector input that has a location", operation_.name);
+      refuse(codes::builder_type, "{} takes a scalar or vector input that has a location", operation_.name);
     }
     c_.touch(input, true, false);
     arguments_[0] = {.id = c_.pointer_to(input), .type = input.type};
@@ -306,9 +306,9 @@ class Application {
 Value Emitter::apply(Op op, List<Operand> operands) {
   return codegen_->run([&](Codegen& c) {
     const Operation* operation = find_operation(op);
-    if (operation == nullptr) refuse("builder-type", "there is no operation {}", static_cast<int>(op));
+    if (operation == nullptr) refuse(codes::builder_type, "there is no operation {}", static_cast<int>(op));
     if (operands.size() != operation->arity) {
-      refuse("builder-type", "{} takes {} operands, not {}", operation->name, operation->arity,
+      refuse(codes::builder_type, "{} takes {} operands, not {}", operation->name, operation->arity,
              operands.size());
     }
     return c.publish(Application(c, *operation, operands).emit());

@@ -13,7 +13,7 @@ void claim_binding(Codegen& c, std::string_view name, DescriptorType kind, Slot 
   for (const BindingRecord& other : c.bindings) {
     if (other.slot.set != slot.set || other.slot.binding != slot.binding) continue;
     if (other.slot.aliased && slot.aliased && other.kind == kind) continue;
-    refuse("builder-binding-clash",
+    refuse(codes::builder_binding_clash,
            "'{}' and '{}' are both at set {}, binding {}; to share it, both must be aliased and of one kind",
            other.name, name, slot.set, slot.binding);
   }
@@ -59,12 +59,12 @@ void check_block_member(const Codegen& c, const BlockRecord& block, const Field&
   check_name(field.name);
   check_limit(block.members.size() + 1, max_parts, "members in a block");
   if (!field.name.empty() && std::ranges::find(block.member_names, field.name) != block.member_names.end()) {
-    refuse("builder-declaration", "'{}' has a member '{}' already", block_name, field.name);
+    refuse(codes::builder_declaration, "'{}' has a member '{}' already", block_name, field.name);
   }
   if (!block.members.empty()) {
     const Type last = c.layouts[block.members.back().layout].type;
     if (last.composite != 0 && c.types[last].unsized) {
-      refuse("builder-declaration", "'{}' cannot follow the runtime array that ends '{}'", field.name,
+      refuse(codes::builder_declaration, "'{}' cannot follow the runtime array that ends '{}'", field.name,
              block_name);
     }
   }
@@ -73,7 +73,7 @@ void check_block_member(const Codegen& c, const BlockRecord& block, const Field&
   const Composite& composite = c.types[field.type];
   if (block.kind != DescriptorType::storage_buffer || !composite.is_array()) c.check_sized(field.type);
   if (composite.specialized) {
-    refuse("builder-type", "'{}' has no layout, as its length is a specialization constant", field.name);
+    refuse(codes::builder_type, "'{}' has no layout, as its length is a specialization constant", field.name);
   }
 }
 
@@ -84,12 +84,12 @@ ImageFormat format_of(const Codegen& c, const DescriptorRecord& descriptor) {
   const auto names = std::span(spirv::image_format_qualifiers).first(spirv::word(ImageFormat::R64ui));
   const auto found = std::ranges::find(names, name);
   if (found == names.end()) {
-    refuse("builder-declaration", "'{}' is no image format; they are spelt as in GLSL, such as rgba16f",
+    refuse(codes::builder_declaration, "'{}' is no image format; they are spelt as in GLSL, such as rgba16f",
            name);
   }
   const Scalar texel = name.ends_with("ui") ? Scalar::u32 : name.ends_with('i') ? Scalar::i32 : Scalar::f32;
   if (texel != descriptor.texel) {
-    refuse("builder-type", "format {} does not suit texels of {}", name, c.name({descriptor.texel}));
+    refuse(codes::builder_type, "format {} does not suit texels of {}", name, c.name({descriptor.texel}));
   }
   return static_cast<ImageFormat>(found - names.begin());
 }
@@ -122,14 +122,14 @@ void declare_image_type(Codegen& c, std::string_view name, DescriptorRecord& des
   using spirv::word;
   const ImageType& image = descriptor.image;
   if (const char* fault = image_fault(descriptor.kind, image)) {
-    refuse("builder-declaration", "'{}' cannot be declared: {}", name, fault);
+    refuse(codes::builder_declaration, "'{}' cannot be declared: {}", name, fault);
   }
   descriptor.texel = image.texel == BaseType::floating           ? Scalar::f32
                      : image.texel == BaseType::signed_integer   ? Scalar::i32
                      : image.texel == BaseType::unsigned_integer ? Scalar::u32
                                                                  : Scalar::none;
   if (descriptor.texel == Scalar::none)
-    refuse("builder-type", "the texels of '{}' must be float, int or uint", name);
+    refuse(codes::builder_type, "the texels of '{}' must be float, int or uint", name);
 
   constexpr Dim dimensions[] = {Dim::Dim1D, Dim::Dim2D, Dim::Dim3D, Dim::Cube, Dim::Buffer, Dim::SubpassData};
   const bool unsampled =
@@ -217,7 +217,7 @@ Block Emitter::push_constants(std::string_view name, Layout layout) {
       const Root& root = c.roots[block.root];
       if (root.storage != StorageClass::PushConstant || root.name != name) continue;
       if (block.rule != rule_for(layout, false)) {
-        refuse("builder-declaration", "push constants '{}' have another layout already", name);
+        refuse(codes::builder_declaration, "push constants '{}' have another layout already", name);
       }
       return Block{this, root.block};
     }
@@ -246,7 +246,7 @@ Place Emitter::descriptor(std::string_view name, DescriptorType type, const Imag
                           Count count) {
   return codegen_->run([&](Codegen& c) {
     if (type == DescriptorType::input_attachment) {
-      refuse("builder-declaration", "'{}' needs an attachment index: declare it with input_attachment()",
+      refuse(codes::builder_declaration, "'{}' needs an attachment index: declare it with input_attachment()",
              name);
     }
     return c.publish(add_descriptor(c, name, {.kind = type, .image = image, .count = count}, slot));

@@ -44,7 +44,7 @@ constexpr Opcodes fold_opcodes[] = {
 /// Returns the id of the subgroup scope.
 Id subgroup_scope(Codegen& c) {
   if (c.module.version < Version{1, 3}) {
-    refuse("builder-feature", "a subgroup operation needs Vulkan 1.1 and SPIR-V 1.3");
+    refuse(codes::builder_feature, "a subgroup operation needs Vulkan 1.1 and SPIR-V 1.3");
   }
   return c.declare.u32(Scope::Subgroup);
 }
@@ -58,17 +58,17 @@ Value Emitter::atomic(Atomic op, Place place, Operand value, Operand expected) {
     const Type type = record.type;
     const Spv opcode = opcode_for(entry_for(atomic_opcodes, op), type);
     if (opcode == Spv::Nop || type.rows != 1 || bits_of(type.scalar) < 32) {
-      refuse("builder-type", "this atomic operation cannot work on {}", c.name(type));
+      refuse(codes::builder_type, "this atomic operation cannot work on {}", c.name(type));
     }
     c.touch(record, op != Atomic::store, op != Atomic::load);
     const Root& root = c.roots[record.root];
     const StorageClass storage = root.storage;
     const bool in_buffer = root.block != 0 && c.blocks[root.block].kind == DescriptorType::storage_buffer;
     if (!in_buffer && storage != Workgroup && storage != Image && storage != PhysicalStorageBuffer) {
-      refuse("builder-access", "'{}' is not in memory that invocations write together", root.name);
+      refuse(codes::builder_access, "'{}' is not in memory that invocations write together", root.name);
     }
     if ((op == Atomic::load && value) || (op != Atomic::compare_exchange && expected)) {
-      refuse("builder-type", "this atomic operation was given an operand too many");
+      refuse(codes::builder_type, "this atomic operation was given an operand too many");
     }
 
     const Id scope = c.declare.u32(storage == Workgroup ? Scope::Workgroup : Scope::Device);
@@ -118,7 +118,7 @@ Computed Codegen::subgroup_operation(const Operation& operation, std::span<const
   const Computed value = operation.from == Type{} ? resolve(operands[0])
                                                   : resolve_as(operands[0], operation.from, operation.name);
   if (!is_scalar_or_vector(value.type))
-    refuse("builder-type", "{} cannot take {}", operation.name, name(value.type));
+    refuse(codes::builder_type, "{} cannot take {}", operation.name, name(value.type));
   const Type result = operation.to == Type{} ? value.type : operation.to;
   const Id scope = subgroup_scope(*this);
   if (opcode == Spv::GroupNonUniformBallotBitCount) {
@@ -132,7 +132,7 @@ Computed Codegen::subgroup_operation(const Operation& operation, std::span<const
   const Computed lane = resolve_as(operands[1], {Scalar::u32}, "an invocation's index");
   if ((op == Op::subgroup_broadcast || op == Op::quad_broadcast) && lane.constancy == Constancy::varying) {
     if (module.version < Version{1, 5})
-      refuse("builder-feature", "{} needs a constant index, or SPIR-V 1.5", operation.name);
+      refuse(codes::builder_feature, "{} needs a constant index, or SPIR-V 1.5", operation.name);
     require_feature("subgroupBroadcastDynamicId", "a broadcast whose index is not constant");
   }
   return compute(opcode, result, scope, value.id, lane.id);
@@ -142,7 +142,8 @@ Value Emitter::subgroup_fold(Fold fold, Operand value, Scan scan, std::uint32_t 
   return codegen_->run([&](Codegen& c) {
     const Computed operand = c.resolve(value);
     const Spv opcode = opcode_for(entry_for(fold_opcodes, fold), operand.type);
-    if (opcode == Spv::Nop) refuse("builder-type", "this subgroup fold cannot take {}", c.name(operand.type));
+    if (opcode == Spv::Nop)
+      refuse(codes::builder_type, "this subgroup fold cannot take {}", c.name(operand.type));
     const Id scope = subgroup_scope(c);
     if (cluster == 0) {
       constexpr GroupOperation scans[] = {GroupOperation::Reduce, GroupOperation::InclusiveScan,
@@ -150,7 +151,7 @@ Value Emitter::subgroup_fold(Fold fold, Operand value, Scan scan, std::uint32_t 
       return c.publish(c.compute(opcode, operand.type, scope, entry_for(scans, scan), operand.id));
     }
     if (scan != Scan::reduce || !std::has_single_bit(cluster)) {
-      refuse("builder-range", "a cluster's size is a power of two, and it can only be reduced");
+      refuse(codes::builder_range, "a cluster's size is a power of two, and it can only be reduced");
     }
     return c.publish(c.compute(opcode, operand.type, scope, GroupOperation::ClusteredReduce, operand.id,
                                c.declare.u32(cluster)));

@@ -9,21 +9,22 @@ namespace {
 
 tl::unexpected<Diagnostics> no_stage(const SourceFile& main) {
   if (main.outline.version || main.outline.has_main) {
-    return fail("unknown-stage",
+    return fail(codes::unknown_stage,
                 "cannot tell the shader's stage: use an extension such as .vert, .frag or .comp, or add "
                 "#pragma shader_stage(...)",
                 main.path.string());
   }
   return fail(
-      "not-a-shader",
+      codes::not_a_shader,
       "not a shader: expected GLSL (.vert, .frag, .comp and so on), a Shadertoy shader with mainImage, "
       "or SPIR-V",
       main.path.string());
 }
 
 tl::unexpected<Diagnostics> no_version(const SourceFile& main) {
-  return fail("glsl-no-version", "the shader has no #version line; start it with one, such as #version 450",
-              main.path.string(), 1);
+  return fail(codes::glsl_no_version,
+              "the shader has no #version line; start it with one, such as #version 450", main.path.string(),
+              1);
 }
 
 }  // namespace
@@ -33,7 +34,8 @@ Result<Draft> compile_source(const std::filesystem::path& file, std::string byte
   Sources sources(options, record);
   KILN_TRY(const Input input, open_source(sources, file, std::move(bytes)));
   const Outline& main = sources.main().outline;
-  if (main.is_blank) return fail("source-empty", "the file is empty: it holds no code", file.string(), 1);
+  if (main.is_blank)
+    return fail(codes::source_empty, "the file is empty: it holds no code", file.string(), 1);
   const bool may_be_toy = input.stage == Stage::fragment && (main.has_main_image || main.has_includes);
 
   if (input.has_stage && (!sources.version().empty() || !options.glsl.version.empty())) {

@@ -88,7 +88,7 @@ std::optional<Draft> translate_with_cubes(const Input& input, const ToySource& s
     for (unsigned channel = 0; cubes >> channel != 0; ++channel) {
       if ((cubes >> channel & 1) == 0) continue;
       draft->warnings.push_back(
-          {Severity::warning, "toy-channel-type",
+          {Severity::warning, codes::toy_channel_type,
            fmt::format("iChannel{0} is taken for a cube map; to settle it, declare `uniform samplerCube "
                        "iChannel{0};`, or sampler3D for a volume",
                        channel)});
@@ -125,7 +125,7 @@ void tidy_toy_module(std::vector<std::uint32_t>& words) {
 
 void restore_toy_messages(Diagnostics& diagnostics) {
   for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.code == "glsl-no-main") {
+    if (diagnostic.code == codes::glsl_no_main) {
       diagnostic.message = "the shader has no mainImage function";
     } else if (diagnostic.message.starts_with(fmt::format("'{}mainImage' : no matching", toy_name_prefix))) {
       diagnostic.message = "mainImage must be declared as void mainImage(out vec4, in vec2)";

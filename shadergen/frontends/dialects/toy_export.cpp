@@ -40,7 +40,9 @@ std::string_view site_buffer(std::string_view spelling) {
   return {};
 }
 
-tl::unexpected<Diagnostics> bad_export(std::string cause) { return fail("toy-export", std::move(cause)); }
+tl::unexpected<Diagnostics> bad_export(std::string cause) {
+  return fail(codes::toy_export, std::move(cause));
+}
 
 /// Null if there is no such key.
 const Json& field(const Json& object, const char* key) {
@@ -87,7 +89,7 @@ class ExportReader {
   }
 
   void unsupported(std::string message) {
-    toy_.warnings.push_back({Severity::warning, "toy-unsupported", std::move(message)});
+    toy_.warnings.push_back({Severity::warning, codes::toy_unsupported, std::move(message)});
   }
 
   [[nodiscard]] std::string name_for(const Json& pass, ToyPass::Kind kind) const {
@@ -178,13 +180,13 @@ class ExportReader {
 
 Result<Json> parse_export_json(std::string_view text) {
   KILN_CHECK(refuse_utf16(text));
-  KILN_CHECK(check_json_size(text, "toy-export"));
+  KILN_CHECK(check_json_size(text, codes::toy_export));
   try {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const std::string_view message = error.what();
     const std::size_t place = std::min(std::max<std::size_t>(error.byte, 1) - 1, text.size());
-    return fail("toy-export",
+    return fail(codes::toy_export,
                 fmt::format("it is not JSON: {:.200}{}", message.substr(message.find(": ") + 2),
                             json_advice(text, error.byte)),
                 {}, line_of(text, text.substr(place)));
@@ -248,7 +250,7 @@ Result<Draft> compile_export(const std::filesystem::path& file, std::string_view
                              .debug_lines = options.debug_lines,
                              .read_file = [&](const std::filesystem::path& path) -> Result<std::string> {
                                if (path.filename() == toy_common_file) return toy.common;
-                               return fail("file-missing", "no such file");
+                               return fail(codes::file_missing, "no such file");
                              }};
   Compilation unrecorded;
   Sources sources(inner, unrecorded);
@@ -260,7 +262,7 @@ Result<Draft> compile_export(const std::filesystem::path& file, std::string_view
       compile_shadertoy({.sources = sources, .text = sources.main().text, .preamble = std::move(defines)}));
   // Comments are placed by the lines of the text, and the heading's are not the user's.
   for (Diagnostic& warning : draft.warnings) {
-    const bool is_of_tag = warning.code == "parameter-hint" || warning.code == "parameter-default";
+    const bool is_of_tag = warning.code == codes::parameter_hint || warning.code == codes::parameter_default;
     if (is_of_tag && warning.file == sources.main().path.string())
       warning.line -= std::min(warning.line, static_cast<std::uint32_t>(std::ranges::count(heading, '\n')));
   }

@@ -151,7 +151,7 @@ class DryRun {
     if (words.empty() || words[0].text != "STDGL") return;
     if (words.size() == 1 || (words[1].text == "invariant" && words.size() < 4))
       refuse_source("the pragma is incomplete; write #pragma STDGL invariant(all)", words[0].place,
-                    "glsl-error");
+                    codes::glsl_error);
   }
 
   /// GL_EXT_null_initializer leaves a constant no value, and glslang crashes when it folds one.
@@ -166,7 +166,7 @@ class DryRun {
       if (token.is(';')) open = -1;
       if (token.is('=') && code_[at + 1].is('{') && code_[at + 2].is('}'))
         refuse_source("glslang cannot use a constant that is {}; write its zeros, or drop const", token.place,
-                      "glsl-error");
+                      codes::glsl_error);
     }
   }
 

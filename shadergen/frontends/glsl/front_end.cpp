@@ -47,7 +47,7 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
   if (!has_pragma) return by_extension;
   if (const std::optional<Stage> stage = stage_named(name)) return stage;
   return fail(
-      "unknown-stage",
+      codes::unknown_stage,
       fmt::format("#pragma shader_stage names no stage: \"{}\" is not vertex, fragment, compute or the like",
                   name),
       main.path.string(), main.outline.pragma_stage.line);
@@ -62,11 +62,11 @@ Result<std::string> define_directives(std::span<const Define> defines) {
   std::string text;
   for (auto define = defines.begin(); define != defines.end(); ++define) {
     if (!is_macro_head(define->name)) {
-      return fail("bad-define",
+      return fail(codes::bad_define,
                   fmt::format("cannot define \"{}\": that is not a macro's name", define->name));
     }
     if (!stays_on_its_line(define->value)) {
-      return fail("bad-define",
+      return fail(codes::bad_define,
                   fmt::format("cannot define {}: its value has a line break, an open comment or a "
                               "final backslash",
                               define->name));

@@ -106,7 +106,7 @@ class ShaderRun {
   [[nodiscard]] tl::unexpected<Diagnostics> failure(std::string_view log) const {
     Diagnostics diagnostics = read_info_log(log, sources_);
     if (!has_errors(diagnostics)) {
-      diagnostics.push_back({.code = "glsl-error",
+      diagnostics.push_back({.code = codes::glsl_error,
                              .message = "glslang gave up without a reason",
                              .file = sources_.main().path.string()});
     }
@@ -198,7 +198,7 @@ Result<LanguageVersion> parse_language_version(std::string_view text) {
   const bool known = is_desktop ? std::ranges::count(desktop, version.number) != 0
                                 : version.profile == "es" && (version.number == 310 || version.number == 320);
   if (error == std::errc() && known) return version;
-  return fail("glsl-version",
+  return fail(codes::glsl_version,
               fmt::format("\"{}\" is no version of GLSL for Vulkan, as 450, 460core and 310es are", text));
 }
 
@@ -242,7 +242,7 @@ Result<Draft> translate(const Input& input) {
     remarks.pop_back();
     std::ranges::replace(remarks, '\n', ';');
     draft.warnings.push_back({.severity = Severity::warning,
-                              .code = "glsl-warning",
+                              .code = codes::glsl_warning,
                               .message = std::move(remarks),
                               .file = input.sources.main().path.string()});
   }

@@ -39,8 +39,8 @@ void fit_tags(const DeclaredMember& member, Tags& tags) {
 
 /// Only a warning, since to glslc a comment is a comment. A scene counts a lost default among its mistakes.
 Diagnostic warning_of(const TagFault& fault, const std::string& file, std::uint32_t line) {
-  return {Severity::warning, fault.loses_default ? "parameter-default" : "parameter-hint", fault.message,
-          file, line};
+  return {Severity::warning, fault.loses_default ? codes::parameter_default : codes::parameter_hint,
+          fault.message, file, line};
 }
 
 }  // namespace

@@ -123,7 +123,7 @@ Strays find_strays(std::string_view text, std::uint32_t faulty_line) {
 void explain_strays(const SourceFile& file, bool is_first, Diagnostic& diagnostic) {
   const Strays strays = find_strays(file.text, diagnostic.line);
   if (strays.foreign_on_line) {
-    diagnostic.code = "source-encoding";
+    diagnostic.code = codes::source_encoding;
     diagnostic.message = "a character that is not ASCII stands outside a comment, perhaps an invisible one";
     return;
   }
@@ -150,7 +150,7 @@ void explain_early_end(const SourceFile& file, Diagnostic& diagnostic) {
 
 Diagnostic to_diagnostic(LogEntry entry, const Sources& sources, bool is_first_error) {
   Diagnostic diagnostic{.severity = entry.severity,
-                        .code = entry.severity == Severity::error ? "glsl-error" : "glsl-warning",
+                        .code = entry.severity == Severity::error ? codes::glsl_error : codes::glsl_warning,
                         .message = std::move(entry.message),
                         .file = sources.main().path.string(),
                         .line = entry.line};
@@ -160,12 +160,12 @@ Diagnostic to_diagnostic(LogEntry entry, const Sources& sources, bool is_first_e
     if (entry.severity == Severity::error) explain_strays(*file, is_first_error, diagnostic);
   } else if (entry.source.starts_with('-')) {
     // The preamble's strings have negative numbers.
-    diagnostic.code = "bad-define";
+    diagnostic.code = codes::bad_define;
     diagnostic.line = 0;
   } else if (!entry.source.empty() && !std::ranges::all_of(entry.source, is_digit)) {
     diagnostic.file = entry.source;
   } else if (mentions(diagnostic.message, "Missing entry point")) {
-    diagnostic.code = "glsl-no-main";
+    diagnostic.code = codes::glsl_no_main;
     diagnostic.message = "the shader has no main function";
   } else if (diagnostic.message.starts_with("#version") || diagnostic.message.starts_with("version")) {
     diagnostic.file = sources.version_file().path.string();
@@ -198,7 +198,7 @@ Diagnostics read_info_log(std::string_view log, const Sources& sources) {
     Diagnostic diagnostic = to_diagnostic(std::move(entry), sources, !has_errors(diagnostics));
     if (failed_include) {
       // Going round a cycle redefines everything in it, and whatever follows lacks the file's declarations.
-      if (include_error->code != "include-missing") diagnostics.clear();
+      if (include_error->code != codes::include_missing) diagnostics.clear();
       diagnostic.code = include_error->code;
       diagnostic.message = include_error->message;
       diagnostics.push_back(include_error->line != 0 ? *include_error : diagnostic);

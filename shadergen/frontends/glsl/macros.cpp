@@ -20,7 +20,7 @@ bool awaits_operand_of_defined(const Tokens& tokens) {
 
 }  // namespace
 
-void refuse_source(std::string message, Place place, const char* code) {
+void refuse_source(std::string message, Place place, DiagnosticCode code) {
   throw Refusal{{Severity::error, code, std::move(message), fmt::format("@{}", place.file), place.line}};
 }
 

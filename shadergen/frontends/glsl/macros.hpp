@@ -32,7 +32,7 @@ struct PlacedToken : Token {
 using Tokens = std::vector<PlacedToken>;
 
 /// Throws a Refusal, which names the file by its label. `check_limits` catches it.
-[[noreturn]] void refuse_source(std::string message, Place place, const char* code = "source-limit");
+[[noreturn]] void refuse_source(std::string message, Place place, DiagnosticCode code = codes::source_limit);
 
 class Budget {
  public:

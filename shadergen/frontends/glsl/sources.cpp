@@ -47,7 +47,7 @@ bool numbers_own_line(std::string_view version_directive) {
 Result<std::string> source_text(std::string bytes) {
   KILN_CHECK(refuse_utf16(bytes));
   if (bytes.find('\0') != std::string::npos)
-    return fail("not-a-shader", "the file holds binary data, not shader source");
+    return fail(codes::not_a_shader, "the file holds binary data, not shader source");
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   // glslang ends a line at a lone carriage return, but does not count it.
   for (std::size_t at = bytes.find('\r'); at != std::string::npos; at = bytes.find('\r', at + 1)) {
@@ -179,7 +179,7 @@ Result<std::size_t> Sources::open(const fs::path& path) {
 }
 
 Result<std::size_t> Sources::search(std::string_view name, bool quoted) {
-  if (name.empty()) return fail("include-missing", "the #include names no file");
+  if (name.empty()) return fail(codes::include_missing, "the #include names no file");
   for (std::size_t index = 1; index <= preamble_count_; ++index) {
     if (files_[index].label == name) return index;
   }
@@ -198,11 +198,11 @@ Result<std::size_t> Sources::search(std::string_view name, bool quoted) {
   for (const fs::path& folder : folders) {
     const fs::path candidate = tidy_path(folder / relative);
     Result<std::size_t> index = open(candidate);
-    if (index || index.error().front().code != "file-missing") return index;
+    if (index || !has_code(index.error(), codes::file_missing)) return index;
     tried += (tried.empty() ? "tried " : ", ") + candidate.string();
   }
   if (tried.empty()) tried = "<...> searches only the include folders (-I), and none was given";
-  return fail("include-missing", fmt::format("cannot find the include \"{}\": {}", name, tried));
+  return fail(codes::include_missing, fmt::format("cannot find the include \"{}\": {}", name, tried));
 }
 
 Result<Inclusion> Sources::enter(std::size_t index) {
@@ -218,14 +218,14 @@ Result<Inclusion> Sources::enter(std::size_t index) {
       open_files_, file.original, [&](std::size_t open) { return files_[open].original; }));
   if (times_open >= max_reentries) {
     return fail(
-        "include-cycle",
+        codes::include_cycle,
         fmt::format("{} includes itself without end; give it #pragma once or a guard", file.path.string()));
   }
   if (open_files_.size() > max_include_depth) {
-    return fail("include-limit", fmt::format("includes nest more than {} deep", max_include_depth));
+    return fail(codes::include_limit, fmt::format("includes nest more than {} deep", max_include_depth));
   }
   if (entered_.size() > max_inclusions) {
-    return fail("include-limit", fmt::format("files are included more than {} times", max_inclusions));
+    return fail(codes::include_limit, fmt::format("files are included more than {} times", max_inclusions));
   }
   open_files_.push_back(index);
   entered_.push_back(file.original);

@@ -25,12 +25,12 @@ void read_fallback(std::span<const std::string_view> words, const Definitions& k
   }
   if (words.size() > 4 ||
       (port.takes == InputPort::Takes::fixed && words.size() > 1 && words.size() != port.shape.rows))
-    refuse("graph-definition", "the default of '{}' has the wrong number of components", port.name);
+    refuse(codes::graph_definition, "the default of '{}' has the wrong number of components", port.name);
   port.fallback.shape.rows = static_cast<std::uint8_t>(words.size());
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string_view word = words[i] == "true" ? "1" : words[i] == "false" ? "0" : words[i];
     if (read_number(word, port.fallback.numbers[i]) != word.size())
-      refuse("graph-definition", "the default of '{}' is neither numbers nor a node", port.name);
+      refuse(codes::graph_definition, "the default of '{}' is neither numbers nor a node", port.name);
   }
 }
 
@@ -44,10 +44,10 @@ InputPort read_port(std::string_view text, const Definitions& known) {
   } else if (head.size() == 2 && (head[0] == "anything" || head[0] == "declared")) {
     port.takes = head[0] == "anything" ? InputPort::Takes::anything : InputPort::Takes::declared;
   } else if (head.size() != 1 && (head.size() != 2 || !read_type(head[0], port))) {
-    refuse("graph-definition", "'{}' is not an input such as 'float amount = 0.5'", text);
+    refuse(codes::graph_definition, "'{}' is not an input such as 'float amount = 0.5'", text);
   }
   port.name = head.back();
-  if (!is_identifier(port.name)) refuse("graph-definition", "'{}' cannot name an input", port.name);
+  if (!is_identifier(port.name)) refuse(codes::graph_definition, "'{}' cannot name an input", port.name);
   read_fallback(split(text.substr(std::min(equals + 1, text.size())), ' '), known, port);
   return port;
 }
@@ -124,10 +124,11 @@ Definition define(NodeDefinition text, const Definitions& known, Author author) 
   for (const std::string_view piece : split(definition.text.inputs, ',')) {
     InputPort port = read_port(piece, known);
     if (std::ranges::count(definition.inputs, port.name, &InputPort::name) != 0)
-      refuse("graph-definition", "two inputs are named '{}'", port.name);
+      refuse(codes::graph_definition, "two inputs are named '{}'", port.name);
     definition.inputs.push_back(std::move(port));
   }
-  if (definition.inputs.size() > max_ports) refuse("graph-limit", "a node may have {} inputs", max_ports);
+  if (definition.inputs.size() > max_ports)
+    refuse(codes::graph_limit, "a node may have {} inputs", max_ports);
   if (definition.text.emit) {
     definition.outputs.push_back({"out"});
   } else if (author != Author::kiln || !definition.text.formula.empty()) {
@@ -143,12 +144,12 @@ Result<void> Library::add(NodeDefinition node) {
   const std::string name = node.name;
   try {
     if (!is_identifier(name) || name.starts_with('_'))
-      refuse("graph-definition", "a name starts with a letter, and has only letters, digits and '_'");
-    if (find_definition(definitions_, name) != nullptr) refuse("graph-definition", "the name is taken");
+      refuse(codes::graph_definition, "a name starts with a letter, and has only letters, digits and '_'");
+    if (find_definition(definitions_, name) != nullptr) refuse(codes::graph_definition, "the name is taken");
     definitions_.push_back(std::make_shared<Definition>(define(std::move(node), definitions_, Author::host)));
     return {};
   } catch (const Refusal& refusal) {
-    return fail("graph-definition",
+    return fail(codes::graph_definition,
                 fmt::format("cannot add the node '{}': {}", name, refusal.diagnostic.message));
   }
 }

@@ -21,7 +21,7 @@ constexpr double farthest_position = 1e7;
 constexpr std::array<std::string_view, 4> kind_names{"fragment", "surface", "compute", "subgraph"};
 
 auto malformed(const Json& where, std::string message) {
-  return fail("graph-format", std::move(message), {}, where.line);
+  return fail(codes::graph_format, std::move(message), {}, where.line);
 }
 
 const Json* member_of(const Json& object, std::string_view key) {
@@ -76,7 +76,7 @@ Result<Node> node_from(const Json& object) {
 
 Result<std::vector<Node>> nodes_from(const Json& list) {
   if (list.items.size() > max_nodes)
-    return fail("graph-limit", fmt::format("a graph may have {} nodes", max_nodes), {}, list.line);
+    return fail(codes::graph_limit, fmt::format("a graph may have {} nodes", max_nodes), {}, list.line);
   std::vector<Node> nodes;
   nodes.reserve(list.items.size());
   std::unordered_set<std::string_view> ids;
@@ -96,7 +96,7 @@ Result<Graph> graph_from(const Json& root) {
     return malformed(root, fmt::format(R"(a graph is an object with "version": {})", format_version));
   if (version->number != format_version) {
     return fail(
-        "graph-version",
+        codes::graph_version,
         fmt::format("the graph has version {}, and this Kiln reads {}", version->text, format_version), {},
         version->line);
   }

@@ -31,7 +31,7 @@ TermId Evaluator::fit(const InputPort& port, TermId value) {
     return as_output(value);
   }
   if (const TermId fitted = terms_.coerce(value, to); fitted != 0) return fitted;
-  refuse("graph-type", "the input '{}' takes {}, and is given {}", port.name,
+  refuse(codes::graph_type, "the input '{}' takes {}, and is given {}", port.name,
          port.takes == numbers  ? "a float or a vector"
          : port.takes == colour ? "a vec3 or a vec4"
                                 : a_or_an(to),
@@ -50,7 +50,7 @@ void Evaluator::fit_inputs(const Definition& node, std::span<TermId> inputs) {
     input = fit(port, input);
     if (port.takes != InputPort::Takes::numbers || terms_.shape(input).rows == 1) continue;
     if (vector < i && terms_.shape(inputs[vector]) != terms_.shape(input)) {
-      refuse("graph-type", "the input '{}' is given {}, which does not go with {} at '{}'", port.name,
+      refuse(codes::graph_type, "the input '{}' is given {}, which does not go with {} at '{}'", port.name,
              a_or_an(terms_.shape(input)), a_or_an(terms_.shape(inputs[vector])), node.inputs[vector].name);
     }
     vector = i;
@@ -116,7 +116,7 @@ TermId Evaluator::execute(const FormulaStep& instruction, std::span<TermId> oper
   if (instruction.does == function) {
     const Intrinsic& callee = *instruction.function;
     if (callee.rule == Intrinsic::Rule::derivative && setup_.kind == Kind::compute)
-      refuse("graph-stage", "it needs derivatives, which a compute graph does not have");
+      refuse(codes::graph_stage, "it needs derivatives, which a compute graph does not have");
     return callee.rule <= Intrinsic::Rule::construct ? call_function(terms_, callee, operands)
                                                      : call_private(callee, operands);
   }
@@ -179,12 +179,12 @@ TermId Evaluator::act(const Intrinsic& function, std::span<const TermId> operand
   if (setup_.thumbnails) return operands[0];
   const bool writes = action >= Action::image_write;
   if (writes != (setup_.kind == Kind::compute) || setup_.kind == Kind::subgraph)
-    refuse("graph-stage", "it belongs in a {} graph", writes ? "compute" : "fragment or surface");
+    refuse(codes::graph_stage, "it belongs in a {} graph", writes ? "compute" : "fragment or surface");
   const TermType element = action == Action::buffer_write ? terms_.shape(operands[0]) : TermType{};
   const std::size_t detail = writes ? resource_for(action, element) : settings_->location;
   for (const TermId effect : interface_.effects) {
     if (action == Action::output && terms_[effect].action == action && terms_[effect].detail == detail)
-      refuse("graph-output", "another output has the location {}", detail);
+      refuse(codes::graph_output, "another output has the location {}", detail);
   }
   interface_.effects.push_back(terms_.make(action, {}, all, detail));
   return operands[0];
@@ -196,19 +196,19 @@ std::size_t Evaluator::resource_for(Action action, TermType element) {
   auto resource = std::ranges::find(resources, name, &Resource::name);
   if (resource == resources.end()) {
     if (resources.size() == max_resources)
-      refuse("graph-limit", "a graph may have {} resources", max_resources);
+      refuse(codes::graph_limit, "a graph may have {} resources", max_resources);
     resource = resources.insert(resource, {name, resource_kind(action)});
   }
-  if (element == bool_shape) refuse("graph-type", "a buffer cannot hold bools");
+  if (element == bool_shape) refuse(codes::graph_type, "a buffer cannot hold bools");
   if (resource->format.empty()) resource->format = settings_->format;
   if (resource->element == TermType{}) resource->element = element;
   if (resource->is != resource_kind(action))
-    refuse("graph-resource", "another node uses '{}' as another kind of resource", name);
+    refuse(codes::graph_resource, "another node uses '{}' as another kind of resource", name);
   if (!settings_->format.empty() && resource->format != settings_->format)
-    refuse("graph-resource", "another node gives '{}' the format {}", name, resource->format);
+    refuse(codes::graph_resource, "another node gives '{}' the format {}", name, resource->format);
   if (element != TermType{} && resource->element != element) {
-    refuse("graph-resource", "an element of '{}' is {} here, and {} in another node", name, a_or_an(element),
-           a_or_an(resource->element));
+    refuse(codes::graph_resource, "an element of '{}' is {} here, and {} in another node", name,
+           a_or_an(element), a_or_an(resource->element));
   }
   return static_cast<std::size_t>(resource - resources.begin());
 }

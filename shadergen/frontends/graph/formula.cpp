@@ -33,13 +33,13 @@ class FormulaParser {
 
   void run() {
     if (text_.size() > max_formula_bytes)
-      refuse("graph-limit", "a formula may have {} bytes", max_formula_bytes);
+      refuse(codes::graph_limit, "a formula may have {} bytes", max_formula_bytes);
     do {
       statement();
     } while (accept(";") && !rest().empty());
     if (!rest().empty()) expected("an operator");
     if (definition_.outputs.empty())
-      refuse("graph-formula", "the formula has no result: end it with a value");
+      refuse(codes::graph_formula, "the formula has no result: end it with a value");
     // A link that names no port takes the first.
     std::ranges::stable_partition(definition_.outputs,
                                   [](const OutputPort& port) { return port.name == "out"; });
@@ -61,9 +61,9 @@ class FormulaParser {
   }
 
   [[noreturn]] void expected(std::string_view what) {
-    if (rest().empty()) refuse("graph-formula", "the formula ends where {} should be", what);
+    if (rest().empty()) refuse(codes::graph_formula, "the formula ends where {} should be", what);
     const bool is_ascii = static_cast<unsigned char>(rest().front()) < 128;
-    refuse("graph-formula", "the formula needs {} at column {}{}", what, at_ + 1,
+    refuse(codes::graph_formula, "the formula needs {} at column {}{}", what, at_ + 1,
            is_ascii ? "" : ", where it has a character that is not ASCII");
   }
 
@@ -104,12 +104,13 @@ class FormulaParser {
     if (!name.starts_with("out")) return;
     std::erase_if(definition_.outputs, [&](const OutputPort& port) { return port.name == name; });
     if (definition_.outputs.size() == max_ports)
-      refuse("graph-limit", "a node may have {} outputs", max_ports);
+      refuse(codes::graph_limit, "a node may have {} outputs", max_ports);
     definition_.outputs.push_back({name, value});
   }
 
   void descend() {
-    if (++depth_ > max_formula_depth) refuse("graph-limit", "a formula may nest {} deep", max_formula_depth);
+    if (++depth_ > max_formula_depth)
+      refuse(codes::graph_limit, "a formula may nest {} deep", max_formula_depth);
   }
 
   Step expression() {
@@ -181,9 +182,10 @@ class FormulaParser {
     }
     if (name == "pi") return add_number(std::numbers::pi, Scalar::f32);
     if (name == "true" || name == "false") return add_number(name == "true" ? 1 : 0, Scalar::boolean);
-    if (author_ != Author::user) refuse("graph-formula", "the formula uses '{}', which is no input", name);
+    if (author_ != Author::user)
+      refuse(codes::graph_formula, "the formula uses '{}', which is no input", name);
     const auto input = static_cast<std::uint32_t>(definition_.inputs.size());
-    if (input == max_ports) refuse("graph-limit", "a node may have {} inputs", max_ports);
+    if (input == max_ports) refuse(codes::graph_limit, "a node may have {} inputs", max_ports);
     definition_.inputs.push_back(
         {.name = std::string(name), .takes = InputPort::Takes::anything, .fallback = {float_shape}});
     return names_.emplace_back(name, add({.does = Does::input, .input = input})).second;
@@ -213,18 +215,19 @@ class FormulaParser {
     const std::size_t count = operands.size();
     if (const Intrinsic* function = find_function(name, count); function != nullptr && !hidden) {
       if (function->rule == Intrinsic::Rule::construct ? count < 1 || count > 4 : count != function->arity)
-        refuse("graph-formula", "'{}' cannot take {} arguments", name, count);
+        refuse(codes::graph_formula, "'{}' cannot take {} arguments", name, count);
       return add({.does = Does::function, .operands = std::move(operands), .function = function});
     }
     const Definition* node = hidden ? nullptr : find_definition(known_, name);
     if (node == nullptr) {
       std::vector<std::string> names = public_function_names();
       for (std::string& other : public_node_names(known_)) names.push_back(std::move(other));
-      refuse("graph-formula", "there is no function '{}'{}", name, suggest(name, names));
+      refuse(codes::graph_formula, "there is no function '{}'{}", name, suggest(name, names));
     }
     if (!is_callable(*node))
-      refuse("graph-formula", "a formula cannot call '{}': link such a node to it", name);
-    if (count > node->inputs.size()) refuse("graph-formula", "'{}' has {} inputs", name, node->inputs.size());
+      refuse(codes::graph_formula, "a formula cannot call '{}': link such a node to it", name);
+    if (count > node->inputs.size())
+      refuse(codes::graph_formula, "'{}' has {} inputs", name, node->inputs.size());
     return add({.does = Does::node, .operands = std::move(operands), .node = node});
   }
 

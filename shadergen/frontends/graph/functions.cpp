@@ -120,7 +120,7 @@ class Call {
     std::string given;
     for (const TermId operand : operands_)
       given += (given.empty() ? "" : " and ") + a_or_an(terms_.shape(operand));
-    refuse("graph-type", "'{}' cannot take {}", function_.name, given);
+    refuse(codes::graph_type, "'{}' cannot take {}", function_.name, given);
   }
 
   TermId apply(TermType shape) {

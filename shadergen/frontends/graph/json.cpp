@@ -106,12 +106,12 @@ class JsonBuilder {
 Result<Json> parse_json(std::string_view text) {
   KILN_CHECK(refuse_utf16(text));
   if (text.find('\0') != std::string_view::npos)
-    return fail("graph-syntax", "the file holds binary data, not JSON");
-  KILN_CHECK(check_json_size(text, "graph-limit"));
+    return fail(codes::graph_syntax, "the file holds binary data, not JSON");
+  KILN_CHECK(check_json_size(text, codes::graph_limit));
   JsonBuilder builder;
   if (!nlohmann::json::sax_parse(LineCursor{text.begin(), &builder.line},
                                  LineCursor{text.end(), &builder.line}, &builder)) {
-    return fail("graph-syntax", builder.error.append(json_advice(text, builder.error_position)), {},
+    return fail(codes::graph_syntax, builder.error.append(json_advice(text, builder.error_position)), {},
                 builder.line);
   }
   return std::move(builder.holder.items.front());

@@ -78,7 +78,7 @@ class StepSorter {
     }
     std::optional<Diagnostic>& fault = unit_.steps[start].fault;
     if (!fault)
-      fault = {Severity::error, "graph-cycle",
+      fault = {Severity::error, codes::graph_cycle,
                fmt::format("it feeds itself: {} -> {}", chain, nodes[start].id)};
   }
 
@@ -100,7 +100,7 @@ class GraphLoader {
     for (std::uint32_t i = 0; i < nodes.size(); ++i) {
       Step& step = unit.steps[i];
       guarded(step.fault, [&] {
-        if (!ids.emplace(nodes[i].id, i).second) refuse("graph-format", "another node has this id");
+        if (!ids.emplace(nodes[i].id, i).second) refuse(codes::graph_format, "another node has this id");
       });
       guarded(step.fault, [&] { define_step(unit, i); });
       step.first_value = unit.value_count;
@@ -126,7 +126,7 @@ class GraphLoader {
     Step& step = unit.steps[index];
     if (!node.type.starts_with('_')) step.type = find_definition(loaded_.definitions, node.type);
     if (step.type == nullptr) {
-      refuse("graph-unknown-node", "there is no such type of node{}",
+      refuse(codes::graph_unknown_node, "there is no such type of node{}",
              may_suggest() ? suggest(node.type, public_node_names(loaded_.definitions)) : "");
     }
     const Role role = step.type->role;
@@ -144,9 +144,9 @@ class GraphLoader {
 
     if (role == Role::static_switch) add_switch(node, step.settings.name);
     const bool is_port = role == Role::subgraph_input || role == Role::subgraph_output;
-    if (is_port && unit.graph.kind != Kind::subgraph) refuse("graph-stage", "it belongs in a subgraph");
+    if (is_port && unit.graph.kind != Kind::subgraph) refuse(codes::graph_stage, "it belongs in a subgraph");
     if (role == Role::sink && unit.graph.kind == Kind::subgraph)
-      refuse("graph-stage", "a subgraph gives its results through subgraph_output nodes alone");
+      refuse(codes::graph_stage, "a subgraph gives its results through subgraph_output nodes alone");
     step.argument = static_cast<std::uint32_t>(unit.inputs.size());
     if (is_port) (role == Role::subgraph_input ? unit.inputs : unit.outputs).push_back(index);
   }
@@ -156,7 +156,7 @@ class GraphLoader {
   static const std::string& required_text(const Node& node, std::string_view name) {
     const Property* setting = setting_of(node.settings, name, Property::Form::text);
     if (setting == nullptr || setting->text.empty())
-      refuse("graph-setting", "it needs the setting '{}'", name);
+      refuse(codes::graph_setting, "it needs the setting '{}'", name);
     return setting->text;
   }
 
@@ -164,7 +164,7 @@ class GraphLoader {
     const Property* setting = setting_of(node.settings, "default", Property::Form::boolean);
     const bool on = setting != nullptr && setting->numbers[0] != 0;
     if (loaded_.switches.emplace(name, on).first->second != on)
-      refuse("graph-setting", "another node gives the switch '{}' the other default", name);
+      refuse(codes::graph_setting, "another node gives the switch '{}' the other default", name);
   }
 
   const Unit& subgraph(Unit& user, std::string name) {
@@ -176,22 +176,23 @@ class GraphLoader {
       const Unit* found = unit_at(folder / name);
       if (found == nullptr) continue;
       if (found->depth == max_subgraph_depth)
-        refuse("graph-limit", "subgraphs may nest {} deep", max_subgraph_depth);
+        refuse(codes::graph_limit, "subgraphs may nest {} deep", max_subgraph_depth);
       user.depth = std::max(user.depth, found->depth + 1);
       return *found;
     }
-    refuse("graph-subgraph", "there is no subgraph '{}' beside this graph or in an include folder", name);
+    refuse(codes::graph_subgraph, "there is no subgraph '{}' beside this graph or in an include folder",
+           name);
   }
 
   /// Null if there is no such file.
   const Unit* unit_at(const fs::path& file) {
     const fs::path key = file.lexically_normal();
     if (std::ranges::count(open_, key) != 0)
-      refuse("graph-cycle", "the subgraph '{}' contains itself", file.string());
+      refuse(codes::graph_cycle, "the subgraph '{}' contains itself", file.string());
     if (std::ssize(open_) > max_subgraph_depth)
-      refuse("graph-limit", "subgraphs may nest {} deep", max_subgraph_depth);
+      refuse(codes::graph_limit, "subgraphs may nest {} deep", max_subgraph_depth);
     if (!files_.contains(key) && files_.size() == max_subgraph_files)
-      refuse("graph-limit", "a graph may look for {} subgraph files", max_subgraph_files);
+      refuse(codes::graph_limit, "a graph may look for {} subgraph files", max_subgraph_files);
     const auto [entry, is_new] = files_.try_emplace(key);
     Attempt& attempt = entry->second;
     if (is_new) guarded(attempt.fault, [&] { attempt.unit = read_unit(file); });
@@ -201,16 +202,16 @@ class GraphLoader {
 
   const Unit* read_unit(const fs::path& file) {
     Result<std::string> text = options_.read_file ? options_.read_file(file) : read_file(file);
-    if (!text && !text.error().empty() && text.error().front().code == "file-missing") return nullptr;
+    if (!text && !text.error().empty() && has_code(text.error(), codes::file_missing)) return nullptr;
     Result<Graph> graph = text.and_then([&](const std::string& bytes) { return parse(bytes, file); });
     if (!graph) {
       const Diagnostic cause =
           graph.error().empty() ? Diagnostic{.message = "it cannot be read"} : graph.error().front();
-      refuse("graph-subgraph", "in {}{}, {}", file.string(),
+      refuse(codes::graph_subgraph, "in {}{}, {}", file.string(),
              cause.line != 0 ? fmt::format(":{}", cause.line) : "", cause.message);
     }
     if (graph->kind != Kind::subgraph)
-      refuse("graph-subgraph", R"('{}' needs "kind": "subgraph")", file.string());
+      refuse(codes::graph_subgraph, R"('{}' needs "kind": "subgraph")", file.string());
     Unit& unit = *loaded_.subgraphs.emplace_back(std::make_unique<Unit>(Unit{file, std::move(*graph)}));
     resolve(unit);
     return &unit;
@@ -234,8 +235,8 @@ class GraphLoader {
       if (may_suggest()) {
         for (const Node& node : unit.graph.nodes) names.push_back(node.id);
       }
-      refuse("graph-unknown-node", "the input '{}' is linked to '{}', and no node has that id{}", input.name,
-             id, suggest(id, names));
+      refuse(codes::graph_unknown_node, "the input '{}' is linked to '{}', and no node has that id{}",
+             input.name, id, suggest(id, names));
     }
     const Step& source = unit.steps[found->second];
     // That node has a fault of its own.
@@ -247,7 +248,7 @@ class GraphLoader {
       if (name.empty() || outputs[i].name == name) return {found->second, i};
       names.push_back(outputs[i].name);
     }
-    refuse("graph-unknown-port", "the input '{}' is linked to '{}', and that node has no such output{}",
+    refuse(codes::graph_unknown_port, "the input '{}' is linked to '{}', and that node has no such output{}",
            input.name, text, suggest(name, names));
   }
 
@@ -265,7 +266,7 @@ class GraphLoader {
     unit.workgroup = {writes_image ? 8U : 64U, writes_image ? 8U : 1U, 1};
     if (const Property* size = setting_of(settings, "workgroup", numbers)) {
       if (size->numbers.size() > 3)
-        refuse("graph-setting", "the setting 'workgroup' takes up to three numbers");
+        refuse(codes::graph_setting, "the setting 'workgroup' takes up to three numbers");
       for (std::size_t i = 0; i < 3; ++i)
         unit.workgroup[i] = i < size->numbers.size() ? whole_number(*size, i, 1, max_workgroup_side) : 1;
     }

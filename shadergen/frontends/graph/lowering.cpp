@@ -49,8 +49,9 @@ class Lowering {
     const Step& step = unit.steps[index];
     if (step.fault) throw Refusal{*step.fault};
     if (++expanded_ > max_expanded_nodes)
-      refuse("graph-limit", "with its subgraphs, the graph has more than {} nodes", max_expanded_nodes);
-    if (terms_.size() > max_terms) refuse("graph-limit", "the graph has more than {} operations", max_terms);
+      refuse(codes::graph_limit, "with its subgraphs, the graph has more than {} nodes", max_expanded_nodes);
+    if (terms_.size() > max_terms)
+      refuse(codes::graph_limit, "the graph has more than {} operations", max_terms);
     const Role role = step.type->role;
     if (role == Role::parameter) {
       values[step.first_value] = parameter(unit.graph.nodes[index], step);
@@ -101,14 +102,14 @@ class Lowering {
   TermId parameter(const Node& node, const Step& step) {
     const TermType shape = step.inputs[0].value.shape;
     if (step.settings.as != TermType{} && step.settings.as != shape)
-      refuse("graph-type", "it is declared as {}, and its value is {}", a_or_an(step.settings.as),
+      refuse(codes::graph_type, "it is declared as {}, and its value is {}", a_or_an(step.settings.as),
              a_or_an(shape));
     if (const auto known = parameters_.find(node.id); known != parameters_.end()) {
       if (terms_.shape(known->second) == shape) return known->second;
-      refuse("graph-type", "another parameter of this name is {}", a_or_an(terms_.shape(known->second)));
+      refuse(codes::graph_type, "another parameter of this name is {}", a_or_an(terms_.shape(known->second)));
     }
     if (parameters_.size() == max_parameters)
-      refuse("graph-limit", "a graph may have {} parameters", max_parameters);
+      refuse(codes::graph_limit, "a graph may have {} parameters", max_parameters);
     using enum ParameterHint::Widget;
     const Property* description = find(node.settings, "description");
     ParameterHint hint{.name = node.id,
@@ -126,7 +127,7 @@ class Lowering {
       if (defined != name) continue;
       on = value.empty() || value == "1" || value == "true";
       if (!on && value != "0" && value != "false")
-        refuse("graph-value", "the define {} must be 0, 1, false or true, and is '{}'", name, value);
+        refuse(codes::graph_value, "the define {} must be 0, 1, false or true, and is '{}'", name, value);
     }
     return on;
   }
@@ -143,7 +144,8 @@ class Lowering {
   }
 
   Values lower_body(const Unit& body, std::span<const TermId> arguments) {
-    if (body.fault) refuse(body.fault->code.c_str(), "in {}, {}", body.file.string(), body.fault->message);
+    if (body.fault)
+      refuse(DiagnosticCode(body.fault->code), "in {}, {}", body.file.string(), body.fault->message);
     Values values(body.value_count);
     for (const std::uint32_t index : body.order) {
       try {
@@ -184,7 +186,7 @@ class Lowering {
       const std::string& name = body.graph.nodes[input].id;
       TermId argument = name == "index" ? index : name == "count" ? inputs[0] : inputs[next_input++];
       if (const OutputPort* feedback = feedback_for(step, name)) {
-        if (argument == 0 || argument == index) refuse("graph-value", "'{}' needs a first value", name);
+        if (argument == 0 || argument == index) refuse(codes::graph_value, "'{}' needs a first value", name);
         argument = carried[feedback - ports.data()] = terms_.carry(argument);
       }
       arguments.push_back(argument);
@@ -198,7 +200,7 @@ class Lowering {
       if (body.graph.nodes[output].id == "stop") stop = values[body.steps[output].first_value];
     }
     if (stop != 0 && terms_.shape(stop) != bool_shape)
-      refuse("graph-type", "its subgraph's 'stop' must be a bool");
+      refuse(codes::graph_type, "its subgraph's 'stop' must be a bool");
     const TermId loop = terms_.end_loop(inputs[0], stop);
     for (TermId& value : carried) value = terms_.result(loop, value);
     return carried;
@@ -210,7 +212,7 @@ class Lowering {
     if (carried == 0) carried = terms_.carry(terms_.resize(terms_.number(0, shape.scalar), shape.rows));
     const TermId fitted = terms_.coerce(next, shape);
     if (fitted == 0) {
-      refuse("graph-type", "'{}' is {}, and the input that it feeds starts as {}", name,
+      refuse(codes::graph_type, "'{}' is {}, and the input that it feeds starts as {}", name,
              a_or_an(terms_.shape(next)), a_or_an(shape));
     }
     terms_.set_next(carried, fitted);

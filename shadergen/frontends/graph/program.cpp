@@ -21,10 +21,10 @@ Diagnostics errors_in(const Unit& root, Lowered& lowered) {
     if (errors.size() < max_reported_faults) add(fault.code, blame_node(node, fault), node.line);
   }
   if (errors.empty() && lowered.interface.effects.empty()) {
-    add("graph-output", fmt::format("the graph does nothing: add {} node",
-                                    root.graph.kind == Kind::compute    ? "an imagewrite or a bufferwrite"
-                                    : root.graph.kind == Kind::subgraph ? "a subgraph_output"
-                                                                        : "an output"));
+    add(codes::graph_output, fmt::format("the graph does nothing: add {} node",
+                                         root.graph.kind == Kind::compute ? "an imagewrite or a bufferwrite"
+                                         : root.graph.kind == Kind::subgraph ? "a subgraph_output"
+                                                                             : "an output"));
   }
   return errors;
 }

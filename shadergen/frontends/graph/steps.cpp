@@ -22,7 +22,7 @@ std::string text_setting(const Node& node, std::string_view name, std::string_vi
 void read_name(const Node& node, Step& step) {
   const std::string& name = step.settings.name = text_setting(node, "name", node.id);
   if (!is_identifier(name) || name.size() > max_resource_name) {
-    refuse("graph-setting", R"('{}' cannot be its name: give it a "name" of letters, digits and '_')",
+    refuse(codes::graph_setting, R"('{}' cannot be its name: give it a "name" of letters, digits and '_')",
            name.substr(0, max_resource_name));
   }
 }
@@ -39,15 +39,15 @@ LiteralValue fit_literal(LiteralValue value, const InputPort& port, const Step& 
     value.shape = wanted;
   }
   if (wanted == int_shape && value.numbers[0] != std::floor(value.numbers[0]))
-    refuse("graph-value", "the input '{}' takes a whole number, and is given {}", port.name,
+    refuse(codes::graph_value, "the input '{}' takes a whole number, and is given {}", port.name,
            value.numbers[0]);
   return value;
 }
 
 LiteralValue literal_from(const Property& input) {
   if (input.form == Form::json || input.numbers.empty() || input.numbers.size() > 4) {
-    refuse("graph-value", "the input '{}' must be a link, true, false, a number or a list of 2 to 4 numbers",
-           input.name);
+    refuse(codes::graph_value,
+           "the input '{}' must be a link, true, false, a number or a list of 2 to 4 numbers", input.name);
   }
   LiteralValue value{{input.form == Form::boolean ? Scalar::boolean : Scalar::f32,
                       static_cast<std::uint8_t>(input.numbers.size())}};
@@ -69,7 +69,7 @@ InputPort port_for(const Node& node, const Step& input) {
 void check_setting_names(std::span<const Property> settings, const std::vector<std::string>& valid) {
   for (const Property& setting : settings) {
     if (setting.name != "description" && std::ranges::count(valid, setting.name) == 0) {
-      refuse("graph-setting", "there is no setting '{}'{}", setting.name,
+      refuse(codes::graph_setting, "there is no setting '{}'{}", setting.name,
              valid.empty() ? R"(; an input's value goes in "inputs")" : suggest(setting.name, valid));
     }
   }
@@ -79,7 +79,7 @@ const Property* setting_of(std::span<const Property> settings, std::string_view 
   const Property* setting = find(settings, name);
   if (setting == nullptr || (setting->form == form && (form == Form::text || !setting->numbers.empty())))
     return setting;
-  refuse("graph-setting", "the setting '{}' must be {}", name,
+  refuse(codes::graph_setting, "the setting '{}' must be {}", name,
          form == Form::text      ? "text"
          : form == Form::boolean ? "true or false"
                                  : "made of numbers");
@@ -88,7 +88,8 @@ const Property* setting_of(std::span<const Property> settings, std::string_view 
 std::uint32_t whole_number(const Property& setting, std::size_t at, std::uint32_t least, std::uint32_t most) {
   const double number = setting.numbers[at];
   if (number != std::floor(number) || number < least || number > most)
-    refuse("graph-setting", "the setting '{}' takes whole numbers from {} to {}", setting.name, least, most);
+    refuse(codes::graph_setting, "the setting '{}' takes whole numbers from {} to {}", setting.name, least,
+           most);
   return static_cast<std::uint32_t>(number);
 }
 
@@ -97,23 +98,23 @@ void read_settings(const Node& node, Step& step) {
   check_setting_names(node.settings, type.settings);
   if (std::ranges::count(type.settings, "name") != 0) read_name(node, step);
   if (type.role == Role::parameter && node.id.starts_with('_'))
-    refuse("graph-setting", "a parameter's id cannot start with '_'");
+    refuse(codes::graph_setting, "a parameter's id cannot start with '_'");
 
   if (const std::string as = text_setting(node, "as"); !as.empty()) {
     InputPort port;
     if (!read_type(as, port))
-      refuse("graph-setting", "'{}' is not bool, int, float, vec2, vec3, vec4, color3 or color4", as);
+      refuse(codes::graph_setting, "'{}' is not bool, int, float, vec2, vec3, vec4, color3 or color4", as);
     step.settings.as = port.shape;
     step.colour = port.colour;
   }
   const std::string& format = step.settings.format = text_setting(node, "format");
   if (!format.empty() && format != "rgba8" && format != "rgba16f" && format != "rgba32f" && format != "r32f")
-    refuse("graph-setting", "the format '{}' is not rgba8, rgba16f, rgba32f or r32f", format);
+    refuse(codes::graph_setting, "the format '{}' is not rgba8, rgba16f, rgba32f or r32f", format);
   if (const Property* location = setting_of(node.settings, "location", Form::numbers))
     step.settings.location = whole_number(*location, 0, 0, last_location);
   if (const Property* range = setting_of(node.settings, "range", Form::numbers)) {
     if (range->numbers.size() != 2 || range->numbers[0] >= range->numbers[1])
-      refuse("graph-setting", "the setting 'range' must be [least, most]");
+      refuse(codes::graph_setting, "the setting 'range' must be [least, most]");
     step.range = {range->numbers[0], range->numbers[1]};
   }
 }
@@ -129,21 +130,21 @@ void read_values(const Node& node, Step& step) {
     step.inputs[i].value = fit_literal(value, ports[i], step);
   }
   if (step.type->role == Role::repeat && step.inputs[0].value.numbers[0] > max_iterations)
-    refuse("graph-limit", "it may repeat {} times", max_iterations);
+    refuse(codes::graph_limit, "it may repeat {} times", max_iterations);
   if (step.type->role == Role::parameter && !step.inputs[0].value.exists())
-    refuse("graph-value", "a parameter's default is a value, not a link");
+    refuse(codes::graph_value, "a parameter's default is a value, not a link");
   for (const Property& input : node.inputs) {
     if (std::ranges::count(ports, input.name, &InputPort::name) != 0) continue;
     std::vector<std::string> names;
     names.reserve(ports.size());
     for (const InputPort& port : ports) names.push_back(port.name);
-    refuse("graph-unknown-port", "it has no input '{}'{}", input.name, suggest(input.name, names));
+    refuse(codes::graph_unknown_port, "it has no input '{}'{}", input.name, suggest(input.name, names));
   }
 }
 
 Definition definition_for_body(const Unit& body, bool repeats) {
   if (std::max(body.inputs.size() + 1, body.outputs.size()) > max_ports)
-    refuse("graph-limit", "a subgraph may have {} inputs and {} outputs", max_ports - 1, max_ports);
+    refuse(codes::graph_limit, "a subgraph may have {} inputs and {} outputs", max_ports - 1, max_ports);
   Definition definition;
   if (repeats) definition.inputs.push_back({"count", Takes::fixed, int_shape, false, {int_shape, {4}}});
   for (const std::uint32_t input : body.inputs) {

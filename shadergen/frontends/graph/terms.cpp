@@ -28,7 +28,8 @@ std::string a_or_an(TermType shape) {
 }
 
 void check_fits(double value, Scalar scalar) {
-  if (!number_fits(value, scalar)) refuse("graph-value", "{} does not fit in {}", value, a_or_an({scalar}));
+  if (!number_fits(value, scalar))
+    refuse(codes::graph_value, "{} does not fit in {}", value, a_or_an({scalar}));
 }
 
 Terms::Terms(std::size_t expected) : buckets_(std::bit_ceil(2 * expected + 32)) {
@@ -100,7 +101,7 @@ TermId Terms::swizzle(TermId vector, std::string_view letters) {
   std::uint64_t picks = 0;
   for (std::size_t i = 0; i < letters.size(); ++i) {
     const std::size_t pick = std::string_view("xyzwrgba").find(letters[i]) % 4;
-    if (pick >= whole.rows) refuse("graph-type", "{} has no component '{}'", a_or_an(whole), letters[i]);
+    if (pick >= whole.rows) refuse(codes::graph_type, "{} has no component '{}'", a_or_an(whole), letters[i]);
     picks |= pick << (2 * i);
   }
   const TermType part{whole.scalar, static_cast<std::uint8_t>(letters.size())};

@@ -76,8 +76,8 @@ class ModuleWriter {
     }
     e_.end();
     if (!failed_node_.empty())
-      return fail("graph-definition", fmt::format("the code of the node '{}' is at fault: {}", failed_node_,
-                                                  e_.error()->message));
+      return fail(codes::graph_definition, fmt::format("the code of the node '{}' is at fault: {}",
+                                                       failed_node_, e_.error()->message));
     KILN_TRY(code_.words, e_.finish_words());
     return std::move(code_);
   }

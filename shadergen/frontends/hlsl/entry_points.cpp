@@ -207,8 +207,9 @@ Result<Candidates> read_candidates(const std::filesystem::path& file, std::strin
   glsl::Sources sources(options, unrecorded);
   KILN_CHECK(sources.set_main(file, std::move(bytes)));
   if (sources.main().outline.version) {
-    return fail("entry-point-missing", "the file has a #version line, so it is GLSL: say so with -x glsl",
-                file.string(), sources.main().outline.version.line);
+    return fail(codes::entry_point_missing,
+                "the file has a #version line, so it is GLSL: say so with -x glsl", file.string(),
+                sources.main().outline.version.line);
   }
   KILN_CHECK(sources.add_preamble());
   KILN_TRY(std::string defines, glsl::define_directives(options.defines));
@@ -239,20 +240,20 @@ void drop_unlikely(std::vector<Candidate>& candidates) {
 
 tl::unexpected<Diagnostics> no_entry_point(const Candidates& all, const CompileOptions& options) {
   if (all.found.empty() && options.entry_point.empty() && !all.is_cut_short) {
-    return fail("entry-point-missing",
+    return fail(codes::entry_point_missing,
                 "no entry point was found: mark one with [shader(\"...\")], or name it and its stage");
   }
   if (all.is_cut_short)
-    return fail("entry-point-unknown", "a brace is never closed, which hides the entry point");
+    return fail(codes::entry_point_unknown, "a brace is never closed, which hides the entry point");
   std::string list;
   for (const Candidate& candidate : all.found) {
     list += fmt::format("{}'{}' ({})", list.empty() ? ", only " : ", ", candidate.name,
                         candidate.stage ? to_string(*candidate.stage) : "no known stage");
   }
   if (options.stage && options.entry_point.empty())
-    return fail("entry-point-unknown",
+    return fail(codes::entry_point_unknown,
                 fmt::format("found no {} entry point{}", to_string(*options.stage), list));
-  return fail("entry-point-unknown",
+  return fail(codes::entry_point_unknown,
               fmt::format("found no entry point '{}'{}; if it is one, give its stage too",
                           options.entry_point, list));
 }
@@ -280,7 +281,7 @@ Result<std::vector<EntryPoint>> find_entry_points(const std::filesystem::path& f
     const std::optional<Stage> stage = candidate.stage && !options.stage ? candidate.stage : fallback;
     if (!stage) {
       return fail(
-          "unknown-stage",
+          codes::unknown_stage,
           fmt::format("cannot tell the stage of '{}': mark it with [shader(\"...\")], name the file as "
                       "a.frag.hlsl or a_ps.hlsl, or state the stage",
                       candidate.name));

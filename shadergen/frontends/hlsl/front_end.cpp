@@ -60,7 +60,7 @@ class Translator {
   Diagnostics explain(Diagnostics not_found) {
     Result<Draft> checked = run(nullptr);
     const bool knows_better =
-        !checked && (checked.error().front().code == "compiler-missing" || checked.error().front().line != 0);
+        !checked && (has_code(checked.error(), codes::compiler_missing) || checked.error().front().line != 0);
     return knows_better ? std::move(checked.error()) : std::move(not_found);
   }
 
@@ -83,7 +83,7 @@ class Translator {
         {command_line(language_, entry_point, options_, workspace_, output), workspace_.folder()}, output);
     for (Diagnostic& message : draft ? draft->warnings : draft.error()) {
       if (!message.file.empty()) message.file = workspace_.users_name(message.file);
-      if (message.code == "compiler-missing") message.message += how_to_install(language_);
+      if (message.code == codes::compiler_missing) message.message += how_to_install(language_);
     }
     return draft;
   }

@@ -29,7 +29,7 @@ class InputFinder {
     found_.preamble_count = found_.files.size() - 1;
     for (std::size_t at = 0; at < found_.files.size(); ++at) {
       // Links can give one file paths without end.
-      if (at == glsl::max_inclusions) return fail("include-limit", "the shader includes too many files");
+      if (at == glsl::max_inclusions) return fail(codes::include_limit, "the shader includes too many files");
       follow(at);
     }
     return std::move(found_);

@@ -7,13 +7,15 @@
 
 #include <tl/expected.hpp>
 
+#include <kiln/codes.hpp>
+
 namespace kiln {
 
 enum class Severity : std::uint8_t { note, warning, error };
 
 struct Diagnostic {
   Severity severity = Severity::error;
-  /// Stable across releases, unlike the message: match on this. docs/diagnostics.md lists them.
+  /// Stable across releases, unlike the message: compare it with one of `codes`.
   std::string code;
   std::string message;
   /// Empty when no file is to blame.
@@ -29,6 +31,8 @@ using Diagnostics = std::vector<Diagnostic>;
 /// A value, or diagnostics of which at least one is an error.
 template <class T>
 using Result = tl::expected<T, Diagnostics>;
+
+[[nodiscard]] bool has_code(const Diagnostics& diagnostics, DiagnosticCode code);
 
 /// `file:line: error: message`, without the parts that are unknown and without a newline.
 [[nodiscard]] std::string to_string(const Diagnostic& diagnostic);

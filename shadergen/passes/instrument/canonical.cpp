@@ -36,7 +36,8 @@ class Canonicalizer {
       if (keep_names && new_ids_[name[1]] != 0) copy(name, Section::names);
     }
     if (unknown_)
-      return fail("instrument-unknown", name_of(unknown_.op()) + " has operands that Kiln does not know");
+      return fail(codes::instrument_unknown,
+                  name_of(unknown_.op()) + " has operands that Kiln does not know");
     return std::move(result_);
   }
 

@@ -82,7 +82,7 @@ class LoopLimiter {
   Result<void> add_exit(const Loop& loop, Id spent) {
     const Instruction branch = loop.latch->terminator;
     if (branch.op() == Op::Switch)
-      return fail("instrument-unsupported", "a loop repeats through an OpSwitch");
+      return fail(codes::instrument_unsupported, "a loop repeats through an OpSwitch");
     const Rewriter::Place place = rewriter_.before(branch);
     Id repeat = place.value(Op::ULessThan, bool_, spent, limit_);
     if (branches_to(index_, *loop.latch, loop.merge->label)) {

@@ -82,7 +82,8 @@ Result<void> repeat_at_uses(Rewriter& rewriter, const Index& index, Id value, st
   const Op op = made.op();
   if (op != Op::AccessChain && op != Op::InBoundsAccessChain && op != Op::CopyObject && op != Op::Image &&
       (op != Op::Load || index.definition(made[1]).op() == Op::TypePointer)) {
-    return fail("instrument-unsupported", index.describe(value) + " is made in a loop and used after it");
+    return fail(codes::instrument_unsupported,
+                index.describe(value) + " is made in a loop and used after it");
   }
   for (const Use& use : uses) {
     const Id copy = rewriter.before_use(use.user, use.at).value(op, made[1], made.words(3));

@@ -33,7 +33,8 @@ class NanWatcher : Tracer {
 
   Result<std::vector<Site>> run() {
     const Function* entry = entry_function();
-    if (entry == nullptr) return fail("probe-off", "the module has no such fragment or compute entry point");
+    if (entry == nullptr)
+      return fail(codes::probe_off, "the module has no such fragment or compute entry point");
     report_ = declare_report();
     const std::vector<const Function*> tree = index.call_tree(entry->id);
     for (const Function* function : tree) {

@@ -75,7 +75,8 @@ class Prober : Tracer {
 
   Result<std::vector<Site>> run() {
     const Function* entry = entry_function();
-    if (entry == nullptr) return fail("probe-off", "the module has no such fragment or compute entry point");
+    if (entry == nullptr)
+      return fail(codes::probe_off, "the module has no such fragment or compute entry point");
     for (const Instruction instruction : index.module()[Section::functions])
       has_lines_ |= lines.is_marker(instruction);
     const Id start = declare_start();
@@ -95,8 +96,8 @@ class Prober : Tracer {
       }
     }
     if (sites_.size() > probe_layout::max_sites) {
-      return fail("probe-off", fmt::format("the shader computes {} values, and a probe can follow {}",
-                                           sites_.size(), probe_layout::max_sites));
+      return fail(codes::probe_off, fmt::format("the shader computes {} values, and a probe can follow {}",
+                                                sites_.size(), probe_layout::max_sites));
     }
     rewriter.commit();
     return std::move(sites_);

@@ -8,8 +8,8 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* spirv_decorations = "SPIR-V: Decoration";
-constexpr Rule buffer_block{"buffer-block", spirv_decorations, "use Block and StorageBuffer"};
-constexpr Rule buffer_block_mixed{"buffer-block-mixed", spirv_decorations};
+constexpr Rule buffer_block{codes::buffer_block, spirv_decorations, "use Block and StorageBuffer"};
+constexpr Rule buffer_block_mixed{codes::buffer_block_mixed, spirv_decorations};
 
 bool derives_pointer(Op op) {
   return op == Op::AccessChain || op == Op::InBoundsAccessChain || op == Op::PtrAccessChain ||

@@ -9,8 +9,8 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* built_in_vuids = "VUID-StandaloneSpirv-OpEntryPoint-09658, 09659";
-constexpr Rule built_in_repeated{"built-in-repeated", built_in_vuids, "use one variable for both"};
-constexpr Rule built_in_conflict{"built-in-conflict", built_in_vuids};
+constexpr Rule built_in_repeated{codes::built_in_repeated, built_in_vuids, "use one variable for both"};
+constexpr Rule built_in_conflict{codes::built_in_conflict, built_in_vuids};
 
 /// Maps each repeat to the variable that it repeats.
 std::unordered_map<Id, Id> find_repeated_built_ins(Legalizer& legalizer) {

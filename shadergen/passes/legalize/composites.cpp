@@ -7,8 +7,8 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* spirv_1_4_changes = "SPIR-V: changes in 1.4";
-constexpr Rule composite_operation{"composite-operation", spirv_1_4_changes, "do it member by member"};
-constexpr Rule composite_too_large{"composite-too-large", spirv_1_4_changes};
+constexpr Rule composite_operation{codes::composite_operation, spirv_1_4_changes, "do it member by member"};
+constexpr Rule composite_too_large{codes::composite_too_large, spirv_1_4_changes};
 
 /// Over the whole module, so that a few nested arrays cannot ask for gigabytes.
 constexpr std::uint64_t max_expanded_members = 1 << 18;

@@ -11,18 +11,18 @@ namespace {
 constexpr const char* capability_vuids = "VUID-VkShaderModuleCreateInfo-pCode-08739, 08740";
 constexpr const char* extension_vuids = "VUID-VkShaderModuleCreateInfo-pCode-08741, 08742";
 constexpr const char* spirv_versions = "SPIR-V: Unified Specification";
-constexpr Rule capability_missing{"capability-missing", "SPIR-V: Capabilities", "declare it"};
-constexpr Rule capability_unused{"capability-unused", capability_vuids, "drop it"};
-constexpr Rule capability_replaced{"capability-replaced", spirv_versions,
+constexpr Rule capability_missing{codes::capability_missing, "SPIR-V: Capabilities", "declare it"};
+constexpr Rule capability_unused{codes::capability_unused, capability_vuids, "drop it"};
+constexpr Rule capability_replaced{codes::capability_replaced, spirv_versions,
                                    "declare ShaderViewportIndexLayerEXT instead"};
-constexpr Rule capability_forbidden{"capability-forbidden", capability_vuids};
-constexpr Rule capability_unsupported{"capability-unsupported", capability_vuids};
-constexpr Rule extension_missing{"extension-missing", spirv_versions, "declare it"};
-constexpr Rule extension_unused{"extension-unused", extension_vuids, "drop it"};
-constexpr Rule extension_forbidden{"extension-forbidden", extension_vuids};
-constexpr Rule extension_unsupported{"extension-unsupported", extension_vuids};
-constexpr Rule version_too_low{"version-too-low", spirv_versions};
-constexpr Rule newer_than_tables{"unchecked-by-kiln", spirv_versions, "", Severity::warning};
+constexpr Rule capability_forbidden{codes::capability_forbidden, capability_vuids};
+constexpr Rule capability_unsupported{codes::capability_unsupported, capability_vuids};
+constexpr Rule extension_missing{codes::extension_missing, spirv_versions, "declare it"};
+constexpr Rule extension_unused{codes::extension_unused, extension_vuids, "drop it"};
+constexpr Rule extension_forbidden{codes::extension_forbidden, extension_vuids};
+constexpr Rule extension_unsupported{codes::extension_unsupported, extension_vuids};
+constexpr Rule version_too_low{codes::version_too_low, spirv_versions};
+constexpr Rule newer_than_tables{codes::unchecked_by_kiln, spirv_versions, "", Severity::warning};
 
 template <class Range, class Value>
 bool holds(const Range& range, const Value& value) {

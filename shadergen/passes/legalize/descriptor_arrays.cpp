@@ -9,10 +9,11 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* descriptor_vuids = "VUID-StandaloneSpirv-UniformConstant-04655, Uniform-06807";
-constexpr Rule descriptor_stride{"array-stride-stray", "VUID-StandaloneSpirv-None-10684", "drop the stride"};
-constexpr Rule nested_descriptors{"descriptor-array-nested", descriptor_vuids,
+constexpr Rule descriptor_stride{codes::array_stride_stray, "VUID-StandaloneSpirv-None-10684",
+                                 "drop the stride"};
+constexpr Rule nested_descriptors{codes::descriptor_array_nested, descriptor_vuids,
                                   "give it one dimension, with its rows in order"};
-constexpr Rule descriptor_row_used{"descriptor-array-row", descriptor_vuids};
+constexpr Rule descriptor_row_used{codes::descriptor_array_row, descriptor_vuids};
 
 /// The length of each dimension, outermost first. That of a runtime array is 0.
 std::vector<Id> lengths_of(const Index& index, Id type) {

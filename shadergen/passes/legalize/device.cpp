@@ -7,9 +7,9 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* vulkan_layouts = "Vulkan: Offset and Stride Assignment";
-constexpr Rule feature_unsupported{"feature-unsupported", "Vulkan: Runtime SPIR-V Validation"};
-constexpr Rule layout_unsupported{"layout-unsupported", vulkan_layouts};
-constexpr Rule layout_invalid{"layout-invalid", vulkan_layouts};
+constexpr Rule feature_unsupported{codes::feature_unsupported, "Vulkan: Runtime SPIR-V Validation"};
+constexpr Rule layout_unsupported{codes::layout_unsupported, vulkan_layouts};
+constexpr Rule layout_invalid{codes::layout_invalid, vulkan_layouts};
 
 }  // namespace
 

@@ -10,16 +10,16 @@ namespace {
 
 constexpr const char* vulkan_environment = "Vulkan: Validation Rules Within a Module";
 constexpr const char* vulkan_versions = "Vulkan: Versions and Formats";
-constexpr Rule environment_kernel{"environment-kernel", vulkan_environment};
-constexpr Rule environment_unknown{"environment-unknown", vulkan_environment};
-constexpr Rule entry_point_missing{"entry-point-missing", vulkan_environment};
-constexpr Rule addressing_model{"addressing-model", "VUID-StandaloneSpirv-None-04635"};
-constexpr Rule version_changed{"version-mismatch", vulkan_versions, "retarget the module"};
-constexpr Rule version_unreachable{"version-unreachable", vulkan_versions};
-constexpr Rule linkage_unused{"linkage-unused", vulkan_environment, "drop the linkage"};
-constexpr Rule linkage_import{"linkage-import", vulkan_environment};
-constexpr Rule opencl_called{"instruction-set-opencl", vulkan_environment};
-constexpr Rule instruction_set_unneeded{"instruction-set-unneeded", vulkan_environment,
+constexpr Rule environment_kernel{codes::environment_kernel, vulkan_environment};
+constexpr Rule environment_unknown{codes::environment_unknown, vulkan_environment};
+constexpr Rule entry_point_missing{codes::entry_point_missing, vulkan_environment};
+constexpr Rule addressing_model{codes::addressing_model, "VUID-StandaloneSpirv-None-04635"};
+constexpr Rule version_changed{codes::version_mismatch, vulkan_versions, "retarget the module"};
+constexpr Rule version_unreachable{codes::version_unreachable, vulkan_versions};
+constexpr Rule linkage_unused{codes::linkage_unused, vulkan_environment, "drop the linkage"};
+constexpr Rule linkage_import{codes::linkage_import, vulkan_environment};
+constexpr Rule opencl_called{codes::instruction_set_opencl, vulkan_environment};
+constexpr Rule instruction_set_unneeded{codes::instruction_set_unneeded, vulkan_environment,
                                         "drop the instruction set"};
 
 enum class ModuleKind : std::uint8_t { shader, kernel, unknown };

@@ -10,9 +10,10 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* layout_vuid = "VUID-StandaloneSpirv-None-10684";
-constexpr Rule explicit_layout{"explicit-layout", layout_vuid, "give it an undecorated twin of the type"};
-constexpr Rule layout_initializer{"explicit-layout-initializer", layout_vuid};
-constexpr Rule stray_stride{"array-stride-stray", layout_vuid, "drop the stride"};
+constexpr Rule explicit_layout{codes::explicit_layout, layout_vuid,
+                               "give it an undecorated twin of the type"};
+constexpr Rule layout_initializer{codes::explicit_layout_initializer, layout_vuid};
+constexpr Rule stray_stride{codes::array_stride_stray, layout_vuid, "drop the stride"};
 
 bool is_aggregate(Instruction type) { return type.op() == Op::TypeStruct || type.op() == Op::TypeArray; }
 

@@ -7,8 +7,9 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* vulkan_helpers = "Vulkan: HelperInvocation";
-constexpr Rule helper_not_volatile{"helper-not-volatile", vulkan_helpers, "make it Volatile"};
-constexpr Rule helper_after_demotion{"helper-after-demotion", vulkan_helpers, "use OpIsHelperInvocationEXT"};
+constexpr Rule helper_not_volatile{codes::helper_not_volatile, vulkan_helpers, "make it Volatile"};
+constexpr Rule helper_after_demotion{codes::helper_after_demotion, vulkan_helpers,
+                                     "use OpIsHelperInvocationEXT"};
 
 std::vector<Instruction> loads_from(const Module& module, const std::vector<Id>& variables) {
   std::unordered_set<Id> pointers(variables.begin(), variables.end());

@@ -8,8 +8,8 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* capability_vuid = "VUID-VkShaderModuleCreateInfo-pCode-08739";
-constexpr Rule kernel_hint{"kernel-hint", capability_vuid, "drop the hint"};
-constexpr Rule unavailable_hint{"hint-unavailable", "SPIR-V: Unified Specification", "drop the hint"};
+constexpr Rule kernel_hint{codes::kernel_hint, capability_vuid, "drop the hint"};
+constexpr Rule unavailable_hint{codes::hint_unavailable, "SPIR-V: Unified Specification", "drop the hint"};
 
 bool is_hint_opcode(Op op) {
   using enum Op;

@@ -7,12 +7,12 @@ namespace kiln::passes {
 namespace {
 
 constexpr const char* spirv_entry_point = "SPIR-V: OpEntryPoint";
-constexpr Rule interface_missing{"interface-missing", spirv_entry_point, "list it"};
-constexpr Rule interface_repeated{"interface-repeated", spirv_entry_point, "list it once"};
-constexpr Rule interface_extra{"interface-extra", spirv_entry_point, "take it off the list"};
-constexpr Rule interface_too_long{"interface-too-long", "SPIR-V: Universal Limits"};
-constexpr Rule flat_missing{"flat-missing", "VUID-StandaloneSpirv-Flat-04744", "add Flat"};
-constexpr Rule depth_replacing{"depth-replacing-missing", "VUID-FragDepth-FragDepth-04216",
+constexpr Rule interface_missing{codes::interface_missing, spirv_entry_point, "list it"};
+constexpr Rule interface_repeated{codes::interface_repeated, spirv_entry_point, "list it once"};
+constexpr Rule interface_extra{codes::interface_extra, spirv_entry_point, "take it off the list"};
+constexpr Rule interface_too_long{codes::interface_too_long, "SPIR-V: Universal Limits"};
+constexpr Rule flat_missing{codes::flat_missing, "VUID-StandaloneSpirv-Flat-04744", "add Flat"};
+constexpr Rule depth_replacing{codes::depth_replacing_missing, "VUID-FragDepth-FragDepth-04216",
                                "add DepthReplacing"};
 
 class InterfaceSettler {

@@ -19,7 +19,7 @@ using namespace spirv;
 
 /// The fixed parts of a Finding. docs/diagnostics.md lists every one.
 struct Rule {
-  const char* code;
+  DiagnosticCode code;
   const char* source;
   /// Empty for a refusal.
   const char* repair = "";

@@ -11,13 +11,13 @@ namespace {
 constexpr const char* spirv_history = "SPIR-V: Unified Specification";
 constexpr const char* signedness_vuid = "VUID-StandaloneSpirv-Image-04965";
 constexpr const char* terminate_extension = "SPV_KHR_terminate_invocation";
-constexpr Rule form_too_new{"version-too-low", spirv_history};
-constexpr Rule extend_redundant{"texel-extend", signedness_vuid, "drop the operand"};
-constexpr Rule extend_needed{"texel-extend-needed", signedness_vuid};
-constexpr Rule two_masks{"copy-memory-masks", "SPIR-V: OpCopyMemory", "load and then store"};
-constexpr Rule local_non_writable{"hint-unavailable", spirv_history, "drop the hint"};
-constexpr Rule terminate_unavailable{"terminate-unavailable", terminate_extension, "use OpKill"};
-constexpr Rule terminate_in_loop{"terminate-in-loop", terminate_extension};
+constexpr Rule form_too_new{codes::version_too_low, spirv_history};
+constexpr Rule extend_redundant{codes::texel_extend, signedness_vuid, "drop the operand"};
+constexpr Rule extend_needed{codes::texel_extend_needed, signedness_vuid};
+constexpr Rule two_masks{codes::copy_memory_masks, "SPIR-V: OpCopyMemory", "load and then store"};
+constexpr Rule local_non_writable{codes::hint_unavailable, spirv_history, "drop the hint"};
+constexpr Rule terminate_unavailable{codes::terminate_unavailable, terminate_extension, "use OpKill"};
+constexpr Rule terminate_in_loop{codes::terminate_in_loop, terminate_extension};
 
 constexpr Word extend_bits = word(ImageOperands::SignExtend) | word(ImageOperands::ZeroExtend);
 

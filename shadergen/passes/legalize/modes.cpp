@@ -12,21 +12,22 @@ constexpr const char* origin_vuid = "VUID-StandaloneSpirv-OriginLowerLeft-04653"
 constexpr const char* spirv_modes = "SPIR-V: Execution Mode";
 constexpr const char* local_size_id_vuid = "VUID-RuntimeSpirv-LocalSizeId-06434";
 constexpr const char* limit_vuids = "VUID-RuntimeSpirv-x-06429 to 06432";
-constexpr Rule origin_missing{"origin-missing", origin_vuid, "add OriginUpperLeft"};
-constexpr Rule origin_lower_left{"origin-lower-left", origin_vuid};
-constexpr Rule origin_operands{"origin-operands", spirv_modes, "cut the operands"};
-constexpr Rule origin_misplaced{"origin-misplaced", spirv_modes, "drop the mode"};
-constexpr Rule pixel_center_integer{"pixel-center-integer", "VUID-StandaloneSpirv-PixelCenterInteger-04654"};
-constexpr Rule mode_repeated{"mode-repeated", spirv_modes, "keep the first"};
-constexpr Rule size_conflict{"workgroup-size-conflict", spirv_modes};
-constexpr Rule size_missing{"workgroup-size-missing", "VUID-StandaloneSpirv-None-10685"};
-constexpr Rule size_zero{"workgroup-size-zero", "SPIR-V: Universal Validation Rules"};
-constexpr Rule size_limit{"workgroup-size-limit", limit_vuids};
-constexpr Rule default_size_limit{"workgroup-size-default", limit_vuids, "", Severity::warning};
-constexpr Rule derivative_group{"workgroup-size-derivatives", spirv_modes};
-constexpr Rule local_size_id{"local-size-id", local_size_id_vuid,
+constexpr Rule origin_missing{codes::origin_missing, origin_vuid, "add OriginUpperLeft"};
+constexpr Rule origin_lower_left{codes::origin_lower_left, origin_vuid};
+constexpr Rule origin_operands{codes::origin_operands, spirv_modes, "cut the operands"};
+constexpr Rule origin_misplaced{codes::origin_misplaced, spirv_modes, "drop the mode"};
+constexpr Rule pixel_center_integer{codes::pixel_center_integer,
+                                    "VUID-StandaloneSpirv-PixelCenterInteger-04654"};
+constexpr Rule mode_repeated{codes::mode_repeated, spirv_modes, "keep the first"};
+constexpr Rule size_conflict{codes::workgroup_size_conflict, spirv_modes};
+constexpr Rule size_missing{codes::workgroup_size_missing, "VUID-StandaloneSpirv-None-10685"};
+constexpr Rule size_zero{codes::workgroup_size_zero, "SPIR-V: Universal Validation Rules"};
+constexpr Rule size_limit{codes::workgroup_size_limit, limit_vuids};
+constexpr Rule default_size_limit{codes::workgroup_size_default, limit_vuids, "", Severity::warning};
+constexpr Rule derivative_group{codes::workgroup_size_derivatives, spirv_modes};
+constexpr Rule local_size_id{codes::local_size_id, local_size_id_vuid,
                              "use LocalSize or a WorkgroupSize constant"};
-constexpr Rule local_size_id_shared{"local-size-id-shared", local_size_id_vuid};
+constexpr Rule local_size_id_shared{codes::local_size_id_shared, local_size_id_vuid};
 
 bool is_fragment_function(const Module& module, Id function) {
   for (const Instruction entry : module[Section::entry_points]) {

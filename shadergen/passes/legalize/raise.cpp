@@ -8,9 +8,9 @@
 namespace kiln::passes {
 namespace {
 
-constexpr Rule equal_targets{"branch-targets-equal", "SPIR-V: OpBranchConditional",
+constexpr Rule equal_targets{codes::branch_targets_equal, "SPIR-V: OpBranchConditional",
                              "branch there unconditionally"};
-constexpr Rule sampled_buffer{"sampled-buffer", "SPIR-V: OpTypeSampledImage", "use the bare image"};
+constexpr Rule sampled_buffer{codes::sampled_buffer, "SPIR-V: OpTypeSampledImage", "use the bare image"};
 
 /// The blocks that one unconditional branch leads to, and nothing else. Only they need not be merge blocks.
 std::unordered_set<Id> plain_continuations(const Index& index, const Function& function) {

@@ -75,7 +75,7 @@ Finding unchecked(const ValidationProxy& proxy) {
                                  ? fmt::format("SPIRV-Tools {} or newer", tools_of_the_tables)
                                  : "a newer SPIRV-Tools";
   return {.severity = Severity::warning,
-          .code = "unchecked-by-validator",
+          .code = codes::unchecked_by_validator,
           .rule = "spirv-val",
           .message = fmt::format(
               "the module went unchecked: it was not validated, as SPIRV-Tools {} does not know {}; "
@@ -140,7 +140,7 @@ std::optional<Finding> validate(Words words, const Target& target, Provenance pr
       return unchecked(proxy);
   }
   return Finding{
-      .code = "validator", .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};
+      .code = codes::validator, .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};
 }
 
 Result<std::vector<Word>> run_passes(Words words, const Target& target,
@@ -170,7 +170,7 @@ Result<std::string> disassemble(std::span<const std::uint32_t> words) {
   if (tools.Disassemble(native, &text, style) ||
       tools.Disassemble(without_new_languages(native), &text, style))
     return text;
-  return fail("disassembler", "SPIRV-Tools could not disassemble the module: " + verdict.error);
+  return fail(codes::disassembler, "SPIRV-Tools could not disassemble the module: " + verdict.error);
 }
 
 }  // namespace kiln

@@ -47,12 +47,12 @@ class Extractor {
         finish_copy(variable.id);
         declarations.variables.push_back(variable);
       } else if (!bad_length_.empty()) {
-        return fail("array-length",
+        return fail(codes::array_length,
                     fmt::format("an array in {} has {}", index_.describe(variable.id), bad_length_));
       } else {
         declarations.warnings.push_back(
             {.severity = Severity::warning,
-             .code = "not-reflected",
+             .code = codes::not_reflected,
              .message = fmt::format("{} is left out of reflection: SPIRV-Cross does not know its kind of {}",
                                     index_.describe(variable.id), spirv::name_of(obstacle_))});
       }

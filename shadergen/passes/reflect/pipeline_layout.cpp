@@ -59,7 +59,7 @@ Result<PipelineLayout> merge_layouts(std::span<const Reflection> stages) {
       if (is_new) {
         slot.binding = binding;
       } else if (!reflection::share_slot(slot.binding, binding)) {
-        clashes.push_back({.code = "layout-clash",
+        clashes.push_back({.code = codes::layout_clash,
                            .message = fmt::format(
                                "set {}, binding {} is {} in the {} stage, but {} in the {} stage",
                                binding.set, binding.binding, reflection::describe(slot.binding),

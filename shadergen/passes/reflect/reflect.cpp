@@ -33,11 +33,12 @@ Result<EntryPoint> choose_entry_point(const spirv::Module& module, const Reflect
     if (name_matches && options.stage.value_or(*stage) == *stage) return entry;
     present += fmt::format("{}'{}' ({})", present.empty() ? "" : ", ", entry.name, to_string(*stage));
   }
-  if (present.empty()) return fail("entry-point-unknown", "the module has no entry point for a Vulkan stage");
+  if (present.empty())
+    return fail(codes::entry_point_unknown, "the module has no entry point for a Vulkan stage");
   std::string wanted =
       options.stage ? fmt::format("{} entry point", to_string(*options.stage)) : "entry point";
   if (!options.entry_point.empty()) wanted += fmt::format(" '{}'", options.entry_point);
-  return fail("entry-point-unknown", fmt::format("the module has no {}; it has {}", wanted, present));
+  return fail(codes::entry_point_unknown, fmt::format("the module has no {}; it has {}", wanted, present));
 }
 
 /// Marks each id that the function refers to.
@@ -122,8 +123,8 @@ Result<std::array<std::uint32_t, 3>> workgroup_size(const Index& index, const Co
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     size[axis] = static_cast<std::uint32_t>(axes[axis].value_or(ScalarConstant{}).bits);
     if (size[axis] == 0) {
-      return fail("workgroup-size", fmt::format("the workgroup's size in {} is {}", "xyz"[axis],
-                                                axes[axis] ? "0" : "undefined"));
+      return fail(codes::workgroup_size, fmt::format("the workgroup's size in {} is {}", "xyz"[axis],
+                                                     axes[axis] ? "0" : "undefined"));
     }
   }
   return size;
@@ -162,7 +163,7 @@ Result<void> check_enumerators(const spirv::Module& module) {
     if (global.op() == Op::TypePointer) enumerators = global[2];
     if (global.op() == Op::Variable) enumerators = global[3];
     if (enumerators >> 31 != 0)
-      return fail("spirv-operands",
+      return fail(codes::spirv_operands,
                   "a type or a variable has a dimension, format or storage class that cannot exist");
   }
   return {};
@@ -175,9 +176,9 @@ Result<void> check_array_lengths(const Index& index, const Constants& constants)
     if (type.op() != Op::TypeArray || index.definition(type[3]).op() == Op::Constant) continue;
     const std::optional<ScalarConstant> length = constants.scalar(type[3]);
     if (!length || (length->as_signed() >= 1 && length->as_signed() <= longest)) continue;
-    return fail("bad-specialization", "with these constants, " + index.describe(type[3]) +
-                                          " gives an array " + std::to_string(length->as_signed()) +
-                                          " elements");
+    return fail(codes::bad_specialization, "with these constants, " + index.describe(type[3]) +
+                                               " gives an array " + std::to_string(length->as_signed()) +
+                                               " elements");
   }
   return {};
 }

@@ -175,7 +175,7 @@ class ResourceReader {
     if (outer.length == 0 || earlier.offset + earlier.size - outer.stride < later.offset) return;
     reflection_.warnings.push_back(
         {.severity = Severity::warning,
-         .code = "array-overlap",
+         .code = codes::array_overlap,
          .message = fmt::format("at length {}, the array '{}' runs into '{}' at offset {}", outer.length,
                                 earlier.name, later.name, later.offset)});
   }
@@ -214,7 +214,7 @@ class ResourceReader {
       if (!variable.used) return;
       reflection_.warnings.push_back(
           {.severity = Severity::warning,
-           .code = "not-reflected",
+           .code = codes::not_reflected,
            .message = fmt::format("{} is left out of reflection: it has no binding, or is no descriptor",
                                   index_.describe(variable.id))});
       return;
@@ -321,12 +321,12 @@ Result<void> describe_resources(const spirv::Index& index, ReflectableModule dec
     ResourceReader reader(index, std::move(declarations.words), reflection);
     for (const Variable& variable : declarations.variables) {
       if (!reader.read(variable)) {
-        return fail("resource-too-large",
+        return fail(codes::resource_too_large,
                     fmt::format("{} is larger than 4 GiB", index.describe(variable.id)));
       }
     }
   } catch (const spirv_cross::CompilerError& error) {
-    return fail("reflection-failed",
+    return fail(codes::reflection_failed,
                 fmt::format("SPIRV-Cross cannot read the module's types: {}", error.what()));
   }
   return {};

@@ -59,7 +59,7 @@ void merge_aliases(std::vector<Binding>& bindings, Diagnostics& warnings) {
     } else if (!share_slot(slots.back(), binding)) {
       warnings.push_back(
           {.severity = Severity::warning,
-           .code = "binding-alias",
+           .code = codes::binding_alias,
            .message = fmt::format("set {}, binding {} is used as both {} and {}; only the first is listed",
                                   binding.set, binding.binding, describe(slots.back()), describe(binding))});
     }

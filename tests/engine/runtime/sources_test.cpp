@@ -1,4 +1,6 @@
 // What a ShaderSource can be, and which stages come of it.
+#include <fmt/core.h>
+
 #include "shadergen/spirv/module.hpp"
 #include "tests/engine/runtime/host.hpp"
 #include "tests/support/modules.hpp"

@@ -98,7 +98,8 @@ void measure_loop_budget(const Setup& setup) {
   RuntimeDesc desc = plain_runtime(setup);
   desc.loop_budget = LiveOptions().loop_budget;
   desc.log = [](const Diagnostic& diagnostic) {
-    if (diagnostic.code.starts_with("loop")) fmt::print("{}\n", to_string(diagnostic));
+    if (diagnostic.code == codes::loop_budget || diagnostic.code == codes::loop_budget_off)
+      fmt::print("{}\n", to_string(diagnostic));
   };
   compare(setup, desc, [](Canvas& canvas, Runtime& runtime, const std::filesystem::path& shader) {
     return canvas.load(runtime, shader);
