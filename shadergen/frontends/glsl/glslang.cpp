@@ -60,6 +60,12 @@ class SourceIncluder final : public glslang::TShader::Includer {
   std::deque<IncludeResult> results_;
 };
 
+/// For SPIR-V 1.6, newer glslang turns `discard` into a demotion, which needs a feature that GLSL never asked
+/// for. It is a template because older releases lack the setting.
+void keep_discard_terminating(auto& shader) {
+  if constexpr (requires { shader.setDiscardIsTerminate(true); }) shader.setDiscardIsTerminate(true);
+}
+
 /// A TShader with the strings that it points at.
 class ShaderRun {
  public:
@@ -74,6 +80,7 @@ class ShaderRun {
         label_(input.sources.main().label.c_str()) {
     shader.setStringsWithLengthsAndNames(&text_, &length_, &label_, 1);
     shader.setPreamble(preamble_.c_str());
+    keep_discard_terminating(shader);
   }
 
   void aim_at(const Target& target) {

@@ -105,6 +105,13 @@ TEST(KeepNames, LeavesNamesAndTakesLines) {
   EXPECT_THAT(text(), Not(HasSubstr("OpLine")));
 }
 
+TEST(Discard, NeedsNoFeatureOfTheDevice) {
+  const Result<Shader> compiled =
+      compile_text("a.frag", "#version 450\nvoid main() { if (gl_FragCoord.x > 1.0) discard; }",
+                   {.target = {.vulkan = {1, 3}, .device = DeviceSupport{}}});
+  EXPECT_THAT(disassemble(compiled.value().words).value(), HasSubstr("OpTerminateInvocation"));
+}
+
 TEST(LocalSizeId, IsUsedOnlyWhereTheDeviceHasMaintenance4) {
   const std::string source =
       "#version 450\nlayout(local_size_x_id = 7, local_size_y = 2) in;\nvoid main() {}";
