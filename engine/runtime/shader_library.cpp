@@ -130,7 +130,9 @@ std::shared_ptr<SharedShader> ShaderLibrary::get(const std::shared_ptr<const Pip
               HostLayout{.spare_set = environment_.desc.use_spare_set ? std::optional(0U) : std::nullopt}))
           .refusal;
   // Validation can wait until a pipeline is built. A number edit then needs none, as its twin has passed.
-  const bool validates = !is_for_driver || !environment_.desc.instant_numbers;
+  // A finished shader was validated for some target, which need not be this device.
+  const bool validates =
+      !is_for_driver || (source.built ? !toolchain::is_present() : !environment_.desc.instant_numbers);
   const CompileOptions options = compile_options(environment_, *config, source);
 
   const auto make = [&](SharedShader::Compile compile) {

@@ -176,6 +176,18 @@ TEST(EnabledFeatures, NoRenderPassNeedsDynamicRendering) {
   EXPECT_TRUE(contains(host.complaint(host.load("a.frag", red_shader("1.0"))).message, "dynamicRendering"));
 }
 
+TEST(EnabledFeatures, AFinishedShaderIsHeldToThemWithoutInstantNumbers) {
+  Host host([](RuntimeDesc& desc) {
+    desc.instant_numbers = false;
+    std::erase(desc.target->device->enabled, "shaderFloat64");
+  });
+  const Shader shader =
+      must(compile(host.dir.write("a.frag", red_shader("float(sqrt(double(gl_FragCoord.x)))"))).shader);
+  const Pipeline pipeline = host.runtime.graphics({.stages = {shader}, .colour_formats = {Host::format}});
+  host.runtime.wait();
+  EXPECT_TRUE(contains(to_string(host.status(pipeline).diagnostics), "shaderFloat64"));
+}
+
 TEST(Names, StayInAnOptimizedTwinIfTheHostAsks) {
   Host host([](RuntimeDesc& desc) { desc.optimize = desc.keep_names = true; });
   const auto disassembled = [](const PipelineRequest& request) {
