@@ -65,7 +65,9 @@ std::string key_of(const ShaderSource& source, const CompileOptions& options) {
 void SharedShader::load(watch::Reloader::Attempt& attempt) {
   const Clock::time_point started_at = Clock::now();
   CompiledSource compiled{.changed_at = attempt.changed_at};
-  Compilation compilation = desc_.compile([&](const std::filesystem::path& file) {
+  Compilation compilation = desc_.compile([&](const std::filesystem::path& file) -> Result<std::string> {
+    // It is no file, so there is nothing to watch, and nothing for a tool to edit.
+    if (desc_.text && desc_.text->first == file) return desc_.text->second;
     attempt.depend_on(file);
     Result<std::string> bytes = read(file, compiled.previewed);
     if (std::ranges::none_of(compiled.files, [&](const auto& known) { return known.first == file; }))
@@ -117,7 +119,7 @@ Result<std::string> SharedShader::read(const std::filesystem::path& file, bool& 
     previewed = true;
     return std::move(*preview);
   }
-  return desc_.text && desc_.text->first == file ? desc_.text->second : files_.read(file);
+  return files_.read(file);
 }
 
 std::shared_ptr<SharedShader> ShaderLibrary::get(const std::shared_ptr<const PipelineConfig>& config,

@@ -113,6 +113,13 @@ TEST_F(Sources, TextInMemoryHasIncludesThatReloadAndErrorsAtItsLines) {
   EXPECT_EQ(error.line, 4);
 }
 
+TEST_F(Sources, TextInMemoryIsNoFileToEdit) {
+  const std::filesystem::path include = host_.dir.write("value.glsl", "#define VALUE 1.0\n");
+  const Pipeline pipeline =
+      load({ShaderSource::from_text(host_.dir / "a.frag", red_shader("VALUE", "#include \"value.glsl\""))});
+  EXPECT_EQ(host_.status(pipeline).files, std::vector{include});
+}
+
 TEST_F(Sources, OneFileServesTwoStagesWithTheirOwnDefinesAndConstants) {
   const std::filesystem::path file = host_.dir.write("both.glsl", R"(#version 450
     layout(constant_id = 0) const int n = 0;
