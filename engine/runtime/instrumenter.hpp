@@ -21,6 +21,8 @@ struct InstrumentedCode {
   Diagnostics warnings;
   /// Pipelines that share a twin may stand at different saves. The later one's numbers win.
   std::chrono::steady_clock::time_point saved_at;
+  /// For the render thread alone: a frame has completed in which some pipeline drew with it.
+  mutable bool was_shown = false;
 };
 
 /// Serves the successive saves of one source. Any thread may call it.

@@ -86,6 +86,8 @@ void Swapper::note_use(Slot& slot) {
   if (!slot.first_use) {
     slot.first_use = frame_;
     unshown_.insert({slot.id});
+    if (!is_built(slot.version->plain) && !slot.version->inputs->config->options.prerecorded)
+      resting_.insert({slot.id});
   }
   // The twin may have been drawing only to warm up.
   select(slot);
@@ -98,10 +100,21 @@ bool Swapper::note_if_shown(Slot& slot, std::int64_t last_completed) {
   slot.shown = true;
   slot.status.steps.push_back({"first frame", Clock::now() - slot.swapped_at});
   loop_reports_.listen_to({slot.id});
-  const auto has_numbers = [](const auto& code) { return !code->numbers.empty(); };
-  if (version.twin && !is_built(version.twin) && std::ranges::any_of(version.code, has_numbers))
-    build_later(slot, version.twin);
+  for (const auto& code : version.code) may_have_twins_due_ |= !std::exchange(code->was_shown, true);
+  if (twinless_.erase({slot.id}) != 0) build_later(slot, version.twin);
   return true;
+}
+
+/// An edit shows only once all its pipelines are ready. So those that do not draw need their twins too, if
+/// they share numbers with one that does.
+void Swapper::build_shared_twins() {
+  if (!std::exchange(may_have_twins_due_, false)) return;
+  attend_to(twinless_, [&](const Slot& slot) {
+    const bool is_due = std::ranges::any_of(
+        slot.version->code, [](const auto& code) { return code->was_shown && !code->numbers.empty(); });
+    if (is_due) build_later(slot, slot.version->twin);
+    return is_due;
+  });
 }
 
 }  // namespace kiln::runtime

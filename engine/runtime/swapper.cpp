@@ -80,6 +80,7 @@ void Swapper::begin_frame(const gpu::Frame& frame) {
   collect_removed();
   const std::vector<LoadResult> results = swap_finished();
   attend_to(unshown_, [&](Slot& slot) { return note_if_shown(slot, frame.completed); });
+  build_shared_twins();
   attend_to(resting_, [&](const Slot& slot) {
     const bool has_rested = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - slot.swapped_at) >=
                             environment_.desc.numbers_rest;
@@ -182,8 +183,12 @@ void Swapper::swap_in(Slot& slot, LoadResult& result) {
   unshown_.erase(result.pipeline);
   loop_reports_.expect(result.pipeline, slot.version);
   resting_.erase(result.pipeline);
-  if (!is_built(version.plain) && !version.inputs->config->options.prerecorded)
-    resting_.insert(result.pipeline);
+  twinless_.erase(result.pipeline);
+  const auto has_numbers = [](const auto& code) { return !code->numbers.empty(); };
+  if (version.twin && !is_built(version.twin) && std::ranges::any_of(version.code, has_numbers)) {
+    twinless_.insert(result.pipeline);
+    may_have_twins_due_ = true;
+  }
   set_stand_in(slot, nullptr);
   await_use(slot);
 }

@@ -104,6 +104,7 @@ class Swapper {
   void note_uses();
   void note_use(Slot& slot);
   bool note_if_shown(Slot& slot, std::int64_t last_completed);
+  void build_shared_twins();
 
   /// Drops the entries that name nothing any more, and those for which `visit(slot)` returns true.
   template <class Visit>
@@ -130,6 +131,9 @@ class Swapper {
   std::set<Pipeline> awaiting_use_;
   /// Those whose first frame has not completed.
   std::set<Pipeline> unshown_;
+  /// Those whose twin has not been asked for, and whether one of them may have become due.
+  std::set<Pipeline> twinless_;
+  bool may_have_twins_due_ = false;
   /// Those that the twin draws for, until number edits have rested.
   std::set<Pipeline> resting_;
   std::mutex built_mutex_;

@@ -54,6 +54,26 @@ TEST_F(Sharing, AThousandPipelinesReadAnEditOnceAndNumberEditsBuildNothing) {
   EXPECT_EQ(built, 2000);
 }
 
+TEST(UndrawnPipelines, AreNotBuiltForANumberEditOrAfterIt) {
+  std::atomic<int> built = 0;
+  const auto count = [&](const PipelineRequest&) -> Result<PipelineObject> {
+    return PipelineObject{.data = ++built};
+  };
+  Host host([](RuntimeDesc& desc) { desc.numbers_rest = {}; });
+  const Pipeline drawn = host.load("a.frag", red_shader("0.5"));
+  for (int made = 0; made < 10; ++made)
+    (void)host.runtime.custom({.stages = {host.dir / "a.frag"}, .create = count});
+  (void)host.runtime.custom({.stages = {host.dir.write("b.frag", red_shader("0.5"))}, .create = count});
+  host.settle(drawn);
+  EXPECT_EQ(built, 21) << "a plain pipeline each, and a twin for those that share the drawn shader";
+
+  built = 0;
+  host.save("a.frag", red_shader("1.5"));
+  host.settle(drawn);
+  EXPECT_EQ(host.red(drawn), 1.5);
+  EXPECT_EQ(built, 0);
+}
+
 TEST_F(Sharing, EachPipelineKeepsItsOwnDefinesAndSpecialization) {
   const std::filesystem::path file =
       host_.dir.write("a.frag", red_shader("A + n + 0.25", "layout(constant_id = 0) const int n = 0;"));
