@@ -184,8 +184,11 @@ bool reads_macro(const FoundTest& test, const TestSubject& subject, const StageU
     return shader ? shader->words : std::vector<std::uint32_t>();
   };
   const std::vector<std::uint32_t> without = words_with({});
-  return words_with({{axis.name, axis.values.front()}}) != without ||
-         words_with({{axis.name, axis.values.back()}}) != without;
+  const auto changes_code = [&](const std::string& value) {
+    const Define define{axis.name, value};
+    return words_with({define}) != without;
+  };
+  return changes_code(axis.values.front()) || changes_code(axis.values.back());
 }
 
 }  // namespace
