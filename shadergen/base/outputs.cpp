@@ -79,10 +79,9 @@ bool begins_like_a_depfile(std::string_view head) {
          !has("\n\t") && !has("\n#");
 }
 
-/// What -E and --emit essl write can be told from the Vulkan GLSL that people write.
+/// Each of `--emit essl` and `-E` leaves a mark after the #version line.
 bool begins_like_generated_glsl(std::string_view head) {
-  const std::string_view first_line = head.substr(0, head.find('\n'));
-  return (first_line.starts_with("#version") && first_line.ends_with(" es")) ||
+  return head.substr(head.find('\n') + 1).starts_with(generated_notice) ||
          head.find("#extension GL_GOOGLE_include_directive : enable\n#line 1 \"") != std::string_view::npos;
 }
 
@@ -122,18 +121,6 @@ bool OutputGuard::is_input(const fs::path& file) const {
                      [&](const auto& input) { return fs::equivalent(input.second, file, error); });
 }
 
-/// The shell turns `-o *.frag` into an output that is one of the sources: it lies beside the inputs and has
-/// their extension. A name that extends an input's, as a.es.frag does a.frag, is taken as deliberate.
-bool OutputGuard::looks_like_an_input(const fs::path& file) const {
-  return std::ranges::any_of(inputs_, [&](const auto& sized) {
-    const fs::path& input = sized.second;
-    std::error_code error;
-    return input.extension() == file.extension() &&
-           !file.filename().string().starts_with(input.stem().string() + '.') &&
-           fs::equivalent(input.parent_path() / ".", file.parent_path() / ".", error);
-  });
-}
-
 Result<void> OutputGuard::claim(const fs::path& output, OutputFormat format) {
   const std::string_view name = traits_of(format).name;
   const auto refuse = [&](std::string why) {
@@ -153,7 +140,7 @@ Result<void> OutputGuard::claim(const fs::path& output, OutputFormat format) {
   if (is_input(file)) return refuse("the output would overwrite this file, which the command reads");
   if (fs::exists(status) && !fs::is_empty(file, error)) {
     KILN_TRY(const std::string head, head_of(file));
-    if (!is_of_format(file, head, format) || (format == OutputFormat::glsl && looks_like_an_input(file))) {
+    if (!is_of_format(file, head, format)) {
       return refuse(fmt::format(
           "the output would overwrite this file with {}; name another, or delete this one first", name));
     }

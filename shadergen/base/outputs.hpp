@@ -30,7 +30,7 @@ enum class OutputFormat : std::uint8_t {
   html,
 };
 
-/// The first line of the C++, HLSL and Metal that Kiln writes, by which it knows them again.
+/// Heads the C++, GLSL ES, HLSL and Metal that Kiln writes, by which it knows them again.
 inline constexpr std::string_view generated_notice = "// Written by Kiln. Edit the shaders instead.\n";
 
 /// Knows what one command reads and writes. Claim every output before writing any, so that a refusal leaves
@@ -50,7 +50,6 @@ class OutputGuard {
 
  private:
   [[nodiscard]] bool is_input(const std::filesystem::path& file) const;
-  [[nodiscard]] bool looks_like_an_input(const std::filesystem::path& file) const;
 
   /// By size, which any two names of a file share.
   std::multimap<std::uintmax_t, std::filesystem::path> inputs_;

@@ -26,7 +26,11 @@ constexpr std::array<FormNames, 8> form_names{{{"spv", ".spv", OutputFormat::spi
                                                {"msl", ".metal", OutputFormat::msl},
                                                {"cpp", ".hpp", OutputFormat::cpp_header}}};
 
-std::string with_notice(const std::string& code) { return std::string(generated_notice) + code; }
+std::string with_notice(std::string code) {
+  // Nothing may come before GLSL ES's #version.
+  code.insert(code.starts_with("#version") ? code.find('\n') + 1 : 0, generated_notice);
+  return code;
+}
 
 }  // namespace
 
@@ -52,7 +56,7 @@ Result<std::string> in_form(Form form, const Shader& shader, std::string_view na
     case Form::num:
       return word_list(shader.words, 4) + '\n';
     case Form::essl:
-      return cross_compile(shader, CrossLanguage::essl);
+      return cross_compile(shader, CrossLanguage::essl).map(with_notice);
     case Form::hlsl:
       return cross_compile(shader, CrossLanguage::hlsl).map(with_notice);
     case Form::msl:
