@@ -6,6 +6,7 @@ import re
 import subprocess
 import unittest
 from pathlib import Path
+from time import sleep
 
 from kiln_case import KILN, KilnCase
 
@@ -204,6 +205,8 @@ class Build(KilnCase):
             ]
             before = [file.stat().st_mtime_ns if file.exists() else 0 for file in files]
             self.run_tool("cmake", "--build", build)
+            # File times move in ticks, and an edit within the build's last tick would not look newer.
+            sleep(0.02)
             return [file.name for file, time in zip(files, before, strict=True) if file.stat().st_mtime_ns != time]
 
         self.assertEqual(len(rebuilt()), 4)
