@@ -58,12 +58,6 @@ Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDe
   runtime.use_spare_set = true;
   runtime.log = desc.log;
   if (adjust) adjust(runtime);
-  runtime.log = [log = std::move(runtime.log)](const Diagnostic& diagnostic) {
-    // The scene reports this warning of the compiler's as an error of its own.
-    const bool is_repeated =
-        diagnostic.severity == Severity::warning && diagnostic.code == codes::parameter_default;
-    if (log && !is_repeated) log(diagnostic);
-  };
   session->runtime_.emplace(runtime);
 
   scene.input = desc.input;

@@ -120,8 +120,10 @@ class MistakeFinder {
   void check_defaults(const Pass& pass) {
     for (const Shader& shader : pass.pipeline->status().shaders) {
       for (const Diagnostic& warning : shader.warnings) {
-        if (warning.code == codes::parameter_default)
-          faults_.found.emplace_back(warning).severity = Severity::error;
+        if (warning.code != codes::parameter_default) continue;
+        faults_.found.push_back({Severity::error, warning.code,
+                                 "this line's @default does not count, so the picture would be wrong",
+                                 warning.file, warning.line});
       }
     }
   }

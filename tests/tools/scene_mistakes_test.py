@@ -175,9 +175,9 @@ class Defaults(SceneCase):
     def test_one_that_cannot_count_is_a_mistake(self):
         scene = "[shaders.a]\nfile = 'a.frag'\n" + PASS
         for tags, message in {
-            "@default(1, 0)": "error: @default needs 3 numbers",
-            "@default(red)": "error: @default takes a number",
-            "@defualt(1, 0, 0)": "error: there is no tag @defualt",
+            "@default(1, 0)": "warning: @default needs 3 numbers",
+            "@default(red)": "warning: @default takes a number",
+            "@defualt(1, 0, 0)": "warning: there is no tag @defualt",
         }.items():
             self.write_shader(tags)
             self.assert_refused(scene, message)
@@ -187,7 +187,8 @@ class Defaults(SceneCase):
         said = self.render("[shaders.a]\nfile = 'a.frag'\n" + PASS + TEST, code=1)
         self.assertEqual(said.count("@default needs"), 1, said)
         done = self.kiln("test", code=1)
-        self.assertNotIn("warning: @default", done.stdout + done.stderr)
+        self.assertEqual(done.stderr.count("@default needs"), 1, done.stderr)
+        self.assertIn("error: this line's @default does not count", done.stderr)
 
     def test_another_faulty_tag_leaves_the_picture_right(self):
         self.write_shader("@default(1, 0, 0) @range(1, 0)")
