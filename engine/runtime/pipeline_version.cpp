@@ -6,16 +6,11 @@
 #include "engine/runtime/layout_fit.hpp"
 #include "engine/runtime/specialize.hpp"
 #include "engine/runtime/stage_checks.hpp"
+#include "shadergen/base/add_once.hpp"
 #include "shadergen/target/registry.hpp"
 
 namespace kiln::runtime {
 namespace {
-
-void add_missing(Diagnostics& list, const Diagnostics& more) {
-  for (const Diagnostic& diagnostic : more) {
-    if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
-  }
-}
 
 bool have_same_code(const LazyPipeline& one, const LazyPipeline& other) {
   return std::ranges::equal(one.stages(), other.stages(), [](const auto& a, const auto& b) {
@@ -63,7 +58,7 @@ class VersionBuilder {
     Diagnostics errors;
     std::vector<std::vector<EntryPointName>> offered;
     for (const auto& source : request_.sources) {
-      if (!source->shader) add_missing(errors, source->shader.error());
+      if (!source->shader) add_once(errors, source->shader.error());
       offered.push_back(source->entry_points);
     }
     if (!errors.empty()) return tl::unexpected(std::move(errors));
@@ -84,10 +79,10 @@ class VersionBuilder {
     if (!is_packed) {
       KILN_TRY(shader, specialized(std::move(shader), entry_point, values, environment_.target));
     }
-    add_missing(loaded_.warnings, shader.warnings);
+    add_once(loaded_.warnings, shader.warnings);
     inputs_->shaders.push_back(std::move(shader));
     if (!compiled.code) return {};
-    add_missing(loaded_.warnings, compiled.code->warnings);
+    add_once(loaded_.warnings, compiled.code->warnings);
     version_->code.push_back(compiled.code);
     return {};
   }

@@ -16,7 +16,6 @@ namespace kiln {
 namespace test_suite {
 namespace {
 
-using project::add_once;
 using Shaders = std::vector<std::shared_ptr<const Shader>>;
 
 std::string driver_of(const gpu::Vulkan& vk) {
@@ -330,7 +329,7 @@ TestResult TestRunner::run(const ShaderTest& test) {
   if (test.definition->manifest) test_suite::keep_failure_pictures(result);
   if (state_->options().update) {
     if (const Result<void> updated = test_run.update_reference(); !updated)
-      project::add_once(result.diagnostics, updated.error());
+      add_once(result.diagnostics, updated.error());
   }
   if (has_code(result.diagnostics, codes::device_lost)) state_->drop_device();
   if (result.passed() && !state_->options().keep_pictures)

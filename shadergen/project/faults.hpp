@@ -4,17 +4,11 @@
 #include <string>
 #include <utility>
 
+#include "shadergen/base/add_once.hpp"
 #include "shadergen/base/error.hpp"
 #include "shadergen/project/description.hpp"
 
 namespace kiln::project {
-
-/// Appends those of `more` that the list does not have yet.
-inline void add_once(Diagnostics& list, const Diagnostics& more) {
-  for (const Diagnostic& diagnostic : more) {
-    if (std::ranges::count(list, diagnostic) == 0) list.push_back(diagnostic);
-  }
-}
 
 /// Collects what is wrong with one file, so that a user sees it all at once.
 struct Faults {

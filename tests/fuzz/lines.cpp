@@ -1,6 +1,7 @@
 // What is read a line at a time: other compilers' messages, code in the inspector, and paths to members.
 #include <array>
 
+#include <kiln/compile.hpp>
 #include <kiln/member_values.hpp>
 
 #include "engine/ui/inspector/syntax.hpp"

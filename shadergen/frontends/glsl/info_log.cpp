@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/error.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
 
 namespace kiln::glsl {
