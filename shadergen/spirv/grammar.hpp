@@ -121,6 +121,7 @@ constexpr bool is_terminator(Op op) {
     case Op::IgnoreIntersectionKHR:
     case Op::TerminateRayKHR:
     case Op::EmitMeshTasksEXT:
+    case Op::AbortKHR:
       return true;
     default:
       return false;

@@ -146,6 +146,15 @@ inline constexpr DiagnosticCode composite_operation("composite-operation");
 inline constexpr DiagnosticCode texel_extend("texel-extend");
 inline constexpr DiagnosticCode copy_memory_masks("copy-memory-masks");
 inline constexpr DiagnosticCode terminate_unavailable("terminate-unavailable");
+inline constexpr DiagnosticCode sampled_image_block("sampled-image-block");
+inline constexpr DiagnosticCode non_uniform_missing("non-uniform-missing");
+inline constexpr DiagnosticCode composite_mismatch("composite-mismatch");
+inline constexpr DiagnosticCode constant_misplaced("constant-misplaced");
+inline constexpr DiagnosticCode image_argument("image-argument");
+inline constexpr DiagnosticCode conversion_form("conversion-form");
+inline constexpr DiagnosticCode operand_width("operand-width");
+inline constexpr DiagnosticCode hint_conflict("hint-conflict");
+inline constexpr DiagnosticCode location_repeated("location-repeated");
 
 // SPIR-V faults that are refused
 inline constexpr DiagnosticCode environment_kernel("environment-kernel");

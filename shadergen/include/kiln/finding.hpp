@@ -20,6 +20,9 @@ struct Finding {
   std::string message;
   /// What `fix` does about it. Empty when it cannot be repaired.
   std::string repair;
+  /// The place in a GLSL source that Kiln compiled. Empty and 0 for any other module.
+  std::string file;
+  std::uint32_t line = 0;
 
   bool operator==(const Finding&) const = default;
 };
