@@ -22,6 +22,8 @@ struct Diagnostic {
   std::string file;
   /// From 1, or 0 when the whole file is meant.
   std::uint32_t line = 0;
+  /// From 1, in bytes, or 0 when the whole line is meant.
+  std::uint32_t column = 0;
 
   bool operator==(const Diagnostic&) const = default;
 };
