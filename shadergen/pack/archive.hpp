@@ -117,7 +117,8 @@ class Decoder {
 
 // Each `fields` names every member in a structured binding, so that one added later cannot be forgotten.
 void fields(auto& archive, Diagnostic& value) {
-  auto& [severity, code, message, file, line] = value;
+  auto& [severity, code, message, file, line, column] = value;
+  // Packs of version 1 hold no column.
   archive(severity, code, message, file, line);
   archive.require(severity <= Severity::error);
 }

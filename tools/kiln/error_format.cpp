@@ -20,7 +20,7 @@ bool set_error_format(std::string_view name) {
 std::string format_diagnostics(const Diagnostics& diagnostics) {
   if (!for_visual_studio) return to_string(diagnostics);
   std::string text;
-  for (const auto& [severity, code, message, file, line] : diagnostics) {
+  for (const auto& [severity, code, message, file, line, column] : diagnostics) {
     text += fmt::format("{}{}: {} {}: {}\n", file.empty() ? "kiln" : file,
                         line == 0 ? "" : fmt::format("({})", line), to_string(severity), code, message);
   }
