@@ -187,12 +187,14 @@ Result<void> Device::create_device() {
                                       .queueFamilyIndex = queue_family_,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &features,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = gpu::count(extensions),
-                                .ppEnabledExtensionNames = extensions.data()};
+  VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                          .pNext = &features,
+                          .queueCreateInfoCount = 1,
+                          .pQueueCreateInfos = &queue,
+                          .enabledExtensionCount = gpu::count(extensions),
+                          .ppEnabledExtensionNames = extensions.data()};
+  WantedFeatures wanted(vkGetInstanceProcAddr, instance_, physical_device_, api_version);
+  wanted.add_to(info);
   VkDevice device = VK_NULL_HANDLE;
   KILN_CHECK(gpu::check(vkCreateDevice(physical_device_, &info, nullptr, &device), "open the Vulkan device"));
   device_ = device;

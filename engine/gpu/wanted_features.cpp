@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <string_view>
+#include <utility>
 
 #include <kiln/wanted_features.hpp>
 
@@ -18,6 +19,8 @@ constexpr std::array wanted_core_features{
     CoreFeature{"independentBlend", &VkPhysicalDeviceFeatures::independentBlend}};
 constexpr const char* address_feature = "bufferDeviceAddress";
 constexpr const char* address_extension = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
+constexpr const char* library_feature = "graphicsPipelineLibrary";
+constexpr const char* library_extension = VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME;
 
 /// Vulkan's create infos point at const structs, though hosts fill theirs in.
 template <class Struct>
@@ -57,17 +60,27 @@ WantedFeatures::WantedFeatures(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
   const std::uint32_t version = std::min(api_version, properties.apiVersion);
   const bool is_core = version >= VK_API_VERSION_1_2;
   if (version < VK_API_VERSION_1_1) return;
-  if (!is_core && !offers_extension(KILN_FUNCTION(vkEnumerateDeviceExtensionProperties), physical_device,
-                                    address_extension))
-    return;
+  const auto enumerate = KILN_FUNCTION(vkEnumerateDeviceExtensionProperties);
+  VkPhysicalDeviceFeatures2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
   VkPhysicalDeviceBufferDeviceAddressFeatures addresses{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
-  VkPhysicalDeviceFeatures2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &addresses};
+  VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT};
+  if (is_core || offers_extension(enumerate, physical_device, address_extension))
+    addresses.pNext = std::exchange(chain.pNext, &addresses);
+  if (offers_extension(enumerate, physical_device, library_extension))
+    libraries.pNext = std::exchange(chain.pNext, &libraries);
   KILN_FUNCTION(vkGetPhysicalDeviceFeatures2)(physical_device, &chain);
 #undef KILN_FUNCTION
-  if (addresses.bufferDeviceAddress == VK_FALSE) return;
-  features.emplace_back(address_feature);
-  if (!is_core) extensions.emplace_back(address_extension);
+
+  if (addresses.bufferDeviceAddress == VK_TRUE) {
+    features.emplace_back(address_feature);
+    if (!is_core) extensions.emplace_back(address_extension);
+  }
+  if (libraries.graphicsPipelineLibrary == VK_TRUE) {
+    features.emplace_back(library_feature);
+    extensions.insert(extensions.end(), {VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME, library_extension});
+  }
 }
 
 void WantedFeatures::add_to(VkDeviceCreateInfo& info) {
@@ -76,6 +89,7 @@ void WantedFeatures::add_to(VkDeviceCreateInfo& info) {
   if (std::ranges::count(features, address_feature) != 0 &&
       !enables_extension(info, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
     add_device_addresses(info);
+  if (std::ranges::count(features, library_feature) != 0) add_pipeline_libraries(info);
 }
 
 void WantedFeatures::add_core_features(VkDeviceCreateInfo& info) {
@@ -101,13 +115,30 @@ void WantedFeatures::add_device_addresses(VkDeviceCreateInfo& info) {
     addresses_ = {.sType = type, .pNext = const_cast<void*>(info.pNext), .bufferDeviceAddress = VK_TRUE};
     info.pNext = &addresses_;
   }
+  add_extensions(info, {address_extension});
+}
 
-  if (extensions.empty() || enables_extension(info, address_extension)) return;
-  extension_names_.assign(info.ppEnabledExtensionNames,
-                          info.ppEnabledExtensionNames + info.enabledExtensionCount);
-  extension_names_.push_back(address_extension);
+void WantedFeatures::add_pipeline_libraries(VkDeviceCreateInfo& info) {
+  constexpr auto type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT;
+  if (auto* own = find_chained<VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT>(info, type)) {
+    own->graphicsPipelineLibrary = VK_TRUE;
+  } else {
+    libraries_ = {.sType = type, .pNext = const_cast<void*>(info.pNext), .graphicsPipelineLibrary = VK_TRUE};
+    info.pNext = &libraries_;
+  }
+  add_extensions(info, {VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME, library_extension});
+}
+
+/// Adds those of them that are wanted, and not there yet.
+void WantedFeatures::add_extensions(VkDeviceCreateInfo& info, std::initializer_list<const char*> names) {
+  std::vector<const char*> all(info.ppEnabledExtensionNames,
+                               info.ppEnabledExtensionNames + info.enabledExtensionCount);
+  for (const char* name : names) {
+    if (std::ranges::count(extensions, name) != 0 && !enables_extension(info, name)) all.push_back(name);
+  }
+  extension_names_ = std::move(all);
   info.ppEnabledExtensionNames = extension_names_.data();
-  ++info.enabledExtensionCount;
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extension_names_.size());
 }
 
 }  // namespace kiln

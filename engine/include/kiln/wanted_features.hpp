@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <vector>
 
@@ -32,9 +33,12 @@ class WantedFeatures {
  private:
   void add_core_features(VkDeviceCreateInfo& info);
   void add_device_addresses(VkDeviceCreateInfo& info);
+  void add_pipeline_libraries(VkDeviceCreateInfo& info);
+  void add_extensions(VkDeviceCreateInfo& info, std::initializer_list<const char*> names);
 
   VkPhysicalDeviceFeatures core_{};
   VkPhysicalDeviceBufferDeviceAddressFeatures addresses_{};
+  VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries_{};
   std::vector<const char*> extension_names_;
 };
 

@@ -17,8 +17,12 @@ struct Setup {
   VkExtent2D size;
   /// Shadertoy shaders.
   std::vector<std::filesystem::path> shaders;
+  /// Fragment shaders in plain GLSL, with resources of their own.
+  std::vector<std::filesystem::path> fragment_shaders;
   /// An empty folder for the files that are saved.
   std::filesystem::path scratch;
+  /// Print a row for each shader too.
+  bool lists_each = false;
 };
 
 void measure_latency(const Setup& setup);

@@ -9,15 +9,14 @@
 namespace kiln::bench {
 namespace {
 
-constexpr std::uint32_t channels = 4;
 constexpr std::uint32_t noise_side = 256;
 
 }  // namespace
 
 Canvas::Canvas(const Setup& setup)
-    : vk_(setup.device.vk()),
+    : setup_(setup),
+      vk_(setup.device.vk()),
       size_(setup.size),
-      uniforms_(must(compile(setup.shaders.at(0)).shader).reflection.bindings.at(0).members),
       picture_(must(gpu::create_image(
           vk_, {.format = format,
                 .extent = {size_.width, size_.height, 1},
@@ -25,38 +24,15 @@ Canvas::Canvas(const Setup& setup)
       noise_(must(
           gpu::create_image(vk_, {.extent = {noise_side, noise_side, 1},
                                   .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}))),
-      block_(must(gpu::create_buffer(vk_, 1024, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, gpu::Memory::upload))),
+      sampler_(must(vk_.create(vk_.CreateSampler, vk_.DestroySampler,
+                               {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                .magFilter = VK_FILTER_LINEAR,
+                                .minFilter = VK_FILTER_LINEAR}))),
       frames_(must(app::Frames::create(setup.device, 1))) {
-  create_descriptors();
-  fill_resources();
+  fill_noise();
 }
 
-void Canvas::create_descriptors() {
-  bindings_.push_back({0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
-  for (std::uint32_t channel = 1; channel <= channels; ++channel) {
-    bindings_.push_back(
-        {channel, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
-  }
-  set_layout_ = must(gpu::create_set_layout(vk_, bindings_));
-  layout_ = must(gpu::create_pipeline_layout(vk_, {&*set_layout_, 1}, {}));
-  set_ = must(gpu::allocate_set(vk_, *set_layout_, bindings_, pool_));
-  sampler_ = must(vk_.create(vk_.CreateSampler, vk_.DestroySampler,
-                             {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                              .magFilter = VK_FILTER_LINEAR,
-                              .minFilter = VK_FILTER_LINEAR}));
-  gpu::write_buffer(vk_, set_, bindings_[0], {*block_.handle, 0, VK_WHOLE_SIZE});
-  for (std::uint32_t channel = 1; channel <= channels; ++channel) {
-    gpu::write_image(vk_, set_, bindings_[channel], {*sampler_, *noise_.view, gpu::fragment_sampling.layout});
-  }
-}
-
-void Canvas::fill_resources() {
-  Parameters values;
-  values.set("iResolution", {static_cast<double>(size_.width), static_cast<double>(size_.height), 1});
-  values.set("iTime", {3.5});
-  std::ranges::fill(block_.bytes, std::byte{});
-  values.apply("", uniforms_, block_.bytes);
-
+void Canvas::fill_noise() {
   const gpu::Buffer texels = must(gpu::create_buffer(vk_, 4 * noise_side * noise_side,
                                                      VK_BUFFER_USAGE_TRANSFER_SRC_BIT, gpu::Memory::upload));
   std::ranges::generate(texels.bytes,
@@ -68,10 +44,18 @@ void Canvas::fill_resources() {
   });
 }
 
-Pipeline Canvas::load(Runtime& runtime, const std::filesystem::path& file) const {
-  const HostLayout layout{.sets = {{*set_layout_, bindings_}}, .spare_set = 1};
-  const Pipeline pipeline =
-      runtime.graphics({.stages = {file}, .colour_formats = {format}, .options = {.layout = layout}});
+void Canvas::suit(const std::filesystem::path& file) {
+  inputs_.emplace_back(setup_, file, must(compile(file).shader).reflection,
+                       VkDescriptorImageInfo{*sampler_, *noise_.view, gpu::fragment_sampling.layout});
+}
+
+Pipeline Canvas::load(Runtime& runtime, const std::filesystem::path& file) {
+  const Reflection needs = must(compile(file).shader).reflection;
+  if (inputs_.empty() || inputs().reflection().bindings != needs.bindings ||
+      inputs().reflection().push_constants != needs.push_constants)
+    suit(file);
+  const Pipeline pipeline = runtime.graphics(
+      {.stages = {file}, .colour_formats = {format}, .options = {.layout = inputs().host_layout()}});
   runtime.wait();
   if (runtime.status(pipeline).revision == 0)
     throw std::runtime_error(to_string(runtime.status(pipeline).diagnostics));
@@ -111,7 +95,7 @@ void Canvas::run(const std::function<void(const gpu::Frame&)>& record) {
 }
 
 void Canvas::cover(VkCommandBuffer cmd, int repeats) {
-  vk_.CmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, *layout_, 0, 1, &set_, 0, nullptr);
+  inputs().bind(cmd);
   // A pass to each repeat, or a driver could skip the draws that a later one covers.
   for (int i = 0; i < repeats; ++i) {
     gpu::image_barrier(vk_, cmd, *picture_.handle,

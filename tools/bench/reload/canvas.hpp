@@ -1,12 +1,11 @@
-// Draws a Shadertoy shader in one way, whoever built its pipeline.
+// Draws a fragment shader in one way, whoever built its pipeline.
 #pragma once
 
+#include <deque>
 #include <functional>
 
 #include "engine/app/frames.hpp"
-#include "engine/gpu/objects.hpp"
-#include "engine/gpu/resources.hpp"
-#include "tools/bench/reload/bench.hpp"
+#include "tools/bench/reload/shader_inputs.hpp"
 
 namespace kiln::bench {
 
@@ -16,12 +15,12 @@ class Canvas {
 
   explicit Canvas(const Setup& setup);
 
-  [[nodiscard]] VkPipelineLayout layout() const { return *layout_; }
-  /// The uniform block, as Kiln lays it out.
-  [[nodiscard]] const std::vector<Member>& uniforms() const { return uniforms_; }
+  /// Makes the inputs that the shader needs, and draws with those from now on.
+  void suit(const std::filesystem::path& file);
+  [[nodiscard]] const ShaderInputs& inputs() const { return inputs_.back(); }
 
-  /// Waits for the pipeline, and throws if there is none.
-  Pipeline load(Runtime& runtime, const std::filesystem::path& file) const;
+  /// Waits for the pipeline, and throws if there is none. It calls `suit`, unless the inputs fit already.
+  Pipeline load(Runtime& runtime, const std::filesystem::path& file);
 
   /// These return once the frame has finished.
   void draw(VkPipeline pipeline);
@@ -30,23 +29,18 @@ class Canvas {
   [[nodiscard]] std::vector<std::byte> pixels();
 
  private:
-  void create_descriptors();
-  void fill_resources();
+  void fill_noise();
   void run(const std::function<void(const gpu::Frame&)>& record);
   void cover(VkCommandBuffer cmd, int repeats);
 
+  const Setup& setup_;
   const gpu::Vulkan& vk_;
   VkExtent2D size_;
-  std::vector<Member> uniforms_;
-  std::vector<VkDescriptorSetLayoutBinding> bindings_;
   gpu::Image picture_;
   gpu::Image noise_;
-  gpu::Buffer block_;
   gpu::Owned<VkSampler> sampler_;
-  gpu::Owned<VkDescriptorSetLayout> set_layout_;
-  gpu::Owned<VkPipelineLayout> layout_;
-  gpu::Owned<VkDescriptorPool> pool_;
-  VkDescriptorSet set_ = VK_NULL_HANDLE;
+  /// The earlier ones last, since pipelines may still have their layouts.
+  std::deque<ShaderInputs> inputs_;
   std::unique_ptr<app::Frames> frames_;
 };
 

@@ -1,46 +1,55 @@
-// The saves that the benchmark makes.
+// The saves that the benchmarks make.
 #pragma once
 
-#include <cctype>
+#include <filesystem>
+#include <optional>
 #include <random>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include <fmt/core.h>
+#include <kiln/shader.hpp>
 
 namespace kiln::bench {
 
-/// Wraps a shader's mainImage in one that tests an integer. A new `mark` is an edit that no driver has cached
-/// and that is not a number edit.
-inline std::string with_mark(std::string source, int mark) {
-  for (std::size_t at = 0; (at = source.find("mainImage", at)) != std::string::npos;)
-    source.replace(at, 4, "user");
-  return source + fmt::format(
-                      "\nvoid mainImage(out vec4 c, in vec2 p) {{ userImage(c, p); if (int(p.x) == {}) c.r = "
-                      "c.g; }}\n",
-                      mark);
-}
+/// Wraps a Shadertoy shader's mainImage in one that adds a little to blue. Each `mark` up to 4,095 does so by
+/// other operations, which makes a new one an edit that no driver has cached and that is not a number edit.
+[[nodiscard]] std::string with_mark(std::string source, int mark);
 
-/// Appends digits to a random literal with a point, which changes it a little.
-inline std::string with_number_edited(std::string source, std::mt19937& random) {
-  const auto is_digit = [&](std::size_t at) {
-    return at < source.size() && std::isdigit(static_cast<unsigned char>(source[at])) != 0;
-  };
-  std::vector<std::size_t> points;
-  for (std::size_t at = 1; at < source.size(); ++at) {
-    if (source[at] != '.') continue;
-    std::size_t start = at;
-    while (start > 0 && is_digit(start - 1)) --start;
-    const bool in_a_name = start > 0 && (std::isalpha(static_cast<unsigned char>(source[start - 1])) != 0 ||
-                                         source[start - 1] == '_');
-    if (is_digit(at + 1) || (start < at && !in_a_name)) points.push_back(at);
-  }
-  if (points.empty()) return source;
-  const std::size_t point = points[random() % points.size()];
-  std::size_t end = point + 1;
-  while (is_digit(end)) ++end;
-  return source.insert(end, fmt::format("0{}", 1 + random() % 99));
-}
+/// Changes a random float, integer or boolean literal a little.
+[[nodiscard]] std::string with_number_edited(std::string source, std::mt19937& random);
+
+struct Edit {
+  std::filesystem::path file;
+  std::string text;
+
+  void save() const;
+};
+
+/// A fragment shader and its includes, copied to a folder where they may be edited. It throws if the shader
+/// does not compile. Its edits follow from each other, so save them all, in order.
+class ShaderCopy {
+ public:
+  ShaderCopy(const std::filesystem::path& original, const std::filesystem::path& folder);
+
+  [[nodiscard]] const std::filesystem::path& file() const { return files_.front().file; }
+  [[nodiscard]] bool is_shadertoy() const { return is_shadertoy_; }
+
+  /// The main file with a mark, as by `with_mark`, that no copy has had before.
+  [[nodiscard]] Edit structural_edit();
+  /// Changes a random literal in any of the files, after which the shader compiles to other code. Literals
+  /// in comments or dead code would flatter Kiln. Nothing, if none is found.
+  [[nodiscard]] std::optional<Edit> number_edit(std::mt19937& random);
+
+ private:
+  [[nodiscard]] Edit marked(std::size_t file) const;
+  [[nodiscard]] Result<Shader> compiled() const;
+
+  /// The main file comes first, and is kept without its mark.
+  std::vector<Edit> files_;
+  bool is_shadertoy_ = false;
+  /// The blue of the first output.
+  std::string blue_;
+  int mark_ = 0;
+};
 
 }  // namespace kiln::bench

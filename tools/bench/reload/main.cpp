@@ -13,8 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* usage = R"(usage: kiln-bench-reload WHAT WxH FOLDER...
-Measures hot reload on the Shadertoy shaders in the folders. WHAT is one of:
+constexpr const char* usage = R"(usage: kiln-bench-reload WHAT WxH [--each] FOLDER...
+Measures hot reload on the Shadertoy and fragment shaders in the folders. With --each it lists every shader.
+WHAT is one of:
   latency  from a save to its finished frame, beside glslc and in-process glslang
   twins    the twin's picture and frame time, beside the plain shader's
   budget   the same for the loop budget
@@ -24,19 +25,16 @@ Measures hot reload on the Shadertoy shaders in the folders. WHAT is one of:
   bind     Runtime::bind, beside a bare vkCmdBindPipeline
 )";
 
-std::vector<fs::path> shadertoy_files(std::span<char*> folders) {
-  std::vector<fs::path> files;
-  for (const char* folder : folders) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-      const fs::path& file = entry.path();
-      // An export cannot be edited as text, nor given to the peers.
-      if (file.extension() == ".json") continue;
-      const Result<Shader> shader = compile(file).shader;
-      if (shader && shader->upside_down) files.push_back(file);
-    }
-  }
+void add_shaders(const fs::path& folder, Setup& setup) {
+  std::vector<fs::path> files(fs::directory_iterator(folder), {});
   std::ranges::sort(files);
-  return files;
+  for (const fs::path& file : files) {
+    // An export cannot be edited as text, nor given to the peers.
+    if (file.extension() == ".json" || file.extension() == ".spv") continue;
+    const Result<Shader> shader = compile(file).shader;
+    if (shader && shader->reflection.stage == Stage::fragment)
+      (shader->upside_down ? setup.shaders : setup.fragment_shaders).push_back(file);
+  }
 }
 
 int run(std::span<char*> arguments) {
@@ -57,9 +55,16 @@ int run(std::span<char*> arguments) {
   const auto device = must(app::Device::create({}));
   const platform::Expected<platform::TemporaryFolder> scratch = platform::TemporaryFolder::make();
   if (!scratch) throw std::system_error(scratch.error(), "cannot make a temporary folder");
-  const Setup setup{*device, size, shadertoy_files(arguments.subspan(2)), scratch->path()};
-  fmt::print("{} at {}x{}, {} shaders\n", device->vk().properties.deviceName, size.width, size.height,
-             setup.shaders.size());
+  Setup setup{.device = *device, .size = size, .scratch = scratch->path()};
+  for (const std::string_view argument : arguments.subspan(2)) {
+    if (argument == "--each") {
+      setup.lists_each = true;
+    } else {
+      add_shaders(argument, setup);
+    }
+  }
+  fmt::print("{} at {}x{}, {} Shadertoy shaders and {} others\n", device->vk().properties.deviceName,
+             size.width, size.height, setup.shaders.size(), setup.fragment_shaders.size());
   measurements.at(arguments[0])(setup);
   return 0;
 }
