@@ -7,8 +7,8 @@ target_link_libraries(kiln_volk PUBLIC kiln_found::vulkan kiln_found::volk PRIVA
 
 add_library(kiln_app STATIC device.cpp frames.cpp graph_editing.cpp kept_edits.cpp live.cpp live_ui.cpp notices.cpp
             offline_run.cpp offscreen.cpp playback.cpp probe.cpp recovery.cpp render.cpp scene_views.cpp
-            screenshot.cpp session.cpp swapchain.cpp ui_renderer.cpp ui_shaders.cpp ui_style.cpp user_editor.cpp
-            window.cpp)
+            screenshot.cpp session.cpp shader_extensions.cpp swapchain.cpp ui_renderer.cpp ui_shaders.cpp
+            ui_style.cpp user_editor.cpp window.cpp)
 add_library(kiln::app ALIAS kiln_app)
 target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_app PUBLIC kiln::engine

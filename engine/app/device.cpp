@@ -8,6 +8,7 @@
 #include <volk.h>
 
 #include "engine/app/enumerate.hpp"
+#include "engine/app/shader_extensions.hpp"
 #include "engine/gpu/device_target.hpp"
 #include "shadergen/base/text.hpp"
 
@@ -173,10 +174,12 @@ Result<void> Device::create_device() {
                                      .pNext = &features11};
   std::vector<const char*> extensions;
   if (surface_ != VK_NULL_HANDLE) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  const auto offered =
+      enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical_device_, nullptr);
+  ShaderExtensions for_shaders(offered, desc_.on_validation_message != nullptr);
+  for_shaders.add_to(extensions, features);
   PortabilityFeatures portability;
-  if (offers(
-          enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical_device_, nullptr),
-          portability_subset)) {
+  if (offers(offered, portability_subset)) {
     extensions.push_back(portability_subset);
     features13.pNext = &portability;
   }

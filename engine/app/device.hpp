@@ -22,8 +22,8 @@ struct DeviceDesc {
   std::function<Result<VkSurfaceKHR>(VkInstance)> create_surface;
 };
 
-/// A Vulkan 1.3 device with all of its core features enabled, and one queue. volk's functions are global, but
-/// they go through the loader, so several devices can exist at once.
+/// A Vulkan 1.3 device with one queue, and all of its core features and shader extensions enabled. volk's
+/// functions are global, but they go through the loader, so several devices can exist at once.
 class Device {
  public:
   /// Fails with "no-device".
