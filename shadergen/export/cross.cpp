@@ -7,11 +7,14 @@
 #include <spirv_msl.hpp>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/export/binding_points.hpp"
+#include "shadergen/export/essl_compiler.hpp"
 
 namespace kiln {
 namespace {
 
-/// The lowest that has what the shader uses, since WebGL 2 stops at 3.00.
+/// The lowest that has the shader's stage and resources.
 std::uint32_t essl_version(const Reflection& reflection, const spirv_cross::Compiler& compiler) {
   std::uint32_t version = reflection.stage == Stage::compute ? 310 : 300;
   for (const Binding& binding : reflection.bindings) {
@@ -51,38 +54,54 @@ std::string to_essl(const Shader& shader, std::uint32_t least_version) {
   for (const spirv_cross::CombinedImageSampler& pair : compiler.get_combined_image_samplers())
     compiler.set_name(pair.combined_id,
                       compiler.get_name(pair.image_id) + "_" + compiler.get_name(pair.sampler_id));
+  assign_opengl_bindings(compiler, shader.reflection);
   return compiler.compile();
 }
 
-std::string to_essl(const Shader& shader) {
-  try {
-    std::string text = to_essl(shader, 300);
-    // SPIRV-Cross writes these without asking for the version that has them.
-    constexpr std::array later{"bitCount(", "findMSB(", "findLSB(",   "bitfield",    "norm4x8(",
-                               "ldexp(",    "frexp(",   "uaddCarry(", "usubBorrow(", "mulExtended("};
-    const bool needs_later =
-        std::ranges::any_of(later, [&](const char* call) { return text.find(call) != std::string::npos; });
-    return needs_later && text.starts_with("#version 300") ? to_essl(shader, 310) : text;
-  } catch (const spirv_cross::CompilerError&) {
-    // Only SPIRV-Cross knows every function that needs a later version.
-    return to_essl(shader, 320);
+/// In the lowest version that compiles, since WebGL 2 stops at 3.00. SPIRV-Cross writes much that the version
+/// which it is asked for lacks, so only a compiler can tell.
+Result<std::string> to_essl(const Shader& shader) {
+  std::string cause;
+  for (const std::uint32_t version : {300, 310, 320}) {
+    try {
+      std::string text = to_essl(shader, version);
+      const std::optional<std::string> error = find_essl_error(text, shader.reflection.stage);
+      if (!error) return text;
+      cause = *error;
+    } catch (const spirv_cross::CompilerError& error) {
+      cause = error.what();
+    }
   }
+  return fail(codes::cross_compile, cause);
 }
 
-std::string to_hlsl(const Shader& shader) {
+bool has_capability(const spirv_cross::Compiler& compiler, spv::Capability capability) {
+  return std::ranges::count(compiler.get_declared_capabilities(), capability) != 0;
+}
+
+Result<std::string> to_hlsl(const Shader& shader) {
   spirv_cross::CompilerHLSL compiler(shader.words);
+  if (has_capability(compiler, spv::CapabilityPhysicalStorageBufferAddresses))
+    return fail(codes::cross_compile, "the language has no buffer references");
   choose_entry_point(compiler, shader.reflection);
   spirv_cross::CompilerHLSL::Options options;
   options.shader_model = shader.reflection.stage == Stage::mesh ? 65 : 60;
   options.point_size_compat = true;
   options.point_coord_compat = true;
   compiler.set_hlsl_options(options);
+  KILN_CHECK(assign_hlsl_registers(compiler, shader.reflection));
   compiler.remap_num_workgroups_builtin();
   return compiler.compile();
 }
 
-std::string to_msl(const Shader& shader) {
+Result<std::string> to_msl(const Shader& shader) {
+  // SPIRV-Cross asserts on these rather than throwing.
+  const auto unsized = std::ranges::find(shader.reflection.bindings, 0U, &Binding::count);
+  if (unsized != shader.reflection.bindings.end())
+    return fail(codes::cross_compile, "the descriptor array '" + unsized->name + "' needs a size");
   spirv_cross::CompilerMSL compiler(shader.words);
+  if (has_capability(compiler, spv::CapabilityFloat64))
+    return fail(codes::cross_compile, "the language has no doubles");
   choose_entry_point(compiler, shader.reflection);
   spirv_cross::CompilerMSL::Options options;
   options.set_msl_version(2, 4);
@@ -97,25 +116,39 @@ bool has_stage(CrossLanguage language, Stage stage) {
   return stage < Stage::fragment && (language == CrossLanguage::essl || stage != Stage::geometry);
 }
 
-}  // namespace
+/// Where SPIRV-Cross has no translation, it often leaves a mark in the text and carries on.
+Result<std::string> unless_incomplete(std::string text) {
+  for (const char* mark :
+       {"// unimplemented ", "gl_BuiltIn_", "???", "unsupported-built-in", "unknown_type"}) {
+    const std::size_t at = text.find(mark);
+    if (at == std::string::npos) continue;
+    const std::size_t start = text.find_first_not_of(' ', text.rfind('\n', at) + 1);
+    return fail(codes::cross_compile, "SPIRV-Cross has no translation for a part of it: " +
+                                          text.substr(start, text.find('\n', at) - start));
+  }
+  return text;
+}
 
-Result<std::string> cross_compile(const Shader& shader, CrossLanguage language) {
-  constexpr std::array names{"GLSL ES", "HLSL", "MSL"};
-  const std::string refusal =
-      std::string("cannot write it as ") + names[static_cast<std::size_t>(language)] + ": ";
+Result<std::string> translate_to(CrossLanguage language, const Shader& shader) {
   if (!has_stage(language, shader.reflection.stage))
-    return fail(codes::cross_compile,
-                refusal + "its stage is " + std::string(to_string(shader.reflection.stage)));
-  // SPIRV-Cross asserts on these rather than throwing.
-  const auto unsized = std::ranges::find(shader.reflection.bindings, 0U, &Binding::count);
-  if (language == CrossLanguage::msl && unsized != shader.reflection.bindings.end())
-    return fail(codes::cross_compile, refusal + "the descriptor array '" + unsized->name + "' needs a size");
+    return fail(codes::cross_compile, "its stage is " + std::string(to_string(shader.reflection.stage)));
   try {
     if (language == CrossLanguage::essl) return to_essl(shader);
     return language == CrossLanguage::hlsl ? to_hlsl(shader) : to_msl(shader);
   } catch (const std::exception& error) {
-    return fail(codes::cross_compile, refusal + error.what());
+    return fail(codes::cross_compile, error.what());
   }
+}
+
+}  // namespace
+
+Result<std::string> cross_compile(const Shader& shader, CrossLanguage language) {
+  constexpr std::array names{"GLSL ES", "HLSL", "MSL"};
+  Result<std::string> text = translate_to(language, shader).and_then(unless_incomplete);
+  if (text) return text;
+  return fail(codes::cross_compile, std::string("cannot write it as ") +
+                                        names[static_cast<std::size_t>(language)] + ": " +
+                                        text.error().front().message);
 }
 
 }  // namespace kiln
