@@ -1,5 +1,6 @@
 # What needs no compiler, and so serves a runtime that loads only packs too.
-add_library(kiln_core STATIC passes/reflect/constants.cpp passes/reflect/pipeline_layout.cpp passes/reflect/slots.cpp)
+add_library(kiln_core STATIC passes/reflect/constants.cpp passes/reflect/pipeline_layout.cpp passes/reflect/slots.cpp
+            passes/reflect/varyings.cpp)
 target_compile_features(kiln_core PUBLIC cxx_std_20)
 target_include_directories(kiln_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            PRIVATE ${PROJECT_SOURCE_DIR})

@@ -26,7 +26,7 @@ class VersionBuilder {
   Result<LoadedVersion> run(Stopwatch& stopwatch) {
     KILN_CHECK(gather_stages());
     if (config_.kind == Kind::graphics) cover_viewport();
-    KILN_CHECK(check_stages(config_.kind, inputs_->shaders, environment_.target));
+    KILN_CHECK(check_stages(config_.kind, inputs_->shaders, inputs_->specialization, environment_.target));
     if (config_.options.accept) KILN_CHECK(config_.options.accept(inputs_->shaders));
     if (config_.kind == Kind::shaders_only) {
       hand_over_shaders();

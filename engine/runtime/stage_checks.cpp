@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/passes/reflect/varyings.hpp"
 #include "shadergen/target/registry.hpp"
 
 namespace kiln::runtime {
@@ -41,38 +42,62 @@ Result<void> check_kinds(Kind kind, std::span<const Shader> shaders) {
   return {};
 }
 
-/// Whether an output covers the input. Blocks, and arrays or matrices that start elsewhere, are given the
-/// benefit of the doubt.
-bool feeds(const InterfaceVariable& output, const InterfaceVariable& input) {
-  if (!output.location || *output.location > *input.location) return false;
-  const bool spans_locations =
-      output.type.base == BaseType::structure || output.type.columns > 1 || !output.array_lengths.empty();
-  if (*output.location < *input.location || output.type.base == BaseType::structure) return spans_locations;
-  return input.type.base == BaseType::structure ||
-         (output.type.base == input.type.base && output.type.bits == input.type.bits &&
-          output.component <= input.component &&
-          output.component + output.type.rows >= input.component + input.type.rows);
+using reflection::VaryingPart;
+
+/// The components that it takes, of 32 bits each.
+std::uint32_t width_of(const DataType& type) { return type.rows * (type.bits == 64 ? 2 : 1); }
+
+bool feeds(const VaryingPart& output, const VaryingPart& input) {
+  return output.location == input.location && output.per_patch == input.per_patch &&
+         output.type.base == input.type.base && output.type.bits == input.type.bits &&
+         output.component <= input.component &&
+         output.component + width_of(output.type) >= input.component + width_of(input.type);
 }
 
-Result<void> check_interface(const Reflection& producer, const Reflection& consumer, const Target& target) {
-  for (const InterfaceVariable& input : consumer.inputs) {
-    if (!input.location) continue;
-    const auto output =
-        std::ranges::find_if(producer.outputs, [&](const auto& one) { return feeds(one, input); });
-    const auto reading = [&] {
-      return fmt::format("the {} stage reads '{} {}' at location {}", to_string(consumer.stage),
-                         input.type.name, input.name, *input.location);
-    };
-    if (output == producer.outputs.end())
+Result<std::vector<VaryingPart>> varying_parts(const Shader& shader, spirv::StorageClass storage,
+                                               std::span<const SpecValue> values) {
+  KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
+  return reflection::find_varyings(spirv::Index(module), shader.reflection, storage, values).parts;
+}
+
+/// The variable that a part lies in, as "vec4 colour". Reflection has it even if the words are stripped.
+std::string declaration_of(std::span<const InterfaceVariable> variables, const VaryingPart& part) {
+  const InterfaceVariable* nearest = nullptr;
+  for (const InterfaceVariable& variable : variables) {
+    // They are in the order of their locations and components.
+    if (variable.location && *variable.location <= part.location && variable.component <= part.component)
+      nearest = &variable;
+  }
+  return nearest != nullptr ? nearest->type.name + ' ' + nearest->name : "an input";
+}
+
+struct SpecializedStage {
+  const Shader& shader;
+  std::span<const SpecValue> values;
+};
+
+Result<void> check_interface(SpecializedStage producer, SpecializedStage consumer, const Target& target) {
+  const Reflection& from = producer.shader.reflection;
+  const Reflection& to = consumer.shader.reflection;
+  if (std::ranges::count(to.inputs, "", &InterfaceVariable::built_in) == 0) return {};
+  KILN_TRY(const auto outputs, varying_parts(producer.shader, spirv::StorageClass::Output, producer.values));
+  KILN_TRY(const auto inputs, varying_parts(consumer.shader, spirv::StorageClass::Input, consumer.values));
+  for (const VaryingPart& input : inputs) {
+    const auto refuse = [&](const std::string& cause) {
       return fail(codes::pipeline_interface,
-                  fmt::format("{}, which the {} stage does not write", reading(), to_string(producer.stage)));
-    const bool is_narrower = output->location == input.location && input.type.base != BaseType::structure &&
-                             output->type.rows > input.type.rows;
-    if (is_narrower && target.device && !device_has(target, "maintenance4")) {
-      return fail(
-          codes::pipeline_interface,
-          fmt::format("{}, where the {} stage writes a {}: give both one type, or enable maintenance4",
-                      reading(), to_string(producer.stage), output->type.name));
+                  fmt::format("the {} stage reads '{}' at location {}, {}", to_string(to.stage),
+                              declaration_of(to.inputs, input), input.location, cause));
+    };
+    const auto output = std::ranges::find_if(outputs, [&](const auto& one) { return feeds(one, input); });
+    if (output == outputs.end()) {
+      const auto other = std::ranges::find(outputs, input.location, &VaryingPart::location);
+      return refuse(
+          fmt::format("which the {} stage does not write", to_string(from.stage)) +
+          (other == outputs.end() ? "" : ": it has '" + declaration_of(from.outputs, *other) + "' there"));
+    }
+    if (output->type.rows > input.type.rows && target.device && !device_has(target, "maintenance4")) {
+      return refuse(fmt::format("where the {} stage writes '{}': give both one type, or enable maintenance4",
+                                to_string(from.stage), declaration_of(from.outputs, *output)));
     }
   }
   return {};
@@ -85,13 +110,14 @@ VkPipelineBindPoint bind_point_of(Stage stage) {
   return stage == Stage::compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
 }
 
-Result<void> check_stages(Kind kind, std::span<const Shader> shaders, const Target& target) {
+Result<void> check_stages(Kind kind, std::span<const Shader> shaders,
+                          std::span<const std::vector<SpecValue>> values, const Target& target) {
   if (shaders.empty()) return fail(codes::pipeline_stages, "the pipeline has no stages");
   if (kind == Kind::shaders_only) return {};
   KILN_CHECK(check_kinds(kind, shaders));
   if (bind_point_of(shaders[0].reflection.stage) != VK_PIPELINE_BIND_POINT_GRAPHICS) return {};
   for (std::size_t at = 1; at < shaders.size(); ++at)
-    KILN_CHECK(check_interface(shaders[at - 1].reflection, shaders[at].reflection, target));
+    KILN_CHECK(check_interface({shaders[at - 1], values[at - 1]}, {shaders[at], values[at]}, target));
   return {};
 }
 

@@ -7,8 +7,8 @@ namespace kiln::runtime {
 
 [[nodiscard]] VkPipelineBindPoint bind_point_of(Stage stage);
 
-/// Fails with "pipeline-stages" or "pipeline-interface".
+/// `values` specialize each shader. Fails with "pipeline-stages" or "pipeline-interface".
 [[nodiscard]] Result<void> check_stages(PipelineConfig::Kind kind, std::span<const Shader> shaders,
-                                        const Target& target);
+                                        std::span<const std::vector<SpecValue>> values, const Target& target);
 
 }  // namespace kiln::runtime

@@ -10,7 +10,7 @@
 #include <kiln/pipeline_layout.hpp>
 
 #include "shadergen/passes/reflect/constants.hpp"
-#include "shadergen/spirv/stages.hpp"
+#include "shadergen/passes/reflect/varyings.hpp"
 
 namespace kiln::runtime {
 namespace {
@@ -18,44 +18,45 @@ namespace {
 /// Counts stop here: past any limit, and low enough for a product of two not to overflow.
 constexpr std::uint64_t countless = UINT32_MAX;
 
-/// One more than the highest location that the variables reach. A block counts as one location.
-std::uint64_t locations_of(std::span<const InterfaceVariable> variables, bool per_vertex = false) {
-  std::uint64_t end = 0;
-  for (const InterfaceVariable& variable : variables) {
-    if (!variable.location) continue;
-    const DataType& type = variable.type;
-    std::uint64_t count = std::uint64_t{type.columns} * (type.bits == 64 && type.rows > 2 ? 2 : 1);
-    for (std::size_t dimension = per_vertex ? 1 : 0; dimension < variable.array_lengths.size(); ++dimension)
-      count = std::min(count * variable.array_lengths[dimension], countless);
-    end = std::max(end, *variable.location + count);
-  }
-  return end;
-}
+struct LocationLimits {
+  std::uint32_t inputs = UINT32_MAX;
+  std::uint32_t outputs = UINT32_MAX;
+};
 
-Result<void> check_locations(const Reflection& stage, const VkPhysicalDeviceLimits& limits) {
-  const auto check = [&](std::uint32_t inputs, std::uint32_t outputs) {
-    const bool arrayed_inputs = stage.stage != Stage::vertex && stage.stage != Stage::fragment;
-    const bool arrayed_outputs = stage.stage == Stage::tessellation_control;
-    return check_limit("input locations", locations_of(stage.inputs, arrayed_inputs), inputs).and_then([&] {
-      return check_limit("output locations", locations_of(stage.outputs, arrayed_outputs), outputs);
-    });
-  };
-  switch (stage.stage) {
+/// Vulkan's table "Shader Input and Output Locations".
+LocationLimits location_limits(const gpu::Vulkan& vk, Stage stage) {
+  const VkPhysicalDeviceLimits& limits = vk.properties.limits;
+  switch (stage) {
     case Stage::vertex:
-      return check(limits.maxVertexInputAttributes, limits.maxVertexOutputComponents / 4);
+      return {limits.maxVertexInputAttributes, limits.maxVertexOutputComponents / 4};
     case Stage::tessellation_control:
-      return check(limits.maxTessellationControlPerVertexInputComponents / 4,
-                   limits.maxTessellationControlTotalOutputComponents / 4);
+      return {limits.maxTessellationControlPerVertexInputComponents / 4,
+              limits.maxTessellationControlPerVertexOutputComponents / 4};
     case Stage::tessellation_evaluation:
-      // Inputs may be for the patch, whose limit is the control stage's.
-      return check(UINT32_MAX, limits.maxTessellationEvaluationOutputComponents / 4);
+      return {limits.maxTessellationEvaluationInputComponents / 4,
+              limits.maxTessellationEvaluationOutputComponents / 4};
     case Stage::geometry:
-      return check(limits.maxGeometryInputComponents / 4, limits.maxGeometryOutputComponents / 4);
+      return {limits.maxGeometryInputComponents / 4, limits.maxGeometryOutputComponents / 4};
     case Stage::fragment:
-      return check(limits.maxFragmentInputComponents / 4, limits.maxFragmentOutputAttachments);
+      return {limits.maxFragmentInputComponents / 4, limits.maxFragmentOutputAttachments};
+    case Stage::mesh:
+      // VK_NV_mesh_shader has no limit of its own.
+      return {.outputs = (vk.mesh.maxMeshOutputComponents != 0 ? vk.mesh.maxMeshOutputComponents
+                                                               : limits.maxFragmentInputComponents) /
+                         4};
     default:
       return {};
   }
+}
+
+Result<void> check_locations(const gpu::Vulkan& vk, const spirv::Index& index, const Reflection& stage,
+                             std::span<const SpecValue> values) {
+  const auto end_of = [&](spirv::StorageClass storage) {
+    return reflection::find_varyings(index, stage, storage, values).end;
+  };
+  const LocationLimits most = location_limits(vk, stage.stage);
+  KILN_CHECK(check_limit("input locations", end_of(spirv::StorageClass::Input), most.inputs));
+  return check_limit("output locations", end_of(spirv::StorageClass::Output), most.outputs);
 }
 
 Result<void> check_fragment_writes(const Reflection& stage, const VkPhysicalDeviceLimits& limits) {
@@ -117,15 +118,6 @@ struct Reach {
   bool has_quad_operations = false;
 };
 
-spirv::Id entry_function(const spirv::Module& module, const Reflection& reflection) {
-  for (const spirv::Instruction instruction : module[spirv::Section::entry_points]) {
-    const spirv::EntryPoint entry(instruction);
-    if (entry.name == reflection.entry_point && spirv::stage_of_model(entry.model) == reflection.stage)
-      return entry.function;
-  }
-  return 0;
-}
-
 Reach reach_of(const spirv::Index& index, spirv::Id entry) {
   using spirv::Op;
   Reach reach;
@@ -181,10 +173,11 @@ std::uint64_t shared_bytes(const spirv::Index& index, const Reach& reach, std::s
   return bytes;
 }
 
-Result<void> check_code(const gpu::Vulkan& vk, const Shader& shader, std::span<const SpecValue> values) {
-  KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
-  const spirv::Index index(module);
-  const Reach reach = reach_of(index, entry_function(module, shader.reflection));
+Result<void> check_code(const gpu::Vulkan& vk, const spirv::Index& index, const Shader& shader,
+                        std::span<const SpecValue> values) {
+  const std::optional<spirv::EntryPoint> entry =
+      reflection::entry_point_of(index.module(), shader.reflection);
+  const Reach reach = reach_of(index, entry ? entry->function : 0);
 
   const Stage stage = shader.reflection.stage;
   const bool has_subgroups = (vk.subgroups.supportedStages & stage_flag(stage)) != 0;
@@ -209,10 +202,11 @@ Result<void> check_limit(std::string_view what, std::uint64_t needed, std::uint3
 
 Result<void> check_stage_limits(const gpu::Vulkan& vk, const Shader& shader,
                                 std::span<const SpecValue> values) {
-  const Reflection& stage = shader.reflection;
-  KILN_CHECK(check_locations(stage, vk.properties.limits));
-  KILN_CHECK(check_sizes(stage, vk));
-  return check_code(vk, shader, values);
+  KILN_TRY(const spirv::Module module, spirv::parse(shader.words));
+  const spirv::Index index(module);
+  KILN_CHECK(check_locations(vk, index, shader.reflection, values));
+  KILN_CHECK(check_sizes(shader.reflection, vk));
+  return check_code(vk, index, shader, values);
 }
 
 }  // namespace kiln::runtime
