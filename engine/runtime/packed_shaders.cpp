@@ -9,6 +9,7 @@
 #include "shadergen/pack/entry_points.hpp"
 #include "shadergen/target/registry.hpp"
 #include "shadergen/target/requirements.hpp"
+#include "shadergen/target/stage_stores.hpp"
 #include "shadergen/target/workgroup_size.hpp"
 
 namespace kiln::runtime {
@@ -31,6 +32,7 @@ Result<void> fit_baked_shader(Shader& shader, const Target& baked_for, const Tar
     std::erase(shader.reflection.required_features, "maintenance4");
   }
   if (!target.device) return {};
+  if (avoid_stage_stores(module, target)) shader.words = module.words();
   Requirements needed = requirements_of(spirv::Index(module), target);
   needed.features.insert(needed.features.end(), needed.extensions.begin(), needed.extensions.end());
   for (const std::string& name : needed.features) {

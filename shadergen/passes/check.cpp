@@ -5,6 +5,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/passes/finish.hpp"
+#include "shadergen/passes/legalize/module_dump.hpp"
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 
 namespace kiln {
@@ -32,7 +33,7 @@ std::vector<Finding> check(std::span<const std::uint32_t> words, const Target& t
     return {{.code = error.code, .rule = "SPIR-V: Binary Form", .message = error.message}};
   }
   const std::vector<spirv::Word> given = module->words();
-  std::optional<Finding> complaint = validate(given, target);
+  std::optional<Finding> complaint = ask_validator(given, target);
   std::vector<Finding> findings = legalize(*module, target, Provenance::foreign);
 
   // The validator stops at its first complaint, so the repairs may cure that one and uncover another.
@@ -51,6 +52,7 @@ std::vector<Finding> check(std::span<const std::uint32_t> words, const Target& t
   }
   if (complaint) findings.push_back(std::move(*complaint));
   if (later_complaint) findings.push_back(std::move(*later_complaint));
+  if (findings.empty()) dump_module(given, target);
   return findings;
 }
 

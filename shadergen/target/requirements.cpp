@@ -14,6 +14,14 @@ void insert_sorted(std::vector<std::string>& names, std::string_view name) {
   if (!name.empty() && (place == names.end() || *place != name)) names.emplace(place, name);
 }
 
+bool is_unformatted_storage_image(const spirv::Index& index, spirv::Instruction variable) {
+  if (variable.op() != spirv::Op::Variable) return false;
+  const spirv::Instruction type = index.definition(index.without_arrays(index.pointee_of(variable[2])));
+  return type.op() == spirv::Op::TypeImage && type[7] == 2 &&
+         type.as<spirv::Dim>(3) != spirv::Dim::SubpassData &&
+         type.as<spirv::ImageFormat>(8) == spirv::ImageFormat::Unknown;
+}
+
 }  // namespace
 
 Requirements requirements_of(const spirv::Index& index, const Target& target) {
@@ -44,6 +52,16 @@ Requirements requirements_of(const spirv::Index& index, const Target& target) {
   for (const spirv::Instruction declaration : module[spirv::Section::extensions]) {
     if (const auto extension = spirv::find_extension(declaration.string(1)))
       require_one(enables_of(*extension));
+  }
+  // A device may also offer these through an extension that is not enabled, so none is held to them.
+  if (!target.device) {
+    for (const spirv::Instruction global : module[spirv::Section::globals]) {
+      if (!is_unformatted_storage_image(index, global)) continue;
+      if (!index.has_decoration(global[2], spirv::Decoration::NonReadable))
+        require_one(enables_of(spirv::Capability::StorageImageReadWithoutFormat));
+      if (!index.has_decoration(global[2], spirv::Decoration::NonWritable))
+        require_one(enables_of(spirv::Capability::StorageImageWriteWithoutFormat));
+    }
   }
   if (module.version == Version{1, 4}) require({0, 2, "VK_KHR_spirv_1_4", ""});
   return needed;

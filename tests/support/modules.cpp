@@ -4,6 +4,8 @@
 
 #include <spirv-tools/libspirv.hpp>
 
+#include "shadergen/passes/legalize/module_dump.hpp"
+
 namespace kiln::test {
 namespace {
 
@@ -38,8 +40,9 @@ testing::AssertionResult is_valid(std::span<const std::uint32_t> words, const Ta
   tools.SetMessageConsumer(collect_into(messages));
   spvtools::ValidatorOptions options;
   options.SetScalarBlockLayout(target.scalar_block_layout);
-  if (tools.Validate(words.data(), words.size(), options)) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << messages;
+  if (!tools.Validate(words.data(), words.size(), options)) return testing::AssertionFailure() << messages;
+  dump_module(words, target);
+  return testing::AssertionSuccess();
 }
 
 }  // namespace kiln::test

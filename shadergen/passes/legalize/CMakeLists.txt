@@ -2,3 +2,9 @@ target_sources(kiln_shadergen PRIVATE
   buffer_blocks.cpp built_ins.cpp composites.cpp declarations.cpp descriptor_arrays.cpp device.cpp environment.cpp
   explicit_layout.cpp groups.cpp helper_invocation.cpp hints.cpp interfaces.cpp legalize.cpp legalizer.cpp lower.cpp
   modes.cpp raise.cpp spirv_tools.cpp validation_proxy.cpp)
+# The rules that validators have gained since 2023.
+target_sources(kiln_shadergen PRIVATE
+  alignment.cpp constant_composites.cpp image_formats.cpp image_operands.cpp loop_headers.cpp memory_semantics.cpp
+  mesh_outputs.cpp module_dump.cpp negative_indices.cpp opaque_stores.cpp repeated_decorations.cpp runtime_arrays.cpp
+  single_variables.cpp subgroup_operands.cpp subgroup_size.cpp tessellation_levels.cpp variable_pointers.cpp
+  varying_references.cpp)

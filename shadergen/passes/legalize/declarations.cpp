@@ -185,6 +185,10 @@ class DeclarationSettler {
         legalizer_.report(capability_replaced, std::string_view(capability_name(capability)),
                           "the capability {0} needs SPIR-V 1.5");
         if (!has(Capability::ShaderViewportIndexLayerEXT)) admit(Capability::ShaderViewportIndexLayerEXT, {});
+        // The extension is a part of this repair, and no second fault.
+        constexpr Extension extension = Extension::EXT_shader_viewport_index_layer;
+        if (is_usable(extension) && !declares(legalizer_.module, extension) && extensions_.empty())
+          extensions_.push_back(name_of(extension));
       } else {
         admit(capability, {});
       }

@@ -2,16 +2,28 @@
 #include "shadergen/passes/legalize/passes.hpp"
 #include "shadergen/target/block_layout.hpp"
 #include "shadergen/target/features.hpp"
+#include "shadergen/target/stage_stores.hpp"
 
 namespace kiln::passes {
 namespace {
 
 constexpr const char* vulkan_layouts = "Vulkan: Offset and Stride Assignment";
 constexpr Rule feature_unsupported{codes::feature_unsupported, "Vulkan: Runtime SPIR-V Validation"};
+constexpr Rule non_writable_missing{codes::non_writable_missing, "VUID-RuntimeSpirv-NonWritable-06340, 06341",
+                                    "add NonWritable"};
 constexpr Rule layout_unsupported{codes::layout_unsupported, vulkan_layouts};
 constexpr Rule layout_invalid{codes::layout_invalid, vulkan_layouts};
 
 }  // namespace
+
+void mark_unwritten_resources(Legalizer& legalizer) {
+  if (!legalizer.target.device) return;
+  for (const Id variable : needlessly_writable(legalizer.index(), legalizer.target)) {
+    legalizer.report(non_writable_missing, variable,
+                     "{0} is only read, but is not NonWritable, and the device has no stores in its stage");
+    legalizer.edit().decorate(variable, Decoration::NonWritable);
+  }
+}
 
 void check_device_features(Legalizer& legalizer) {
   if (!legalizer.target.device) return;

@@ -8,9 +8,9 @@ namespace {
 using namespace passes;
 
 constexpr std::array built_passes{
-    derive_memory_model,      lower_local_size_id,   settle_execution_modes,     check_workgroup_sizes,
-    settle_helper_invocation, settle_interfaces,     lower_terminate_invocation, drop_hints,
-    settle_declarations,      check_device_features, check_block_layouts,
+    derive_memory_model,      lower_local_size_id,      settle_execution_modes,     check_workgroup_sizes,
+    settle_helper_invocation, settle_interfaces,        lower_terminate_invocation, drop_hints,
+    settle_declarations,      mark_unwritten_resources, check_device_features,      check_block_layouts,
 };
 
 constexpr std::array repair_passes{
@@ -21,6 +21,16 @@ constexpr std::array repair_passes{
     settle_execution_modes,
     check_workgroup_sizes,
     move_buffer_blocks,
+    mark_unsized_structs,
+    check_subgroup_size,
+    settle_memory_semantics,
+    settle_alignments,
+    settle_subgroup_operands,
+    settle_constant_composites,
+    unsign_negative_indices,
+    widen_image_operands,
+    mark_tessellation_levels,
+    split_selecting_loop_headers,
     merge_equal_branch_targets,
     unwrap_sampled_buffers,
     settle_helper_invocation,
@@ -34,8 +44,16 @@ constexpr std::array repair_passes{
     // These look at what the module has come to use, so they follow all that rewrite it.
     settle_interfaces,
     merge_repeated_built_ins,
+    unlist_second_variables,
     drop_hints,
+    drop_repeated_decorations,
     settle_declarations,
+    check_image_formats,
+    check_opaque_stores,
+    check_variable_pointers,
+    check_varying_references,
+    check_mesh_outputs,
+    mark_unwritten_resources,
     check_device_features,
     check_block_layouts,
 };

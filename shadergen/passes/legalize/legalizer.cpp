@@ -22,11 +22,20 @@ Instruction find_mode(const Code& modes, Id function, ExecutionMode mode) {
 void Legalizer::run(void (*pass)(Legalizer&)) {
   pass(*this);
   if (!rewriter_) return;
+  if (provenance == Provenance::foreign && given_opcodes_.empty()) {
+    for (Id id = 0; id < module.bound; ++id) given_opcodes_.push_back(index_->definition(id).op());
+  }
   const bool changed = rewriter_->commit();
   rewriter_.reset();
   if (!changed) return;
   usage_.reset();
   index_.reset();
+}
+
+bool Legalizer::is_from_repair(Instruction instruction) const {
+  const Id result = result_of(instruction);
+  return result != 0 && !given_opcodes_.empty() &&
+         (result >= given_opcodes_.size() || given_opcodes_[result] != instruction.op());
 }
 
 bool Legalizer::has_room(const Rule& rule) {
@@ -53,7 +62,9 @@ std::string Legalizer::describe(const Subject& subject) {
 
   std::string text = name_of(instruction.op());
   const OpInfo* info = find_op(instruction.op());
-  if (const Id result = result_of(instruction)) {
+  if (is_from_repair(instruction)) {
+    text = "the code that a repair adds";
+  } else if (const Id result = result_of(instruction)) {
     text += ' ' + index().describe(result);
   } else if (info != nullptr &&
              (info->op_class == OpClass::Annotation || info->op_class == OpClass::ModeSetting) &&

@@ -80,7 +80,7 @@ class Legalizer {
     const bool is_repair = *rule.repair != '\0';
     repaired_ |= is_repair;
     refused_ |= !is_repair && rule.severity == Severity::error;
-    if (is_repair && provenance != Provenance::foreign) return;
+    if (is_repair && (provenance != Provenance::foreign || is_from_repair(subject.instruction))) return;
     if (!has_room(rule)) return;
     std::string object = describe(subject);
     std::string text = fmt::vformat(message, fmt::make_format_args(object, arguments...));
@@ -97,6 +97,8 @@ class Legalizer {
   static constexpr std::size_t max_findings_per_rule = 100;
 
   bool has_room(const Rule& rule);
+  /// Whether an earlier pass made it. Such an instruction is no fault of a foreign module's.
+  [[nodiscard]] bool is_from_repair(Instruction instruction) const;
   std::string describe(const Subject& subject);
 
   std::optional<Index> index_;
@@ -104,6 +106,8 @@ class Legalizer {
   std::optional<Rewriter> rewriter_;
   std::vector<Finding> findings_;
   std::vector<std::pair<const Rule*, std::size_t>> counts_;
+  /// By result, of a foreign module as it was given. Empty until it is first edited.
+  std::vector<Op> given_opcodes_;
   bool repaired_ = false;
   bool refused_ = false;
 };

@@ -41,7 +41,31 @@ void drop_hints(Legalizer& legalizer);
 /// Makes capabilities and extensions match what is used and what the target allows.
 void settle_declarations(Legalizer& legalizer);
 
+// Rules that Debian 12's validator lacks, a file to each.
+void settle_alignments(Legalizer& legalizer);             // alignment.cpp
+void settle_constant_composites(Legalizer& legalizer);    // constant_composites.cpp
+void check_image_formats(Legalizer& legalizer);           // image_formats.cpp
+void widen_image_operands(Legalizer& legalizer);          // image_operands.cpp
+void split_selecting_loop_headers(Legalizer& legalizer);  // loop_headers.cpp
+void settle_memory_semantics(Legalizer& legalizer);       // memory_semantics.cpp
+void check_mesh_outputs(Legalizer& legalizer);            // mesh_outputs.cpp
+void unsign_negative_indices(Legalizer& legalizer);       // negative_indices.cpp
+void check_opaque_stores(Legalizer& legalizer);           // opaque_stores.cpp
+void drop_repeated_decorations(Legalizer& legalizer);     // repeated_decorations.cpp
+void mark_unsized_structs(Legalizer& legalizer);          // runtime_arrays.cpp
+void unlist_second_variables(Legalizer& legalizer);       // single_variables.cpp
+void settle_subgroup_operands(Legalizer& legalizer);      // subgroup_operands.cpp
+void mark_tessellation_levels(Legalizer& legalizer);      // tessellation_levels.cpp
+void check_variable_pointers(Legalizer& legalizer);       // variable_pointers.cpp
+void check_varying_references(Legalizer& legalizer);      // varying_references.cpp
+
+// subgroup_size.cpp
+/// Refuses to raise a module that reads SubgroupSize to 1.6.
+void check_subgroup_size(Legalizer& legalizer);
+
 // device.cpp
+/// Adds NonWritable where that saves a feature which the device lacks.
+void mark_unwritten_resources(Legalizer& legalizer);
 void check_device_features(Legalizer& legalizer);
 void check_block_layouts(Legalizer& legalizer);
 

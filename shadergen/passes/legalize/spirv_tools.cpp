@@ -6,6 +6,7 @@
 #include <kiln/shader.hpp>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/passes/legalize/module_dump.hpp"
 #include "shadergen/passes/legalize/validation_proxy.hpp"
 #include "shadergen/target/block_layout.hpp"
 
@@ -112,7 +113,7 @@ std::vector<Word> without_new_languages(Words words) {
   return copy;
 }
 
-std::optional<Finding> validate(Words words, const Target& target, Provenance provenance) {
+std::optional<Finding> ask_validator(Words words, const Target& target, Provenance provenance) {
   const LayoutRules layout = layout_rules(target);
   const bool scalar = layout.scalar || implies_scalar_layout(target, provenance);
   spvtools::ValidatorOptions options;
@@ -141,6 +142,12 @@ std::optional<Finding> validate(Words words, const Target& target, Provenance pr
   }
   return Finding{
       .code = codes::validator, .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};
+}
+
+std::optional<Finding> validate(Words words, const Target& target, Provenance provenance) {
+  std::optional<Finding> complaint = ask_validator(words, target, provenance);
+  if (!complaint) dump_module(words, target, provenance);
+  return complaint;
 }
 
 Result<std::vector<Word>> run_passes(Words words, const Target& target,

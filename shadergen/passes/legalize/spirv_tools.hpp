@@ -19,6 +19,10 @@ namespace kiln {
 
 /// The validator's verdict on words that have passed spirv::parse: nothing, an error, or a warning that the
 /// module declares something newer than the validator, which a proxy did not settle.
+[[nodiscard]] std::optional<Finding> ask_validator(spirv::Words words, const Target& target,
+                                                   Provenance provenance = Provenance::foreign);
+
+/// The same for a legalized module, which is legal if it passes, and so goes to `dump_module`.
 [[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,
                                               Provenance provenance = Provenance::foreign);
 

@@ -336,7 +336,7 @@ Examples lowering_examples() {
 Examples examples() {
   Examples all;
   for (const auto group : {mode_examples, interface_examples, kernel_examples, declaration_examples, layout_examples,
-                           raising_examples, lowering_examples}) {
+                           raising_examples, lowering_examples, newer_examples}) {
     for (Example& example : group()) all.push_back(std::move(example));
   }
   return all;

@@ -29,5 +29,7 @@ struct Example {
 };
 
 std::vector<Example> examples();
+/// Those of them that are about rules which Debian 12's validator lacks.
+std::vector<Example> newer_examples();
 
 }  // namespace kiln::test
