@@ -27,8 +27,9 @@ Result<Draft> spirv_draft(std::string_view bytes) {
 }
 
 Result<Draft> glsl_draft(const std::filesystem::path& file, const std::string& bytes,
-                         const CompileOptions& options, Compilation& record) {
-  Result<Draft> draft = glsl::compile_source(file, bytes, options, record);
+                         const CompileOptions& options, Compilation& record, Unreachable unreachable) {
+  Result<glsl::TokenStream> stream = glsl::read_source(file, bytes, options, record);
+  Result<Draft> draft = stream ? glsl::compile_tokens(std::move(*stream), unreachable) : errors_of(stream);
   if (draft || !hlsl::looks_like_hlsl(bytes)) return draft;
   const glsl::Outline outline = glsl::outline_of(bytes);
   if (outline.version || outline.has_main_image) return draft;
@@ -36,6 +37,19 @@ Result<Draft> glsl_draft(const std::filesystem::path& file, const std::string& b
       codes::source_language,
       "the file holds HLSL, but is taken for GLSL: end its name in .hlsl, or state the language with -x "
       "hlsl, or with language = \"hlsl\" in kiln.toml");
+}
+
+QuickCompilation compile_file(const std::filesystem::path& file, const CompileOptions& options,
+                              Validation validation, Unreachable unreachable) {
+  Compilation compilation;
+  Stopwatch stopwatch(compilation.steps);
+  Result<Draft> draft = make_draft(file, options, compilation, stopwatch, unreachable);
+  compilation.shader = draft ? complete_draft(*draft, options, stopwatch, validation) : errors_of(draft);
+  Diagnostics& diagnostics = compilation.shader ? compilation.shader->warnings : compilation.shader.error();
+  if (draft) diagnostics.insert(diagnostics.begin(), draft->warnings.begin(), draft->warnings.end());
+  blame(diagnostics, file.string());
+  if (!draft) return {std::move(compilation)};
+  return {std::move(compilation), std::move(draft->tokens), std::move(draft->check_unreachable)};
 }
 
 }  // namespace
@@ -49,7 +63,7 @@ SourceKind kind_of_source(const std::filesystem::path& file, std::string_view by
 }
 
 Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions& options,
-                         Compilation& record, Stopwatch& stopwatch) {
+                         Compilation& record, Stopwatch& stopwatch, Unreachable unreachable) {
   Result<std::string> bytes = read_and_record(file, options, record);
   stopwatch.lap("read");
   if (!bytes) return errors_of(bytes);
@@ -67,11 +81,11 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
       return timed("external compiler", hlsl::translate(file, *bytes, options, record));
     case SourceKind::json:
       if (graph::is_graph_file(file)) return timed("graph", graph::translate(file, *bytes, options, record));
-      return timed("glslang", glsl::compile_export(file, *bytes, options));
+      return timed("glslang", glsl::compile_export(file, *bytes, options, unreachable));
     case SourceKind::glsl:
       break;
   }
-  return timed("glslang", glsl_draft(file, *bytes, options, record));
+  return timed("glslang", glsl_draft(file, *bytes, options, record, unreachable));
 }
 
 Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options, Stopwatch& stopwatch,
@@ -99,14 +113,11 @@ Compilation compile(const std::filesystem::path& file, const CompileOptions& opt
 }
 
 Compilation compile(const std::filesystem::path& file, const CompileOptions& options, Validation validation) {
-  Compilation compilation;
-  Stopwatch stopwatch(compilation.steps);
-  Result<Draft> draft = make_draft(file, options, compilation, stopwatch);
-  compilation.shader = draft ? complete_draft(*draft, options, stopwatch, validation) : errors_of(draft);
-  Diagnostics& diagnostics = compilation.shader ? compilation.shader->warnings : compilation.shader.error();
-  if (draft) diagnostics.insert(diagnostics.begin(), draft->warnings.begin(), draft->warnings.end());
-  blame(diagnostics, file.string());
-  return compilation;
+  return compile_file(file, options, validation, Unreachable::checked_now).compilation;
+}
+
+QuickCompilation compile_quickly(const std::filesystem::path& file, const CompileOptions& options) {
+  return compile_file(file, options, Validation::left_to_caller, Unreachable::checked_later);
 }
 
 }  // namespace kiln

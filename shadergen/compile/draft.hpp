@@ -16,7 +16,8 @@ enum class SourceKind : std::uint8_t { glsl, spirv, json, hlsl_or_slang };
 
 /// Runs the file's front end, and notes in `record` the paths that it tries.
 [[nodiscard]] Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions& options,
-                                       Compilation& record, Stopwatch& stopwatch);
+                                       Compilation& record, Stopwatch& stopwatch,
+                                       Unreachable unreachable = Unreachable::checked_now);
 
 /// The runtime validates only what reaches the driver, which a number edit does not. A foreign module is
 /// always validated at once.
@@ -28,5 +29,16 @@ enum class Validation : std::uint8_t { now, left_to_caller };
 
 [[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options,
                                   Validation validation);
+
+/// The last two are the draft's.
+struct QuickCompilation {
+  Compilation compilation;
+  std::shared_ptr<const glsl::TokenStream> tokens;
+  std::function<Diagnostics()> check_unreachable;
+};
+
+/// The shortest way to a picture. It leaves validation and the unreachable functions to the caller.
+[[nodiscard]] QuickCompilation compile_quickly(const std::filesystem::path& file,
+                                               const CompileOptions& options);
 
 }  // namespace kiln

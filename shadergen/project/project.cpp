@@ -30,7 +30,7 @@ std::optional<Stage> glsl_stage(const fs::path& file, std::string bytes, const C
   glsl::Sources sources(options, record);
   const Result<glsl::Input> input = glsl::open_source(sources, file, std::move(bytes));
   if (!input) return std::nullopt;
-  const glsl::Outline& outline = sources.main().outline;
+  const glsl::Outline& outline = sources.outline();
   const bool may_be_toy = outline.has_main_image || (outline.has_includes && !outline.has_main);
   return input->has_stage || may_be_toy ? std::optional(input->stage) : std::nullopt;
 }

@@ -3,11 +3,11 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
-#include "shadergen/frontends/dialects/toy_source.hpp"
+#include "shadergen/frontends/dialects/shadertoy.hpp"
 #include "shadergen/frontends/external/depfile.hpp"
-#include "shadergen/frontends/glsl/dry_run.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/glsl/info_log.hpp"
+#include "shadergen/frontends/glsl/unreachable.hpp"
 #include "shadergen/project/variants.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/results.hpp"
@@ -45,31 +45,59 @@ void main() { int JOIN(x, 1)[TWICE(TWICE(2))]; }
   return seeds;
 }
 
-/// The lexer, the outline, includes and macros.
-bool read_glsl(const std::string& bytes) {
+Result<glsl::TokenStream> preprocessed(const std::string& bytes, glsl::Dialect dialect) {
   const CompileOptions options = including_rest_of(bytes);
   Compilation record;
   glsl::Sources sources(options, record);
-  if (!sources.set_main("a.frag", main_file_of(bytes))) return false;
-  return glsl::check_limits({sources, sources.main().text}, [](std::string_view) { return "1"; }).has_value();
+  return sources.set_main("a.frag", main_file_of(bytes)).and_then([&] {
+    return glsl::preprocess({sources}, dialect);
+  });
+}
+
+/// The lexer, the preprocessor, tags, the printers and the choice of functions.
+bool read_glsl(const std::string& bytes) {
+  (void)preprocessed(bytes, glsl::Dialect::hlsl);
+  const Result<glsl::TokenStream> stream = preprocessed(bytes, glsl::Dialect::vulkan);
+  require(stream || has_errors(stream.error()), "a failure names no error");
+  if (!stream) return false;
+  (void)glsl::print_with_lines(*stream);
+  (void)glsl::unchecked_tokens(*stream);
+
+  const glsl::GlslangText printed = glsl::print_for_glslang(stream->tokens);
+  glsl::Lexer lexer(printed.text);
+  for (std::size_t line = 1; line <= printed.lines.size(); ++line) {
+    if (printed.lines[line - 1].empty()) lexer.next();
+    for (const glsl::Token& token : printed.lines[line - 1]) {
+      const glsl::Token read = lexer.next();
+      const bool may_differ = token.kind == glsl::Token::Kind::directive;
+      require(read.place.line == line && read.kind == token.kind && (may_differ || read.text == token.text),
+              "glslang would read other tokens than were printed");
+    }
+  }
+  return true;
 }
 
 bool rewrite_toy(const std::string& bytes) {
-  glsl::ToySource source = glsl::tokenize_toy(bytes);
-  glsl::edit_declarations(source);
-  (void)glsl::restore_names(glsl::vulkan_text(source, bytes, 0));
-  return !source.insertions.empty();
+  const CompileOptions options = including_rest_of(bytes);
+  Compilation record;
+  glsl::Sources sources(options, record);
+  return sources.set_main("a.glsl", main_file_of(bytes)) && glsl::read_shadertoy({sources});
 }
 
-/// With glslang between our parts, and the hints that follow it.
+/// With glslang after our parts. Dropping functions must change neither the verdict nor the module.
 bool compile_glsl(const std::string& bytes) {
   const CompileOptions options = including_rest_of(bytes);
   Compilation record;
-  if (const auto expansion = glsl::expand_source("a.frag", main_file_of(bytes), options, record))
-    (void)glsl::with_paths(*expansion);
-  const auto translation = glsl::compile_source("a.frag", main_file_of(bytes), options, record);
-  require(translation || has_errors(translation.error()), "a failure names no error");
-  return translation.has_value();
+  const Result<glsl::TokenStream> stream = glsl::read_source("a.frag", main_file_of(bytes), options, record);
+  if (!stream) return false;
+  const Result<Draft> whole = glsl::translate(*stream);
+  require(whole || has_errors(whole.error()), "a failure names no error");
+  const Result<Draft> pruned =
+      glsl::translate_reachable(std::make_shared<const glsl::TokenStream>(*stream), Unreachable::checked_now);
+  require(whole.has_value() == pruned.has_value() &&
+              (!whole || (whole->words == pruned->words && whole->warnings == pruned->warnings)),
+          "dropping functions has changed the result");
+  return whole.has_value();
 }
 
 Seeds log_seeds() {
@@ -82,13 +110,9 @@ Seeds log_seeds() {
 }
 
 bool read_log(const std::string& bytes) {
-  const CompileOptions options;
-  Compilation record;
-  glsl::Sources sources(options, record);
-  test::must(sources.set_main("a.frag", "#version 450\n#include \"\"\nvoid main() { \xC2\xA0\n"));
-  sources.rewind();
-  (void)sources.include("", true, 1);
-  return !glsl::read_info_log(bytes, sources).empty();
+  static const glsl::TokenStream stream =
+      test::must(preprocessed("#version 450\n#define A \xC2\xA0\nvoid main() {\n", glsl::Dialect::vulkan));
+  return !glsl::read_info_log(bytes, glsl::print_for_glslang(stream.tokens), stream).empty();
 }
 
 /// What follows -D, then on a second line what follows --exclude.

@@ -179,7 +179,7 @@ class CompileCommand final : public Command {
           options.compiler.command.empty()) {
         KILN_TRY(const glsl::Expansion expansion,
                  glsl::expand_source(file, std::move(bytes), options, record));
-        if (!rule_only_ || expansion.decides_code) return glsl::with_paths(expansion);
+        if (!rule_only_ || expansion.decides_code) return expansion.text;
       }
       if (!rule_only_) return fail(codes::not_a_shader, "only GLSL can be preprocessed");
     }

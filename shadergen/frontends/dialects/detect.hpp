@@ -3,12 +3,17 @@
 
 #include <kiln/compile_options.hpp>
 
-#include "shadergen/frontends/draft.hpp"
+#include "shadergen/frontends/glsl/token_stream.hpp"
 
 namespace kiln::glsl {
 
-/// Compiles Vulkan GLSL or a Shadertoy shader. Adds the includes that it reads, or misses, to `record`.
-[[nodiscard]] Result<Draft> compile_source(const std::filesystem::path& file, std::string bytes,
-                                           const CompileOptions& options, Compilation& record);
+/// Preprocesses Vulkan GLSL or a Shadertoy shader, and rewrites the latter. Adds the includes that it reads,
+/// or misses, to `record`.
+[[nodiscard]] Result<TokenStream> read_source(const std::filesystem::path& file, std::string bytes,
+                                              const CompileOptions& options, Compilation& record);
+
+/// Compiles what `read_source` made.
+[[nodiscard]] Result<Draft> compile_tokens(TokenStream stream,
+                                           Unreachable unreachable = Unreachable::checked_now);
 
 }  // namespace kiln::glsl

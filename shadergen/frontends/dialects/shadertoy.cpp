@@ -1,13 +1,13 @@
 #include "shadergen/frontends/dialects/shadertoy.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
-#include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/frontends/dialects/toy_source.hpp"
-#include "shadergen/frontends/glsl/hints.hpp"
+#include "shadergen/frontends/glsl/unreachable.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::glsl {
@@ -44,59 +44,72 @@ void mainImage(out vec4 kiln_out, vec2 kiln_in) { kiln_macro(kiln_out, kiln_in);
 #endif
 )";
 
-Result<std::string> preprocess_toy(const Input& input, std::string_view ending = {}) {
-  std::string text = std::string(input.text).append(ending);
-  if (!input.sources.version().empty()) replace_directive(text, outline_of(text).version, "");
-  // The preprocessor's output starts with lines of its own, so ours must be numbered afresh.
-  text.insert(0, fmt::format("#line 1 \"{}\"\n", input.sources.main().label));
-  const std::string preamble = input.preamble + "#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\n#endif\n";
-  return preprocess({.sources = input.sources, .text = text, .preamble = preamble}, Dialect::webgl2);
+constexpr std::array<std::string_view, 4> channel_names{"iChannel0", "iChannel1", "iChannel2", "iChannel3"};
+
+bool names_entry(const TokenStream& stream) {
+  return std::ranges::any_of(stream.tokens, [](const Token& token) {
+    return token.text == "mainImage" || token.text == "mainCubemap";
+  });
 }
 
-/// Copies what lies between two tokens: blanks and #line. Other directives were meant for WebGL.
-void append_gap(std::string_view gap, std::string& out) {
-  for (std::size_t hash = gap.find('#'); hash != std::string_view::npos; hash = gap.find('#')) {
-    const std::size_t end = std::min(gap.find('\n', hash), gap.size());
-    out += gap.substr(0, gap.substr(hash).starts_with("#line") ? end : hash);
-    gap.remove_prefix(end);
-  }
-  out += gap;
-}
+/// Writes the edited source as a whole shader.
+class ToyWriter {
+ public:
+  ToyWriter(const ToySource& source, TokenStream& out) : source_(source), out_(out) {}
 
-void append_insertion(const ToySource& source, const ToyInsertion& insertion, std::string& out) {
-  out += insertion.text;
-  for (std::size_t at = insertion.repeat_begin; at < insertion.repeat_end; ++at) {
-    // Symbols that touch may be one operator.
-    if (at == insertion.repeat_begin || !source.tokens[at - 1].touches(source.tokens[at])) out += ' ';
-    spell_token(source, at, out);
-  }
-}
-
-/// Code that is copied from the site does not say which channels are cube maps, but compiles only if they
-/// are.
-std::optional<Draft> translate_with_cubes(const Input& input, const ToySource& source,
-                                          std::string_view text) {
-  unsigned open = 0;
-  for (unsigned channel = 0; channel < source.channel_types.size(); ++channel) {
-    if (source.channel_types[channel].empty() && text.find(fmt::format("iChannel{}", channel)) != text.npos)
-      open |= 1U << channel;
-  }
-  for (unsigned cubes = 1; cubes <= open; ++cubes) {
-    if ((cubes & ~open) != 0) continue;
-    Result<Draft> draft = translate({.sources = input.sources, .text = vulkan_text(source, text, cubes)});
-    if (!draft) continue;
-    for (unsigned channel = 0; cubes >> channel != 0; ++channel) {
-      if ((cubes >> channel & 1) == 0) continue;
-      draft->warnings.push_back(
-          {Severity::warning, codes::toy_channel_type,
-           fmt::format("iChannel{0} is taken for a cube map; to settle it, declare `uniform samplerCube "
-                       "iChannel{0};`, or sampler3D for a volume",
-                       channel)});
+  void run() {
+    out_.tokens.reserve(source_.tokens.size() * 5 / 4 + toy_prelude.size() / 2);
+    write_prelude();
+    auto insertion = source_.insertions.begin();
+    for (std::size_t at = 0; at + 1 < source_.tokens.size(); ++at) {
+      // What opens a body stays on its brace's line, so that a probe does not take it for the first
+      // statement.
+      const Place place = source_.tokens[at != 0 && source_.tokens[at - 1].is('{') ? at - 1 : at].place;
+      for (; insertion != source_.insertions.end() && insertion->before == at; ++insertion) {
+        out_.append(insertion->text, place);
+        for (std::size_t copy = insertion->repeat_begin; copy < insertion->repeat_end; ++copy)
+          write(copy, place);
+      }
+      if (!source_.tokens[at].dropped) write(at, source_.tokens[at].place);
     }
-    return std::move(*draft);
   }
-  return std::nullopt;
-}
+
+ private:
+  [[nodiscard]] bool mentions(std::string_view start) const {
+    return std::ranges::any_of(source_.tokens,
+                               [&](const Token& token) { return token.text.starts_with(start); });
+  }
+
+  void write_prelude() {
+    std::string prelude(toy_prelude);
+    for (std::size_t channel = 0; channel < channel_names.size(); ++channel) {
+      const std::string_view declared = source_.channel_types[channel];
+      prelude += fmt::format("layout(set = 0, binding = {}) uniform {} {};\n", channel + 1,
+                             declared.empty() ? "sampler2D" : declared, channel_names[channel]);
+      if (declared.empty() && mentions(channel_names[channel]))
+        out_.guessed_names.push_back(channel_names[channel]);
+    }
+    if (mentions("iGlobal")) prelude += old_uniform_names;
+    out_.append(std::move(prelude), {});
+  }
+
+  void write(std::size_t index, Place place) {
+    Token& token = out_.tokens.emplace_back(source_.tokens[index]);
+    token.place = place;
+    if (!token.is_word()) return;
+    if (!is_users_name(source_, index)) {
+      token.text = modern_spelling(token.text);
+      return;
+    }
+    std::string_view& prefixed = prefixed_[token.text];
+    if (prefixed.empty()) prefixed = out_.keep(std::string(toy_name_prefix).append(token.text));
+    token.text = prefixed;
+  }
+
+  const ToySource& source_;
+  TokenStream& out_;
+  std::unordered_map<std::string_view, std::string_view> prefixed_;
+};
 
 /// Gives the user's names back, and drops RelaxedPrecision: desktop browsers ignore mediump and lowp.
 void tidy_toy_module(std::vector<std::uint32_t>& words) {
@@ -139,69 +152,54 @@ void restore_toy_messages(Diagnostics& diagnostics) {
   }
 }
 
+void restore_toy(Result<Draft>& draft) {
+  restore_toy_messages(draft ? draft->warnings : draft.error());
+  if (!draft) return;
+  if (!draft->words.empty()) tidy_toy_module(draft->words);
+  draft->upside_down = true;
+}
+
 }  // namespace
 
-ToySource tokenize_toy(std::string_view text) {
+Result<TokenStream> read_shadertoy(const Input& input) {
+  const Input toy{input.sources,
+                  input.defines + "#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\n#endif\n"};
+  Result<TokenStream> stream = preprocess(toy, Dialect::webgl2);
+  if (stream && !names_entry(*stream)) stream = preprocess(toy, Dialect::webgl2, macro_entry);
+  if (!stream) return stream;
+
   ToySource source;
-  source.tokens.reserve(text.size() / 2);
-  Lexer lexer(text);
-  Token token;
-  do {
-    token = lexer.next();
-    if (token.kind != Token::Kind::directive) source.tokens.push_back({token});
-  } while (token);
-  return source;
-}
-
-std::string vulkan_text(const ToySource& source, std::string_view text, unsigned cubes) {
-  std::string out(toy_prelude);
-  for (std::size_t channel = 0; channel < source.channel_types.size(); ++channel) {
-    const std::string_view declared = source.channel_types[channel];
-    const std::string_view assumed = (cubes >> channel & 1) != 0 ? "samplerCube" : "sampler2D";
-    out += fmt::format("layout(set = 0, binding = {}) uniform {} iChannel{};\n", channel + 1,
-                       declared.empty() ? assumed : declared, channel);
-  }
-  if (text.find("iGlobal") != std::string_view::npos) out += old_uniform_names;
-  out.reserve(out.size() + text.size() * 3 / 2);
-  std::size_t copied = 0;
-  auto insertion = source.insertions.begin();
-  for (std::size_t at = 0; at + 1 < source.tokens.size(); ++at) {
-    const ToyToken& token = source.tokens[at];
-    const auto start = static_cast<std::size_t>(token.text.data() - text.data());
-    const std::string_view gap = text.substr(copied, start - copied);
-    copied = start + token.text.size();
-    // What opens a body stays on its brace's line, so that a probe does not take it for the first statement.
-    const bool opens_body = at != 0 && source.tokens[at - 1].is('{');
-    if (!opens_body) append_gap(gap, out);
-    for (; insertion != source.insertions.end() && insertion->before == at; ++insertion) {
-      append_insertion(source, *insertion, out);
-    }
-    if (opens_body) append_gap(gap, out);
-    if (!token.dropped) spell_token(source, at, out);
-  }
-  out += '\n';
-  return out;
-}
-
-Result<Draft> compile_shadertoy(const Input& input) {
-  Result<std::string> expanded = preprocess_toy(input);
-  if (expanded && !outline_of(*expanded).has_main_image) expanded = preprocess_toy(input, macro_entry);
-  if (!expanded) return errors_of(expanded);
-  ToySource source = tokenize_toy(*expanded);
+  source.tokens.reserve(stream->tokens.size() + 1);
+  for (const Token& token : stream->tokens) source.tokens.push_back({token});
+  source.tokens.emplace_back();
   edit_declarations(source);
+  stream->tokens.clear();
+  ToyWriter(source, *stream).run();
+  stream->restore_dialect = restore_toy;
+  return stream;
+}
 
-  const std::string text = vulkan_text(source, *expanded, 0);
-  Result<Draft> draft = translate({.sources = input.sources, .text = text});
-  if (!draft && draft.error().front().message.find("no matching") != std::string::npos) {
-    if (auto with_cubes = translate_with_cubes(input, source, *expanded)) draft = std::move(*with_cubes);
+std::optional<Draft> translate_with_cubes(const TokenStream& stream, const Diagnostics& errors,
+                                          Unreachable unreachable) {
+  if (errors.front().message.find("no matching") == std::string::npos) return std::nullopt;
+  const std::vector<std::string_view>& channels = stream.guessed_names;
+  for (unsigned cubes = 1; cubes < 1U << channels.size(); ++cubes) {
+    TokenStream guess = stream;
+    for (std::size_t at = 0; at < channels.size(); ++at) {
+      if ((cubes >> at & 1) == 0) continue;
+      // The name's first mention is its declaration.
+      std::ranges::find(guess.tokens, channels[at], &Token::text)[-1].text = "samplerCube";
+      guess.warnings.push_back(
+          {Severity::warning, codes::toy_channel_type,
+           fmt::format("{0} is taken for a cube map; to settle it, declare `uniform samplerCube "
+                       "{0};`, or sampler3D for a volume",
+                       channels[at])});
+    }
+    if (Result<Draft> draft =
+            translate_reachable(std::make_shared<const TokenStream>(std::move(guess)), unreachable))
+      return std::move(*draft);
   }
-  restore_toy_messages(draft ? draft->warnings : draft.error());
-  if (draft) {
-    read_hints(input, [](const Input& marked) { return preprocess_toy(marked); }, *draft);
-    tidy_toy_module(draft->words);
-    draft->upside_down = true;
-  }
-  return draft;
+  return std::nullopt;
 }
 
 }  // namespace kiln::glsl

@@ -57,9 +57,9 @@ class DeclarationEditor {
     std::vector<std::size_t> open;
     for (std::size_t at = 0; at <= last_; ++at) {
       after_[at] = std::min(at + 1, last_);
-      if (token(at).is('(') || token(at).is('[') || token(at).is('{')) {
+      if (token(at).opens()) {
         open.push_back(at);
-      } else if ((token(at).is(')') || token(at).is(']') || token(at).is('}')) && !open.empty()) {
+      } else if (token(at).closes() && !open.empty()) {
         after_[open.back()] = at + 1;
         open.pop_back();
       }
@@ -266,7 +266,6 @@ class DeclarationEditor {
     // In `light light;`, glslang takes the name for a type unless it follows one.
     const bool hides_type = token(declarator.name).text == token(declarator.type.begin).text;
     insert(declarator.name, hides_type ? "={};" : "={},", hides_type ? declarator.type : TokenRange{});
-    insert(declarator.name, " ");
     insert(declarator.dimensions.end, "=" + twin);
   }
 

@@ -8,9 +8,9 @@
 
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/dialects/shadertoy.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
-#include "shadergen/frontends/glsl/lexer.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -189,7 +189,7 @@ Result<Json> parse_export_json(std::string_view text) {
     return fail(codes::toy_export,
                 fmt::format("it is not JSON: {:.200}{}", message.substr(message.find(": ") + 2),
                             json_advice(text, error.byte)),
-                {}, line_of(text, text.substr(place)));
+                {}, 1 + static_cast<std::uint32_t>(std::ranges::count(text.substr(0, place), '\n')));
   } catch (const Json::exception& error) {
     return bad_export(fmt::format("it is not JSON: {:.200}", error.what()));
   }
@@ -235,7 +235,7 @@ std::string pass_heading(const ToyExport& toy, const ToyPass& pass) {
 }
 
 Result<Draft> compile_export(const std::filesystem::path& file, std::string_view text,
-                             const CompileOptions& options) {
+                             const CompileOptions& options, Unreachable unreachable) {
   KILN_TRY(const std::vector<ToyExport> toys, parse_export(text, file));
   const ToyExport& toy = toys.front();
   std::string name = "image";
@@ -257,16 +257,14 @@ Result<Draft> compile_export(const std::filesystem::path& file, std::string_view
   const std::string heading = pass_heading(toy, *pass) + "#line 1\n";
   KILN_CHECK(sources.set_main(file / (name + ".glsl"), heading + pass->code));
   KILN_TRY(std::string defines, define_directives(options.defines));
-  KILN_TRY(
-      Draft draft,
-      compile_shadertoy({.sources = sources, .text = sources.main().text, .preamble = std::move(defines)}));
+  KILN_TRY(TokenStream stream, read_shadertoy({sources, std::move(defines)}));
   // Comments are placed by the lines of the text, and the heading's are not the user's.
-  for (Diagnostic& warning : draft.warnings) {
+  for (Diagnostic& warning : stream.warnings) {
     const bool is_of_tag = warning.code == codes::parameter_hint || warning.code == codes::parameter_default;
     if (is_of_tag && warning.file == sources.main().path.string())
       warning.line -= std::min(warning.line, static_cast<std::uint32_t>(std::ranges::count(heading, '\n')));
   }
-  return draft;
+  return compile_tokens(std::move(stream), unreachable);
 }
 
 }  // namespace kiln::glsl

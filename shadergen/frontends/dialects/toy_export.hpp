@@ -7,7 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "shadergen/frontends/glsl/glslang.hpp"
+#include <kiln/compile_options.hpp>
+
+#include "shadergen/frontends/draft.hpp"
 
 namespace kiln::glsl {
 
@@ -68,6 +70,7 @@ struct ToyExport {
 
 /// Compiles one pass of the file's first shader. Errors name the pass as if the file were a folder.
 [[nodiscard]] Result<Draft> compile_export(const std::filesystem::path& file, std::string_view text,
-                                           const CompileOptions& options);
+                                           const CompileOptions& options,
+                                           Unreachable unreachable = Unreachable::checked_now);
 
 }  // namespace kiln::glsl

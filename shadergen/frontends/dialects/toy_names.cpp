@@ -61,7 +61,40 @@ constexpr WordSet toy_uniforms("iResolution", "iTime", "iTimeDelta", "iFrameRate
                                "iChannel1", "iChannel2", "iChannel3", "iGlobalTime", "iGlobalDelta",
                                "iGlobalFrame");
 
-/// Today's spelling of a built-in function.
+/// Such a word may select components or name a struct's field. No version of GLSL reserves one.
+bool could_be_swizzle(std::string_view word) {
+  const auto only = [&](std::string_view letters) { return word.find_first_not_of(letters) == word.npos; };
+  return word.size() <= 4 && (only("xyzw") || only("rgba") || only("stpq"));
+}
+
+bool is_layout_qualifier(const ToySource& source, std::size_t index) {
+  // No real list of qualifiers is longer.
+  constexpr std::size_t reach = 16;
+  for (std::size_t at = index; at > 0 && index - at < reach; --at) {
+    const Token& token = source.tokens[at];
+    if (token.is('(')) return source.tokens[at - 1].text == "layout";
+    if (token.kind == Token::Kind::symbol && !token.is(',') && !token.is('=')) break;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_value_type(std::string_view word) { return value_types.contains(word); }
+
+bool is_es_keyword(std::string_view word) { return is_value_type(word) || other_keywords.contains(word); }
+
+bool is_toy_uniform(std::string_view word) { return word.starts_with('i') && toy_uniforms.contains(word); }
+
+bool is_users_name(const ToySource& source, std::size_t index) {
+  const std::string_view word = source.tokens[index].text;
+  if (could_be_swizzle(word) || is_es_keyword(word) || word.starts_with("gl_")) return false;
+  if (source.tokens[index + 1].is('('))
+    return source.callables.contains(word) && !first_built_ins.contains(word);
+  if (is_toy_uniform(word)) return source.globals.contains(word);
+  return !is_layout_qualifier(source, index);
+}
+
 std::string_view modern_spelling(std::string_view word) {
   if (!word.starts_with("texture")) return word;
   constexpr std::array<std::array<std::string_view, 2>, 13> spellings{{
@@ -83,51 +116,6 @@ std::string_view modern_spelling(std::string_view word) {
     if (word == old) return modern;
   }
   return word;
-}
-
-/// Such a word may select components or name a struct's field. No version of GLSL reserves one.
-bool could_be_swizzle(std::string_view word) {
-  const auto only = [&](std::string_view letters) { return word.find_first_not_of(letters) == word.npos; };
-  return word.size() <= 4 && (only("xyzw") || only("rgba") || only("stpq"));
-}
-
-bool is_layout_qualifier(const ToySource& source, std::size_t index) {
-  // No real list of qualifiers is longer.
-  constexpr std::size_t reach = 16;
-  for (std::size_t at = index; at > 0 && index - at < reach; --at) {
-    const Token& token = source.tokens[at];
-    if (token.is('(')) return source.tokens[at - 1].text == "layout";
-    if (token.kind == Token::Kind::symbol && !token.is(',') && !token.is('=')) break;
-  }
-  return false;
-}
-
-bool is_users_name(const ToySource& source, std::size_t index) {
-  const std::string_view word = source.tokens[index].text;
-  if (could_be_swizzle(word) || is_es_keyword(word) || word.starts_with("gl_")) return false;
-  if (source.tokens[index + 1].is('('))
-    return source.callables.contains(word) && !first_built_ins.contains(word);
-  if (is_toy_uniform(word)) return source.globals.contains(word);
-  return !is_layout_qualifier(source, index);
-}
-
-}  // namespace
-
-bool is_value_type(std::string_view word) { return value_types.contains(word); }
-
-bool is_es_keyword(std::string_view word) { return is_value_type(word) || other_keywords.contains(word); }
-
-bool is_toy_uniform(std::string_view word) { return word.starts_with('i') && toy_uniforms.contains(word); }
-
-void spell_token(const ToySource& source, std::size_t index, std::string& out) {
-  const Token& token = source.tokens[index];
-  if (!token.is_word()) {
-    out += token.text;
-  } else if (is_users_name(source, index)) {
-    out.append(toy_name_prefix).append(token.text);
-  } else {
-    out += modern_spelling(token.text);
-  }
 }
 
 std::string restore_names(std::string_view text) {

@@ -20,7 +20,7 @@ struct ToyToken : Token {
   bool dropped = false;
 };
 
-/// Generated text, to go before a token. It holds no line break.
+/// Generated text, to go before a token.
 struct ToyInsertion {
   std::size_t before = 0;
   std::string text;
@@ -30,7 +30,7 @@ struct ToyInsertion {
 };
 
 struct ToySource {
-  /// Without directives, and ending in a token of Kind::end.
+  /// Ending in a token of Kind::end.
   std::vector<ToyToken> tokens;
   /// Ordered by place.
   std::vector<ToyInsertion> insertions;
@@ -42,18 +42,15 @@ struct ToySource {
   std::array<std::string_view, 4> channel_types;
 };
 
-/// The source keeps views of the text.
-[[nodiscard]] ToySource tokenize_toy(std::string_view text);
-
 /// Lists what the user declares, zeroes every variable and out parameter, drops repeats of Shadertoy's own
 /// uniforms, and adds `main`.
 void edit_declarations(ToySource& source);
 
-/// Appends a token as Vulkan GLSL must spell it.
-void spell_token(const ToySource& source, std::size_t index, std::string& out);
+/// Whether the word at `index` gets the prefix.
+[[nodiscard]] bool is_users_name(const ToySource& source, std::size_t index);
 
-/// The edited `text` as a whole shader. `cubes` has a bit for each undeclared channel that is a cube map.
-[[nodiscard]] std::string vulkan_text(const ToySource& source, std::string_view text, unsigned cubes);
+/// Today's spelling of a built-in function.
+[[nodiscard]] std::string_view modern_spelling(std::string_view word);
 
 /// Takes the prefix off every name in `text`.
 [[nodiscard]] std::string restore_names(std::string_view text);

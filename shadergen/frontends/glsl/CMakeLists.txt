@@ -1,3 +1,5 @@
 target_sources(kiln_shadergen PRIVATE
-  arithmetic.cpp comments.cpp dry_run.cpp extents.cpp front_end.cpp glslang.cpp hints.cpp info_log.cpp lexer.cpp macros.cpp
-  members.cpp outline.cpp sources.cpp stages.cpp tags.cpp)
+  arithmetic.cpp comments.cpp debug_info.cpp declarations.cpp extents.cpp fingerprints.cpp
+  front_end.cpp glslang.cpp hazards.cpp hints.cpp
+  info_log.cpp lexer.cpp macros.cpp members.cpp outline.cpp preprocessor.cpp printer.cpp sources.cpp stages.cpp tags.cpp
+  token_stream.cpp unreachable.cpp)

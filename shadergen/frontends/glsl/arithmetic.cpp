@@ -16,7 +16,6 @@ struct Operator {
   Wide (*apply)(Wide, Wide);
 };
 
-/// A sign stands before those that it starts with. Like glslang, it divides by 1 in place of 0.
 constexpr std::array<Operator, 18> operators{{
     {"||", 1, [](Wide a, Wide b) -> Wide { return a != 0 || b != 0; }},
     {"&&", 2, [](Wide a, Wide b) -> Wide { return a != 0 && b != 0; }},
@@ -24,8 +23,8 @@ constexpr std::array<Operator, 18> operators{{
     {"!=", 6, [](Wide a, Wide b) -> Wide { return a != b; }},
     {"<=", 7, [](Wide a, Wide b) -> Wide { return a <= b; }},
     {">=", 7, [](Wide a, Wide b) -> Wide { return a >= b; }},
-    {"<<", 8, [](Wide a, Wide b) { return a << (b & 31); }},
-    {">>", 8, [](Wide a, Wide b) { return a >> (b & 31); }},
+    {"<<", 8, [](Wide a, Wide b) { return b >= 0 && b < 32 ? a << b : 0; }},
+    {">>", 8, [](Wide a, Wide b) { return a >> (b >= 0 && b < 32 ? b : 31); }},
     {"|", 3, [](Wide a, Wide b) { return a | b; }},
     {"^", 4, [](Wide a, Wide b) { return a ^ b; }},
     {"&", 5, [](Wide a, Wide b) { return a & b; }},
@@ -42,40 +41,50 @@ class Calculator {
  public:
   using Value = std::optional<std::int32_t>;
 
-  explicit Calculator(std::span<const PlacedToken> tokens) : rest_(tokens) {}
+  explicit Calculator(std::span<const Token> tokens) : rest_(tokens) {}
 
-  Value binary(int least_precedence) {
-    for (Value left = unary(); left;) {
-      const auto* next =
-          std::ranges::find_if(operators, [&](const Operator& one) { return is_next(one.sign); });
+  Evaluation run() {
+    const std::size_t size = rest_.size();
+    result_.value = binary(1, false);
+    result_.size = size - rest_.size();
+    return result_;
+  }
+
+ private:
+  Value binary(int least_precedence, bool is_skipped) {
+    for (Value left = unary(is_skipped); left;) {
+      const auto* next = std::ranges::find(operators, rest_.empty() ? "" : rest_[0].text, &Operator::sign);
       if (next == operators.end() || next->precedence < least_precedence) return left;
       accept(next->sign);
-      const Value right = binary(next->precedence + 1);
+      // As in glslang, a short circuit lasts to the closing parenthesis.
+      is_skipped |= next->sign == (*left != 0 ? "||" : "&&");
+      const Value right = binary(next->precedence + 1, is_skipped);
+      result_.divides_by_zero |= !is_skipped && right == 0 && (next->sign == "/" || next->sign == "%");
       left = right ? Value(next->apply(*left, *right)) : right;
     }
     return std::nullopt;
   }
 
- private:
-  [[nodiscard]] bool is_next(std::string_view sign) const {
-    return sign.size() <= rest_.size() && rest_[0].is(sign[0]) && (sign.size() == 1 || rest_[1].is(sign[1]));
-  }
-
   bool accept(std::string_view sign) {
-    const bool found = is_next(sign);
-    if (found) rest_ = rest_.subspan(sign.size());
+    const bool found = !rest_.empty() && rest_[0].text == sign;
+    if (found) rest_ = rest_.subspan(1);
     return found;
   }
 
-  Value unary() {
+  Value unary(bool is_skipped) {
     for (const std::string_view sign : {"+", "-", "~", "!"}) {
       if (!accept(sign)) continue;
-      const Value operand = unary();
+      const Value operand = unary(is_skipped);
       if (!operand || sign == "+") return operand;
       return Value(sign == "-" ? -Wide{*operand} : sign == "~" ? ~*operand : Wide{*operand == 0});
     }
+    if (!rest_.empty() && rest_[0].is_word()) {
+      if (!is_skipped && result_.name == nullptr) result_.name = rest_.data();
+      rest_ = rest_.subspan(1);
+      return 0;
+    }
     if (!accept("(")) return number();
-    const Value inner = binary(1);
+    const Value inner = binary(1, is_skipped);
     return accept(")") ? inner : std::nullopt;
   }
 
@@ -90,13 +99,12 @@ class Calculator {
     return error == std::errc() && end == digits.data() + digits.size() ? Value(value) : std::nullopt;
   }
 
-  std::span<const PlacedToken> rest_;
+  std::span<const Token> rest_;
+  Evaluation result_;
 };
 
 }  // namespace
 
-std::optional<std::int32_t> evaluate(std::span<const PlacedToken> tokens) {
-  return Calculator(tokens).binary(1);
-}
+Evaluation evaluate(std::span<const Token> tokens) { return Calculator(tokens).run(); }
 
 }  // namespace kiln::glsl

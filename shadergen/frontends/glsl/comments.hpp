@@ -1,29 +1,29 @@
-// Only the preprocessor knows which lines count, and it drops comments. So each comment that matters is sent
-// through it as a word, which no #line or #include can part from the code around it.
+// The comments that may hold tags. The preprocessor gathers them, since only it knows which lines count.
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "shadergen/frontends/glsl/lexer.hpp"
 
 namespace kiln::glsl {
 
 struct Comment {
   /// Without its slashes and stars, and on one line. Comments that follow each other are one.
   std::string text;
+  /// On the line of the code that it touches: after the tokens before this place, and before the rest.
+  Place place;
   /// Of its first '@', as an editor counts.
   std::uint32_t line = 0;
   /// It has lines of its own, right above the code. Otherwise it shares a line with code.
   bool is_above = false;
 };
 
-/// Appends each comment that has an '@' and touches code to `comments`. Returns the text with a marker for
-/// each, on the line of that code.
-[[nodiscard]] std::string mark_comments(std::string_view text, std::vector<Comment>& comments);
-
-/// The place in `comments` that a word stands for, if it is a marker.
-[[nodiscard]] std::optional<std::size_t> marked_comment(std::string_view word);
+/// Appends each comment that has an '@' and touches code. `gap` is all between two tokens, and ends at
+/// `next`.
+void read_comments(std::string_view gap, bool follows_code, const Token& next,
+                   std::vector<Comment>& comments);
 
 }  // namespace kiln::glsl

@@ -1,43 +1,45 @@
 #include "shadergen/frontends/glsl/extents.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "shadergen/frontends/glsl/arithmetic.hpp"
+#include "shadergen/frontends/glsl/source_refusal.hpp"
 
 namespace kiln::glsl {
 namespace {
 
-bool opens(const Token& token) { return token.is('(') || token.is('[') || token.is('{'); }
-bool closes(const Token& token) { return token.is(')') || token.is(']') || token.is('}'); }
+[[noreturn]] void refuse_size(std::string message, Place place) {
+  refuse_source(std::move(message), place, codes::source_limit);
+}
 
 /// Estimates how deep the syntax tree is at each token.
 class DepthGauge {
  public:
-  void add(const PlacedToken& token) {
-    const bool is_symbol = token.kind == Token::Kind::symbol;
+  void add(const Token& token) {
     const std::size_t signs_before = std::exchange(signs_, 0);
-    if (opens(token)) {
+    if (token.opens()) {
       open(token);
-    } else if (closes(token)) {
+    } else if (token.closes()) {
       close();
     } else if (token.is(',') || token.is(';') || token.text == "case") {
       separate(token);
     } else if (token.is('.')) {
       level().deepest = std::max(level().deepest, ++selections_);
-    } else if (is_symbol && !is_exponents_sign(token)) {
-      // As many as "<<= -" has count as one operator.
-      constexpr std::size_t longest_run = 4;
+    } else if (token.kind == Token::Kind::symbol) {
+      // An operator and its operand's sign count as one.
+      constexpr std::size_t longest_run = 2;
       signs_ = signs_before + 1;
       if (signs_ == 1 || signs_ > longest_run) ++level().operators;
       selections_ = 0;
     }
     previous_ = token;
     if (level().above + level().height() > max_chained_operators)
-      refuse_source(fmt::format("an expression has more than {} operators", max_chained_operators),
-                    token.place);
+      refuse_size(fmt::format("an expression has more than {} operators", max_chained_operators),
+                  token.place);
   }
 
  private:
@@ -61,15 +63,9 @@ class DepthGauge {
 
   Level& level() { return levels_.back(); }
 
-  [[nodiscard]] bool is_exponents_sign(const Token& token) const {
-    return previous_.kind == Token::Kind::number && previous_.touches(token) &&
-           (previous_.text.ends_with('e') || previous_.text.ends_with('E')) &&
-           previous_.text.find_first_of("xX") == std::string_view::npos;
-  }
-
-  void open(const PlacedToken& token) {
+  void open(const Token& token) {
     if (levels_.size() > max_bracket_depth)
-      refuse_source(fmt::format("brackets nest more than {} deep", max_bracket_depth), token.place);
+      refuse_size(fmt::format("brackets nest more than {} deep", max_bracket_depth), token.place);
     if (token.is('{') && level().form == Form::block && !previous_.is('=')) {
       levels_.emplace_back();
       return;
@@ -90,18 +86,18 @@ class DepthGauge {
     }
   }
 
-  void separate(const PlacedToken& token) {
+  void separate(const Token& token) {
     Level& current = level();
     const bool is_list = current.form == Form::list;
     current.earlier = !token.is(',') ? 0 : current.height() + (is_list ? 0 : 1);
     current.operators = current.deepest = selections_ = 0;
     if (is_list && ++current.items > max_list_items)
-      refuse_source(fmt::format("a list has more than {} items", max_list_items), token.place);
+      refuse_size(fmt::format("a list has more than {} items", max_list_items), token.place);
   }
 
   std::vector<Level> levels_{Level()};
   Token previous_;
-  /// The lengths of the runs of operators' characters, and of ".x", that end here.
+  /// The lengths of the runs of operators, and of ".x", that end here.
   std::size_t signs_ = 0;
   std::size_t selections_ = 0;
 };
@@ -109,7 +105,7 @@ class DepthGauge {
 /// Counts the parts of what is declared. Whatever it cannot tell counts as one, so it errs only by passing.
 class SizeGauge {
  public:
-  explicit SizeGauge(std::span<const PlacedToken> tokens) : tokens_(tokens) {}
+  explicit SizeGauge(std::span<const Token> tokens) : tokens_(tokens) {}
 
   void run() {
     while (at_ < tokens_.size()) {
@@ -118,7 +114,7 @@ class SizeGauge {
         structure();
       } else if (word == "buffer" || word == "uniform") {
         // A resource may be as large as the device allows.
-        while (token(0) && !token(0).is(';') && !closes(token(0))) skip();
+        while (token(0) && !token(0).is(';') && !token(0).closes()) skip();
       } else if (token(0).is_word() && token(1).is_word() && word != "return" && word != "else" &&
                  word != "do" && (token(2).is('[') || (token(2).is('=') && parts_.contains(word)))) {
         variable();
@@ -129,15 +125,16 @@ class SizeGauge {
   }
 
  private:
-  [[nodiscard]] Token token(std::size_t ahead) const {
-    return at_ + ahead < tokens_.size() ? Token(tokens_[at_ + ahead]) : Token();
+  [[nodiscard]] const Token& token(std::size_t ahead) const {
+    static constexpr Token end;
+    return at_ + ahead < tokens_.size() ? tokens_[at_ + ahead] : end;
   }
 
   /// Over one token, or a pair of brackets.
   void skip() {
     std::size_t open = 0;
     do {
-      open += opens(token(0)) ? 1 : closes(token(0)) && open > 0 ? -1 : 0;
+      open += token(0).opens() ? 1 : token(0).closes() && open > 0 ? -1 : 0;
     } while (++at_ < tokens_.size() && open > 0);
   }
 
@@ -146,15 +143,15 @@ class SizeGauge {
     return found != parts_.end() ? found->second : 1;
   }
 
-  static void check(const PlacedToken& name, std::size_t parts) {
+  static void check(const Token& name, std::size_t parts) {
     if (parts > max_parts)
-      refuse_source(fmt::format("'{}' has more than {} members and elements", name.text, max_parts),
-                    name.place);
+      refuse_size(fmt::format("'{}' has more than {} members and elements", name.text, max_parts),
+                  name.place);
   }
 
   /// An array among the members counts once: the struct may be meant for a buffer.
   void structure() {
-    const PlacedToken& name = tokens_[at_ + 1];
+    const Token& name = tokens_[at_ + 1];
     std::size_t parts = 0;
     for (at_ += 3; token(0) && !token(0).is('}'); ++at_) {
       const std::size_t each = parts_of(token(0).text);
@@ -165,7 +162,7 @@ class SizeGauge {
   }
 
   void variable() {
-    const PlacedToken& name = tokens_[at_ + 1];
+    const Token& name = tokens_[at_ + 1];
     std::size_t parts = parts_of(token(0).text);
     // An array of scalars or vectors cannot take another whole, whatever its initializer mentions.
     bool nests = parts_.contains(token(0).text);
@@ -174,7 +171,8 @@ class SizeGauge {
       is_unsized |= token(1).is(']');
       const std::size_t start = at_ + 1;
       skip();
-      parts *= std::max(evaluate(tokens_.subspan(start, at_ - start)).value_or(1), 1);
+      const Evaluation size = evaluate(tokens_.subspan(start, at_ - start));
+      if (size.name == nullptr) parts *= std::max(size.value.value_or(1), 1);
       check(name, parts);
     }
     if (nests && is_unsized && token(0).is('=')) parts = std::max(parts, initializer());
@@ -188,13 +186,13 @@ class SizeGauge {
     while (token(0) && !token(0).is(';') && !token(0).is(',')) skip();
     std::size_t parts = 0;
     for (std::size_t at = start + 1; at + 1 < at_; ++at) {
-      const bool is_whole = tokens_[at + 1].is(',') || closes(tokens_[at + 1]);
+      const bool is_whole = tokens_[at + 1].is(',') || tokens_[at + 1].closes();
       if (is_whole && tokens_[at].is_word() && !tokens_[at - 1].is('.')) parts += parts_of(tokens_[at].text);
     }
     return parts;
   }
 
-  std::span<const PlacedToken> tokens_;
+  std::span<const Token> tokens_;
   std::size_t at_ = 0;
   /// Of structs, and of variables that are arrays or structs.
   std::unordered_map<std::string_view, std::size_t> parts_;
@@ -202,11 +200,11 @@ class SizeGauge {
 
 }  // namespace
 
-void check_depth(std::span<const PlacedToken> tokens) {
+void check_depth(std::span<const Token> tokens) {
   DepthGauge gauge;
-  for (const PlacedToken& token : tokens) gauge.add(token);
+  for (const Token& token : tokens) gauge.add(token);
 }
 
-void check_sizes(std::span<const PlacedToken> tokens) { SizeGauge(tokens).run(); }
+void check_sizes(std::span<const Token> tokens) { SizeGauge(tokens).run(); }
 
 }  // namespace kiln::glsl

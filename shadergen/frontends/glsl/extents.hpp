@@ -1,9 +1,9 @@
-// How deep and how large expanded GLSL is, judged without parsing it. Each check throws a Refusal.
+// How deep and how large expanded GLSL is, judged without parsing it. Each check throws a SourceRefusal.
 #pragma once
 
 #include <span>
 
-#include "shadergen/frontends/glsl/macros.hpp"
+#include "shadergen/frontends/glsl/lexer.hpp"
 
 namespace kiln::glsl {
 
@@ -17,9 +17,9 @@ inline constexpr std::size_t max_list_items = 65'532;
 inline constexpr std::size_t max_parts = std::size_t{1} << 18;
 
 /// Brackets, operators and lists.
-void check_depth(std::span<const PlacedToken> tokens);
+void check_depth(std::span<const Token> tokens);
 
 /// Structs, constants and variables. The tokens must have passed `check_depth`.
-void check_sizes(std::span<const PlacedToken> tokens);
+void check_sizes(std::span<const Token> tokens);
 
 }  // namespace kiln::glsl

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/try.hpp"
-#include "shadergen/frontends/glsl/lexer.hpp"
+#include "shadergen/frontends/glsl/printer.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
 
 namespace kiln::glsl {
@@ -31,16 +31,16 @@ bool stays_on_its_line(std::string_view value) {
 Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptions& options) {
   if (options.stage) return options.stage;
   const SourceFile& main = input.sources.main();
-  std::string name = main.outline.stage_name;
-  bool has_pragma = static_cast<bool>(main.outline.pragma_stage);
+  const Outline& outline = input.sources.outline();
+  std::string name = outline.stage_name;
+  bool has_pragma = static_cast<bool>(outline.pragma_stage);
   const std::optional<Stage> by_extension = stage_of_file(main.path.filename().string());
   const bool may_be_included = !has_pragma && !by_extension &&
-                               (main.outline.has_includes || input.sources.has_preamble()) &&
-                               !input.sources.version().empty() && !main.outline.has_main_image;
-  if (main.outline.pragma_stage.conditional || may_be_included) {
-    Result<std::string> text = preprocess(input, Dialect::vulkan);
-    if (!text) return errors_of(text);
-    const Outline expanded = outline_of(*text);
+                               (outline.has_includes || input.sources.preamble_count() != 0) &&
+                               !input.sources.version().text.empty() && !outline.has_main_image;
+  if (outline.pragma_stage.conditional || may_be_included) {
+    KILN_TRY(const TokenStream stream, preprocess(input, Dialect::vulkan));
+    const Outline expanded = outline_of(print_with_lines(stream));
     name = expanded.stage_name;
     has_pragma = static_cast<bool>(expanded.pragma_stage);
   }
@@ -50,7 +50,7 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
       codes::unknown_stage,
       fmt::format("#pragma shader_stage names no stage: \"{}\" is not vertex, fragment, compute or the like",
                   name),
-      main.path.string(), main.outline.pragma_stage.line);
+      main.path.string(), outline.pragma_stage.line);
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ Result<Input> open_source(Sources& sources, const std::filesystem::path& file, s
     KILN_CHECK(parse_language_version(options.glsl.version));
   }
   KILN_TRY(std::string defines, define_directives(options.defines));
-  Input input{.sources = sources, .text = sources.text(), .preamble = std::move(defines), .is_users = true};
+  Input input{.sources = sources, .defines = std::move(defines)};
   KILN_TRY(const std::optional<Stage> stage, choose_stage(input, options));
   input.stage = stage.value_or(Stage::fragment);
   input.has_stage = stage.has_value();
@@ -97,32 +97,9 @@ Result<Expansion> expand_source(const std::filesystem::path& file, std::string b
                                 const CompileOptions& options, Compilation& record) {
   Sources sources(options, record);
   KILN_TRY(const Input input, open_source(sources, file, std::move(bytes)));
-  Expansion expansion;
-  KILN_TRY(expansion.text, preprocess(input, Dialect::vulkan));
-  for (const SourceFile& source : sources.files()) expansion.files.push_back(source.path);
-  expansion.decides_code = !sources.version().empty() && !sources.any_file_has(&Outline::has_main_image);
-  return expansion;
-}
-
-std::string with_paths(const Expansion& expansion) {
-  std::string text = expansion.text;
-  // The preamble, which turns includes on, comes out ahead of the main file's first line.
-  const std::size_t body = text.find('\n') + 1;
-  text.insert(body, "#line 1 \"@0\"\n");
-  if (const Directive version = outline_of(text).version) {
-    const std::string directive = text.substr(version.offset, version.size);
-    text.erase(version.offset, version.size).insert(0, directive + '\n');
-  }
-  for (std::size_t index = 0; index < expansion.files.size(); ++index) {
-    const std::string label = fmt::format("\"@{}\"", index);
-    std::string path = expansion.files[index].string();
-    std::ranges::replace_if(
-        path, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; }, '?');
-    for (std::size_t at = text.find(label); at != std::string::npos;
-         at = text.find(label, at + path.size() + 2))
-      text.replace(at + 1, label.size() - 2, path);
-  }
-  return text;
+  KILN_TRY(const TokenStream stream, preprocess(input, Dialect::vulkan));
+  return Expansion{print_with_lines(stream),
+                   !sources.version().text.empty() && !sources.any_file_has(&Outline::has_main_image)};
 }
 
 }  // namespace kiln::glsl

@@ -1,33 +1,16 @@
 // Kiln's only calls into glslang. Any number of threads may make them at once.
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include <kiln/reflection.hpp>
 #include <kiln/result.hpp>
 
 #include "shadergen/frontends/draft.hpp"
-#include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/frontends/glsl/token_stream.hpp"
 
 namespace kiln::glsl {
-
-/// `text` stands for the main file of `sources`, through which its includes are found.
-struct Input {
-  Sources& sources;
-  std::string_view text;
-  /// Directives that come before the text.
-  std::string preamble;
-  Stage stage = Stage::fragment;
-  /// False for text of Kiln's making, to which the user's GlslOptions do not apply.
-  bool is_users = false;
-  /// False if nothing names the stage, and `stage` is a guess.
-  bool has_stage = true;
-};
-
-enum class Dialect : std::uint8_t { vulkan, webgl2 };
 
 struct LanguageVersion {
   int number = 450;
@@ -41,10 +24,15 @@ struct LanguageVersion {
 /// As "12.0.0". It does not start glslang.
 [[nodiscard]] std::string glslang_version();
 
-/// Expands macros and includes, and drops comments. #line directives keep track of the places.
-[[nodiscard]] Result<std::string> preprocess(const Input& input, Dialect dialect);
+/// The number that a macro of glslang's own stands for, or nothing if it is undefined. That varies with all
+/// the arguments and with glslang's release, so glslang is asked, once. Null settings stand for WebGL.
+[[nodiscard]] std::optional<std::string> predefined_macro(std::string_view name, LanguageVersion version,
+                                                          const GlslangSettings* settings);
 
-/// Unoptimized SPIR-V of the version that the options' target asks for, with names but no source text.
-[[nodiscard]] Result<Draft> translate(const Input& input);
+enum class Product : std::uint8_t { module, diagnostics };
+
+/// Compiles exactly these tokens to unoptimized SPIR-V with names, or only checks them and leaves the words
+/// empty.
+[[nodiscard]] Result<Draft> translate(const TokenStream& stream, Product product = Product::module);
 
 }  // namespace kiln::glsl

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
-#include "shadergen/frontends/glsl/lexer.hpp"
+#include "shadergen/frontends/glsl/glslang.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -35,8 +35,7 @@ void append_words(std::string& message, std::string_view text) {
 
 struct LogEntry {
   Severity severity = Severity::error;
-  /// A file's label, a string's number, or the name in the user's own #line. Empty when there is no place.
-  std::string_view source;
+  /// In the text that glslang was given, or 0.
   std::uint32_t line = 0;
   std::string message;
 };
@@ -47,7 +46,6 @@ LogEntry read_entry(Severity severity, std::string_view text) {
   const std::string_view place = text.substr(0, text.find(": "));
   if (const std::size_t colon = place.rfind(':'); colon != std::string_view::npos && place != text) {
     if (const std::optional<int> line = parse_number<int>(place.substr(colon + 1))) {
-      entry.source = place.substr(0, colon);
       entry.line = static_cast<std::uint32_t>(std::max(*line, 0));
       text.remove_prefix(place.size() + 2);
     }
@@ -84,9 +82,10 @@ bool is_noise(const LogEntry& entry) {
 struct Strays {
   /// The faulty line has a character beyond ASCII. They come with code pasted from a web page.
   bool foreign_on_line = false;
-  /// The first such in a macro, and the first backslash that a blank keeps from continuing a directive.
-  std::string_view foreign_in_macro;
-  std::string_view backslash;
+  /// The lines of the first such in a macro, and of the first backslash that a blank keeps from continuing a
+  /// directive.
+  std::uint32_t foreign_in_macro = 0;
+  std::uint32_t backslash = 0;
 };
 
 /// Reads up to the end of the faulty line.
@@ -109,70 +108,72 @@ Strays find_strays(std::string_view text, std::uint32_t faulty_line) {
     const std::string_view name = words.next().text;
     // These hold free text.
     if (name == "error" || name == "pragma" || (name == "include" && mentions(token.text, "<"))) continue;
+    const auto line_of = [&](const Token& word) { return token.place.line + word.place.line - 1; };
     Token last;
     while (const Token word = words.next()) {
       last = word;
       if (!is_foreign(word)) continue;
       note(word);
-      if (name == "define" && strays.foreign_in_macro.empty()) strays.foreign_in_macro = word.text;
+      if (name == "define" && strays.foreign_in_macro == 0) strays.foreign_in_macro = line_of(word);
     }
-    if (last.is('\\') && strays.backslash.empty()) strays.backslash = last.text;
+    if (last.is('\\') && strays.backslash == 0) strays.backslash = line_of(last);
   }
   return strays;
 }
 
-void explain_strays(const SourceFile& file, bool is_first, Diagnostic& diagnostic) {
-  const Strays strays = find_strays(file.text, diagnostic.line);
+void explain_strays(const SourceFile& file, std::uint32_t line, bool is_first, Diagnostic& diagnostic) {
+  const Strays strays = find_strays(file.text, line);
   if (strays.foreign_on_line) {
     diagnostic.code = codes::source_encoding;
     diagnostic.message = "a character that is not ASCII stands outside a comment, perhaps an invisible one";
     return;
   }
-  const auto suggest = [&](std::string_view stray, std::string_view what) {
-    if (is_first && !stray.empty())
-      diagnostic.message += fmt::format("; line {} has {}", line_of(file.text, stray), what);
+  const auto suggest = [&](std::uint32_t stray, std::string_view what) {
+    if (is_first && stray != 0) diagnostic.message += fmt::format("; line {} has {}", stray, what);
   };
   suggest(strays.foreign_in_macro, "a character that is not ASCII");
   suggest(strays.backslash, "a blank or a comment after its backslash");
 }
 
-/// glslang reads a declaration of its own after the last line, and would blame that.
-void explain_early_end(const SourceFile& file, Diagnostic& diagnostic) {
-  if (!diagnostic.message.starts_with("syntax error") && diagnostic.message != "missing #endif") return;
-  if (mentions(file.text, "#line")) return;
-  std::string_view last = file.text;
-  Lexer lexer(file.text);
-  while (const Token token = lexer.next()) last = token.text;
-  const std::uint32_t last_line = line_of(file.text, last);
-  if (diagnostic.line <= last_line) return;
-  diagnostic.line = last_line;
-  if (diagnostic.message.starts_with("syntax")) diagnostic.message = "syntax error, unexpected end of file";
+/// A message starts with the token that it is about, in quotes. Without one, it has no column.
+Place place_on_line(std::span<const Token> line, std::string_view message) {
+  const std::string_view subject =
+      message.starts_with('\'') ? message.substr(1, message.find('\'', 1) - 1) : "";
+  const auto token = std::ranges::find(line, subject, &Token::text);
+  return token != line.end() ? token->place : Place{line[0].place.section, line[0].place.line};
 }
 
-Diagnostic to_diagnostic(LogEntry entry, const Sources& sources, bool is_first_error) {
+/// glslang says only that it is not supported.
+void explain_unknown_extension(std::string& message) {
+  if (!message.starts_with("'#extension' : extension not supported: ")) return;
+  message += fmt::format(
+      "; unless it is misspelt, it is newer than glslang {}, which this Kiln is linked with. Build Kiln with "
+      "a "
+      "newer glslang, or have a newer glslc compile the file, as an external compiler or to a .spv",
+      glslang_version());
+}
+
+Diagnostic to_diagnostic(LogEntry entry, const GlslangText& printed, const TokenStream& stream,
+                         bool is_first_error) {
   Diagnostic diagnostic{.severity = entry.severity,
                         .code = entry.severity == Severity::error ? codes::glsl_error : codes::glsl_warning,
-                        .message = std::move(entry.message),
-                        .file = sources.main().path.string(),
-                        .line = entry.line};
-  if (const SourceFile* file = sources.find(entry.source)) {
-    diagnostic.file = file->path.string();
-    explain_early_end(*file, diagnostic);
-    if (entry.severity == Severity::error) explain_strays(*file, is_first_error, diagnostic);
-  } else if (entry.source.starts_with('-')) {
-    // The preamble's strings have negative numbers.
-    diagnostic.code = codes::bad_define;
-    diagnostic.line = 0;
-  } else if (!entry.source.empty() && !std::ranges::all_of(entry.source, is_digit)) {
-    diagnostic.file = entry.source;
+                        .message = std::move(entry.message)};
+  explain_unknown_extension(diagnostic.message);
+  Place place;
+  if (const std::span<const Token> line = printed.tokens_on(entry.line); !line.empty()) {
+    place = place_on_line(line, diagnostic.message);
+  } else if (entry.line != 0 && !stream.tokens.empty()) {
+    // glslang reads a declaration of its own after the last line, and would blame that.
+    place = stream.tokens.back().place;
+    if (diagnostic.message.starts_with("syntax error"))
+      diagnostic.message = "syntax error, unexpected end of file";
   } else if (mentions(diagnostic.message, "Missing entry point")) {
     diagnostic.code = codes::glsl_no_main;
     diagnostic.message = "the shader has no main function";
   } else if (diagnostic.message.starts_with("#version") || diagnostic.message.starts_with("version")) {
-    diagnostic.file = sources.version_file().path.string();
-    diagnostic.line = sources.version_file().outline.version.line;
+    if (!stream.tokens.empty()) place = stream.tokens.front().place;
   }
-  return diagnostic;
+  return placed(std::move(diagnostic), place, stream, is_first_error);
 }
 
 /// A second error on a line nearly always follows from the first.
@@ -186,25 +187,21 @@ bool repeats(const Diagnostic& next, const Diagnostics& earlier) {
 
 }  // namespace
 
-Diagnostics read_info_log(std::string_view log, const Sources& sources) {
+Diagnostic placed(Diagnostic diagnostic, Place place, const TokenStream& stream, bool is_first) {
+  diagnostic.file = stream.file_name(place);
+  diagnostic.line = stream.line_number(place);
+  diagnostic.column = place.column;
+  if (diagnostic.code == codes::glsl_error && place.line != 0)
+    explain_strays((*stream.files)[stream.sections[place.section].file], place.line, is_first, diagnostic);
+  return diagnostic;
+}
+
+Diagnostics read_info_log(std::string_view log, const GlslangText& printed, const TokenStream& stream) {
   Diagnostics diagnostics;
-  const std::optional<Diagnostic>& include_error = sources.include_error();
   std::array<std::size_t, 3> reported{};
   for (LogEntry& entry : read_entries(log)) {
-    const bool failed_include = include_error && mentions(entry.message, "for header name:");
-    if (!failed_include &&
-        (is_noise(entry) || reported[static_cast<std::size_t>(entry.severity)]++ >= max_reported)) {
-      continue;
-    }
-    Diagnostic diagnostic = to_diagnostic(std::move(entry), sources, !has_errors(diagnostics));
-    if (failed_include) {
-      // Going round a cycle redefines everything in it, and whatever follows lacks the file's declarations.
-      if (include_error->code != codes::include_missing) diagnostics.clear();
-      diagnostic.code = include_error->code;
-      diagnostic.message = include_error->message;
-      diagnostics.push_back(include_error->line != 0 ? *include_error : diagnostic);
-      break;
-    }
+    if (is_noise(entry) || reported[static_cast<std::size_t>(entry.severity)]++ >= max_reported) continue;
+    Diagnostic diagnostic = to_diagnostic(std::move(entry), printed, stream, !has_errors(diagnostics));
     if (!repeats(diagnostic, diagnostics)) diagnostics.push_back(std::move(diagnostic));
   }
   return diagnostics;

@@ -4,8 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "shadergen/frontends/glsl/lexer.hpp"
-
 namespace kiln::glsl {
 namespace {
 
@@ -14,13 +12,14 @@ std::uint32_t components_in(std::string_view type) {
   const auto last = static_cast<std::uint32_t>(type.back() - '0');
   if (type.find("vec") != std::string_view::npos) return last;
   const std::size_t matrix = type.find("mat");
-  return matrix == std::string_view::npos ? 1 : static_cast<std::uint32_t>(type[matrix + 3] - '0') * last;
+  if (matrix == std::string_view::npos || matrix + 3 == type.size()) return 1;
+  return static_cast<std::uint32_t>(type[matrix + 3] - '0') * last;
 }
 
 class MemberFinder {
  public:
-  MemberFinder(std::string_view code, std::span<const Comment> comments)
-      : lexer_(code), comments_(comments), counted_(code.data()) {}
+  MemberFinder(std::span<const Token> code, std::span<const Comment> comments)
+      : rest_(code), comments_(comments) {}
 
   std::vector<DeclaredMember> run() {
     std::string_view keyword;
@@ -30,7 +29,7 @@ class MemberFinder {
       if (token.is(';') && keyword == "uniform") add_member(name, 0);
       if (token.is('{') || token.is(';')) keyword = {};
       if (token.text == "uniform" || token.text == "struct") keyword = token.text;
-      if (token.is_word()) name = {token.text, line_};
+      if (token.is_word()) name = {token.text, token.place};
     }
     attach_comments();
     return std::move(members_);
@@ -39,26 +38,15 @@ class MemberFinder {
  private:
   struct Word {
     std::string_view text;
-    /// In the preprocessed text.
-    std::uint32_t line = 0;
+    Place place;
     bool is_array = false;
   };
-  struct Marker {
-    Word word;
-    std::size_t comment = 0;
-  };
 
-  /// Passes over directives, markers and what stands in brackets, apart from the opening one.
+  /// Passes over directives and what stands in brackets, apart from the opening one.
   Token next() {
-    for (Token token = lexer_.next(); token; token = lexer_.next()) {
-      const char* start = token.text.data();
-      line_ += static_cast<std::uint32_t>(std::count(counted_, start, '\n'));
-      counted_ = start;
-      if (const std::optional<std::size_t> comment = marked_comment(token.text);
-          comment && *comment < comments_.size()) {
-        markers_.push_back({{token.text, line_}, *comment});
-        continue;
-      }
+    while (!rest_.empty()) {
+      const Token& token = rest_.front();
+      rest_ = rest_.subspan(1);
       const bool is_seen = depth_ == 0 && token.kind != Token::Kind::directive;
       if (token.is('(') || token.is('[')) ++depth_;
       if (token.is(')') || token.is(']')) --depth_;
@@ -69,38 +57,40 @@ class MemberFinder {
 
   void add_member(const Word& name, std::uint32_t components) {
     members_.push_back({.name = std::string(name.text), .components = components});
-    names_.push_back(name);
+    places_.emplace_back(name.place, members_.size() - 1);
   }
 
-  /// How many members come before a word.
-  [[nodiscard]] std::size_t members_before(const Word& word) const {
-    const auto is_earlier = [&](const Word& name) { return name.text.data() < word.text.data(); };
-    return static_cast<std::size_t>(std::ranges::partition_point(names_, is_earlier) - names_.begin());
+  /// How many members come before a place.
+  [[nodiscard]] std::size_t members_before(Place place) const {
+    const auto is_earlier = [&](const auto& member) { return member.first < place; };
+    return static_cast<std::size_t>(std::ranges::partition_point(places_, is_earlier) - places_.begin());
   }
 
   /// A comment above a line is for all its members. One within a line is for those before it that no other
   /// has taken, and if there are none, for those up to the next.
   void attach_comments() {
+    // A macro may turn its arguments round.
+    std::ranges::sort(places_);
     std::size_t taken = 0;
-    for (auto marker = markers_.begin(); marker != markers_.end(); ++marker) {
-      const auto on_line = std::ranges::equal_range(names_, marker->word.line, {}, &Word::line);
-      const auto line_start = static_cast<std::size_t>(on_line.begin() - names_.begin());
+    for (std::size_t index = 0; index < comments_.size(); ++index) {
+      const Place place = comments_[index].place;
+      const std::size_t line_start = members_before({place.section, place.line});
       std::size_t first = line_start;
-      std::size_t end = line_start + on_line.size();
-      if (!comments_[marker->comment].is_above) {
-        const std::size_t before = members_before(marker->word);
+      std::size_t end = members_before({place.section, place.line + 1});
+      if (!comments_[index].is_above) {
+        const std::size_t before = members_before(place);
         first = std::max(first, taken);
         if (first < before) {
           end = before;
         } else if (first == end) {
           // It ends a line whose members all have a comment in front, and is for the last.
           first = std::max(line_start + 1, end) - 1;
-        } else if (marker + 1 != markers_.end()) {
-          end = std::min(end, members_before(marker[1].word));
+        } else if (index + 1 < comments_.size()) {
+          end = std::min(end, members_before(comments_[index + 1].place));
         }
         taken = end;
       }
-      for (std::size_t at = first; at < end; ++at) members_[at].comments.push_back(marker->comment);
+      for (std::size_t at = first; at < end; ++at) members_[places_[at].second].comments.push_back(index);
     }
   }
 
@@ -122,7 +112,7 @@ class MemberFinder {
     Word name;
     for (Token token = next(); token && !token.is('}'); token = next()) {
       if (token.is_word() && !name.text.empty()) type = name;
-      if (token.is_word()) name = {token.text, line_};
+      if (token.is_word()) name = {token.text, token.place};
       name.is_array |= token.is('[');
       if ((!token.is(',') && !token.is(';')) || type.text.empty() || name.text.empty()) continue;
       const bool is_plain = !type.is_array && !name.is_array && !structs_.contains(type.text);
@@ -131,22 +121,18 @@ class MemberFinder {
     }
   }
 
-  Lexer lexer_;
+  std::span<const Token> rest_;
   std::span<const Comment> comments_;
-  /// Lines are counted up to here.
-  const char* counted_;
-  std::uint32_t line_ = 1;
   int depth_ = 0;
   std::set<std::string_view> structs_;
   std::vector<DeclaredMember> members_;
-  /// One for each member.
-  std::vector<Word> names_;
-  std::vector<Marker> markers_;
+  /// Of each member's name, with the member's index.
+  std::vector<std::pair<Place, std::size_t>> places_;
 };
 
 }  // namespace
 
-std::vector<DeclaredMember> declared_members(std::string_view code, std::span<const Comment> comments) {
+std::vector<DeclaredMember> declared_members(std::span<const Token> code, std::span<const Comment> comments) {
   return MemberFinder(code, comments).run();
 }
 

@@ -18,12 +18,11 @@ struct DeclaredMember {
   std::string name;
   /// Of a scalar, vector or matrix, and 0 for an array or a struct.
   std::uint32_t components = 0;
-  /// Places in the list of comments, in the order of the text.
+  /// Indices into the list of comments, in the order of the text.
   std::vector<std::size_t> comments;
 };
 
-/// `code` is what `preprocess` made of a shader that compiles, after `mark_comments`.
-[[nodiscard]] std::vector<DeclaredMember> declared_members(std::string_view code,
+[[nodiscard]] std::vector<DeclaredMember> declared_members(std::span<const Token> code,
                                                            std::span<const Comment> comments);
 
 }  // namespace kiln::glsl

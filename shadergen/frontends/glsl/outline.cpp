@@ -7,17 +7,17 @@
 namespace kiln::glsl {
 namespace {
 
-void outline_directive(std::string_view text, std::string_view directive, int& open_conditions,
+void outline_directive(std::string_view text, const Token& directive, int& open_conditions,
                        Outline& outline) {
   const auto record = [&](Directive& first) {
     if (first) return false;
-    first = {.offset = static_cast<std::size_t>(directive.data() - text.data()),
-             .size = directive.size(),
-             .line = line_of(text, directive),
+    first = {.offset = static_cast<std::size_t>(directive.text.data() - text.data()),
+             .size = directive.text.size(),
+             .line = directive.place.line,
              .conditional = open_conditions > 0};
     return true;
   };
-  Lexer lexer(directive.substr(1));
+  Lexer lexer(directive.text.substr(1));
   const std::string_view name = lexer.next().text;
   if (name.starts_with("if")) {
     ++open_conditions;
@@ -27,14 +27,23 @@ void outline_directive(std::string_view text, std::string_view directive, int& o
     outline.has_includes = true;
   } else if (name == "version") {
     record(outline.version);
-  } else if (name == "define") {
+  } else if (name == "define" && directive.text.find("mainImage") != std::string_view::npos) {
     while (const Token token = lexer.next()) outline.has_main_image |= token.text == "mainImage";
   } else if (name == "pragma") {
     const std::string_view pragma = lexer.next().text;
-    if (pragma == "once") record(outline.pragma_once);
     if (pragma == "shader_stage" && record(outline.pragma_stage) && lexer.next().is('(')) {
       outline.stage_name = lexer.next().text;
     }
+  }
+}
+
+void note_entry_points(std::string_view code, Outline& outline) {
+  std::string_view previous;
+  Lexer lexer(code);
+  while (const Token token = lexer.next()) {
+    outline.has_main |= token.text == "main" && previous == "void";
+    outline.has_main_image |= token.text == "mainImage" || token.text == "mainCubemap";
+    previous = token.text;
   }
 }
 
@@ -43,14 +52,17 @@ void outline_directive(std::string_view text, std::string_view directive, int& o
 Outline outline_of(std::string_view text) {
   Outline outline;
   int open_conditions = 0;
-  std::string_view previous;
+  // `void` may stand on the line before `main`.
+  auto previous_line = text.begin();
   Lexer lexer(text);
-  while (const Token token = lexer.next()) {
+  while (const Token line = lexer.next_line()) {
     outline.is_blank = false;
-    if (token.kind == Token::Kind::directive) outline_directive(text, token.text, open_conditions, outline);
-    outline.has_main |= token.text == "main" && previous == "void";
-    outline.has_main_image |= token.text == "mainImage" || token.text == "mainCubemap";
-    previous = token.text;
+    if (line.kind == Token::Kind::directive) {
+      outline_directive(text, line, open_conditions, outline);
+    } else if (line.text.find("main") != std::string_view::npos) {
+      note_entry_points({previous_line, line.text.end()}, outline);
+    }
+    previous_line = line.text.begin();
   }
   return outline;
 }
@@ -60,7 +72,7 @@ std::vector<IncludeDirective> include_directives(std::string_view text) {
   std::vector<IncludeDirective> includes;
   int depth = 0;
   Lexer lexer(text);
-  while (const Token token = lexer.next()) {
+  while (const Token token = lexer.next_line()) {
     if (token.kind != Token::Kind::directive) continue;
     Lexer words(token.text.substr(1));
     const std::string_view keyword = words.next().text;
@@ -75,12 +87,6 @@ std::vector<IncludeDirective> include_directives(std::string_view text) {
     includes.push_back({name, depth > 0});
   }
   return includes;
-}
-
-void replace_directive(std::string& text, const Directive& directive, std::string replacement) {
-  const std::string_view old = std::string_view(text).substr(directive.offset, directive.size);
-  replacement.append(static_cast<std::size_t>(std::ranges::count(old, '\n')), '\n');
-  text.replace(directive.offset, directive.size, replacement);
 }
 
 }  // namespace kiln::glsl

@@ -1,4 +1,4 @@
-// What must be known about a GLSL file before glslang sees it.
+// What must be known about a GLSL file before it is preprocessed.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +23,6 @@ struct Directive {
 /// Each directive is the first of its kind.
 struct Outline {
   Directive version;
-  Directive pragma_once;
   Directive pragma_stage;
   /// The word in `#pragma shader_stage(word)`.
   std::string stage_name;
@@ -44,8 +43,5 @@ struct IncludeDirective {
 
 /// It serves HLSL and Slang too, which have GLSL's directives and comments.
 [[nodiscard]] std::vector<IncludeDirective> include_directives(std::string_view text);
-
-/// Puts `replacement` in the directive's place. The lines that follow keep their numbers.
-void replace_directive(std::string& text, const Directive& directive, std::string replacement);
 
 }  // namespace kiln::glsl

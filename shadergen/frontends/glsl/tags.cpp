@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/spelling.hpp"
-#include "shadergen/frontends/glsl/lexer.hpp"
+#include "shadergen/base/text.hpp"
 
 namespace kiln::glsl {
 namespace {

@@ -9,14 +9,13 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/try.hpp"
-#include "shadergen/frontends/glsl/dry_run.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
 
 namespace kiln::hlsl {
 namespace {
 
-using TokenRun = std::span<const glsl::PlacedToken>;
+using TokenRun = std::span<const glsl::Token>;
 
 /// Removes the bracketed group that `tokens` starts with, and returns what is inside it.
 TokenRun take_group(TokenRun& tokens, char open, char close) {
@@ -72,7 +71,10 @@ struct Candidates {
 
 class DeclarationReader {
  public:
-  Candidates read(TokenRun code) {
+  explicit DeclarationReader(const glsl::TokenStream& stream) : stream_(stream) {}
+
+  Candidates read() {
+    TokenRun code = stream_.tokens;
     Candidates result;
     result.is_cut_short =
         std::ranges::count(code, "{", &glsl::Token::text) > std::ranges::count(code, "}", &glsl::Token::text);
@@ -112,7 +114,8 @@ class DeclarationReader {
     if (open == head.end() || open - head.begin() < 2 || has_word({head.begin(), open}, ":") ||
         has_word({head.begin(), open}, "="))
       return;
-    Candidate function{.name = std::string(open[-1].text), .is_in_main_file = open[-1].place.file == 0};
+    Candidate function{.name = std::string(open[-1].text),
+                       .is_in_main_file = stream_.sections[open[-1].place.section].file == 0};
     if (read_attributes(attributes, body, function) ||
         read_signature({head.begin(), open - 1}, {open, head.end()}, function))
       functions_.push_back(std::move(function));
@@ -168,6 +171,7 @@ class DeclarationReader {
     for (int depth = 0; end < parameters.size() && (depth != 0 || !parameters[end].is(',')); ++end) {
       const glsl::Token& token = parameters[end];
       depth += token.is('(') || token.is('<') ? 1 : token.is(')') || token.is('>') ? -1 : 0;
+      if (token.text == ">>") depth -= 2;
     }
     const TokenRun parameter = parameters.first(end);
     parameters = parameters.subspan(std::min(end + 1, parameters.size()));
@@ -188,6 +192,7 @@ class DeclarationReader {
     }
   }
 
+  const glsl::TokenStream& stream_;
   std::map<std::string_view, Semantics> structs_;
   std::set<std::string_view> called_;
   std::vector<Candidate> functions_;
@@ -206,19 +211,17 @@ Result<Candidates> read_candidates(const std::filesystem::path& file, std::strin
   Compilation unrecorded;
   glsl::Sources sources(options, unrecorded);
   KILN_CHECK(sources.set_main(file, std::move(bytes)));
-  if (sources.main().outline.version) {
+  if (sources.outline().version) {
     return fail(codes::entry_point_missing,
                 "the file has a #version line, so it is GLSL: say so with -x glsl", file.string(),
-                sources.main().outline.version.line);
+                sources.outline().version.line);
   }
   KILN_CHECK(sources.add_preamble());
   KILN_TRY(std::string defines, glsl::define_directives(options.defines));
   defines += predefined_macros(language_of(file, options.language));
-  Candidates candidates;
-  KILN_CHECK(
-      glsl::visit_expansion({.sources = sources, .text = sources.text(), .preamble = defines},
-                            [&](const glsl::Tokens& code) { candidates = DeclarationReader().read(code); }));
-  return candidates;
+  KILN_TRY(const glsl::TokenStream stream,
+           glsl::preprocess({sources, std::move(defines)}, glsl::Dialect::hlsl));
+  return DeclarationReader(stream).read();
 }
 
 /// Narrows the list, unless that would leave nothing.

@@ -1,0 +1,34 @@
+// Kiln's one preprocessor. glslang gets what it leaves, and finds no macro, include or comment there.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/frontends/glsl/token_stream.hpp"
+
+namespace kiln::glsl {
+
+struct Input {
+  Sources& sources;
+  /// The #define lines that come before the preamble and the main file.
+  std::string defines;
+  Stage stage = Stage::fragment;
+  /// False if nothing names the stage, and `stage` is a guess.
+  bool has_stage = true;
+};
+
+enum class Dialect : std::uint8_t {
+  vulkan,
+  /// GLSL ES 3.00, whatever #version says. It takes what the desktop players take, and gives no warnings.
+  webgl2,
+  /// And Slang. Only a limit fails it, since their own compiler finds the faults.
+  hlsl
+};
+
+/// Stops at the first error. `ending` is read after the main file, and must last as long as the stream.
+[[nodiscard]] Result<TokenStream> preprocess(const Input& input, Dialect dialect,
+                                             std::string_view ending = {});
+
+}  // namespace kiln::glsl
