@@ -49,19 +49,10 @@ bool implies(Capability declared, Capability wanted) {
 /// Whether Usage sees every use of a capability that Vulkan lists. If not, it can never be called unused.
 bool uses_are_visible(Capability capability) {
   using enum Capability;
-  constexpr std::array visible{Float16,
-                               Float64,
-                               Int8,
-                               Int16,
-                               Int64,
-                               Int64Atomics,
-                               Geometry,
-                               Tessellation,
-                               DrawParameters,
-                               MultiView,
-                               DemoteToHelperInvocation,
-                               ExpectAssumeKHR,
-                               RayQueryKHR};
+  constexpr std::array visible{Float16,         Float64,        Int8,      Int16,
+                               Int64,           Int64Atomics,   Groups,    Geometry,
+                               Tessellation,    DrawParameters, MultiView, DemoteToHelperInvocation,
+                               ExpectAssumeKHR, RayQueryKHR};
   return holds(visible, capability) || (capability >= GroupNonUniform && capability <= ShaderViewportIndex);
 }
 
@@ -150,10 +141,21 @@ class DeclarationSettler {
     return !legalizer_.below(first_version_for(extension)) && allows(legalizer_.target, extension);
   }
 
+  /// The registry does not list Groups, though the operations of SPV_AMD_shader_ballot need it.
+  [[nodiscard]] Enables ways_to_enable(Capability capability) const {
+    const bool is_ballot =
+        capability == Capability::Groups && declares(legalizer_.module, Extension::AMD_shader_ballot);
+    return is_ballot ? enables_of(Extension::AMD_shader_ballot) : enables_of(capability);
+  }
+
+  [[nodiscard]] bool is_allowed(Capability capability) const {
+    return cheapest(ways_to_enable(capability), legalizer_.target) != nullptr;
+  }
+
   [[nodiscard]] bool is_usable(Capability capability) const {
     const Availability* availability = availability_of(capability);
     if (availability == nullptr) return true;
-    return allows(legalizer_.target, capability) &&
+    return is_allowed(capability) &&
            (!legalizer_.below(availability->first_version) || !availability->extensions().empty());
   }
 
@@ -163,7 +165,7 @@ class DeclarationSettler {
   }
 
   [[nodiscard]] std::string why_not(Capability capability) const {
-    if (!allows(legalizer_.target, capability)) return lacking(enables_of(capability));
+    if (!is_allowed(capability)) return lacking(ways_to_enable(capability));
     return fmt::format("that needs SPIR-V 1.{}", availability_of(capability)->first_version);
   }
 
@@ -250,6 +252,8 @@ class DeclarationSettler {
     for (const bool with_choice : {false, true}) {
       for (const RestrictedUse& use : usage_.uses) {
         if (use.availability == nullptr) continue;
+        // SPV_AMD_shader_ballot brings reductions and scans to Vulkan 1.0, which the grammar does not say.
+        if (use.kind == OperandKind::GroupOperation && has(Capability::Groups)) continue;
         const auto choices = use.availability->capabilities();
         if (with_choice ? choices.size() > 1 : choices.size() == 1) require_one_of(choices, use.user);
       }
@@ -259,7 +263,7 @@ class DeclarationSettler {
   void settle_rejected_capabilities() {
     for (const auto& [capability, user] : rejected_) {
       const std::string name = capability_name(capability);
-      const bool listed = !enables_of(capability).empty();
+      const bool listed = !ways_to_enable(capability).empty();
       const Rule& refusal = listed ? capability_unsupported : capability_forbidden;
       if (user) {
         legalizer_.report(refusal, user, "{0} needs the capability {1}, but {2}", name, why_not(capability));

@@ -1,5 +1,6 @@
 #include "shadergen/passes/legalize/legalize.hpp"
 
+#include "shadergen/passes/legalize/glslang_faults.hpp"
 #include "shadergen/passes/legalize/passes.hpp"
 
 namespace kiln {
@@ -17,6 +18,17 @@ constexpr std::array repair_passes{
     flatten_decoration_groups,
     resolve_linkage,
     settle_instruction_sets,
+    // These mend ill-typed code, so they precede all that trust types.
+    convert_composite_twins,
+    complete_conversions,
+    specialize_image_arguments,
+    lower_constant_conversions,
+    zero_ungrouped_derivatives,
+    compute_in_32_bits,
+    spread_non_uniform,
+    move_sampled_images,
+    drop_conflicting_loop_hints,
+    drop_block_locations,
     lower_local_size_id,
     settle_execution_modes,
     check_workgroup_sizes,
@@ -47,6 +59,7 @@ constexpr std::array repair_passes{
     unlist_second_variables,
     drop_hints,
     drop_repeated_decorations,
+    correct_glslang_declarations,
     settle_declarations,
     check_image_formats,
     check_opaque_stores,
@@ -81,7 +94,7 @@ std::vector<Finding> legalize(Module& module, const Target& target, Provenance p
 Diagnostic to_diagnostic(const Finding& finding) {
   if (!finding.repair.empty())
     return {Severity::note, finding.code, finding.message + "; repaired: " + finding.repair};
-  return {finding.severity, finding.code, finding.message};
+  return {finding.severity, finding.code, finding.message, finding.file, finding.line};
 }
 
 }  // namespace kiln

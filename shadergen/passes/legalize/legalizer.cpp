@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "shadergen/passes/legalize/glsl_terms.hpp"
+
 namespace kiln::passes {
 
 bool has_opcode(const Code& code, Op op) {
@@ -85,6 +87,13 @@ std::string Legalizer::describe(const Subject& subject) {
     }
   }
   return text;
+}
+
+void Legalizer::trace_to_glsl(const Subject& subject, Finding& refusal) {
+  if (!has_glsl_lines(module, provenance)) return;
+  Instruction instruction = subject.id != 0 ? index().definition(subject.id) : subject.instruction;
+  if (!subject.name.empty() && !subject.is_entry_point) instruction = first_user_of(index(), subject.name);
+  tell_in_glsl_terms(refusal, find_culprit(index(), instruction));
 }
 
 }  // namespace kiln::passes

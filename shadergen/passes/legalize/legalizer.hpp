@@ -86,6 +86,7 @@ class Legalizer {
     std::string text = fmt::vformat(message, fmt::make_format_args(object, arguments...));
     findings_.push_back(
         {rule.severity, rule.code, rule.source, std::move(object), std::move(text), rule.repair});
+    if (is_refusal(findings_.back())) trace_to_glsl(subject, findings_.back());
   }
 
   [[nodiscard]] bool repaired() const { return repaired_; }
@@ -100,6 +101,8 @@ class Legalizer {
   /// Whether an earlier pass made it. Such an instruction is no fault of a foreign module's.
   [[nodiscard]] bool is_from_repair(Instruction instruction) const;
   std::string describe(const Subject& subject);
+  /// Does nothing unless the module has the lines of a GLSL source.
+  void trace_to_glsl(const Subject& subject, Finding& refusal);
 
   std::optional<Index> index_;
   std::optional<Usage> usage_;

@@ -63,12 +63,6 @@ void lower_below_1_4(Legalizer& legalizer) {
                      "NonWritable on {0}, which the host cannot see, needs SPIR-V 1.4");
     legalizer.edit().remove(annotation);
   }
-  for (const Instruction global : legalizer.module[Section::globals]) {
-    if (global.op() == Op::SpecConstantOp && global[3] == word(Op::UConvert) &&
-        !declares(legalizer.module, Extension::AMD_gpu_shader_int16)) {
-      legalizer.report(form_too_new, global, "{0} is a UConvert, which needs SPIR-V 1.4");
-    }
-  }
   for (const Instruction instruction : legalizer.module[Section::functions]) {
     if (instruction.op() != Op::CopyMemory || second_mask_at(instruction) == 0) continue;
     legalizer.report(two_masks, instruction, "{0} has two memory masks, which needs SPIR-V 1.4");

@@ -6,6 +6,7 @@
 #include <kiln/shader.hpp>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/passes/legalize/glsl_terms.hpp"
 #include "shadergen/passes/legalize/module_dump.hpp"
 #include "shadergen/passes/legalize/validation_proxy.hpp"
 #include "shadergen/target/block_layout.hpp"
@@ -30,14 +31,18 @@ spv_target_env tools_environment(const Target& target) {
 struct ToolsVerdict {
   spv_result_t result = SPV_SUCCESS;
   std::string error;
+  /// The instruction that the error is about, from 1.
+  std::size_t ordinal = 0;
   bool warned = false;
 };
 
 spvtools::MessageConsumer record_in(ToolsVerdict& verdict) {
-  return [&verdict](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+  return [&verdict](spv_message_level_t level, const char*, const spv_position_t& position,
+                    const char* message) {
     verdict.warned |= level == SPV_MSG_WARNING;
     if (level > SPV_MSG_ERROR || !verdict.error.empty()) return;
     verdict.error = message;
+    verdict.ordinal = position.index;
     verdict.error.erase(verdict.error.find_last_not_of(" \n") + 1);
   };
 }
@@ -90,6 +95,18 @@ std::string vuid_in(const std::string& message) {
   return message.substr(start + 1, message.find(']', start) - start - 1);
 }
 
+/// `judged` are the words that the validator was shown.
+Finding complaint_of(const ToolsVerdict& verdict, Words judged, Provenance provenance) {
+  Finding complaint{
+      .code = codes::validator, .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};
+  const Result<Module> module = parse(judged);
+  if (!module || !passes::has_glsl_lines(*module, provenance)) return complaint;
+  const Index index(*module);
+  const Instruction subject = passes::subject_of_complaint(index, verdict.ordinal, verdict.error);
+  passes::tell_in_glsl_terms(complaint, passes::find_culprit(index, subject));
+  return complaint;
+}
+
 }  // namespace
 
 std::string spirv_tools_version() { return spvSoftwareVersionString(); }
@@ -139,9 +156,9 @@ std::optional<Finding> ask_validator(Words words, const Target& target, Provenan
     if (verdict.result == SPV_SUCCESS && proxy.proves_legal) return std::nullopt;
     if (verdict.result == SPV_SUCCESS || !proxy.proves_faulty || may_be_ignorance(verdict.result))
       return unchecked(proxy);
+    return complaint_of(verdict, proxy.words, provenance);
   }
-  return Finding{
-      .code = codes::validator, .rule = vuid_in(verdict.error), .message = "SPIRV-Tools: " + verdict.error};
+  return complaint_of(verdict, copy, provenance);
 }
 
 std::optional<Finding> validate(Words words, const Target& target, Provenance provenance) {

@@ -109,6 +109,8 @@ Result<std::array<std::uint32_t, 3>> workgroup_size(const Index& index, const Co
     for (spirv::Word axis = 0; axis < axes.size() && mode[1] == function; ++axis) {
       if (kind == spirv::ExecutionMode::LocalSize) axes[axis] = ScalarConstant{mode[3 + axis]};
       if (kind == spirv::ExecutionMode::LocalSizeId) axes[axis] = constants.scalar(mode[3 + axis]);
+      // The driver sizes the workgroups of a dispatch over a tile.
+      if (kind == spirv::ExecutionMode::TileShadingRateQCOM) axes[axis] = ScalarConstant{1};
     }
   }
   // A WorkgroupSize constant overrides either mode.

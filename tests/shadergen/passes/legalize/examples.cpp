@@ -319,7 +319,7 @@ Examples lowering_examples() {
     {"pointers_compared", 4, vulkan(1), "OpCapability VariablePointers; %same = OpPtrEqual %bool %input_at %result_at; %result = OpCopyObject %uint %u0",
      refused, "version-too-low", {"OpPtrEqual"}},
     {"pointers_subtracted", 4, vulkan(1), "OpCapability VariablePointers; %result = OpPtrDiff %uint %input_at %result_at", refused, "version-too-low"},
-    {"constant_uconvert", 4, vulkan(1), "OpCapability Int64; %ulong = OpTypeInt 64 0; %x = OpSpecConstantOp %ulong UConvert %u1", refused, "version-too-low"},
+    {"constant_uconvert", 4, vulkan(1), "OpCapability Int64; %ulong = OpTypeInt 64 0; %x = OpSpecConstantOp %ulong UConvert %u1", repaired, "conversion-form", {"!UConvert"}},
     {"workgroup_layout_extension", 4, vulkan(1), R"(OpCapability WorkgroupMemoryExplicitLayoutKHR
      OpExtension "SPV_KHR_workgroup_memory_explicit_layout")", refused, "extension-unsupported"},
     {"multiview", 3, vulkan(0), upper_left + R"(OpCapability MultiView; %pIn = OpTypePointer Input %uint; %view = OpVariable %pIn Input
