@@ -10,6 +10,7 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/export/binding_points.hpp"
 #include "shadergen/export/essl_compiler.hpp"
+#include "shadergen/spirv/module.hpp"
 
 namespace kiln {
 namespace {
@@ -116,12 +117,19 @@ bool has_stage(CrossLanguage language, Stage stage) {
   return stage < Stage::fragment && (language == CrossLanguage::essl || stage != Stage::geometry);
 }
 
-/// Where SPIRV-Cross has no translation, it often leaves a mark in the text and carries on.
-Result<std::string> unless_incomplete(std::string text) {
-  for (const char* mark :
-       {"// unimplemented ", "gl_BuiltIn_", "???", "unsupported-built-in", "unknown_type"}) {
+/// Where SPIRV-Cross has no translation, it often carries on with a mark in the text, or with GLSL's
+/// function.
+Result<std::string> unless_incomplete(std::string text, const Shader& shader, CrossLanguage language) {
+  std::vector<std::string_view> marks{"// unimplemented ", "gl_BuiltIn_",    "???",
+                                      "unsupported-",      "unsupported_",   "unknown_type",
+                                      "unknown_depth",     "unknown_texture"};
+  if (language != CrossLanguage::essl) marks.insert(marks.end(), {"AMD(", "ARB(", "EXT(", "INTEL(", "NV("});
+  if (language == CrossLanguage::hlsl) marks.insert(marks.end(), {"min3(", "mid3(", "max3("});
+  for (const std::string_view mark : marks) {
     const std::size_t at = text.find(mark);
-    if (at == std::string::npos) continue;
+    // What the module itself spells is the user's own name.
+    if (at == std::string::npos || spirv::to_bytes(shader.words).find(mark) != std::string_view::npos)
+      continue;
     const std::size_t start = text.find_first_not_of(' ', text.rfind('\n', at) + 1);
     return fail(codes::cross_compile, "SPIRV-Cross has no translation for a part of it: " +
                                           text.substr(start, text.find('\n', at) - start));
@@ -144,7 +152,8 @@ Result<std::string> translate_to(CrossLanguage language, const Shader& shader) {
 
 Result<std::string> cross_compile(const Shader& shader, CrossLanguage language) {
   constexpr std::array names{"GLSL ES", "HLSL", "MSL"};
-  Result<std::string> text = translate_to(language, shader).and_then(unless_incomplete);
+  Result<std::string> text = translate_to(language, shader);
+  if (text) text = unless_incomplete(std::move(*text), shader, language);
   if (text) return text;
   return fail(codes::cross_compile, std::string("cannot write it as ") +
                                         names[static_cast<std::size_t>(language)] + ": " +

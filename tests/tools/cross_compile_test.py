@@ -80,6 +80,16 @@ class CrossCompile(KilnCase):
             void main() { r.n = 1; }"""
         self.assertIn("no buffer references", self.emit("hlsl", "a.comp", source, code=1))
 
+    def test_a_function_that_only_glsl_has_is_refused(self):
+        source = """#extension GL_AMD_gcn_shader : require
+            layout(binding = 0) buffer B { vec3 v; }; void main() { v.x = cubeFaceIndexAMD(v); }"""
+        for language in ("hlsl", "msl"):
+            self.assertIn("cubeFaceIndexAMD", self.emit(language, "a.comp", source, code=1))
+
+    def test_the_users_own_function_of_such_a_name_is_written(self):
+        source = "layout(binding = 0) buffer B { float f; }; float min3() { return f; } void main() { f += min3(); }"
+        self.assertIn("min3(", self.emit("hlsl", "a.comp", source))
+
 
 if __name__ == "__main__":
     unittest.main()
