@@ -40,8 +40,8 @@ def row(structure_type: int, struct: ElementTree.Element) -> str:
 
 def is_met(depends: str, available: set[str]) -> bool:
     """The registry writes 'and' as a plus, and 'or' as a comma."""
-    while (reduced := re.sub(r"\(([^()]*)\)", lambda m: str(is_met(m[1], available)), depends)) != depends:
-        depends = reduced
+    while innermost := re.search(r"\(([^()]*)\)", depends):
+        depends = depends.replace(innermost[0], str(is_met(innermost[1], available)))
     return any(all(name in {"True", *available} for name in way.split("+")) for way in depends.split(","))
 
 

@@ -12,6 +12,7 @@ import unittest
 from pathlib import Path
 
 from kiln_case import KILN, KilnCase
+from spirv_val import validate
 
 LIT = """#version 450
 #include "light.h"
@@ -88,7 +89,7 @@ class Bake(KilnCase):
         loose = "spv/lit.frag.FOG=1,NEVER=b,QUALITY=2,SPARE=1.spv"
         self.assertEqual(self.read(loose), self.read("a.spv"))
         self.assertNotIn(b"tint", self.read(loose))
-        subprocess.run(["spirv-val", "--target-env", "vulkan1.3", self.dir / loose], check=True)
+        validate(self.dir / loose)
 
     def test_manifest(self):
         self.write("s/kiln.toml", MANIFEST)

@@ -7,6 +7,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from spirv_val import validate
+
 KILN = Path(sys.argv.pop(1)).resolve()
 
 COMPUTE = """#version 450
@@ -54,7 +56,7 @@ class CommandLine(unittest.TestCase):
         target = ["--target-env=vulkan1.0", "--target-env=vulkan1.2", "--target-spv=spv1.4"]
         self.kiln("compile", *FLAGS, "a.comp", "-oplain.spv", "-O", "-O0", *target)
         self.kiln("compile", "a.comp", "-o", "small.spv", "-Os", *FLAGS, *target)
-        subprocess.run(["spirv-val", "--target-env", "vulkan1.2", "small.spv"], cwd=self.dir, check=True)
+        validate(self.dir / "small.spv", "vulkan1.2")
         self.assertLess((self.dir / "small.spv").stat().st_size, (self.dir / "plain.spv").stat().st_size)
         facts = self.reflect("plain.spv")
         self.assertEqual((facts["spirv"], facts["workgroup_size"]), ("1.4", [8, 2, 1]))

@@ -2,11 +2,11 @@
 
 import json
 import shutil
-import subprocess
 import unittest
 from pathlib import Path
 
 from kiln_case import KilnCase
+from spirv_val import validate
 
 STORED = Path(__file__).resolve().parent.parent / "formats"
 
@@ -38,7 +38,7 @@ class Version1(KilnCase):
         modules = list(self.dir.glob("loose/**/*.spv"))
         self.assertEqual(len(modules), 7)
         for module in modules:
-            subprocess.run(["spirv-val", "--target-env", "vulkan1.2", module], check=True)
+            validate(module, "vulkan1.2")
 
     def test_newer_text_files_are_refused_by_name(self):
         for name, mark in (

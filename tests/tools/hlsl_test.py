@@ -9,6 +9,7 @@ import unittest
 from pathlib import Path
 
 from kiln_case import KILN, KilnCase, png
+from spirv_val import validate
 
 PIXEL = "float4 main() : SV_Target { return float4(0, 1, 0, 1); }\n"
 BOTH = """struct Varyings { float4 position : SV_Position; };
@@ -39,7 +40,7 @@ class Compilers(KilnCase):
 
     def assembly(self, *words):
         self.kiln("compile", *words, "-o", "a.spv")
-        subprocess.run(["spirv-val", "--target-env", "vulkan1.3", self.dir / "a.spv"], check=True)
+        validate(self.dir / "a.spv")
         return subprocess.check_output(["spirv-dis", self.dir / "a.spv"], encoding="utf-8")
 
     def packed_names(self):

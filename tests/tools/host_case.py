@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kiln_case import KILN, KilnCase
+from spirv_val import validate
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = KILN.parents[1]
@@ -60,4 +61,4 @@ class HostCase(KilnCase):
         return source / "build"
 
     def assert_valid_module(self, path):
-        self.run_tool("spirv-val", "--target-env", "vulkan1.3", path)
+        validate(self.dir / path)

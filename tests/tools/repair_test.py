@@ -1,12 +1,14 @@
 """What `kiln check` and `kiln fix` print, write and exit with. usage: repair_test.py KILN"""
 
 import json
+import os
 import struct
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 KILN = Path(sys.argv.pop(1)).resolve()
 CASES = Path(__file__).resolve().parent.parent / "cases/spirv"
@@ -31,6 +33,12 @@ class Repair(unittest.TestCase):
         self.assertEqual(done.stdout.splitlines(), [*outcomes, "lost.spv: faulty"])
         self.assertRegex(done.stderr, r"faulty é.spv: error: .*'main'.*\[origin-missing\] \[VUID-.*\[fix can: add")
         self.assertRegex(done.stderr, r"lost.spv: error: .*\[origin-lower-left\].*\[fix cannot")
+
+    def test_only_legal_modules_are_dumped_and_each_once(self):
+        with mock.patch.dict(os.environ, KILN_DUMP_MODULES="dump"):
+            self.exits(1, "check", "--target-env=vulkan1.2", "clean.spv", "lost.spv", "clean.spv")
+        (dumped,) = self.dir.glob("dump/target-env=vulkan1.2*/*.spv")
+        self.assertEqual(dumped.read_bytes(), (self.dir / "clean.spv").read_bytes())
 
     def test_json(self):
         files = json.loads(self.exits(1, "check", "--json", *MODULES).stdout)

@@ -64,6 +64,27 @@ TEST(PackedRuntime, ReplacesLocalSizeIdWhereMaintenance4IsNotEnabled) {
   EXPECT_EQ(loaded.find("LocalSizeId"), std::string::npos);
 }
 
+TEST(PackedRuntime, MarksABufferThatIsOnlyReadWhereTheStageHasNoStores) {
+  const TempDir dir;
+  const project::BakeSource source{
+      .record = {.name = "a.frag", .file = "a.frag"},
+      .file = dir.write("a.frag", red_shader("level", "layout(binding = 0) buffer B { float level; };"))};
+  must(bake::write_pack(bake::bake({source}, {}).contents.value(), dir / "a.kpack"));
+  std::string loaded;
+  Host host([&](RuntimeDesc& desc) {
+    desc.pack = must(Pack::open(dir / "a.kpack"));
+    std::erase(desc.target->device->enabled, "fragmentStoresAndAtomics");
+  });
+  const auto note = [&](std::span<const Shader> shaders) {
+    loaded = must(disassemble(shaders.back().words));
+    return Result<void>();
+  };
+  (void)host.runtime.graphics(
+      {.stages = {"a.frag"}, .colour_formats = {Host::format}, .options = {.accept = note}});
+  host.runtime.wait();
+  EXPECT_NE(loaded.find("NonWritable"), std::string::npos);
+}
+
 TEST(PackedRuntime, RefusesAPackForALaterVulkan) {
   Host host([](RuntimeDesc& desc) {
     desc.pack = baked_pack({});
