@@ -4,7 +4,8 @@
 
 #include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/base/error.hpp"
-#include "shadergen/frontends/glsl/front_end.hpp"
+#include "shadergen/frontends/dialects/detect.hpp"
+#include "shadergen/frontends/glsl/printer.hpp"
 #include "shadergen/pack/format.hpp"
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/platform/file.hpp"
@@ -97,8 +98,7 @@ void VariantCompiler::store_variant(Digest key, std::vector<FileDigest> files, c
   cache_.store(key, entries);
 }
 
-/// Null unless equal preprocessed text means equal code. A fault in preprocessing is left for the compile to
-/// report.
+/// Null unless it is GLSL with variants. A fault in preprocessing is left for the compile to report.
 const Translated* VariantCompiler::compile_once_per_text(const KeyedSource& keyed,
                                                          const CompileOptions& options, Digest key) {
   const std::filesystem::path& file = keyed.source->file;
@@ -107,10 +107,11 @@ const Translated* VariantCompiler::compile_once_per_text(const KeyedSource& keye
       kind_of_source(file, *bytes, options.language) != SourceKind::glsl)
     return nullptr;
   Compilation record{.dependencies = {file}};
-  const Result<glsl::Expansion> expansion = glsl::expand_source(file, *bytes, options, record);
-  if (!expansion || !expansion->decides_code) return nullptr;
+  Result<glsl::TokenStream> stream = glsl::read_source(file, *bytes, options, record);
+  if (!stream) return nullptr;
   std::vector<FileDigest> files = digests_of(record);
-  const Digest text_key = digest_of(keyed.settings, digest_bytes(expansion->text), files);
+  const Digest text_key =
+      digest_of(keyed.settings, digest_bytes(glsl::print_with_lines(*stream)), stream->warnings, files);
 
   std::unique_lock lock(mutex_);
   const auto [place, is_first] = texts_.try_emplace(text_key);
@@ -121,7 +122,8 @@ const Translated* VariantCompiler::compile_once_per_text(const KeyedSource& keye
   }
   lock.unlock();
   if (is_first) {
-    const Translated translated = translate(keyed, options, key);
+    const Translated translated =
+        complete(glsl::compile_tokens(std::move(*stream)), record, keyed, options, key);
     lock.lock();
     shared = translated;
   } else {
@@ -136,10 +138,14 @@ void VariantCompiler::store_pending() {
 }
 
 Translated VariantCompiler::translate(const KeyedSource& keyed, const CompileOptions& options, Digest key) {
-  ++compiled_;
   Compilation record;
   Stopwatch stopwatch(record.steps);
-  Result<Draft> draft = make_draft(keyed.source->file, options, record, stopwatch);
+  return complete(make_draft(keyed.source->file, options, record, stopwatch), record, keyed, options, key);
+}
+
+Translated VariantCompiler::complete(const Result<Draft>& draft, const Compilation& record,
+                                     const KeyedSource& keyed, const CompileOptions& options, Digest key) {
+  ++compiled_;
   if (!draft) return {.diagnostics = intern(draft.error())};
 
   const Digest module_key =

@@ -1,7 +1,7 @@
 // Compiles variants, and shares work between them at three points:
 //
 //   1. A variant whose files have not changed takes its module from the cache.
-//   2. Variants that preprocess to the same text go through the front end once.
+//   2. Variants that preprocess to the same tokens go through glslang once.
 //   3. Variants whose front end gives the same words are legalized and optimized once, or found in the cache.
 //
 // No thread waits for another's work. It keeps a pointer to where the result will be, and takes the next
@@ -73,6 +73,8 @@ class VariantCompiler {
   const Translated* compile_once_per_text(const KeyedSource& keyed, const CompileOptions& options,
                                           Digest key);
   Translated translate(const KeyedSource& keyed, const CompileOptions& options, Digest key);
+  Translated complete(const Result<Draft>& draft, const Compilation& record, const KeyedSource& keyed,
+                      const CompileOptions& options, Digest key);
   const BakedModule* load_module(Digest key);
   const BakedModule* make_module(Digest key, const Draft& draft, const CompileOptions& options);
   const Diagnostics* intern(const Diagnostics& diagnostics);

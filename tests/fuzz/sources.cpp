@@ -39,6 +39,7 @@ Seeds shader_seeds() {
 struct Pair { float a, b[2]; };
 const Pair one = {1, {2, 3}};
 const Pair both[] = {one, one};
+float unused(float a) { return a * both[1].a; }  // @default(1)
 void main() { int JOIN(x, 1)[TWICE(TWICE(2))]; }
 )"
                      "\f#pragma once\n#define TWICE(x) (x + x)\n#define JOIN(a, b) a##b\n");

@@ -1,5 +1,5 @@
 # What the panels need that has no ImGui in it and is not for hosts to compile.
-add_library(kiln_inspector_support STATIC support.cpp)
+add_library(kiln_inspector_support STATIC lexemes.cpp support.cpp)
 target_include_directories(kiln_inspector_support PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_inspector_support PUBLIC kiln::engine PRIVATE kiln_export)
 

@@ -1,23 +1,16 @@
-// Just enough of C-like syntax to colour a line and to find the number under the pointer.
+// The number under the pointer, and its text while it is dragged.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include <kiln/detail/lexemes.hpp>
 
 namespace kiln::inspector {
 
-struct Lexeme {
-  enum class Kind : std::uint8_t { plain, keyword, type, number, comment, directive };
-
-  Kind kind = Kind::plain;
-  std::string_view text;
-};
-
-/// The lexemes cover the line. `in_comment` carries a block comment from one line to the next.
-[[nodiscard]] std::vector<Lexeme> split_line(std::string_view line, bool& in_comment);
+using detail::Lexeme;
+using detail::split_line;
 
 /// A float literal as it stood when a drag began.
 struct Literal {

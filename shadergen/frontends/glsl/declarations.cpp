@@ -26,7 +26,8 @@ std::optional<Declaration> first_declaration(std::span<const Token> tokens) {
     const std::size_t end = token.opens() ? closing_bracket(tokens, at) : at;
     if (end == tokens.size()) break;
     if (token.is(';') || (token.is('{') && !name.empty())) {
-      if (name.empty() || has_members) return Declaration{Kind::other, tokens.first(end + 1)};
+      if (name.empty()) return Declaration{Kind::other, tokens.first(end + 1)};
+      if (has_members) break;
       return Declaration{token.is(';') ? Kind::prototype : Kind::function, tokens.first(end + 1), name, at};
     }
     has_initializer |= token.is('=');

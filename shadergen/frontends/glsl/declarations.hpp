@@ -11,7 +11,7 @@
 namespace kiln::glsl {
 
 struct Declaration {
-  /// `other` is of variables, types, blocks or defaults, or is not understood.
+  /// `other` is of variables, types, blocks or defaults.
   enum class Kind : std::uint8_t { function, prototype, directive, other };
 
   Kind kind = Kind::other;
@@ -21,7 +21,8 @@ struct Declaration {
   std::size_t head_size = 0;
 };
 
-/// They cover the tokens. There are none if the brackets do not balance, or the last one has no end.
+/// They cover the tokens. There are none if the brackets do not balance, if the last one has no end, or if a
+/// function defines a struct as its result.
 [[nodiscard]] std::vector<Declaration> split_declarations(std::span<const Token> tokens);
 
 /// Every name that a declaration of Kind::other declares, members included. It may list other words too.

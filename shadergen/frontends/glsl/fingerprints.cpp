@@ -41,6 +41,8 @@ Fingerprint settings_fingerprint(const GlslangSettings& settings) {
 
 bool token_changes_rules(const Token& token) {
   if (token.kind == Token::Kind::directive) return concerns_glslang(token);
+  // This runs for every token, and most are short.
+  if (token.text.size() < std::string_view("precise").size()) return false;
   return token.text == "precision" || token.text == "precise" || token.text == "invariant" ||
          token.text.starts_with("spirv_");
 }
@@ -122,8 +124,6 @@ bool changes_rules(const Declaration& declaration) {
   const std::span<const Token> tokens = declaration.tokens;
   if (std::ranges::any_of(tokens, token_changes_rules)) return true;
   if (declaration.kind != Declaration::Kind::other || tokens.size() == 1) return false;
-  // It is a function that also defines a struct.
-  if (!tokens.back().is(';')) return true;
   // Only qualifiers come before the semicolon, or a built-in is redeclared.
   const std::vector<std::string_view> names = declared_names(declaration);
   return names.empty() ||

@@ -263,6 +263,8 @@ class Preprocessor {
   void follow(const Token& directive, bool is_first) {
     DirectiveLine line{directive, {}, Lexer::within_line(directive.text.substr(1))};
     line.name = next_of(line).text;
+    // In a branch that it skips, glslang takes `##else` for `#else`, and published shaders rely on that.
+    while (!is_live() && line.name.starts_with('#')) line.name = next_of(line).text;
     budget_.spend(1, 0, directive.place);
     try {
       if (!follow_condition(line) && is_live()) follow_live(line, is_first);

@@ -43,6 +43,12 @@ class PassedFunctions {
   std::unordered_set<Fingerprint> passed_;
 };
 
+/// As coopmat, fcoopmatNV, coopvecNV and tensorLayoutNV are.
+bool is_cooperative_type(std::string_view word) {
+  return word.size() > 6 &&
+         (word.starts_with("coop") || word.substr(1).starts_with("coop") || word.starts_with("tensor"));
+}
+
 /// Chooses the declarations that go to glslang. A call keeps every function of its name, whatever the
 /// overload.
 class Selection {
@@ -127,8 +133,7 @@ class Selection {
     const auto shapes = [&](const Token& token) {
       if (!token.is_word()) return false;
       const std::string_view word = token.text;
-      return (word.starts_with("gl_") && word != "gl_FragCoord") || word.starts_with("coop") ||
-             word.substr(1).starts_with("coop") || word.starts_with("tensor") ||
+      return (word.starts_with("gl_") && word != "gl_FragCoord") || is_cooperative_type(word) ||
              (!shaping_names_.empty() && shaping_names_.contains(word));
     };
     return std::ranges::any_of(function.tokens, shapes) || changes_rules(function);

@@ -1,2 +1,3 @@
-kiln_add_gtest(glsl SOURCES glsl_test.cpp hints_test.cpp preamble_test.cpp LIBRARIES GTest::gmock LABELS asan)
+kiln_add_gtest(glsl SOURCES glsl_test.cpp hints_test.cpp preamble_test.cpp preprocessor_test.cpp unreachable_test.cpp
+               LIBRARIES GTest::gmock glslang::glslang glslang::glslang-default-resource-limits LABELS asan)
 kiln_add_gtest(shadertoy SOURCES shadertoy_test.cpp LIBRARIES kiln_test_gpu)
