@@ -30,8 +30,8 @@ Result<void> run_validation(spirv::Words words, const Target& target, Provenance
 }
 
 bool must_validate_first(const spirv::Module& module, const FinishOptions& options) {
-  // The optimizer trusts its input. Kiln's own front ends are trusted that far, so that their code is
-  // validated only once, as it ships.
+  // Optimizing could hide a fault of a foreign module. The code of Kiln's own front ends is validated only
+  // once, as it ships.
   if (options.optimize ? options.provenance == Provenance::foreign : options.validate) return true;
   // The runtime's later validation cannot add the warning that the module is too new to check.
   return options.provenance == Provenance::compiled && is_newer_than_tools(module);
@@ -42,7 +42,8 @@ Result<std::vector<spirv::Word>> optimized_and_validated(const Shader& shader, T
                                                          Provenance provenance) {
   if (verdict_of(shader.warnings) == Verdict::unchecked)
     return fail("optimizer", "the optimizer takes only validated code");
-  KILN_TRY(const std::vector<spirv::Word> optimized, optimize(shader.words, target));
+  KILN_TRY(const spirv::Module input, spirv::parse(shader.words));
+  KILN_TRY(const std::vector<spirv::Word> optimized, optimize(input));
   KILN_TRY(spirv::Module module, spirv::parse(optimized));
   target.spirv = version;
   target.scalar_block_layout |= implies_scalar_layout(target, provenance);

@@ -4,12 +4,16 @@
 #include "shadergen/bake/bake.hpp"
 #include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/passes/finish.hpp"
+#include "shadergen/passes/optimize/optimize.hpp"
 #include "shadergen/spirv/module.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/shadergen/pack/fuzzing.hpp"
 #include "tests/shadergen/passes/legalize/examples.hpp"
 #include "tests/shadergen/passes/legalize/fuzzing.hpp"
 #include "tests/shadergen/passes/legalize/snippet.hpp"
+#include "tests/shadergen/passes/optimize/random_shader.hpp"
+#include "tests/support/memory_files.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -41,6 +45,27 @@ void mutate_module(std::string& bytes, std::minstd_rand& random, const Mutator& 
   if (!words || random() % 4 == 0) return plain(bytes);
   test::mutate(*words, random);
   bytes = bytes_of(*words);
+}
+
+Seeds optimizer_seeds() {
+  Seeds seeds = module_seeds();
+  seeds.resize(8);
+  for (std::uint32_t seed = 0; seed < 8; ++seed)
+    seeds.push_back(bytes_of(test::must(test::compile_text("a.comp", test::random_shader(seed))).words));
+  return seeds;
+}
+
+/// The optimizer must survive any module that parses, and keep a valid one valid.
+bool optimize_module(const std::string& bytes) {
+  const std::vector<Word> words = spirv::to_words(bytes).value_or(std::vector<Word>());
+  if (words.size() > 3 && words[3] > 1 << 16) return false;
+  const Result<spirv::Module> module = spirv::parse(words);
+  if (!module || !optimize(*module)) return false;
+  const Result<Shader> shader = finish(*module, {}, {.reflect = false, .optimize = true});
+  for (const Diagnostic& warning : shader ? shader->warnings : Diagnostics())
+    require(warning.code != codes::not_optimized || !test::contains(warning.message, "SPIRV-Tools:"),
+            warning.message);
+  return true;
 }
 
 Seeds pack_seeds() {
@@ -107,6 +132,7 @@ Seeds reference_seeds() { return {test::must(read_file(test::source_path("tests/
 
 std::vector<Parser> binary_parsers() {
   return {{"spirv", module_seeds, read_module, mutate_module},
+          {"optimizer", optimizer_seeds, optimize_module, mutate_module},
           {"cache", cache_seeds, read_cache},
           {"volume", volume_seeds, read_volume},
           {"reference", reference_seeds,

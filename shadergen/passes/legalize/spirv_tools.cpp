@@ -1,7 +1,7 @@
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 
 #include <fmt/format.h>
-#include <spirv-tools/optimizer.hpp>
+#include <spirv-tools/libspirv.hpp>
 
 #include <kiln/shader.hpp>
 
@@ -165,21 +165,6 @@ std::optional<Finding> validate(Words words, const Target& target, Provenance pr
   std::optional<Finding> complaint = ask_validator(words, target, provenance);
   if (!complaint) dump_module(words, target, provenance);
   return complaint;
-}
-
-Result<std::vector<Word>> run_passes(Words words, const Target& target,
-                                     const std::vector<std::string>& flags) {
-  ToolsVerdict verdict;
-  spvtools::Optimizer optimizer(tools_environment(target));
-  optimizer.SetMessageConsumer(record_in(verdict));
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  options.set_preserve_spec_constants(true);
-  std::vector<Word> result = without_new_languages(words);
-  if (optimizer.RegisterPassesFromFlags(flags) &&
-      optimizer.Run(result.data(), result.size(), &result, options))
-    return result;
-  return fail("optimizer", "SPIRV-Tools' optimizer failed: " + verdict.error);
 }
 
 Result<std::string> disassemble(std::span<const std::uint32_t> words) {

@@ -26,8 +26,4 @@ namespace kiln {
 [[nodiscard]] std::optional<Finding> validate(spirv::Words words, const Target& target,
                                               Provenance provenance = Provenance::foreign);
 
-/// Runs the passes that these flags of spirv-opt name, on a valid module. Unused bindings may go.
-[[nodiscard]] Result<std::vector<spirv::Word>> run_passes(spirv::Words words, const Target& target,
-                                                          const std::vector<std::string>& flags);
-
 }  // namespace kiln

@@ -4,15 +4,16 @@
 #include <vector>
 
 #include <kiln/result.hpp>
-#include <kiln/target.hpp>
 
-#include "shadergen/spirv/instruction.hpp"
+#include "shadergen/spirv/module.hpp"
 
 namespace kiln {
 
-/// Takes a valid module, and returns one that has yet to be legalized and validated. Floating-point
-/// arithmetic stays as it was written. Unused bindings go, and specialization constants stay. Names and lines
-/// have no bearing on the code.
-[[nodiscard]] Result<std::vector<spirv::Word>> optimize(spirv::Words words, const Target& target);
+/// Takes a legalized module, and returns one that has yet to be legalized and validated. Floating-point
+/// arithmetic stays as it was written. Unused inputs and bindings go; outputs and specialization constants
+/// stay. Names and lines have no bearing on the code.
+///
+/// An invalid module is safe to pass: it gives an error, or words that the validator will judge.
+[[nodiscard]] Result<std::vector<spirv::Word>> optimize(const spirv::Module& module);
 
 }  // namespace kiln
