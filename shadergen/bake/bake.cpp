@@ -22,6 +22,8 @@ struct BakeTask {
   std::uint32_t source = 0;
   std::uint32_t variant = 0;
   const Translated* result = nullptr;
+  /// In place of a refused module's own errors, which name no line.
+  const Diagnostics* refusal = nullptr;
 };
 
 class Baker {
@@ -35,6 +37,7 @@ class Baker {
   Outcome run() {
     if (Result<void> planned = plan(); !planned) return {.diagnostics = std::move(planned.error())};
     work();
+    explain_refusals();
     collect();
     for (const auto& [path, file] : inputs_.files())
       (file.is_absent() ? outcome_.missing : outcome_.dependencies).emplace_back(path);
@@ -114,22 +117,42 @@ class Baker {
     return digest;
   }
 
-  void work() {
+  /// Calls `run(at)` for each number below `count`, on as many threads as the bake may use.
+  void in_parallel(std::size_t count, const std::function<void(std::size_t)>& run) const {
     std::atomic<std::size_t> next = 0;
-    std::atomic<std::size_t> done = 0;
     const auto take_tasks = [&] {
-      for (std::size_t at = next++; at < tasks_.size(); at = next++) {
-        tasks_[at].result = compiler_.bake(keyed_sources_[tasks_[at].source], tasks_[at].variant);
-        if (settings_.progress) settings_.progress(++done, tasks_.size());
-      }
+      for (std::size_t at = next++; at < count; at = next++) run(at);
     };
-    const std::size_t jobs =
-        std::min(settings_.jobs != 0 ? settings_.jobs : platform::usable_cores(), tasks_.size());
+    const std::size_t jobs = std::min(settings_.jobs != 0 ? settings_.jobs : platform::usable_cores(), count);
     JobQueue helpers(std::max<std::size_t>(jobs, 1) - 1);
     for (std::size_t job = 1; job < jobs; ++job) helpers.run(take_tasks);
     take_tasks();
     helpers.wait_until_idle();
+  }
+
+  void work() {
+    std::atomic<std::size_t> done = 0;
+    in_parallel(tasks_.size(), [&](std::size_t at) {
+      tasks_[at].result = compiler_.bake(keyed_sources_[tasks_[at].source], tasks_[at].variant);
+      if (settings_.progress) settings_.progress(++done, tasks_.size());
+    });
     compiler_.store_pending();
+  }
+
+  /// Variants of one text share a result, and so the lines too.
+  void explain_refusals() {
+    std::map<const Translated*, std::vector<BakeTask*>> by_result;
+    for (BakeTask& task : tasks_) {
+      if (task.result->module != nullptr && !task.result->module->good)
+        by_result[task.result].push_back(&task);
+    }
+    const std::vector refused(by_result.begin(), by_result.end());
+    in_parallel(refused.size(), [&](std::size_t at) {
+      const auto& [result, tasks] = refused[at];
+      const Diagnostics* refusal =
+          compiler_.explain(sources_[tasks[0]->source], tasks[0]->variant, *result->module);
+      for (BakeTask* task : tasks) task->refusal = refusal;
+    });
   }
 
   void collect() {
@@ -138,10 +161,11 @@ class Baker {
     outcome_.counts = {
         .variants = tasks_.size(), .compiled = compiler_.compiled(), .cached = compiler_.cached()};
     GroupedDiagnostics faults;
-    for (const auto& [source, variant, result] : tasks_) {
+    for (const auto& [source, variant, result, refusal] : tasks_) {
       const BakedModule* module = result->module;
       faults.add(*result->diagnostics, sources_[source], variant);
-      if (module != nullptr) faults.add(*module->diagnostics, sources_[source], variant);
+      if (module != nullptr)
+        faults.add(refusal != nullptr ? *refusal : *module->diagnostics, sources_[source], variant);
       if (module != nullptr && module->good) {
         pack_.shaders[source].variants.push_back({variant, module->code, module->metadata});
       } else {

@@ -6,6 +6,8 @@
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/glsl/printer.hpp"
+#include "shadergen/compile/refusals.hpp"
+#include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/pack/format.hpp"
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/platform/file.hpp"
@@ -43,25 +45,41 @@ bool read_the_same_inputs(const ExternalCompiler& compiler, const Compilation& r
   });
 }
 
+std::vector<Define> defines_of(const BakeSource& source, std::uint32_t variant) {
+  std::vector<Define> defines = pack::defines_of(source.record.axes, variant);
+  defines.insert(defines.end(), source.record.defines.begin(), source.record.defines.end());
+  std::ranges::sort(defines, {}, &Define::name);
+  return defines;
+}
+
 }  // namespace
+
+CompileOptions VariantCompiler::options_for(const BakeSource& source, std::vector<Define> defines) {
+  CompileOptions options = project::compile_options(settings_.code, source, std::move(defines));
+  options.read_file = [this](const std::filesystem::path& file) { return inputs_.get(file).bytes; };
+  return options;
+}
+
+const Diagnostics* VariantCompiler::explain(const BakeSource& source, std::uint32_t variant,
+                                            const BakedModule& refused) {
+  return intern(
+      explain_refusal(source.file, options_for(source, defines_of(source, variant)), *refused.diagnostics));
+}
 
 const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t variant) {
   const BakeSource& source = *keyed.source;
-  std::vector<Define> defines = pack::defines_of(source.record.axes, variant);
-  defines.insert(defines.end(), source.record.defines.begin(), source.record.defines.end());
+  std::vector<Define> defines = defines_of(source, variant);
 
   pack::Encoder identity;
   identity(builds_, keyed.settings, source.file.string(), inputs_.get(source.file).digest,
            source.compiler.folder.string(), source.settings.preamble_file.string(),
            source.include_dirs.size());
   for (const std::filesystem::path& folder : source.include_dirs) identity(folder.string());
-  std::ranges::sort(defines, {}, &Define::name);
   for (const auto& [name, value] : defines) identity(name, value);
   const Digest key = digest_bytes(identity.bytes);
   if (const Translated* cached = load_variant(key)) return cached;
 
-  CompileOptions options = project::compile_options(settings_.code, source, std::move(defines));
-  options.read_file = [this](const std::filesystem::path& file) { return inputs_.get(file).bytes; };
+  const CompileOptions options = options_for(source, std::move(defines));
   if (const Translated* shared = compile_once_per_text(keyed, options, key)) return shared;
   return keep(translate(keyed, options, key));
 }

@@ -57,6 +57,10 @@ class VariantCompiler {
   /// Caches the variants whose text another thread was still compiling. Call it after the last `bake`.
   void store_pending();
 
+  /// A module's errors, at their lines in one of the variants that came to it. Any thread may call it.
+  [[nodiscard]] const Diagnostics* explain(const BakeSource& source, std::uint32_t variant,
+                                           const BakedModule& refused);
+
   [[nodiscard]] std::size_t compiled() const { return compiled_; }
   [[nodiscard]] std::size_t cached() const { return cached_; }
 
@@ -67,6 +71,7 @@ class VariantCompiler {
     const Translated* translated;
   };
 
+  [[nodiscard]] CompileOptions options_for(const BakeSource& source, std::vector<Define> defines);
   [[nodiscard]] std::vector<FileDigest> digests_of(const Compilation& record);
   const Translated* load_variant(Digest key);
   void store_variant(Digest key, std::vector<FileDigest> files, const Translated& translated);

@@ -1,1 +1,1 @@
-target_sources(kiln_shadergen PRIVATE compile.cpp)
+target_sources(kiln_shadergen PRIVATE compile.cpp refusals.cpp)

@@ -5,6 +5,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
+#include "shadergen/compile/refusals.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/dialects/toy_export.hpp"
 #include "shadergen/frontends/external/external.hpp"
@@ -46,6 +47,7 @@ QuickCompilation compile_file(const std::filesystem::path& file, const CompileOp
   Result<Draft> draft = make_draft(file, options, compilation, stopwatch, unreachable);
   compilation.shader = draft ? complete_draft(*draft, options, stopwatch, validation) : errors_of(draft);
   Diagnostics& diagnostics = compilation.shader ? compilation.shader->warnings : compilation.shader.error();
+  if (draft && !compilation.shader) diagnostics = explain_refusal(file, options, std::move(diagnostics));
   if (draft) diagnostics.insert(diagnostics.begin(), draft->warnings.begin(), draft->warnings.end());
   blame(diagnostics, file.string());
   if (!draft) return {std::move(compilation)};

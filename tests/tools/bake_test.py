@@ -160,6 +160,14 @@ class Bake(KilnCase):
         self.assertIn("36 of 72 variants failed", errors)
         self.assertEqual(self.read(), b"earlier")
 
+    def test_files_that_share_a_refused_module_are_each_told_their_own_line(self):
+        refused = "layout(binding = 0) uniform sampler2DRect film;\nvoid main() {}\n"
+        self.write("r/near.frag", "#version 450\n" + refused)
+        self.write("r/far.frag", "#version 450\n\n\n" + refused)
+        errors = self.kiln("bake", "r", "-o", "out.kpack", code=1).stderr
+        self.assertIn("r/near.frag:2: error: 'film'", errors)
+        self.assertIn("r/far.frag:4: error: 'film'", errors)
+
     def test_a_killed_bake_leaves_the_old_pack_and_a_terminal_shows_progress(self):
         self.write("out.kpack", "earlier")
         many = "-DQUALITY={" + ",".join(map(str, range(9000))) + "}"

@@ -12,11 +12,13 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/frontends/glsl/constant_logic.hpp"
 #include "shadergen/frontends/glsl/debug_info.hpp"
 #include "shadergen/frontends/glsl/extents.hpp"
 #include "shadergen/frontends/glsl/hazards.hpp"
 #include "shadergen/frontends/glsl/info_log.hpp"
 #include "shadergen/frontends/glsl/source_refusal.hpp"
+#include "shadergen/frontends/glsl/string_bytes.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -146,6 +148,28 @@ Result<Draft> run_glslang(const TokenStream& stream, Product product) {
   return draft;
 }
 
+/// Steers glslang round the faults that leave too little in the module to repair it by.
+Result<Draft> run_with_workarounds(const TokenStream& given, Product product) {
+  StringStandIns strings;
+  const std::optional<TokenStream> ascii = strings.substitute(given);
+  const TokenStream& plain = ascii ? *ascii : given;
+  const std::optional<TokenStream> choosing = with_constant_logic_as_choices(plain);
+  const TokenStream& stream = choosing ? *choosing : plain;
+  Result<Draft> draft = run_glslang(stream, product);
+  // An error speaks of the operators that were written.
+  if (!draft && choosing) draft = run_glslang(plain, product);
+  if (!draft || product != Product::module) return draft;
+
+  // Below 1.4, a constructor that copies a block's bools gives ids that do not exist. `legalize` lowers 1.4.
+  if (stream.settings.spirv < Version{1, 4} && !spirv::parse(draft->words)) {
+    TokenStream raised = stream;
+    raised.settings.spirv = {1, 4};
+    if (Result<Draft> second = run_glslang(raised, product)) draft = std::move(second);
+  }
+  strings.restore(draft->words);
+  return draft;
+}
+
 /// glslang cannot be interrupted, and runs in the host's process.
 Result<void> check_for_glslang(const TokenStream& stream) {
   try {
@@ -200,7 +224,8 @@ std::optional<std::string> predefined_macro(std::string_view name, LanguageVersi
 }
 
 Result<Draft> translate(const TokenStream& stream, Product product) {
-  Result<Draft> draft = check_for_glslang(stream).and_then([&] { return run_glslang(stream, product); });
+  Result<Draft> draft =
+      check_for_glslang(stream).and_then([&] { return run_with_workarounds(stream, product); });
   if (stream.restore_dialect != nullptr) stream.restore_dialect(draft);
   // What tags are for is a guess until the shader compiles.
   const auto is_reported = [&](const Diagnostic& warning) {

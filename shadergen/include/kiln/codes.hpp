@@ -152,7 +152,7 @@ inline constexpr DiagnosticCode terminate_unavailable("terminate-unavailable");
 inline constexpr DiagnosticCode sampled_image_block("sampled-image-block");
 inline constexpr DiagnosticCode non_uniform_missing("non-uniform-missing");
 inline constexpr DiagnosticCode composite_mismatch("composite-mismatch");
-inline constexpr DiagnosticCode constant_misplaced("constant-misplaced");
+inline constexpr DiagnosticCode constant_reduction("constant-reduction");
 inline constexpr DiagnosticCode image_argument("image-argument");
 inline constexpr DiagnosticCode conversion_form("conversion-form");
 inline constexpr DiagnosticCode operand_width("operand-width");

@@ -60,22 +60,6 @@ std::optional<std::string_view> text_after(std::string_view text, std::string_vi
   return at == std::string_view::npos ? std::nullopt : std::optional(text.substr(at + lead.size()));
 }
 
-/// The validator writes an id as '7[%name]', and Kiln as 'name' (%7).
-std::string without_ids(std::string text) {
-  constexpr std::string_view digits = "0123456789";
-  replace_each(text, "<id> ", "");
-  for (std::size_t at = text.find("[%"); at != std::string::npos; at = text.find("[%")) {
-    const std::size_t start = at == 0 ? 0 : text.find_last_not_of(digits, at - 1) + 1;
-    const std::size_t end = std::min(text.find(']', at), text.size());
-    const std::string name = text.substr(at + 2, end - at - 2);
-    text.replace(start, end + 1 - start, name.empty() || is_digit(name[0]) || name[0] == '_' ? "?" : name);
-  }
-  replace_each(text, " '?'", "");
-  for (std::size_t at = text.find(" (%"); at != std::string::npos; at = text.find(" (%", at))
-    text.erase(at, std::min(text.find(')', at), text.size()) + 1 - at);
-  return text;
-}
-
 /// The validator's first line, without the VUID and without the way that leads to the function.
 std::string validators_reason(std::string_view message) {
   message = text_after(message, "SPIRV-Tools: ").value_or(message);
@@ -113,6 +97,21 @@ std::string reworded(const Finding& finding, const std::string& culprit) {
 }
 
 }  // namespace
+
+std::string without_ids(std::string text) {
+  constexpr std::string_view digits = "0123456789";
+  replace_each(text, "<id> ", "");
+  for (std::size_t at = text.find("[%"); at != std::string::npos; at = text.find("[%")) {
+    const std::size_t start = at == 0 ? 0 : text.find_last_not_of(digits, at - 1) + 1;
+    const std::size_t end = std::min(text.find(']', at), text.size());
+    const std::string name = text.substr(at + 2, end - at - 2);
+    text.replace(start, end + 1 - start, name.empty() || is_digit(name[0]) || name[0] == '_' ? "?" : name);
+  }
+  replace_each(text, " '?'", "");
+  for (std::size_t at = text.find(" (%"); at != std::string::npos; at = text.find(" (%", at))
+    text.erase(at, std::min(text.find(')', at), text.size()) + 1 - at);
+  return text;
+}
 
 void tell_in_glsl_terms(Finding& finding, Culprit culprit) {
   const auto wording = std::ranges::find_if(

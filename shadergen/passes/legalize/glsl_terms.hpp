@@ -7,6 +7,9 @@
 
 namespace kiln::passes {
 
+/// Leaves only the name of an id, which the validator writes as '7[%name]' and Kiln as 'name' (%7).
+[[nodiscard]] std::string without_ids(std::string text);
+
 /// Gives a refusal the culprit's place, and its description as the object, and words the message anew. An
 /// object in quotes is a word of the source, whose declaration is a better place still.
 void tell_in_glsl_terms(Finding& finding, Culprit culprit);

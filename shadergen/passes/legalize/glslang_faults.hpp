@@ -33,6 +33,9 @@ void complete_conversions(Legalizer& legalizer);
 /// Below 1.4, spells out UConvert in specialization constants.
 void lower_constant_conversions(Legalizer& legalizer);
 
+// constant_reductions.cpp
+void expand_constant_reductions(Legalizer& legalizer);
+
 // operand_widths.cpp
 /// Does derivatives and bit operations in 32 bits, the only width that Vulkan has them for.
 void compute_in_32_bits(Legalizer& legalizer);

@@ -23,6 +23,7 @@ constexpr std::array repair_passes{
     complete_conversions,
     specialize_image_arguments,
     lower_constant_conversions,
+    expand_constant_reductions,
     zero_ungrouped_derivatives,
     compute_in_32_bits,
     spread_non_uniform,

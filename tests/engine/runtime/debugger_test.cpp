@@ -244,7 +244,9 @@ TEST(LateValidation, StillKeepsAnInvalidModuleFromTheDriver) {
       "#version 450\n#extension GL_EXT_spirv_intrinsics : enable\nspirv_instruction(id = 128) float "
       "add(float a, float b);\n"
       "layout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(add(gl_FragCoord.x, 1.0)); }");
-  EXPECT_EQ(host.complaint(pipeline).code, "validator");
+  const Diagnostic complaint = host.complaint(pipeline);
+  EXPECT_EQ(complaint.code, "validator");
+  EXPECT_EQ(complaint.line, 5U);
   EXPECT_EQ(host.red(pipeline), 0.25F);
   EXPECT_EQ(driver_calls().pipelines_created, created);
 }

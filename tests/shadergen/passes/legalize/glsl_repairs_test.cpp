@@ -1,6 +1,7 @@
 // Valid GLSL that glslang makes invalid SPIR-V of. Each shader is run, since valid is not yet right.
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -114,6 +115,74 @@ TEST_P(GlslRepairs, ComparesTheBoolsOfABlockWithRealOnes) {
       results[3] = uint(fixed_item.flags != other.flags);
     })";
   EXPECT_EQ(results_of(items + body, 4, item_buffers()), (Numbers{1, 0, 0, 1}));
+}
+
+TEST_P(GlslRepairs, ConstructsFromTheBoolsOfABlock) {
+  const std::string body = R"(
+    void main() {
+      Item pair[2] = Item[](stored[1], fixed_item);
+      results[0] = code(pair[0]);
+      results[1] = code(pair[1]);
+      results[2] = code(Item(7, fixed_item.flags));
+    })";
+  EXPECT_EQ(results_of(items + body, 3, item_buffers()), (Numbers{301, 110, 710}));
+}
+
+TEST_P(GlslRepairs, FollowsTheLogicOfSpecializationConstants) {
+  const std::string text = R"(
+    layout(constant_id = 0) const int TAPS = 5;
+    const bool odd_and_many = TAPS > 3 && TAPS % 2 == 1;
+    const bool mixed = TAPS - 1 == 0 || TAPS * 2 > 8 && TAPS + 1 < 9 ^^ (odd_and_many || TAPS / 2 == 1);
+    const bool unused = TAPS + 2 > 3 && TAPS + 3 > 4;
+    uint cells[odd_and_many || TAPS + 1 == 3 ? 4 : 2];
+    uint chosen() { return odd_and_many ? 1 : 0; }
+    void main() {
+      if (TAPS < 0) { return; results[0] = uint(mixed); }
+      results[0] = chosen() * 10 + uint(!odd_and_many);
+      results[1] = uint(mixed);
+      results[2] = cells.length();
+      results[3] = uint(!(TAPS - 2 > 0 && TAPS - 6 < 0));
+    })";
+  for (const Word taps : {1, 2, 5, 6, 9}) {
+    SCOPED_TRACE(taps);
+    const bool odd_and_many = taps > 3 && taps % 2 == 1;
+    const bool mixed = taps == 1 || (taps > 4 && taps < 8) != (odd_and_many || taps / 2 == 1);
+    EXPECT_EQ(results_of(text, 4, {.specialization = {{0, taps}}}),
+              (Numbers{odd_and_many ? 10U : 1U, word(mixed), odd_and_many || taps == 2 ? 4U : 2U,
+                       word(taps <= 2 || taps >= 6)}));
+  }
+}
+
+TEST_P(GlslRepairs, ComparesVectorsOfSpecializationConstants) {
+  const std::string text = R"(
+    layout(constant_id = 0) const int N = 1;
+    const ivec3 size = ivec3(2, 4, N);
+    void main() { results[0] = uint(size == ivec3(2, 4, 8)); results[1] = uint(size != ivec3(2, 4, 8)); })";
+  EXPECT_EQ(results_of(text, 2), (Numbers{0, 1}));
+  EXPECT_EQ(results_of(text, 2, {.specialization = {{0, 8}}}), (Numbers{1, 0}));
+}
+
+TEST_P(GlslRepairs, ASpecializationConstantStillSkipsTheRightOperand) {
+  const std::string text = R"(
+    layout(constant_id = 0) const bool ON = false;
+    bool count() { ++results[0]; return true; }
+    void main() { results[0] = 0; results[1] = uint(ON && count()) + uint(!ON || count()); })";
+  EXPECT_EQ(results_of(text, 2), (Numbers{0, 1}));
+}
+
+TEST_P(GlslRepairs, KeepsTheBytesOfStrings) {
+  const std::string text = R"(#version 460
+    #extension GL_EXT_debug_printf : require
+    // Größe
+    void main() { debugPrintfEXT("Größe\t%d é", 1); debugPrintfEXT("\xC3\xA9 \303\251"); debugPrintfEXT("plain"); })";
+  const CompileOptions options{.target = target(), .debug_lines = true, .glsl = {.embed_source = true}};
+  const Module module = must(parse(must(compile_text("größe.comp", text, options)).words));
+  std::set<std::string_view> strings;
+  for (const Instruction instruction : module[Section::sources]) {
+    if (instruction.op() == Op::String) strings.insert(instruction.string(2));
+    if (instruction.op() == Op::Source) strings.insert(instruction.string(4).substr(0, text.size()));
+  }
+  EXPECT_EQ(strings, (std::set<std::string_view>{"größe.comp", "Größe\t%d é", "é é", "plain", text}));
 }
 
 struct NumberSample {
