@@ -25,7 +25,7 @@ target_link_libraries(kiln_shadergen
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
 foreach(part passes frontends/builder frontends/graph frontends/glsl
-        frontends/dialects frontends/external frontends/hlsl compile)
+        frontends/dialects frontends/literals frontends/external frontends/hlsl compile)
   add_subdirectory(${part})
 endforeach()
 if(kiln_inspector_sources_FOUND)

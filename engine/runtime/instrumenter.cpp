@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/gpu/device_target.hpp"
+#include "shadergen/passes/instrument/canonical.hpp"
 #include "shadergen/passes/instrument/numbers.hpp"
 #include "shadergen/passes/instrument/relocate.hpp"
 
@@ -22,26 +23,37 @@ InstrumentedCode Instrumenter::run(const Shader& shader, std::span<const Stage> 
     code.plain = std::make_shared<const StageCode>(
         StageCode::Desc{shader.words, shader.reflection.spirv, is_validated});
 
-  if (auto twin = twin_of(shader, code)) {
-    code.twin = std::move(*twin);
+  if (auto twin = twin_of(shader, stages)) {
+    code.twin = std::move(twin->code);
+    code.numbers = std::move(twin->numbers);
   } else {
     code.numbers_off = twin.error().front().message;
   }
   return code;
 }
 
+std::string Instrumenter::why_no_reports(std::span<const Stage> stages) const {
+  if (std::ranges::all_of(stages, [&](Stage stage) { return gpu::may_store(environment_.target, stage); }))
+    return no_memory_;
+  return "the device is not known to allow stores from this stage";
+}
+
+Result<std::vector<instrument::LoopPlace>> Instrumenter::limit_loops(spirv::Module& module,
+                                                                     bool reports) const {
+  instrument::LoopBudget budget{.iterations = environment_.desc.loop_budget};
+  if (reports) budget.report_set = instrument::relocatable_set;
+  std::vector<instrument::LoopPlace> loops;
+  KILN_CHECK(instrument::limit_loops(module, budget, loops));
+  return loops;
+}
+
 /// Null if no loop needs one.
 Result<std::shared_ptr<const StageCode>> Instrumenter::with_loop_budget(const Shader& shader,
                                                                         std::span<const Stage> stages,
                                                                         InstrumentedCode& code) {
-  std::string no_reports = no_memory_;
-  if (!std::ranges::all_of(stages, [&](Stage stage) { return gpu::may_store(environment_.target, stage); }))
-    no_reports = "the device is not known to allow stores from this stage";
-  instrument::LoopBudget budget{.iterations = environment_.desc.loop_budget};
-  if (no_reports.empty()) budget.report_set = instrument::relocatable_set;
-
+  const std::string no_reports = why_no_reports(stages);
   KILN_TRY(spirv::Module module, spirv::parse(shader.words));
-  KILN_CHECK(instrument::limit_loops(module, budget, code.loops));
+  KILN_TRY(code.loops, limit_loops(module, no_reports.empty()));
   if (code.loops.empty()) return nullptr;
   if (!no_reports.empty()) {
     code.warnings.push_back({Severity::note, codes::loop_reports_off,
@@ -50,14 +62,27 @@ Result<std::shared_ptr<const StageCode>> Instrumenter::with_loop_budget(const Sh
   return find_or_make(module.words(), shader.reflection.spirv, {.report = no_reports.empty()});
 }
 
-Result<std::shared_ptr<const StageCode>> Instrumenter::twin_of(const Shader& shader, InstrumentedCode& code) {
+Result<Twin> Instrumenter::twin_of(const Shader& shader, std::span<const Stage> stages) {
   if (!environment_.desc.instant_numbers) return fail(codes::numbers_off, "the host turned them off");
   if (!no_memory_.empty()) return fail(codes::numbers_off, no_memory_);
-  KILN_TRY(spirv::Module module, spirv::parse(code.plain->words()));
-  KILN_TRY(module, instrument::lift_numbers(std::move(module), instrument::relocatable_set, code.numbers,
-                                            environment_.desc.keep_names));
-  return find_or_make(module.words(), shader.reflection.spirv,
-                      {code.numbers, code.plain->report() != nullptr});
+  Twin twin;
+  KILN_TRY(spirv::Module module, spirv::parse(shader.words));
+  KILN_TRY(twin.plan, instrument::plan_lifts(spirv::Index(module)));
+  twin.numbers = instrument::lift_numbers(module, twin.plan, instrument::relocatable_set);
+
+  // The plan keeps the numbers of counted loops, so the same loops are limited as in the plain code.
+  bool reports = false;
+  if (environment_.desc.loop_budget != 0) {
+    const bool may_report = why_no_reports(stages).empty();
+    spirv::Module limited = module;
+    if (const auto loops = limit_loops(limited, may_report); loops && !loops->empty()) {
+      module = std::move(limited);
+      reports = may_report;
+    }
+  }
+  KILN_TRY(module, instrument::canonical(module, environment_.desc.keep_names));
+  KILN_TRY(twin.code, find_or_make(module.words(), shader.reflection.spirv, {twin.numbers, reports}));
+  return twin;
 }
 
 Result<std::shared_ptr<const StageCode>> Instrumenter::find_or_make(std::vector<std::uint32_t> words,

@@ -5,6 +5,7 @@
 
 #include "engine/runtime/stage_code.hpp"
 #include "shadergen/passes/instrument/loop_budget.hpp"
+#include "shadergen/passes/instrument/twin/lift_plan.hpp"
 
 namespace kiln::runtime {
 
@@ -25,6 +26,14 @@ struct InstrumentedCode {
   mutable bool was_shown = false;
 };
 
+/// A module that loads its literals from memory.
+struct Twin {
+  /// All saves that differ only in `numbers` have the same one.
+  std::shared_ptr<const StageCode> code;
+  std::vector<std::uint32_t> numbers;
+  instrument::LiftPlan plan;
+};
+
 /// Serves the successive saves of one source. Any thread may call it.
 class Instrumenter {
  public:
@@ -34,6 +43,8 @@ class Instrumenter {
 
   /// `stages` are those of all the module's entry points.
   [[nodiscard]] InstrumentedCode run(const Shader& shader, std::span<const Stage> stages, bool is_validated);
+  /// It has the same loop budget as the plain code. The error says why there is none.
+  [[nodiscard]] Result<Twin> twin_of(const Shader& shader, std::span<const Stage> stages);
 
  private:
   struct Needs {
@@ -41,10 +52,12 @@ class Instrumenter {
     bool report = false;
   };
 
+  /// Empty if loops that run out can be reported.
+  [[nodiscard]] std::string why_no_reports(std::span<const Stage> stages) const;
+  Result<std::vector<instrument::LoopPlace>> limit_loops(spirv::Module& module, bool reports) const;
   Result<std::shared_ptr<const StageCode>> with_loop_budget(const Shader& shader,
                                                             std::span<const Stage> stages,
                                                             InstrumentedCode& code);
-  Result<std::shared_ptr<const StageCode>> twin_of(const Shader& shader, InstrumentedCode& code);
   Result<std::shared_ptr<const StageCode>> find_or_make(std::vector<std::uint32_t> words, Version version,
                                                         Needs needs);
 

@@ -24,6 +24,13 @@ Result<Reflection> toolchain::reflect(std::span<const std::uint32_t> /*words*/,
   return left_out("specialize a shader from elsewhere, or take a second entry point from a module");
 }
 
+std::shared_ptr<const instrument::LiteralMap> toolchain::map_literals(const glsl::TokenStream& /*tokens*/,
+                                                                      const Target& /*target*/,
+                                                                      const Shader& /*shader*/,
+                                                                      const instrument::LiftPlan& /*plan*/) {
+  return nullptr;
+}
+
 Result<std::vector<std::uint32_t>> toolchain::finish(std::span<const std::uint32_t> /*words*/,
                                                      const Target& /*target*/) {
   return left_out("instrument a shader");

@@ -34,8 +34,11 @@ Result<std::vector<std::uint32_t>> StageCode::relocate_and_finish(const Environm
   if (desc_.report) places.starts[instrument::report_binding] = start_of(desc_.report);
   KILN_TRY(spirv::Module module, spirv::parse(desc_.words));
   const gpu::Vulkan& vk = (*environment.device)->vk;
-  if (vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU && !places.uniform_numbers)
-    instrument::preload_numbers(module, instrument::relocatable_set);
+  if (vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
+    instrument::preload_numbers(
+        module, instrument::relocatable_set,
+        places.uniform_numbers ? instrument::Preload::integers : instrument::Preload::everything);
+  }
   instrument::relocate(module, places);
   if (!places.set) {
     // The shaders may be compiled for an older Vulkan than the device's, which has no addresses.

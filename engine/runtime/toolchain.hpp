@@ -4,6 +4,12 @@
 
 #include <kiln/compile.hpp>
 
+#include "shadergen/passes/instrument/twin/literal_map.hpp"
+
+namespace kiln::glsl {
+struct TokenStream;
+}
+
 namespace kiln::runtime::toolchain {
 
 [[nodiscard]] bool is_present();
@@ -13,6 +19,13 @@ namespace kiln::runtime::toolchain {
                                   bool validate);
 
 [[nodiscard]] Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOptions& options);
+
+/// Costs one more run of glslang. `shader` is what the tokens compiled to for the target, and `plan` is its
+/// twin's. Null if the two cannot be matched, as when the shader is optimized.
+[[nodiscard]] std::shared_ptr<const instrument::LiteralMap> map_literals(const glsl::TokenStream& tokens,
+                                                                         const Target& target,
+                                                                         const Shader& shader,
+                                                                         const instrument::LiftPlan& plan);
 
 /// Legalizes and validates a module.
 [[nodiscard]] Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words,

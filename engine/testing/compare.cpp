@@ -50,6 +50,7 @@ std::vector<Appearance> blurred_difference(const Picture& expected, const Pictur
   std::vector<Appearance> field(expected.pixels.size() / 4);
   if (expected == actual) return field;
   for (std::size_t at = 0; at < field.size(); ++at) {
+    if (std::equal(&actual.pixels[4 * at], &actual.pixels[4 * at] + 4, &expected.pixels[4 * at])) continue;
     std::ranges::transform(appearance_of(&actual.pixels[4 * at]), appearance_of(&expected.pixels[4 * at]),
                            field[at].begin(), std::minus());
   }

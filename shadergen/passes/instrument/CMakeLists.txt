@@ -1,2 +1,3 @@
 target_sources(kiln_core PRIVATE canonical.cpp counted_loops.cpp loop_budget.cpp loops.cpp nan_watch.cpp numbers.cpp probe.cpp
   probe_trace.cpp relocate.cpp result_watch.cpp shadows.cpp shared_memory.cpp source_lines.cpp tracing.cpp)
+add_subdirectory(twin)

@@ -9,7 +9,9 @@ namespace {
 using namespace spirv;
 
 bool is_plain_constant(Instruction instruction) {
-  return instruction.op() == Op::Constant || instruction.op() == Op::ConstantComposite;
+  const Op op = instruction.op();
+  return op == Op::Constant || op == Op::ConstantTrue || op == Op::ConstantFalse ||
+         op == Op::ConstantComposite;
 }
 
 bool is_line(Instruction instruction) {

@@ -1,99 +1,99 @@
 #include "shadergen/passes/instrument/numbers.hpp"
 
-#include <bit>
-#include <cmath>
+#include <algorithm>
 #include <set>
 
 #include "shadergen/passes/instrument/block.hpp"
-#include "shadergen/passes/instrument/canonical.hpp"
+#include "shadergen/passes/instrument/twin/constant_uses.hpp"
 
 namespace kiln::instrument {
 namespace {
 
 using namespace spirv;
 
-/// A larger table would be rebuilt by every invocation, and the twin would crawl.
-constexpr std::uint32_t max_numbers_in_a_constant = 64;
-
-enum class Lift : std::uint8_t { nothing, fractions, everything };
+std::vector<Rewriter::Place> entry_starts(const Index& index, Rewriter& rewriter) {
+  std::set<Id> functions;
+  for (const Instruction entry : index.module()[Section::entry_points]) functions.insert(entry[2]);
+  std::vector<Rewriter::Place> starts;
+  starts.reserve(functions.size());
+  for (const Id function : functions) starts.push_back(rewriter.start_of(*index.function(function)));
+  return starts;
+}
 
 class NumberLifter {
  public:
-  NumberLifter(Module& module, std::uint32_t set, std::vector<Word>& numbers)
-      : index_(module), rewriter_(module, index_), set_(set), numbers_(numbers) {}
+  NumberLifter(Module& module, const LiftPlan& plan, std::uint32_t set)
+      : index_(module), rewriter_(module, index_), numbers_(numbers_of(index_)), plan_(plan), set_(set) {}
 
-  void run() {
-    for (const Instruction instruction : index_.module()[Section::functions]) {
-      index_.for_each_id(instruction, [&](std::uint32_t at) { lift_use(instruction, at); });
+  std::vector<Word> run() {
+    for (std::size_t first = 0, end = 0; first < numbers_.size(); first = end) {
+      const Number& use = numbers_[first];
+      bool is_lifted = false;
+      for (; end < numbers_.size() && numbers_[end].user == use.user && numbers_[end].at == use.at; ++end) {
+        slots_.push_back(word(words_.size()));
+        if (!plan_[end].is_lifted) continue;
+        is_lifted = true;
+        words_.push_back(numbers_[end].bits());
+      }
+      if (is_lifted) lift_use(first);
     }
     rewriter_.commit();
+    return std::move(words_);
   }
 
  private:
-  /// Each use gets numbers of its own, since equal literals share one constant and an edit parts them.
-  void lift_use(Instruction user, std::uint32_t at) {
-    const Instruction constant = index_.definition(user[at]);
-    if (constant.op() != Op::Constant && constant.op() != Op::ConstantComposite) return;
-    const Lift lift = what_to_lift(user, at);
-    std::uint32_t parts_left = max_numbers_in_a_constant * 2;
-    const std::uint32_t count = count_numbers(constant, lift, parts_left);
-    if (count == 0 || parts_left == 0 || count > max_numbers_in_a_constant) return;
-    if (numbers_.size() + count > max_numbers) return;
-    rewriter_.set_word(user, at, rebuild(constant, lift, rewriter_.before_use(user, at)));
+  void lift_use(std::size_t first) {
+    const Instruction user = numbers_[first].user;
+    const std::uint32_t at = numbers_[first].at;
+    const auto rebuilt = [&](const Rewriter::Place& place) {
+      std::size_t next = first;
+      return rebuild(index_.definition(user[at]), next, place);
+    };
+    if (user.op() != Op::Variable)
+      return rewriter_.set_word(user, at, rebuilt(rewriter_.before_use(user, at)));
+    // An initializer must be constant, so it becomes a store.
+    for (const Rewriter::Place& start : starts_of_life(user)) start.emit(Op::Store, user[2], rebuilt(start));
+    rewriter_.replace(user).emit(Op::Variable, user.words(1).first(3));
   }
 
-  [[nodiscard]] Lift what_to_lift(Instruction user, std::uint32_t at) const {
-    if (user.op() == Op::Variable) return Lift::nothing;
-    if (user.op() != Op::ExtInst) return Lift::everything;
-    // Other instruction sets may demand constants.
-    if (index_.definition(user[3]).string(2) != "GLSL.std.450") return Lift::nothing;
-    // Drivers multiply out a constant whole exponent, which gives a negative base a result other than NaN.
-    constexpr std::uint32_t exponent = 6;
-    return user.as<GlslStd450>(4) == GlslStd450::Pow && at == exponent ? Lift::fractions : Lift::everything;
+  std::vector<Rewriter::Place> starts_of_life(Instruction variable) {
+    if (variable.as<StorageClass>(3) != StorageClass::Function) return entry_starts(index_, rewriter_);
+    return {
+        rewriter_.start_of(*std::ranges::partition_point(index_.functions(), [&](const Function& function) {
+          return function.code.words.data() + function.code.words.size() <= variable.data();
+        }))};
   }
 
-  [[nodiscard]] bool is_lifted(Instruction constant, Lift lift) const {
-    const Instruction type = index_.definition(constant[1]);
-    if (constant.op() != Op::Constant || type.op() != Op::TypeFloat || type[2] != 32) return false;
-    const auto value = std::bit_cast<float>(constant[3]);
-    return lift == Lift::everything || (lift == Lift::fractions && value != std::trunc(value));
-  }
-
-  /// Gives up, leaving `parts_left` at 0, on a constant with too many parts.
-  std::uint32_t count_numbers(Instruction constant, Lift lift, std::uint32_t& parts_left) const {
-    if (constant.op() != Op::ConstantComposite) return is_lifted(constant, lift) ? 1 : 0;
-    std::uint32_t count = 0;
-    for (const Id part : constant.words(3)) {
-      if (parts_left == 0) break;
-      count += count_numbers(index_.definition(part), lift, --parts_left);
+  /// `next` is the position of the constant's first number, and moves past its last.
+  Id rebuild(Instruction constant, std::size_t& next, const Rewriter::Place& place) {
+    if (constant.op() != Op::ConstantComposite && constant.op() != Op::SpecConstantComposite) {
+      const std::size_t number = next++;
+      return plan_[number].is_lifted ? load(constant[1], number, place) : constant[2];
     }
-    return count;
-  }
-
-  Id rebuild(Instruction constant, Lift lift, const Rewriter::Place& place) {
-    if (constant.op() != Op::ConstantComposite)
-      return is_lifted(constant, lift) ? load(constant, place) : constant[2];
     std::vector<Id> parts;
-    for (const Id part : constant.words(3)) parts.push_back(rebuild(index_.definition(part), lift, place));
+    for (const Id part : constant.words(3)) parts.push_back(rebuild(index_.definition(part), next, place));
     return place.value(Op::CompositeConstruct, constant[1], Words(parts));
   }
 
-  Id load(Instruction constant, const Rewriter::Place& place) {
-    const Id type = constant[1];
-    if (buffer_.variable == 0) {
-      buffer_ = declare_block(rewriter_, index_.module().version,
-                              {.element = type,
-                               .length = max_numbers,
-                               .set = set_,
-                               .binding = numbers_binding,
-                               .read_only = true});
+  Id load(Id type, std::size_t number, const Rewriter::Place& place) {
+    const Op type_op = index_.definition(type).op();
+    const bool as_float = type_op == Op::TypeFloat && !plan_[number].steers;
+    const Id element = as_float ? type : rewriter_.type(Op::TypeInt, {32, 0});
+    DeclaredBlock& buffer = as_float ? floats_ : integers_;
+    if (buffer.variable == 0) {
+      buffer = declare_block(rewriter_, index_.module().version,
+                             {.element = element,
+                              .length = max_numbers,
+                              .set = set_,
+                              .binding = numbers_binding,
+                              .read_only = true});
     }
-    const Id member = index_constant(0);
-    const Id position = index_constant(word(numbers_.size()));
-    numbers_.push_back(constant[3]);
-    return place.value(
-        Op::Load, type,
-        place.value(Op::AccessChain, buffer_.element_pointer, buffer_.variable, member, position));
+    const Id zero = index_constant(0);
+    const Id slot = index_constant(slots_[number]);
+    const Id loaded = place.value(
+        Op::Load, element, place.value(Op::AccessChain, buffer.element_pointer, buffer.variable, zero, slot));
+    if (type_op == Op::TypeBool) return place.value(Op::INotEqual, type, loaded, zero);
+    return type == element ? loaded : place.value(Op::Bitcast, type, loaded);
   }
 
   Id index_constant(Word value) {
@@ -104,49 +104,54 @@ class NumberLifter {
 
   const Index index_;
   Rewriter rewriter_;
+  const std::vector<Number> numbers_;
+  const LiftPlan& plan_;
   std::uint32_t set_;
-  std::vector<Word>& numbers_;
-  DeclaredBlock buffer_;
+  /// By number.
+  std::vector<Word> slots_;
+  std::vector<Word> words_;
+  DeclaredBlock floats_;
+  DeclaredBlock integers_;
   std::vector<Id> indices_;
 };
 
-}  // namespace
-
-Result<Module> lift_numbers(Module module, std::uint32_t set, std::vector<std::uint32_t>& numbers,
-                            bool keep_names) {
-  NumberLifter(module, set, numbers).run();
-  return canonical(module, keep_names);
+std::vector<Op> opcodes_in_functions(Words binary) {
+  std::vector<Op> opcodes;
+  for (const Instruction instruction : instructions_of(binary)) {
+    const Op op = instruction.op();
+    if (op == Op::Function || (!opcodes.empty() && op != Op::Line && op != Op::NoLine)) opcodes.push_back(op);
+  }
+  return opcodes;
 }
 
-void preload_numbers(Module& twin, std::uint32_t set) {
+}  // namespace
+
+std::vector<Word> lift_numbers(Module& module, const LiftPlan& plan, std::uint32_t set) {
+  return NumberLifter(module, plan, set).run();
+}
+
+bool may_share_twin(Words one, Words other) {
+  return opcodes_in_functions(one) == opcodes_in_functions(other);
+}
+
+void preload_numbers(Module& twin, std::uint32_t set, Preload which) {
   const Index index(twin);
-  std::vector<Instruction> chains;
-  for (const Instruction chain : twin[Section::functions]) {
-    if (chain.op() == Op::AccessChain && index.decoration_value(chain[3], Decoration::DescriptorSet) == set &&
-        index.decoration_value(chain[3], Decoration::Binding) == numbers_binding)
-      chains.push_back(chain);
-  }
-  if (chains.empty()) return;
-
   Rewriter rewriter(twin, index);
-  const Id type = index.pointee_of(chains[0][2]);
-  const Id array = rewriter.type(Op::TypeArray, {type, rewriter.uint_constant(word(chains.size()))});
-  const Id array_pointer = rewriter.pointer_type(StorageClass::Private, array);
-  const Id pointer = rewriter.pointer_type(StorageClass::Private, type);
-  const Id copies = rewriter.new_id();
-  rewriter.append(Section::globals).emit(Op::Variable, array_pointer, copies, StorageClass::Private);
-
-  std::set<Id> entry_functions;
-  for (const Instruction entry : twin[Section::entry_points]) entry_functions.insert(entry[2]);
-  for (Word at = 0; at < chains.size(); ++at) {
-    const Instruction chain = chains[at];
-    const Id position = rewriter.uint_constant(at);
-    for (const Id function : entry_functions) {
-      const Rewriter::Place start = rewriter.start_of(*index.function(function));
-      const Id number = start.value(Op::Load, type, start.value(Op::AccessChain, chain[1], chain.words(3)));
-      start.emit(Op::Store, start.value(Op::AccessChain, pointer, copies, position), number);
+  const std::vector<Rewriter::Place> starts = entry_starts(index, rewriter);
+  for (const Instruction chain : twin[Section::functions]) {
+    if (chain.op() != Op::AccessChain || index.decoration_value(chain[3], Decoration::DescriptorSet) != set ||
+        index.decoration_value(chain[3], Decoration::Binding) != numbers_binding)
+      continue;
+    const Id type = index.pointee_of(chain[2]);
+    if (which == Preload::integers && index.definition(type).op() == Op::TypeFloat) continue;
+    // The variable takes the chain's id, so the chain's user needs no change.
+    const Id pointer = rewriter.pointer_type(StorageClass::Private, type);
+    rewriter.append(Section::globals).emit(Op::Variable, pointer, chain[2], StorageClass::Private);
+    rewriter.replace(chain);
+    for (const Rewriter::Place& start : starts) {
+      start.emit(Op::Store, chain[2],
+                 start.value(Op::Load, type, start.value(Op::AccessChain, chain[1], chain.words(3))));
     }
-    rewriter.replace(chain).emit(Op::AccessChain, pointer, chain[2], copies, position);
   }
   rewriter.commit();
 }

@@ -1,27 +1,29 @@
-// Number edits skip the driver: the twin of a module loads its float literals from a buffer, so a save that
-// gives the same twin needs only new contents for that buffer.
+// Number edits skip the driver: the twin of a module loads its literals from a buffer, so a save that gives
+// the same twin needs only new contents for that buffer.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "shadergen/spirv/module.hpp"
+#include "shadergen/passes/instrument/twin/lift_plan.hpp"
 
 namespace kiln::instrument {
 
-/// In one module. They fill the smallest uniform buffer range that Vulkan guarantees.
-inline constexpr std::uint32_t max_numbers = 4096;
+/// Makes the module read the numbers that the plan lifts from the storage buffer at `numbers_binding` of
+/// `set`, and returns that buffer's words. Twins can be compared once they are `canonical`, and run once
+/// legalized.
+///
+/// The buffer is declared twice. Integers, booleans and the floats that steer are read as unsigned integers,
+/// and the other floats as floats.
+std::vector<std::uint32_t> lift_numbers(spirv::Module& module, const LiftPlan& plan, std::uint32_t set);
 
-/// Returns the twin, in canonical form and not yet legalized. It appends the bits of each lifted 32-bit float
-/// to `numbers`, and reads them from the storage buffer at
-/// `numbers_binding` of `set`. Once the buffer is full the remaining literals stay constants, and editing
-/// those changes the twin.
-[[nodiscard]] Result<spirv::Module> lift_numbers(spirv::Module module, std::uint32_t set,
-                                                 std::vector<std::uint32_t>& numbers,
-                                                 bool keep_names = false);
+/// A quick test of two modules: false if they differ in their instructions, and so cannot have one twin.
+[[nodiscard]] bool may_share_twin(spirv::Words one, spirv::Words other);
+
+enum class Preload : std::uint8_t { integers, everything };
 
 /// Makes a twin read each number once, as an invocation starts, and keep it in a private variable. That suits
 /// a CPU, which may take a loop over its lanes for each load, and not a GPU, which has few registers.
-void preload_numbers(spirv::Module& twin, std::uint32_t set);
+void preload_numbers(spirv::Module& twin, std::uint32_t set, Preload which = Preload::everything);
 
 }  // namespace kiln::instrument

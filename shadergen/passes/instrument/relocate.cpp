@@ -59,7 +59,9 @@ class Relocator {
   Buffer move(Instruction variable) {
     if (!places_.set) return move_to_address(variable);
     const bool is_numbers = index_.decoration_value(variable[2], Decoration::Binding) == numbers_binding;
-    return is_numbers && places_.uniform_numbers ? move_to_uniform(variable) : move_to_set(variable);
+    const bool are_floats = index_.definition(array_of(variable)[2]).op() == Op::TypeFloat;
+    return is_numbers && are_floats && places_.uniform_numbers ? move_to_uniform(variable)
+                                                               : move_to_set(variable);
   }
 
   Buffer move_to_uniform(Instruction variable) {

@@ -18,7 +18,8 @@ struct BufferPlaces {
   std::optional<std::uint32_t> set;
   /// By binding: the offset in bytes within its descriptor's buffer, or else its device address.
   std::array<std::uint64_t, 2> starts{};
-  /// With a set: the numbers are the whole of a uniform buffer, which most drivers read faster.
+  /// With a set: the numbers are the whole of a uniform buffer, which most drivers read faster. Only floats
+  /// are read that way, since Mesa 22 compiles again at every draw of a shader that branches on a uniform.
   bool uniform_numbers = false;
 };
 

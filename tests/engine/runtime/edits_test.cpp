@@ -88,8 +88,8 @@ TEST(Edits, TheStepsRunFromTheSaveToTheFrame) {
 TEST(Edits, AnEndlessLoopIsCutShortAndReportedUntilItIsMended) {
   Host host([](RuntimeDesc& desc) { desc.loop_budget = 500; });
   const auto counting_while = [](const std::string& condition) {
-    return red_shader("count()",
-                      "float count() { float n = 0.0;\nwhile (" + condition + ") n += 1.0;\nreturn n; }");
+    return red_shader("count()", "float count() { float n = 0.0;\nwhile (" + condition +
+                                     ") n += gl_FragCoord.w;\nreturn n; }");
   };
   const Pipeline pipeline = host.load("a.frag", counting_while("n < 10.0"));
   host.settle(pipeline);

@@ -69,6 +69,12 @@ std::vector<std::string_view> literals_in(std::string_view text) {
   return literals;
 }
 
+std::string with_nudged(const std::string& text, std::string_view literal) {
+  return std::string(text).replace(literal.data() - text.data(), literal.size(), nudged(literal));
+}
+
+}  // namespace
+
 std::string nudged(std::string_view literal) {
   if (literal == "true" || literal == "false") return literal == "true" ? "false" : "true";
   const std::string digits(literal);
@@ -80,12 +86,6 @@ std::string nudged(std::string_view literal) {
   const double value = std::strtod(digits.c_str(), &suffix);
   return fmt::format("{:#.6g}{}", value == 0 ? 0.01 : value * 1.01, suffix);
 }
-
-std::string with_nudged(const std::string& text, std::string_view literal) {
-  return std::string(text).replace(literal.data() - text.data(), literal.size(), nudged(literal));
-}
-
-}  // namespace
 
 std::string with_mark(std::string source, int mark) {
   for (std::size_t at = 0; (at = source.find("mainImage", at)) != std::string::npos;)

@@ -15,6 +15,9 @@ namespace kiln::bench {
 /// other operations, which makes a new one an edit that no driver has cached and that is not a number edit.
 [[nodiscard]] std::string with_mark(std::string source, int mark);
 
+/// A float, an integer or a boolean that is a little different.
+[[nodiscard]] std::string nudged(std::string_view literal);
+
 /// Changes a random float, integer or boolean literal a little.
 [[nodiscard]] std::string with_number_edited(std::string source, std::mt19937& random);
 

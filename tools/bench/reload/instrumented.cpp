@@ -4,9 +4,11 @@
 #include <fmt/core.h>
 
 #include <kiln/app.hpp>
+#include <kiln/testing.hpp>
 
-#include "shadergen/base/files.hpp"
 #include "tools/bench/reload/canvas.hpp"
+#include "tools/bench/reload/edits.hpp"
+#include "tools/bench/reload/literal_shares.hpp"
 
 namespace kiln::bench {
 namespace {
@@ -29,69 +31,124 @@ RuntimeDesc plain_runtime(const Setup& setup) {
   return desc;
 }
 
-/// Draws each shader plainly and through `load_other`, and prints those whose pictures differ.
-void compare(const Setup& setup, const RuntimeDesc& other_desc,
-             const std::function<Pipeline(Canvas&, Runtime&, const std::filesystem::path&)>& load_other) {
-  constexpr int rounding = 2;
-  Canvas canvas(setup);
-  Runtime plain(plain_runtime(setup));
-  Runtime other(other_desc);
-  std::vector<double> costs;
-  int same = 0;
-  for (const std::filesystem::path& shader : setup.shaders) {
-    const double plain_time = frame_time(setup, canvas, plain, canvas.load(plain, shader));
-    const std::vector<std::byte> expected = canvas.pixels();
-    const double other_time = frame_time(setup, canvas, other, load_other(canvas, other, shader));
-    const std::vector<std::byte> actual = canvas.pixels();
-    costs.push_back(other_time / plain_time);
+/// Holds instrumented pipelines against plain ones, by the default tolerance of `kiln test`.
+class Comparison {
+ public:
+  explicit Comparison(const Setup& setup) : canvas(setup), setup_(setup), plain_(plain_runtime(setup)) {}
 
-    std::size_t differing = 0;
-    int largest = 0;
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-      const int difference = std::abs(std::to_integer<int>(expected[i]) - std::to_integer<int>(actual[i]));
-      differing += difference > rounding ? 1 : 0;
-      largest = std::max(largest, difference);
+  /// Compares what the pipeline draws with a fresh compile of the file. The first time, it times both.
+  void add(Runtime& runtime, Pipeline pipeline, const std::filesystem::path& file) {
+    const Pipeline fresh = canvas.load(plain_, file);
+    // Round times put some values right on a jump, and late ones make for large arguments.
+    for (const double seconds : {0.5, 3.5, 17.31, 250.77}) {
+      canvas.inputs().set_time(seconds);
+      const Picture expected = picture(plain_, fresh);
+      const Picture actual = picture(runtime, pipeline);
+      ++pictures_;
+      if (expected == actual) continue;
+      const PictureComparison result = compare_pictures(expected, actual);
+      shader_.matches &= result.matches;
+      shader_.outliers = std::max(shader_.outliers, result.outliers);
+      shader_.perceptual = std::max(shader_.perceptual, result.perceptual);
     }
-    same += differing == 0 ? 1 : 0;
-    fmt::print("{:<34}{:>9.3f} ms {:>6.2f}x", shader.filename().string(), plain_time, costs.back());
-    if (differing != 0) {
-      fmt::print("  {:.3f}% of values differ, by up to {}",
-                 100.0 * static_cast<double>(differing) / static_cast<double>(expected.size()), largest);
+    if (shader_.plain_time == 0) {
+      shader_.plain_time = frame_time(setup_, canvas, plain_, fresh);
+      costs_.push_back(frame_time(setup_, canvas, runtime, pipeline) / shader_.plain_time);
     }
-    fmt::print("\n");
+    plain_.remove(fresh);
   }
-  fmt::print("{} of {} pictures agree within {}/255; frame time: median {:.2f}x, p95 {:.2f}x\n", same,
-             costs.size(), rounding, median(costs), percentile(costs, 95));
+
+  void finish_shader(const std::filesystem::path& file) {
+    const ShaderResult result = std::exchange(shader_, {});
+    if (result.plain_time == 0) return fmt::print("{}: no edit skips the driver\n", file.filename().string());
+    passed_ += result.matches ? 1 : 0;
+    worst_ = std::max(worst_, result.perceptual);
+    if (!setup_.lists_each && result.matches) return;
+    fmt::print("{:<34}{:>9.3f} ms {:>6.2f}x  outliers {:.4f}%, perceptual {:.4f}{}\n",
+               file.filename().string(), result.plain_time, costs_.back(), 100 * result.outliers,
+               result.perceptual, result.matches ? "" : "  DIFFERS");
+  }
+
+  void print_summary() const {
+    fmt::print(
+        "{} of {} shaders pass in all their pictures, {} in all; largest perceptual difference {:.4f}\n",
+        passed_, costs_.size(), pictures_, worst_);
+    fmt::print("frame time: median {:.2f}x, p95 {:.2f}x\n", median(costs_), percentile(costs_, 95));
+  }
+
+  Canvas canvas;
+
+ private:
+  struct ShaderResult {
+    bool matches = true;
+    double outliers = 0;
+    double perceptual = 0;
+    double plain_time = 0;
+  };
+
+  Picture picture(Runtime& runtime, Pipeline pipeline) {
+    canvas.draw(runtime, pipeline);
+    const std::vector<std::byte> bytes = canvas.pixels();
+    const auto* start = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    return {setup_.size.width, setup_.size.height, {start, start + bytes.size()}};
+  }
+
+  const Setup& setup_;
+  Runtime plain_;
+  ShaderResult shader_;
+  std::vector<double> costs_;
+  int pictures_ = 0;
+  int passed_ = 0;
+  double worst_ = 0;
+};
+
+/// Edits random literals, one after another, and compares after each edit that needed no pipeline.
+void compare_after_edits(const Setup& setup, Comparison& comparison, Runtime& runtime,
+                         const std::filesystem::path& shader) {
+  constexpr int wanted_edits = 3;
+  constexpr int most_attempts = 30;
+  comparison.canvas.suit(shader);
+  ShaderCopy copy(shader, setup.scratch / shader.stem());
+  const Pipeline pipeline = comparison.canvas.load(runtime, copy.file());
+  std::mt19937 random(1);
+  for (int attempt = 0, edits = 0; attempt < most_attempts && edits < wanted_edits; ++attempt) {
+    // The twin is built once the save has been seen.
+    for (int frame = 0; frame < 3; ++frame) {
+      comparison.canvas.draw(runtime, pipeline);
+      runtime.wait();
+    }
+    const std::optional<Edit> edit = copy.number_edit(random);
+    if (!edit) break;
+    edit->save();
+    runtime.file_changed(edit->file);
+    runtime.wait();
+    if (runtime.status(pipeline).road != Road::numbers) continue;
+    ++edits;
+    comparison.add(runtime, pipeline, copy.file());
+  }
+  runtime.remove(pipeline);
+}
+
+void compare_twins_of(const Setup& setup, std::span<const std::filesystem::path> shaders) {
+  if (shaders.empty()) return;
+  RuntimeDesc desc = plain_runtime(setup);
+  desc.instant_numbers = true;
+  desc.numbers_rest = std::chrono::hours(1);
+  Comparison comparison(setup);
+  Runtime runtime(desc);
+  for (const std::filesystem::path& shader : shaders) {
+    compare_after_edits(setup, comparison, runtime, shader);
+    comparison.finish_shader(shader);
+  }
+  comparison.print_summary();
+  print_literal_shares(shaders, setup.lists_each);
 }
 
 }  // namespace
 
 void compare_twins(const Setup& setup) {
-  RuntimeDesc desc = plain_runtime(setup);
-  desc.instant_numbers = true;
-  desc.numbers_rest = std::chrono::hours(1);
-  compare(setup, desc, [&](Canvas& canvas, Runtime& runtime, const std::filesystem::path& shader) {
-    // The edit is to a number that never shows, and puts the twin in charge.
-    const std::filesystem::path copy = setup.scratch / shader.filename();
-    const auto save = [&](const char* number) {
-      must(write_file(
-          copy,
-          fmt::format(
-              "#define mainImage userImage\n{}\n#undef mainImage\nvoid mainImage(out vec4 c, in vec2 p) "
-              "{{ userImage(c, p); c.a = {}; }}\n",
-              must(read_file(shader)), number)));
-    };
-    save("0.25");
-    const Pipeline pipeline = canvas.load(runtime, copy);
-    for (const char* number : {"0.5", "0.75"}) {
-      save(number);
-      runtime.file_changed(copy);
-      runtime.wait();
-    }
-    if (runtime.status(pipeline).road != Road::numbers)
-      throw std::runtime_error(shader.string() + " has no twin");
-    return pipeline;
-  });
+  compare_twins_of(setup, setup.shaders);
+  compare_twins_of(setup, setup.fragment_shaders);
 }
 
 void measure_loop_budget(const Setup& setup) {
@@ -101,9 +158,13 @@ void measure_loop_budget(const Setup& setup) {
     if (diagnostic.code == codes::loop_budget || diagnostic.code == codes::loop_budget_off)
       fmt::print("{}\n", to_string(diagnostic));
   };
-  compare(setup, desc, [](Canvas& canvas, Runtime& runtime, const std::filesystem::path& shader) {
-    return canvas.load(runtime, shader);
-  });
+  Comparison comparison(setup);
+  Runtime runtime(desc);
+  for (const std::filesystem::path& shader : setup.shaders) {
+    comparison.add(runtime, comparison.canvas.load(runtime, shader), shader);
+    comparison.finish_shader(shader);
+  }
+  comparison.print_summary();
 }
 
 }  // namespace kiln::bench

@@ -86,6 +86,15 @@ ShaderInputs::ShaderInputs(const Setup& setup, const std::filesystem::path& file
   }
 }
 
+void ShaderInputs::set_time(double seconds) const {
+  Parameters time;
+  time.set("iTime", {seconds});
+  auto block = blocks_.begin();
+  for (const Binding& binding : reflection_.bindings) {
+    if (!binding.image) time.apply("", binding.members, block++->bytes);
+  }
+}
+
 void ShaderInputs::bind(VkCommandBuffer cmd) const {
   if (set_ != VK_NULL_HANDLE)
     vk_.CmdBindDescriptorSets(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, *layout_, 0, 1, &set_, 0, nullptr);

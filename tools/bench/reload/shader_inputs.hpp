@@ -19,6 +19,8 @@ class ShaderInputs {
   [[nodiscard]] VkPipelineLayout layout() const { return *layout_; }
   [[nodiscard]] HostLayout host_layout() const { return {{{*set_layout_, bindings_}}, push_ranges_, 1}; }
 
+  /// Sets Shadertoy's iTime, if the shader has it.
+  void set_time(double seconds) const;
   void bind(VkCommandBuffer cmd) const;
 
  private:

@@ -1,0 +1,109 @@
+// What a driver can know of each value, and where the last bit of a float shows in the picture.
+//
+// A driver folds, reorders and fuses the arithmetic around a constant that it can see. So a twin's floats may
+// differ from the plain pipeline's in their last bit. That shows only past an amplifier:
+// - a jump, such as `floor`, `mod`, a comparison or the place of a vertex
+// - a huge factor, as in a hash, or a texture lookup that steers another
+// - a loop that feeds a curve its own result, as in a fractal
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "shadergen/passes/instrument/twin/constant_uses.hpp"
+#include "shadergen/passes/instrument/twin/flow_graph.hpp"
+
+namespace kiln::instrument {
+
+/// It moves half of a float's 24 bits across the point.
+inline constexpr float huge_factor = 1 << 12;
+
+template <class T>
+[[nodiscard]] bool is_among(T value, std::initializer_list<T> values) {
+  return std::ranges::find(values, value) != values.end();
+}
+
+/// What an operation does with the last bit of a float.
+enum class Rounding : std::uint8_t {
+  /// Its result is one of its operands, or is not made from floats at all.
+  exact,
+  /// Exact too, but operands that differ in their last bit may give results that are far apart.
+  jump,
+  /// A driver leaves its operands to the sampler.
+  lookup,
+  sum,
+  product,
+  /// A driver expands it into several steps.
+  compound,
+};
+
+class Traits {
+ public:
+  using Node = FlowGraph::Node;
+  using Bits = FlowGraph::Bits;
+
+  enum Trait : Bits {
+    /// The driver cannot know it.
+    varies = 1 << 0,
+    /// It depends on a loop's earlier iterations.
+    iterates = 1 << 1,
+    /// It leads to an amplifier.
+    sensitive = 1 << 2,
+    /// It leads to one that spreads its last bit over the whole picture.
+    hashed = 1 << 3,
+    /// It is sensitive only because an equal value is.
+    duplicate = 1 << 4,
+    leads_to_lookup = 1 << 5,
+
+    // What it may be, on some path.
+    is_known = 1 << 6,
+    is_huge = 1 << 7,
+    is_tiny = 1 << 8,
+    is_negative = 1 << 9,
+    is_sum = 1 << 10,
+    is_product = 1 << 11,
+    /// A sum with a known term.
+    is_offset = 1 << 12,
+    is_sensitive_offset = 1 << 13,
+    /// A sensitive product with a known factor.
+    is_sensitive_multiple = 1 << 14,
+
+    // What may take it.
+    feeds_sum = 1 << 15,
+    feeds_product = 1 << 16,
+    /// A product with a known factor.
+    feeds_multiple = 1 << 17,
+  };
+
+  Traits(const FlowGraph& graph, std::span<const Number> numbers);
+
+  /// Any of them.
+  [[nodiscard]] bool has(Node node, Bits traits) const { return (traits_[node] & traits) != 0; }
+  [[nodiscard]] bool input_has(Node node, Bits traits, std::optional<std::uint32_t> operand = {}) const;
+  [[nodiscard]] Rounding rounding(Node node) const { return roundings_[node]; }
+  /// The number that keeps a `max` or a `clamp` from being negative.
+  [[nodiscard]] std::optional<Node> lower_bound(Node node) const;
+
+ private:
+  void add_to_each(Bits (Traits::*traits_of)(Node) const);
+  void find_lookups();
+  void hand_on_to_users();
+  void find_sensitive_values();
+  void find_consumers();
+  [[nodiscard]] std::vector<std::uint64_t> value_numbers() const;
+
+  [[nodiscard]] float value_of(Node number) const;
+  [[nodiscard]] Bits origin(Node node) const;
+  [[nodiscard]] Bits folding(Node node) const;
+  [[nodiscard]] Bits consumption(Node node) const;
+  [[nodiscard]] Bits amplification(Node node, std::span<const Node> cycles) const;
+  [[nodiscard]] bool is_chaotic(Node node, std::span<const Node> cycles) const;
+
+  const FlowGraph& graph_;
+  std::span<const Number> numbers_;
+  /// Both by node.
+  std::vector<Rounding> roundings_;
+  std::vector<Bits> traits_;
+};
+
+}  // namespace kiln::instrument
