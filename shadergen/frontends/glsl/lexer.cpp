@@ -88,10 +88,12 @@ Shape shape_of(std::string_view text) {
 Shape shape_across_lines(std::string_view text) {
   // glslang takes no longer token.
   constexpr std::size_t reach = 1100;
-  Shape shape = shape_of(spliced(text.substr(0, reach)));
+  text = text.substr(0, reach);
+  text = text.substr(0, text.find_first_of(" \t"));
+  Shape shape = shape_of(spliced(text));
   std::size_t at = 0;
   for (std::size_t left = shape.size; left > 0; --left, ++at) {
-    while (const std::size_t size = continuation_at(text.substr(0, reach), at)) at += size;
+    while (const std::size_t size = continuation_at(text, at)) at += size;
   }
   shape.size = at;
   return shape;

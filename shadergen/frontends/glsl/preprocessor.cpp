@@ -19,6 +19,7 @@ namespace {
 
 LanguageVersion version_of(const Sources& sources, Dialect dialect) {
   if (dialect == Dialect::webgl2) return {300, "es"};
+  if (dialect == Dialect::hlsl) return {};
   if (const Result<LanguageVersion> forced = parse_language_version(sources.options().glsl.version))
     return *forced;
   Lexer lexer = Lexer::within_line(sources.version().text);

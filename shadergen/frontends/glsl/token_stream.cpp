@@ -21,7 +21,7 @@ TokenStream TokenStream::with_tokens(Tokens replacement) const {
 }
 
 std::optional<Spelling> TokenStream::spelling_of(const Token& token) const {
-  const std::less<const char*> before;
+  const std::less<> before;
   for (std::uint32_t index = 0; index < files->size(); ++index) {
     const SourceFile& file = (*files)[index];
     const char* start = file.text.data();

@@ -23,6 +23,7 @@ class PassedFunctions {
 
   std::vector<bool> which_of(const Fingerprints& fingerprints) {
     std::vector<bool> known;
+    known.reserve(fingerprints.size());
     const std::lock_guard lock(mutex_);
     for (const std::optional<Fingerprint>& one : fingerprints) known.push_back(one && passed_.contains(*one));
     return known;
@@ -196,8 +197,6 @@ Diagnostics check_unreachable(const TokenStream& stream, const Diagnostics& repo
 }
 
 }  // namespace
-
-Tokens reachable_tokens(const TokenStream& stream) { return Selection(stream).tokens(); }
 
 Tokens unchecked_tokens(const TokenStream& stream) {
   Selection selection(stream);

@@ -12,10 +12,7 @@ namespace kiln::glsl {
 [[nodiscard]] Result<Draft> translate_reachable(const std::shared_ptr<const TokenStream>& stream,
                                                 Unreachable unreachable);
 
-/// Only what bears on the module.
-[[nodiscard]] Tokens reachable_tokens(const TokenStream& stream);
-
-/// Only what bears on the module, and what is not yet known to be faultless.
+/// What a check would give glslang now: all that bears on the module, and the functions that have not passed.
 [[nodiscard]] Tokens unchecked_tokens(const TokenStream& stream);
 
 }  // namespace kiln::glsl

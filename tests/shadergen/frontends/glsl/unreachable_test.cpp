@@ -29,7 +29,7 @@ QuickCompilation quickly(const std::string& name, const std::string& text) {
 }
 
 TEST(UnreachableFunction, DoesNotGoToGlslang) {
-  const glsl::Tokens tokens = glsl::reachable_tokens(stream_of("a.frag", R"(#version 450
+  const QuickCompilation made = quickly("a.frag", R"(#version 450
 float leaf() { return 1.0; }
 float of_global() { return 2.0; }
 float of_unused() { return 3.0; }
@@ -37,7 +37,8 @@ float[2] unused(float x) { return float[](leaf(), of_unused()); }
 float later();
 float global = of_global();
 void main() { float unused = later(); }
-float later() { return leaf(); })"));
+float later() { return leaf(); })");
+  const glsl::Tokens& tokens = made.tokens->tokens;
   for (const char* kept : {"1.0", "2.0"}) EXPECT_TRUE(has_token(tokens, kept)) << kept;
   for (const char* dropped : {"3.0", "x"}) EXPECT_FALSE(has_token(tokens, dropped)) << dropped;
 }
