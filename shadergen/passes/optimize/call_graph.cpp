@@ -10,7 +10,9 @@ std::vector<Id> functions_named_by(const Function& function) {
   std::vector<Id> named;
   function.for_each_node([&](Id, const Node& node) {
     node.for_each_id([&](Id operand) {
-      if (!is_local(operand) && function[operand].op == Op::Function) named.push_back(operand);
+      // Debug information names the function that it is in.
+const bool is_other = operand != function.id || node.op == Op::FunctionCall;
+if (function.globals[operand].op == Op::Function && is_other) named.push_back(operand);
     });
   });
   return named;
