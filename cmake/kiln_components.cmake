@@ -121,6 +121,7 @@ macro(kiln_find_libraries_of_component)
     endif()
   elseif(component STREQUAL "command" AND kiln_is_being_built)
     kiln_need_package(CLI11 CLI11::CLI11)
+    kiln_need_library(mimalloc mimalloc.h)
   endif()
 endmacro()
 

@@ -9,7 +9,7 @@ packages=(
   glslang-dev glslang-tools spirv-tools spirv-headers libspirv-cross-c-shared-dev
   libimgui-dev fonts-dejavu-core libglfw3-dev libstb-dev libuv1-dev libxxhash-dev libzstd-dev
   libexif-dev libglm-dev liblodepng-dev libtinyexr-dev libtinygltf-dev libtomlplusplus-dev
-  libcli11-dev libexpected-dev libfmt-dev nlohmann-json3-dev
+  libcli11-dev libexpected-dev libfmt-dev libmimalloc-dev nlohmann-json3-dev
 )
 test_packages=(
   libegl1 libgles2 libgl1-mesa-dri

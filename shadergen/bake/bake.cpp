@@ -130,10 +130,28 @@ class Baker {
     helpers.wait_until_idle();
   }
 
+  /// So that no job is left alone with a large shader at the end. A file's size stands for its cost.
+  std::vector<BakeTask*> largest_first() {
+    std::vector<std::uint64_t> sizes;
+    for (const BakeSource& source : sources_) {
+      std::error_code error;
+      const std::uint64_t size = file_size(source.file, error);
+      sizes.push_back(error ? 0 : size);
+    }
+    std::vector<BakeTask*> order;
+    order.reserve(tasks_.size());
+    for (BakeTask& task : tasks_) order.push_back(&task);
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](const BakeTask* task) { return sizes[task->source]; });
+    return order;
+  }
+
   void work() {
+    const std::vector<BakeTask*> order = largest_first();
     std::atomic<std::size_t> done = 0;
     in_parallel(tasks_.size(), [&](std::size_t at) {
-      tasks_[at].result = compiler_.bake(keyed_sources_[tasks_[at].source], tasks_[at].variant);
+      BakeTask& task = *order[at];
+      task.result = compiler_.bake(keyed_sources_[task.source], task.variant);
       if (settings_.progress) settings_.progress(++done, tasks_.size());
     });
     compiler_.store_pending();

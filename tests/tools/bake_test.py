@@ -141,6 +141,22 @@ class Bake(KilnCase):
         self.assertEqual(axis["values"], ["0", "1"])
         self.assertIn("1 variant, 1 distinct", self.kiln("bake", graph, f"-D{axis['name']}=0", "-ox").stdout)
 
+    def test_the_largest_shader_is_compiled_first(self):
+        self.write("x/wrap.py", WRAPPER)
+        command = json.dumps([sys.executable, "wrap.py", "{input}", "-o", "{output}"])
+        manifest = f"version = 1\n[compilers.c]\ncommand = {command}\n"
+        for name, comments in {"a": 2, "b": 1, "c": 3}.items():
+            self.write(f"x/{name}.vert", PLAIN + "//\n" * comments)
+            manifest += f'[shaders.{name}]\nfile = "{name}.vert"\ncompiler = "c"\n'
+        self.write("x/kiln.toml", manifest)
+        self.bake("x", "-j1")
+        self.assertEqual(re.findall(r"(\w)\.vert", (self.dir / "x/runs").read_text()), ["c", "a", "b"])
+
+    def test_the_command_allocates_with_mimalloc_unless_it_is_sanitized(self):
+        is_sanitized = any(name in KILN.read_bytes() for name in (b"__asan_init", b"__tsan_init"))
+        bindings = self.kiln("--version", env=os.environ | {"LD_DEBUG": "bindings"}).stderr
+        self.assertEqual(bool(re.search(r"to \S*libmimalloc.*`malloc'", bindings)), not is_sanitized)
+
     def test_bytes_depend_on_no_order_job_count_folder_or_cache(self):
         self.bake("s/lit.frag", "s/sub/plain.vert", *AXES, "-j1", out="first.kpack")
         shutil.copytree(self.dir / "s", self.dir / "else where")

@@ -24,6 +24,11 @@ add_executable(kiln::kiln ALIAS kiln)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln PRIVATE kiln::app kiln::testing kiln_bake kiln_project kiln_export
                       CLI11::CLI11 nlohmann_json::nlohmann_json)
+# The compilers allocate so much that this makes a bake up to twice as fast. It replaces malloc and new for the whole
+# process, so the libraries leave that choice to their host. A sanitizer brings its own allocator.
+if(NOT KILN_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  target_link_libraries(kiln PRIVATE kiln_found::mimalloc)
+endif()
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.
