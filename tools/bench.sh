@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the benchmarks and runs them, each beside its peers. docs/performance.md says what they measure.
-# usage: tools/bench.sh [--shadertoy FOLDER] [--glsl FOLDER] [--spirv FOLDER] [--size WxH] [BENCHMARK...]
+# usage: tools/bench.sh [--shadertoy FOLDER] [--glsl FOLDER] [--large FOLDER] [--spirv FOLDER] [--size WxH] [--each] [BENCHMARK...]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 bin=$root/build/bin
@@ -8,12 +8,15 @@ bin=$root/build/bin
 all=(latency twins budget frame scale bind panels emit graph repair bake tests)
 shadertoy=$root/assets/shaders
 glsl=$root/assets/scenes
+large=
 spirv=
 size=256x256
+each=()
 chosen=()
 while (($#)); do
   case $1 in
-    --shadertoy | --glsl | --spirv | --size) printf -v "${1#--}" %s "${2:?needs a value}" && shift ;;
+    --shadertoy | --glsl | --large | --spirv | --size) printf -v "${1#--}" %s "${2:?needs a value}" && shift ;;
+    --each) each=(--each) ;;
     *)
       if [[ " ${all[*]} " != *" $1 "* ]]; then
         sed -n 's/^# usage/usage/p' "$0" >&2
@@ -31,19 +34,28 @@ done
 cmake -S "$root" --preset distro -DKILN_UNITY=ON -DKILN_BUILD_BENCHMARKS=ON --log-level=WARNING
 cmake --build "$root/build" --parallel "$(nproc)" --target kiln kiln-bench kiln-bench-{legalize,pack,reload}
 
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+if [[ ! $large ]]; then
+  large=$scratch/large
+  mkdir "$large"
+  "$root/tools/bench/large_shader.py" "$large"
+fi
+
 for name in "${chosen[@]}"; do
   printf '\n== %s\n' "$name"
   case $name in
     emit | graph) "$bin/kiln-bench" "--benchmark_filter=^$name/" --benchmark_min_time=0.3 ;;
     repair)
       if [[ ! $spirv ]]; then
-        spirv=$(mktemp -d)
-        trap 'rm -r "$spirv"' EXIT
+        spirv=$scratch/spirv
+        mkdir "$spirv"
         "$bin/kiln" bake "$glsl" --quiet -o "$spirv/all.kpack" --loose "$spirv"
       fi
       "$bin/kiln-bench-legalize" "$spirv"
       ;;
-    bake) "$root/tools/bench/bake/bake.py" "$glsl" ;;
+    bake) "$root/tools/bench/bake/bake.py" "$glsl" --large "$large" ;;
+    latency | twins) "$bin/kiln-bench-reload" "$name" "$size" "${each[@]}" "$shadertoy" "$large" ;;
     tests) "$root/tools/bench/shader_tests.py" "$bin/kiln" ;;
     *) "$bin/kiln-bench-reload" "$name" "$size" "$shadertoy" ;;
   esac
