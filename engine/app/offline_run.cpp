@@ -63,7 +63,8 @@ Result<void> OfflineRun::draw(std::uint32_t frame, scene::Replay replay) {
                           .time_delta = 1 / desc_.clock.frames_per_second,
                           .pointer = desc_.pointer,
                           .keys = desc_.keys,
-                          .replay = replay};
+                          .replay = replay,
+                          .only_prepares = replay == scene::Replay::prepare};
   input.date[3] = static_cast<float>(input.time);
   KILN_CHECK(offscreen_.draw(input));
   return check_scene(session_->scene());

@@ -17,7 +17,7 @@ struct OfflineRunDesc {
   std::function<void(project::Description&)> adjust;
   /// As SceneDesc::project.
   std::shared_ptr<const project::Project> project;
-  /// Keeps source lines, and lets the last frame be drawn again.
+  /// Keeps source lines, and leaves the last frame for `draw_again` to draw.
   bool for_probing = false;
 };
 

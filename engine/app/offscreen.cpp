@@ -12,6 +12,12 @@ Result<void> Offscreen::draw(const scene::FrameInput& input) {
   return frames_->submit();
 }
 
+Result<void> Offscreen::idle() {
+  KILN_TRY(const gpu::Frame frame, frames_->begin());
+  runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
+  return submit_and_wait();
+}
+
 Result<Picture> Offscreen::read() {
   KILN_TRY(const gpu::Image image, gpu::create_image(vk_, {.extent = {size_.width, size_.height, 1},
                                                            .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |

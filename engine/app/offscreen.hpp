@@ -18,6 +18,8 @@ class Offscreen {
 
   /// Submits a frame, and leaves it in flight.
   [[nodiscard]] Result<void> draw(const scene::FrameInput& input);
+  /// Gives the runtime a frame that draws nothing, and waits for it.
+  [[nodiscard]] Result<void> idle();
   /// Waits for the frames in flight.
   [[nodiscard]] Result<void> finish() { return frames_->finish(); }
 

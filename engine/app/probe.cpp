@@ -13,11 +13,14 @@ Result<WatchReport> answer_to(const Watch& watch, OfflineRun& run) {
   Runtime& runtime = run.runtime();
   const Debugger debugger(runtime);
   debugger.watch(watch);
-  // Building the pipeline, drawing with it and hearing back take a few frames, all of them the same one.
-  constexpr int most_frames = 12;
-  for (int frame = 0; frame < most_frames && !debugger.report().ready; ++frame) {
-    KILN_CHECK(run.draw_again());
+  // Each step takes the runtime a frame, and only one of them needs to draw. A driver may take two tries.
+  constexpr int most_tries = 3;
+  for (int tries = 0; tries < most_tries && !debugger.report().ready; ++tries) {
+    KILN_CHECK(run.offscreen().idle());  // Asks for the instrumented pipeline.
     runtime.wait();
+    KILN_CHECK(run.draw_again());
+    KILN_CHECK(run.offscreen().idle());  // Copies the trace.
+    KILN_CHECK(run.offscreen().idle());  // Reads it.
   }
   if (!debugger.report().ready)
     return fail(codes::probe_off, "the pass did not draw, so there is nothing to probe");
@@ -77,8 +80,9 @@ Result<std::string> probe_run(OfflineRun& run, const ProbeRequest& request) {
 
   KILN_TRY(const WatchReport values,
            answer_to({pass->pipeline->handle(), Watch::Kind::values, flipped(request.place)}, run));
-  KILN_TRY(const WatchReport nans, answer_to({pass->pipeline->handle(), Watch::Kind::nans}, run));
   std::string text = describe_trace(values.trace);
+  if (!values.wrote_nan) return text;
+  KILN_TRY(const WatchReport nans, answer_to({pass->pipeline->handle(), Watch::Kind::nans}, run));
   for (const NanSource& source : nans.nans) {
     const std::array<std::uint32_t, 3> at = flipped(source.example);
     text += fmt::format("{}: a NaN that is written starts here, as at {},{}{}\n",

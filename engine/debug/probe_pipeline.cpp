@@ -1,6 +1,7 @@
 #include "engine/debug/probe_pipeline.hpp"
 
 #include "engine/gpu/device_target.hpp"
+#include "engine/runtime/loop_reports.hpp"
 #include "shadergen/passes/instrument/nan_watch.hpp"
 #include "shadergen/passes/instrument/probe.hpp"
 #include "shadergen/passes/instrument/relocate.hpp"
@@ -25,31 +26,51 @@ Result<void> check_probeable(const Environment& environment, const PipelineInput
   return {};
 }
 
-Result<std::vector<instrument::Site>> add_tracing(const Environment& environment,
-                                                  const PipelineInputs& inputs, Watch::Kind kind,
-                                                  spirv::Module& module) {
+Result<instrument::ProbeMap> trace_values(const PipelineInputs& inputs, bool large_batches,
+                                          spirv::Module& module) {
   const Reflection& entry = inputs.shaders.back().reflection;
-  if (kind == Watch::Kind::values) return instrument::add_probe(module, entry, instrument::relocatable_set);
-  return instrument::watch_for_nans(
-      module, entry,
-      {.set = instrument::relocatable_set,
-       .shared_memory_bytes = (*environment.device)->vk.properties.limits.maxComputeSharedMemorySize,
-       .specialization = inputs.specialization.back()});
+  KILN_TRY(instrument::ProbeMap map,
+           instrument::add_probe(module, entry, {instrument::relocatable_set, large_batches}));
+  instrument::flag_nans(module, entry, instrument::relocatable_set, instrument::probe_layout::nan_flag);
+  return map;
+}
+
+Result<instrument::ProbeMap> trace_nans(const Environment& environment, const PipelineInputs& inputs,
+                                        spirv::Module& module) {
+  const instrument::NanWatchOptions options{
+      .set = instrument::relocatable_set,
+      .shared_memory_bytes = (*environment.device)->vk.properties.limits.maxComputeSharedMemorySize,
+      .specialization = inputs.specialization.back()};
+  instrument::ProbeMap map;
+  KILN_TRY(map.sites, instrument::watch_for_nans(module, inputs.shaders.back().reflection, options));
+  return map;
+}
+
+/// Nobody hears this copy's loop report, which is in the trace. It serves only to stop loops early.
+Result<void> limit_traced_loops(const Environment& environment, const instrument::ProbeMap& map,
+                                spirv::Module& module) {
+  instrument::LoopBudget budget = runtime::loop_budget_of(environment);
+  if (budget.iterations == 0) return {};
+  if (budget.stops_early) budget.report_set = instrument::relocatable_set;
+  budget.report_start = instrument::trace_loop_report;
+  budget.probe = map.exemptions;
+  std::vector<instrument::LoopPlace> places;
+  return instrument::limit_loops(module, budget, places);
 }
 
 }  // namespace
 
 Result<ProbePipeline> build_probe_pipeline(const Environment& environment,
-                                           const runtime::PipelineVersion& version, Watch::Kind kind) {
+                                           const runtime::PipelineVersion& version, Watch::Kind kind,
+                                           bool large_batches) {
   const PipelineInputs& inputs = *version.inputs;
   KILN_CHECK(check_probeable(environment, inputs));
   const Shader& shader = inputs.shaders.back();
   ProbePipeline probe;
   KILN_TRY(spirv::Module module, spirv::parse(shader.words));
-  KILN_TRY(probe.sites, add_tracing(environment, inputs, kind, module));
-  // The trace has taken the place of loop reports, but loops must still end.
-  if (std::vector<instrument::LoopPlace> places; environment.desc.loop_budget != 0)
-    KILN_CHECK(instrument::limit_loops(module, {.iterations = environment.desc.loop_budget}, places));
+  KILN_TRY(probe.map, kind == Watch::Kind::values ? trace_values(inputs, large_batches, module)
+                                                  : trace_nans(environment, inputs, module));
+  KILN_CHECK(limit_traced_loops(environment, probe.map, module));
 
   runtime::LazyPipeline::Stages stages = version.plain->stages();
   stages.back() = std::make_shared<const StageCode>(

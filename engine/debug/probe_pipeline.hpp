@@ -4,19 +4,20 @@
 #include <kiln/debug.hpp>
 
 #include "engine/runtime/pipeline_version.hpp"
-#include "shadergen/passes/instrument/tracing.hpp"
+#include "shadergen/passes/instrument/probe.hpp"
 
 namespace kiln::debug {
 
 struct ProbePipeline {
   std::shared_ptr<runtime::LazyPipeline> pipeline;
-  /// What the trace's numbers stand for.
-  std::vector<instrument::Site> sites;
+  /// What the trace's numbers stand for. The NaN finder has only sites.
+  instrument::ProbeMap map;
 };
 
-/// Calls the driver. Fails with "probe-off" and the reason when the pipeline cannot be probed.
+/// `large_batches` is as in ProbeOptions. Calls the driver. Fails with "probe-off" and the reason when the
+/// pipeline cannot be probed.
 [[nodiscard]] Result<ProbePipeline> build_probe_pipeline(const runtime::Environment& environment,
                                                          const runtime::PipelineVersion& version,
-                                                         Watch::Kind kind);
+                                                         Watch::Kind kind, bool large_batches);
 
 }  // namespace kiln::debug

@@ -7,6 +7,16 @@ namespace kiln::debug {
 
 using runtime::Slot;
 
+namespace {
+
+/// The part of the trace that a kind of watch uses.
+VkDeviceSize trace_bytes(Watch::Kind kind) {
+  return sizeof(std::uint32_t) *
+         (kind == Watch::Kind::nans ? instrument::nan_trace_words : instrument::trace_words);
+}
+
+}  // namespace
+
 void ProbeRunner::set(const std::optional<Watch>& watch) {
   if (watch == watch_) return;
   // While a probe is dragged, the last answer stays until the next arrives.
@@ -39,7 +49,8 @@ bool ProbeRunner::is_for_watch(const Copy& copy) const {
 
 /// Keeps `copy_` one of the watched pipeline's current version.
 void ProbeRunner::follow_watch(const Slot* slot) {
-  if (copy_ && slot != nullptr && is_for_watch(*copy_) && copy_->version == slot->version) return;
+  const bool is_current = copy_ && slot != nullptr && is_for_watch(*copy_) && copy_->version == slot->version;
+  if (is_current && !copy_->is_broken_off) return;
   if (copy_) {
     if (Slot* before = swapper_.slots().find(copy_->pipeline); before != nullptr && before->stand_in)
       swapper_.set_stand_in(*before, nullptr);
@@ -52,11 +63,13 @@ void ProbeRunner::follow_watch(const Slot* slot) {
   copy_->pipeline = watch_->pipeline;
   copy_->version = slot->version;
   copy_->kind = watch_->kind;
+  copy_->large_batches = !is_current && swapper_.environment().device &&
+                         device().vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   swapper_.loader().jobs().run_in_background(
       [&environment = swapper_.environment(), wanted = std::weak_ptr(copy_)] {
         const std::shared_ptr<Copy> copy = wanted.lock();
         if (!copy) return;
-        copy->probe = build_probe_pipeline(environment, *copy->version, copy->kind);
+        copy->probe = build_probe_pipeline(environment, *copy->version, copy->kind, copy->large_batches);
         copy->done = true;
         if (environment.desc.wake) environment.desc.wake();
       });
@@ -79,7 +92,7 @@ void ProbeRunner::start_capture(const gpu::Frame& frame) {
   runtime::full_barrier(vk, frame.cmd);
   vk.CmdUpdateBuffer(frame.cmd, trace.buffer(), trace.offset(), sizeof place, place.data());
   vk.CmdFillBuffer(frame.cmd, trace.buffer(), trace.offset() + sizeof place,
-                   instrument::trace_header_words * sizeof(std::uint32_t) - sizeof place, 0);
+                   trace_bytes(watch_->kind) - sizeof place, 0);
   runtime::full_barrier(vk, frame.cmd);
   capture_ = Capture{copy_, *watch_};
 }
@@ -95,7 +108,7 @@ void ProbeRunner::continue_capture(const gpu::Frame& frame) {
     return capture_.reset();
 
   const runtime::InstrumentMemory::Range& trace = *device().instruments->trace();
-  const VkBufferCopy whole{.srcOffset = trace.offset(), .size = readback_.size};
+  const VkBufferCopy whole{.srcOffset = trace.offset(), .size = trace_bytes(capture_->watch.kind)};
   device().vk.CmdCopyBuffer(frame.cmd, trace.buffer(), *readback_.handle, 1, &whole);
   runtime::full_barrier(device().vk, frame.cmd);
   capture_->copied_in = frame.number;
@@ -105,12 +118,17 @@ void ProbeRunner::read_capture(const Capture& capture) {
   if (capture.copy != copy_ || !is_for_watch(*copy_)) return;
   const std::span words(reinterpret_cast<const std::uint32_t*>(readback_.bytes.data()),
                         instrument::trace_words);
-  report_ = {.ready = capture.watch == *watch_};
+  WatchReport report{.ready = capture.watch == *watch_};
   if (copy_->kind == Watch::Kind::values) {
-    report_.trace = instrument::read_probe(copy_->probe->sites, words);
+    instrument::ProbeReading reading = instrument::read_probe(copy_->probe->map, words);
+    copy_->is_broken_off = reading.is_broken_off && copy_->large_batches;
+    if (copy_->is_broken_off) return;
+    report.trace = std::move(reading.trace);
+    report.wrote_nan = words[instrument::probe_layout::nan_flag] != 0;
   } else {
-    report_.nans = instrument::read_nans(copy_->probe->sites, words);
+    report.nans = instrument::read_nans(copy_->probe->map.sites, words);
   }
+  report_ = std::move(report);
 }
 
 }  // namespace kiln::debug

@@ -29,6 +29,9 @@ class ProbeRunner final : public runtime::FrameHook {
     Pipeline pipeline;
     std::shared_ptr<const runtime::PipelineVersion> version;
     Watch::Kind kind{};
+    bool large_batches = false;
+    /// The driver broke off its large batches, so a copy without them must take its place.
+    bool is_broken_off = false;
     Result<ProbePipeline> probe;
     std::atomic<bool> done = false;
   };

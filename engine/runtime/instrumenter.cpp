@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/gpu/device_target.hpp"
+#include "engine/runtime/loop_reports.hpp"
 #include "shadergen/passes/instrument/canonical.hpp"
 #include "shadergen/passes/instrument/numbers.hpp"
 #include "shadergen/passes/instrument/relocate.hpp"
@@ -40,7 +41,7 @@ std::string Instrumenter::why_no_reports(std::span<const Stage> stages) const {
 
 Result<std::vector<instrument::LoopPlace>> Instrumenter::limit_loops(spirv::Module& module,
                                                                      bool reports) const {
-  instrument::LoopBudget budget{.iterations = environment_.desc.loop_budget};
+  instrument::LoopBudget budget = loop_budget_of(environment_);
   if (reports) budget.report_set = instrument::relocatable_set;
   std::vector<instrument::LoopPlace> loops;
   KILN_CHECK(instrument::limit_loops(module, budget, loops));

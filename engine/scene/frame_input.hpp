@@ -37,6 +37,8 @@ struct FrameInput {
   /// The keys that are down, by JavaScript's key codes.
   std::bitset<256> keys;
   Replay replay = Replay::none;
+  /// Sets the frame up and runs no pass, for a replay to draw it.
+  bool only_prepares = false;
   /// Measure each pass on the device.
   bool timed = false;
 };

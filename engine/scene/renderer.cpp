@@ -53,6 +53,7 @@ Result<void> Renderer::record(const gpu::Frame& frame, const FrameInput& input, 
   if (!version.loaded || !version.is_settled()) return {};
   const Recording recording{vk_, frame.cmd, frame.number, retired_};
   set_up_frame(recording, input, version);
+  if (input.only_prepares) return {};
   if (input.timed) KILN_CHECK(timer_.start(recording, frame.completed, version.passes.size()));
   return version.resource_errors.empty() ? record_passes(recording, version) : Result<void>();
 }

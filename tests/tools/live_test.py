@@ -76,6 +76,18 @@ class Live(DesktopTest):
         self.until_pixel((10, 10), GREEN)
         self.close()
 
+    def test_a_loop_that_is_endless_at_every_pixel_is_named_and_mended(self):
+        # A whole budget for each pixel would take many minutes.
+        heavy = "sin(1.0 + " * 20 + "x" + ")" * 20
+        loop = f"float x = at.x;\n  for (int i = 0; i < 4; STEP) x = {heavy};\n  colour ="
+        shader = toy("0.0, 1.0, x * 1e-9").replace("colour =", loop)
+        self.write("a.glsl", shader.replace("STEP", "i += 0"))
+        self.start(KILN, "live", "a.glsl", "--no-ui")
+        self.until(lambda: "a.glsl:3: warning: this loop was cut short" in self.log(), "the loop is named")
+        self.write("a.glsl", shader.replace("STEP", "++i").replace("0.0, 1.0, x", "1.0, 0.0, x"))
+        self.until_pixel((10, 10), RED)
+        self.close()
+
     def test_each_refusal_has_one_message_and_its_exit_code(self):
         self.write("a.glsl", toy("1.0, 0.0, 0.0"))
         self.write("notes.txt", "Buy milk.")

@@ -33,6 +33,8 @@ struct WatchReport {
   bool ready = false;
   Diagnostics errors;
   ProbeTrace trace;
+  /// For values: the frame wrote a NaN at some place, so a watch for NaNs would have a line to name.
+  bool wrote_nan = false;
   std::vector<NanSource> nans;
 };
 

@@ -44,33 +44,45 @@ inline spirv::Id declare_array_block(spirv::Rewriter& rewriter, spirv::StorageCl
   return variable;
 }
 
-/// A storage buffer of 32-bit scalars.
-inline DeclaredBlock declare_block(spirv::Rewriter& rewriter, Version version, const ArrayBlock& block) {
+inline spirv::StorageClass buffer_storage(Version version) {
+  return version >= Version{1, 3} ? spirv::StorageClass::StorageBuffer : spirv::StorageClass::Uniform;
+}
+
+/// A storage buffer of 32-bit scalars, or of vectors of them.
+inline DeclaredBlock declare_block(spirv::Rewriter& rewriter, Version version, const ArrayBlock& block,
+                                   spirv::Word stride = sizeof(spirv::Word)) {
   using namespace spirv;
-  const bool has_storage_class = version >= Version{1, 3};
-  const StorageClass storage = has_storage_class ? StorageClass::StorageBuffer : StorageClass::Uniform;
-  const Decoration kind = has_storage_class ? Decoration::Block : Decoration::BufferBlock;
-  return {declare_array_block(rewriter, storage, kind, sizeof(Word), block),
+  const StorageClass storage = buffer_storage(version);
+  const Decoration kind = storage == StorageClass::Uniform ? Decoration::BufferBlock : Decoration::Block;
+  return {declare_array_block(rewriter, storage, kind, stride, block),
           rewriter.pointer_type(storage, block.element)};
 }
 
-/// A storage buffer, as an array of words.
+/// A storage buffer, as an array of words. It shares the variable that an earlier pass has declared for the
+/// binding, since Mesa 22's lavapipe loses track of writes to a binding that has two.
 class WordBuffer {
  public:
-  WordBuffer(spirv::Rewriter& rewriter, Version version, spirv::Word set, spirv::Word length,
-             spirv::Word binding = report_binding)
-      : block_(declare_block(rewriter, version,
-                             {rewriter.type(spirv::Op::TypeInt, {32, 0}), length, set, binding})),
-        zero_(rewriter.uint_constant(0)) {}
+  struct Desc {
+    spirv::Word set = 0;
+    spirv::Word length = 0;
+    spirv::Word binding = report_binding;
+    /// It is declared as vectors of `row_words`, so that one store can write a row.
+    bool has_rows = false;
+  };
+  static constexpr spirv::Word row_words = 4;
+
+  WordBuffer(const spirv::Index& index, spirv::Rewriter& rewriter, const Desc& desc);
 
   /// A pointer to the word whose position is the value `at`.
-  [[nodiscard]] spirv::Id pointer(FunctionWriter& function, spirv::Id at) const {
-    return function.value(spirv::Op::AccessChain, block_.element_pointer, block_.variable, zero_, at);
-  }
+  [[nodiscard]] spirv::Id pointer(FunctionWriter& function, spirv::Id at) const;
+  [[nodiscard]] spirv::Id row_pointer(FunctionWriter& function, spirv::Id row) const;
 
  private:
-  DeclaredBlock block_;
-  spirv::Id zero_;
+  spirv::Id word_type_;
+  spirv::Id variable_ = 0;
+  spirv::Id word_pointer_ = 0;
+  /// 0 if it has no rows.
+  spirv::Id row_pointer_ = 0;
 };
 
 /// A variable that each invocation has to itself, and that starts at zero.

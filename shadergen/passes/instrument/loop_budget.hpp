@@ -10,12 +10,30 @@
 
 namespace kiln::instrument {
 
+/// The parts of a probed module that its budget treats apart.
+struct ProbeExemptions {
+  /// Their loops are the probe's own, and are neither counted nor cut.
+  std::vector<spirv::Id> functions;
+  /// The function that holds the shader's own code, and a private variable that is not 0 there in the probed
+  /// invocation. That one gets its whole budget, whatever others have reported.
+  spirv::Id shader = 0;
+  spirv::Id is_probed = 0;
+};
+
 struct LoopBudget {
   /// How often one invocation may go round its loops, in all.
   std::uint32_t iterations = 0;
   /// The set of the storage buffer, at `report_binding`, that takes a LoopReport. Without one nothing is
   /// reported.
   std::optional<std::uint32_t> report_set;
+  /// The report's position in that buffer, in words.
+  std::uint32_t report_start = 0;
+  /// While there is a report, invocations leave their loops after one iteration. It is meant for CPU devices,
+  /// where reading the report costs little.
+  bool stops_early = false;
+  /// The device's. A loop around a barrier stops early only if the shader leaves some of it free.
+  std::uint32_t shared_memory_bytes = 0;
+  ProbeExemptions probe;
 };
 
 /// What invocations that ran out write. The budget usually ends inside an innocent inner loop, so the culprit

@@ -18,10 +18,10 @@ using namespace spirv;
 constexpr std::uint32_t nan_entry_words = 4;
 constexpr std::uint32_t whole_place = 1;
 constexpr std::uint32_t packed_pixel = 2;
-constexpr std::uint32_t max_nan_sites = trace_header_words / nan_entry_words - 1;
+constexpr std::uint32_t max_nan_sites = (nan_trace_words - trace_start_words) / nan_entry_words;
 static_assert(max_nan_sites <= Mark::count);
 
-constexpr std::uint32_t nan_entry(std::uint32_t site) { return (site + 1) * nan_entry_words; }
+constexpr std::uint32_t nan_entry(std::uint32_t site) { return trace_start_words + site * nan_entry_words; }
 
 class NanWatcher : Tracer {
  public:
@@ -30,6 +30,28 @@ class NanWatcher : Tracer {
         shadows_(index, rewriter,
                  can_mirror_shared_memory(index, options.specialization, options.shared_memory_bytes),
                  [this] { return number_site(); }) {}
+
+  /// It needs no shadows, so each value stands in for its own.
+  void only_flag(Word flag) {
+    const Function* entry = entry_function();
+    if (entry == nullptr) return;
+    has_nan_ = declare_private_word(rewriter);
+    FunctionWriter f(rewriter, {});
+    f.when(f.value(Op::INotEqual, bool_type, f.value(Op::Load, word_type, has_nan_), f.constant(0)),
+           [&] { f.store(trace.pointer(f, f.constant(flag)), f.constant(1)); });
+    const Id set_flag = f.finish();
+    for (const Function* function : index.call_tree(entry->id)) {
+      for (const Instruction instruction : function->code) {
+        watch_writes(instruction);
+        const Op op = instruction.op();
+        const bool returns = function == entry && op == Op::Return;
+        if (returns && is_fragment()) watch_outputs(rewriter.before(instruction));
+        if (returns || op == Op::Kill || op == Op::TerminateInvocation || op == Op::DemoteToHelperInvocation)
+          call(rewriter.before(instruction), set_flag);
+      }
+    }
+    rewriter.commit();
+  }
 
   Result<std::vector<Site>> run() {
     const Function* entry = entry_function();
@@ -92,6 +114,15 @@ class NanWatcher : Tracer {
     return f.finish();
   }
 
+  [[nodiscard]] bool only_flags() const { return has_nan_ != 0; }
+  Id shadow_of(const Rewriter::Place& place, Id value) {
+    return only_flags() ? value : shadows_.of(place, value);
+  }
+  Id shadow_behind(const Rewriter::Place& place, Id pointer) {
+    return only_flags() ? place.value(Op::Load, index.pointee_of(pointer), pointer)
+                        : shadows_.behind(place, pointer);
+  }
+
   [[nodiscard]] bool is_float(Id type) const { return index.scalar_of(type).op() == Op::TypeFloat; }
 
   [[nodiscard]] bool is_buffer(Id pointer) const {
@@ -107,13 +138,13 @@ class NanWatcher : Tracer {
     if (op == Op::ImageWrite) {
       const Id colour = instruction[3];
       if (const Id type = index.type_of(colour); is_float(type))
-        rewriter.set_word(instruction, 3, painted(place, colour, shadows_.of(place, colour), type));
+        rewriter.set_word(instruction, 3, painted(place, colour, shadow_of(place, colour), type));
     } else if (const Id type = index.pointee_of(instruction[1]);
                is_buffer(instruction[1]) && shadows_.covers(type)) {
       const Id source = instruction[2];
       const Id value = op == Op::Store ? source : place.value(Op::Load, type, source);
-      report_parts(place, value,
-                   op == Op::Store ? shadows_.of(place, source) : shadows_.behind(place, source), type);
+      report_parts(place, value, op == Op::Store ? shadow_of(place, source) : shadow_behind(place, source),
+                   type);
     }
   }
 
@@ -141,16 +172,23 @@ class NanWatcher : Tracer {
   /// Of a scalar or vector. Returns whether any is a NaN.
   Id report_components(const Rewriter::Place& place, Id value, Id shadow, Id type) {
     const Id bad = shadows_.is_nan(place, value, type);
+    const Id any_bad = components_of(type) == 1 ? bad : place.value(Op::Any, bool_type, bad);
+    if (only_flags()) {
+      const Id before = place.value(Op::Load, word_type, has_nan_);
+      place.emit(Op::Store, has_nan_,
+                 place.value(Op::Select, word_type, any_bad, rewriter.uint_constant(1), before));
+      return any_bad;
+    }
     const Id marks = shadows_.as_float32(place, shadow, type);
     if (components_of(type) == 1) {
       call(place, report_, bad, marks);
-      return bad;
+      return any_bad;
     }
     for (Word at = 0; at < components_of(type); ++at) {
       const Id is_bad = place.value(Op::CompositeExtract, bool_type, bad, at);
       call(place, report_, is_bad, place.value(Op::CompositeExtract, float_type, marks, at));
     }
-    return place.value(Op::Any, bool_type, bad);
+    return any_bad;
   }
 
   void watch_outputs(const Rewriter::Place& place) {
@@ -161,13 +199,13 @@ class NanWatcher : Tracer {
       const Id whole = index.pointee_of(global[2]);
       const Id type = index.without_arrays(whole);
       if (index.decoration_value(global[2], Decoration::BuiltIn) == word(BuiltIn::FragDepth))
-        report_components(place, place.value(Op::Load, type, global[2]), shadows_.behind(place, global[2]),
+        report_components(place, place.value(Op::Load, type, global[2]), shadow_behind(place, global[2]),
                           type);
       if (!is_float(type) || !index.has_decoration(global[2], Decoration::Location)) continue;
       const auto paint = [&](Id output, Id shadow) {
         place.emit(Op::Store, output, painted(place, place.value(Op::Load, type, output), shadow, type));
       };
-      const Id shadow = shadows_.behind(place, global[2]);
+      const Id shadow = shadow_behind(place, global[2]);
       if (whole == type) paint(global[2], shadow);
       for (Word element = 0; element < part_count(whole); ++element) {
         const Id pointer = rewriter.pointer_type(StorageClass::Output, type);
@@ -181,7 +219,7 @@ class NanWatcher : Tracer {
   Id painted(const Rewriter::Place& place, Id colour, Id shadow, Id type) {
     const Id bad = report_components(place, colour, shadow, type);
     const Id scalar = index.scalar_of(type)[1];
-    if (scalar != float_type) return colour;
+    if (scalar != float_type || only_flags()) return colour;
     constexpr std::array magenta{1.0F, 0.0F, 1.0F, 1.0F};
     std::vector<Id> channels;
     for (Word at = 0; at < components_of(type); ++at) {
@@ -194,6 +232,8 @@ class NanWatcher : Tracer {
 
   Shadows shadows_;
   Id report_ = 0;
+  /// For `only_flag`: a private variable.
+  Id has_nan_ = 0;
   std::vector<Site> sites_{Site{}};
   std::map<std::pair<std::string_view, std::uint32_t>, Word> site_numbers_;
 };
@@ -203,6 +243,10 @@ class NanWatcher : Tracer {
 Result<std::vector<Site>> watch_for_nans(Module& module, const Reflection& entry,
                                          const NanWatchOptions& options) {
   return NanWatcher(module, entry, options).run();
+}
+
+void flag_nans(Module& module, const Reflection& entry, std::uint32_t set, std::uint32_t flag) {
+  NanWatcher(module, entry, {.set = set}).only_flag(flag);
 }
 
 std::vector<NanSource> read_nans(std::span<const Site> sites, std::span<const std::uint32_t> words) {

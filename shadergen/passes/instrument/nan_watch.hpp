@@ -7,6 +7,9 @@
 
 namespace kiln::instrument {
 
+/// How many of the trace's first words must be zero at the start, but for the place.
+inline constexpr std::uint32_t nan_trace_words = 1U << 16;
+
 struct NanWatchOptions {
   /// It writes to `report_binding` of this set.
   std::uint32_t set = 0;
@@ -19,6 +22,10 @@ struct NanWatchOptions {
 /// made or read it. Such a colour becomes magenta. It must be legalized afterwards.
 [[nodiscard]] Result<std::vector<Site>> watch_for_nans(spirv::Module& module, const Reflection& entry,
                                                        const NanWatchOptions& options);
+
+/// Makes a valid module set the word `flag` of the trace wherever `watch_for_nans` would report. That costs
+/// the driver next to nothing, and the colours stay as they are.
+void flag_nans(spirv::Module& module, const Reflection& entry, std::uint32_t set, std::uint32_t flag);
 
 /// One for each line.
 [[nodiscard]] std::vector<NanSource> read_nans(std::span<const Site> sites,

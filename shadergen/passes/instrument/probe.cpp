@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 #include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/passes/instrument/probe_placement.hpp"
 
 namespace kiln::instrument {
 namespace {
@@ -69,20 +72,22 @@ class SourceNames {
   std::map<std::pair<Id, Word>, std::string_view> names_;
 };
 
-class Prober : Tracer {
+/// Calls `mark(site, x, y, z, w)` with each value that is to be shown. That function does nothing.
+class ValueMarker : EntryPass {
  public:
-  Prober(Module& module, const Reflection& entry, std::uint32_t set) : Tracer(module, entry, set) {}
+  ValueMarker(Module& module, const Reflection& entry) : EntryPass(module, entry) {}
+
+  [[nodiscard]] Id mark() const { return mark_; }
 
   Result<std::vector<Site>> run() {
     const Function* entry = entry_function();
     if (entry == nullptr)
       return fail(codes::probe_off, "the module has no such fragment or compute entry point");
-    for (const Instruction instruction : index.module()[Section::functions])
+    for (const Instruction instruction : index.module()[Section::functions]) {
       has_lines_ |= lines.is_marker(instruction);
-    const Id start = declare_start();
-    record_ = declare_record();
-    discard_ = declare_discard();
-    call(rewriter.start_of(*entry), start);
+      if (instruction.op() == Op::FunctionCall)
+        arguments_.insert(instruction.words(4).begin(), instruction.words(4).end());
+    }
     for (const Function* function : index.call_tree(entry->id)) {
       // A Shadertoy shader's main is Kiln's, but for the initializers of the user's globals, unless the
       // optimizer has inlined the rest.
@@ -91,7 +96,7 @@ class Prober : Tracer {
         if (is_wrapper && !stores_users_global(instruction)) {
           lines.follow(instruction);
         } else {
-          visit(*function, instruction);
+          visit(instruction);
         }
       }
     }
@@ -110,86 +115,11 @@ class Prober : Tracer {
   }
 
   /// glslang passes each argument through a variable of this name.
-  [[nodiscard]] bool is_argument(const Function& function, Id variable) const {
-    return names_.of(variable) == "param" && std::ranges::any_of(function.calls, [&](Instruction call) {
-             return std::ranges::count(call.words(4), variable) != 0;
-           });
+  [[nodiscard]] bool is_argument(Id variable) const {
+    return arguments_.contains(variable) && names_.of(variable) == "param";
   }
 
-  Id atomic_increment(FunctionWriter& f, Id at) {
-    // Under the Vulkan memory model, device scope is a feature of its own.
-    const Id scope = f.constant(word(atomic_scope()));
-    const Id relaxed = f.constant(0);
-    return f.value(Op::AtomicIIncrement, word_type, trace.pointer(f, at), scope, relaxed);
-  }
-
-  Id below(FunctionWriter& f, Id value, Word limit) {
-    return f.value(Op::ULessThan, bool_type, value, f.constant(limit));
-  }
-  Id plus(FunctionWriter& f, Id value, Word more) {
-    return f.value(Op::IAdd, word_type, value, f.constant(more));
-  }
-
-  /// void start() {
-  ///   if (place == trace.place && (number = trace.invocation_count++) < max_invocations) {
-  ///     trace.depths[number] = depth;
-  ///     counters = run_counts + number * max_sites;
-  ///   }
-  /// }
-  Id declare_start() {
-    FunctionWriter f(rewriter, {});
-    const std::array<Id, 3> place = load_place(f);
-    Id here = rewriter.true_constant();
-    for (Word axis = 0; axis < (is_fragment() ? 2U : 3U); ++axis) {
-      const Id wanted = f.value(Op::Load, word_type, trace.pointer(f, f.constant(axis)));
-      here = f.value(Op::LogicalAnd, bool_type, here, f.value(Op::IEqual, bool_type, place[axis], wanted));
-    }
-    f.when(here, [&] {
-      const Id number = atomic_increment(f, f.constant(probe_layout::invocation_count));
-      f.when(below(f, number, probe_layout::max_invocations), [&] {
-        f.store(trace.pointer(f, plus(f, number, probe_layout::depths)), place[2]);
-        f.store(counters_, plus(f, f.value(Op::IMul, word_type, number, f.constant(probe_layout::max_sites)),
-                                probe_layout::run_counts));
-      });
-    });
-    return f.finish();
-  }
-
-  /// void record(uint site, uint x, uint y, uint z, uint w) {
-  ///   if (counters != 0 && trace[counters + site]++ < max_probed_runs && (at = trace.record_count++) <
-  ///   max_records)
-  ///     trace.records[at] = {counters + site, x, y, z, w};
-  /// }
-  Id declare_record() {
-    FunctionWriter f(rewriter, {word_type, word_type, word_type, word_type, word_type});
-    const Id counters = f.value(Op::Load, word_type, counters_);
-    f.when(f.value(Op::INotEqual, bool_type, counters, f.constant(0)), [&] {
-      const Id counter = f.value(Op::IAdd, word_type, counters, f.parameter(0));
-      f.when(below(f, atomic_increment(f, counter), max_probed_runs), [&] {
-        const Id number = atomic_increment(f, f.constant(probe_layout::record_count));
-        f.when(below(f, number, probe_layout::max_records), [&] {
-          const Id start = f.value(Op::IMul, word_type, number, f.constant(probe_layout::record_words));
-          for (Word at = 0; at < probe_layout::record_words; ++at)
-            f.store(trace.pointer(f, plus(f, start, probe_layout::records + at)),
-                    at == 0 ? counter : f.parameter(at));
-        });
-      });
-    });
-    return f.finish();
-  }
-
-  /// A discarded fragment is not what the pixel shows, so it goes behind all others.
-  Id declare_discard() {
-    FunctionWriter f(rewriter, {});
-    const Id counters = f.value(Op::Load, word_type, counters_);
-    f.when(f.value(Op::INotEqual, bool_type, counters, f.constant(0)), [&] {
-      const Id number = f.value(Op::UDiv, word_type, counters, f.constant(probe_layout::max_sites));
-      f.store(trace.pointer(f, plus(f, number, probe_layout::depths)), f.constant(~Word{0}));
-    });
-    return f.finish();
-  }
-
-  void visit(const Function& function, Instruction instruction) {
+  void visit(Instruction instruction) {
     switch (lines.is_marker(instruction) ? Op::Line : instruction.op()) {
       case Op::Line:
       case Op::Label:
@@ -205,7 +135,7 @@ class Prober : Tracer {
         show_discard(rewriter.before(instruction));
         break;
       case Op::Store:
-        if (!is_argument(function, instruction[1]))
+        if (!is_argument(instruction[1]))
           show(rewriter.before(instruction), instruction[2], names_.path(instruction[1]));
         break;
       case Op::ReturnValue:
@@ -245,14 +175,13 @@ class Prober : Tracer {
   }
 
   void show_discard(const Rewriter::Place& place) {
-    call(place, discard_);
     if (has_lines_ && lines.line() == 0) return;
     Site& site = sites_.emplace_back(site_here());
     site.name = "discard";
     site.base = BaseType::boolean;
     site.components = 1;
     const Id yes = rewriter.uint_constant(1);
-    call(place, record_, rewriter.uint_constant(word(sites_.size() - 1)), yes, yes, yes, yes);
+    call(place, mark_, rewriter.uint_constant(word(sites_.size() - 1)), yes, yes, yes, yes);
   }
 
   void show_parts(const Rewriter::Place& place, Id value, Id type, const std::string& name,
@@ -298,7 +227,7 @@ class Prober : Tracer {
             place, site.components == 1 ? value : place.value(Op::CompositeExtract, scalar[1], value, at),
             scalar);
     }
-    call(place, record_, rewriter.uint_constant(word(sites_.size() - 1)), Words(words));
+    call(place, mark_, rewriter.uint_constant(word(sites_.size() - 1)), Words(words));
   }
 
   Id to_word(const Rewriter::Place& place, Id value, Instruction scalar) {
@@ -313,10 +242,8 @@ class Prober : Tracer {
   }
 
   const SourceNames names_{index};
-  /// Where this invocation's run counts start. It stays 0 in those that are not probed.
-  const Id counters_ = declare_private_word(rewriter);
-  Id record_ = 0;
-  Id discard_ = 0;
+  const Id mark_ = FunctionWriter(rewriter, {word_type, word_type, word_type, word_type, word_type}).finish();
+  std::unordered_set<Id> arguments_;
   bool has_lines_ = false;
   /// The latest value of the line, if nothing since has been shown.
   Instruction unshown_;
@@ -325,8 +252,12 @@ class Prober : Tracer {
 
 }  // namespace
 
-Result<std::vector<Site>> add_probe(Module& module, const Reflection& entry, std::uint32_t set) {
-  return Prober(module, entry, set).run();
+Result<ProbeMap> add_probe(Module& module, const Reflection& entry, const ProbeOptions& options) {
+  ProbeMap map;
+  ValueMarker marker(module, entry);
+  KILN_TRY(map.sites, marker.run());
+  KILN_CHECK(log_marked_values(module, entry, options, marker.mark(), map));
+  return map;
 }
 
 }  // namespace kiln::instrument

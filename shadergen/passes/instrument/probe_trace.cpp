@@ -14,7 +14,7 @@ namespace {
 
 long double decode_component(const Site& site, std::span<const std::uint32_t> words,
                              std::uint32_t component) {
-  const std::uint64_t wide = words[0] | std::uint64_t{words[1]} << 32;
+  const std::uint64_t wide = site.is_wide ? words[0] | std::uint64_t{words[1]} << 32 : 0;
   const std::uint32_t bits = words[component];
   switch (site.base) {
     case BaseType::floating:
@@ -27,32 +27,107 @@ long double decode_component(const Site& site, std::span<const std::uint32_t> wo
   }
 }
 
+/// Gathers the values in one invocation's log.
+class LogReader {
+ public:
+  using Words = std::span<const std::uint32_t>;
+
+  LogReader(const ProbeMap& map, Words log) : map_(map) {
+    for (std::size_t row = 0; !has_end;) {
+      const Words rest = log.subspan(row * probe_layout::row_words);
+      if (rest[0] == 0 && row < map.usable_rows) {
+        was_full = true;
+        row = map.usable_rows;
+        continue;
+      }
+      if (rest[0] == 0 || rest[0] > map.batches.size()) return;
+      const ProbeMap::Batch& batch = map.batches[rest[0] - 1];
+      row += batch.rows;
+      if (row > (batch.closes ? probe_layout::log_rows : map.usable_rows)) return;
+      const Words words = rest.first(std::size_t{batch.rows} * probe_layout::row_words);
+      if (batch.closes && words.back() == 0) return;
+      if (!was_full) read_runs(batch, words.subspan(1));
+      if (batch.closes) read_end(words.subspan(1 + batch.masks.size() + batch.value_words));
+    }
+  }
+
+  std::vector<ProbedValue> values;
+  std::uint32_t depth = ~0U;
+  bool was_full = false;
+  bool has_end = false;
+
+ private:
+  void read_runs(const ProbeMap::Batch& batch, Words words) {
+    for (std::size_t at = 0; at < batch.masks.size(); ++at) {
+      for (const ProbeMap::Run& run : map_.masks[batch.masks[at]]) {
+        const std::uint32_t bits = words[at] >> run.bit;
+        if ((bits & 1) != 0)
+          read_run(map_.segments[run.segment], bits, words.subspan(batch.masks.size() + run.first_value));
+      }
+    }
+  }
+
+  void read_run(const ProbeMap::Segment& segment, std::uint32_t bits, Words words) {
+    for (const std::uint32_t number : segment.sites) {
+      const Site& site = map_.sites[number];
+      if (probe_layout::is_flag(site)) {
+        bits >>= 1;
+        add_run(number, std::array{bits & 1}, segment.is_in_loop);
+      } else {
+        add_run(number, words, segment.is_in_loop);
+        words = words.subspan(site.words());
+      }
+    }
+  }
+
+  void add_run(std::uint32_t number, Words words, bool is_counted_later) {
+    const Site& site = map_.sites[number];
+    const auto [position, is_new] = positions_.try_emplace(number, values.size());
+    if (is_new) values.push_back({site.file, site.line, site.name, site.base});
+    ProbedValue& value = values[position->second];
+    if (!is_counted_later) ++value.run_count;
+    if (value.runs.size() == max_probed_runs) return;
+    std::vector<long double>& run = value.runs.emplace_back();
+    for (std::uint32_t component = 0; component < site.components; ++component)
+      run.push_back(decode_component(site, words, component));
+  }
+
+  void read_end(Words words) {
+    has_end = true;
+    depth = words[0];
+    std::size_t at = 0;
+    for (const ProbeMap::Segment& segment : map_.segments) {
+      if (!segment.is_in_loop) continue;
+      const std::uint32_t count = words[++at];
+      for (const std::uint32_t number : segment.sites) {
+        if (const auto position = positions_.find(number); position != positions_.end())
+          values[position->second].run_count += count;
+      }
+    }
+  }
+
+  const ProbeMap& map_;
+  /// In `values`, by site.
+  std::map<std::uint32_t, std::size_t> positions_;
+};
+
 }  // namespace
 
-ProbeTrace read_probe(std::span<const Site> sites, std::span<const std::uint32_t> words) {
+ProbeReading read_probe(const ProbeMap& map, std::span<const std::uint32_t> words) {
   namespace layout = probe_layout;
-  ProbeTrace trace{.invocations = words[layout::invocation_count],
-                   .truncated = words[layout::record_count] > layout::max_records};
-  std::uint32_t chosen = 0;
-  for (std::uint32_t other = 1; other < std::min(trace.invocations, layout::max_invocations); ++other) {
-    if (words[layout::depths + other] <= words[layout::depths + chosen]) chosen = other;
-  }
-
-  std::map<std::uint32_t, std::size_t> positions;
-  for (std::uint32_t number = 0; number < std::min(words[layout::record_count], layout::max_records);
+  ProbeReading reading{.trace = {.invocations = words[layout::invocation_count]}};
+  std::uint32_t nearest = ~0U;
+  for (std::size_t number = 0; number < std::min(reading.trace.invocations, layout::max_invocations);
        ++number) {
-    const auto record = words.subspan(layout::records + number * layout::record_words, layout::record_words);
-    // Another invocation's record wraps round, or lands past the end.
-    const std::uint32_t site_number = record[0] - layout::run_counts - chosen * layout::max_sites;
-    if (site_number >= sites.size()) continue;
-    const Site& site = sites[site_number];
-    const auto [position, is_new] = positions.try_emplace(site_number, trace.values.size());
-    if (is_new) trace.values.push_back({site.file, site.line, site.name, site.base, {}, words[record[0]]});
-    std::vector<long double>& run = trace.values[position->second].runs.emplace_back();
-    for (std::uint32_t component = 0; component < site.components; ++component)
-      run.push_back(decode_component(site, record.subspan(1), component));
+    LogReader log(map,
+                  words.subspan((layout::first_log_row + number * layout::log_rows) * layout::row_words));
+    reading.is_broken_off |= !log.has_end;
+    if (log.depth > nearest) continue;
+    nearest = log.depth;
+    reading.trace.values = std::move(log.values);
+    reading.trace.truncated = log.was_full || !log.has_end;
   }
-  return trace;
+  return reading;
 }
 
 }  // namespace instrument

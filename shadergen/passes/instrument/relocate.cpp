@@ -12,7 +12,8 @@ namespace {
 
 using namespace spirv;
 
-/// Each buffer is a block around an array of 32-bit scalars, and each use of it is an access chain to one.
+/// Each buffer is a block around an array of 32-bit scalars or vectors, and each use of it is an access
+/// chain to one.
 class Relocator {
  public:
   Relocator(Module& module, const BufferPlaces& places)
@@ -78,7 +79,8 @@ class Relocator {
                        *places_.set);
     const Instruction array = array_of(variable);
     rewriter_.replace(array).emit(Op::TypeRuntimeArray, array[1], array[2]);
-    return {&Relocator::offset_chain, rewriter_.uint_constant(word(start_of(variable) / sizeof(Word)))};
+    const Word stride = index_.decoration_value(array[1], Decoration::ArrayStride).value_or(sizeof(Word));
+    return {&Relocator::offset_chain, rewriter_.uint_constant(word(start_of(variable) / stride))};
   }
 
   Buffer move_to_address(Instruction variable) {

@@ -66,7 +66,7 @@ bool changes_shared_floats_unseen(const Index& index, Instruction instruction) {
 
 }  // namespace
 
-bool can_mirror_shared_memory(const Index& index, std::span<const SpecValue> values, std::uint32_t limit) {
+bool shared_memory_fits(const Index& index, std::span<const SpecValue> values, std::uint32_t limit) {
   const reflection::Constants constants(index, values);
   Footprint all;
   for (const Instruction global : index.module()[Section::globals]) {
@@ -75,8 +75,13 @@ bool can_mirror_shared_memory(const Index& index, std::span<const SpecValue> val
     // Such blocks all share the same bytes.
     if (index.has_decoration(type, Decoration::Block)) return false;
     all.add(footprint_of(index, constants, type));
-    if (all.bytes > limit / 2) return false;
+    if (all.bytes > limit) return false;
   }
+  return true;
+}
+
+bool can_mirror_shared_memory(const Index& index, std::span<const SpecValue> values, std::uint32_t limit) {
+  if (!shared_memory_fits(index, values, limit / 2)) return false;
   for (const Instruction instruction : index.module()[Section::functions]) {
     if (changes_shared_floats_unseen(index, instruction)) return false;
   }

@@ -1,23 +1,10 @@
 #include "shadergen/passes/instrument/tracing.hpp"
 
-#include <algorithm>
-
 namespace kiln::instrument {
 
 using namespace spirv;
 
-void start_trace(std::span<std::uint32_t> words, const std::array<std::uint32_t, 3>& place) {
-  std::ranges::fill(words.first(trace_header_words), 0);
-  std::ranges::copy(place, words.begin());
-}
-
-Tracer::Tracer(Module& module, const Reflection& entry, std::uint32_t set, std::uint32_t binding)
-    : index(module),
-      rewriter(module, index),
-      trace(rewriter, module.version, set, trace_words, binding),
-      entry_(entry) {}
-
-std::optional<EntryPoint> Tracer::entry_point() const {
+std::optional<EntryPoint> EntryPass::entry_point() const {
   const ExecutionModel model = is_fragment()                   ? ExecutionModel::Fragment
                                : entry_.stage == Stage::vertex ? ExecutionModel::Vertex
                                                                : ExecutionModel::GLCompute;
@@ -28,19 +15,19 @@ std::optional<EntryPoint> Tracer::entry_point() const {
   return std::nullopt;
 }
 
-const Function* Tracer::entry_function() const {
+const Function* EntryPass::entry_function() const {
   const std::optional<EntryPoint> entry = entry_point();
   return entry ? index.function(entry->function) : nullptr;
 }
 
-Words Tracer::entry_interface() const {
+Words EntryPass::entry_interface() const {
   const std::optional<EntryPoint> entry = entry_point();
   return entry ? entry->interface : Words();
 }
 
-Site Tracer::site_here() const { return {std::string(lines.file()), lines.line()}; }
+Site EntryPass::site_here() const { return {std::string(lines.file()), lines.line()}; }
 
-std::array<Id, 3> Tracer::load_place(FunctionWriter& function) {
+std::array<Id, 3> EntryPass::load_place(FunctionWriter& function) {
   const BuiltIn built_in = is_fragment() ? BuiltIn::FragCoord : BuiltIn::GlobalInvocationId;
   Id variable = 0;
   Id type = is_fragment() ? rewriter.type(Op::TypeVector, {float_type, 4})
@@ -71,13 +58,13 @@ std::array<Id, 3> Tracer::load_place(FunctionWriter& function) {
   return place;
 }
 
-Scope Tracer::atomic_scope() const {
+Scope EntryPass::atomic_scope() const {
   const bool is_vulkan_model =
       index.module()[Section::memory_model].at(0).as<MemoryModel>(2) == MemoryModel::Vulkan;
   return is_vulkan_model ? Scope::QueueFamily : Scope::Device;
 }
 
-std::uint32_t Tracer::components_of(Id type) const {
+std::uint32_t EntryPass::components_of(Id type) const {
   const Instruction definition = index.definition(type);
   return definition.op() == Op::TypeVector ? definition[3] : 1;
 }

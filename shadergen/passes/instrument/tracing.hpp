@@ -14,11 +14,11 @@
 
 namespace kiln::instrument {
 
-/// The buffer's length. Its first three words are the place to probe.
-inline constexpr std::uint32_t trace_words = 1U << 19;
-/// How many of its first words must be zero at the start.
-inline constexpr std::uint32_t trace_header_words = 1U << 16;
-inline constexpr std::array<std::uint32_t, 3> nowhere{~0U, ~0U, ~0U};
+/// The buffer's length.
+inline constexpr std::uint32_t trace_words = 1U << 21;
+/// Its first three words are the place to probe, and a LoopReport follows.
+inline constexpr std::uint32_t trace_loop_report = 3;
+inline constexpr std::uint32_t trace_start_words = 8;
 
 /// A place in a shader that reports a value.
 struct Site {
@@ -29,16 +29,15 @@ struct Site {
   /// A 64-bit value has one component, in two words.
   bool is_wide = false;
   std::uint32_t components = 1;
+
+  [[nodiscard]] std::uint32_t words() const { return is_wide ? 2 : components; }
 };
 
-/// Readies the buffer for a frame.
-void start_trace(std::span<std::uint32_t> words, const std::array<std::uint32_t, 3>& place);
-
 /// The start of a pass over one vertex, fragment or compute entry point.
-class Tracer {
+class EntryPass {
  protected:
-  Tracer(spirv::Module& module, const Reflection& entry, std::uint32_t set,
-         std::uint32_t binding = report_binding);
+  EntryPass(spirv::Module& module, const Reflection& entry)
+      : index(module), rewriter(module, index), entry_(entry) {}
 
   /// Null if the module lacks the entry point.
   [[nodiscard]] const spirv::Function* entry_function() const;
@@ -66,13 +65,22 @@ class Tracer {
   const spirv::Id bool_type = rewriter.type(spirv::Op::TypeBool, {});
   const spirv::Id word_type = rewriter.type(spirv::Op::TypeInt, {32, 0});
   const spirv::Id float_type = rewriter.type(spirv::Op::TypeFloat, {32});
-  const WordBuffer trace;
   SourceLines lines{index};
 
  private:
   [[nodiscard]] std::optional<spirv::EntryPoint> entry_point() const;
 
   const Reflection& entry_;
+};
+
+/// One that writes to the buffer.
+class Tracer : protected EntryPass {
+ protected:
+  Tracer(spirv::Module& module, const Reflection& entry, std::uint32_t set,
+         std::uint32_t binding = report_binding)
+      : EntryPass(module, entry), trace(index, rewriter, {set, trace_words, binding}) {}
+
+  const WordBuffer trace;
 };
 
 }  // namespace kiln::instrument

@@ -137,6 +137,59 @@ TEST(Probe, PrefersAFragmentThatIsKeptAndShowsEveryDigit) {
   EXPECT_EQ(format_run(value_at(trace, 3, "param"), 0), "1000003.5");
 }
 
+TEST(Probe, FollowsALoopThatLeavesMesa22NoIterationsForBatches) {
+  Host host;
+  const Pipeline pipeline =
+      host.load("a.frag", red_shader("f()",
+                                     "float f() { vec4 a = vec4(0), b, c; for (int i = 0; i < 40000; ++i) { "
+                                     "b = a + 2; c = b - 1; a = c; }\nreturn a.x; }"));
+  const ProbeTrace trace = watched(host, {pipeline}).trace;
+  EXPECT_EQ(value_at(trace, 3, "c").run_count, 40000);
+  EXPECT_EQ(value_at(trace, 4, "return").runs, Runs{{40000}});
+  EXPECT_FALSE(trace.truncated);
+}
+
+TEST(Probe, GivesItsInvocationTheWholeBudgetOfAnEndlessLoop) {
+  Host host([](RuntimeDesc& desc) { desc.loop_budget = 500; });
+  // The first of these draws reports the loop.
+  host.before_draw = [&](VkCommandBuffer cmd) { device().vk().CmdDraw(cmd, 3, 1, 0, 0); };
+  const Pipeline pipeline = host.load(
+      "a.frag", red_shader("f()", "float f() { float n = 0.0;\nwhile (n >= 0.0) n += 1.0;\nreturn n; }"));
+  EXPECT_EQ(value_at(watched(host, {pipeline}).trace, 5, "return").runs, Runs{{500}});
+}
+
+TEST(Probe, SaysWhetherANanWasWritten) {
+  Host host;
+  const Pipeline written = host.load("a.frag", red_shader("sqrt(-gl_FragCoord.x)"));
+  const Pipeline dropped = host.load("b.frag", red_shader("isnan(sqrt(-gl_FragCoord.x)) ? 0.25 : 0.5"));
+  EXPECT_TRUE(watched(host, {written, Watch::Kind::values, {5, 5, 0}}).wrote_nan);
+  EXPECT_FALSE(watched(host, {dropped}).wrote_nan);
+}
+
+TEST(LoopReports, StopALoopEarlyAndLetItRecoverWithoutASave) {
+  Host host([](RuntimeDesc& desc) {
+    desc.loop_budget = 500;
+    desc.instant_numbers = false;
+  });
+  host.dir.write(
+      "a.vert",
+      "#version 450\nlayout(location = 0) flat out int stride;\nvoid main() { stride = 1 - gl_InstanceIndex; "
+      "gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); }");
+  host.dir.write("a.frag", red_shader("f()",
+                                      "layout(location = 0) flat in int stride; float f() { int n = 0; while "
+                                      "(n < 20) n += stride; return n; }"));
+  const Pipeline pipeline = host.runtime.graphics(
+      {.stages = {host.dir / "a.vert", host.dir / "a.frag"}, .colour_formats = {Host::format}});
+  ASSERT_TRUE(host.shows(pipeline, 20));
+
+  host.before_draw = [&](VkCommandBuffer cmd) { device().vk().CmdDraw(cmd, 3, 1, 0, 1); };
+  EXPECT_EQ(host.complaint(pipeline).code, "loop-budget");
+  host.before_draw = {};
+  EXPECT_EQ(host.red(pipeline), 1);
+  int frames = 0;
+  while (host.red(pipeline) != 20) ASSERT_LT(++frames, 40);
+}
+
 TEST(NanWatch, SeesAnArrayOfOutputs) {
   Host host;
   const Pipeline pipeline = host.load("a.frag",

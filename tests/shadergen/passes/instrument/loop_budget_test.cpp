@@ -21,8 +21,16 @@ struct Limited {
   std::uint32_t line = 0;
 };
 
+struct LimitedRun {
+  std::uint32_t iterations = budget;
+  bool stops_early = false;
+  /// As another invocation has left it.
+  instrument::LoopReport report;
+  std::uint32_t workgroups = 1;
+};
+
 /// The code starts on line 2. It sees `results[4]`, and `zero`, which the compiler cannot know.
-Limited run_limited(const std::string& code, const CompileOptions& options = {}) {
+Limited run_limited(const std::string& code, const CompileOptions& options = {}, const LimitedRun& how = {}) {
   if (device().vk().properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) {
     throw std::runtime_error(
         "these shaders never end if the budget is broken, so they run on a CPU device only");
@@ -32,11 +40,17 @@ Limited run_limited(const std::string& code, const CompileOptions& options = {})
       "layout(local_size_x = 4) in; layout(binding = 2) buffer B { uint results[4]; uint zero; }; " + code,
       options);
   std::vector<instrument::LoopPlace> places;
-  must(instrument::limit_loops(module, {.iterations = budget, .report_set = 0}, places));
-  const std::vector<Bytes> buffers =
-      run_compute(finished(std::move(module), options.target),
-                  {.resources = {{.binding = instrument::report_binding, .bytes = Bytes(8)},
-                                 {.binding = 2, .bytes = Bytes(20)}}});
+  must(instrument::limit_loops(module,
+                               {.iterations = how.iterations,
+                                .report_set = 0,
+                                .stops_early = how.stops_early,
+                                .shared_memory_bytes = 16384},
+                               places));
+  const std::vector<Bytes> buffers = run_compute(
+      finished(std::move(module), options.target),
+      {.resources = {{.binding = instrument::report_binding, .bytes = to_bytes(std::vector{how.report})},
+                     {.binding = 2, .bytes = Bytes(20)}},
+       .size = {how.workgroups, 1, 1}});
 
   Limited run{from_bytes<std::uint32_t>(buffers[1])};
   run.results.pop_back();
@@ -49,9 +63,11 @@ Limited run_limited(const std::string& code, const CompileOptions& options = {})
 }
 
 /// Each body counts in `n`, which becomes the invocation's result.
-Limited run_counting(const std::string& body, const CompileOptions& options = {}) {
+Limited run_counting(const std::string& body, const CompileOptions& options = {},
+                     const LimitedRun& how = {}) {
   return run_limited(
-      "void main() { uint me = gl_LocalInvocationIndex, n = 0;" + body + "\nresults[me] = n; }", options);
+      "void main() { uint me = gl_LocalInvocationIndex, n = 0;" + body + "\nresults[me] = n; }", options,
+      how);
 }
 
 TEST(LoopBudget, OnlyLoopsThatPlainlyEndSoonGetNoExit) {
@@ -137,6 +153,46 @@ TEST(LoopBudget, AValueMadeOnTheWayToABreakStillArrives) {
       "for (uint i = 0;; ++i) { if (i > me + zero) { n = results[me] + i * 10; if (n > 15) break; } }",
       {.optimize = true});
   EXPECT_EQ(run.results, (Values{20, 20, 30, 40}));
+}
+
+TEST(EarlyStop, LeavesHonestLongLoopsAlone) {
+  std::string body = "for (uint i = zero; i < 900; ++i) ++n;";
+  // Together these are over the budget, but each plainly ends.
+  for (int loop = 0; loop < 3; ++loop) body += "for (uint i = 0; i < 200; ++i) ++n;";
+  const Limited run = run_counting(body, {}, {.stops_early = true});
+  EXPECT_EQ(run.results, Values(4, 1500));
+  EXPECT_EQ(run.line, 0);
+}
+
+TEST(EarlyStop, GivesEachLongLoopOneIterationAfterAReport) {
+  for (const char* loop : {"\nwhile (zero == 0) ++n;", "\nfor (int i = 0; i < 2000000000; ++i) ++n;",
+                           "\nwhile (zero == 0) for (uint i = 0; i < 200; ++i) ++n;",
+                           "\nwhile (zero == 0) { barrier(); ++n; }"}) {
+    const Limited run = run_counting(loop, {}, {.stops_early = true, .report = {.culprit = 1}});
+    EXPECT_EQ(run.results, Values(4, 1)) << loop;
+  }
+}
+
+TEST(EarlyStop, SparesMostOfADispatchAndBlamesTheEndlessLoop) {
+  constexpr std::uint32_t workgroups = 4096;
+  for (const char* in_loop : {"", "barrier();"}) {
+    const Limited run = run_limited(
+        std::string(
+            "void main() { uint n = 0; for (uint i = 0; i < 3 + zero; ++i) ++n;\nwhile (zero == 0) { ++n;") +
+            in_loop + "}\natomicAdd(results[0], n); }",
+        {}, {.stops_early = true, .workgroups = workgroups});
+    // Each of the driver's threads may have started a workgroup before the first report.
+    EXPECT_LT(run.results[0], workgroups * 4 * budget / 10) << in_loop;
+    EXPECT_EQ(run.line, 3) << in_loop;
+  }
+}
+
+TEST(EarlyStop, ReportsALoopThatTheDriverEndsBeforeTheBudget) {
+  // Mesa 22 counts the inner loop's iterations, though its branch is never taken.
+  const Limited run =
+      run_counting("\nwhile (zero == 0) { ++n; if (results[me] != 0)\nwhile (results[me] > n) n += 2; }", {},
+                   {.iterations = 50'000, .stops_early = true});
+  EXPECT_EQ(run.line, 3);
 }
 
 }  // namespace

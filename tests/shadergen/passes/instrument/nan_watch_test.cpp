@@ -143,10 +143,10 @@ TEST(NanOrigins, FollowPhisAndEitherKindOfLine) {
     EXPECT_EQ(blame(module).lines, Lines{8});
 
     spirv::Module probed = module;
-    const std::vector<instrument::Site> sites =
-        must(instrument::add_probe(probed, {.entry_point = "main", .stage = Stage::compute}, 0));
+    const instrument::ProbeMap map =
+        must(instrument::add_probe(probed, {.entry_point = "main", .stage = Stage::compute}, {}));
     Lines lines;
-    for (const auto& value : instrument::read_probe(sites, run_traced(std::move(probed)).trace).values) {
+    for (const auto& value : instrument::read_probe(map, run_traced(std::move(probed)).trace).trace.values) {
       EXPECT_EQ(value.file, "a.slang");
       lines.insert(value.line);
     }
