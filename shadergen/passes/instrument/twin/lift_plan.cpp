@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/passes/instrument/twin/driver_folds.hpp"
 #include "shadergen/passes/instrument/twin/trace_flow.hpp"
-#include "shadergen/passes/instrument/twin/traits.hpp"
 
 namespace kiln::instrument {
 namespace {
@@ -108,40 +108,14 @@ class LiftPlanner {
     if (graph_[node].op == Op::FDiv) demand(node, Lift::not_tiny, 1);
 
     if (rounding < Rounding::sum) return;
-    if (const std::optional<Node> comparison = comparison_that_absorbs(node)) {
+    if (const std::optional<Node> comparison = folds_.comparison_that_absorbs(node)) {
       demand(node, stays);
       demand(*comparison, stays);
     }
-    if (folds_with_sensitive_input(node)) demand(node, stays);
-    if (traits_.has(node, Traits::sensitive))
-      demand(node, stands_alone(node) ? Bits{Lift::not_trivial} : stays);
-  }
-
-  /// x + a < b becomes x < b - a, if nothing else uses the sum.
-  [[nodiscard]] std::optional<Node> comparison_that_absorbs(Node node) const {
-    const std::span<const Edge> users = graph_.users(node);
-    if (!traits_.has(node, Traits::is_offset) || users.size() != 1) return std::nullopt;
-    const Node user = users.front().node;
-    const bool absorbs =
-        traits_.rounding(user) == Rounding::jump && traits_.input_has(user, Traits::is_known);
-    return absorbs ? std::optional(user) : std::nullopt;
-  }
-
-  /// (x * a) * b becomes x * (a * b). Then x * a has one user fewer, and is fused with its others
-  /// differently.
-  [[nodiscard]] bool folds_with_sensitive_input(Node node) const {
-    const bool adds = traits_.rounding(node) == Rounding::sum;
-    return traits_.input_has(node, adds ? Traits::is_sensitive_offset : Traits::is_sensitive_multiple);
-  }
-
-  /// A lone sum or product has nothing to be folded with, so it rounds alike wherever its number comes from.
-  [[nodiscard]] bool stands_alone(Node node) const {
-    using enum Traits::Trait;
-    if (traits_.has(node, hashed | duplicate) || !traits_.has(node, varies)) return false;
-    if (traits_.rounding(node) == Rounding::sum)
-      return !traits_.input_has(node, is_sum) && !traits_.has(node, feeds_sum | feeds_multiple);
-    return traits_.rounding(node) == Rounding::product && !traits_.input_has(node, is_product | is_offset) &&
-           !traits_.has(node, feeds_product | feeds_sum);
+    if (folds_.disturbs_sensitive_input(node)) demand(node, stays);
+    if (!traits_.has(node, Traits::sensitive)) return;
+    if (traits_.has(node, Traits::hashed) || !folds_.stands_alone(node)) return demand(node, stays);
+    demand(node, rounding == Rounding::sum ? Lift::not_zero : Lift::not_zero | Lift::not_one_or_two);
   }
 
   /// What `input` must do, for `node` to meet the demands on it.
@@ -154,7 +128,7 @@ class LiftPlanner {
     const bool chooses = input.operand == FlowGraph::condition || graph_[node].op == Op::Select;
     if (traits_.has(chooses ? input.node : node, Traits::varies)) return 0;
     // Nothing here knows the value of an expression, so it cannot be held to a limit.
-    const bool must_stay = (demands & (stays | Lift::not_whole | Lift::not_trivial)) != 0;
+    const bool must_stay = (demands & (stays | Lift::not_whole | Lift::not_zero)) != 0;
     return must_stay ? stays : demands & steers;
   }
 
@@ -162,6 +136,7 @@ class LiftPlanner {
   std::span<const Number> numbers_;
   const FlowGraph& graph_;
   const Traits traits_;
+  const DriverFolds folds_{graph_, traits_};
   /// By node.
   std::vector<Bits> demands_;
 };
@@ -172,7 +147,7 @@ bool Lift::admits(Word bits) const {
   const auto value = std::bit_cast<float>(bits);
   const float size = std::abs(value);
   const int broken = (value == std::trunc(value) ? not_whole : 0) | (value < 0 ? not_negative : 0) |
-                     (size == 0 || size == 1 || size == 2 ? not_trivial : 0) |
+                     (size == 0 ? not_zero : 0) | (size == 1 || size == 2 ? not_one_or_two : 0) |
                      (size >= huge_factor ? not_huge : 0) | (size <= 1 / huge_factor ? not_tiny : 0);
   return (broken & limits) == 0;
 }

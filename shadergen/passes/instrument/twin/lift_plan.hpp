@@ -19,11 +19,12 @@ struct Lift {
     not_whole = 1,
     /// It keeps such a base from being negative.
     not_negative = 2,
-    /// A driver drops an operation with 0 or 1, or turns it into another, and then fuses differently.
-    not_trivial = 4,
+    /// A driver drops an operation with these, or turns it into another, and then fuses differently.
+    not_zero = 4,
+    not_one_or_two = 8,
     /// A huge factor or a tiny divisor magnifies the last bit of the other operand.
-    not_huge = 8,
-    not_tiny = 16,
+    not_huge = 16,
+    not_tiny = 32,
   };
 
   bool is_lifted = false;

@@ -48,10 +48,11 @@ Traits::Traits(const FlowGraph& graph, std::span<const Number> numbers)
     if (graph[node].kind == Kind::carried) traits_[node] = iterates;
   }
   graph.flood(traits_, &FlowGraph::users, [&](Node node, const Edge&) { return traits_[node]; });
-  find_lookups();
+  find_destinations();
   add_to_each(&Traits::origin);
   hand_on_to_users();
   find_sensitive_values();
+  find_duplicates();
   add_to_each(&Traits::folding);
   hand_on_to_users();
   find_consumers();
@@ -79,17 +80,27 @@ void Traits::add_to_each(Bits (Traits::*traits_of)(Node) const) {
   for (Node node = 0; node < graph_.size(); ++node) traits_[node] |= (this->*traits_of)(node);
 }
 
-void Traits::find_lookups() {
-  graph_.flood(traits_, &FlowGraph::inputs, [&](Node node, const Edge&) {
-    return rounding(node) == Rounding::lookup ? Bits{leads_to_lookup} : traits_[node] & leads_to_lookup;
+void Traits::find_destinations() {
+  for (Node node = 0; node < graph_.size(); ++node) {
+    if (rounding(node) == Rounding::lookup) add_to_inputs(node, leads_to_lookup);
+    if (graph_[node].function == GlslStd450::Fract) add_to_inputs(node, leads_to_fract);
+  }
+  graph_.flood(traits_, &FlowGraph::inputs, [&](Node node, const Edge& input) {
+    const bool is_linear = is_among(rounding(node), {Rounding::sum, Rounding::product}) ||
+                           graph_[node].op == Op::Dot || graph_.hands_on(node, input.operand);
+    return traits_[node] & (is_linear ? leads_to_lookup | leads_to_fract : Bits{leads_to_lookup});
   });
 }
 
+void Traits::add_to_inputs(Node node, Bits traits) {
+  for (const Edge& input : graph_.inputs(node)) traits_[input.node] |= traits;
+}
+
 void Traits::hand_on_to_users() {
+  // The traits from `is_known` on say what a value may be.
+  constexpr Bits origins = ~(Bits{is_known} - 1);
   graph_.flood(traits_, &FlowGraph::users, [&](Node node, const Edge& user) {
-    return graph_.hands_on(user.node, user.operand)
-               ? traits_[node] & ~Bits{sensitive | hashed | duplicate | leads_to_lookup}
-               : 0;
+    return graph_.hands_on(user.node, user.operand) ? traits_[node] & origins : 0;
   });
 }
 
@@ -101,6 +112,7 @@ Traits::Bits Traits::origin(Node node) const {
   if (!is_among(value.function, {FAbs, Length, Distance, Sqrt, Exp, Exp2, Fract, SmoothStep}) &&
       !lower_bound(node))
     traits |= is_negative;
+  if (is_among(value.function, {Sin, Cos, Fract})) traits |= is_periodic;
   if (value.kind == Kind::number && value.is_float) {
     if (std::abs(value_of(node)) >= huge_factor) traits |= is_huge;
     if (std::abs(value_of(node)) <= 1 / huge_factor) traits |= is_tiny;
@@ -137,9 +149,11 @@ bool Traits::is_chaotic(Node node, std::span<const Node> cycles) const {
 Traits::Bits Traits::amplification(Node node, std::span<const Node> cycles) const {
   const FlowGraph::Value& value = graph_[node];
   if (value.kind != Kind::operation) return value.kind == Kind::position ? Bits{sensitive} : 0;
-  if ((rounding(node) == Rounding::product && input_has(node, is_huge)) ||
-      (value.op == Op::FDiv && input_has(node, is_tiny, 1)) || is_chaotic(node, cycles))
-    return sensitive | hashed;
+  const bool multiplies = rounding(node) == Rounding::product || value.op == Op::Dot;
+  const bool is_steep =
+      multiplies ? input_has(node, is_huge) : value.op == Op::FDiv && input_has(node, is_tiny, 1);
+  const bool wraps_twice = multiplies && input_has(node, is_periodic) && has(node, leads_to_fract);
+  if (is_steep || wraps_twice || is_chaotic(node, cycles)) return sensitive | hashed;
   // Filtering makes a lookup steep and not a jump, so it takes two in a row.
   if (rounding(node) == Rounding::lookup) return has(node, leads_to_lookup) ? Bits{sensitive} : 0;
   const bool jumps =
@@ -148,13 +162,12 @@ Traits::Bits Traits::amplification(Node node, std::span<const Node> cycles) cons
   return jumps ? Bits{sensitive} : 0;
 }
 
-/// Equal for the nodes that a driver computes only once.
-std::vector<std::uint64_t> Traits::value_numbers() const {
+std::vector<std::uint64_t> Traits::number_values(bool joins_equal_numbers) const {
   std::vector<std::uint64_t> hashes(graph_.size());
   for (Node node = 0; node < graph_.size(); ++node) {
     const FlowGraph::Value& value = graph_[node];
     const std::span<const Edge> inputs = graph_.inputs(node);
-    if (value.kind == Kind::number) {
+    if (value.kind == Kind::number && joins_equal_numbers) {
       hashes[node] = scrambled(numbers_[node].bits());
     } else if (value.kind == Kind::merge && inputs.size() == 1) {
       hashes[node] = hashes[inputs.front().node];
@@ -172,31 +185,40 @@ std::vector<std::uint64_t> Traits::value_numbers() const {
   return hashes;
 }
 
+void Traits::spread_sensitivity() {
+  graph_.flood(traits_, &FlowGraph::inputs, [&](Node node, const Edge&) {
+    // Nearly all that comes out of a rounding is the same, whatever the last bit that went in.
+    const bool rounds = rounding(node) == Rounding::jump && graph_[node].function != GlslStd450::Fract;
+    return traits_[node] & (rounds ? Bits{sensitive} : sensitive | hashed);
+  });
+}
+
 void Traits::find_sensitive_values() {
-  const auto spread = [&] {
-    graph_.flood(traits_, &FlowGraph::inputs, [&](Node node, const Edge&) {
-      // Nearly all that comes out of a rounding is the same, whatever the last bit that went in.
-      const bool rounds = rounding(node) == Rounding::jump && graph_[node].function != GlslStd450::Fract;
-      return traits_[node] & (rounds ? Bits{sensitive} : sensitive | hashed);
-    });
-  };
   const std::vector<Node> cycles = graph_.cycles();
   for (Node node = 0; node < graph_.size(); ++node) traits_[node] |= amplification(node, cycles);
-  spread();
+  spread_sensitivity();
+}
 
-  // How a driver fuses a value depends on all its users, so its duplicates must stay duplicates.
-  const std::vector<std::uint64_t> hashes = value_numbers();
-  std::unordered_map<std::uint64_t, Bits> shared;
+/// How a driver fuses a value depends on all its users, so a sensitive one must keep its duplicates.
+void Traits::find_duplicates() {
+  struct Value {
+    std::uint64_t in_twin;
+    Bits traits;
+  };
+  value_numbers_ = number_values(true);
+  const std::vector<std::uint64_t> in_twin = number_values(false);
+  std::unordered_map<std::uint64_t, Value> values;
   for (Node node = 0; node < graph_.size(); ++node) {
-    if (rounding(node) >= Rounding::sum && has(node, sensitive))
-      shared[hashes[node]] |= traits_[node] & (sensitive | hashed);
+    if (rounding(node) < Rounding::sum || graph_.users(node).empty()) continue;
+    Value& value = values.try_emplace(value_numbers_[node], Value{in_twin[node], 0}).first->second;
+    value.traits |=
+        (traits_[node] & (sensitive | hashed)) | (value.in_twin != in_twin[node] ? Bits{duplicate} : 0);
   }
   for (Node node = 0; node < graph_.size(); ++node) {
-    if (rounding(node) < Rounding::sum || has(node, sensitive)) continue;
-    if (const auto found = shared.find(hashes[node]); found != shared.end())
-      traits_[node] |= found->second | duplicate;
+    if (rounding(node) >= Rounding::sum && !graph_.users(node).empty())
+      traits_[node] |= values[value_numbers_[node]].traits;
   }
-  spread();
+  spread_sensitivity();
 }
 
 Traits::Bits Traits::consumption(Node node) const {
@@ -206,8 +228,9 @@ Traits::Bits Traits::consumption(Node node) const {
     case Rounding::product:
       return input_has(node, is_known) ? feeds_product | feeds_multiple : Bits{feeds_product};
     case Rounding::compound:
-      // Most start by scaling their operand.
-      return is_among(graph_[node].function, {GlslStd450::Length, GlslStd450::Sqrt, GlslStd450::Normalize})
+      // Most others start by scaling their operand.
+      return is_among(graph_[node].function, {GlslStd450::Length, GlslStd450::Sqrt, GlslStd450::Normalize,
+                                              GlslStd450::Sin, GlslStd450::Cos})
                  ? 0
                  : feeds_sum | feeds_product | feeds_multiple;
     default:
@@ -216,10 +239,7 @@ Traits::Bits Traits::consumption(Node node) const {
 }
 
 void Traits::find_consumers() {
-  for (Node node = 0; node < graph_.size(); ++node) {
-    const Bits taken = consumption(node);
-    for (const Edge& input : graph_.inputs(node)) traits_[input.node] |= taken;
-  }
+  for (Node node = 0; node < graph_.size(); ++node) add_to_inputs(node, consumption(node));
   constexpr Bits consumers = feeds_sum | feeds_product | feeds_multiple;
   graph_.flood(traits_, &FlowGraph::inputs, [&](Node node, const Edge& input) {
     return graph_.hands_on(node, input.operand) ? traits_[node] & consumers : 0;

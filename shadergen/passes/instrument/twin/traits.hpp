@@ -3,7 +3,7 @@
 // A driver folds, reorders and fuses the arithmetic around a constant that it can see. So a twin's floats may
 // differ from the plain pipeline's in their last bit. That shows only past an amplifier:
 // - a jump, such as `floor`, `mod`, a comparison or the place of a vertex
-// - a huge factor, as in a hash, or a texture lookup that steers another
+// - a huge factor, a hash such as fract(sin(x) * k), or a texture lookup that steers another
 // - a loop that feeds a curve its own result, as in a fractal
 #pragma once
 
@@ -51,28 +51,32 @@ class Traits {
     sensitive = 1 << 2,
     /// It leads to one that spreads its last bit over the whole picture.
     hashed = 1 << 3,
-    /// It is sensitive only because an equal value is.
+    /// It equals another value for only as long as their numbers are equal.
     duplicate = 1 << 4,
     leads_to_lookup = 1 << 5,
+    /// Through nothing but sums and products.
+    leads_to_fract = 1 << 6,
 
     // What it may be, on some path.
-    is_known = 1 << 6,
-    is_huge = 1 << 7,
-    is_tiny = 1 << 8,
-    is_negative = 1 << 9,
-    is_sum = 1 << 10,
-    is_product = 1 << 11,
+    is_known = 1 << 7,
+    is_huge = 1 << 8,
+    is_tiny = 1 << 9,
+    is_negative = 1 << 10,
+    /// A sine, a cosine or a fraction.
+    is_periodic = 1 << 11,
+    is_sum = 1 << 12,
+    is_product = 1 << 13,
     /// A sum with a known term.
-    is_offset = 1 << 12,
-    is_sensitive_offset = 1 << 13,
+    is_offset = 1 << 14,
+    is_sensitive_offset = 1 << 15,
     /// A sensitive product with a known factor.
-    is_sensitive_multiple = 1 << 14,
+    is_sensitive_multiple = 1 << 16,
 
     // What may take it.
-    feeds_sum = 1 << 15,
-    feeds_product = 1 << 16,
+    feeds_sum = 1 << 17,
+    feeds_product = 1 << 18,
     /// A product with a known factor.
-    feeds_multiple = 1 << 17,
+    feeds_multiple = 1 << 19,
   };
 
   Traits(const FlowGraph& graph, std::span<const Number> numbers);
@@ -81,16 +85,21 @@ class Traits {
   [[nodiscard]] bool has(Node node, Bits traits) const { return (traits_[node] & traits) != 0; }
   [[nodiscard]] bool input_has(Node node, Bits traits, std::optional<std::uint32_t> operand = {}) const;
   [[nodiscard]] Rounding rounding(Node node) const { return roundings_[node]; }
+  /// Equal for the nodes that a driver computes only once.
+  [[nodiscard]] std::uint64_t value_number(Node node) const { return value_numbers_[node]; }
   /// The number that keeps a `max` or a `clamp` from being negative.
   [[nodiscard]] std::optional<Node> lower_bound(Node node) const;
 
  private:
   void add_to_each(Bits (Traits::*traits_of)(Node) const);
-  void find_lookups();
+  void add_to_inputs(Node node, Bits traits);
+  void find_destinations();
   void hand_on_to_users();
+  void spread_sensitivity();
   void find_sensitive_values();
   void find_consumers();
-  [[nodiscard]] std::vector<std::uint64_t> value_numbers() const;
+  void find_duplicates();
+  [[nodiscard]] std::vector<std::uint64_t> number_values(bool joins_equal_numbers) const;
 
   [[nodiscard]] float value_of(Node number) const;
   [[nodiscard]] Bits origin(Node node) const;
@@ -101,7 +110,8 @@ class Traits {
 
   const FlowGraph& graph_;
   std::span<const Number> numbers_;
-  /// Both by node.
+  /// All by node.
+  std::vector<std::uint64_t> value_numbers_;
   std::vector<Rounding> roundings_;
   std::vector<Bits> traits_;
 };

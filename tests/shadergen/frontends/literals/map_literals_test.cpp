@@ -160,7 +160,7 @@ INSTANTIATE_TEST_SUITE_P(
         Edit{"InATableTooLargeToLift", "const mat4 m = mat4($); const mat4 t[5] = {m, m, m, m, m};",
              "c += t[int(uv.x)] * c;"},
         Edit{"InAHash", "", "c.x = fract(sin(uv.x) * $);", "43758.5", "43758.6"},
-        Edit{"FactorThatBecomesAHash", "", "c.x = fract(sin(uv.x) * $);", "4.5", "43758.5"},
+        Edit{"FactorThatBecomesAHash", "", "c.x = fract(uv.x * $);", "4.5", "43758.5"},
         Edit{"ExponentThatBecomesWhole", "", "c.x = pow(uv.x, $);", "2.5", "2.0"},
         Edit{"TagInAComment", "layout(binding = 1) uniform P { float p; // @default($)\n};", "c.x += p;"},
         Edit{"MovedLines", "", "c.x += $;", "0.3", "\n0.75"}),
