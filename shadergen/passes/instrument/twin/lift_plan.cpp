@@ -72,6 +72,8 @@ class LiftPlanner {
   static constexpr Bits all_limits = 0xFF;
   static constexpr Bits stays = 1 << 8;
   static constexpr Bits steers = 1 << 9;
+  /// A number may be lifted, but not those of an expression that the driver would fold.
+  static constexpr Bits unfolded = 1 << 10;
 
   void demand(Node user, Bits demands, std::optional<std::uint32_t> operand = {}) {
     for (const Edge& input : graph_.inputs(user)) {
@@ -92,9 +94,14 @@ class LiftPlanner {
   /// Where Vulkan leaves a result open, a driver answers by what it knows of the operands.
   void keep_meaning(Node node) {
     if (is_among(graph_[node].op, {Op::SMod, Op::SRem})) demand(node, stays, 1);
+    // It takes 0 * x for 0, whatever x is.
+    for (const std::uint32_t operand : {0U, 1U}) {
+      if (traits_.rounding(node) == Rounding::product && traits_.input_has(node, Traits::may_be_nan, operand))
+        demand(node, Lift::not_zero, 1 - operand);
+    }
     if (graph_[node].function != GlslStd450::Pow) return;
     if (traits_.input_has(node, Traits::is_negative, 0)) {
-      demand(node, Lift::not_whole, 1);
+      demand(node, unfolded | Lift::not_whole, 1);
     } else {
       demand(node, Lift::not_negative, 0);
     }
@@ -115,7 +122,7 @@ class LiftPlanner {
     if (folds_.disturbs_sensitive_input(node)) demand(node, stays);
     if (!traits_.has(node, Traits::sensitive)) return;
     if (traits_.has(node, Traits::hashed) || !folds_.stands_alone(node)) return demand(node, stays);
-    demand(node, rounding == Rounding::sum ? Lift::not_zero : Lift::not_zero | Lift::not_one_or_two);
+    demand(node, unfolded | Lift::not_zero | (rounding == Rounding::sum ? 0 : Bits{Lift::not_one_or_two}));
   }
 
   /// What `input` must do, for `node` to meet the demands on it.
@@ -127,9 +134,7 @@ class LiftPlanner {
     // A driver folds a known condition even if the values that it chooses from vary.
     const bool chooses = input.operand == FlowGraph::condition || graph_[node].op == Op::Select;
     if (traits_.has(chooses ? input.node : node, Traits::varies)) return 0;
-    // Nothing here knows the value of an expression, so it cannot be held to a limit.
-    const bool must_stay = (demands & (stays | Lift::not_whole | Lift::not_zero)) != 0;
-    return must_stay ? stays : demands & steers;
+    return (demands & (stays | unfolded)) != 0 ? stays : demands & steers;
   }
 
   const Index& index_;

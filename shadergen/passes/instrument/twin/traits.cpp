@@ -51,6 +51,7 @@ Traits::Traits(const FlowGraph& graph, std::span<const Number> numbers)
   find_destinations();
   add_to_each(&Traits::origin);
   hand_on_to_users();
+  find_nans();
   find_sensitive_values();
   find_duplicates();
   add_to_each(&Traits::folding);
@@ -183,6 +184,20 @@ std::vector<std::uint64_t> Traits::number_values(bool joins_equal_numbers) const
     }
   }
   return hashes;
+}
+
+void Traits::find_nans() {
+  using enum GlslStd450;
+  for (Node node = 0; node < graph_.size(); ++node) {
+    const GlslStd450 function = graph_[node].function;
+    const bool takes_negative =
+        is_among(function, {Sqrt, InverseSqrt, Log, Log2, Pow}) && input_has(node, is_negative, 0);
+    if (takes_negative || is_among(function, {Asin, Acos})) traits_[node] |= may_be_nan;
+  }
+  graph_.flood(traits_, &FlowGraph::users, [&](Node node, const Edge& user) {
+    const bool spreads = rounding(user.node) >= Rounding::sum || graph_.hands_on(user.node, user.operand);
+    return spreads ? traits_[node] & may_be_nan : 0;
+  });
 }
 
 void Traits::spread_sensitivity() {

@@ -47,36 +47,38 @@ class Traits {
     varies = 1 << 0,
     /// It depends on a loop's earlier iterations.
     iterates = 1 << 1,
+    /// It comes from a function outside its domain, such as the root of a negative number.
+    may_be_nan = 1 << 2,
     /// It leads to an amplifier.
-    sensitive = 1 << 2,
+    sensitive = 1 << 3,
     /// It leads to one that spreads its last bit over the whole picture.
-    hashed = 1 << 3,
+    hashed = 1 << 4,
     /// It equals another value for only as long as their numbers are equal.
-    duplicate = 1 << 4,
-    leads_to_lookup = 1 << 5,
+    duplicate = 1 << 5,
+    leads_to_lookup = 1 << 6,
     /// Through nothing but sums and products.
-    leads_to_fract = 1 << 6,
+    leads_to_fract = 1 << 7,
 
     // What it may be, on some path.
-    is_known = 1 << 7,
-    is_huge = 1 << 8,
-    is_tiny = 1 << 9,
-    is_negative = 1 << 10,
+    is_known = 1 << 8,
+    is_huge = 1 << 9,
+    is_tiny = 1 << 10,
+    is_negative = 1 << 11,
     /// A sine, a cosine or a fraction.
-    is_periodic = 1 << 11,
-    is_sum = 1 << 12,
-    is_product = 1 << 13,
+    is_periodic = 1 << 12,
+    is_sum = 1 << 13,
+    is_product = 1 << 14,
     /// A sum with a known term.
-    is_offset = 1 << 14,
-    is_sensitive_offset = 1 << 15,
+    is_offset = 1 << 15,
+    is_sensitive_offset = 1 << 16,
     /// A sensitive product with a known factor.
-    is_sensitive_multiple = 1 << 16,
+    is_sensitive_multiple = 1 << 17,
 
     // What may take it.
-    feeds_sum = 1 << 17,
-    feeds_product = 1 << 18,
+    feeds_sum = 1 << 18,
+    feeds_product = 1 << 19,
     /// A product with a known factor.
-    feeds_multiple = 1 << 19,
+    feeds_multiple = 1 << 20,
   };
 
   Traits(const FlowGraph& graph, std::span<const Number> numbers);
@@ -95,6 +97,7 @@ class Traits {
   void add_to_inputs(Node node, Bits traits);
   void find_destinations();
   void hand_on_to_users();
+  void find_nans();
   void spread_sensitivity();
   void find_sensitive_values();
   void find_consumers();

@@ -108,6 +108,7 @@ INSTANTIATE_TEST_SUITE_P(
         Context{"SignedModulus", "c.x = float(int(uv.x) % $);", "3", "4"},
         Context{"WholeExponent", "c.x = pow(uv.x, $);", "2.0", "3.0"},
         Context{"WholeExponentInAVariable", "float e = $; c.x = pow(uv.x, e);", "2.0", "3.0"},
+        Context{"ZeroThatSwitchesANanOff", "c.x += $ * sqrt(uv.x - 0.5);", "0.0"},
         Context{"FactorOfAHash", "c.x = fract(sin(uv.x) * $);", "43758.5", "43758.6"},
         Context{"SeedOfAHash", "c.x = fract(sin(dot(uv, vec2($, 78.233))) * 43758.5);"},
         Context{"ArgumentOfAHashFunction", "c.x = hash(uv.x + $);", "0.3", "0.7",
