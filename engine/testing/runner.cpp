@@ -154,9 +154,10 @@ class TestRun {
       Result<void> ran = shaders ? Result<void>() : errors_of(shaders);
       if (draws) {
         KILN_TRY(const app::Device* device, open_device());
-        ran = describe_scene(*shaders, *device).and_then([&](const project::Description& scene) {
-          return draw(*device, scene).map([](const app::OfflineRun&) {});
-        });
+        ran =
+            describe_scene(configuration, *shaders, *device).and_then([&](const project::Description& scene) {
+              return draw(*device, scene).map([](const app::OfflineRun&) {});
+            });
       }
       add_once(found_, check_error(test_, ran ? Diagnostics{} : ran.error()));
       return {};
@@ -166,7 +167,7 @@ class TestRun {
       add_once(found_, check_reflection(test_, shaders->back()->reflection));
     if (!test_.draws()) return {};
     KILN_TRY(const app::Device* device, open_device());
-    KILN_TRY(project::Description scene, describe_scene(*shaders, *device));
+    KILN_TRY(project::Description scene, describe_scene(configuration, *shaders, *device));
     KILN_TRY(app::OfflineRun run, draw(*device, scene));
     note_use(run.scene());
     add_once(found_, check_regions(test_, run));
@@ -202,7 +203,8 @@ class TestRun {
     return shaders;
   }
 
-  Result<project::Description> describe_scene(const Shaders& shaders, const app::Device& device) const {
+  Result<project::Description> describe_scene(const Configuration& configuration, const Shaders& shaders,
+                                              const app::Device& device) const {
     KILN_TRY(project::Description scene,
              subject_.description.lone ? lone_scene(test_, subject_, shaders[0]->reflection, options_.compile)
                                        : subject_.description);
@@ -213,6 +215,12 @@ class TestRun {
       // A bake knows no device, so only now can a shader be refused for what this one lacks.
       auto usable = finish_for_device(shaders[at]->words, shaders[at]->reflection, device.target());
       if (usable) continue;
+      // Compiled for the device, the source is refused at a line.
+      Configuration for_device = configuration;
+      for_device.settings.target = device.target();
+      for_device.settings.target.spirv = shaders[at]->reflection.spirv;
+      if (Compilation again = build_stage(test_, subject_, stage, for_device, options_); !again.shader)
+        return errors_of(again.shader);
       blame(usable.error(), stage.source.file.string());
       return errors_of(usable);
     }

@@ -4,10 +4,9 @@
 
 #include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/base/error.hpp"
+#include "shadergen/compile/refusals.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/glsl/printer.hpp"
-#include "shadergen/compile/refusals.hpp"
-#include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/pack/format.hpp"
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/platform/file.hpp"

@@ -39,8 +39,10 @@ void add_workgroup_size_constant(const spirv::Index& index, spirv::Rewriter& edi
 
 WorkgroupSize::WorkgroupSize(const spirv::Index& index, spirv::Instruction source) {
   using spirv::Op;
+  const bool is_replicated = source.op() == Op::ConstantCompositeReplicateEXT ||
+                             source.op() == Op::SpecConstantCompositeReplicateEXT;
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
-    const spirv::Word operand = source[3 + axis];
+    const spirv::Word operand = source[is_replicated ? 3 : 3 + axis];
     if (source.op() == Op::ExecutionMode || source.op() == Op::ConstantNull) {
       size[axis] = operand;
       always_empty |= operand == 0;

@@ -110,6 +110,10 @@ class Expectations(Suite):
             ("error = 'did you mean'", None),
         ], "passes = [{ fragment = 'flatt.frag' }]")
 
+    def test_what_the_device_refuses_has_its_line(self):
+        self.write("wide.comp", "#version 450\nlayout(local_size_x = 1024, local_size_y = 1024) in;\nvoid main() {}")
+        self.expect([("shader = 'wide.comp'\nthreads = 1\nfinite = true", "wide.comp:2: error: the shader has")])
+
     def test_sweeps_expect_one_picture(self):
         self.expect([
             (RED_TEST + "sweep = 'spirv'", None),

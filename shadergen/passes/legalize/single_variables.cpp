@@ -26,6 +26,8 @@ std::unordered_set<Id> ids_in_call_tree(const Index& index, Id root) {
 
 void keep_one_of_class(Legalizer& legalizer, const EntryPoint& entry, StorageClass storage,
                        std::vector<Id>& interface) {
+  if (storage == StorageClass::PushConstant && declares(legalizer.module, Capability::PushConstantBanksNV))
+    return;
   const auto is_of_class = [&](Id id) { return legalizer.index().storage_of(id) == storage; };
   if (std::ranges::count_if(interface, is_of_class) < 2) return;
   const std::unordered_set<Id> used = ids_in_call_tree(legalizer.index(), entry.function);

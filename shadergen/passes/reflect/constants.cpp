@@ -128,6 +128,13 @@ Constants::NodeId Constants::declare(Instruction constant, std::span<const SpecV
       for (const Id id : constant.words(3)) composite.parts.push_back(node_of(id));
       return add(std::move(composite));
     }
+    case Op::ConstantCompositeReplicateEXT:
+    case Op::SpecConstantCompositeReplicateEXT: {
+      // Only a short vector can be a workgroup's size, and an array may be of any length.
+      const Instruction type = index_.definition(constant[1]);
+      if (type.op() != Op::TypeVector || type[3] > 4) return unknown;
+      return add({.parts = std::vector<NodeId>(type[3], node_of(constant[3]))});
+    }
     case Op::SpecConstantOp:
       return evaluate(constant);
     default:

@@ -1,4 +1,4 @@
-// Made by tools/generate_tables.py from vk.xml 341. Do not edit.
+// Made by tools/generate_tables.py from vk.xml 350. Do not edit.
 // clang-format off
 constexpr Enable capability_enables[] = {
   {0, 0, "", ""}, {1, 0, "", ""}, {2, 0, "", "geometryShader"}, {3, 0, "", "tessellationShader"},
@@ -82,6 +82,7 @@ constexpr Enable capability_enables[] = {
   {4485, 255, "VK_QCOM_image_processing", "textureBoxFilter"},
   {4486, 255, "VK_QCOM_image_processing", "textureBlockMatch"},
   {4495, 255, "VK_QCOM_tile_shading", "tileShading"},
+  {4496, 255, "VK_QCOM_cooperative_matrix_conversion", "cooperativeMatrixConversion"},
   {4498, 255, "VK_QCOM_image_processing2", "textureBlockMatch2"},
   {5009, 255, "VK_AMD_texture_gather_bias_lod", ""}, {5010, 255, "VK_AMD_shader_fragment_mask", ""},
   {5013, 255, "VK_EXT_shader_stencil_export", ""}, {5015, 255, "VK_AMD_shader_image_load_store_lod", ""},
@@ -91,7 +92,8 @@ constexpr Enable capability_enables[] = {
   {5116, 255, "VK_KHR_shader_bfloat16", "shaderBFloat16Type"},
   {5117, 255, "VK_KHR_shader_bfloat16", "shaderBFloat16DotProduct"},
   {5118, 255, "VK_KHR_shader_bfloat16", "shaderBFloat16CooperativeMatrix"},
-  {5128, 255, "VK_EXT_descriptor_heap", "descriptorHeap"},
+  {5120, 255, "VK_KHR_shader_abort", "shaderAbort"}, {5128, 255, "VK_EXT_descriptor_heap", "descriptorHeap"},
+  {5146, 255, "VK_KHR_shader_constant_data", "shaderConstantData"},
   {5249, 255, "VK_NV_sample_mask_override_coverage", ""},
   {5251, 255, "VK_NV_geometry_shader_passthrough", ""}, {5254, 255, "VK_EXT_shader_viewport_index_layer", ""},
   {5254, 255, "VK_NV_viewport_array2", ""}, {5255, 255, "VK_NV_viewport_array2", ""},
@@ -187,6 +189,10 @@ constexpr Enable capability_enables[] = {
   {6034, 255, "VK_EXT_shader_atomic_float", "shaderSharedFloat64AtomicAdd"},
   {6095, 255, "VK_EXT_shader_atomic_float2", "shaderBufferFloat16AtomicAdd"},
   {6095, 255, "VK_EXT_shader_atomic_float2", "shaderSharedFloat16AtomicAdd"},
+  {6912, 255, "VK_VALVE_shader_mixed_float_dot_product", "shaderMixedFloatDotProductFloat16AccFloat32"},
+  {6913, 255, "VK_VALVE_shader_mixed_float_dot_product", "shaderMixedFloatDotProductFloat16AccFloat16"},
+  {6914, 255, "VK_VALVE_shader_mixed_float_dot_product", "shaderMixedFloatDotProductBFloat16Acc"},
+  {6915, 255, "VK_VALVE_shader_mixed_float_dot_product", "shaderMixedFloatDotProductFloat8AccFloat32"},
 };
 
 constexpr Enable extension_enables[] = {
@@ -213,7 +219,8 @@ constexpr Enable extension_enables[] = {
   {63, 255, "VK_HUAWEI_cluster_culling_shader", ""}, {64, 255, "VK_HUAWEI_subpass_shading", ""},
   {104, 255, "VK_INTEL_shader_integer_functions2", ""}, {116, 1, "", ""},
   {116, 255, "VK_KHR_16bit_storage", ""}, {117, 2, "", ""}, {117, 255, "VK_KHR_8bit_storage", ""},
-  {119, 255, "VK_KHR_shader_bfloat16", ""}, {121, 255, "VK_KHR_compute_shader_derivatives", ""},
+  {118, 255, "VK_KHR_shader_abort", ""}, {119, 255, "VK_KHR_shader_bfloat16", ""},
+  {121, 255, "VK_KHR_compute_shader_derivatives", ""}, {122, 255, "VK_KHR_shader_constant_data", ""},
   {123, 255, "VK_KHR_cooperative_matrix", ""}, {124, 1, "", ""}, {124, 255, "VK_KHR_device_group", ""},
   {125, 4, "", ""}, {125, 255, "VK_KHR_shader_expect_assume", ""}, {126, 2, "", ""},
   {126, 255, "VK_KHR_shader_float_controls", ""}, {127, 4, "", ""},
@@ -249,6 +256,7 @@ constexpr Enable extension_enables[] = {
   {180, 255, "VK_NV_shader_sm_builtins", ""}, {181, 255, "VK_NV_shader_subgroup_partitioned", ""},
   {181, 255, "VK_EXT_shader_subgroup_partitioned", ""}, {182, 255, "VK_NV_shading_rate_image", ""},
   {184, 255, "VK_NV_cooperative_matrix2", ""}, {185, 255, "VK_NV_viewport_array2", ""},
-  {187, 255, "VK_QCOM_image_processing", ""}, {188, 255, "VK_QCOM_image_processing2", ""},
-  {189, 255, "VK_QCOM_tile_shading", ""},
+  {186, 255, "VK_QCOM_cooperative_matrix_conversion", ""}, {187, 255, "VK_QCOM_image_processing", ""},
+  {188, 255, "VK_QCOM_image_processing2", ""}, {189, 255, "VK_QCOM_tile_shading", ""},
+  {190, 255, "VK_VALVE_shader_mixed_float_dot_product", ""},
 };
