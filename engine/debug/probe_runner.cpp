@@ -49,7 +49,9 @@ bool ProbeRunner::is_for_watch(const Copy& copy) const {
 
 /// Keeps `copy_` one of the watched pipeline's current version.
 void ProbeRunner::follow_watch(const Slot* slot) {
-  const bool is_current = copy_ && slot != nullptr && is_for_watch(*copy_) && copy_->version == slot->version;
+  const bool is_current = copy_ && slot != nullptr && is_for_watch(*copy_) &&
+                          copy_->version->inputs == slot->version->inputs &&
+                          !slot->version->is_ahead_of_compile;
   if (is_current && !copy_->is_broken_off) return;
   if (copy_) {
     if (Slot* before = swapper_.slots().find(copy_->pipeline); before != nullptr && before->stand_in)
@@ -59,20 +61,20 @@ void ProbeRunner::follow_watch(const Slot* slot) {
   if (slot == nullptr || !slot->version) return;
 
   report_.ready = false;
+  if (slot->version->is_ahead_of_compile) return;
   copy_ = std::make_shared<Copy>();
   copy_->pipeline = watch_->pipeline;
   copy_->version = slot->version;
   copy_->kind = watch_->kind;
   copy_->large_batches = !is_current && swapper_.environment().device &&
                          device().vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-  swapper_.loader().jobs().run_in_background(
-      [&environment = swapper_.environment(), wanted = std::weak_ptr(copy_)] {
-        const std::shared_ptr<Copy> copy = wanted.lock();
-        if (!copy) return;
-        copy->probe = build_probe_pipeline(environment, *copy->version, copy->kind, copy->large_batches);
-        copy->done = true;
-        if (environment.desc.wake) environment.desc.wake();
-      });
+  swapper_.loader().run_in_background([&environment = swapper_.environment(), wanted = std::weak_ptr(copy_)] {
+    const std::shared_ptr<Copy> copy = wanted.lock();
+    if (!copy) return;
+    copy->probe = build_probe_pipeline(environment, *copy->version, copy->kind, copy->large_batches);
+    copy->done = true;
+    if (environment.desc.wake) environment.desc.wake();
+  });
 }
 
 Result<void> ProbeRunner::prepare(const gpu::Frame& frame) {

@@ -4,6 +4,16 @@
 
 namespace kiln::gpu {
 
+bool links_libraries_fast(const Vulkan& vk) {
+  if (vk.api_version < VK_API_VERSION_1_1) return false;
+  VkPhysicalDeviceGraphicsPipelineLibraryPropertiesEXT libraries{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_PROPERTIES_EXT};
+  VkPhysicalDeviceProperties2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                    .pNext = &libraries};
+  vk.GetPhysicalDeviceProperties2(vk.physical_device, &chain);
+  return libraries.graphicsPipelineLibraryFastLinking == VK_TRUE;
+}
+
 bool has_two_halves(const VkGraphicsPipelineCreateInfo& info) {
   const auto* chained = static_cast<const VkBaseInStructure*>(info.pNext);
   if (chained != nullptr && chained->sType == VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO)
@@ -15,6 +25,14 @@ bool has_two_halves(const VkGraphicsPipelineCreateInfo& info) {
 
 Result<Owned<VkPipeline>> create_library(const Vulkan& vk, VkGraphicsPipelineCreateInfo info, Half half,
                                          VkPipelineCache cache) {
+  // Validation layers of 2023 ask for blend state wherever they see attachments, so the vertex half names
+  // none.
+  VkPipelineRenderingCreateInfo views{};
+  if (half == Half::vertex && info.pNext != nullptr) {
+    views = {.sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+             .viewMask = static_cast<const VkPipelineRenderingCreateInfo*>(info.pNext)->viewMask};
+    info.pNext = &views;
+  }
   VkGraphicsPipelineLibraryCreateInfoEXT library{
       .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
       .pNext = const_cast<void*>(info.pNext)};

@@ -14,10 +14,13 @@ enum class Half : std::uint8_t {
   fragment,
 };
 
+/// Only for a device that has the extension.
+[[nodiscard]] bool links_libraries_fast(const Vulkan& vk);
+
 /// Whether it has both halves, and no flag or extension that libraries would have to treat specially.
 [[nodiscard]] bool has_two_halves(const VkGraphicsPipelineCreateInfo& info);
 
-/// `info` describes the whole pipeline, with its stages in order.
+/// `info` describes a whole pipeline that has two halves, with its stages in order.
 [[nodiscard]] Result<Owned<VkPipeline>> create_library(const Vulkan& vk, VkGraphicsPipelineCreateInfo info,
                                                        Half half, VkPipelineCache cache = VK_NULL_HANDLE);
 

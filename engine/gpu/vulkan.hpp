@@ -73,6 +73,11 @@ struct Vulkan {
 
   void load_mesh_limits();
 
+  /// A CPU device generates a pipeline's code on its queue, which stalls the frame that first draws with it.
+  [[nodiscard]] bool compiles_at_first_draw() const {
+    return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  }
+
   /// Calls a vkCreate function, and pairs the handle with its vkDestroy function.
   template <class Info, class Handle>
   [[nodiscard]] Result<Owned<Handle>> create(VkResult(VKAPI_PTR* make)(VkDevice, const Info*,

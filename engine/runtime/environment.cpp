@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/gpu/device_target.hpp"
+#include "engine/gpu/pipeline_libraries.hpp"
 #include "engine/runtime/layout_fit.hpp"
 #include "engine/runtime/pipeline_cache.hpp"
 #include "engine/runtime/toolchain.hpp"
@@ -44,6 +45,7 @@ Result<std::unique_ptr<DeviceObjects>> open_device(const gpu::Vulkan& vk, const 
   device->vk = vk;
   if (vk.api_version >= VK_API_VERSION_1_1 && device_has(target, VK_EXT_MESH_SHADER_EXTENSION_NAME))
     device->vk.load_mesh_limits();
+  device->links_libraries = device_has(target, "graphicsPipelineLibrary") && gpu::links_libraries_fast(vk);
   if (desc.instant_numbers || desc.loop_budget != 0) {
     KILN_TRY(device->instruments, InstrumentMemory::create(device->vk, has_device_addresses(vk, target)));
   }

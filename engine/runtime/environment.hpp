@@ -18,6 +18,8 @@ struct DeviceObjects {
   std::unique_ptr<InstrumentMemory> instruments;
   std::optional<Layouts> layouts;
   gpu::Owned<VkPipelineCache> cache;
+  /// Pipeline libraries are enabled, and link fast.
+  bool links_libraries = false;
 };
 
 /// How a pipeline's shaders reach the instrument memory.

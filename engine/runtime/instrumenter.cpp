@@ -23,13 +23,6 @@ InstrumentedCode Instrumenter::run(const Shader& shader, std::span<const Stage> 
   if (!code.plain)
     code.plain = std::make_shared<const StageCode>(
         StageCode::Desc{shader.words, shader.reflection.spirv, is_validated});
-
-  if (auto twin = twin_of(shader, stages)) {
-    code.twin = std::move(twin->code);
-    code.numbers = std::move(twin->numbers);
-  } else {
-    code.numbers_off = twin.error().front().message;
-  }
   return code;
 }
 

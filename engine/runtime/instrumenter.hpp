@@ -1,29 +1,18 @@
 // Gives a compiled module its loop budget and its twin.
 #pragma once
 
-#include <chrono>
-
 #include "engine/runtime/stage_code.hpp"
 #include "shadergen/passes/instrument/loop_budget.hpp"
 #include "shadergen/passes/instrument/twin/lift_plan.hpp"
 
 namespace kiln::runtime {
 
-/// One save of a module, in the forms that may draw.
+/// A module as it was written, but for its loop budget.
 struct InstrumentedCode {
   std::shared_ptr<const StageCode> plain;
-  /// It loads its float literals from memory, so all saves that differ only in `numbers` have the same one.
-  /// Null if there is none, and `numbers_off` says why.
-  std::shared_ptr<const StageCode> twin;
-  std::vector<std::uint32_t> numbers;
-  std::string numbers_off;
   /// The loops under a budget, which reports count from 1.
   std::vector<instrument::LoopPlace> loops;
   Diagnostics warnings;
-  /// Pipelines that share a twin may stand at different saves. The later one's numbers win.
-  std::chrono::steady_clock::time_point saved_at;
-  /// For the render thread alone: a frame has completed in which some pipeline drew with it.
-  mutable bool was_shown = false;
 };
 
 /// A module that loads its literals from memory.

@@ -3,15 +3,6 @@
 #include "engine/gpu/objects.hpp"
 
 namespace kiln::runtime {
-namespace {
-
-template <class T>
-std::string_view bytes_of(std::span<const T> items) {
-  static_assert(std::has_unique_object_representations_v<T>);
-  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
-}
-
-}  // namespace
 
 Result<std::shared_ptr<const Layout>> Layouts::get(const HostLayout& description,
                                                    std::optional<std::uint32_t> spare_set) {

@@ -22,6 +22,17 @@ struct PipelineInputs {
   std::string no_memory;
 };
 
+/// Whether one's pipelines could stand for the other's. The host's `create` may have looked at any part of
+/// the reflection, names included.
+[[nodiscard]] bool have_same_interface(const PipelineInputs& one, const PipelineInputs& other);
+
+enum class Pace : std::uint8_t {
+  /// The shaders as they are, in one pipeline.
+  thorough,
+  /// Whatever gets the driver done soonest: pipeline libraries, and code that Kiln has optimized for it.
+  hasty,
+};
+
 class LazyPipeline {
  public:
   using Stages = std::vector<std::shared_ptr<const StageCode>>;
@@ -38,16 +49,21 @@ class LazyPipeline {
   [[nodiscard]] const Stages& stages() const { return stages_; }
 
   /// Calls the driver the first time. Other callers wait for that, and get the same answer.
-  [[nodiscard]] Result<void> build();
+  [[nodiscard]] Result<void> build(Pace pace = Pace::thorough);
+
+  /// Validates the code that a thorough build would be given.
+  [[nodiscard]] Result<void> validate() const;
 
   /// Null until `build` has succeeded. It never waits.
   [[nodiscard]] const PipelineObject* object() const { return is_built_ ? &*object_ : nullptr; }
 
-  /// For the render thread alone.
-  bool has_drawn = false;
+  /// Whether a thorough build would have made anything else.
+  [[nodiscard]] bool is_hasty() const { return object() != nullptr && is_hasty_; }
 
  private:
-  [[nodiscard]] Result<PipelineObject> create() const;
+  [[nodiscard]] Result<PipelineObject> create(Pace pace) const;
+  [[nodiscard]] bool optimizes(Pace pace) const;
+  [[nodiscard]] Result<std::span<const std::uint32_t>> code_of(std::size_t stage, Pace pace) const;
 
   const Environment& environment_;
   std::shared_ptr<const PipelineInputs> inputs_;
@@ -55,6 +71,7 @@ class LazyPipeline {
   PipelineRequest::Purpose purpose_;
   std::once_flag once_;
   Result<PipelineObject> object_;
+  bool is_hasty_ = false;
   std::atomic<bool> is_built_ = false;
 };
 

@@ -28,7 +28,7 @@ const instrument::LoopPlace* reported_loop(const PipelineVersion& version) {
   for_each_report(version, [&](std::size_t stage, const MemoryRange& range) {
     const instrument::LoopReport report{range->words()[0], range->words()[1]};
     const std::uint32_t number = report.culprit != 0 ? report.culprit : report.any_loop;
-    const std::vector<instrument::LoopPlace>& loops = version.code[stage]->loops;
+    const std::vector<instrument::LoopPlace>& loops = version.stages[stage].code->loops;
     if (found == nullptr && number != 0 && number <= loops.size()) found = &loops[number - 1];
   });
   return found;
@@ -53,6 +53,10 @@ std::vector<MemoryRange> report_ranges(const PipelineVersion& version) {
 void LoopReports::expect(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version) {
   forget(pipeline);
   if (!report_ranges(*version).empty()) writers_[pipeline] = {version};
+}
+
+void LoopReports::follow(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version) {
+  if (const auto found = writers_.find(pipeline); found != writers_.end()) found->second.version = version;
 }
 
 void LoopReports::listen_to(Pipeline pipeline) {

@@ -23,6 +23,8 @@ class LoopReports {
 
   /// Call it when a version is swapped in.
   void expect(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version);
+  /// Call it when that version has been completed.
+  void follow(Pipeline pipeline, const std::shared_ptr<const PipelineVersion>& version);
   /// Call it once a frame has completed with that version, so that earlier versions' reports are cleared.
   void listen_to(Pipeline pipeline);
   void forget(Pipeline pipeline) { writers_.erase(pipeline); }

@@ -17,7 +17,7 @@ void full_barrier(const gpu::Vulkan& vk, VkCommandBuffer cmd) {
 
 void MemoryUpdates::set_numbers(const MemoryRange& range, const std::vector<std::uint32_t>& numbers,
                                 std::chrono::steady_clock::time_point saved_at) {
-  if (saved_at <= range->saved_at) return;
+  if (saved_at < range->saved_at) return;
   range->saved_at = saved_at;
   if (range->numbers == numbers) return;
   range->numbers = numbers;

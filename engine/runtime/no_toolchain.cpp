@@ -1,4 +1,6 @@
 // Takes the place of toolchain.cpp in the runtime that loads only packs.
+#include <algorithm>
+
 #include "engine/runtime/toolchain.hpp"
 #include "shadergen/base/error.hpp"
 
@@ -14,9 +16,14 @@ tl::unexpected<Diagnostics> left_out(const std::string& what, const std::string&
 
 bool toolchain::is_present() { return false; }
 
-Compilation toolchain::compile(const std::filesystem::path& file, const CompileOptions& /*options*/,
-                               bool /*validate*/) {
-  return {.shader = left_out("compile a file", file.string())};
+QuickCompilation toolchain::compile(const std::filesystem::path& file, const CompileOptions& /*options*/,
+                                    bool /*is_quick*/) {
+  return {{.shader = left_out("compile a file", file.string())}};
+}
+
+bool toolchain::is_same_code(std::span<const std::uint32_t> one, std::span<const std::uint32_t> other,
+                             bool /*keep_names*/) {
+  return std::ranges::equal(one, other);
 }
 
 Result<Reflection> toolchain::reflect(std::span<const std::uint32_t> /*words*/,
@@ -32,7 +39,7 @@ std::shared_ptr<const instrument::LiteralMap> toolchain::map_literals(const glsl
 }
 
 Result<std::vector<std::uint32_t>> toolchain::finish(std::span<const std::uint32_t> /*words*/,
-                                                     const Target& /*target*/) {
+                                                     const Target& /*target*/, bool /*optimize*/) {
   return left_out("instrument a shader");
 }
 

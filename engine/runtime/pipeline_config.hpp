@@ -25,6 +25,8 @@ struct PipelineConfig {
   PipelineOptions options;
   /// For every kind but shaders_only, which has `on_load` instead.
   std::function<Result<PipelineObject>(const PipelineRequest&)> create;
+  /// The same from pipeline libraries, which the object's `data` holds if it could use them. It may be empty.
+  std::function<Result<PipelineObject>(const PipelineRequest&)> link;
   std::function<void(std::span<const Shader>)> on_load;
   bool without_layout = false;
   Choices choices;

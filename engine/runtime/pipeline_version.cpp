@@ -6,17 +6,13 @@
 #include "engine/runtime/layout_fit.hpp"
 #include "engine/runtime/specialize.hpp"
 #include "engine/runtime/stage_checks.hpp"
+#include "engine/runtime/version_twin.hpp"
 #include "shadergen/base/add_once.hpp"
+#include "shadergen/passes/instrument/numbers.hpp"
 #include "shadergen/target/registry.hpp"
 
 namespace kiln::runtime {
 namespace {
-
-bool have_same_code(const LazyPipeline& one, const LazyPipeline& other) {
-  return std::ranges::equal(one.stages(), other.stages(), [](const auto& a, const auto& b) {
-    return a == b || (!a->uses_memory() && !b->uses_memory() && a->words() == b->words());
-  });
-}
 
 class VersionBuilder {
  public:
@@ -25,6 +21,7 @@ class VersionBuilder {
 
   Result<LoadedVersion> run(Stopwatch& stopwatch) {
     KILN_CHECK(gather_stages());
+    if (std::ranges::any_of(request_.sources, &SourceSave::shortcut_numbers)) stopwatch.lap("compile");
     if (config_.kind == Kind::graphics) cover_viewport();
     KILN_CHECK(check_stages(config_.kind, inputs_->shaders, inputs_->specialization, environment_.target));
     if (config_.options.accept) KILN_CHECK(config_.options.accept(inputs_->shaders));
@@ -48,9 +45,14 @@ class VersionBuilder {
   Result<void> make_pipelines(Stopwatch& stopwatch) {
     if (!environment_.device) return tl::unexpected(environment_.device.error());
     KILN_TRY(inputs_->layout, choose_layout());
-    describe_pipelines();
-    loaded_.road = reuse_pipelines();
+    version_->numbers_off = inputs_->no_memory;
+    version_->plain = new_plain_pipeline();
     stopwatch.lap("layout");
+    if (needs_twin_now()) {
+      add_twin(environment_, *version_, request_.twins, previous_);
+      stopwatch.lap("twin");
+    }
+    loaded_.road = reuse_pipelines();
     return build_one(stopwatch);
   }
 
@@ -58,18 +60,19 @@ class VersionBuilder {
     Diagnostics errors;
     std::vector<std::vector<EntryPointName>> offered;
     for (const auto& source : request_.sources) {
-      if (!source->shader) add_once(errors, source->shader.error());
-      offered.push_back(source->entry_points);
+      const CompiledSource& compiled = source->compiled();
+      if (!compiled.shader) add_once(errors, compiled.shader.error());
+      offered.push_back(compiled.entry_points);
     }
     if (!errors.empty()) return tl::unexpected(std::move(errors));
     KILN_TRY(const std::vector<ChosenEntryPoint> chosen, choose_entry_points(config_, offered));
-    for (const auto& [source, entry_point] : chosen)
-      KILN_CHECK(add_stage(config_.stages[source], *request_.sources[source], entry_point));
+    for (const auto& [source, entry_point] : chosen) KILN_CHECK(add_stage(source, entry_point));
     return {};
   }
 
-  Result<void> add_stage(const ShaderSource& source, const CompiledSource& compiled,
-                         const EntryPointName& entry_point) {
+  Result<void> add_stage(std::size_t source_index, const EntryPointName& entry_point) {
+    const ShaderSource& source = config_.stages[source_index];
+    const CompiledSource& compiled = request_.sources[source_index]->compiled();
     KILN_TRY(Shader shader, specialized(*compiled.shader, entry_point, {}, environment_.target));
     const std::vector<SpecValue>& values = inputs_->specialization.emplace_back(
         config_.specialization(source, shader.reflection.spec_constants));
@@ -79,11 +82,11 @@ class VersionBuilder {
     if (!is_packed) {
       KILN_TRY(shader, specialized(std::move(shader), entry_point, values, environment_.target));
     }
-    add_once(loaded_.warnings, shader.warnings);
+    add_once(version_->diagnostics, shader.warnings);
     inputs_->shaders.push_back(std::move(shader));
     if (!compiled.code) return {};
-    add_once(loaded_.warnings, compiled.code->warnings);
-    version_->code.push_back(compiled.code);
+    add_once(version_->diagnostics, compiled.code->warnings);
+    version_->stages.push_back({source_index, compiled.code});
     return {};
   }
 
@@ -95,8 +98,8 @@ class VersionBuilder {
     inputs_->specialization.emplace(inputs_->specialization.begin());
     const auto code =
         std::make_shared<const StageCode>(StageCode::Desc{.words = shaders[0].words, .is_validated = true});
-    version_->code.insert(version_->code.begin(),
-                          std::make_shared<const InstrumentedCode>(InstrumentedCode{code, code}));
+    version_->stages.insert(version_->stages.begin(),
+                            {.code = std::make_shared<const InstrumentedCode>(InstrumentedCode{code})});
   }
 
   void hand_over_shaders() {
@@ -111,8 +114,8 @@ class VersionBuilder {
     KILN_TRY(const HostLayout description, describe_layout());
     const MemoryAccess access = environment_.memory_access(description);
     inputs_->no_memory = access.refusal;
-    const auto reports_loops = [](const auto& code) { return code->plain->uses_memory(); };
-    if (!access.refusal.empty() && std::ranges::any_of(version_->code, reports_loops))
+    const auto reports_loops = [](const VersionStage& stage) { return stage.code->plain->uses_memory(); };
+    if (!access.refusal.empty() && std::ranges::any_of(version_->stages, reports_loops))
       return fail(codes::device_limit, "loop reports have no room: " + access.refusal);
     if (config_.without_layout) return none;
     return (*environment_.device)->layouts->get(description, access.spare_set);
@@ -148,60 +151,66 @@ class VersionBuilder {
     });
   }
 
-  void describe_pipelines() {
-    LazyPipeline::Stages plain;
-    LazyPipeline::Stages twin;
-    version_->numbers_off = inputs_->no_memory;
-    for (const auto& code : version_->code) {
-      plain.push_back(code->plain);
-      twin.push_back(code->twin);
-      if (!code->twin) version_->numbers_off = code->numbers_off;
-    }
-    version_->plain = std::make_shared<LazyPipeline>(environment_, inputs_, std::move(plain),
-                                                     PipelineRequest::Purpose::plain);
-    if (version_->numbers_off.empty())
-      version_->twin = std::make_shared<LazyPipeline>(environment_, inputs_, std::move(twin),
-                                                      PipelineRequest::Purpose::twin);
+  [[nodiscard]] std::shared_ptr<LazyPipeline> new_plain_pipeline() const {
+    LazyPipeline::Stages stages;
+    for (const VersionStage& stage : version_->stages) stages.push_back(stage.code->plain);
+    return std::make_shared<LazyPipeline>(environment_, inputs_, std::move(stages),
+                                          PipelineRequest::Purpose::plain);
   }
 
-  /// Whether the previous version's pipelines can stand for this one's. The host's `create` may have looked
-  /// at any part of the reflection, names included.
-  [[nodiscard]] bool has_previous_interface() const {
-    return previous_ != nullptr && previous_->inputs->config == inputs_->config &&
-           previous_->inputs->layout == inputs_->layout &&
-           std::ranges::equal(previous_->inputs->shaders, inputs_->shaders, {}, &Shader::reflection,
-                              &Shader::reflection);
+  /// Whether the other save has this one's interface, and `compare` holds for the words of each stage.
+  [[nodiscard]] bool is_like(const PipelineInputs& other, const auto& compare) const {
+    return have_same_interface(other, *inputs_) &&
+           std::ranges::equal(other.shaders, inputs_->shaders, compare, &Shader::words, &Shader::words);
+  }
+
+  [[nodiscard]] bool needs_twin_now() const {
+    if (stays_on_twin(environment_, config_) || !environment_.desc.instant_numbers) return true;
+    const auto may_serve = [&](const std::shared_ptr<LazyPipeline>& twin) {
+      return is_built(twin) && is_like(twin->inputs(), instrument::may_share_twin);
+    };
+    return (previous_ != nullptr && may_serve(previous_->twin)) || may_serve(request_.twins.latest());
+  }
+
+  [[nodiscard]] bool outruns_twin() const {
+    if (version_->twin || !version_->numbers_off.empty()) return false;
+    const std::shared_ptr<const PipelineInputs> before = request_.twins.note_twinless(inputs_);
+    return before && is_like(*before, instrument::may_share_twin);
   }
 
   /// Takes over those of the previous version's that have the same code.
   Road reuse_pipelines() {
-    if (!has_previous_interface()) return Road::full;
-    const bool same_twin =
-        version_->twin && previous_->twin && have_same_code(*version_->twin, *previous_->twin);
-    if (same_twin) version_->twin = previous_->twin;
-    const bool same_plain = same_twin
-                                ? std::ranges::equal(version_->code, previous_->code, {},
-                                                     &InstrumentedCode::numbers, &InstrumentedCode::numbers)
-                                : have_same_code(*version_->plain, *previous_->plain);
-    if (!same_plain) return same_twin ? Road::numbers : Road::full;
-    version_->plain = previous_->plain;
-    return Road::unchanged;
+    if (previous_ == nullptr) return Road::full;
+    const auto is_same_code = [&](const auto& one, const auto& other) {
+      return toolchain::is_same_code(one, other, environment_.desc.keep_names);
+    };
+    const bool has_same_numbers = version_->twin && version_->twin == previous_->twin &&
+                                  std::ranges::equal(version_->stages, previous_->stages, {},
+                                                     &VersionStage::numbers, &VersionStage::numbers);
+    if (previous_->plain && (has_same_numbers || is_like(*previous_->inputs, is_same_code))) {
+      version_->plain = previous_->plain;
+      version_->hasty = previous_->hasty;
+      return Road::unchanged;
+    }
+    if (has_same_numbers) return Road::unchanged;
+    return is_built(version_->twin) ? Road::numbers : Road::full;
   }
 
   Result<void> build_one(Stopwatch& stopwatch) {
-    if (loaded_.road != Road::full && (is_built(version_->plain) || is_built(version_->twin))) return {};
-    if (!request_.is_wanted()) return fail("superseded", "a newer save has arrived");
-    // A number edit that outruns the twin waits for it: that costs what the plain pipeline would, and serves
-    // the next edit too.
-    const bool wants_twin =
-        std::exchange(loaded_.road, Road::full) != Road::full || config_.options.prerecorded;
-    if (wants_twin && version_->twin) {
+    if (is_built(version_->plain) || is_built(version_->hasty) || is_built(version_->twin)) return {};
+    loaded_.road = Road::full;
+    loaded_.outran_twin = outruns_twin();
+    if (!request_.is_wanted()) return {};
+    if (version_->twin && stays_on_twin(environment_, config_)) {
       const Result<void> built = version_->twin->build();
       stopwatch.lap("twin pipeline");
       if (built) return {};
       version_->numbers_off = "the twin cannot be built: " + built.error().front().message;
     }
-    KILN_CHECK(version_->plain->build());
+    // The first build is no edit, and so is not worth doing twice.
+    const bool hurries = previous_ != nullptr && !stays_on_twin(environment_, config_);
+    KILN_CHECK(version_->plain->build(hurries ? Pace::hasty : Pace::thorough));
+    if (version_->plain->is_hasty()) version_->hasty = std::exchange(version_->plain, new_plain_pipeline());
     stopwatch.lap("pipeline");
     return {};
   }
@@ -211,8 +220,8 @@ class VersionBuilder {
   const PipelineConfig& config_ = *request_.config;
   const PipelineVersion* previous_ = request_.previous;
   std::shared_ptr<PipelineInputs> inputs_ = std::make_shared<PipelineInputs>(PipelineInputs{request_.config});
-  std::shared_ptr<PipelineVersion> version_ = std::make_shared<PipelineVersion>(
-      PipelineVersion{inputs_, {request_.sources.begin(), request_.sources.end()}});
+  std::shared_ptr<PipelineVersion> version_ =
+      std::make_shared<PipelineVersion>(PipelineVersion{inputs_, request_.sources});
   LoadedVersion loaded_{version_};
 };
 

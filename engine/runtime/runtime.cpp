@@ -21,7 +21,15 @@ Pipeline Runtime::graphics(GraphicsDesc desc) {
   PipelineConfig config{.kind = PipelineConfig::Kind::graphics,
                         .stages = std::exchange(desc.stages, {}),
                         .options = std::exchange(desc.options, {})};
-  config.create = std::bind_front(runtime::create_graphics, std::cref(impl_->environment()), std::move(desc));
+  const runtime::Environment& environment = impl_->environment();
+  const auto create = [&environment, shared = std::make_shared<const GraphicsDesc>(std::move(desc))](
+                          const std::shared_ptr<runtime::LibraryCache>& libraries,
+                          const PipelineRequest& request) {
+    return runtime::create_graphics(environment, *shared, libraries, request);
+  };
+  config.create = std::bind_front(create, nullptr);
+  if (environment.device && (*environment.device)->links_libraries)
+    config.link = std::bind_front(create, std::make_shared<runtime::LibraryCache>((*environment.device)->vk));
   return impl_->add(std::move(config));
 }
 

@@ -14,15 +14,9 @@ void Swapper::set_stand_in(Slot& slot, std::shared_ptr<LazyPipeline> stand_in) {
 const std::shared_ptr<LazyPipeline>& Swapper::best_pipeline(const Slot& slot) const {
   if (slot.stand_in) return slot.stand_in;
   const PipelineVersion& version = *slot.version;
-  if (!is_built(version.twin)) return version.plain;
-  const PipelineConfig& config = *version.inputs->config;
-  // A CPU device compiles at the first draw, so the twin draws once ahead of the edit that will need it. A
-  // host with objects of its own would have to rebuild its tables for that.
-  const bool needs_warming =
-      (*environment_.device)->vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
-      config.kind != PipelineConfig::Kind::custom && slot.shown && !version.twin->has_drawn;
-  return !is_built(version.plain) || config.options.prerecorded || needs_warming ? version.twin
-                                                                                 : version.plain;
+  if (is_built(version.twin) && stays_on_twin(environment_, *version.inputs->config)) return version.twin;
+  if (is_built(version.plain)) return version.plain;
+  return is_built(version.hasty) ? version.hasty : version.twin;
 }
 
 void Swapper::select(Slot& slot) {
@@ -53,10 +47,10 @@ void Swapper::select_newly_built() {
 }
 
 /// If it fails, the other pipeline goes on drawing.
-void Swapper::build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline) {
-  loader_.jobs().run_in_background([this, handle = Pipeline{slot.id}, pipeline = std::move(pipeline)] {
+void Swapper::build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline, Pace pace) {
+  loader_.run_in_background([this, handle = Pipeline{slot.id}, pipeline = std::move(pipeline), pace] {
     const auto still_wanted = pipeline.lock();
-    if (!still_wanted || !still_wanted->build()) return;
+    if (!still_wanted || !still_wanted->build(pace)) return;
     const std::lock_guard lock(built_mutex_);
     newly_built_.insert(handle);
   });
@@ -81,38 +75,44 @@ void Swapper::note_uses() {
 void Swapper::note_use(Slot& slot) {
   slot.awaits_use = false;
   slot.host_has_selected = true;
-  slot.selected->has_drawn = true;
   retire(std::exchange(slot.outgoing, nullptr));
   if (!slot.first_use) {
     slot.first_use = frame_;
     unshown_.insert({slot.id});
-    if (!is_built(slot.version->plain) && !slot.version->inputs->config->options.prerecorded)
+    if (!is_built(slot.version->plain) && !stays_on_twin(environment_, *slot.version->inputs->config))
       resting_.insert({slot.id});
   }
-  // The twin may have been drawing only to warm up.
-  select(slot);
 }
 
-/// The twin waits until the save has been seen, so that it does not compete with it for the driver.
+void Swapper::want_twin(const Slot& slot) {
+  const PipelineVersion& version = *slot.version;
+  const auto has_numbers = [](const VersionStage& stage) { return !stage.numbers.empty(); };
+  if (!version.twin || is_built(version.twin) || std::ranges::none_of(version.stages, has_numbers)) return;
+  twinless_.insert({slot.id});
+  may_have_twins_due_ = true;
+}
+
 bool Swapper::note_if_shown(Slot& slot, std::int64_t last_completed) {
   if (*slot.first_use > last_completed) return false;
   const PipelineVersion& version = *slot.version;
   slot.shown = true;
   slot.status.steps.push_back({"first frame", Clock::now() - slot.swapped_at});
   loop_reports_.listen_to({slot.id});
-  for (const auto& code : version.code) may_have_twins_due_ |= !std::exchange(code->was_shown, true);
-  if (twinless_.erase({slot.id}) != 0) build_later(slot, version.twin);
+  for (const auto& source : version.sources) may_have_twins_due_ |= !std::exchange(source->was_shown, true);
   return true;
 }
 
-/// An edit shows only once all its pipelines are ready. So those that do not draw need their twins too, if
-/// they share numbers with one that does.
-void Swapper::build_shared_twins() {
+/// A twin waits until its save has been seen, so that it does not compete with it for the driver. An edit
+/// shows only once all its pipelines are ready. So those that do not draw need their twins too, if they share
+/// numbers with one that does.
+void Swapper::build_due_twins() {
   if (!std::exchange(may_have_twins_due_, false)) return;
   attend_to(twinless_, [&](const Slot& slot) {
-    const bool is_due = std::ranges::any_of(
-        slot.version->code, [](const auto& code) { return code->was_shown && !code->numbers.empty(); });
-    if (is_due) build_later(slot, slot.version->twin);
+    const PipelineVersion& version = *slot.version;
+    const bool is_due = std::ranges::any_of(version.stages, [&](const VersionStage& stage) {
+      return !stage.numbers.empty() && version.sources[*stage.source]->was_shown;
+    });
+    if (is_due) build_later(slot, version.twin, Pace::hasty);
     return is_due;
   });
 }

@@ -11,10 +11,6 @@
 namespace kiln::runtime {
 namespace {
 
-std::optional<std::size_t> hash_of(const Result<std::string>& bytes) {
-  return bytes ? std::optional(std::hash<std::string>()(*bytes)) : std::nullopt;
-}
-
 CompileOptions compile_options(const Environment& environment, const PipelineConfig& config,
                                const ShaderSource& source) {
   const RuntimeDesc& desc = environment.desc;
@@ -27,9 +23,6 @@ CompileOptions compile_options(const Environment& environment, const PipelineCon
   options.stage = source.stage;
   options.entry_point = source.entry_point;
   options.optimize = desc.optimize;
-  // Loop reports and the probe name lines.
-  options.debug_lines =
-      config.kind != PipelineConfig::Kind::shaders_only && (desc.instant_numbers || desc.loop_budget != 0);
   options.keep_names = desc.keep_names;
   options.preamble_file = source.preamble_file;
   options.preamble = source.preamble;
@@ -64,33 +57,13 @@ std::string key_of(const ShaderSource& source, const CompileOptions& options) {
 
 void SharedShader::load(watch::Reloader::Attempt& attempt) {
   const Clock::time_point started_at = Clock::now();
-  CompiledSource compiled{.changed_at = attempt.changed_at};
-  Compilation compilation = desc_.compile([&](const std::filesystem::path& file) -> Result<std::string> {
-    // It is no file, so there is nothing to watch, and nothing for a tool to edit.
-    if (desc_.text && desc_.text->first == file) return desc_.text->second;
-    attempt.depend_on(file);
-    Result<std::string> bytes = read(file, compiled.previewed);
-    if (std::ranges::none_of(compiled.files, [&](const auto& known) { return known.first == file; }))
-      compiled.files.emplace_back(file, hash_of(bytes));
-    return bytes;
-  });
-  compiled.shader = std::move(compilation.shader);
-  compiled.steps = std::move(compilation.steps);
-  compiled.warnings = attempt.warnings;
-
-  Stopwatch stopwatch(compiled.steps);
-  if (compiled.shader) compiled.entry_points = entry_points_of(*compiled.shader);
-  if (compiled.shader && desc_.instrumenter) {
-    std::vector<Stage> stages;
-    std::ranges::transform(compiled.entry_points, std::back_inserter(stages), &EntryPointName::stage);
-    InstrumentedCode code = desc_.instrumenter->run(*compiled.shader, stages, desc_.is_validated);
-    code.saved_at = attempt.changed_at;
-    compiled.code = std::make_shared<const InstrumentedCode>(std::move(code));
-    stopwatch.lap("instrument");
-  }
+  auto save = std::make_shared<SourceSave>(compiler_);
+  save->changed_at = attempt.changed_at;
+  if (!take_shortcut(*save, attempt)) compile(*save, attempt);
+  save->warnings = attempt.warnings;
 
   // Its errors are the pipelines' to hold back, and to report.
-  auto published = std::make_shared<const CompiledSource>(std::move(compiled));
+  std::shared_ptr<const SourceSave> published = std::move(save);
   attempt.finish(true, [&] {
     const std::lock_guard lock(mutex_);
     std::swap(latest_, published);
@@ -98,7 +71,34 @@ void SharedShader::load(watch::Reloader::Attempt& attempt) {
   });
 }
 
-std::shared_ptr<const CompiledSource> SharedShader::latest() const {
+bool SharedShader::take_shortcut(SourceSave& save, watch::Reloader::Attempt& attempt) const {
+  std::shared_ptr<const NumberShortcut> shortcut = compiler_->shortcut();
+  if (!shortcut) return false;
+  Stopwatch stopwatch(save.steps);
+  for (const SavedFile& file : shortcut->files) {
+    attempt.depend_on(file.path);
+    save.files.push_back(read(file.path, save.previewed));
+  }
+  std::optional<std::vector<std::uint32_t>> numbers = shortcut->numbers_for(save.files);
+  stopwatch.lap("read and compare");
+  if (numbers) save.take_shortcut(std::move(shortcut), std::move(*numbers));
+  return numbers.has_value();
+}
+
+void SharedShader::compile(SourceSave& save, watch::Reloader::Attempt& attempt) const {
+  // The save may no longer include some of these.
+  const SavedFiles read_already = std::exchange(save.files, {});
+  attempt.forget_dependencies();
+  save.compile([&](const std::filesystem::path& file) {
+    if (const auto known = std::ranges::find(save.files, file, &SavedFile::path); known != save.files.end())
+      return *known->bytes;
+    attempt.depend_on(file);
+    const auto early = std::ranges::find(read_already, file, &SavedFile::path);
+    return *save.files.emplace_back(early != read_already.end() ? *early : read(file, save.previewed)).bytes;
+  });
+}
+
+std::shared_ptr<const SourceSave> SharedShader::latest() const {
   const std::lock_guard lock(mutex_);
   return latest_;
 }
@@ -107,19 +107,18 @@ bool SharedShader::was_stale_at(Clock::time_point time) {
   std::unique_lock lock(mutex_);
   if (read_at_ >= time) return false;
   read_at_ = Clock::now();
-  const std::shared_ptr<const CompiledSource> compiled = latest_;
+  const std::shared_ptr<const SourceSave> save = latest_;
   lock.unlock();
   bool previewed = false;
   return std::ranges::any_of(
-      compiled->files, [&](const auto& file) { return hash_of(read(file.first, previewed)) != file.second; });
+      save->files, [&](const SavedFile& file) { return *read(file.path, previewed).bytes != *file.bytes; });
 }
 
-Result<std::string> SharedShader::read(const std::filesystem::path& file, bool& previewed) const {
-  if (std::optional<std::string> preview = files_.preview_of(file)) {
-    previewed = true;
-    return std::move(*preview);
-  }
-  return files_.read(file);
+SavedFile SharedShader::read(const std::filesystem::path& file, bool& previewed) const {
+  std::optional<std::string> preview = files_.preview_of(file);
+  previewed |= preview.has_value();
+  return {file,
+          std::make_shared<const Result<std::string>>(preview ? std::move(*preview) : files_.read(file))};
 }
 
 std::shared_ptr<SharedShader> ShaderLibrary::get(const std::shared_ptr<const PipelineConfig>& config,
@@ -131,36 +130,31 @@ std::shared_ptr<SharedShader> ShaderLibrary::get(const std::shared_ptr<const Pip
           .memory_access(config->options.layout.value_or(
               HostLayout{.spare_set = environment_.desc.use_spare_set ? std::optional(0U) : std::nullopt}))
           .refusal;
-  // Validation can wait until a pipeline is built. A number edit then needs none, as its twin has passed.
+  const RuntimeDesc& runtime = environment_.desc;
+  SourceCompiler::Desc desc{
+      .file = source.file, .text = source.text, .options = compile_options(environment_, *config, source)};
   // A finished shader was validated for some target, which need not be this device.
-  const bool validates =
-      !is_for_driver || (source.built ? !toolchain::is_present() : !environment_.desc.instant_numbers);
-  const CompileOptions options = compile_options(environment_, *config, source);
-
-  const auto make = [&](SharedShader::Compile compile) {
-    SharedShader::Desc desc{.key = next_key_--, .compile = std::move(compile), .is_validated = validates};
-    if (source.text) desc.text = {source.file, *source.text};
-    if (is_for_driver) desc.instrumenter = std::make_unique<Instrumenter>(environment_, no_memory);
-    return std::make_shared<SharedShader>(files_, std::move(desc));
-  };
-  // These two cost no compile, so they are not worth sharing. `config` keeps `source` alive.
-  if (source.built)
-    return make([config, &source](const FileReader&) { return Compilation{.shader = *source.built}; });
-  if (environment_.desc.pack && !source.text) {
-    return make(
-        [this, config, &source](const FileReader&) { return load_packed(environment_, *config, source); });
+  desc.is_quick = is_for_driver &&
+                  (source.built ? toolchain::is_present() : runtime.instant_numbers || runtime.watch_files);
+  // Loop reports, the probe and a later validation name lines.
+  desc.options.debug_lines = desc.is_quick || (is_for_driver && runtime.loop_budget != 0);
+  // `config` keeps `source` alive.
+  if (source.built) {
+    desc.fetch = [config, &source] { return Compilation{.shader = *source.built}; };
+  } else if (runtime.pack && !source.text) {
+    desc.fetch = [this, config, &source] { return load_packed(environment_, *config, source); };
   }
+  const auto make = [&]() -> Result<std::shared_ptr<SharedShader>> {
+    if (is_for_driver) desc.instrumenter = std::make_unique<Instrumenter>(environment_, no_memory);
+    return std::make_shared<SharedShader>(files_, next_key_--, std::move(desc));
+  };
+  // It costs no compile, so it is not worth sharing.
+  if (desc.fetch) return *make();
 
-  std::string key = key_of(source, options);
+  std::string key = key_of(source, desc.options);
   add_to_key(key, is_for_driver ? "driver " + no_memory : "host");
   const std::lock_guard lock(mutex_);
-  return *shaders_.find_or_make(key, [&]() -> Result<std::shared_ptr<SharedShader>> {
-    return make([file = source.file, options, validates](const FileReader& read_file) {
-      CompileOptions reading = options;
-      reading.read_file = read_file;
-      return toolchain::compile(file, reading, validates);
-    });
-  });
+  return *shaders_.find_or_make(key, make);
 }
 
 }  // namespace kiln::runtime

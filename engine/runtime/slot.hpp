@@ -28,7 +28,7 @@ struct alignas(64) Slot {
   /// It holds what the status points at.
   std::shared_ptr<const PipelineVersion> version;
 
-  /// The one that draws: the version's plain pipeline, its twin, or `stand_in`.
+  /// The one that draws: one of the version's, or `stand_in`.
   std::shared_ptr<LazyPipeline> selected;
   std::shared_ptr<LazyPipeline> stand_in;
   /// The last one that the host was given, if that is not `selected`. A command buffer that was recorded with

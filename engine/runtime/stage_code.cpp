@@ -9,22 +9,22 @@
 
 namespace kiln::runtime {
 
-Result<std::span<const std::uint32_t>> StageCode::link(const Environment& environment,
-                                                       Linkage linkage) const {
+Result<std::span<const std::uint32_t>> StageCode::link(const Environment& environment, Linkage linkage,
+                                                       bool optimize) const {
   if (desc_.is_validated) return std::span(desc_.words);
   if (!uses_memory() || !linkage.spare_set) linkage = {};
   const std::lock_guard lock(mutex_);
-  const auto [linked, is_new] = linked_.try_emplace(linkage);
-  if (is_new) linked->second = relocate_and_finish(environment, linkage);
+  const auto [linked, is_new] = linked_.try_emplace({linkage, optimize});
+  if (is_new) linked->second = relocate_and_finish(environment, linkage, optimize);
   if (!linked->second) return tl::unexpected(linked->second.error());
   return std::span<const std::uint32_t>(*linked->second);
 }
 
 Result<std::vector<std::uint32_t>> StageCode::relocate_and_finish(const Environment& environment,
-                                                                  Linkage linkage) const {
+                                                                  Linkage linkage, bool optimize) const {
   Target target = environment.target;
   target.spirv = desc_.version;
-  if (!uses_memory()) return toolchain::finish(desc_.words, target);
+  if (!uses_memory()) return toolchain::finish(desc_.words, target, optimize);
 
   instrument::BufferPlaces places{.set = linkage.spare_set, .uniform_numbers = linkage.is_last_stage};
   const auto start_of = [&](const MemoryRange& range) {
@@ -46,7 +46,7 @@ Result<std::vector<std::uint32_t>> StageCode::relocate_and_finish(const Environm
     target.vulkan = std::max(target.vulkan, is_core ? Version{1, 2} : Version{1, 1});
     target.spirv = std::max(desc_.version, Version{1, 3});
   }
-  return toolchain::finish(module.words(), target);
+  return toolchain::finish(module.words(), target, optimize);
 }
 
 }  // namespace kiln::runtime

@@ -36,20 +36,21 @@ class StageCode {
   [[nodiscard]] const std::vector<std::uint32_t>& words() const { return desc_.words; }
   [[nodiscard]] const MemoryRange& numbers() const { return desc_.numbers; }
   [[nodiscard]] const MemoryRange& report() const { return desc_.report; }
+  [[nodiscard]] bool is_validated() const { return desc_.is_validated; }
   [[nodiscard]] bool uses_memory() const { return desc_.numbers || desc_.report; }
 
   /// The words for the driver: pointed at their memory, legalized and validated. That is done when the first
   /// pipeline is built from them and not before, so that a number edit does not pay for it.
-  [[nodiscard]] Result<std::span<const std::uint32_t>> link(const Environment& environment,
-                                                            Linkage linkage) const;
+  [[nodiscard]] Result<std::span<const std::uint32_t>> link(const Environment& environment, Linkage linkage,
+                                                            bool optimize) const;
 
  private:
   [[nodiscard]] Result<std::vector<std::uint32_t>> relocate_and_finish(const Environment& environment,
-                                                                       Linkage linkage) const;
+                                                                       Linkage linkage, bool optimize) const;
 
   Desc desc_;
   mutable std::mutex mutex_;
-  mutable std::map<Linkage, Result<std::vector<std::uint32_t>>> linked_;
+  mutable std::map<std::pair<Linkage, bool>, Result<std::vector<std::uint32_t>>> linked_;
 };
 
 }  // namespace kiln::runtime

@@ -60,6 +60,7 @@ Result<PipelineObject> create_compute(const Environment& environment, const Pipe
 }
 
 Result<PipelineObject> create_graphics(const Environment& environment, const GraphicsDesc& desc,
+                                       const std::shared_ptr<LibraryCache>& libraries,
                                        const PipelineRequest& request) {
   const gpu::Vulkan& vk = (*environment.device)->vk;
   KILN_CHECK(check_limit("colour attachments", desc.colour_formats.size(),
@@ -68,9 +69,18 @@ Result<PipelineObject> create_graphics(const Environment& environment, const Gra
   mask_unwritten(state.attachments, request.shaders.back().reflection, environment.target);
   VkGraphicsPipelineCreateInfo info = state.create_info(request.stages, request.layout, desc.render_pass);
   info.subpass = desc.subpass;
-  if (desc.create) return desc.create({info, request.cache, request.shaders}).map(as_object);
-  KILN_CHECK(check_default_state(environment, desc, request));
-  return gpu::create_pipeline(vk, info, request.cache).map(as_object);
+  if (!desc.create) KILN_CHECK(check_default_state(environment, desc, request));
+
+  std::vector<LibraryCache::Library> halves;
+  const auto build = [&](const VkGraphicsPipelineCreateInfo& adjusted) {
+    return libraries && gpu::has_two_halves(adjusted) ? libraries->link(adjusted, request, halves)
+                                                      : gpu::create_pipeline(vk, adjusted, request.cache);
+  };
+  KILN_TRY(PipelineObject object,
+           (desc.create ? desc.create({info, request.cache, request.shaders, build}) : build(info))
+               .map(as_object));
+  if (object.pipeline != VK_NULL_HANDLE && !halves.empty()) object.data = std::move(halves);
+  return object;
 }
 
 }  // namespace kiln::runtime

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "engine/runtime/environment.hpp"
+#include "engine/runtime/library_cache.hpp"
 
 namespace kiln::runtime {
 
 [[nodiscard]] Result<PipelineObject> create_compute(const Environment& environment,
                                                     const PipelineRequest& request);
 
-/// It does not look at the description's stages or options.
+/// It does not look at the description's stages or options. `libraries` may be null.
 [[nodiscard]] Result<PipelineObject> create_graphics(const Environment& environment, const GraphicsDesc& desc,
+                                                     const std::shared_ptr<LibraryCache>& libraries,
                                                      const PipelineRequest& request);
 
 }  // namespace kiln::runtime

@@ -5,6 +5,16 @@
 #include <fmt/core.h>
 
 namespace kiln::runtime {
+namespace {
+
+void describe_version(const PipelineVersion& version, PipelineStatus& status) {
+  status.shaders = version.inputs->shaders;
+  if (!version.is_ahead_of_compile) status.words_revision = status.revision;
+  if (version.previous_shaders) status.previous_shaders = *version.previous_shaders;
+  status.numbers_off = version.numbers_off;
+}
+
+}  // namespace
 
 Pipeline Swapper::add(PipelineConfig config) {
   auto slot = std::make_unique<Slot>();
@@ -80,11 +90,12 @@ void Swapper::begin_frame(const gpu::Frame& frame) {
   collect_removed();
   const std::vector<LoadResult> results = swap_finished();
   attend_to(unshown_, [&](Slot& slot) { return note_if_shown(slot, frame.completed); });
-  build_shared_twins();
+  build_due_twins();
   attend_to(resting_, [&](const Slot& slot) {
-    const bool has_rested = std::chrono::floor<std::chrono::milliseconds>(Clock::now() - slot.swapped_at) >=
-                            environment_.desc.numbers_rest;
-    if (has_rested) build_later(slot, slot.version->plain);
+    const bool has_rested = slot.version->plain &&
+                            std::chrono::floor<std::chrono::milliseconds>(Clock::now() - slot.swapped_at) >=
+                                environment_.desc.numbers_rest;
+    if (has_rested) build_later(slot, slot.version->plain, Pace::thorough);
     return has_rested;
   });
   select_newly_built();
@@ -100,13 +111,13 @@ void Swapper::begin_frame(const gpu::Frame& frame) {
 
   // Destroying a pipeline can take a driver milliseconds.
   if (auto unused = retirement_.release(frame.completed); !unused.empty())
-    loader_.jobs().run_in_background([unused = std::move(unused)] {});
+    loader_.run_in_background([unused = std::move(unused)] {});
   environment_.log(loops);
   announce(results);
 }
 
 void Swapper::wait() {
-  loader_.jobs().wait_until_idle();
+  loader_.wait_until_idle();
   note_uses();
   collect_removed();
   const std::vector<LoadResult> results = swap_finished();
@@ -131,10 +142,17 @@ void Swapper::collect_removed() {
 
 std::vector<LoadResult> Swapper::swap_finished() {
   std::vector<LoadResult> results = loader_.take_finished();
+  bool has_swapped = false;
   bool frame_has_drawn = false;
   for (LoadResult& result : results) {
     Slot* slot = slots_.find(result.pipeline);
     if (slot == nullptr) continue;
+    if (result.completed) complete(*slot, std::move(result.completed));
+    if (!result.has_save && !result.loaded) {
+      amend_diagnostics(*slot, result);
+      continue;
+    }
+    has_swapped = true;
     frame_has_drawn |= slot->used_in == tick_ || slot->earlier_use == tick_;
     record(result);
     if (result.loaded) swap_in(*slot, result);
@@ -142,7 +160,7 @@ std::vector<LoadResult> Swapper::swap_finished() {
     slot->status.files = std::move(result.files);
   }
   // There is no command buffer to carry the numbers, and the host may be about to draw with them.
-  if (!is_beginning_frame_ && !results.empty() && !frame_has_drawn) updates_.write_now();
+  if (!is_beginning_frame_ && has_swapped && !frame_has_drawn) updates_.write_now();
   return results;
 }
 
@@ -163,14 +181,12 @@ void Swapper::swap_in(Slot& slot, LoadResult& result) {
   slot.swapped_at = Clock::now();
 
   PipelineStatus& status = slot.status;
-  status.shaders = version.inputs->shaders;
-  if (version.previous_shaders) status.previous_shaders = *version.previous_shaders;
   ++status.revision;
+  describe_version(version, status);
   status.road = result.loaded->road;
   status.steps = std::move(result.steps);
   status.steps.push_back({"wait for a frame", slot.swapped_at - result.loaded_at});
-  status.numbers_off = version.numbers_off;
-  if (!version.plain) return;
+  if (version.stages.empty()) return;
 
   const Layout& layout = *version.inputs->layout;
   status.layout = layout.handle;
@@ -184,19 +200,35 @@ void Swapper::swap_in(Slot& slot, LoadResult& result) {
   loop_reports_.expect(result.pipeline, slot.version);
   resting_.erase(result.pipeline);
   twinless_.erase(result.pipeline);
-  const auto has_numbers = [](const auto& code) { return !code->numbers.empty(); };
-  if (version.twin && !is_built(version.twin) && std::ranges::any_of(version.code, has_numbers)) {
-    twinless_.insert(result.pipeline);
-    may_have_twins_due_ = true;
-  }
+  want_twin(slot);
   set_stand_in(slot, nullptr);
   await_use(slot);
 }
 
+void Swapper::complete(Slot& slot, std::shared_ptr<const PipelineVersion> version) {
+  const bool had_twin = slot.version->twin != nullptr;
+  retire(std::exchange(slot.version, std::move(version)));
+  describe_version(*slot.version, slot.status);
+  update_memory(*slot.version, false);
+  loop_reports_.follow({slot.id}, slot.version);
+  if (!had_twin) want_twin(slot);
+}
+
+/// Leaves the result with those that are new.
+void Swapper::amend_diagnostics(Slot& slot, LoadResult& result) {
+  Diagnostics& shown = slot.status.diagnostics;
+  const Diagnostics before = std::exchange(shown, result.diagnostics);
+  for (const Diagnostic& earlier : before) {
+    if (earlier.code == codes::loop_budget) shown.push_back(earlier);
+    std::erase(result.diagnostics, earlier);
+  }
+}
+
 void Swapper::update_memory(const PipelineVersion& version, bool clear_reports) {
-  for (const auto& code : version.code) {
-    if (code->twin && code->twin->numbers())
-      updates_.set_numbers(code->twin->numbers(), code->numbers, code->saved_at);
+  for (std::size_t at = 0; version.twin && at < version.stages.size(); ++at) {
+    const VersionStage& stage = version.stages[at];
+    if (const MemoryRange& range = version.twin->stages()[at]->numbers())
+      updates_.set_numbers(range, stage.numbers, version.sources[*stage.source]->changed_at);
   }
   if (!clear_reports) return;
   for (const MemoryRange& range : report_ranges(version)) updates_.clear(range);

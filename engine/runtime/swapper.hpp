@@ -90,6 +90,8 @@ class Swapper {
   void collect_removed();
   [[nodiscard]] std::vector<LoadResult> swap_finished();
   void swap_in(Slot& slot, LoadResult& result);
+  void complete(Slot& slot, std::shared_ptr<const PipelineVersion> version);
+  static void amend_diagnostics(Slot& slot, LoadResult& result);
   void update_memory(const PipelineVersion& version, bool clear_reports);
   void record(const LoadResult& result);
   void announce(const std::vector<LoadResult>& results);
@@ -99,12 +101,13 @@ class Swapper {
   [[nodiscard]] const std::shared_ptr<LazyPipeline>& best_pipeline(const Slot& slot) const;
   void select(Slot& slot);
   void select_newly_built();
-  void build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline);
+  void build_later(const Slot& slot, std::weak_ptr<LazyPipeline> pipeline, Pace pace);
+  void want_twin(const Slot& slot);
   void await_use(Slot& slot);
   void note_uses();
   void note_use(Slot& slot);
   bool note_if_shown(Slot& slot, std::int64_t last_completed);
-  void build_shared_twins();
+  void build_due_twins();
 
   /// Drops the entries that name nothing any more, and those for which `visit(slot)` returns true.
   template <class Visit>
@@ -134,7 +137,7 @@ class Swapper {
   /// Those whose twin has not been asked for, and whether one of them may have become due.
   std::set<Pipeline> twinless_;
   bool may_have_twins_due_ = false;
-  /// Those that the twin draws for, until number edits have rested.
+  /// Those that a twin or a hasty pipeline draws for, until edits have rested.
   std::set<Pipeline> resting_;
   std::mutex built_mutex_;
   /// Those for which a background job has built something.

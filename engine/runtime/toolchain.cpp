@@ -1,15 +1,21 @@
 #include "engine/runtime/toolchain.hpp"
 
-#include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/literals/map_literals.hpp"
 #include "shadergen/passes/finish.hpp"
+#include "shadergen/passes/instrument/numbers.hpp"
+#include "shadergen/passes/optimize/strip.hpp"
 
 namespace kiln::runtime::toolchain {
 
 bool is_present() { return true; }
 
-Compilation compile(const std::filesystem::path& file, const CompileOptions& options, bool validate) {
-  return kiln::compile(file, options, validate ? Validation::now : Validation::left_to_caller);
+QuickCompilation compile(const std::filesystem::path& file, const CompileOptions& options, bool is_quick) {
+  return is_quick ? compile_quickly(file, options) : QuickCompilation{kiln::compile(file, options)};
+}
+
+bool is_same_code(std::span<const std::uint32_t> one, std::span<const std::uint32_t> other, bool keep_names) {
+  return instrument::may_share_twin(one, other) &&
+         without_debug_text(one, keep_names) == without_debug_text(other, keep_names);
 }
 
 Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOptions& options) {
@@ -23,8 +29,10 @@ std::shared_ptr<const instrument::LiteralMap> map_literals(const glsl::TokenStre
   return map ? std::make_shared<const instrument::LiteralMap>(std::move(*map)) : nullptr;
 }
 
-Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words, const Target& target) {
-  return kiln::finish(words, target, {.provenance = Provenance::compiled, .reflect = false})
+Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words, const Target& target,
+                                          bool optimize) {
+  return kiln::finish(words, target,
+                      {.provenance = Provenance::compiled, .reflect = false, .optimize = optimize})
       .map([](Shader finished) { return std::move(finished.words); });
 }
 

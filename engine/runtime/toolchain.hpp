@@ -2,21 +2,21 @@
 // no_toolchain.cpp instead. The rest of both is the same object files.
 #pragma once
 
-#include <kiln/compile.hpp>
-
+#include "shadergen/compile/draft.hpp"
 #include "shadergen/passes/instrument/twin/literal_map.hpp"
-
-namespace kiln::glsl {
-struct TokenStream;
-}
 
 namespace kiln::runtime::toolchain {
 
 [[nodiscard]] bool is_present();
 
-/// Without `validate`, the words must go through `finish` before a driver sees them.
-[[nodiscard]] Compilation compile(const std::filesystem::path& file, const CompileOptions& options,
-                                  bool validate);
+/// If it is quick, the words must go through `finish` before a driver sees them, and the functions that are
+/// never reached are the caller's to check.
+[[nodiscard]] QuickCompilation compile(const std::filesystem::path& file, const CompileOptions& options,
+                                       bool is_quick);
+
+/// Whether two modules differ at most in their debug text.
+[[nodiscard]] bool is_same_code(std::span<const std::uint32_t> one, std::span<const std::uint32_t> other,
+                                bool keep_names);
 
 [[nodiscard]] Result<Reflection> reflect(std::span<const std::uint32_t> words, const ReflectOptions& options);
 
@@ -27,8 +27,8 @@ namespace kiln::runtime::toolchain {
                                                                          const Shader& shader,
                                                                          const instrument::LiftPlan& plan);
 
-/// Legalizes and validates a module.
+/// Legalizes and validates a module. One that cannot be optimized is returned as it is.
 [[nodiscard]] Result<std::vector<std::uint32_t>> finish(std::span<const std::uint32_t> words,
-                                                        const Target& target);
+                                                        const Target& target, bool optimize);
 
 }  // namespace kiln::runtime::toolchain

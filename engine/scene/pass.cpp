@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/gpu/objects.hpp"
 #include "engine/media/geometry.hpp"
 
 namespace kiln::scene {
@@ -18,8 +17,7 @@ VkPipelineColorBlendAttachmentState blend_state(Blend blend, VkColorComponentFla
           .colorWriteMask = channels};
 }
 
-Result<VkPipeline> create_graphics_pipeline(const gpu::Vulkan& vk, const PipelineKey& key,
-                                            const GraphicsRequest& request) {
+Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const GraphicsRequest& request) {
   VkGraphicsPipelineCreateInfo info = request.info;
 
   const VkVertexInputBindingDescription mesh{.stride = sizeof(media::Vertex)};
@@ -57,7 +55,7 @@ Result<VkPipeline> create_graphics_pipeline(const gpu::Vulkan& vk, const Pipelin
   blend.pAttachments = attachments.data();
   info.pColorBlendState = &blend;
 
-  return gpu::create_pipeline(vk, info, request.cache);
+  return request.build(info);
 }
 
 }  // namespace
@@ -111,8 +109,8 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
       {.stages = std::move(stages),
        .colour_formats = key_.colour_formats,
        .depth_format = key_.depth_format,
-       .create = [&vk, key = key_](
-                     const GraphicsRequest& request) { return create_graphics_pipeline(vk, key, request); },
+       .create =
+           [key = key_](const GraphicsRequest& request) { return create_graphics_pipeline(key, request); },
        .options = std::move(options)});
 }
 

@@ -23,6 +23,11 @@ class Reloader {
    public:
     /// Call it before reading the file, so that no save can fall between the two.
     void depend_on(const std::filesystem::path& file);
+    /// Undoes those calls, for a load that starts over.
+    void forget_dependencies() {
+      trail_.clear();
+      warnings.clear();
+    }
     /// False once a later change has overtaken it, and further work would be wasted.
     [[nodiscard]] bool is_newest() const;
     /// Every load ends with this. It calls `publish`, under the reloader's lock, unless it has been

@@ -75,9 +75,9 @@ struct RuntimeDesc {
 
   /// Watch the disk. Otherwise only `file_changed` reloads.
   bool watch_files = true;
-  /// Show an edit that changes only float literals without waiting for the driver.
+  /// Show an edit that changes only literals without waiting for the driver.
   bool instant_numbers = true;
-  /// How long number edits must rest before the plain pipeline, which draws faster, is rebuilt.
+  /// How long edits must rest before the pipeline that draws fastest is built in the background.
   std::chrono::milliseconds numbers_rest{2000};
   /// Lets Kiln's buffers go in a descriptor set even where they could go by device address, which some
   /// drivers read more slowly. With a layout from reflection that is the set after its last, so the host must
@@ -172,7 +172,8 @@ struct PipelineOptions {
   /// Each value's bits, by constant id.
   std::map<std::uint32_t, std::uint64_t> specialization;
   std::optional<HostLayout> layout;
-  /// Lets the host refuse shaders that it cannot use. The last good pipeline then stays.
+  /// Lets the host refuse shaders that it cannot use. The last good pipeline then stays. A number edit
+  /// keeps the interface that was accepted, so it shows at once, and refusing it only reports the error.
   std::function<Result<void>(std::span<const Shader>)> accept;
   /// For command buffers that are recorded once and submitted many times: number edits then show without
   /// recording again. Shaders always load their numbers from memory, which draws a little slower.
@@ -185,6 +186,10 @@ struct GraphicsRequest {
   VkGraphicsPipelineCreateInfo info{};
   VkPipelineCache cache = VK_NULL_HANDLE;
   std::span<const Shader> shaders;
+  /// Call it in place of vkCreateGraphicsPipelines, and an edit compiles only the vertex stages or only the
+  /// fragment stage, where the device has pipeline libraries. The state of each half must then depend on
+  /// nothing that changes but that half's shaders.
+  std::function<Result<VkPipeline>(const VkGraphicsPipelineCreateInfo&)> build;
 };
 
 /// Without `create`: filled triangles from no vertex buffer, no culling or blending, a dynamic viewport and
@@ -199,7 +204,7 @@ struct GraphicsDesc {
   VkFormat depth_format = VK_FORMAT_UNDEFINED;
   VkRenderPass render_pass = VK_NULL_HANDLE;
   std::uint32_t subpass = 0;
-  /// Adjusts the request and calls vkCreateGraphicsPipelines, on a worker. The runtime owns the result.
+  /// Adjusts the request and creates the pipeline, on a worker. The runtime owns the result.
   std::function<Result<VkPipeline>(GraphicsRequest)> create;
   PipelineOptions options;
 };
@@ -245,7 +250,11 @@ struct PipelineStatus {
   std::span<const VkPushConstantRange> push_constants;
   /// Goes up with each good save that is swapped in.
   std::uint64_t revision = 0;
-  /// Of the newest save. With an error among them, the fields above are an earlier save's.
+  /// The revision that the words of `shaders` are of. It lags for a moment after a number edit, which shows
+  /// before it is compiled.
+  std::uint64_t words_revision = 0;
+  /// Of the newest save. With an error among them, the fields above are an earlier save's, unless the error
+  /// is in a function that is never reached. That is reported a moment after the save has been swapped in.
   Diagnostics diagnostics;
   /// How the last good save arrived. The final step is added once a frame that shows it has completed.
   Road road = Road::none;

@@ -84,7 +84,7 @@ void draw_listing(const View& view) {
   if (status.shaders.empty()) return remark("Nothing has compiled yet.");
   const std::string file = code.file.string();
   const Listing& listing =
-      code.listing.get(view.memory.selected, status.revision,
+      code.listing.get(view.memory.selected, status.words_revision,
                        std::hash<std::string>()(file) + static_cast<std::size_t>(code.beside), [&] {
                          const Shader& shader = stage_of(status.shaders, file);
                          if (code.beside == beside_spirv) return disassembly_of(shader);

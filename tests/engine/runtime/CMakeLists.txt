@@ -1,4 +1,5 @@
-kiln_add_gtest(reload SOURCES debugger_test.cpp disk_test.cpp edits_test.cpp guest_test.cpp host.cpp lifetime_test.cpp
-               memory_test.cpp pack_test.cpp saves_test.cpp sharing_test.cpp soak_test.cpp sources_test.cpp
+kiln_add_gtest(reload SOURCES debugger_test.cpp disk_test.cpp edits_test.cpp follow_up_test.cpp guest_test.cpp host.cpp
+               libraries_test.cpp lifetime_test.cpp memory_test.cpp pack_test.cpp saves_test.cpp sharing_test.cpp
+               soak_test.cpp sources_test.cpp
                LIBRARIES kiln_test_gpu kiln_bake LABELS asan tsan)
 kiln_add_gtest(varyings SOURCES varyings_test.cpp LIBRARIES kiln::engine)

@@ -138,7 +138,7 @@ TEST(Probe, PrefersAFragmentThatIsKeptAndShowsEveryDigit) {
 }
 
 TEST(Probe, FollowsALoopThatLeavesMesa22NoIterationsForBatches) {
-  Host host;
+  Host host(on_cpu_device);
   const Pipeline pipeline =
       host.load("a.frag", red_shader("f()",
                                      "float f() { vec4 a = vec4(0), b, c; for (int i = 0; i < 40000; ++i) { "
@@ -150,7 +150,10 @@ TEST(Probe, FollowsALoopThatLeavesMesa22NoIterationsForBatches) {
 }
 
 TEST(Probe, GivesItsInvocationTheWholeBudgetOfAnEndlessLoop) {
-  Host host([](RuntimeDesc& desc) { desc.loop_budget = 500; });
+  Host host([](RuntimeDesc& desc) {
+    on_cpu_device(desc);
+    desc.loop_budget = 500;
+  });
   // The first of these draws reports the loop.
   host.before_draw = [&](VkCommandBuffer cmd) { device().vk().CmdDraw(cmd, 3, 1, 0, 0); };
   const Pipeline pipeline = host.load(
@@ -168,6 +171,7 @@ TEST(Probe, SaysWhetherANanWasWritten) {
 
 TEST(LoopReports, StopALoopEarlyAndLetItRecoverWithoutASave) {
   Host host([](RuntimeDesc& desc) {
+    on_cpu_device(desc);
     desc.loop_budget = 500;
     desc.instant_numbers = false;
   });

@@ -1,11 +1,14 @@
 // What each kind of edit asks of the driver.
 #include <algorithm>
+#include <future>
 
 #include "shadergen/base/files.hpp"
 #include "tests/engine/runtime/host.hpp"
 
 namespace kiln::test {
 namespace {
+
+using Purpose = PipelineRequest::Purpose;
 
 /// Saves, waits for the pixel, and returns how many pipelines were created before it was seen.
 int pipelines_for(Host& host, Pipeline pipeline, const std::string& text, float expected) {
@@ -39,11 +42,75 @@ TEST(Edits, AnyOtherEditCreatesOnePipelineAndThenItsTwin) {
   EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x + 3.0"), 3.5), 0);
 }
 
-TEST(Edits, AnEditThatOutrunsTheTwinBuildsItForTheNext) {
+/// A pipeline whose objects are the purposes that they were made for.
+Pipeline add_custom(Host& host, const std::function<void(Purpose)>& on_create) {
+  const auto create = [on_create](const PipelineRequest& request) -> Result<PipelineObject> {
+    on_create(request.purpose);
+    return PipelineObject{.data = request.purpose};
+  };
+  const Pipeline pipeline =
+      host.runtime.custom({.stages = {host.dir.write("a.frag", red_shader("0.5"))}, .create = create});
+  host.runtime.wait();
+  return pipeline;
+}
+
+Purpose drawn_with(Host& host, Pipeline pipeline) {
+  return std::any_cast<Purpose>(host.runtime.current(pipeline)->data);
+}
+
+TEST(Edits, OneThatOutrunsTheTwinDoesNotWaitForItAndTheNextHasIt) {
+  Host host([](RuntimeDesc& desc) { desc.watch_files = false; });
+  std::promise<void> shown;
+  const Pipeline pipeline = add_custom(host, [is_shown = shown.get_future().share()](Purpose purpose) {
+    if (purpose == Purpose::twin) is_shown.wait();
+  });
+  host.runtime.file_changed(host.dir.write("a.frag", red_shader("1.5")));
+  EXPECT_TRUE(host.until({}, [&] { return host.status(pipeline).revision == 2; }));
+  EXPECT_EQ(drawn_with(host, pipeline), Purpose::plain);
+  shown.set_value();
+  host.runtime.wait();
+
+  host.save("a.frag", red_shader("2.5"));
+  EXPECT_EQ(host.status(pipeline).road, Road::numbers);
+  EXPECT_EQ(drawn_with(host, pipeline), Purpose::twin);
+}
+
+TEST(Edits, ABurstThatOvertakesEveryPipelineEndsOnATwin) {
+  Host host([](RuntimeDesc& desc) { desc.watch_files = false; });
+  std::atomic<int> saves = 0;
+  const auto save = [&] {
+    must(write_file(host.dir / "a.frag", red_shader(std::to_string(++saves) + ".5 * gl_FragCoord.x")));
+    host.runtime.file_changed(host.dir / "a.frag");
+  };
+  const Pipeline pipeline = add_custom(host, [&](Purpose purpose) {
+    if (purpose == Purpose::plain && saves > 0 && saves < 1000) save();
+  });
+  save();
+  host.runtime.wait();
+  EXPECT_EQ(host.status(pipeline).revision, 2);
+  EXPECT_EQ(drawn_with(host, pipeline), Purpose::twin);
+}
+
+TEST(Edits, OnACpuTheTwinIsTheOnlyPipeline) {
+  Host host([](RuntimeDesc& desc) {
+    on_cpu_device(desc);
+    desc.numbers_rest = {};
+  });
+  const int before = driver_calls().pipelines_created;
+  const Pipeline pipeline = host.load("a.frag", red_shader("gl_FragCoord.x * 3.0"));
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x * 5.0"), 2.5), 0);
+  host.settle(pipeline);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x + 5.0"), 5.5), 1);
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("gl_FragCoord.x + 7.0"), 7.5), 0);
+  host.settle(pipeline);
+  EXPECT_EQ(driver_calls().pipelines_created, before + 2);
+}
+
+TEST(Edits, ACommentBuildsNothingEvenWithoutATwin) {
   Host host;
-  const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
-  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("2.0"), 2), 1);
-  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("3.0"), 3), 0);
+  const Pipeline pipeline = host.load("a.frag", red_shader("1.5"));
+  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("1.5", "// two\n// lines"), 1.5), 0);
+  EXPECT_EQ(host.status(pipeline).road, Road::unchanged);
 }
 
 TEST(Edits, OnceEditsRestThePlainPipelineReturns) {

@@ -50,9 +50,19 @@ PFN_vkVoidFunction get_instance_function(VkInstance instance, const char* name) 
   return vkGetInstanceProcAddr(instance, name);
 }
 
+PFN_vkVoidFunction get_instance_function_of_gpu(VkInstance instance, const char* name) {
+  if (std::strcmp(name, "vkGetPhysicalDeviceProperties") != 0) return get_instance_function(instance, name);
+  const PFN_vkGetPhysicalDeviceProperties as_gpu = [](VkPhysicalDevice handle, auto* properties) {
+    vkGetPhysicalDeviceProperties(handle, properties);
+    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  };
+  return reinterpret_cast<PFN_vkVoidFunction>(as_gpu);
+}
+
 RuntimeDesc describe(Diagnostics& log, const std::function<void(RuntimeDesc&)>& adjust) {
   RuntimeDesc desc = device().runtime_desc();
-  desc.get_instance_proc_addr = get_instance_function;
+  desc.get_instance_proc_addr = get_instance_function_of_gpu;
+  std::erase(desc.target->device->enabled, "graphicsPipelineLibrary");
   desc.log = [&log](const Diagnostic& diagnostic) { log.push_back(diagnostic); };
   desc.numbers_rest = std::chrono::hours(1);
   if (adjust) adjust(desc);
@@ -74,6 +84,9 @@ std::string red_shader(const std::string& expression, const std::string& declara
 void without_device_addresses(RuntimeDesc& desc) {
   std::erase(desc.target->device->enabled, "bufferDeviceAddress");
 }
+
+void with_pipeline_libraries(RuntimeDesc& desc) { desc.target = device().target(); }
+void on_cpu_device(RuntimeDesc& desc) { desc.get_instance_proc_addr = get_instance_function; }
 
 Host::Host(const std::function<void(RuntimeDesc&)>& adjust)
     : runtime(describe(log, adjust)),

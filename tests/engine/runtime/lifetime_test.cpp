@@ -73,7 +73,7 @@ TEST_F(Lifetime, ANumberEditOrABrokenSaveChangesNothingThatIsPrerecorded) {
 TEST_F(Lifetime, AnObjectLastsUntilAFrameWithItsSuccessorHasCompleted) {
   const Pipeline pipeline = add("gl_FragCoord.x");
   draw(pipeline);
-  for (const char* red : {"gl_FragCoord.y", "gl_FragCoord.z"}) {
+  for (const char* red : {"-gl_FragCoord.x", "sin(gl_FragCoord.x)"}) {
     host_.save("a.frag", red_shader(red));
     next_frames(3);
   }

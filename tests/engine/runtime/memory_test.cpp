@@ -34,10 +34,17 @@ std::ostream& operator<<(std::ostream& out, const Route& route) { return out << 
 
 const Route routes[] = {
     {"ByAddress", [](RuntimeDesc&) {}},
+    {"ByAddressOnACpu", on_cpu_device},
     {"ByAddressThoughASetIsSpare", [](RuntimeDesc&) {}, HostLayout{.spare_set = 1}},
     {"ByAddressFromSpirv10", [](RuntimeDesc& desc) { desc.target->vulkan = {1, 0}; }},
     {"ThroughTheHostsSpareSet", without_device_addresses, HostLayout{.spare_set = 1}, true},
     {"ThroughTheSetAfterTheLast", [](RuntimeDesc& desc) { desc.use_spare_set = true; }, std::nullopt, true},
+    {"ThroughASetOnACpu",
+     [](RuntimeDesc& desc) {
+       on_cpu_device(desc);
+       desc.use_spare_set = true;
+     },
+     std::nullopt, true},
     {"OnVulkan10WithListsOfFeatures", keep_to_vulkan_10, HostLayout{.spare_set = 0}, true},
 };
 
@@ -150,7 +157,8 @@ TEST(WantedFeatures, JoinAHostsChainOfFeatures) {
                                          .timelineSemaphore = VK_TRUE};
   VkPhysicalDeviceFeatures2 chain{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &newer};
   expect_among(enabled_with_wanted_features({.pNext = &chain}, VK_API_VERSION_1_3),
-               {"timelineSemaphore", "fragmentStoresAndAtomics", "bufferDeviceAddress"});
+               {"timelineSemaphore", "fragmentStoresAndAtomics", "bufferDeviceAddress",
+                "graphicsPipelineLibrary", "VK_KHR_pipeline_library"});
 }
 
 }  // namespace
