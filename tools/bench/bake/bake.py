@@ -52,7 +52,7 @@ def processor_time(command: Command, folder: Path) -> float:
         _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         raise SystemExit(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 @dataclass
