@@ -11,8 +11,8 @@ std::vector<Id> functions_named_by(const Function& function) {
   function.for_each_node([&](Id, const Node& node) {
     node.for_each_id([&](Id operand) {
       // Debug information names the function that it is in.
-const bool is_other = operand != function.id || node.op == Op::FunctionCall;
-if (function.globals[operand].op == Op::Function && is_other) named.push_back(operand);
+      const bool is_other = operand != function.id || node.op == Op::FunctionCall;
+      if (function.globals[operand].op == Op::Function && is_other) named.push_back(operand);
     });
   });
   return named;

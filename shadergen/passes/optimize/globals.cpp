@@ -99,7 +99,7 @@ Shape Globals::measure(const Node& type) const {
       const std::optional<spirv::Scalar> length = scalar(type[1]);
       Shape array = shape(type[0]);
       array.parts = length ? saturated(length->bits) : 0;
-      array.leaves = saturated(length ? std::uint64_t{array.leaves} * array.parts : ~0U);
+      array.leaves = saturated(length ? std::uint64_t{std::max(array.leaves, 1U)} * array.parts : ~0U);
       return array;
     }
     case Op::TypeStruct: {

@@ -241,6 +241,12 @@ TEST(FlattenElses, UnnestsAChainOfReturns) {
   EXPECT_EQ(count(module, Op::Unreachable), 0);
 }
 
+TEST(FlattenElses, UnnestsAnArmThatContinuesALoop) {
+  const Module module =
+      checked("for (uint i = 0u; i < 9u; ++i) { if (i == y) break; else { r += i / 3u; continue; } }");
+  EXPECT_EQ(count(module, Op::Unreachable), 0);
+}
+
 TEST(DissolveConstructs, MakesOneEarlyReturnAnElse) {
   EXPECT_EQ(count(checked("r = f(x, y);", "uint f(uint a, uint b) { if (b == 0u) return a; return a / b; }"),
                   Op::Switch),
@@ -371,6 +377,18 @@ TEST(Decorations, NonUniformStaysOnTheDescriptor) {
     if (instruction.op() == Op::ImageSampleImplicitLod) sampled = instruction[3];
   }
   EXPECT_EQ(std::ranges::count(non_uniform, sampled), 1);
+}
+
+TEST(DebugInformation, KeepsTheVariableThatItDescribes) {
+  const std::string text = optimized_snippet(R"(OpExtension "SPV_KHR_non_semantic_info"
+    %notes = OpExtInstImport "NonSemantic.Notes"; %result = OpFunctionCall %uint %sum
+    %signature = OpTypeFunction %uint; %local = OpTypePointer Function %uint
+    %sum = OpFunction %uint DontInline %signature; %start = OpLabel; %n = OpVariable %local Function
+    %note = OpExtInst %void %notes 1 %sum %n; %three = OpIAdd %uint %u1 %u2; OpStore %n %three
+    OpReturnValue %three; OpFunctionEnd)");
+  EXPECT_TRUE(contains(text, "OpExtInst %void"));
+  EXPECT_TRUE(contains(text, "OpTypePointer Function"));
+  EXPECT_FALSE(contains(text, "OpIAdd"));
 }
 
 TEST(UnknownTypes, CooperativeMatrixArithmeticStaysAsItIs) {

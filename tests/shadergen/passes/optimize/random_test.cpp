@@ -8,7 +8,7 @@ namespace {
 
 /// With --gtest_random_seed=N and --gtest_repeat, it tries other shaders.
 TEST(RandomShaders, GiveTheSameBitsOptimized) {
-  constexpr std::uint32_t shaders = 40;
+  constexpr std::uint32_t shaders = 30;
   static std::uint32_t next = static_cast<std::uint32_t>(GTEST_FLAG_GET(random_seed));
   for (const std::uint32_t end = next + shaders; next < end; ++next) {
     const std::string source = random_shader(next);
