@@ -38,32 +38,12 @@ struct Callee {
   bool stays = false;
 };
 
-bool can_be_inlined(const Function& function) {
-  const Globals& globals = function.globals;
-  bool can = function.has_one_exit && !function.is_root &&
-             (function[function.id][0] & word(spirv::FunctionControl::DontInline)) == 0;
-  for (const Id id : function.parameters) {
-    // Loads from a variable say for themselves that they are not uniform.
-    const bool is_variable =
-        globals.pointee(function[id].type) != 0 && storage_of(function, id) == spirv::StorageClass::Function;
-    can &= !globals.has_trait(function[id],
-                              changes_unseen | other_trait | (is_variable ? 0U : word(non_uniform)));
-  }
-  for (const Id id : function.variables) can &= function[id].op == Op::Variable;
-  // Debug information ties scopes and variables to the function that they are in.
-  function.for_each_node([&](Id, const Node& node) {
-    if (node.op != Op::ExtInst || node[0] == globals.glsl_set) return;
-    const std::string_view set = spirv::to_bytes(globals[node[0]].operands);
-    can &= set.find("DebugInfo") == std::string_view::npos;
-  });
-  return can;
-}
-
 class Inliner {
  public:
   explicit Inliner(Program& program) : program_(program) {
     for (const std::unique_ptr<Function>& function : program.functions) {
-      callees_.try_emplace(function->id, *function).first->second.is_inlinable = can_be_inlined(*function);
+      callees_.try_emplace(function->id, *function).first->second.is_inlinable =
+          function->has_one_exit && can_be_inlined(*function);
       for_each_call(*function, [](const Block&, Node&, Callee& callee) { ++callee.calls; });
     }
   }
@@ -213,6 +193,26 @@ class Inliner {
 };
 
 }  // namespace
+
+bool can_be_inlined(const Function& function) {
+  const Globals& globals = function.globals;
+  bool can = !function.is_root && (function[function.id][0] & word(spirv::FunctionControl::DontInline)) == 0;
+  for (const Id id : function.parameters) {
+    // Loads from a variable say for themselves that they are not uniform.
+    const bool is_variable =
+        globals.pointee(function[id].type) != 0 && storage_of(function, id) == spirv::StorageClass::Function;
+    can &= !globals.has_trait(function[id],
+                              changes_unseen | other_trait | (is_variable ? 0U : word(non_uniform)));
+  }
+  for (const Id id : function.variables) can &= function[id].op == Op::Variable;
+  // Debug information ties scopes and variables to the function that they are in.
+  function.for_each_node([&](Id, const Node& node) {
+    if (node.op != Op::ExtInst || node[0] == globals.glsl_set) return;
+    const std::string_view set = spirv::to_bytes(globals[node[0]].operands);
+    can &= set.find("DebugInfo") == std::string_view::npos;
+  });
+  return can;
+}
 
 bool inline_calls(Program& program, std::size_t max_instructions) {
   const bool changed = Inliner(program).run(max_instructions);

@@ -49,7 +49,7 @@ void prepare_for_inlining(Program& program) {
   propagate_privates(program);
   for (const std::unique_ptr<Function>& function : program.functions) {
     if (function->is_root) continue;
-    merge_returns(*function);
+    if (can_be_inlined(*function)) merge_returns(*function);
     run_round(*function);
   }
   order_functions(program);

@@ -8,6 +8,9 @@
 
 namespace kiln::ssa {
 
+/// Whether nothing but its early returns stands in the way.
+[[nodiscard]] bool can_be_inlined(const Function& function);
+
 /// Turns early returns into breaks, so that the function can be inlined. Sets Function::has_one_exit if it
 /// can.
 void merge_returns(Function& function);
