@@ -70,9 +70,9 @@ void add_comment(std::span<const std::string_view> parts, const Token& next, Com
 void read_comments(std::string_view gap, bool follows_code, const Token& next,
                    std::vector<Comment>& comments) {
   const std::vector<std::string_view> all = comments_in(gap);
-  const auto own_line = std::ranges::find_if(all, [&](std::string_view comment) {
-    return !follows_code || breaks_between(gap.begin(), comment.begin()) != 0;
-  });
+  const Position end_of_code_line = follows_code ? std::ranges::find(gap, '\n') : gap.begin();
+  const auto own_line = std::ranges::find_if(
+      all, [&](std::string_view comment) { return comment.begin() >= end_of_code_line; });
   Place start = next.place;
   if (const std::uint32_t breaks = breaks_between(gap.begin(), gap.end()); breaks != 0)
     start = {start.section, start.line - breaks, std::numeric_limits<std::uint32_t>::max()};

@@ -16,6 +16,8 @@ constexpr CharacterSet characters_where(bool (*holds)(char)) {
 
 constexpr CharacterSet word_characters = characters_where(is_word_character);
 constexpr CharacterSet digit_characters = characters_where(is_digit);
+constexpr CharacterSet hexadecimal_characters =
+    characters_where([](char c) { return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); });
 /// Those that cannot end a line, nor hide its end.
 constexpr CharacterSet plain_characters =
     characters_where([](char c) { return c != '\n' && c != '\\' && c != '/' && c != '"'; });
@@ -34,13 +36,30 @@ std::size_t continuation_at(std::string_view text, std::size_t at) {
   return character_at(text, at + newline) == '\n' ? newline + 1 : 0;
 }
 
-/// A second point is no part of it, since `1.0.xxx` is a swizzle.
+/// Of the first of `suffixes` that the text starts with in either case, or 0.
+std::size_t suffix_size(std::string_view text, std::initializer_list<std::string_view> suffixes) {
+  const auto is_letter = [](char c, char lower) { return c == lower || c == lower - 'a' + 'A'; };
+  if (text.empty() || !is_word_character(text[0])) return 0;
+  for (const std::string_view suffix : suffixes) {
+    if (std::ranges::equal(text.substr(0, suffix.size()), suffix, is_letter)) return suffix.size();
+  }
+  return 0;
+}
+
+/// As in glslang, and unlike in C, it ends where its suffix does. So `1.0.xxx` is a swizzle, and `2PI` ends
+/// in a word that may be a macro.
 std::size_t number_size(std::string_view text) {
-  std::size_t at = end_of_run(text, 0, digit_characters);
-  if (character_at(text, at) == '.') at = end_of_run(text, at + 1, digit_characters);
-  const bool has_exponent = character_at(text, at) == 'e' || character_at(text, at) == 'E';
-  if (has_exponent && (character_at(text, at + 1) == '+' || character_at(text, at + 1) == '-')) at += 2;
-  return end_of_run(text, at, word_characters);
+  const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  const std::size_t whole =
+      is_hexadecimal ? end_of_run(text, 2, hexadecimal_characters) : end_of_run(text, 0, digit_characters);
+  std::size_t at = whole;
+  if (!is_hexadecimal && character_at(text, at) == '.') at = end_of_run(text, at + 1, digit_characters);
+  if (character_at(text, at) == 'e' || character_at(text, at) == 'E') {
+    const bool has_sign = character_at(text, at + 1) == '+' || character_at(text, at + 1) == '-';
+    at = end_of_run(text, at + (has_sign ? 2 : 1), digit_characters);
+  }
+  const std::size_t real = suffix_size(text.substr(at), {"f", "lf", "hf", "bf"});
+  return at + (real != 0 || at != whole ? real : suffix_size(text.substr(at), {"ul", "us", "u", "l", "s"}));
 }
 
 std::size_t symbol_size(std::string_view text) {

@@ -26,6 +26,11 @@ Token made_number(std::string_view text, Place place) {
   return {.text = text, .kind = Token::Kind::number, .place = place};
 }
 
+/// C reads `2D` as one token, and GLSL as two. Both paste all of it.
+bool continues_number(const Token& number, const Token& next) {
+  return number.kind == Token::Kind::number && next.is_word() && number.touches(next);
+}
+
 }  // namespace
 
 void Budget::refuse_excess(Place place) {
@@ -188,6 +193,8 @@ const std::vector<Macros::Piece>& Macros::body_of(Macro& macro, const Token& nam
       follows_paste = body.back().precedes_paste = true;
       continue;
     }
+    if (!body.empty() && body.back().follows_paste && continues_number(body.back().token, token))
+      follows_paste = true;
     Piece piece{.token = token, .follows_paste = std::exchange(follows_paste, false)};
     piece.token.is_from_macro = true;
     piece.token.is_conditional = macro.is_conditional;
@@ -315,8 +322,9 @@ Tokens Macros::substitute(Macro& macro, const Token& name, const std::vector<Tok
     for (const Token& token : part) budget_.spend(0, token.text.size(), name.place);
     if (!piece.follows_paste) chain = tokens.size();
     if (tokens.size() > chain && !part.empty()) {
-      paste(part[0], tokens);
-      part = part.subspan(1);
+      const std::size_t size = part.size() > 1 && continues_number(part[0], part[1]) ? 2 : 1;
+      for (const Token& token : part.first(size)) paste(token, tokens);
+      part = part.subspan(size);
     }
     tokens.insert(tokens.end(), part.begin(), part.end());
   }
@@ -349,6 +357,11 @@ void Macros::paste(const Token& right, Tokens& tokens) {
     left.kind = joined.kind;
     left.is_from_macro = true;
     left.is_final = false;
+  } else if (left.kind == Token::Kind::number && right.is_word()) {
+    // They must still touch, for a later ## to take both.
+    left.text = text.substr(0, left.text.size());
+    tokens.push_back(right);
+    tokens.back().text = text.substr(text.size() - right.text.size());
   } else if (rules_.forgives_calls) {
     tokens.push_back(right);
   } else {
