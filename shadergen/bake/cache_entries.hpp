@@ -16,7 +16,11 @@ struct CachedVariant {
 };
 using CachedVariants = std::vector<CachedVariant>;
 
-void fields(auto& archive, CachedVariant& value) { archive(value.files, value.module_key, value.warnings); }
+void fields(auto& archive, CachedVariant& value) {
+  archive(value.files, value.module_key, value.warnings);
+  // A Diagnostic's own fields are those that a pack holds.
+  for (Diagnostic& warning : value.warnings) archive(warning.column);
+}
 
 /// Its code and metadata are compressed, as a pack's chunks are.
 struct CachedModule {

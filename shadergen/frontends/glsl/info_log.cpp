@@ -135,12 +135,14 @@ void explain_strays(const SourceFile& file, std::uint32_t line, bool is_first, D
   suggest(strays.backslash, "a blank or a comment after its backslash");
 }
 
-/// A message starts with the token that it is about, in quotes. Without one, it has no column.
+/// A message starts with the token that it is about, in quotes. It has a column only if that stands once on
+/// the line, since glslang does not say which one it means.
 Place place_on_line(std::span<const Token> line, std::string_view message) {
   const std::string_view subject =
       message.starts_with('\'') ? message.substr(1, message.find('\'', 1) - 1) : "";
-  const auto token = std::ranges::find(line, subject, &Token::text);
-  return token != line.end() ? token->place : Place{line[0].place.section, line[0].place.line};
+  if (std::ranges::count(line, subject, &Token::text) != 1)
+    return {line[0].place.section, line[0].place.line};
+  return std::ranges::find(line, subject, &Token::text)->place;
 }
 
 /// glslang says only that it is not supported.
@@ -148,8 +150,7 @@ void explain_unknown_extension(std::string& message) {
   if (!message.starts_with("'#extension' : extension not supported: ")) return;
   message += fmt::format(
       "; unless it is misspelt, it is newer than glslang {}, which this Kiln is linked with. Build Kiln with "
-      "a "
-      "newer glslang, or have a newer glslc compile the file, as an external compiler or to a .spv",
+      "a newer glslang, or have a newer glslc compile the file, as an external compiler or to a .spv",
       glslang_version());
 }
 

@@ -79,6 +79,17 @@ TEST(Macro, MakesAStringOfItsArgument) {
   EXPECT_EQ(expanded("#define S(x) #x\nS(a+1  < \"b\")"), R"("a+1 < \"b\"")");
 }
 
+TEST(Macro, MayTouchTheNumberBeforeIt) {
+  EXPECT_EQ(expanded("#define PI *3\n#define F(x) 2x\n2PI 1.PI 1.5e2fPI 0x1FuPI F(+1)"),
+            "2 * 3 1. * 3 1.5e2f * 3 0x1Fu * 3 2 + 1");
+}
+
+TEST(Macro, PastesAllOfANameThatStartsWithADigit) {
+  const std::string macros = "#define J(a, b) a##b\n#define K(a, b) J(a, b)\n#define S(a) a##2DArray\n";
+  EXPECT_EQ(expanded(macros + "J(sampler, 2D) K(image, 2DMS) S(texture) J(mat, 2x3 m) K(sampler, J(3, D))"),
+            "sampler2D image2DMS texture2DArray mat2x3 m sampler3D");
+}
+
 TEST(Macro, KeepsTheOperatorsAroundItApart) {
   const std::string source = "#version 450\n#define M -\nlayout(local_size_x = 5-M 2) in;\nvoid main() {}";
   EXPECT_EQ(must(compile_text("a.comp", source)).reflection.workgroup_size[0], 7);
@@ -151,6 +162,12 @@ TEST(Diagnostic, HasTheColumnOfItsToken) {
   const Diagnostic error = error_of(
       compile_text("a.frag", "#version 450\n#define ID(x) x\nvoid main() { ID(1.0 +\n /**/  oops); }"));
   EXPECT_EQ(std::pair(error.line, error.column), std::pair(4U, 8U));
+}
+
+TEST(Diagnostic, HasNoColumnIfItsTokenStandsTwiceOnTheLine) {
+  const Diagnostic error =
+      error_of(compile_text("a.frag", "#version 450\nvoid main() { int a = 1; bool b = a; }"));
+  EXPECT_EQ(std::pair(error.line, error.column), std::pair(2U, 0U));
 }
 
 TEST(Diagnostic, SaysThatAnUnknownExtensionMayBeNewer) {
