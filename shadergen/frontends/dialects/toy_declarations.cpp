@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/frontends/dialects/toy_source.hpp"
+#include "shadergen/frontends/glsl/vocabulary.hpp"
 
 namespace kiln::glsl {
 namespace {

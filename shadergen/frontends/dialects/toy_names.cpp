@@ -1,42 +1,12 @@
 // Which words of a Shadertoy shader belong to the language, and which to the user. Listing the former keeps
 // this right whatever later versions of GLSL reserve.
-#include <algorithm>
 #include <array>
 
 #include "shadergen/frontends/dialects/toy_source.hpp"
+#include "shadergen/frontends/glsl/vocabulary.hpp"
 
 namespace kiln::glsl {
 namespace {
-
-/// A sorted list of words.
-template <std::size_t count>
-class WordSet {
- public:
-  template <class... Words>
-  constexpr explicit WordSet(Words... words) : words_{words...} {
-    std::ranges::sort(words_, shorter_first);
-  }
-
-  [[nodiscard]] bool contains(std::string_view word) const {
-    return std::ranges::binary_search(words_, word, shorter_first);
-  }
-
- private:
-  /// Most comparisons end at the length.
-  static constexpr auto shorter_first = [](std::string_view a, std::string_view b) {
-    return a.size() != b.size() ? a.size() < b.size() : a < b;
-  };
-
-  std::array<std::string_view, count> words_;
-};
-
-template <class... Words>
-WordSet(Words...) -> WordSet<sizeof...(Words)>;
-
-constexpr WordSet value_types("float", "int", "uint", "bool", "vec2", "vec3", "vec4", "ivec2", "ivec3",
-                              "ivec4", "uvec2", "uvec3", "uvec4", "bvec2", "bvec3", "bvec4", "mat2", "mat3",
-                              "mat4", "mat2x2", "mat2x3", "mat2x4", "mat3x2", "mat3x3", "mat3x4", "mat4x2",
-                              "mat4x3", "mat4x4");
 
 constexpr WordSet other_keywords("const", "uniform", "layout", "centroid", "flat", "smooth", "break",
                                  "continue", "do", "for", "while", "switch", "case", "default", "if", "else",
@@ -46,15 +16,6 @@ constexpr WordSet other_keywords("const", "uniform", "layout", "centroid", "flat
                                  "sampler2DArray", "sampler2DArrayShadow", "isampler2D", "isampler3D",
                                  "isamplerCube", "isampler2DArray", "usampler2D", "usampler3D",
                                  "usamplerCube", "usampler2DArray");
-
-/// Built in since WebGL 1, where a function of the same name was an overload. One named like any later
-/// built-in is the user's alone.
-constexpr WordSet first_built_ins("radians", "degrees", "sin", "cos", "tan", "asin", "acos", "atan", "pow",
-                                  "exp", "log", "exp2", "log2", "sqrt", "inversesqrt", "abs", "sign", "floor",
-                                  "ceil", "fract", "mod", "min", "max", "clamp", "mix", "step", "smoothstep",
-                                  "length", "distance", "dot", "cross", "normalize", "faceforward", "reflect",
-                                  "refract", "matrixCompMult", "lessThan", "lessThanEqual", "greaterThan",
-                                  "greaterThanEqual", "equal", "notEqual", "any", "all", "not");
 
 constexpr WordSet toy_uniforms("iResolution", "iTime", "iTimeDelta", "iFrameRate", "iSampleRate", "iFrame",
                                "iChannelTime", "iChannelResolution", "iDate", "iMouse", "iChannel0",
@@ -80,8 +41,6 @@ bool is_layout_qualifier(const ToySource& source, std::size_t index) {
 
 }  // namespace
 
-bool is_value_type(std::string_view word) { return value_types.contains(word); }
-
 bool is_es_keyword(std::string_view word) { return is_value_type(word) || other_keywords.contains(word); }
 
 bool is_toy_uniform(std::string_view word) { return word.starts_with('i') && toy_uniforms.contains(word); }
@@ -89,8 +48,9 @@ bool is_toy_uniform(std::string_view word) { return word.starts_with('i') && toy
 bool is_users_name(const ToySource& source, std::size_t index) {
   const std::string_view word = source.tokens[index].text;
   if (could_be_swizzle(word) || is_es_keyword(word) || word.starts_with("gl_")) return false;
-  if (source.tokens[index + 1].is('('))
-    return source.callables.contains(word) && !first_built_ins.contains(word);
+  // In WebGL 1, a function named like a built-in was an overload. One named like any later built-in is the
+  // user's alone.
+  if (source.tokens[index + 1].is('(')) return source.callables.contains(word) && !is_basic_function(word);
   if (is_toy_uniform(word)) return source.globals.contains(word);
   return !is_layout_qualifier(source, index);
 }

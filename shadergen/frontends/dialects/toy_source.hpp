@@ -55,8 +55,6 @@ void edit_declarations(ToySource& source);
 /// Takes the prefix off every name in `text`.
 [[nodiscard]] std::string restore_names(std::string_view text);
 
-/// float, vec3, mat2x4 and the other types of ES 3.00 that have a constructor.
-[[nodiscard]] bool is_value_type(std::string_view word);
 [[nodiscard]] bool is_es_keyword(std::string_view word);
 /// iTime, iChannel0 and the rest, in today's spelling or an older one.
 [[nodiscard]] bool is_toy_uniform(std::string_view word);

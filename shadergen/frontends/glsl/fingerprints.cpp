@@ -43,8 +43,9 @@ bool token_changes_rules(const Token& token) {
   if (token.kind == Token::Kind::directive) return concerns_glslang(token);
   // This runs for every token, and most are short.
   if (token.text.size() < std::string_view("precise").size()) return false;
+  // A reference's type may be named before it is defined, and so change what earlier declarations mean.
   return token.text == "precision" || token.text == "precise" || token.text == "invariant" ||
-         token.text.starts_with("spirv_");
+         token.text == "buffer_reference" || token.text.starts_with("spirv_");
 }
 
 class Fingerprinter {
@@ -54,17 +55,17 @@ class Fingerprinter {
   std::vector<std::optional<Fingerprint>> run(std::span<const Declaration> declarations) {
     std::vector<std::optional<Fingerprint>> fingerprints;
     fingerprints.reserve(declarations.size());
-    for (const Declaration& declaration : declarations) fingerprints.push_back(add(declaration));
+    for (const Declaration& declaration : declarations) fingerprints.emplace_back(add(declaration));
     for (std::size_t at = 0; at < declarations.size(); ++at) {
       // A later declaration can make a use an error too: `invariant x;` must come before any.
-      if (fingerprints[at]) fingerprints[at] = mixed(*fingerprints[at], rules_);
+      fingerprints[at] = mixed(fingerprints[at].value_or(0), rules_);
       if (prototypes_.contains(declarations[at].name)) fingerprints[at].reset();
     }
     return fingerprints;
   }
 
  private:
-  std::optional<Fingerprint> add(const Declaration& declaration) {
+  Fingerprint add(const Declaration& declaration) {
     const Fingerprint head = with_tokens(rules_, declaration.tokens.first(declaration.head_size));
     const std::span<const Token> body = declaration.tokens.subspan(declaration.head_size);
     const Fingerprint whole = with_tokens(head, body);
@@ -72,15 +73,13 @@ class Fingerprinter {
     if (declaration.kind == Declaration::Kind::function) {
       note_local_prototypes(body);
       declare(declaration.name, head);
-      return whole;
-    }
-    if (declaration.kind == Declaration::Kind::prototype) {
+    } else if (declaration.kind == Declaration::Kind::prototype) {
       prototypes_.insert(declaration.name);
       declare(declaration.name, whole);
     } else {
       for (const std::string_view name : declared_names(declaration)) declare(name, whole);
     }
-    return std::nullopt;
+    return whole;
   }
 
   [[nodiscard]] Fingerprint with_tokens(Fingerprint state, std::span<const Token> tokens) const {

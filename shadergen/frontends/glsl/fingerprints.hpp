@@ -1,4 +1,4 @@
-// Tells when glslang's verdict on a function in one shader holds for a function in another.
+// Tells when glslang's verdict on a declaration in one shader holds for a declaration in another.
 #pragma once
 
 #include <cstdint>
@@ -17,10 +17,9 @@ using Fingerprint = std::uint64_t;
 /// #extension and `layout(...) in;` do.
 [[nodiscard]] bool changes_rules(const Declaration& declaration);
 
-/// One for each declaration. A function's covers its tokens, the earlier declarations of each name in it and
-/// theirs in turn, the settings, and all that changes the rules. It leaves out places and the bodies of
-/// callees. There is none for other declarations, nor for a function with a prototype, which may be part of a
-/// recursion.
+/// One for each declaration. It covers its tokens, the earlier declarations of each name in it and theirs in
+/// turn, the settings, and all that changes the rules. It leaves out places and the bodies of callees. There
+/// is none for a function with a prototype, which may be part of a recursion.
 [[nodiscard]] std::vector<std::optional<Fingerprint>> fingerprints_of(
     std::span<const Declaration> declarations, const GlslangSettings& settings);
 

@@ -1,6 +1,6 @@
 // A shader between the preprocessor and glslang. Each step takes a TokenStream and makes another:
 //
-//   files ─► preprocess ─► dialect ─► drop unreachable functions ─► lift literals? ─► translate ─► Draft
+//   files ─► preprocess ─► dialect ─► drop unreachable code ─► lift literals? ─► translate ─► Draft
 #pragma once
 
 #include <cstddef>

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/base/error.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
 #include "tests/support/memory_files.hpp"
@@ -50,6 +51,12 @@ TEST(UnreachableFunction, LeavesTheModuleAsItWouldBe) {
       {"a.frag", "void f() { gl_FragDepth = 0.5; }"},
       {"a.frag", "layout(binding = 0) uniform sampler2D s[]; vec4 f() { return texture(s[5], vec2(0)); }"},
       {"a.frag", "layout(location = 0) out vec4 c; void f() { precise c; }"},
+      {"a.geom",
+       "layout(points) in; layout(points, max_vertices = 1) out; layout(location = 0) out vec4 c;"
+       "void f() { EmitStreamVertex(0); }"},
+      {"a.comp",
+       "#extension GL_EXT_subgroup_uniform_control_flow : require\n"
+       "void f() [[subgroup_uniform_control_flow]] {}"},
       {"a.vert", "void f() { gl_ClipDistance[3] = 1.0; }"},
       {"a.comp", "void f() {\n#extension GL_EXT_control_flow_attributes : require\n}"}};
   for (const auto& [name, code] : cases) {
@@ -143,6 +150,19 @@ TEST(UnreachableFunction, IsCheckedAgainWhenWhatItDependsOnChanges) {
   }
 }
 
+TEST(UnreachableFunction, IsCheckedAgainWhenAReferenceIsDefinedOtherwise) {
+  const auto compiled = [](const char* member) {
+    return compile_text("a.comp", with_empty_main(fmt::format(R"(#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node;
+struct List {{ Node first; }};
+layout(buffer_reference) buffer Node {{ int {}; }};
+int f(List list) {{ return list.first.value; }})",
+                                                              member)));
+  };
+  EXPECT_TRUE(compiled("value"));
+  EXPECT_FALSE(compiled("other"));
+}
+
 TEST(UnreachableFunction, IsRefusedInARecursionWhoseHalvesHavePassed) {
   const auto compiled = [](const char* in_f, const char* in_g) {
     return compile_text(
@@ -151,6 +171,114 @@ TEST(UnreachableFunction, IsRefusedInARecursionWhoseHalvesHavePassed) {
   EXPECT_TRUE(compiled("g();", ""));
   EXPECT_TRUE(compiled("", "f();"));
   EXPECT_FALSE(compiled("g();", "f();"));
+}
+
+/// Enough unused variables for them to be left out, and then `code` on line 3.
+std::string with_spare_variables(const std::string& code) {
+  std::string text = "#version 450\n";
+  for (int count = 0; count < 100; ++count) text += fmt::format("float spare{0} = sqrt({0}.0);", count);
+  return text + '\n' + code;
+}
+
+TEST(UnreachableVariable, DoesNotGoToGlslang) {
+  const QuickCompilation made = quickly("a.frag", with_spare_variables(R"(
+layout(binding = 0) uniform Look { float gain, first; float unused; } look;
+const int size = 2, parameter_size = 3;
+float first = look.first, gain = look.gain;
+float unused = look.unused / 100;
+const vec2[] table = vec2[](vec2(7.5));
+float of_unused = 8.5;
+struct S { float a[size]; };
+void declared(float a[parameter_size]);
+float f() { return of_unused; }
+float base = 1.5, derived = base * spare3;
+void main() { derived; })"));
+  ASSERT_TRUE(made.compilation.shader);
+  for (const char* kept : {"1.5", "spare3"}) EXPECT_TRUE(has_token(made.tokens->tokens, kept)) << kept;
+  for (const char* dropped : {"spare4", "100", "7.5", "8.5"})
+    EXPECT_FALSE(has_token(made.tokens->tokens, dropped)) << dropped;
+  EXPECT_EQ(to_string(made.check_unreachable()), "");
+}
+
+TEST(UnreachableVariable, StaysIfItsInitializerHasAnEffect) {
+  for (const char* code :
+       {"float kept = n++;", "float kept = n += 1.0;", "float kept = (n = 1.0);", "float a, kept = n = 1.0;",
+        "float kept = modf(1.5, n);", "float f() { return n++; } float kept = f();",
+        "float max(bool a) { return n++; } float kept = max(true);"}) {
+    const QuickCompilation made =
+        quickly("a.frag", with_spare_variables(fmt::format("float n; {} void main() {{}}", code)));
+    ASSERT_TRUE(made.compilation.shader) << code;
+    EXPECT_TRUE(has_token(made.tokens->tokens, "kept")) << code;
+    EXPECT_FALSE(has_token(made.tokens->tokens, "spare0")) << code;
+  }
+}
+
+TEST(UnreachableVariable, LeavesTheReflectionAsItWouldBe) {
+  const glsl::TokenStream stream =
+      stream_of("a.frag", with_spare_variables(R"(
+uniform Named { float a; float b; } named;
+uniform Anonymous { float c; float d; };
+uniform Unread { float e; } unread;
+buffer Sized { float list[]; float after; };
+layout(push_constant) uniform Push { float p; } push;
+layout(constant_id = 3) const int count = 2;
+in vec2 u, v;
+float a = 1.0, e = 2.0;
+float from_named = named.b;
+float from_anonymous = d;
+float from_list = list[1];
+float from_far = list[6];
+float from_push = push.p;
+const int twice = count * 2;
+vec2 from_u = u;
+vec2 from_v = v;
+vec4 place = gl_FragCoord;
+void main() {})"),
+                {.glsl = {.auto_bind_uniforms = true, .auto_map_locations = true}});
+  const Draft pruned = must(glsl::compile_tokens(stream));
+  const Draft whole = must(glsl::translate(stream));
+  EXPECT_LT(pruned.words.size(), whole.words.size() / 2);
+  EXPECT_EQ(must(reflect(pruned.words)), must(reflect(whole.words)));
+}
+
+TEST(UnreachableVariable, IsOutOfTheModuleWhetherOrNotItHadPassed) {
+  const std::string text = with_spare_variables(
+      "float only_here = 4.5; float f() { return only_here; } void main() { spare7 += 1.0; }");
+  const std::vector<std::uint32_t> quick = must(quickly("a.frag", text).compilation.shader).words;
+  for (int time = 0; time < 2; ++time) EXPECT_EQ(must(compile_text("a.frag", text)).words, quick);
+  EXPECT_FALSE(has_token(glsl::unchecked_tokens(stream_of("a.frag", text)), "only_here"));
+}
+
+TEST(UnreachableVariable, IsStillChecked) {
+  const std::pair<const char*, const char*> good_and_bad[] = {
+      {"float x = spare1;", "float x = oops;"},
+      {"float y; float x = y;", "vec2 y; float x = y;"},
+      {"float y; float x = y;", "float x = y; float y;"},
+      {"float x;", "float x; float x;"},
+      {"float x;", "float x; void x() {}"},
+      {"float x;", "void x() {} float x;"},
+      {"float x;", "float x; void x();"},
+      {"float x;", "float x; struct x { int a; };"},
+      {"float x;", "float x; layout(binding = 0) uniform B { float x; };"},
+      {"float x;", "float x; layout(binding = 0) uniform B { float a; } x;"},
+      {"float x; void f() { x = 1.0; }", "const float x = 0.0; void f() { x = 1.0; }"},
+      {"float f() { return sin(1.0); }", "float sin; float f() { return sin(1.0); }"}};
+  for (const auto& [good, bad] : good_and_bad) {
+    EXPECT_TRUE(compile_text("a.frag", with_spare_variables(good) + "void main() {}")) << good;
+    const std::string faulty = with_spare_variables(bad) + "void main() {}";
+    EXPECT_EQ(error_of(compile_text("a.frag", faulty)).line, 3) << bad;
+    const QuickCompilation made = quickly("a.frag", faulty);
+    EXPECT_TRUE(!made.compilation.shader || has_errors(made.check_unreachable())) << bad;
+  }
+}
+
+TEST(UnreachableVariable, WarnsEveryTimeAndInTheOrderOfTheSource) {
+  const std::string text = with_spare_variables("float a__b;\nvoid main() { int c__d; }");
+  for (int time = 0; time < 2; ++time) {
+    const Diagnostics warnings = must(compile_text("a.frag", text)).warnings;
+    ASSERT_EQ(warnings.size(), 2);
+    EXPECT_EQ(std::pair(warnings[0].line, warnings[1].line), std::pair(3U, 4U));
+  }
 }
 
 }  // namespace
