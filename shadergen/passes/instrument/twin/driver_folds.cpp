@@ -4,7 +4,7 @@ namespace kiln::instrument {
 
 bool DriverFolds::stands_alone(Node node) const {
   using enum Traits::Trait;
-  if (traits_.has(node, duplicate) || !traits_.has(node, varies)) return false;
+  if (traits_.has(node, duplicate | is_known)) return false;
   // Chains of sums, and chains of products, are reordered to bring their constants together. (x + a) * b
   // becomes x * b + a * b.
   if (traits_.rounding(node) == Rounding::sum)

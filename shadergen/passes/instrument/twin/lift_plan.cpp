@@ -133,7 +133,7 @@ class LiftPlanner {
       return Lift::not_negative;
     // A driver folds a known condition even if the values that it chooses from vary.
     const bool chooses = input.operand == FlowGraph::condition || graph_[node].op == Op::Select;
-    if (traits_.has(chooses ? input.node : node, Traits::varies)) return 0;
+    if (chooses ? traits_.has(input.node, Traits::varies) : !traits_.has(node, Traits::is_known)) return 0;
     return (demands & (stays | unfolded)) != 0 ? stays : demands & steers;
   }
 

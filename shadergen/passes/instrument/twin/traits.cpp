@@ -101,7 +101,11 @@ void Traits::hand_on_to_users() {
   // The traits from `is_known` on say what a value may be.
   constexpr Bits origins = ~(Bits{is_known} - 1);
   graph_.flood(traits_, &FlowGraph::users, [&](Node node, const Edge& user) {
-    return graph_.hands_on(user.node, user.operand) ? traits_[node] & origins : 0;
+    if (graph_.hands_on(user.node, user.operand)) return traits_[node] & origins;
+    // A driver that unrolls a loop folds its first iteration, though the later ones vary.
+    const bool may_fold = graph_[user.node].kind == Kind::operation && !has(user.node, is_known) &&
+                          std::ranges::all_of(graph_.inputs(user.node), [&](const Edge& input) { return has(input.node, is_known); });
+    return may_fold ? Bits{is_known} : 0;
   });
 }
 

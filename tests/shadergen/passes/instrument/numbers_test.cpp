@@ -135,6 +135,7 @@ INSTANTIATE_TEST_SUITE_P(
         Context{"FactorOfASumThatIsScaledBeforeAJump", "c.x = floor((uv.x * $ + uv.y) * 1.7);"},
         Context{"FactorOfASumInALoopBeforeAJump",
                 "for (int i = 0; i < 2; ++i) c.x += uv[i] * $; c.x = floor(c.x);"},
+        Context{"WhatTheFirstIterationFoldsBeforeAJump", "float w = $; for (int i = 0; i < 3; ++i) w = abs(w) / uv.x; c.x = floor(w);"},
         Context{"FactorOfOneBeforeAJump", "c.x = floor(uv.x * $);", "1.0", "1.5"},
         Context{"FactorThatFoldsWithAnotherBeforeAJump",
                 "float x = uv.x / 121.0; c.x = fract(x); c.y = x * $;"},
