@@ -25,7 +25,7 @@ struct PipelineRequest {
   enum class Purpose : std::uint8_t {
     /// The shaders as they were written.
     plain,
-    /// A copy that loads its float literals from memory, so that editing them needs no new pipeline.
+    /// A copy that loads its literals from memory, so that editing them needs no new pipeline.
     twin,
     /// A copy for the probe or the NaN finder.
     probe,

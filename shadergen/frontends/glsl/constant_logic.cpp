@@ -8,6 +8,8 @@ namespace kiln::glsl {
 namespace {
 
 bool declares_specialization(const Token& token) {
+  // One that stands in no file is a label of `map_literals`, which must change no instruction.
+  if (token.place == Place()) return false;
   // glslang takes layout qualifiers in any case.
   if (!token.text.ends_with("_id") && !token.text.ends_with("_ID")) return false;
   const std::string qualifier = lower_case(token.text);

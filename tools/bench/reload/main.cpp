@@ -17,8 +17,8 @@ constexpr const char* usage = R"(usage: kiln-bench-reload WHAT WxH [--each] FOLD
 Measures hot reload on the Shadertoy and fragment shaders in the folders. With --each it lists every shader.
 WHAT is one of:
   latency  from a save to its finished frame, beside glslc and in-process glslang
-  twins    the twin's picture and frame time, beside the plain shader's
-  budget   the same for the loop budget
+  twins    the picture and frame time after number edits, and the share of literals that skip the driver
+  budget   the picture and frame time under the loop budget
   frame    the render thread's time while files are being saved
   scale    idle cost and rebuilds with up to 1,000 pipelines
   panels   the inspector's time for a frame, with 1,000 modules

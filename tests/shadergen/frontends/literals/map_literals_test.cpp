@@ -93,6 +93,8 @@ INSTANTIATE_TEST_SUITE_P(
         Edit{"Unsigned", "", "c.x = float(uint(gl_FragCoord.x) ^ $);", "2u", "4294967295u"},
         Edit{"IntegerThatBecomesAFloat", "", "c *= $;", "3", "5"},
         Edit{"Boolean", "const bool on = $;", "if (on) c.x = uv.y;", "true", "false"},
+        Edit{"BooleanBesideLogicOfCalls", "const bool on = $; bool a() { return uv.x > uv.y; }",
+             "if (on) c.x = uv.y; if (uv.y > 0.5 && (a() || a() || a())) c.y = uv.x;", "true", "false"},
         Edit{"AddedMinus", "", "c.x += $;", "1.0", "-1.0"},
         Edit{"RemovedMinus", "", "c.x += $;", "-1.0", "1.5"},
         Edit{"AddedMinusAfterABinaryOne", "#define K $", "c.x = c.y-K;", "1.0", "-1.0"},
