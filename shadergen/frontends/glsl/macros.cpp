@@ -357,7 +357,7 @@ void Macros::paste(const Token& right, Tokens& tokens) {
     left.kind = joined.kind;
     left.is_from_macro = true;
     left.is_final = false;
-  } else if (left.kind == Token::Kind::number && right.is_word()) {
+  } else if (left.kind == Token::Kind::number && right.is_word() && joined.text == left.text) {
     // They must still touch, for a later ## to take both.
     left.text = text.substr(0, left.text.size());
     tokens.push_back(right);

@@ -148,6 +148,7 @@ TEST(Preprocessor, NamesEachFaultAndItsLine) {
       {"#define F(a, b)\nF(1)", "takes 2 arguments, and has 1"},
       {"#define F(a)\nF(1\n#undef F\n)", "no ')' before the next directive"},
       {"#define F(a) a##+\nF(x)", "makes no single token"},
+      {"#define F(a) 1##a\nF(f2)", "makes no single token"},
       {"\nint a; #define A", "first on its line"},
       {"\n#include a.h", "a file's name"},
       {"\n#version 450", "must occur first"}};
