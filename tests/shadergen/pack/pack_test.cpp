@@ -116,6 +116,17 @@ TEST_F(Packs, SurviveDamageUnderForgedChecksums) {
   EXPECT_LT(accepted, rounds);
 }
 
+TEST(BakeCache, KeepsAWarningsColumn) {
+  const TempDir dir;
+  const project::BakeSource source{.record = {.name = "a", .file = "a.comp"},
+                                   .file = dir.write("a.comp", "#version 450\nint a__b;\nvoid main() {}")};
+  for (const std::size_t cached : {0, 1}) {
+    const bake::Outcome outcome = bake::bake({source}, {.cache = dir / "cache"});
+    EXPECT_EQ(outcome.counts.cached, cached);
+    EXPECT_EQ(outcome.diagnostics.at(0).column, 5U);
+  }
+}
+
 TEST(ChunkStore, HoldsEachChunkOnceInMemoryOrInItsFile) {
   bake::ChunkStore store(8);
   for (const char* chunk : {"first", "second", "third", "second"})
