@@ -45,6 +45,16 @@ class Live(DesktopTest):
         self.until(lambda: not self.shows_error(), "the error goes")
         self.close()
 
+    def test_an_error_in_an_unreached_function_shows_over_the_new_picture(self):
+        self.write("a.glsl", toy("1.0, 0.0, 0.0"))
+        self.live()
+        self.until_pixel((10, 10), RED)
+        self.write("a.glsl", "float unreached() { return oops; }\n" + toy("0.0, step(0.0, at.x), 0.0"))
+        self.until_pixel((10, 10), GREEN)
+        self.until(self.shows_error, "the error shows")
+        self.assertIn("a.glsl:1: error: 'oops'", self.log())
+        self.close()
+
     def test_opens_on_a_broken_shader(self):
         self.write("a.glsl", toy("oops"))
         self.live()

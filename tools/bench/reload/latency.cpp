@@ -26,10 +26,13 @@ constexpr const char* glslang = "(b) warm glslang, new pipeline";
 constexpr const char* compile = "    its compile alone";
 constexpr const char* libraries = "(c) warm glslang, pipeline libraries";
 constexpr const char* structural = "Kiln, structural edit";
-constexpr const char* number = "Kiln, number edit";
+constexpr const char* any_number = "Kiln, any number edit";
+constexpr const char* number = "Kiln, number edit that needs no pipeline";
 constexpr const char* ready = "    from hearing of it to ready for begin_frame";
+constexpr const char* constant = "Kiln, number edit that needs a pipeline";
 constexpr const char* cold = "Kiln, number edit at once after a structural one";
-constexpr const char* paced = "Kiln, number edit 2.2 s after the last";
+constexpr const char* paced = "Kiln, number edit 2.2 s after the last, no pipeline";
+constexpr const char* paced_constant = "Kiln, number edit 2.2 s after the last, with a pipeline";
 constexpr const char* frame = "a plain frame, by (b)";
 constexpr const char* edited_frame = "Kiln's frame just after a structural edit";
 constexpr const char* rested_frame = "Kiln's frame once edits have rested";
@@ -130,8 +133,11 @@ class ShaderRun {
     for (int made = 0; made < number_edits_per_shader; ++made) {
       const std::optional<Edit> edit = copy_.number_edit(random_);
       if (!edit) return;
-      times.add(row::number, show(*edit));
-      times.add(row::ready, add_steps("number edit: "));
+      const double to_pixel = show(*edit);
+      const bool needed_pipeline = status().road == Road::full;
+      times.add(row::any_number, to_pixel);
+      times.add(needed_pipeline ? row::constant : row::number, to_pixel);
+      if (!needed_pipeline) times.add(row::ready, add_steps("number edit: "));
       ++roads[status().road];
       settle();
     }
@@ -167,7 +173,8 @@ class ShaderRun {
       if (status().revision == before) longest_frame_ = std::max(longest_frame_, rested_frame = frame);
     }
     const Clock::time_point shown_at = Clock::now();
-    times.add(row::paced, Milliseconds(shown_at - saved_at.get()).count());
+    times.add(status().road == Road::full ? row::paced_constant : row::paced,
+              Milliseconds(shown_at - saved_at.get()).count());
     times.add(row::rested_frame, rested_frame);
     times.add(row::longest_frame, longest_frame_);
   }
@@ -233,9 +240,10 @@ void add_ratios(const Table& times, Table& ratios) {
   add("(a) / structural edit", of(row::glslc) / of(row::structural));
   add("(b) / structural edit", of(row::glslang) / of(row::structural));
   add("(c) / structural edit", of(row::libraries) / of(row::structural));
-  add("(b) / number edit", of(row::glslang) / of(row::number));
-  add("(b)'s compile / number edit ready for begin_frame", of(row::compile) / of(row::ready));
-  add("number edit less a plain frame, in ms", of(row::number) - of(row::frame));
+  add("(b) / any number edit", of(row::glslang) / of(row::any_number));
+  add("(b) / number edit that needs no pipeline", of(row::glslang) / of(row::number));
+  add("    (b)'s compile / its time to ready for begin_frame", of(row::compile) / of(row::ready));
+  add("    its time less a plain frame, in ms", of(row::number) - of(row::frame));
   add("number edit at once / structural edit", of(row::cold) / of(row::structural));
   add("frame just after a structural edit / plain frame", of(row::edited_frame) / of(row::frame));
   add("longest frame between edits / plain frame", of(row::longest_frame) / of(row::frame));
