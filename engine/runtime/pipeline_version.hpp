@@ -28,7 +28,7 @@ struct PipelineVersion {
 
   /// At least one of these three is built.
   std::shared_ptr<LazyPipeline> plain;
-  /// The same code as `plain`, put together in the quickest way. It may draw more slowly.
+  /// The same shaders as `plain`, built at Pace::hasty. It may draw more slowly.
   std::shared_ptr<LazyPipeline> hasty;
   /// Null until it is made, or if `numbers_off` says why there is none.
   std::shared_ptr<LazyPipeline> twin;
