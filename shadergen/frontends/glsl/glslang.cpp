@@ -12,6 +12,7 @@
 #include <glslang/SPIRV/GlslangToSpv.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/frontends/glsl/array_lengths.hpp"
 #include "shadergen/frontends/glsl/constant_logic.hpp"
 #include "shadergen/frontends/glsl/debug_info.hpp"
 #include "shadergen/frontends/glsl/extents.hpp"
@@ -143,6 +144,7 @@ Result<Draft> run_glslang(const TokenStream& stream, Product product) {
   glslang::SpvOptions options;
   options.generateDebugInfo = settings.debug_lines;
   glslang::GlslangToSpv(*program.getIntermediate(run.shader.getStage()), draft.words, &logger, &options);
+  declare_array_lengths_first(draft.words);
   if (settings.debug_lines) draft.words = with_users_files(draft.words, printed, stream);
   add_remarks(logger.getAllMessages(), stream, draft);
   return draft;

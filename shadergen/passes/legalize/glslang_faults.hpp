@@ -33,6 +33,10 @@ void complete_conversions(Legalizer& legalizer);
 /// Below 1.4, spells out UConvert in specialization constants.
 void lower_constant_conversions(Legalizer& legalizer);
 
+// constant_lookups.cpp
+/// Makes a constant of `table[N]`, where N is a specialization constant and the value is used as one.
+void hoist_constant_lookups(Legalizer& legalizer);
+
 // constant_reductions.cpp
 void expand_constant_reductions(Legalizer& legalizer);
 

@@ -19,6 +19,7 @@ constexpr std::array repair_passes{
     resolve_linkage,
     settle_instruction_sets,
     // These mend ill-typed code, so they precede all that trust types.
+    hoist_constant_lookups,
     convert_composite_twins,
     complete_conversions,
     specialize_image_arguments,

@@ -9,6 +9,7 @@
 #include <kiln/check.hpp>
 
 #include "shadergen/spirv/index.hpp"
+#include "shadergen/target/registry.hpp"
 #include "shadergen/target/usage.hpp"
 #include "tests/shadergen/passes/legalize/snippet.hpp"
 #include "tests/support/gpu.hpp"
@@ -26,18 +27,25 @@ class GlslRepairs : public testing::TestWithParam<std::uint8_t> {
  protected:
   static Target target() { return {.vulkan = {1, GetParam()}}; }
 
-  static Numbers compiled(const std::string& name, const std::string& text) {
-    return must(compile_text(name, "#version 460\n" + text, {.target = target()})).words;
+  static Numbers compiled(const std::string& name, const std::string& text, bool optimize = false) {
+    const Shader shader =
+        must(compile_text(name, "#version 460\n" + text, {.target = target(), .optimize = optimize}));
+    EXPECT_EQ(std::ranges::count(shader.warnings, codes::not_optimized, &Diagnostic::code), 0);
+    return shader.words;
   }
 
-  /// Binding 0 is added, as `uint results[]`.
+  /// Binding 0 is added, as `uint results[]`. The optimized shader must give the same.
   static Numbers results_of(const std::string& text, std::size_t count, Launch launch = {}) {
     launch.resources.insert(launch.resources.begin(), Resource{.bytes = to_bytes(Numbers(count, 0xBAD))});
     const std::size_t body = text.find('\n', text.rfind("#extension") + 1) + 1;
-    const Numbers words =
-        compiled("a.comp", text.substr(0, body) + "layout(binding = 0) buffer Results { uint results[]; };" +
-                               text.substr(body));
-    return from_bytes<Word>(run_compute(words, launch).front());
+    const std::string whole =
+        text.substr(0, body) + "layout(binding = 0) buffer Results { uint results[]; };" + text.substr(body);
+    const auto run = [&](bool optimize) {
+      return from_bytes<Word>(run_compute(compiled("a.comp", whole, optimize), launch).front());
+    };
+    Numbers results = run(false);
+    EXPECT_EQ(run(true), results);
+    return results;
   }
 };
 
@@ -160,6 +168,59 @@ TEST_P(GlslRepairs, ComparesVectorsOfSpecializationConstants) {
     void main() { results[0] = uint(size == ivec3(2, 4, 8)); results[1] = uint(size != ivec3(2, 4, 8)); })";
   EXPECT_EQ(results_of(text, 2), (Numbers{0, 1}));
   EXPECT_EQ(results_of(text, 2, {.specialization = {{0, 8}}}), (Numbers{1, 0}));
+}
+
+TEST_P(GlslRepairs, LooksUpConstantsByASpecializationConstant) {
+  const std::string text = R"(
+    layout(constant_id = 0) const int LEVEL = 1;
+    const uint taps[3] = uint[](4, 8, 16);
+    const int order[3] = int[](2, 0, 1);
+    const ivec3 lanes = ivec3(10, 20, 30);
+    const uvec2 grid[2][3] = {{uvec2(1, 2), uvec2(3, 4), uvec2(5, 6)}, {uvec2(7), uvec2(8), uvec2(9, 0)}};
+    const mat3 turn = mat3(1, 2, 3, 4, 5, 6, 7, 8, 9);
+    const uvec2 cell = grid[LEVEL / 2][LEVEL];
+    const vec3 column = turn[LEVEL];
+    const int lane = lanes[LEVEL], unused = lanes[2 - LEVEL] + 1;
+    uint corner() { return uint(column.z) * 10 + cell.y; }
+    void main() {
+      if (results.length() < 0) results[0] = lane;
+      results[0] = taps[LEVEL] * 2;
+      results[1] = taps[order[LEVEL]] + 1;
+      results[2] = lane + 1;
+      results[3] = corner();
+      results[4] = uint(column.x) * 10 + cell.x;
+    })";
+  EXPECT_EQ(results_of(text, 5, {.specialization = {{0, 0}}}), (Numbers{8, 17, 11, 32, 11}));
+  EXPECT_EQ(results_of(text, 5), (Numbers{16, 5, 21, 64, 43}));
+  EXPECT_EQ(results_of(text, 5, {.specialization = {{0, 2}}}), (Numbers{32, 9, 31, 90, 79}));
+}
+
+TEST_P(GlslRepairs, SizesAnArrayByALookup) {
+  const std::string text = R"(
+    layout(constant_id = 0) const int LEVEL = 1;
+    const int sizes[3] = int[](4, 8, 16);
+    const int size = sizes[LEVEL];
+    shared uint tile[size], unused[sizes[2 - LEVEL]];
+    void main() {
+      uint row[ivec3(1, 2, 3)[LEVEL]];
+      for (int i = 0; i < size; ++i) tile[i] = i * i;
+      row[LEVEL] = tile[size - 1];
+      results[0] = row[LEVEL];
+      results[1] = tile.length() * 10 + row.length();
+    })";
+  EXPECT_EQ(results_of(text, 2), (Numbers{49, 82}));
+  EXPECT_EQ(results_of(text, 2, {.specialization = {{0, 2}}}), (Numbers{225, 163}));
+}
+
+TEST_P(GlslRepairs, AVariableIsNotTakenForATableOfConstants) {
+  const std::string text = R"(
+    layout(constant_id = 0) const int AT = 1;
+    void main() {
+      uint cells[2] = uint[](1, 2);
+      cells[1] = 7;
+      results[0] = cells[AT] + (results.length() > 0 ? cells[0]++ : 0);
+    })";
+  EXPECT_EQ(results_of(text, 1), Numbers{8});
 }
 
 TEST_P(GlslRepairs, ASpecializationConstantStillSkipsTheRightOperand) {
@@ -384,6 +445,34 @@ TEST_P(GlslRepairs, NonUniformReachesTheOperandOfEachAccess) {
     }
     EXPECT_EQ(decorated, std::vector<bool>{true});
     EXPECT_TRUE(declares(module, Capability::SampledImageArrayNonUniformIndexing));
+  }
+}
+
+TEST(NonUniform, EachInvocationSamplesItsOwnTexture) {
+  const std::string text = R"(#version 460
+    #extension GL_EXT_nonuniform_qualifier : require
+    layout(local_size_x = 2) in;
+    layout(binding = 0) buffer Results { uint results[]; };
+    layout(binding = 1) uniform texture2D pictures[2];
+    layout(binding = 2) uniform sampler nearest;
+    float green(texture2D picture) { return texture(sampler2D(picture, nearest), vec2(0)).g; }
+    void main() {
+      uint i = gl_LocalInvocationIndex;
+      results[i] = uint(texture(sampler2D(pictures[nonuniformEXT(i)], nearest), vec2(i > 0 && i * 2 < 9)).r);
+      results[2 + i] = uint(green(pictures[nonuniformEXT(i)]));
+    })";
+  const Launch launch{.resources = {storage(0, Numbers(4)),
+                                    texture(1, DescriptorType::sampled_image, {1, 2, 0, 0}),
+                                    texture(1, DescriptorType::sampled_image, {3, 4, 0, 0}),
+                                    {.binding = 2, .type = DescriptorType::sampler}}};
+  for (const bool optimize : {false, true}) {
+    const Result<Shader> shader =
+        compile_text("a.comp", text, {.target = device_target(), .optimize = optimize});
+    if (device_has(device_target(), "shaderSampledImageArrayNonUniformIndexing")) {
+      EXPECT_EQ(from_bytes<Word>(run_compute(must(shader).words, launch).front()), (Numbers{1, 3, 2, 4}));
+    } else {
+      EXPECT_EQ(error_of(shader).code, codes::capability_unsupported);
+    }
   }
 }
 
