@@ -68,7 +68,9 @@ std::string declaration_of(std::span<const InterfaceVariable> variables, const V
     if (variable.location && *variable.location <= part.location && variable.component <= part.component)
       nearest = &variable;
   }
-  return nearest != nullptr ? nearest->type.name + ' ' + nearest->name : "an input";
+  if (nearest == nullptr) return "an input";
+  // A block with no instance name goes by its type's.
+  return nearest->name == nearest->type.name ? nearest->name : nearest->type.name + ' ' + nearest->name;
 }
 
 struct SpecializedStage {

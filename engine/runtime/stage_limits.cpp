@@ -49,14 +49,39 @@ LocationLimits location_limits(const gpu::Vulkan& vk, Stage stage) {
   }
 }
 
+/// The locations of the built-ins that an earlier stage hands to a fragment shader, as it does varyings.
+std::uint64_t built_in_locations(const Reflection& fragment) {
+  std::uint64_t distances = 0;
+  std::uint64_t others = 0;
+  for (const InterfaceVariable& input : fragment.inputs) {
+    const std::string& name = input.built_in;
+    if ((name == "ClipDistance" || name == "CullDistance") && !input.array_lengths.empty())
+      distances += input.array_lengths.front();
+    if (name == "PrimitiveId" || name == "Layer" || name == "ViewportIndex") ++others;
+  }
+  return (distances + 3) / 4 + others;
+}
+
+std::uint64_t occupied_locations(const reflection::Varyings& varyings) {
+  std::set<std::uint64_t> locations;
+  for (const reflection::VaryingPart& part : varyings.parts) {
+    locations.insert(part.location);
+    if (part.type.bits == 64 && part.type.rows > 2) locations.insert(part.location + 1);
+  }
+  return locations.size();
+}
+
 Result<void> check_locations(const gpu::Vulkan& vk, const spirv::Index& index, const Reflection& stage,
                              std::span<const SpecValue> values) {
-  const auto end_of = [&](spirv::StorageClass storage) {
-    return reflection::find_varyings(index, stage, storage, values).end;
-  };
+  const auto inputs = reflection::find_varyings(index, stage, spirv::StorageClass::Input, values);
+  const auto outputs = reflection::find_varyings(index, stage, spirv::StorageClass::Output, values);
   const LocationLimits most = location_limits(vk, stage.stage);
-  KILN_CHECK(check_limit("input locations", end_of(spirv::StorageClass::Input), most.inputs));
-  return check_limit("output locations", end_of(spirv::StorageClass::Output), most.outputs);
+  KILN_CHECK(check_limit("input locations", inputs.end, most.inputs));
+  if (stage.stage == Stage::fragment) {
+    KILN_CHECK(check_limit("input locations with those of its built-ins",
+                           occupied_locations(inputs) + built_in_locations(stage), most.inputs));
+  }
+  return check_limit("output locations", outputs.end, most.outputs);
 }
 
 Result<void> check_fragment_writes(const Reflection& stage, const VkPhysicalDeviceLimits& limits) {

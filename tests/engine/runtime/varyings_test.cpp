@@ -78,6 +78,14 @@ TEST(Varyings, AMembersOwnLocationCountsAgainstTheLimit) {
                "17 output locations"));
 }
 
+TEST(Varyings, BuiltInsFromAnEarlierStageCountAgainstTheLimit) {
+  const std::string built_ins =
+      "in float gl_ClipDistance[5]; float sum = gl_ClipDistance[4] + gl_PrimitiveID;";
+  EXPECT_EQ(limit_verdict("frag", built_ins + "layout(location = 3) in vec4 a[13];"), "");
+  EXPECT_TRUE(
+      contains(limit_verdict("frag", built_ins + "layout(location = 0) in vec4 a[14];"), "needs 17 "));
+}
+
 TEST(Varyings, ASpecializedLengthCountsAgainstTheLimit) {
   const std::string block =
       "layout(constant_id = 0) const int n = 1; layout(location = 0) out V { vec4 a[n]; };";
