@@ -15,8 +15,8 @@ using namespace spirv;
 /// These change what older instructions may do, in ways that the grammar does not show.
 bool lifts_older_rules(Extension extension) {
   using enum Extension;
-  constexpr std::array lifting{AMDX_shader_enqueue, EXT_long_vector, EXT_shader_64bit_indexing, INTEL_int4,
-                               NV_shader_atomic_fp16_vector};
+  constexpr std::array lifting{AMDX_shader_enqueue, EXT_long_vector,       EXT_shader_64bit_indexing,
+                               INTEL_int4,          NV_push_constant_bank, NV_shader_atomic_fp16_vector};
   return std::ranges::count(lifting, extension) != 0;
 }
 

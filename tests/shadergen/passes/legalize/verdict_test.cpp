@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <kiln/check.hpp>
+#include <kiln/reflection.hpp>
 
 #include "shadergen/passes/finish.hpp"
 #include "shadergen/spirv/index.hpp"
@@ -75,6 +76,32 @@ TEST(Verdict, ARenamedExtensionIsCheckedInFull) {
   EXPECT_TRUE(check(with_derivatives("2 2 1")).empty());
   EXPECT_EQ(verdict_of(check(with_derivatives("2 2 1", wrong_sum))), Verdict::faulty);
   EXPECT_EQ(error_of(fix(with_derivatives("4 1 1"))).code, "workgroup-size-derivatives");
+}
+
+TEST(Verdict, AReplicatedWorkgroupSizeHoldsForEachAxis) {
+  const auto with_side = [](const std::string& side) {
+    Module module = declaring(Capability::ReplicatedCompositesEXT, "SPV_EXT_replicated_composites",
+                              "%uvec3 = OpTypeVector %uint 3; OpDecorate %size BuiltIn WorkgroupSize;"
+                              "%size = OpConstantComposite %uvec3 " +
+                                  side);
+    Code globals;
+    for (const Instruction global : module[Section::globals])
+      globals.emit(global.op() == Op::ConstantComposite ? Op::ConstantCompositeReplicateEXT : global.op(),
+                   global.words(1));
+    module[Section::globals] = std::move(globals);
+    return module.words();
+  };
+  EXPECT_EQ(must(reflect(must(fix(with_side("%u2"))).words)).workgroup_size, (std::array<Word, 3>{2, 2, 2}));
+  EXPECT_TRUE(contains(error_of(fix(with_side("%u0"))).message, "empty workgroup"));
+}
+
+TEST(Verdict, BanksAllowASecondBlockOfPushConstants) {
+  const Module module = declaring(Capability::PushConstantBanksNV, "SPV_NV_push_constant_bank", R"(
+    OpEntryPoint GLCompute %main "main" %a %b; OpExecutionMode %main LocalSize 1 1 1
+    %P = OpTypeStruct %uint; OpDecorate %P Block; OpMemberDecorate %P 0 Offset 0; %pP = OpTypePointer PushConstant %P
+    %a = OpVariable %pP PushConstant; %b = OpVariable %pP PushConstant; %x = OpLoad %P %a; %y = OpLoad %P %b)");
+  EXPECT_EQ(verdict_of(check(module.words())),
+            is_valid(module.words()) ? Verdict::legal : Verdict::unchecked);
 }
 
 TEST(Verdict, WhatANewCapabilityAllowsIsNoFault) {
