@@ -95,8 +95,11 @@ class LiftPlanner {
   void keep_meaning(Node node) {
     if (is_among(graph_[node].op, {Op::SMod, Op::SRem})) demand(node, stays, 1);
     // It takes 0 * x for 0, whatever x is.
+    const bool multiplies =
+        traits_.rounding(node) == Rounding::product ||
+        is_among(graph_[node].op, {Op::Dot, Op::MatrixTimesVector, Op::VectorTimesMatrix});
     for (const std::uint32_t operand : {0U, 1U}) {
-      if (traits_.rounding(node) == Rounding::product && traits_.input_has(node, Traits::may_be_nan, operand))
+      if (multiplies && traits_.input_has(node, Traits::may_be_nan, operand))
         demand(node, Lift::not_zero, 1 - operand);
     }
     if (graph_[node].function != GlslStd450::Pow) return;

@@ -104,7 +104,8 @@ void Traits::hand_on_to_users() {
     if (graph_.hands_on(user.node, user.operand)) return traits_[node] & origins;
     // A driver that unrolls a loop folds its first iteration, though the later ones vary.
     const bool may_fold = graph_[user.node].kind == Kind::operation && !has(user.node, is_known) &&
-                          std::ranges::all_of(graph_.inputs(user.node), [&](const Edge& input) { return has(input.node, is_known); });
+                          std::ranges::all_of(graph_.inputs(user.node),
+                                              [&](const Edge& input) { return has(input.node, is_known); });
     return may_fold ? Bits{is_known} : 0;
   });
 }
@@ -196,7 +197,7 @@ void Traits::find_nans() {
     const GlslStd450 function = graph_[node].function;
     const bool takes_negative =
         is_among(function, {Sqrt, InverseSqrt, Log, Log2, Pow}) && input_has(node, is_negative, 0);
-    if (takes_negative || is_among(function, {Asin, Acos})) traits_[node] |= may_be_nan;
+    if (takes_negative || is_among(function, {Asin, Acos, Normalize})) traits_[node] |= may_be_nan;
   }
   graph_.flood(traits_, &FlowGraph::users, [&](Node node, const Edge& user) {
     const bool spreads = rounding(user.node) >= Rounding::sum || graph_.hands_on(user.node, user.operand);

@@ -47,7 +47,7 @@ class Traits {
     varies = 1 << 0,
     /// It depends on a loop's earlier iterations.
     iterates = 1 << 1,
-    /// It comes from a function outside its domain, such as the root of a negative number.
+    /// It may come from the root of a negative number, the direction of a zero vector or the like.
     may_be_nan = 1 << 2,
     /// It leads to an amplifier.
     sensitive = 1 << 3,
