@@ -45,7 +45,9 @@ Result<std::unique_ptr<DeviceObjects>> open_device(const gpu::Vulkan& vk, const 
   device->vk = vk;
   if (vk.api_version >= VK_API_VERSION_1_1 && device_has(target, VK_EXT_MESH_SHADER_EXTENSION_NAME))
     device->vk.load_mesh_limits();
-  device->links_libraries = device_has(target, "graphicsPipelineLibrary") && gpu::links_libraries_fast(vk);
+  // Validation layers of 2023 crash as they hold a library to the portability subset.
+  device->links_libraries = device_has(target, "graphicsPipelineLibrary") &&
+                            !device_has(target, "VK_KHR_portability_subset") && gpu::links_libraries_fast(vk);
   if (desc.instant_numbers || desc.loop_budget != 0) {
     KILN_TRY(device->instruments, InstrumentMemory::create(device->vk, has_device_addresses(vk, target)));
   }

@@ -10,7 +10,7 @@ void JobQueue::stop() {
     const std::lock_guard lock(mutex_);
     stopping_ = true;
   }
-  has_work_.notify_all();
+  for (std::condition_variable& bell : bells_) bell.notify_one();
   wait_until_idle();
   for (std::thread& thread : std::exchange(threads_, {})) thread.join();
 }
@@ -24,10 +24,14 @@ void JobQueue::run(Job job) {
     // Shared, so that no copy which the scheduler keeps holds on to what the job captured.
     scheduler_([this, shared = std::make_shared<Job>(std::move(job))] { execute(*shared); });
   } else {
-    while (threads_.size() < thread_count_) threads_.emplace_back([this] { work(); });
+    while (threads_.size() < thread_count_)
+      threads_.emplace_back([this, &bell = bells_.emplace_back()] { work(bell); });
     queue_.push_back(std::move(job));
+    if (sleepers_.empty()) return;
+    std::condition_variable& bell = *sleepers_.back();
+    sleepers_.pop_back();
     lock.unlock();
-    has_work_.notify_one();
+    bell.notify_one();
   }
 }
 
@@ -66,10 +70,14 @@ void JobQueue::execute(Job& job) {
   if (--unfinished_ == 0) idle_.notify_all();
 }
 
-void JobQueue::work() {
+void JobQueue::work(std::condition_variable& bell) {
   for (;;) {
     std::unique_lock lock(mutex_);
-    has_work_.wait(lock, [&] { return stopping_ || !queue_.empty(); });
+    while (!stopping_ && queue_.empty()) {
+      sleepers_.push_back(&bell);
+      bell.wait(lock);
+      std::erase(sleepers_, &bell);
+    }
     if (queue_.empty()) return;
     Job job = std::move(queue_.front());
     queue_.pop_front();

@@ -32,12 +32,15 @@ class JobQueue {
  private:
   void run_next_in_background();
   void execute(Job& job);
-  void work();
+  void work(std::condition_variable& bell);
 
   std::size_t thread_count_;
   Scheduler scheduler_;
   std::mutex mutex_;
-  std::condition_variable has_work_;
+  /// One for each thread, and those of the threads that sleep. The last to fall asleep is woken first, since
+  /// its caches and its heap are warm.
+  std::deque<std::condition_variable> bells_;
+  std::vector<std::condition_variable*> sleepers_;
   std::condition_variable idle_;
   std::deque<Job> queue_;
   /// Its first job is the one that is running.

@@ -45,6 +45,12 @@ const Route routes[] = {
        desc.use_spare_set = true;
      },
      std::nullopt, true},
+    {"ThroughASetWithLibraries",
+     [](RuntimeDesc& desc) {
+       with_pipeline_libraries(desc);
+       desc.use_spare_set = true;
+     },
+     std::nullopt, true},
     {"OnVulkan10WithListsOfFeatures", keep_to_vulkan_10, HostLayout{.spare_set = 0}, true},
 };
 
