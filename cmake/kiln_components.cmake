@@ -88,8 +88,10 @@ macro(kiln_find_libraries_of_component)
     kiln_need_module(zstd libzstd)
   elseif(component STREQUAL "shadergen")
     kiln_need_package(SPIRV-Tools SPIRV-Tools-static)
+    # Kiln calls neither of the next two, but Debian's glslang links them without finding them. Kiln reaches the
+    # validator through SPIRV-Tools-opt, the one target whose name is the same in static and shared builds.
     kiln_need_package(SPIRV-Tools-opt SPIRV-Tools-opt)
-    kiln_need_package(SPIRV-Tools-link SPIRV-Tools-link) # Debian's glslang links it without finding it.
+    kiln_need_package(SPIRV-Tools-link SPIRV-Tools-link)
     kiln_need_package(glslang glslang::glslang)
     kiln_need_package(spirv_cross_core spirv-cross-core)
     kiln_need_package(nlohmann_json nlohmann_json::nlohmann_json)

@@ -4,4 +4,5 @@ target_sources(kiln_shadergen PRIVATE
   fold_composites.cpp fold_constants.cpp fold_identities.cpp function.cpp globals.cpp inline_calls.cpp lanes.cpp
   live_globals.cpp localize_privates.cpp merge_blocks.cpp merge_returns.cpp optimize.cpp place_sampled_images.cpp
   promote_variables.cpp propagate_privates.cpp read.cpp share_constant_tables.cpp simplify.cpp
-  split_aggregates.cpp strip.cpp unroll_loops.cpp value_table.cpp variable_uses.cpp well_formed.cpp write.cpp)
+  spill_chained_phis.cpp split_aggregates.cpp strip.cpp unroll_loops.cpp value_table.cpp variable_uses.cpp
+  well_formed.cpp write.cpp)

@@ -9,10 +9,6 @@
 namespace kiln::ssa {
 namespace {
 
-bool builds_vector(Op op) {
-  return op == Op::CompositeInsert || op == Op::CompositeConstruct || op == Op::VectorShuffle;
-}
-
 int words_of(const Node& node) { return 3 + static_cast<int>(node.operands.size()); }
 
 /// One component of the vector, in the forms in which it is at hand.
@@ -113,14 +109,12 @@ class VectorCombiner {
     return component;
   }
 
-  [[nodiscard]] std::uint32_t lanes_of(Id value) const { return globals_.lanes(function_[value].type); }
-
   /// The vector that has the components from `first` on, in order and with no others, or 0.
   [[nodiscard]] Id run_at(std::span<const Component> components, std::size_t first) const {
     const auto rest = components.subspan(first);
     const auto leader = std::ranges::find(rest, true, &Component::is_live);
     const Id vector = leader != rest.end() ? leader->in_vector.value : 0;
-    const std::uint32_t count = lanes_of(vector);
+    const std::uint32_t count = lanes_of(function_, vector);
     if (count == 0 || count > rest.size() || leader - rest.begin() >= count) return 0;
     for (Word index = 0; index < count; ++index) {
       const Lane lane = rest[index].in_vector;
@@ -139,8 +133,8 @@ class VectorCombiner {
       const Component& component = components[at];
       if (const Id vector = run_at(components, at)) {
         plan.operands.push_back(vector);
-        plan.saving += extract_words(components.subspan(at, lanes_of(vector)));
-        at += lanes_of(vector);
+        plan.saving += extract_words(components.subspan(at, lanes_of(function_, vector)));
+        at += lanes_of(function_, vector);
         continue;
       }
       const bool is_undefined = function_[component.in_vector.value].op == Op::Undef;
@@ -179,7 +173,8 @@ class VectorCombiner {
       const std::size_t side = plan.operands[0] == 0 || plan.operands[0] == vector ? 0 : 1;
       if (vector == 0 || (plan.operands[side] != 0 && plan.operands[side] != vector)) return {};
       plan.operands[side] = vector;
-      plan.operands.push_back(component.in_vector.index + (side == 0 ? 0 : lanes_of(plan.operands[0])));
+      plan.operands.push_back(component.in_vector.index +
+                              (side == 0 ? 0 : lanes_of(function_, plan.operands[0])));
     }
     if (plan.operands[1] == 0) plan.operands[1] = plan.operands[0];
     return plan;

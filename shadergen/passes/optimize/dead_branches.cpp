@@ -23,22 +23,28 @@ bool has_conditional_exit(const Function& function, Label header) {
 
 }  // namespace
 
+Label constant_target(const Function& function, const Block& block) {
+  if (block.targets.size() < 2) return no_label;
+  const Node& terminator = function[block.terminator];
+  const std::optional<spirv::Scalar> condition = function.globals.scalar(terminator[0]);
+  if (!condition) return no_label;
+  if (terminator.op == Op::Switch) return case_for(block, terminator, condition->bits);
+  return block.targets[condition->bits != 0 ? 0 : 1];
+}
+
 bool fold_branch(Function& function, Label label) {
   Block& block = function.blocks[label];
-  if (block.targets.size() < 2) return false;
-  Node& terminator = function[block.terminator];
-  const std::optional<spirv::Scalar> condition = function.globals.scalar(terminator[0]);
-  if (!condition) return false;
-  if (terminator.op == Op::Switch) {
+  const Label taken = constant_target(function, block);
+  if (taken == no_label) return false;
+  if (Node& terminator = function[block.terminator]; terminator.op == Op::Switch) {
     // It stays a switch for the sake of its breaks, until dissolve_constructs finds that it has none.
-    block.targets = {case_for(block, terminator, condition->bits)};
+    block.targets = {taken};
     terminator.operands = terminator.operands.first(1);
     return true;
   }
-  const Label taken = block.targets[condition->bits != 0 ? 0 : 1];
-  const Label other = block.targets[condition->bits != 0 ? 1 : 0];
   // A loop must keep its back edge.
-  if (other <= label && other != taken) return false;
+  if (std::ranges::any_of(block.targets, [&](Label other) { return other <= label && other != taken; }))
+    return false;
   if (block.is_header() && !block.is_loop_header()) {
     if (has_conditional_exit(function, label)) return false;
     block.drop_construct();

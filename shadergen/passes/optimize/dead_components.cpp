@@ -8,9 +8,7 @@ bool remove_dead_components(Function& function) {
   const LocalMap<LaneMask> live = find_live_lanes(function);
   bool changed = false;
   function.for_each_node([&](Id id, const Node& node) {
-    const bool builds =
-        node.op == Op::CompositeInsert || node.op == Op::CompositeConstruct || node.op == Op::VectorShuffle;
-    if (!builds || live.get(id) == 0 || globals.lanes(node.type) == 0) return;
+    if (!builds_vector(node.op) || live.get(id) == 0 || globals.lanes(node.type) == 0) return;
     if (node.op == Op::CompositeInsert && lanes_read(function, node, 0, live.get(id)) == 0) {
       changed = true;
       return function.replace(id, node[1]);

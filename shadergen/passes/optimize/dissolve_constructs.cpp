@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "shadergen/passes/optimize/control_flow.hpp"
+#include "shadergen/passes/optimize/dead_branches.hpp"
 #include "shadergen/passes/optimize/passes.hpp"
 
 namespace kiln::ssa {
@@ -16,6 +17,30 @@ bool runs_once(const Function& function, const Block& header) {
 /// Whether a block is in that construct and in no other within it, and ends in a plain branch.
 bool is_plainly_in(const Block& block, Label header) {
   return block.construct == header && !block.is_header() && block.targets.size() == 1;
+}
+
+/// In `do { } while (false)`, makes what was the continue construct part of the body, and gives the loop a
+/// continue target that nothing reaches. A `continue` would lose its target, so there must be none.
+bool cut_unused_back_edge(Function& function, Label label) {
+  const Block& header = function.blocks[label];
+  if (!header.is_loop_header() || header.continue_target == label || header.predecessors.empty())
+    return false;
+  Block& latch = function.blocks[header.predecessors.back()];
+  const std::vector<Label>& continues = function.blocks[header.continue_target].predecessors;
+  if (constant_target(function, latch) != header.merge || continues.size() != 1 ||
+      (continues[0] != label && !is_plainly_in(function.blocks[continues[0]], label)))
+    return false;
+  function.branch(latch, header.merge);
+  const Label unreached = function.add_block();
+  function.blocks[label].continue_target = unreached;
+  return true;
+}
+
+bool cut_unused_back_edges(Function& function) {
+  bool changed = false;
+  for (Label label = function.block_count(); label-- > 0;) changed |= cut_unused_back_edge(function, label);
+  if (changed) analyze_control_flow(function);
+  return changed;
 }
 
 bool needs_no_break(const std::vector<Block>& blocks, Label header) {
@@ -43,7 +68,7 @@ Label only_breaking_if(const Function& function, Label header) {
 }  // namespace
 
 bool dissolve_constructs(Function& function) {
-  bool changed = false;
+  bool changed = cut_unused_back_edges(function);
   for (Label label = 0; label < function.block_count(); ++label) {
     Block& header = function.blocks[label];
     if (!runs_once(function, header)) continue;

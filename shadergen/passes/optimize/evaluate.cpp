@@ -101,8 +101,7 @@ std::optional<double> exact_value(GlslStd450 op, double x, double y) {
     return std::ldexp(1.0, std::clamp(std::ilogb(x) * static_cast<int>(y), -1024, 1024));
   if (op == Exp2 && is_whole(x) && std::abs(x) < 128) return std::ldexp(1.0, static_cast<int>(x));
   if (op == Log2 && is_power_of_two(x)) return std::ilogb(x);
-  if (op == Sqrt && (x == 0 || (is_power_of_two(x) && std::ilogb(x) % 2 == 0))) return std::sqrt(x);
-  if ((op == Exp || op == Cos) && x == 0) return 1;
+  if (op == Cos && x == 0) return 1;
   if (op == Sin && x == 0) return x;
   if (op == FSign && x != 0) return std::copysign(1.0, x);
   return std::nullopt;
@@ -256,6 +255,11 @@ Bits evaluate(GlslStd450 op, ScalarType result, std::span<const Scalar> operands
       return real_bits(std::trunc(as_real(x)), result);
     case Fract:
       return as_real(x) > 0 ? real_bits(as_real(x) - std::floor(as_real(x)), result) : std::nullopt;
+    case Sqrt:
+      return as_real(x) >= 0 ? real_bits(std::sqrt(as_real(x)), result) : std::nullopt;
+    case Exp:
+      // The weights of Gaussian blurs. The spare digits of a double hide how hosts' libraries differ.
+      return result.width == 32 ? real_bits(std::exp(as_real(x)), result) : std::nullopt;
     case Step:
       return real_bits(as_real(x) < as_real(operands[0]) ? 0 : 1, result);
     case FMin:

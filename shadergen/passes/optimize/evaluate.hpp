@@ -24,7 +24,7 @@ struct Scalar {
 };
 
 /// The result's bits, or nothing unless they are beyond dispute. So there is none for an undefined result,
-/// for an operation that devices only approximate, such as most sines, or where a float is subnormal,
+/// for most sines and powers, whose last bits hashes depend on, or where a float is subnormal,
 /// infinite or NaN. Floats round to the nearest.
 [[nodiscard]] std::optional<std::uint64_t> evaluate(Op op, ScalarType result,
                                                     std::span<const Scalar> operands);

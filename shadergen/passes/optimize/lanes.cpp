@@ -7,10 +7,6 @@
 namespace kiln::ssa {
 namespace {
 
-std::uint32_t lanes_of(const Function& function, Id value) {
-  return function.globals.lanes(function[value].type);
-}
-
 LaneMask lane_bit(Word index) { return index < 4 ? static_cast<LaneMask>(1U << index) : 0; }
 
 std::optional<Lane> shuffled_lane(const Function& function, const Node& shuffle, Word index) {

@@ -10,6 +10,15 @@ namespace kiln::ssa {
 /// Walks through composite instructions stop after this many steps, which keeps a long run of them linear.
 inline constexpr int max_trace_steps = 32;
 
+constexpr bool builds_vector(Op op) {
+  return op == Op::CompositeInsert || op == Op::CompositeConstruct || op == Op::VectorShuffle;
+}
+
+/// 0 unless the value is a vector.
+[[nodiscard]] inline std::uint32_t lanes_of(const Function& function, Id value) {
+  return function.globals.lanes(function[value].type);
+}
+
 /// One component of a vector, or a scalar.
 struct Lane {
   static constexpr Word scalar = ~Word{0};

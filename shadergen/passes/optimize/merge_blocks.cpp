@@ -35,6 +35,13 @@ class BlockMerger {
     return std::ranges::any_of(block.code, [&](Id id) { return function_[id].op == Op::FunctionCall; });
   }
 
+  /// Mesa 22 miscompiles a continue construct that moves the components of a loop's vectors, as in `p =
+  /// p.yx`.
+  [[nodiscard]] bool carries_only_scalars(const Block& header) const {
+    return std::ranges::all_of(header.phis,
+                               [&](Id id) { return function_.globals.shape(function_[id].type).parts == 0; });
+  }
+
   [[nodiscard]] bool can_absorb_target(Label label) const {
     const Block& block = blocks_[label];
     if (function_[block.terminator].op != Op::Branch) return false;
@@ -45,7 +52,7 @@ class BlockMerger {
     // The end of a loop's body can become its continue target, unless it has a role of its own.
     if (next.continue_of != no_label) {
       return is_thorough_ && block.construct == next.continue_of && block.merge_of == no_label &&
-             !block.is_header();
+             !block.is_header() && carries_only_scalars(blocks_[next.continue_of]);
     }
     if (!block.is_loop_header()) return true;
     return !next.is_header() && !next.targets.empty() && (is_thorough_ || !has_calls(next));
@@ -78,8 +85,8 @@ class BlockMerger {
       const Block& arm = blocks_[target];
       const bool is_empty = target > label && target < header.merge && arm.phis.empty() && arm.code.empty() &&
                             !arm.is_header() && arm.predecessors.size() == 1;
-      if (!is_empty || arm.targets.size() != 1 || arm.targets[0] != header.merge ||
-          header.targets[1 - side] == header.merge)
+      const Label other = header.targets[1 - side];
+      if (!is_empty || arm.targets != std::vector{header.merge} || other == header.merge || other == target)
         continue;
       homes_[target] = label;
       header.targets[side] = header.merge;

@@ -62,6 +62,7 @@ void polish(Function& function, std::size_t& budget) {
   if (changed) settle(function, budget);
   share_constant_tables(function);
   merge_blocks(function, Merging::thorough);
+  spill_chained_phis(function);
   place_sampled_images(function);
 }
 

@@ -68,6 +68,9 @@ bool merge_blocks(Function& function, Merging merging);
 /// instructions that it adds from `budget`.
 bool unroll_loops(Function& function, std::size_t& budget);
 
+/// Puts back in memory each vector or aggregate that a loop takes straight from another of its phis.
+void spill_chained_phis(Function& function);
+
 /// Repeats an OpSampledImage in each block that uses it, as SPIR-V demands. Other passes need not mind that.
 void place_sampled_images(Function& function);
 

@@ -44,7 +44,7 @@ class Promoter {
     for (const Id id : function_.variables) {
       const VariableUses uses = survey_.uses.get(id);
       const Id type = globals_.pointee(function_[id].type);
-      if (!uses.is_private || uses.has_dynamic_index) continue;
+      if (!uses.is_plain || uses.has_dynamic_index) continue;
       if (uses.partial_stores != 0 && globals_.shape(type).leaves > max_leaves) continue;
       variables_.push_back({.id = id, .type = type, .value = function_[id][1]});
       numbers_[id] = word(variables_.size());

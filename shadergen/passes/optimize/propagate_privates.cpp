@@ -11,10 +11,14 @@ struct Setting {
   bool is_constant = false;
   /// 0 until a store or an initializer is met.
   Id value = 0;
+  /// It has an initializer, or an entry point sets it outside all branches. Shaders do read globals that they
+  /// have not set, and count on the 0 that most drivers give: a flag must not be true before it is raised.
+  bool is_initialized = false;
 };
 
-void survey_settings(const Function& function, std::vector<Setting>& settings) {
-  function.for_each_node([&](Id, const Node& node) {
+void survey_settings(const Function& function, const Block& block, std::vector<Setting>& settings) {
+  const bool always_runs = function.is_entry_point && block.construct == no_label;
+  function.for_each_node(block, [&](Id, const Node& node) {
     node.for_each_id([&](const Id& operand) {
       const Id variable = variable_of(function, operand);
       if (is_local(variable) || !settings[variable].is_constant) return;
@@ -24,6 +28,7 @@ void survey_settings(const Function& function, std::vector<Setting>& settings) {
       if (node.op != Op::Store) return;
       if (setting.value == 0) setting.value = node[1];
       setting.is_constant &= operand == variable && node[1] == setting.value;
+      setting.is_initialized |= always_runs;
     });
   });
 }
@@ -34,8 +39,9 @@ Id loaded_setting(const Function& function, const Node& load, const std::vector<
   const Node& pointer = function[load[0]];
   const bool is_chain = is_access_chain(pointer.op);
   const Id variable = is_chain ? pointer[0] : load[0];
-  if (variable >= settings.size() || !settings[variable].is_constant || globals.is_pinned(load)) return 0;
-  Id value = settings[variable].value;
+  const Setting setting = variable < settings.size() ? settings[variable] : Setting{};
+  if (!setting.is_constant || !setting.is_initialized || globals.is_pinned(load)) return 0;
+  Id value = setting.value;
   for (const Id operand : is_chain ? pointer.from(1) : Words()) {
     const std::optional<spirv::Scalar> index = globals.scalar(operand);
     value = index && index->bits == word(index->bits) ? globals.constant_part(value, word(index->bits)) : 0;
@@ -50,8 +56,10 @@ void propagate_privates(Program& program) {
   std::vector<Setting> settings(globals.bound());
   const std::vector<Id> privates = plain_privates(globals);
   if (privates.empty()) return;
-  for (const Id id : privates) settings[id] = {true, globals[id][1]};
-  for (const std::unique_ptr<Function>& function : program.functions) survey_settings(*function, settings);
+  for (const Id id : privates) settings[id] = {true, globals[id][1], globals[id][1] != 0};
+  for (const std::unique_ptr<Function>& function : program.functions) {
+    for (const Block& block : function->blocks) survey_settings(*function, block, settings);
+  }
   // A load that comes before any store may give anything, and so may give the constant.
   for (const std::unique_ptr<Function>& function : program.functions) {
     function->for_each_node([&](Id id, const Node& node) {

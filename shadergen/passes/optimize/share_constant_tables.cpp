@@ -19,13 +19,11 @@ void share_constant_tables(Function& function) {
     const Id variable = node.op == Op::Store ? survey.variable.get(node[0]) : 0;
     if (variable == 0) return;
     if (contents[variable] == 0) contents[variable] = node[1];
-    survey.uses[variable].is_private &= node[0] == variable && node[1] == contents[variable];
+    survey.uses[variable].is_plain &= node[0] == variable && node[1] == contents[variable];
     stores.push_back(id);
   });
 
-  const auto is_table = [&](Id id) {
-    return survey.uses[id].is_private && globals.is_constant(contents[id]);
-  };
+  const auto is_table = [&](Id id) { return survey.uses[id].is_plain && globals.is_constant(contents[id]); };
   for (const Id store : stores) {
     if (is_table(survey.variable[function[store][0]])) function.remove(store);
   }

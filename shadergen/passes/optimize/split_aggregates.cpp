@@ -9,7 +9,7 @@ namespace {
 
 bool is_worth_splitting(const Function& function, const Node& variable, const VariableUses& uses) {
   const Globals& globals = function.globals;
-  if (!uses.is_private || !uses.has_chains || uses.has_dynamic_first_index) return false;
+  if (!uses.is_plain || !uses.has_chains || uses.has_dynamic_first_index) return false;
   const Id type = globals.pointee(variable.type);
   if (globals[type].op == Op::TypeVector || (variable[1] != 0 && !globals.is_constant(variable[1])))
     return false;

@@ -7,7 +7,7 @@ namespace {
 
 void survey_chain(const Globals& globals, const Node& chain, Id type, VariableUses& uses) {
   uses.has_chains = true;
-  uses.is_private &= chain.operands.size() > 1;
+  uses.is_plain &= chain.operands.size() > 1;
   for (std::size_t at = 1; at < chain.operands.size(); ++at) {
     const std::optional<spirv::Scalar> index = globals.scalar(chain[at]);
     if (!index || index->bits >= globals.shape(type).parts) {
@@ -17,13 +17,13 @@ void survey_chain(const Globals& globals, const Node& chain, Id type, VariableUs
     }
     type = globals.part_type(type, word(index->bits));
   }
-  uses.is_private &= type == globals.pointee(chain.type);
+  uses.is_plain &= type == globals.pointee(chain.type);
 }
 
 void survey_access(const Function& function, const Node& access, bool is_whole, VariableUses& uses) {
   // Types that do not agree stay for the validator to find.
   const Id type = access.op == Op::Load ? access.type : function[access[1]].type;
-  uses.is_private &= type == function.globals.pointee(function[access[0]].type);
+  uses.is_plain &= type == function.globals.pointee(function[access[0]].type);
   if (access.op == Op::Store) ++(is_whole ? uses.whole_stores : uses.partial_stores);
   if (access.op == Op::Load && is_whole) ++uses.whole_loads;
 }
@@ -54,7 +54,7 @@ VariableSurvey::VariableSurvey(const Function& function) : variable(function), u
   const Globals& globals = function.globals;
   for (const Id id : function.variables) {
     variable[id] = id;
-    uses[id].is_private = is_plain_variable(globals, function[id]);
+    uses[id].is_plain = is_plain_variable(globals, function[id]);
   }
   const auto survey = [&](Id id, const Node& node, const Id& operand) {
     const Id root = variable.get(operand);
@@ -68,7 +68,7 @@ VariableSurvey::VariableSurvey(const Function& function) : variable(function), u
     } else if (is_address && is_ordinary_access(node)) {
       survey_access(function, node, operand == root, uses[root]);
     } else {
-      uses[root].is_private = false;
+      uses[root].is_plain = false;
     }
   };
   // Phis come last, since they may use a pointer that is made further on.

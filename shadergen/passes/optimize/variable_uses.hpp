@@ -11,7 +11,7 @@ inline constexpr std::uint32_t max_leaves = 256;
 
 struct VariableUses {
   /// It holds data, and nothing but ordinary loads, stores and access chains ever sees its address.
-  bool is_private = false;
+  bool is_plain = false;
   bool has_chains = false;
   /// Some access chain has an index that is not a constant within bounds, or is made from another chain.
   bool has_dynamic_index = false;

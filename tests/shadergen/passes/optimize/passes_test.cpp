@@ -1,4 +1,7 @@
 // What each pass does and what it must leave, seen in the code and checked by running it.
+#include <bit>
+#include <numbers>
+
 #include "shadergen/passes/finish.hpp"
 #include "shadergen/passes/optimize/evaluate.hpp"
 #include "tests/shadergen/passes/optimize/execution.hpp"
@@ -119,6 +122,13 @@ TEST(PropagatePrivates, DropsTheCodeThatASettingSwitchesOff) {
   EXPECT_EQ(count(module, Op::UDiv) + local_variables(module), 0);
 }
 
+TEST(PropagatePrivates, LeavesAFlagThatOnlyABranchRaises) {
+  const Module module = fragment(
+      "bool hit; void test() { if (v.x > 0.0) hit = true; }"
+      "void main() { test(); colour = v; if (hit) colour = dFdx(v); }");
+  EXPECT_EQ(count(module, Op::BranchConditional), 1);
+}
+
 TEST(LocalizePrivates, PromotesAGlobalThatCallsChange) {
   EXPECT_EQ(local_variables(checked("seed = y; r = next() * next();",
                                     "uint seed; uint next() { return seed = seed * 5u + 1u; }")),
@@ -203,6 +213,19 @@ TEST(FoldConstants, LeavesWhatIsUndefinedOrApproximate) {
   EXPECT_FALSE(evaluate(Op::ConvertFToS, integer, std::array{Scalar{real, 0x7F000000}}));
 }
 
+TEST(FoldConstants, RoundsExponentialsAndRootsToTheNearest) {
+  using namespace spirv;
+  constexpr ScalarType real{ScalarKind::floating, 32};
+  const auto of = [&](GlslStd450 op, float x) {
+    return evaluate(op, real, std::array{Scalar{real, std::bit_cast<Word>(x)}});
+  };
+  EXPECT_EQ(of(GlslStd450::Exp, 1), std::bit_cast<Word>(std::numbers::e_v<float>));
+  EXPECT_EQ(of(GlslStd450::Sqrt, 2), std::bit_cast<Word>(std::numbers::sqrt2_v<float>));
+  EXPECT_FALSE(of(GlslStd450::Exp, 89));
+  EXPECT_FALSE(of(GlslStd450::Exp, -100));
+  EXPECT_FALSE(of(GlslStd450::Sqrt, -1));
+}
+
 TEST(FoldIdentities, DropsNeutralOperandsButNotAFloatsZero) {
   const Module module = fragment(
       "void main() { float one = 1.0, zero = 0.0; int none = 0; colour = v * one + zero + float(int(v.x) + "
@@ -251,6 +274,16 @@ TEST(DissolveConstructs, MakesOneEarlyReturnAnElse) {
   EXPECT_EQ(count(checked("r = f(x, y);", "uint f(uint a, uint b) { if (b == 0u) return a; return a / b; }"),
                   Op::Switch),
             0);
+}
+
+TEST(DissolveConstructs, RemovesADoWhileFalseThatHasNoContinue) {
+  const auto loops_left = [](const std::string& jump) {
+    return count(checked("do { r = x; if (y > 3u) { " + jump + "; } r /= y + 1u; } while (false);"),
+                 Op::LoopMerge);
+  };
+  EXPECT_EQ(loops_left("r *= 5u"), 0);
+  EXPECT_EQ(loops_left("break"), 0);
+  EXPECT_EQ(loops_left("continue"), 1);
 }
 
 TEST(ConvertIfs, SelectsVectorsBeforeAndAfterSpirv14) {
@@ -337,6 +370,18 @@ TEST(CombineVectors, MakesAnAssignedSwizzleOneShuffle) {
 
 TEST(MergeBlocks, LeavesALoopAHeaderAndABody) {
   EXPECT_EQ(count(checked("for (uint i = 0u; i < y; ++i) r += i * x;"), Op::Label), 4);
+}
+
+/// Mesa 22 gets each of these wrong in the form that `spirv-opt -O` gives it, or with its phis in another
+/// order.
+TEST(LoopShapes, VectorsTradeComponentsAroundALoop) {
+  for (const std::string step :
+       {"p = p.yx;", "if (i != 1u) p = q; q += 1.0;", "p = q; q += 1.0;", "vec2 t = p; p = q; q = t;",
+        "mat2 m = transpose(mat2(p, q)); p = m[0]; q = m[1];"}) {
+    SCOPED_TRACE(step);
+    checked("vec2 p = vec2(1.0, x), q = vec2(3.0, 4.0); for (uint i = 0u; i < y; ++i) { " + step +
+            " } r = uint(p.x + 16.0 * p.y + 256.0 * q.x + 4096.0 * q.y);");
+  }
 }
 
 TEST(UnrollLoops, UnrollsOnlyWhereHinted) {
