@@ -70,6 +70,7 @@ void unroll(Function& function, BlockCopier& copier, Label label, std::size_t it
   const Block header = function.blocks[label];
   const std::size_t inward = header.targets[0] == header.merge ? 1 : 0;
   std::vector<Id> values;
+  values.reserve(header.phis.size());
   for (const Id phi : header.phis) values.push_back(function[phi][0]);
   // The branch that is to lead to the next iteration.
   Label from = header.predecessors[0];
