@@ -64,7 +64,9 @@ bool read_edits(const LiteralMap::File& file, const Formulas& formulas, std::str
     const std::optional<TypedValue> edited = parse_literal(text);
     if (!edited || edited->type != formulas.type(literal->input)) return false;
     const bool flips = has_sign != literal->has_sign;
-    if (flips && (edited->type == Scalar::boolean || may_join_previous(save, at))) return false;
+    if (flips && edited->type == Scalar::boolean) return false;
+    // `return.5` is two tokens, and `return1.5` is not the same two.
+    if (save[at] != original[literal->offset] && may_join_previous(save, at)) return false;
     inputs.push_back({literal->input, flips ? -edited->value : edited->value});
     at += text.size() + (has_sign ? 1 : 0);
     from = literal->offset + literal->size;
