@@ -40,7 +40,7 @@ class FlowGraph {
     spirv::Op op = spirv::Op::Nop;
     /// For an OpExtInst of GLSL.std.450.
     spirv::GlslStd450 function{};
-    /// For a branch: the operations that it governs.
+    /// For a branch: the operations that it governs, in all the calls of its function.
     std::uint32_t weight = 0;
   };
 

@@ -94,19 +94,29 @@ class LiftPlanner {
   /// Where Vulkan leaves a result open, a driver answers by what it knows of the operands.
   void keep_meaning(Node node) {
     if (is_among(graph_[node].op, {Op::SMod, Op::SRem})) demand(node, stays, 1);
-    // It takes 0 * x for 0, whatever x is.
-    const bool multiplies =
-        traits_.rounding(node) == Rounding::product ||
-        is_among(graph_[node].op, {Op::Dot, Op::MatrixTimesVector, Op::VectorTimesMatrix});
-    for (const std::uint32_t operand : {0U, 1U}) {
-      if (multiplies && traits_.input_has(node, Traits::may_be_nan, operand))
-        demand(node, Lift::not_zero, 1 - operand);
-    }
+    keep_nans_hidden(node);
     if (graph_[node].function != GlslStd450::Pow) return;
+    // It may take pow(0, 0) for 1.
+    demand(node, Lift::not_zero, 1);
     if (traits_.input_has(node, Traits::is_negative, 0)) {
       demand(node, unfolded | Lift::not_whole, 1);
     } else {
       demand(node, Lift::not_negative, 0);
+    }
+  }
+
+  /// A driver takes 0 * x and 0 / x for 0, and mix(x, y, 0) for x, even where the arithmetic gives NaN.
+  void keep_nans_hidden(Node node) {
+    const FlowGraph::Value& value = graph_[node];
+    if (value.op == Op::FDiv) demand(node, Lift::not_zero, 0);
+    const bool multiplies =
+        traits_.rounding(node) == Rounding::product || value.function == GlslStd450::Fma ||
+        is_among(value.op, {Op::Dot, Op::MatrixTimesVector, Op::VectorTimesMatrix, Op::MatrixTimesMatrix});
+    for (const std::uint32_t operand : {0U, 1U}) {
+      if (!traits_.input_has(node, Traits::may_be_nan, operand)) continue;
+      if (multiplies) demand(node, unfolded | Lift::not_zero, 1 - operand);
+      if (value.function == GlslStd450::FMix)
+        demand(node, unfolded | (operand == 0 ? Lift::not_one_or_two : Lift::not_zero), 2);
     }
   }
 

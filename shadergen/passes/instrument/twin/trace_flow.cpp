@@ -51,6 +51,9 @@ class FlowTracer {
       if (const Function* function = index_.function(entry[2])) trace(*function);
     }
     if (is_too_large_) return fail(codes::instrument_unsupported, "the shader is too large once inlined");
+    for (const auto& [header, copies] : branches_) {
+      for (const Node copy : copies.nodes) graph_[copy].weight = copies.weight;
+    }
     graph_.seal();
     return std::move(graph_);
   }
@@ -81,6 +84,11 @@ class FlowTracer {
     const Block* header;
     std::optional<Node> branch;
     std::uint32_t operations_before;
+  };
+  /// A branch has a node for each call of its function.
+  struct BranchCopies {
+    std::vector<Node> nodes;
+    std::uint32_t weight = 0;
   };
   /// One call's progress.
   struct Frame {
@@ -182,7 +190,10 @@ class FlowTracer {
     frame.constructs.pop_back();
     cells_.close();
     frame.merged = construct.branch;
-    if (construct.branch) graph_[*construct.branch].weight = operations_ - construct.operations_before;
+    if (!construct.branch) return;
+    BranchCopies& copies = branches_[construct.header];
+    copies.nodes.push_back(*construct.branch);
+    copies.weight += operations_ - construct.operations_before;
   }
 
   void terminate(const Block& block, Frame& frame) {
@@ -458,6 +469,7 @@ class FlowTracer {
   /// The numbers, by their operand's word.
   std::unordered_map<const Word*, Scalars> uses_;
   std::vector<Scalars> operands_;
+  std::unordered_map<const Block*, BranchCopies> branches_;
 
   Scalars constant_;
   Node world_ = 0;
