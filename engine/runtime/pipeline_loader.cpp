@@ -98,7 +98,8 @@ void PipelineLoader::deliver(Progress& progress) {
   finished_.push_back(std::exchange(result, {.pipeline = result.pipeline,
                                              .diagnostics = result.diagnostics,
                                              .files = result.files,
-                                             .previewed = result.previewed}));
+                                             .previewed = result.previewed,
+                                             .is_refused = result.is_refused}));
 }
 
 void PipelineLoader::wait_until_idle() {
@@ -131,6 +132,7 @@ void PipelineLoader::run(const Task& task, watch::Reloader::Attempt& attempt) {
   if (renumbered) stopwatch.lap("numbers");
   Result<LoadedVersion> loaded = renumbered ? *renumbered : build_version(environment_, request, stopwatch);
   const bool is_good = loaded.has_value();
+  result.is_refused = !is_good;
   result.diagnostics = is_good ? loaded->version->diagnostics : loaded.error();
   // The host is about to destroy its old layout, so a broken save must not leave the pipeline on it.
   if (!is_good && previous && previous->inputs->config->layout_changes != task.config->layout_changes) {

@@ -26,6 +26,7 @@ struct LoadResult {
   Diagnostics diagnostics;
   std::vector<std::filesystem::path> files;
   bool previewed = false;
+  bool is_refused = false;
 };
 
 /// Any thread may call it, but only one may take results or wait.

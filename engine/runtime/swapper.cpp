@@ -157,6 +157,7 @@ std::vector<LoadResult> Swapper::swap_finished() {
     record(result);
     if (result.loaded) swap_in(*slot, result);
     slot->status.diagnostics = result.diagnostics;
+    slot->status.is_refused = result.is_refused;
     slot->status.files = std::move(result.files);
   }
   // There is no command buffer to carry the numbers, and the host may be about to draw with them.
@@ -169,7 +170,7 @@ void Swapper::record(const LoadResult& result) {
   ++history_.count;
   if (history_.latest.size() == most_records) history_.latest.pop_front();
   ReloadRecord& record = history_.latest.emplace_back(ReloadRecord{result.pipeline});
-  if (!result.loaded || has_errors(result.diagnostics)) return;
+  if (!result.loaded || result.is_refused) return;
   record.road = result.loaded->road;
   for (const StepTime& step : result.steps) record.duration += step.duration;
 }

@@ -253,8 +253,8 @@ struct PipelineStatus {
   /// The revision that the words of `shaders` are of. It lags for a moment after a number edit, which shows
   /// before it is compiled.
   std::uint64_t words_revision = 0;
-  /// Of the newest save. With an error among them, the fields above are an earlier save's, unless the error
-  /// is in a function that is never reached. That is reported a moment after the save has been swapped in.
+  /// Of the newest save. An error in a function that is never reached does not hold the save back, and is
+  /// reported a moment after it has been swapped in.
   Diagnostics diagnostics;
   /// How the last good save arrived. The final step is added once a frame that shows it has completed.
   Road road = Road::none;
@@ -265,6 +265,8 @@ struct PipelineStatus {
   std::vector<std::filesystem::path> files;
   /// Of the good save before the last. Empty if there was none.
   std::span<const Shader> previous_shaders;
+  /// The newest save was refused, so `shaders` and what is bound are an earlier save's, if there was one.
+  bool is_refused = false;
 };
 
 /// What to draw with in this frame.

@@ -18,7 +18,8 @@ std::pair<const char*, ImU32> state_of(const PipelineStatus& status) {
   const auto has = [&](Severity severity) {
     return std::ranges::count(status.diagnostics, severity, &Diagnostic::severity) != 0;
   };
-  if (has(Severity::error)) return {status.shaders.empty() ? "broken" : "stale", error_colour};
+  if (status.is_refused) return {status.shaders.empty() ? "broken" : "stale", error_colour};
+  if (has(Severity::error)) return {"error", error_colour};
   if (status.shaders.empty()) return {"loading", colour_of(Severity::note)};
   return has(Severity::warning) ? std::pair("warning", warning_colour) : std::pair("ok", good_colour);
 }

@@ -1,6 +1,7 @@
 // What a save leaves for after its picture, and that the host finds all in order once that is done.
 #include <algorithm>
 #include <future>
+#include <random>
 #include <shared_mutex>
 
 #include <kiln/debug.hpp>
@@ -111,6 +112,65 @@ TEST_F(FollowUp, SuchAnErrorLastsThroughNumberEditsUntilItIsMended) {
   EXPECT_TRUE(has_errors(status().diagnostics));
   host_.save("a.frag", scaled_by("5.0"));
   EXPECT_EQ(to_string(status().diagnostics), "");
+}
+
+TEST_F(FollowUp, SuchAnErrorDoesNotCountAsARefusal) {
+  host_.save("a.frag", scaled_by("oops"));
+  EXPECT_TRUE(status().is_refused);
+  host_.save("a.frag", scaled_by("3.0", broken_and_unreached));
+  host_.save("a.frag", scaled_by("5.0", broken_and_unreached));
+  EXPECT_TRUE(has_errors(status().diagnostics));
+  EXPECT_FALSE(status().is_refused);
+  EXPECT_EQ(host_.runtime.history().latest.back().road, Road::numbers);
+}
+
+TEST_F(FollowUp, ABrokenSaveKeepsItsErrorThroughAnEarlierSavesFollowUp) {
+  std::unique_lock closed(gate_);
+  save(scaled_by("5.0"));
+  EXPECT_TRUE(draws(2.5));
+  save(scaled_by("oops"));
+  const Diagnostic error = host_.complaint(pipeline_);
+  closed.unlock();
+  host_.settle(pipeline_);
+  EXPECT_EQ(status().diagnostics.at(0), error);
+  EXPECT_TRUE(status().is_refused);
+  EXPECT_EQ(host_.red(pipeline_), 2.5);
+}
+
+TEST_F(FollowUp, APipelineMayBeRemovedBeforeItsFollowUp) {
+  const Pipeline other = host_.load("a.frag");
+  host_.settle(other);
+  std::unique_lock closed(gate_);
+  save(scaled_by("5.0"));
+  EXPECT_TRUE(draws(2.5));
+  host_.runtime.remove(pipeline_);
+  closed.unlock();
+  host_.settle(other);
+  EXPECT_EQ(host_.red(other), 2.5);
+  EXPECT_EQ(host_.status(other).words_revision, 2);
+}
+
+TEST_F(FollowUp, AfterAnyBurstOfSavesTheLastOneShows) {
+  std::mt19937 random(1);
+  for (int burst = 0; burst < 12; ++burst) {
+    int gain = 0;
+    bool is_doubled = false;
+    bool has_error = false;
+    for (int edit = 0; edit < 4; ++edit) {
+      if (random() % 4 == 0) save(scaled_by("oops"));
+      gain = static_cast<int>(random() % 4);
+      is_doubled ^= random() % 4 == 0;
+      has_error ^= random() % 4 == 0;
+      save(scaled_by(std::to_string(gain) + (is_doubled ? ".0 / gl_FragCoord.y" : ".0"),
+                     has_error ? broken_and_unreached : ""));
+      if (random() % 2 == 0) host_.runtime.wait();
+      host_.draw(pipeline_);
+    }
+    host_.settle(pipeline_);
+    EXPECT_FLOAT_EQ(host_.red(pipeline_), static_cast<float>(gain) / (is_doubled ? 1 : 2)) << burst;
+    EXPECT_EQ(has_errors(status().diagnostics), has_error) << burst;
+    EXPECT_EQ(status().words_revision, status().revision) << burst;
+  }
 }
 
 TEST(Background, ASlowTwinHoldsUpNeitherEditsNorTheirErrors) {
