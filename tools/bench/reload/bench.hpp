@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "engine/app/device.hpp"
 
 namespace kiln::bench {
@@ -37,6 +39,18 @@ template <class T>
 T must(Result<T> result) {
   if (!result) throw std::runtime_error(to_string(result.error()));
   if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+/// If `measure` throws, this says why the shader is left out, and returns false.
+bool try_shader(const std::filesystem::path& shader, const auto& measure) {
+  try {
+    measure();
+    return true;
+  } catch (const std::runtime_error& error) {
+    const std::string_view cause = error.what();
+    fmt::print("left out: {}: {}\n", shader.filename().string(), cause.substr(0, cause.find('\n')));
+    return false;
+  }
 }
 
 double milliseconds_of(const auto& work) {

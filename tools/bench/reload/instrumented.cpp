@@ -53,20 +53,17 @@ class Comparison {
     }
     if (shader_.plain_time == 0) {
       shader_.plain_time = frame_time(setup_, canvas, plain_, fresh);
-      costs_.push_back(frame_time(setup_, canvas, runtime, pipeline) / shader_.plain_time);
+      shader_.time = frame_time(setup_, canvas, runtime, pipeline);
     }
     plain_.remove(fresh);
   }
 
-  void finish_shader(const std::filesystem::path& file) {
-    const ShaderResult result = std::exchange(shader_, {});
-    if (result.plain_time == 0) return fmt::print("{}: no edit skips the driver\n", file.filename().string());
-    passed_ += result.matches ? 1 : 0;
-    worst_ = std::max(worst_, result.perceptual);
-    if (!setup_.lists_each && result.matches) return;
-    fmt::print("{:<34}{:>9.3f} ms {:>6.2f}x  outliers {:.4f}%, perceptual {:.4f}{}\n",
-               file.filename().string(), result.plain_time, costs_.back(), 100 * result.outliers,
-               result.perceptual, result.matches ? "" : "  DIFFERS");
+  /// `compare` calls `add` for one shader. Returns false if that shader had to be left out.
+  bool run(const std::filesystem::path& shader, const auto& compare) {
+    shader_ = {};
+    const bool has_run = try_shader(shader, compare);
+    if (has_run) finish_shader(shader);
+    return has_run;
   }
 
   void print_summary() const {
@@ -84,7 +81,20 @@ class Comparison {
     double outliers = 0;
     double perceptual = 0;
     double plain_time = 0;
+    double time = 0;
   };
+
+  void finish_shader(const std::filesystem::path& file) {
+    if (shader_.plain_time == 0)
+      return fmt::print("{}: no edit skips the driver\n", file.filename().string());
+    costs_.push_back(shader_.time / shader_.plain_time);
+    passed_ += shader_.matches ? 1 : 0;
+    worst_ = std::max(worst_, shader_.perceptual);
+    if (!setup_.lists_each && shader_.matches) return;
+    fmt::print("{:<34}{:>9.3f} ms {:>6.2f}x  outliers {:.4f}%, perceptual {:.4f}{}\n",
+               file.filename().string(), shader_.plain_time, costs_.back(), 100 * shader_.outliers,
+               shader_.perceptual, shader_.matches ? "" : "  DIFFERS");
+  }
 
   Picture picture(Runtime& runtime, Pipeline pipeline) {
     canvas.draw(runtime, pipeline);
@@ -136,12 +146,13 @@ void compare_twins_of(const Setup& setup, std::span<const std::filesystem::path>
   desc.numbers_rest = std::chrono::hours(1);
   Comparison comparison(setup);
   Runtime runtime(desc);
+  std::vector<std::filesystem::path> compared;
   for (const std::filesystem::path& shader : shaders) {
-    compare_after_edits(setup, comparison, runtime, shader);
-    comparison.finish_shader(shader);
+    if (comparison.run(shader, [&] { compare_after_edits(setup, comparison, runtime, shader); }))
+      compared.push_back(shader);
   }
   comparison.print_summary();
-  print_literal_shares(shaders, setup.lists_each);
+  print_literal_shares(compared, setup.lists_each);
 }
 
 }  // namespace
@@ -160,10 +171,8 @@ void measure_loop_budget(const Setup& setup) {
   };
   Comparison comparison(setup);
   Runtime runtime(desc);
-  for (const std::filesystem::path& shader : setup.shaders) {
-    comparison.add(runtime, comparison.canvas.load(runtime, shader), shader);
-    comparison.finish_shader(shader);
-  }
+  for (const std::filesystem::path& shader : setup.shaders)
+    comparison.run(shader, [&] { comparison.add(runtime, comparison.canvas.load(runtime, shader), shader); });
   comparison.print_summary();
 }
 

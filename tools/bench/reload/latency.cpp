@@ -270,7 +270,7 @@ void measure_set(const Setup& setup, std::string_view title, std::span<const std
   Table ratios;
   std::map<Road, int> roads;
   for (const std::filesystem::path& shader : shaders) {
-    try {
+    try_shader(shader, [&] {
       canvas.suit(shader);
       ShaderRun run(setup, canvas, shader);
       run.measure();
@@ -279,10 +279,7 @@ void measure_set(const Setup& setup, std::string_view title, std::span<const std
       add_ratios(run.times, ratios);
       for (const auto& [road, count] : run.roads) roads[road] += count;
       if (setup.lists_each) print_shader(shader, run.times);
-    } catch (const std::runtime_error& error) {
-      const std::string_view cause = error.what();
-      fmt::print("left out: {}: {}\n", shader.filename().string(), cause.substr(0, cause.find('\n')));
-    }
+    });
   }
   times.print("milliseconds");
   steps.print("Kiln's steps, in milliseconds");
