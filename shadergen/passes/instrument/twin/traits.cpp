@@ -119,6 +119,8 @@ Traits::Bits Traits::origin(Node node) const {
       !lower_bound(node))
     traits |= is_negative;
   if (is_among(value.function, {Sin, Cos, Fract})) traits |= is_periodic;
+  if (is_among(value.function, {FMin, FMax, FClamp, Step, SmoothStep, Floor, Ceil, Round, Trunc}))
+    traits |= is_flat_zero;
   if (value.kind == Kind::number && value.is_float) {
     if (std::abs(value_of(node)) >= huge_factor) traits |= is_huge;
     if (std::abs(value_of(node)) <= 1 / huge_factor) traits |= is_tiny;
@@ -197,7 +199,10 @@ void Traits::find_nans() {
     const GlslStd450 function = graph_[node].function;
     const bool takes_negative =
         is_among(function, {Sqrt, InverseSqrt, Log, Log2, Pow}) && input_has(node, is_negative, 0);
-    if (takes_negative || is_among(function, {Asin, Acos, Normalize})) traits_[node] |= may_be_nan;
+    const bool has_pole = graph_[node].op == Op::FDiv || is_among(function, {InverseSqrt, Log, Log2});
+    const bool is_infinite = has_pole && input_has(node, is_flat_zero, graph_[node].op == Op::FDiv ? 1 : 0);
+    if (takes_negative || is_infinite || is_among(function, {Asin, Acos, Normalize}))
+      traits_[node] |= may_be_nan;
   }
   graph_.flood(traits_, &FlowGraph::users, [&](Node node, const Edge& user) {
     const bool spreads = rounding(user.node) >= Rounding::sum || graph_.hands_on(user.node, user.operand);

@@ -47,7 +47,7 @@ class Traits {
     varies = 1 << 0,
     /// It depends on a loop's earlier iterations.
     iterates = 1 << 1,
-    /// It may come from the root of a negative number, the direction of a zero vector or the like.
+    /// It may come from the root of a negative number, a division by zero or the like. Infinities count.
     may_be_nan = 1 << 2,
     /// It leads to an amplifier.
     sensitive = 1 << 3,
@@ -73,12 +73,14 @@ class Traits {
     is_sensitive_offset = 1 << 16,
     /// A sensitive product with a known factor.
     is_sensitive_multiple = 1 << 17,
+    /// Exactly 0 over a whole area, as a `max` or a `step` may be.
+    is_flat_zero = 1 << 18,
 
     // What may take it.
-    feeds_sum = 1 << 18,
-    feeds_product = 1 << 19,
+    feeds_sum = 1 << 19,
+    feeds_product = 1 << 20,
     /// A product with a known factor.
-    feeds_multiple = 1 << 20,
+    feeds_multiple = 1 << 21,
   };
 
   Traits(const FlowGraph& graph, std::span<const Number> numbers);

@@ -117,6 +117,7 @@ INSTANTIATE_TEST_SUITE_P(
         Context{"ZeroThatMixesANanOut", "c.x = mix(uv.y, sqrt(uv.x - 0.5), $);", "0.0"},
         Context{"OneThatMixesANanOut", "c.x = mix(sqrt(uv.x - 0.5), uv.y, $);", "1.0"},
         Context{"ZeroThatIsDivided", "c.x += $ / max(uv.x - 0.5, 0.0);", "0.0"},
+        Context{"ZeroThatSwitchesAnInfinityOff", "c.x += $ * (uv.y / max(uv.x - 0.5, 0.0));", "0.0"},
         Context{"ZeroAsAnExponent", "c.x = pow(max(uv.x - 0.5, 0.0), $);", "0.0"},
         Context{"ZeroInADotWithADirection", "c.x = dot(normalize(uv), vec2($, 0.5));", "0.0"},
         Context{"FactorOfAHash", "c.x = fract(sin(uv.x) * $);", "43758.5", "43758.6"},
