@@ -80,6 +80,7 @@ class Build(KilnCase):
         self.assertRegex(self.kiln("compile", "-mfmt=c", "a.frag", "-o-").stdout, r"^\{0x07230203(,\n?0x\w{8})+\}\n$")
 
     def test_preprocessed_text_compiles_to_the_same_module(self):
+        self.write("my $lib/tint.h", "const float TINT = 0.25;\n")
         text = self.kiln("compile", "-E", "a.frag").stdout
         self.assertTrue(text.startswith("#version 450\n") and '#line 1 "my $lib/tint.h"' in text, text)
         piped = self.run_tool(KILN, "compile", "-fshader-stage=frag", "-S", "-", "-o", "-", given=text)

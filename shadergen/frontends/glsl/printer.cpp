@@ -109,7 +109,9 @@ std::string print_with_lines(const TokenStream& stream) {
       print_line(take_token_line(tokens), text);
     }
   }
-  text += "#extension GL_GOOGLE_include_directive : enable\n";
+  // These two lines are also how OutputGuard knows the text for an earlier output.
+  text += fmt::format("#extension GL_GOOGLE_include_directive : enable\n#line 1 \"{}\"\n",
+                      quotable(stream.file_name({})));
   std::optional<std::uint32_t> section;
   std::uint32_t next_number = 0;
   while (!tokens.empty()) {
