@@ -86,7 +86,7 @@ Result<Pipeline> UiRenderer::create_pipeline(VkFormat format, Result<Shader> fra
   const Pipeline pipeline = runtime_.graphics(
       {.stages = {std::move(vertex), std::move(*fragment)},
        .colour_formats = {format},
-       .create = [&vk = vk_](GraphicsRequest request) { return create_blending(vk, request); }});
+       .create = [&vk = vk_](GraphicsRequest request) { return create_blending(vk, std::move(request)); }});
   runtime_.wait();
   const PipelineStatus& status = runtime_.status(pipeline);
   if (status.shaders.empty()) return tl::unexpected(status.diagnostics);

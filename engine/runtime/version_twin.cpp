@@ -60,7 +60,11 @@ void add_twin(const Environment& environment, PipelineVersion& version, TwinTrac
                                           PipelineRequest::Purpose::twin);
   const bool is_previous =
       twin && previous != nullptr && previous->twin && can_stand_for(*previous->twin, *twin);
-  version.twin = is_previous ? previous->twin : twins.share(std::move(twin));
+  if (is_previous) {
+    version.twin = previous->twin;
+  } else {
+    version.twin = twins.share(std::move(twin));
+  }
 }
 
 /// Otherwise each of the two pipelines would stall a CPU device's queue in its turn, when no edit asked for

@@ -183,8 +183,9 @@ void Lexer::skip_blanks() {
       line_is_blank_ = true;
     } else if (static_cast<unsigned char>(c) <= ' ') {
       ++at_;
-    } else if (!(c == '/' && skip_comment()) && !(c == '\\' && skip_continuation())) {
-      return;
+    } else {
+      const bool skipped = (c == '/' && skip_comment()) || (c == '\\' && skip_continuation());
+      if (!skipped) return;
     }
   }
 }

@@ -257,7 +257,8 @@ Folder::Folded Folder::swizzle(const Constant& vector, std::string_view letters)
 Folder::Folded Folder::element(const Constant& whole, double index) {
   const NumericType type{whole.type.scalar, whole.type.columns > 1 ? whole.type.rows : 1};
   const std::size_t count = whole.parts.size() + whole.scalars.size() / type.rows;
-  if (!(index >= 0 && index < static_cast<double>(count))) return std::nullopt;
+  const bool is_within = index >= 0 && index < static_cast<double>(count);
+  if (!is_within) return std::nullopt;
   const auto position = static_cast<std::size_t>(index);
   if (!whole.parts.empty()) return whole.parts[position];
   const auto scalars = std::span(whole.scalars).subspan(position * type.rows, type.rows);

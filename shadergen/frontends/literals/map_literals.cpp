@@ -51,6 +51,7 @@ class LiteralMapper {
   glsl::TokenStream labelled_stream() {
     std::ranges::sort(constants_.sites, {}, &Site::begin);
     std::vector<std::string> spellings;
+    spellings.reserve(constants_.sites.size());
     for (const Site& site : constants_.sites) spellings.push_back(labelled(site));
 
     glsl::TokenStream result = stream_.with_tokens({});

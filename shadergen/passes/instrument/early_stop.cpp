@@ -25,7 +25,7 @@ class EarlyStopper {
       const EntryPoint entry(declaration);
       if (!entries.insert(entry.function).second) continue;
       const Function& function = *index_.function(entry.function);
-      const Rewriter::Place start = rewriter_.start_of(first_to_poll(function));
+      const Rewriter::Place start = rewriter_.start_of(*first_to_poll(function));
       if (workgroup_poll != 0 && entry.model == ExecutionModel::GLCompute) call(start, workgroup_poll);
       const bool votes = entry.model == ExecutionModel::Fragment && index_.module().version >= Version{1, 3};
       call(start, votes ? declare_poll(true) : poll);
@@ -46,11 +46,11 @@ class EarlyStopper {
 
  private:
   /// A probe must first find out whether this is its invocation.
-  [[nodiscard]] const Function& first_to_poll(const Function& entry) const {
+  [[nodiscard]] const Function* first_to_poll(const Function& entry) const {
     for (const Instruction step : entry.calls) {
-      if (step[3] == budget_.probe.shader) return *index_.function(step[3]);
+      if (step[3] == budget_.probe.shader) return index_.function(step[3]);
     }
-    return entry;
+    return &entry;
   }
 
   void call(const Rewriter::Place& place, Id function) {
@@ -67,9 +67,11 @@ class EarlyStopper {
     return f.value(Op::BitwiseOr, word_type_, any_loop, load_report_word(f, 1));
   }
 
-  Id is_set(FunctionWriter& f, Id value) { return f.value(Op::INotEqual, bool_type_, value, f.constant(0)); }
+  Id is_set(FunctionWriter& f, Id value) const {
+    return f.value(Op::INotEqual, bool_type_, value, f.constant(0));
+  }
 
-  void stop_if(FunctionWriter& f, Id condition, Id counter) {
+  void stop_if(FunctionWriter& f, Id condition, Id counter) const {
     const Id spent = f.value(Op::Load, word_type_, counter);
     f.store(counter, f.value(Op::Select, word_type_, condition, stopped_, spent));
   }

@@ -28,7 +28,7 @@ class FunctionWriter {
   [[nodiscard]] spirv::Id constant(spirv::Word value) { return rewriter_.uint_constant(value); }
 
   template <class... Operands>
-  spirv::Id value(spirv::Op op, spirv::Id type, Operands... operands) {
+  spirv::Id value(spirv::Op op, spirv::Id type, const Operands&... operands) {
     const spirv::Id result = rewriter_.new_id();
     code_.emit(op, type, result, operands...);
     return result;

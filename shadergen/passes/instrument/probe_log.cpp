@@ -30,7 +30,7 @@ Word ProbeLog::batch_words() const { return large_batches_ ? large_batch_words :
 
 Id ProbeLog::load(FunctionWriter& f, Id variable) const { return f.value(Op::Load, word_type_, variable); }
 
-void ProbeLog::open(FunctionWriter& function, Id number, Id depth) {
+void ProbeLog::open(FunctionWriter& function, Id number, Id depth) const {
   const Id offset = function.value(Op::IMul, word_type_, number, function.constant(probe_layout::log_rows));
   const Id start =
       function.value(Op::IAdd, word_type_, offset, function.constant(probe_layout::first_log_row));
@@ -211,7 +211,7 @@ void ProbeLog::write_in_loop(FunctionWriter& f, Words words, Id start, Flush kin
 
 /// By a tree of selections. An array that is indexed at run time would have to live in memory, which costs
 /// the driver as much as the stores that a batch saves.
-Id ProbeLog::choose_row(FunctionWriter& f, Words batch, Id row) {
+Id ProbeLog::choose_row(FunctionWriter& f, Words batch, Id row) const {
   std::vector<Id> words(batch.begin(), batch.end());
   for (Word bit = 1; words.size() > row_words; bit *= 2) {
     const Id masked = f.value(Op::BitwiseAnd, word_type_, row, f.constant(bit));

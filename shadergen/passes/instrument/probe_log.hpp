@@ -31,7 +31,7 @@ class ProbeLog {
   [[nodiscard]] spirv::Word batch_words() const;
 
   /// Gives the running invocation the log of that number. Without this it writes nothing.
-  void open(FunctionWriter& function, spirv::Id number, spirv::Id depth);
+  void open(FunctionWriter& function, spirv::Id number, spirv::Id depth) const;
 
   /// Stages a run of the segment. Along any path, the calls must come in the order in which the code runs.
   void stage(spirv::Code& code, Staged& staged, spirv::Word segment, spirv::Words values);
@@ -54,7 +54,7 @@ class ProbeLog {
   spirv::Id count_runs(FunctionWriter& f, const Staged& staged);
   std::vector<spirv::Id> take_batch(FunctionWriter& f, const FlushFunction& flush);
   void write_in_loop(FunctionWriter& f, spirv::Words words, spirv::Id start, Flush kind);
-  spirv::Id choose_row(FunctionWriter& f, spirv::Words batch, spirv::Id row);
+  spirv::Id choose_row(FunctionWriter& f, spirv::Words batch, spirv::Id row) const;
   spirv::Id load(FunctionWriter& f, spirv::Id variable) const;
 
   spirv::Rewriter& rewriter_;

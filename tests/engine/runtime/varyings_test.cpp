@@ -67,8 +67,8 @@ TEST(Varyings, EveryKindCountsAgainstTheLimit) {
                         {"frag", "in V { flat dvec2 a[2][2]; S s; };"}}) {
     SCOPED_TRACE(declaration);
     const std::string head = "struct S { mat3 m; float f; }; layout(location = ";
-    EXPECT_EQ(limit_verdict(extension, head + "8) " + declaration), "");
-    EXPECT_TRUE(contains(limit_verdict(extension, head + "9) " + declaration), "needs 17 "));
+    EXPECT_EQ(limit_verdict(extension, (head + "8) ").append(declaration)), "");
+    EXPECT_TRUE(contains(limit_verdict(extension, (head + "9) ").append(declaration)), "needs 17 "));
   }
 }
 

@@ -49,7 +49,8 @@ std::size_t token_length(std::string_view text) {
   for (char last = 0; length < text.size(); last = text[length++]) {
     const char next = text[length];
     const bool is_sign = (next == '-' || next == '+') && (last == 'e' || last == 'E');
-    if (!is_word_character(next) && !(is_number && (next == '.' || is_sign))) break;
+    const bool goes_on = is_word_character(next) || (is_number && (next == '.' || is_sign));
+    if (!goes_on) break;
   }
   return std::max<std::size_t>(length, 1);
 }

@@ -31,7 +31,7 @@ std::optional<TypedValue> parse_literal(std::string_view text) {
   // glslang refuses a token of over 1,024 characters.
   constexpr std::size_t longest = 1000;
   if (text == "true" || text == "false") return TypedValue{Scalar::boolean, text == "true" ? 1.0 : 0.0};
-  if (text.empty() || text.size() > longest || !(is_digit(text[0]) || text[0] == '.')) return std::nullopt;
+  if (text.empty() || text.size() > longest || (!is_digit(text[0]) && text[0] != '.')) return std::nullopt;
   if (text.size() > 2 && (text.starts_with("0x") || text.starts_with("0X")))
     return parse_integer_literal(text.substr(2), 16);
   if (text.find_first_of(".eE") == std::string_view::npos)
