@@ -113,6 +113,10 @@ class LiftPlanner {
         traits_.rounding(node) == Rounding::product || value.function == GlslStd450::Fma ||
         is_among(value.op, {Op::Dot, Op::MatrixTimesVector, Op::VectorTimesMatrix, Op::MatrixTimesMatrix});
     for (const std::uint32_t operand : {0U, 1U}) {
+      // It may take step(a, b) * x for a choice, unless the product is fused with a sum. A term of 0 is no
+      // sum.
+      if (traits_.rounding(node) == Rounding::sum && traits_.input_has(node, Traits::is_masked_nan, operand))
+        demand(node, unfolded | Lift::not_zero, 1 - operand);
       if (!traits_.input_has(node, Traits::may_be_nan, operand)) continue;
       if (multiplies) demand(node, unfolded | Lift::not_zero, 1 - operand);
       if (value.function == GlslStd450::FMix)

@@ -55,6 +55,7 @@ Traits::Traits(const FlowGraph& graph, std::span<const Number> numbers)
   find_sensitive_values();
   find_duplicates();
   add_to_each(&Traits::folding);
+  add_to_each(&Traits::masking);
   hand_on_to_users();
   find_consumers();
 }
@@ -119,7 +120,8 @@ Traits::Bits Traits::origin(Node node) const {
       !lower_bound(node))
     traits |= is_negative;
   if (is_among(value.function, {Sin, Cos, Fract})) traits |= is_periodic;
-  if (is_among(value.function, {FMin, FMax, FClamp, Step, SmoothStep, Floor, Ceil, Round, Trunc}))
+  if (value.op == Op::Select ||
+      is_among(value.function, {FMin, FMax, FClamp, Step, SmoothStep, Floor, Ceil, Round, Trunc}))
     traits |= is_flat_zero;
   if (value.kind == Kind::number && value.is_float) {
     if (std::abs(value_of(node)) >= huge_factor) traits |= is_huge;
@@ -138,6 +140,13 @@ Traits::Bits Traits::folding(Node node) const {
     return has(node, sensitive) ? is_offset | is_sensitive_offset : Bits{is_offset};
   const bool multiplies = rounding(node) == Rounding::product || graph_[node].op == Op::FDiv;
   return multiplies && has(node, sensitive) ? Bits{is_sensitive_multiple} : 0;
+}
+
+Traits::Bits Traits::masking(Node node) const {
+  const auto masks = [&](std::uint32_t operand) {
+    return input_has(node, is_flat_zero, operand) && input_has(node, may_be_nan, 1 - operand);
+  };
+  return rounding(node) == Rounding::product && (masks(0) || masks(1)) ? Bits{is_masked_nan} : 0;
 }
 
 /// Whether a loop feeds its result back to it, and it is curved enough to drive nearby values apart.

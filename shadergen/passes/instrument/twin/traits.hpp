@@ -75,12 +75,14 @@ class Traits {
     is_sensitive_multiple = 1 << 17,
     /// Exactly 0 over a whole area, as a `max` or a `step` may be.
     is_flat_zero = 1 << 18,
+    /// The product of such a 0 and what may be NaN.
+    is_masked_nan = 1 << 19,
 
     // What may take it.
-    feeds_sum = 1 << 19,
-    feeds_product = 1 << 20,
+    feeds_sum = 1 << 20,
+    feeds_product = 1 << 21,
     /// A product with a known factor.
-    feeds_multiple = 1 << 21,
+    feeds_multiple = 1 << 22,
   };
 
   Traits(const FlowGraph& graph, std::span<const Number> numbers);
@@ -109,6 +111,7 @@ class Traits {
   [[nodiscard]] float value_of(Node number) const;
   [[nodiscard]] Bits origin(Node node) const;
   [[nodiscard]] Bits folding(Node node) const;
+  [[nodiscard]] Bits masking(Node node) const;
   [[nodiscard]] Bits consumption(Node node) const;
   [[nodiscard]] Bits amplification(Node node, std::span<const Node> cycles) const;
   [[nodiscard]] bool is_chaotic(Node node, std::span<const Node> cycles) const;

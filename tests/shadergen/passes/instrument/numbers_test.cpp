@@ -114,6 +114,7 @@ INSTANTIATE_TEST_SUITE_P(
         Context{"ZeroThatSwitchesANanOff", "c.x += $ * sqrt(uv.x - 0.5);", "0.0"},
         Context{"ZeroThatTheDriverWorksOut", "int on = $; c.x += float(on) * sqrt(uv.x - 0.5);", "0", "1"},
         Context{"ZeroInAFusedProduct", "c.x = fma(sqrt(uv.x - 0.5), $, uv.y);", "0.0"},
+        Context{"ZeroThatAMaskedNanIsAddedTo", "c.x = $ + step(uv.y, uv.x) * sqrt(uv.x - uv.y);", "0.0"},
         Context{"ZeroThatMixesANanOut", "c.x = mix(uv.y, sqrt(uv.x - 0.5), $);", "0.0"},
         Context{"OneThatMixesANanOut", "c.x = mix(sqrt(uv.x - 0.5), uv.y, $);", "1.0"},
         Context{"ZeroThatIsDivided", "c.x += $ / max(uv.x - 0.5, 0.0);", "0.0"},
