@@ -95,7 +95,6 @@ void Swapper::want_twin(const Slot& slot) {
 bool Swapper::note_if_shown(Slot& slot, std::int64_t last_completed) {
   if (*slot.first_use > last_completed) return false;
   const PipelineVersion& version = *slot.version;
-  slot.shown = true;
   slot.status.steps.push_back({"first frame", Clock::now() - slot.swapped_at});
   loop_reports_.listen_to({slot.id});
   for (const auto& source : version.sources) may_have_twins_due_ |= !std::exchange(source->was_shown, true);

@@ -40,9 +40,8 @@ struct alignas(64) Slot {
   /// The tick of the first whole frame with `selected`.
   std::uint64_t selected_in = 0;
 
-  /// The first frame that drew with the version, and whether that has completed.
+  /// The first frame that drew with the version.
   std::optional<std::int64_t> first_use;
-  bool shown = false;
   Stopwatch::Clock::time_point swapped_at;
 };
 

@@ -196,7 +196,6 @@ void Swapper::swap_in(Slot& slot, LoadResult& result) {
 
   update_memory(version, replaces_code);
   slot.first_use.reset();
-  slot.shown = false;
   unshown_.erase(result.pipeline);
   loop_reports_.expect(result.pipeline, slot.version);
   resting_.erase(result.pipeline);
