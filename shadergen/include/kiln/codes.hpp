@@ -60,6 +60,8 @@ inline constexpr DiagnosticCode toy_export("toy-export");
 inline constexpr DiagnosticCode toy_unsupported("toy-unsupported");
 inline constexpr DiagnosticCode toy_several("toy-several");
 inline constexpr DiagnosticCode toy_channel_type("toy-channel-type");
+inline constexpr DiagnosticCode opengl_unsupported("opengl-unsupported");
+inline constexpr DiagnosticCode uniform_unfed("uniform-unfed");
 
 // External compilers
 inline constexpr DiagnosticCode compiler_command("compiler-command");
@@ -275,6 +277,14 @@ inline constexpr DiagnosticCode instrument_unknown("instrument-unknown");
 inline constexpr DiagnosticCode instrument_unsupported("instrument-unsupported");
 inline constexpr DiagnosticCode probe_off("probe-off");
 
+// Attaching to a program
+inline constexpr DiagnosticCode attach_failed("attach-failed");
+inline constexpr DiagnosticCode attach_source("attach-source");
+inline constexpr DiagnosticCode attach_ambiguous("attach-ambiguous");
+inline constexpr DiagnosticCode attach_not_followed("attach-not-followed");
+inline constexpr DiagnosticCode attach_reloaded("attach-reloaded");
+inline constexpr DiagnosticCode attach_window("attach-window");
+
 // Scenes
 inline constexpr DiagnosticCode scene_syntax("scene-syntax");
 inline constexpr DiagnosticCode scene_version("scene-version");
@@ -293,6 +303,8 @@ inline constexpr DiagnosticCode not_drawable("not-drawable");
 inline constexpr DiagnosticCode texture_unreadable("texture-unreadable");
 inline constexpr DiagnosticCode mesh_unreadable("mesh-unreadable");
 inline constexpr DiagnosticCode texture_missing("texture-missing");
+inline constexpr DiagnosticCode mesh_unsupported("mesh-unsupported");
+inline constexpr DiagnosticCode clip_encoder("clip-encoder");
 inline constexpr DiagnosticCode render_options("render-options");
 
 // Tests
