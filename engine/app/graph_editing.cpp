@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/app/ui_renderer.hpp"
 #include "engine/gpu/commands.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -94,7 +96,7 @@ GraphEditing::Tab* GraphEditing::draw_tabs() {
   for (Tab& tab : tabs_) {
     const bool unsaved = tab.editor && tab.editor->has_unsaved_edits();
     ImGui::PushID(&tab);
-    if (ImGui::BeginTabItem(tab.file.filename().string().c_str(), nullptr,
+    if (ImGui::BeginTabItem(to_utf8(tab.file.filename()).c_str(), nullptr,
                             unsaved ? ImGuiTabItemFlags_UnsavedDocument : 0)) {
       chosen = &tab;
       ImGui::EndTabItem();

@@ -1,5 +1,7 @@
 #include "engine/app/kept_edits.hpp"
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 
@@ -7,10 +9,12 @@ namespace kiln::app {
 namespace {
 
 std::filesystem::path copy_name(const std::filesystem::path& file, int number) {
-  return file.string() + (number > 1 ? '.' + std::to_string(number) : "") + ".unsaved";
+  return utf8_path(to_utf8(file) + (number > 1 ? '.' + std::to_string(number) : "") + ".unsaved");
 }
 
-std::filesystem::path base_name(const std::filesystem::path& copy) { return copy.string() + ".base"; }
+std::filesystem::path base_name(const std::filesystem::path& copy) {
+  return utf8_path(to_utf8(copy) + ".base");
+}
 
 /// 0 if there is none. It looks past gaps, since the user may have deleted some.
 int newest_copy(const std::filesystem::path& file) {
@@ -44,7 +48,7 @@ Result<void> remove_kept_edit(const KeptEdit& kept) {
   std::error_code error;
   remove(kept.copy, error);
   if (!error) remove(base_name(kept.copy), error);
-  if (error) return fail(codes::file_unwritable, "cannot delete it: " + error.message(), kept.copy.string());
+  if (error) return fail(codes::file_unwritable, "cannot delete it: " + error.message(), to_utf8(kept.copy));
   return {};
 }
 

@@ -1,5 +1,6 @@
 // The frame loop of `kiln live`.
 #include <kiln/debug.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "engine/app/frames.hpp"
 #include "engine/app/live_ui.hpp"
@@ -114,7 +115,7 @@ Result<void> live(const AppDesc& desc, const LiveOptions& options) {
   // First, so that a mistyped name is not hidden by a missing display.
   KILN_TRY(found.input, project::find_input(desc.input));
   KILN_TRY(const auto window,
-           app::Window::open(found.input.string() + " - Kiln", {found.width, found.height}));
+           app::Window::open(to_utf8(found.input) + " - Kiln", {found.width, found.height}));
   app::apply_ui_style(window->content_scale(), window->framebuffer_scale());
   app::load_ui_layout();
 

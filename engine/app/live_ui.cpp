@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <kiln/debug.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "engine/app/ui_style.hpp"
 
@@ -31,7 +32,7 @@ Result<void> LiveUi::draw(const gpu::Frame& frame, const Window::Input& input, s
 
 void LiveUi::save_screenshot() {
   report(write_screenshot(desc_.input, *std::exchange(screenshot_, std::nullopt))
-             .map([&](const std::filesystem::path& file) { notices_.flash("Saved " + file.string()); }));
+             .map([&](const std::filesystem::path& file) { notices_.flash("Saved " + to_utf8(file)); }));
 }
 
 void LiveUi::obey(Shortcut shortcut, const gpu::Frame& frame) {
@@ -87,7 +88,7 @@ void LiveUi::draw_panels(const gpu::Frame& frame, VkExtent2D picture) {
   }
   const Diagnostics standing = standing_diagnostics();
   if (const Diagnostic* clicked = notices_.draw(standing, free_width))
-    open_file(clicked->file, clicked->line);
+    open_file(utf8_path(clicked->file), clicked->line);
   if (closing_) {
     go_on_closing();
   } else {
@@ -106,7 +107,7 @@ Diagnostics LiveUi::standing_diagnostics() const {
   if (show_inspector_ && windows_.code_is_open) return standing;
   for (const auto& [file, bytes] : unsaved_sources(runtime_))
     standing.push_back({Severity::warning, codes::file_unsaved,
-                        "the picture shows unsaved text, not the file (F2)", file.string()});
+                        "the picture shows unsaved text, not the file (F2)", to_utf8(file)});
   return standing;
 }
 
@@ -114,7 +115,7 @@ void LiveUi::go_on_closing() {
   std::string unsaved = graphs_.has_unsaved_edits() ? "the graph" : "";
   if (scene_.has_unsaved_parameters()) unsaved += unsaved.empty() ? "parameters" : ", parameters";
   for (const auto& [file, bytes] : unsaved_sources(runtime_))
-    unsaved += (unsaved.empty() ? "" : ", ") + file.filename().string();
+    unsaved += (unsaved.empty() ? "" : ", ") + to_utf8(file.filename());
   const Closing answer = unsaved.empty() ? Closing::discard : ask_before_closing(unsaved);
   closed_ = answer == Closing::discard || (answer == Closing::save && save());
   closing_ = answer == Closing::undecided;

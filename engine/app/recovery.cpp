@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <kiln/inspector.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "engine/app/notices.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -33,9 +34,9 @@ void Recovery::keep() {
   for (const UnsavedEdit& edit : edits()) {
     const Result<std::filesystem::path> copy = keep_edit(edit);
     news.push_back(copy ? Diagnostic{Severity::note, codes::file_unsaved,
-                                     "the unsaved edits are in " + copy->string() +
+                                     "the unsaved edits are in " + to_utf8(*copy) +
                                          ", and the next `kiln live` offers them back",
-                                     edit.file.string()}
+                                     to_utf8(edit.file)}
                         : copy.error().front());
   }
   if (desc_.log) std::ranges::for_each(news, desc_.log);
@@ -53,9 +54,9 @@ void Recovery::look_for_kept_edits() {
     if (!kept) continue;
     if (desc_.log) {
       desc_.log({Severity::note, codes::file_unsaved,
-                 "an earlier run left unsaved edits in " + kept->copy.string() +
+                 "an earlier run left unsaved edits in " + to_utf8(kept->copy) +
                      ": restore or discard them in the window",
-                 file.string()});
+                 to_utf8(file)});
     }
     offered_.push_back(std::move(*kept));
   }
@@ -67,7 +68,7 @@ Result<void> Recovery::restore(const UnsavedEdit& edit) {
   };
   if (std::ranges::any_of(edits(), is_of_its_file))
     return fail(codes::file_unsaved, "not restored, as it has newer edits that are not saved",
-                edit.file.string());
+                to_utf8(edit.file));
   if (edit.file == project::saved_values_file(desc_.input)) return session_.scene().restore_parameters(edit);
   if (graph::is_graph_file(edit.file)) return graphs_.restore(edit);
   restore_source(session_.runtime(), edit);
@@ -78,7 +79,7 @@ Result<void> Recovery::offer() {
   look_for_kept_edits();
   if (offered_.empty()) return {};
   std::string names;
-  for (const KeptEdit& kept : offered_) names += kept.copy.string() + '\n';
+  for (const KeptEdit& kept : offered_) names += to_utf8(kept.copy) + '\n';
   const Restoring answer = ask_to_restore(names);
   if (answer == Restoring::undecided) return {};
 

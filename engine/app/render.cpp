@@ -1,6 +1,8 @@
 // `kiln render`: to a picture in memory, or to files in the format that their names ask for.
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/app/offline_run.hpp"
 #include "engine/media/picture_formats.hpp"
 #include "engine/media/png.hpp"
@@ -15,20 +17,20 @@ void require_picture(project::Description& scene) { scene.needs_picture = true; 
 
 /// Puts the number in the place of "%d" or "%0Nd". A name with neither stays as it is.
 fs::path numbered(const fs::path& pattern, std::uint32_t frame) {
-  std::string name = pattern.filename().string();
+  std::string name = to_utf8(pattern.filename());
   for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
     const bool padded = name[at + 1] == '0' && name[at + 2] >= '1' && name[at + 2] <= '9';
     const std::size_t length = padded ? 4 : 2;
     if (name[at + length - 1] != 'd') continue;
     return pattern.parent_path() /
-           name.replace(at, length, fmt::format("{:0{}}", frame, padded ? name[at + 2] - '0' : 1));
+           utf8_path(name.replace(at, length, fmt::format("{:0{}}", frame, padded ? name[at + 2] - '0' : 1)));
   }
   return pattern;
 }
 
 Result<void> write_encoded(const fs::path& file, Result<std::string> bytes) {
   if (bytes) return write_file(file, *bytes);
-  blame(bytes.error(), file.string());
+  blame(bytes.error(), to_utf8(file));
   return errors_of(bytes);
 }
 

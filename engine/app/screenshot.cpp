@@ -1,6 +1,8 @@
 
 #include <cmath>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/app/live_ui.hpp"
 
 namespace kiln::app {
@@ -24,7 +26,7 @@ Result<std::filesystem::path> write_screenshot(const std::filesystem::path& inpu
       input.filename() == "kiln.toml" ? std::filesystem::absolute(input, ignored).parent_path() : input;
   std::filesystem::path file;
   for (int number = 1; file.empty() || exists(symlink_status(file, ignored)); ++number)
-    file = named.stem().string() + '-' + std::to_string(number) + ".png";
+    file = utf8_path(to_utf8(named.stem()) + '-' + std::to_string(number) + ".png");
   KILN_CHECK(write_png(file, picture));
   return file;
 }

@@ -2,6 +2,8 @@
 #include <cstdlib>
 #include <sstream>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/app/live_ui.hpp"
 #include "shadergen/platform/process.hpp"
 
@@ -16,7 +18,7 @@ Result<void> open_in_editor(const std::filesystem::path& file, std::uint32_t lin
   std::error_code ignored;
   const std::pair<std::string_view, std::string> fields[] = {
       {"{line}", std::to_string(std::max(line, 1U))},
-      {"{file}", std::filesystem::absolute(file, ignored).string()}};
+      {"{file}", to_utf8(std::filesystem::absolute(file, ignored))}};
   std::vector<std::string> words;
   std::istringstream text(command);
   for (std::string word; text >> word; words.push_back(word)) {

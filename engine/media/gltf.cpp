@@ -9,6 +9,8 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <tiny_gltf.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/media/geometry.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
@@ -253,7 +255,7 @@ Callbacks file_access(FileReader& read) {
   };
   access.ReadWholeFile = [](std::vector<unsigned char>* out, std::string* error, const std::string& path,
                             void* reader) {
-    const Result<std::string> bytes = (*static_cast<FileReader*>(reader))(path);
+    const Result<std::string> bytes = (*static_cast<FileReader*>(reader))(utf8_path(path));
     if (bytes) out->assign(bytes->begin(), bytes->end());
     if (!bytes) *error = bytes.error().front().message;
     return bytes.has_value();
@@ -312,11 +314,11 @@ Result<Geometry> load_gltf(const std::filesystem::path& file, const FileReader& 
   KILN_TRY(const std::string bytes, read(file));
   Result<Geometry> geometry;
   try {
-    geometry = parse_gltf(bytes, file.parent_path().string(), read);
+    geometry = parse_gltf(bytes, to_utf8(file.parent_path()), read);
   } catch (const std::exception& error) {
     geometry = bad_gltf(fmt::format("it cannot be read as glTF 2.0: {}", error.what()));
   }
-  if (!geometry) blame(geometry.error(), file.string());
+  if (!geometry) blame(geometry.error(), to_utf8(file));
   return geometry;
 }
 

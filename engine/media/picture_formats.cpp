@@ -1,5 +1,7 @@
 #include "engine/media/picture_formats.hpp"
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/media/codecs.hpp"
 #include "engine/media/png.hpp"
 #include "shadergen/base/files.hpp"
@@ -38,7 +40,7 @@ Result<PictureWriter> writer_for(const std::filesystem::path& file) {
   return fail(codes::render_options,
               "Kiln writes .png, .exr and .hdr pictures, by the name's ending; for a video's frames, give a "
               "name such as frames/%04d.png",
-              file.string());
+              to_utf8(file));
 }
 
 }  // namespace kiln::media

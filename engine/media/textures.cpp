@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/media/codecs.hpp"
 
 namespace kiln::media {
@@ -30,7 +32,7 @@ Result<Texels> load_texture(const TextureDesc& desc, const FileReader& read) {
         desc.is_volume
             ? decode_toy_volume(files[at])
             : decode_picture(files[at], {.srgb = desc.srgb, .flip = desc.flip, .layers = files.size()});
-    if (!texels) blame(texels.error(), desc.files[at].string());
+    if (!texels) blame(texels.error(), to_utf8(desc.files[at]));
     return texels;
   };
   KILN_TRY(Texels texels, decode(0));
@@ -38,7 +40,7 @@ Result<Texels> load_texture(const TextureDesc& desc, const FileReader& read) {
     KILN_TRY(const Texels face, decode(at));
     if (face.format != texels.format || face.size != texels.size || face.size[0] != face.size[1]) {
       return fail(codes::texture_unreadable, "the faces of a cube must be squares of one size and bit depth",
-                  desc.files[at].string());
+                  to_utf8(desc.files[at]));
     }
     texels.bytes.insert(texels.bytes.end(), face.bytes.begin(), face.bytes.end());
   }

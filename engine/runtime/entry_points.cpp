@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/runtime/stage_checks.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/spirv/index.hpp"
@@ -36,7 +38,7 @@ Result<EntryPointNames> candidates_of(const PipelineConfig& config, const Shader
   });
   if (fitting.empty())
     return fail(codes::pipeline_stages, "the module has no such entry point, only " + list_of(offered),
-                source.file.string());
+                to_utf8(source.file));
 
   if (config.kind == Kind::compute || config.kind == Kind::graphics) {
     const VkPipelineBindPoint point =
@@ -63,7 +65,7 @@ Result<void> check_unambiguous(const EntryPointNames& entry_points, const Shader
     return fail(codes::pipeline_stages,
                 fmt::format("the module has the entry points {}: choose with ShaderSource::entry_point",
                             list_of(entry_points)),
-                source.file.string());
+                to_utf8(source.file));
   }
   return {};
 }

@@ -1,6 +1,8 @@
 // Takes the place of toolchain.cpp in the runtime that loads only packs.
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/runtime/toolchain.hpp"
 #include "shadergen/base/error.hpp"
 
@@ -18,7 +20,7 @@ bool toolchain::is_present() { return false; }
 
 QuickCompilation toolchain::compile(const std::filesystem::path& file, const CompileOptions& /*options*/,
                                     bool /*is_quick*/) {
-  return {{.shader = left_out("compile a file", file.string())}};
+  return {{.shader = left_out("compile a file", to_utf8(file))}};
 }
 
 bool toolchain::is_same_code(std::span<const std::uint32_t> one, std::span<const std::uint32_t> other,

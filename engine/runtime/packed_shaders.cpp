@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/stopwatch.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/entry_points.hpp"
@@ -46,7 +48,7 @@ Result<void> fit_baked_shader(Shader& shader, const Target& baked_for, const Tar
 std::string name_in_pack(const RuntimeDesc& runtime, const std::filesystem::path& file) {
   const std::filesystem::path name = file.lexically_normal();
   const std::filesystem::path below_root = name.lexically_relative(runtime.pack_root.lexically_normal());
-  return (below_root.empty() || *below_root.begin() == ".." ? name : below_root).generic_string();
+  return to_generic_utf8((below_root.empty() || *below_root.begin() == ".." ? name : below_root));
 }
 
 bool was_baked_with(const RuntimeDesc& runtime, const ShaderSource& source, const std::string& macro) {
@@ -87,7 +89,7 @@ Compilation load_packed(const Environment& environment, const PipelineConfig& co
   Compilation loaded;
   Stopwatch stopwatch(loaded.steps);
   loaded.shader = load_baked(environment.desc, config, source, environment.target);
-  if (!loaded.shader) blame(loaded.shader.error(), source.file.string());
+  if (!loaded.shader) blame(loaded.shader.error(), to_utf8(source.file));
   stopwatch.lap("unpack");
   return loaded;
 }

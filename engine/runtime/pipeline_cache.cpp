@@ -4,6 +4,8 @@
 
 #include <xxhash.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 
 namespace kiln::runtime {
@@ -38,7 +40,7 @@ Result<gpu::Owned<VkPipelineCache>> load_pipeline_cache(const gpu::Vulkan& vk,
     notes.push_back({Severity::note, codes::pipeline_cache_dropped,
                      contents ? "the cache is damaged or from another driver, and starts afresh"
                               : contents.error().front().message,
-                     file.string()});
+                     to_utf8(file)});
   }
   return vk.create(vk.CreatePipelineCache, vk.DestroyPipelineCache,
                    {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,

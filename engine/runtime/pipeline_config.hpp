@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <kiln/runtime.hpp>
+#include <kiln/utf8_path.hpp>
 
 namespace kiln::runtime {
 
@@ -18,7 +19,7 @@ struct PipelineConfig {
                                                       std::span<const SpecConstant> constants) const;
 
   /// The file to blame for what is wrong with the pipeline as a whole.
-  [[nodiscard]] std::string main_file() const { return stages.empty() ? "" : stages.back().file.string(); }
+  [[nodiscard]] std::string main_file() const { return stages.empty() ? "" : to_utf8(stages.back().file); }
 
   Kind kind = Kind::shaders_only;
   std::vector<ShaderSource> stages;

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/runtime/packed_shaders.hpp"
 #include "engine/runtime/toolchain.hpp"
 #include "shadergen/base/stopwatch.hpp"
@@ -37,19 +39,19 @@ std::string key_of(const ShaderSource& source, const CompileOptions& options) {
   std::string key =
       fmt::format("{} {} {} {} {} ", source.text.has_value(), options.stage ? to_string(*options.stage) : "",
                   options.defines.size(), options.include_dirs.size(), options.compiler.command.size());
-  add_to_key(key, source.file.string());
+  add_to_key(key, to_utf8(source.file));
   add_to_key(key, source.text.value_or(""));
   add_to_key(key, options.entry_point);
-  add_to_key(key, options.preamble_file.string());
+  add_to_key(key, to_utf8(options.preamble_file));
   add_to_key(key, options.preamble);
   add_to_key(key, options.language ? std::to_string(static_cast<int>(*options.language)) : "");
   for (const Define& define : options.defines) {
     add_to_key(key, define.name);
     add_to_key(key, define.value);
   }
-  for (const std::filesystem::path& folder : options.include_dirs) add_to_key(key, folder.string());
+  for (const std::filesystem::path& folder : options.include_dirs) add_to_key(key, to_utf8(folder));
   for (const std::string& word : options.compiler.command) add_to_key(key, word);
-  add_to_key(key, options.compiler.folder.string());
+  add_to_key(key, to_utf8(options.compiler.folder));
   return key;
 }
 

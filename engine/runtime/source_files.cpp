@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
 
@@ -25,7 +27,7 @@ Result<void> FileOverlay::write(const std::filesystem::path& file, std::string_v
   if (desc_.read_file)
     return fail(codes::file_unwritable,
                 "it comes from the host's own file system, and RuntimeDesc::write_file is not set",
-                file.string());
+                to_utf8(file));
   // A branch switch may have taken the folder from under the unsaved text.
   return make_folder_for(file).and_then([&] { return save_file(file, bytes); });
 }

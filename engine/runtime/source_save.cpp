@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/stopwatch.hpp"
 
 namespace kiln::runtime {
@@ -121,7 +123,7 @@ std::shared_ptr<const NumberShortcut> SourceSave::make_shortcut() const {
 FileReader SourceSave::own_files() const {
   return [this](const std::filesystem::path& file) -> Result<std::string> {
     const auto found = std::ranges::find(files, file, &SavedFile::path);
-    if (found == files.end()) return fail(codes::file_missing, "no such file", file.string());
+    if (found == files.end()) return fail(codes::file_missing, "no such file", to_utf8(file));
     return *found->bytes;
   };
 }

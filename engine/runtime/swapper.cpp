@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 namespace kiln::runtime {
 namespace {
 
@@ -19,8 +21,7 @@ void describe_version(const PipelineVersion& version, PipelineStatus& status) {
 Pipeline Swapper::add(PipelineConfig config) {
   auto slot = std::make_unique<Slot>();
   slot->status.name = config.options.name;
-  if (slot->status.name.empty())
-    slot->status.name = std::filesystem::path(config.main_file()).filename().string();
+  if (slot->status.name.empty()) slot->status.name = to_utf8(utf8_path(config.main_file()).filename());
   PipelineLoader::Job job{.config = std::make_shared<const PipelineConfig>(std::move(config))};
   slot->config = job.config;
   job.pipeline = slots_.add(std::move(slot));

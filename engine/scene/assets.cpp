@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/media/geometry.hpp"
 #include "engine/media/textures.hpp"
 
@@ -14,7 +16,7 @@ std::size_t hash_of(const Result<std::string>& bytes) { return bytes ? std::hash
 
 std::string texture_key(const ImageSpec& image) {
   std::string key = fmt::format("{:d}{:d}", image.srgb, image.flip);
-  for (const std::filesystem::path& file : image.files) key += '\0' + file.string();
+  for (const std::filesystem::path& file : image.files) key += '\0' + to_utf8(file);
   return key;
 }
 
@@ -60,8 +62,8 @@ Result<void> Assets::load_texture(const Source& source, const ImageSpec& image) 
 
 Result<void> Assets::load_mesh(const Source& source, const std::string& name) {
   return load(source, name, [&](const FileReader& read) -> Result<Asset> {
-    KILN_TRY(const media::Geometry geometry, std::filesystem::path(name).has_extension()
-                                                 ? media::load_gltf(name, read)
+    KILN_TRY(const media::Geometry geometry, utf8_path(name).has_extension()
+                                                 ? media::load_gltf(utf8_path(name), read)
                                                  : media::make_shape(name));
     const auto vertices = std::as_bytes(std::span(geometry.vertices));
     KILN_TRY(gpu::Buffer data,

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/scene/assets.hpp"
 #include "engine/scene/planning.hpp"
 #include "shadergen/base/spelling.hpp"
@@ -42,7 +44,7 @@ class ResourceAssigner {
  private:
   void note_mistake(std::string code, std::uint32_t line, std::string message) {
     plan_.mistakes.push_back(
-        {Severity::error, std::move(code), std::move(message), scene_.file.string(), line});
+        {Severity::error, std::move(code), std::move(message), to_utf8(scene_.file), line});
   }
 
   /// A lone compute shader shows the storage image that looks most like its output.

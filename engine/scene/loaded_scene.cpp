@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -21,14 +23,14 @@ std::vector<std::string> files_beside(const fs::path& file) {
   for (fs::directory_iterator entry(file.has_parent_path() ? file.parent_path() : ".", error), end;
        entry != end && alike.size() + others.size() < most; entry.increment(error)) {
     const bool is_alike = lower_case_extension(entry->path()) == lower_case_extension(file);
-    (is_alike ? alike : others).push_back(entry->path().filename().string());
+    (is_alike ? alike : others).push_back(to_utf8(entry->path().filename()));
   }
   return alike.empty() ? others : alike;
 }
 
 std::string no_such_file(const fs::path& file) {
-  return fmt::format("there is no file '{}'{}", file.string(),
-                     suggest(file.filename().string(), files_beside(file)));
+  return fmt::format("there is no file '{}'{}", to_utf8(file),
+                     suggest(to_utf8(file.filename()), files_beside(file)));
 }
 
 class Loader {
@@ -98,7 +100,7 @@ class Loader {
       for (const ShaderSpec& shader : pass.shaders) {
         if (!shader.built) check_exists(shader.file, shader.line);
       }
-      if (fs::path(pass.mesh.name).has_extension()) check_exists(pass.mesh.name, pass.mesh.line);
+      if (utf8_path(pass.mesh.name).has_extension()) check_exists(utf8_path(pass.mesh.name), pass.mesh.line);
     }
   }
 
@@ -118,7 +120,7 @@ class Loader {
           loaded_.description.expects_stand_ins
               ? Diagnostic{Severity::warning, codes::texture_missing,
                            fmt::format("a texture is not on disk, so a stand-in is drawn: put it at '{}'",
-                                       file.string()),
+                                       to_utf8(file)),
                            faults_.file, image.line}
               : Diagnostic{Severity::error, codes::file_missing, no_such_file(file), faults_.file,
                            image.line});
@@ -129,7 +131,7 @@ class Loader {
   const LoadedScene* earlier_;
   const DependOn& watch_;
   Assets::Source asset_source_;
-  Faults faults_{desc_.input.string()};
+  Faults faults_{to_utf8(desc_.input)};
   LoadedScene loaded_;
 };
 

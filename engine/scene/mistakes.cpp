@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <kiln/member_values.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/source_names.hpp"
@@ -67,7 +68,7 @@ class MistakeFinder {
     for (const ParameterSpec& parameter : scene_.parameters) check_scene_parameter(parameter);
     for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0);
 
-    faults_.file = scene_.saved_values.string();
+    faults_.file = to_utf8(scene_.saved_values);
     for (const auto& [name, tweaks] : loaded_.saved) check_saved(name, tweaks);
     return std::move(faults_.found);
   }
@@ -251,7 +252,7 @@ class MistakeFinder {
   const Description& scene_ = loaded_.description;
   std::span<const Pass> passes_;
   CompileOptions options_;
-  Faults faults_{scene_.file.string()};
+  Faults faults_{to_utf8(scene_.file)};
   std::map<const Pass*, DeclaredNames> names_;
 };
 
@@ -266,7 +267,7 @@ Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passe
   };
   if (const Description& scene = loaded.description; std::ranges::none_of(passes, shows)) {
     found.push_back({scene.needs_picture ? Severity::error : Severity::warning, codes::scene_no_picture,
-                     "no pass writes the image 'picture', so there is nothing to show", scene.file.string()});
+                     "no pass writes the image 'picture', so there is nothing to show", to_utf8(scene.file)});
   }
   return found;
 }

@@ -1,6 +1,8 @@
 // The steps of `plan_pass` that have files of their own, and the state that they share.
 #pragma once
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/scene/plan.hpp"
 
 namespace kiln::scene {
@@ -17,7 +19,7 @@ struct Planning {
   const Description& scene;
   const PassSpec& pass;
   std::span<const Shader> shaders;
-  Faults faults{scene.file.string()};
+  Faults faults{to_utf8(scene.file)};
   Plan plan;
   /// Some stage reads an image through its filter, and not only by texel.
   bool filters_images = false;

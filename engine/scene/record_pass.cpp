@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 namespace kiln::scene {
 namespace {
 
@@ -86,7 +88,7 @@ class PassRecorder {
           fmt::format(
               "{} threads make {} workgroups, and the device allows {}: raise the shader's local_size",
               threads[axis], groups_[axis], most),
-          frame_.loaded.description.file.string(), spec_.line);
+          to_utf8(frame_.loaded.description.file), spec_.line);
     }
     return {};
   }

@@ -1,5 +1,7 @@
 #include "engine/scene/renderer.hpp"
 
+#include <kiln/utf8_path.hpp>
+
 namespace kiln::scene {
 namespace {
 
@@ -88,7 +90,7 @@ void Renderer::prepare_replay(const Recording& recording, SceneVersion& version)
   version.resource_errors = {
       {.code = cause.code,
        .message = "pausing and probing need a copy of the scene's images and buffers: " + cause.message,
-       .file = version.loaded->description.file.string()}};
+       .file = to_utf8(version.loaded->description.file)}};
   stale_ = true;
 }
 

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 namespace kiln::scene {
 namespace {
 
@@ -43,7 +45,7 @@ template <class T>
 Result<T> at_declaration(Result<T> result, const Description& scene, const auto* declared) {
   if (result) return result;
   const Diagnostic& cause = result.error()[0];
-  return fail(cause.code, cause.message, scene.file.string(), declared != nullptr ? declared->line : 0);
+  return fail(cause.code, cause.message, to_utf8(scene.file), declared != nullptr ? declared->line : 0);
 }
 
 struct BufferUse {
@@ -95,7 +97,7 @@ void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2
            .message = fmt::format("the pass lays out the buffer '{}' differently from the pass '{}'; "
                                   "declare its block in a file that both include",
                                   name, list[0].pass->spec->name),
-           .file = scene.file.string(),
+           .file = to_utf8(scene.file),
            .line = pass->spec->line});
     }
     reservation.buffers[name] = {std::move(layout), std::max<std::uint64_t>(bytes, 1)};
@@ -129,7 +131,7 @@ Result<void> check_totals(const gpu::Vulkan& vk, const Description& scene, const
   return fail(
       codes::scene_limit,
       fmt::format("the images and buffers need {} MiB, and the device has {} MiB", bytes >> 20, most >> 20),
-      scene.file.string());
+      to_utf8(scene.file));
 }
 
 }  // namespace

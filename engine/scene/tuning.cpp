@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/scene/mistakes.hpp"
 #include "shadergen/base/files.hpp"
 
@@ -103,7 +105,7 @@ Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passe
     if (tweaks != tweaks_in(base, name) &&
         std::ranges::count(passes, name, [](const Pass& pass) { return pass.spec->name; }) == 0) {
       return fail(codes::scene_unused_name, "values were kept for the pass '" + name + "', which is gone",
-                  edit.file.string());
+                  to_utf8(edit.file));
     }
   }
   for (const Pass& pass : passes) {

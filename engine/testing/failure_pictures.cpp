@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/media/png.hpp"
 #include "engine/testing/pictures.hpp"
 #include "shadergen/base/files.hpp"
@@ -23,7 +25,7 @@ std::string file_stem_for(const FoundTest& test) {
   };
   std::string stem = test.name.substr(0, longest);
   std::ranges::replace_if(stem, [&](char c) { return is_unsafe(c) && (c < 'A' || c > 'Z'); }, '_');
-  const std::string manifest = test.file.filename().string();
+  const std::string manifest = to_utf8(test.file.filename());
   if (stem == test.name && std::ranges::none_of(stem, is_unsafe) && manifest == "kiln.toml") return stem;
   return fmt::format("{}.{:08x}", stem, pack::hash64(manifest + '/' + test.name) >> 32);
 }
@@ -34,7 +36,7 @@ fs::path place_for(const FoundTest& test, std::string_view role) {
   const std::string stem = file_stem_for(test);
   for (int copy = 1;; ++copy) {
     fs::path file =
-        folder / fmt::format("{}.{}{}.png", stem, role, copy == 1 ? "" : fmt::format("-{}", copy));
+        folder / utf8_path(fmt::format("{}.{}{}.png", stem, role, copy == 1 ? "" : fmt::format("-{}", copy)));
     std::error_code error;
     const fs::file_status status = symlink_status(file, error);
     if (!exists(status)) return file;
@@ -66,7 +68,7 @@ void keep_failure_pictures(TestResult& result) {
     } else if (const Result<void> written = write_marked(file, *picture)) {
       result.diagnostics.push_back({Severity::note, codes::test_pictures_kept,
                                     fmt::format("the {} picture of '{}'", role, result.test.name),
-                                    file.string()});
+                                    to_utf8(file)});
     } else {
       result.diagnostics.insert(result.diagnostics.end(), written.error().begin(), written.error().end());
     }

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <map>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/testing/definition.hpp"
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
@@ -60,11 +62,11 @@ std::vector<ShaderTest> find_tests(const fs::path& place) {
   for (const fs::path& file : *files) {
     const fs::path folder =
         file == place ? "" : file.lexically_relative(place.lexically_normal()).parent_path();
-    const std::string prefix = folder.empty() ? "" : folder.generic_string() + '/';
+    const std::string prefix = folder.empty() ? "" : to_generic_utf8(folder) + '/';
     Result<project::Manifest> read = read_file(file).and_then(
         [&](const std::string& text) { return project::parse_manifest(text, file); });
     if (!read) {
-      tests.push_back(failing_test(prefix + file.filename().string(), file, read.error()));
+      tests.push_back(failing_test(prefix + to_utf8(file.filename()), file, read.error()));
       continue;
     }
     const auto manifest = std::make_shared<const project::Manifest>(std::move(*read));
@@ -78,7 +80,7 @@ std::vector<ShaderTest> find_tests(const fs::path& place) {
   if (!tests.empty()) return tests;
   return {
       failing_test("search", place,
-                   fail(codes::test_none, "no kiln.toml here has any [[tests]]", place.string()).value())};
+                   fail(codes::test_none, "no kiln.toml here has any [[tests]]", to_utf8(place)).value())};
 }
 
 }  // namespace kiln

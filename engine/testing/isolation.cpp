@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/testing/definition.hpp"
 #include "shadergen/pack/archive.hpp"
 #include "shadergen/platform/fork.hpp"
@@ -93,7 +95,7 @@ class Worker {
   TestResult* fail_test(std::string code, std::string message) {
     const ShaderTest& test = result_->test;
     result_->diagnostics = {
-        {Severity::error, std::move(code), std::move(message), test.file.string(), test.line}};
+        {Severity::error, std::move(code), std::move(message), to_utf8(test.file), test.line}};
     result_->seconds = Seconds(Clock::now() - start_).count();
     return result_;
   }

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/try.hpp"
 
 namespace kiln::test_suite {
@@ -12,7 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path full_folder(const fs::path& folder) {
-  return fs::path(project::absolute_name(folder / ".")).parent_path();
+  return utf8_path(project::absolute_name(folder / ".")).parent_path();
 }
 
 /// The folder, then those above it.
@@ -21,7 +23,7 @@ void add_ancestors(fs::path folder, std::vector<fs::path>& folders) {
 }
 
 std::string name_from(const fs::path& root, const std::string& path) {
-  return fs::path(path).lexically_relative(root).generic_string();
+  return to_generic_utf8(utf8_path(path).lexically_relative(root));
 }
 
 }  // namespace
@@ -48,18 +50,18 @@ fs::path PackLookup::likeliest_root(const FoundTest& test, const TestSubject& su
                                     std::span<const PackedShader> records) {
   std::vector<fs::path> folders;
   add_ancestors(full_folder(test.searched_folder), folders);
-  add_ancestors(fs::path(subject.stages[0].source.record.name).parent_path(), folders);
-  add_ancestors(fs::path(subject.stages[0].source.record.file).parent_path(), folders);
+  add_ancestors(utf8_path(subject.stages[0].source.record.name).parent_path(), folders);
+  add_ancestors(utf8_path(subject.stages[0].source.record.file).parent_path(), folders);
   const auto merit = [&](const fs::path& folder) {
     const auto [found, is_new] = files_found_.try_emplace(folder);
     if (is_new) {
       found->second = std::ranges::count_if(records, [&](const PackedShader& record) {
         std::error_code error;
-        return exists(folder / record.file, error);
+        return exists(folder / utf8_path(record.file), error);
       });
     }
     const bool goes_by_name = found->second == 0 && record_of(subject, subject.stages[0], folder);
-    return std::tuple(found->second, goes_by_name, goes_by_name ? -std::ssize(folder.string()) : 0);
+    return std::tuple(found->second, goes_by_name, goes_by_name ? -std::ssize(to_utf8(folder)) : 0);
   };
   return *std::ranges::max_element(folders, {}, merit);
 }
@@ -78,7 +80,7 @@ Result<void> PackLookup::locate(const FoundTest& test, TestSubject& subject) {
           codes::pack_no_shader,
           fmt::format("the pack has no shader \"{}\" made from \"{}\", where names start at '{}'",
                       name_from(root, stage.source.record.name), name_from(root, stage.source.record.file),
-                      root.string()));
+                      to_utf8(root)));
     }
     std::vector<VariantAxis>& axes = stage.source.record.axes;
     for (const VariantAxis& axis : stage.packed->axes) {

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/testing/reference.hpp"
 #include "shadergen/base/error.hpp"
 
@@ -36,10 +38,10 @@ Result<void> PictureJudge::expect_reference() {
   if (!reference && has_code(reference.error(), codes::file_missing)) {
     return test_.fail(
         codes::test_reference_missing,
-        fmt::format("there is no reference '{}': `kiln test --update` writes it", test_.reference.string()));
+        fmt::format("there is no reference '{}': `kiln test --update` writes it", to_utf8(test_.reference)));
   }
   if (!reference) return errors_of(reference);
-  std::string source = fmt::format("'{}'", test_.reference.string());
+  std::string source = fmt::format("'{}'", to_utf8(test_.reference));
   if (!reference->driver.empty() && reference->driver != result_.driver)
     source += fmt::format(", which {} drew", reference->driver);
   expect(std::move(reference->picture), std::move(source));

@@ -1,5 +1,7 @@
 #include "engine/testing/reference.hpp"
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/media/picture_formats.hpp"
 #include "engine/media/png.hpp"
 #include "shadergen/base/files.hpp"
@@ -15,11 +17,11 @@ Result<Reference> read_reference(const std::filesystem::path& file) {
     return fail(codes::texture_unreadable,
                 png.starts_with("version https://git-lfs") ? "it is a Git LFS pointer: run `git lfs pull`"
                                                            : "it is not a PNG",
-                file.string());
+                to_utf8(file));
   }
   Result<media::Texels> texels = media::decode_picture(png, {.eight_bits = true});
   if (!texels) {
-    blame(texels.error(), file.string());
+    blame(texels.error(), to_utf8(file));
     return errors_of(texels);
   }
   return Reference{{texels->size[0], texels->size[1], std::move(texels->bytes)},

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <kiln/testing.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "engine/media/png.hpp"
 #include "shadergen/base/text.hpp"
@@ -52,7 +53,7 @@ std::string junit_case(const TestResult& result) {
   const ShaderTest& test = result.test;
   std::string xml =
       fmt::format(R"(    <testcase name="{}" classname="kiln" file="{}" line="{}" time="{:.3f}">)",
-                  escaped(test.name), escaped(test.file.string()), test.line, result.seconds);
+                  escaped(test.name), escaped(to_utf8(test.file)), test.line, result.seconds);
   const std::string text = escaped(to_string(result.diagnostics));
   const auto error = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
   if (error != result.diagnostics.end()) {
@@ -97,7 +98,7 @@ std::string html_case(const TestResult& result) {
       "{}</small>\n"
       "<pre>{}</pre>\n<div class=\"pictures\">{}{}{}</div></details>\n",
       result.passed() ? "" : " class=\"failed\" open", escaped(result.test.name),
-      result.passed() ? "passed" : "failed", result.seconds, escaped(result.test.file.string()),
+      result.passed() ? "passed" : "failed", result.seconds, escaped(to_utf8(result.test.file)),
       result.test.line, escaped(result.driver), escaped(to_string(result.diagnostics)),
       html_figure(result.expected, "Expected"), html_figure(result.actual, "Actual"),
       html_figure(result.difference, "Difference"));

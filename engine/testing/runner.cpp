@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/scene/mistakes.hpp"
 #include "engine/testing/checks.hpp"
 #include "engine/testing/pack_lookup.hpp"
@@ -93,7 +95,7 @@ class TestRun {
     }
     KILN_CHECK(write_reference(test_.reference, {picture, result_.driver}));
     result_.diagnostics.push_back({Severity::note, codes::test_updated,
-                                   "written, as drawn by " + result_.driver, test_.reference.string()});
+                                   "written, as drawn by " + result_.driver, to_utf8(test_.reference)});
     return {};
   }
 
@@ -116,7 +118,7 @@ class TestRun {
       return test_.fail(
           codes::test_reference_shared,
           fmt::format("'{}' is left as it was, since the test '{}' shares it and would fail: {}",
-                      test_.reference.string(), sharer.name, error->message));
+                      to_utf8(test_.reference), sharer.name, error->message));
     }
     return {};
   }
@@ -221,14 +223,14 @@ class TestRun {
       for_device.settings.target.spirv = shaders[at]->reflection.spirv;
       if (Compilation again = build_stage(test_, subject_, stage, for_device, options_); !again.shader)
         return errors_of(again.shader);
-      blame(usable.error(), stage.source.file.string());
+      blame(usable.error(), to_utf8(stage.source.file));
       return errors_of(usable);
     }
     for (const project::ParameterSpec& parameter : test_.parameters) {
       for (project::PassSpec& pass : scene.passes) project::erase_named(pass.parameters, parameter.name);
       project::erase_named(scene.parameters, parameter.name);
       scene.parameters.push_back(
-          {parameter.name, parameter.line, parameter.value, false, test_.file.string()});
+          {parameter.name, parameter.line, parameter.value, false, to_utf8(test_.file)});
     }
     return scene;
   }

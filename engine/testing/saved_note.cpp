@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/scene/mistakes.hpp"
 #include "engine/testing/checks.hpp"
 
@@ -37,7 +39,7 @@ Diagnostics note_saved_values(const TestSubject& subject, std::span<const scene:
     if (taken.empty()) continue;
     notes.push_back({Severity::note, codes::test_saved_values,
                      fmt::format("the pass '{}' took saved values: {}", pass.spec->name, taken),
-                     subject.description.saved_values.string(), saved->second.line});
+                     to_utf8(subject.description.saved_values), saved->second.line});
   }
   return notes;
 }

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
 #include "shadergen/project/toy_scene.hpp"
@@ -129,7 +131,7 @@ Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& optio
   const bool is_manifest = project::is_scene_file(*found);
   subject.stages = is_manifest ? manifest_stages(scene) : stages_of_file(source_named(test, *found), scene);
   if (subject.stages.empty())
-    return test.fail(codes::scene_value, fmt::format("cannot test '{}': it has no passes", found->string()));
+    return test.fail(codes::scene_value, fmt::format("cannot test '{}': it has no passes", to_utf8(*found)));
 
   const project::Overrides flags = overrides_for(test, options);
   KILN_TRY(subject.settings,

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/gpu/device_target.hpp"
 #include "engine/testing/checks.hpp"
 #include "shadergen/passes/finish.hpp"
@@ -81,7 +83,7 @@ Result<void> watch_pass(project::Description& scene, std::size_t pass, const Tar
     if (!gpu::may_store(target, shader.reflection.stage)) {
       return fail(codes::probe_off,
                   "its results cannot be checked: the device allows no stores from its stage",
-                  stage.file.string());
+                  to_utf8(stage.file));
     }
     KILN_TRY(shader.words, finish_for_device(module.words(), shader.reflection, target));
 
@@ -116,7 +118,7 @@ Result<Diagnostics> reported_failures(const FoundTest& test, app::OfflineRun& ru
           fmt::format(
               "the driver cut the loops of '{}' short, so what it drew is wrong: Mesa 22's lavapipe ends a "
               "shader's loops after 65535 iterations in all; loop less, or test on another driver",
-              stage.file.string())));
+              to_utf8(stage.file))));
     }
     for (std::size_t sink = 0; sink < stage.watch.sinks.size(); ++sink) {
       if (auto text = describe_bad_texel(stage.watch.sinks[sink], sink, words, drawn.passes()[stage.pass],

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 namespace kiln::watch {
 namespace {
 
@@ -54,7 +56,7 @@ Result<void> Watcher::watch(Dependant dependant, const fs::path& file, Trail& tr
     return events_ ? Result<void>() : tl::unexpected(events_.error());
   }
   // Otherwise a file that was written just before it was first read would be read twice.
-  if (!entries.empty() && !is_watched_by(dependant, entries.back().string())) (*events_)->catch_up();
+  if (!entries.empty() && !is_watched_by(dependant, to_utf8(entries.back()))) (*events_)->catch_up();
   // A link may have turned elsewhere before its folder was watched, so the way is walked until nothing is
   // new.
   Result<void> result;
@@ -85,10 +87,10 @@ std::vector<std::string> Watcher::add_entries(Dependant dependant, const std::ve
   std::vector<std::string> folders;
   const std::lock_guard lock(mutex_);
   for (const fs::path& entry : entries) {
-    if (!trail.insert(entry.string()).second) continue;
-    folders.push_back(entry.parent_path().string());
-    trails_[dependant].insert(entry.string());
-    std::set<Dependant>& dependants = dependants_[entry.string()];
+    if (!trail.insert(to_utf8(entry)).second) continue;
+    folders.push_back(to_utf8(entry.parent_path()));
+    trails_[dependant].insert(to_utf8(entry));
+    std::set<Dependant>& dependants = dependants_[to_utf8(entry)];
     if (dependants.empty()) ++folder_uses_[folders.back()];
     dependants.insert(dependant);
   }
@@ -114,14 +116,14 @@ void Watcher::keep_only(Dependant dependant, const Trail& trail) {
 
 void Watcher::drop_entry(const std::string& entry) {
   dependants_.erase(entry);
-  const std::string folder = fs::path(entry).parent_path().string();
+  const std::string folder = to_utf8(utf8_path(entry).parent_path());
   if (--folder_uses_[folder] != 0) return;
   folder_uses_.erase(folder);
   if (events_ && *events_) (*events_)->forget(folder);
 }
 
 void Watcher::changed(const fs::path& file) {
-  if (const fs::path real = real_path(file); !real.empty()) entry_changed(real.string());
+  if (const fs::path real = real_path(file); !real.empty()) entry_changed(to_utf8(real));
 }
 
 void Watcher::entry_changed(const std::string& entry) {

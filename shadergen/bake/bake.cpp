@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/bake/grouped_diagnostics.hpp"
 #include "shadergen/bake/variant_compiler.hpp"
 #include "shadergen/base/job_queue.hpp"
@@ -40,7 +42,7 @@ class Baker {
     explain_refusals();
     collect();
     for (const auto& [path, file] : inputs_.files())
-      (file.is_absent() ? outcome_.missing : outcome_.dependencies).emplace_back(path);
+      (file.is_absent() ? outcome_.missing : outcome_.dependencies).emplace_back(utf8_path(path));
     if (settings_.shard) pack_.shard = shard_note();
     for (Diagnostic& warning : cache_.close()) outcome_.diagnostics.push_back(std::move(warning));
     if (outcome_.counts.failed == 0) outcome_.contents = std::move(pack_);
@@ -72,11 +74,11 @@ class Baker {
 
   Result<std::vector<std::uint32_t>> variants_of(const BakeSource& source, std::size_t so_far) const {
     const PackedShader& shader = source.record;
-    const std::string file = source.file.string();
+    const std::string file = to_utf8(source.file);
     if (!keyed_sources_.empty() && keyed_sources_.back().source->record.name == shader.name) {
       return fail(codes::bake_name,
                   fmt::format("its name in the pack, \"{}\", is also that of {}", shader.name,
-                              keyed_sources_.back().source->file.string()),
+                              to_utf8(keyed_sources_.back().source->file)),
                   file);
     }
     if (pack::combinations_of(shader.axes) > pack::max_combinations) {
@@ -105,7 +107,7 @@ class Baker {
     for (const std::string& word : compiler.command) {
       const std::filesystem::path file = &word == compiler.command.data()
                                              ? platform::find_program(word, compiler.folder).value_or("")
-                                             : compiler.folder / word;
+                                             : compiler.folder / utf8_path(word);
       if (std::error_code error; !is_regular_file(file, error)) continue;
       const auto [tool, is_new] = tools_.try_emplace(file);
       if (is_new) {
@@ -195,10 +197,10 @@ class Baker {
 
   [[nodiscard]] ShardNote shard_note() const {
     ShardNote note{.shard = *settings_.shard, .plan = plan_};
-    const std::filesystem::path root = project::absolute_name(settings_.root / ".");
+    const std::filesystem::path root = utf8_path(project::absolute_name(settings_.root / "."));
     for (const auto& [path, file] : inputs_.files()) {
-      const std::filesystem::path full = project::absolute_name(path);
-      note.files.push_back({full.lexically_proximate(root).generic_string(),
+      const std::filesystem::path full = utf8_path(project::absolute_name(utf8_path(path)));
+      note.files.push_back({to_generic_utf8(full.lexically_proximate(root)),
                             file.bytes ? digest_bytes(*file.bytes) : Digest()});
     }
     std::ranges::sort(note.files, {}, &FileDigest::path);

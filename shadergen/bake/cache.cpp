@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/pack/format.hpp"
 
@@ -24,7 +26,7 @@ std::string seal_of(Digest key, std::string_view payload) {
 
 Cache::Cache(const std::filesystem::path& folder, std::uint64_t max_bytes)
     // Nothing outside this subfolder is ever deleted. Its name is the format's version.
-    : root_(folder.empty() ? "" : (folder / "kiln-1").string()), max_bytes_(max_bytes) {}
+    : root_(folder.empty() ? "" : to_utf8(folder / "kiln-1")), max_bytes_(max_bytes) {}
 
 std::string Cache::bucket_path(std::size_t bucket) const { return fmt::format("{}/{:x}", root_, bucket); }
 
@@ -34,7 +36,7 @@ std::string Cache::entry_path(Digest key) const {
 
 std::optional<std::string> Cache::read(Digest key) const {
   if (root_.empty()) return std::nullopt;
-  const platform::Expected<platform::File> file = platform::File::open(entry_path(key));
+  const platform::Expected<platform::File> file = platform::File::open(utf8_path(entry_path(key)));
   if (!file || file->status().size >= max_file_size) return std::nullopt;
   std::string bytes(file->status().size, '\0');
   bytes.resize(file->read_at(0, bytes).value_or(0));
@@ -49,11 +51,11 @@ std::optional<std::string> Cache::read(Digest key) const {
 void Cache::write(Digest key, std::string payload) {
   const std::size_t bucket = key.low % bucket_count;
   std::call_once(made_[bucket], [&] {
-    warn_of(make_folder_for(entry_path(key)));
+    warn_of(make_folder_for(utf8_path(entry_path(key))));
     grown_[bucket] = true;
   });
   payload += seal_of(key, payload);
-  warn_of(write_file(entry_path(key), payload));
+  warn_of(write_file(utf8_path(entry_path(key)), payload));
 }
 
 void Cache::warn_of(const Result<void>& written) {
@@ -73,18 +75,18 @@ void Cache::trim(std::size_t bucket) const {
   std::vector<CacheFile> entries;
   std::uint64_t total = 0;
   std::error_code error;
-  for (std::filesystem::directory_iterator at(bucket_path(bucket), error), end; at != end;
+  for (std::filesystem::directory_iterator at(utf8_path(bucket_path(bucket)), error), end; at != end;
        at.increment(error)) {
     const platform::Expected<platform::FileStatus> status = platform::status_of(at->path());
     if (!status) continue;
     const std::uint64_t size = std::max(status->size, status->size_on_disk);
-    entries.push_back({status->modified, size, at->path().string()});
+    entries.push_back({status->modified, size, to_utf8(at->path())});
     total += size;
   }
   std::ranges::sort(entries, {}, &CacheFile::used);
   for (const CacheFile& entry : entries) {
     if (total <= max_bytes_ / bucket_count) return;
-    std::filesystem::remove(entry.path, error);
+    std::filesystem::remove(utf8_path(entry.path), error);
     total -= entry.size;
   }
 }
@@ -95,11 +97,11 @@ Diagnostics Cache::close() {
   const std::string tag_path = root_ + "/CACHEDIR.TAG";
   const std::string tag =
       fmt::format("Signature: 8a477f597d28d172789f06886806bc55\n# {} bytes\n", max_bytes_);
-  const bool limit_changed = read_file(tag_path) != tag;
+  const bool limit_changed = read_file(utf8_path(tag_path)) != tag;
   for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
     if (limit_changed || grown_[bucket]) trim(bucket);
   }
-  if (limit_changed) (void)write_file(tag_path, tag);
+  if (limit_changed) (void)write_file(utf8_path(tag_path), tag);
   return warnings_;
 }
 

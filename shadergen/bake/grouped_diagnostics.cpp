@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/pack/variants.hpp"
 
 namespace kiln::bake {
@@ -11,7 +13,7 @@ namespace kiln::bake {
 void GroupedDiagnostics::add(const Diagnostics& diagnostics, const BakeSource& source,
                              std::uint32_t variant) {
   for (Diagnostic diagnostic : diagnostics) {
-    if (diagnostic.file.empty()) diagnostic.file = source.file.string();
+    if (diagnostic.file.empty()) diagnostic.file = to_utf8(source.file);
     const auto [position, is_new] = positions_.try_emplace(to_string(diagnostic), faults_.size());
     if (is_new) faults_.push_back({std::move(diagnostic)});
 
@@ -46,7 +48,7 @@ std::string GroupedDiagnostics::describe(const Affected& affected) {
 std::string GroupedDiagnostics::note_on(const Fault& fault) {
   const BakeSource& first = *fault.affected.front().source;
   if (fault.affected.size() == 1 && first.record.axes.empty() && first.record.name == first.record.file &&
-      first.file == fault.diagnostic.file)
+      first.file == utf8_path(fault.diagnostic.file))
     return {};
   std::string note;
   for (const Affected& affected : fault.affected) note += (note.empty() ? "in " : "; ") + describe(affected);

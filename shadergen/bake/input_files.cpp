@@ -1,33 +1,35 @@
 #include "shadergen/bake/input_files.hpp"
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 
 namespace kiln::bake {
 
 const InputFiles::InputFile& InputFiles::get(const std::filesystem::path& path) {
   std::unique_lock lock(mutex_);
-  if (const auto found = files_.find(path.string()); found != files_.end()) return found->second;
+  if (const auto found = files_.find(to_utf8(path)); found != files_.end()) return found->second;
   std::string link_target = link_target_of(path.parent_path());
   lock.unlock();
-  if (std::error_code error; is_symlink(path, error)) link_target += canonical(path, error).string();
+  if (std::error_code error; is_symlink(path, error)) link_target += to_utf8(canonical(path, error));
 
   InputFile file{.bytes = read_file(path)};
   file.digest = digest_of(digest_bytes(file.bytes ? *file.bytes : file.bytes.error().front().code),
                           file.bytes.has_value(), link_target);
   lock.lock();
   // If another thread was quicker, its reading stands.
-  return files_.try_emplace(path.string(), std::move(file)).first->second;
+  return files_.try_emplace(to_utf8(path), std::move(file)).first->second;
 }
 
 /// Empty unless there is a link on the way.
 std::string InputFiles::link_target_of(const std::filesystem::path& folder) {
   if (folder.empty() || folder == folder.root_path()) return {};
-  if (const auto found = link_targets_.find(folder.string()); found != link_targets_.end())
+  if (const auto found = link_targets_.find(to_utf8(folder)); found != link_targets_.end())
     return found->second;
   std::error_code error;
   std::string target =
-      is_symlink(folder, error) ? canonical(folder, error).string() : link_target_of(folder.parent_path());
-  return link_targets_[folder.string()] = std::move(target);
+      is_symlink(folder, error) ? to_utf8(canonical(folder, error)) : link_target_of(folder.parent_path());
+  return link_targets_[to_utf8(folder)] = std::move(target);
 }
 
 }  // namespace kiln::bake

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/bake/cache_entries.hpp"
 #include "shadergen/base/error.hpp"
 #include "shadergen/compile/refusals.hpp"
@@ -70,10 +72,10 @@ const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t 
   std::vector<Define> defines = defines_of(source, variant);
 
   pack::Encoder identity;
-  identity(builds_, keyed.settings, source.file.string(), inputs_.get(source.file).digest,
-           source.compiler.folder.string(), source.settings.preamble_file.string(),
+  identity(builds_, keyed.settings, to_utf8(source.file), inputs_.get(source.file).digest,
+           to_utf8(source.compiler.folder), to_utf8(source.settings.preamble_file),
            source.include_dirs.size());
-  for (const std::filesystem::path& folder : source.include_dirs) identity(folder.string());
+  for (const std::filesystem::path& folder : source.include_dirs) identity(to_utf8(folder));
   for (const auto& [name, value] : defines) identity(name, value);
   const Digest key = digest_bytes(identity.bytes);
   if (const Translated* cached = load_variant(key)) return cached;
@@ -87,14 +89,14 @@ std::vector<FileDigest> VariantCompiler::digests_of(const Compilation& record) {
   std::vector<FileDigest> files;
   for (const auto* paths : {&record.dependencies, &record.missing}) {
     for (const std::filesystem::path& path : *paths)
-      files.push_back({path.string(), inputs_.get(path).digest});
+      files.push_back({to_utf8(path), inputs_.get(path).digest});
   }
   return files;
 }
 
 const Translated* VariantCompiler::load_variant(Digest key) {
   const auto is_current = [&](const FileDigest& file) {
-    return inputs_.get(file.path).digest == file.digest;
+    return inputs_.get(utf8_path(file.path)).digest == file.digest;
   };
   for (const CachedVariant& entry : cache_.load<CachedVariants>(key).value_or(CachedVariants())) {
     if (!std::ranges::all_of(entry.files, is_current)) continue;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 
@@ -22,11 +24,11 @@ Producer producer_of(std::string_view bytes) {
 }
 
 tl::unexpected<Diagnostics> cannot_read(const fs::path& path, const std::string& cause) {
-  return fail(codes::file_unreadable, "cannot read it: " + cause, path.string());
+  return fail(codes::file_unreadable, "cannot read it: " + cause, to_utf8(path));
 }
 
 tl::unexpected<Diagnostics> cannot_write(const fs::path& path, const std::string& cause) {
-  return fail(codes::file_unwritable, "cannot write it: " + cause, path.string());
+  return fail(codes::file_unwritable, "cannot write it: " + cause, to_utf8(path));
 }
 
 Result<void> fill(const platform::File& file, const fs::path& path, const Producer& produce) {
@@ -90,13 +92,13 @@ Result<void> write_whole(const fs::path& path, const Producer& produce, Flush fl
 
 }  // namespace
 
-std::string lower_case_extension(const fs::path& file) { return lower_case(file.extension().string()); }
+std::string lower_case_extension(const fs::path& file) { return lower_case(to_utf8(file.extension())); }
 
 Result<platform::File> open_file(const fs::path& path) {
   platform::Expected<platform::File> file = platform::File::open(path);
   if (!file) {
     if (file.error() == std::errc::no_such_file_or_directory || file.error() == std::errc::not_a_directory)
-      return fail(codes::file_missing, "no such file", path.string());
+      return fail(codes::file_missing, "no such file", to_utf8(path));
     return cannot_read(path, file.error().message());
   }
   const fs::file_type type = file->status().type;
@@ -108,7 +110,7 @@ Result<std::string> read_file(const fs::path& path, std::size_t max_size) {
   KILN_TRY(const platform::File file, open_file(path));
   if (file.status().size > max_size) {
     return fail(codes::file_too_large, fmt::format("the file is larger than {} MiB", max_size >> 20),
-                path.string());
+                to_utf8(path));
   }
   std::string bytes(file.status().size, '\0');
   const platform::Expected<std::size_t> size = file.read_at(0, bytes);

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 
@@ -124,7 +126,7 @@ bool OutputGuard::is_input(const fs::path& file) const {
 Result<void> OutputGuard::claim(const fs::path& output, OutputFormat format) {
   const std::string_view name = traits_of(format).name;
   const auto refuse = [&](std::string why) {
-    return fail(codes::output_refused, std::move(why), output.string());
+    return fail(codes::output_refused, std::move(why), to_utf8(output));
   };
   if (output == "-") return refuse(fmt::format("{} is not written to standard output; name a file", name));
 
@@ -148,7 +150,7 @@ Result<void> OutputGuard::claim(const fs::path& output, OutputFormat format) {
   if (suits_its_name(output, format)) return {};
   const Extensions own = traits_of(format).extensions;
   return refuse(fmt::format("the output is {}, which {} does not say; end its name in {}", name,
-                            output.extension().string(), own.substr(1, own.find(' ', 1) - 1)));
+                            to_utf8(output.extension()), own.substr(1, own.find(' ', 1) - 1)));
 }
 
 }  // namespace kiln

@@ -1,5 +1,6 @@
 // Tells what kind of file it is, and hands it to that front end.
 #include <kiln/compile.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/files.hpp"
@@ -49,7 +50,7 @@ QuickCompilation compile_file(const std::filesystem::path& file, const CompileOp
   Diagnostics& diagnostics = compilation.shader ? compilation.shader->warnings : compilation.shader.error();
   if (draft && !compilation.shader) diagnostics = explain_refusal(file, options, std::move(diagnostics));
   if (draft) diagnostics.insert(diagnostics.begin(), draft->warnings.begin(), draft->warnings.end());
-  blame(diagnostics, file.string());
+  blame(diagnostics, to_utf8(file));
   if (!draft) return {std::move(compilation)};
   return {std::move(compilation), std::move(draft->tokens), std::move(draft->check_unreachable)};
 }

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/variants.hpp"
@@ -31,7 +33,7 @@ Result<std::uint64_t> first_not_before(std::uint64_t count, const IsBefore& is_b
 
 Result<Reader> Reader::open(const std::filesystem::path& file) {
   Reader reader;
-  reader.file_name_ = file.string();
+  reader.file_name_ = to_utf8(file);
   KILN_TRY(reader.file_, open_file(file));
   KILN_CHECK(reader.read_header(reader.file_->status().size));
   return reader;

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <uv.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/platform/handle.hpp"
 #include "shadergen/platform/system.hpp"
 
@@ -93,7 +95,7 @@ Expected<ProcessEnd> run_process(std::span<const std::string> command, const std
   uv_timer_t timer;
   uv_timer_init(&loop, &timer);
 
-  const int status = spawn(loop, run.process, program->string(), command, folder.string(),
+  const int status = spawn(loop, run.process, to_utf8(*program), command, to_utf8(folder),
                            {Handle::none, ends[1], ends[1]}, ProcessRun::on_exit);
   if (status == 0) {
     uv_read_start(reinterpret_cast<uv_stream_t*>(&pipe), ProcessRun::on_space, ProcessRun::on_output);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/external/external.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
@@ -98,7 +100,7 @@ void read_compiler_choice(Table& table, const BuildSettings& settings, ExternalC
 }
 
 void read_source_settings(Table& table, const std::filesystem::path& folder, SourceSettings& settings) {
-  if (Mention file; table.read_path("preamble", file)) settings.preamble_file = folder / file.name;
+  if (Mention file; table.read_path("preamble", file)) settings.preamble_file = folder / utf8_path(file.name);
   if (SourceLanguage language{}; table.choose("language", language, {"glsl", "hlsl", "slang"}))
     settings.language = language;
 }
@@ -134,7 +136,7 @@ void read_build_settings(Table& root, Description& scene) {
   const std::filesystem::path folder = scene.file.parent_path();
   std::vector<Mention> include_dirs;
   root.read_path("include_dirs", include_dirs);
-  for (const Mention& dir : include_dirs) settings.include_dirs.push_back(folder / dir.name);
+  for (const Mention& dir : include_dirs) settings.include_dirs.push_back(folder / utf8_path(dir.name));
   read_source_settings(root, folder, settings.source);
   root.enter_each("compilers", [&](const std::string& name, Table& table) {
     settings.compilers.push_back({name, {read_strings(table, "command"), folder}});

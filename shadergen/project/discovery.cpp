@@ -6,6 +6,8 @@
 #include <fstream>
 #include <set>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
@@ -31,7 +33,7 @@ struct FolderListing {
 FolderListing list_folder(const fs::path& folder, std::error_code& error) {
   FolderListing listing;
   for (fs::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
-    if (at->path().filename().string().starts_with('.')) continue;
+    if (to_utf8(at->path().filename()).starts_with('.')) continue;
     std::error_code broken;
     (at->is_directory(broken) ? listing.folders : listing.files).push_back(at->path());
   }
@@ -50,11 +52,11 @@ Result<std::string> read_source_text(const fs::path& file) {
 
 /// What was compiled from a source beside it would only repeat that.
 bool lies_beside_its_source(const fs::path& module) {
-  std::string source = module.stem().string();
+  std::string source = to_utf8(module.stem());
   if (const std::size_t variant = source.find('='); variant != std::string::npos)
     source.erase(std::min(source.rfind('.', variant), source.size()));
   std::error_code absent;
-  return exists(module.parent_path() / source, absent);
+  return exists(module.parent_path() / utf8_path(source), absent);
 }
 
 bool outlines_a_shader(const glsl::Outline& outline) {
@@ -120,7 +122,7 @@ bool is_hlsl_shader(const fs::path& file, CompileOptions options) {
 /// Only its contents can tell, and a page of notes or a C++ file may quote a shader.
 bool is_shader_under_another_name(const fs::path& file, const CompileOptions& options) {
   const std::string extension = lower_case_extension(file);
-  const bool is_backup = file.string().ends_with('~') || extension == ".bak" || extension == ".orig";
+  const bool is_backup = to_utf8(file).ends_with('~') || extension == ".bak" || extension == ".orig";
   if (std::error_code error; is_backup || !is_regular_file(file, error)) return false;
   std::array<char, 512> bytes{};
   std::ifstream stream(file, std::ios::binary);
@@ -142,11 +144,11 @@ bool is_shader_under_another_name(const fs::path& file, const CompileOptions& op
 fs::path scene_file_in(const fs::path& folder) {
   constexpr std::string_view name = "kiln.toml";
   std::error_code error;
-  if (exists(folder / name, error)) return folder / name;
+  if (exists(folder / utf8_path(name), error)) return folder / utf8_path(name);
   for (const fs::path& file : list_folder(folder, error).files) {
-    if (lower_case(file.filename().string()) == name) return file;
+    if (lower_case(to_utf8(file.filename())) == name) return file;
   }
-  return folder / name;
+  return folder / utf8_path(name);
 }
 
 Result<fs::path> find_input(const fs::path& input) {
@@ -167,8 +169,9 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
     if (!error && !visited.insert(real).second) continue;
     const FolderListing listing = list_folder(folder, error);
     if (error) {
-      errors.push_back(
-          {.code = codes::file_unreadable, .message = "cannot read it: " + error.message(), .file = folder});
+      errors.push_back({.code = codes::file_unreadable,
+                        .message = "cannot read it: " + error.message(),
+                        .file = to_utf8(folder)});
     }
     if (!visit(folder, listing.files)) continue;
     // Links wait until every folder that can be reached without them has its name.
@@ -180,7 +183,7 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
 }
 
 bool is_shader_file(const fs::path& file, const CompileOptions& options) {
-  if (glsl::stage_of_file(file.filename().string()) || graph::is_graph_file(file)) return true;
+  if (glsl::stage_of_file(to_utf8(file.filename())) || graph::is_graph_file(file)) return true;
   const std::string extension = lower_case_extension(file);
   if (hlsl::language_of(file) != SourceLanguage::glsl && options.language != SourceLanguage::glsl)
     return is_hlsl_shader(file, options);

@@ -3,6 +3,8 @@
 #include <ranges>
 #include <set>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/project/discovery.hpp"
 #include "shadergen/project/saved_values.hpp"
@@ -20,15 +22,15 @@ class SourceFinder {
       : flags_(flags), output_folder_(std::move(output_folder)) {}
 
   Result<FoundSources> run(std::span<const std::string> inputs, const fs::path& root) {
-    found_.root = root.empty() ? common_folder(inputs) : fs::path(absolute_name(root / ""));
+    found_.root = root.empty() ? common_folder(inputs) : utf8_path(absolute_name(root / ""));
     for (const std::string& input : inputs) {
       const std::size_t before = visits_;
-      if (std::error_code error; fs::is_directory(input, error)) {
-        add_folder(input);
-      } else if (is_scene_file(input)) {
-        add_manifest(input);
+      if (std::error_code error; fs::is_directory(utf8_path(input), error)) {
+        add_folder(utf8_path(input));
+      } else if (is_scene_file(utf8_path(input))) {
+        add_manifest(utf8_path(input));
       } else {
-        add_file(input);
+        add_file(utf8_path(input));
       }
       if (visits_ == before && errors_.empty())
         errors_.push_back({.code = codes::bake_empty, .message = "it holds no shader", .file = input});
@@ -46,7 +48,8 @@ class SourceFinder {
     for (const std::string& input : inputs) {
       std::error_code error;
       const fs::path folder =
-          fs::path(absolute_name(fs::is_directory(input, error) ? input + '/' : input)).parent_path();
+          utf8_path(absolute_name(utf8_path(fs::is_directory(utf8_path(input), error) ? input + '/' : input)))
+              .parent_path();
       if (common.empty()) common = folder;
       while (std::mismatch(common.begin(), common.end(), folder.begin(), folder.end()).first != common.end())
         common = common.parent_path();
@@ -55,7 +58,7 @@ class SourceFinder {
   }
 
   [[nodiscard]] std::string name_of(const fs::path& file) const {
-    return fs::path(absolute_name(file)).lexically_relative(found_.root).generic_string();
+    return to_generic_utf8(utf8_path(absolute_name(file)).lexically_relative(found_.root));
   }
 
   /// False if the file was reached before, perhaps through its folder.
@@ -65,7 +68,7 @@ class SourceFinder {
   [[nodiscard]] BuildSettings settings_in(const fs::path& folder) const {
     const std::string place = absolute_name(folder / "");
     for (const Description& manifest : std::views::reverse(found_.manifests)) {
-      const std::string top = fs::path(absolute_name(manifest.file)).remove_filename().generic_string();
+      const std::string top = to_generic_utf8(utf8_path(absolute_name(manifest.file)).remove_filename());
       if (manifest.shaders.empty() && manifest.passes.empty() && place.starts_with(top))
         return manifest.build;
     }

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/project/formats.hpp"
 
@@ -53,7 +55,7 @@ void read_camera(Table& table, CameraSpec& camera) {
 }
 
 void read_shader(Table& table, const Description& scene, ShaderSpec& shader) {
-  if (Mention file; table.read_path("file", file)) shader.file = file.name;
+  if (Mention file; table.read_path("file", file)) shader.file = utf8_path(file.name);
   if (!table.has("file")) table.fault(fmt::format("the shader '{}' needs a 'file'", shader.name));
   read_defines(table, shader.defines);
   read_shader_build(table, scene, shader);
@@ -65,7 +67,7 @@ void read_image_files(Table& table, ImageSpec& image) {
   table.forbid({"format", "size", "scale", "cube"}, "to an image from a file");
   if (files.size() != 1 && files.size() != 6)
     return table.fault("file", "'file' must be one picture, or the six faces of a cube");
-  for (const Mention& file : files) image.files.emplace_back(file.name);
+  for (const Mention& file : files) image.files.emplace_back(utf8_path(file.name));
   image.line = files[0].line;
   image.kind = kind_of_texture(image.files);
   image.sampling = {Filter::mipmap, Wrap::repeat};
@@ -204,7 +206,7 @@ void read_root(Table& root, Description& scene) {
 }
 
 Result<Manifest> parse(std::string_view text, const fs::path& file, bool with_tests) {
-  Faults faults{file.string()};
+  Faults faults{to_utf8(file)};
   Manifest manifest{.scene = {.file = file}};
   Table::read_document(text, faults, [&](Table& root) {
     read_root(root, manifest.scene);

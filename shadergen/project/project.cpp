@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
@@ -132,7 +134,7 @@ Result<PassKind> lone_pass_kind(const fs::path& shader, Stage stage) {
       codes::not_drawable,
       fmt::format("a {} shader cannot be drawn alone: give a fragment or compute shader, or a kiln.toml",
                   to_string(stage)),
-      shader.string());
+      to_utf8(shader));
 }
 
 }  // namespace kiln::project

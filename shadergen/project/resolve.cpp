@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/formats.hpp"
 #include "shadergen/project/parse.hpp"
@@ -160,8 +162,8 @@ class Resolver {
         if (!has_named(pass.defines, define.name)) pass.defines.push_back(define);
       }
       add_default_variant(shader.build.axes, pass.defines);
-    } else if (fs::path(shader.name).has_extension() || scene_.shaders.empty()) {
-      shader.file = beside_scene(std::exchange(shader.name, {}));
+    } else if (utf8_path(shader.name).has_extension() || scene_.shaders.empty()) {
+      shader.file = beside_scene(utf8_path(std::exchange(shader.name, {})));
       shader.build.source = scene_.build.source;
     } else {
       unknown({shader.name, shader.line}, "shader", names_of(scene_.shaders));
@@ -169,8 +171,8 @@ class Resolver {
   }
 
   void resolve_mesh(Mention& mesh) {
-    if (fs::path(mesh.name).has_extension()) {
-      mesh.name = beside_scene(mesh.name).string();
+    if (utf8_path(mesh.name).has_extension()) {
+      mesh.name = to_utf8(beside_scene(utf8_path(mesh.name)));
     } else if (!mesh.name.empty() && std::ranges::find(shape_names, mesh.name) == shape_names.end()) {
       unknown(mesh, "built-in shape", {shape_names.begin(), shape_names.end()});
     }
@@ -183,7 +185,7 @@ class Resolver {
       return;
     }
     const ShaderSpec& shader = pass.shaders.back();
-    const std::string stem = shader.name.empty() ? shader.file.stem().string() : shader.name;
+    const std::string stem = shader.name.empty() ? to_utf8(shader.file.stem()) : shader.name;
     std::string name = stem;
     for (int copy = 2; has_named(scene_.passes, name); ++copy) name = fmt::format("{}-{}", stem, copy);
     pass.name = name;

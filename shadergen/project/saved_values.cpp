@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/project/table.hpp"
 
@@ -82,7 +84,7 @@ std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_sh
 }
 
 Result<SavedValues> parse_saved_values(std::string_view text, const std::filesystem::path& file) {
-  Faults faults{file.string()};
+  Faults faults{to_utf8(file)};
   SavedValues values;
   const auto tweaks_of = [&](const std::string& pass, const toml::node& node) -> Tweaks& {
     return values.try_emplace(pass, Tweaks{.line = line_of(node)}).first->second;

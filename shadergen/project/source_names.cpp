@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -139,7 +141,7 @@ class NameScanner {
 
   void scan_include(std::string_view directive, const fs::path& from) {
     const std::size_t start = directive.find_first_of("\"<") + 1;
-    scan_named(directive.substr(start, directive.find_first_of("\">", start) - start), from);
+    scan_named(utf8_path(directive.substr(start, directive.find_first_of("\">", start) - start)), from);
   }
 
   void scan_named(const fs::path& name, const fs::path& from) {

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/dialects/toy_export.hpp"
@@ -59,12 +61,14 @@ void build_as_in_pass(const PassSpec& pass, BakeSource& source) {
 
 BakeSource source_of(const Description& manifest, const ShaderSpec& shader, const PackNamer& name_of) {
   const std::string file = name_of(shader.file);
-  return {.record = {.name = shader.name.empty() ? file : name_of(manifest.file.parent_path() / shader.name),
-                     .file = file},
-          .file = shader.file,
-          .include_dirs = manifest.build.include_dirs,
-          .compiler = shader.build.compiler,
-          .settings = shader.build.source};
+  return {
+      .record = {.name = shader.name.empty() ? file
+                                             : name_of(manifest.file.parent_path() / utf8_path(shader.name)),
+                 .file = file},
+      .file = shader.file,
+      .include_dirs = manifest.build.include_dirs,
+      .compiler = shader.build.compiler,
+      .settings = shader.build.source};
 }
 
 /// Returns its position. An earlier source serves if it is built alike.
@@ -91,8 +95,8 @@ Result<void> adopt(const std::vector<std::pair<fs::path, T>>& wishes, T& setting
     if (wish == wishes.front().second) continue;
     return fail(codes::bake_settings,
                 fmt::format("its [bake] differs from that of {}: settle it with {}",
-                            wishes.front().first.string(), flag),
-                manifest.string());
+                            to_utf8(wishes.front().first), flag),
+                to_utf8(manifest));
   }
   return {};
 }
@@ -141,7 +145,7 @@ Result<CodeSettings> choose_settings(std::span<const Description> manifests, con
 
 std::string absolute_name(const fs::path& path) {
   std::error_code error;
-  return absolute(path, error).lexically_normal().generic_string();
+  return to_generic_utf8(absolute(path, error).lexically_normal());
 }
 
 ManifestSources sources_of(const Description& manifest, const PackNamer& name_of) {

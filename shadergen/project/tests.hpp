@@ -5,6 +5,8 @@
 #include <bitset>
 #include <optional>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/project/description.hpp"
 
 namespace kiln::project {
@@ -91,7 +93,7 @@ struct TestSpec {
   }
   [[nodiscard]] bool draws() const { return !shader || checks_drawing() || (reflection.empty() && !error); }
   [[nodiscard]] Diagnostic failure(std::string code, std::string message, std::uint32_t at = 0) const {
-    return {Severity::error, std::move(code), std::move(message), file.string(), at != 0 ? at : line};
+    return {Severity::error, std::move(code), std::move(message), to_utf8(file), at != 0 ? at : line};
   }
   [[nodiscard]] tl::unexpected<Diagnostics> fail(std::string code, std::string message,
                                                  std::uint32_t at = 0) const {

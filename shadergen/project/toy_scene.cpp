@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -83,7 +85,7 @@ class ToyConverter {
     if (const std::size_t scheme = source.find("://"); scheme != std::string::npos)
       source.erase(0, source.find('/', scheme + 3));
     fs::path path;
-    for (const fs::path& part : fs::path(source).relative_path()) {
+    for (const fs::path& part : utf8_path(source).relative_path()) {
       if (part != ".." && part != "." && !part.empty()) path /= part;
     }
     if (path.empty()) path = "texture.png";
@@ -99,8 +101,8 @@ class ToyConverter {
   std::string texture_image(const ToyInput& input) {
     std::vector<fs::path> files{texture_path(input)};
     for (int face = 1; input.kind == ToyInput::Kind::cube_texture && face < 6; ++face) {
-      files.push_back(files[0].parent_path() /
-                      fmt::format("{}_{}{}", files[0].stem().string(), face, files[0].extension().string()));
+      files.push_back(files[0].parent_path() / utf8_path(fmt::format("{}_{}{}", to_utf8(files[0].stem()),
+                                                                     face, to_utf8(files[0].extension()))));
     }
     // The site turns the whole of a cube over, not only each face.
     if (files.size() == 6 && input.vflip) std::swap(files[2], files[3]);
@@ -134,8 +136,8 @@ toml::table image_table(const ImageSpec& image) {
     return table;
   }
   toml::array faces;
-  for (const fs::path& file : image.files) faces.push_back(file.string());
-  toml::table table{{"file", image.files[0].string()}, {"filter", "linear"}, {"optional", true}};
+  for (const fs::path& file : image.files) faces.push_back(to_utf8(file));
+  toml::table table{{"file", to_utf8(image.files[0])}, {"filter", "linear"}, {"optional", true}};
   if (faces.size() > 1) table.insert_or_assign("file", faces);
   if (image.flip) table.insert("flip", true);
   if (image.srgb) table.insert("srgb", true);
@@ -191,13 +193,13 @@ Result<Description> describe_export(std::string_view text, const fs::path& file,
         {Severity::warning, codes::toy_several,
          fmt::format("the export holds {} shaders, and the first is drawn: `kiln import` unpacks all",
                      toys.size()),
-         file.string()});
+         to_utf8(file)});
   }
   Description scene = toy_scene(toys[0], file.parent_path());
   scene.file = file;
   Faults faults;
   resolve(scene, faults);
-  if (!faults.found.empty()) return fail(codes::toy_export, faults.found.front().message, file.string());
+  if (!faults.found.empty()) return fail(codes::toy_export, faults.found.front().message, to_utf8(file));
   for (PassSpec& pass : scene.passes) {
     pass.shaders[0].file = file;
     pass.defines.push_back({std::string(glsl::toy_pass_define), pass.name});

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include <kiln/app.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/error.hpp"
 #include "tools/kiln/command.hpp"
@@ -26,7 +27,7 @@ struct AppFlags {
   /// A failure is wrong usage.
   [[nodiscard]] Result<AppDesc> desc(const CompileOptions& options) const {
     const char* const validate = std::getenv("KILN_VALIDATE");
-    AppDesc result{.input = input,
+    AppDesc result{.input = utf8_path(input),
                    .compile = options,
                    .device = device,
                    .validate = validate != nullptr && std::string_view(validate) == "1",

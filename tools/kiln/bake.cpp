@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/watch/watcher.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
@@ -47,7 +49,8 @@ Result<std::uint64_t> parse_size(std::string_view text) {
 
 /// Empty if the user has no home.
 fs::path default_cache() {
-  if (const char* chosen = std::getenv("KILN_CACHE"); chosen != nullptr && *chosen != '\0') return chosen;
+  if (const char* chosen = std::getenv("KILN_CACHE"); chosen != nullptr && *chosen != '\0')
+    return utf8_path(chosen);
   const fs::path caches = platform::user_cache_folder();
   return caches.empty() ? caches : caches / "kiln/bake";
 }
@@ -123,7 +126,7 @@ class BakeCommand final : public Command {
     const Result<Overrides> flags = read_flags(options);
     if (!flags) return misuse(flags.error());
     Result<project::FoundSources> inputs =
-        project::find_sources(inputs_, *flags, root_, outputs_.loose_folder);
+        project::find_sources(inputs_, *flags, utf8_path(root_), utf8_path(outputs_.loose_folder));
     if (!inputs) return failure(inputs.error());
     if (const Result<void> known = check_exclusions(*flags, inputs->sources); !known)
       return misuse(known.error().front().message);
@@ -159,7 +162,7 @@ class BakeCommand final : public Command {
     if (!shard_.empty() && !outputs_.header_file.empty())
       return fail(codes::usage, "a shard has too little for a header: give --header to `kiln merge`");
     if (settings_.jobs > max_jobs) return fail(codes::usage, fmt::format("-j takes at most {}", max_jobs));
-    if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : fs::path(cache_);
+    if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : utf8_path(cache_);
     KILN_TRY(settings_.max_cache_bytes, parse_size(cache_size_));
     if (!shard_.empty()) {
       KILN_TRY(settings_.shard, parse_shard(shard_));
@@ -217,7 +220,7 @@ class BakeCommand final : public Command {
   [[nodiscard]] Result<void> claim_outputs(const bake::Outcome& outcome) const {
     OutputGuard guard(outcome.dependencies);
     KILN_CHECK(outputs_.claim(*outcome.contents, guard));
-    return depfile_.empty() ? Result<void>() : guard.claim(depfile_, OutputFormat::depfile);
+    return depfile_.empty() ? Result<void>() : guard.claim(utf8_path(depfile_), OutputFormat::depfile);
   }
 
   /// A rule cannot name an absent file, so it names the folder whose time changes when the file appears.
@@ -229,14 +232,14 @@ class BakeCommand final : public Command {
       while (path.has_relative_path() && !is_directory(path, error)) path = path.parent_path();
       paths.insert(path.empty() ? "." : path);
     }
-    paths.merge(folders_of_links(outcome.dependencies, outputs_.pack));
+    paths.merge(folders_of_links(outcome.dependencies, utf8_path(outputs_.pack)));
     // Writing the pack changes its own folder, which would leave it out of date for ever.
-    const fs::path own_folder = fs::path(outputs_.pack).parent_path() / ".";
+    const fs::path own_folder = utf8_path(outputs_.pack).parent_path() / ".";
     std::erase_if(paths, [&](const fs::path& path) { return equivalent(path, own_folder, error); });
-    KILN_TRY(std::string target, depfile_target(outputs_.pack));
+    KILN_TRY(std::string target, depfile_target(utf8_path(outputs_.pack)));
     KILN_TRY(const std::string rule,
-             depfile_rule(std::move(target), std::vector(paths.begin(), paths.end()), depfile_));
-    return write_file(depfile_, rule);
+             depfile_rule(std::move(target), std::vector(paths.begin(), paths.end()), utf8_path(depfile_)));
+    return write_file(utf8_path(depfile_), rule);
   }
 
   std::vector<std::string> inputs_;

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
@@ -49,7 +51,7 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::BakedPack& cont
         record.name.find("/../") != std::string::npos)
       return fail(codes::bake_name, "its loose file would lie outside the folder: give a --root above it",
                   record.name);
-    KILN_CHECK(make_folder_for(fs::path(outputs.loose_folder) / record.name));
+    KILN_CHECK(make_folder_for(utf8_path(outputs.loose_folder) / utf8_path(record.name)));
     for (const bake::BakedVariant& variant : variants) {
       KILN_TRY(const Shader shader, contents.shader(variant));
       std::string name = loose_name(record, variant.number);
@@ -59,7 +61,8 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::BakedPack& cont
         errors.push_back(std::move(bytes.error().front()));
         break;
       }
-      KILN_CHECK(write_if_changed(fs::path(outputs.loose_folder) / name.append(extension_of(form)), *bytes));
+      KILN_CHECK(write_if_changed(
+          utf8_path(outputs.loose_folder) / utf8_path(name.append(extension_of(form))), *bytes));
     }
   }
   if (!errors.empty()) return tl::unexpected(std::move(errors));
@@ -91,9 +94,9 @@ Result<std::uint64_t> write_files(const BakeOutputs& outputs, const bake::BakedP
   }
   if (!outputs.header_file.empty()) {
     KILN_TRY(const std::string header, header_of(contents, outputs.header));
-    KILN_CHECK(write_if_changed(outputs.header_file, header));
+    KILN_CHECK(write_if_changed(utf8_path(outputs.header_file), header));
   }
-  return outputs.pack.empty() ? 0 : bake::write_pack(contents, outputs.pack);
+  return outputs.pack.empty() ? 0 : bake::write_pack(contents, utf8_path(outputs.pack));
 }
 
 }  // namespace
@@ -130,17 +133,17 @@ Result<void> BakeOutputs::check() const {
 
 Result<void> BakeOutputs::claim(const bake::BakedPack& contents, OutputGuard& guard) const {
   if (!pack.empty()) {
-    KILN_CHECK(guard.claim(pack, OutputFormat::pack));
+    KILN_CHECK(guard.claim(utf8_path(pack), OutputFormat::pack));
   }
   if (!header_file.empty()) {
-    KILN_CHECK(guard.claim(header_file, OutputFormat::cpp_header));
+    KILN_CHECK(guard.claim(utf8_path(header_file), OutputFormat::cpp_header));
   }
   if (loose_folder.empty()) return {};
   KILN_TRY(const Form loose_form, form_named(form));
   for (const auto& [record, variants] : contents.shaders) {
     for (const bake::BakedVariant& variant : variants) {
       const std::string name = loose_name(record, variant.number).append(extension_of(loose_form));
-      KILN_CHECK(guard.claim(fs::path(loose_folder) / name, format_of(loose_form)));
+      KILN_CHECK(guard.claim(utf8_path(loose_folder) / utf8_path(name), format_of(loose_form)));
     }
   }
   return {};

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <kiln/check.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/passes/legalize/legalize.hpp"
@@ -40,7 +41,7 @@ CheckedFile judge(const std::string& input, const CompileOptions& options) {
     return checked;
   }
   // It is source code, or else compiling it says what is wrong with it.
-  const Compilation compilation = compile(input, options);
+  const Compilation compilation = compile(utf8_path(input), options);
   const Diagnostics& diagnostics =
       compilation.shader ? compilation.shader->warnings : compilation.shader.error();
   checked.verdict = verdict_of(diagnostics);

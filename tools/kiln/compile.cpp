@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
@@ -36,7 +38,7 @@ Result<std::string> read_standard_input() {
 
 Exit write_output(const std::string& path, std::string_view bytes) {
   if (path == "-") return print(bytes);
-  const Result<void> written = write_file(path, bytes);
+  const Result<void> written = write_file(utf8_path(path), bytes);
   return written ? Exit::success : failure(written.error());
 }
 
@@ -45,9 +47,9 @@ Exit write_output(const std::string& path, std::string_view bytes) {
 std::string default_output(const std::string& input, Form form) {
   constexpr std::array<std::string_view, 6> kept_by_glslc{".vert", ".tesc", ".tese",
                                                           ".geom", ".frag", ".comp"};
-  const std::string name = std::filesystem::path(input).filename().string();
+  const std::string name = to_utf8(utf8_path(input).filename());
   const std::size_t dot = std::min(name.rfind('.'), name.size());
-  const std::string extension = lower_case_extension(name);
+  const std::string extension = lower_case_extension(utf8_path(name));
   const bool is_kilns_own =
       is_source(form) || form == Form::cpp || extension == ".spv" || extension == ".json";
   const bool keeps =
@@ -104,7 +106,7 @@ class CompileCommand final : public Command {
     options.glsl.embed_source = options.debug_lines = debug_;
     if (std::ranges::count(inputs_, "-") != 0) {
       options.read_file = [text = read_standard_input()](const std::filesystem::path& file) {
-        return file == stdin_name ? text : read_file(file);
+        return file == utf8_path(stdin_name) ? text : read_file(file);
       };
     }
     guard_.protect(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()));
@@ -190,13 +192,13 @@ class CompileCommand final : public Command {
     Diagnostics diagnostics = record.shader ? record.shader->warnings : record.shader.error();
     if (warnings_.apply(diagnostics)) return tl::unexpected(std::move(diagnostics));
     report(diagnostics);
-    return in_form(form_, *record.shader, file.filename().string(), header_);
+    return in_form(form_, *record.shader, to_utf8(file.filename()), header_);
   }
 
   Exit compile_one(const std::string& input, const CompileOptions& options) {
     const std::string file = input == "-" ? stdin_name : input;
     Compilation record;
-    Result<std::string> bytes = make_output(file, options, record);
+    Result<std::string> bytes = make_output(utf8_path(file), options, record);
     if (!bytes) {
       blame(bytes.error(), file);
       return failure(bytes.error());
@@ -229,15 +231,16 @@ class CompileCommand final : public Command {
   }
 
   Result<void> claim(const std::string& path, OutputFormat format) {
-    return path == "-" ? Result<void>() : guard_.claim(path, format);
+    return path == "-" ? Result<void>() : guard_.claim(utf8_path(path), format);
   }
 
   [[nodiscard]] Exit write_rule(const std::string& path, const std::string& product,
                                 std::span<const std::filesystem::path> sources) const {
     const Result<std::string> rule =
-        (rule_target_.empty() ? depfile_target(product) : rule_target_).and_then([&](std::string target) {
-          return depfile_rule(std::move(target), sources, path == "-" ? "" : path);
-        });
+        (rule_target_.empty() ? depfile_target(utf8_path(product)) : rule_target_)
+            .and_then([&](std::string target) {
+              return depfile_rule(std::move(target), sources, utf8_path(path == "-" ? "" : path));
+            });
     return rule ? write_output(path, *rule) : failure(rule.error());
   }
 

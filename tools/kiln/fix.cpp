@@ -1,5 +1,6 @@
 // kiln fix: repairs and retargets one SPIR-V module.
 #include <kiln/check.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/outputs.hpp"
 #include "tools/kiln/command.hpp"
@@ -39,9 +40,9 @@ class FixCommand final : public Command {
       // The output may be the input, and its only copy.
       std::error_code absent;
       Result<void> written;
-      if (!std::filesystem::equivalent(input_, output_, absent))
-        written = OutputGuard().claim(output_, OutputFormat::spirv);
-      if (written) written = save_file(output_, bytes);
+      if (!std::filesystem::equivalent(utf8_path(input_), utf8_path(output_), absent))
+        written = OutputGuard().claim(utf8_path(output_), OutputFormat::spirv);
+      if (written) written = save_file(utf8_path(output_), bytes);
       if (!written) return failure(written.error());
     }
     report(fixed->notes);

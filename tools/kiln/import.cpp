@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/toy_scene.hpp"
@@ -38,9 +40,9 @@ void unpack(const glsl::ToyExport& toy, const fs::path& from, const fs::path& to
   const project::Description scene = project::toy_scene(toy, from);
   unpacked.warnings.insert(unpacked.warnings.end(), toy.warnings.begin(), toy.warnings.end());
   unpacked.files[to / "kiln.toml"] = project::format_toy_scene(toy, scene);
-  if (!toy.common.empty()) unpacked.files[to / glsl::toy_common_file] = toy.common;
+  if (!toy.common.empty()) unpacked.files[to / utf8_path(glsl::toy_common_file)] = toy.common;
   for (const glsl::ToyPass& pass : toy.passes)
-    unpacked.files[to / (pass.name + ".glsl")] = glsl::pass_heading(toy, pass) + pass.code;
+    unpacked.files[to / (utf8_path(pass.name + ".glsl"))] = glsl::pass_heading(toy, pass) + pass.code;
   std::set<fs::path> textures;
   for (const project::ImageSpec& image : scene.images)
     textures.insert(image.files.begin(), image.files.end());
@@ -53,7 +55,7 @@ void unpack(const glsl::ToyExport& toy, const fs::path& from, const fs::path& to
     unpacked.warnings.push_back(
         {Severity::warning, codes::texture_missing,
          "an export does not hold its textures: put this one here, or a stand-in is drawn",
-         (to / texture).string()});
+         to_utf8(to / texture)});
   }
 }
 
@@ -62,9 +64,9 @@ Result<Unpacked> unpack_export(const fs::path& file, const fs::path& folder) {
   KILN_TRY(const std::vector<glsl::ToyExport> toys, glsl::parse_export(text, file));
   Unpacked unpacked;
   for (const glsl::ToyExport& toy : toys) {
-    fs::path to = toys.size() == 1 ? folder : folder / folder_name_for(toy);
+    fs::path to = toys.size() == 1 ? folder : folder / utf8_path(folder_name_for(toy));
     for (int copy = 2; unpacked.files.contains(to / "kiln.toml"); ++copy)
-      to = folder / fmt::format("{}-{}", folder_name_for(toy), copy);
+      to = folder / utf8_path(fmt::format("{}-{}", folder_name_for(toy), copy));
     unpack(toy, file.parent_path(), to, unpacked);
   }
   return unpacked;
@@ -86,7 +88,7 @@ class ImportCommand : public Command {
 
   Exit run(const CompileOptions& /*options*/) override {
     const Result<Unpacked> unpacked =
-        unpack_export(input_, output_.empty() ? fs::path(input_).stem() : fs::path(output_));
+        unpack_export(utf8_path(input_), output_.empty() ? utf8_path(input_).stem() : utf8_path(output_));
     if (!unpacked) return failure(unpacked.error());
     const NewFiles files(unpacked->files.begin(), unpacked->files.end());
     if (const Result<void> written =

@@ -4,6 +4,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
@@ -60,7 +62,7 @@ struct SharedFlags {
                           .stage = hlsl::stage_of_word(stage),
                           .entry_point = entry_point,
                           .optimize = optimize,
-                          .preamble_file = preamble,
+                          .preamble_file = utf8_path(preamble),
                           .keep_names = keep_names,
                           .language = hlsl::language_named(language)};
     if (!language.empty() && !result.language) return fail(codes::usage, "-x takes glsl, hlsl or slang");
@@ -216,6 +218,6 @@ int main(int argc, char** argv) {
   kiln::platform::survive_file_size_limit();
   std::vector<std::string> words(argv + 1, argv + argc);
   // A link by that name serves the build systems that take only the path of a compiler.
-  if (std::filesystem::path(argv[0]).filename() == "glslc") words.insert(words.begin(), "compile");
+  if (kiln::utf8_path(argv[0]).filename() == "glslc") words.insert(words.begin(), "compile");
   return static_cast<int>(kiln::cli::run_kiln(std::move(words)));
 }

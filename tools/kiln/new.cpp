@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/text.hpp"
 #include "tools/kiln/command.hpp"
@@ -63,20 +65,20 @@ class NewCommand final : public Command {
     if (kind.empty() && std::ranges::count(kinds, words_[0]) != 0)
       return misuse(fmt::format("give it a path too, as in `kiln new {} demo`", words_[0]));
 
-    std::filesystem::path path = words_.back();
+    std::filesystem::path path = utf8_path(words_.back());
     if (path.filename() == "kiln.toml") path = path.has_parent_path() ? path.parent_path() : ".";
     const bool bare = kind == "scene" || !path.has_extension();
     const auto* starter = std::ranges::find_if(starters, [&](const Starter& one) {
       if (bare) return kind.empty() ? one.ending.empty() : one.kind == kind;
       return (kind.empty() || one.kind == kind) && !one.ending.empty() &&
-             lower_case(path.string()).ends_with(one.ending);
+             lower_case(to_utf8(path)).ends_with(one.ending);
     });
     if (starter == std::end(starters))
       return misuse(
-          fmt::format("no {}template ends as '{}' does", kind.empty() ? "" : kind + " ", path.string()));
+          fmt::format("no {}template ends as '{}' does", kind.empty() ? "" : kind + " ", to_utf8(path)));
     if (bare && !starter->ending.empty() && !path.has_filename())
       return misuse("the path needs a file's name");
-    if (bare) path += starter->ending;
+    if (bare) path += utf8_path(starter->ending);
     return create(*starter, path);
   }
 

@@ -3,6 +3,8 @@
 #include <functional>
 #include <set>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
 
@@ -20,7 +22,7 @@ Result<void> write_new_files(const NewFiles& files, std::string_view refusal) {
     // A path that goes through an absent folder and back by ".." leads to a file once that folder is made.
     std::error_code ignored;
     if (is_taken(path) || is_taken(fs::weakly_canonical(path, ignored)))
-      return fail(codes::file_exists, "it exists already, " + std::string(refusal), path.string());
+      return fail(codes::file_exists, "it exists already, " + std::string(refusal), to_utf8(path));
   }
   // In this order a folder comes after what it holds.
   std::set<fs::path, std::greater<>> made;
@@ -40,7 +42,7 @@ Result<void> write_new_files(const NewFiles& files, std::string_view refusal) {
 
 std::string list_paths(const NewFiles& files) {
   std::string list;
-  for (const auto& [path, bytes] : files) list += path.string() + '\n';
+  for (const auto& [path, bytes] : files) list += to_utf8(path) + '\n';
   return list;
 }
 

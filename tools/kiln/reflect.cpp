@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/float16.hpp"
 #include "shadergen/base/text.hpp"
@@ -58,7 +60,7 @@ Result<SpecValue> parse_setting(std::string_view setting, std::span<const Reflec
 }
 
 bool is_meant_as_pack(const std::string& file, const Result<Pack>& opened) {
-  if (opened || lower_case_extension(file) == ".kpack") return true;
+  if (opened || lower_case_extension(utf8_path(file)) == ".kpack") return true;
   const Diagnostic& error = opened.error().front();
   return error.code == codes::pack_damaged || error.code == codes::pack_version;
 }
@@ -100,7 +102,7 @@ class ReflectCommand final : public Command {
 
   Exit run(const CompileOptions& given) override {
     if (const Result<void> opened = project_.open(command_line); !opened) return failure(opened.error());
-    if (const Result<Pack> pack = Pack::open(inputs_[0]); is_meant_as_pack(inputs_[0], pack)) {
+    if (const Result<Pack> pack = Pack::open(utf8_path(inputs_[0])); is_meant_as_pack(inputs_[0], pack)) {
       if (inputs_.size() > 1 || !settings_.empty() || project_.file() != nullptr)
         return misuse("a pack is reflected alone, and without --spec or --project");
       const Result<std::string> text =
@@ -112,12 +114,13 @@ class ReflectCommand final : public Command {
     std::vector<Shader> shaders;
     std::vector<Reflection> stages;
     for (const std::string& input : inputs_) {
-      Result<Shader> shader = project_.options_for(input, given).and_then([&](CompileOptions options) {
-        target = options.target;
-        // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
-        options.optimize = options.strip = false;
-        return compile(input, options).shader;
-      });
+      Result<Shader> shader =
+          project_.options_for(utf8_path(input), given).and_then([&](CompileOptions options) {
+            target = options.target;
+            // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
+            options.optimize = options.strip = false;
+            return compile(utf8_path(input), options).shader;
+          });
       if (!shader) return failure(shader.error());
       report(shader->warnings);
       stages.push_back(shader->reflection);

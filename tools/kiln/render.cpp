@@ -1,6 +1,8 @@
 // kiln render: a shader or a scene to pictures, with no display.
 #include <cmath>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/app/probe.hpp"
 #include "engine/media/png.hpp"
 #include "tools/kiln/app_flags.hpp"
@@ -55,7 +57,7 @@ class RenderCommand : public Command {
       return png ? print(*png) : failure(png.error());
     }
     if (const Result<void> written =
-            output_.empty() ? Result<void>() : render_to_files(*desc, output_, options_);
+            output_.empty() ? Result<void>() : render_to_files(*desc, utf8_path(output_), options_);
         !written)
       return failure(written.error());
     if (probe_.empty()) return Exit::success;

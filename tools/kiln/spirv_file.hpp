@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/spirv/module.hpp"
@@ -11,7 +13,7 @@ namespace kiln::cli {
 
 /// The words of a .spv file, which need not make a module. Errors name the file.
 [[nodiscard]] inline Result<std::vector<spirv::Word>> read_spirv(const std::string& path) {
-  Result<std::vector<spirv::Word>> words = read_file(path).and_then(spirv::to_words);
+  Result<std::vector<spirv::Word>> words = read_file(utf8_path(path)).and_then(spirv::to_words);
   if (!words) blame(words.error(), path);
   return words;
 }

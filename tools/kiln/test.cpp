@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <kiln/testing.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/outputs.hpp"
@@ -96,8 +97,8 @@ class TestCommand : public Command {
     // An empty name, as from a variable that is not set, must not test the sources instead.
     const auto names_pack = [](const std::string& word) { return word.starts_with("--pack"); };
     if (std::ranges::none_of(command_line, names_pack)) return {};
-    KILN_TRY(options_.pack, Pack::open(pack_));
-    options_.pack_root = root_;
+    KILN_TRY(options_.pack, Pack::open(utf8_path(pack_)));
+    options_.pack_root = utf8_path(root_);
     return {};
   }
 
@@ -105,14 +106,14 @@ class TestCommand : public Command {
   [[nodiscard]] Result<void> claim_reports() const {
     OutputGuard guard;
     if (!junit_.empty()) {
-      KILN_CHECK(guard.claim(junit_, OutputFormat::junit));
+      KILN_CHECK(guard.claim(utf8_path(junit_), OutputFormat::junit));
     }
-    return html_.empty() ? Result<void>() : guard.claim(html_, OutputFormat::html);
+    return html_.empty() ? Result<void>() : guard.claim(utf8_path(html_), OutputFormat::html);
   }
 
   /// A file that cannot be read may hold what a filter asks for, so its failure always stays.
   [[nodiscard]] std::vector<ShaderTest> chosen_tests() const {
-    std::vector<ShaderTest> tests = find_tests(place_);
+    std::vector<ShaderTest> tests = find_tests(utf8_path(place_));
     std::erase_if(tests, [&](const ShaderTest& test) {
       if (matches_any(exclusions_, test.name)) return true;
       if (!only_.empty() && test.line != 0) return test.name != only_;
@@ -155,8 +156,8 @@ class TestCommand : public Command {
     Exit exit = print(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
     for (const auto& [file, format] : {std::pair(junit_, &junit_report), std::pair(html_, &html_report)}) {
       if (file.empty()) continue;
-      Result<void> written = make_folder_for(file);
-      if (written) written = write_file(file, format(results));
+      Result<void> written = make_folder_for(utf8_path(file));
+      if (written) written = write_file(utf8_path(file), format(results));
       if (!written) exit = failure(written.error());
     }
     const auto lacks_device = [](const TestResult& result) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <kiln/graph_editor.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "canvas.hpp"
 #include "properties.hpp"
@@ -67,7 +68,7 @@ class GraphEditor::State {
       return tl::unexpected(
           Diagnostics{{.code = codes::graph_conflict,
                        .message = "the file has changed on disk: choose which version to keep",
-                       .file = desc_.file.string()}});
+                       .file = to_utf8(desc_.file)}});
     }
     // Text that does not parse must not replace a file that does.
     Result<void> written = graph::parse(document_.text(), desc_.file).and_then([&](const graph::Graph&) {

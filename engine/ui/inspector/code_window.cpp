@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <kiln/detail/imgui_versions.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "panels.hpp"
 #include "widgets.hpp"
@@ -28,12 +29,12 @@ TextFile* choose_document(const View& view) {
     const bool unsaved = std::ranges::any_of(view.memory.documents.all(), [&](const auto& entry) {
       return entry.second.file() == file && entry.second.is_unsaved();
     });
-    names.push_back((unsaved ? "* " : "") + file.filename().string());
+    names.push_back((unsaved ? "* " : "") + to_utf8(file.filename()));
   }
   auto chosen = static_cast<std::size_t>(std::ranges::find(files, code.file) - files.begin()) % files.size();
   if (choose("##file", names, chosen, -ems(18))) code.line = 0;
   code.file = files[chosen];
-  tip(code.file.string());
+  tip(to_utf8(code.file));
   return &view.memory.documents.open(view.runtime.files(), code.file);
 }
 
@@ -82,7 +83,7 @@ void draw_listing(const View& view) {
   CodeState& code = view.memory.code;
   const PipelineStatus& status = view.status();
   if (status.shaders.empty()) return remark("Nothing has compiled yet.");
-  const std::string file = code.file.string();
+  const std::string file = to_utf8(code.file);
   const Listing& listing =
       code.listing.get(view.memory.selected, status.words_revision,
                        std::hash<std::string>()(file) + static_cast<std::size_t>(code.beside), [&] {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include <kiln/introspection.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "syntax.hpp"
 
@@ -94,7 +95,7 @@ Result<void> TextFile::save() {
     return tl::unexpected(Diagnostics{
         {.code = codes::file_changed,
          .message = "not saved, as it has changed on disk: choose which text to keep in the Code window",
-         .file = file_.string()}});
+         .file = to_utf8(file_)}});
   }
   if (Result<void> written = files_.write(file_, bytes()); !written) return written;
   base_ = bytes();

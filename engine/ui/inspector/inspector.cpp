@@ -1,6 +1,8 @@
 // The main window: what is always in view, and the tabs under it.
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -32,7 +34,8 @@ void draw_problems(const View& view) {
     if (diagnostic.severity == Severity::note || ++count > most_shown) continue;
     const bool clicked = link(colour_of(diagnostic.severity), to_string(diagnostic));
     tip(view.host.open_in_editor ? "Open it in your editor" : "Show it in the Code window");
-    if (clicked && view.host.open_in_editor) view.host.open_in_editor(diagnostic.file, diagnostic.line);
+    if (clicked && view.host.open_in_editor)
+      view.host.open_in_editor(utf8_path(diagnostic.file), diagnostic.line);
     if (clicked && !view.host.open_in_editor) view.go_to(diagnostic.file, diagnostic.line);
   }
   if (count > most_shown) remark("and " + std::to_string(count - most_shown) + " more, in the Code window");
@@ -108,7 +111,7 @@ UiState& memory_of(Runtime& runtime) {
 
 void View::go_to(const std::string& file, std::uint32_t line) const {
   CodeState& code = memory.code;
-  code.file = file;
+  code.file = utf8_path(file);
   code.line = line;
   code.scroll_source = code.scroll_listing = true;
   code.set_open = true;

@@ -1,4 +1,6 @@
 // What is known of each of a pipeline's modules.
+#include <kiln/utf8_path.hpp>
+
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -103,7 +105,7 @@ void draw_modules(const View& view) {
     const std::span<const std::filesystem::path> files = view.status().files;
     if (files.empty()) remark("None.");
     for (const std::filesystem::path& file : files) {
-      if (link(ImGui::GetColorU32(ImGuiCol_Text), file.string())) view.go_to(file.string(), 1);
+      if (link(ImGui::GetColorU32(ImGuiCol_Text), to_utf8(file))) view.go_to(to_utf8(file), 1);
     }
   }
   const std::span<const Shader> shaders = view.status().shaders;

@@ -1,6 +1,8 @@
 // Choosing an invocation to probe, or watching for NaNs, and what came of it.
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -66,8 +68,7 @@ void pick_from_picture(const View& view) {
 }
 
 std::string place_in_source(const std::string& file, std::uint32_t line) {
-  return line == 0 ? "(no line)"
-                   : std::filesystem::path(file).filename().string() + ':' + std::to_string(line);
+  return line == 0 ? "(no line)" : to_utf8(utf8_path(file).filename()) + ':' + std::to_string(line);
 }
 
 /// A vector of floats gives up digits before it gives up components.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <kiln/detail/imgui_versions.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "panels.hpp"
 #include "widgets.hpp"
@@ -134,7 +135,7 @@ class SourceView {
     // On Escape the widget would undo all that was typed. Giving it a new id drops the focus and keeps the
     // text.
     if (code_.is_typing && detail::key_pressed(ImGuiKey_Escape)) ++code_.escapes;
-    ImGui::PushID(document_.file().string().c_str());
+    ImGui::PushID(to_utf8(document_.file()).c_str());
     ImGui::PushID(document_.generation() + code_.escapes);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
     for (const ImGuiCol unseen : {ImGuiCol_Text, ImGuiCol_FrameBg}) ImGui::PushStyleColor(unseen, 0U);
@@ -216,7 +217,7 @@ class SourceView {
   TextFile& document_;
   CodeState& code_ = view_.memory.code;
   const WatchReport& report_ = view_.debugger.report();
-  const std::string file_ = code_.file.string();
+  const std::string file_ = to_utf8(code_.file);
   const ImGuiIO& io_ = ImGui::GetIO();
   ImDrawList& canvas_ = *ImGui::GetWindowDrawList();
   const ImVec2 origin_ = ImGui::GetCursorScreenPos();

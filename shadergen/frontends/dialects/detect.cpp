@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/dialects/shadertoy.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
@@ -15,18 +17,18 @@ tl::unexpected<Diagnostics> no_stage(const SourceFile& main, const Outline& outl
     return fail(codes::unknown_stage,
                 "cannot tell the shader's stage: use an extension such as .vert, .frag or .comp, or add "
                 "#pragma shader_stage(...)",
-                main.path.string());
+                to_utf8(main.path));
   }
   return fail(
       codes::not_a_shader,
       "not a shader: expected GLSL (.vert, .frag, .comp and so on), a Shadertoy shader with mainImage, "
       "or SPIR-V",
-      main.path.string());
+      to_utf8(main.path));
 }
 
 tl::unexpected<Diagnostics> no_version(const SourceFile& main) {
   return fail(codes::glsl_no_version,
-              "the shader has no #version line; start it with one, such as #version 450", main.path.string(),
+              "the shader has no #version line; start it with one, such as #version 450", to_utf8(main.path),
               1);
 }
 
@@ -44,7 +46,7 @@ Result<TokenStream> read_source(const std::filesystem::path& file, std::string b
   KILN_TRY(const Input input, open_source(sources, file, std::move(bytes)));
   const Outline& main = sources.outline();
   if (main.is_blank)
-    return fail(codes::source_empty, "the file is empty: it holds no code", file.string(), 1);
+    return fail(codes::source_empty, "the file is empty: it holds no code", to_utf8(file), 1);
   const bool may_be_toy = input.stage == Stage::fragment && (main.has_main_image || main.has_includes);
 
   if (input.has_stage && (!sources.version().text.empty() || !options.glsl.version.empty())) {

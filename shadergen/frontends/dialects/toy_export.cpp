@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
@@ -215,10 +217,10 @@ Result<std::vector<ToyExport>> read_shaders(std::string_view text) {
 Result<std::vector<ToyExport>> parse_export(std::string_view text, const std::filesystem::path& file) {
   Result<std::vector<ToyExport>> toys = read_shaders(text);
   if (!toys) {
-    blame(toys.error(), file.string());
+    blame(toys.error(), to_utf8(file));
     return toys;
   }
-  for (ToyExport& toy : *toys) blame(toy.warnings, file.string());
+  for (ToyExport& toy : *toys) blame(toy.warnings, to_utf8(file));
   return toys;
 }
 
@@ -249,19 +251,19 @@ Result<Draft> compile_export(const std::filesystem::path& file, std::string_view
   const CompileOptions inner{.target = options.target,
                              .debug_lines = options.debug_lines,
                              .read_file = [&](const std::filesystem::path& path) -> Result<std::string> {
-                               if (path.filename() == toy_common_file) return toy.common;
+                               if (path.filename() == utf8_path(toy_common_file)) return toy.common;
                                return fail(codes::file_missing, "no such file");
                              }};
   Compilation unrecorded;
   Sources sources(inner, unrecorded);
   const std::string heading = pass_heading(toy, *pass) + "#line 1\n";
-  KILN_CHECK(sources.set_main(file / (name + ".glsl"), heading + pass->code));
+  KILN_CHECK(sources.set_main(file / utf8_path(name + ".glsl"), heading + pass->code));
   KILN_TRY(std::string defines, define_directives(options.defines));
   KILN_TRY(TokenStream stream, read_shadertoy({sources, std::move(defines)}));
   // Comments are placed by the lines of the text, and the heading's are not the user's.
   for (Diagnostic& warning : stream.warnings) {
     const bool is_of_tag = warning.code == codes::parameter_hint || warning.code == codes::parameter_default;
-    if (is_of_tag && warning.file == sources.main().path.string())
+    if (is_of_tag && warning.file == to_utf8(sources.main().path))
       warning.line -= std::min(warning.line, static_cast<std::uint32_t>(std::ranges::count(heading, '\n')));
   }
   return compile_tokens(std::move(stream), unreachable);

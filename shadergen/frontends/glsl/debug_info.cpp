@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::glsl {
@@ -73,7 +75,7 @@ class DebugRewriter {
     const auto [language, version] = language_;
     spirv::Code sources;
     for (const SourceFile& file : *stream_.files) {
-      const Word id = id_of(file.path.string());
+      const Word id = id_of(to_utf8(file.path));
       if (!stream_.settings.options.embed_source) {
         sources.emit(Op::Source, language, version, id);
         break;

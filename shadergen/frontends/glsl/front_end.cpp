@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/printer.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
@@ -34,7 +36,7 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
   const Outline& outline = input.sources.outline();
   std::string name = outline.stage_name;
   bool has_pragma = static_cast<bool>(outline.pragma_stage);
-  const std::optional<Stage> by_extension = stage_of_file(main.path.filename().string());
+  const std::optional<Stage> by_extension = stage_of_file(to_utf8(main.path.filename()));
   const bool may_be_included = !has_pragma && !by_extension &&
                                (outline.has_includes || input.sources.preamble_count() != 0) &&
                                !input.sources.version().text.empty() && !outline.has_main_image;
@@ -50,7 +52,7 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
       codes::unknown_stage,
       fmt::format("#pragma shader_stage names no stage: \"{}\" is not vertex, fragment, compute or the like",
                   name),
-      main.path.string(), outline.pragma_stage.line);
+      to_utf8(main.path), outline.pragma_stage.line);
 }
 
 }  // namespace

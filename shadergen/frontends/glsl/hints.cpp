@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/frontends/glsl/members.hpp"
 #include "shadergen/frontends/glsl/tags.hpp"
 
@@ -40,7 +42,7 @@ void fit_tags(const DeclaredMember& member, Tags& tags) {
 Diagnostic warning_of(const TagFault& fault, const Comment& comment, const TokenStream& stream) {
   const SourceFile& file = (*stream.files)[stream.sections[comment.place.section].file];
   return {Severity::warning, fault.loses_default ? codes::parameter_default : codes::parameter_hint,
-          fault.message, file.path.string(), comment.line};
+          fault.message, to_utf8(file.path), comment.line};
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/frontends/glsl/lexer.hpp"
 
 namespace kiln::glsl {
@@ -84,7 +86,7 @@ std::vector<IncludeDirective> include_directives(std::string_view text) {
     if (rest.starts_with('"') || rest.starts_with('<'))
       name = rest.substr(1, rest.find_first_of("\">", 1) - 1);
     std::ranges::replace(name, '\\', '/');
-    includes.push_back({name, depth > 0});
+    includes.push_back({utf8_path(name), depth > 0});
   }
   return includes;
 }

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/frontends/glsl/arithmetic.hpp"
 #include "shadergen/frontends/glsl/extents.hpp"
 #include "shadergen/frontends/glsl/glslang.hpp"
@@ -463,7 +465,7 @@ class Preprocessor {
     if (included_once_.contains(original)) return;
     if (static_cast<std::size_t>(std::ranges::count(open_files_, original)) >= max_reentries) {
       refuse_source(
-          fmt::format("{} includes itself without end; give it #pragma once or a guard", file.path.string()),
+          fmt::format("{} includes itself without end; give it #pragma once or a guard", to_utf8(file.path)),
           place, codes::include_cycle);
     }
     if (open_files_.size() > max_include_depth)

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
@@ -24,7 +26,7 @@ fs::path real_path(const fs::path& path) {
 /// Takes out "." and "..", except where ".." leaves a linked folder and so leads somewhere else.
 fs::path tidy_path(const fs::path& path) {
   fs::path normal = path.lexically_normal();
-  if (path.string().find("..") == std::string::npos) return normal;
+  if (to_utf8(path).find("..") == std::string::npos) return normal;
   fs::path real_folder = real_path(path.parent_path());
   if (real_folder.empty() || real_folder == ".") return normal;
   const bool same_place = real_path(real_folder / path.filename()) == real_path(normal);
@@ -58,7 +60,8 @@ Result<void> Sources::add_preamble() {
     KILN_TRY(std::string bytes, read_and_record(file, options_, record_));
     KILN_CHECK(add_to_preamble(tidy_path(file), std::move(bytes)));
   }
-  return options_.preamble.empty() ? Result<void>() : add_to_preamble(preamble_name, options_.preamble);
+  return options_.preamble.empty() ? Result<void>()
+                                   : add_to_preamble(utf8_path(preamble_name), options_.preamble);
 }
 
 Result<void> Sources::add_to_preamble(const fs::path& path, std::string bytes) {
@@ -83,7 +86,7 @@ bool Sources::any_file_has(bool Outline::* trait) const {
 std::uint32_t Sources::original_of(std::uint32_t index) {
   while (originals_.size() <= index) {
     const auto next = static_cast<std::uint32_t>(originals_.size());
-    originals_.push_back(by_real_path_.try_emplace(real_path(file(next).path).native(), next).first->second);
+    originals_.push_back(by_real_path_.try_emplace(to_utf8(real_path(file(next).path)), next).first->second);
   }
   return originals_[index];
 }
@@ -92,7 +95,7 @@ Result<std::uint32_t> Sources::add(const fs::path& path, std::string bytes) {
   const std::size_t mark_size = bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
   Result<std::string> text = source_text(std::move(bytes));
   if (!text) {
-    blame(text.error(), path.string());
+    blame(text.error(), to_utf8(path));
     return errors_of(text);
   }
   files_->push_back({path, std::move(*text), mark_size});
@@ -113,12 +116,12 @@ Result<std::uint32_t> Sources::find_include(std::string_view name, bool quoted, 
   if (name.empty()) return fail(codes::include_missing, "the #include names no file");
   std::string portable(name);
   std::ranges::replace(portable, '\\', '/');
-  const fs::path relative(portable);
+  const fs::path relative(utf8_path(portable));
 
   std::vector<fs::path> folders;
   const fs::path& includer = file(from).path;
   if (quoted || relative.is_absolute())
-    folders.push_back((includer == preamble_name ? main().path : includer).parent_path());
+    folders.push_back((includer == utf8_path(preamble_name) ? main().path : includer).parent_path());
   if (relative.is_relative()) {
     folders.insert(folders.end(), options_.include_dirs.begin(), options_.include_dirs.end());
   }
@@ -127,7 +130,7 @@ Result<std::uint32_t> Sources::find_include(std::string_view name, bool quoted, 
     const fs::path candidate = tidy_path(folder / relative);
     Result<std::uint32_t> index = open(candidate);
     if (index || !has_code(index.error(), codes::file_missing)) return index;
-    tried += (tried.empty() ? "tried " : ", ") + candidate.string();
+    tried += (tried.empty() ? "tried " : ", ") + to_utf8(candidate);
   }
   if (tried.empty()) tried = "<...> searches only the include folders (-I), and none was given";
   return fail(codes::include_missing, fmt::format("cannot find the include \"{}\": {}", name, tried));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include <kiln/utf8_path.hpp>
+
 namespace kiln::glsl {
 
 std::string_view TokenStream::keep(std::string text) {
@@ -34,7 +36,7 @@ std::optional<Spelling> TokenStream::spelling_of(const Token& token) const {
 
 std::string TokenStream::file_name(Place place) const {
   const Section& section = sections[place.section];
-  return section.name.empty() ? (*files)[section.file].path.string() : std::string(section.name);
+  return section.name.empty() ? to_utf8((*files)[section.file].path) : std::string(section.name);
 }
 
 std::uint32_t TokenStream::line_number(Place place) const {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <kiln/graph.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
@@ -149,7 +150,7 @@ const Property* find(std::span<const Property> properties, std::string_view name
 
 Result<Graph> parse(std::string_view text, const std::filesystem::path& file) {
   Result<Graph> graph = parse_json(text).and_then(graph_from);
-  if (!graph) blame(graph.error(), file.string());
+  if (!graph) blame(graph.error(), to_utf8(file));
   return graph;
 }
 

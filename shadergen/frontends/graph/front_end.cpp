@@ -1,5 +1,7 @@
 #include "shadergen/frontends/graph/front_end.hpp"
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
@@ -20,7 +22,7 @@ Result<Program> load_recording(const std::filesystem::path& file, std::string_vi
 }  // namespace
 
 bool is_graph_file(const std::filesystem::path& file) {
-  return lower_case(file.filename().string()).ends_with(".graph.json");
+  return lower_case(to_utf8(file.filename())).ends_with(".graph.json");
 }
 
 Result<Draft> translate(const std::filesystem::path& file, std::string_view text,

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/unit.hpp"
@@ -173,7 +175,7 @@ class GraphLoader {
     std::vector<fs::path> folders{user.file.parent_path()};
     folders.insert(folders.end(), options_.include_dirs.begin(), options_.include_dirs.end());
     for (const fs::path& folder : folders) {
-      const Unit* found = unit_at(folder / name);
+      const Unit* found = unit_at(folder / utf8_path(name));
       if (found == nullptr) continue;
       if (found->depth == max_subgraph_depth)
         refuse(codes::graph_limit, "subgraphs may nest {} deep", max_subgraph_depth);
@@ -188,7 +190,7 @@ class GraphLoader {
   const Unit* unit_at(const fs::path& file) {
     const fs::path key = file.lexically_normal();
     if (std::ranges::count(open_, key) != 0)
-      refuse(codes::graph_cycle, "the subgraph '{}' contains itself", file.string());
+      refuse(codes::graph_cycle, "the subgraph '{}' contains itself", to_utf8(file));
     if (std::ssize(open_) > max_subgraph_depth)
       refuse(codes::graph_limit, "subgraphs may nest {} deep", max_subgraph_depth);
     if (!files_.contains(key) && files_.size() == max_subgraph_files)
@@ -207,11 +209,11 @@ class GraphLoader {
     if (!graph) {
       const Diagnostic cause =
           graph.error().empty() ? Diagnostic{.message = "it cannot be read"} : graph.error().front();
-      refuse(codes::graph_subgraph, "in {}{}, {}", file.string(),
+      refuse(codes::graph_subgraph, "in {}{}, {}", to_utf8(file),
              cause.line != 0 ? fmt::format(":{}", cause.line) : "", cause.message);
     }
     if (graph->kind != Kind::subgraph)
-      refuse(codes::graph_subgraph, R"('{}' needs "kind": "subgraph")", file.string());
+      refuse(codes::graph_subgraph, R"('{}' needs "kind": "subgraph")", to_utf8(file));
     Unit& unit = *loaded_.subgraphs.emplace_back(std::make_unique<Unit>(Unit{file, std::move(*graph)}));
     resolve(unit);
     return &unit;

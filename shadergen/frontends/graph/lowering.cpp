@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <kiln/detail/thumbnails.hpp>
+#include <kiln/utf8_path.hpp>
 
 namespace kiln::graph {
 namespace {
@@ -145,7 +146,7 @@ class Lowering {
 
   Values lower_body(const Unit& body, std::span<const TermId> arguments) {
     if (body.fault)
-      refuse(DiagnosticCode(body.fault->code), "in {}, {}", body.file.string(), body.fault->message);
+      refuse(DiagnosticCode(body.fault->code), "in {}, {}", to_utf8(body.file), body.fault->message);
     Values values(body.value_count);
     for (const std::uint32_t index : body.order) {
       try {
@@ -153,7 +154,7 @@ class Lowering {
       } catch (Refusal& refusal) {
         const Node& node = body.graph.nodes[index];
         Diagnostic& fault = refusal.diagnostic;
-        fault.message = fmt::format("in {}:{}, {}", body.file.string(), node.line, blame_node(node, fault));
+        fault.message = fmt::format("in {}:{}, {}", to_utf8(body.file), node.line, blame_node(node, fault));
         throw;
       }
     }

@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/graph/lowering.hpp"
 #include "shadergen/passes/finish.hpp"
@@ -12,7 +14,7 @@ constexpr std::size_t max_reported_faults = 50;
 Diagnostics errors_in(const Unit& root, Lowered& lowered) {
   Diagnostics errors;
   const auto add = [&](std::string code, std::string message, std::uint32_t line = 0) {
-    errors.push_back({Severity::error, std::move(code), std::move(message), root.file.string(), line});
+    errors.push_back({Severity::error, std::move(code), std::move(message), to_utf8(root.file), line});
   };
   if (root.fault) add(root.fault->code, root.fault->message);
   std::ranges::sort(lowered.faults, {}, [](const auto& entry) { return entry.first; });
@@ -62,7 +64,7 @@ Result<Code> Program::emit(const CompileOptions& options) const {
       return tl::unexpected(std::move(errors));
   }
   Result<Code> code = write_module(root, lowered, options);
-  if (!code) blame(code.error(), root.file.string());
+  if (!code) blame(code.error(), to_utf8(root.file));
   return code;
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <kiln/emitter.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/graph/lowering.hpp"
@@ -178,7 +179,7 @@ class ModuleWriter {
     if (place == lowered_.ends.size()) return;
     const std::uint32_t step = root_.order[place];
     const Node& node = root_.graph.nodes[step];
-    if (node.line != 0) e_.mark_line(root_.file.string(), node.line);
+    if (node.line != 0) e_.mark_line(to_utf8(root_.file), node.line);
     if (lowered_.values[root_.steps[step].first_value] == id) e_.set_name(e_.load(body.values[id]), node.id);
   }
 

@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
@@ -213,7 +215,7 @@ Result<Candidates> read_candidates(const std::filesystem::path& file, std::strin
   KILN_CHECK(sources.set_main(file, std::move(bytes)));
   if (sources.outline().version) {
     return fail(codes::entry_point_missing,
-                "the file has a #version line, so it is GLSL: say so with -x glsl", file.string(),
+                "the file has a #version line, so it is GLSL: say so with -x glsl", to_utf8(file),
                 sources.outline().version.line);
   }
   KILN_CHECK(sources.add_preamble());

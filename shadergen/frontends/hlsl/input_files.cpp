@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
@@ -106,8 +108,8 @@ std::vector<fs::path> imported_names(std::string_view text) {
     std::string hyphenated = name;
     std::ranges::replace(hyphenated, '_', '-');
     for (const std::string& stem : std::set{name, hyphenated}) {
-      names.emplace_back(stem + ".slang");
-      names.emplace_back(stem + ".slang-module");
+      names.emplace_back(utf8_path(stem + ".slang"));
+      names.emplace_back(utf8_path(stem + ".slang-module"));
     }
   }
   return names;

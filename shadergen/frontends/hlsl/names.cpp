@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
@@ -55,8 +57,8 @@ std::optional<Stage> stage_of_word(std::string_view word) {
 }
 
 std::optional<Stage> stage_of_file_name(const std::filesystem::path& file) {
-  if (const std::optional<Stage> stage = glsl::stage_of_file(file.filename().string())) return stage;
-  const std::string stem = file.stem().string();
+  if (const std::optional<Stage> stage = glsl::stage_of_file(to_utf8(file.filename()))) return stage;
+  const std::string stem = to_utf8(file.stem());
   const std::string_view last_part = std::string_view(stem).substr(stem.find_last_of("._-") + 1);
   if (const std::optional<Stage> stage = stage_of_function_name(last_part)) return stage;
   if (last_part.size() < 3) return std::nullopt;

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/external/external.hpp"
@@ -30,7 +32,7 @@ Result<Workspace> Workspace::make(const InputFiles& inputs, const std::filesyste
   for (const InputFile& file : inputs.files) {
     workspace.users_names_.try_emplace(workspace.place_of(file.path), file.path == preamble_text_path(main)
                                                                           ? std::string(glsl::preamble_name)
-                                                                          : file.path.string());
+                                                                          : to_utf8(file.path));
   }
   if (!workspace.folder_.empty()) {
     KILN_CHECK(workspace.copy(inputs));
@@ -55,8 +57,8 @@ Result<void> Workspace::copy(const InputFiles& inputs) {
     text += fmt::format("#include \"{}\"\n", argument_for(inputs.files[at].path));
   text += fmt::format("#include \"{}\"\n", input_);
   input_ = "kiln-main.h";
-  users_names_[folder_ / input_] = inputs.files[0].path.string();
-  return write_file(folder_ / input_, text);
+  users_names_[folder_ / utf8_path(input_)] = to_utf8(inputs.files[0].path);
+  return write_file(folder_ / utf8_path(input_), text);
 }
 
 std::string Workspace::argument_for(const std::filesystem::path& path) const {
@@ -64,7 +66,7 @@ std::string Workspace::argument_for(const std::filesystem::path& path) const {
 }
 
 std::string Workspace::users_name(std::string_view name) const {
-  const auto found = users_names_.find(absolute_and_normal(folder_ / name));
+  const auto found = users_names_.find(absolute_and_normal(folder_ / utf8_path(name)));
   return found == users_names_.end() ? std::string(name) : found->second;
 }
 
