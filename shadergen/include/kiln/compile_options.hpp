@@ -52,7 +52,8 @@ struct GlslOptions {
   bool embed_source = false;
 };
 
-enum class SourceLanguage : std::uint8_t { glsl, hlsl, slang };
+/// `glsl` is Vulkan's or OpenGL's, by the rule in docs/opengl.md. `vulkan` and `opengl` state which.
+enum class SourceLanguage : std::uint8_t { glsl, hlsl, slang, vulkan, opengl };
 
 struct CompileOptions {
   Target target;

@@ -22,7 +22,8 @@ struct ParameterHint {
   };
   enum class Widget : std::uint8_t { numbers, colour, toggle };
 
-  /// A top-level member, as "Block.member". With no block's name and dot, it is of any block.
+  /// A top-level member, as "Block.member". With no block's name and dot, it is of any block. The default of
+  /// an array or a struct is given a part at a time, as "Block.lights[2].power".
   std::string name;
   /// Components, column by column. Empty when there is no default.
   std::vector<double> default_value;
@@ -33,15 +34,26 @@ struct ParameterHint {
   bool operator==(const ParameterHint&) const = default;
 };
 
+/// What a module cannot say of the OpenGL-style GLSL that it was made from.
+struct OpenGlStyle {
+  /// The inputs and outputs that had no location, as reflection names them. Stages match them by name.
+  std::vector<std::string> unlocated;
+
+  bool operator==(const OpenGlStyle&) const = default;
+};
+
 struct Shader {
   std::vector<std::uint32_t> words;
   /// Of the module's first entry point, unless another was asked for.
   Reflection reflection;
   /// Warnings, and notes on what was repaired.
   Diagnostics warnings;
-  /// Shadertoy's origin is bottom-left. Such a shader draws upside down, and the host flips its picture.
+  /// OpenGL's and Shadertoy's origin is bottom-left. Such a shader draws upside down, and the host flips its
+  /// picture.
   bool upside_down = false;
   std::vector<ParameterHint> hints;
+  /// Absent for every other language.
+  std::optional<OpenGlStyle> opengl;
 };
 
 /// SPIR-V assembly, with ids named after debug names where there are any.
