@@ -29,7 +29,8 @@
   X(DestroySampler) X(DestroyShaderModule) X(FreeMemory) X(GetBufferMemoryRequirements) \
   X(GetImageMemoryRequirements) X(GetPipelineCacheData) X(MapMemory) X(ResetDescriptorPool) \
   X(UpdateDescriptorSets) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CreateQueryPool) X(DestroyQueryPool) \
-  X(GetQueryPoolResults) X(CmdUpdateBuffer) X(GetBufferDeviceAddress) X(GetBufferDeviceAddressKHR)
+  X(GetQueryPoolResults) X(CmdUpdateBuffer) X(GetBufferDeviceAddress) X(GetBufferDeviceAddressKHR) \
+  X(CmdSetCullMode)
 // clang-format on
 
 namespace kiln::gpu {
