@@ -11,6 +11,7 @@
 namespace kiln::cli {
 
 // Each is defined in the file of its name.
+std::unique_ptr<Command> make_attach_command();
 std::unique_ptr<Command> make_new_command();
 std::unique_ptr<Command> make_live_command();
 std::unique_ptr<Command> make_render_command();
@@ -27,6 +28,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_new_command());
   commands.push_back(make_live_command());
+  commands.push_back(make_attach_command());
   commands.push_back(make_render_command());
   commands.push_back(make_test_command());
   commands.push_back(make_import_command());

@@ -44,6 +44,8 @@ std::optional<Stage> stage_of_file(std::string_view file_name) {
   return std::nullopt;
 }
 
+std::string_view extension_of(Stage stage) { return stage_names[static_cast<std::size_t>(stage)].extension; }
+
 std::optional<Stage> stage_named(std::string_view name) {
   for (const StageNames& names : stage_names) {
     if (name == names.extension || name == names.pragma || name == to_string(names.stage)) return names.stage;

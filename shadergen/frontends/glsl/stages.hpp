@@ -11,6 +11,9 @@ namespace kiln::glsl {
 /// From "a.frag" or "a.frag.glsl", in any letter case.
 [[nodiscard]] std::optional<Stage> stage_of_file(std::string_view file_name);
 
+/// "frag"
+[[nodiscard]] std::string_view extension_of(Stage stage);
+
 /// From a name that `#pragma shader_stage` or -fshader-stage takes, such as "fragment" or "frag".
 [[nodiscard]] std::optional<Stage> stage_named(std::string_view name);
 

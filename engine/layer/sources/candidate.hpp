@@ -1,0 +1,34 @@
+// What the search for a module's source yields.
+#pragma once
+
+#include "engine/layer/sources/module_sources.hpp"
+#include "shadergen/bake/digest.hpp"
+
+namespace kiln::layer {
+
+/// A file as it was when it made the module.
+struct OriginalFile {
+  std::filesystem::path path;
+  bake::Digest digest;
+};
+
+/// A file that stands for a module.
+struct Candidate {
+  ShaderSource source;
+  Evidence evidence = Evidence::fingerprint;
+  /// The file and its includes.
+  std::vector<OriginalFile> files;
+  /// These contents do not make the module. Any save is then an edit, and none undoes it.
+  bool is_stale = false;
+};
+
+struct SearchResult {
+  /// The first is the source until another is saved.
+  std::vector<Candidate> candidates;
+  /// Why there is none.
+  std::string refusal;
+  /// For the terminal.
+  Diagnostics notes;
+};
+
+}  // namespace kiln::layer
