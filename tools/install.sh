@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on a Debian or Ubuntu machine, and says which packages those are.
-# usage: tools/install.sh [--stack distro|current] [--tests] [--clang] [--lint]
+# usage: tools/install.sh [--stack distro|current] [--tests] [--clang] [--lint] [--windows]
 set -euo pipefail
 
 packages=(
@@ -8,14 +8,16 @@ packages=(
   libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
   glslang-dev glslang-tools spirv-tools spirv-headers libspirv-cross-c-shared-dev
   libimgui-dev fonts-dejavu-core libglfw3-dev libstb-dev libuv1-dev libxxhash-dev libzstd-dev
-  libexif-dev libglm-dev liblodepng-dev libtinyexr-dev libtinygltf-dev libtomlplusplus-dev
+  libexif-dev libglm-dev liblodepng-dev libtinyexr-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev
   libcli11-dev libexpected-dev libfmt-dev libmimalloc-dev nlohmann-json3-dev
 )
 test_packages=(
   libegl1 libgles2 libgl1-mesa-dri
-  vulkan-validationlayers glslc libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
+  vulkan-validationlayers glslc libgtest-dev libgmock-dev libbenchmark-dev
   python3 python3-pil xvfb xauth xdotool openbox parallel make git dpkg-dev file
 )
+# The headers, licences and versions for Windows come from the packages above, and the sources through dpkg-dev.
+windows_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libgtest-dev dpkg-dev python3 wine wine64 xvfb)
 lint_packages=(clang-format-19 mypy shellcheck)
 current_packages=(
   'glslang>=16' spirv-tools spirv-headers shaderc libvulkan-headers libvulkan-loader
@@ -54,13 +56,15 @@ install_from_conda_forge() {
 
 stack=distro
 lint=false
+windows=false
 while (($#)); do
   case $1 in
     --stack) stack=${2:-} && shift ;;
     --tests) packages+=("${test_packages[@]}") ;;
     --clang) packages+=(clang-19 libclang-rt-19-dev llvm-19) ;;
     --lint) packages+=("${lint_packages[@]}") && lint=true ;;
-    *) die "usage: $0 [--stack distro|current] [--tests] [--clang] [--lint]" 2 ;;
+    --windows) packages+=("${windows_packages[@]}") && windows=true ;;
+    *) die "usage: $0 [--stack distro|current] [--tests] [--clang] [--lint] [--windows]" 2 ;;
   esac
   shift || true
 done
@@ -68,4 +72,5 @@ done
 
 install_from_apt "${packages[@]}"
 if [[ $stack == current ]]; then install_from_conda_forge current "${current_packages[@]}"; fi
+if $windows; then /usr/bin/python3 -B "$(dirname "$0")/windows/build_libraries.py"; fi
 if $lint; then install_from_conda_forge lint ruff clang-tools=22 clang-22; fi

@@ -1,0 +1,10 @@
+# Its own build needs autotools, for these two headers.
+file(WRITE ${PROJECT_BINARY_DIR}/config.h "")
+file(WRITE ${PROJECT_BINARY_DIR}/libexif/_stdint.h "#include <stdint.h>\n")
+file(GLOB_RECURSE sources ${SOURCE}/libexif/*.c)
+add_library(exif STATIC ${sources})
+target_include_directories(exif PRIVATE ${SOURCE} ${PROJECT_BINARY_DIR})
+target_compile_definitions(exif PRIVATE GETTEXT_PACKAGE="libexif" LOCALEDIR="")
+install(TARGETS exif)
+file(GLOB headers ${SOURCE}/libexif/exif-*.h ${PROJECT_BINARY_DIR}/libexif/*.h)
+install(FILES ${headers} DESTINATION include/libexif)

@@ -1,0 +1,5 @@
+add_library(mimalloc-static STATIC ${SOURCE}/src/static.c)
+target_include_directories(mimalloc-static PRIVATE ${SOURCE}/include)
+target_link_libraries(mimalloc-static PRIVATE bcrypt psapi)
+install_package(mimalloc mimalloc-static)
+install(FILES ${SOURCE}/include/mimalloc.h ${SOURCE}/include/mimalloc-new-delete.h TYPE INCLUDE)

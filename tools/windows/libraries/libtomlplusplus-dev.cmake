@@ -1,0 +1,7 @@
+install(DIRECTORY /usr/include/toml++ TYPE INCLUDE)
+file(COPY /usr/include/toml++ DESTINATION ${PROJECT_BINARY_DIR})
+file(WRITE ${PROJECT_BINARY_DIR}/toml.cpp "#define TOML_IMPLEMENTATION\n#include \"toml++/toml.h\"\n")
+add_library(tomlplusplus STATIC ${PROJECT_BINARY_DIR}/toml.cpp)
+target_compile_features(tomlplusplus PRIVATE cxx_std_20)
+target_compile_definitions(tomlplusplus PUBLIC TOML_HEADER_ONLY=0)
+install_package(tomlplusplus tomlplusplus NAMESPACE tomlplusplus::)
