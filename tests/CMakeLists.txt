@@ -1,16 +1,18 @@
+if(CMAKE_HOST_WIN32)
+  message(FATAL_ERROR "Kiln's own tests run on Linux, where tools/test.sh --windows tests a build for Windows.")
+endif()
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 # The distribution's Python, since it is the one that sees the packages which tools/install.sh installs.
 set(Python3_ROOT_DIR /usr)
 set(Python3_FIND_UNVERSIONED_NAMES FIRST)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Tests spend their time in the libraries and the driver, so optimizing them only slows the build.
-add_compile_options(-O0)
+add_compile_options(${kiln_unoptimized})
 
 # Tests always run on the stack's own lavapipe, validation layer and tools.
-find_file(KILN_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
-          PATHS ${KILN_STACK_PREFIX} /usr PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH REQUIRED)
+find_file(KILN_LAVAPIPE NAMES lvp_icd.${CMAKE_HOST_SYSTEM_PROCESSOR}.json lvp_icd.json
+          PATHS ${KILN_STACK_PREFIX} /usr PATH_SUFFIXES share/vulkan/icd.d NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 cmake_path(GET KILN_LAVAPIPE PARENT_PATH drivers)
 cmake_path(REPLACE_FILENAME drivers explicit_layer.d OUTPUT_VARIABLE layers)
 set(KILN_TEST_ENVIRONMENT
@@ -32,10 +34,21 @@ if(KILN_SANITIZE MATCHES address)
        ASAN_OPTIONS=exitcode=99:handle_segv=0:verify_asan_link_order=0 UBSAN_OPTIONS=exitcode=99)
 endif()
 add_custom_target(tests-tsan)
+if(WIN32)
+  add_custom_target(tests-windows)
+  include(wine/wine.cmake)
+  kiln_wine_launcher(KILN_EXECUTABLE kiln)
+endif()
 
-# Registers a command as a test. The labels asan and tsan put it in that sanitizer's subset.
+# Registers a command as a test. The labels asan, tsan and windows put it in the subset that CI runs in that build.
 function(kiln_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS")
+  if(WIN32)
+    kiln_adapt_to_wine(${name} arg_COMMAND "${arg_LABELS}")
+  endif()
+  if(NOT arg_COMMAND)
+    return()
+  endif()
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "${KILN_TEST_ENVIRONMENT}" TIMEOUT 600)
   if(KILN_STACK_PREFIX)
@@ -48,7 +61,7 @@ function(kiln_add_gtest name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
   add_executable(test-${name} ${arg_SOURCES})
   target_link_libraries(test-${name} PRIVATE kiln_test_support GTest::gtest_main ${arg_LIBRARIES})
-  kiln_add_test(${name} COMMAND test-${name} --gtest_brief=1 LABELS ${arg_LABELS})
+  kiln_add_test(${name} COMMAND $<TARGET_FILE:test-${name}> --gtest_brief=1 LABELS ${arg_LABELS})
   foreach(sanitizer asan tsan)
     if(sanitizer IN_LIST arg_LABELS)
       add_dependencies(tests-${sanitizer} test-${name})
@@ -61,3 +74,6 @@ add_subdirectory(shadergen)
 add_subdirectory(engine)
 add_subdirectory(tools)
 add_subdirectory(fuzz)
+if(WIN32)
+  add_subdirectory(wine)
+endif()

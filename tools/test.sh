@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs the tests.
-# usage: tools/test.sh [--stack distro|current] [--sanitize asan|asan-all|tsan] [CTEST ARGUMENTS...]
+# usage: tools/test.sh [--stack distro|current] [--sanitize asan|asan-all|tsan] [--windows | --windows-subset]
+#                      [CTEST ARGUMENTS...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,22 +9,24 @@ stack=distro
 preset=
 while (($#)); do
   case $1 in
-    --stack) stack=${2:?is distro or current} ;;
-    --sanitize) preset=${2:?is asan, asan-all or tsan} ;;
+    --stack) stack=${2:?is distro or current} && shift ;;
+    --sanitize) preset=${2:?is asan, asan-all or tsan} && shift ;;
+    --windows | --windows-subset) preset=${1#--} ;;
     *) break ;;
   esac
-  shift 2
+  shift
 done
 if [[ $preset && $stack != distro ]]; then
-  echo "The sanitizers run on the distro stack." >&2
+  echo "The sanitizers and the build for Windows use the distro stack." >&2
   exit 2
 fi
 preset=${preset:-$stack}
 
 needs=(--stack "$stack" --tests)
 [[ $preset == asan* ]] && needs+=(--clang)
+[[ $preset == windows* ]] && needs+=(--windows)
 tools/install.sh "${needs[@]}"
 # A newer compiler's new warning should stop CI, and not a user.
-cmake --preset "${preset%-all}" -DKILN_UNITY=ON -DKILN_WERROR="${CI:-OFF}" --log-level=WARNING
+cmake --preset "${preset%-*}" -DKILN_UNITY=ON -DKILN_WERROR="${CI:-OFF}" --log-level=WARNING
 cmake --build --preset "$preset" --parallel "$(nproc)"
 ctest --preset "$preset" --parallel "$(nproc)" "$@"

@@ -1,11 +1,16 @@
 add_library(kiln_test_support STATIC modules.cpp temp_dir.cpp)
 target_include_directories(kiln_test_support PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(kiln_test_support PRIVATE KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(kiln_test_support PUBLIC kiln::shadergen GTest::gtest PRIVATE SPIRV-Tools-opt)
+# Wine has Linux's files on drive Z.
+target_compile_definitions(kiln_test_support PRIVATE KILN_SOURCE_DIR="$<$<BOOL:${WIN32}>:Z:>${PROJECT_SOURCE_DIR}")
+target_link_libraries(kiln_test_support PUBLIC kiln::shadergen GTest::gtest PRIVATE kiln_found::spirv_tools)
 
 add_library(kiln_test_gpu STATIC device.cpp gpu.cpp)
 target_link_libraries(kiln_test_gpu PUBLIC kiln_test_support kiln::app kiln_volk)
 
+# The rest stand between a program and Linux's own libraries.
+if(WIN32)
+  return()
+endif()
 add_library(kiln_other_driver MODULE other_driver.cpp)
 target_compile_features(kiln_other_driver PRIVATE cxx_std_20)
 target_include_directories(kiln_other_driver SYSTEM PRIVATE ${KILN_VULKAN_INCLUDE_DIR})

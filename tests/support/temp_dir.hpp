@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "shadergen/platform/temporary_folder.hpp"
+
 namespace kiln::test {
 
 /// A path in the checkout.
@@ -12,7 +14,6 @@ std::filesystem::path source_path(const std::filesystem::path& relative);
 class TempDir {
  public:
   TempDir();
-  ~TempDir();
   TempDir(const TempDir&) = delete;
   TempDir& operator=(const TempDir&) = delete;
 
@@ -23,6 +24,7 @@ class TempDir {
   std::filesystem::path write(const std::filesystem::path& name, std::string_view bytes) const;
 
  private:
+  platform::TemporaryFolder parent_;
   std::filesystem::path path_;
 };
 

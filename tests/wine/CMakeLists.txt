@@ -1,0 +1,26 @@
+add_custom_command(OUTPUT trampolines.inc
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_trampolines.py ${KILN_VULKAN_INCLUDE_DIR}/vulkan
+          trampolines.inc
+  DEPENDS generate_trampolines.py VERBATIM)
+add_library(kiln_wine_loader MODULE loader.cpp trampolines.inc)
+target_include_directories(kiln_wine_loader PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(kiln_wine_loader PRIVATE kiln_found::vulkan nlohmann_json::nlohmann_json)
+set_target_properties(kiln_wine_loader PROPERTIES PREFIX "" OUTPUT_NAME vulkan-1
+                      LIBRARY_OUTPUT_DIRECTORY ${KILN_WINE_LAUNCHERS})
+
+set(public_headers "")
+set(standard_headers "")
+foreach(folder ${PROJECT_SOURCE_DIR}/shadergen/include ${PROJECT_SOURCE_DIR}/engine/include)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.hpp)
+  foreach(header IN LISTS headers)
+    string(APPEND public_headers "#include <${header}>\n")
+    file(STRINGS ${folder}/${header} includes REGEX "^#include <[a-z_]+>$")
+    list(APPEND standard_headers ${includes})
+  endforeach()
+endforeach()
+list(JOIN standard_headers "\n" standard_headers)
+foreach(kind public standard)
+  file(CONFIGURE OUTPUT ${kind}_headers.inc CONTENT "@${kind}_headers@\n" @ONLY)
+endforeach()
+kiln_add_gtest(windows-header SOURCES headers_test.cpp LIBRARIES kiln::engine kiln_found::imgui LABELS windows)
+target_include_directories(test-windows-header PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
