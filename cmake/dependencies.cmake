@@ -22,7 +22,8 @@ endif()
 foreach(component IN LISTS kiln_components)
   if(component IN_LIST required AND NOT kiln_${component}_FOUND)
     message(FATAL_ERROR "Kiln's component ${component} needs what was not found: ${kiln_${component}_MISSING}. "
-                        "On Debian and Ubuntu, ${PROJECT_SOURCE_DIR}/tools/install.sh installs it.")
+                        "On Debian and Ubuntu, ${PROJECT_SOURCE_DIR}/tools/install.sh installs it, and with --windows "
+                        "builds it for MinGW. On Windows, vcpkg does: see docs/installing.md.")
   elseif(kiln_${component}_MISSING)
     message(STATUS "Kiln leaves out ${component}, for want of ${kiln_${component}_MISSING}")
   endif()

@@ -7,7 +7,7 @@ function(kiln_add_runtime_needs target)
                              PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE VK_NO_PROTOTYPES)
   target_link_libraries(${target} PUBLIC kiln::pack kiln_found::vulkan
-                        PRIVATE PkgConfig::kiln_xxhash Threads::Threads)
+                        PRIVATE kiln_found::xxhash Threads::Threads)
 endfunction()
 
 # The runtime is compiled once. Its two libraries differ only in the toolchain and the watching that they add to it.
@@ -26,7 +26,7 @@ if(kiln_engine_FOUND)
   add_library(kiln_engine STATIC runtime/toolchain.cpp watch/folder_events.cpp $<TARGET_OBJECTS:kiln_runtime>)
   add_library(kiln::engine ALIAS kiln_engine)
   kiln_add_runtime_needs(kiln_engine)
-  target_link_libraries(kiln_engine PUBLIC kiln::shadergen PRIVATE PkgConfig::kiln_libuv)
+  target_link_libraries(kiln_engine PUBLIC kiln::shadergen PRIVATE kiln_found::libuv)
 endif()
 include(${PROJECT_SOURCE_DIR}/cmake/host_sources.cmake)
 if(kiln_inspector_sources_FOUND)

@@ -13,7 +13,7 @@ if(TARGET kiln::shadergen)
   target_link_libraries(sample-prefix-sum PRIVATE kiln::shadergen)
 endif()
 
-find_library(KILN_VULKAN_LOADER vulkan HINTS ${KILN_STACK_PREFIX}/lib)
+find_library(KILN_VULKAN_LOADER NAMES vulkan vulkan-1 HINTS ${KILN_STACK_PREFIX}/lib)
 if(TARGET kiln::engine_pack_only AND KILN_VULKAN_LOADER)
   add_subdirectory(pack)
 endif()

@@ -21,7 +21,7 @@ add_library(kiln::shadergen ALIAS kiln_shadergen)
 target_include_directories(kiln_shadergen PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_shadergen
   PUBLIC kiln_core
-  PRIVATE nlohmann_json::nlohmann_json SPIRV-Tools-opt spirv-cross-core PkgConfig::kiln_libuv
+  PRIVATE nlohmann_json::nlohmann_json kiln_found::spirv_tools spirv-cross-core kiln_found::libuv
           glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits)
 
 foreach(part passes frontends/builder frontends/graph frontends/glsl

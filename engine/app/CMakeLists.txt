@@ -1,7 +1,7 @@
 # Hidden, so that a shared library which calls Vulkan never binds to volk's variables of the same names.
 add_library(kiln_volk STATIC volk.c)
 set_target_properties(kiln_volk PROPERTIES C_VISIBILITY_PRESET hidden)
-target_compile_options(kiln_volk PRIVATE -w)
+target_compile_options(kiln_volk PRIVATE ${kiln_no_warnings})
 target_compile_definitions(kiln_volk PUBLIC VK_NO_PROTOTYPES)
 target_link_libraries(kiln_volk PUBLIC kiln_found::vulkan kiln_found::volk PRIVATE ${CMAKE_DL_LIBS})
 

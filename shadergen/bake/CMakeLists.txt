@@ -3,4 +3,4 @@ add_library(kiln_bake STATIC bake.cpp cache.cpp chunk_store.cpp baked_pack.cpp d
 target_include_directories(kiln_bake PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(kiln_bake PRIVATE KILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kiln_bake PUBLIC kiln_project
-                      PRIVATE PkgConfig::kiln_xxhash PkgConfig::kiln_zstd SPIRV-Tools-opt Threads::Threads)
+                      PRIVATE kiln_found::xxhash kiln_found::zstd kiln_found::spirv_tools Threads::Threads)

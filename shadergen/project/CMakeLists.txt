@@ -3,4 +3,4 @@ add_library(kiln_project STATIC build_settings.cpp discovery.cpp find_sources.cp
             saved_values.cpp source_names.cpp source_settings.cpp
             sources.cpp table.cpp tests.cpp toy_scene.cpp variants.cpp)
 target_include_directories(kiln_project PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln_project PUBLIC kiln::shadergen kiln::pack PRIVATE PkgConfig::kiln_tomlplusplus)
+target_link_libraries(kiln_project PUBLIC kiln::shadergen kiln::pack PRIVATE kiln_found::tomlplusplus)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -23,7 +25,7 @@ Seeds files_ending_in(std::initializer_list<std::string_view> endings) {
     for (const std::filesystem::path& file :
          std::filesystem::recursive_directory_iterator(test::source_path(folder))) {
       if (std::ranges::any_of(endings,
-                              [&](std::string_view ending) { return file.string().ends_with(ending); }))
+                              [&](std::string_view ending) { return to_utf8(file).ends_with(ending); }))
         files.insert(file);
     }
   }

@@ -7,7 +7,7 @@ target_link_libraries(kiln-bench PRIVATE kiln::shadergen benchmark::benchmark_ma
 
 add_executable(kiln-bench-legalize legalize.cpp)
 target_include_directories(kiln-bench-legalize PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen SPIRV-Tools-opt)
+target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen kiln_found::spirv_tools)
 
 add_subdirectory(reload)
 add_subdirectory(bake)

@@ -33,4 +33,4 @@ endif()
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.
-set_source_files_properties(check.cpp main.cpp reflect_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(check.cpp main.cpp reflect_json.cpp PROPERTIES COMPILE_OPTIONS "${kiln_unoptimized}")

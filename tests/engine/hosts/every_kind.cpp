@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <kiln/debug.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "tests/engine/hosts/host.hpp"
 #include "tests/support/results.hpp"
@@ -46,7 +47,7 @@ TEST_P(EveryKind, ABrokenSaveLeavesTheLastGoodOneDrawing) {
     host.save(stage, "return misspelt;");
     ASSERT_TRUE(host.shows(sum));
     ASSERT_FALSE(host.log.empty());
-    EXPECT_EQ(host.log[0].file, host.term_file(stage).string());
+    EXPECT_EQ(host.log[0].file, to_utf8(host.term_file(stage)));
     EXPECT_EQ(host.log[0].line, 2U);
 
     host.save(stage, "float x = 1.5; return x + x;");

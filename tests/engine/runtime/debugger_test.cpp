@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <kiln/debug.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "tests/engine/runtime/host.hpp"
 #include "tests/support/device.hpp"
@@ -84,7 +85,7 @@ TEST(Probe, ValuesEqualTheCpusThroughCallsBranchesAndLoops) {
   expect_runs(value_at(trace, 14, "walk.n"), steps);
   expect_runs(value_at(trace, 15, "walk.sum"), sums);
   expect_runs(value_at(trace, 20, "colour"), {{sum, 300, 0, 1}});
-  EXPECT_EQ(value_at(trace, 20, "colour").file, (host.dir / "walk.frag").string());
+  EXPECT_EQ(value_at(trace, 20, "colour").file, to_utf8(host.dir / "walk.frag"));
   EXPECT_THROW(value_at(trace, 19, "many"), std::runtime_error);
 
   const ProbedValue& many = value_at(trace, 18, "many");

@@ -50,12 +50,13 @@ template <class A, class B>
 detail::Numbers<A, B> mod(const A& x, const B& y) {
   return detail::apply(emit::Op::mod, {x, y});
 }
+// The parentheses keep <windows.h>'s macros away. Without NOMINMAX, a call needs them too: `(min)(x, y)`.
 template <class A, class B>
-detail::Numbers<A, B> min(const A& x, const B& y) {
+detail::Numbers<A, B>(min)(const A& x, const B& y) {
   return detail::apply(emit::Op::min, {x, y});
 }
 template <class A, class B>
-detail::Numbers<A, B> max(const A& x, const B& y) {
+detail::Numbers<A, B>(max)(const A& x, const B& y) {
   return detail::apply(emit::Op::max, {x, y});
 }
 template <class A, class B, class C>

@@ -10,6 +10,7 @@
 #include <kiln/builder.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/process.hpp"
 #include "shadergen/spirv/module.hpp"
 #include "tests/shadergen/frontends/builder/random_program.hpp"
 #include "tests/shadergen/frontends/builder/support.hpp"
@@ -347,8 +348,8 @@ TEST(BuilderOnDevice, NonUniformIndexingWorksOrIsRefusedByName) {
 Words run_sample(const std::string& program) {
   const TempDir folder;
   const std::filesystem::path file = folder / "out.spv";
-  // NOLINTNEXTLINE(bugprone-command-processor): both paths are the build's own.
-  EXPECT_EQ(std::system(("'" + program + "' '" + file.string() + "'").c_str()), 0);
+  const std::vector<std::string> command = {program, "out.spv"};
+  EXPECT_EQ(platform::run_process(command, folder.path(), std::chrono::minutes(1)).value().fault, "");
   return must(spirv::to_words(must(read_file(file))));
 }
 

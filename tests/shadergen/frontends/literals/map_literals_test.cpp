@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/compile/draft.hpp"
 #include "tests/shadergen/passes/instrument/twin.hpp"
 
@@ -16,7 +18,7 @@ using Numbers = std::optional<std::vector<std::uint32_t>>;
 QuickCompilation compile_files(const MemoryFiles& files, CompileOptions options = {}) {
   options.debug_lines = true;
   options.read_file = [&](const std::filesystem::path& path) -> Result<std::string> {
-    const auto found = files.find(path.string());
+    const auto found = files.find(to_generic_utf8(path));
     if (found == files.end()) return fail("file-missing", "no such file");
     return found->second;
   };

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <random>
+#include <span>
 
 #include <gtest/gtest.h>
 
@@ -90,7 +91,7 @@ TEST(Check, CountsWhatItDoesNotList) {
 
 TEST(Fix, KeepsTheOtherByteOrderOfACleanModule) {
   std::vector<Word> words = snippet("", {1, 3});
-  for (Word& value : words) value = __builtin_bswap32(value);
+  for (Word& value : words) std::ranges::reverse(std::as_writable_bytes(std::span(&value, 1)));
   EXPECT_TRUE(check(words).empty());
   EXPECT_EQ(must(fix(words)).words, words);
 }
