@@ -77,7 +77,7 @@ class Sources {
   VersionDirective version_;
   /// Filled only as far as `original_of` has been asked, since resolving links is slow.
   std::vector<std::uint32_t> originals_;
-  std::map<std::filesystem::path::string_type, std::uint32_t> by_real_path_;
+  std::map<std::string, std::uint32_t> by_real_path_;
 };
 
 }  // namespace kiln::glsl
