@@ -5,15 +5,12 @@ target_compile_options(kiln_volk PRIVATE ${kiln_no_warnings})
 target_compile_definitions(kiln_volk PUBLIC VK_NO_PROTOTYPES)
 target_link_libraries(kiln_volk PUBLIC kiln_found::vulkan kiln_found::volk PRIVATE ${CMAKE_DL_LIBS})
 
-add_library(kiln_app STATIC device.cpp frames.cpp graph_editing.cpp kept_edits.cpp live.cpp live_ui.cpp notices.cpp
+add_library(kiln_app STATIC attach_status.cpp attach_view.cpp attach_window.cpp device.cpp frames.cpp
+            graph_editing.cpp input_recorder.cpp live.cpp live_ui.cpp
             offline_run.cpp offscreen.cpp playback.cpp probe.cpp recovery.cpp render.cpp scene_views.cpp
-            screenshot.cpp session.cpp shader_extensions.cpp swapchain.cpp ui_renderer.cpp ui_shaders.cpp
-            ui_style.cpp user_editor.cpp window.cpp)
+            presenter.cpp screenshot.cpp session.cpp shader_extensions.cpp swapchain.cpp ui_renderer.cpp
+            ui_shaders.cpp user_editor.cpp window.cpp)
 add_library(kiln::app ALIAS kiln_app)
 target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_app PUBLIC kiln::engine
-                      PRIVATE kiln::inspector kiln::editor kiln_scene kiln_volk kiln_found::imgui_backends)
-
-find_file(KILN_FONT DejaVuSansMono.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu TTF dejavu-sans-mono-fonts
-          DOC "The window's monospace font. Without it, Dear ImGui's own is used.")
-target_compile_definitions(kiln_app PRIVATE KILN_FONT="${KILN_FONT}")
+                      PRIVATE kiln::inspector kiln::editor kiln_ui_remote kiln_scene kiln_volk kiln_found::imgui_backends)

@@ -5,7 +5,7 @@
 #include <kiln/debug.hpp>
 #include <kiln/utf8_path.hpp>
 
-#include "engine/app/ui_style.hpp"
+#include "engine/ui/common/style.hpp"
 
 namespace kiln::app {
 
@@ -95,7 +95,7 @@ void LiveUi::draw_panels(const gpu::Frame& frame, VkExtent2D picture) {
     report(recovery_.offer());
   }
   ImGui::Render();
-  if (ImGui::GetIO().WantSaveIniSettings || closed_) report(save_ui_layout());
+  if (ImGui::GetIO().WantSaveIniSettings || closed_) report(ui::save_layout());
 }
 
 Diagnostics LiveUi::standing_diagnostics() const {
@@ -116,9 +116,9 @@ void LiveUi::go_on_closing() {
   if (scene_.has_unsaved_parameters()) unsaved += unsaved.empty() ? "parameters" : ", parameters";
   for (const auto& [file, bytes] : unsaved_sources(runtime_))
     unsaved += (unsaved.empty() ? "" : ", ") + to_utf8(file.filename());
-  const Closing answer = unsaved.empty() ? Closing::discard : ask_before_closing(unsaved);
-  closed_ = answer == Closing::discard || (answer == Closing::save && save());
-  closing_ = answer == Closing::undecided;
+  const ui::Closing answer = unsaved.empty() ? ui::Closing::discard : ui::ask_before_closing(unsaved);
+  closed_ = answer == ui::Closing::discard || (answer == ui::Closing::save && save());
+  closing_ = answer == ui::Closing::undecided;
 }
 
 bool LiveUi::save() {

@@ -1,10 +1,10 @@
 // What `kiln live` draws over the picture, and what its keys do.
 #pragma once
 
-#include "engine/app/notices.hpp"
 #include "engine/app/recovery.hpp"
 #include "engine/app/scene_views.hpp"
 #include "engine/app/window.hpp"
+#include "engine/ui/common/notices.hpp"
 
 namespace kiln::app {
 
@@ -65,7 +65,7 @@ class LiveUi {
   SceneViews views_;
   GraphEditing graphs_;
   Recovery recovery_{desc_, session_, graphs_};
-  Notices notices_;
+  ui::Notices notices_;
   InspectorHost::Windows windows_;
   std::optional<scene::ImageCopy> screenshot_;
   bool show_inspector_;

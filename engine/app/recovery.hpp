@@ -2,10 +2,8 @@
 // start.
 #pragma once
 
-#include <set>
-
 #include "engine/app/graph_editing.hpp"
-#include "engine/app/kept_edits.hpp"
+#include "engine/ui/common/recovery.hpp"
 
 namespace kiln::app {
 
@@ -14,9 +12,7 @@ class Recovery {
   Recovery(const AppDesc& desc, Session& session, GraphEditing& graphs)
       : desc_(desc), session_(session), graphs_(graphs) {}
 
-  /// The edits may be what ended the run, or an experiment that the user is giving up, so their files are
-  /// left alone.
-  void keep();
+  void keep() { ui::keep_edits(edits(), "kiln live", desc_.log); }
 
   /// Call it in each of ImGui's frames. It asks about what was kept for the files that the scene reads.
   [[nodiscard]] Result<void> offer();
@@ -30,8 +26,7 @@ class Recovery {
   Session& session_;
   GraphEditing& graphs_;
   std::optional<std::uint64_t> saves_;
-  std::set<std::filesystem::path> searched_;
-  std::vector<KeptEdit> offered_;
+  ui::RestoreOffer offer_;
 };
 
 }  // namespace kiln::app

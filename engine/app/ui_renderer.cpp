@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <cstring>
 
 #include <imgui.h>
 
@@ -47,20 +48,15 @@ Result<VkPipeline> create_blending(const gpu::Vulkan& vk, GraphicsRequest reques
   return gpu::create_pipeline(vk, request.info, request.cache);
 }
 
-VkRect2D scissor_of(const ImVec4& clip, ImVec2 scale, VkExtent2D size) {
+VkRect2D scissor_of(const std::array<float, 4>& clip, ImVec2 scale, VkExtent2D size) {
   const auto pixel = [](float at, std::uint32_t end) {
     return static_cast<std::int32_t>(std::clamp(at, 0.0F, static_cast<float>(end)));
   };
-  const VkOffset2D low{pixel(clip.x * scale.x, size.width), pixel(clip.y * scale.y, size.height)};
-  const VkOffset2D high{pixel(clip.z * scale.x, size.width), pixel(clip.w * scale.y, size.height)};
+  const VkOffset2D low{pixel(clip[0] * scale.x, size.width), pixel(clip[1] * scale.y, size.height)};
+  const VkOffset2D high{pixel(clip[2] * scale.x, size.width), pixel(clip[3] * scale.y, size.height)};
   return {low,
           {static_cast<std::uint32_t>(std::max(high.x - low.x, 0)),
            static_cast<std::uint32_t>(std::max(high.y - low.y, 0))}};
-}
-
-template <class T>
-std::span<const std::byte> bytes_of(const ImVector<T>& items) {
-  return std::as_bytes(std::span(items.begin(), items.end()));
 }
 
 }  // namespace
@@ -99,25 +95,25 @@ ImTextureID UiRenderer::show(const RawTexels& texels) {
 }
 
 Result<void> UiRenderer::upload_font(const Device& device) {
-  unsigned char* pixels = nullptr;
-  int width = 0;
-  int height = 0;
-  ImGui::GetIO().Fonts->GetTexDataAsRGBA32(&pixels, &width, &height);
-  const VkExtent3D size{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height), 1};
-  const auto bytes = std::as_bytes(std::span(pixels, std::size_t{4} * size.width * size.height));
-
-  KILN_TRY(font_,
-           gpu::create_image(
-               vk_, {.extent = size, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}));
-  KILN_TRY(const gpu::Buffer staging, scene::upload(vk_, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {bytes}));
-
   KILN_TRY(const auto frames, Frames::create(device, 1));
   KILN_TRY(const gpu::Frame frame, frames->begin());
-  gpu::image_barrier(vk_, frame.cmd, *font_.handle, {}, gpu::transfer_write);
-  gpu::copy_to_image(vk_, frame.cmd, staging, font_);
-  gpu::image_barrier(vk_, frame.cmd, *font_.handle, gpu::transfer_write, gpu::fragment_sampling);
+  KILN_CHECK(upload(frame, ui::font_picture(), font_));
   KILN_CHECK(frames->submit());
   return frames->finish();
+}
+
+Result<void> UiRenderer::upload(const gpu::Frame& frame, const Picture& picture, gpu::Image& texture) {
+  KILN_TRY(gpu::Image image,
+           gpu::create_image(vk_, {.extent = {picture.width, picture.height, 1},
+                                   .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT}));
+  KILN_TRY(gpu::Buffer staging,
+           scene::upload(vk_, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {std::as_bytes(std::span(picture.pixels))}));
+  gpu::image_barrier(vk_, frame.cmd, *image.handle, {}, gpu::transfer_write);
+  gpu::copy_to_image(vk_, frame.cmd, staging, image);
+  gpu::image_barrier(vk_, frame.cmd, *image.handle, gpu::transfer_write, gpu::fragment_sampling);
+  retired_.keep(std::make_shared<gpu::Buffer>(std::move(staging)), frame.number);
+  retired_.keep(std::make_shared<gpu::Image>(std::exchange(texture, std::move(image))), frame.number);
+  return {};
 }
 
 Result<void> UiRenderer::bind_texture(VkCommandBuffer cmd, ImTextureID texture,
@@ -144,22 +140,19 @@ Result<void> UiRenderer::bind_texture(VkCommandBuffer cmd, ImTextureID texture,
   return {};
 }
 
-Result<void> UiRenderer::upload_geometry(const gpu::Frame& frame) {
-  const ImDrawData& data = *ImGui::GetDrawData();
-  const VkDeviceSize indices_at = sizeof(ImDrawVert) * static_cast<std::size_t>(data.TotalVtxCount);
-  const VkDeviceSize size = indices_at + sizeof(ImDrawIdx) * static_cast<std::size_t>(data.TotalIdxCount);
+Result<void> UiRenderer::upload_geometry(const gpu::Frame& frame, const ui::Drawing& drawing) {
+  const std::span vertices = std::as_bytes(std::span(drawing.vertices));
+  const std::span indices = std::as_bytes(std::span(drawing.indices));
+  const VkDeviceSize indices_at = vertices.size();
+  const VkDeviceSize size = indices_at + indices.size();
   gpu::Buffer& buffer = geometry_[static_cast<std::size_t>(frame.number) % geometry_.size()];
   if (buffer.size < size) {
     KILN_TRY(buffer, gpu::create_buffer(vk_, std::bit_ceil(size),
                                         VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
                                         gpu::Memory::upload));
   }
-  std::byte* vertices = buffer.bytes.data();
-  std::byte* indices = vertices + indices_at;
-  for (int list = 0; list < data.CmdListsCount; ++list) {
-    vertices = std::ranges::copy(bytes_of(data.CmdLists[list]->VtxBuffer), vertices).out;
-    indices = std::ranges::copy(bytes_of(data.CmdLists[list]->IdxBuffer), indices).out;
-  }
+  std::memcpy(buffer.bytes.data(), vertices.data(), vertices.size());
+  std::memcpy(buffer.bytes.data() + indices_at, indices.data(), indices.size());
   const VkDeviceSize vertices_at = 0;
   vk_.CmdBindVertexBuffers(frame.cmd, 0, 1, &*buffer.handle, &vertices_at);
   vk_.CmdBindIndexBuffer(frame.cmd, *buffer.handle, indices_at,
@@ -167,31 +160,27 @@ Result<void> UiRenderer::upload_geometry(const gpu::Frame& frame) {
   return {};
 }
 
-Result<void> UiRenderer::draw(const gpu::Frame& frame, VkImageView target, VkExtent2D size) {
-  const ImDrawData& data = *ImGui::GetDrawData();
-  if (data.TotalVtxCount == 0) return {};
+Result<void> UiRenderer::draw(const gpu::Frame& frame, const ui::Drawing& drawing, VkImageView target,
+                              VkExtent2D size) {
+  retired_.release(frame.completed);
+  if (drawing.batches.empty()) return {};
   runtime_.begin_frame(frame.cmd, frame.number, frame.completed);
   descriptors_.begin_frame(frame);
-  KILN_CHECK(upload_geometry(frame));
+  KILN_CHECK(upload_geometry(frame, drawing));
 
   gpu::begin_rendering(vk_, frame.cmd, size, std::array{gpu::attachment(target, VK_ATTACHMENT_LOAD_OP_LOAD)});
-  const std::array scale{2 * data.FramebufferScale.x / static_cast<float>(size.width),
-                         2 * data.FramebufferScale.y / static_cast<float>(size.height)};
+  const ImVec2 pixels_to_a_unit = ImGui::GetIO().DisplayFramebufferScale;
+  const std::array scale{2 * pixels_to_a_unit.x / static_cast<float>(size.width),
+                         2 * pixels_to_a_unit.y / static_cast<float>(size.height)};
 
   ImTextureID bound{};
-  std::int32_t first_vertex = 0;
-  std::uint32_t first_index = 0;
-  for (int list = 0; list < data.CmdListsCount; ++list) {
-    for (const ImDrawCmd& command : data.CmdLists[list]->CmdBuffer) {
-      if (std::exchange(bound, command.GetTexID()) != command.GetTexID())
-        KILN_CHECK(bind_texture(frame.cmd, bound, scale));
-      const VkRect2D scissor = scissor_of(command.ClipRect, data.FramebufferScale, size);
-      vk_.CmdSetScissor(frame.cmd, 0, 1, &scissor);
-      vk_.CmdDrawIndexed(frame.cmd, command.ElemCount, 1, first_index + command.IdxOffset,
-                         first_vertex + static_cast<std::int32_t>(command.VtxOffset), 0);
-    }
-    first_vertex += data.CmdLists[list]->VtxBuffer.Size;
-    first_index += static_cast<std::uint32_t>(data.CmdLists[list]->IdxBuffer.Size);
+  for (const ui::Drawing::Batch& batch : drawing.batches) {
+    if (std::exchange(bound, batch.texture) != batch.texture)
+      KILN_CHECK(bind_texture(frame.cmd, bound, scale));
+    const VkRect2D scissor = scissor_of(batch.clip, pixels_to_a_unit, size);
+    vk_.CmdSetScissor(frame.cmd, 0, 1, &scissor);
+    vk_.CmdDrawIndexed(frame.cmd, batch.index_count, 1, batch.first_index,
+                       static_cast<std::int32_t>(batch.first_vertex), 0);
   }
   vk_.CmdEndRendering(frame.cmd);
   return {};

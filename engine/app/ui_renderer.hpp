@@ -12,6 +12,7 @@
 #include "engine/gpu/frame.hpp"
 #include "engine/gpu/resources.hpp"
 #include "engine/scene/descriptors.hpp"
+#include "engine/ui/common/drawing.hpp"
 
 namespace kiln::app {
 
@@ -45,15 +46,19 @@ class UiRenderer {
   /// A texture for this frame's UI. There is one such, so a later call replaces it.
   [[nodiscard]] ImTextureID show(const RawTexels& texels);
 
-  /// Draws what ImGui::Render made, over a colour attachment.
-  [[nodiscard]] Result<void> draw(const gpu::Frame& frame, VkImageView target, VkExtent2D size);
+  /// Makes `texture` a new image of the picture. Its old one lasts for as long as frames use it.
+  [[nodiscard]] Result<void> upload(const gpu::Frame& frame, const Picture& picture, gpu::Image& texture);
+
+  /// Draws over a colour attachment, at the current ImGui context's scale.
+  [[nodiscard]] Result<void> draw(const gpu::Frame& frame, const ui::Drawing& drawing, VkImageView target,
+                                  VkExtent2D size);
 
  private:
   UiRenderer(const Device& device, std::uint32_t frames_in_flight);
   Result<void> upload_font(const Device& device);
   Result<Pipeline> create_pipeline(VkFormat format, Result<Shader> fragment);
   Result<void> bind_texture(VkCommandBuffer cmd, ImTextureID texture, const std::array<float, 2>& scale);
-  Result<void> upload_geometry(const gpu::Frame& frame);
+  Result<void> upload_geometry(const gpu::Frame& frame, const ui::Drawing& drawing);
 
   const gpu::Vulkan& vk_;
   /// Its own, so that the inspector lists only the user's pipelines.
@@ -67,6 +72,7 @@ class UiRenderer {
   scene::DescriptorArena descriptors_{vk_};
   /// Vertices, then indices, for each frame in flight.
   std::vector<gpu::Buffer> geometry_;
+  gpu::Retirement retired_;
 };
 
 }  // namespace kiln::app

@@ -19,6 +19,8 @@ std::string glfw_error() {
   return description != nullptr ? description : "GLFW gave no reason";
 }
 
+Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
+
 std::optional<Shortcut> shortcut_of(int key, int modifiers) {
   if (key == GLFW_KEY_S && (modifiers & GLFW_MOD_CONTROL) != 0) return Shortcut::save;
   constexpr std::array<std::pair<int, Shortcut>, 7> keys{{{GLFW_KEY_F1, Shortcut::inspector},
@@ -59,8 +61,7 @@ int javascript_code(int key) {
 
 Result<std::unique_ptr<Window>> Window::open(const std::string& title, VkExtent2D size) {
   if (glfwInit() != GLFW_TRUE) {
-    return fail(codes::no_display,
-                "cannot open a window (" + glfw_error() + "); `kiln render` needs no display");
+    return fail(codes::no_display, "cannot open a window (" + glfw_error() + ')');
   }
   std::uint32_t count = 0;
   if (glfwGetRequiredInstanceExtensions(&count) == nullptr) {
@@ -80,15 +81,8 @@ Result<std::unique_ptr<Window>> Window::open(const std::string& title, VkExtent2
 }
 
 Window::Window(GLFWwindow* window) : window_(window) {
-  // Set first, since ImGui's callbacks pass events on to those that they replace.
-  glfwSetWindowUserPointer(window, this);
-  glfwSetKeyCallback(window, [](GLFWwindow* source, int key, int /*scancode*/, int action, int modifiers) {
-    static_cast<Window*>(glfwGetWindowUserPointer(source))->on_key(key, action, modifiers);
-  });
-  glfwSetScrollCallback(window, [](GLFWwindow* source, double /*x*/, double y) {
-    static_cast<Window*>(glfwGetWindowUserPointer(source))->input_.pointer.scroll += static_cast<float>(y);
-  });
-
+  // First, since ImGui's callbacks pass events on to those that they replace.
+  listen();
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForVulkan(window, true);
@@ -99,6 +93,33 @@ Window::~Window() {
   ImGui::DestroyContext();
   glfwTerminate();
 }
+
+void Window::listen() {
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetKeyCallback(window_, [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
+    owner_of(source).on_key(key, action, modifiers);
+    if (auto& recorder = owner_of(source).recorder_) recorder->on_key(key, scancode, action, modifiers);
+  });
+  glfwSetScrollCallback(window_, [](GLFWwindow* source, double x, double y) {
+    owner_of(source).input_.pointer.scroll += static_cast<float>(y);
+    if (auto& recorder = owner_of(source).recorder_) recorder->on_scroll(x, y);
+  });
+  glfwSetCharCallback(window_, [](GLFWwindow* source, unsigned character) {
+    if (auto& recorder = owner_of(source).recorder_) recorder->on_character(character);
+  });
+  glfwSetCursorPosCallback(window_, [](GLFWwindow* source, double x, double y) {
+    if (auto& recorder = owner_of(source).recorder_) recorder->on_move(x, y);
+  });
+  glfwSetCursorEnterCallback(window_, [](GLFWwindow* source, int entered) {
+    if (auto& recorder = owner_of(source).recorder_; recorder && entered == GLFW_FALSE) recorder->on_leave();
+  });
+  glfwSetMouseButtonCallback(window_, [](GLFWwindow* source, int button, int action, int modifiers) {
+    if (auto& recorder = owner_of(source).recorder_) recorder->on_button(button, action, modifiers);
+  });
+  glfwSetWindowRefreshCallback(window_, [](GLFWwindow* source) { owner_of(source).damaged_ = true; });
+}
+
+InputRecorder& Window::recorder() { return recorder_ ? *recorder_ : recorder_.emplace(window_); }
 
 void Window::on_key(int key, int action, int modifiers) {
   if (key == GLFW_KEY_UNKNOWN) return;
@@ -150,10 +171,22 @@ void Window::handle_events(std::chrono::steady_clock::time_point deadline) {
       glfwWaitEventsTimeout(left.count());
     }
   }
+  note_close_request();
+}
+
+void Window::await_events(std::chrono::steady_clock::time_point deadline) {
+  const std::chrono::duration<double> left = deadline - std::chrono::steady_clock::now();
+  if (!woken_.exchange(false) && !interrupted_ && left.count() > 0) glfwWaitEventsTimeout(left.count());
+  glfwPollEvents();
+  if (glfwWindowShouldClose(window_) == GLFW_TRUE) note_close_request();
+}
+
+void Window::note_close_request() {
   // It may stay open to ask a question, which must be seen.
   glfwSetWindowShouldClose(window_, GLFW_FALSE);
   if (is_hidden()) glfwRestoreWindow(window_);
   input_.wants_to_close = true;
+  if (recorder_) recorder_->on_close();
 }
 
 void Window::wake() {

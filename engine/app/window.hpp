@@ -5,9 +5,11 @@
 #include <bitset>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "engine/app/device.hpp"
+#include "engine/app/input_recorder.hpp"
 #include "engine/scene/frame_input.hpp"
 
 struct GLFWwindow;
@@ -39,12 +41,20 @@ class Window {
 
   /// Handles events until `deadline` or `wake`, and for as long as the window is minimized.
   void handle_events(std::chrono::steady_clock::time_point deadline);
+  /// For a window that draws on demand. It returns after any event, at `deadline` or on `wake`.
+  void await_events(std::chrono::steady_clock::time_point deadline);
   /// Any thread may call it.
   void wake();
   /// Likewise. From then on `handle_events` does not wait, even while the window is minimized.
   void interrupt();
   [[nodiscard]] bool is_interrupted() const { return interrupted_; }
 
+  /// From the first call on, it gets each event as well.
+  [[nodiscard]] InputRecorder& recorder();
+  /// Whether the system has lost the window's pixels since the last call.
+  [[nodiscard]] bool take_damage() { return std::exchange(damaged_, false); }
+
+  [[nodiscard]] bool is_hidden() const;
   /// In pixels.
   [[nodiscard]] VkExtent2D size() const;
 
@@ -57,7 +67,8 @@ class Window {
 
  private:
   explicit Window(GLFWwindow* window);
-  [[nodiscard]] bool is_hidden() const;
+  void listen();
+  void note_close_request();
   void on_key(int key, int action, int modifiers);
   void pass_taps_to_imgui();
 
@@ -68,6 +79,8 @@ class Window {
   std::vector<int> taps_;
   int tap_modifiers_ = 0;
   std::vector<int> passed_taps_;
+  std::optional<InputRecorder> recorder_;
+  bool damaged_ = false;
   std::atomic<bool> woken_ = false;
   std::atomic<bool> interrupted_ = false;
 };

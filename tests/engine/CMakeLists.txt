@@ -1,3 +1,5 @@
 foreach(part gpu runtime hosts scene editor app testing)
   add_subdirectory(${part})
 endforeach()
+add_subdirectory(channel)
+add_subdirectory(remote)

@@ -5,6 +5,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "engine/app/attach_window.hpp"
 #include "engine/layer/sources/settings.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/platform/foreground.hpp"
@@ -64,6 +65,38 @@ Exit cannot_start(const std::string& name, std::error_code error) {
   report({{.code = codes::attach_failed, .message = std::move(message), .file = name}});
   return is_missing ? program_not_found : program_not_runnable;
 }
+
+/// Without it the program runs all the same, as with --no-ui.
+class InspectorWindow final : public platform::Companion {
+ public:
+  explicit InspectorWindow(std::string program) : program_(std::move(program)) {}
+
+  std::string open() override {
+    Result<std::unique_ptr<app::AttachWindow>> opened =
+        app::AttachWindow::open({.program = program_,
+                                 .validate = platform::environment_variable("KILN_VALIDATE") == "1",
+                                 .log = [](const Diagnostic& diagnostic) { report({diagnostic}); }});
+    if (opened) return (window_ = std::move(*opened))->channel();
+    report({{Severity::warning, codes::attach_window,
+             "going on with no inspector, as with --no-ui: " + opened.error().front().message}});
+    return {};
+  }
+
+  void run() override {
+    if (!window_) return;
+    if (const Result<void> shown = window_->run(); !shown) report(shown.error());
+  }
+
+  void end() override {
+    if (window_) window_->end();
+  }
+
+  void close() override { window_.reset(); }
+
+ private:
+  std::string program_;
+  std::unique_ptr<app::AttachWindow> window_;
+};
 
 class AttachCommand final : public Command {
  public:
@@ -129,8 +162,12 @@ class AttachCommand final : public Command {
       all.push_back(layer::to_environment(settings));
       return all;
     };
+    InspectorWindow window(to_utf8(program.filename()));
     const platform::Expected<platform::ProgramEnd> end =
-        platform::run_in_foreground({.program = program, .command = command_, .variables = variables});
+        platform::run_in_foreground({.program = program,
+                                     .command = command_,
+                                     .companion = no_ui_ ? nullptr : &window,
+                                     .variables = variables});
     if (end && session && !layer::was_layer_loaded(settings)) {
       report({{Severity::warning, codes::attach_failed,
                "it ended without using Vulkan, or it ran where Kiln's layer could not be loaded",

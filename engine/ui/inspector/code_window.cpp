@@ -114,6 +114,8 @@ void draw_listing(const View& view) {
   ImGui::PopStyleVar();
 }
 
+}  // namespace
+
 void draw_code(const View& view) {
   TextFile* document = choose_document(view);
   if (document != nullptr) draw_code_toolbar(view, *document);
@@ -146,8 +148,6 @@ void draw_code(const View& view) {
   }
   ImGui::EndChild();
 }
-
-}  // namespace
 
 void draw_code_window(const View& view) {
   CodeState& code = view.memory.code;

@@ -54,7 +54,10 @@ void draw_tabs(const View& view) {
   tab("Layouts", draw_layouts);
   if (view.host.show_image) tab("Images", draw_images);
   if (view.host.read_buffer) tab("Buffers", draw_buffers);
-  tab("Probe", draw_probe);
+  tab("Probe", [](const View& probed) {
+    pick_from_background(probed);
+    draw_probe(probed);
+  });
   tab("Time", draw_times);
   ImGui::EndTabBar();
 }
@@ -147,7 +150,7 @@ void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
   }
   ImGui::End();
   draw_code_window(view);
-  draw_probe_mark(view);
+  draw_probe_mark(view, *ImGui::GetBackgroundDrawList(), {});
   if (host.windows != nullptr) *host.windows = {view.memory.code.is_open, view.memory.size.x};
 }
 

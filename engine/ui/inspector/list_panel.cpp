@@ -14,16 +14,6 @@ std::string variant_of(std::span<const Define> defines) {
   return text;
 }
 
-std::pair<const char*, ImU32> state_of(const PipelineStatus& status) {
-  const auto has = [&](Severity severity) {
-    return std::ranges::count(status.diagnostics, severity, &Diagnostic::severity) != 0;
-  };
-  if (status.is_refused) return {status.shaders.empty() ? "broken" : "stale", error_colour};
-  if (has(Severity::error)) return {"error", error_colour};
-  if (status.shaders.empty()) return {"loading", colour_of(Severity::note)};
-  return has(Severity::warning) ? std::pair("warning", warning_colour) : std::pair("ok", good_colour);
-}
-
 std::string last_stage(const PipelineStatus& status) {
   return std::string(status.shaders.empty() ? "" : to_string(status.shaders.back().reflection.stage));
 }
@@ -61,6 +51,16 @@ void draw_pipeline_row(const View& view, Pipeline pipeline) {
 }
 
 }  // namespace
+
+std::pair<const char*, ImU32> state_of(const PipelineStatus& status) {
+  const auto has = [&](Severity severity) {
+    return std::ranges::count(status.diagnostics, severity, &Diagnostic::severity) != 0;
+  };
+  if (status.is_refused) return {status.shaders.empty() ? "broken" : "stale", error_colour};
+  if (has(Severity::error)) return {"error", error_colour};
+  if (status.shaders.empty()) return {"loading", colour_of(Severity::note)};
+  return has(Severity::warning) ? std::pair("warning", warning_colour) : std::pair("ok", good_colour);
+}
 
 std::vector<Pipeline> PipelineFilter::run(Runtime& runtime) {
   constexpr std::size_t tries_per_frame = 100;

@@ -127,6 +127,17 @@ struct View {
   void go_to(const std::string& file, std::uint32_t line) const;
 };
 
+/// A word for how its newest save fared, and a colour.
+[[nodiscard]] std::pair<const char*, ImU32> state_of(const PipelineStatus& status);
+
+/// Probes the selected pipeline at a point that counts from the picture's top left.
+void probe_at(const View& view, ImVec2 point);
+/// Rings the probed place, in a picture whose top left is at `origin`.
+void draw_probe_mark(const View& view, ImDrawList& canvas, ImVec2 origin);
+/// Takes clicks on a picture that lies behind all windows.
+void pick_from_background(const View& view);
+
+// These fill the current window, but for `draw_code_window`.
 void draw_pipeline_list(const View& view);
 void draw_parameters(const View& view);
 void draw_variants(const View& view);
@@ -135,10 +146,10 @@ void draw_layouts(const View& view);
 void draw_images(const View& view);
 void draw_buffers(const View& view);
 void draw_probe(const View& view);
-void draw_probe_mark(const View& view);
 void draw_transport(const View& view);
 void record_pass_times(const View& view);
 void draw_times(const View& view);
+void draw_code(const View& view);
 void draw_code_window(const View& view);
 void draw_source(const View& view, TextFile& document);
 

@@ -51,22 +51,6 @@ void start_probe(const View& view, const std::array<std::uint32_t, 3>& place) {
   view.debugger.watch(Watch{view.memory.selected, Watch::Kind::values, place});
 }
 
-/// An unseen window behind all others, so that the host does not take the click too.
-void pick_from_picture(const View& view) {
-  const PictureMap map(view, view.memory.selected);
-  ImGui::SetNextWindowPos({0, 0});
-  ImGui::SetNextWindowSize(map.shown);
-  ImGui::Begin("##probe", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoSavedSettings |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
-  const bool pressed = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
-                       ImGui::IsWindowFocused() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
-  const bool clicked = ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
-  if (pressed || clicked) start_probe(view, map.place_at(ImGui::GetIO().MousePos));
-  ImGui::End();
-}
-
 std::string place_in_source(const std::string& file, std::uint32_t line) {
   return line == 0 ? "(no line)" : to_utf8(utf8_path(file).filename()) + ':' + std::to_string(line);
 }
@@ -132,6 +116,25 @@ void draw_nans(const View& view, std::span<const NanSource> sources) {
 
 }  // namespace
 
+void probe_at(const View& view, ImVec2 point) {
+  start_probe(view, PictureMap(view, view.memory.selected).place_at(point));
+}
+
+/// An unseen window behind all others, so that the host does not take the click too.
+void pick_from_background(const View& view) {
+  ImGui::SetNextWindowPos({0, 0});
+  ImGui::SetNextWindowSize(PictureMap(view, view.memory.selected).shown);
+  ImGui::Begin("##probe", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                   ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoSavedSettings |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoFocusOnAppearing);
+  const bool pressed = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+                       ImGui::IsWindowFocused() && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+  const bool clicked = ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+  if (pressed || clicked) probe_at(view, ImGui::GetIO().MousePos);
+  ImGui::End();
+}
+
 void draw_runs(std::span<const ProbedValue* const> values) {
   constexpr std::size_t most_values = 8;
   values = values.first(std::min(values.size(), most_values));
@@ -186,7 +189,6 @@ void draw_probe(const View& view) {
   if (ImGui::InputScalarN("##place", ImGuiDataType_U32, view.memory.probe_place.data(), is_compute ? 3 : 2))
     start_probe(view, view.memory.probe_place);
   tip(is_compute ? "gl_GlobalInvocationID" : "gl_FragCoord");
-  pick_from_picture(view);
 
   const WatchReport& report = view.debugger.report();
   if (!view.debugger.watched()) {
@@ -203,12 +205,13 @@ void draw_probe(const View& view) {
   }
 }
 
-void draw_probe_mark(const View& view) {
+void draw_probe_mark(const View& view, ImDrawList& canvas, ImVec2 origin) {
   const std::optional<Watch>& watch = view.debugger.watched();
   if (!watch || watch->kind != Watch::Kind::values) return;
-  const ImVec2 point = PictureMap(view, watch->pipeline).point_of(watch->place);
-  ImGui::GetBackgroundDrawList()->AddCircle(point, ems(0.5F), IM_COL32_BLACK, 0, ems(0.3F));
-  ImGui::GetBackgroundDrawList()->AddCircle(point, ems(0.5F), probe_colour, 0, ems(0.13F));
+  const ImVec2 within = PictureMap(view, watch->pipeline).point_of(watch->place);
+  const ImVec2 point{origin.x + within.x, origin.y + within.y};
+  canvas.AddCircle(point, ems(0.5F), IM_COL32_BLACK, 0, ems(0.3F));
+  canvas.AddCircle(point, ems(0.5F), probe_colour, 0, ems(0.13F));
 }
 
 }  // namespace kiln::inspector

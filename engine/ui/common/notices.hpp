@@ -6,7 +6,7 @@
 
 #include <kiln/result.hpp>
 
-namespace kiln::app {
+namespace kiln::ui {
 
 enum class Closing : std::uint8_t { undecided, save, discard, cancel };
 enum class Restoring : std::uint8_t { undecided, restore, discard, later };
@@ -29,4 +29,4 @@ class Notices {
 /// Likewise. `kept` lists the files that an earlier run left.
 [[nodiscard]] Restoring ask_to_restore(const std::string& kept);
 
-}  // namespace kiln::app
+}  // namespace kiln::ui

@@ -3,12 +3,12 @@
 
 #include <kiln/result.hpp>
 
-namespace kiln::app {
+namespace kiln::ui {
 
 /// Call it before the font is built. KILN_UI_SCALE overrides `content_scale`.
-void apply_ui_style(float content_scale, float framebuffer_scale);
+void apply_style(float content_scale, float framebuffer_scale);
 
-void load_ui_layout();
-[[nodiscard]] Result<void> save_ui_layout();
+void load_layout();
+[[nodiscard]] Result<void> save_layout();
 
-}  // namespace kiln::app
+}  // namespace kiln::ui

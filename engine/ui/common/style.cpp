@@ -1,4 +1,4 @@
-#include "engine/app/ui_style.hpp"
+#include "engine/ui/common/style.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,16 +11,16 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/platform/system.hpp"
 
-namespace kiln::app {
+namespace kiln::ui {
 namespace {
 
 /// Empty when there is no home.
-std::filesystem::path ui_layout_file() {
+std::filesystem::path layout_file() {
   const std::filesystem::path folder = platform::user_state_folder();
   return folder.empty() ? folder : folder / "kiln/layout.ini";
 }
 
-void set_ui_colours(ImVec4* colours) {
+void set_colours(ImVec4* colours) {
   const auto grey = [](float level, float alpha = 1) {
     return ImVec4(level, level * 1.02F, level * 1.14F, alpha);
   };
@@ -53,12 +53,12 @@ void set_ui_colours(ImVec4* colours) {
 
 }  // namespace
 
-void apply_ui_style(float content_scale, float framebuffer_scale) {
+void apply_style(float content_scale, float framebuffer_scale) {
   if (const char* const wanted = std::getenv("KILN_UI_SCALE")) content_scale = std::strtof(wanted, nullptr);
   content_scale = std::isfinite(content_scale) ? std::clamp(content_scale, 0.5F, 4.0F) : 1;
 
   ImGuiStyle& style = ImGui::GetStyle();
-  set_ui_colours(style.Colors);
+  set_colours(style.Colors);
   style.WindowRounding = style.PopupRounding = 6;
   style.FrameRounding = style.GrabRounding = style.ChildRounding = style.TabRounding = 3;
   style.FramePadding = {6, 3};
@@ -81,17 +81,17 @@ void apply_ui_style(float content_scale, float framebuffer_scale) {
   }
 }
 
-void load_ui_layout() {
-  if (const Result<std::string> text = read_file(ui_layout_file()); text && !text->empty())
+void load_layout() {
+  if (const Result<std::string> text = read_file(layout_file()); text && !text->empty())
     ImGui::LoadIniSettingsFromMemory(text->data(), text->size());
 }
 
-Result<void> save_ui_layout() {
+Result<void> save_layout() {
   ImGui::GetIO().WantSaveIniSettings = false;
-  const std::filesystem::path file = ui_layout_file();
+  const std::filesystem::path file = layout_file();
   if (file.empty()) return {};
   KILN_CHECK(make_folder_for(file));
   return write_file(file, ImGui::SaveIniSettingsToMemory());
 }
 
-}  // namespace kiln::app
+}  // namespace kiln::ui

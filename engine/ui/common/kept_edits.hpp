@@ -7,7 +7,7 @@
 #include <kiln/result.hpp>
 #include <kiln/unsaved_edit.hpp>
 
-namespace kiln::app {
+namespace kiln::ui {
 
 struct KeptEdit {
   UnsavedEdit edit;
@@ -23,4 +23,4 @@ struct KeptEdit {
 
 [[nodiscard]] Result<void> remove_kept_edit(const KeptEdit& kept);
 
-}  // namespace kiln::app
+}  // namespace kiln::ui

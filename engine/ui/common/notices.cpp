@@ -1,11 +1,11 @@
-#include "engine/app/notices.hpp"
+#include "engine/ui/common/notices.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include <imgui.h>
 
-namespace kiln::app {
+namespace kiln::ui {
 namespace {
 
 /// Returns the button that was pressed, from 1, or 0 while the question stands.
@@ -70,4 +70,4 @@ Restoring ask_to_restore(const std::string& kept) {
                                     {"Restore", "Discard", "Later"}));
 }
 
-}  // namespace kiln::app
+}  // namespace kiln::ui

@@ -1,11 +1,11 @@
-#include "engine/app/kept_edits.hpp"
+#include "engine/ui/common/kept_edits.hpp"
 
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 
-namespace kiln::app {
+namespace kiln::ui {
 namespace {
 
 std::filesystem::path copy_name(const std::filesystem::path& file, int number) {
@@ -52,4 +52,4 @@ Result<void> remove_kept_edit(const KeptEdit& kept) {
   return {};
 }
 
-}  // namespace kiln::app
+}  // namespace kiln::ui

@@ -1,0 +1,201 @@
+#include "engine/layer/inspect/workbench.hpp"
+
+#include <algorithm>
+
+#include <kiln/utf8_path.hpp>
+
+#include "engine/layer/inspect/tiles.hpp"
+#include "engine/ui/inspector/widgets.hpp"
+
+namespace kiln::layer {
+namespace {
+
+/// From the program's folder, if it lies within that.
+std::string short_path(const std::filesystem::path& file) {
+  std::error_code ignored;
+  const std::filesystem::path within = file.lexically_relative(std::filesystem::current_path(ignored));
+  return to_utf8(within.empty() || *within.begin() == ".." ? file : within);
+}
+
+void draw_sources(const inspector::View& view, const InspectedPipeline& pipeline) {
+  if (!pipeline.passed_through.empty())
+    inspector::coloured(inspector::warning_colour, "Not followed: " + pipeline.passed_through);
+  for (const InspectedStage& stage : pipeline.stages) {
+    ImGui::TextDisabled("%s", std::string(to_string(stage.stage)).c_str());
+    ImGui::SameLine(0, 0);
+    ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + inspector::ems(0.6F), inspector::ems(6)));
+    ImGui::BeginGroup();
+    if (stage.file.empty()) {
+      inspector::remark(pipeline.passed_through.empty() ? "Looking for its source." : "No source.");
+    } else if (inspector::link(ImGui::GetColorU32(ImGuiCol_Text), short_path(stage.file))) {
+      view.go_to(to_utf8(stage.file), 1);
+    }
+    if (!stage.found_by.empty()) inspector::remark(stage.found_by);
+    ImGui::EndGroup();
+  }
+}
+
+/// The last stage's, which is the one that most edits are for.
+std::filesystem::path usual_file(const InspectedPipeline& pipeline,
+                                 std::span<const std::filesystem::path> files) {
+  const bool is_read =
+      !pipeline.stages.empty() && std::ranges::count(files, pipeline.stages.back().file) != 0;
+  return is_read ? pipeline.stages.back().file : files.back();
+}
+
+}  // namespace
+
+bool Workbench::refresh() {
+  table_.refresh();
+  const bool has_new_picture = picture_.refresh();
+  if (has_new_picture) send_picture();
+  std::vector<std::uint64_t> signs = signs_of_change();
+  return std::exchange(signs_, signs) != signs || has_new_picture;
+}
+
+std::vector<std::uint64_t> Workbench::signs_of_change() const {
+  const InspectedPipeline* selected = table_.selected();
+  const PipelineStatus& status = runtime_.status(selected != nullptr ? selected->pipeline : Pipeline{});
+  std::uint64_t progress = 0;
+  for (const InspectedPipeline& pipeline : table_.pipelines()) {
+    progress += pipeline.id + pipeline.pipeline.id + pipeline.passed_through.size() +
+                runtime_.status(pipeline.pipeline).revision + (pipeline.gpu_milliseconds ? 1 : 0);
+  }
+  return {device_.activity().frames,
+          runtime_.history().count,
+          progress,
+          status.words_revision,
+          status.diagnostics.size(),
+          status.steps.size(),
+          Debugger(runtime_).report().ready ? 1U : 0U};
+}
+
+void Workbench::send_picture() const {
+  if (const remote::Texture* texture = picture_.texture()) send_(*texture);
+}
+
+void Workbench::leave() {
+  Debugger(runtime_).watch(std::nullopt);
+  table_.clear_highlights();
+  for (auto& [path, document] : inspector::memory_of(runtime_).documents.all()) document.revert();
+}
+
+void Workbench::draw() {
+  InspectorHost host;
+  host.picture_size = picture_.size();
+  host.open_in_editor = [&](const std::filesystem::path& file, std::uint32_t line) {
+    std::error_code ignored;
+    send_(remote::OpenInEditor{std::filesystem::absolute(file, ignored), line});
+  };
+  if (const InspectedPipeline* selected = table_.selected())
+    host.passes = {{selected->pipeline, selected->size[0] != 0 ? selected->size : device_.activity().size}};
+  const inspector::View view{runtime_, Debugger(runtime_), host, inspector::memory_of(runtime_)};
+  view.memory.documents.follow_disk(runtime_.history());
+  // So that a probe scrolls the code to its values, as it does when it opens the Code window.
+  view.memory.code.is_open = false;
+
+  ImGui::SetNextWindowPos({});
+  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {inspector::ems(0.4F), inspector::ems(0.4F)});
+  ImGui::Begin("Kiln", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
+                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  draw_tiles(view);
+  ImGui::End();
+  draw_questions();
+}
+
+void Workbench::draw_tiles(const inspector::View& view) {
+  const auto tile = [](const auto& contents) { return [contents] { draw_tile(contents); }; };
+  const auto table = tile([&] { table_.draw(); });
+  const auto picture = tile([&] { opens_probe_ |= picture_.draw(view, !view.status().shaders.empty()); });
+  const auto code = tile([&] { draw_code_tile(view); });
+  const auto tabs = tile([&] { draw_tabs(view); });
+  const auto left = [&] { draw_split(Split::stacked, table_share_, table, picture); };
+  const auto right = [&] {
+    follow_selection(view);
+    draw_split(Split::stacked, code_share_, code, tabs);
+  };
+  draw_split(Split::side_by_side, left_share_, left, right);
+}
+
+void Workbench::follow_selection(const inspector::View& view) {
+  const InspectedPipeline* selected = table_.selected();
+  const std::uint64_t id = selected != nullptr ? selected->id : 0;
+  seeks_file_ |= std::exchange(selected_id_, id) != id;
+  view.memory.selected = selected != nullptr ? selected->pipeline : Pipeline{};
+  if (std::optional<Watch> watch = view.debugger.watched();
+      watch && watch->pipeline != view.memory.selected) {
+    watch->pipeline = view.memory.selected;
+    view.debugger.watch(watch->pipeline != Pipeline{} ? watch : std::nullopt);
+  }
+
+  const std::span<const std::filesystem::path> files = view.status().files;
+  if (files.empty() || !std::exchange(seeks_file_, false)) return;
+  offer_.look_beside(files, {});
+  inspector::CodeState& code = view.memory.code;
+  if (std::ranges::count(files, code.file) != 0) return;
+  view.go_to(to_utf8(usual_file(*selected, files)), 0);
+}
+
+void Workbench::draw_code_tile(const inspector::View& view) const {
+  const InspectedPipeline* selected = table_.selected();
+  const bool has_unsaved = std::ranges::any_of(view.memory.documents.all(),
+                                               [](const auto& entry) { return entry.second.is_unsaved(); });
+  if (!has_unsaved && view.status().files.empty() && view.status().shaders.empty()) {
+    if (selected == nullptr) return inspector::remark("Select a pipeline to see and edit its code.");
+    if (selected->passed_through.empty()) return inspector::remark("Looking for its sources.");
+    return inspector::remark("Kiln passes this pipeline through untouched: " + selected->passed_through +
+                             '.');
+  }
+  inspector::draw_code(view);
+}
+
+void Workbench::draw_tabs(const inspector::View& view) {
+  const InspectedPipeline* selected = table_.selected();
+  if (selected == nullptr) return;
+  const inspector::CodeState& code = view.memory.code;
+  if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip)) return;
+  const auto tab = [&](const char* title, const auto& contents, bool opens = false) {
+    if (!ImGui::BeginTabItem(title, nullptr, opens ? ImGuiTabItemFlags_SetSelected : 0)) return;
+    if (ImGui::BeginChild("panel")) contents(view);
+    ImGui::EndChild();
+    ImGui::EndTabItem();
+  };
+  tab("Sources", [&](const inspector::View& /*view*/) { draw_sources(view, *selected); });
+  if (!view.status().shaders.empty()) {
+    tab("Module", inspector::draw_modules);
+    tab("Layouts", inspector::draw_layouts);
+    tab("Probe", inspector::draw_probe, std::exchange(opens_probe_, false));
+    tab("Reloads", inspector::draw_times);
+  }
+  if (!view.status().files.empty()) {
+    if (ImGui::TabItemButton("Open in editor", ImGuiTabItemFlags_Trailing))
+      view.host.open_in_editor(code.file, code.line);
+    inspector::tip("Open the file above with the command in KILN_EDITOR. Its saves show at once.");
+  }
+  ImGui::EndTabBar();
+}
+
+void Workbench::draw_questions() {
+  notices_.draw({}, ImGui::GetIO().DisplaySize.x);
+  if (!is_closing_) {
+    const Result<void> restored =
+        offer_.ask([&] { return unsaved_edits(runtime_); },
+                   [&](const UnsavedEdit& edit) { return restore_source(runtime_, edit), Result<void>(); });
+    if (!restored) notices_.flash(to_string(restored.error().front()));
+    return;
+  }
+  std::string unsaved;
+  for (const UnsavedEdit& edit : unsaved_edits(runtime_))
+    unsaved += (unsaved.empty() ? "" : ", ") + to_utf8(edit.file.filename());
+  const ui::Closing answer = unsaved.empty() ? ui::Closing::discard : ui::ask_before_closing(unsaved);
+  is_closing_ = answer == ui::Closing::undecided;
+  if (answer != ui::Closing::discard && (answer != ui::Closing::save || !save_sources(runtime_))) return;
+  leave();
+  send_(remote::Unsaved{});
+  send_(remote::Close{});
+}
+
+}  // namespace kiln::layer

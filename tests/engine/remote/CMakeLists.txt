@@ -1,0 +1,1 @@
+kiln_add_gtest(remote SOURCES inspector_test.cpp messages_test.cpp LIBRARIES kiln_layer_inspect kiln_ui_remote)
