@@ -22,5 +22,5 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
   pkg-config libexpected-dev libxxhash-dev libzstd-dev nlohmann-json3-dev
   glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev libvulkan-dev libuv1-dev
   libimgui-dev libstb-dev libvulkan-volk-dev libtinygltf-dev libtomlplusplus-dev libglfw3-dev libglm-dev
-  libexif-dev liblodepng-dev libtinyexr-dev libtinyobjloader-dev)
+  libexif-dev liblodepng-dev libopenexr-dev libtinyobjloader-dev)
 include(CPack)

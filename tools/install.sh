@@ -8,13 +8,13 @@ packages=(
   libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
   glslang-dev glslang-tools spirv-tools spirv-headers libspirv-cross-c-shared-dev
   libimgui-dev fonts-dejavu-core libglfw3-dev libstb-dev libuv1-dev libxxhash-dev libzstd-dev
-  libexif-dev libglm-dev liblodepng-dev libtinyexr-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev
+  libexif-dev libglm-dev liblodepng-dev libopenexr-dev libtinygltf-dev libtinyobjloader-dev libtomlplusplus-dev
   libcli11-dev libexpected-dev libfmt-dev libmimalloc-dev nlohmann-json3-dev
 )
 test_packages=(
   libegl1 libgles2 libgl1-mesa-dri
   vulkan-validationlayers glslc libgtest-dev libgmock-dev libbenchmark-dev
-  python3 python3-pil xvfb xauth xdotool openbox parallel make git dpkg-dev file
+  python3 python3-pil ffmpeg xvfb xauth xdotool openbox parallel make git dpkg-dev file
 )
 # The headers, licences and versions for Windows come from the packages above, and the sources through dpkg-dev.
 windows_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libgtest-dev dpkg-dev python3 wine wine64 xvfb)

@@ -1,14 +1,11 @@
 # Apart from kiln::engine, so that a host which embeds that needs none of these libraries.
-add_library(kiln_media STATIC exif.cpp exr.cpp gltf.cpp picture_formats.cpp png.cpp radiance.cpp shapes.cpp
-            stb_formats.cpp stored_picture.cpp textures.cpp toy_volume.cpp)
+add_library(kiln_media STATIC bc6h.cpp bc7.cpp dds.cpp exif.cpp exr_reader.cpp exr_structure.cpp exr_writer.cpp
+            gltf.cpp ktx2.cpp picture_formats.cpp png.cpp radiance.cpp s3tc.cpp shapes.cpp stb_formats.cpp
+            stored_picture.cpp stored_texture.cpp texel_codings.cpp texels.cpp textures.cpp toy_volume.cpp)
 target_include_directories(kiln_media PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_media PUBLIC kiln::engine
                       PRIVATE glm::glm kiln_found::lodepng kiln_found::stb kiln_found::tinygltf kiln_found::exif)
-if(TARGET tinyexr::tinyexr)
-  target_link_libraries(kiln_media PRIVATE tinyexr::tinyexr)
-else()
-  target_link_libraries(kiln_media PRIVATE unofficial::tinyexr::tinyexr) # vcpkg's name for it
-endif()
+target_link_libraries(kiln_media PRIVATE kiln_found::openexr kiln_found::zstd)
 
 # Where a single-header library comes with no binary, this compiles it.
 function(kiln_compile_single_header header macro)

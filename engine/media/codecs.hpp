@@ -1,6 +1,8 @@
 // The decoder and encoder of each picture format, and what the decoders share. No diagnostic names a file.
 #pragma once
 
+#include <span>
+
 #include "engine/media/picture_formats.hpp"
 #include "shadergen/base/try.hpp"
 
@@ -9,6 +11,9 @@ namespace kiln::media {
 /// PNG, JPEG, and the other formats that stb_image knows.
 [[nodiscard]] Result<Texels> decode_with_stb(std::string_view bytes, const DecodeOptions& options);
 [[nodiscard]] Result<Texels> decode_radiance(std::string_view bytes, const DecodeOptions& options);
+[[nodiscard]] Result<Texels> decode_exr(std::string_view bytes, const DecodeOptions& options);
+[[nodiscard]] Result<Texels> decode_dds(std::string_view bytes, const DecodeOptions& options);
+[[nodiscard]] Result<Texels> decode_ktx2(std::string_view bytes, const DecodeOptions& options);
 /// Shadertoy's format for 3D textures.
 [[nodiscard]] Result<Texels> decode_toy_volume(std::string_view bytes);
 
@@ -18,6 +23,18 @@ namespace kiln::media {
 [[nodiscard]] Result<std::string> encode_radiance(const FloatPicture& picture);
 
 inline constexpr std::uint32_t max_texture_side = 16384;
+/// As many as desktop devices allow. Each face of a cube counts.
+inline constexpr std::uint32_t max_texture_layers = 2048;
+inline constexpr std::uint64_t max_texture_bytes = std::uint64_t{1} << 30;
+
+/// `name` must be one of `project::formats`.
+[[nodiscard]] const project::Format& texel_format(std::string_view name);
+
+/// From 16-bit RGBA. No device has a 16-bit sRGB format, and 16 linear bits would lose the darkest steps.
+[[nodiscard]] std::vector<float> srgb_to_linear(std::span<const std::uint16_t> levels);
+
+/// Fails if the file is cut short, or holds deep data.
+[[nodiscard]] Result<void> check_exr_structure(std::string_view bytes);
 
 /// What makes stored rows upright: first they may become columns, and then the result may be mirrored.
 struct Orientation {

@@ -15,7 +15,9 @@ struct PictureReader {
 };
 
 /// A file that starts with none of these signatures goes to stb_image.
-constexpr std::array picture_readers{PictureReader{"#?", decode_radiance}};
+constexpr std::array picture_readers{PictureReader{"#?", decode_radiance},
+                                     PictureReader{"v/1\x01", decode_exr}, PictureReader{"DDS ", decode_dds},
+                                     PictureReader{"\xABKTX ", decode_ktx2}};
 
 constexpr std::array picture_writers{PictureWriter{".png", OutputFormat::png, encode_png, nullptr},
                                      PictureWriter{".exr", OutputFormat::exr, nullptr, encode_exr},

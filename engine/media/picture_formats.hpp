@@ -10,19 +10,43 @@
 #include <kiln/result.hpp>
 
 #include "shadergen/base/outputs.hpp"
+#include "shadergen/project/formats.hpp"
 
 namespace kiln::media {
 
+struct TextureShape {
+  std::array<std::uint32_t, 3> size{};
+  project::ImageKind kind = project::ImageKind::flat;
+  /// The length of an array, in which a cube counts once.
+  std::uint32_t layers = 1;
+  std::uint32_t levels = 1;
+
+  [[nodiscard]] std::uint32_t faces() const;
+  [[nodiscard]] std::array<std::uint32_t, 3> size_of_level(std::uint32_t level) const;
+  /// In all of its layers and faces.
+  [[nodiscard]] std::uint64_t texels_in_level(std::uint32_t level) const;
+};
+
 struct Texels {
-  /// As GLSL's layout qualifiers name it, or "rgba8_srgb".
+  /// One of project/formats.hpp.
   std::string_view format;
   std::array<std::uint32_t, 3> size{};
-  /// Tightly packed, top row first, layer after layer.
+  /// Tightly packed, top row first, layer after layer, and then the same for each smaller level.
   std::vector<std::uint8_t> bytes;
+  project::ImageKind kind = project::ImageKind::flat;
+  std::uint32_t layers = 1;
+  std::uint32_t levels = 1;
+
+  [[nodiscard]] TextureShape shape() const { return {size, kind, layers, levels}; }
 };
+
+/// The first level's first layer or slice, as a shader would read it: RGBA, with sRGB made linear.
+[[nodiscard]] std::vector<float> rgba_floats(const Texels& texels);
 
 struct DecodeOptions {
   bool srgb = false;
+  /// Takes the values as they are stored, even from a file that says they are sRGB.
+  bool linear = false;
   /// Turns the picture upside down.
   bool flip = false;
   /// Keeps only the high byte of a 16-bit channel.

@@ -8,12 +8,12 @@
 namespace kiln::media {
 
 Result<void> StoredPicture::check_size(const DecodeOptions& options) const {
-  constexpr std::size_t max_bytes = std::size_t{1} << 30;
-  if (std::max(columns, rows) <= max_texture_side && texels() * texel_bytes * options.layers <= max_bytes)
+  if (std::max(columns, rows) <= max_texture_side &&
+      texels() * texel_bytes * options.layers <= max_texture_bytes)
     return {};
   return fail(codes::scene_limit,
               fmt::format("the picture is {}x{}; a texture may have {} texels a side, and {} GiB in all",
-                          columns, rows, max_texture_side, max_bytes >> 30));
+                          columns, rows, max_texture_side, max_texture_bytes >> 30));
 }
 
 Texels StoredPicture::upright(const void* stored, const DecodeOptions& options) const {

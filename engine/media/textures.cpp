@@ -15,6 +15,21 @@ float grain(std::uint32_t seed) {
   return static_cast<float>(seed >> 24) / 255;
 }
 
+Texels join_faces(std::span<const Texels> faces) {
+  const Texels& first = faces.front();
+  Texels cube{first.format, first.size, {}, project::ImageKind::cube, 1, first.levels};
+  cube.bytes.reserve(faces.size() * first.bytes.size());
+  std::size_t start = 0;
+  for (std::uint32_t level = 0; level < cube.levels; ++level) {
+    const std::size_t end =
+        start + first.shape().texels_in_level(level) * texel_format(cube.format).texel_bytes;
+    for (const Texels& face : faces)
+      cube.bytes.insert(cube.bytes.end(), face.bytes.data() + start, face.bytes.data() + end);
+    start = end;
+  }
+  return cube;
+}
+
 }  // namespace
 
 Result<Texels> load_texture(const TextureDesc& desc, const FileReader& read) {
@@ -31,20 +46,25 @@ Result<Texels> load_texture(const TextureDesc& desc, const FileReader& read) {
     Result<Texels> texels =
         desc.is_volume
             ? decode_toy_volume(files[at])
-            : decode_picture(files[at], {.srgb = desc.srgb, .flip = desc.flip, .layers = files.size()});
+            : decode_picture(
+                  files[at],
+                  {.srgb = desc.srgb, .linear = desc.linear, .flip = desc.flip, .layers = files.size()});
     if (!texels) blame(texels.error(), to_utf8(desc.files[at]));
     return texels;
   };
-  KILN_TRY(Texels texels, decode(0));
-  for (std::size_t at = 1; at < files.size(); ++at) {
-    KILN_TRY(const Texels face, decode(at));
-    if (face.format != texels.format || face.size != texels.size || face.size[0] != face.size[1]) {
-      return fail(codes::texture_unreadable, "the faces of a cube must be squares of one size and bit depth",
+  if (files.size() == 1) return decode(0);
+  std::vector<Texels> faces;
+  for (std::size_t at = 0; at < files.size(); ++at) {
+    KILN_TRY(faces.emplace_back(), decode(at));
+    const Texels& face = faces.back();
+    if (face.kind != project::ImageKind::flat || face.size[0] != face.size[1] || face.size != faces[0].size ||
+        face.format != faces[0].format || face.levels != faces[0].levels) {
+      return fail(codes::texture_unreadable,
+                  "the faces of a cube must be squares of one size and bit depth, with the same mipmaps",
                   to_utf8(desc.files[at]));
     }
-    texels.bytes.insert(texels.bytes.end(), face.bytes.begin(), face.bytes.end());
   }
-  return texels;
+  return join_faces(faces);
 }
 
 std::vector<std::uint8_t> noise_texture(std::array<std::uint32_t, 3> size) {

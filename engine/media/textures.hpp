@@ -14,6 +14,8 @@ struct TextureDesc {
   bool is_volume = false;
   bool srgb = false;
   bool flip = false;
+  /// As DecodeOptions::linear.
+  bool linear = false;
 };
 
 /// It asks for every file before it decodes any, and fails with the errors of all that cannot be read.

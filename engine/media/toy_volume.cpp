@@ -28,8 +28,10 @@ Result<Texels> decode_toy_volume(std::string_view bytes) {
   constexpr std::array byte_formats{"r8", "rg8", "rgba8"};
   constexpr std::array float_formats{"r32f", "rg32f", "rgba32f"};
   const char* start = bytes.data() + sizeof header;
-  return Texels{
-      (floats ? float_formats : byte_formats)[header.channels / 2], header.size, {start, start + length}};
+  return Texels{(floats ? float_formats : byte_formats)[header.channels / 2],
+                header.size,
+                {start, start + length},
+                project::ImageKind::volume};
 }
 
 }  // namespace kiln::media

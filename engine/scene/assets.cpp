@@ -15,7 +15,7 @@ namespace {
 std::size_t hash_of(const Result<std::string>& bytes) { return bytes ? std::hash<std::string>{}(*bytes) : 0; }
 
 std::string texture_key(const ImageSpec& image) {
-  std::string key = fmt::format("{:d}{:d}", image.srgb, image.flip);
+  std::string key = fmt::format("{:d}{:d}{:d}", image.srgb, image.flip, image.linear);
   for (const std::filesystem::path& file : image.files) key += '\0' + to_utf8(file);
   return key;
 }
@@ -23,7 +23,7 @@ std::string texture_key(const ImageSpec& image) {
 Result<Asset> upload_texture(const gpu::Vulkan& vk, const media::Texels& texels) {
   KILN_TRY(gpu::Buffer data,
            upload(vk, VK_BUFFER_USAGE_TRANSFER_SRC_BIT, {std::as_bytes(std::span(texels.bytes))}));
-  return Asset{std::move(data), texels.format, texels.size};
+  return Asset{std::move(data), texels.format, texels.size, texels.kind, texels.layers, texels.levels};
 }
 
 }  // namespace
@@ -51,8 +51,8 @@ Result<void> Assets::load(const Source& source, const std::string& key,
 
 Result<void> Assets::load_texture(const Source& source, const ImageSpec& image) {
   return load(source, texture_key(image), [&](const FileReader& read) -> Result<Asset> {
-    Result<media::Texels> texels =
-        media::load_texture({image.files, image.kind == ImageKind::volume, image.srgb, image.flip}, read);
+    Result<media::Texels> texels = media::load_texture(
+        {image.files, image.kind == ImageKind::volume, image.srgb, image.flip, image.linear}, read);
     if (texels) return upload_texture(source.vk, *texels);
     const auto is_missing = [](const Diagnostic& error) { return error.code == codes::file_missing; };
     if (!image.optional || !std::ranges::all_of(texels.error(), is_missing)) return errors_of(texels);

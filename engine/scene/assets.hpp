@@ -16,6 +16,10 @@ struct Asset {
   gpu::Buffer data;
   std::string_view format;
   Size size{};
+  /// As in media::Texels.
+  ImageKind kind = ImageKind::flat;
+  std::uint32_t layers = 1;
+  std::uint32_t levels = 1;
   VkDeviceSize index_offset = 0;
   std::uint32_t index_count = 0;
   /// It is noise, in the place of files that are absent.

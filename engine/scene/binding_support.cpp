@@ -29,12 +29,11 @@ std::string why_unsupported(const Binding& binding, const VkPhysicalDeviceLimits
 }
 
 std::string why_unsuited(const Binding& binding, const ImageSpec& image) {
-  constexpr std::array views{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_3D};
-  constexpr std::array view_names{"2D", "a cube", "3D"};
+  constexpr std::array view_names{"2D", "a cube", "3D", "a 2D array", "an array of cubes"};
   const ImageType& type = *binding.image;
   const Format& format = format_named(image.format);
-  if (const auto kind = static_cast<std::size_t>(image.kind); view_type(type) != views[kind])
-    return fmt::format("the image '{}' is {}", image.name, view_names[kind]);
+  if (view_type(type) != view_type(image.kind))
+    return fmt::format("the image '{}' is {}", image.name, view_names[static_cast<std::size_t>(image.kind)]);
   if ((!type.format.empty() && type.format != format.name) || type.texel != format.texel() ||
       (type.depth && !format.is_depth())) {
     return fmt::format("it is declared for {} texels, and the image '{}' has the format {}",

@@ -16,14 +16,16 @@ Result<std::shared_ptr<Surface>> create_surface(const gpu::Vulkan& vk, const Ima
   const bool cube = request.is_cube();
   const bool mipmaps =
       request.mipmaps && !request.format->is_depth() && supports(vk, *request.format, blitting);
+  const auto full_chain = static_cast<std::uint32_t>(std::bit_width(std::ranges::max(request.size)));
+  const std::uint32_t given_levels = request.texture ? request.texture->levels : 1;
   const gpu::ImageDesc desc{
       .format = to_vulkan(*request.format),
       .extent = {width, height, depth},
       .usage = request.usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
       .view = request.view,
       .aspect = request.format->is_depth() ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
-      .levels = mipmaps ? static_cast<std::uint32_t>(std::bit_width(std::ranges::max(request.size))) : 1,
-      .layers = cube ? 6U : 1U};
+      .levels = mipmaps && given_levels == 1 ? full_chain : given_levels,
+      .layers = request.vulkan_layers()};
   auto surface = std::make_shared<Surface>();
   KILN_TRY(surface->image, gpu::create_image(vk, desc));
   const auto view_of = [&](VkImageViewType type, std::uint32_t first_layer, std::uint32_t layers) {
@@ -44,11 +46,13 @@ Result<std::shared_ptr<Surface>> create_surface(const gpu::Vulkan& vk, const Ima
   return surface;
 }
 
-VkOffset3D far_corner(const gpu::ImageDesc& desc, std::uint32_t level) {
-  const auto side = [&](std::uint32_t full) {
-    return static_cast<std::int32_t>(std::max(full >> level, 1U));
-  };
+VkExtent3D extent_of(const gpu::ImageDesc& desc, std::uint32_t level) {
+  const auto side = [&](std::uint32_t full) { return std::max(full >> level, 1U); };
   return {side(desc.extent.width), side(desc.extent.height), side(desc.extent.depth)};
+}
+
+VkOffset3D far_corner(const gpu::ImageDesc& desc, std::uint32_t level) {
+  return std::bit_cast<VkOffset3D>(extent_of(desc, level));
 }
 
 VkImageBlit whole_blit(const gpu::ImageDesc& from, const gpu::ImageDesc& to, bool flip,
@@ -69,14 +73,13 @@ void blit(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage from, VkImage to, 
 /// `flip_rows` is for formats that the device cannot blit.
 enum class Transfer : std::uint8_t { copy, scale, flip, flip_rows };
 
-void transfer(const Recording& recording, Surface& from, Surface& to, Transfer how) {
-  from.prepare(recording.vk, recording.cmd, gpu::transfer_read);
-  to.prepare(recording.vk, recording.cmd, gpu::transfer_write);
-  to.stale_mipmaps = true;
-  const VkImageBlit region = whole_blit(from.image.desc, to.image.desc, how == Transfer::flip);
+void transfer_level(const Recording& recording, const gpu::Image& from, const gpu::Image& to, Transfer how,
+                    std::uint32_t level) {
+  const VkImageBlit region = whole_blit(from.desc, to.desc, how == Transfer::flip, level, level);
   if (how == Transfer::scale || how == Transfer::flip)
-    return blit(recording.vk, recording.cmd, *from.image.handle, *to.image.handle, region);
-  const VkExtent3D &source = from.image.desc.extent, &target = to.image.desc.extent;
+    return blit(recording.vk, recording.cmd, *from.handle, *to.handle, region);
+  const VkExtent3D source = extent_of(from.desc, level);
+  const VkExtent3D target = extent_of(to.desc, level);
   VkImageCopy copy{
       .srcSubresource = region.srcSubresource,
       .dstSubresource = region.dstSubresource,
@@ -90,8 +93,32 @@ void transfer(const Recording& recording, Surface& from, Surface& to, Transfer h
       copies.push_back(copy);
     }
   }
-  recording.vk.CmdCopyImage(recording.cmd, *from.image.handle, gpu::transfer_read.layout, *to.image.handle,
+  recording.vk.CmdCopyImage(recording.cmd, *from.handle, gpu::transfer_read.layout, *to.handle,
                             gpu::transfer_write.layout, gpu::count(copies), copies.data());
+}
+
+void transfer(const Recording& recording, Surface& from, Surface& to, Transfer how) {
+  from.prepare(recording.vk, recording.cmd, gpu::transfer_read);
+  to.prepare(recording.vk, recording.cmd, gpu::transfer_write);
+  to.stale_mipmaps = true;
+  to.has_given_mipmaps = from.has_given_mipmaps && from.image.desc.levels == to.image.desc.levels;
+  for (std::uint32_t level = 0; level < (to.has_given_mipmaps ? to.image.desc.levels : 1); ++level)
+    transfer_level(recording, from.image, to.image, how, level);
+}
+
+void copy_texture(const Recording& recording, const Asset& texture, const gpu::Image& image) {
+  std::vector<VkBufferImageCopy> regions;
+  VkDeviceSize offset = 0;
+  for (std::uint32_t level = 0; level < std::min(texture.levels, image.desc.levels); ++level) {
+    const VkExtent3D extent = extent_of(image.desc, level);
+    regions.push_back({.bufferOffset = offset,
+                       .imageSubresource = {image.desc.aspect, level, 0, image.desc.layers},
+                       .imageExtent = extent});
+    offset += VkDeviceSize{format_named(texture.format).texel_bytes} * extent.width * extent.height *
+              extent.depth * image.desc.layers;
+  }
+  recording.vk.CmdCopyBufferToImage(recording.cmd, *texture.data.handle, *image.handle,
+                                    gpu::transfer_write.layout, gpu::count(regions), regions.data());
 }
 
 void initialize(const Recording& recording, Surface& surface, const Asset* texture) {
@@ -99,7 +126,8 @@ void initialize(const Recording& recording, Surface& surface, const Asset* textu
   surface.prepare(recording.vk, recording.cmd, gpu::transfer_write);
   const VkImageSubresourceRange range{image.desc.aspect, 0, 1, 0, image.desc.layers};
   if (texture != nullptr) {
-    gpu::copy_to_image(recording.vk, recording.cmd, texture->data, image);
+    copy_texture(recording, *texture, image);
+    surface.has_given_mipmaps = texture->levels > 1;
   } else if (image.desc.aspect == VK_IMAGE_ASPECT_DEPTH_BIT) {
     const VkClearDepthStencilValue farthest{1, 0};
     recording.vk.CmdClearDepthStencilImage(recording.cmd, *image.handle, gpu::transfer_write.layout,
@@ -180,7 +208,7 @@ Result<void> SceneImage::orient(const Recording& recording, bool upside_down) {
 void SceneImage::refresh_mipmaps(const Recording& recording) {
   Surface& surface = *current_;
   const gpu::ImageDesc& desc = surface.image.desc;
-  if (desc.levels == 1 || !std::exchange(surface.stale_mipmaps, false)) return;
+  if (desc.levels == 1 || surface.has_given_mipmaps || !std::exchange(surface.stale_mipmaps, false)) return;
   surface.prepare(recording.vk, recording.cmd, gpu::transfer_write);
   VkImage handle = *surface.image.handle;
   for (std::uint32_t level = 0; level < desc.levels; ++level) {
@@ -226,6 +254,7 @@ void SceneImage::note_write(std::int64_t frame, bool upside_down) {
   written_ = frame;
   upside_down_ = upside_down && shape_.view == VK_IMAGE_VIEW_TYPE_2D;
   current_->stale_mipmaps = true;
+  current_->has_given_mipmaps &= !can_blit_;
 }
 
 void SceneImage::blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination) {

@@ -21,13 +21,16 @@ struct ImageRequest {
   std::shared_ptr<const Asset> texture;
   /// It is never flipped for a shader whose y runs up, since its rows are data and not a picture.
   bool keeps_rows = false;
+  /// The length of an array, in which a cube counts once.
+  std::uint32_t layers = 1;
 
   [[nodiscard]] bool is_cube() const {
     return view == VK_IMAGE_VIEW_TYPE_CUBE || view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
   }
+  [[nodiscard]] std::uint32_t vulkan_layers() const { return layers * (is_cube() ? 6 : 1); }
   /// Of its first level.
   [[nodiscard]] std::uint64_t bytes() const {
-    return std::uint64_t{format->texel_bytes} * size[0] * size[1] * size[2] * (is_cube() ? 6 : 1);
+    return std::uint64_t{format->texel_bytes} * size[0] * size[1] * size[2] * vulkan_layers();
   }
   bool operator==(const ImageRequest&) const = default;
 };
@@ -53,6 +56,8 @@ struct Surface {
   std::vector<gpu::Owned<VkImageView>> face_views;
   AccessHistory history;
   bool stale_mipmaps = true;
+  /// Its mipmaps came with its texture. They are copied along with the first level, and never made from it.
+  bool has_given_mipmaps = false;
 };
 
 class SceneImage {

@@ -59,6 +59,8 @@ class Loader {
       const ImageSpec& source = *find_named(scene.images, image.history_of);
       image.format = source.format;
       image.size = source.size;
+      image.kind = source.kind;
+      image.layers = source.layers;
     }
     for (const PassSpec& pass : scene.passes) {
       if (!pass.mesh.name.empty()) KILN_CHECK(loaded_.assets.load_mesh(asset_source_, pass.mesh.name));
@@ -109,6 +111,8 @@ class Loader {
     const Asset& texture = *loaded_.assets.texture(image);
     image.format = texture.format;
     image.size.texels = texture.size;
+    image.layers = texture.layers;
+    if (!texture.is_stand_in) image.kind = texture.kind;
     if (texture.is_stand_in) report_stand_in(image, texture);
     return {};
   }

@@ -24,15 +24,15 @@ Size texels_of(const ImageSize& size, VkExtent2D picture) {
 }
 
 ImageRequest declared_request(const LoadedScene& loaded, const ImageSpec& image, VkExtent2D picture) {
-  constexpr std::array views{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_3D};
   std::shared_ptr<const Asset> texture = image.files.empty() ? nullptr : loaded.assets.texture(image);
   const bool keeps_rows = image.is_keyboard || (texture && texture->is_stand_in);
   return {.format = &format_named(image.format),
-          .view = views[static_cast<std::size_t>(image.kind)],
+          .view = view_type(image.kind),
           .size = texels_of(image.size, picture),
           .mipmaps = image.mipmaps,
           .texture = std::move(texture),
-          .keeps_rows = keeps_rows};
+          .keeps_rows = keeps_rows,
+          .layers = image.layers};
 }
 
 std::uint32_t product_of(Size size) {

@@ -17,6 +17,12 @@ namespace kiln::scene {
   return vulkan_formats[&format - formats.data()];
 }
 
+[[nodiscard]] inline VkImageViewType view_type(ImageKind kind) {
+  constexpr std::array views{VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_CUBE, VK_IMAGE_VIEW_TYPE_3D,
+                             VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_CUBE_ARRAY};
+  return views[static_cast<std::size_t>(kind)];
+}
+
 [[nodiscard]] inline bool supports(const gpu::Vulkan& vk, const Format& format,
                                    VkFormatFeatureFlags2 features) {
   VkFormatProperties3 offered{.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};

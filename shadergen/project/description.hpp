@@ -12,6 +12,7 @@
 
 #include <kiln/compile.hpp>
 
+#include "shadergen/project/formats.hpp"
 #include "shadergen/project/source_settings.hpp"
 #include "shadergen/project/variants.hpp"
 
@@ -44,8 +45,6 @@ struct SamplerSpec {
   bool operator==(const SamplerSpec&) const = default;
 };
 
-enum class ImageKind : std::uint8_t { flat, cube, volume };
-
 struct ImageSize {
   /// Zeros follow the picture's size, times `scale`.
   std::array<std::uint32_t, 3> texels{};
@@ -58,9 +57,11 @@ struct ImageSpec {
   std::string name;
   std::uint32_t line = 0;
   ImageKind kind = ImageKind::flat;
-  /// One of formats.hpp. For an image from files, this and the size are known once they are read.
+  /// One of formats.hpp. For an image from files, this and the shape are known once they are read.
   std::string format;
   ImageSize size;
+  /// The length of an array, in which a cube counts once.
+  std::uint32_t layers = 1;
   SamplerSpec sampling;
   /// Whether it or any binding asks for Filter::mipmap.
   bool mipmaps = false;
@@ -68,6 +69,8 @@ struct ImageSpec {
   std::vector<std::filesystem::path> files;
   bool srgb = false;
   bool flip = false;
+  /// `srgb = false` is stated, which wins over a file that says it is sRGB.
+  bool linear = false;
   /// A stand-in takes the place of files that are absent.
   bool optional = false;
   bool is_keyboard = false;

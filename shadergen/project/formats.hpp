@@ -26,6 +26,9 @@
 
 namespace kiln::project {
 
+/// Only a file can give an array.
+enum class ImageKind : std::uint8_t { flat, cube, volume, array, cube_array };
+
 struct Format {
   std::string_view name;
   std::uint32_t texel_bytes = 0;

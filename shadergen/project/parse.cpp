@@ -96,7 +96,7 @@ void read_image(Table& table, ImageSpec& image) {
     read_cube(table, image);
   }
   if (table.has("file")) {
-    table.read("srgb", image.srgb);
+    image.linear = table.read("srgb", image.srgb) && !image.srgb;
     table.read("flip", image.flip);
     table.read("optional", image.optional);
   } else {

@@ -10,4 +10,4 @@ else()
 endif()
 target_sources(test-fuzz PRIVATE binaries.cpp documents.cpp lines.cpp sources.cpp targets.cpp)
 target_link_libraries(test-fuzz PRIVATE kiln_bake kiln_testing kiln_scene kiln::inspector kiln_test_pack kiln_test_spirv
-                                        kiln_test_random_shader)
+                                        kiln_test_random_shader kiln_test_texture_files)

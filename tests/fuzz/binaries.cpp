@@ -1,4 +1,5 @@
 // SPIR-V, packs, the bake's cache and the parts of pictures that no library reads for us.
+#include "engine/media/codecs.hpp"
 #include "engine/media/png.hpp"
 #include "engine/media/textures.hpp"
 #include "shadergen/bake/bake.hpp"
@@ -7,6 +8,7 @@
 #include "shadergen/passes/finish.hpp"
 #include "shadergen/passes/optimize/optimize.hpp"
 #include "shadergen/spirv/module.hpp"
+#include "tests/engine/media/texture_files.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/shadergen/pack/fuzzing.hpp"
 #include "tests/shadergen/passes/legalize/examples.hpp"
@@ -126,6 +128,24 @@ bool read_volume(const std::string& bytes) {
   return texels.has_value();
 }
 
+bool read_texture(const std::string& bytes) {
+  // As one of many, it may take only a megabyte, which keeps each run quick.
+  const Result<media::Texels> texels = media::decode_picture(bytes, {.layers = 1024});
+  if (!texels) return false;
+  std::uint64_t count = 0;
+  for (std::uint32_t level = 0; level < texels->levels; ++level)
+    count += texels->shape().texels_in_level(level);
+  require(count > 0 && texels->bytes.size() == count * media::texel_format(texels->format).texel_bytes,
+          "a texture's bytes do not fill its shape");
+  return true;
+}
+
+/// These files are found by offsets, which an insertion would only spoil.
+void overwrite_a_byte(std::string& bytes, std::minstd_rand& random, const Mutator& plain) {
+  if (bytes.empty() || random() % 4 == 0) return plain(bytes);
+  bytes[random() % bytes.size()] = static_cast<char>(random());
+}
+
 Seeds reference_seeds() { return {test::must(read_file(test::source_path("tests/formats/1/all.png")))}; }
 
 }  // namespace
@@ -135,6 +155,9 @@ std::vector<Parser> binary_parsers() {
           {"optimizer", optimizer_seeds, optimize_module, mutate_module},
           {"cache", cache_seeds, read_cache},
           {"volume", volume_seeds, read_volume},
+          {"exr", test::exr_examples, read_texture, overwrite_a_byte},
+          {"dds", test::dds_examples, read_texture, overwrite_a_byte},
+          {"ktx2", test::ktx2_examples, read_texture, overwrite_a_byte},
           {"reference", reference_seeds,
            [](const std::string& bytes) { return !media::png_text(bytes, "Driver").empty(); }},
           {"pack", pack_seeds, [](const std::string& bytes) { return test::read_whole_pack(bytes); },

@@ -1,12 +1,13 @@
 """The pictures that scenes read and `kiln render` writes. usage: picture_files_test.py KILN"""
 
 import io
+import random
 import struct
 import subprocess
 import unittest
 
 from kiln_case import KILN, KilnCase, png
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageOps
 
 SHOW = """#version 450
 #include "scale.glsl"
@@ -79,6 +80,36 @@ class Reading(Pictures):
         repeats = bytes([80, 0, 0, 136, 1, 1, 1, 7])
         self.scene("a.hdr", head + channels + repeats, scale="1 / 255.0")
         self.assertEqual(list(self.drawn((8, 2)).getdata(0)), [10, 20] + [30] * 6 + [40] * 8)
+
+    def test_a_rendered_exr_reads_back_as_it_was(self):
+        self.write("a.glsl", "void mainImage(out vec4 c, vec2 at) { c = vec4(at / 3., -1e30, 1e-30); }")
+        self.kiln("render", "a.glsl", "-o", "first.exr", "--size", "2x2")
+        first = (self.dir / "first.exr").read_bytes()
+        self.scene("a.exr", first)
+        self.render("again.exr")
+        self.assertEqual((self.dir / "again.exr").read_bytes(), first)
+
+    def test_an_exr_of_ffmpeg_is_read(self):
+        levels = range(0, 240, 4)
+        for compression, kind in (("rle", "half"), ("zip1", "float"), ("zip16", "half")):
+            with self.subTest(compression):
+                command = "ffmpeg -v error -f rawvideo -pix_fmt gbrpf32le -s 5x4 -i - -f image2pipe -c:v exr".split()
+                planes = struct.pack("<60f", *levels)
+                options = ["-compression", compression, "-format", kind, "-"]
+                exr = subprocess.run(command + options, input=planes, capture_output=True, check=True).stdout
+                self.scene("a.exr", exr, scale="1 / 255.0")
+                drawn = self.drawn((5, 4))
+                self.assertEqual([level for band in (1, 2, 0) for level in drawn.getdata(band)], list(levels))
+
+    def test_a_dds_is_read_as_pillow_reads_it(self):
+        plain = encoded(Image.frombytes("RGB", (8, 8), bytes(range(192))), "DDS")
+        blocks = random.Random(1).randbytes(64)
+        codes = {b"DXT1": b"", b"DXT3": b"", b"DXT5": b"", b"ATI2": b"", b"DX10": struct.pack("<5I", 98, 3, 0, 1, 0)}
+        coded = [plain[:80] + b"\4\0\0\0" + code + plain[88:128] + more + blocks for code, more in codes.items()]
+        for dds in (plain, *coded):
+            self.scene("a.dds", dds)
+            difference = ImageChops.difference(self.drawn((8, 8)), Image.open(io.BytesIO(dds)).convert("RGB"))
+            self.assertLessEqual(max(difference.tobytes()), 2)
 
     def test_srgb_keeps_sixteen_bits(self):
         levels = (100, 101, 200)

@@ -29,8 +29,8 @@ HEADER_ONLY = [
 # Each has a recipe in libraries/, and stands after those whose headers it includes.
 COMPILED = [
     "libvulkan-dev", "libglfw3-dev", "libimgui-dev", "libexif-dev", "liblodepng-dev", "libmimalloc-dev",
-    "libtinyexr-dev", "libtomlplusplus-dev", "libuv1-dev", "libxxhash-dev", "libzstd-dev", "libgtest-dev",
-    "libspirv-cross-c-shared-dev", "glslang-dev", "spirv-tools",
+    "libimath-dev", "libopenexr-dev", "libtomlplusplus-dev", "libuv1-dev", "libxxhash-dev", "libzstd-dev",
+    "libgtest-dev", "libspirv-cross-c-shared-dev", "glslang-dev", "spirv-tools",
 ]
 # Debian builds these for MinGW, and they are linked in too. Only their licences are wanted.
 PREBUILT = ["gcc-mingw-w64-base", "libz-mingw-w64", "mingw-w64-common"]

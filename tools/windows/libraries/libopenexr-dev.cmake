@@ -1,0 +1,23 @@
+# Its own build would add a C library and tools that Kiln does not use, so that only makes the configured headers here.
+set(OPENEXR_INSTALL OFF)
+set(OPENEXR_INSTALL_TOOLS OFF)
+set(OPENEXR_INSTALL_EXAMPLES OFF)
+set(OPENEXR_BUILD_TOOLS OFF)
+set(BUILD_TESTING OFF)
+find_package(Imath REQUIRED)
+add_subdirectory(${SOURCE} upstream EXCLUDE_FROM_ALL)
+get_target_property(imath Imath::Imath LOCATION)
+
+set(folders ${CMAKE_BINARY_DIR}/upstream/cmake ${SOURCE}/src/lib/Iex ${SOURCE}/src/lib/IlmThread ${SOURCE}/src/lib/OpenEXR)
+file(GLOB sources ${SOURCE}/src/lib/Iex/*.cpp ${SOURCE}/src/lib/IlmThread/*.cpp ${SOURCE}/src/lib/OpenEXR/Imf*.cpp)
+add_library(whole STATIC ${sources})
+set_target_properties(whole PROPERTIES OUTPUT_NAME OpenEXR EXPORT_NAME OpenEXR)
+target_include_directories(whole PRIVATE ${folders} ${CMAKE_INSTALL_PREFIX}/include/Imath
+                           INTERFACE $<INSTALL_INTERFACE:include/OpenEXR> $<INSTALL_INTERFACE:include/Imath>)
+target_precompile_headers(whole PRIVATE <algorithm> <fstream> <map> <mutex> <set> <sstream> <vector> <ImathBox.h> <half.h>)
+target_link_libraries(whole PRIVATE ${imath} z)
+install_package(OpenEXR whole NAMESPACE OpenEXR::)
+foreach(folder IN LISTS folders)
+  file(GLOB headers ${folder}/I*.h ${folder}/OpenEXRConfig.h)
+  install(FILES ${headers} DESTINATION include/OpenEXR)
+endforeach()
