@@ -1,6 +1,7 @@
 #include "engine/layer/inspect/pipeline_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <kiln/utf8_path.hpp>
 
@@ -27,21 +28,27 @@ std::string counted(std::size_t count, const std::string& what) {
 }
 
 /// The time, over a bar that shows its share of the longest.
-void draw_time_cell(double milliseconds, double longest) {
+void draw_time_cell(double milliseconds, double longest, bool is_narrow) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   const float bar = longest > 0 ? width * static_cast<float>(milliseconds / longest) : 0;
   ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + ems(1)},
                                             {corner.x + bar, corner.y + ems(1.13F)},
                                             ImGui::GetColorU32(ImGuiCol_PlotHistogram));
-  ImGui::Text("%8.3f", milliseconds);
+  ImGui::Text("%*.*f", is_narrow ? 5 : 8, is_narrow ? 2 : 3, milliseconds);
 }
 
 }  // namespace
 
 std::string name_of(const InspectedPipeline& pipeline) {
   if (!pipeline.debug_name.empty()) return pipeline.debug_name;
-  return pipeline.stages.empty() ? "pipeline " + std::to_string(pipeline.id) : stage_names(pipeline);
+  std::string name;
+  std::filesystem::path stem;
+  for (auto stage = pipeline.stages.rbegin(); stage != pipeline.stages.rend(); ++stage) {
+    if (std::exchange(stem, stage->file.stem()) != stage->file.stem() && !stem.empty())
+      name += (name.empty() ? "" : " + ") + to_utf8(stage->file.filename());
+  }
+  return name.empty() ? "pipeline " + std::to_string(pipeline.id) : name;
 }
 
 const InspectedPipeline* PipelineTable::find(std::uint64_t id) const {
@@ -90,13 +97,21 @@ void PipelineTable::refresh() {
   }
   list_rows();
 
-  // Until the user chooses, a pipeline that drew only the loading screen gives way.
+  if (const std::uint64_t next = next_selection(); std::exchange(selected_, next) != next) {
+    device_.follow(next);
+    pipelines_ = device_.pipelines();
+  }
+  if (const InspectedPipeline* now = selected()) selected_name_ = name_of(*now);
+}
+
+std::uint64_t PipelineTable::next_selection() const {
   const InspectedPipeline* now = selected();
-  if (now == nullptr) is_users_choice_ = false;
-  if (rows_.empty() || is_users_choice_ || (now != nullptr && now->is_used)) return;
-  if (std::exchange(selected_, rows_.front()) == rows_.front()) return;
-  device_.follow(selected_);
-  pipelines_ = device_.pipelines();
+  if (!is_users_choice_) return rows_.empty() || (now != nullptr && now->is_used) ? selected_ : rows_.front();
+  if (now != nullptr) return selected_;
+  const auto namesake = std::ranges::find_if(pipelines_, [&](const InspectedPipeline& other) {
+    return other.id > selected_ && other.is_used && name_of(other) == selected_name_;
+  });
+  return namesake != pipelines_.end() ? namesake->id : selected_;
 }
 
 void PipelineTable::list_rows() {
@@ -196,15 +211,14 @@ void PipelineTable::draw_rows() {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 size{ImGui::GetContentRegionAvail().x, std::max(height, ems(2))};
   holds_order_ = ImGui::IsMouseHoveringRect(corner, {corner.x + size.x, corner.y + size.y});
-  // A narrow table has no room for both switches' headings.
-  const bool is_narrow = size.x < ems(22);
+  is_narrow_ = size.x < ems(22);
   if (!ImGui::BeginTable("pipelines", 4, flags, size)) return;
   ImGui::TableSetupScrollFreeze(0, 1);
   ImGui::TableSetupColumn("Pipeline", ImGuiTableColumnFlags_WidthStretch);
-  ImGui::TableSetupColumn("GPU ms",
+  ImGui::TableSetupColumn(is_narrow_ ? "ms" : "GPU ms",
                           ImGuiTableColumnFlags_DefaultSort | ImGuiTableColumnFlags_PreferSortDescending);
-  ImGui::TableSetupColumn(is_narrow ? "T" : "Tint", ImGuiTableColumnFlags_NoSort);
-  ImGui::TableSetupColumn(is_narrow ? "H" : "Hide", ImGuiTableColumnFlags_NoSort);
+  ImGui::TableSetupColumn(is_narrow_ ? "T" : "Tint", ImGuiTableColumnFlags_NoSort);
+  ImGui::TableSetupColumn(is_narrow_ ? "H" : "Hide", ImGuiTableColumnFlags_NoSort);
   ImGui::TableHeadersRow();
   if (ImGuiTableSortSpecs* sort = ImGui::TableGetSortSpecs();
       sort != nullptr && std::exchange(sort->SpecsDirty, false) && sort->SpecsCount != 0) {
@@ -214,7 +228,7 @@ void PipelineTable::draw_rows() {
     list_rows();
   }
   inspector::for_visible_rows(rows_.size(), [&](std::size_t at) {
-    ImGui::TableNextRow(0, ems(1.45F));
+    ImGui::TableNextRow(0, std::round(ems(1.45F)));
     if (const InspectedPipeline* pipeline = find(rows_[at])) draw_row(*pipeline);
   });
   if (rows_.empty()) {
@@ -247,9 +261,9 @@ void PipelineTable::draw_row(const InspectedPipeline& pipeline) {
 
   ImGui::TableNextColumn();
   if (pipeline.gpu_milliseconds) {
-    draw_time_cell(*pipeline.gpu_milliseconds, longest_time_);
+    draw_time_cell(*pipeline.gpu_milliseconds, longest_time_, is_narrow_);
   } else {
-    ImGui::TextDisabled("%8s", "-");
+    ImGui::TextDisabled("%*s", is_narrow_ ? 5 : 8, "-");
   }
   draw_switch(pipeline, Highlight::tinted);
   draw_switch(pipeline, Highlight::hidden);

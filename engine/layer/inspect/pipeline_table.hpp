@@ -7,7 +7,7 @@
 
 namespace kiln::layer {
 
-/// The program's name for it, or else its files' names.
+/// The program's name for it, or else its files' names from the last stage's back, once for each stem.
 [[nodiscard]] std::string name_of(const InspectedPipeline& pipeline);
 
 class PipelineTable {
@@ -22,6 +22,8 @@ class PipelineTable {
   /// Null if it has gone.
   [[nodiscard]] const InspectedPipeline* find(std::uint64_t id) const;
   [[nodiscard]] const InspectedPipeline* selected() const { return find(selected_); }
+  /// Until this call or a click on a row, the selection is the first row that is in use.
+  void keep_selection() { is_users_choice_ |= selected() != nullptr; }
   /// Undoes every tint and hide.
   void clear_highlights();
 
@@ -34,6 +36,7 @@ class PipelineTable {
   [[nodiscard]] bool passes_filter(const InspectedPipeline& pipeline) const;
   void list_rows();
   void sort_rows(std::vector<const InspectedPipeline*>& rows) const;
+  [[nodiscard]] std::uint64_t next_selection() const;
   void select(std::uint64_t id);
 
   void draw_toolbar();
@@ -53,11 +56,15 @@ class PipelineTable {
 
   Scope scope_ = Scope::last_frame;
   ImGuiTextFilter filter_;
+  /// The columns but the name then take as little room as they can.
+  bool is_narrow_ = false;
   Column sorted_by_ = Column::time;
   bool descending_ = true;
   /// Times change all the while, and a row must not move from under the pointer.
   bool holds_order_ = false;
   std::uint64_t selected_ = 0;
+  /// By which it is found again, when the program makes its pipelines anew.
+  std::string selected_name_;
   bool is_users_choice_ = false;
   /// What a switch asked for in this frame.
   std::optional<std::pair<std::uint64_t, Highlight>> switched_;

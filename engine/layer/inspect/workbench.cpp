@@ -17,6 +17,15 @@ std::string short_path(const std::filesystem::path& file) {
   return to_utf8(within.empty() || *within.begin() == ".." ? file : within);
 }
 
+void draw_file_link(const inspector::View& view, const std::filesystem::path& file) {
+  const float room = ImGui::GetContentRegionAvail().x - inspector::ems(9);
+  const std::string name = inspector::shortened(short_path(file), room, inspector::Keep::end);
+  if (inspector::link(ImGui::GetColorU32(ImGuiCol_Text), name)) view.go_to(to_utf8(file), 1);
+  inspector::tip(to_utf8(file));
+  ImGui::SameLine();
+  if (ImGui::SmallButton("Open in editor")) view.host.open_in_editor(file, 1);
+}
+
 void draw_sources(const inspector::View& view, const InspectedPipeline& pipeline) {
   if (!pipeline.passed_through.empty())
     inspector::coloured(inspector::warning_colour, "Not followed: " + pipeline.passed_through);
@@ -25,12 +34,14 @@ void draw_sources(const inspector::View& view, const InspectedPipeline& pipeline
     ImGui::SameLine(0, 0);
     ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + inspector::ems(0.6F), inspector::ems(6)));
     ImGui::BeginGroup();
+    ImGui::PushID(static_cast<int>(&stage - pipeline.stages.data()));
     if (stage.file.empty()) {
       inspector::remark(pipeline.passed_through.empty() ? "Looking for its source." : "No source.");
-    } else if (inspector::link(ImGui::GetColorU32(ImGuiCol_Text), short_path(stage.file))) {
-      view.go_to(to_utf8(stage.file), 1);
+    } else {
+      draw_file_link(view, stage.file);
     }
     if (!stage.found_by.empty()) inspector::remark(stage.found_by);
+    ImGui::PopID();
     ImGui::EndGroup();
   }
 }
@@ -102,6 +113,8 @@ void Workbench::draw() {
                    ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
   draw_tiles(view);
+  // The code must not change under the user's hands.
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) table_.keep_selection();
   ImGui::End();
   draw_questions();
 }
@@ -132,8 +145,11 @@ void Workbench::follow_selection(const inspector::View& view) {
   }
 
   const std::span<const std::filesystem::path> files = view.status().files;
+  if (!std::ranges::equal(files, searched_files_)) {
+    searched_files_.assign(files.begin(), files.end());
+    offer_.look_beside(files, {});
+  }
   if (files.empty() || !std::exchange(seeks_file_, false)) return;
-  offer_.look_beside(files, {});
   inspector::CodeState& code = view.memory.code;
   if (std::ranges::count(files, code.file) != 0) return;
   view.go_to(to_utf8(usual_file(*selected, files)), 0);
@@ -155,7 +171,6 @@ void Workbench::draw_code_tile(const inspector::View& view) const {
 void Workbench::draw_tabs(const inspector::View& view) {
   const InspectedPipeline* selected = table_.selected();
   if (selected == nullptr) return;
-  const inspector::CodeState& code = view.memory.code;
   if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip)) return;
   const auto tab = [&](const char* title, const auto& contents, bool opens = false) {
     if (!ImGui::BeginTabItem(title, nullptr, opens ? ImGuiTabItemFlags_SetSelected : 0)) return;
@@ -169,11 +184,6 @@ void Workbench::draw_tabs(const inspector::View& view) {
     tab("Layouts", inspector::draw_layouts);
     tab("Probe", inspector::draw_probe, std::exchange(opens_probe_, false));
     tab("Reloads", inspector::draw_times);
-  }
-  if (!view.status().files.empty()) {
-    if (ImGui::TabItemButton("Open in editor", ImGuiTabItemFlags_Trailing))
-      view.host.open_in_editor(code.file, code.line);
-    inspector::tip("Open the file above with the command in KILN_EDITOR. Its saves show at once.");
   }
   ImGui::EndTabBar();
 }

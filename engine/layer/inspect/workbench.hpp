@@ -40,6 +40,7 @@ class Workbench {
   PipelineTable table_{device_};
   PictureTile picture_{device_};
   ui::RestoreOffer offer_;
+  std::vector<std::filesystem::path> searched_files_;
   ui::Notices notices_;
 
   std::vector<std::uint64_t> signs_;

@@ -13,8 +13,8 @@ namespace {
 constexpr std::array beside_names{"Source alone", "SPIR-V", "GLSL ES", "HLSL", "MSL"};
 constexpr int beside_spirv = 1;
 
-/// Null when the pipeline has no files.
-TextFile* choose_document(const View& view) {
+/// Null when the pipeline has no files. `beside` is the width that the rest of the row takes.
+TextFile* choose_document(const View& view, float beside) {
   CodeState& code = view.memory.code;
   const std::span<const std::filesystem::path> used = view.status().files;
   std::vector<std::filesystem::path> files(used.begin(), used.end());
@@ -32,7 +32,7 @@ TextFile* choose_document(const View& view) {
     names.push_back((unsaved ? "* " : "") + to_utf8(file.filename()));
   }
   auto chosen = static_cast<std::size_t>(std::ranges::find(files, code.file) - files.begin()) % files.size();
-  if (choose("##file", names, chosen, -ems(18))) code.line = 0;
+  if (choose("##file", names, chosen, -beside)) code.line = 0;
   code.file = files[chosen];
   tip(to_utf8(code.file));
   return &view.memory.documents.open(view.runtime.files(), code.file);
@@ -117,7 +117,12 @@ void draw_listing(const View& view) {
 }  // namespace
 
 void draw_code(const View& view) {
-  TextFile* document = choose_document(view);
+  const bool offers_editor = view.host.open_in_editor && ImGui::GetContentRegionAvail().x > ems(40);
+  TextFile* document = choose_document(view, ems(offers_editor ? 27 : 18));
+  if (document != nullptr && offers_editor) {
+    ImGui::SameLine();
+    if (ImGui::Button("Open in editor")) view.host.open_in_editor(document->file(), view.memory.code.line);
+  }
   if (document != nullptr) draw_code_toolbar(view, *document);
   const bool has_source = document != nullptr && !document->is_binary();
   CodeState& code = view.memory.code;

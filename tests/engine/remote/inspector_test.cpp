@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <list>
+#include <random>
 #include <thread>
 
 #include <gtest/gtest.h>
@@ -33,7 +34,9 @@ class StandInDevice final : public InspectedDevice {
                      .stages = {{Stage::compute, file}},
                      .pipeline = pipeline,
                      .is_used = true,
-                     .gpu_milliseconds = static_cast<double>(id)});
+                     .gpu_milliseconds = static_cast<double>(id),
+                     .can_tint = true,
+                     .can_hide = true});
     }
   }
 
@@ -273,6 +276,41 @@ TEST_F(RemoteInspector, FindsAPipelineByItsName) {
   click(first_row);
   until_handled();
   EXPECT_EQ(program.device.followed, 123U);
+}
+
+TEST_F(RemoteInspector, KeepsTheUsersPipelineSelectedWhenTheProgramMakesItAnew) {
+  Program& program = start_shown(3);
+  click(filter);
+  type("pass 2;");
+  click(first_row);
+  click(filter);
+  tap_with_control('A');
+  tap(Key::erase);
+  until_handled();
+  ASSERT_EQ(program.device.followed, 2U);
+  for (InspectedPipeline& pipeline : program.device.all) pipeline.id += 10;
+  until([&] { return program.device.followed != 2; });
+  EXPECT_EQ(program.device.followed, 12U);
+}
+
+// A failed assertion of ImGui's would end the program.
+TEST_F(RemoteInspector, TakesAnyInputAtAnySize) {
+  start_shown(30);
+  std::minstd_rand random(1);
+  const auto up_to = [&](float most) { return most * static_cast<float>(random() % 1000) / 1000; };
+  for (const remote::Display size : {remote::Display{1, 1}, {30, 700}, {700, 30}, {200, 150}, {640, 400}}) {
+    window.set_display(size);
+    for (int step = 0; step < 30; ++step) {
+      click({up_to(size.width), up_to(size.height)});
+      send({.kind = Input::Kind::press});
+      send({.kind = Input::Kind::move, .x = up_to(2 * size.width) - size.width / 2, .y = up_to(size.height)});
+      send({.kind = Input::Kind::release});
+      send({.kind = Input::Kind::scroll, .y = up_to(6) - 3});
+      tap(static_cast<Key>(random() % (static_cast<unsigned>(Key::escape) + 1)));
+    }
+    until_handled();
+  }
+  EXPECT_FALSE(window.frame().drawing.batches.empty());
 }
 
 TEST_F(RemoteInspector, LeavesAnImGuiThatTheProgramUsesAlone) {
