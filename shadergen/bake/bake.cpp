@@ -6,6 +6,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/bake/compile_record.hpp"
 #include "shadergen/bake/grouped_diagnostics.hpp"
 #include "shadergen/bake/variant_compiler.hpp"
 #include "shadergen/base/job_queue.hpp"
@@ -45,6 +46,7 @@ class Baker {
       (file.is_absent() ? outcome_.missing : outcome_.dependencies).emplace_back(utf8_path(path));
     if (settings_.shard) pack_.shard = shard_note();
     for (Diagnostic& warning : cache_.close()) outcome_.diagnostics.push_back(std::move(warning));
+    if (outcome_.counts.failed == 0 && !settings_.record.empty()) record_modules();
     if (outcome_.counts.failed == 0) outcome_.contents = std::move(pack_);
     return std::move(outcome_);
   }
@@ -193,6 +195,20 @@ class Baker {
       }
     }
     outcome_.diagnostics = faults.list();
+  }
+
+  void record_modules() const {
+    std::vector<RecordedSource> recorded;
+    for (std::size_t at = 0; at < sources_.size(); ++at) {
+      const BakeSource& source = sources_[at];
+      if (pack_.shaders[at].variants.empty()) continue;
+      recorded.push_back({source.file,
+                          project::compile_options(settings_.code, source, source.record.defines),
+                          source.record.axes});
+      for (const BakedVariant& variant : pack_.shaders[at].variants)
+        recorded.back().modules.push_back({variant.number, pack_.chunks->hash_of(variant.code)});
+    }
+    record_sources(settings_.record, recorded);
   }
 
   [[nodiscard]] ShardNote shard_note() const {

@@ -20,6 +20,8 @@ struct Settings {
   /// Empty for none.
   std::filesystem::path cache;
   std::uint64_t max_cache_bytes = std::uint64_t{2} << 30;
+  /// Where to keep a CompileRecord of the modules. Empty for none.
+  std::filesystem::path record;
   std::optional<Shard> shard;
   /// Where the paths in a ShardNote start.
   std::filesystem::path root;

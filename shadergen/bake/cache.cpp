@@ -1,6 +1,7 @@
 #include "shadergen/bake/cache.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <chrono>
 #include <vector>
 
@@ -34,13 +35,30 @@ std::string Cache::entry_path(Digest key) const {
   return fmt::format("{}/{:016x}{:016x}", bucket_path(key.low % bucket_count), key.high, key.low);
 }
 
-std::optional<std::string> Cache::read(Digest key) const {
+std::vector<Digest> Cache::keys() const {
+  constexpr std::size_t digits = 16;
+  std::vector<Digest> found;
+  for (std::size_t bucket = 0; bucket < bucket_count && !root_.empty(); ++bucket) {
+    std::error_code error;
+    for (std::filesystem::directory_iterator at(utf8_path(bucket_path(bucket)), error), end; at != end;
+         at.increment(error)) {
+      const std::string name = to_utf8(at->path().filename());
+      if (name.size() != 2 * digits) continue;
+      Digest& key = found.emplace_back();
+      std::from_chars(name.data(), name.data() + digits, key.high, 16);
+      std::from_chars(name.data() + digits, name.data() + name.size(), key.low, 16);
+    }
+  }
+  return found;
+}
+
+std::optional<std::string> Cache::read(Digest key, bool is_use) const {
   if (root_.empty()) return std::nullopt;
   const platform::Expected<platform::File> file = platform::File::open(utf8_path(entry_path(key)));
   if (!file || file->status().size >= max_file_size) return std::nullopt;
   std::string bytes(file->status().size, '\0');
   bytes.resize(file->read_at(0, bytes).value_or(0));
-  if (std::chrono::system_clock::now() - file->status().modified > use_time_grain) file->touch();
+  if (is_use && std::chrono::system_clock::now() - file->status().modified > use_time_grain) file->touch();
   if (bytes.size() < sizeof(std::uint64_t)) return std::nullopt;
   const std::size_t size = bytes.size() - sizeof(std::uint64_t);
   if (!bytes.ends_with(seal_of(key, {bytes.data(), size}))) return std::nullopt;

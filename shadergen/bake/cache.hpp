@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "shadergen/bake/digest.hpp"
 
@@ -20,9 +21,19 @@ class Cache {
 
   template <class T>
   [[nodiscard]] std::optional<T> load(Digest key) const {
-    const std::optional<std::string> bytes = read(key);
+    const std::optional<std::string> bytes = read(key, true);
     return bytes ? pack::decode<T>(*bytes) : std::nullopt;
   }
+
+  /// `load`, without counting as a use.
+  template <class T>
+  [[nodiscard]] std::optional<T> peek(Digest key) const {
+    const std::optional<std::string> bytes = read(key, false);
+    return bytes ? pack::decode<T>(*bytes) : std::nullopt;
+  }
+
+  /// Of every entry.
+  [[nodiscard]] std::vector<Digest> keys() const;
 
   template <class T>
   void store(Digest key, const T& value) {
@@ -40,7 +51,7 @@ class Cache {
 
   [[nodiscard]] std::string bucket_path(std::size_t bucket) const;
   [[nodiscard]] std::string entry_path(Digest key) const;
-  [[nodiscard]] std::optional<std::string> read(Digest key) const;
+  [[nodiscard]] std::optional<std::string> read(Digest key, bool is_use) const;
   void write(Digest key, std::string payload);
   void warn_of(const Result<void>& written);
   void trim(std::size_t bucket) const;

@@ -11,3 +11,4 @@ target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen kiln_found::sp
 
 add_subdirectory(reload)
 add_subdirectory(bake)
+add_subdirectory(sources)

@@ -11,6 +11,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "engine/watch/watcher.hpp"
+#include "shadergen/bake/compile_record.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
@@ -163,6 +164,7 @@ class BakeCommand final : public Command {
       return fail(codes::usage, "a shard has too little for a header: give --header to `kiln merge`");
     if (settings_.jobs > max_jobs) return fail(codes::usage, fmt::format("-j takes at most {}", max_jobs));
     if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : utf8_path(cache_);
+    if (!no_cache_) settings_.record = bake::default_record_folder();
     KILN_TRY(settings_.max_cache_bytes, parse_size(cache_size_));
     if (!shard_.empty()) {
       KILN_TRY(settings_.shard, parse_shard(shard_));

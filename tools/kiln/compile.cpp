@@ -8,6 +8,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/bake/compile_record.hpp"
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
@@ -116,6 +117,7 @@ class CompileCommand final : public Command {
       if (inputs_.size() > 1) options.stage = stage_before(input);
       worst = std::max(worst, compile_one(input, options));
     }
+    bake::record_sources(bake::default_record_folder(), compiled_);
     return worst;
   }
 
@@ -172,7 +174,7 @@ class CompileCommand final : public Command {
   }
 
   Result<std::string> make_output(const std::filesystem::path& file, CompileOptions options,
-                                  Compilation& record) const {
+                                  Compilation& record) {
     KILN_TRY(options, project_.options_for(file, std::move(options)));
     options.strip = options.optimize && !debug_ && !is_source(form_);
     if (preprocess_ || rule_only_) {
@@ -192,6 +194,11 @@ class CompileCommand final : public Command {
     Diagnostics diagnostics = record.shader ? record.shader->warnings : record.shader.error();
     if (warnings_.apply(diagnostics)) return tl::unexpected(std::move(diagnostics));
     report(diagnostics);
+    if (!is_source(form_) && file != utf8_path(stdin_name)) {
+      compiled_.push_back({.file = file,
+                           .options = std::move(options),
+                           .modules = {{.key = bake::module_key(record.shader->words)}}});
+    }
     return in_form(form_, *record.shader, to_utf8(file.filename()), header_);
   }
 
@@ -246,6 +253,7 @@ class CompileCommand final : public Command {
 
   OutputGuard guard_;
   ProjectFlag project_;
+  std::vector<bake::RecordedSource> compiled_;
   std::vector<std::string> inputs_;
   std::string output_;
   bool separately_ = false;

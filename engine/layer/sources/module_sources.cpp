@@ -61,6 +61,10 @@ class ModuleSources::Impl {
     return found != matches_.end() ? std::optional(found->second) : std::nullopt;
   }
 
+  bool has_earlier_edit(const ModuleDesc& module) const {
+    return search_.out_folder().has_edited_file(module);
+  }
+
   void wait() {
     searches_.wait_until_idle();
     saves_.wait_until_idle();
@@ -163,6 +167,9 @@ ModuleSources::~ModuleSources() = default;
 ModuleSources::Id ModuleSources::add(ModuleDesc module) { return impl_->add(std::move(module)); }
 void ModuleSources::hurry(Id id) { impl_->hurry(id); }
 std::optional<SourceMatch> ModuleSources::match(Id id) const { return impl_->match(id); }
+bool ModuleSources::has_earlier_edit(const ModuleDesc& module) const {
+  return impl_->has_earlier_edit(module);
+}
 void ModuleSources::wait() { impl_->wait(); }
 
 }  // namespace kiln::layer

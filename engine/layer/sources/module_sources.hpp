@@ -82,6 +82,9 @@ class ModuleSources {
   void hurry(Id id);
   /// The latest that `on_match` has heard, or is hearing. Nothing while the search goes on.
   [[nodiscard]] std::optional<SourceMatch> match(Id id) const;
+  /// Whether the user edited the module's file in the out folder in an earlier run, so that its first match
+  /// will be an edit. It reads one file at most.
+  [[nodiscard]] bool has_earlier_edit(const ModuleDesc& module) const;
 
   /// For tests and tools: blocks until every module has its match, and every save heard so far is handled.
   void wait();

@@ -40,9 +40,12 @@ std::string plain_name(std::string_view name) {
   return plain.empty() ? "shader" : plain;
 }
 
-Result<std::string> text_of(const ModuleDesc& module) {
-  return decompile(module).map([](const std::string& text) { return std::string(decompiled_notice) + text; });
+std::string with_notice(std::string_view glsl) {
+  return fmt::format("{} ({:08x}). Save an edit to see it. Delete the file to start afresh.\n{}",
+                     decompiled_notice, static_cast<std::uint32_t>(bake::digest_bytes(glsl).low), glsl);
 }
+
+bool is_as_written(std::string_view text) { return text == with_notice(text.substr(text.find('\n') + 1)); }
 
 Candidate decompiled_candidate(const ModuleDesc& module, const std::filesystem::path& file,
                                std::string_view text) {
@@ -58,43 +61,47 @@ bool has_decompiled_name(const std::filesystem::path& file) {
          stem[stem.size() - name_digits - 1] == '-';
 }
 
-std::filesystem::path OutFolder::existing_file(const ModuleDesc& module) {
-  if (!earlier_files_) {
-    earlier_files_.emplace();
-    std::error_code error;
-    for (std::filesystem::directory_iterator at(folder_, error), end; at != end; at.increment(error)) {
-      const std::string name = to_utf8(at->path().filename());
-      // An editor's lock and swap files are hidden, and named after the file.
-      if (name.starts_with('.') || !has_decompiled_name(at->path())) continue;
-      // Of a file and the user's copy of it, the one that was saved last counts.
-      std::filesystem::path& file = (*earlier_files_)[name.substr(name.rfind('-'))];
-      if (std::error_code absent;
-          file.empty() || last_write_time(at->path(), absent) > last_write_time(file, absent))
-        file = at->path();
-    }
+OutFolder::OutFolder(std::filesystem::path folder) : folder_(std::move(folder)) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator at(folder_, error), end; at != end; at.increment(error)) {
+    const std::string name = to_utf8(at->path().filename());
+    // An editor's lock and swap files are hidden, and named after the file.
+    if (name.starts_with('.') || !has_decompiled_name(at->path())) continue;
+    // Of a file and the user's copy of it, the one that was saved last counts.
+    std::filesystem::path& file = earlier_files_[name.substr(name.rfind('-'))];
+    if (std::error_code absent;
+        file.empty() || last_write_time(at->path(), absent) > last_write_time(file, absent))
+      file = at->path();
   }
-  const auto found = earlier_files_->find(name_ending(module));
-  return found != earlier_files_->end() ? found->second : std::filesystem::path();
 }
 
-std::optional<Candidate> OutFolder::edited_file(const ModuleDesc& module) {
-  const std::filesystem::path file = existing_file(module);
-  if (file.empty()) return std::nullopt;
-  // The user may have written by hand what cannot be decompiled.
-  const std::string original = text_of(module).value_or("");
-  if (read_file(file).value_or(original) == original) return std::nullopt;
-  return decompiled_candidate(module, file, original);
+std::filesystem::path OutFolder::earlier_file(const ModuleDesc& module) const {
+  if (earlier_files_.empty()) return {};
+  const auto found = earlier_files_.find(name_ending(module));
+  return found != earlier_files_.end() ? found->second : std::filesystem::path();
 }
 
-Result<Candidate> OutFolder::file_for(const ModuleDesc& module, std::string_view name) {
-  KILN_TRY(const std::string text, text_of(module));
-  std::filesystem::path file = existing_file(module);
+bool OutFolder::has_edited_file(const ModuleDesc& module) const {
+  const std::filesystem::path file = earlier_file(module);
+  return !file.empty() && !read_file(file).map(is_as_written).value_or(true);
+}
+
+Result<Candidate> OutFolder::file_for(const ModuleDesc& module, std::string_view name) const {
+  std::filesystem::path file = earlier_file(module);
   if (file.empty()) file = folder_ / utf8_path(plain_name(name) + name_ending(module));
-  if (std::error_code absent; !exists(file, absent)) {
-    KILN_CHECK(make_folder_for(file));
-    KILN_CHECK(write_file(file, text));
-  }
-  return decompiled_candidate(module, file, text);
+  const Result<std::string> found = read_file(file);
+  if (found && is_as_written(*found)) return decompiled_candidate(module, file, *found);
+  const Result<std::string> text = decompile(module).map(with_notice);
+  // The user may have written by hand what cannot be decompiled.
+  if (found) return decompiled_candidate(module, file, text.value_or(""));
+  if (!text) return tl::unexpected(text.error());
+
+  Result<void> written =
+      has_code(found.error(), codes::file_missing) ? make_folder_for(file) : tl::unexpected(found.error());
+  if (written) written = write_file(file, *text);
+  if (written) return decompiled_candidate(module, file, *text);
+  return fail(codes::file_unwritable, fmt::format("its GLSL cannot be kept in {} (choose another --out): {}",
+                                                  to_utf8(folder_), written.error().front().message));
 }
 
 }  // namespace kiln::layer

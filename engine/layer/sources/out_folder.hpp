@@ -11,28 +11,27 @@ namespace kiln::layer {
 /// so the user may change the rest.
 [[nodiscard]] bool has_decompiled_name(const std::filesystem::path& file);
 
-/// The first line of each.
-inline constexpr std::string_view decompiled_notice =
-    "// Decompiled by kiln attach. Save an edit to see it. Delete the file to start afresh in the next "
-    "run.\n";
+/// How each starts. A checksum of the text follows, by which an edit is known.
+inline constexpr std::string_view decompiled_notice = "// Decompiled by kiln attach";
 
+/// Any thread may call it.
 class OutFolder {
  public:
-  explicit OutFolder(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit OutFolder(std::filesystem::path folder);
 
-  /// The module's file from an earlier run, if the user has edited it.
-  [[nodiscard]] std::optional<Candidate> edited_file(const ModuleDesc& module);
+  /// Whether the module has a file from an earlier run that the user has edited. It is quick.
+  [[nodiscard]] bool has_edited_file(const ModuleDesc& module) const;
 
   /// The module's file, which is written unless it exists. `name` starts the name of a new one.
-  [[nodiscard]] Result<Candidate> file_for(const ModuleDesc& module, std::string_view name);
+  [[nodiscard]] Result<Candidate> file_for(const ModuleDesc& module, std::string_view name) const;
 
  private:
   /// Empty if there is none.
-  [[nodiscard]] std::filesystem::path existing_file(const ModuleDesc& module);
+  [[nodiscard]] std::filesystem::path earlier_file(const ModuleDesc& module) const;
 
   std::filesystem::path folder_;
   /// What the folder held at first, by the digits and the extension that end each name.
-  std::optional<std::map<std::string, std::filesystem::path>> earlier_files_;
+  std::map<std::string, std::filesystem::path> earlier_files_;
 };
 
 }  // namespace kiln::layer

@@ -1,0 +1,104 @@
+#include "engine/layer/sources/trial_compiler.hpp"
+
+#include <algorithm>
+
+#include <kiln/utf8_path.hpp>
+
+#include "shadergen/base/try.hpp"
+#include "shadergen/compile/draft.hpp"
+
+namespace kiln::layer {
+namespace {
+
+/// About 64 MiB.
+constexpr std::size_t max_features_kept = std::size_t{8} << 20;
+
+bake::Digest trial_key(const ShaderSource& source, Version spirv) {
+  std::vector<std::string> words{to_utf8(source.file), to_utf8(source.preamble_file), source.preamble};
+  for (const Define& define : source.defines) words.push_back("-D" + define.name + '=' + define.value);
+  for (const std::filesystem::path& folder : source.include_dirs) words.push_back("-I" + to_utf8(folder));
+  return bake::digest_of(words, source.stage, source.language, spirv.minor);
+}
+
+std::string undeclared_identifier(const Diagnostics& errors) {
+  const auto error = std::ranges::find(errors, Severity::error, &Diagnostic::severity);
+  const std::size_t end = error->message.find("' : undeclared identifier");
+  return error->message.starts_with('\'') && end != std::string::npos ? error->message.substr(1, end - 1)
+                                                                      : "";
+}
+
+}  // namespace
+
+FileReader TrialCompiler::reader() {
+  return [this](const std::filesystem::path& file) { return tree_.read(file).bytes; };
+}
+
+Result<std::vector<spirv::Word>> TrialCompiler::words_of(const Trial& trial, Compilation& record) {
+  const ShaderSource& source = trial.source;
+  const CompileOptions options{.target = {.spirv = trial.spirv},
+                               .include_dirs = source.include_dirs,
+                               .defines = source.defines,
+                               .stage = source.stage,
+                               .read_file = reader(),
+                               .preamble_file = source.preamble_file,
+                               .preamble = source.preamble,
+                               .language = source.language};
+  // Starting dxc or slangc would take over the program's SIGCHLD.
+  if (kind_of_source(source.file, {}, source.language) == SourceKind::hlsl_or_slang)
+    return fail(codes::source_language, "it is not GLSL");
+  Stopwatch stopwatch(record.steps);
+  KILN_TRY(Draft draft, make_draft(source.file, options, record, stopwatch, Unreachable::checked_later));
+  return std::move(draft.words);
+}
+
+std::shared_ptr<Trial> TrialCompiler::compile(ShaderSource source, const SoughtModule& module) {
+  if (features_kept_ > max_features_kept) {
+    trials_.clear();
+    features_kept_ = 0;
+  }
+  source.stage = module.desc.stage;
+  const Version spirv{1, static_cast<std::uint8_t>(std::min(module.desc.words[1] >> 8 & 0xFF, 6U))};
+  std::shared_ptr<Trial>& trial = trials_[trial_key(source, spirv)];
+  if (trial) return trial;
+
+  trial = std::make_shared<Trial>(Trial{std::move(source), spirv});
+  Compilation record;
+  const Result<std::vector<spirv::Word>> words = words_of(*trial, record);
+  if (words) trial->fingerprint = fingerprint_of(*words, module.desc.stage, Likeness::strict);
+  if (!words) trial->undeclared = undeclared_identifier(words.error());
+  for (const std::filesystem::path& file : record.dependencies)
+    trial->files.push_back({file, tree_.read(file).digest});
+  constexpr std::size_t features_in_a_trial = 256;
+  features_kept_ += features_in_a_trial + (words ? words->size() / 2 : 0);
+  return trial;
+}
+
+std::size_t TrialCompiler::distance(Trial& trial, SoughtModule& module, bool is_thorough) {
+  if (!trial.fingerprint) return farthest;
+  const Fingerprint& wanted = module.fingerprint;
+  const std::size_t strict = distance_between(*trial.fingerprint, wanted);
+  // Optimizing may drop a part of the interface, but adds none.
+  if (strict == 0 || !(is_thorough || wanted.looks_optimized) ||
+      !std::ranges::includes(trial.fingerprint->interface_items, wanted.interface_items))
+    return strict;
+
+  const ModuleDesc& desc = module.desc;
+  if (!module.loose)
+    module.loose.emplace(fingerprint_of(desc.words, desc.stage, Likeness::loose, desc.entry_point));
+  if (!trial.loose) {
+    Compilation record;
+    const Result<std::vector<spirv::Word>> words = words_of(trial, record);
+    trial.loose.emplace(words ? fingerprint_of(*words, desc.stage, Likeness::loose) : std::nullopt);
+  }
+  return *trial.loose && *module.loose ? std::min(strict, distance_between(**trial.loose, **module.loose))
+                                       : strict;
+}
+
+bool TrialCompiler::reproduces(const std::filesystem::path& file, CompileOptions options,
+                               const ModuleDesc& module) {
+  options.read_file = reader();
+  const Result<Shader> shader = kiln::compile(file, options).shader;
+  return shader && shader->words == module.words;
+}
+
+}  // namespace kiln::layer
