@@ -23,10 +23,12 @@ bool is_same_path(const std::filesystem::path& one, const std::filesystem::path&
 /// textures and buffers.
 void draw_sheet_instead(project::Description& scene, const std::filesystem::path& file) {
   const auto pass = std::ranges::find_if(scene.passes, [&](const project::PassSpec& one) {
-    return is_same_path(one.shaders.back().file, file);
+    return !one.shaders.empty() && is_same_path(one.shaders.back().file, file);
   });
   if (scene.lone || pass == scene.passes.end()) {
+    const project::Mention environment = scene.environment;
     scene = project::lone_description(file, project::PassKind::full_screen);
+    scene.environment = environment;
     return;
   }
   *pass = {.name = pass->name,

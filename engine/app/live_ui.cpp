@@ -15,7 +15,8 @@ constexpr std::pair<const char*, const char*> shortcut_list[] = {{"F1", "Show or
                                                                  {"F5", "Pause or play"},
                                                                  {"F6", "Step one frame"},
                                                                  {"F7", "Set the clock to zero"},
-                                                                 {"F12", "Save a screenshot"}};
+                                                                 {"F12", "Save a screenshot"},
+                                                                 {"Home", "Reset the camera"}};
 
 Result<void> LiveUi::draw(const gpu::Frame& frame, const Window::Input& input, scene::FrameInput recorded) {
   const bool had_graphs = graphs_.is_shown();
@@ -80,7 +81,7 @@ void LiveUi::draw_panels(const gpu::Frame& frame, VkExtent2D picture) {
     host.windows = &windows_;
     host.open_in_editor = open_file;
     host.shortcuts = shortcut_list;
-    if (scene_.has_unsaved_parameters()) host.save_parameters = [&] { report(scene_.save_parameters()); };
+    if (has_values_to_save()) host.save_parameters = [&] { report(scene_.save_parameters()); };
     draw_inspector(runtime_, host, &show_inspector_);
     free_width -= windows_.main_width;
   } else {
@@ -121,10 +122,14 @@ void LiveUi::go_on_closing() {
   closing_ = answer == ui::Closing::undecided;
 }
 
+bool LiveUi::has_values_to_save() const {
+  return scene_.has_unsaved_parameters() || scene_.has_unsaved_camera();
+}
+
 bool LiveUi::save() {
   bool saved = report(save_sources(runtime_));
   saved &= report(graphs_.save());
-  if (scene_.has_unsaved_parameters()) saved &= report(scene_.save_parameters());
+  if (has_values_to_save()) saved &= report(scene_.save_parameters());
   if (saved) notices_.flash("Saved.");
   return saved;
 }

@@ -53,6 +53,7 @@ class LiveUi {
   void draw_panels(const gpu::Frame& frame, VkExtent2D picture);
   [[nodiscard]] Diagnostics standing_diagnostics() const;
   void go_on_closing();
+  [[nodiscard]] bool has_values_to_save() const;
   bool save();
   /// Shows and logs a failure. Returns whether the result is a success.
   bool report(const Result<void>& result);

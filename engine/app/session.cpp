@@ -61,6 +61,7 @@ Result<std::unique_ptr<Session>> Session::open(const Device& device, const AppDe
   session->runtime_.emplace(runtime);
 
   scene.input = desc.input;
+  scene.staging = {desc.mesh, desc.environment};
   scene.compile = std::move(compile);
   scene.watch_files = runtime.watch_files;
   scene.for_probing = runtime.instant_numbers;

@@ -233,6 +233,8 @@ Window::Input Window::begin_frame() {
     input_.pointer.y = io.MousePos.y * io.DisplayFramebufferScale.y;
   }
   input_.pointer.pressed = io.MouseDown[ImGuiMouseButton_Left] && !io.WantCaptureMouse;
+  input_.pointer.panning =
+      (io.MouseDown[ImGuiMouseButton_Right] || io.MouseDown[ImGuiMouseButton_Middle]) && !io.WantCaptureMouse;
   if (io.WantCaptureMouse) input_.pointer.scroll = 0;
   Input input =
       std::exchange(input_, {.pointer = {.x = input_.pointer.x, .y = input_.pointer.y}, .keys = input_.keys});

@@ -131,7 +131,7 @@ Result<Image> create_image(const Vulkan& vk, const ImageDesc& desc) {
                          .format = desc.format,
                          .extent = desc.extent,
                          .arrayLayers = desc.layers,
-                         .samples = VK_SAMPLE_COUNT_1_BIT,
+                         .samples = desc.samples,
                          .usage = desc.usage};
   KILN_TRY(const VkImageFormatProperties most, limits_on(vk, info));
   KILN_CHECK(check_extent(desc.extent, most.maxExtent));

@@ -38,6 +38,7 @@ struct ImageDesc {
   std::uint32_t levels = 1;
   /// A cube has six.
   std::uint32_t layers = 1;
+  VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
 };
 
 struct Image {

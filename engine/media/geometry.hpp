@@ -1,21 +1,24 @@
-// Meshes in the host's memory: the built-in shapes, and glTF files.
+// Triangles in the host's memory.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <string_view>
 #include <vector>
-
-#include <kiln/compile_options.hpp>
 
 namespace kiln::media {
 
 struct Vertex {
   std::array<float, 3> position{};
   std::array<float, 3> normal{};
+  /// From the top left of a texture.
   std::array<float, 2> uv{};
+  /// `own_colour` times the material's base colour factor, for shaders that know nothing of materials.
   std::array<float, 4> colour{1, 1, 1, 1};
+  std::array<float, 4> own_colour{1, 1, 1, 1};
+  /// As in glTF: cross(normal, xyz) * w points up a normal map. A w of 0 stands for none.
+  std::array<float, 4> tangent{};
+  std::array<float, 2> uv1{};
 };
 
 /// Triangles, anticlockwise from the front, with y up.
@@ -24,11 +27,15 @@ struct Geometry {
   std::vector<std::uint32_t> indices;
 };
 
+struct Sphere {
+  std::array<double, 3> centre{};
+  double radius = 1;
+
+  bool operator==(const Sphere&) const = default;
+};
+
 /// `name` is "quad", "plane", "sphere", "torus" or "cube". Each shape is centred on the origin, and reaches 1
 /// from it.
 [[nodiscard]] Geometry make_shape(std::string_view name);
-
-/// Joins the triangles of the default scene of a .gltf or .glb file, placed as its nodes say.
-[[nodiscard]] Result<Geometry> load_gltf(const std::filesystem::path& file, const FileReader& read);
 
 }  // namespace kiln::media

@@ -6,8 +6,9 @@
 
 #include <kiln/utf8_path.hpp>
 
-#include "engine/media/geometry.hpp"
+#include "engine/media/environment.hpp"
 #include "engine/media/textures.hpp"
+#include "engine/scene/mesh.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -28,55 +29,77 @@ Result<Asset> upload_texture(const gpu::Vulkan& vk, const media::Texels& texels)
 
 }  // namespace
 
-Result<void> Assets::load(const Source& source, const std::string& key,
-                          const std::function<Result<Asset>(const FileReader&)>& make) {
-  if (assets_.contains(key)) return {};
+template <class T, class Make>
+Result<void> Assets::load(const Source& source, Shelf<T> Assets::* shelf, const std::string& key,
+                          const Make& make) {
+  if ((this->*shelf).contains(key)) return {};
+  const bool was_loaded = source.earlier != nullptr && (source.earlier->*shelf).contains(key);
+  const std::shared_ptr<const T> earlier = was_loaded ? (source.earlier->*shelf).at(key) : nullptr;
   const auto is_unchanged = [&](const auto& file) { return hash_of(source.read(file.first)) == file.second; };
-  if (source.earlier != nullptr && source.earlier->assets_.contains(key) &&
-      std::ranges::all_of(source.earlier->assets_.at(key)->sources, is_unchanged)) {
-    assets_[key] = source.earlier->assets_.at(key);
+  if (earlier && std::ranges::all_of(earlier->sources, is_unchanged)) {
+    (this->*shelf)[key] = earlier;
     return {};
   }
-  decltype(Asset::sources) sources;
+  AssetSources sources;
   const auto read_and_note = [&](const std::filesystem::path& file) {
     Result<std::string> bytes = source.read(file);
     sources.emplace_back(file, hash_of(bytes));
     return bytes;
   };
-  KILN_TRY(Asset asset, make(read_and_note));
+  KILN_TRY(T asset, make(read_and_note, earlier.get()));
   asset.sources = std::move(sources);
-  assets_[key] = std::make_shared<const Asset>(std::move(asset));
+  (this->*shelf)[key] = std::make_shared<const T>(std::move(asset));
   return {};
 }
 
 Result<void> Assets::load_texture(const Source& source, const ImageSpec& image) {
-  return load(source, texture_key(image), [&](const FileReader& read) -> Result<Asset> {
-    Result<media::Texels> texels = media::load_texture(
-        {image.files, image.kind == ImageKind::volume, image.srgb, image.flip, image.linear}, read);
-    if (texels) return upload_texture(source.vk, *texels);
-    const auto is_missing = [](const Diagnostic& error) { return error.code == codes::file_missing; };
-    if (!image.optional || !std::ranges::all_of(texels.error(), is_missing)) return errors_of(texels);
-    return make_stand_in(source.vk, stand_in_size(image.kind), image.kind == ImageKind::cube);
-  });
+  return load(
+      source, &Assets::textures_, texture_key(image),
+      [&](const FileReader& read, const Asset*) -> Result<Asset> {
+        Result<media::Texels> texels = media::load_texture(
+            {image.files, image.kind == ImageKind::volume, image.srgb, image.flip, image.linear}, read);
+        if (texels) return upload_texture(source.vk, *texels);
+        const auto is_missing = [](const Diagnostic& error) { return error.code == codes::file_missing; };
+        if (!image.optional || !std::ranges::all_of(texels.error(), is_missing)) return errors_of(texels);
+        return make_stand_in(source.vk, stand_in_size(image.kind), image.kind == ImageKind::cube);
+      });
 }
 
 Result<void> Assets::load_mesh(const Source& source, const std::string& name) {
-  return load(source, name, [&](const FileReader& read) -> Result<Asset> {
-    KILN_TRY(const media::Geometry geometry, utf8_path(name).has_extension()
-                                                 ? media::load_gltf(utf8_path(name), read)
-                                                 : media::make_shape(name));
-    const auto vertices = std::as_bytes(std::span(geometry.vertices));
-    KILN_TRY(gpu::Buffer data,
-             upload(source.vk, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
-                    {vertices, std::as_bytes(std::span(geometry.indices))}));
-    return Asset{.data = std::move(data),
-                 .index_offset = vertices.size(),
-                 .index_count = gpu::count(geometry.indices)};
-  });
+  return load(source, &Assets::meshes_, name,
+              [&](const FileReader& read, const Mesh* earlier) -> Result<Mesh> {
+                const std::filesystem::path file = utf8_path(name);
+                KILN_TRY(media::Model model,
+                         file.has_extension() ? media::load_model(file, read) : media::shape_model(name));
+                return upload_mesh(source.vk, std::move(model), earlier);
+              });
+}
+
+Result<void> Assets::load_environment(const Source& source, const std::string& file) {
+  const auto make = [&](const FileReader& read, const EnvironmentMaps*) -> Result<EnvironmentMaps> {
+    Result<media::Environment> environment = read(utf8_path(file)).and_then(media::prefilter_panorama);
+    if (environment) return upload_environment(source.vk, *environment);
+    blame(environment.error(), file);
+    return errors_of(environment);
+  };
+  return load(source, &Assets::environments_, file, make);
 }
 
 const std::shared_ptr<const Asset>& Assets::texture(const ImageSpec& image) const {
-  return assets_.at(texture_key(image));
+  return textures_.at(texture_key(image));
+}
+
+Result<std::shared_ptr<const Asset>> share_texture(const gpu::Vulkan& vk, const media::Texels& texels) {
+  KILN_TRY(Asset texture, upload_texture(vk, texels));
+  return std::make_shared<const Asset>(std::move(texture));
+}
+
+Result<EnvironmentMaps> upload_environment(const gpu::Vulkan& vk, const media::Environment& environment) {
+  EnvironmentMaps maps;
+  KILN_TRY(maps.panorama, share_texture(vk, environment.panorama));
+  KILN_TRY(maps.specular, share_texture(vk, environment.specular));
+  KILN_TRY(maps.irradiance, share_texture(vk, environment.irradiance));
+  return maps;
 }
 
 Size stand_in_size(ImageKind kind) {

@@ -1,4 +1,5 @@
-// The textures and meshes of a scene, as engine/media loads them, in buffers that the device can read.
+// The textures, meshes and environment of a scene, as engine/media loads them, in buffers that the device can
+// read.
 #pragma once
 
 #include <map>
@@ -7,12 +8,21 @@
 #include "engine/gpu/resources.hpp"
 #include "engine/scene/description.hpp"
 
+namespace kiln::media {
+struct Environment;
+struct Texels;
+}  // namespace kiln::media
+
 namespace kiln::scene {
 
 using Size = std::array<std::uint32_t, 3>;
 
+/// The files that something came from, each with a hash of its bytes or 0 if it could not be read.
+using AssetSources = std::vector<std::pair<std::filesystem::path, std::size_t>>;
+
+/// A texture.
 struct Asset {
-  /// A texture's texels, or a mesh's vertices and then its indices.
+  /// Its texels.
   gpu::Buffer data;
   std::string_view format;
   Size size{};
@@ -20,13 +30,20 @@ struct Asset {
   ImageKind kind = ImageKind::flat;
   std::uint32_t layers = 1;
   std::uint32_t levels = 1;
-  VkDeviceSize index_offset = 0;
-  std::uint32_t index_count = 0;
   /// It is noise, in the place of files that are absent.
   bool is_stand_in = false;
-  /// The files that it came from, each with a hash of its bytes or 0 if it could not be read.
-  std::vector<std::pair<std::filesystem::path, std::size_t>> sources;
+  AssetSources sources;
 };
+
+/// As in media::Environment.
+struct EnvironmentMaps {
+  std::shared_ptr<const Asset> panorama;
+  std::shared_ptr<const Asset> specular;
+  std::shared_ptr<const Asset> irradiance;
+  AssetSources sources;
+};
+
+struct Mesh;
 
 class Assets {
  public:
@@ -38,19 +55,34 @@ class Assets {
   };
 
   [[nodiscard]] Result<void> load_texture(const Source& source, const ImageSpec& image);
-  /// `name` is a shape's name or a glTF file's path.
+  /// `name` is a shape's name or a model's path.
   [[nodiscard]] Result<void> load_mesh(const Source& source, const std::string& name);
+  [[nodiscard]] Result<void> load_environment(const Source& source, const std::string& file);
 
   /// These must have been loaded.
   [[nodiscard]] const std::shared_ptr<const Asset>& texture(const ImageSpec& image) const;
-  [[nodiscard]] const Asset& mesh(const std::string& name) const { return *assets_.at(name); }
+  [[nodiscard]] const Mesh& mesh(const std::string& name) const { return *meshes_.at(name); }
+  [[nodiscard]] const EnvironmentMaps& environment(const std::string& file) const {
+    return *environments_.at(file);
+  }
 
  private:
-  Result<void> load(const Source& source, const std::string& key,
-                    const std::function<Result<Asset>(const FileReader&)>& make);
+  template <class T>
+  using Shelf = std::map<std::string, std::shared_ptr<const T>>;
 
-  std::map<std::string, std::shared_ptr<const Asset>> assets_;
+  /// `make` gets a reader, and the earlier asset of that key or null.
+  template <class T, class Make>
+  Result<void> load(const Source& source, Shelf<T> Assets::* shelf, const std::string& key, const Make& make);
+
+  Shelf<Asset> textures_;
+  Shelf<Mesh> meshes_;
+  Shelf<EnvironmentMaps> environments_;
 };
+
+[[nodiscard]] Result<std::shared_ptr<const Asset>> share_texture(const gpu::Vulkan& vk,
+                                                                 const media::Texels& texels);
+[[nodiscard]] Result<EnvironmentMaps> upload_environment(const gpu::Vulkan& vk,
+                                                         const media::Environment& environment);
 
 /// The size of the noise that stands in for a texture. A cube has six layers of it.
 [[nodiscard]] Size stand_in_size(ImageKind kind);

@@ -7,6 +7,7 @@
 
 #include "engine/scene/assets.hpp"
 #include "engine/scene/planning.hpp"
+#include "engine/scene/supplied_images.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 
@@ -134,6 +135,14 @@ class ResourceAssigner {
     if (const std::optional<Link> link = link_for(slot, element)) return follow(slot, *link);
     if (binding.type == DescriptorType::sampler)
       return Descriptor{.sampling = {Filter::mipmap, Wrap::repeat}};
+    if (std::optional<Descriptor> supplied = supplied_descriptor(planning_, binding)) {
+      plan_.supplied_images.push_back(supplied->resource);
+      return supplied;
+    }
+    if (const std::string cause = why_not_supplied(planning_, binding); !cause.empty()) {
+      planning_.refuse(binding, codes::scene_binding, cause);
+      return std::nullopt;
+    }
     if (scene_.lone || pass_.takes_stand_ins) return stand_in(slot, element);
 
     const std::string cause = fmt::format(

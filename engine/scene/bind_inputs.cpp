@@ -2,6 +2,7 @@
 #include <set>
 
 #include "engine/gpu/descriptor_types.hpp"
+#include "engine/scene/mesh.hpp"
 #include "engine/scene/record_pass.hpp"
 
 namespace kiln::scene {
@@ -69,7 +70,26 @@ class InputBinder {
     return frame_.descriptors.upload(bytes);
   }
 
+  /// Null unless the descriptor is for a texture that the material has, and that could be read.
+  SceneImage* material_texture(const Descriptor& descriptor) {
+    if (!descriptor.role) return nullptr;
+    const auto found =
+        resources_.images().find(view_.material->textures[static_cast<std::size_t>(*descriptor.role)]);
+    return found != resources_.images().end() ? &found->second : nullptr;
+  }
+
+  Result<VkDescriptorImageInfo> material_texture_info(SceneImage& texture, media::Sampler sampling) {
+    if (!texture.can_filter()) {
+      sampling.magnify = sampling.minify = media::Sampler::Filter::nearest;
+      sampling.between_levels.reset();
+    }
+    KILN_TRY(VkSampler sampler, frame_.descriptors.material_sampler(sampling, false));
+    return VkDescriptorImageInfo{sampler, *texture.current().image.view, gpu::fragment_sampling.layout};
+  }
+
   Result<VkDescriptorImageInfo> image_info(const PassSlot& slot, const Descriptor& descriptor) {
+    if (SceneImage* texture = material_texture(descriptor))
+      return material_texture_info(*texture, view_.material->values.texture(*descriptor.role).sampler);
     VkDescriptorImageInfo info{};
     bool can_filter = true;
     if (slot.is_image()) {

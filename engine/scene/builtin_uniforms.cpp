@@ -4,20 +4,25 @@
 #include <cmath>
 
 #include <fmt/core.h>
-#include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
 #include <kiln/member_values.hpp>
 
+#include "engine/scene/loaded_scene.hpp"
+#include "engine/scene/materials.hpp"
 #include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
 namespace {
 
-constexpr double degrees_per_height = 180;
-constexpr double zoom_per_notch = 0.9;
 constexpr double nominal_frame_rate = 60;
 constexpr double shadertoy_sample_rate = 44100;
+
+std::string known_form(std::string_view name) {
+  const std::string folded = fold_name(name);
+  // No known name starts with a 'u', so this takes off only the prefix of "uTime" and "u_time".
+  return folded.substr(folded.starts_with('u') ? 1 : 0);
+}
 
 std::vector<double> numbers_of(const glm::dmat4& matrix) {
   return {glm::value_ptr(matrix), glm::value_ptr(matrix) + 16};
@@ -45,7 +50,7 @@ void fill_channels(const Member& member, const PassView& pass, double time, std:
 
 }  // namespace
 
-void BuiltinUniforms::advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame) {
+void BuiltinUniforms::advance(const FrameInput& input, const LoadedScene& loaded, std::uint32_t frame) {
   for (std::uint32_t key = 0; key < key_codes; ++key) {
     const std::uint8_t went_down = input.keys[key] && !input_.keys[key] ? 255 : 0;
     keyboard_[key] = input.keys[key] ? 255 : 0;
@@ -59,14 +64,14 @@ void BuiltinUniforms::advance(const FrameInput& input, const CameraSpec& camera,
   if (just_pressed_) press_ = now;
   if (now.pressed) drag_ = now;
 
-  if (std::exchange(given_camera_, camera) != camera) camera_ = camera;
-  if (now.pressed && before.pressed) {
-    const double degrees_per_pixel = degrees_per_height / input.size.height;
-    camera_.yaw -= (now.x - before.x) * degrees_per_pixel;
-    camera_.pitch = std::clamp(camera_.pitch + (now.y - before.y) * degrees_per_pixel, -90.0, 90.0);
-  }
-  camera_.distance = std::clamp(camera_.distance * std::pow(zoom_per_notch, now.scroll),
-                                camera.distance / 100, camera.distance * 100);
+  camera_.follow(loaded.description.camera, loaded.saved.camera);
+  camera_.steer(before, input);
+}
+
+bool BuiltinUniforms::reads_camera(std::span<const Member> members) const {
+  return std::ranges::any_of(members, [&](const Member& member) {
+    return !camera_value(known_form(member.name), {.resolution = {1, 1, 1}}).empty();
+  });
 }
 
 void BuiltinUniforms::fill(std::span<const Member> members, const PassView& pass,
@@ -75,11 +80,10 @@ void BuiltinUniforms::fill(std::span<const Member> members, const PassView& pass
     if (member.name == "iChannelTime" || member.name == "iChannelResolution")
       fill_channels(member, pass, input_.time, bytes);
     if (!member.array.empty() || !member.members.empty()) continue;
-    const std::string folded = fold_name(member.name);
-    // No known name starts with a 'u', so this takes off only the prefix of "uTime" and "u_time".
-    const std::string_view name = std::string_view(folded).substr(folded.starts_with('u') ? 1 : 0);
+    const std::string name = known_form(member.name);
     Value value = frame_value(name, pass);
     if (value.empty()) value = fit_matrix(camera_value(name, pass), member.type);
+    if (value.empty() && pass.material != nullptr) value = material_value(member.name, pass.material->values);
     write_member({&member, member.offset}, value, bytes);
   }
 }
@@ -93,6 +97,7 @@ BuiltinUniforms::Value BuiltinUniforms::frame_value(std::string_view name, const
   if (is("iteration")) return {static_cast<double>(pass.iteration)};
   if (is("cubeface", "icubeface")) return {static_cast<double>(pass.cube_face)};
   if (is("ikeepalpha")) return {pass.draws_picture ? 0.0 : 1.0};
+  if (is("targetislinear")) return {pass.target_is_linear ? 1.0 : 0.0};
   if (is("resolution", "iresolution")) return {size.x, size.y, size.z};
   if (is("date", "idate")) return {input_.date.begin(), input_.date.end()};
   if (is("iframerate")) return {input_.time_delta > 0 ? 1 / input_.time_delta : nominal_frame_rate};
@@ -122,19 +127,13 @@ BuiltinUniforms::Value BuiltinUniforms::camera_value(std::string_view name, cons
   if (name != "view" && name != "projection" && name != "viewprojection" && name != "cameraposition")
     return {};
 
-  glm::dmat4 view = glm::translate(glm::dmat4(1), {0, 0, -camera_.distance});
-  view = glm::rotate(view, glm::radians(camera_.pitch), {1, 0, 0});
-  view = glm::rotate(view, -glm::radians(camera_.yaw + camera_.spin * input_.time), {0, 1, 0});
-  view = glm::translate(view, -glm::make_vec3(camera_.target.data()));
+  const glm::dmat4 view = glm::make_mat4(camera_.view(input_.time).data());
   if (name == "cameraposition") {
     const glm::dvec4 eye = glm::inverse(view)[3];
     return {eye.x, eye.y, eye.z, eye.w};
   }
   const double aspect = static_cast<double>(pass.resolution[0]) / pass.resolution[1];
-  glm::dmat4 projection = glm::perspectiveRH_ZO(glm::radians(camera_.fov), aspect, camera_.distance / 100,
-                                                camera_.distance * 1000);
-  // Vulkan's y runs down.
-  projection[1][1] *= -1;
+  const glm::dmat4 projection = glm::make_mat4(camera_.projection(aspect).data());
   const glm::dmat4 matrix = name == "view" ? view : name == "projection" ? projection : projection * view;
   return numbers_of(inverse ? glm::inverse(matrix) : matrix);
 }

@@ -4,10 +4,12 @@
 #include <array>
 #include <span>
 
-#include "engine/scene/description.hpp"
-#include "engine/scene/frame_input.hpp"
+#include "engine/scene/camera.hpp"
 
 namespace kiln::scene {
+
+struct LoadedScene;
+struct MeshMaterial;
 
 /// What differs from one pass to another.
 struct PassView {
@@ -18,18 +20,27 @@ struct PassView {
   bool draws_picture = false;
   /// The sizes of the images at iChannel0 to 3.
   std::array<std::array<std::uint32_t, 3>, 4> channels{};
+  /// Its first target holds floats or encodes to sRGB itself.
+  bool target_is_linear = false;
+  /// Of the part being drawn. Null unless the pass uses its mesh's materials.
+  const MeshMaterial* material = nullptr;
 };
 
 class BuiltinUniforms {
  public:
-  /// Starts a frame. Dragging orbits the camera and scrolling zooms it, until `camera` changes.
-  void advance(const FrameInput& input, const CameraSpec& camera, std::uint32_t frame);
+  /// Starts a frame.
+  void advance(const FrameInput& input, const LoadedScene& loaded, std::uint32_t frame);
 
   /// Writes the block's top-level members that have known names.
   void fill(std::span<const Member> members, const PassView& pass, std::span<std::byte> bytes) const;
 
   /// Three rows: the keys that are down, those that went down in this frame, and those toggled on.
   [[nodiscard]] std::span<const std::uint8_t> keyboard() const { return keyboard_; }
+
+  [[nodiscard]] Camera& camera() { return camera_; }
+  [[nodiscard]] const Camera& camera() const { return camera_; }
+  [[nodiscard]] Camera::Matrix view() const { return camera_.view(input_.time); }
+  [[nodiscard]] bool reads_camera(std::span<const Member> members) const;
 
  private:
   using Value = std::vector<double>;
@@ -46,8 +57,7 @@ class BuiltinUniforms {
   Pointer drag_;
   bool just_pressed_ = false;
   std::array<std::uint8_t, std::size_t{3} * key_codes> keyboard_{};
-  CameraSpec given_camera_;
-  CameraSpec camera_;
+  Camera camera_;
 };
 
 }  // namespace kiln::scene

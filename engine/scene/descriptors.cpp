@@ -77,25 +77,37 @@ Result<VkDescriptorBufferInfo> DescriptorArena::upload(std::span<const std::byte
 }
 
 Result<VkSampler> DescriptorArena::sampler(SamplerSpec sampling, bool compares) {
-  gpu::Owned<VkSampler>& sampler = samplers_[{sampling.filter, sampling.wrap, compares}];
+  using Simple = media::Sampler::Filter;
+  constexpr std::array wraps{media::Sampler::Wrap::clamp, media::Sampler::Wrap::repeat,
+                             media::Sampler::Wrap::mirror};
+  const media::Sampler::Wrap wrap = wraps[static_cast<std::size_t>(sampling.wrap)];
+  const Simple filter = sampling.filter == Filter::nearest ? Simple::nearest : Simple::linear;
+  const std::optional between_levels =
+      sampling.filter == Filter::mipmap ? std::optional(filter) : std::nullopt;
+  return material_sampler({filter, filter, between_levels, wrap, wrap}, compares);
+}
+
+Result<VkSampler> DescriptorArena::material_sampler(const media::Sampler& sampling, bool compares) {
+  gpu::Owned<VkSampler>& sampler = samplers_[{sampling, compares}];
   if (*sampler != VK_NULL_HANDLE) return *sampler;
   constexpr std::array modes{VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, VK_SAMPLER_ADDRESS_MODE_REPEAT,
                              VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
-  const VkSamplerAddressMode mode = modes[static_cast<std::size_t>(sampling.wrap)];
-  const VkFilter filter = sampling.filter == Filter::nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR;
-  const bool mipmaps = sampling.filter == Filter::mipmap;
+  constexpr auto linear = media::Sampler::Filter::linear;
+  // At a level of detail of 0 Vulkan magnifies, so a quarter lets it minify within the first level.
+  const float first_level_only = sampling.minify != sampling.magnify ? 0.25F : 0;
   KILN_TRY(sampler,
            vk_.create(vk_.CreateSampler, vk_.DestroySampler,
                       {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                       .magFilter = filter,
-                       .minFilter = filter,
-                       .mipmapMode = mipmaps ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-                       .addressModeU = mode,
-                       .addressModeV = mode,
-                       .addressModeW = mode,
+                       .magFilter = sampling.magnify == linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+                       .minFilter = sampling.minify == linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+                       .mipmapMode = sampling.between_levels == linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                                       : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                       .addressModeU = modes[static_cast<std::size_t>(sampling.wrap_u)],
+                       .addressModeV = modes[static_cast<std::size_t>(sampling.wrap_v)],
+                       .addressModeW = modes[static_cast<std::size_t>(sampling.wrap_v)],
                        .compareEnable = compares ? VK_TRUE : VK_FALSE,
                        .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
-                       .maxLod = mipmaps ? VK_LOD_CLAMP_NONE : 0}));
+                       .maxLod = sampling.between_levels ? VK_LOD_CLAMP_NONE : first_level_only}));
   return *sampler;
 }
 

@@ -3,11 +3,11 @@
 
 #include <map>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "engine/gpu/frame.hpp"
 #include "engine/gpu/resources.hpp"
+#include "engine/media/material.hpp"
 #include "engine/scene/description.hpp"
 
 namespace kiln::scene {
@@ -27,6 +27,7 @@ class DescriptorArena {
   [[nodiscard]] Result<VkDescriptorBufferInfo> upload(std::span<const std::byte> bytes);
 
   [[nodiscard]] Result<VkSampler> sampler(SamplerSpec sampling, bool compares);
+  [[nodiscard]] Result<VkSampler> material_sampler(const media::Sampler& sampling, bool compares);
 
  private:
   template <class T>
@@ -44,7 +45,7 @@ class DescriptorArena {
   gpu::Frame frame_;
   std::vector<Page<gpu::Owned<VkDescriptorPool>>> pools_;
   std::vector<Page<gpu::Buffer>> uniforms_;
-  std::map<std::tuple<Filter, Wrap, bool>, gpu::Owned<VkSampler>> samplers_;
+  std::map<std::pair<media::Sampler, bool>, gpu::Owned<VkSampler>> samplers_;
 };
 
 }  // namespace kiln::scene

@@ -14,6 +14,8 @@ struct Pointer {
   bool pressed = false;
   /// Wheel notches since the previous frame.
   float scroll = 0;
+  /// The right or the middle button is down.
+  bool panning = false;
 };
 
 /// Drawing one frame several times, each from the state that the first started from.

@@ -18,13 +18,17 @@ struct Attribute {
   std::string_view alias;
   VkFormat format;
   std::uint32_t offset;
+  std::uint32_t binding = 0;
 };
 
 constexpr std::array attributes{
     Attribute{"position", "pos", VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, position)},
     Attribute{"normal", "norm", VK_FORMAT_R32G32B32_SFLOAT, offsetof(Vertex, normal)},
     Attribute{"uv", "texcoord", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv)},
-    Attribute{"colour", "color", VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Vertex, colour)}};
+    Attribute{"colour", "color", VK_FORMAT_R32G32B32A32_SFLOAT, 0, 1},
+    Attribute{"tangent", "tan", VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Vertex, tangent)},
+    Attribute{"uv0", "texcoord0", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv)},
+    Attribute{"uv1", "texcoord1", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv1)}};
 
 const Attribute* attribute_for(const InterfaceVariable& input) {
   const std::string folded = fold_name(input.name);
@@ -91,7 +95,8 @@ std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Reflectio
   std::vector<VkVertexInputAttributeDescription> found;
   for (const InterfaceVariable& input : vertex.inputs) {
     const Attribute* attribute = input.location ? attribute_for(input) : nullptr;
-    if (attribute != nullptr) found.push_back({*input.location, 0, attribute->format, attribute->offset});
+    if (attribute != nullptr)
+      found.push_back({*input.location, attribute->binding, attribute->format, attribute->offset});
   }
   return found;
 }

@@ -1,9 +1,14 @@
 #include "engine/scene/loaded_scene.hpp"
 
 #include <fmt/core.h>
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <kiln/utf8_path.hpp>
 
+#include "engine/scene/builtin_passes.hpp"
+#include "engine/scene/camera.hpp"
+#include "engine/scene/mesh.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -33,6 +38,17 @@ std::string no_such_file(const fs::path& file) {
                      suggest(to_utf8(file.filename()), files_beside(file)));
 }
 
+/// The smallest sphere that holds both.
+media::Sphere enclose(const media::Sphere& one, const media::Sphere& other) {
+  const glm::dvec3 start = glm::make_vec3(one.centre.data());
+  const glm::dvec3 way = glm::make_vec3(other.centre.data()) - start;
+  const double apart = glm::length(way);
+  if (apart <= std::abs(one.radius - other.radius)) return one.radius > other.radius ? one : other;
+  const double radius = (one.radius + apart + other.radius) / 2;
+  const glm::dvec3 centre = start + way * ((radius - one.radius) / apart);
+  return {{centre.x, centre.y, centre.z}, radius};
+}
+
 class Loader {
  public:
   Loader(const gpu::Vulkan& vk, const SceneDesc& desc, const LoadedScene* earlier, const DependOn& watch)
@@ -44,8 +60,9 @@ class Loader {
 
   Result<LoadedScene> run() {
     const auto note_file = [this](const fs::path& file) { depend_on(file); };
-    KILN_TRY(Project project,
-             desc_.project ? *desc_.project : load_project(desc_.input, desc_.compile, note_file));
+    KILN_TRY(Project project, desc_.project
+                                  ? *desc_.project
+                                  : load_project(desc_.input, desc_.compile, note_file, desc_.staging));
     loaded_.saved = std::move(project.saved);
     loaded_.diagnostics = std::move(project.warnings);
     Description& scene = loaded_.description = std::move(project.description);
@@ -65,13 +82,29 @@ class Loader {
     for (const PassSpec& pass : scene.passes) {
       if (!pass.mesh.name.empty()) KILN_CHECK(loaded_.assets.load_mesh(asset_source_, pass.mesh.name));
       if (pass.has_surface_vertices && !loaded_.surface_vertices) {
-        KILN_TRY(loaded_.surface_vertices, graph::surface_vertex_shader(desc_.compile.target));
+        KILN_TRY(loaded_.surface_vertices, graph::mesh_vertex_shader(desc_.compile.target));
       }
     }
+    if (!scene.environment.name.empty())
+      KILN_CHECK(loaded_.assets.load_environment(asset_source_, scene.environment.name));
+    if (scene.camera.frames_target || scene.camera.frames_distance) frame_meshes();
+    add_builtin_passes(scene);
     return std::move(loaded_);
   }
 
  private:
+  void frame_meshes() {
+    std::optional<media::Sphere> all;
+    std::string model;
+    for (const PassSpec& pass : loaded_.description.passes) {
+      if (pass.mesh.name.empty()) continue;
+      const media::Sphere& bounds = loaded_.assets.mesh(pass.mesh.name).bounds;
+      if (!all) model = to_utf8(utf8_path(pass.mesh.name).filename());
+      all = all ? enclose(*all, bounds) : bounds;
+    }
+    if (all) frame_camera(*all, model, loaded_.description.camera, loaded_.saved.camera);
+  }
+
   void depend_on(const fs::path& file) {
     watch_(file);
     loaded_.files.push_back(file);
@@ -104,6 +137,8 @@ class Loader {
       }
       if (utf8_path(pass.mesh.name).has_extension()) check_exists(utf8_path(pass.mesh.name), pass.mesh.line);
     }
+    const Mention& panorama = loaded_.description.environment;
+    if (!panorama.name.empty()) check_exists(utf8_path(panorama.name), panorama.line);
   }
 
   Result<void> load_texture(ImageSpec& image) {

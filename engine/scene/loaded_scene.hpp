@@ -19,7 +19,7 @@ struct LoadedScene {
 };
 
 struct SceneDesc {
-  /// A shader, a Shadertoy export, a kiln.toml, or a folder that holds one.
+  /// A shader, a Shadertoy export, a model, a kiln.toml, or a folder that holds one.
   std::filesystem::path input;
   /// The options that the runtime compiles with, for reading a shader before its pipeline is made.
   CompileOptions compile;
@@ -33,6 +33,7 @@ struct SceneDesc {
   std::function<void(Description&)> adjust;
   /// Drawn in the place of what `input` holds, unless it is null.
   std::shared_ptr<const Project> project;
+  Staging staging;
 };
 
 /// The assets of `earlier`, which may be null, are shared where their files have not changed. Any thread may

@@ -7,6 +7,7 @@
 #include <kiln/member_values.hpp>
 #include <kiln/utf8_path.hpp>
 
+#include "engine/scene/materials.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/source_names.hpp"
 
@@ -23,21 +24,10 @@ void add_member_paths(std::span<const Member> members, const std::string& prefix
   }
 }
 
-/// Each with its name and a dot.
-std::vector<std::pair<std::string, std::span<const Member>>> parameter_blocks(const Plan& plan) {
-  std::vector<std::pair<std::string, std::span<const Member>>> blocks;
-  blocks.reserve(plan.push_constants.size() + plan.slots.size());
-  for (const PushConstants& block : plan.push_constants) blocks.emplace_back(block.name + '.', block.members);
-  for (const PassSlot& slot : plan.slots) {
-    if (slot.binding.type == DescriptorType::uniform_buffer)
-      blocks.emplace_back(slot.binding.name + '.', slot.binding.members);
-  }
-  return blocks;
-}
-
 std::vector<const Member*> members_named(const Plan& plan, std::string_view name) {
   std::vector<const Member*> found;
-  for (const auto& [prefix, members] : parameter_blocks(plan)) {
+  for (const auto& [block, members] : plan.value_blocks()) {
+    const std::string prefix = std::string(block) + '.';
     std::optional<MemberPlace> place = find_member(members, name);
     if (!place && name.starts_with(prefix)) place = find_member(members, name.substr(prefix.size()));
     if (place) found.push_back(place->member);
@@ -69,7 +59,7 @@ class MistakeFinder {
     for (const Define& define : options_.defines) check_axis_spelling(define, passes_, 0);
 
     faults_.file = to_utf8(scene_.saved_values);
-    for (const auto& [name, tweaks] : loaded_.saved) check_saved(name, tweaks);
+    for (const auto& [name, tweaks] : loaded_.saved.passes) check_saved(name, tweaks);
     return std::move(faults_.found);
   }
 
@@ -173,8 +163,10 @@ class MistakeFinder {
     const std::string& name = parameter.name;
     std::vector<std::string> valid;
     for (const Pass& pass : passes) {
-      for (const auto& [prefix, members] : parameter_blocks(*pass.plan))
+      for (const auto& [block, members] : pass.plan->value_blocks()) {
+        const std::string prefix = std::string(block) + '.';
         add_member_paths(members, name.starts_with(prefix) ? prefix : "", valid);
+      }
     }
     const auto part = std::ranges::find_if(valid, [&](const std::string& path) {
       return path.starts_with(name + '[') || path.starts_with(name + '.');
@@ -261,6 +253,10 @@ class MistakeFinder {
 Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passes, CompileOptions options) {
   Diagnostics found;
   for (const Pass& pass : passes) std::ranges::copy(pass.plan->mistakes, back_inserter(found));
+  for (const Pass& pass : passes) {
+    if (!pass.spec->mesh.name.empty())
+      add_once(found, find_omissions(loaded.assets.mesh(pass.spec->mesh.name), *pass.plan));
+  }
   std::ranges::copy(MistakeFinder(loaded, passes, std::move(options)).run(), back_inserter(found));
   const auto shows = [](const Pass& pass) {
     return std::ranges::count(pass.plan->written_images, picture_name) != 0;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "engine/media/geometry.hpp"
+#include "engine/gpu/graphics_state.hpp"
+#include "engine/gpu/objects.hpp"
+#include "engine/scene/mesh.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -20,15 +22,24 @@ VkPipelineColorBlendAttachmentState blend_state(Blend blend, VkColorComponentFla
 Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const GraphicsRequest& request) {
   VkGraphicsPipelineCreateInfo info = request.info;
 
-  const VkVertexInputBindingDescription mesh{.stride = sizeof(media::Vertex)};
+  const std::array<VkVertexInputBindingDescription, 2> mesh{
+      {{0, sizeof(media::Vertex)}, {1, sizeof(media::Vertex)}}};
   const std::vector mesh_inputs = vertex_attributes(request.shaders.front().reflection);
   const VkPipelineVertexInputStateCreateInfo vertex_input{
       .sType = info.pVertexInputState->sType,
-      .vertexBindingDescriptionCount = 1,
-      .pVertexBindingDescriptions = &mesh,
+      .vertexBindingDescriptionCount = gpu::count(mesh),
+      .pVertexBindingDescriptions = mesh.data(),
       .vertexAttributeDescriptionCount = gpu::count(mesh_inputs),
       .pVertexAttributeDescriptions = mesh_inputs.data()};
-  if (key.has_mesh) info.pVertexInputState = &vertex_input;
+  constexpr std::array mesh_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
+                                   VK_DYNAMIC_STATE_CULL_MODE};
+  const VkPipelineDynamicStateCreateInfo dynamic{.sType = info.pDynamicState->sType,
+                                                 .dynamicStateCount = gpu::count(mesh_states),
+                                                 .pDynamicStates = mesh_states.data()};
+  if (key.has_mesh) {
+    info.pVertexInputState = &vertex_input;
+    info.pDynamicState = &dynamic;
+  }
 
   constexpr std::array topologies{VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
                                   VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
@@ -37,10 +48,13 @@ Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const Graphi
   assembly.topology = topologies[static_cast<std::size_t>(key.state.topology)];
   info.pInputAssemblyState = &assembly;
 
-  constexpr std::array culled{VK_CULL_MODE_NONE, VK_CULL_MODE_BACK_BIT, VK_CULL_MODE_FRONT_BIT};
   VkPipelineRasterizationStateCreateInfo rasterization = *info.pRasterizationState;
-  rasterization.cullMode = culled[static_cast<std::size_t>(key.state.cull)];
+  rasterization.cullMode = to_vulkan(key.state.cull);
   info.pRasterizationState = &rasterization;
+
+  VkPipelineMultisampleStateCreateInfo multisample = *info.pMultisampleState;
+  multisample.rasterizationSamples = static_cast<VkSampleCountFlagBits>(key.state.samples);
+  info.pMultisampleState = &multisample;
 
   VkPipelineDepthStencilStateCreateInfo depth = *info.pDepthStencilState;
   depth.depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL;
@@ -58,17 +72,45 @@ Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const Graphi
   return request.build(info);
 }
 
+using SharedPipeline = std::shared_ptr<gpu::Owned<VkPipeline>>;
+
+/// The object's `data` is a SharedPipeline for the parts that blend.
+Result<PipelineObject> create_with_blending(const gpu::Vulkan& vk, const PipelineKey& key,
+                                            const PipelineRequest& request) {
+  const gpu::GraphicsState state(key.colour_formats, key.depth_format);
+  const GraphicsRequest graphics{state.create_info(request.stages, request.layout), request.cache,
+                                 request.shaders, [&](const VkGraphicsPipelineCreateInfo& info) {
+                                   return gpu::create_pipeline(vk, info, request.cache);
+                                 }};
+  PipelineKey blending = key;
+  blending.state.blend = Blend::alpha;
+  blending.state.depth_write = false;
+  KILN_TRY(VkPipeline second, create_graphics_pipeline(blending, graphics));
+  auto owned = std::make_shared<gpu::Owned<VkPipeline>>(vk.device, second, vk.DestroyPipeline);
+  KILN_TRY(VkPipeline first, create_graphics_pipeline(key, graphics));
+  return PipelineObject{first, std::move(owned)};
+}
+
+bool can_blend(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass) {
+  return std::ranges::all_of(pass.targets, [&](const Mention& target) {
+    return supports(vk, format_named(find_named(scene.images, target.name)->format),
+                    VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT);
+  });
+}
+
 }  // namespace
 
-PipelineKey::PipelineKey(const Description& scene, const PassSpec& pass)
+PipelineKey::PipelineKey(const LoadedScene& loaded, const PassSpec& pass)
     : name(pass.name),
       kind(pass.kind),
-      include_dirs(scene.build.include_dirs),
+      include_dirs(loaded.description.build.include_dirs),
       defines(pass.defines),
       state(pass.state),
-      has_mesh(!pass.mesh.name.empty()) {
+      has_mesh(!pass.mesh.name.empty()),
+      blends_parts(has_mesh && state.materials_blend && pass.materials != false &&
+                   !loaded.assets.mesh(pass.mesh.name).blended_parts.empty()) {
   const auto format_of = [&](const Mention& image) {
-    return to_vulkan(format_named(find_named(scene.images, image.name)->format));
+    return to_vulkan(format_named(find_named(loaded.description.images, image.name)->format));
   };
   for (const ShaderSpec& shader : pass.shaders) {
     sources.push_back(settings_in_pass(pass, files.size()));
@@ -82,7 +124,7 @@ PipelineKey::PipelineKey(const Description& scene, const PassSpec& pass)
 
 PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
                            const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass)
-    : runtime_(runtime), key_(loaded->description, pass) {
+    : runtime_(runtime), key_(*loaded, pass) {
   check_against(loaded, pass);
   const auto accept = [&vk, newest = newest_](std::span<const Shader> shaders) {
     std::unique_lock lock(newest->mutex);
@@ -96,6 +138,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
   std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
   for (std::size_t at = 0; at < stages.size(); ++at) {
     if (pass.shaders[at].built) stages[at].built = *pass.shaders[at].built;
+    if (!pass.shaders[at].text.empty()) stages[at].text = pass.shaders[at].text;
     key_.sources[at].copy_to(stages[at]);
     stages[at].compiler = key_.compilers[at];
     stages[at].include_dirs = key_.include_dirs;
@@ -105,6 +148,13 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     return;
   }
   if (pass.has_surface_vertices) stages.emplace(stages.begin(), *loaded->surface_vertices);
+  if (key_.blends_parts && can_blend(vk, loaded->description, pass)) {
+    const auto create = [&vk, key = key_](const PipelineRequest& request) {
+      return create_with_blending(vk, key, request);
+    };
+    handle_ = runtime.custom({.stages = std::move(stages), .create = create, .options = std::move(options)});
+    return;
+  }
   handle_ = runtime.graphics(
       {.stages = std::move(stages),
        .colour_formats = key_.colour_formats,
@@ -118,6 +168,11 @@ void PassPipeline::check_against(const std::shared_ptr<const LoadedScene>& loade
   const std::lock_guard lock(newest_->mutex);
   newest_->scene = {loaded, &loaded->description};
   newest_->pass = &pass;
+}
+
+void PassPipeline::bind_blending(const gpu::Vulkan& vk, VkCommandBuffer cmd) const {
+  if (const auto* blending = std::any_cast<SharedPipeline>(&runtime_.current(handle_)->data))
+    vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, ***blending);
 }
 
 bool PassPipeline::was_refused() const { return std::ranges::any_of(status().diagnostics, is_misfit); }

@@ -13,7 +13,7 @@ namespace kiln::scene {
 
 /// All that goes into a pipeline. A pass keeps its pipeline through any edit that leaves this the same.
 struct PipelineKey {
-  PipelineKey(const Description& scene, const PassSpec& pass);
+  PipelineKey(const LoadedScene& loaded, const PassSpec& pass);
   bool operator==(const PipelineKey&) const = default;
 
   std::string name;
@@ -29,6 +29,8 @@ struct PipelineKey {
   VkFormat depth_format = VK_FORMAT_UNDEFINED;
   DrawState state;
   bool has_mesh;
+  /// Its mesh has parts that blend, which takes a second Vulkan pipeline.
+  bool blends_parts;
 };
 
 /// Owns a pipeline, which refuses any save that the pass cannot serve.
@@ -53,6 +55,8 @@ class PassPipeline {
   void choose(Choices choices) const { runtime_.choose(handle_, std::move(choices)); }
   [[nodiscard]] std::optional<Watch::Kind> watch() const { return Debugger(runtime_).watch_on(handle_); }
   bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }
+  /// After `bind`, switches to blending by alpha without writing depth, if the pass blends parts.
+  void bind_blending(const gpu::Vulkan& vk, VkCommandBuffer cmd) const;
 
  private:
   /// What saves are checked against. The runtime's workers read it.

@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "engine/scene/multisampler.hpp"
 #include "engine/scene/planning.hpp"
+#include "engine/scene/supplied_images.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 
 namespace kiln::scene {
@@ -101,7 +103,35 @@ void add_attachments(Planning& planning) {
                         "the device cannot draw to a 32-bit depth image");
 }
 
+void check_samples(Planning& planning) {
+  const std::uint32_t samples = planning.pass.state.samples;
+  if (samples == 1) return;
+  for (const std::string& name : planning.plan.written_images) {
+    const Format& format = format_named(find_named(planning.scene.images, name)->format);
+    const VkSampleCountFlags offered = sample_counts(planning.vk, format);
+    if ((offered & samples) != 0) continue;
+    std::string counts = "1";
+    for (std::uint32_t count = 2; count <= offered; count *= 2)
+      counts += (offered & count) != 0 ? fmt::format(" or {}", count) : "";
+    return planning.refuse(
+        codes::scene_unsupported,
+        fmt::format("the device cannot draw to '{}', whose format is {}, with {} samples: it takes {}", name,
+                    format.name, samples, counts));
+  }
+}
+
 }  // namespace
+
+std::vector<ValueBlock> Plan::value_blocks() const {
+  std::vector<ValueBlock> blocks;
+  blocks.reserve(push_constants.size() + slots.size());
+  for (const PushConstants& block : push_constants) blocks.push_back({block.name, block.members});
+  for (const PassSlot& slot : slots) {
+    if (slot.binding.type == DescriptorType::uniform_buffer)
+      blocks.push_back({slot.binding.name, slot.binding.members});
+  }
+  return blocks;
+}
 
 void Planning::refuse(const Binding& binding, std::string code, std::string_view cause) {
   if (!binding.used) return;
@@ -126,12 +156,14 @@ Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const Pa
                     [](const PassSlot& slot) { return std::pair(slot.binding.set, slot.binding.binding); });
   check_interface(planning);
   add_attachments(planning);
+  check_samples(planning);
   for (PassSlot& slot : planning.plan.slots) {
     // A binding that no stage uses may still get a descriptor, and its barriers need a stage.
     if (slot.stages == 0) slot.stages = pipeline_stage(shaders.back().reflection.stage);
     check_aliases(planning, slot);
   }
   assign_resources(planning);
+  plan_materials(planning);
   return planning.faults.unless_any(std::move(planning.plan));
 }
 

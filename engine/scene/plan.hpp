@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/media/material.hpp"
 #include "engine/scene/vulkan_formats.hpp"
 #include "shadergen/project/faults.hpp"
 
@@ -31,6 +32,8 @@ struct Descriptor {
   SamplerSpec sampling;
   /// The pass writes this image too, and here sees it as it was before.
   bool sees_old = false;
+  /// Each material's texture of this role takes the place of `resource`, if it has one.
+  std::optional<media::TextureRole> role;
 };
 
 /// One set and binding, merged over all of the stages.
@@ -46,11 +49,21 @@ struct PassSlot {
   [[nodiscard]] bool is_buffer() const { return binding.type == DescriptorType::storage_buffer; }
 };
 
+/// A uniform block, or push constants.
+struct ValueBlock {
+  std::string_view name;
+  std::span<const Member> members;
+};
+
 struct Plan {
+  [[nodiscard]] std::vector<ValueBlock> value_blocks() const;
+
   /// Ordered by set, then binding.
   std::vector<PassSlot> slots;
   std::vector<PushConstants> push_constants;
   std::vector<StandInImage> stand_ins;
+  /// Those of its descriptors' resources that SuppliedImages provides.
+  std::vector<std::string> supplied_images;
   /// Attachments first.
   std::vector<std::string> written_images;
   std::vector<std::string> written_buffers;
@@ -60,6 +73,10 @@ struct Plan {
   /// It replaces every channel of every pixel of its targets, so what they held does not matter.
   bool covers = false;
   bool upside_down = false;
+  /// It draws each part of its mesh with that part's material.
+  bool uses_materials = false;
+  /// Its vertex colours are multiplied by the base colour factor, since its shaders do not do that.
+  bool tints_colours = true;
   /// Why the picture will be wrong, though the pass can run.
   Diagnostics mistakes;
 };
@@ -75,7 +92,8 @@ struct Plan {
 /// last member's name too.
 [[nodiscard]] std::vector<std::string> names_for(const Binding& binding, std::uint32_t element);
 
-/// Where in a Vertex each input that has a known name finds its values.
+/// Where in a Vertex each input that has a known name finds its values. The colour has binding 1 to itself,
+/// so that a draw can choose between a vertex's two.
 [[nodiscard]] std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Reflection& vertex);
 
 /// The channels that the stage writes at a location. None, unless it is a fragment shader.

@@ -9,10 +9,9 @@
 namespace kiln::scene {
 namespace {
 
-constexpr gpu::Access depth_attachment{
-    VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
-    VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT,
-    VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
+bool holds_linear_light(const Format& format) {
+  return format.name.ends_with('f') || format.name.ends_with("srgb");
+}
 
 gpu::Access access_of(const PassSlot& slot) {
   const Binding& binding = slot.binding;
@@ -44,22 +43,23 @@ class PassRecorder {
   Result<void> record() {
     view_.resolution = resolution();
     view_.draws_picture = has_named(spec_.targets, picture_name);
+    view_.target_is_linear =
+        !spec_.targets.empty() && holds_linear_light(*resources_.image(spec_.targets[0].name).shape().format);
     if (spec_.kind == PassKind::compute) KILN_CHECK(count_groups());
     KILN_CHECK(prepare_images());
+    KILN_CHECK(prepare_samples());
+    prepare_material_textures(frame_, pass_);
     record_barriers();
     if (!pass_.pipeline->bind(cmd_)) return {};
     const std::uint32_t faces =
         spec_.targets.empty() ? 1 : resources_.image(spec_.targets[0].name).current().image.desc.layers;
-    for (; view_.cube_face < faces; ++view_.cube_face) {
-      KILN_CHECK(bind_inputs(frame_, pass_, view_));
-      if (spec_.kind == PassKind::compute) {
-        vk_.CmdDispatch(cmd_, groups_[0], groups_[1], groups_[2]);
-      } else {
-        draw();
-      }
+    for (; view_.cube_face < faces; ++view_.cube_face)
+      KILN_CHECK(spec_.kind == PassKind::compute ? dispatch() : draw());
+    for (const std::string& name : plan_.written_images) {
+      SceneImage& image = resources_.image(name);
+      image.note_write(frame_.recording.frame, plan_.upside_down);
+      resources_.multisampler().note_write(name, image, is_attachment(name) ? spec_.state.samples : 1);
     }
-    for (const std::string& name : plan_.written_images)
-      resources_.image(name).note_write(frame_.recording.frame, plan_.upside_down);
     return {};
   }
 
@@ -100,9 +100,13 @@ class PassRecorder {
     });
   }
 
+  [[nodiscard]] bool is_attachment(const std::string& name) const {
+    return name == spec_.depth.name || has_named(spec_.targets, name);
+  }
+
   [[nodiscard]] VkAttachmentLoadOp load_op(const std::string& name) const {
     const bool is_depth = name == spec_.depth.name;
-    if (!is_depth && !has_named(spec_.targets, name)) return VK_ATTACHMENT_LOAD_OP_LOAD;
+    if (!is_attachment(name)) return VK_ATTACHMENT_LOAD_OP_LOAD;
     if (plan_.covers) return VK_ATTACHMENT_LOAD_OP_DONT_CARE;
     const bool fresh = resources_.image(name).written() != frame_.recording.frame && !reads_old(name);
     // `clear = false` keeps colour from frame to frame, as for trails, but depth must still start afresh.
@@ -132,6 +136,16 @@ class PassRecorder {
     return {};
   }
 
+  Result<void> prepare_samples() {
+    for (const std::string& name : plan_.written_images) {
+      if (spec_.state.samples == 1 || !is_attachment(name)) continue;
+      KILN_CHECK(resources_.multisampler().prepare(frame_.recording, name, resources_.image(name),
+                                                   spec_.state.samples,
+                                                   load_op(name) == VK_ATTACHMENT_LOAD_OP_LOAD));
+    }
+    return {};
+  }
+
   void record_barriers() {
     Barriers barriers;
     const auto use = [&](Surface& surface, const gpu::Access& access) {
@@ -139,7 +153,9 @@ class PassRecorder {
     };
     for (const Mention& target : spec_.targets)
       use(resources_.image(target.name).current(), gpu::colour_attachment);
-    if (!spec_.depth.name.empty()) use(resources_.image(spec_.depth.name).current(), depth_attachment);
+    if (!spec_.depth.name.empty())
+      use(resources_.image(spec_.depth.name).current(),
+          spec_.state.samples > 1 ? resolved_depth : depth_attachment);
     for (const PassSlot& slot : plan_.slots) {
       for (const Descriptor& descriptor : slot.descriptors) {
         if (slot.is_image()) use(resources_.surface(descriptor), access_of(slot));
@@ -152,7 +168,13 @@ class PassRecorder {
 
   void begin_rendering() {
     const auto attach = [&](const std::string& name) {
-      return gpu::attachment(resources_.image(name).current().target(view_.cube_face), load_op(name));
+      SceneImage& image = resources_.image(name);
+      VkRenderingAttachmentInfo attachment =
+          gpu::attachment(image.current().target(view_.cube_face), load_op(name));
+      if (name == spec_.depth.name) attachment.imageLayout = depth_attachment.layout;
+      if (spec_.state.samples > 1)
+        resources_.multisampler().redirect(name, image, spec_.state.samples, attachment);
+      return attachment;
     };
     std::vector<VkRenderingAttachmentInfo> colours;
     for (const Mention& target : spec_.targets) {
@@ -163,26 +185,30 @@ class PassRecorder {
     VkRenderingAttachmentInfo depth{};
     if (!spec_.depth.name.empty()) {
       depth = attach(spec_.depth.name);
-      depth.imageLayout = depth_attachment.layout;
       depth.clearValue.depthStencil = {1, 0};
     }
     gpu::begin_rendering(vk_, cmd_, {view_.resolution[0], view_.resolution[1]}, colours,
                          spec_.depth.name.empty() ? nullptr : &depth);
   }
 
-  void draw() {
+  Result<void> draw() {
     begin_rendering();
-    const std::uint32_t instances = resources_.total(spec_.instances);
-    if (spec_.mesh.name.empty()) {
-      vk_.CmdDraw(cmd_, spec_.kind == PassKind::draw ? resources_.total(spec_.vertices) : 3, instances, 0, 0);
-    } else {
-      const Asset& mesh = frame_.loaded.assets.mesh(spec_.mesh.name);
-      const VkDeviceSize start = 0;
-      vk_.CmdBindVertexBuffers(cmd_, 0, 1, &*mesh.data.handle, &start);
-      vk_.CmdBindIndexBuffer(cmd_, *mesh.data.handle, mesh.index_offset, VK_INDEX_TYPE_UINT32);
-      vk_.CmdDrawIndexed(cmd_, mesh.index_count, instances, 0, 0, 0);
-    }
+    Result<void> drawn = spec_.mesh.name.empty() ? draw_without_mesh() : draw_mesh(frame_, pass_, view_);
     vk_.CmdEndRendering(cmd_);
+    return drawn;
+  }
+
+  Result<void> draw_without_mesh() {
+    KILN_CHECK(bind_inputs(frame_, pass_, view_));
+    vk_.CmdDraw(cmd_, spec_.kind == PassKind::draw ? resources_.total(spec_.vertices) : 3,
+                resources_.total(spec_.instances), 0, 0);
+    return {};
+  }
+
+  Result<void> dispatch() {
+    KILN_CHECK(bind_inputs(frame_, pass_, view_));
+    vk_.CmdDispatch(cmd_, groups_[0], groups_[1], groups_[2]);
+    return {};
   }
 
   const FrameContext& frame_;

@@ -20,4 +20,9 @@ struct FrameContext {
 /// The step of `record_pass` that follows the barriers and comes before each draw or dispatch.
 [[nodiscard]] Result<void> bind_inputs(const FrameContext& frame, Pass& pass, const PassView& view);
 
+/// The steps for a pass with a mesh. The first goes with the barriers. The second binds the inputs itself,
+/// once for each material, while rendering has begun.
+void prepare_material_textures(const FrameContext& frame, const Pass& pass);
+[[nodiscard]] Result<void> draw_mesh(const FrameContext& frame, Pass& pass, const PassView& view);
+
 }  // namespace kiln::scene

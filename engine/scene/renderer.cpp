@@ -69,7 +69,7 @@ void Renderer::set_up_frame(const Recording& recording, const FrameInput& input,
   if (version.resource_errors.empty() && input.replay != Replay::none && (!again || stale))
     prepare_replay(recording, version);
   if (version.resource_errors.empty() && (!again || stale || input.replay != Replay::exactly))
-    builtins_.advance(input, version.loaded->description.camera, frames_drawn_);
+    builtins_.advance(input, *version.loaded, frames_drawn_);
 }
 
 void Renderer::fit_resources(const Recording& recording, SceneVersion& version) {
@@ -129,6 +129,15 @@ Result<void> Renderer::record_if_due(const FrameContext& context, std::span<cons
   pass.last_run = context.recording.frame;
   pass.last_run_revision = revision_with_tweaks(pass);
   return {};
+}
+
+bool Renderer::has_unsaved_camera(std::span<const Pass> passes) const {
+  const auto reads_camera = [&](const Pass& pass) {
+    return pass.plan && std::ranges::any_of(pass.plan->value_blocks(), [&](const ValueBlock& block) {
+             return builtins_.reads_camera(block.members);
+           });
+  };
+  return !builtins_.camera().is_saved() && std::ranges::any_of(passes, reads_camera);
 }
 
 void Renderer::blit_picture(VkCommandBuffer cmd, VkImage destination) {

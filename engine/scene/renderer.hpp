@@ -25,6 +25,9 @@ class Renderer {
   void blit_picture(VkCommandBuffer cmd, VkImage destination);
 
   [[nodiscard]] Resources& resources() { return resources_; }
+  [[nodiscard]] Camera& camera() { return builtins_.camera(); }
+  /// Whether the camera has left its saved pose, and some pass can see that.
+  [[nodiscard]] bool has_unsaved_camera(std::span<const Pass> passes) const;
   [[nodiscard]] const PassTimer::Milliseconds& pass_times() const { return timer_.latest(); }
 
  private:

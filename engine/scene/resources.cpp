@@ -35,6 +35,16 @@ ImageRequest declared_request(const LoadedScene& loaded, const ImageSpec& image,
           .layers = image.layers};
 }
 
+ImageRequest supplied_request(std::shared_ptr<const Asset> texture, bool mipmaps) {
+  return {.format = &format_named(texture->format),
+          .view = view_type(texture->kind),
+          .size = texture->size,
+          .mipmaps = mipmaps,
+          .usage = VK_IMAGE_USAGE_SAMPLED_BIT,
+          .texture = std::move(texture),
+          .keeps_rows = true};
+}
+
 std::uint32_t product_of(Size size) {
   return static_cast<std::uint32_t>(
       std::min<std::uint64_t>(std::uint64_t{size[0]} * size[1] * size[2], max_count));
@@ -46,6 +56,17 @@ Result<T> at_declaration(Result<T> result, const Description& scene, const auto*
   if (result) return result;
   const Diagnostic& cause = result.error()[0];
   return fail(cause.code, cause.message, to_utf8(scene.file), declared != nullptr ? declared->line : 0);
+}
+
+void request_attachments(const PassSpec& pass, Reservation& reservation) {
+  // A multisampled pass reads what its attachments hold through a sampler.
+  const VkImageUsageFlags to_load =
+      pass.state.samples > 1 ? VkImageUsageFlags{VK_IMAGE_USAGE_SAMPLED_BIT} : 0;
+  for (const Mention& target : pass.targets)
+    reservation.images[target.name].request.usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | to_load;
+  if (!pass.depth.name.empty())
+    reservation.images[pass.depth.name].request.usage |=
+        VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | to_load;
 }
 
 struct BufferUse {
@@ -159,10 +180,11 @@ Result<void> Resources::request_images(const gpu::Vulkan& vk, const LoadedScene&
     for (const StandInImage& stand_in : pass.plan->stand_ins) {
       KILN_TRY(request(stand_in.name), request_for(vk, stand_in, picture));
     }
-    for (const Mention& target : pass.spec->targets)
-      request(target.name).usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    if (!pass.spec->depth.name.empty())
-      request(pass.spec->depth.name).usage |= VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    KILN_TRY(const SuppliedImages::Textures supplied, supplied_.for_pass(vk, loaded, *pass.spec, *pass.plan));
+    // The environment's maps, whose names start with '/', come with all the levels that they need.
+    for (const auto& [name, texture] : supplied)
+      request(name) = supplied_request(texture, !name.starts_with('/'));
+    request_attachments(*pass.spec, reservation);
     for (const PassSlot& slot : pass.plan->slots) {
       if (!slot.is_image()) continue;
       const bool stores = slot.binding.type == DescriptorType::storage_image;
@@ -208,6 +230,7 @@ Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene
 }
 
 Result<void> Resources::commit(const Recording& recording, Reservation reservation) {
+  multisampler_.forget(recording);
   recording.retire_others(images_, reservation.images);
   recording.retire_others(buffers_, reservation.buffers);
   for (auto& [name, image] : reservation.images)

@@ -6,7 +6,9 @@
 
 #include "engine/scene/buffers.hpp"
 #include "engine/scene/images.hpp"
+#include "engine/scene/multisampler.hpp"
 #include "engine/scene/pass.hpp"
+#include "engine/scene/supplied_images.hpp"
 
 namespace kiln::scene {
 
@@ -29,7 +31,8 @@ struct Reservation {
 
 class Resources {
  public:
-  Resources(DescriptorArena& descriptors, Target target) : migrator_(descriptors, std::move(target)) {}
+  Resources(DescriptorArena& descriptors, Target target)
+      : migrator_(descriptors, target), multisampler_(descriptors, std::move(target)) {}
 
   /// Allocates what the passes' plans need. It leaves the resources in use alone, so they outlive a failure.
   /// A pass that sees a buffer differently from the one that writes it first gets an error.
@@ -52,6 +55,8 @@ class Resources {
   /// One that no shader uses has no memory.
   [[nodiscard]] Buffers& buffers() { return buffers_; }
 
+  [[nodiscard]] Multisampler& multisampler() { return multisampler_; }
+
   /// Null until a pass has written it.
   [[nodiscard]] SceneImage* picture();
 
@@ -71,7 +76,9 @@ class Resources {
   Buffers buffers_;
   /// The noise of stand-ins, by size and by whether it is for a cube.
   std::map<std::pair<Size, bool>, std::shared_ptr<const Asset>> patterns_;
+  SuppliedImages supplied_;
   BufferMigrator migrator_;
+  Multisampler multisampler_;
 };
 
 }  // namespace kiln::scene

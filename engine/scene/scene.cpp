@@ -70,7 +70,11 @@ Result<void> Scene::save_parameters() {
   const fs::path file = saved_values_file(desc_.input);
   // A file that cannot be read may be a newer Kiln's, or half edited. Either way it is not ours to replace.
   KILN_CHECK(read_saved_values(file));
-  return versions_.shown().loaded ? versions_.tuning().save(passes(), file) : Result<void>();
+  if (!versions_.shown().loaded) return {};
+  const bool with_camera = has_unsaved_camera();
+  KILN_CHECK(versions_.tuning().save(passes(), with_camera ? &renderer_.camera() : nullptr, file));
+  if (with_camera) renderer_.camera().note_saved();
+  return {};
 }
 
 UnsavedEdit Scene::unsaved_parameters() const {

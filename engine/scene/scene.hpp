@@ -31,9 +31,11 @@ class Scene {
   /// All that it has read, with its shaders' includes.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-  /// Stores the tweaked parameters, variants and constants, where `open` finds them again.
+  /// Stores the tweaked parameters, variants and constants, and the camera, where `open` finds them again.
   [[nodiscard]] Result<void> save_parameters();
   [[nodiscard]] bool has_unsaved_parameters() const { return !versions_.tuning().is_saved(passes()); }
+  /// Looking around is no work that could be lost, so this is apart from the parameters.
+  [[nodiscard]] bool has_unsaved_camera() const { return renderer_.has_unsaved_camera(passes()); }
   /// To carry them over to a later run without saving them.
   [[nodiscard]] UnsavedEdit unsaved_parameters() const;
   [[nodiscard]] Result<void> restore_parameters(const UnsavedEdit& edit) const;

@@ -48,7 +48,7 @@ Tweaks worth_saving(const Pass& pass, Tweaks tweaks) {
 }
 
 Tweaks tweaks_in(const SavedValues& values, const std::string& pass) {
-  return values.contains(pass) ? values.at(pass) : Tweaks{};
+  return values.passes.contains(pass) ? values.passes.at(pass) : Tweaks{};
 }
 
 }  // namespace
@@ -83,12 +83,14 @@ bool Tuning::is_saved(std::span<const Pass> passes) const {
 SavedValues Tuning::to_save(std::span<const Pass> passes) const {
   // What was saved for a pass that is gone for now stays saved.
   SavedValues values = saved_;
-  for (const Pass& pass : passes) values[pass.spec->name] = to_save(pass);
+  for (const Pass& pass : passes) values.passes[pass.spec->name] = to_save(pass);
   return values;
 }
 
-Result<void> Tuning::save(std::span<const Pass> passes, const std::filesystem::path& file) {
+Result<void> Tuning::save(std::span<const Pass> passes, const Camera* camera,
+                          const std::filesystem::path& file) {
   SavedValues values = to_save(passes);
+  if (camera != nullptr) values.camera = camera->pose_to_save();
   KILN_CHECK(save_file(file, format_saved_values(values)));
   saved_ = std::move(values);
   return {};
@@ -101,7 +103,7 @@ UnsavedEdit Tuning::unsaved(std::span<const Pass> passes, const std::filesystem:
 Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes) {
   KILN_TRY(const SavedValues kept, parse_saved_values(edit.text, edit.file));
   const SavedValues base = parse_saved_values(edit.base, edit.file).value_or(SavedValues());
-  for (const auto& [name, tweaks] : kept) {
+  for (const auto& [name, tweaks] : kept.passes) {
     if (tweaks != tweaks_in(base, name) &&
         std::ranges::count(passes, name, [](const Pass& pass) { return pass.spec->name; }) == 0) {
       return fail(codes::scene_unused_name, "values were kept for the pass '" + name + "', which is gone",

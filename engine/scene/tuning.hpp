@@ -5,6 +5,7 @@
 
 #include <kiln/unsaved_edit.hpp>
 
+#include "engine/scene/camera.hpp"
 #include "engine/scene/pass.hpp"
 
 namespace kiln::scene {
@@ -22,7 +23,9 @@ class Tuning {
   void adopt(const LoadedScene& next, std::span<const Pass> leaving);
 
   [[nodiscard]] bool is_saved(std::span<const Pass> passes) const;
-  [[nodiscard]] Result<void> save(std::span<const Pass> passes, const std::filesystem::path& file);
+  /// Without a camera, the saved pose stays.
+  [[nodiscard]] Result<void> save(std::span<const Pass> passes, const Camera* camera,
+                                  const std::filesystem::path& file);
   /// What `save` would write.
   [[nodiscard]] UnsavedEdit unsaved(std::span<const Pass> passes, const std::filesystem::path& file) const;
 
@@ -37,7 +40,7 @@ class Tuning {
   /// What the file holds.
   SavedValues saved_;
   /// The tweaks of passes that an edit removed, in case they come back.
-  SavedValues idle_;
+  TweaksByPass idle_;
 };
 
 /// Replaces all of the pass's tweaks.

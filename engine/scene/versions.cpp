@@ -55,7 +55,7 @@ void Versions::receive(SceneLoader::Load load) {
 
 std::shared_ptr<PassPipeline> Versions::pipeline_for(const std::shared_ptr<const LoadedScene>& loaded,
                                                      const PassSpec& spec) {
-  const PipelineKey key(loaded->description, spec);
+  const PipelineKey key(*loaded, spec);
   for (const SceneVersion* version : {&newest(), &std::as_const(shown_)}) {
     const Pass* pass = version->pass_named(spec.name);
     if (pass == nullptr || pass->pipeline->key() != key || pass->pipeline->was_refused()) continue;

@@ -23,6 +23,11 @@ namespace kiln::scene {
   return views[static_cast<std::size_t>(kind)];
 }
 
+[[nodiscard]] inline VkCullModeFlags to_vulkan(Cull cull) {
+  constexpr std::array modes{VK_CULL_MODE_NONE, VK_CULL_MODE_BACK_BIT, VK_CULL_MODE_FRONT_BIT};
+  return modes[static_cast<std::size_t>(cull)];
+}
+
 [[nodiscard]] inline bool supports(const gpu::Vulkan& vk, const Format& format,
                                    VkFormatFeatureFlags2 features) {
   VkFormatProperties3 offered{.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};

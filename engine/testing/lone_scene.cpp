@@ -45,13 +45,16 @@ class LoneScene {
     scene_ = project::lone_description(subject_.stages[0].source.file, kind);
     scene_.file = test_.file;
     scene_.saved_values = subject_.description.saved_values;
-    scene_.camera = manifest_.camera;
+    scene_.environment = manifest_.environment;
     scene_.build = manifest_.build;
     scene_.passes[0].shaders[0].build.source = subject_.stages[0].source.settings;
     scene_.passes[0].line = test_.line;
     scene_.passes[0].threads = test_.threads;
     // With a picture of its own, a compute shader need not draw.
     scene_.images = {*project::find_named(manifest_.images, project::picture_name)};
+    KILN_CHECK(project::apply_staging(
+        project::with_default_mesh(test_.staging, subject_.stages[0].source.file), scene_));
+    if (manifest_.camera != project::CameraSpec()) scene_.camera = manifest_.camera;
 
     scene_.parameters = manifest_.parameters;
     for (project::ParameterSpec& parameter : scene_.parameters)

@@ -23,8 +23,8 @@ bool has_constant(const scene::Pass& pass, const std::string& name) {
 Diagnostics note_saved_values(const TestSubject& subject, std::span<const scene::Pass> passes) {
   Diagnostics notes;
   for (const scene::Pass& pass : passes) {
-    const auto saved = subject.saved.find(pass.spec->name);
-    if (saved == subject.saved.end()) continue;
+    const auto saved = subject.saved.passes.find(pass.spec->name);
+    if (saved == subject.saved.passes.end()) continue;
     std::string taken;
     const auto add = [&](const std::string& name, const std::string& value) {
       taken += fmt::format("{}{} = {}", taken.empty() ? "" : ", ", name, value);
@@ -40,6 +40,10 @@ Diagnostics note_saved_values(const TestSubject& subject, std::span<const scene:
     notes.push_back({Severity::note, codes::test_saved_values,
                      fmt::format("the pass '{}' took saved values: {}", pass.spec->name, taken),
                      to_utf8(subject.description.saved_values), saved->second.line});
+  }
+  if (subject.saved.camera) {
+    notes.push_back({Severity::note, codes::test_saved_values, "the camera took its saved pose",
+                     to_utf8(subject.description.saved_values)});
   }
   return notes;
 }

@@ -8,7 +8,6 @@
 
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
-#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -23,7 +22,7 @@ project::BakeSource source_named(const FoundTest& test, const fs::path& file) {
 /// The test's own file has been read already.
 Result<project::Project> read_scene_of(const FoundTest& test, const fs::path& file) {
   if (file == test.file) return project::Project{test.manifest->scene};
-  if (project::is_scene_file(file) || project::is_toy_export(file)) return project::read_scene(file);
+  if (project::holds_a_scene(file)) return project::read_scene(file);
   return project::Project{project::lone_description(file, project::PassKind::full_screen)};
 }
 
@@ -69,7 +68,7 @@ project::Overrides overrides_for(const FoundTest& test, const TestOptions& optio
 
 Result<void> load_saved_values(const FoundTest& test, const CompileOptions& options, TestSubject& subject) {
   KILN_TRY(subject.saved, project::read_saved_values(subject.description.saved_values));
-  for (auto& [pass, tweaks] : subject.saved) {
+  for (auto& [pass, tweaks] : subject.saved.passes) {
     for (const project::ParameterSpec& parameter : test.parameters) tweaks.parameters.erase(parameter.name);
     std::erase_if(tweaks.choices.variants, [&](const auto& chosen) {
       return test.sweeps_variants || project::has_named(test.variants, chosen.first) ||
@@ -99,8 +98,8 @@ void choose_variant(const TestSubject& subject, const project::Overrides& flags,
   define_over(stage.defines, flags.defines);
   const std::vector<VariantAxis>& axes = stage.source.record.axes;
   project::add_default_variant(axes, stage.defines);
-  const auto saved = subject.saved.find(subject.description.passes[stage.pass].name);
-  if (saved == subject.saved.end()) return;
+  const auto saved = subject.saved.passes.find(subject.description.passes[stage.pass].name);
+  if (saved == subject.saved.passes.end()) return;
   for (const auto& [name, value] : saved->second.choices.variants) {
     if (!project::has_axis_value(axes, name, value)) continue;
     project::erase_named(stage.defines, name);
@@ -129,9 +128,13 @@ Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& optio
   TestSubject subject{std::move(read)};
   project::Description& scene = subject.description;
   const bool is_manifest = project::is_scene_file(*found);
-  subject.stages = is_manifest ? manifest_stages(scene) : stages_of_file(source_named(test, *found), scene);
-  if (subject.stages.empty())
+  subject.stages = is_manifest || project::is_model_file(*found)
+                       ? manifest_stages(scene)
+                       : stages_of_file(source_named(test, *found), scene);
+  if (scene.passes.empty())
     return test.fail(codes::scene_value, fmt::format("cannot test '{}': it has no passes", to_utf8(*found)));
+
+  if (!scene.lone) KILN_CHECK(project::apply_staging(test.staging, scene));
 
   const project::Overrides flags = overrides_for(test, options);
   KILN_TRY(subject.settings,

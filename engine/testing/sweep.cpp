@@ -99,7 +99,8 @@ Result<std::vector<Variant>> variants_to_run(const FoundTest& test, const TestSu
 /// The configuration that ships comes first, so that the others are compared with its picture.
 std::vector<Configuration> spirv_configurations(const FoundTest& test, const TestSubject& subject) {
   const project::CodeSettings& shipped = subject.settings;
-  if (!test.sweeps_spirv || subject.stages[0].packed) return {{.settings = shipped}};
+  if (!test.sweeps_spirv || subject.stages.empty() || subject.stages[0].packed)
+    return {{.settings = shipped}};
   std::vector<Configuration> configurations;
   for (int minor = shipped.target.highest_spirv().minor; minor >= 0; --minor) {
     for (const bool optimize : {shipped.optimize, !shipped.optimize}) {

@@ -23,6 +23,11 @@ inline constexpr std::string_view picture_name = "picture";
 /// The image of Shadertoy's key states. A scene has it once a pass binds it.
 inline constexpr std::string_view keyboard_name = "keyboard";
 inline constexpr std::uint32_t key_codes = 256;
+/// After an image's name, these name images that exist without being declared.
+inline constexpr std::string_view previous_suffix = ".previous";
+inline constexpr std::string_view depth_suffix = ".depth";
+/// Of a pass that draws with the built-in material, unless it has a name.
+inline constexpr std::string_view model_pass_name = "model";
 
 inline constexpr std::uint32_t max_image_side = 16384;
 inline constexpr std::uint32_t max_count = 1U << 28;
@@ -110,6 +115,8 @@ struct ShaderSpec {
   ShaderBuild build;
   /// Drawn instead of the file, unless it is null.
   std::shared_ptr<const Shader> built;
+  /// The source of one of Kiln's own shaders, whose `file` is only a name.
+  std::string_view text;
 };
 
 struct ParameterSpec {
@@ -141,6 +148,10 @@ struct DrawState {
   Blend blend = Blend::none;
   Cull cull = Cull::none;
   bool depth_write = true;
+  std::uint32_t samples = 1;
+  /// The pass leaves these to its mesh's materials, if it uses them.
+  bool materials_cull = false;
+  bool materials_blend = false;
 
   bool operator==(const DrawState&) const = default;
 };
@@ -151,7 +162,7 @@ struct PassSpec {
   std::string name;
   std::uint32_t line = 0;
   PassKind kind = PassKind::full_screen;
-  /// In pipeline order.
+  /// In pipeline order. A pass with a mesh may have none, and then draws with the built-in material.
   std::vector<ShaderSpec> shaders;
   /// The pass's own, and its shaders'.
   std::vector<Define> defines;
@@ -160,7 +171,7 @@ struct PassSpec {
   Schedule schedule = Schedule::always;
   std::uint32_t repeat = 1;
 
-  /// It draws a mesh with no vertex shader of its own, and so gets graph::surface_vertex_shader.
+  /// It draws a mesh with no vertex shader of its own, and so gets graph::mesh_vertex_shader.
   bool has_surface_vertices = false;
   /// A binding that the scene has no resource for gets a stand-in, as a lone shader's do.
   bool takes_stand_ins = false;
@@ -175,21 +186,42 @@ struct PassSpec {
   std::optional<bool> clear;
   std::optional<std::array<float, 4>> clear_colour;
   DrawState state;
-  /// One of `shape_names`, or a glTF file's path. An empty name draws `vertices` from no buffer.
+  /// One of `shape_names`, or a model's path. An empty name draws `vertices` from no buffer.
   Mention mesh;
   CountSpec vertices;
   CountSpec instances;
+  /// Whether each part of the mesh is drawn with its material. Absent: if the shaders need that.
+  std::optional<bool> materials;
+  /// The environment is drawn to the first target beforehand.
+  bool skybox = false;
 };
 
 /// Angles are in degrees.
-struct CameraSpec {
+struct CameraPose {
   std::array<double, 3> target{};
   double distance = 4;
   double yaw = 0;
   double pitch = 15;
+  /// The file name of the model that the camera frames, if it frames one.
+  std::string model;
+
+  bool operator==(const CameraPose&) const = default;
+};
+
+struct CameraSpec {
+  /// Leaves the target and the distance to the scene's meshes, and looks at them from one side.
+  void frame() {
+    frames_target = frames_distance = true;
+    pose.yaw = 25;
+  }
+
+  CameraPose pose;
   double fov = 45;
   /// Added to the yaw each second.
   double spin = 0;
+  /// These parts of the pose are known once the meshes are read.
+  bool frames_target = false;
+  bool frames_distance = false;
 
   bool operator==(const CameraSpec&) const = default;
 };
@@ -224,6 +256,8 @@ struct Description {
   /// It is an error if no pass writes the picture.
   bool needs_picture = false;
   CameraSpec camera;
+  /// A panorama's path. An empty name stands for the studio light.
+  Mention environment;
   std::vector<ParameterSpec> parameters;
   std::vector<ShaderSpec> shaders;
   std::vector<ImageSpec> images;

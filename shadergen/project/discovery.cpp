@@ -19,6 +19,7 @@
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
+#include "shadergen/project/staging.hpp"
 
 namespace kiln::project {
 namespace {
@@ -154,7 +155,9 @@ fs::path scene_file_in(const fs::path& folder) {
 Result<fs::path> find_input(const fs::path& input) {
   std::error_code error;
   fs::path file = is_directory(input, error) ? scene_file_in(input) : input;
-  KILN_CHECK(read_file(file));
+  // A model may be far larger than any source.
+  KILN_CHECK(is_model_file(file) ? open_file(file).map([](const auto&) {})
+                                 : read_file(file).map([](const auto&) {}));
   return file;
 }
 

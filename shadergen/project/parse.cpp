@@ -2,6 +2,7 @@
 #include "shadergen/project/parse.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,7 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/project/formats.hpp"
+#include "shadergen/project/staging.hpp"
 
 namespace kiln::project {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uint32_t max_repeat = 1024;
+constexpr std::uint32_t max_samples = 64;
 
 bool read_triple(Table& table, std::string_view key, std::array<std::uint32_t, 3>& result, std::size_t fewest,
                  std::size_t most, double largest) {
@@ -46,10 +49,13 @@ void read_defines(Table& table, std::vector<Define>& defines) {
 }
 
 void read_camera(Table& table, CameraSpec& camera) {
-  table.read("target", camera.target, 3, any_float);
-  table.read("distance", camera.distance, {1e-6, 1e9});
-  table.read("yaw", camera.yaw, any_float);
-  table.read("pitch", camera.pitch, {-90, 90});
+  if (bool frames = false; table.read("frame", frames)) {
+    camera = {};
+    if (frames) camera.frame();
+  }
+  camera.frames_target &= !table.has("target");
+  camera.frames_distance &= !table.has("distance");
+  read_camera_pose(table, camera.pose);
   table.read("fov", camera.fov, {1, 179});
   table.read("spin", camera.spin, any_float);
 }
@@ -134,6 +140,10 @@ void read_clear(Table& table, PassSpec& pass) {
 void read_attachments(Table& table, PassSpec& pass) {
   pass.targets = {{std::string(picture_name), pass.line}};
   table.read("targets", pass.targets);
+  if (pass.shaders.empty()) present_model(pass);
+  table.read("samples", pass.state.samples, max_samples);
+  if (!std::has_single_bit(pass.state.samples))
+    table.fault("samples", "'samples' must be a power of two, such as 4");
   read_clear(table, pass);
   table.choose("blend", pass.state.blend, {"none", "alpha", "premultiplied", "add"});
   table.read("depth_write", pass.state.depth_write);
@@ -142,11 +152,24 @@ void read_attachments(Table& table, PassSpec& pass) {
     table.read("depth", pass.depth);
   } else if (depth->as_boolean()->get() && !pass.targets.empty()) {
     pass.depth = {pass.targets[0].name + std::string(depth_suffix), line_of(*depth)};
+  } else {
+    pass.depth = {};
   }
 }
 
-void read_geometry(Table& table, PassSpec& pass) {
-  if (table.read_path("mesh", pass.mesh)) table.forbid({"vertices"}, "to a draw with a 'mesh'");
+void read_mesh(Table& table, PassSpec& pass) {
+  if (!table.read_path("mesh", pass.mesh)) return table.forbid({"materials"}, "to a draw without a 'mesh'");
+  table.forbid({"vertices"}, "to a draw with a 'mesh'");
+  if (pass.shaders.empty()) table.forbid({"materials"}, "to the built-in material, which always uses them");
+  if (bool materials = false; table.read("materials", materials)) pass.materials = materials;
+  pass.state.materials_cull = !table.has("cull");
+  pass.state.materials_blend = !table.has("blend");
+}
+
+void read_geometry(Table& table, PassSpec& pass, bool is_first) {
+  read_mesh(table, pass);
+  pass.skybox = is_first && pass.shaders.empty() && !table.has("clear");
+  if (table.read("skybox", pass.skybox) && pass.skybox) table.forbid({"clear"}, "to a pass with a 'skybox'");
   pass.vertices = read_count(table, "vertices").value_or(CountSpec{});
   pass.instances = read_count(table, "instances").value_or(CountSpec{});
   table.choose("topology", pass.state.topology,
@@ -156,7 +179,7 @@ void read_geometry(Table& table, PassSpec& pass) {
     table.fault("a pass with a 'vertex' shader needs a 'mesh', or a number of 'vertices'");
 }
 
-void read_pass(Table& table, PassSpec& pass) {
+void read_pass(Table& table, PassSpec& pass, bool is_first) {
   pass.line = table.line();
   if (Mention name; table.read("name", name)) pass.name = name.name;
   for (const std::string_view stage : {"compute", "vertex", "fragment"}) {
@@ -172,25 +195,26 @@ void read_pass(Table& table, PassSpec& pass) {
     pass.kind = PassKind::compute;
     pass.threads = read_count(table, "threads", 3);
     table.forbid({"vertex", "fragment", "targets", "clear", "blend", "depth", "depth_write", "mesh",
-                  "vertices", "instances", "topology", "cull"},
+                  "vertices", "instances", "topology", "cull", "samples", "materials", "skybox"},
                  "to a compute pass");
     return;
   }
   read_attachments(table, pass);
   table.forbid({"threads"}, "to a pass without a 'compute' shader");
-  pass.has_surface_vertices = table.has("mesh") && table.has("fragment") && !table.has("vertex");
+  pass.has_surface_vertices = table.has("mesh") && !table.has("vertex");
   if (table.has("vertex") || pass.has_surface_vertices) {
     pass.kind = PassKind::draw;
-    read_geometry(table, pass);
+    read_geometry(table, pass, is_first);
   } else {
-    table.forbid({"mesh", "vertices", "instances", "topology", "cull"},
+    table.forbid({"mesh", "vertices", "instances", "topology", "cull", "materials", "skybox"},
                  "to a pass without a 'vertex' shader");
-    if (!table.has("fragment")) table.fault("the pass needs a 'fragment', 'vertex' or 'compute' shader");
+    if (!table.has("fragment"))
+      table.fault("the pass needs a 'fragment', 'vertex' or 'compute' shader, or a 'mesh'");
   }
 }
 
 void read_root(Table& root, Description& scene) {
-  root.enter("camera", "[camera]", [&](Table& table) { read_camera(table, scene.camera); });
+  root.read_path("environment", scene.environment);
   root.read("parameters", scene.parameters);
   read_build_settings(root, scene);
   root.enter_each("shaders", [&](const std::string& name, Table& table) {
@@ -202,7 +226,13 @@ void read_root(Table& root, Description& scene) {
   root.enter_each("buffers", [&](const std::string& name, Table& table) {
     scene.buffers.push_back({name, table.line(), read_count(table, "count")});
   });
-  root.enter_list("passes", "pass", [&](Table& table) { read_pass(table, scene.passes.emplace_back()); });
+  root.enter_list("passes", "pass", [&](Table& table) {
+    const bool is_first = scene.passes.empty();
+    read_pass(table, scene.passes.emplace_back(), is_first);
+  });
+  if (std::ranges::any_of(scene.passes, [](const PassSpec& pass) { return pass.shaders.empty(); }))
+    scene.camera.frame();
+  root.enter("camera", "[camera]", [&](Table& table) { read_camera(table, scene.camera); });
 }
 
 Result<Manifest> parse(std::string_view text, const fs::path& file, bool with_tests) {
@@ -218,6 +248,13 @@ Result<Manifest> parse(std::string_view text, const fs::path& file, bool with_te
 }
 
 }  // namespace
+
+void read_camera_pose(Table& table, CameraPose& pose) {
+  table.read("target", pose.target, 3, any_float);
+  table.read("distance", pose.distance, {1e-12, 1e12});
+  table.read("yaw", pose.yaw, any_float);
+  table.read("pitch", pose.pitch, {-90, 90});
+}
 
 Result<Manifest> parse_manifest(std::string_view text, const fs::path& file) {
   return parse(text, file, true);

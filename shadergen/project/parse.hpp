@@ -6,9 +6,8 @@
 
 namespace kiln::project {
 
-/// After an image's name, these name images that exist without being declared.
-inline constexpr std::string_view previous_suffix = ".previous";
-inline constexpr std::string_view depth_suffix = ".depth";
+/// Reads the keys that [camera] has both in a scene and in saved values.
+void read_camera_pose(Table& table, CameraPose& pose);
 
 /// Reads include_dirs, preamble, language, [compilers] and [bake].
 void read_build_settings(Table& root, Description& scene);

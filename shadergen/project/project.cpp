@@ -81,15 +81,18 @@ void release_axes(PassSpec& pass, std::span<const Define> given) {
 
 }  // namespace
 
-Result<Project> load_project(const fs::path& file, const CompileOptions& options, const DependOn& depend_on) {
+Result<Project> load_project(const fs::path& file, const CompileOptions& options, const DependOn& depend_on,
+                             const Staging& staging) {
   Project loaded;
-  if (is_scene_file(file) || is_toy_export(file)) {
+  if (holds_a_scene(file)) {
     depend_on(file);
     KILN_TRY(loaded, read_scene(file));
   } else {
     KILN_TRY(const PassKind kind, shader_pass_kind(file, options, depend_on));
     loaded.description = lone_description(file, kind);
   }
+  KILN_CHECK(apply_staging(loaded.description.lone ? with_default_mesh(staging, file) : staging,
+                           loaded.description));
   for (PassSpec& pass : loaded.description.passes) release_axes(pass, options.defines);
   SourceSettings stated = SourceSettings::of(options);
   if (!loaded.description.lone) stated.entry_point.clear();
@@ -102,7 +105,17 @@ Result<Project> load_project(const fs::path& file, const CompileOptions& options
   return loaded;
 }
 
+bool holds_a_scene(const fs::path& file) {
+  return is_scene_file(file) || is_model_file(file) || is_toy_export(file);
+}
+
+Staging with_default_mesh(Staging staging, const fs::path& shader) {
+  if (staging.mesh.empty() && declares_material(read_file(shader).value_or(""))) staging.mesh = "sphere";
+  return staging;
+}
+
 Result<Project> read_scene(const fs::path& file) {
+  if (is_model_file(file)) return Project{model_description(file)};
   KILN_TRY(const std::string text, read_file(file));
   Project loaded;
   KILN_TRY(loaded.description, is_toy_export(file) ? describe_export(text, file, loaded.warnings)

@@ -28,6 +28,8 @@ class Resolver {
     }
     if (!has_named(scene_.images, picture_name))
       scene_.images.push_back({.name = std::string(picture_name), .format = "rgba8"});
+    if (std::string& panorama = scene_.environment.name; !panorama.empty())
+      panorama = to_utf8(beside_scene(utf8_path(panorama)));
     for (ShaderSpec& shader : scene_.shaders) shader.file = beside_scene(shader.file);
     for (ImageSpec& image : scene_.images) resolve_image(image);
     for (const BufferSpec& buffer : scene_.buffers) resolve_buffer(buffer);
@@ -145,6 +147,8 @@ class Resolver {
     for (const Mention& target : pass.targets) {
       const ImageSpec* image = find_named(scene_.images, target.name);
       if (first == nullptr) first = image;
+      if (image != nullptr && image->kind == ImageKind::cube && pass.state.samples > 1)
+        fault(target.line, "a pass that draws to a cube cannot have several 'samples'");
       if (image != nullptr && image->kind != first->kind) {
         fault(target.line, "a pass that draws to a cube can have only cubes as targets, and no depth");
       } else if (image != nullptr && image->size != first->size) {
@@ -184,8 +188,11 @@ class Resolver {
         fault(pass.line, fmt::format("two passes are named '{}'", pass.name));
       return;
     }
-    const ShaderSpec& shader = pass.shaders.back();
-    const std::string stem = shader.name.empty() ? to_utf8(shader.file.stem()) : shader.name;
+    std::string stem(model_pass_name);
+    if (!pass.shaders.empty()) {
+      const ShaderSpec& shader = pass.shaders.back();
+      stem = shader.name.empty() ? to_utf8(shader.file.stem()) : shader.name;
+    }
     std::string name = stem;
     for (int copy = 2; has_named(scene_.passes, name); ++copy) name = fmt::format("{}-{}", stem, copy);
     pass.name = name;

@@ -5,7 +5,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
-#include "shadergen/project/table.hpp"
+#include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
 namespace {
@@ -37,6 +37,19 @@ std::string toml_table(std::string_view kind, const std::string& pass, const Map
   std::string text = entries.empty() ? "" : fmt::format("\n[{}.{}]\n", kind, toml_key(pass));
   for (const auto& [name, value] : entries) text += fmt::format("{} = {}\n", toml_key(name), format(value));
   return text;
+}
+
+std::string toml_camera(const CameraPose& pose) {
+  std::string text = fmt::format("\n[camera]\ntarget = {}\ndistance = {}\nyaw = {}\npitch = {}\n",
+                                 toml_numbers({pose.target.begin(), pose.target.end()}), pose.distance,
+                                 pose.yaw, pose.pitch);
+  if (!pose.model.empty()) text += fmt::format("model = {}\n", to_toml(toml::value(pose.model)));
+  return text;
+}
+
+void read_saved_camera(Table& table, CameraPose& pose) {
+  read_camera_pose(table, pose);
+  if (Mention model; table.read("model", model)) pose.model = model.name;
 }
 
 void read_saved_parameters(Table& root, const toml::node& node, Tweaks& tweaks) {
@@ -87,7 +100,7 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
   Faults faults{to_utf8(file)};
   SavedValues values;
   const auto tweaks_of = [&](const std::string& pass, const toml::node& node) -> Tweaks& {
-    return values.try_emplace(pass, Tweaks{.line = line_of(node)}).first->second;
+    return values.passes.try_emplace(pass, Tweaks{.line = line_of(node)}).first->second;
   };
   Table::read_document(text, faults, [&](Table& root) {
     root.for_each("passes", [&](const std::string& pass, const toml::node& node) {
@@ -99,6 +112,8 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
     root.for_each("constants", [&](const std::string& pass, const toml::node& node) {
       read_saved_constants(root, node, tweaks_of(pass, node), faults);
     });
+    root.enter("camera", "[camera]",
+               [&](Table& table) { read_saved_camera(table, values.camera.emplace()); });
   });
   return faults.unless_any(std::move(values));
 }
@@ -106,7 +121,8 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
 std::string format_saved_values(const SavedValues& values) {
   std::string text =
       "# Values saved by Kiln, which rewrites this file. They override the scene's own.\nversion = 1\n";
-  for (const auto& [pass, tweaks] : values) {
+  if (values.camera) text += toml_camera(*values.camera);
+  for (const auto& [pass, tweaks] : values.passes) {
     text += toml_table("passes", pass, tweaks.parameters, toml_numbers);
     text += toml_table("variants", pass, tweaks.choices.variants, toml_variant);
     text += toml_table("constants", pass, tweaks.choices.constants,

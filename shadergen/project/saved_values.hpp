@@ -10,6 +10,8 @@
 #include <kiln/choices.hpp>
 #include <kiln/result.hpp>
 
+#include "shadergen/project/description.hpp"
+
 namespace kiln::project {
 
 /// What the user has set in one pass.
@@ -26,8 +28,14 @@ struct Tweaks {
   }
 };
 
-/// By the name of the pass.
-using SavedValues = std::map<std::string, Tweaks, std::less<>>;
+using TweaksByPass = std::map<std::string, Tweaks, std::less<>>;
+
+struct SavedValues {
+  TweaksByPass passes;
+  std::optional<CameraPose> camera;
+
+  bool operator==(const SavedValues&) const = default;
+};
 
 /// "kiln.values.toml" for "kiln.toml", and "sky.frag.values.toml" for "sky.frag".
 [[nodiscard]] std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_shader);

@@ -164,6 +164,16 @@ void read_conditions(Table& table, TestSpec& test) {
   table.read("timeout", test.timeout, {0.01, max_timeout});
 }
 
+void read_staging(Table& table, TestSpec& test) {
+  const std::filesystem::path folder = test.file.parent_path();
+  if (Mention mesh; table.read_path("mesh", mesh)) {
+    const std::filesystem::path given = utf8_path(mesh.name);
+    test.staging.mesh = given.has_extension() ? folder / given : given;
+  }
+  if (Mention file; table.read_path("environment", file))
+    test.staging.environment = folder / utf8_path(file.name);
+}
+
 void read_subject(Table& table, const Description& own, TestSpec& test) {
   const std::filesystem::path folder = test.file.parent_path();
   Mention name;
@@ -190,6 +200,7 @@ void read_test(Table& table, Manifest& manifest) {
   if (!test.name.empty() && has_named(manifest.tests, test.name))
     table.fault(fmt::format("two tests are named '{}'", test.name));
   read_subject(table, manifest.scene, test);
+  read_staging(table, test);
   read_conditions(table, test);
   read_sweep(table, test);
   read_expectations(table, test);

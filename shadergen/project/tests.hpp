@@ -7,7 +7,7 @@
 
 #include <kiln/utf8_path.hpp>
 
-#include "shadergen/project/description.hpp"
+#include "shadergen/project/staging.hpp"
 
 namespace kiln::project {
 
@@ -55,10 +55,11 @@ struct TestSpec {
   std::filesystem::path file;
   std::uint32_t line = 0;
 
-  /// A scene's or a shader's file.
+  /// A scene's, a model's or a shader's file.
   std::filesystem::path input;
   /// For a test of a shader, what the manifest calls it: its name from the manifest's folder, or its file.
   std::optional<std::filesystem::path> shader;
+  Staging staging;
   std::array<double, 2> size{128, 128};
   double time = 0;
   double frames_per_second = 60;

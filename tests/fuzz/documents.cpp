@@ -1,7 +1,7 @@
 // What users write in JSON and TOML.
 #include <kiln/graph.hpp>
 
-#include "engine/media/geometry.hpp"
+#include "engine/media/model.hpp"
 #include "engine/testing/definition.hpp"
 #include "shadergen/project/saved_values.hpp"
 #include "shadergen/project/tests.hpp"
@@ -100,12 +100,17 @@ bool read_values(const std::string& bytes) {
 Seeds gltf_seeds() {
   Seeds seeds = files_ending_in({".gltf"});
   const std::string json = R"({"asset":{"version":"2.0"},"scenes":[{"nodes":[0]}],
-"nodes":[{"children":[1],"scale":[1,-1,1],"rotation":[0,0,0,1]},{"mesh":0,"translation":[1,2,3]}],
-"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0,"COLOR_0":1},"indices":2,"mode":5,"material":0}]}],
-"materials":[{}],"bufferViews":[{"buffer":0,"byteLength":48}],"buffers":[{"byteLength":48}],
+"nodes":[{"children":[1],"scale":[1,-1,1],"rotation":[0,0,0,1]},{"mesh":0,"translation":[1,2,3],"skin":0,
+"weights":[0.5],"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":0}}}}],
+"skins":[{"joints":[0]}],"images":[{"bufferView":0,"mimeType":"image/png"},{"uri":"a+b"}],"textures":[{"source":0}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0,"COLOR_0":1,"JOINTS_0":1,"WEIGHTS_0":1},
+"targets":[{"POSITION":3}],"indices":2,"mode":5,"material":0}]}],
+"materials":[{"normalTexture":{"index":0,"texCoord":1}}],"bufferViews":[{"buffer":0,"byteLength":48}],"buffers":[{"byteLength":48}],
 "accessors":[{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3"},
 {"bufferView":0,"byteOffset":4,"componentType":5123,"normalized":true,"count":4,"type":"VEC4"},
-{"bufferView":0,"componentType":5121,"count":4,"type":"SCALAR"}]})";
+{"bufferView":0,"componentType":5121,"count":4,"type":"SCALAR"},
+{"componentType":5126,"count":4,"type":"VEC3","sparse":{"count":1,"values":{"bufferView":0},
+"indices":{"bufferView":0,"componentType":5121}}}]})";
   const auto sized = [](std::size_t size) {
     return std::string{static_cast<char>(size), static_cast<char>(size >> 8), 0, 0};
   };
@@ -116,13 +121,24 @@ Seeds gltf_seeds() {
   return seeds;
 }
 
-bool read_gltf(const std::string& bytes) {
-  const Result<media::Geometry> mesh =
-      media::load_gltf("a.gltf", [&](const std::filesystem::path&) { return bytes; });
-  if (!mesh) return false;
-  for (const std::uint32_t index : mesh->indices)
-    require(index < mesh->vertices.size(), "an index has no vertex");
+/// Every file that the model names has the same bytes.
+bool read_model(const char* name, const std::string& bytes) {
+  const Result<media::Model> model =
+      media::load_model(name, [&](const std::filesystem::path&) { return bytes; });
+  if (!model) return false;
+  for (const std::uint32_t index : model->geometry.indices)
+    require(index < model->geometry.vertices.size(), "an index has no vertex");
+  for (const media::Part& part : model->parts) {
+    require(part.material < model->materials.size(), "a part has no material");
+    require(part.first_index + part.index_count <= model->geometry.indices.size(), "a part has no indices");
+  }
   return true;
+}
+
+Seeds obj_seeds() {
+  return {
+      "mtllib a.mtl\nnewmtl a b\nKd 1 0 0\nd 0.5\nmap_Kd -s 2 2 a.png\nv 0 0 0 1 0 0\nv 1 0 0\nv 1 1 0\n"
+      "v 0 1 0\nv -1 0.5 0\nvt 0 1\nvn 0 0 1\ns 1\nf 1 2 3 4 5\ng b\nusemtl a b\nf 1/1/1 2/1/1 -1/-1/-1\n"};
 }
 
 }  // namespace
@@ -138,7 +154,8 @@ std::vector<Parser> document_parsers() {
                  "version = 1\n[passes.main]\ngain = 0.5\non = true\n\"Frame.tint\" = [[1, -2e10], 3]\n"};
            },
            read_values},
-          {"gltf", gltf_seeds, read_gltf}};
+          {"gltf", gltf_seeds, [](const std::string& bytes) { return read_model("a.gltf", bytes); }},
+          {"obj", obj_seeds, [](const std::string& bytes) { return read_model("a.obj", bytes); }}};
 }
 
 }  // namespace kiln::fuzz

@@ -16,12 +16,18 @@ struct AppFlags {
   std::string input;
   std::string size = "1280x720";
   std::string device;
+  std::string mesh;
+  std::string environment;
 
   std::vector<Argument> arguments() {
-    return {
-        {"input", "IN", "A shader, graph, Shadertoy export or .spv; a kiln.toml or its folder", &input, true},
-        {"--size", "WxH", "The picture's size in pixels (default: 1280x720)", &size},
-        {"--device", "NAME", "Part of a Vulkan device's name (default: the most capable)", &device}};
+    return {{"input", "IN", "A shader, graph, Shadertoy export or .spv; a model; a kiln.toml or its folder",
+             &input, true},
+            {"--size", "WxH", "The picture's size in pixels (default: 1280x720)", &size},
+            {"--mesh", "MODEL", "Draw the shader on a .gltf, .glb or .obj file, or a shape such as sphere",
+             &mesh},
+            {"--environment", "FILE", "An .hdr or .exr panorama, for light and skybox (default: a studio)",
+             &environment},
+            {"--device", "NAME", "Part of a Vulkan device's name (default: the most capable)", &device}};
   }
 
   /// A failure is wrong usage.
@@ -31,7 +37,9 @@ struct AppFlags {
                    .compile = options,
                    .device = device,
                    .validate = validate != nullptr && std::string_view(validate) == "1",
-                   .log = [](const Diagnostic& diagnostic) { report({diagnostic}); }};
+                   .log = [](const Diagnostic& diagnostic) { report({diagnostic}); },
+                   .mesh = utf8_path(mesh),
+                   .environment = utf8_path(environment)};
     const auto read = [](std::string_view text, std::uint32_t& side) {
       const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), side);
       return error == std::errc() && end == text.data() + text.size() && side > 0;

@@ -13,13 +13,15 @@ class LiveCommand : public Command {
                          "Loop iterations that one invocation may make; 0 for no limit (default: 50000)",
                          &options_.loop_budget});
     return {.name = "live",
-            .summary = "Show a shader or a scene in a window, and follow each save",
+            .summary = "Show a shader, a model or a scene in a window, and follow each save",
             .footer =
                 "Keys: F1 inspector, F2 code, F3 graphs, F5 pause, F6 step, F7 restart the clock, F12 "
                 "screenshot, "
                 "Ctrl+S save.\n\n"
                 "Examples:\n"
                 "  kiln live embers.glsl\n"
+                "  kiln live model.glb\n"
+                "  kiln live material.frag --mesh model.glb --environment sky.hdr\n"
                 "  kiln live particles/ --size 1920x1080",
             .arguments = std::move(arguments)};
   }

@@ -26,6 +26,7 @@ constexpr Starter starters[]{{"shader", ".frag", "shader.frag"},
                              {"shader", ".comp", "shader.comp"},
                              {"shader", ".vert", "shader.vert"},
                              {"shader", ".glsl", "shader.glsl"},
+                             {"material", ".frag", "material.frag"},
                              {"graph", ".graph.json", "fragment.graph.json"},
                              {"surface", ".graph.json", "surface.graph.json"},
                              {"compute-graph", ".graph.json", "compute.graph.json"},
@@ -42,21 +43,24 @@ std::string template_named(std::string_view name) {
 class NewCommand final : public Command {
  public:
   Usage describe() override {
-    return {
-        .name = "new",
-        .summary = "Start a shader, a graph or a scene from a template",
-        .footer =
-            "KIND is shader, graph, surface, compute-graph, subgraph or scene. Without it, the ending of "
-            "PATH\n"
-            "decides: .frag, .comp, .vert, .glsl (Shadertoy), .graph.json, or none for a scene's folder.\n"
-            "No file is ever replaced.\n\n"
-            "Examples:\n  kiln new waves.frag\n  kiln new surface rust\n  kiln new scene demo",
-        .arguments = {{"WHAT", "[KIND] PATH", "What to make, and where", &words_, true}},
-        .compiles = false};
+    return {.name = "new",
+            .summary = "Start a shader, a graph or a scene from a template",
+            .footer =
+                "KIND is shader, material, graph, surface, compute-graph, subgraph or scene. Without it, the "
+                "ending\n"
+                "of PATH decides: .frag, .comp, .vert, .glsl (Shadertoy), .graph.json, or none for a scene's "
+                "folder.\n"
+                "No file is ever replaced.\n\n"
+                "Examples:\n  kiln new waves.frag\n  kiln new material\n  kiln new surface rust\n  kiln new "
+                "scene demo",
+            .arguments = {{"WHAT", "[KIND] PATH", "What to make, and where", &words_, true}},
+            .compiles = false};
   }
 
   Exit run(const CompileOptions& /*options*/) override {
     if (words_.size() > 2 || words_.back().empty()) return misuse("new takes a path, or a kind and a path");
+    // It is a copy of one particular shader, so it has a name of its own.
+    if (words_ == std::vector<std::string>{"material"}) words_.emplace_back("material");
     const std::string kind = words_.size() == 2 ? words_[0] : "";
     std::vector<std::string> kinds;
     for (const Starter& starter : starters) kinds.emplace_back(starter.kind);

@@ -15,7 +15,8 @@
 namespace kiln {
 
 struct AppDesc {
-  /// A fragment or compute shader, a graph, a Shadertoy export, a kiln.toml, or a folder that holds one.
+  /// A fragment or compute shader, a graph, a Shadertoy export, a model, a kiln.toml, or a folder that holds
+  /// one.
   std::filesystem::path input;
   std::uint32_t width = 1280;
   std::uint32_t height = 720;
@@ -27,6 +28,11 @@ struct AppDesc {
   bool validate = false;
   /// Hears of warnings, and of errors that the run outlives.
   std::function<void(const Diagnostic&)> log;
+  /// A .gltf, .glb or .obj file, or a built-in shape, to draw a fragment shader on. In a kiln.toml's scene it
+  /// takes the place of every pass's mesh.
+  std::filesystem::path mesh;
+  /// A panorama, for the skybox and for shaders that sample the environment. Empty gives a studio light.
+  std::filesystem::path environment;
 };
 
 struct RenderOptions {

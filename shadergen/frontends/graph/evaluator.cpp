@@ -169,11 +169,18 @@ TermId Evaluator::act(const Intrinsic& function, std::span<const TermId> operand
   const auto action = static_cast<Action>(function.detail);
   std::array<TermId, 4> all{};
   std::ranges::copy(operands, all.begin());
+  if (function.name.starts_with("_environment_")) {
+    // A scene binds these maps by their names.
+    const bool is_cube = terms_.shape(operands[0]) == vec3_shape;
+    return terms_.make(
+        action, function.shape, all,
+        resource_for(function.name.substr(1), is_cube ? Resource::Is::cube : Resource::Is::texture, {}));
+  }
   if (action < Action::output) {
     const TermType element =
         action == Action::buffer_read && settings_->as == TermType{} ? float_shape : settings_->as;
     return terms_.make(action, action == Action::buffer_read ? element : function.shape, all,
-                       resource_for(action, element));
+                       resource_for(settings_->name, resource_kind(action), element));
   }
   // A sink's own value is what its thumbnail shows.
   if (setup_.thumbnails) return operands[0];
@@ -181,7 +188,8 @@ TermId Evaluator::act(const Intrinsic& function, std::span<const TermId> operand
   if (writes != (setup_.kind == Kind::compute) || setup_.kind == Kind::subgraph)
     refuse(codes::graph_stage, "it belongs in a {} graph", writes ? "compute" : "fragment or surface");
   const TermType element = action == Action::buffer_write ? terms_.shape(operands[0]) : TermType{};
-  const std::size_t detail = writes ? resource_for(action, element) : settings_->location;
+  const std::size_t detail =
+      writes ? resource_for(settings_->name, resource_kind(action), element) : settings_->location;
   for (const TermId effect : interface_.effects) {
     if (action == Action::output && terms_[effect].action == action && terms_[effect].detail == detail)
       refuse(codes::graph_output, "another output has the location {}", detail);
@@ -190,19 +198,18 @@ TermId Evaluator::act(const Intrinsic& function, std::span<const TermId> operand
   return operands[0];
 }
 
-std::size_t Evaluator::resource_for(Action action, TermType element) {
+std::size_t Evaluator::resource_for(std::string_view name, Resource::Is kind, TermType element) {
   std::vector<Resource>& resources = interface_.resources;
-  const std::string_view name = settings_->name;
   auto resource = std::ranges::find(resources, name, &Resource::name);
   if (resource == resources.end()) {
     if (resources.size() == max_resources)
       refuse(codes::graph_limit, "a graph may have {} resources", max_resources);
-    resource = resources.insert(resource, {name, resource_kind(action)});
+    resource = resources.insert(resource, {name, kind});
   }
   if (element == bool_shape) refuse(codes::graph_type, "a buffer cannot hold bools");
   if (resource->format.empty()) resource->format = settings_->format;
   if (resource->element == TermType{}) resource->element = element;
-  if (resource->is != resource_kind(action))
+  if (resource->is != kind)
     refuse(codes::graph_resource, "another node uses '{}' as another kind of resource", name);
   if (!settings_->format.empty() && resource->format != settings_->format)
     refuse(codes::graph_resource, "another node gives '{}' the format {}", name, resource->format);

@@ -16,7 +16,7 @@ struct NodeSettings {
 };
 
 struct Resource {
-  enum class Is : std::uint8_t { texture, image, buffer };
+  enum class Is : std::uint8_t { texture, cube, image, buffer };
 
   std::string_view name;
   Is is = Is::texture;
@@ -65,7 +65,7 @@ class Evaluator {
   TermId fold(bool sums, TermId count, TermId value);
   TermId call_private(const Intrinsic& function, std::span<const TermId> operands);
   TermId act(const Intrinsic& function, std::span<const TermId> operands);
-  std::size_t resource_for(Action action, TermType element);
+  std::size_t resource_for(std::string_view name, Resource::Is kind, TermType element);
   /// Nodes pass on only bools, ints, floats and vectors of floats.
   TermId as_output(TermId value);
 

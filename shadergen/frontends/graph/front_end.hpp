@@ -16,4 +16,7 @@ namespace kiln::graph {
 [[nodiscard]] Result<std::vector<Switch>> switches_of(const std::filesystem::path& file,
                                                       const CompileOptions& options, Compilation& record);
 
+/// `surface_vertex_shader`, with the attributes tangent and uv1 at locations 4 and 5.
+[[nodiscard]] Result<Shader> mesh_vertex_shader(const Target& target);
+
 }  // namespace kiln::graph

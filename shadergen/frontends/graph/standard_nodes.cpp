@@ -230,6 +230,14 @@ constexpr Row standard_rows[]{
  "edge = mix(f0, max(1 - r, f0), pow(max(1 - nv, 1e-6), 5)); mirrored = mix(ground_color, sky_color, smoothstep(-r, r, reflect(-v, n).y));"
  "ambient = (1 - edge) * diffuse * mix(ground_color, sky_color, n.y * 0.5 + 0.5) + edge * mirrored; _with_rgb(base_color, direct + ambient * occlusion + emissive)",
  "The linear light from a metallic-roughness surface (GGX) under a sun, a sky and a ground."},
+{"environment", "vec3 direction = normal, float roughness", "_environment_specular(direction, clamp(roughness, 0, 1) * 5).rgb",
+ "The environment's light from a direction, blurred as a surface of that roughness reflects it."},
+{"irradiance", "vec3 normal = normal", "_environment_irradiance(normal, 0.0).rgb", "The environment's light, as a white matte surface reflects it."},
+{"environment_pbr", "color base_color = 0.8, float metallic, float roughness = 0.5, vec3 normal = normal, color3 emissive, float occlusion = 1",
+ "n = normalize(normal); d = viewdirection(); r = clamp(roughness, 0, 1); t = _environment_brdf((vec2(abs(dot(n, d)), r) * 31 + 0.5) / 32, 0.0);"
+ "specular = environment(mix(reflect(d, n), n, r * r * r * r), r) * (mix(0.04, base_color.rgb, metallic) * t.r + t.g);"
+ "diffuse = irradiance(n) * base_color.rgb * ((1 - metallic) * 0.96 * (1 - t.b)); _with_rgb(base_color, (specular + diffuse) * occlusion + emissive)",
+ "The linear light from glTF's metallic-roughness surface under the environment."},
 
 {"Memory"},
 {"bufferread", "int index = invocation", "_buffer_read(index)", "An element of the storage buffer of its name, or 0 past its ends.", "name as"},

@@ -5,6 +5,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/graph/lowering.hpp"
 
 namespace kiln::graph {
@@ -152,8 +153,10 @@ class ModuleWriter {
   }
 
   Place declare_resource(const Resource& resource, const Use& use, emit::Slot slot) {
-    if (resource.is == Resource::Is::texture)
-      return e_.descriptor(resource.name, DescriptorType::combined_image_sampler, {}, slot);
+    if (resource.is == Resource::Is::texture || resource.is == Resource::Is::cube) {
+      const ImageType image{resource.is == Resource::Is::cube ? ImageDimension::cube : ImageDimension::d2};
+      return e_.descriptor(resource.name, DescriptorType::combined_image_sampler, image, slot);
+    }
     if (!use.written) slot.access = emit::Access::read_only;
     if (use.written && !use.read) slot.access = emit::Access::write_only;
     if (resource.is == Resource::Is::image) {
@@ -351,21 +354,22 @@ class ModuleWriter {
   Code code_;
 };
 
-}  // namespace
+constexpr std::array<std::pair<std::string_view, TermType>, 6> mesh_attributes{{{"position", vec3_shape},
+                                                                                {"normal", vec3_shape},
+                                                                                {"uv", vec2_shape},
+                                                                                {"colour", vec4_shape},
+                                                                                {"tangent", vec4_shape},
+                                                                                {"uv1", vec2_shape}}};
 
-Result<Code> write_module(const Unit& root, const Lowered& lowered, const CompileOptions& options) {
-  return ModuleWriter(root, lowered, options).run();
-}
-
-Result<Shader> surface_vertex_shader(const Target& target) {
+/// Hands on the first `count` attributes, each at its own location.
+Result<Shader> forwarding_vertex_shader(const Target& target, std::size_t count) {
   emit::Emitter e(target);
   const emit::EntryPoint entry = e.entry_point(Stage::vertex);
   const Place view_projection =
       e.member(e.push_constants("Camera"), {"view_projection", {Scalar::f32, 4, 4}});
   e.begin_entry_point(entry);
   std::uint32_t location = 0;
-  for (const TermType shape : {vec3_shape, vec3_shape, vec2_shape, vec4_shape}) {
-    const std::string_view name = input_names[location];
+  for (const auto& [name, shape] : std::span(mesh_attributes).first(count)) {
     const Value attribute = e.load(e.input(entry, name, emitted(shape), location));
     e.store(e.output(entry, fmt::format("surface_{}", name), emitted(shape), location), attribute);
     if (location++ != 0) continue;
@@ -374,6 +378,18 @@ Result<Shader> surface_vertex_shader(const Target& target) {
   }
   e.end();
   return e.finish();
+}
+
+}  // namespace
+
+Result<Code> write_module(const Unit& root, const Lowered& lowered, const CompileOptions& options) {
+  return ModuleWriter(root, lowered, options).run();
+}
+
+Result<Shader> surface_vertex_shader(const Target& target) { return forwarding_vertex_shader(target, 4); }
+
+Result<Shader> mesh_vertex_shader(const Target& target) {
+  return forwarding_vertex_shader(target, mesh_attributes.size());
 }
 
 }  // namespace kiln::graph

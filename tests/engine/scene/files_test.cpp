@@ -9,7 +9,6 @@
 #include <gtest/gtest.h>
 #include <stb_image_write.h>
 
-#include "engine/media/geometry.hpp"
 #include "engine/media/png.hpp"
 #include "engine/media/textures.hpp"
 #include "engine/scene/migration.hpp"
@@ -89,15 +88,17 @@ TEST(Description, EveryTruncationOfASampleIsReadOrRefused) {
 
 TEST(SavedValues, ComeBackExactlyUnderAnyName) {
   SavedValues values;
-  values["a \"pass\"\né"].parameters = {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}}, {"none", {}}};
-  values["b"].parameters = {{"x", {static_cast<double>(0.1F)}}, {"far", {-HUGE_VAL}}};
-  values["b"].choices = {.variants = {{"A", ""}, {"B", std::nullopt}, {"C", "false"}, {"D", "0"}},
-                         .constants = {{"12", -3}, {"gain", 0.1}}};
+  values.passes["a \"pass\"\né"].parameters = {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}},
+                                               {"none", {}}};
+  values.passes["b"].parameters = {{"x", {static_cast<double>(0.1F)}}, {"far", {-HUGE_VAL}}};
+  values.passes["b"].choices = {.variants = {{"A", ""}, {"B", std::nullopt}, {"C", "false"}, {"D", "0"}},
+                                .constants = {{"12", -3}, {"gain", 0.1}}};
   for (const char* wrong :
        {"variants.a = 1", "variants.a.B = [1]", "constants.a.n = [1, 2]", "constants.a = 1"})
     EXPECT_EQ(error_of(parse_saved_values(std::string("version = 1\n") + wrong, "v.toml")).line, 2) << wrong;
   EXPECT_EQ(must(parse_saved_values(format_saved_values(values), "v.toml")), values);
-  values["table"].parameters["weights"].assign(1000, 1.0 / 3);
+  values.camera = CameraPose{{0.1, -1e-9, 3e7}, 1e-7, -725.3, 90, "a \"é\".glb"};
+  values.passes["table"].parameters["weights"].assign(1000, 1.0 / 3);
   EXPECT_EQ(must(parse_saved_values(format_saved_values(values), "v.toml")), values);
 }
 
@@ -136,72 +137,6 @@ TEST(Migration, FollowsNamesThroughNestingMajornessAndNarrowScalars) {
 
   const BufferLayout huge{block_of("layout(binding = 0) buffer B { float grid[512][512][512]; };")};
   EXPECT_FALSE(plan_migration(huge, huge));
-}
-
-/// Whether every triangle with an area is anticlockwise from where its normals point.
-bool faces_its_normals(const Geometry& geometry) {
-  for (std::size_t at = 0; at < geometry.indices.size(); at += 3) {
-    const auto corner = [&](std::size_t n) { return geometry.vertices.at(geometry.indices[at + n]); };
-    const auto edge = [&](std::size_t n, int axis) {
-      return corner(n).position[axis % 3] - corner(0).position[axis % 3];
-    };
-    float facing = 0;
-    for (int axis = 0; axis < 3; ++axis)
-      facing += corner(0).normal[axis] *
-                (edge(1, axis + 1) * edge(2, axis + 2) - edge(1, axis + 2) * edge(2, axis + 1));
-    if (facing < -1e-6F) return false;
-  }
-  return !geometry.indices.empty();
-}
-
-TEST(Geometry, ShapesFaceOutwards) {
-  for (const std::string_view name : shape_names) EXPECT_TRUE(faces_its_normals(make_shape(name))) << name;
-}
-
-Result<Geometry> gltf_with(const std::string& part, const std::string& replacement) {
-  std::string text = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
-      "nodes": [{"translation": [10, 0, 0], "rotation": [0, 0, 1, 0], "children": [1]}, {"scale": [-2, 1, 1], "mesh": 0}],
-      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": 0, "mode": 5}]}],
-      "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0.5, 1, 1, 1]}}],
-      "accessors": [{"bufferView": 0, "componentType": 5121, "count": 4, "type": "VEC3"},
-                    {"bufferView": 1, "componentType": 5121, "count": 4, "type": "SCALAR"}],
-      "bufferViews": [{"buffer": 0, "byteLength": 16, "byteStride": 4}, {"buffer": 0, "byteOffset": 16, "byteLength": 4}],
-      "buffers": [{"byteLength": 20, "uri": "a.bin"}], "images": [{"uri": "absent.png"}]})";
-  text.replace(text.find(part), part.size(), replacement);
-  const std::string buffer{0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1, 2, 3};
-  return load_gltf("a.gltf", [&](const std::filesystem::path& file) {
-    return file == "a.gltf" ? text : file == "a.bin" ? buffer : read_file(file);
-  });
-}
-
-TEST(Geometry, GltfNodesPlaceTheirMeshes) {
-  const Geometry geometry = must(gltf_with("", ""));
-  ASSERT_EQ(geometry.indices.size(), 6U);
-  const auto far_corner =
-      std::ranges::find(geometry.vertices, std::array<float, 3>{12, -1, 0}, &Vertex::position);
-  ASSERT_NE(far_corner, geometry.vertices.end());
-  EXPECT_EQ(far_corner->colour[0], 0.5F);
-  for (const Vertex& vertex : geometry.vertices) EXPECT_EQ(vertex.normal[2], 1);
-  EXPECT_TRUE(faces_its_normals(geometry));
-}
-
-TEST(Geometry, BadGltfIsRefusedWithItsCause) {
-  const std::array<const char*, 3> cases[] = {
-      {R"("count": 4)", R"("count": 9)", "past the end"},
-      {R"("count": 4)", R"("count": 3)", "vertex 3 of 3"},
-      {R"("children": [1])", R"("children": [0])", "node 0"},
-      {R"("mesh": 0)", R"("mesh": 4)", "mesh 4"},
-      {R"("POSITION": 0)", R"("POSITION": 7)", "accessor 7"},
-      {R"("bufferView": 0)", R"("bufferView": 70000000)", "buffer view"},
-      {R"("bufferView": 1)", R"("bufferView": 70000000)", "glTF"},
-      {R"("mode": 5)", R"("mode": 0)", "no triangles"},
-      {"a.bin", "b.bin", "b.bin"},
-      {"{", R"({"extensionsRequired": ["KHR_draco_mesh_compression"],)", "draco"},
-      {"{", "[", "glTF"}};
-  for (const auto& [part, replacement, cause] : cases) {
-    const Diagnostic error = error_of(gltf_with(part, replacement));
-    EXPECT_TRUE(error.file == "a.gltf" && contains(error.message, cause)) << to_string(error);
-  }
 }
 
 TEST(Textures, EveryTruncationIsRefused) {

@@ -141,9 +141,11 @@ constexpr NodeCase node_cases[]{
 // clang-format on
 
 /// The tests after the first run these.
+/// The last three need a scene, and tests/tools/models_test.py has them.
 constexpr std::array nodes_tested_apart{
-    "parameter",  "output",    "discard",    "subgraph",  "repeat",       "subgraph_input", "subgraph_output",
-    "bufferread", "imageread", "imagewrite", "imagesize", "bufferlength", "bufferwrite"};
+    "parameter",       "output",      "discard",    "subgraph",       "repeat",    "subgraph_input",
+    "subgraph_output", "bufferread",  "imageread",  "imagewrite",     "imagesize", "bufferlength",
+    "bufferwrite",     "environment", "irradiance", "environment_pbr"};
 
 std::string inputs_json(const char* terse) {
   std::string json;
