@@ -2,6 +2,7 @@
 
 #include "engine/gpu/device_target.hpp"
 #include "engine/runtime/loop_reports.hpp"
+#include "engine/runtime/version_twin.hpp"
 #include "shadergen/passes/instrument/nan_watch.hpp"
 #include "shadergen/passes/instrument/probe.hpp"
 #include "shadergen/passes/instrument/relocate.hpp"
@@ -58,6 +59,20 @@ Result<void> limit_traced_loops(const Environment& environment, const instrument
   return instrument::limit_loops(module, budget, places);
 }
 
+Result<runtime::LoadedVersion> with_last_stage_compiled(const Environment& environment,
+                                                        const runtime::PipelineVersion& version) {
+  runtime::TwinTracker twins;
+  std::vector<StepTime> steps;
+  Stopwatch stopwatch(steps);
+  return runtime::build_version(environment,
+                                {.config = version.inputs->config,
+                                 .sources = version.sources,
+                                 .twins = twins,
+                                 .is_wanted = [] { return false; },
+                                 .is_for_probe = true},
+                                stopwatch);
+}
+
 }  // namespace
 
 Result<ProbePipeline> build_probe_pipeline(const Environment& environment,
@@ -65,6 +80,10 @@ Result<ProbePipeline> build_probe_pipeline(const Environment& environment,
                                            bool large_batches) {
   const PipelineInputs& inputs = *version.inputs;
   KILN_CHECK(check_probeable(environment, inputs));
+  if (inputs.originals.back().is_kept) {
+    KILN_TRY(const runtime::LoadedVersion compiled, with_last_stage_compiled(environment, version));
+    return build_probe_pipeline(environment, *compiled.version, kind, large_batches);
+  }
   const Shader& shader = inputs.shaders.back();
   ProbePipeline probe;
   KILN_TRY(spirv::Module module, spirv::parse(shader.words));

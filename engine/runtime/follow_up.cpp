@@ -48,7 +48,9 @@ void PipelineLoader::follow_up(Progress& progress, const PipelineVersion& versio
 
 Result<LoadedVersion> PipelineLoader::complete(Progress& progress, const PipelineVersion& version) {
   Diagnostics late;
-  for (const auto& source : version.sources) add_once(late, source->complete());
+  for (const VersionStage& stage : version.stages) {
+    if (stage.source) add_once(late, version.sources[*stage.source]->complete());
+  }
   // The optimizer may have dropped a fault.
   if (const Result<void> valid = version.hasty ? version.plain->validate() : Result<void>(); !valid)
     add_once(late, valid.error());

@@ -51,6 +51,19 @@ bool covers(const HostLayout& layout, Stage stage, const PushConstants& block) {
   });
 }
 
+bool uses_too(const Shader* original, const Binding& binding) {
+  return original != nullptr && std::ranges::any_of(original->reflection.bindings, [&](const Binding& own) {
+           return own.used && own.set == binding.set && own.binding == binding.binding &&
+                  own.type == binding.type && own.count == binding.count;
+         });
+}
+
+bool declares_too(const Shader* original, const PushConstants& block) {
+  if (original == nullptr) return false;
+  const std::optional<PushConstants>& own = original->reflection.push_constants;
+  return own && own->offset <= block.offset && block.offset + block.size <= own->offset + own->size;
+}
+
 }  // namespace
 
 Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhysicalDeviceLimits& limits) {
@@ -79,20 +92,23 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
   return layout;
 }
 
-Result<void> check_fit(std::span<const Shader> shaders, const HostLayout& layout) {
+Result<void> check_fit(const PipelineInputs& inputs, const HostLayout& layout) {
   Diagnostics errors;
   const auto mismatch = [&](std::string message) {
     errors.push_back({.code = codes::layout_mismatch, .message = std::move(message)});
   };
-  for (const Shader& shader : shaders) {
+  for (std::size_t at = 0; at < inputs.shaders.size(); ++at) {
+    const Shader& shader = inputs.shaders[at];
+    const Shader* original = inputs.originals[at].shader;
     const Stage stage = shader.reflection.stage;
     for (const Binding& binding : shader.reflection.bindings) {
       const std::string cause = binding.used ? misfit(binding, stage, layout) : "";
-      if (cause.empty()) continue;
+      if (cause.empty() || uses_too(original, binding)) continue;
       mismatch(fmt::format("'{}' is at set {}, binding {}, but the host's layout {}", binding.name,
                            binding.set, binding.binding, cause));
     }
-    if (const auto& block = shader.reflection.push_constants; block && !covers(layout, stage, *block)) {
+    const std::optional<PushConstants>& block = shader.reflection.push_constants;
+    if (block && !covers(layout, stage, *block) && !declares_too(original, *block)) {
       mismatch(
           fmt::format("'{}' takes bytes {} to {} of the push constants, which the host's layout does not "
                       "give the {} stage",

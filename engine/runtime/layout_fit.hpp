@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include <kiln/runtime.hpp>
+#include "engine/runtime/lazy_pipeline.hpp"
 
 namespace kiln::runtime {
 
@@ -15,7 +15,7 @@ namespace kiln::runtime {
 [[nodiscard]] HostLayout declared_layout(std::span<const Shader> shaders);
 
 /// Fails with a "layout-mismatch" for each resource that a shader uses and the layout does not give it.
-[[nodiscard]] Result<void> check_fit(std::span<const Shader> shaders, const HostLayout& layout);
+[[nodiscard]] Result<void> check_fit(const PipelineInputs& inputs, const HostLayout& layout);
 
 /// Fails with "device-limit" when the layout's descriptors, with `extra`, are more than the device allows.
 [[nodiscard]] Result<void> check_descriptor_limits(const HostLayout& layout,

@@ -20,7 +20,7 @@ Result<std::shared_ptr<const Layout>> Layouts::get(const HostLayout& description
   const std::lock_guard lock(mutex_);
   for (HostLayout::Set& set : sets) {
     const std::string bindings(bytes_of<VkDescriptorSetLayoutBinding>(set.bindings));
-    if (set.layout == VK_NULL_HANDLE) {
+    if (set.layout == VK_NULL_HANDLE && layout.handle == VK_NULL_HANDLE) {
       const auto make = [&] {
         return gpu::create_set_layout(vk_, set.bindings).map([](SetLayout&& made) {
           return std::make_shared<const SetLayout>(std::move(made));

@@ -41,7 +41,7 @@ VkPipelineShaderStageCreateInfo describe_stage(const Reflection& reflection,
 }  // namespace
 
 bool have_same_interface(const PipelineInputs& one, const PipelineInputs& other) {
-  return one.config == other.config && one.layout == other.layout &&
+  return one.config == other.config && one.layout == other.layout && one.originals == other.originals &&
          std::ranges::equal(one.shaders, other.shaders, {}, &Shader::reflection, &Shader::reflection);
 }
 
@@ -95,8 +95,10 @@ Result<PipelineObject> LazyPipeline::create(Pace pace) const {
   for (std::size_t at = 0; at < stages_.size(); ++at) {
     const Shader& shader = inputs_->shaders[at];
     KILN_TRY(code.emplace_back(), code_of(at, pace));
-    KILN_CHECK(check_stage_limits(device.vk, shader, inputs_->specialization[at]));
-    KILN_TRY(storage[at].module, gpu::create_shader_module(device.vk, code.back()));
+    if (!inputs_->originals[at].is_kept) {
+      KILN_CHECK(check_stage_limits(device.vk, shader, inputs_->specialization[at]));
+      KILN_TRY(storage[at].module, gpu::create_shader_module(device.vk, code.back()));
+    }
     stages.push_back(describe_stage(shader.reflection, inputs_->specialization[at], storage[at]));
   }
 

@@ -11,12 +11,23 @@
 
 namespace kiln::runtime {
 
+/// The code that the host had for a stage before Kiln.
+struct Original {
+  /// Null for most hosts.
+  const Shader* shader = nullptr;
+  /// The stage is that code, untouched.
+  bool is_kept = false;
+
+  bool operator==(const Original&) const = default;
+};
+
 /// What a save's plain pipeline and its instrumented copies have in common.
 struct PipelineInputs {
   std::shared_ptr<const PipelineConfig> config;
-  /// These two have an element for each stage.
+  /// These three have an element for each stage.
   std::vector<Shader> shaders;
   std::vector<std::vector<SpecValue>> specialization;
+  std::vector<Original> originals;
   std::shared_ptr<const Layout> layout;
   /// Why its shaders cannot reach the instrument memory. Empty if they can.
   std::string no_memory;

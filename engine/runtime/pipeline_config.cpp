@@ -40,4 +40,10 @@ std::vector<SpecValue> PipelineConfig::specialization(const ShaderSource& stage,
   return values;
 }
 
+std::string PipelineConfig::main_file() const {
+  const auto edited = std::find_if(stages.rbegin(), stages.rend(), std::mem_fn(&ShaderSource::is_edited));
+  if (edited != stages.rend()) return to_utf8(edited->file);
+  return stages.empty() ? "" : to_utf8(stages.back().file);
+}
+
 }  // namespace kiln::runtime

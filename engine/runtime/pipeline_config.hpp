@@ -19,7 +19,13 @@ struct PipelineConfig {
                                                       std::span<const SpecConstant> constants) const;
 
   /// The file to blame for what is wrong with the pipeline as a whole.
-  [[nodiscard]] std::string main_file() const { return stages.empty() ? "" : to_utf8(stages.back().file); }
+  [[nodiscard]] std::string main_file() const;
+
+  /// Whether the stage is its source's `original`.
+  [[nodiscard]] bool keeps_original(const ShaderSource& stage, bool is_previewed) const {
+    return stage.original &&
+           (stage.file.empty() || (!stage.is_edited && !is_previewed && choices == Choices{}));
+  }
 
   Kind kind = Kind::shaders_only;
   std::vector<ShaderSource> stages;

@@ -23,7 +23,7 @@ class VersionBuilder {
     KILN_CHECK(gather_stages());
     if (std::ranges::any_of(request_.sources, &SourceSave::shortcut_numbers)) stopwatch.lap("compile");
     if (config_.kind == Kind::graphics) cover_viewport();
-    KILN_CHECK(check_stages(config_.kind, inputs_->shaders, inputs_->specialization, environment_.target));
+    KILN_CHECK(check_stages(*inputs_, environment_.target));
     if (config_.options.accept) KILN_CHECK(config_.options.accept(inputs_->shaders));
     if (config_.kind == Kind::shaders_only) {
       hand_over_shaders();
@@ -59,15 +59,45 @@ class VersionBuilder {
   Result<void> gather_stages() {
     Diagnostics errors;
     std::vector<std::vector<EntryPointName>> offered;
-    for (const auto& source : request_.sources) {
-      const CompiledSource& compiled = source->compiled();
+    for (std::size_t at = 0; at < request_.sources.size(); ++at) {
+      if (keeps_original(at)) {
+        offered.push_back({{config_.stages[at].entry_point, config_.stages[at].original->reflection.stage}});
+        continue;
+      }
+      const CompiledSource& compiled = request_.sources[at]->compiled();
       if (!compiled.shader) add_once(errors, compiled.shader.error());
       offered.push_back(compiled.entry_points);
     }
     if (!errors.empty()) return tl::unexpected(std::move(errors));
     KILN_TRY(const std::vector<ChosenEntryPoint> chosen, choose_entry_points(config_, offered));
-    for (const auto& [source, entry_point] : chosen) KILN_CHECK(add_stage(source, entry_point));
+    for (const auto& [source, entry_point] : chosen) {
+      inputs_->originals.push_back({config_.stages[source].original.get(), keeps_original(source)});
+      if (keeps_original(source)) {
+        add_original(source);
+      } else {
+        KILN_CHECK(add_stage(source, entry_point));
+      }
+    }
     return {};
+  }
+
+  [[nodiscard]] bool keeps_original(std::size_t source) const {
+    if (request_.is_for_probe && source + 1 == config_.stages.size()) return false;
+    return config_.keeps_original(config_.stages[source], request_.sources[source]->previewed);
+  }
+
+  void add_original(std::size_t source_index) {
+    const ShaderSource& source = config_.stages[source_index];
+    const Shader& shader = inputs_->shaders.emplace_back(*source.original);
+    inputs_->specialization.push_back(config_.specialization(source, shader.reflection.spec_constants));
+    add_finished_code(version_->stages.end(), shader);
+  }
+
+  void add_finished_code(std::vector<VersionStage>::iterator place, const Shader& shader) {
+    const auto code =
+        std::make_shared<const StageCode>(StageCode::Desc{.words = shader.words, .is_validated = true});
+    version_->stages.insert(place,
+                            {.code = std::make_shared<const InstrumentedCode>(InstrumentedCode{code})});
   }
 
   Result<void> add_stage(std::size_t source_index, const EntryPointName& entry_point) {
@@ -96,10 +126,8 @@ class VersionBuilder {
     if (shaders.size() != 1 || shaders[0].reflection.stage != Stage::fragment) return;
     shaders.insert(shaders.begin(), full_screen_vertex_shader(shaders[0].reflection));
     inputs_->specialization.emplace(inputs_->specialization.begin());
-    const auto code =
-        std::make_shared<const StageCode>(StageCode::Desc{.words = shaders[0].words, .is_validated = true});
-    version_->stages.insert(version_->stages.begin(),
-                            {.code = std::make_shared<const InstrumentedCode>(InstrumentedCode{code})});
+    inputs_->originals.emplace(inputs_->originals.begin());
+    add_finished_code(version_->stages.begin(), shaders[0]);
   }
 
   void hand_over_shaders() {
@@ -138,13 +166,13 @@ class VersionBuilder {
   Result<void> check_host_layout(const HostLayout& layout) {
     const bool is_described =
         layout.handle == VK_NULL_HANDLE || !layout.sets.empty() || !layout.push_constants.empty();
-    if (is_described) return check_fit(inputs_->shaders, layout);
+    if (is_described) return check_fit(*inputs_, layout);
     const bool is_same = previous_ != nullptr && previous_->declared_layout &&
                          previous_->inputs->layout->handle == layout.handle;
     version_->declared_layout = is_same
                                     ? previous_->declared_layout
                                     : std::make_shared<const HostLayout>(declared_layout(inputs_->shaders));
-    return check_fit(inputs_->shaders, *version_->declared_layout).map_error([](Diagnostics errors) {
+    return check_fit(*inputs_, *version_->declared_layout).map_error([](Diagnostics errors) {
       for (Diagnostic& error : errors)
         error.message += ", as far as Kiln can tell from the first good save: describe it in HostLayout";
       return errors;
@@ -165,6 +193,7 @@ class VersionBuilder {
   }
 
   [[nodiscard]] bool needs_twin_now() const {
+    if (request_.is_for_probe) return false;
     if (stays_on_twin(environment_, config_) || !environment_.desc.instant_numbers) return true;
     const auto may_serve = [&](const std::shared_ptr<LazyPipeline>& twin) {
       return is_built(twin) && is_like(twin->inputs(), instrument::may_share_twin);

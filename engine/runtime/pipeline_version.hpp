@@ -8,7 +8,7 @@
 namespace kiln::runtime {
 
 struct VersionStage {
-  /// Its place among the version's sources. Absent for the vertex shader that Kiln adds.
+  /// Its place among the version's sources. Absent for an original, and for the vertex shader that Kiln adds.
   std::optional<std::size_t> source;
   std::shared_ptr<const InstrumentedCode> code;
   /// What the twin loads.
@@ -58,6 +58,8 @@ struct VersionRequest {
   TwinTracker& twins;
   /// Once it returns false, the driver is not called, and the version is not fit to draw.
   std::function<bool()> is_wanted;
+  /// The last stage is compiled from its source even if it has an original, whose code names no lines.
+  bool is_for_probe = false;
 };
 
 /// It makes the twin only if that is the quickest way to the picture, or is what will draw.

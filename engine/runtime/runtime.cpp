@@ -58,6 +58,10 @@ void Runtime::set_layout(std::span<const Pipeline> pipelines, const HostLayout& 
   });
 }
 
+void Runtime::set_stages(Pipeline pipeline, std::vector<ShaderSource> stages) {
+  impl_->reconfigure({&pipeline, 1}, [&](PipelineConfig& config) { config.stages = std::move(stages); });
+}
+
 void Runtime::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {
   // `frame - frames_in_flight` wraps round in the first frames, if either is a 32-bit unsigned number.
   if (last_completed > frame) last_completed = static_cast<std::int32_t>(last_completed);
@@ -66,6 +70,12 @@ void Runtime::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t 
 
 bool Runtime::bind(VkCommandBuffer cmd, Pipeline pipeline) { return impl_->bind(cmd, pipeline); }
 CurrentPipeline Runtime::current(Pipeline pipeline) { return impl_->current(pipeline); }
+
+std::shared_ptr<const PipelineObject> Runtime::share(Pipeline pipeline) const {
+  const runtime::Slot& slot = impl_->slot_or_blank(pipeline);
+  return {slot.selected, slot.object};
+}
+
 void Runtime::wait() { impl_->wait(); }
 void Runtime::file_changed(const std::filesystem::path& file) { impl_->loader().file_changed(file); }
 

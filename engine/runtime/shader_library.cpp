@@ -143,6 +143,8 @@ std::shared_ptr<SharedShader> ShaderLibrary::get(const std::shared_ptr<const Pip
   // `config` keeps `source` alive.
   if (source.built) {
     desc.fetch = [config, &source] { return Compilation{.shader = *source.built}; };
+  } else if (source.original && source.file.empty()) {
+    desc.fetch = [] { return Compilation{.shader = fail(codes::file_missing, "the stage has no source")}; };
   } else if (runtime.pack && !source.text) {
     desc.fetch = [this, config, &source] { return load_packed(environment_, *config, source); };
   }

@@ -78,31 +78,59 @@ struct SpecializedStage {
   std::span<const SpecValue> values;
 };
 
-Result<void> check_interface(SpecializedStage producer, SpecializedStage consumer, const Target& target) {
+struct UnfedInput {
+  VaryingPart input;
+  std::string message;
+};
+
+Result<std::vector<UnfedInput>> unfed_inputs(SpecializedStage producer, SpecializedStage consumer,
+                                             const Target& target) {
   const Reflection& from = producer.shader.reflection;
   const Reflection& to = consumer.shader.reflection;
-  if (std::ranges::count(to.inputs, "", &InterfaceVariable::built_in) == 0) return {};
+  std::vector<UnfedInput> unfed;
+  if (std::ranges::count(to.inputs, "", &InterfaceVariable::built_in) == 0) return unfed;
   KILN_TRY(const auto outputs, varying_parts(producer.shader, spirv::StorageClass::Output, producer.values));
   KILN_TRY(const auto inputs, varying_parts(consumer.shader, spirv::StorageClass::Input, consumer.values));
   for (const VaryingPart& input : inputs) {
     const auto refuse = [&](const std::string& cause) {
-      return fail(codes::pipeline_interface,
-                  fmt::format("the {} stage reads '{}' at location {}, {}", to_string(to.stage),
-                              declaration_of(to.inputs, input), input.location, cause));
+      unfed.push_back({input, fmt::format("the {} stage reads '{}' at location {}, {}", to_string(to.stage),
+                                          declaration_of(to.inputs, input), input.location, cause)});
     };
     const auto output = std::ranges::find_if(outputs, [&](const auto& one) { return feeds(one, input); });
     if (output == outputs.end()) {
       const auto other = std::ranges::find(outputs, input.location, &VaryingPart::location);
-      return refuse(
-          fmt::format("which the {} stage does not write", to_string(from.stage)) +
-          (other == outputs.end() ? "" : ": it has '" + declaration_of(from.outputs, *other) + "' there"));
-    }
-    if (output->type.rows > input.type.rows && target.device && !device_has(target, "maintenance4")) {
-      return refuse(fmt::format("where the {} stage writes '{}': give both one type, or enable maintenance4",
-                                to_string(from.stage), declaration_of(from.outputs, *output)));
+      refuse(fmt::format("which the {} stage does not write", to_string(from.stage)) +
+             (other == outputs.end() ? "" : ": it has '" + declaration_of(from.outputs, *other) + "' there"));
+    } else if (output->type.rows > input.type.rows && target.device && !device_has(target, "maintenance4")) {
+      refuse(fmt::format("where the {} stage writes '{}': give both one type, or enable maintenance4",
+                         to_string(from.stage), declaration_of(from.outputs, *output)));
     }
   }
-  return {};
+  return unfed;
+}
+
+/// Between a stage and the one before it.
+Result<void> check_interface(const PipelineInputs& inputs, std::size_t stage, const Target& target) {
+  const auto unfed_between = [&](const Shader& producer, const Shader& consumer) {
+    return unfed_inputs({producer, inputs.specialization[stage - 1]},
+                        {consumer, inputs.specialization[stage]}, target);
+  };
+  const Original& from = inputs.originals[stage - 1];
+  const Original& to = inputs.originals[stage];
+  if (from.is_kept && to.is_kept) return {};
+  Result<std::vector<UnfedInput>> unfed = unfed_between(inputs.shaders[stage - 1], inputs.shaders[stage]);
+  if (unfed && unfed->empty()) return {};
+  if (from.shader != nullptr && to.shader != nullptr) {
+    const Result<std::vector<UnfedInput>> before = unfed_between(*from.shader, *to.shader);
+    // An original that cannot be read says nothing against the edit.
+    if (!before || !unfed) return {};
+    std::erase_if(*unfed, [&](const UnfedInput& now) {
+      return std::ranges::any_of(*before, [&](const UnfedInput& old) { return feeds(old.input, now.input); });
+    });
+  }
+  if (!unfed) return errors_of(unfed);
+  if (unfed->empty()) return {};
+  return fail(codes::pipeline_interface, unfed->front().message);
 }
 
 }  // namespace
@@ -112,14 +140,13 @@ VkPipelineBindPoint bind_point_of(Stage stage) {
   return stage == Stage::compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
 }
 
-Result<void> check_stages(Kind kind, std::span<const Shader> shaders,
-                          std::span<const std::vector<SpecValue>> values, const Target& target) {
+Result<void> check_stages(const PipelineInputs& inputs, const Target& target) {
+  const std::vector<Shader>& shaders = inputs.shaders;
   if (shaders.empty()) return fail(codes::pipeline_stages, "the pipeline has no stages");
-  if (kind == Kind::shaders_only) return {};
-  KILN_CHECK(check_kinds(kind, shaders));
+  if (inputs.config->kind == Kind::shaders_only) return {};
+  KILN_CHECK(check_kinds(inputs.config->kind, shaders));
   if (bind_point_of(shaders[0].reflection.stage) != VK_PIPELINE_BIND_POINT_GRAPHICS) return {};
-  for (std::size_t at = 1; at < shaders.size(); ++at)
-    KILN_CHECK(check_interface({shaders[at - 1], values[at - 1]}, {shaders[at], values[at]}, target));
+  for (std::size_t at = 1; at < shaders.size(); ++at) KILN_CHECK(check_interface(inputs, at, target));
   return {};
 }
 

@@ -13,6 +13,19 @@ bool can_stand_for(const LazyPipeline& one, const LazyPipeline& other) {
          std::ranges::equal(one.stages(), other.stages(), is_same);
 }
 
+/// Whether a preview has begun or ended for a stage with an original. Such a source is one stage.
+bool changes_original(const PipelineVersion& previous, const VersionRequest& request, std::size_t stage) {
+  const Original& original = previous.inputs->originals[stage];
+  if (original.shader == nullptr) return false;
+  const std::vector<ShaderSource>& sources = request.config->stages;
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    if (sources[at].original.get() == original.shader &&
+        request.config->keeps_original(sources[at], request.sources[at]->previewed) != original.is_kept)
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::shared_ptr<LazyPipeline> TwinTracker::latest() const {
@@ -42,7 +55,7 @@ void TwinTracker::settle_on(const PipelineVersion& version) {
 
 void add_twin(const Environment& environment, PipelineVersion& version, TwinTracker& twins,
               const PipelineVersion* previous) {
-  if (version.twin) return;
+  if (version.twin || std::ranges::all_of(version.inputs->originals, &Original::is_kept)) return;
   LazyPipeline::Stages code;
   for (VersionStage& stage : version.stages) {
     if (!stage.source) {
@@ -83,6 +96,7 @@ std::optional<LoadedVersion> renumber_version(const VersionRequest& request) {
   bool is_changed = false;
   for (std::size_t at = 0; at < version->stages.size(); ++at) {
     VersionStage& stage = version->stages[at];
+    if (changes_original(*previous, request, at)) return std::nullopt;
     if (!stage.source) continue;
     const SourceSave& before = *previous->sources[*stage.source];
     const SourceSave& after = *request.sources[*stage.source];

@@ -64,10 +64,19 @@ void JobQueue::execute(Job& job) {
   std::unique_lock lock(mutex_);
   const bool wanted = !stopping_;
   lock.unlock();
-  if (wanted) job();
-  job = nullptr;
-  lock.lock();
-  if (--unfinished_ == 0) idle_.notify_all();
+  const auto finish = [&] {
+    job = nullptr;
+    lock.lock();
+    if (--unfinished_ == 0) idle_.notify_all();
+  };
+  // A scheduler may catch what a job throws, and nobody must then wait for that job.
+  try {
+    if (wanted) job();
+  } catch (...) {
+    finish();
+    throw;
+  }
+  finish();
 }
 
 void JobQueue::work(std::condition_variable& bell) {

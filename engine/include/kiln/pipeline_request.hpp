@@ -34,7 +34,7 @@ struct PipelineRequest {
   /// Treat all alike: any of them may be the one that draws.
   Purpose purpose = Purpose::plain;
   /// These three have an element for each stage. Take the SPIR-V from `code`, since a shader's own words lack
-  /// the instrumentation.
+  /// the instrumentation. A stage that is its source's `original` has no module: the host has its own.
   std::span<const VkPipelineShaderStageCreateInfo> stages;
   std::span<const std::span<const std::uint32_t>> code;
   std::span<const Shader> shaders;

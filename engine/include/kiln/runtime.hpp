@@ -140,6 +140,12 @@ struct ShaderSource {
   ExternalCompiler compiler;
   /// Searched after the runtime's.
   std::vector<std::filesystem::path> include_dirs;
+
+  /// For `custom`: the code that the host already draws this stage with. Unless the source is edited, or a
+  /// tool previews text or makes a choice, the stage is this code. It is neither checked nor instrumented,
+  /// and the source may be broken or absent. An edit may keep the misfits that the original has.
+  std::shared_ptr<const Shader> original;
+  bool is_edited = false;
 };
 
 /// The host's own pipeline layout, in place of one from reflection. An edit that does not fit it is an error.
@@ -325,6 +331,9 @@ class Runtime {
   /// which must last until they have and `wait` has returned. Call it from the thread that calls
   /// `begin_frame`.
   void set_layout(std::span<const Pipeline> pipelines, const HostLayout& layout);
+  /// Rebuilds it from other sources, and keeps the last good save until they have one. Call it from the
+  /// thread that calls `begin_frame`.
+  void set_stages(Pipeline pipeline, std::vector<ShaderSource> stages);
 
   /// Swaps finished reloads in, and frees what no frame needs any more. Call it outside a render pass, before
   /// any `bind` of the frame. `frame` only grows; `last_completed` may be negative. `cmd` must be
@@ -338,6 +347,9 @@ class Runtime {
   /// For hosts that bind it themselves. An object that `bind` or this has given out lives until a frame that
   /// was given its successor has completed, so a command buffer may be submitted until it is recorded again.
   [[nodiscard]] CurrentPipeline current(Pipeline pipeline);
+  /// For hosts that count references: the same object, which now also lives for as long as this pointer. It
+  /// does not count as drawing with it. Drop it, on any thread, before the runtime is destroyed.
+  [[nodiscard]] std::shared_ptr<const PipelineObject> share(Pipeline pipeline) const;
 
   /// Blocks until every job has finished, and swaps the results in: for start-up, tools and tests.
   void wait();

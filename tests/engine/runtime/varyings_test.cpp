@@ -94,9 +94,12 @@ TEST(Varyings, ASpecializedLengthCountsAgainstTheLimit) {
 }
 
 std::string interface_verdict(const std::vector<Shader>& shaders) {
-  const std::vector<std::vector<SpecValue>> values(shaders.size());
-  const Result<void> checked =
-      runtime::check_stages(runtime::PipelineConfig::Kind::graphics, shaders, values, {});
+  runtime::PipelineInputs inputs{std::make_shared<const runtime::PipelineConfig>(runtime::PipelineConfig{
+                                     .kind = runtime::PipelineConfig::Kind::graphics}),
+                                 shaders};
+  inputs.specialization.resize(shaders.size());
+  inputs.originals.resize(shaders.size());
+  const Result<void> checked = runtime::check_stages(inputs, {});
   return checked ? "" : checked.error().front().message;
 }
 
