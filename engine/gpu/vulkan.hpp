@@ -30,6 +30,9 @@
   X(GetImageMemoryRequirements) X(GetPipelineCacheData) X(MapMemory) X(ResetDescriptorPool) \
   X(UpdateDescriptorSets) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CreateQueryPool) X(DestroyQueryPool) \
   X(GetQueryPoolResults) X(CmdUpdateBuffer) X(GetBufferDeviceAddress) X(GetBufferDeviceAddressKHR) \
+  X(CmdDrawMeshTasksEXT) X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
+  X(GetAccelerationStructureBuildSizesKHR) X(GetAccelerationStructureDeviceAddressKHR) \
+  X(CmdBuildAccelerationStructuresKHR) \
   X(CmdSetCullMode)
 // clang-format on
 

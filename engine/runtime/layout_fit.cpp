@@ -66,7 +66,8 @@ bool declares_too(const Shader* original, const PushConstants& block) {
 
 }  // namespace
 
-Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhysicalDeviceLimits& limits) {
+Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhysicalDeviceLimits& limits,
+                                    std::uint32_t unsized_array_length) {
   std::vector<Reflection> reflections;
   for (const Shader& shader : shaders) reflections.push_back(shader.reflection);
   KILN_TRY(const PipelineLayout merged, merge_layouts(reflections));
@@ -74,14 +75,15 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
   HostLayout layout;
   for (const LayoutBinding& binding : merged.bindings) {
     KILN_CHECK(check_limit("descriptor sets", binding.set + 1ULL, limits.maxBoundDescriptorSets));
-    if (binding.count == 0) {
+    const std::uint32_t count = binding.count != 0 ? binding.count : unsized_array_length;
+    if (count == 0) {
       return fail(
           codes::layout_mismatch,
           fmt::format("the array '{}' has no length, so it needs a layout from the host", binding.name));
     }
     layout.sets.resize(binding.set + 1);
     layout.sets.back().bindings.push_back(
-        {binding.binding, gpu::to_vulkan(binding.type), binding.count, binding.stages});
+        {binding.binding, gpu::to_vulkan(binding.type), count, binding.stages});
   }
   for (const PushRange& range : merged.push_ranges) {
     KILN_CHECK(

@@ -9,7 +9,8 @@ namespace kiln::runtime {
 
 /// The layout that the shaders need, with no handles.
 [[nodiscard]] Result<HostLayout> reflected_layout(std::span<const Shader> shaders,
-                                                  const VkPhysicalDeviceLimits& limits);
+                                                  const VkPhysicalDeviceLimits& limits,
+                                                  std::uint32_t unsized_array_length);
 
 /// What the shaders declare, as a stand-in for a layout that the host has not described.
 [[nodiscard]] HostLayout declared_layout(std::span<const Shader> shaders);

@@ -158,7 +158,8 @@ class VersionBuilder {
     if (config_.options.layout)
       return check_host_layout(*config_.options.layout).map([&] { return *config_.options.layout; });
     KILN_TRY(HostLayout reflected,
-             reflected_layout(inputs_->shaders, (*environment_.device)->vk.properties.limits));
+             reflected_layout(inputs_->shaders, (*environment_.device)->vk.properties.limits,
+                              config_.options.unsized_array_length));
     if (environment_.desc.use_spare_set) reflected.spare_set = gpu::count(reflected.sets);
     return reflected;
   }

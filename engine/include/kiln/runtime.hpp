@@ -184,6 +184,8 @@ struct PipelineOptions {
   /// For command buffers that are recorded once and submitted many times: number edits then show without
   /// recording again. Shaders always load their numbers from memory, which draws a little slower.
   bool prerecorded = false;
+  /// How many descriptors a layout from reflection gives an array that has no length. 0 refuses such arrays.
+  std::uint32_t unsized_array_length = 0;
 };
 
 /// A graphics pipeline that is about to be created.
