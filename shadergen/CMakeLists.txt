@@ -16,7 +16,8 @@ if(NOT kiln_shadergen_FOUND)
 endif()
 
 # Only compiling runs other programs, so readers of packs do without libuv.
-add_library(kiln_shadergen STATIC platform/process.cpp)
+add_library(kiln_shadergen STATIC platform/process.cpp platform/spawn.cpp platform/workers.cpp
+            $<$<NOT:$<BOOL:${WIN32}>>:platform/posix/start_process.cpp>)
 add_library(kiln::shadergen ALIAS kiln_shadergen)
 target_include_directories(kiln_shadergen PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_shadergen
@@ -34,5 +35,5 @@ endif()
 if(kiln_app_FOUND)
   add_subdirectory(project)
   add_subdirectory(bake)
-  target_sources(kiln_shadergen PRIVATE platform/this_program.cpp platform/$<IF:$<BOOL:${WIN32}>,windows,posix>/foreground.cpp)
+  target_sources(kiln_shadergen PRIVATE platform/$<IF:$<BOOL:${WIN32}>,windows,posix>/foreground.cpp)
 endif()

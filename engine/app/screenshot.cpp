@@ -4,6 +4,8 @@
 #include <kiln/utf8_path.hpp>
 
 #include "engine/app/live_ui.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::app {
 
@@ -21,11 +23,10 @@ Result<std::filesystem::path> write_screenshot(const std::filesystem::path& inpu
             static_cast<std::uint8_t>(std::lround(255 * std::fmin(std::fmax(channel, 0.0), 1.0))));
     }
   }
-  std::error_code ignored;
   const std::filesystem::path named =
-      input.filename() == "kiln.toml" ? std::filesystem::absolute(input, ignored).parent_path() : input;
+      input.filename() == "kiln.toml" ? platform::absolute_path(input).parent_path() : input;
   std::filesystem::path file;
-  for (int number = 1; file.empty() || exists(symlink_status(file, ignored)); ++number)
+  for (int number = 1; file.empty() || platform::is_taken(file); ++number)
     file = utf8_path(to_utf8(named.stem()) + '-' + std::to_string(number) + ".png");
   KILN_CHECK(write_png(file, picture));
   return file;

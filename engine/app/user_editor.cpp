@@ -1,27 +1,26 @@
-
-#include <cstdlib>
+#include <iomanip>
 #include <sstream>
 
-#include <kiln/utf8_path.hpp>
-
 #include "engine/app/live_ui.hpp"
-#include "shadergen/platform/process.hpp"
+#include "shadergen/platform/paths.hpp"
+#include "shadergen/platform/programs.hpp"
+#include "shadergen/platform/this_program.hpp"
 
 namespace kiln::app {
 
 Result<void> open_in_editor(const std::filesystem::path& file, std::uint32_t line) {
-  const char* const setting = std::getenv("KILN_EDITOR");
-  std::string command = setting != nullptr && *setting != '\0' ? setting : "xdg-open";
+  std::string command = platform::environment_variable("KILN_EDITOR").value_or("");
+  if (command.empty()) command = platform::default_editor();
   if (command.find("{file}") == std::string::npos) command += " {file}";
 
   // An absolute path cannot be taken for a flag. It goes in last, so that nothing in it is filled in.
-  std::error_code ignored;
   const std::pair<std::string_view, std::string> fields[] = {
       {"{line}", std::to_string(std::max(line, 1U))},
-      {"{file}", to_utf8(std::filesystem::absolute(file, ignored))}};
+      {"{file}", platform::path_argument(platform::absolute_path(file))}};
   std::vector<std::string> words;
   std::istringstream text(command);
-  for (std::string word; text >> word; words.push_back(word)) {
+  // Double quotes keep a word with spaces whole. No character escapes, since paths may have backslashes.
+  for (std::string word; text >> std::quoted(word, '"', '\0'); words.push_back(word)) {
     for (const auto& [name, value] : fields) {
       if (const std::size_t at = word.find(name); at != std::string::npos)
         word.replace(at, name.size(), value);

@@ -9,6 +9,7 @@
 #include "shadergen/base/stopwatch.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/entry_points.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/target/registry.hpp"
 #include "shadergen/target/requirements.hpp"
 #include "shadergen/target/stage_stores.hpp"
@@ -46,9 +47,10 @@ Result<void> fit_baked_shader(Shader& shader, const Target& baked_for, const Tar
 }
 
 std::string name_in_pack(const RuntimeDesc& runtime, const std::filesystem::path& file) {
-  const std::filesystem::path name = file.lexically_normal();
-  const std::filesystem::path below_root = name.lexically_relative(runtime.pack_root.lexically_normal());
-  return to_generic_utf8((below_root.empty() || *below_root.begin() == ".." ? name : below_root));
+  const std::filesystem::path name = platform::normal_path(file);
+  const std::filesystem::path below_root =
+      platform::relative_path(name, platform::normal_path(runtime.pack_root));
+  return to_utf8(below_root.empty() || *below_root.begin() == ".." ? name : below_root);
 }
 
 bool was_baked_with(const RuntimeDesc& runtime, const ShaderSource& source, const std::string& macro) {

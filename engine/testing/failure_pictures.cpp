@@ -9,6 +9,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/pack/format.hpp"
+#include "shadergen/platform/folders.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -37,10 +38,8 @@ fs::path place_for(const FoundTest& test, std::string_view role) {
   for (int copy = 1;; ++copy) {
     fs::path file =
         folder / utf8_path(fmt::format("{}.{}{}.png", stem, role, copy == 1 ? "" : fmt::format("-{}", copy)));
-    std::error_code error;
-    const fs::file_status status = symlink_status(file, error);
-    if (!exists(status)) return file;
-    if (is_regular_file(status) && !equivalent(file, test.reference, error) &&
+    if (!platform::is_taken(file)) return file;
+    if (!platform::is_link(file) && !platform::is_same_file(file, test.reference) &&
         media::png_text(read_file(file, max_media_file_size).value_or(""), failure_mark.keyword) ==
             failure_mark.text)
       return file;
@@ -63,8 +62,8 @@ void keep_failure_pictures(TestResult& result) {
     const fs::path file = place_for(test, role);
     if (!failed || picture->pixels.empty()) {
       // Removing the folder fails unless it is empty.
-      if (std::error_code error; remove(file, error) && !is_symlink(file.parent_path(), error))
-        remove(file.parent_path(), error);
+      if (platform::remove_entry(file).value_or(false) && !platform::is_link(file.parent_path()))
+        (void)platform::remove_entry(file.parent_path());
     } else if (const Result<void> written = write_marked(file, *picture)) {
       result.diagnostics.push_back({Severity::note, codes::test_pictures_kept,
                                     fmt::format("the {} picture of '{}'", role, result.test.name),

@@ -6,6 +6,8 @@
 #include "engine/testing/definition.hpp"
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/discovery.hpp"
 
 namespace kiln {
@@ -16,13 +18,12 @@ namespace fs = std::filesystem;
 using test_suite::FoundTest;
 
 Result<std::vector<fs::path>> files_of_tests(const fs::path& place) {
-  std::error_code error;
-  if (!fs::is_directory(place, error)) return std::vector{place};
+  if (!platform::is_folder(place)) return std::vector{place};
   std::vector<fs::path> manifests;
   Diagnostics unread =
       project::search_folders(place, [&](const fs::path& folder, std::span<const fs::path> files) {
         if (const fs::path file = project::scene_file_in(folder); std::ranges::count(files, file) != 0)
-          manifests.push_back(file.lexically_normal());
+          manifests.push_back(platform::normal_path(file));
         return true;
       });
   if (!unread.empty()) return tl::unexpected(std::move(unread));
@@ -38,8 +39,8 @@ ShaderTest failing_test(std::string name, const fs::path& file, Diagnostics caus
 void join_sharers(std::vector<ShaderTest>& tests) {
   std::map<fs::path, std::vector<ShaderTest*>> by_reference;
   for (ShaderTest& test : tests) {
-    if (std::error_code error; !test.definition->reference.empty())
-      by_reference[weakly_canonical(absolute(test.definition->reference, error), error)].push_back(&test);
+    if (!test.definition->reference.empty())
+      by_reference[platform::real_path(platform::absolute_path(test.definition->reference))].push_back(&test);
   }
   for (const auto& [reference, group] : by_reference) {
     if (group.size() < 2) continue;
@@ -55,28 +56,40 @@ void join_sharers(std::vector<ShaderTest>& tests) {
 
 }  // namespace
 
-std::vector<ShaderTest> find_tests(const fs::path& place) {
-  const Result<std::vector<fs::path>> files = files_of_tests(place);
-  if (!files) return {failing_test("search", place, files.error())};
+std::vector<ShaderTest> test_suite::tests_of(TestSearch search) {
+  const auto shared = std::make_shared<const TestSearch>(std::move(search));
+  const fs::path& place = shared->place;
   std::vector<ShaderTest> tests;
-  for (const fs::path& file : *files) {
+  for (const auto& [file, text, faults] : shared->files) {
     const fs::path folder =
-        file == place ? "" : file.lexically_relative(place.lexically_normal()).parent_path();
+        file == place ? "" : platform::relative_path(file, platform::normal_path(place)).parent_path();
     const std::string prefix = folder.empty() ? "" : to_generic_utf8(folder) + '/';
-    Result<project::Manifest> read = read_file(file).and_then(
-        [&](const std::string& text) { return project::parse_manifest(text, file); });
+    Result<project::Manifest> read =
+        faults.empty() ? project::parse_manifest(text, file) : tl::unexpected(faults);
     if (!read) {
       tests.push_back(failing_test(prefix + to_utf8(file.filename()), file, read.error()));
       continue;
     }
     const auto manifest = std::make_shared<const project::Manifest>(std::move(*read));
     for (const project::TestSpec& test : manifest->tests) {
-      FoundTest found{test, manifest, file == place ? place.parent_path() : place};
+      FoundTest found{test, manifest, file == place ? place.parent_path() : place, shared, tests.size()};
       tests.push_back(
           {prefix + test.name, file, test.line, std::make_shared<const FoundTest>(std::move(found))});
     }
   }
   join_sharers(tests);
+  return tests;
+}
+
+std::vector<ShaderTest> find_tests(const fs::path& place) {
+  const Result<std::vector<fs::path>> files = files_of_tests(place);
+  if (!files) return {failing_test("search", place, files.error())};
+  test_suite::TestSearch search{place};
+  for (const fs::path& file : *files) {
+    const Result<std::string> text = read_file(file);
+    search.files.push_back({file, text.value_or(""), text ? Diagnostics() : text.error()});
+  }
+  std::vector<ShaderTest> tests = test_suite::tests_of(std::move(search));
   if (!tests.empty()) return tests;
   return {
       failing_test("search", place,

@@ -1,4 +1,4 @@
-// Workers are forked, and so have the tests already. Each is sent a test's index and answers with its result.
+// Hands tests to workers, which are processes of the kiln command.
 // One that dies or overruns is replaced, so a run pays for a new device only after such a failure.
 #include <algorithm>
 #include <chrono>
@@ -8,9 +8,8 @@
 
 #include <kiln/utf8_path.hpp>
 
-#include "engine/testing/definition.hpp"
-#include "shadergen/pack/archive.hpp"
-#include "shadergen/platform/fork.hpp"
+#include "engine/testing/worker.hpp"
+#include "shadergen/platform/workers.hpp"
 
 namespace kiln {
 namespace {
@@ -18,93 +17,86 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-/// Both ends are one program, so a test's index and an answer's length travel as they lie in memory.
-std::string_view raw_bytes(const std::size_t& number) {
-  return {reinterpret_cast<const char*>(&number), sizeof number};
-}
-
-/// All but the test, which the receiver has.
-void carry(auto& archive, TestResult& result) {
-  archive(result.seconds, result.driver, result.diagnostics);
-  for (Picture* picture : {&result.expected, &result.actual, &result.difference})
-    archive(picture->width, picture->height, picture->pixels);
-}
-
-void serve(const platform::Channel& channel, std::span<const ShaderTest> tests, const TestOptions& options) {
-  TestRunner runner(options);
-  for (std::size_t index = 0; channel.receive({reinterpret_cast<char*>(&index), sizeof index});) {
-    TestResult result = runner.run(tests[index]);
-    pack::Encoder answer;
-    carry(answer, result);
-    channel.send(raw_bytes(answer.bytes.size()));
-    channel.send(answer.bytes);
-  }
-}
-
-class Worker {
+/// Runs one test at a time, in a process that it starts when it first needs one.
+class Lane {
  public:
-  Worker(std::span<const ShaderTest> tests, const TestOptions& options)
-      : fork_(platform::Fork::start(
-            [&](const platform::Channel& channel) { serve(channel, tests, options); })) {}
+  Lane(platform::WorkerGroup& group, const Isolation& isolation, const Result<std::string>& options)
+      : group_(group), isolation_(isolation), options_(options) {}
 
-  /// It gets a moment to close its device, which is when a driver finishes writing its cache.
-  ~Worker() {
+  /// The worker gets a moment to close its device, which is when a driver finishes writing its cache.
+  ~Lane() {
     constexpr std::chrono::seconds grace{10};
-    if (!is_alive()) return;
-    channel().finish_sending();
-    platform::Channel::wait_for_any(std::array{&channel()}, grace);
+    if (!worker_) return;
+    worker_->finish_sending();
+    for (const auto end = Clock::now() + grace; !worker_->end() && Clock::now() < end;)
+      group_.wait(std::chrono::seconds(1));
   }
 
-  [[nodiscard]] bool is_alive() const { return fork_ && fork_->is_alive(); }
-  /// Only while it is alive.
-  [[nodiscard]] const platform::Channel& channel() const { return fork_->channel(); }
-  [[nodiscard]] double seconds_left() const {
-    return is_alive() ? timeout_ - Seconds(Clock::now() - start_).count() : 0;
-  }
+  [[nodiscard]] bool is_idle() const { return result_ == nullptr; }
+  [[nodiscard]] double seconds_left() const { return timeout_ - Seconds(Clock::now() - start_).count(); }
 
-  void begin(std::size_t index, TestResult& result, double timeout) {
+  void begin(TestResult& result, double timeout) {
     result_ = &result;
     start_ = Clock::now();
     timeout_ = timeout;
-    if (is_alive()) channel().send(raw_bytes(index));
+    const ShaderTest& test = result.test;
+    // One that only stands for a fault of the search needs no process.
+    if (!test.definition || !test.definition->manifest) {
+      result = TestRunner().run(test);
+      return finish();
+    }
+    if (!options_) return fail_test(options_.error().front().code, options_.error().front().message);
+    if (const platform::Expected<void> started = start_worker(); !started) {
+      return fail_test(codes::test_crashed,
+                       fmt::format("cannot start {} for the test: {}", to_utf8(isolation_.command),
+                                   started.error().message()));
+    }
+    worker_->send(test_suite::test_message(test, known_searches_));
   }
 
-  /// Never blocks. Returns the result once it is complete.
-  TestResult* collect() {
-    if (!fork_)
-      return fail_test(codes::test_crashed,
-                       "cannot start a process for the test: " + fork_.error().message());
-    const bool has_ended = !channel().receive_waiting(received_);
-
-    const std::string_view body =
-        std::string_view(received_).substr(std::min(received_.size(), sizeof(std::size_t)));
-    if (received_.starts_with(raw_bytes(body.size()))) {
-      pack::Decoder answer(body);
-      carry(answer, *result_);
-      received_.clear();
-      return result_;
+  /// Never waits.
+  void collect() {
+    if (is_idle()) return;
+    if (test_suite::take_answer(worker_->received(), *result_)) return finish();
+    if (const std::optional<std::string> end = worker_->end()) {
+      worker_.reset();
+      fail_test(codes::test_crashed, "the test crashed: its process " + *end);
+    } else if (seconds_left() <= 0) {
+      worker_.reset();
+      fail_test(codes::test_timeout,
+                fmt::format("the test did not finish in {} s, and was stopped", timeout_));
     }
-    if (has_ended) return fail_test(codes::test_crashed, "the test crashed: its process " + fork_->end());
-    if (seconds_left() > 0) return nullptr;
-    fork_->end();
-    return fail_test(codes::test_timeout,
-                     fmt::format("the test did not finish in {} s, and was stopped", timeout_));
   }
 
  private:
-  TestResult* fail_test(std::string code, std::string message) {
+  platform::Expected<void> start_worker() {
+    if (worker_) return {};
+    known_searches_.clear();
+    return platform::Worker::start(group_, test_suite::worker_command(isolation_.command))
+        .map([&](platform::Worker started) { worker_.emplace(std::move(started)).send(*options_); });
+  }
+
+  void fail_test(std::string code, std::string message) {
     const ShaderTest& test = result_->test;
     result_->diagnostics = {
         {Severity::error, std::move(code), std::move(message), to_utf8(test.file), test.line}};
     result_->seconds = Seconds(Clock::now() - start_).count();
-    return result_;
+    finish();
   }
 
-  platform::Expected<platform::Fork> fork_;
+  void finish() {
+    const TestResult& result = *std::exchange(result_, nullptr);
+    if (isolation_.on_result) isolation_.on_result(result);
+  }
+
+  platform::WorkerGroup& group_;
+  const Isolation& isolation_;
+  const Result<std::string>& options_;
+  std::optional<platform::Worker> worker_;
+  std::set<const test_suite::TestSearch*> known_searches_;
   TestResult* result_ = nullptr;
   Clock::time_point start_;
   double timeout_ = 0;
-  std::string received_;
 };
 
 /// To update a shared reference, a test draws the others that have it.
@@ -117,14 +109,12 @@ double seconds_for(const ShaderTest& test, bool updates, double otherwise) {
   return seconds;
 }
 
-void wait_for_news(const std::list<Worker>& workers) {
-  std::vector<const platform::Channel*> channels;
+std::chrono::milliseconds until_first_timeout(const std::list<Lane>& lanes) {
   double seconds = 60;
-  for (const Worker& worker : workers) {
-    if (worker.is_alive()) channels.push_back(&worker.channel());
-    seconds = std::clamp(worker.seconds_left(), 0.0, seconds);
+  for (const Lane& lane : lanes) {
+    if (!lane.is_idle()) seconds = std::clamp(lane.seconds_left(), 0.0, seconds);
   }
-  platform::Channel::wait_for_any(channels, std::chrono::ceil<std::chrono::milliseconds>(Seconds(seconds)));
+  return std::chrono::ceil<std::chrono::milliseconds>(Seconds(seconds));
 }
 
 }  // namespace
@@ -133,24 +123,18 @@ std::vector<TestResult> run_isolated(std::span<const ShaderTest> tests, const Te
                                      const Isolation& isolation) {
   std::vector<TestResult> results;
   for (const ShaderTest& test : tests) results.push_back({test});
-  std::size_t next = 0;
-  const auto begin_next = [&](Worker& worker) {
-    worker.begin(next, results[next], seconds_for(tests[next], options.update, isolation.timeout));
-    ++next;
-  };
+  const Result<std::string> options_message = test_suite::options_message(options);
+  platform::WorkerGroup group;
   // A test may compare with a reference that an earlier one writes.
   const std::size_t jobs = options.update ? 1 : std::max(isolation.jobs, 1U);
-  std::list<Worker> workers;
-  while (next < tests.size() || !workers.empty()) {
-    while (next < tests.size() && workers.size() < jobs) begin_next(workers.emplace_back(tests, options));
-    wait_for_news(workers);
-    for (auto worker = workers.begin(); worker != workers.end();) {
-      const TestResult* finished = worker->collect();
-      if (finished != nullptr && isolation.on_result) isolation.on_result(*finished);
-      const bool retires = finished != nullptr && (!worker->is_alive() || next == tests.size());
-      if (finished != nullptr && !retires) begin_next(*worker);
-      worker = retires ? workers.erase(worker) : std::next(worker);
+  std::list<Lane> lanes;
+  while (lanes.size() < std::min(jobs, tests.size())) lanes.emplace_back(group, isolation, options_message);
+  for (std::size_t next = 0;; group.wait(until_first_timeout(lanes))) {
+    for (Lane& lane : lanes) {
+      for (lane.collect(); lane.is_idle() && next < tests.size(); ++next)
+        lane.begin(results[next], seconds_for(tests[next], options.update, isolation.timeout));
     }
+    if (std::ranges::all_of(lanes, &Lane::is_idle)) break;
   }
   return results;
 }

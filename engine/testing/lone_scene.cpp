@@ -6,6 +6,7 @@
 #include "engine/scene/plan.hpp"
 #include "engine/testing/subject.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/project/source_names.hpp"
 
 namespace kiln::test_suite {
@@ -115,8 +116,7 @@ class LoneScene {
                                  project::DeclaredNames::Set project::DeclaredNames::* set) const {
     return std::ranges::any_of(shaders_of_file_, [&](const project::ShaderSpec& other) {
       if (other.file == subject_.stages[0].source.file) return false;
-      std::error_code error;
-      return lower_case_extension(other.file) == ".spv" || !exists(other.file, error) ||
+      return lower_case_extension(other.file) == ".spv" || !platform::is_present(other.file) ||
              (project::scan_names({&other, 1}, options_).*set).contains(name);
     });
   }

@@ -7,6 +7,8 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -23,7 +25,8 @@ void add_ancestors(fs::path folder, std::vector<fs::path>& folders) {
 }
 
 std::string name_from(const fs::path& root, const std::string& path) {
-  return to_generic_utf8(utf8_path(path).lexically_relative(root));
+  const fs::path name = platform::relative_path(utf8_path(path), root);
+  return name.empty() ? path : to_utf8(name);
 }
 
 }  // namespace
@@ -56,8 +59,7 @@ fs::path PackLookup::likeliest_root(const FoundTest& test, const TestSubject& su
     const auto [found, is_new] = files_found_.try_emplace(folder);
     if (is_new) {
       found->second = std::ranges::count_if(records, [&](const PackedShader& record) {
-        std::error_code error;
-        return exists(folder / utf8_path(record.file), error);
+        return platform::is_present(folder / utf8_path(record.file));
       });
     }
     const bool goes_by_name = found->second == 0 && record_of(subject, subject.stages[0], folder);

@@ -13,6 +13,7 @@
 #include "engine/testing/reference.hpp"
 #include "engine/testing/sweep.hpp"
 #include "shadergen/base/outputs.hpp"
+#include "shadergen/platform/folders.hpp"
 
 namespace kiln {
 namespace test_suite {
@@ -192,7 +193,7 @@ class TestRun {
     Diagnostics errors;
     for (const StageUnderTest& stage : subject_.stages) {
       std::shared_ptr<const Shader>& shader = shaders.emplace_back();
-      if (std::error_code error; !stage.packed && !exists(stage.source.file, error)) continue;
+      if (!stage.packed && !platform::is_present(stage.source.file)) continue;
       Compilation built = build_stage(test_, subject_, stage, configuration, options_);
       note_read(built.dependencies);
       if (built.shader) {

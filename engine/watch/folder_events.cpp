@@ -4,21 +4,28 @@
 #include <future>
 #include <map>
 #include <mutex>
+#include <set>
 #include <thread>
 #include <utility>
 
 #include <uv.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/file.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/system.hpp"
 
 namespace kiln::watch {
 namespace {
 
+namespace fs = std::filesystem;
+
 /// Linux queues 16,384 events by default and drops the rest, as while a debugger holds this process. libuv
 /// does not pass on the notice of that, but it empties the queue in one turn of the loop. So a turn with this
 /// many events is taken to have lost some.
 constexpr std::size_t flood_of_events = 4096;
+
+constexpr std::uint64_t lock_poll_milliseconds = 100;
 
 tl::unexpected<Diagnostics> cannot_watch(int error, std::string folder = {}) {
   const bool at_limit = error == UV_ENOSPC || error == UV_EMFILE;
@@ -44,6 +51,7 @@ class FolderEvents::Loop {
       uv_loop_close(&loop_);
       return cannot_watch(error);
     }
+    uv_timer_init(&loop_, &lock_poll_);
     uv_check_init(&loop_, &turn_end_);
     uv_check_start(&turn_end_, [](uv_check_t* check) { static_cast<Loop*>(check->loop->data)->end_turn(); });
     thread_ = std::thread([this] { uv_run(&loop_, UV_RUN_DEFAULT); });
@@ -60,15 +68,22 @@ class FolderEvents::Loop {
     uv_loop_close(&loop_);
   }
 
-  Result<void> watch(const std::vector<std::string>& folders) {
+  Result<void> watch(const std::vector<fs::path>& folders) {
     std::unique_lock lock(mutex_);
-    if (!folders.empty() &&
-        std::ranges::all_of(folders, [&](const std::string& folder) { return watches_.contains(folder); }))
+    if (!folders.empty() && std::ranges::all_of(folders, [&](const fs::path& folder) {
+          return watches_.contains(entry_key(folder));
+        }))
       return {};
     auto answer = requests_.emplace_back(Request{folders}).answer.get_future();
     uv_async_send(&bell_);
     lock.unlock();
     return answer.get();
+  }
+
+  void await_unlocking(const fs::path& file) {
+    const std::lock_guard lock(mutex_);
+    locked_.insert(file);
+    uv_async_send(&bell_);
   }
 
   void forget(const std::string& folder) {
@@ -82,10 +97,10 @@ class FolderEvents::Loop {
  private:
   struct Watch {
     uv_fs_event_t handle{};
-    std::string prefix;
+    fs::path folder;
   };
   struct Request {
-    std::vector<std::string> folders;
+    std::vector<fs::path> folders;
     std::promise<Result<void>> answer;
   };
 
@@ -96,32 +111,50 @@ class FolderEvents::Loop {
     for (std::unique_ptr<Watch>& watch : std::exchange(ended_, {})) close(std::move(watch));
     for (Request& request : std::exchange(requests_, {})) {
       Result<void> result;
-      for (const std::string& folder : request.folders) {
-        if (const int error = add(folder); error != 0) result = cannot_watch(error, folder);
+      for (const fs::path& folder : request.folders) {
+        if (const int error = add(folder); error != 0) result = cannot_watch(error, to_utf8(folder));
       }
       request.answer.set_value(std::move(result));
     }
+    if (!locked_.empty() && uv_is_active(reinterpret_cast<uv_handle_t*>(&lock_poll_)) == 0)
+      uv_timer_start(&lock_poll_, poll_locks, lock_poll_milliseconds, 0);
     if (!stopping_) return;
     for (auto& [folder, watch] : std::exchange(watches_, {})) close(std::move(watch));
     uv_close(reinterpret_cast<uv_handle_t*>(&bell_), nullptr);
     uv_close(reinterpret_cast<uv_handle_t*>(&turn_end_), nullptr);
+    uv_close(reinterpret_cast<uv_handle_t*>(&lock_poll_), nullptr);
   }
 
-  int add(const std::string& folder) {
-    if (watches_.contains(folder)) return 0;
+  static void poll_locks(uv_timer_t* timer) {
+    auto& self = *static_cast<Loop*>(timer->loop->data);
+    std::unique_lock lock(self.mutex_);
+    const std::set<fs::path> files = std::exchange(self.locked_, {});
+    lock.unlock();
+    for (const fs::path& file : files) {
+      if (platform::is_locked(file)) {
+        self.await_unlocking(file);
+      } else {
+        self.announce(entry_key(file));
+      }
+    }
+  }
+
+  int add(const fs::path& folder) {
+    if (watches_.contains(entry_key(folder))) return 0;
     auto watch = std::make_unique<Watch>();
-    watch->prefix = folder.ends_with('/') ? folder : folder + '/';
+    watch->folder = folder;
     uv_fs_event_init(&loop_, &watch->handle);
     watch->handle.data = watch.get();
-    const int error = uv_fs_event_start(&watch->handle, on_event, folder.c_str(), 0);
+    const int error =
+        uv_fs_event_start(&watch->handle, on_event, platform::path_for_library(folder).c_str(), 0);
     if (error == 0) {
-      watches_[folder] = std::move(watch);
+      watches_[entry_key(folder)] = std::move(watch);
       return 0;
     }
     close(std::move(watch));
     const bool leads_nowhere =
         error == UV_ENOENT || error == UV_ENOTDIR || error == UV_ELOOP || error == UV_ENAMETOOLONG;
-    return leads_nowhere || error == UV_EACCES ? 0 : error;
+    return leads_nowhere || error == UV_EACCES || error == UV_EPERM ? 0 : error;
   }
 
   static void close(std::unique_ptr<Watch> watch) {
@@ -129,12 +162,16 @@ class FolderEvents::Loop {
              [](uv_handle_t* handle) { delete static_cast<Watch*>(handle->data); });
   }
 
-  static void on_event(uv_fs_event_t* handle, const char* name, int /*events*/, int status) {
+  static void on_event(uv_fs_event_t* handle, const char* name, int events, int status) {
     auto& self = *static_cast<Loop*>(handle->loop->data);
-    // On other systems, an event with no name is the notice of a loss.
-    const bool is_named = name != nullptr && status == 0;
-    self.events_in_turn_ += is_named ? 1 : flood_of_events;
-    if (is_named) self.announce(static_cast<Watch*>(handle->data)->prefix + name);
+    const fs::path& folder = static_cast<Watch*>(handle->data)->folder;
+    ++self.events_in_turn_;
+    // Windows names no entry when the folder is deleted, or when it has lost some of the folder's events.
+    if (name == nullptr || status != 0)
+      return self.announce(platform::below_root(folder).empty() ? std::string(anything) : entry_key(folder));
+    const fs::path entry = folder / utf8_path(name);
+    if (platform::folders_change_with_entries && events == UV_CHANGE && platform::is_folder(entry)) return;
+    self.announce(entry_key(entry));
   }
 
   void announce(const std::string& entry) {
@@ -157,6 +194,7 @@ class FolderEvents::Loop {
   uv_loop_t loop_{};
   uv_async_t bell_{};
   uv_check_t turn_end_{};
+  uv_timer_t lock_poll_{};
   std::size_t events_in_turn_ = 0;
   std::thread thread_;
 
@@ -165,6 +203,7 @@ class FolderEvents::Loop {
   /// They stay open until the turn ends, so that their queued events are counted.
   std::vector<std::unique_ptr<Watch>> ended_;
   std::vector<Request> requests_;
+  std::set<fs::path> locked_;
   bool stopping_ = false;
 };
 
@@ -179,8 +218,10 @@ FolderEvents::~FolderEvents() = default;
 
 void FolderEvents::forget(const std::string& folder) { loop_->forget(folder); }
 
+void FolderEvents::await_unlocking(const fs::path& file) { loop_->await_unlocking(file); }
+
 void FolderEvents::catch_up() { (void)loop_->watch({}); }
 
-Result<void> FolderEvents::watch(const std::vector<std::string>& folders) { return loop_->watch(folders); }
+Result<void> FolderEvents::watch(const std::vector<fs::path>& folders) { return loop_->watch(folders); }
 
 }  // namespace kiln::watch

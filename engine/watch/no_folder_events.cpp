@@ -17,8 +17,10 @@ Result<std::unique_ptr<FolderEvents>> FolderEvents::start(Listener /*listener*/)
 // Nothing calls these, since `start` makes no object.
 void FolderEvents::catch_up() {}
 
+void FolderEvents::await_unlocking(const std::filesystem::path& /*file*/) {}
+
 void FolderEvents::forget(const std::string& /*folder*/) {}
 
-Result<void> FolderEvents::watch(const std::vector<std::string>& /*folders*/) { return {}; }
+Result<void> FolderEvents::watch(const std::vector<std::filesystem::path>& /*folders*/) { return {}; }
 
 }  // namespace kiln::watch

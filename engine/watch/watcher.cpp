@@ -4,6 +4,10 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/platform/file.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
+
 namespace kiln::watch {
 namespace {
 
@@ -13,30 +17,29 @@ namespace fs = std::filesystem;
 /// links, so each entry has one spelling.
 fs::path walk(fs::path reached, const fs::path& rest, std::vector<fs::path>& entries) {
   constexpr std::size_t cyclic_links = 1024;
-  for (const fs::path& part : rest) {
+  if (const fs::path root = platform::root_of(rest); !root.empty()) reached = platform::joined(reached, root);
+  for (const fs::path& part : platform::below_root(rest)) {
     if (part.empty() || part == ".") continue;
-    if (part == ".." || part.has_root_path()) {
-      reached = part == ".." ? reached.parent_path() : part;
+    if (part == "..") {
+      reached = reached.parent_path();
       continue;
     }
     reached = entries.emplace_back(reached / part);
-    std::error_code not_a_link;
-    const fs::path target = fs::read_symlink(reached, not_a_link);
-    if (!not_a_link && entries.size() < cyclic_links) reached = walk(reached.parent_path(), target, entries);
+    const std::optional<fs::path> target = platform::link_target(reached);
+    if (target && entries.size() < cyclic_links) reached = walk(reached.parent_path(), *target, entries);
   }
   return reached;
 }
 
 fs::path walk(const fs::path& file, std::vector<fs::path>& entries) {
-  std::error_code ignored;
-  return walk({}, fs::absolute(file, ignored), entries);
+  return walk({}, platform::absolute_path(file), entries);
 }
 
 }  // namespace
 
 fs::path real_path(const fs::path& file) {
   std::vector<fs::path> entries;
-  return walk(file, entries);
+  return platform::joined_as_on_disk({}, walk(file, entries));
 }
 
 std::vector<fs::path> entries_to(const fs::path& file) {
@@ -56,15 +59,17 @@ Result<void> Watcher::watch(Dependant dependant, const fs::path& file, Trail& tr
     return events_ ? Result<void>() : tl::unexpected(events_.error());
   }
   // Otherwise a file that was written just before it was first read would be read twice.
-  if (!entries.empty() && !is_watched_by(dependant, to_utf8(entries.back()))) (*events_)->catch_up();
+  if (!entries.empty() && !is_watched_by(dependant, entry_key(entries.back()))) (*events_)->catch_up();
   // A link may have turned elsewhere before its folder was watched, so the way is walked until nothing is
   // new.
   Result<void> result;
   for (;; entries = entries_to(from_current_folder(file))) {
-    const std::vector<std::string> folders = add_entries(dependant, entries, trail);
-    if (folders.empty()) return result;
+    const std::vector<fs::path> folders = add_entries(dependant, entries, trail);
+    if (folders.empty()) break;
     if (Result<void> watched = (*events_)->watch(folders); !watched) result = std::move(watched);
   }
+  if (!entries.empty() && platform::is_locked(entries.back())) (*events_)->await_unlocking(entries.back());
+  return result;
 }
 
 void Watcher::follow_current_folder() {
@@ -73,7 +78,7 @@ void Watcher::follow_current_folder() {
 }
 
 fs::path Watcher::from_current_folder(const fs::path& file) {
-  if (file.empty() || file.is_absolute()) return file;
+  if (file.empty() || !platform::root_of(file).empty()) return file;
   const std::lock_guard lock(mutex_);
   std::error_code deleted;
   if (fs::path now = fs::current_path(deleted); !deleted) current_folder_ = std::move(now);
@@ -82,16 +87,17 @@ fs::path Watcher::from_current_folder(const fs::path& file) {
 }
 
 /// Returns the folders of those that are new to the trail.
-std::vector<std::string> Watcher::add_entries(Dependant dependant, const std::vector<fs::path>& entries,
-                                              Trail& trail) {
-  std::vector<std::string> folders;
+std::vector<fs::path> Watcher::add_entries(Dependant dependant, const std::vector<fs::path>& entries,
+                                           Trail& trail) {
+  std::vector<fs::path> folders;
   const std::lock_guard lock(mutex_);
   for (const fs::path& entry : entries) {
-    if (!trail.insert(to_utf8(entry)).second) continue;
-    folders.push_back(to_utf8(entry.parent_path()));
-    trails_[dependant].insert(to_utf8(entry));
-    std::set<Dependant>& dependants = dependants_[to_utf8(entry)];
-    if (dependants.empty()) ++folder_uses_[folders.back()];
+    const std::string key = entry_key(entry);
+    if (!trail.insert(key).second) continue;
+    folders.push_back(entry.parent_path());
+    trails_[dependant].insert(key);
+    std::set<Dependant>& dependants = dependants_[key];
+    if (dependants.empty()) ++folder_uses_[entry_key(folders.back())];
     dependants.insert(dependant);
   }
   return folders;
@@ -116,14 +122,14 @@ void Watcher::keep_only(Dependant dependant, const Trail& trail) {
 
 void Watcher::drop_entry(const std::string& entry) {
   dependants_.erase(entry);
-  const std::string folder = to_utf8(utf8_path(entry).parent_path());
+  const std::string folder = entry_key(utf8_path(entry).parent_path());
   if (--folder_uses_[folder] != 0) return;
   folder_uses_.erase(folder);
   if (events_ && *events_) (*events_)->forget(folder);
 }
 
 void Watcher::changed(const fs::path& file) {
-  if (const fs::path real = real_path(file); !real.empty()) entry_changed(to_utf8(real));
+  if (const fs::path real = real_path(file); !real.empty()) entry_changed(entry_key(real));
 }
 
 void Watcher::entry_changed(const std::string& entry) {

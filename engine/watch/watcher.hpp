@@ -30,7 +30,7 @@ class Watcher {
   /// Called on the watcher's thread, or by `changed`. One save may call it several times. It must not call
   /// `watch`.
   using Listener = std::function<void(const std::vector<Dependant>&)>;
-  /// The directory entries that lead to some files.
+  /// The keys of the directory entries that lead to some files.
   using Trail = std::set<std::string>;
 
   /// Without `watch_disk`, only `changed` calls the listener.
@@ -51,8 +51,9 @@ class Watcher {
 
  private:
   std::filesystem::path from_current_folder(const std::filesystem::path& file);
-  std::vector<std::string> add_entries(Dependant dependant, const std::vector<std::filesystem::path>& entries,
-                                       Trail& trail);
+  std::vector<std::filesystem::path> add_entries(Dependant dependant,
+                                                 const std::vector<std::filesystem::path>& entries,
+                                                 Trail& trail);
   void drop_entry(const std::string& entry);
   void entry_changed(const std::string& entry);
   bool is_watched_by(Dependant dependant, const std::string& entry);

@@ -15,6 +15,8 @@
 #include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/pack/records.hpp"
 #include "shadergen/pack/variants.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/platform/process.hpp"
 #include "shadergen/platform/system.hpp"
 
@@ -109,8 +111,8 @@ class Baker {
     for (const std::string& word : compiler.command) {
       const std::filesystem::path file = &word == compiler.command.data()
                                              ? platform::find_program(word, compiler.folder).value_or("")
-                                             : compiler.folder / utf8_path(word);
-      if (std::error_code error; !is_regular_file(file, error)) continue;
+                                             : platform::joined(compiler.folder, utf8_path(word));
+      if (!platform::is_plain_file(file)) continue;
       const auto [tool, is_new] = tools_.try_emplace(file);
       if (is_new) {
         tool->second = digest_file(file);
@@ -137,11 +139,9 @@ class Baker {
   /// So that no job is left alone with a large shader at the end. A file's size stands for its cost.
   std::vector<BakeTask*> largest_first() {
     std::vector<std::uint64_t> sizes;
-    for (const BakeSource& source : sources_) {
-      std::error_code error;
-      const std::uint64_t size = file_size(source.file, error);
-      sizes.push_back(error ? 0 : size);
-    }
+    sizes.reserve(sources_.size());
+    for (const BakeSource& source : sources_)
+      sizes.push_back(platform::status_of(source.file).value_or(platform::FileStatus()).size);
     std::vector<BakeTask*> order;
     order.reserve(tasks_.size());
     for (BakeTask& task : tasks_) order.push_back(&task);
@@ -216,8 +216,9 @@ class Baker {
     const std::filesystem::path root = utf8_path(project::absolute_name(settings_.root / "."));
     for (const auto& [path, file] : inputs_.files()) {
       const std::filesystem::path full = utf8_path(project::absolute_name(utf8_path(path)));
-      note.files.push_back({to_generic_utf8(full.lexically_proximate(root)),
-                            file.bytes ? digest_bytes(*file.bytes) : Digest()});
+      const std::filesystem::path name = platform::relative_path(full, root);
+      note.files.push_back(
+          {to_utf8(name.empty() ? full : name), file.bytes ? digest_bytes(*file.bytes) : Digest()});
     }
     std::ranges::sort(note.files, {}, &FileDigest::path);
     return note;

@@ -11,6 +11,7 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/pack/format.hpp"
+#include "shadergen/platform/folders.hpp"
 
 namespace kiln::bake {
 namespace {
@@ -27,12 +28,14 @@ std::string seal_of(Digest key, std::string_view payload) {
 
 Cache::Cache(const std::filesystem::path& folder, std::uint64_t max_bytes)
     // Nothing outside this subfolder is ever deleted. Its name is the format's version.
-    : root_(folder.empty() ? "" : to_utf8(folder / "kiln-1")), max_bytes_(max_bytes) {}
+    : root_(folder.empty() ? folder : folder / "kiln-1"), max_bytes_(max_bytes) {}
 
-std::string Cache::bucket_path(std::size_t bucket) const { return fmt::format("{}/{:x}", root_, bucket); }
+std::filesystem::path Cache::bucket_path(std::size_t bucket) const {
+  return root_ / utf8_path(fmt::format("{:x}", bucket));
+}
 
-std::string Cache::entry_path(Digest key) const {
-  return fmt::format("{}/{:016x}{:016x}", bucket_path(key.low % bucket_count), key.high, key.low);
+std::filesystem::path Cache::entry_path(Digest key) const {
+  return root_ / utf8_path(fmt::format("{:x}/{:016x}{:016x}", key.low % bucket_count, key.high, key.low));
 }
 
 std::vector<Digest> Cache::keys() const {
@@ -54,7 +57,7 @@ std::vector<Digest> Cache::keys() const {
 
 std::optional<std::string> Cache::read(Digest key, bool is_use) const {
   if (root_.empty()) return std::nullopt;
-  const platform::Expected<platform::File> file = platform::File::open(utf8_path(entry_path(key)));
+  const platform::Expected<platform::File> file = platform::File::open(entry_path(key));
   if (!file || file->status().size >= max_file_size) return std::nullopt;
   std::string bytes(file->status().size, '\0');
   bytes.resize(file->read_at(0, bytes).value_or(0));
@@ -69,18 +72,18 @@ std::optional<std::string> Cache::read(Digest key, bool is_use) const {
 void Cache::write(Digest key, std::string payload) {
   const std::size_t bucket = key.low % bucket_count;
   std::call_once(made_[bucket], [&] {
-    warn_of(make_folder_for(utf8_path(entry_path(key))));
+    warn_of(make_folder_for(entry_path(key)));
     grown_[bucket] = true;
   });
   payload += seal_of(key, payload);
-  warn_of(write_file(utf8_path(entry_path(key)), payload));
+  warn_of(write_file(entry_path(key), payload));
 }
 
 void Cache::warn_of(const Result<void>& written) {
   if (written) return;
   std::call_once(warned_, [&] {
     warnings_.push_back({Severity::warning, codes::cache_unwritable,
-                         "the bake was not cached: " + written.error().front().message, root_});
+                         "the bake was not cached: " + written.error().front().message, to_utf8(root_)});
   });
 }
 
@@ -88,23 +91,23 @@ void Cache::trim(std::size_t bucket) const {
   struct CacheFile {
     std::chrono::system_clock::time_point used;
     std::uint64_t size;
-    std::string path;
+    std::filesystem::path path;
   };
   std::vector<CacheFile> entries;
   std::uint64_t total = 0;
-  std::error_code error;
-  for (std::filesystem::directory_iterator at(utf8_path(bucket_path(bucket)), error), end; at != end;
-       at.increment(error)) {
-    const platform::Expected<platform::FileStatus> status = platform::status_of(at->path());
+  const auto listed = platform::list_folder(bucket_path(bucket));
+  if (!listed) return;
+  for (const platform::FolderEntry& entry : *listed) {
+    const platform::Expected<platform::FileStatus> status = platform::status_of(entry.path);
     if (!status) continue;
     const std::uint64_t size = std::max(status->size, status->size_on_disk);
-    entries.push_back({status->modified, size, to_utf8(at->path())});
+    entries.push_back({status->modified, size, entry.path});
     total += size;
   }
   std::ranges::sort(entries, {}, &CacheFile::used);
   for (const CacheFile& entry : entries) {
     if (total <= max_bytes_ / bucket_count) return;
-    std::filesystem::remove(utf8_path(entry.path), error);
+    (void)platform::remove_entry(entry.path);
     total -= entry.size;
   }
 }
@@ -112,14 +115,14 @@ void Cache::trim(std::size_t bucket) const {
 Diagnostics Cache::close() {
   if (root_.empty()) return {};
   // Backup programs know this file. The limit is noted in it, since a new one concerns every bucket.
-  const std::string tag_path = root_ + "/CACHEDIR.TAG";
+  const std::filesystem::path tag_path = root_ / "CACHEDIR.TAG";
   const std::string tag =
       fmt::format("Signature: 8a477f597d28d172789f06886806bc55\n# {} bytes\n", max_bytes_);
-  const bool limit_changed = read_file(utf8_path(tag_path)) != tag;
+  const bool limit_changed = read_file(tag_path) != tag;
   for (std::size_t bucket = 0; bucket < bucket_count; ++bucket) {
     if (limit_changed || grown_[bucket]) trim(bucket);
   }
-  if (limit_changed) (void)write_file(utf8_path(tag_path), tag);
+  if (limit_changed) (void)write_file(tag_path, tag);
   return warnings_;
 }
 

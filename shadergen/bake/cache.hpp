@@ -49,14 +49,14 @@ class Cache {
   /// not look at the whole cache.
   static constexpr std::size_t bucket_count = 16;
 
-  [[nodiscard]] std::string bucket_path(std::size_t bucket) const;
-  [[nodiscard]] std::string entry_path(Digest key) const;
+  [[nodiscard]] std::filesystem::path bucket_path(std::size_t bucket) const;
+  [[nodiscard]] std::filesystem::path entry_path(Digest key) const;
   [[nodiscard]] std::optional<std::string> read(Digest key, bool is_use) const;
   void write(Digest key, std::string payload);
   void warn_of(const Result<void>& written);
   void trim(std::size_t bucket) const;
 
-  std::string root_;
+  std::filesystem::path root_;
   std::uint64_t max_bytes_;
   std::array<std::once_flag, bucket_count> made_;
   std::array<std::atomic<bool>, bucket_count> grown_{};

@@ -3,6 +3,8 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::bake {
 
@@ -11,7 +13,7 @@ const InputFiles::InputFile& InputFiles::get(const std::filesystem::path& path) 
   if (const auto found = files_.find(to_utf8(path)); found != files_.end()) return found->second;
   std::string link_target = link_target_of(path.parent_path());
   lock.unlock();
-  if (std::error_code error; is_symlink(path, error)) link_target += to_utf8(canonical(path, error));
+  if (platform::is_link(path)) link_target += to_utf8(platform::real_path(path));
 
   InputFile file{.bytes = read_file(path)};
   file.digest = digest_of(digest_bytes(file.bytes ? *file.bytes : file.bytes.error().front().code),
@@ -23,12 +25,11 @@ const InputFiles::InputFile& InputFiles::get(const std::filesystem::path& path) 
 
 /// Empty unless there is a link on the way.
 std::string InputFiles::link_target_of(const std::filesystem::path& folder) {
-  if (folder.empty() || folder == folder.root_path()) return {};
+  if (platform::below_root(folder).empty()) return {};
   if (const auto found = link_targets_.find(to_utf8(folder)); found != link_targets_.end())
     return found->second;
-  std::error_code error;
   std::string target =
-      is_symlink(folder, error) ? to_utf8(canonical(folder, error)) : link_target_of(folder.parent_path());
+      platform::is_link(folder) ? to_utf8(platform::real_path(folder)) : link_target_of(folder.parent_path());
   return link_targets_[to_utf8(folder)] = std::move(target);
 }
 

@@ -72,11 +72,8 @@ const Translated* VariantCompiler::bake(const KeyedSource& keyed, std::uint32_t 
   std::vector<Define> defines = defines_of(source, variant);
 
   pack::Encoder identity;
-  identity(builds_, keyed.settings, to_utf8(source.file), inputs_.get(source.file).digest,
-           to_utf8(source.compiler.folder), to_utf8(source.settings.preamble_file),
-           source.include_dirs.size());
-  for (const std::filesystem::path& folder : source.include_dirs) identity(to_utf8(folder));
-  for (const auto& [name, value] : defines) identity(name, value);
+  identity(builds_, keyed.settings, source.file, inputs_.get(source.file).digest, source.compiler.folder,
+           source.settings.preamble_file, source.include_dirs, defines);
   const Digest key = digest_bytes(identity.bytes);
   if (const Translated* cached = load_variant(key)) return cached;
 

@@ -6,6 +6,8 @@
 
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln {
 namespace {
@@ -50,11 +52,9 @@ Result<void> fill(const platform::File& file, const fs::path& path, const Produc
 
 /// Where the links lead, whether or not a file is there yet. They must not be cyclic.
 fs::path follow_links(fs::path path) {
-  for (std::error_code not_a_link;;) {
-    const fs::path target = fs::read_symlink(path, not_a_link);
-    if (not_a_link) return path;
-    path = path.parent_path() / target;
-  }
+  while (const std::optional<fs::path> target = platform::link_target(path))
+    path = platform::joined(path.parent_path(), *target);
+  return path;
 }
 
 Result<void> write_in_place(const fs::path& path, const Producer& produce) {
@@ -75,18 +75,16 @@ Result<void> replace(const fs::path& path, const fs::path& destination, const Pr
 }
 
 Result<void> write_whole(const fs::path& path, const Producer& produce, Flush flush) {
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (old.type() == fs::file_type::not_found) return replace(path, follow_links(path), produce, flush);
-  if (error) return cannot_write(path, error.message());
-  if (fs::is_directory(old)) return cannot_write(path, "it is a folder");
+  const platform::Expected<platform::FileStatus> old = platform::status_of(path);
+  if (!old && platform::means_absent(old.error())) return replace(path, follow_links(path), produce, flush);
+  if (!old) return cannot_write(path, old.error().message());
+  if (old->type == fs::file_type::directory) return cannot_write(path, "it is a folder");
   // Replacing /dev/null or a pipe would destroy it, and /dev/stdout may lead to a file that has no name.
   const fs::path destination = follow_links(path);
-  if (!fs::is_regular_file(old) || (destination != path && !fs::exists(destination, error)))
+  if (old->type != fs::file_type::regular || (destination != path && !platform::is_present(destination)))
     return write_in_place(path, produce);
   // Only the folder's permissions could stop a replacement, but this is how Perforce marks a locked file.
-  if ((old.permissions() & fs::perms::owner_write) == fs::perms::none)
-    return cannot_write(path, "it is read-only");
+  if (old->is_read_only) return cannot_write(path, "it is read-only");
   return replace(path, destination, produce, flush);
 }
 
@@ -97,8 +95,7 @@ std::string lower_case_extension(const fs::path& file) { return lower_case(to_ut
 Result<platform::File> open_file(const fs::path& path) {
   platform::Expected<platform::File> file = platform::File::open(path);
   if (!file) {
-    if (file.error() == std::errc::no_such_file_or_directory || file.error() == std::errc::not_a_directory)
-      return fail(codes::file_missing, "no such file", to_utf8(path));
+    if (platform::means_absent(file.error())) return fail(codes::file_missing, "no such file", to_utf8(path));
     return cannot_read(path, file.error().message());
   }
   const fs::file_type type = file->status().type;
@@ -132,9 +129,9 @@ Result<void> save_file(const fs::path& path, std::string_view bytes) {
 }
 
 Result<void> make_folder_for(const fs::path& file) {
-  std::error_code error;
-  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
-  if (error) return cannot_write(file, "its folder cannot be made: " + error.message());
+  if (!file.has_parent_path()) return {};
+  const platform::Expected<void> made = platform::make_folder(file.parent_path());
+  if (!made) return cannot_write(file, "its folder cannot be made: " + made.error().message());
   return {};
 }
 

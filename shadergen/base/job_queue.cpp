@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "shadergen/platform/stack.hpp"
+
 namespace kiln {
 
 void JobQueue::stop() {
@@ -71,7 +73,7 @@ void JobQueue::execute(Job& job) {
   };
   // A scheduler may catch what a job throws, and nobody must then wait for that job.
   try {
-    if (wanted) job();
+    if (wanted) platform::with_deep_stack(job);
   } catch (...) {
     finish();
     throw;

@@ -9,6 +9,8 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln {
 namespace {
@@ -110,17 +112,15 @@ Result<std::string> head_of(const fs::path& path) {
 
 void OutputGuard::protect(std::span<const fs::path> inputs) {
   for (const fs::path& input : inputs) {
-    std::error_code not_a_file;
-    const std::uintmax_t size = fs::file_size(input, not_a_file);
-    if (!not_a_file) inputs_.emplace(size, input);
+    const platform::Expected<platform::FileStatus> status = platform::status_of(input);
+    if (status && status->type == fs::file_type::regular) inputs_.emplace(status->size, input);
   }
 }
 
-bool OutputGuard::is_input(const fs::path& file) const {
-  std::error_code error;
-  const auto [first, last] = inputs_.equal_range(fs::file_size(file, error));
+bool OutputGuard::is_input(const fs::path& file, std::uintmax_t size) const {
+  const auto [first, last] = inputs_.equal_range(size);
   return std::any_of(first, last,
-                     [&](const auto& input) { return fs::equivalent(input.second, file, error); });
+                     [&](const auto& input) { return platform::is_same_file(input.second, file); });
 }
 
 Result<void> OutputGuard::claim(const fs::path& output, OutputFormat format) {
@@ -131,16 +131,17 @@ Result<void> OutputGuard::claim(const fs::path& output, OutputFormat format) {
   if (output == "-") return refuse(fmt::format("{} is not written to standard output; name a file", name));
 
   // A path that goes through an absent folder and back by ".." leads to a file once that folder is made.
-  std::error_code error;
-  const fs::path file = fs::weakly_canonical(fs::absolute(output, error), error);
-  const fs::file_status status = fs::status(file, error);
+  const fs::path file = platform::real_path(platform::absolute_path(output));
+  const platform::Expected<platform::FileStatus> status = platform::status_of(file);
   // What is no plain file is written in place, or fails with the system's reason.
-  if (!fs::is_regular_file(status) && status.type() != fs::file_type::not_found) return {};
+  if (status ? status->type != fs::file_type::regular : !platform::means_absent(status.error())) return {};
   if (file.empty()) return {};
 
-  if (!claimed_.insert(file).second) return refuse("two outputs would overwrite each other here");
-  if (is_input(file)) return refuse("the output would overwrite this file, which the command reads");
-  if (fs::exists(status) && !fs::is_empty(file, error)) {
+  if (!claimed_.insert(platform::name_key(to_utf8(file))).second)
+    return refuse("two outputs would overwrite each other here");
+  if (status && is_input(file, status->size))
+    return refuse("the output would overwrite this file, which the command reads");
+  if (status && status->size != 0) {
     KILN_TRY(const std::string head, head_of(file));
     if (!is_of_format(file, head, format)) {
       return refuse(fmt::format(

@@ -49,11 +49,11 @@ class OutputGuard {
   [[nodiscard]] Result<void> claim(const std::filesystem::path& output, OutputFormat format);
 
  private:
-  [[nodiscard]] bool is_input(const std::filesystem::path& file) const;
+  [[nodiscard]] bool is_input(const std::filesystem::path& file, std::uintmax_t size) const;
 
   /// By size, which any two names of a file share.
   std::multimap<std::uintmax_t, std::filesystem::path> inputs_;
-  std::set<std::filesystem::path> claimed_;
+  std::set<std::string> claimed_;
 };
 
 }  // namespace kiln

@@ -15,6 +15,7 @@
 #include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/passes/finish.hpp"
+#include "shadergen/platform/stack.hpp"
 
 namespace kiln {
 namespace {
@@ -41,8 +42,8 @@ Result<Draft> glsl_draft(const std::filesystem::path& file, const std::string& b
       "hlsl, or with language = \"hlsl\" in kiln.toml");
 }
 
-QuickCompilation compile_file(const std::filesystem::path& file, const CompileOptions& options,
-                              Validation validation, Unreachable unreachable) {
+QuickCompilation compile_on_this_stack(const std::filesystem::path& file, const CompileOptions& options,
+                                       Validation validation, Unreachable unreachable) {
   Compilation compilation;
   Stopwatch stopwatch(compilation.steps);
   Result<Draft> draft = make_draft(file, options, compilation, stopwatch, unreachable);
@@ -53,6 +54,13 @@ QuickCompilation compile_file(const std::filesystem::path& file, const CompileOp
   blame(diagnostics, to_utf8(file));
   if (!draft) return {std::move(compilation)};
   return {std::move(compilation), std::move(draft->tokens), std::move(draft->check_unreachable)};
+}
+
+QuickCompilation compile_file(const std::filesystem::path& file, const CompileOptions& options,
+                              Validation validation, Unreachable unreachable) {
+  QuickCompilation result;
+  platform::with_deep_stack([&] { result = compile_on_this_stack(file, options, validation, unreachable); });
+  return result;
 }
 
 }  // namespace

@@ -10,7 +10,8 @@
 #include <type_traits>
 #include <vector>
 
-#include <kiln/result.hpp>
+#include <kiln/compile_options.hpp>
+#include <kiln/utf8_path.hpp>
 
 namespace kiln::pack {
 
@@ -35,6 +36,7 @@ class Encoder {
     put_number(text.size());
     bytes += text;
   }
+  void put(const std::filesystem::path& path) { put(to_utf8(path)); }
   template <class T>
   void put(const std::vector<T>& items) {
     put_number(items.size());
@@ -91,6 +93,11 @@ class Decoder {
     text = rest_.substr(0, size);
     rest_.remove_prefix(text.size());
   }
+  void get(std::filesystem::path& path) {
+    std::string text;
+    get(text);
+    path = utf8_path(text);
+  }
   template <class T>
   void get(std::vector<T>& items) {
     require(++depth_ <= max_depth);
@@ -122,6 +129,10 @@ void fields(auto& archive, Diagnostic& value) {
   archive(severity, code, message, file, line);
   archive.require(severity <= Severity::error);
 }
+
+void fields(auto& archive, Version& value) { archive(value.major, value.minor); }
+
+void fields(auto& archive, Define& value) { archive(value.name, value.value); }
 
 template <class T>
 [[nodiscard]] std::string encode(const T& value) {

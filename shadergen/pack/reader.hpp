@@ -40,11 +40,13 @@ class Reader {
 
   [[nodiscard]] Result<void> verify() const;
 
+  /// Bytes as they are stored, unchecked.
+  Result<void> read(std::uint64_t offset, std::span<char> bytes) const;
+
   [[nodiscard]] tl::unexpected<Diagnostics> damaged(std::string_view cause) const;
 
  private:
   Result<void> read_header(std::uint64_t size);
-  Result<void> read(std::uint64_t offset, std::span<char> bytes) const;
   template <class Row>
   Result<Row> row(std::uint64_t table, std::uint32_t count, std::uint64_t index) const;
   Result<NameRow> name_row(std::uint64_t index) const;

@@ -10,10 +10,6 @@ namespace kiln {
 
 // These stand beside their types, for the archives to find.
 
-void fields(auto& archive, Version& value) { archive(value.major, value.minor); }
-
-void fields(auto& archive, Define& value) { archive(value.name, value.value); }
-
 void fields(auto& archive, DataType& value) {
   auto& [name, base, bits, rows, columns] = value;
   archive(name, base, bits, rows, columns);

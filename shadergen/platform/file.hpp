@@ -14,6 +14,7 @@ namespace kiln::platform {
 struct FileStatus {
   /// `regular`, `directory`, or `unknown` for all others.
   std::filesystem::file_type type = std::filesystem::file_type::unknown;
+  bool is_read_only = false;
   std::uint64_t size = 0;
   /// In whole blocks.
   std::uint64_t size_on_disk = 0;
@@ -22,13 +23,22 @@ struct FileStatus {
   std::chrono::system_clock::time_point changed;
 };
 
-/// Does not follow a link.
+/// Follows links.
 [[nodiscard]] Expected<FileStatus> status_of(const std::filesystem::path& path);
+
+/// Whether the error says that a path leads to nothing.
+[[nodiscard]] inline bool means_absent(std::error_code error) {
+  return error == std::errc::no_such_file_or_directory || error == std::errc::not_a_directory;
+}
+
+/// Whether another program keeps readers out of the file, as editors on Windows do while they save.
+[[nodiscard]] bool is_locked(const std::filesystem::path& path);
 
 /// No program that this one starts inherits it.
 class File {
  public:
-  /// To read. It never waits, even for a named pipe.
+  /// To read. It waits a moment for a lock, but never for a named pipe. Other programs may still write,
+  /// replace and delete the file.
   [[nodiscard]] static Expected<File> open(const std::filesystem::path& path);
   /// To write to what exists and cannot be replaced, such as a device.
   [[nodiscard]] static Expected<File> overwrite(const std::filesystem::path& path);
@@ -52,7 +62,8 @@ class File {
   void touch() const;
 
   /// Closes a draft and, in one step, gives it a path in its folder. It takes the permissions of a file that
-  /// it replaces, and the owner too if that is permitted.
+  /// it replaces, and the owner too if that is permitted. On Windows it fails, after a moment, if another
+  /// program has that file open and forbids this.
   [[nodiscard]] Expected<void> publish(const std::filesystem::path& path);
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <utility>
 
 #include "shadergen/platform/expected.hpp"
@@ -9,7 +10,11 @@ namespace kiln::platform {
 /// Owns an open file, pipe or socket.
 class Handle {
  public:
+#ifdef _WIN32
+  using Native = std::intptr_t;
+#else
   using Native = int;
+#endif
   static constexpr Native none = -1;
 
   explicit Handle(Native native = none) : native_(native) {}

@@ -30,6 +30,12 @@ void survive_file_size_limit();
 [[nodiscard]] std::filesystem::path user_cache_folder();
 [[nodiscard]] std::filesystem::path user_state_folder();
 
+/// One that always exists and hardly ever changes.
+[[nodiscard]] std::filesystem::path system_folder();
+
+/// The system's own monospace font. Empty where each distribution has another.
+[[nodiscard]] std::filesystem::path system_font();
+
 /// Only while the process has no other threads.
 void set_environment(const char* name, const char* value);
 

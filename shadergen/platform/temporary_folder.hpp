@@ -1,11 +1,15 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <utility>
 
 #include "shadergen/platform/expected.hpp"
 
 namespace kiln::platform {
+
+/// `prefix` and 64 random bits.
+[[nodiscard]] std::filesystem::path unused_name(std::string_view prefix);
 
 /// A new folder that only this user can enter. It is deleted with all that it holds.
 class TemporaryFolder {
@@ -13,9 +17,7 @@ class TemporaryFolder {
   [[nodiscard]] static Expected<TemporaryFolder> make();
 
   TemporaryFolder(TemporaryFolder&& other) noexcept : path_(std::exchange(other.path_, {})) {}
-  ~TemporaryFolder() {
-    if (std::error_code ignored; !path_.empty()) std::filesystem::remove_all(path_, ignored);
-  }
+  ~TemporaryFolder();
 
   /// Absolute.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }

@@ -6,6 +6,7 @@
 #include "shadergen/frontends/external/external.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/pack/variants.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
@@ -100,7 +101,8 @@ void read_compiler_choice(Table& table, const BuildSettings& settings, ExternalC
 }
 
 void read_source_settings(Table& table, const std::filesystem::path& folder, SourceSettings& settings) {
-  if (Mention file; table.read_path("preamble", file)) settings.preamble_file = folder / utf8_path(file.name);
+  if (Mention file; table.read_path("preamble", file))
+    settings.preamble_file = platform::joined(folder, utf8_path(file.name));
   if (SourceLanguage language{}; table.choose("language", language, {"glsl", "hlsl", "slang"}))
     settings.language = language;
 }
@@ -136,7 +138,8 @@ void read_build_settings(Table& root, Description& scene) {
   const std::filesystem::path folder = scene.file.parent_path();
   std::vector<Mention> include_dirs;
   root.read_path("include_dirs", include_dirs);
-  for (const Mention& dir : include_dirs) settings.include_dirs.push_back(folder / utf8_path(dir.name));
+  for (const Mention& dir : include_dirs)
+    settings.include_dirs.push_back(platform::joined(folder, utf8_path(dir.name)));
   read_source_settings(root, folder, settings.source);
   root.enter_each("compilers", [&](const std::string& name, Table& table) {
     settings.compilers.push_back({name, {read_strings(table, "command"), folder}});

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <deque>
-#include <fstream>
 #include <set>
 
 #include <kiln/utf8_path.hpp>
@@ -19,6 +18,8 @@
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/staging.hpp"
 
 namespace kiln::project {
@@ -31,15 +32,15 @@ struct FolderListing {
   std::vector<fs::path> folders;
 };
 
-FolderListing list_folder(const fs::path& folder, std::error_code& error) {
+FolderListing sorted_listing(std::span<const platform::FolderEntry> entries) {
   FolderListing listing;
-  for (fs::directory_iterator at(folder, error), end; at != end; at.increment(error)) {
-    if (to_utf8(at->path().filename()).starts_with('.')) continue;
-    std::error_code broken;
-    (at->is_directory(broken) ? listing.folders : listing.files).push_back(at->path());
+  for (const auto& [path, is_folder] : entries) {
+    if (!to_utf8(path.filename()).starts_with('.'))
+      (is_folder ? listing.folders : listing.files).push_back(path);
   }
-  std::ranges::sort(listing.files);
-  std::ranges::sort(listing.folders);
+  // By UTF-8, so that the order is the same on every system.
+  std::ranges::sort(listing.files, {}, to_utf8);
+  std::ranges::sort(listing.folders, {}, to_utf8);
   return listing;
 }
 
@@ -56,8 +57,7 @@ bool lies_beside_its_source(const fs::path& module) {
   std::string source = to_utf8(module.stem());
   if (const std::size_t variant = source.find('='); variant != std::string::npos)
     source.erase(std::min(source.rfind('.', variant), source.size()));
-  std::error_code absent;
-  return exists(module.parent_path() / utf8_path(source), absent);
+  return platform::is_present(module.parent_path() / utf8_path(source));
 }
 
 bool outlines_a_shader(const glsl::Outline& outline) {
@@ -68,7 +68,7 @@ bool outlines_a_shader(const glsl::Outline& outline) {
 fs::path find_include(const fs::path& name, const fs::path& includer, std::vector<fs::path> folders) {
   folders.insert(folders.begin(), includer.parent_path());
   for (const fs::path& folder : folders) {
-    if (std::error_code absent; is_regular_file(folder / name, absent)) return folder / name;
+    if (fs::path file = platform::joined(folder, name); platform::is_plain_file(file)) return file;
   }
   return {};
 }
@@ -79,7 +79,7 @@ bool may_include_an_entry(const fs::path& file, std::string_view text, const Com
   constexpr std::size_t most_files = 1024;
   for (const glsl::IncludeDirective& include : glsl::include_directives(text)) {
     const fs::path next = find_include(include.name, file, options.include_dirs);
-    if (std::error_code error; next.empty() || !seen.insert(canonical(next, error)).second) continue;
+    if (next.empty() || !seen.insert(platform::real_path(next)).second) continue;
     const std::string included = read_source_text(next).value_or("");
     const glsl::Outline outline = glsl::outline_of(included);
     if (outline.has_main_image || outline.has_main || outline.pragma_stage || seen.size() > most_files ||
@@ -124,11 +124,12 @@ bool is_hlsl_shader(const fs::path& file, CompileOptions options) {
 bool is_shader_under_another_name(const fs::path& file, const CompileOptions& options) {
   const std::string extension = lower_case_extension(file);
   const bool is_backup = to_utf8(file).ends_with('~') || extension == ".bak" || extension == ".orig";
-  if (std::error_code error; is_backup || !is_regular_file(file, error)) return false;
+  if (is_backup || !platform::is_plain_file(file)) return false;
   std::array<char, 512> bytes{};
-  std::ifstream stream(file, std::ios::binary);
-  const std::string_view start(bytes.data(),
-                               static_cast<std::size_t>(stream.read(bytes.data(), bytes.size()).gcount()));
+  const auto read_start = [&](const platform::File& opened) { return opened.read_at(0, bytes); };
+  // It may be a database or a log that another program keeps locked, and is not worth a wait.
+  if (platform::is_locked(file)) return false;
+  const std::string_view start(bytes.data(), platform::File::open(file).and_then(read_start).value_or(0));
   const SourceKind kind = kind_of_source(file, start);
   if (kind == SourceKind::spirv) return !lies_beside_its_source(file);
   if (kind != SourceKind::glsl || start.find('\0') != std::string_view::npos) return false;
@@ -143,18 +144,17 @@ bool is_shader_under_another_name(const fs::path& file, const CompileOptions& op
 }  // namespace
 
 fs::path scene_file_in(const fs::path& folder) {
-  constexpr std::string_view name = "kiln.toml";
-  std::error_code error;
-  if (exists(folder / utf8_path(name), error)) return folder / utf8_path(name);
-  for (const fs::path& file : list_folder(folder, error).files) {
-    if (lower_case(to_utf8(file.filename())) == name) return file;
+  fs::path usual = folder / "kiln.toml";
+  if (platform::is_present(usual)) return usual;
+  const auto entries = platform::list_folder(folder);
+  for (const fs::path& file : entries.map(sorted_listing).value_or(FolderListing()).files) {
+    if (lower_case(to_utf8(file.filename())) == "kiln.toml") return file;
   }
-  return folder / utf8_path(name);
+  return usual;
 }
 
 Result<fs::path> find_input(const fs::path& input) {
-  std::error_code error;
-  fs::path file = is_directory(input, error) ? scene_file_in(input) : input;
+  fs::path file = platform::is_folder(input) ? scene_file_in(input) : input;
   // A model may be far larger than any source.
   KILN_CHECK(is_model_file(file) ? open_file(file).map([](const auto&) {})
                                  : read_file(file).map([](const auto&) {}));
@@ -167,20 +167,19 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
   for (std::deque<fs::path> open{root}; !open.empty();) {
     const fs::path folder = std::move(open.front());
     open.pop_front();
-    std::error_code error;
-    const fs::path real = canonical(folder, error);
-    if (!error && !visited.insert(real).second) continue;
-    const FolderListing listing = list_folder(folder, error);
-    if (error) {
+    if (!visited.insert(platform::real_path(folder)).second) continue;
+    const auto entries = platform::list_folder(folder);
+    const FolderListing listing = entries.map(sorted_listing).value_or(FolderListing());
+    if (!entries) {
       errors.push_back({.code = codes::file_unreadable,
-                        .message = "cannot read it: " + error.message(),
+                        .message = "cannot read it: " + entries.error().message(),
                         .file = to_utf8(folder)});
     }
     if (!visit(folder, listing.files)) continue;
     // Links wait until every folder that can be reached without them has its name.
     std::ptrdiff_t ahead = 0;
     for (const fs::path& inner : listing.folders)
-      open.insert(is_symlink(inner, error) ? open.end() : open.begin() + ahead++, inner);
+      open.insert(platform::is_link(inner) ? open.end() : open.begin() + ahead++, inner);
   }
   return errors;
 }

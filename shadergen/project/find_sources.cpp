@@ -6,6 +6,8 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/discovery.hpp"
 #include "shadergen/project/saved_values.hpp"
 #include "shadergen/project/sources.hpp"
@@ -21,19 +23,20 @@ class SourceFinder {
   SourceFinder(const Overrides& flags, fs::path output_folder)
       : flags_(flags), output_folder_(std::move(output_folder)) {}
 
-  Result<FoundSources> run(std::span<const std::string> inputs, const fs::path& root) {
-    found_.root = root.empty() ? common_folder(inputs) : utf8_path(absolute_name(root / ""));
-    for (const std::string& input : inputs) {
+  Result<FoundSources> run(std::span<const fs::path> inputs, const fs::path& root) {
+    found_.root = root.empty() ? common_folder(inputs) : whole(root / "");
+    for (const fs::path& input : inputs) {
       const std::size_t before = visits_;
-      if (std::error_code error; fs::is_directory(utf8_path(input), error)) {
-        add_folder(utf8_path(input));
-      } else if (is_scene_file(utf8_path(input))) {
-        add_manifest(utf8_path(input));
+      if (platform::is_folder(input)) {
+        add_folder(input);
+      } else if (is_scene_file(input)) {
+        add_manifest(input);
       } else {
-        add_file(utf8_path(input));
+        add_file(input);
       }
       if (visits_ == before && errors_.empty())
-        errors_.push_back({.code = codes::bake_empty, .message = "it holds no shader", .file = input});
+        errors_.push_back(
+            {.code = codes::bake_empty, .message = "it holds no shader", .file = to_utf8(input)});
     }
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
     for (BakeSource& source : found_.sources) apply_flags(flags_, source);
@@ -43,33 +46,40 @@ class SourceFinder {
   }
 
  private:
-  [[nodiscard]] static fs::path common_folder(std::span<const std::string> inputs) {
+  static fs::path whole(const fs::path& path) { return platform::normal_path(platform::absolute_path(path)); }
+
+  static bool lies_in(const fs::path& path, const fs::path& folder) {
+    const fs::path below = platform::relative_path(path, folder);
+    return !below.empty() && *below.begin() != "..";
+  }
+
+  /// Of the inputs that are on the first one's drive.
+  [[nodiscard]] static fs::path common_folder(std::span<const fs::path> inputs) {
     fs::path common;
-    for (const std::string& input : inputs) {
-      std::error_code error;
-      const fs::path folder =
-          utf8_path(absolute_name(utf8_path(fs::is_directory(utf8_path(input), error) ? input + '/' : input)))
-              .parent_path();
+    for (const fs::path& input : inputs) {
+      const fs::path folder = whole(platform::is_folder(input) ? input / "" : input).parent_path();
       if (common.empty()) common = folder;
-      while (std::mismatch(common.begin(), common.end(), folder.begin(), folder.end()).first != common.end())
+      while (!platform::relative_path(folder, common).empty() && !lies_in(folder, common))
         common = common.parent_path();
     }
     return common;
   }
 
+  /// A file on another drive than the root has only its absolute name.
   [[nodiscard]] std::string name_of(const fs::path& file) const {
-    return to_generic_utf8(utf8_path(absolute_name(file)).lexically_relative(found_.root));
+    const fs::path name = platform::relative_path(whole(file), found_.root);
+    return to_utf8(name.empty() ? whole(file) : name);
   }
 
   /// False if the file was reached before, perhaps through its folder.
-  bool is_new(const std::string& name) { return reached_.insert(name).second; }
+  bool is_new(const std::string& name) { return reached_.insert(platform::name_key(name)).second; }
 
   /// What the nearest manifest that declares no shaders says of the files in a folder.
   [[nodiscard]] BuildSettings settings_in(const fs::path& folder) const {
-    const std::string place = absolute_name(folder / "");
+    const fs::path place = whole(folder / "");
     for (const Description& manifest : std::views::reverse(found_.manifests)) {
-      const std::string top = to_generic_utf8(utf8_path(absolute_name(manifest.file)).remove_filename());
-      if (manifest.shaders.empty() && manifest.passes.empty() && place.starts_with(top))
+      if (manifest.shaders.empty() && manifest.passes.empty() &&
+          lies_in(place, whole(manifest.file).parent_path()))
         return manifest.build;
     }
     return {};
@@ -100,9 +110,8 @@ class SourceFinder {
   void add_folder(const fs::path& root) {
     const Diagnostics unread =
         search_folders(root, [&](const fs::path& folder, std::span<const fs::path> files) {
-          std::error_code absent;
-          if (folder != root && equivalent(folder, output_folder_, absent)) return false;
-          if (const fs::path manifest = scene_file_in(folder); exists(manifest, absent)) {
+          if (folder != root && platform::is_same_file(folder, output_folder_)) return false;
+          if (const fs::path manifest = scene_file_in(folder); platform::is_present(manifest)) {
             const std::size_t before = visits_;
             add_manifest(manifest);
             // One that holds only tests does not stand for its folder.
@@ -170,7 +179,7 @@ class SourceFinder {
 
 }  // namespace
 
-Result<FoundSources> find_sources(std::span<const std::string> inputs, const Overrides& flags,
+Result<FoundSources> find_sources(std::span<const fs::path> inputs, const Overrides& flags,
                                   const fs::path& root, const fs::path& output_folder) {
   return SourceFinder(flags, output_folder).run(inputs, root);
 }

@@ -5,6 +5,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/spelling.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/formats.hpp"
 #include "shadergen/project/parse.hpp"
 
@@ -47,7 +48,9 @@ class Resolver {
                 fmt::format("no {} is named '{}'{}", kind, mention.name, suggest(mention.name, valid)));
   }
 
-  [[nodiscard]] fs::path beside_scene(const fs::path& file) const { return scene_.file.parent_path() / file; }
+  [[nodiscard]] fs::path beside_scene(const fs::path& file) const {
+    return platform::joined(scene_.file.parent_path(), file);
+  }
 
   void check_declared_name(const std::string& name, std::uint32_t line) {
     if (name.empty() || name.find_first_of("./") != std::string::npos)

@@ -8,6 +8,7 @@
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/input_files.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::project {
 namespace {
@@ -31,7 +32,7 @@ class NameScanner {
     constexpr std::size_t most_files = 1024;
     const Result<std::string> text = options_.read_file ? options_.read_file(file) : read_file(file);
     if (!text) return false;
-    if (scanned_.size() == most_files || !scanned_.insert(file.lexically_normal()).second) return true;
+    if (scanned_.size() == most_files || !scanned_.insert(platform::normal_path(file)).second) return true;
     if (graph::is_graph_file(file)) {
       scan_graph(*text);
     } else {
@@ -145,7 +146,7 @@ class NameScanner {
   }
 
   void scan_named(const fs::path& name, const fs::path& from) {
-    if (scan_file(from.parent_path() / name)) return;
+    if (scan_file(platform::joined(from.parent_path(), name))) return;
     for (const fs::path& folder : options_.include_dirs) {
       if (scan_file(folder / name)) return;
     }

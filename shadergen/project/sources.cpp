@@ -12,6 +12,7 @@
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/pack/variants.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::project {
 namespace {
@@ -144,8 +145,7 @@ Result<CodeSettings> choose_settings(std::span<const Description> manifests, con
 }
 
 std::string absolute_name(const fs::path& path) {
-  std::error_code error;
-  return to_generic_utf8(absolute(path, error).lexically_normal());
+  return to_utf8(platform::normal_path(platform::absolute_path(path)));
 }
 
 ManifestSources sources_of(const Description& manifest, const PackNamer& name_of) {

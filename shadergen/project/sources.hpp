@@ -96,8 +96,8 @@ struct FoundSources {
 
 /// Takes shaders, manifests and folders, which it searches, except for `output_folder`. An empty `root`
 /// stands for the deepest folder that holds all the inputs.
-[[nodiscard]] Result<FoundSources> find_sources(std::span<const std::string> inputs, const Overrides& flags,
-                                                const std::filesystem::path& root,
+[[nodiscard]] Result<FoundSources> find_sources(std::span<const std::filesystem::path> inputs,
+                                                const Overrides& flags, const std::filesystem::path& root,
                                                 const std::filesystem::path& output_folder);
 
 }  // namespace kiln::project

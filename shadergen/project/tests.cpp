@@ -7,6 +7,7 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
@@ -103,9 +104,10 @@ void read_error(Table& table, TestSpec& test) {
 
 void read_expectations(Table& table, TestSpec& test) {
   if (Mention reference; table.read_path("reference", reference)) {
-    test.reference = test.file.parent_path() / utf8_path(reference.name);
+    test.reference = platform::joined(test.file.parent_path(), utf8_path(reference.name));
     // Out of a linked folder, ".." does not lead where the path's text says.
-    if (reference.name.find("..") == std::string::npos) test.reference = test.reference.lexically_normal();
+    if (reference.name.find("..") == std::string::npos)
+      test.reference = platform::normal_path(test.reference);
     if (lower_case_extension(test.reference) != ".png")
       table.fault("reference", "'reference' must be a .png file");
   }
@@ -180,12 +182,12 @@ void read_subject(Table& table, const Description& own, TestSpec& test) {
   if (table.read_path("shader", name)) {
     table.forbid({"scene"}, "to a test of a 'shader'");
     const ShaderSpec* declared = find_named(own.shaders, name.name);
-    test.shader = folder / utf8_path(name.name);
-    test.input = declared != nullptr ? folder / declared->file : *test.shader;
+    test.shader = platform::joined(folder, utf8_path(name.name));
+    test.input = declared != nullptr ? platform::joined(folder, declared->file) : *test.shader;
     return;
   }
   table.forbid({"reflection", "threads"}, "to a test without a 'shader'");
-  test.input = table.read_path("scene", name) ? folder / utf8_path(name.name) : test.file;
+  test.input = table.read_path("scene", name) ? platform::joined(folder, utf8_path(name.name)) : test.file;
   if (!table.has("scene") && !table.has("shader") && own.passes.empty())
     table.fault("the test needs a 'shader' or a 'scene', since this file has no passes");
 }

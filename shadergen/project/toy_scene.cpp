@@ -9,6 +9,8 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
@@ -85,15 +87,14 @@ class ToyConverter {
     if (const std::size_t scheme = source.find("://"); scheme != std::string::npos)
       source.erase(0, source.find('/', scheme + 3));
     fs::path path;
-    for (const fs::path& part : utf8_path(source).relative_path()) {
+    for (const fs::path& part : platform::below_root(utf8_path(source))) {
       if (part != ".." && part != "." && !part.empty()) path /= part;
     }
     if (path.empty()) path = "texture.png";
     // A scene tells a volume by its extension.
     if ((input.kind == ToyInput::Kind::volume) != is_volume_file(path))
       path += input.kind == ToyInput::Kind::volume ? ".bin" : ".png";
-    std::error_code error;
-    return !fs::exists(folder_ / path, error) && fs::exists(folder_ / path.filename(), error)
+    return !platform::is_present(folder_ / path) && platform::is_present(folder_ / path.filename())
                ? path.filename()
                : path;
   }

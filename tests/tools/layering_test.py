@@ -19,7 +19,7 @@ SYSTEM_HEADER = re.compile(
 )
 # The standard library's headers declare these as well, so no include gives them away.
 SYSTEM_CALL = re.compile(
-    r"(?<![\w.>])(fdopen|fileno|fseeko|gmtime_r|localtime_r|mkdtemp|mkstemp|popen|realpath|setenv|strsignal|unsetenv)\("
+    r"(?<![\w.>])(fdopen|fileno|fseeko|getenv|gmtime_r|localtime_r|mkdtemp|mkstemp|popen|realpath|setenv|strsignal|unsetenv)\("
 )
 
 
@@ -48,7 +48,7 @@ def layer_of(path):
         name = path.removeprefix("kiln/").removesuffix(".hpp")
         names = {name, name.split("/")[0] + "/"}
         return next((folder for folder, headers in LAYERS.items() if names.intersection(headers)), None)
-    return re.sub(r"/(generated|posix)$", "", path.rpartition("/")[0])
+    return re.sub(r"/(generated|posix|windows)$", "", path.rpartition("/")[0])
 
 
 def includes_by_folder():
@@ -67,8 +67,9 @@ class Layering(unittest.TestCase):
             str(file.relative_to(ROOT)): [*filter(SYSTEM_HEADER.fullmatch, includes(text)), *SYSTEM_CALL.findall(text)]
             for file, text in sources(*LIBRARIES, "tools", "samples").items()
         }
-        self.assertIn("unistd.h", uses[f"{PLATFORM}/posix/process.cpp"])
-        outside = {file: names for file, names in uses.items() if names and not file.startswith(f"{PLATFORM}/posix/")}
+        self.assertIn("unistd.h", uses[f"{PLATFORM}/posix/programs.cpp"])
+        back_ends = (f"{PLATFORM}/posix/", f"{PLATFORM}/windows/")
+        outside = {file: names for file, names in uses.items() if names and not file.startswith(back_ends)}
         self.assertEqual(outside, {})
 
     def test_public_headers_show_no_private_library(self):

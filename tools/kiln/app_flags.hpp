@@ -2,22 +2,21 @@
 #pragma once
 
 #include <charconv>
-#include <cstdlib>
 
 #include <kiln/app.hpp>
-#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/this_program.hpp"
 #include "tools/kiln/command.hpp"
 
 namespace kiln::cli {
 
 struct AppFlags {
-  std::string input;
+  std::filesystem::path input;
   std::string size = "1280x720";
   std::string device;
-  std::string mesh;
-  std::string environment;
+  std::filesystem::path mesh;
+  std::filesystem::path environment;
 
   std::vector<Argument> arguments() {
     return {{"input", "IN", "A shader, graph, Shadertoy export or .spv; a model; a kiln.toml or its folder",
@@ -32,14 +31,13 @@ struct AppFlags {
 
   /// A failure is wrong usage.
   [[nodiscard]] Result<AppDesc> desc(const CompileOptions& options) const {
-    const char* const validate = std::getenv("KILN_VALIDATE");
-    AppDesc result{.input = utf8_path(input),
+    AppDesc result{.input = input,
                    .compile = options,
                    .device = device,
-                   .validate = validate != nullptr && std::string_view(validate) == "1",
+                   .validate = platform::environment_variable("KILN_VALIDATE") == "1",
                    .log = [](const Diagnostic& diagnostic) { report({diagnostic}); },
-                   .mesh = utf8_path(mesh),
-                   .environment = utf8_path(environment)};
+                   .mesh = mesh,
+                   .environment = environment};
     const auto read = [](std::string_view text, std::uint32_t& side) {
       const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), side);
       return error == std::errc() && end == text.data() + text.size() && side > 0;

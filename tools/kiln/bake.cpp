@@ -2,7 +2,6 @@
 #include "shadergen/bake/bake.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 #include <set>
 
@@ -17,7 +16,10 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/platform/system.hpp"
+#include "shadergen/platform/this_program.hpp"
 #include "tools/kiln/bake_outputs.hpp"
 #include "tools/kiln/error_format.hpp"
 #include "tools/kiln/project_flags.hpp"
@@ -50,7 +52,7 @@ Result<std::uint64_t> parse_size(std::string_view text) {
 
 /// Empty if the user has no home.
 fs::path default_cache() {
-  if (const char* chosen = std::getenv("KILN_CACHE"); chosen != nullptr && *chosen != '\0')
+  if (const std::string chosen = platform::environment_variable("KILN_CACHE").value_or(""); !chosen.empty())
     return utf8_path(chosen);
   const fs::path caches = platform::user_cache_folder();
   return caches.empty() ? caches : caches / "kiln/bake";
@@ -64,11 +66,9 @@ class ProgressBar {
     if (now < next_) return;
     next_ = now + std::chrono::milliseconds(50);
     constexpr std::size_t width = 30;
-    std::fputs(
-        fmt::format("\r[{:{}}] {}/{}", std::string(done * width / total, '#'), width, done, total).c_str(),
-        stderr);
+    print_error(fmt::format("\r[{:{}}] {}/{}", std::string(done * width / total, '#'), width, done, total));
   }
-  static void erase() { std::fputs("\r\x1b[K", stderr); }
+  static void erase() { print_error("\r\x1b[K"); }
 
  private:
   std::mutex mutex_;
@@ -83,8 +83,7 @@ std::set<fs::path> folders_of_links(std::span<const fs::path> files, const fs::p
   std::set<fs::path> folders;
   for (const fs::path& file : files) {
     for (const fs::path& entry : watch::entries_to(file)) {
-      if (std::error_code error; seen.insert(entry).second && is_symlink(entry, error))
-        folders.insert(entry.parent_path());
+      if (seen.insert(entry).second && platform::is_link(entry)) folders.insert(entry.parent_path());
     }
   }
   return folders;
@@ -103,7 +102,7 @@ class BakeCommand final : public Command {
          {"--root", "DIR", "Where names in the pack start (default: the inputs' common folder)", &root_},
          {"-j,--jobs", "N", "How many shaders to compile at once (default: one to each core)",
           &settings_.jobs},
-         {"--cache", "DIR", "Where to keep results (default: $KILN_CACHE, or ~/.cache/kiln/bake)", &cache_},
+         {"--cache", "DIR", "Where to keep results (default: $KILN_CACHE, or the user's caches)", &cache_},
          {"--cache-size", "SIZE", "The most that the cache may hold (default: 2G)", &cache_size_},
          {"--no-cache", "", "Neither read nor write the cache", &no_cache_},
          {"--shard", "K/N", "Bake only the Kth of N parts, for `kiln merge`", &shard_},
@@ -127,7 +126,7 @@ class BakeCommand final : public Command {
     const Result<Overrides> flags = read_flags(options);
     if (!flags) return misuse(flags.error());
     Result<project::FoundSources> inputs =
-        project::find_sources(inputs_, *flags, utf8_path(root_), utf8_path(outputs_.loose_folder));
+        project::find_sources(inputs_, *flags, root_, outputs_.loose_folder);
     if (!inputs) return failure(inputs.error());
     if (const Result<void> known = check_exclusions(*flags, inputs->sources); !known)
       return misuse(known.error().front().message);
@@ -163,7 +162,7 @@ class BakeCommand final : public Command {
     if (!shard_.empty() && !outputs_.header_file.empty())
       return fail(codes::usage, "a shard has too little for a header: give --header to `kiln merge`");
     if (settings_.jobs > max_jobs) return fail(codes::usage, fmt::format("-j takes at most {}", max_jobs));
-    if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : utf8_path(cache_);
+    if (!no_cache_) settings_.cache = cache_.empty() ? default_cache() : cache_;
     if (!no_cache_) settings_.record = bake::default_record_folder();
     KILN_TRY(settings_.max_cache_bytes, parse_size(cache_size_));
     if (!shard_.empty()) {
@@ -222,36 +221,35 @@ class BakeCommand final : public Command {
   [[nodiscard]] Result<void> claim_outputs(const bake::Outcome& outcome) const {
     OutputGuard guard(outcome.dependencies);
     KILN_CHECK(outputs_.claim(*outcome.contents, guard));
-    return depfile_.empty() ? Result<void>() : guard.claim(utf8_path(depfile_), OutputFormat::depfile);
+    return depfile_.empty() ? Result<void>() : guard.claim(depfile_, OutputFormat::depfile);
   }
 
   /// A rule cannot name an absent file, so it names the folder whose time changes when the file appears.
   [[nodiscard]] Result<void> write_depfile(const bake::Outcome& outcome) const {
     if (depfile_.empty()) return {};
-    std::error_code error;
     std::set<fs::path> paths(outcome.dependencies.begin(), outcome.dependencies.end());
     for (fs::path path : outcome.missing) {
-      while (path.has_relative_path() && !is_directory(path, error)) path = path.parent_path();
+      while (!platform::below_root(path).empty() && !platform::is_folder(path)) path = path.parent_path();
       paths.insert(path.empty() ? "." : path);
     }
-    paths.merge(folders_of_links(outcome.dependencies, utf8_path(outputs_.pack)));
+    paths.merge(folders_of_links(outcome.dependencies, outputs_.pack));
     // Writing the pack changes its own folder, which would leave it out of date for ever.
-    const fs::path own_folder = utf8_path(outputs_.pack).parent_path() / ".";
-    std::erase_if(paths, [&](const fs::path& path) { return equivalent(path, own_folder, error); });
-    KILN_TRY(std::string target, depfile_target(utf8_path(outputs_.pack)));
+    const fs::path own_folder = outputs_.pack.parent_path() / ".";
+    std::erase_if(paths, [&](const fs::path& path) { return platform::is_same_file(path, own_folder); });
+    KILN_TRY(std::string target, depfile_target(outputs_.pack));
     KILN_TRY(const std::string rule,
-             depfile_rule(std::move(target), std::vector(paths.begin(), paths.end()), utf8_path(depfile_)));
-    return write_file(utf8_path(depfile_), rule);
+             depfile_rule(std::move(target), std::vector(paths.begin(), paths.end()), depfile_));
+    return write_file(depfile_, rule);
   }
 
-  std::vector<std::string> inputs_;
+  std::vector<fs::path> inputs_;
   std::vector<std::string> exclusions_;
-  std::string root_;
-  std::string cache_;
+  fs::path root_;
+  fs::path cache_;
   std::string cache_size_ = "2G";
   bool no_cache_ = false;
   std::string shard_;
-  std::string depfile_;
+  fs::path depfile_;
   WarningFlags warnings_;
   BakeOutputs outputs_;
   bake::Settings settings_;

@@ -13,6 +13,7 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/export/cpp_header.hpp"
 #include "shadergen/pack/variants.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -47,11 +48,11 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::BakedPack& cont
   KILN_TRY(const Form form, form_named(outputs.form));
   Diagnostics errors;
   for (const auto& [record, variants] : contents.shaders) {
-    if (record.name.starts_with("../") || record.name.starts_with('/') ||
+    if (record.name.starts_with("../") || !platform::root_of(utf8_path(record.name)).empty() ||
         record.name.find("/../") != std::string::npos)
       return fail(codes::bake_name, "its loose file would lie outside the folder: give a --root above it",
                   record.name);
-    KILN_CHECK(make_folder_for(utf8_path(outputs.loose_folder) / utf8_path(record.name)));
+    KILN_CHECK(make_folder_for(outputs.loose_folder / utf8_path(record.name)));
     for (const bake::BakedVariant& variant : variants) {
       KILN_TRY(const Shader shader, contents.shader(variant));
       std::string name = loose_name(record, variant.number);
@@ -61,8 +62,7 @@ Result<void> write_loose(const BakeOutputs& outputs, const bake::BakedPack& cont
         errors.push_back(std::move(bytes.error().front()));
         break;
       }
-      KILN_CHECK(write_if_changed(
-          utf8_path(outputs.loose_folder) / utf8_path(name.append(extension_of(form))), *bytes));
+      KILN_CHECK(write_if_changed(outputs.loose_folder / utf8_path(name.append(extension_of(form))), *bytes));
     }
   }
   if (!errors.empty()) return tl::unexpected(std::move(errors));
@@ -94,9 +94,9 @@ Result<std::uint64_t> write_files(const BakeOutputs& outputs, const bake::BakedP
   }
   if (!outputs.header_file.empty()) {
     KILN_TRY(const std::string header, header_of(contents, outputs.header));
-    KILN_CHECK(write_if_changed(utf8_path(outputs.header_file), header));
+    KILN_CHECK(write_if_changed(outputs.header_file, header));
   }
-  return outputs.pack.empty() ? 0 : bake::write_pack(contents, utf8_path(outputs.pack));
+  return outputs.pack.empty() ? 0 : bake::write_pack(contents, outputs.pack);
 }
 
 }  // namespace
@@ -133,17 +133,17 @@ Result<void> BakeOutputs::check() const {
 
 Result<void> BakeOutputs::claim(const bake::BakedPack& contents, OutputGuard& guard) const {
   if (!pack.empty()) {
-    KILN_CHECK(guard.claim(utf8_path(pack), OutputFormat::pack));
+    KILN_CHECK(guard.claim(pack, OutputFormat::pack));
   }
   if (!header_file.empty()) {
-    KILN_CHECK(guard.claim(utf8_path(header_file), OutputFormat::cpp_header));
+    KILN_CHECK(guard.claim(header_file, OutputFormat::cpp_header));
   }
   if (loose_folder.empty()) return {};
   KILN_TRY(const Form loose_form, form_named(form));
   for (const auto& [record, variants] : contents.shaders) {
     for (const bake::BakedVariant& variant : variants) {
       const std::string name = loose_name(record, variant.number).append(extension_of(loose_form));
-      KILN_CHECK(guard.claim(utf8_path(loose_folder) / utf8_path(name), format_of(loose_form)));
+      KILN_CHECK(guard.claim(loose_folder / utf8_path(name), format_of(loose_form)));
     }
   }
   return {};
@@ -163,7 +163,7 @@ Exit BakeOutputs::write(const bake::BakedPack& contents, const std::string& rema
   }
   text += fmt::format("{}, {}, {} distinct{}", counted(contents.shaders.size(), "shader"),
                       counted(variants, "variant"), modules.size(), remark);
-  return print(text + (pack.empty() ? "\n" : fmt::format("; {} is {} bytes\n", pack, *size)));
+  return print(text + (pack.empty() ? "\n" : fmt::format("; {} is {} bytes\n", to_utf8(pack), *size)));
 }
 
 }  // namespace kiln::cli

@@ -8,10 +8,10 @@
 namespace kiln::cli {
 
 struct BakeOutputs {
-  std::string pack;
-  std::string loose_folder;
+  std::filesystem::path pack;
+  std::filesystem::path loose_folder;
   std::string form = "spv";
-  std::string header_file;
+  std::filesystem::path header_file;
   HeaderFlags header;
   bool report = false;
   bool quiet = false;

@@ -32,16 +32,16 @@ struct CheckedFile {
   }
 };
 
-CheckedFile judge(const std::string& input, const CompileOptions& options) {
-  CheckedFile checked{input};
+CheckedFile judge(const std::filesystem::path& input, const CompileOptions& options) {
+  CheckedFile checked{to_utf8(input)};
   if (const Result<std::vector<spirv::Word>> words = read_spirv(input)) {
     std::vector<Finding> findings = check(*words, options.target);
     checked.verdict = verdict_of(findings);
-    for (Finding& finding : findings) checked.findings.push_back({std::move(finding), input});
+    for (Finding& finding : findings) checked.findings.push_back({std::move(finding), checked.input});
     return checked;
   }
   // It is source code, or else compiling it says what is wrong with it.
-  const Compilation compilation = compile(utf8_path(input), options);
+  const Compilation compilation = compile(input, options);
   const Diagnostics& diagnostics =
       compilation.shader ? compilation.shader->warnings : compilation.shader.error();
   checked.verdict = verdict_of(diagnostics);
@@ -121,7 +121,7 @@ class CheckCommand final : public Command {
   Exit run(const CompileOptions& options) override {
     Verdict worst = Verdict::legal;
     auto files = nlohmann::ordered_json::array();
-    for (const std::string& input : inputs_) {
+    for (const std::filesystem::path& input : inputs_) {
       const CheckedFile checked = judge(input, options);
       worst = std::max(worst, checked.verdict);
       if (json_) {
@@ -129,7 +129,8 @@ class CheckCommand final : public Command {
         continue;
       }
       report(to_diagnostics(checked));
-      if (print(fmt::format("{}: {}\n", input, summary(checked))) != Exit::success) return Exit::fault;
+      if (print(fmt::format("{}: {}\n", checked.input, summary(checked))) != Exit::success)
+        return Exit::fault;
     }
     // Names in a module can be any bytes.
     constexpr auto bad_text = nlohmann::ordered_json::error_handler_t::replace;
@@ -139,7 +140,7 @@ class CheckCommand final : public Command {
   }
 
  private:
-  std::vector<std::string> inputs_;
+  std::vector<std::filesystem::path> inputs_;
   bool json_ = false;
 };
 

@@ -22,7 +22,9 @@ struct Argument {
   std::string value_name;
   std::string help;
   /// A bool makes a flag. A vector takes the option many times.
-  std::variant<bool*, std::string*, std::vector<std::string>*, std::uint32_t*, double*> value;
+  std::variant<bool*, std::string*, std::vector<std::string>*, std::filesystem::path*,
+               std::vector<std::filesystem::path>*, std::uint32_t*, double*>
+      value;
   bool required = false;
 };
 
@@ -59,6 +61,7 @@ class Command {
 [[nodiscard]] Exit print(std::string_view text);
 
 /// Prints to standard error.
+void print_error(std::string_view text);
 void report(const Diagnostics& diagnostics);
 
 /// Reports the errors and returns the exit code that they call for.

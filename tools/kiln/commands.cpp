@@ -1,10 +1,8 @@
 // The list of subcommands, and how they all answer.
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
-#include <system_error>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/console.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/error_format.hpp"
 
@@ -42,14 +40,15 @@ std::vector<std::unique_ptr<Command>> make_commands() {
 }
 
 Exit print(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
-    return Exit::success;
-  }
+  const platform::Expected<void> written = platform::write_stream(platform::Stream::output, text);
+  if (written) return Exit::success;
   return failure({{.code = codes::file_unwritable,
-                   .message = "cannot write to standard output: " + std::generic_category().message(errno)}});
+                   .message = "cannot write to standard output: " + written.error().message()}});
 }
 
-void report(const Diagnostics& diagnostics) { std::fputs(format_diagnostics(diagnostics).c_str(), stderr); }
+void print_error(std::string_view text) { (void)platform::write_stream(platform::Stream::error, text); }
+
+void report(const Diagnostics& diagnostics) { print_error(format_diagnostics(diagnostics)); }
 
 Exit failure(const Diagnostics& errors) {
   report(errors);

@@ -1,7 +1,6 @@
 // kiln compile: each shader to a file of its own, as glslc does it.
 #include <algorithm>
 #include <array>
-#include <cstdio>
 #include <set>
 
 #include <fmt/core.h>
@@ -16,6 +15,7 @@
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
+#include "shadergen/platform/console.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/compile_output.hpp"
 #include "tools/kiln/error_format.hpp"
@@ -29,7 +29,7 @@ constexpr const char* stdin_name = "<stdin>";
 Result<std::string> read_standard_input() {
   std::string text;
   std::array<char, 65536> block;
-  while (const std::size_t size = std::fread(block.data(), 1, block.size(), stdin)) {
+  while (const std::size_t size = platform::read_standard_input(block)) {
     text.append(block.data(), size);
     if (text.size() > max_file_size)
       return fail(codes::file_too_large, fmt::format("the input is larger than {} MiB", max_file_size >> 20));
@@ -110,7 +110,7 @@ class CompileCommand final : public Command {
         return file == utf8_path(stdin_name) ? text : read_file(file);
       };
     }
-    guard_.protect(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()));
+    for (const std::string& input : inputs_) guard_.protect(std::array{utf8_path(input)});
     Exit worst = Exit::success;
     for (std::set<std::string_view> seen; const std::string& input : inputs_) {
       if (!seen.insert(input).second) continue;
@@ -210,7 +210,7 @@ class CompileCommand final : public Command {
       blame(bytes.error(), file);
       return failure(bytes.error());
     }
-    std::erase(record.dependencies, stdin_name);
+    std::erase(record.dependencies, utf8_path(stdin_name));
     if (project_.file() != nullptr) record.dependencies.push_back(*project_.file());
 
     const std::string output = !output_.empty()            ? output_

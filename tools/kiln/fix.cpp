@@ -3,6 +3,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/outputs.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/spirv_file.hpp"
 
@@ -32,17 +33,16 @@ class FixCommand final : public Command {
     const Result<std::vector<spirv::Word>> words = read_spirv(input_);
     if (!words) return failure(words.error());
     Result<Fixed> fixed = fix(*words, options.target);
-    blame(fixed ? fixed->notes : fixed.error(), input_);
+    blame(fixed ? fixed->notes : fixed.error(), to_utf8(input_));
     if (!fixed) return failure(fixed.error());
 
     const std::string_view bytes = spirv::to_bytes(fixed->words);
     if (output_ != "-") {
       // The output may be the input, and its only copy.
-      std::error_code absent;
       Result<void> written;
-      if (!std::filesystem::equivalent(utf8_path(input_), utf8_path(output_), absent))
-        written = OutputGuard().claim(utf8_path(output_), OutputFormat::spirv);
-      if (written) written = save_file(utf8_path(output_), bytes);
+      if (!platform::is_same_file(input_, output_))
+        written = OutputGuard().claim(output_, OutputFormat::spirv);
+      if (written) written = save_file(output_, bytes);
       if (!written) return failure(written.error());
     }
     report(fixed->notes);
@@ -51,8 +51,8 @@ class FixCommand final : public Command {
   }
 
  private:
-  std::string input_;
-  std::string output_;
+  std::filesystem::path input_;
+  std::filesystem::path output_;
 };
 
 }  // namespace

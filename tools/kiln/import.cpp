@@ -10,6 +10,7 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/project/toy_scene.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/new_files.hpp"
@@ -42,12 +43,12 @@ void unpack(const glsl::ToyExport& toy, const fs::path& from, const fs::path& to
   unpacked.files[to / "kiln.toml"] = project::format_toy_scene(toy, scene);
   if (!toy.common.empty()) unpacked.files[to / utf8_path(glsl::toy_common_file)] = toy.common;
   for (const glsl::ToyPass& pass : toy.passes)
-    unpacked.files[to / (utf8_path(pass.name + ".glsl"))] = glsl::pass_heading(toy, pass) + pass.code;
+    unpacked.files[to / utf8_path(pass.name + ".glsl")] = glsl::pass_heading(toy, pass) + pass.code;
   std::set<fs::path> textures;
   for (const project::ImageSpec& image : scene.images)
     textures.insert(image.files.begin(), image.files.end());
   for (const fs::path& texture : textures) {
-    if (is_taken(to / texture)) continue;
+    if (platform::is_taken(to / texture)) continue;
     if (Result<std::string> bytes = read_file(from / texture, max_media_file_size)) {
       unpacked.files.emplace(to / texture, std::move(*bytes));
       continue;
@@ -87,8 +88,7 @@ class ImportCommand : public Command {
   }
 
   Exit run(const CompileOptions& /*options*/) override {
-    const Result<Unpacked> unpacked =
-        unpack_export(utf8_path(input_), output_.empty() ? utf8_path(input_).stem() : utf8_path(output_));
+    const Result<Unpacked> unpacked = unpack_export(input_, output_.empty() ? input_.stem() : output_);
     if (!unpacked) return failure(unpacked.error());
     const NewFiles files(unpacked->files.begin(), unpacked->files.end());
     if (const Result<void> written =
@@ -100,8 +100,8 @@ class ImportCommand : public Command {
   }
 
  private:
-  std::string input_;
-  std::string output_;
+  fs::path input_;
+  fs::path output_;
 };
 
 }  // namespace

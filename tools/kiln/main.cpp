@@ -6,11 +6,14 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "engine/testing/worker.hpp"
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 #include "shadergen/platform/system.hpp"
+#include "shadergen/platform/this_program.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/error_format.hpp"
 
@@ -24,9 +27,9 @@ struct SharedFlags {
   std::string stage;
   std::string entry_point;
   std::string language;
-  std::string preamble;
+  std::filesystem::path preamble;
   std::string error_format = "gcc";
-  std::vector<std::string> include_dirs;
+  std::vector<std::filesystem::path> include_dirs;
   std::vector<std::string> defines;
   bool optimize = false;
   bool keep_names = false;
@@ -58,11 +61,11 @@ struct SharedFlags {
     if (!target) return errors_of(target);
     target->scalar_block_layout = scalar_block_layout;
     CompileOptions result{.target = std::move(*target),
-                          .include_dirs = {include_dirs.begin(), include_dirs.end()},
+                          .include_dirs = include_dirs,
                           .stage = hlsl::stage_of_word(stage),
                           .entry_point = entry_point,
                           .optimize = optimize,
-                          .preamble_file = utf8_path(preamble),
+                          .preamble_file = preamble,
                           .keep_names = keep_names,
                           .language = hlsl::language_named(language)};
     if (!language.empty() && !result.language) return fail(codes::usage, "-x takes glsl, hlsl or slang");
@@ -89,14 +92,33 @@ struct ArgumentAdder {
   CLI::Option* operator()(bool* flag) const { return app.add_flag(names, *flag, help); }
 
   CLI::Option* operator()(std::vector<std::string>* values) const {
-    // "-I a b" must leave b to be the input.
-    return app.add_option(names, *values, help)->allow_extra_args(!names.starts_with('-'));
+    return repeatable(app.add_option(names, *values, help));
+  }
+
+  CLI::Option* operator()(std::vector<std::filesystem::path>* paths) const {
+    const auto take = [paths](const std::vector<std::string>& words) {
+      std::ranges::transform(words, std::back_inserter(*paths), utf8_path);
+    };
+    return repeatable(app.add_option_function<std::vector<std::string>>(names, take, help));
+  }
+
+  CLI::Option* operator()(std::filesystem::path* path) const {
+    const auto take = [path](const std::string& word) { *path = utf8_path(word); };
+    return single(app.add_option_function<std::string>(names, take, help));
   }
 
   template <class T>
   CLI::Option* operator()(T* value) const {
-    CLI::Option* option = app.add_option(names, *value, help);
-    // As with compilers, a later flag overrides one that a build system put first.
+    return single(app.add_option(names, *value, help));
+  }
+
+  /// "-I a b" must leave b to be the input.
+  CLI::Option* repeatable(CLI::Option* option) const {
+    return option->allow_extra_args(!names.starts_with('-'));
+  }
+
+  /// As with compilers, a later flag overrides one that a build system put first.
+  CLI::Option* single(CLI::Option* option) const {
     return names.starts_with('-') ? option->take_last() : option;
   }
 };
@@ -112,6 +134,8 @@ class ArgumentParser {
  public:
   ArgumentParser(std::string program, const Command::Usage& description, SharedFlags& flags)
       : app_(description.summary, std::move(program)) {
+    // On Windows, CLI11 would take a path that starts with a slash for an option.
+    app_.allow_windows_style_options(false);
     app_.footer(description.footer);
     app_.set_version_flag("--version", KILN_VERSION, "Print the versions of Kiln and its libraries");
     for (const Argument& argument : description.arguments) add(argument, "Options");
@@ -190,13 +214,17 @@ std::string overview(const std::vector<std::unique_ptr<Command>>& commands) {
 Exit run_kiln(std::vector<std::string> words) {
   const std::vector<std::unique_ptr<Command>> commands = make_commands();
   if (words.empty()) {
-    std::fputs(overview(commands).c_str(), stderr);
+    print_error(overview(commands));
     return Exit::usage;
   }
   const std::string name = words.front();
   words.erase(words.begin());
   if (name == "--help" || name == "-h") return print(overview(commands));
   if (name == "--version") return print("kiln " KILN_VERSION "\n");
+  if (name == test_suite::worker_subcommand && words.size() == 1) {
+    const Result<void> served = test_suite::serve_tests(words.front());
+    return served ? Exit::success : failure(served.error());
+  }
 
   for (const std::unique_ptr<Command>& command : commands) {
     const Command::Usage description = command->describe();
@@ -216,8 +244,10 @@ Exit run_kiln(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   kiln::platform::survive_file_size_limit();
-  std::vector<std::string> words(argv + 1, argv + argc);
-  // A link by that name serves the build systems that take only the path of a compiler.
-  if (kiln::utf8_path(argv[0]).filename() == "glslc") words.insert(words.begin(), "compile");
+  std::vector<std::string> words = kiln::platform::program_arguments(argc, argv);
+  // A link or a copy by that name serves the build systems that take only the path of a compiler.
+  const std::string name = kiln::lower_case(kiln::to_utf8(kiln::utf8_path(words.front()).filename()));
+  words.erase(words.begin());
+  if (name == "glslc" || name == "glslc.exe") words.insert(words.begin(), "compile");
   return static_cast<int>(kiln::cli::run_kiln(std::move(words)));
 }

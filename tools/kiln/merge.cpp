@@ -20,16 +20,15 @@ class MergeCommand final : public Command {
 
   Exit run(const CompileOptions& /*options*/) override {
     if (const Result<void> checked = outputs_.check(); !checked) return misuse(checked.error());
-    const std::vector<std::filesystem::path> files(inputs_.begin(), inputs_.end());
-    const Result<bake::BakedPack> contents = bake::merge(files);
+    const Result<bake::BakedPack> contents = bake::merge(inputs_);
     if (!contents) return failure(contents.error());
-    OutputGuard guard(files);
+    OutputGuard guard(inputs_);
     const Result<void> free = outputs_.claim(*contents, guard);
     return free ? outputs_.write(*contents, "") : failure(free.error());
   }
 
  private:
-  std::vector<std::string> inputs_;
+  std::vector<std::filesystem::path> inputs_;
   BakeOutputs outputs_;
 };
 

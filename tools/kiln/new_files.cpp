@@ -7,34 +7,29 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::cli {
 
 namespace fs = std::filesystem;
 
-bool is_taken(const fs::path& path) {
-  std::error_code error;
-  return fs::exists(fs::symlink_status(path, error));
-}
-
 Result<void> write_new_files(const NewFiles& files, std::string_view refusal) {
   for (const auto& [path, bytes] : files) {
     // A path that goes through an absent folder and back by ".." leads to a file once that folder is made.
-    std::error_code ignored;
-    if (is_taken(path) || is_taken(fs::weakly_canonical(path, ignored)))
+    if (platform::is_taken(path) || platform::is_taken(platform::real_path(path)))
       return fail(codes::file_exists, "it exists already, " + std::string(refusal), to_utf8(path));
   }
   // In this order a folder comes after what it holds.
   std::set<fs::path, std::greater<>> made;
   for (const auto& [path, bytes] : files) {
-    std::error_code ignored;
-    for (fs::path entry = fs::weakly_canonical(path, ignored); entry.has_relative_path() && !is_taken(entry);
-         entry = entry.parent_path())
+    for (fs::path entry = platform::real_path(path);
+         !platform::below_root(entry).empty() && !platform::is_taken(entry); entry = entry.parent_path())
       made.insert(entry);
     Result<void> written = make_folder_for(path);
     if (written) written = save_file(path, bytes);
     if (written) continue;
-    for (const fs::path& entry : made) fs::remove(entry, ignored);
+    for (const fs::path& entry : made) (void)platform::remove_entry(entry);
     return written;
   }
   return {};

@@ -13,9 +13,6 @@ namespace kiln::cli {
 /// Each path with its bytes.
 using NewFiles = std::vector<std::pair<std::filesystem::path, std::string>>;
 
-/// A link that leads nowhere is in the way too.
-[[nodiscard]] bool is_taken(const std::filesystem::path& path);
-
 /// Makes all the files and their folders, or none, so that the command can be tried again. If one exists, it
 /// fails with "file-exists" and the `refusal`.
 [[nodiscard]] Result<void> write_new_files(const NewFiles& files, std::string_view refusal);

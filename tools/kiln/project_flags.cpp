@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <kiln/utf8_path.hpp>
-
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
@@ -33,7 +31,7 @@ Result<void> ProjectFlag::open(std::span<const std::string> command_line) {
                            [](const std::string& word) { return word.starts_with("--project"); }))
     return {};
   command_line_ = command_line;
-  KILN_TRY(const std::filesystem::path file, project::find_input(utf8_path(place_)));
+  KILN_TRY(const std::filesystem::path file, project::find_input(place_));
   KILN_TRY(const std::string text, read_file(file));
   KILN_TRY(manifest_, project::parse_description(text, file));
   return {};

@@ -29,7 +29,7 @@ class ProjectFlag {
   [[nodiscard]] const std::filesystem::path* file() const { return manifest_ ? &manifest_->file : nullptr; }
 
  private:
-  std::string place_;
+  std::filesystem::path place_;
   std::span<const std::string> command_line_;
   std::optional<project::Description> manifest_;
 };

@@ -59,8 +59,8 @@ Result<SpecValue> parse_setting(std::string_view setting, std::span<const Reflec
   return fail(codes::usage, fmt::format("--spec {}: there is no such specialization constant", key));
 }
 
-bool is_meant_as_pack(const std::string& file, const Result<Pack>& opened) {
-  if (opened || lower_case_extension(utf8_path(file)) == ".kpack") return true;
+bool is_meant_as_pack(const std::filesystem::path& file, const Result<Pack>& opened) {
+  if (opened || lower_case_extension(file) == ".kpack") return true;
   const Diagnostic& error = opened.error().front();
   return error.code == codes::pack_damaged || error.code == codes::pack_version;
 }
@@ -102,7 +102,7 @@ class ReflectCommand final : public Command {
 
   Exit run(const CompileOptions& given) override {
     if (const Result<void> opened = project_.open(command_line); !opened) return failure(opened.error());
-    if (const Result<Pack> pack = Pack::open(utf8_path(inputs_[0])); is_meant_as_pack(inputs_[0], pack)) {
+    if (const Result<Pack> pack = Pack::open(inputs_[0]); is_meant_as_pack(inputs_[0], pack)) {
       if (inputs_.size() > 1 || !settings_.empty() || project_.file() != nullptr)
         return misuse("a pack is reflected alone, and without --spec or --project");
       const Result<std::string> text =
@@ -113,14 +113,13 @@ class ReflectCommand final : public Command {
     Target target;
     std::vector<Shader> shaders;
     std::vector<Reflection> stages;
-    for (const std::string& input : inputs_) {
-      Result<Shader> shader =
-          project_.options_for(utf8_path(input), given).and_then([&](CompileOptions options) {
-            target = options.target;
-            // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
-            options.optimize = options.strip = false;
-            return compile(utf8_path(input), options).shader;
-          });
+    for (const std::filesystem::path& input : inputs_) {
+      Result<Shader> shader = project_.options_for(input, given).and_then([&](CompileOptions options) {
+        target = options.target;
+        // Reflection is taken before optimizing, and --spec needs the words that it was taken from.
+        options.optimize = options.strip = false;
+        return compile(input, options).shader;
+      });
       if (!shader) return failure(shader.error());
       report(shader->warnings);
       stages.push_back(shader->reflection);
@@ -136,7 +135,7 @@ class ReflectCommand final : public Command {
     if (json_) return print(to_json(stages, *layout));
     std::string text;
     for (std::size_t at = 0; at < stages.size(); ++at)
-      text += fmt::format("{}: {}\n", inputs_[at], to_table(stages[at]));
+      text += fmt::format("{}: {}\n", to_utf8(inputs_[at]), to_table(stages[at]));
     return print(text + to_table(*layout));
   }
 
@@ -163,7 +162,7 @@ class ReflectCommand final : public Command {
       options.entry_point = stages[at].entry_point;
       options.stage = stages[at].stage;
       Result<Reflection> specialized = reflect(shaders[at].words, options);
-      blame(specialized ? specialized->warnings : specialized.error(), inputs_[at]);
+      blame(specialized ? specialized->warnings : specialized.error(), to_utf8(inputs_[at]));
       if (!specialized) return failure(specialized.error());
       report(specialized->warnings);
       stages[at] = std::move(*specialized);
@@ -171,7 +170,7 @@ class ReflectCommand final : public Command {
     return Exit::success;
   }
 
-  std::vector<std::string> inputs_;
+  std::vector<std::filesystem::path> inputs_;
   ProjectFlag project_;
   bool json_ = false;
   std::string packed_name_;

@@ -12,9 +12,9 @@
 namespace kiln::cli {
 
 /// The words of a .spv file, which need not make a module. Errors name the file.
-[[nodiscard]] inline Result<std::vector<spirv::Word>> read_spirv(const std::string& path) {
-  Result<std::vector<spirv::Word>> words = read_file(utf8_path(path)).and_then(spirv::to_words);
-  if (!words) blame(words.error(), path);
+[[nodiscard]] inline Result<std::vector<spirv::Word>> read_spirv(const std::filesystem::path& path) {
+  Result<std::vector<spirv::Word>> words = read_file(path).and_then(spirv::to_words);
+  if (!words) blame(words.error(), to_utf8(path));
   return words;
 }
 

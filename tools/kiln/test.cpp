@@ -1,6 +1,5 @@
 // kiln test: runs the tests that stand in kiln.toml files.
 #include <algorithm>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
@@ -10,6 +9,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/outputs.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/this_program.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/project_flags.hpp"
 
@@ -76,7 +76,8 @@ class TestCommand : public Command {
     if (const Result<void> free = claim_reports(); !free) return failure(free.error());
     const std::vector<ShaderTest> tests = chosen_tests();
     if (tests.empty())
-      return failure({{.code = codes::test_none, .message = "no test passes the filters", .file = place_}});
+      return failure(
+          {{.code = codes::test_none, .message = "no test passes the filters", .file = to_utf8(place_)}});
     if (list_) return list(tests);
 
     if (const Result<void> opened = open_pack(); !opened) return failure(opened.error());
@@ -84,10 +85,10 @@ class TestCommand : public Command {
     options_.vulkan = flags.vulkan;
     options_.optimize = flags.optimize;
     options_.keep_pictures = !html_.empty();
-    if (const char* validate = std::getenv("KILN_VALIDATE");
-        validate != nullptr && std::string_view(validate) == "1")
+    if (platform::environment_variable("KILN_VALIDATE") == "1")
       options_.validation = TestValidation::required;
     if (unvalidated_) options_.validation = TestValidation::off;
+    isolation_.command = platform::executable_path();
     isolation_.on_result = [this](const TestResult& result) { announce(result); };
     return conclude(run_isolated(tests, options_, isolation_));
   }
@@ -97,8 +98,8 @@ class TestCommand : public Command {
     // An empty name, as from a variable that is not set, must not test the sources instead.
     const auto names_pack = [](const std::string& word) { return word.starts_with("--pack"); };
     if (std::ranges::none_of(command_line, names_pack)) return {};
-    KILN_TRY(options_.pack, Pack::open(utf8_path(pack_)));
-    options_.pack_root = utf8_path(root_);
+    KILN_TRY(options_.pack, Pack::open(pack_));
+    options_.pack_root = root_;
     return {};
   }
 
@@ -106,14 +107,14 @@ class TestCommand : public Command {
   [[nodiscard]] Result<void> claim_reports() const {
     OutputGuard guard;
     if (!junit_.empty()) {
-      KILN_CHECK(guard.claim(utf8_path(junit_), OutputFormat::junit));
+      KILN_CHECK(guard.claim(junit_, OutputFormat::junit));
     }
-    return html_.empty() ? Result<void>() : guard.claim(utf8_path(html_), OutputFormat::html);
+    return html_.empty() ? Result<void>() : guard.claim(html_, OutputFormat::html);
   }
 
   /// A file that cannot be read may hold what a filter asks for, so its failure always stays.
   [[nodiscard]] std::vector<ShaderTest> chosen_tests() const {
-    std::vector<ShaderTest> tests = find_tests(utf8_path(place_));
+    std::vector<ShaderTest> tests = find_tests(place_);
     std::erase_if(tests, [&](const ShaderTest& test) {
       if (matches_any(exclusions_, test.name)) return true;
       if (!only_.empty() && test.line != 0) return test.name != only_;
@@ -156,8 +157,8 @@ class TestCommand : public Command {
     Exit exit = print(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
     for (const auto& [file, format] : {std::pair(junit_, &junit_report), std::pair(html_, &html_report)}) {
       if (file.empty()) continue;
-      Result<void> written = make_folder_for(utf8_path(file));
-      if (written) written = write_file(utf8_path(file), format(results));
+      Result<void> written = make_folder_for(file);
+      if (written) written = write_file(file, format(results));
       if (!written) exit = failure(written.error());
     }
     const auto lacks_device = [](const TestResult& result) {
@@ -167,14 +168,14 @@ class TestCommand : public Command {
     return failed != 0 ? Exit::fault : exit;
   }
 
-  std::string place_ = ".";
+  std::filesystem::path place_ = ".";
   std::vector<std::string> filters_;
   std::vector<std::string> exclusions_;
   std::string only_;
-  std::string pack_;
-  std::string root_;
-  std::string junit_;
-  std::string html_;
+  std::filesystem::path pack_;
+  std::filesystem::path root_;
+  std::filesystem::path junit_;
+  std::filesystem::path html_;
   bool list_ = false;
   bool verbose_ = false;
   bool unvalidated_ = false;

@@ -20,6 +20,12 @@
 
 #include <kiln/app.hpp>
 #include <kiln/pack.hpp>
+#include <kiln/utf8_path.hpp>
+
+// The CMake target kiln::testing defines this as the command that came with it.
+#ifndef KILN_COMMAND
+#define KILN_COMMAND "kiln"
+#endif
 
 namespace kiln {
 
@@ -118,10 +124,12 @@ struct Isolation {
   double timeout = 120;
   /// Hears of each result as it arrives.
   std::function<void(const TestResult&)> on_result;
+  /// The kiln command of this version, which runs the tests. A bare name is sought on the PATH.
+  std::filesystem::path command = utf8_path(KILN_COMMAND);
 };
 
-/// Runs tests in child processes, so that one which hangs or crashes fails alone. It forks: call it before
-/// the program starts threads or uses Vulkan. The results are in the tests' order.
+/// Runs tests in child processes, so that one which hangs or crashes fails alone. The options cannot bring
+/// them a `read_file` or `graph_nodes`. The results are in the tests' order.
 [[nodiscard]] std::vector<TestResult> run_isolated(std::span<const ShaderTest> tests,
                                                    const TestOptions& options = {},
                                                    const Isolation& isolation = {});

@@ -7,9 +7,13 @@
 
 #include <imgui.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/system.hpp"
+#include "shadergen/platform/this_program.hpp"
 
 namespace kiln::ui {
 namespace {
@@ -54,7 +58,8 @@ void set_colours(ImVec4* colours) {
 }  // namespace
 
 void apply_style(float content_scale, float framebuffer_scale) {
-  if (const char* const wanted = std::getenv("KILN_UI_SCALE")) content_scale = std::strtof(wanted, nullptr);
+  if (const std::optional<std::string> wanted = platform::environment_variable("KILN_UI_SCALE"))
+    content_scale = std::strtof(wanted->c_str(), nullptr);
   content_scale = std::isfinite(content_scale) ? std::clamp(content_scale, 0.5F, 4.0F) : 1;
 
   ImGuiStyle& style = ImGui::GetStyle();
@@ -74,8 +79,10 @@ void apply_style(float content_scale, float framebuffer_scale) {
   font.SizePixels = std::round(15 * content_scale);
   // Latin, Greek and Cyrillic letters, punctuation, arrows and mathematics.
   static constexpr ImWchar glyphs[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x203A, 0x2190, 0x2265, 0};
-  if (std::error_code ignored; std::filesystem::is_regular_file(KILN_FONT, ignored)) {
-    io.Fonts->AddFontFromFileTTF(KILN_FONT, font.SizePixels, &font, glyphs);
+  const std::filesystem::path file =
+      platform::system_font().empty() ? utf8_path(KILN_FONT) : platform::system_font();
+  if (platform::is_plain_file(file)) {
+    io.Fonts->AddFontFromFileTTF(to_utf8(file).c_str(), font.SizePixels, &font, glyphs);
   } else {
     io.Fonts->AddFontDefault(&font);
   }

@@ -9,6 +9,7 @@
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -17,19 +18,13 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-fs::path real_path(const fs::path& path) {
-  std::error_code error;
-  fs::path real = fs::weakly_canonical(path, error);
-  return error ? path : real;
-}
-
 /// Takes out "." and "..", except where ".." leaves a linked folder and so leads somewhere else.
 fs::path tidy_path(const fs::path& path) {
-  fs::path normal = path.lexically_normal();
+  fs::path normal = platform::normal_path(path);
   if (to_utf8(path).find("..") == std::string::npos) return normal;
-  fs::path real_folder = real_path(path.parent_path());
+  fs::path real_folder = platform::real_path(path.parent_path());
   if (real_folder.empty() || real_folder == ".") return normal;
-  const bool same_place = real_path(real_folder / path.filename()) == real_path(normal);
+  const bool same_place = platform::real_path(real_folder / path.filename()) == platform::real_path(normal);
   return same_place ? normal : real_folder / path.filename();
 }
 
@@ -86,7 +81,8 @@ bool Sources::any_file_has(bool Outline::* trait) const {
 std::uint32_t Sources::original_of(std::uint32_t index) {
   while (originals_.size() <= index) {
     const auto next = static_cast<std::uint32_t>(originals_.size());
-    originals_.push_back(by_real_path_.try_emplace(to_utf8(real_path(file(next).path)), next).first->second);
+    originals_.push_back(
+        by_real_path_.try_emplace(to_utf8(platform::real_path(file(next).path)), next).first->second);
   }
   return originals_[index];
 }
@@ -116,18 +112,19 @@ Result<std::uint32_t> Sources::find_include(std::string_view name, bool quoted, 
   if (name.empty()) return fail(codes::include_missing, "the #include names no file");
   std::string portable(name);
   std::ranges::replace(portable, '\\', '/');
-  const fs::path relative(utf8_path(portable));
+  const fs::path relative = utf8_path(portable);
+  const bool has_root = !platform::root_of(relative).empty();
 
   std::vector<fs::path> folders;
   const fs::path& includer = file(from).path;
-  if (quoted || relative.is_absolute())
+  if (quoted || has_root)
     folders.push_back((includer == utf8_path(preamble_name) ? main().path : includer).parent_path());
-  if (relative.is_relative()) {
+  if (!has_root) {
     folders.insert(folders.end(), options_.include_dirs.begin(), options_.include_dirs.end());
   }
   std::string tried;
   for (const fs::path& folder : folders) {
-    const fs::path candidate = tidy_path(folder / relative);
+    const fs::path candidate = tidy_path(platform::joined_as_on_disk(folder, relative));
     Result<std::uint32_t> index = open(candidate);
     if (index || !has_code(index.error(), codes::file_missing)) return index;
     tried += (tried.empty() ? "tried " : ", ") + to_utf8(candidate);

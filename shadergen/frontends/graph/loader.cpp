@@ -7,6 +7,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/unit.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::graph {
 namespace {
@@ -95,7 +96,7 @@ class GraphLoader {
   GraphLoader(Loaded& loaded, const CompileOptions& options) : loaded_(loaded), options_(options) {}
 
   void resolve(Unit& unit) {
-    open_.push_back(unit.file.lexically_normal());
+    open_.push_back(platform::normal_path(unit.file));
     const std::vector<Node>& nodes = unit.graph.nodes;
     unit.steps.resize(nodes.size());
     Ids ids(nodes.size());
@@ -175,7 +176,7 @@ class GraphLoader {
     std::vector<fs::path> folders{user.file.parent_path()};
     folders.insert(folders.end(), options_.include_dirs.begin(), options_.include_dirs.end());
     for (const fs::path& folder : folders) {
-      const Unit* found = unit_at(folder / utf8_path(name));
+      const Unit* found = unit_at(platform::joined_as_on_disk(folder, utf8_path(name)));
       if (found == nullptr) continue;
       if (found->depth == max_subgraph_depth)
         refuse(codes::graph_limit, "subgraphs may nest {} deep", max_subgraph_depth);
@@ -188,7 +189,7 @@ class GraphLoader {
 
   /// Null if there is no such file.
   const Unit* unit_at(const fs::path& file) {
-    const fs::path key = file.lexically_normal();
+    const fs::path key = platform::normal_path(file);
     if (std::ranges::count(open_, key) != 0)
       refuse(codes::graph_cycle, "the subgraph '{}' contains itself", to_utf8(file));
     if (std::ssize(open_) > max_subgraph_depth)

@@ -5,9 +5,8 @@
 
 #include <fmt/core.h>
 
-#include <kiln/utf8_path.hpp>
-
 #include "shadergen/frontends/hlsl/names.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::hlsl {
 namespace {
@@ -74,7 +73,7 @@ std::vector<std::string> command_line(SourceLanguage language, const EntryPoint*
     words = dxc_arguments(entry_point, spirv, options.debug_lines);
     words.insert(words.end(), {workspace.input(), "-Fo"});
   }
-  words.push_back(to_utf8(output));
+  words.push_back(platform::path_argument(output));
   for (const auto& [name, value] : options.defines) words.push_back(fmt::format("-D{}={}", name, value));
   for (const std::filesystem::path& folder : options.include_dirs)
     words.insert(words.end(), {"-I", workspace.argument_for(folder)});

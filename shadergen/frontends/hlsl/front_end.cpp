@@ -80,7 +80,7 @@ class Translator {
   }
 
   Result<Draft> run(const EntryPoint* entry_point) {
-    const std::filesystem::path output = scratch_ / (utf8_path(std::to_string(runs_++) + ".spv"));
+    const std::filesystem::path output = scratch_ / utf8_path(std::to_string(runs_++) + ".spv");
     Result<Draft> draft = run_to_draft(
         {command_line(language_, entry_point, options_, workspace_, output), workspace_.folder()}, output);
     for (Diagnostic& message : draft ? draft->warnings : draft.error()) {

@@ -11,6 +11,7 @@
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/glsl/outline.hpp"
 #include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::hlsl {
 namespace {
@@ -39,7 +40,7 @@ class InputFinder {
 
  private:
   void add(InputFile file, std::set<fs::path> folders) {
-    exists_[file.path.lexically_normal()] = true;
+    exists_[platform::normal_path(file.path)] = true;
     folders.insert(file.path.parent_path());
     folders_.push_back(std::move(folders));
     found_.files.push_back(std::move(file));
@@ -59,7 +60,7 @@ class InputFinder {
     folders.insert(options_.include_dirs.begin(), options_.include_dirs.end());
     bool is_found = false;
     for (const fs::path& folder : folders) {
-      const fs::path path = (folder / name).lexically_normal();
+      const fs::path path = platform::normal_path(platform::joined_as_on_disk(folder, name));
       if (exists_.try_emplace(path, false).second) {
         if (Result<std::string> bytes = read_and_record(path, options_, record_))
           add({path, std::move(*bytes)}, folders_[includer]);

@@ -10,13 +10,13 @@
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/external/external.hpp"
 #include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::hlsl {
 namespace {
 
 std::filesystem::path absolute_and_normal(const std::filesystem::path& path) {
-  std::error_code error;
-  return absolute(path.empty() ? "." : path, error).lexically_normal();
+  return platform::normal_path(platform::absolute_path(path.empty() ? "." : path));
 }
 
 bool is_on_disk(const InputFile& file) { return read_file(file.path) == file.bytes; }
@@ -42,7 +42,11 @@ Result<Workspace> Workspace::make(const InputFiles& inputs, const std::filesyste
 
 std::filesystem::path Workspace::place_of(const std::filesystem::path& path) const {
   const std::filesystem::path whole = absolute_and_normal(path);
-  return folder_.empty() ? whole : folder_ / whole.relative_path();
+  if (folder_.empty()) return whole;
+  // A drive or a share becomes a folder.
+  std::string root = to_utf8(platform::root_of(whole));
+  std::erase_if(root, [](char c) { return c == '/' || c == ':'; });
+  return folder_ / utf8_path(root) / platform::below_root(whole);
 }
 
 Result<void> Workspace::copy(const InputFiles& inputs) {
@@ -66,7 +70,7 @@ std::string Workspace::argument_for(const std::filesystem::path& path) const {
 }
 
 std::string Workspace::users_name(std::string_view name) const {
-  const auto found = users_names_.find(absolute_and_normal(folder_ / utf8_path(name)));
+  const auto found = users_names_.find(absolute_and_normal(platform::joined(folder_, utf8_path(name))));
   return found == users_names_.end() ? std::string(name) : found->second;
 }
 

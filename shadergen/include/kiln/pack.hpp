@@ -73,6 +73,7 @@ class Pack {
   [[nodiscard]] const Target& target() const;
 
  private:
+  friend const pack::Reader& reader_of(const Pack& pack) { return *pack.reader_; }
   explicit Pack(std::shared_ptr<const pack::Reader> reader) : reader_(std::move(reader)) {}
 
   std::shared_ptr<const pack::Reader> reader_;

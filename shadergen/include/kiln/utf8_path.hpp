@@ -11,6 +11,7 @@ namespace kiln {
 /// Where paths are not bytes, what is not UTF-8 becomes U+FFFD.
 [[nodiscard]] std::filesystem::path utf8_path(std::string_view text);
 
+/// With `/` between folders on every system, so that messages and stored names are the same on all.
 [[nodiscard]] std::string to_utf8(const std::filesystem::path& path);
 
 /// With `/` between folders on every system, for names that are stored or compared.

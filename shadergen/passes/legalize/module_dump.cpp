@@ -1,11 +1,12 @@
 #include "shadergen/passes/legalize/module_dump.hpp"
 
-#include <cstdlib>
-
 #include <fmt/core.h>
+
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/passes/legalize/spirv_tools.hpp"
+#include "shadergen/platform/this_program.hpp"
 #include "shadergen/target/block_layout.hpp"
 #include "shadergen/target/registry.hpp"
 
@@ -27,12 +28,13 @@ std::string validator_flags(const Target& target, Provenance provenance) {
 }  // namespace
 
 void dump_module(spirv::Words words, const Target& target, Provenance provenance) {
-  const char* const folder = std::getenv("KILN_DUMP_MODULES");
-  if (folder == nullptr || *folder == '\0') return;
+  const std::string folder = platform::environment_variable("KILN_DUMP_MODULES").value_or("");
+  if (folder.empty()) return;
   const std::vector<spirv::Word> validated = without_new_languages(words);
   const std::string_view bytes = spirv::to_bytes(validated);
-  const std::filesystem::path file = std::filesystem::path(folder) / validator_flags(target, provenance) /
-                                     fmt::format("{:016x}.spv", std::hash<std::string_view>()(bytes));
+  const std::filesystem::path file =
+      utf8_path(fmt::format("{}/{}/{:016x}.spv", folder, validator_flags(target, provenance),
+                            std::hash<std::string_view>()(bytes)));
   // A dump that cannot be written is no reason to refuse the shader.
   if (make_folder_for(file)) (void)write_file(file, bytes);
 }

@@ -1,14 +1,13 @@
 #include "shadergen/platform/file.hpp"
 
-#include <random>
 #include <tuple>
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "shadergen/platform/posix/calls.hpp"
+#include "shadergen/platform/temporary_folder.hpp"
 
 namespace kiln::platform {
 namespace {
@@ -30,16 +29,11 @@ FileStatus to_status(const struct stat& status) {
   return {.type = S_ISREG(status.st_mode)   ? fs::file_type::regular
                   : S_ISDIR(status.st_mode) ? fs::file_type::directory
                                             : fs::file_type::unknown,
+          .is_read_only = (status.st_mode & S_IWUSR) == 0,
           .size = static_cast<std::uint64_t>(status.st_size),
           .size_on_disk = static_cast<std::uint64_t>(status.st_blocks) * block_size,
           .modified = to_time(status.st_mtim),
           .changed = to_time(status.st_ctim)};
-}
-
-fs::path unused_name(const fs::path& folder) {
-  // Opening the device asks the processor what it can do, which is slow in a virtual machine.
-  thread_local std::random_device random;
-  return folder / fmt::format(".kiln-{:08x}{:08x}", random(), random());
 }
 
 /// The only way for a user without privileges to name a file that has no name.
@@ -49,9 +43,11 @@ constexpr const char* open_files = "/proc/self/fd/";
 
 Expected<FileStatus> status_of(const fs::path& path) {
   struct stat status{};
-  if (lstat(path.c_str(), &status) != 0) return system_failure();
+  if (stat(path.c_str(), &status) != 0) return system_failure();
   return to_status(status);
 }
+
+bool is_locked(const fs::path& /*path*/) { return false; }
 
 Expected<File> File::open(const fs::path& path) {
   File file(open_handle(path, O_RDONLY | O_NONBLOCK));
@@ -72,7 +68,7 @@ Expected<File> File::draft(const fs::path& folder) {
   File file(can_name_later ? open_handle(folder / ".", O_RDWR | O_TMPFILE) : Handle());
   if (file.handle_) return file;
   // NFS and FAT have no files without names.
-  fs::path name = unused_name(folder);
+  fs::path name = folder / unused_name(".kiln-");
   file.handle_ = open_handle(name, O_RDWR | O_CREAT | O_EXCL);
   if (!file.handle_) return system_failure();
   file.draft_name_ = std::move(name);
@@ -131,7 +127,7 @@ Expected<void> File::publish(const fs::path& path) {
   }
   // A link cannot replace a file, so even a nameless draft has a name of its own for an instant.
   if (draft_name_.empty()) {
-    fs::path name = unused_name(path.parent_path());
+    fs::path name = path.parent_path() / unused_name(".kiln-");
     const std::string self = open_files + std::to_string(handle_.get());
     if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0)
       return system_failure();

@@ -11,6 +11,8 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "shadergen/platform/this_program.hpp"
+
 namespace kiln::platform {
 namespace {
 
@@ -29,9 +31,9 @@ int append_notes(dl_phdr_info* object, std::size_t /*size*/, void* notes) {
 }
 
 std::filesystem::path user_folder(const char* variable, const char* within_home) {
-  if (const char* chosen = std::getenv(variable); chosen != nullptr && *chosen != '\0') return chosen;
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home != '\0' ? std::filesystem::path(home) / within_home : "";
+  if (const std::string chosen = environment_variable(variable).value_or(""); !chosen.empty()) return chosen;
+  const std::filesystem::path home = environment_variable("HOME").value_or("");
+  return home.empty() ? home : home / within_home;
 }
 
 }  // namespace
@@ -71,6 +73,10 @@ std::tm local_time(std::time_t time) {
 
 std::filesystem::path user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache"); }
 std::filesystem::path user_state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
+
+std::filesystem::path system_folder() { return "/usr"; }
+
+std::filesystem::path system_font() { return {}; }
 
 void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
 

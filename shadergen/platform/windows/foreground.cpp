@@ -5,9 +5,8 @@
 #include <cstdlib>
 #include <thread>
 
-#include <uv.h>
-
-#include <kiln/utf8_path.hpp>
+#include "shadergen/platform/paths.hpp"
+#include "shadergen/platform/spawn.hpp"
 
 namespace kiln::platform {
 namespace {
@@ -41,35 +40,30 @@ std::vector<char*> null_terminated(const std::vector<std::string>& words) {
 
 /// libuv puts the child in a job, which ends it with this process.
 Expected<ProgramEnd> spawn_and_wait(const ForegroundDesc& desc, const Variables& variables) {
-  const std::string program = to_utf8(desc.program);
+  std::vector<std::string> command = desc.command;
+  command.front() = path_argument(desc.program);
+  const Expected<Launch> launch = plan_launch(command, {});
+  if (!launch) return tl::unexpected(launch.error());
   const std::vector<std::string> entries = environment_with(variables);
-  std::vector<char*> arguments = null_terminated(desc.command);
   std::vector<char*> environment = null_terminated(entries);
-  std::array<uv_stdio_container_t, 3> streams{};
-  for (int stream = 0; stream < 3; ++stream) streams[stream] = {UV_INHERIT_FD, {.fd = stream}};
+  std::array streams{inherited(0), inherited(1), inherited(2)};
   const uv_process_options_t options{
       .exit_cb = [](uv_process_t* child, std::int64_t code,
                     int /*signal*/) { static_cast<ProgramEnd*>(child->data)->exit_code = code; },
-      .file = program.c_str(),
-      .args = arguments.data(),
-      .env = environment.data(),
-      .stdio_count = 3,
-      .stdio = streams.data()};
+      .env = environment.data()};
 
   uv_loop_t loop{};
   if (uv_loop_init(&loop) != 0) return tl::unexpected(std::make_error_code(std::errc::not_enough_memory));
   ProgramEnd end;
   uv_process_t process{};
-  const int status = uv_spawn(&loop, &process, &options);
+  const int status = spawn(loop, process, *launch, streams, options);
   process.data = &end;
   if (status == 0) uv_run(&loop, UV_RUN_DEFAULT);
-  uv_close(reinterpret_cast<uv_handle_t*>(&process), nullptr);
+  uv_close(as_handle(&process), nullptr);
   uv_run(&loop, UV_RUN_DEFAULT);
   uv_loop_close(&loop);
   if (status == 0) return end;
-  return tl::unexpected(std::make_error_code(status == UV_ENOENT   ? std::errc::no_such_file_or_directory
-                                             : status == UV_EACCES ? std::errc::permission_denied
-                                                                   : std::errc::executable_format_error));
+  return uv_failure(status);
 }
 
 }  // namespace

@@ -1,11 +1,14 @@
-// The parts of running a program that libuv leaves to the system.
-#include "shadergen/platform/process.hpp"
+#include "shadergen/platform/programs.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 
+#include <sys/prctl.h>
 #include <unistd.h>
+
+#include "shadergen/platform/posix/calls.hpp"
 
 namespace kiln::platform {
 
@@ -24,9 +27,19 @@ std::optional<std::filesystem::path> find_program(const std::string& name,
   return std::nullopt;
 }
 
+Expected<Launch> plan_launch(std::span<const std::string> command, const std::filesystem::path& folder) {
+  const std::optional<std::filesystem::path> program = find_program(command.front(), folder);
+  if (!program) return system_failure(ENOENT);
+  return Launch{*program, {command.begin(), command.end()}, folder};
+}
+
 std::string describe_end(std::int64_t exit_code, int signal) {
   if (signal == 0) return "exited with code " + std::to_string(exit_code);
   return "was ended by signal " + std::to_string(signal) + " (" + strsignal(signal) + ')';
 }
+
+void depend_on_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
+
+std::string default_editor() { return "xdg-open"; }
 
 }  // namespace kiln::platform
