@@ -42,10 +42,10 @@ std::vector<Digest> Cache::keys() const {
   constexpr std::size_t digits = 16;
   std::vector<Digest> found;
   for (std::size_t bucket = 0; bucket < bucket_count && !root_.empty(); ++bucket) {
-    std::error_code error;
-    for (std::filesystem::directory_iterator at(utf8_path(bucket_path(bucket)), error), end; at != end;
-         at.increment(error)) {
-      const std::string name = to_utf8(at->path().filename());
+    const auto listed = platform::list_folder(bucket_path(bucket));
+    if (!listed) continue;
+    for (const platform::FolderEntry& entry : *listed) {
+      const std::string name = to_utf8(entry.path.filename());
       if (name.size() != 2 * digits) continue;
       Digest& key = found.emplace_back();
       std::from_chars(name.data(), name.data() + digits, key.high, 16);

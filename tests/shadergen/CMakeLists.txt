@@ -1,4 +1,4 @@
-foreach(part base spirv passes/legalize passes/optimize passes/reflect passes/instrument frontends/builder
+foreach(part platform base spirv passes/legalize passes/optimize passes/reflect passes/instrument frontends/builder
         frontends/graph frontends/glsl frontends/literals pack)
   add_subdirectory(${part})
 endforeach()

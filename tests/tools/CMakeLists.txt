@@ -16,6 +16,8 @@ endforeach()
 foreach(name bake build depfile external glslc hlsl preamble)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
+kiln_add_test(paths COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/paths_test.py $<TARGET_FILE:kiln>
+              LABELS windows)
 kiln_add_test(disk COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/disk_test.py
               $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_full_disk>)
 kiln_add_test(embed COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/embed_test.py

@@ -7,6 +7,7 @@
 #include <kiln/testing.hpp>
 
 #include "engine/testing/reference.hpp"
+#include "shadergen/base/files.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -105,6 +106,52 @@ TEST(TestRunner, BuildsAsTheBakeTableSaysUnlessTheOptionsOverrideIt) {
   EXPECT_TRUE(TestRunner().run(test).passed());
   EXPECT_FALSE(TestRunner({.vulkan = Version{1, 3}}).run(test).passed());
   EXPECT_FALSE(TestRunner({.compile = {.target = {.vulkan = {1, 2}}}}).run(test).passed());
+}
+
+class Isolated : public testing::Test {
+ protected:
+  Isolated() {
+    dir.write("a.comp", "#version 450\nlayout(local_size_x = WIDTH) in;\nvoid main() {}");
+    dir.write(
+        "kiln.toml",
+        "version = 1\ntests = [{ name = 'a', shader = 'a.comp', reflection.workgroup_size = [4, 1, 1] },\n"
+        "{ name = 'b', shader = 'a.comp', reflection.workgroup_size = [8, 1, 1] }]");
+    tests = find_tests(dir.path());
+  }
+
+  const TempDir dir;
+  std::vector<ShaderTest> tests;
+  TestOptions options{.compile = {.defines = {{"WIDTH", "4"}}}};
+};
+
+TEST_F(Isolated, TestsRunInTheCallersOrderAndAsTheyWereFound) {
+  dir.write("kiln.toml", "changed since");
+  const std::vector<TestResult> results = run_isolated(
+      std::array{tests[1], find_tests(dir.path()).at(0), tests[0], ShaderTest{}}, options, {.jobs = 2});
+  ASSERT_EQ(results.size(), 4U);
+  EXPECT_TRUE(contains(to_string(results[0].diagnostics), "workgroup_size"))
+      << to_string(results[0].diagnostics);
+  EXPECT_FALSE(results[1].passed());
+  EXPECT_TRUE(results[2].passed()) << to_string(results[2].diagnostics);
+  EXPECT_TRUE(has_code(results[3].diagnostics, codes::test_none));
+}
+
+TEST_F(Isolated, TestsTakeAPackFromMemory) {
+  const std::string bytes = must(read_file(source_path("tests/formats/1/all.kpack")));
+  options.pack = must(Pack::from_memory(std::as_bytes(std::span(bytes))));
+  const std::string in_this_process = to_string(TestRunner(options).run(tests[0]).diagnostics);
+  EXPECT_TRUE(contains(in_this_process, "pack")) << in_this_process;
+  EXPECT_EQ(to_string(run_isolated(tests, options).at(0).diagnostics), in_this_process);
+}
+
+TEST_F(Isolated, TestsFailIfTheCommandIsMissing) {
+  for (const TestResult& result : run_isolated(tests, options, {.command = dir / "absent"}))
+    EXPECT_TRUE(contains(to_string(result.diagnostics), "cannot start " + to_utf8(dir / "absent")));
+}
+
+TEST_F(Isolated, TestsRefuseACallbackThatCannotReachThem) {
+  options.compile.read_file = [](const std::filesystem::path& file) { return read_file(file); };
+  EXPECT_TRUE(has_code(run_isolated(tests, options).at(0).diagnostics, codes::usage));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -18,6 +20,7 @@ TEST(Files, WritingReplacesTheFileAndLeavesNothingBeside) {
   EXPECT_EQ(std::distance(fs::directory_iterator(dir.path()), {}), 1);
 }
 
+#ifndef _WIN32
 TEST(Files, WritingGoesThroughASymbolicLink) {
   const TempDir dir;
   fs::create_symlink(dir.write("real", "old"), dir / "link");
@@ -25,6 +28,7 @@ TEST(Files, WritingGoesThroughASymbolicLink) {
   EXPECT_TRUE(fs::is_symlink(dir / "link"));
   EXPECT_EQ(must(read_file(dir / "real")), "new");
 }
+#endif
 
 TEST(Files, EachFailureHasItsCodeAndNamesTheFile) {
   const TempDir dir;
@@ -33,7 +37,7 @@ TEST(Files, EachFailureHasItsCodeAndNamesTheFile) {
   EXPECT_EQ(error_of(read_file(dir.path())).code, "file-unreadable");
   EXPECT_EQ(error_of(write_file(dir / "no/folder", "x")).code, "file-unwritable");
   EXPECT_EQ(to_string(error_of(read_file(dir / "absent"))),
-            (dir / "absent").string() + ": error: no such file");
+            to_utf8(dir / "absent") + ": error: no such file");
 }
 
 }  // namespace

@@ -1,0 +1,5 @@
+set(sources files_test.cpp main.cpp paths_test.cpp programs_test.cpp)
+if(WIN32)
+  list(APPEND sources windows_test.cpp)
+endif()
+kiln_add_gtest(platform SOURCES ${sources} LABELS asan windows)
