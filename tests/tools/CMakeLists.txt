@@ -10,7 +10,7 @@ kiln_add_test(graph-editor COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_D
 foreach(name cross_compile own_device picture_files recovery scene_mistakes)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
-foreach(name formats limits outputs saved_files)
+foreach(name formats limits models outputs saved_files)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
 foreach(name bake build depfile external glslc hlsl preamble)
