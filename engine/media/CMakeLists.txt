@@ -1,9 +1,9 @@
 # Apart from kiln::engine, so that a host which embeds that needs none of these libraries.
 add_library(kiln_media STATIC bc6h.cpp bc7.cpp dds.cpp environment.cpp exif.cpp exr_reader.cpp exr_structure.cpp
             exr_writer.cpp gltf.cpp gltf_accessors.cpp gltf_materials.cpp gltf_primitives.cpp gltf_scene.cpp ktx2.cpp
-            model.cpp obj.cpp picture_formats.cpp png.cpp radiance.cpp s3tc.cpp shapes.cpp stb_formats.cpp
-            stored_picture.cpp stored_texture.cpp tangents.cpp texel_codings.cpp texels.cpp textures.cpp
-            toy_volume.cpp)
+            model.cpp obj.cpp picture_formats.cpp png.cpp polygons.cpp radiance.cpp s3tc.cpp shapes.cpp
+            stb_formats.cpp stored_picture.cpp stored_texture.cpp tangents.cpp texel_codings.cpp texels.cpp
+            textures.cpp toy_volume.cpp)
 target_include_directories(kiln_media PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_media PUBLIC kiln::engine
                       PRIVATE glm::glm kiln_found::lodepng kiln_found::stb kiln_found::tinygltf

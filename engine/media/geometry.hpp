@@ -1,4 +1,4 @@
-// Triangles in the host's memory.
+// Vertices and indices in the host's memory.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ struct Vertex {
   std::array<float, 2> uv1{};
 };
 
-/// Triangles, anticlockwise from the front, with y up.
+/// Triangles are anticlockwise from the front, and y is up.
 struct Geometry {
   std::vector<Vertex> vertices;
   std::vector<std::uint32_t> indices;

@@ -22,9 +22,14 @@ constexpr std::array<std::string_view, 6> supported_extensions{
 constexpr std::array<std::string_view, 5> shading_extensions{"KHR_materials_", "KHR_texture_", "EXT_texture_",
                                                              "KHR_lights_", "KHR_techniques_"};
 
+constexpr std::size_t glb_version_offset = 4;
 constexpr std::size_t glb_length_offset = 8;
 constexpr std::size_t glb_json_length_offset = 12;
 constexpr std::size_t glb_json_offset = 20;
+
+tl::unexpected<Diagnostics> refuse_first_version() {
+  return fail(codes::mesh_unsupported, "it is glTF 1.0, and Kiln reads glTF 2.0");
+}
 
 bool is_glb(std::string_view bytes) { return bytes.starts_with("glTF"); }
 
@@ -37,10 +42,10 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
 /// All of a .gltf file, or the first chunk of a .glb.
 Result<std::string_view> json_of(std::string_view bytes) {
   if (!is_glb(bytes)) return bytes;
+  if (bytes.size() >= glb_json_offset && word_at(bytes, glb_version_offset) == 1)
+    return refuse_first_version();
   if (bytes.size() < glb_json_offset || word_at(bytes, glb_length_offset) > bytes.size())
     return bad_model("the glTF file is cut short");
-  if (const std::uint32_t version = word_at(bytes, 4); version == 1)
-    return fail(codes::mesh_unsupported, "it is glTF 1.0, and Kiln reads glTF 2.0");
   // tinygltf's own check of the second chunk's length leaves out that chunk's header.
   const std::size_t second = glb_json_offset + std::size_t{word_at(bytes, glb_json_length_offset)};
   const std::size_t length = word_at(bytes, glb_length_offset);
@@ -213,8 +218,7 @@ Result<Model> parse(const std::string& bytes, const std::string& folder, const F
   Model model;
   // First, since a required extension may be why the rest makes no sense.
   KILN_CHECK(check_extensions(file, model));
-  if (file.asset.version.starts_with("1."))
-    return fail(codes::mesh_unsupported, "it is glTF 1.0, and Kiln reads glTF 2.0");
+  if (file.asset.version.starts_with("1.")) return refuse_first_version();
   if (!parsed) return bad_model("it cannot be read as glTF 2.0: " + error.substr(0, error.find('\n')));
   add_images(file, files, model);
   add_materials(file, model);

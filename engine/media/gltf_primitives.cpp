@@ -1,4 +1,4 @@
-// From a glTF primitive to triangles in world space: morphed, then skinned or moved by its node.
+// From a glTF primitive to a part in world space: morphed, then skinned or moved by its node.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -68,6 +68,11 @@ std::vector<std::uint32_t> compact(std::vector<std::uint32_t>& indices, std::siz
   return used;
 }
 
+PartKind kind_of(int mode) {
+  if (mode <= TINYGLTF_MODE_POINTS) return PartKind::points;
+  return mode < TINYGLTF_MODE_TRIANGLES ? PartKind::lines : PartKind::triangles;
+}
+
 class PrimitiveReader {
  public:
   PrimitiveReader(Accessors& accessors, const tinygltf::Primitive& primitive, const Placement& placement,
@@ -81,11 +86,12 @@ class PrimitiveReader {
     KILN_CHECK(find_targets());
     KILN_CHECK(find_influences());
     KILN_TRY(std::vector<std::uint32_t> indices, read_indices());
-    if (indices.size() < 3) return {};
-    const std::size_t triangles = is_list() ? indices.size() / 3 : indices.size() - 2;
+    const std::size_t index_count = listed_count(indices.size());
+    if (index_count == 0) return {};
     const std::vector<std::uint32_t> used = compact(indices, base_[position].count);
-    KILN_CHECK(check_mesh_size(geometry_.vertices.size() + (is_smooth() ? used.size() : 3 * triangles),
-                               geometry_.indices.size() + 3 * triangles));
+    const bool is_flat = kind_ == PartKind::triangles && !is_smooth();
+    KILN_CHECK(check_mesh_size(geometry_.vertices.size() + (is_flat ? index_count : used.size()),
+                               geometry_.indices.size() + index_count));
 
     std::vector<Vertex> vertices;
     vertices.reserve(used.size());
@@ -97,14 +103,28 @@ class PrimitiveReader {
       vertices.push_back(vertex_at(at, frame));
     }
     model_.parts.push_back({static_cast<std::uint32_t>(geometry_.indices.size()),
-                            static_cast<std::uint32_t>(3 * triangles), material_});
-    add_triangles(vertices, indices, frame.sign < 0);
+                            static_cast<std::uint32_t>(index_count), material_, kind_,
+                            kind_ == PartKind::triangles || is_smooth()});
+    if (kind_ == PartKind::triangles) {
+      add_triangles(vertices, indices, frame.sign < 0);
+    } else {
+      add_lines_or_points(vertices, indices, index_count);
+    }
     return {};
   }
 
  private:
   [[nodiscard]] bool is_list() const { return primitive_.mode == TINYGLTF_MODE_TRIANGLES; }
   [[nodiscard]] bool is_smooth() const { return primitive_.attributes.contains("NORMAL"); }
+
+  /// How many indices a plain list needs, for so many of the primitive's own.
+  [[nodiscard]] std::size_t listed_count(std::size_t given) const {
+    if (kind_ == PartKind::points) return given;
+    if (given < 2) return 0;
+    if (kind_ == PartKind::triangles) return is_list() ? given / 3 * 3 : 3 * (given - 2);
+    if (primitive_.mode == TINYGLTF_MODE_LINE) return given / 2 * 2;
+    return 2 * (primitive_.mode == TINYGLTF_MODE_LINE_LOOP ? given : given - 1);
+  }
 
   Result<void> find_material() {
     const auto default_material = static_cast<int>(model_.materials.size() - 1);
@@ -155,7 +175,7 @@ class PrimitiveReader {
     for (std::size_t at = 0; at < elements.count; ++at) {
       const double index = elements[at].x;
       if (std::isnan(index) || index < 0 || index >= static_cast<double>(vertices))
-        return bad_model(fmt::format("a triangle uses vertex {} of {}", index, vertices));
+        return bad_model(fmt::format("a primitive uses vertex {} of {}", index, vertices));
       indices.push_back(static_cast<std::uint32_t>(index));
     }
     return indices;
@@ -194,7 +214,7 @@ class PrimitiveReader {
   }
 
   [[nodiscard]] Vertex vertex_at(std::size_t at, const Frame& frame) const {
-    Vertex vertex;
+    Vertex vertex{.normal = {0, 0, 1}};
     store(vertex.position, frame.points * morphed(position, at));
     store(vertex.uv, morphed(uv, at));
     store(vertex.uv1, morphed(uv1, at));
@@ -209,6 +229,15 @@ class PrimitiveReader {
     if (std::isnormal(glm::dot(along, along)))
       store(vertex.tangent, glm::dvec4(glm::normalize(along), given.w < 0 ? -frame.sign : frame.sign));
     return vertex;
+  }
+
+  void add_lines_or_points(const std::vector<Vertex>& vertices, const std::vector<std::uint32_t>& indices,
+                           std::size_t count) {
+    const auto first = static_cast<std::uint32_t>(geometry_.vertices.size());
+    geometry_.vertices.insert(geometry_.vertices.end(), vertices.begin(), vertices.end());
+    const bool is_chain = kind_ == PartKind::lines && primitive_.mode != TINYGLTF_MODE_LINE;
+    for (std::size_t at = 0; at < count; ++at)
+      geometry_.indices.push_back(first + indices[is_chain ? (at + 1) / 2 % indices.size() : at]);
   }
 
   void add_triangles(const std::vector<Vertex>& vertices, const std::vector<std::uint32_t>& indices,
@@ -247,6 +276,7 @@ class PrimitiveReader {
   const Placement& placement_;
   Model& model_;
   Geometry& geometry_ = model_.geometry;
+  PartKind kind_ = kind_of(primitive_.mode);
   std::uint32_t material_ = 0;
   Attributes base_;
   /// The morph targets that have a weight, with that weight.
@@ -260,10 +290,7 @@ class PrimitiveReader {
 Result<void> add_primitive(Accessors& accessors, const tinygltf::Primitive& primitive,
                            const Placement& placement, Model& model) {
   if (!primitive.attributes.contains("POSITION")) return {};
-  if (primitive.mode >= TINYGLTF_MODE_TRIANGLES)
-    return PrimitiveReader(accessors, primitive, placement, model).run();
-  note_omission(model, "its points and lines are not drawn");
-  return {};
+  return PrimitiveReader(accessors, primitive, placement, model).run();
 }
 
 }  // namespace kiln::media::gltf

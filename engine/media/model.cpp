@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 
 #include <fmt/core.h>
@@ -50,7 +51,38 @@ Sphere bounds_of(const Geometry& geometry) {
   return {centre, squared > 0 ? std::sqrt(squared) : 1};
 }
 
+void put_triangles_first(Model& model) {
+  if (std::ranges::is_sorted(model.parts, {}, &Part::kind)) return;
+  std::ranges::stable_sort(model.parts, {}, &Part::kind);
+  const std::vector<std::uint32_t> before = std::exchange(model.geometry.indices, {});
+  for (Part& part : model.parts) {
+    const auto first =
+        std::exchange(part.first_index, static_cast<std::uint32_t>(model.geometry.indices.size()));
+    std::ranges::copy(std::span(before).subspan(first, part.index_count),
+                      std::back_inserter(model.geometry.indices));
+  }
+}
+
+/// As glTF recommends, what has no normals shows its base colour and its emission.
+void add_unlit_materials(Model& model) {
+  std::map<std::uint32_t, std::uint32_t> copies;
+  for (Part& part : model.parts) {
+    if (part.is_lit || model.materials[part.material].unlit) continue;
+    const auto [copy, is_new] =
+        copies.try_emplace(part.material, static_cast<std::uint32_t>(model.materials.size()));
+    if (is_new) {
+      Material unlit = model.materials[part.material];
+      unlit.unlit = true;
+      for (std::size_t at = 0; at < unlit.emissive.size(); ++at) unlit.base_colour[at] += unlit.emissive[at];
+      model.materials.push_back(unlit);
+    }
+    part.material = copy->second;
+  }
+}
+
 Model completed(Model model) {
+  put_triangles_first(model);
+  add_unlit_materials(model);
   add_tangents(model);
   const std::span indices(model.geometry.indices);
   for (Part& part : model.parts)
@@ -77,7 +109,7 @@ Result<Model> read_any_model(const std::filesystem::path& file, const FileReader
     return fail(codes::mesh_unsupported, "Kiln reads models from .gltf, .glb and .obj files");
   const auto reader = extension == ".obj" ? read_obj : read_gltf;
   KILN_TRY(Model model, reader(std::move(bytes), file.parent_path(), read_within_limit));
-  if (model.geometry.indices.empty()) return bad_model("the file has no triangles");
+  if (model.geometry.indices.empty()) return bad_model("the file has no triangles, lines or points");
   return completed(std::move(model));
 }
 

@@ -1,4 +1,4 @@
-// A model in the host's memory: triangles in world space, in parts that each have a material.
+// A model in the host's memory: geometry in world space, in parts that each have a material.
 #pragma once
 
 #include <filesystem>
@@ -11,11 +11,16 @@
 
 namespace kiln::media {
 
+enum class PartKind : std::uint8_t { triangles, lines, points };
+
 /// One primitive, where one node puts it.
 struct Part {
   std::uint32_t first_index = 0;
   std::uint32_t index_count = 0;
   std::uint32_t material = 0;
+  PartKind kind = PartKind::triangles;
+  /// False for lines and points that the file gives no normals.
+  bool is_lit = true;
   /// Of its bounding box.
   std::array<double, 3> centre{};
 };
@@ -30,7 +35,7 @@ struct ModelImage {
 
 struct Model {
   Geometry geometry;
-  /// They cover the indices, in order.
+  /// They cover the indices, in order. Lines and points follow all of the triangles.
   std::vector<Part> parts;
   std::vector<Material> materials;
   std::vector<ModelImage> images;

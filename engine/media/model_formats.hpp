@@ -1,6 +1,8 @@
 // The reader of each model format, and what they share. They leave out tangents that the file lacks, and
-// bounds. A diagnostic that names no file is about the model's own.
+// bounds, and give parts in any order of kinds. A diagnostic that names no file is about the model's own.
 #pragma once
+
+#include <span>
 
 #include "engine/media/model.hpp"
 #include "shadergen/base/try.hpp"
@@ -22,6 +24,10 @@ inline constexpr std::size_t max_model_bytes = std::size_t{1} << 31;
 /// Gives a tangent to each vertex that has none, from the uv set of its part's normal map. A vertex on a seam
 /// where the map is mirrored becomes two.
 void add_tangents(Model& model);
+
+/// Cuts a polygon of three or more corners, which may be concave, into triangles of its corners' places.
+[[nodiscard]] std::vector<std::array<std::uint32_t, 3>> triangulate(
+    std::span<const std::array<float, 3>> corners);
 
 [[nodiscard]] inline tl::unexpected<Diagnostics> bad_model(std::string cause) {
   return fail(codes::mesh_unreadable, std::move(cause));

@@ -1,7 +1,8 @@
-// Wavefront OBJ and MTL. tinyobjloader parses them and cuts polygons into triangles, but it takes a damaged
-// line for zeros and trusts indices, so both are checked here.
+// Wavefront OBJ and MTL. tinyobjloader parses them, but it takes a damaged line for zeros and trusts indices,
+// so both are checked here.
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <sstream>
 #include <unordered_map>
@@ -49,12 +50,12 @@ void join_name(std::string& text, std::string_view name) {
   std::replace_if(start, start + std::ssize(name), [](char c) { return c == ' ' || c == '\t'; }, '\x1F');
 }
 
-Result<void> check_statement(std::string_view keyword, std::string_view rest, bool ends_file) {
-  if (keyword != "v" && keyword != "vn" && keyword != "f") return {};
+/// Returns the number of words after the keyword.
+Result<std::size_t> check_statement(std::string_view keyword, std::string_view rest, bool ends_file) {
   std::size_t count = 0;
   std::string_view first;
   std::string_view last;
-  for (std::string_view word = take_word(rest); !word.empty() && word[0] != '#'; word = take_word(rest)) {
+  for (std::string_view word = take_word(rest); !word.empty(); word = take_word(rest)) {
     if (count++ == 0) first = word;
     last = word;
   }
@@ -64,33 +65,50 @@ Result<void> check_statement(std::string_view keyword, std::string_view rest, bo
   const bool is_whole = count >= 3 && std::ranges::count(first, '/') == std::ranges::count(last, '/') &&
                         first.ends_with('/') == last.ends_with('/');
   if (ends_file && !is_whole) return bad_model("the file is cut short, in the middle of a face");
-  return {};
+  return count;
 }
 
-/// Checks the lines, and returns what each `mtllib` names.
-Result<std::vector<std::string>> prepare_obj(std::string& text) {
-  normalize_lines(text);
+/// tinyobjloader would take a comment after a face for one more corner.
+void blank_comment(std::string& text, std::string_view line) {
+  if (const std::size_t start = line.find('#'); start != std::string_view::npos)
+    std::fill_n(text.begin() + (line.data() + start - text.data()), line.size() - start, ' ');
+}
+
+struct ObjOutline {
+  /// What each `mtllib` names.
   std::vector<std::string> libraries;
+  /// The number of each face's corners, of which tinyobjloader keeps only 8 bits.
+  std::deque<std::uint16_t> faces;
+};
+
+/// Checks the lines, and mends those that tinyobjloader would misread.
+Result<ObjOutline> prepare_obj(std::string& text) {
+  normalize_lines(text);
+  ObjOutline outline;
   std::size_t points = 0;
-  std::size_t faces = 0;
+  std::size_t triangles = 0;
   std::string_view rest = text;
   for (std::uint32_t number = 1; !rest.empty(); ++number) {
     std::string_view line = take_line(rest);
     const std::string_view keyword = take_word(line);
     if (keyword == "usemtl") join_name(text, trimmed(line));
-    if (keyword == "mtllib" && libraries.size() < max_material_libraries &&
-        std::ranges::count(libraries, trimmed(line)) == 0)
-      libraries.emplace_back(trimmed(line));
-    points += keyword == "v" ? 1 : 0;
-    faces += keyword == "f" ? 1 : 0;
-    if (Result<void> checked = check_statement(keyword, line, rest.empty() && !text.ends_with('\n'));
-        !checked) {
-      checked.error().front().line = number;
-      return errors_of(checked);
+    if (keyword == "mtllib" && outline.libraries.size() < max_material_libraries &&
+        std::ranges::count(outline.libraries, trimmed(line)) == 0)
+      outline.libraries.emplace_back(trimmed(line));
+    if (keyword != "v" && keyword != "vn" && keyword != "f") continue;
+    blank_comment(text, line);
+    Result<std::size_t> words = check_statement(keyword, line, rest.empty() && !text.ends_with('\n'));
+    if (!words) {
+      words.error().front().line = number;
+      return errors_of(words);
     }
+    if (keyword == "v") ++points;
+    if (keyword != "f" || *words < 3) continue;
+    outline.faces.push_back(static_cast<std::uint16_t>(*words));
+    triangles += *words - 2;
   }
-  KILN_CHECK(check_mesh_size(points, 3 * faces));
-  return libraries;
+  KILN_CHECK(check_mesh_size(points, 3 * triangles));
+  return outline;
 }
 
 std::filesystem::path named_in(const std::filesystem::path& folder, std::string name) {
@@ -204,15 +222,37 @@ class ObjWelder {
  public:
   ObjWelder(const tinyobj::attrib_t& attributes, Model& model) : attributes_(attributes), model_(model) {}
 
-  Result<void> add_shape(const tinyobj::mesh_t& mesh) {
-    for (std::size_t face = 0; face < mesh.indices.size() / 3; ++face) {
+  /// Takes the shape's own from the front of `faces`.
+  Result<void> add_faces(const tinyobj::mesh_t& mesh, std::deque<std::uint16_t>& faces) {
+    std::span corners(mesh.indices);
+    for (std::size_t face = 0; face < mesh.material_ids.size(); ++face, faces.pop_front()) {
+      if (faces.empty() || faces.front() > corners.size())
+        return bad_model("a face is not a list of indices");
       const int given = mesh.material_ids[face];
-      const auto material = static_cast<std::uint32_t>(given >= 0 ? given : std::ssize(model_.materials) - 1);
-      if (face == 0 || material != model_.parts.back().material)
-        model_.parts.push_back({static_cast<std::uint32_t>(geometry_.indices.size()), 0, material});
-      KILN_CHECK(add_face(&mesh.indices[3 * face], mesh.smoothing_group_ids[face]));
-      model_.parts.back().index_count += 3;
-      KILN_CHECK(check_mesh_size(geometry_.vertices.size(), geometry_.indices.size(), model_.parts.size()));
+      const std::uint32_t material = given >= 0 ? static_cast<std::uint32_t>(given) : default_material_;
+      if (face == 0 || material != model_.parts.back().material) begin_part({.material = material});
+      KILN_CHECK(add_polygon(corners.first(faces.front()), mesh.smoothing_group_ids[face]));
+      corners = corners.subspan(faces.front());
+    }
+    return {};
+  }
+
+  Result<void> add_lines(const tinyobj::lines_t& lines) {
+    std::vector<tinyobj::index_t> ends;
+    auto start = lines.indices.begin();
+    for (const int count : lines.num_line_vertices) {
+      for (int at = 1; at < count; ++at) ends.insert(ends.end(), {start[at - 1], start[at]});
+      start += count;
+    }
+    return add_unlit(PartKind::lines, ends);
+  }
+
+  Result<void> add_unlit(PartKind kind, const std::vector<tinyobj::index_t>& corners) {
+    if (corners.empty()) return {};
+    begin_part({.material = default_material_, .kind = kind, .is_lit = false});
+    for (const tinyobj::index_t& corner : corners) {
+      KILN_CHECK(check_corner(corner));
+      add_corner(corner, 0, {0, 0, 1});
     }
     return {};
   }
@@ -259,19 +299,30 @@ class ObjWelder {
       if (index >= lowest && index < static_cast<std::int64_t>(count)) return {};
       return bad_model(fmt::format("a face uses {} {} of {}", kind, std::int64_t{index} + 1, count));
     };
+    KILN_CHECK(check_mesh_size(geometry_.vertices.size(), geometry_.indices.size(), model_.parts.size()));
     KILN_CHECK(check("vertex", corner.vertex_index, 0, attributes_.vertices.size() / 3));
     KILN_CHECK(check("texture coordinate", corner.texcoord_index, -1, attributes_.texcoords.size() / 2));
     return check("normal", corner.normal_index, -1, attributes_.normals.size() / 3);
   }
 
-  Result<void> add_face(const tinyobj::index_t* corners, unsigned group) {
-    std::array<glm::dvec3, 3> points{};
+  void begin_part(Part part) {
+    part.first_index = static_cast<std::uint32_t>(geometry_.indices.size());
+    model_.parts.push_back(part);
+  }
+
+  Result<void> add_polygon(std::span<const tinyobj::index_t> corners, unsigned group) {
+    std::vector<std::array<float, 3>> points(corners.size());
     for (std::size_t at = 0; at < points.size(); ++at) {
       KILN_CHECK(check_corner(corners[at]));
-      points[at] = triple(attributes_.vertices, corners[at].vertex_index);
+      std::copy_n(&attributes_.vertices[std::size_t{3} * corners[at].vertex_index], 3, points[at].begin());
     }
-    const glm::dvec3 facing = glm::cross(points[1] - points[0], points[2] - points[0]);
-    for (std::size_t at = 0; at < points.size(); ++at) add_corner(corners[at], group, facing);
+    for (const std::array<std::uint32_t, 3>& triangle : triangulate(points)) {
+      const auto point = [&](std::size_t at) {
+        return glm::dvec3(glm::make_vec3(points[triangle[at]].data()));
+      };
+      const glm::dvec3 facing = glm::cross(point(1) - point(0), point(2) - point(0));
+      for (const std::uint32_t at : triangle) add_corner(corners[at], group, facing);
+    }
     return {};
   }
 
@@ -288,6 +339,7 @@ class ObjWelder {
       sums_.try_emplace({key.position, -1, key.normal}, 0).first->second += facing;
     }
     geometry_.indices.push_back(index);
+    ++model_.parts.back().index_count;
     if (index != next) return;
 
     Vertex& vertex = geometry_.vertices.emplace_back();
@@ -308,6 +360,7 @@ class ObjWelder {
   const tinyobj::attrib_t& attributes_;
   Model& model_;
   Geometry& geometry_ = model_.geometry;
+  std::uint32_t default_material_ = static_cast<std::uint32_t>(model_.materials.size() - 1);
   /// The vertices whose normals the file gives, and those whose normals are the sums of their faces'.
   std::unordered_map<Key, std::uint32_t, KeyHash> welded_;
   std::unordered_map<Key, std::uint32_t, KeyHash> smoothed_;
@@ -318,10 +371,10 @@ class ObjWelder {
 }  // namespace
 
 Result<Model> read_obj(std::string text, const std::filesystem::path& folder, const FileReader& read) {
-  KILN_TRY(const std::vector<std::string> names, prepare_obj(text));
+  KILN_TRY(ObjOutline outline, prepare_obj(text));
   Model model;
   Libraries libraries(read, model);
-  for (const std::string& name : names) libraries.add(folder, name);
+  for (const std::string& name : outline.libraries) libraries.add(folder, name);
   model.materials.push_back(plain_material);
 
   // With this first line, a material may be used ahead of the `mtllib` that brings it.
@@ -331,18 +384,15 @@ Result<Model> read_obj(std::string text, const std::filesystem::path& folder, co
   std::vector<tinyobj::material_t> unused;
   std::string warning;
   std::string error;
-  if (!tinyobj::LoadObj(&attributes, &shapes, &unused, &warning, &error, &stream, &libraries))
+  if (!tinyobj::LoadObj(&attributes, &shapes, &unused, &warning, &error, &stream, &libraries,
+                        /*triangulate=*/false))
     return bad_model("it cannot be read as OBJ: an index is 0, or is no number");
-  // It drops a polygon whose vertices do not exist, and only warns.
-  const bool lacks_vertices = warning.find("invalid vertex index") != std::string::npos ||
-                              warning.find("Vertex indices out of bounds") != std::string::npos;
-  if (lacks_vertices) return bad_model("a face uses a vertex that the file does not have");
 
   ObjWelder welder(attributes, model);
   for (const tinyobj::shape_t& shape : shapes) {
-    KILN_CHECK(welder.add_shape(shape.mesh));
-    if (!shape.lines.indices.empty() || !shape.points.indices.empty())
-      note_omission(model, "its points and lines are not drawn");
+    KILN_CHECK(welder.add_faces(shape.mesh, outline.faces));
+    KILN_CHECK(welder.add_lines(shape.lines));
+    KILN_CHECK(welder.add_unlit(PartKind::points, shape.points.indices));
   }
   welder.finish();
   return model;

@@ -90,6 +90,7 @@ class TangentMaker {
 void add_tangents(Model& model) {
   TangentMaker maker(model.geometry);
   for (const Part& part : model.parts) {
+    if (part.kind != PartKind::triangles) continue;
     const bool uses_second_set = model.materials[part.material].texture(TextureRole::normal).uv_set == 1;
     for (std::size_t at = 0; at < part.index_count; at += 3)
       maker.add_triangle(&model.geometry.indices[part.first_index + at], uses_second_set);

@@ -17,15 +17,15 @@ class MeshDrawer {
     bind_buffers();
     if (!pass_.plan->uses_materials) {
       KILN_CHECK(bind_inputs(frame_, pass_, view_));
-      draw_indices({.index_count = mesh_.index_count}, stated_cull_);
-      return {};
+      if (mesh_.index_count != 0) {
+        draw_indices({.index_count = mesh_.index_count}, stated_cull_);
+        return {};
+      }
     }
-    for (const media::Part& part : mesh_.solid_parts) KILN_CHECK(draw_part(part));
-    if (mesh_.blended_parts.empty()) return {};
-    pass_.pipeline->bind_blending(vk_, cmd_);
-    for (const media::Part* part : blended_from_the_back()) KILN_CHECK(draw_part(*part));
-    // A cube's next face starts with the solid parts again.
-    pass_.pipeline->bind(cmd_);
+    for (const media::Part& part : mesh_.solid_parts) KILN_CHECK(draw_part(part, false));
+    for (const media::Part* part : blended_from_the_back()) KILN_CHECK(draw_part(*part, true));
+    // For a cube's next face.
+    use_style({});
     return {};
   }
 
@@ -51,12 +51,19 @@ class MeshDrawer {
     return parts;
   }
 
-  Result<void> draw_part(const media::Part& part) {
+  bool use_style(PartStyle style) {
+    if (style != style_ && pass_.pipeline->bind_style(vk_, cmd_, style)) style_ = style;
+    return style == style_;
+  }
+
+  Result<void> draw_part(const media::Part& part, bool blends) {
+    if (!use_style({part.kind, blends})) return {};
     const MeshMaterial& material = mesh_.materials.at(part.material);
-    if (std::exchange(view_.material, &material) != &material) KILN_CHECK(bind_inputs(frame_, pass_, view_));
-    if (!pass_.spec->state.materials_cull) {
+    if (pass_.plan->uses_materials && std::exchange(view_.material, &material) != &material)
+      KILN_CHECK(bind_inputs(frame_, pass_, view_));
+    if (!pass_.spec->state.materials_cull || part.kind != media::PartKind::triangles) {
       draw_indices(part, stated_cull_);
-    } else if (material.values.double_sided && material.values.alpha_mode != media::AlphaMode::blend) {
+    } else if (material.values.double_sided && !blends) {
       draw_indices(part, VK_CULL_MODE_NONE);
     } else {
       // The inside of a convex shape lies behind its outside.
@@ -80,6 +87,7 @@ class MeshDrawer {
   std::uint32_t instances_ = frame_.resources.total(pass_.spec->instances);
   VkCullModeFlags stated_cull_ = to_vulkan(pass_.spec->state.cull);
   std::optional<VkCullModeFlags> cull_;
+  PartStyle style_;
 };
 
 }  // namespace

@@ -94,6 +94,11 @@ Diagnostics find_omissions(const Mesh& mesh, const Plan& plan) {
       found.emplace_back(omission).severity = Severity::warning;
     }
   }
+  const bool has_points =
+      std::ranges::count(mesh.special_styles, media::PartKind::points, &PartStyle::kind) != 0;
+  if (has_points && !plan.sizes_points && (plan.uses_materials || mesh.index_count == 0))
+    found.push_back({Severity::warning, codes::mesh_unsupported,
+                     "a model's points are drawn only if the vertex shader writes gl_PointSize"});
   for (const std::string_view name : sampled_textures(mesh, plan)) {
     const auto& texture = mesh.textures.at(std::string(name));
     if (!texture && found.size() < Faults::most) add_once(found, texture.error());

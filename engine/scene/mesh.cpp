@@ -18,12 +18,16 @@ constexpr unsigned max_decoding_threads = 8;
 
 void order_parts(const media::Model& model, Mesh& mesh) {
   std::vector<media::Part> parts = model.parts;
-  std::ranges::stable_sort(parts, {}, &media::Part::material);
+  const auto group = [](const media::Part& part) { return std::pair(part.kind, part.material); };
+  std::ranges::stable_sort(parts, {}, group);
   std::vector<media::Part>& solid = mesh.solid_parts;
   for (const media::Part& part : parts) {
-    if (model.materials[part.material].alpha_mode == media::AlphaMode::blend) {
+    const PartStyle style{part.kind, model.materials[part.material].alpha_mode == media::AlphaMode::blend};
+    if (style != PartStyle()) mesh.special_styles.insert(style);
+    if (part.kind == media::PartKind::triangles) mesh.index_count += part.index_count;
+    if (style.blends) {
       mesh.blended_parts.push_back(part);
-    } else if (!solid.empty() && solid.back().material == part.material &&
+    } else if (!solid.empty() && group(solid.back()) == group(part) &&
                solid.back().first_index + solid.back().index_count == part.first_index) {
       solid.back().index_count += part.index_count;
     } else {
@@ -106,7 +110,6 @@ Result<Mesh> upload_mesh(const gpu::Vulkan& vk, media::Model model, const Mesh* 
   const auto vertices = std::as_bytes(std::span(model.geometry.vertices));
   Mesh mesh{.vertex_count = gpu::count(model.geometry.vertices),
             .index_offset = vertices.size(),
-            .index_count = gpu::count(model.geometry.indices),
             .bounds = model.bounds,
             .omissions = std::move(model.omissions)};
   KILN_TRY(mesh.data, upload(vk, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT,

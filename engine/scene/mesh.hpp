@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "engine/media/model.hpp"
 #include "engine/scene/assets.hpp"
@@ -15,19 +16,30 @@ struct MeshMaterial {
   std::array<std::string, media::texture_role_count> textures;
 };
 
+/// What a part needs of the pipeline that draws it.
+struct PartStyle {
+  media::PartKind kind = media::PartKind::triangles;
+  bool blends = false;
+
+  auto operator<=>(const PartStyle&) const = default;
+};
+
 struct Mesh {
   /// A media::Vertex for each vertex, in world space, and then 32-bit indices.
   gpu::Buffer data;
   std::uint32_t vertex_count = 0;
   VkDeviceSize index_offset = 0;
+  /// Of the triangles, which come first. A model of lines and points has none.
   std::uint32_t index_count = 0;
   media::Sphere bounds;
 
   /// Those that some part has.
   std::map<std::uint32_t, MeshMaterial> materials;
-  /// The opaque and masked parts, by material, with neighbours joined.
+  /// The opaque and masked parts, by kind and material, with neighbours joined.
   std::vector<media::Part> solid_parts;
   std::vector<media::Part> blended_parts;
+  /// Those of its parts, but for solid triangles.
+  std::set<PartStyle> special_styles;
   /// A name stands for its contents, so a texture that an edit leaves alone stays on the device.
   std::map<std::string, Result<std::shared_ptr<const Asset>>> textures;
   /// As in media::Model.

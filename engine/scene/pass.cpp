@@ -4,7 +4,7 @@
 
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/objects.hpp"
-#include "engine/scene/mesh.hpp"
+#include "engine/scene/planning.hpp"
 
 namespace kiln::scene {
 namespace {
@@ -72,23 +72,39 @@ Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const Graphi
   return request.build(info);
 }
 
-using SharedPipeline = std::shared_ptr<gpu::Owned<VkPipeline>>;
+using StyledPipelines = std::map<PartStyle, gpu::Owned<VkPipeline>>;
 
-/// The object's `data` is a SharedPipeline for the parts that blend.
-Result<PipelineObject> create_with_blending(const gpu::Vulkan& vk, const PipelineKey& key,
-                                            const PipelineRequest& request) {
+DrawState in_style(DrawState state, PartStyle style) {
+  if (style.kind == media::PartKind::lines) state.topology = Topology::lines;
+  if (style.kind == media::PartKind::points) state.topology = Topology::points;
+  if (style.blends && state.materials_blend) {
+    state.blend = Blend::alpha;
+    state.depth_write = false;
+  }
+  return state;
+}
+
+/// The object's `data` is a shared pointer to StyledPipelines.
+Result<PipelineObject> create_styled_pipelines(const gpu::Vulkan& vk, const PipelineKey& key,
+                                               const PipelineRequest& request) {
   const gpu::GraphicsState state(key.colour_formats, key.depth_format);
+  const auto build = [&](const VkGraphicsPipelineCreateInfo& info) {
+    return gpu::create_pipeline(vk, info, request.cache);
+  };
   const GraphicsRequest graphics{state.create_info(request.stages, request.layout), request.cache,
-                                 request.shaders, [&](const VkGraphicsPipelineCreateInfo& info) {
-                                   return gpu::create_pipeline(vk, info, request.cache);
-                                 }};
-  PipelineKey blending = key;
-  blending.state.blend = Blend::alpha;
-  blending.state.depth_write = false;
-  KILN_TRY(VkPipeline second, create_graphics_pipeline(blending, graphics));
-  auto owned = std::make_shared<gpu::Owned<VkPipeline>>(vk.device, second, vk.DestroyPipeline);
-  KILN_TRY(VkPipeline first, create_graphics_pipeline(key, graphics));
-  return PipelineObject{first, std::move(owned)};
+                                 request.shaders, build};
+  auto others = std::make_shared<StyledPipelines>();
+  for (const PartStyle style : key.part_styles) {
+    if (style.kind == media::PartKind::points &&
+        !traits_of_code(request.shaders.front()).refers_to_point_size)
+      continue;
+    PipelineKey styled = key;
+    styled.state = in_style(key.state, style);
+    KILN_TRY(VkPipeline made, create_graphics_pipeline(styled, graphics));
+    (*others)[style] = {vk.device, made, vk.DestroyPipeline};
+  }
+  KILN_TRY(VkPipeline usual, create_graphics_pipeline(key, graphics));
+  return PipelineObject{usual, std::move(others)};
 }
 
 bool can_blend(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass) {
@@ -106,9 +122,8 @@ PipelineKey::PipelineKey(const LoadedScene& loaded, const PassSpec& pass)
       include_dirs(loaded.description.build.include_dirs),
       defines(pass.defines),
       state(pass.state),
-      has_mesh(!pass.mesh.name.empty()),
-      blends_parts(has_mesh && state.materials_blend && pass.materials != false &&
-                   !loaded.assets.mesh(pass.mesh.name).blended_parts.empty()) {
+      has_mesh(!pass.mesh.name.empty()) {
+  if (has_mesh) part_styles = loaded.assets.mesh(pass.mesh.name).special_styles;
   const auto format_of = [&](const Mention& image) {
     return to_vulkan(format_named(find_named(loaded.description.images, image.name)->format));
   };
@@ -148,9 +163,11 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     return;
   }
   if (pass.has_surface_vertices) stages.emplace(stages.begin(), *loaded->surface_vertices);
-  if (key_.blends_parts && can_blend(vk, loaded->description, pass)) {
-    const auto create = [&vk, key = key_](const PipelineRequest& request) {
-      return create_with_blending(vk, key, request);
+  if (!key_.part_styles.empty()) {
+    PipelineKey key = key_;
+    key.state.materials_blend &= can_blend(vk, loaded->description, pass);
+    const auto create = [&vk, key](const PipelineRequest& request) {
+      return create_styled_pipelines(vk, key, request);
     };
     handle_ = runtime.custom({.stages = std::move(stages), .create = create, .options = std::move(options)});
     return;
@@ -170,9 +187,16 @@ void PassPipeline::check_against(const std::shared_ptr<const LoadedScene>& loade
   newest_->pass = &pass;
 }
 
-void PassPipeline::bind_blending(const gpu::Vulkan& vk, VkCommandBuffer cmd) const {
-  if (const auto* blending = std::any_cast<SharedPipeline>(&runtime_.current(handle_)->data))
-    vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, ***blending);
+bool PassPipeline::bind_style(const gpu::Vulkan& vk, VkCommandBuffer cmd, PartStyle style) const {
+  const CurrentPipeline current = runtime_.current(handle_);
+  VkPipeline pipeline = current->pipeline;
+  if (style != PartStyle()) {
+    const StyledPipelines& others = *std::any_cast<const std::shared_ptr<StyledPipelines>&>(current->data);
+    if (!others.contains(style)) return false;
+    pipeline = *others.at(style);
+  }
+  vk.CmdBindPipeline(cmd, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+  return true;
 }
 
 bool PassPipeline::was_refused() const { return std::ranges::any_of(status().diagnostics, is_misfit); }

@@ -7,6 +7,7 @@
 #include <kiln/debug.hpp>
 
 #include "engine/scene/loaded_scene.hpp"
+#include "engine/scene/mesh.hpp"
 #include "engine/scene/plan.hpp"
 
 namespace kiln::scene {
@@ -29,8 +30,8 @@ struct PipelineKey {
   VkFormat depth_format = VK_FORMAT_UNDEFINED;
   DrawState state;
   bool has_mesh;
-  /// Its mesh has parts that blend, which takes a second Vulkan pipeline.
-  bool blends_parts;
+  /// Each of these takes one more Vulkan pipeline.
+  std::set<PartStyle> part_styles;
 };
 
 /// Owns a pipeline, which refuses any save that the pass cannot serve.
@@ -55,8 +56,8 @@ class PassPipeline {
   void choose(Choices choices) const { runtime_.choose(handle_, std::move(choices)); }
   [[nodiscard]] std::optional<Watch::Kind> watch() const { return Debugger(runtime_).watch_on(handle_); }
   bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }
-  /// After `bind`, switches to blending by alpha without writing depth, if the pass blends parts.
-  void bind_blending(const gpu::Vulkan& vk, VkCommandBuffer cmd) const;
+  /// After `bind`, switches to the pipeline for such parts of the mesh. Returns false if there is none.
+  [[nodiscard]] bool bind_style(const gpu::Vulkan& vk, VkCommandBuffer cmd, PartStyle style) const;
 
  private:
   /// What saves are checked against. The runtime's workers read it.

@@ -75,6 +75,7 @@ void add_stage(Planning& planning, const Shader& shader) {
   const bool masks = std::ranges::count(reflection.outputs, "SampleMask", &InterfaceVariable::built_in) != 0;
   plan.covers = pass.kind == PassKind::full_screen && !traits.discards && !masks &&
                 pass.state.blend == Blend::none && pass.depth.name.empty();
+  plan.sizes_points |= traits.refers_to_point_size;
   planning.filters_images |= traits.samples;
   check_code(planning, reflection, traits);
 }

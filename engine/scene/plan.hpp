@@ -77,6 +77,8 @@ struct Plan {
   bool uses_materials = false;
   /// Its vertex colours are multiplied by the base colour factor, since its shaders do not do that.
   bool tints_colours = true;
+  /// Its vertex shader writes gl_PointSize.
+  bool sizes_points = false;
   /// Why the picture will be wrong, though the pass can run.
   Diagnostics mistakes;
 };

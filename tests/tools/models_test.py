@@ -256,6 +256,13 @@ class Material(ModelCase):
         self.assertGreater(front[0], 0.3)
         self.assert_near(others, [(0, 0, 0), front, front], 0.01)
 
+    def test_lines_and_points_are_drawn_unlit(self):
+        strip = Strip()
+        for mode, scale in ((3, [1, 0, 1]), (0, [0, 0, 1])):
+            strip.square(pbr([0, 1, 0, 1]), node={"scale": scale})
+            strip.file["meshes"][-1]["primitives"][0]["mode"] = mode
+        self.assert_near(self.cells(strip, keys="samples = 1"), [(0, 1, 0)] * 2)
+
     def test_a_stored_scene_keeps_its_own_values_colours_and_sides(self):
         strip = Strip()
         broken = {"index": strip.add("textures", {"source": strip.add("images", {"uri": "gone.png"})})}

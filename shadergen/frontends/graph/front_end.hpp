@@ -16,7 +16,8 @@ namespace kiln::graph {
 [[nodiscard]] Result<std::vector<Switch>> switches_of(const std::filesystem::path& file,
                                                       const CompileOptions& options, Compilation& record);
 
-/// `surface_vertex_shader`, with the attributes tangent and uv1 at locations 4 and 5.
+/// `surface_vertex_shader`, with the attributes tangent and uv1 at locations 4 and 5, and points 2 pixels
+/// wide.
 [[nodiscard]] Result<Shader> mesh_vertex_shader(const Target& target);
 
 }  // namespace kiln::graph

@@ -368,6 +368,7 @@ Result<Shader> forwarding_vertex_shader(const Target& target, std::size_t count)
   const Place view_projection =
       e.member(e.push_constants("Camera"), {"view_projection", {Scalar::f32, 4, 4}});
   e.begin_entry_point(entry);
+  if (count == mesh_attributes.size()) e.store(e.built_in(entry, emit::BuiltIn::point_size), 2.0);
   std::uint32_t location = 0;
   for (const auto& [name, shape] : std::span(mesh_attributes).first(count)) {
     const Value attribute = e.load(e.input(entry, name, emitted(shape), location));

@@ -82,7 +82,7 @@ TEST(Geometry, BadGltfIsRefusedWithItsCause) {
       {R"("POSITION": 0)", R"("POSITION": 7)", "accessor 7"},
       {R"("bufferView": 0)", R"("bufferView": 70000000)", "buffer view"},
       {R"("bufferView": 1)", R"("bufferView": 70000000)", "glTF"},
-      {R"("mode": 5)", R"("mode": 0)", "no triangles"},
+      {"POSITION", "COLOR_0", "no triangles"},
       {"a.bin", "b.bin", "b.bin"},
       {"{", R"({"extensionsRequired": ["KHR_draco_mesh_compression"],)", "draco"},
       {"{", R"({"extensionsRequired": ["EXT_made_up"],)", "EXT_made_up"},
@@ -193,6 +193,17 @@ TEST(Gltf, InstancesAreMovedBeforeTheirNodeMovesThem) {
                    "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}})";
   EXPECT_THAT(positions_of(must(file.load())),
               is_about({0, 0, 0, 2, 0, 0, 0, 2, 0, 0, 0, 6, 2, 0, 6, 0, 2, 6}));
+}
+
+TEST(Gltf, LinesAndPointsBecomeListsAfterTheTriangles) {
+  Gltf file;
+  for (const int mode : {0, 1, 2, 3})
+    file.primitives.insert(0, fmt::format(R"({{"attributes": {{"POSITION": 0}}, "mode": {}}},)", mode));
+  const Model model = must(file.load());
+  EXPECT_THAT(model.geometry.indices, ElementsAre(12, 13, 14, /*strip*/ 0, 1, 1, 2, /*loop*/ 3, 4, 4, 5, 5, 3,
+                                                  /*list*/ 6, 7, /*points*/ 9, 10, 11));
+  for (const Part& part : model.parts)
+    EXPECT_EQ(model.materials.at(part.material).unlit, part.kind != PartKind::triangles);
 }
 
 TEST(Gltf, AHiddenNodeHidesItsChildren) {
@@ -310,6 +321,21 @@ TEST(Obj, MaterialsComeFromItsLibraryAsWindowsSavesIt) {
   EXPECT_DOUBLE_EQ(material(1).roughness, 0.5);
   EXPECT_EQ(model.images.at(material(2).texture(TextureRole::base_colour).image.value()).bytes, "picture");
   EXPECT_TRUE(model.omissions.empty());
+}
+
+TEST(Obj, AConcaveFaceOfManyCornersIsCoveredExactly) {
+  // A comb in the plane x = 0, whose 100 teeth are 1 by 2 and stand on a bar of 200 by 1.
+  std::string text = "v 0 200 0\nv 0 200 1\n";
+  for (int tooth = 99; tooth >= 0; --tooth)
+    text += fmt::format("v 0 {1} 1\nv 0 {1} 3\nv 0 {0} 3\nv 0 {0} {2}\n", 2 * tooth, 2 * tooth + 1,
+                        tooth == 0 ? 0 : 1);
+  text += "f";
+  for (int corner = 1; corner <= 402; ++corner) text += fmt::format(" {}", corner);
+  const Floats corners = positions_of(must(model_from("a.obj", {{"a.obj", text + " # a comb\n"}})));
+  float area = 0;
+  for (const float* at = corners.data(); at != corners.data() + corners.size(); at += 9)
+    area += std::abs((at[4] - at[1]) * (at[8] - at[2]) - (at[5] - at[2]) * (at[7] - at[1])) / 2;
+  EXPECT_EQ(area, 400);
 }
 
 TEST(Obj, AMissingLibraryIsAWarning) {
