@@ -58,7 +58,7 @@ const InspectedPipeline* PipelineTable::find(std::uint64_t id) const {
 
 std::pair<const char*, ImU32> PipelineTable::state_of(const InspectedPipeline& pipeline) const {
   if (!pipeline.passed_through.empty()) return {"not followed", inspector::warning_colour};
-  if (pipeline.pipeline == Pipeline{}) return {"", inspector::colour_of(Severity::note)};
+  if (pipeline.pipeline == Pipeline{}) return {"", inspector::neutral_colour};
   return inspector::state_of(device_.runtime().status(pipeline.pipeline));
 }
 

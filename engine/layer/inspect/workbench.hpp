@@ -17,7 +17,7 @@ class Workbench {
 
   /// Looks at the device again. Returns whether a frame might now look different.
   bool refresh();
-  /// Within an ImGui frame.
+  /// Within an ImGui frame. The other calls have no ImGui context.
   void draw();
 
   /// Sends the picture again, to a window that has dropped it.

@@ -58,7 +58,7 @@ std::pair<const char*, ImU32> state_of(const PipelineStatus& status) {
   };
   if (status.is_refused) return {status.shaders.empty() ? "broken" : "stale", error_colour};
   if (has(Severity::error)) return {"error", error_colour};
-  if (status.shaders.empty()) return {"loading", colour_of(Severity::note)};
+  if (status.shaders.empty()) return {"loading", neutral_colour};
   return has(Severity::warning) ? std::pair("warning", warning_colour) : std::pair("ok", good_colour);
 }
 

@@ -127,7 +127,7 @@ struct View {
   void go_to(const std::string& file, std::uint32_t line) const;
 };
 
-/// A word for how its newest save fared, and a colour.
+/// A word for how its newest save fared, and a colour. It needs no ImGui context.
 [[nodiscard]] std::pair<const char*, ImU32> state_of(const PipelineStatus& status);
 
 /// Probes the selected pipeline at a point that counts from the picture's top left.

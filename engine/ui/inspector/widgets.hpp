@@ -15,6 +15,7 @@ namespace kiln::inspector {
 inline constexpr ImU32 error_colour = IM_COL32(255, 115, 102, 255);
 inline constexpr ImU32 warning_colour = IM_COL32(255, 204, 102, 255);
 inline constexpr ImU32 good_colour = IM_COL32(125, 205, 135, 255);
+inline constexpr ImU32 neutral_colour = IM_COL32(140, 143, 160, 255);
 inline constexpr ImU32 probe_colour = IM_COL32(105, 215, 235, 255);
 
 [[nodiscard]] ImU32 colour_of(Severity severity);

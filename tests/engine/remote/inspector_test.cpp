@@ -313,6 +313,19 @@ TEST_F(RemoteInspector, TakesAnyInputAtAnySize) {
   EXPECT_FALSE(window.frame().drawing.batches.empty());
 }
 
+TEST_F(RemoteInspector, ListsPipelinesThatAreLoadingOrThatTheRuntimeDoesNotHave) {
+  StandInDevice& device = start("game", 3).device;
+  device.all[0].pipeline = device.runtime().shaders({file}, [](auto) {});
+  device.all[1] = {.id = 2, .passed_through = "it is unknown", .is_used = true};
+  device.all[2].pipeline = {};
+  until([&] { return !window.frame().drawing.batches.empty(); });
+  click(filter);
+  type("unknown");
+  click(first_row);
+  until_handled();
+  EXPECT_EQ(device.followed, 2U);
+}
+
 TEST_F(RemoteInspector, LeavesAnImGuiThatTheProgramUsesAlone) {
   ImGuiContext* const programs_own = ImGui::CreateContext();
   start("game");
