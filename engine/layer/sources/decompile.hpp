@@ -6,6 +6,6 @@
 namespace kiln::layer {
 
 /// GLSL that compiles back to the same interface. Otherwise it fails, with the reason.
-[[nodiscard]] Result<std::string> decompile(const ModuleDesc& module);
+[[nodiscard]] Result<std::string> decompile(ModuleDesc module);
 
 }  // namespace kiln::layer

@@ -13,7 +13,6 @@ from pathlib import Path
 MODES = {
     "beside": "with the .spv files in view",
     "embedded": "with only the sources in view",
-    "absent": "without the modules' own sources, so that any match is with another file",
 }
 
 
@@ -26,17 +25,10 @@ def verdict(followed, truth):
     return "right" if len(followed) == 1 else "ambiguous"
 
 
-def lay_out(corpus, view, mode, modules):
-    shutil.copytree(corpus, view, ignore=None if mode == "beside" else shutil.ignore_patterns("*.spv"))
-    if mode == "absent":
-        for module in modules:
-            (view / module.with_suffix("")).unlink(missing_ok=True)
-
-
 def measure(program, corpus, modules, mode, verbose):
     with tempfile.TemporaryDirectory() as name:
         view, out = Path(name).resolve() / "view", Path(name).resolve() / "out"
-        lay_out(corpus, view, mode, modules)
+        shutil.copytree(corpus, view, ignore=None if mode == "beside" else shutil.ignore_patterns("*.spv"))
         environment = os.environ | {"XDG_CACHE_HOME": name}
         command = [program, view, out, *modules]
         lines = subprocess.run(command, cwd=corpus, env=environment, capture_output=True, text=True, check=True).stdout
@@ -49,7 +41,7 @@ def measure(program, corpus, modules, mode, verbose):
             # HLSL and Slang are followed through their .spv files.
             result = verdict(sources or (outputs if how == "an equal .spv" else set()), Path(module).with_suffix(""))
             counts[result if files else "refused"] += 1
-            if verbose and (result == "wrong" or not files or (result == "unmatched" and mode != "absent")):
+            if verbose and result in ("wrong", "unmatched"):
                 print(f"  {result}: {module} {how} {' '.join(map(str, sources))}")
         print(f"{MODES[mode]}: {dict(counts)}")
 
@@ -65,7 +57,7 @@ def main():
     modules = sorted(file.relative_to(arguments.corpus) for file in arguments.corpus.rglob("*.spv"))
     if arguments.sample:
         modules = sorted(random.Random(1).sample(modules, arguments.sample))
-    for mode in arguments.mode or ["beside", "embedded"]:
+    for mode in arguments.mode or MODES:
         measure(arguments.program.resolve(), arguments.corpus, modules, mode, arguments.verbose)
 
 
