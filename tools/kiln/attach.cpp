@@ -7,6 +7,7 @@
 
 #include "engine/app/attach_window.hpp"
 #include "engine/layer/sources/settings.hpp"
+#include "shadergen/bake/compile_record.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/platform/foreground.hpp"
 #include "shadergen/platform/process.hpp"
@@ -41,13 +42,10 @@ Result<fs::path> find_layer_folder() {
 /// The first layer is the nearest to the program. Some loaders go by the order of the names, and others by
 /// that of the folders, so Kiln's leads both.
 platform::Variables layer_variables(const fs::path& layer_folder) {
-  const auto led_by = [](const char* variable, std::string first) {
+  const auto led_by = [](const char* variable, const std::string& first) {
     const std::string users = platform::environment_variable(variable).value_or("");
-    if (!users.empty() && users != first && !users.starts_with(first + platform::path_list_separator))
-      first += platform::path_list_separator + users;
-    else if (!users.empty())
-      first = users;
-    return std::pair<std::string, std::string>(variable, std::move(first));
+    return std::pair(std::string(variable),
+                     users.empty() ? first : first + platform::path_list_separator + users);
   };
   // VK_LAYER_PATH replaces the system's folders, and makes the loader ignore VK_ADD_LAYER_PATH.
   const bool is_replaced = platform::environment_variable("VK_LAYER_PATH").has_value();
@@ -137,6 +135,7 @@ class AttachCommand final : public Command {
   [[nodiscard]] Result<layer::Settings> read_settings() const {
     std::error_code error;
     layer::Settings settings{.current_folder = fs::current_path(error),
+                             .record_folder = bake::default_record_folder(),
                              .start = fs::file_time_type::clock::now()};
     if (error) return fail(codes::usage, "cannot find the current folder: " + error.message());
     for (const std::string& name : sources_.empty() ? std::vector<std::string>{"."} : sources_) {

@@ -109,13 +109,16 @@ void BuildFlags::read_script(const fs::path& file, std::string text) {
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = take_line(rest);
     if (line.find("-D") == std::string_view::npos && line.find("-I") == std::string_view::npos) continue;
-    const std::vector<std::string> words = words_of_line(line);
-    fs::path folder = file.parent_path();
-    for (auto start = words.begin(); start != words.end();) {
-      const auto end = std::find(start, words.end(), "");
-      read_command({start, end}, folder);
-      start = end + 1;
-    }
+    read_line(line, file.parent_path());
+  }
+}
+
+void BuildFlags::read_line(std::string_view line, fs::path folder) {
+  const std::vector<std::string> words = words_of_line(line);
+  for (auto start = words.begin(); start != words.end();) {
+    const auto end = std::find(start, words.end(), "");
+    read_command({start, end}, folder);
+    start = end + 1;
   }
 }
 
@@ -134,6 +137,9 @@ void BuildFlags::read_command(std::span<const std::string> words, fs::path& fold
       if (word[1] == 'I') flags.include_dirs.push_back((folder / utf8_path(value)).lexically_normal());
       continue;
     }
+    // As in FLAGS="-DFOG -DLIGHTS=4".
+    if (const std::size_t equals = word.find("=-"); equals != std::string::npos)
+      read_line(std::string_view(word).substr(equals + 1), folder);
     for (fs::path& file : tree_.files_ending_like((folder / utf8_path(word)).lexically_normal())) {
       if (std::ranges::binary_search(tree_.sources(), file)) sources.push_back(std::move(file));
     }

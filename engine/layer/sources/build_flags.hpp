@@ -24,6 +24,7 @@ class BuildFlags {
  private:
   void read_manifest(const std::filesystem::path& file, std::string_view text);
   void read_script(const std::filesystem::path& file, std::string text);
+  void read_line(std::string_view line, std::filesystem::path folder);
   void read_command(std::span<const std::string> words, std::filesystem::path& folder);
 
   SourceTree& tree_;

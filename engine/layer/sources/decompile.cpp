@@ -155,7 +155,8 @@ Result<Outside> compile_back(const std::string& text, Stage stage) {
                                .read_file = [&](const std::filesystem::path&) { return text; }};
   const Result<Shader> shader = compile("decompiled.glsl", options).shader;
   if (shader) return outside_of(shader->words, stage, "main");
-  return fail(codes::cross_compile, "its GLSL from SPIRV-Cross does not compile: " + first_error(shader.error()));
+  return fail(codes::cross_compile,
+              "its GLSL from SPIRV-Cross does not compile: " + first_error(shader.error()));
 }
 
 /// Empty if a pipeline cannot tell them apart. Inputs and resources that the code never uses may go.
@@ -194,7 +195,8 @@ std::string first_difference(const Outside& original, const Outside& made) {
 }  // namespace
 
 Result<std::string> decompile(ModuleDesc module) {
-  // SPIRV-Cross trusts its input, and a crash here would be the program's. So the module is repaired and validated.
+  // SPIRV-Cross trusts its input, and a crash here would be the program's. So the module is repaired and
+  // validated.
   Result<Shader> legal = finish(module.words, {.scalar_block_layout = true}, {.reflect = false});
   if (!legal) return fail(codes::cross_compile, "it is not valid SPIR-V: " + first_error(legal.error()));
   module.words = with_bitcasts_folded(without_debug_text(legal->words, true));

@@ -24,6 +24,8 @@ struct Fingerprint {
   Features effects;
   /// Each operation and constant alone, which says how near two unequal modules are.
   Features traits;
+  /// A hash of all the members of the blocks that it uses.
+  std::uint64_t block_layouts = 0;
   /// The identifiers that the source must have spelt, sorted. Empty if names were stripped.
   std::vector<std::string> names;
   /// The code's constants, as GLSL.

@@ -53,7 +53,8 @@ class FlagSearch::DefineSearch {
       // A name in lower case is a variable that this variant lacks.
       if (std::ranges::any_of(name, [](char c) { return c >= 'a' && c <= 'z'; })) break;
       auto macro = std::ranges::find(macros_, name, &FreeMacro::name);
-      if (macro == macros_.end()) macro = macros_.insert(macro, {name});
+      // These must have been defined, so they are tried ahead of any that has a default.
+      if (macro == macros_.end()) macro = macros_.insert(macros_.begin(), {name});
       macro->is_in_code = true;
       trial = first_that_compiles(trial->source, *macro);
     }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Settings {
   std::filesystem::path out_folder;
   /// Where the command was run. Messages name files from there.
   std::filesystem::path current_folder;
+  /// Where the bake::CompileRecord is. Empty for none.
+  std::filesystem::path record_folder;
   /// What the window listens on. Empty if there is none, as with --no-ui.
   std::string channel;
   /// A private folder that lasts as long as the command.
@@ -30,6 +33,8 @@ struct Settings {
 
 /// A variable's name and value, in UTF-8.
 [[nodiscard]] std::pair<std::string, std::string> to_environment(const Settings& settings);
+
+[[nodiscard]] std::optional<Settings> parse_settings(std::string_view value);
 
 /// Nothing unless `kiln attach` started this process, or one of its ancestors.
 [[nodiscard]] std::optional<Settings> settings_from_environment();

@@ -65,7 +65,7 @@ std::unique_ptr<SourceTree> SourceSearch::list_folders() {
 std::unique_ptr<TreeSearch> SourceSearch::search_of(std::unique_ptr<SourceTree> tree) {
   auto search = std::make_unique<TreeSearch>(std::move(tree),
                                              [this] { return !stopping_ && Clock::now() < deadline_; });
-  record_.emplace(bake::default_record_folder());
+  record_.emplace(settings_.record_folder);
   return search;
 }
 
@@ -124,7 +124,7 @@ void SourceSearch::remember(const ModuleDesc& module, const Findings& findings) 
                                                     .language = source.language},
                                         .modules = {{.key = bake::module_key(module.words)}},
                                         .is_inferred = true};
-    bake::record_sources(bake::default_record_folder(), {&recorded, 1});
+    bake::record_sources(settings_.record_folder, {&recorded, 1});
   }
 }
 

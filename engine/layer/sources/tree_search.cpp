@@ -28,6 +28,12 @@ ShaderSource source_of_record(const bake::RecordedSource& recorded) {
   return source;
 }
 
+/// Narrows the list, unless that would leave nothing.
+void prefer(std::vector<Fit>& fits, const auto& is_better) {
+  const auto is_worse = [&](const Fit& fit) { return !is_better(*fit.trial().fingerprint); };
+  if (!std::ranges::all_of(fits, is_worse)) std::erase_if(fits, is_worse);
+}
+
 }  // namespace
 
 /// Follows each lead in turn. Only if none is confirmed are all the sources compiled.
@@ -190,18 +196,15 @@ class TreeSearch::Query {
     if (std::ranges::none_of(tried_, &Fit::is_exact)) infer_for_nearest();
 
     // Code alone does not tell copies apart that name things differently.
-    const auto has_its_names = [&](const Fit& fit) {
+    const Fingerprint& wanted = module_.fingerprint;
+    std::vector<Fit> fits;
+    std::ranges::copy_if(tried_, std::back_inserter(fits), [&](const Fit& fit) {
       return fit.is_exact() && std::ranges::includes(fit.trial().fingerprint->names, names);
-    };
-    const auto is_identical = [&](const Fit& fit) {
-      return has_its_names(fit) && fit.trial().fingerprint->has_same_code(module_.fingerprint);
-    };
-    // A module with no names may have been optimized, and then a source that is only loosely like it is as
-    // good.
-    const bool is_strict = !names.empty() && std::ranges::any_of(tried_, is_identical);
-    for (const Fit& fit : tried_) {
-      if (is_strict ? is_identical(fit) : has_its_names(fit)) add_exact(fit, Evidence::fingerprint);
-    }
+    });
+    prefer(fits, [&](const Fingerprint& made) { return made.block_layouts == wanted.block_layouts; });
+    // A module with no names may have been optimized, and then a source that is only loosely like it is as good.
+    if (!names.empty()) prefer(fits, [&](const Fingerprint& made) { return made.has_same_code(wanted); });
+    for (const Fit& fit : fits) add_exact(fit, Evidence::fingerprint);
   }
 
   void infer_for_nearest() {

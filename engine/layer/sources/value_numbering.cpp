@@ -155,6 +155,10 @@ void ValueNumbering::number_global(Instruction instruction) {
   } else if (op == Op::TypeStruct && index_.has_decoration(id, Decoration::BuiltIn, 0)) {
     // Compilers differ in which of gl_PerVertex's members they declare.
     values_[id] = mix(op);
+  } else if (op == Op::TypeStruct && index_.has_decoration(id, Decoration::Offset, 0)) {
+    // `glslc -Os` drops a block's unused members, so those that are used go by their offsets.
+    values_[id] = mix(op, Decoration::Offset);
+    layouts_[id] = operation(op, std::move(operands)) + decorations_of(id);
   } else {
     if (type != 0) operands.insert(operands.begin(), values_[type]);
     values_[id] = operation(op, std::move(operands)) + decorations_of(id);
@@ -202,6 +206,7 @@ void ValueNumbering::note_lengths(spirv::Id type) {
   if (definition.op() == Op::TypeArray) add_literal(literal_of(index_, index_.definition(definition[3])));
   if (spirv::is_array(definition.op())) note_lengths(definition[2]);
   if (definition.op() != Op::TypeStruct) return;
+  print_.block_layouts += layouts_[type];
   for (const spirv::Id member : definition.words(2)) note_lengths(member);
 }
 
@@ -300,11 +305,8 @@ Hash ValueNumbering::value_of(Instruction instruction) {
     case Op::AccessChain:
     case Op::InBoundsAccessChain:
       return place_of(instruction);
-    case Op::CompositeExtract: {
-      Hash value = use(instruction[3]);
-      for (const Word at : instruction.words(4)) value = part(value, at);
-      return value;
-    }
+    case Op::CompositeExtract:
+      return extracted(instruction);
     case Op::CompositeInsert:
       return inserted(use(instruction[4]), instruction[1], instruction.words(5), use(instruction[3]));
     case Op::CompositeConstruct:
@@ -320,11 +322,28 @@ Hash ValueNumbering::value_of(Instruction instruction) {
   }
 }
 
+Hash ValueNumbering::step_into(spirv::Id type, Word at) const {
+  return index_.decoration_value(type, Decoration::Offset, at).value_or(at);
+}
+
+Hash ValueNumbering::extracted(Instruction instruction) {
+  Hash value = use(instruction[3]);
+  spirv::Id type = index_.type_of(instruction[3]);
+  for (const Word at : instruction.words(4)) {
+    value = part(value, composites_.contains(value) ? at : step_into(type, at));
+    type = index_.part_type(type, at);
+  }
+  return value;
+}
+
 Hash ValueNumbering::place_of(Instruction chain) {
   Hash place = use(chain[3]);
+  spirv::Id type = index_.pointee_of(chain[3]);
   for (const spirv::Id at : chain.words(4)) {
     const std::optional<std::uint64_t> fixed = index_.constant_value(at);
-    place = mix(place, fixed ? *fixed : use(at));
+    const auto member = static_cast<Word>(fixed.value_or(0));
+    place = mix(place, fixed ? step_into(type, member) : use(at));
+    type = index_.part_type(type, member);
   }
   return place;
 }

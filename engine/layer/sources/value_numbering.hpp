@@ -59,6 +59,8 @@ class ValueNumbering {
   void pass_conditions(const spirv::Block& block);
   void number_instruction(Instruction instruction);
   Hash value_of(Instruction instruction);
+  [[nodiscard]] Hash step_into(spirv::Id type, spirv::Word at) const;
+  Hash extracted(Instruction instruction);
   Hash place_of(Instruction chain);
   Hash inserted(Hash whole, spirv::Id type, spirv::Words path, Hash value);
   void append_components(spirv::Id value, Hashes& components);
@@ -68,6 +70,8 @@ class ValueNumbering {
   const spirv::Index& index_;
   Hashes values_;
   std::unordered_map<Hash, Hashes> composites_;
+  /// Of each struct with offsets.
+  std::unordered_map<spirv::Id, Hash> layouts_;
   std::set<spirv::Id> used_;
   std::unordered_map<Hash, spirv::Word> variable_counts_;
   /// By label, for each block that has been reached: the nearest branch that decides whether it runs.
