@@ -29,6 +29,13 @@ foreach(component IN LISTS kiln_components)
   install(EXPORT kiln-${component} NAMESPACE kiln:: DESTINATION ${package_folder})
 endforeach()
 
+# `kiln attach` finds the layer by this path from its own folder, and the manifest names the library beside it.
+if(TARGET kiln_layer)
+  cmake_path(SET layer_folder NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/kiln)
+  install(TARGETS ${KILN_LAYER_TARGETS} DESTINATION ${layer_folder})
+  install(FILES ${PROJECT_BINARY_DIR}/lib/kiln/VkLayer_kiln.json DESTINATION ${layer_folder})
+endif()
+
 install(DIRECTORY shadergen/include/ engine/include/ TYPE INCLUDE)
 install(DIRECTORY assets samples DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln PATTERN templates EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln)

@@ -15,6 +15,7 @@ test_packages=(
   libegl1 libgles2 libgl1-mesa-dri
   vulkan-validationlayers glslc libgtest-dev libgmock-dev libbenchmark-dev
   python3 python3-pil ffmpeg xvfb xauth xdotool openbox parallel make git dpkg-dev file
+  vulkan-tools vkd3d-demos glmark2-x11
 )
 # The headers, licences and versions for Windows come from the packages above, and the sources through dpkg-dev.
 windows_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libgtest-dev dpkg-dev python3 wine wine64 xvfb)

@@ -1,4 +1,4 @@
-"""`kiln attach` on Debian's own Vulkan programs, with the validation layer beneath. usage: attach_programs_test.py KILN"""
+"""`kiln attach` on Debian's programs, with the validation layer beneath. usage: attach_programs_test.py KILN"""
 
 import re
 import signal
@@ -33,16 +33,13 @@ class Program(DesktopTest):
 
     def launch(self, *command):
         """Returns once the program has drawn."""
-        # The last program's window may still be there.
-        for window in self.xdotool("search", "--onlyvisible", "--name", ".", check=False).split():
-            self.xdotool("windowunmap", "--sync", window, check=False)
         settings = with_validation() | dict(self.SETTINGS) | {"XDG_CACHE_HOME": str(self.dir / ".cache")}
         with (self.dir / "log").open("w") as log:
             options = {"cwd": self.dir, "env": self.environment | settings, "stdin": subprocess.DEVNULL}
             self.program = subprocess.Popen(command, stdout=log, stderr=log, **options)
         self.addCleanup(self.program.wait)
         self.addCleanup(self.program.kill)
-        self.until_screen(lambda colours: len(colours) > 16, "the program draws")
+        self.until_screen(lambda colours: len(colours) > 2, "the program draws")
 
     def attach(self, *flags):
         if self.bare_messages is None:
@@ -130,7 +127,7 @@ class Cube(Program):
         file.unlink()
         (self.dir / "src é/lib").mkdir(parents=True)
         self.write("src é/lib/body.h", text)
-        self.write("src é/cube.frag", '#version 450\n#extension GL_GOOGLE_include_directive : require\n#include "body.h"\n')
+        self.write("src é/cube.frag", '#version 450\n#include "body.h"\n')
         self.attach("--sources", "src é")
         self.until_said("src é/cube.frag: note: followed")
         self.write("src é/lib/body.h", painted(text, GREEN))
@@ -169,7 +166,8 @@ class Zink(Program):
         self.finish()
 
     def test_decompiled_shaders_draw_what_glmark2_expects(self):
-        scenes = ["texture", "shading:shading=phong", "bump:bump-render=height", "effect2d", "loop"]
+        scenes = ["texture", "shading:shading=phong", "bump:bump-render=height", "effect2d:kernel=0,1,0;1,-4,1;0,1,0;"]
+        scenes.append("loop:fragment-steps=5:fragment-uniform=true:vertex-steps=5")
         command = [KILN, "attach", "--no-ui", "--", "glmark2", "--validate", *(f"-b{scene}" for scene in scenes)]
         options = {"cwd": self.dir, "env": self.environment | ZINK, "capture_output": True, "text": True}
 

@@ -82,6 +82,11 @@ class Installed(HostCase):
         self.write("bakes/red.glsl", RED)
         self.assert_valid_module(self.build(host, f"-DCMAKE_PREFIX_PATH={prefix}") / "spv/red.glsl.spv")
 
+    def assert_attaches(self, prefix):
+        watched = ["env", "VK_LOADER_DEBUG=layer", prefix / "bin/kiln", "attach", "--no-ui", "--", "vkcube", "--c", "2"]
+        self.assertIn(f"{prefix}/lib/kiln/VkLayer_kiln.json", self.run_tool("xvfb-run", "--auto-servernum", *watched))
+        self.assertEqual(sorted(file.suffix for file in self.dir.glob("kiln-attach/*")), [".frag", ".vert"])
+
     def pack(self, generator, pattern):
         self.run_tool("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", self.dir)
         (package,) = self.dir.glob(pattern)
@@ -89,6 +94,9 @@ class Installed(HostCase):
 
     def test_the_installed_command(self):
         self.assert_does_the_job(self.install())
+
+    def test_the_installed_command_attaches(self):
+        self.assert_attaches(self.install())
 
     def test_the_archive(self):
         archive = self.pack("TGZ", "kiln-*.tar.gz")
@@ -103,6 +111,7 @@ class Installed(HostCase):
             self.assertIn(choices.split()[0], installed_for_the_build)
         self.run_tool("dpkg-deb", "--extract", package, "root")
         self.assert_does_the_job(self.dir / "root/usr")
+        self.assert_attaches(self.dir / "root/usr")
 
     def test_the_samples_build_on_the_package(self):
         prefix = self.install()

@@ -192,14 +192,7 @@ std::string first_difference(const Outside& original, const Outside& made) {
   return "the execution mode " + spirv::name_of(spirv::OperandKind::ExecutionMode, unshared[0][0]);
 }
 
-}  // namespace
-
-Result<std::string> decompile(ModuleDesc module) {
-  // SPIRV-Cross trusts its input, and a crash here would be the program's. So the module is repaired and
-  // validated.
-  Result<Shader> legal = finish(module.words, {.scalar_block_layout = true}, {.reflect = false});
-  if (!legal) return fail(codes::cross_compile, "it is not valid SPIR-V: " + first_error(legal.error()));
-  module.words = with_bitcasts_folded(without_debug_text(legal->words, true));
+Result<std::string> checked_glsl(const ModuleDesc& module) {
   KILN_TRY(const Outside original, outside_of(module.words, module.stage, module.entry_point));
   KILN_TRY(std::string text, to_glsl(module, {}));
   KILN_TRY(Outside made, compile_back(text, module.stage));
@@ -213,6 +206,20 @@ Result<std::string> decompile(ModuleDesc module) {
   const std::string difference = first_difference(original, made);
   if (difference.empty()) return text;
   return fail(codes::cross_compile, "its GLSL from SPIRV-Cross would change " + difference);
+}
+
+}  // namespace
+
+Result<std::string> decompile(ModuleDesc module) {
+  // SPIRV-Cross trusts its input, and a crash here would be the program's. So the module is repaired and
+  // validated.
+  Result<Shader> legal = finish(module.words, {.scalar_block_layout = true}, {.reflect = false});
+  if (!legal) return fail(codes::cross_compile, "it is not valid SPIR-V: " + first_error(legal.error()));
+  module.words = with_bitcasts_folded(without_debug_text(legal->words, true));
+  if (Result<std::string> text = checked_glsl(module)) return text;
+  // Another language's name may be a keyword that SPIRV-Cross does not know of, such as "sampler".
+  module.words = without_debug_text(module.words);
+  return checked_glsl(module);
 }
 
 }  // namespace kiln::layer

@@ -202,7 +202,8 @@ class TreeSearch::Query {
       return fit.is_exact() && std::ranges::includes(fit.trial().fingerprint->names, names);
     });
     prefer(fits, [&](const Fingerprint& made) { return made.block_layouts == wanted.block_layouts; });
-    // A module with no names may have been optimized, and then a source that is only loosely like it is as good.
+    // A module with no names may have been optimized, and then a source that is only loosely like it is as
+    // good.
     if (!names.empty()) prefer(fits, [&](const Fingerprint& made) { return made.has_same_code(wanted); });
     for (const Fit& fit : fits) add_exact(fit, Evidence::fingerprint);
   }

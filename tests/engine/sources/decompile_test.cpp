@@ -47,6 +47,14 @@ TEST_F(Decompiling, NamesVariablesAndWritesNumbersAsPeopleDo) {
   EXPECT_THAT(text, HasSubstr("out_0 = vec4(in_0 * 0.1, 0.2, 1.0);"));
 }
 
+TEST_F(Decompiling, DropsNamesThatAreKeywords) {
+  ModuleDesc module = module_from(
+      shader_with("colour = texture(picture, uv);", "layout(binding = 2) uniform sampler2D picture;"));
+  std::string bytes(spirv::to_bytes(module.words));
+  module.words = must(spirv::to_words(bytes.replace(bytes.find("picture"), 7, "sampler")));
+  EXPECT_THAT(round_trip(module, "a.frag"), HasSubstr("Binding 2"));
+}
+
 TEST_F(Decompiling, TurnsBitsBackIntoNumbers) {
   const ModuleDesc module = module_of(assemble(R"(
 OpCapability Shader

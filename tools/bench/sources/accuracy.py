@@ -25,6 +25,11 @@ def verdict(followed, truth):
     return "right" if len(followed) == 1 else "ambiguous"
 
 
+def sources_named_for(module):
+    """A pattern. Slang has all the stages in one file."""
+    return module.name.split(".")[0] + ".*[!v]"
+
+
 def measure(program, corpus, modules, mode, verbose):
     with tempfile.TemporaryDirectory() as name:
         view, out = Path(name).resolve() / "view", Path(name).resolve() / "out"
@@ -55,6 +60,8 @@ def main():
     parser.add_argument("--verbose", action="store_true", help="list the modules that were not found")
     arguments = parser.parse_args()
     modules = sorted(file.relative_to(arguments.corpus) for file in arguments.corpus.rglob("*.spv"))
+    # Without a namesake there is no telling which source is right.
+    modules = [module for module in modules if any((arguments.corpus / module.parent).glob(sources_named_for(module)))]
     if arguments.sample:
         modules = sorted(random.Random(1).sample(modules, arguments.sample))
     for mode in arguments.mode or MODES:
