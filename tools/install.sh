@@ -18,7 +18,7 @@ test_packages=(
   vulkan-tools vkd3d-demos glmark2-x11
 )
 # The headers, licences and versions for Windows come from the packages above, and the sources through dpkg-dev.
-windows_packages=(g++-mingw-w64-x86-64-posix libz-mingw-w64-dev libgtest-dev dpkg-dev python3 wine wine64 xvfb)
+windows_packages=(g++-mingw-w64-x86-64-posix lld llvm libz-mingw-w64-dev libgtest-dev dpkg-dev python3 wine wine64 xvfb)
 lint_packages=(clang-format-19 mypy shellcheck)
 current_packages=(
   'glslang>=16' spirv-tools spirv-headers shaderc libvulkan-headers libvulkan-loader
