@@ -16,8 +16,9 @@ TEMPLATE = Path.home() / ".cache/kiln/windows/wine"
 SETTINGS = {
     "LC_ALL": "C.UTF-8",
     "WINEDEBUG": "-all",
-    # Wine would offer to download Mono and Gecko, add to the user's menus, and hold a crash open in its debugger.
-    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
+    # Wine would offer to download Mono and Gecko, add to the user's menus, hold a crash open in its debugger, and poll
+    # for game controllers.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winebus.sys,wineusb.sys=",
 }
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
@@ -68,7 +69,7 @@ def session(display):
             subprocess.run(["wine", "rundll32"], env=environment, check=False, **QUIET)
             yield settings
         finally:
-            subprocess.run(["wineserver", "--kill=9"], env=environment, check=False, **QUIET)
+            subprocess.run(["wineserver", "--kill"], env=environment, check=False, **QUIET)
 
 
 if __name__ == "__main__":
