@@ -3,5 +3,5 @@ target_include_directories(kiln_ui_common PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_ui_common PUBLIC kiln::engine kiln_found::imgui)
 
 find_file(KILN_FONT DejaVuSansMono.ttf PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu TTF dejavu-sans-mono-fonts
-          DOC "The window's monospace font. Without it, Dear ImGui's own is used.")
+          NO_CMAKE_FIND_ROOT_PATH DOC "The window's monospace font. Without it, Dear ImGui's own is used.")
 target_compile_definitions(kiln_ui_common PRIVATE KILN_FONT="${KILN_FONT}")

@@ -80,7 +80,7 @@ void apply_style(float content_scale, float framebuffer_scale) {
   // Latin, Greek and Cyrillic letters, punctuation, arrows and mathematics.
   static constexpr ImWchar glyphs[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x203A, 0x2190, 0x2265, 0};
   const std::filesystem::path file =
-      platform::system_font().empty() ? utf8_path(KILN_FONT) : platform::system_font();
+      platform::is_plain_file(platform::system_font()) ? platform::system_font() : utf8_path(KILN_FONT);
   if (platform::is_plain_file(file)) {
     io.Fonts->AddFontFromFileTTF(to_utf8(file).c_str(), font.SizePixels, &font, glyphs);
   } else {
