@@ -54,6 +54,8 @@ std::string utf8_of(unsigned character) {
 
 }  // namespace
 
+InputRecorder::InputRecorder(GLFWwindow* window) : window_(window) { glfwGetCursorPos(window, &x_, &y_); }
+
 remote::Input& InputRecorder::add(remote::Input::Kind kind) {
   return inputs_.emplace_back(remote::Input{kind, modifiers_, std::chrono::steady_clock::now()});
 }
@@ -84,7 +86,9 @@ void InputRecorder::on_character(unsigned character) {
   typed.modifiers = {};
 }
 
-void InputRecorder::on_move(double x, double y) {
+void InputRecorder::on_move(double x, double y) { add_move(x_ = x, y_ = y); }
+
+void InputRecorder::add_move(double x, double y) {
   remote::Input& move = add(remote::Input::Kind::move);
   move.x = static_cast<float>(x);
   move.y = static_cast<float>(y);
@@ -92,17 +96,20 @@ void InputRecorder::on_move(double x, double y) {
 
 void InputRecorder::on_leave() {
   // A drag goes on outside the window. Otherwise this is ImGui's place for a pointer that is nowhere.
-  if (glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_LEFT) == GLFW_RELEASE) on_move(-FLT_MAX, -FLT_MAX);
+  if (glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_LEFT) == GLFW_RELEASE) add_move(-FLT_MAX, -FLT_MAX);
 }
 
 void InputRecorder::on_button(int button, int action, int modifiers) {
   if (button > GLFW_MOUSE_BUTTON_MIDDLE) return;
   modifiers_ = modifiers_of(modifiers);
+  // The inspector may have joined since the pointer last moved.
+  add_move(x_, y_);
   add(action == GLFW_PRESS ? remote::Input::Kind::press : remote::Input::Kind::release).button =
       static_cast<std::uint8_t>(button);
 }
 
 void InputRecorder::on_scroll(double x, double y) {
+  add_move(x_, y_);
   remote::Input& scroll = add(remote::Input::Kind::scroll);
   scroll.x = static_cast<float>(x);
   scroll.y = static_cast<float>(y);

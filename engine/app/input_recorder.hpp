@@ -12,7 +12,7 @@ namespace kiln::app {
 
 class InputRecorder {
  public:
-  explicit InputRecorder(GLFWwindow* window) : window_(window) {}
+  explicit InputRecorder(GLFWwindow* window);
 
   /// All since the last call, in order.
   [[nodiscard]] std::vector<remote::Input> take() { return std::exchange(inputs_, {}); }
@@ -28,8 +28,11 @@ class InputRecorder {
 
  private:
   remote::Input& add(remote::Input::Kind kind);
+  void add_move(double x, double y);
 
   GLFWwindow* window_;
+  double x_ = 0;
+  double y_ = 0;
   remote::Modifiers modifiers_;
   std::vector<remote::Input> inputs_;
 };

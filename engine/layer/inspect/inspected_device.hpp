@@ -21,7 +21,7 @@ struct InspectedStage {
   Stage stage = Stage::vertex;
   /// Empty until a source has been found.
   std::filesystem::path file;
-  /// As in "named by its debug information".
+  /// As in "named by its debug information", or why none was found. Empty while the search goes on.
   std::string found_by;
 };
 

@@ -5,6 +5,7 @@
 #include "engine/channel/channel.hpp"
 #include "engine/layer/inspect/workbench.hpp"
 #include "engine/ui/remote/context.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::layer {
 namespace {
@@ -157,8 +158,7 @@ class Inspector::Impl {
 
   void report_unsaved_text() {
     std::vector<UnsavedEdit> edits = unsaved_edits(device_.runtime());
-    std::error_code ignored;
-    for (UnsavedEdit& edit : edits) edit.file = std::filesystem::absolute(edit.file, ignored);
+    for (UnsavedEdit& edit : edits) edit.file = platform::absolute_path(edit.file);
     if (!same_edits(edits, sent_unsaved_.edits)) send(sent_unsaved_ = {std::move(edits)});
   }
 

@@ -6,16 +6,19 @@
 
 #include "engine/layer/inspect/tiles.hpp"
 #include "engine/ui/inspector/widgets.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::layer {
 namespace {
 
 /// From the program's folder, if it lies within that.
 std::string short_path(const std::filesystem::path& file) {
-  std::error_code ignored;
-  const std::filesystem::path within = file.lexically_relative(std::filesystem::current_path(ignored));
+  const std::filesystem::path within = platform::relative_path(file, platform::real_path("."));
   return to_utf8(within.empty() || *within.begin() == ".." ? file : within);
 }
+
+/// The search has ended, and found none.
+bool has_no_source(const InspectedStage& stage) { return stage.file.empty() && !stage.found_by.empty(); }
 
 void draw_file_link(const inspector::View& view, const std::filesystem::path& file) {
   const float room = ImGui::GetContentRegionAvail().x - inspector::ems(9);
@@ -36,7 +39,8 @@ void draw_sources(const inspector::View& view, const InspectedPipeline& pipeline
     ImGui::BeginGroup();
     ImGui::PushID(static_cast<int>(&stage - pipeline.stages.data()));
     if (stage.file.empty()) {
-      inspector::remark(pipeline.passed_through.empty() ? "Looking for its source." : "No source.");
+      inspector::remark(has_no_source(stage) || !pipeline.passed_through.empty() ? "No source."
+                                                                                 : "Looking for its source.");
     } else {
       draw_file_link(view, stage.file);
     }
@@ -46,12 +50,16 @@ void draw_sources(const inspector::View& view, const InspectedPipeline& pipeline
   }
 }
 
-/// The last stage's, which is the one that most edits are for.
-std::filesystem::path usual_file(const InspectedPipeline& pipeline,
-                                 std::span<const std::filesystem::path> files) {
-  const bool is_read =
-      !pipeline.stages.empty() && std::ranges::count(files, pipeline.stages.back().file) != 0;
-  return is_read ? pipeline.stages.back().file : files.back();
+/// The last stage's, which is the one that most edits are for. There is none while that may still be found.
+std::optional<std::filesystem::path> usual_file(const InspectedPipeline& pipeline,
+                                                const PipelineStatus& status) {
+  if (status.files.empty() || pipeline.stages.empty()) return std::nullopt;
+  const InspectedStage& last = pipeline.stages.back();
+  const auto read = std::ranges::find(status.files, last.file.filename(),
+                                      [](const std::filesystem::path& file) { return file.filename(); });
+  if (read != status.files.end()) return *read;
+  const bool has_none = status.is_refused || has_no_source(last);
+  return has_none ? std::optional(status.files.back()) : std::nullopt;
 }
 
 }  // namespace
@@ -60,6 +68,8 @@ bool Workbench::refresh() {
   table_.refresh();
   const bool has_new_picture = picture_.refresh();
   if (has_new_picture) send_picture();
+  const std::uint64_t frames = device_.activity().frames;
+  is_idle_ = std::exchange(frames_, frames) == frames;
   std::vector<std::uint64_t> signs = signs_of_change();
   return std::exchange(signs_, signs) != signs || has_new_picture;
 }
@@ -72,7 +82,8 @@ std::vector<std::uint64_t> Workbench::signs_of_change() const {
     progress += pipeline.id + pipeline.pipeline.id + pipeline.passed_through.size() +
                 runtime_.status(pipeline.pipeline).revision + (pipeline.gpu_milliseconds ? 1 : 0);
   }
-  return {device_.activity().frames,
+  return {frames_,
+          is_idle_ ? 1U : 0U,
           runtime_.history().count,
           progress,
           status.words_revision,
@@ -95,8 +106,7 @@ void Workbench::draw() {
   InspectorHost host;
   host.picture_size = picture_.size();
   host.open_in_editor = [&](const std::filesystem::path& file, std::uint32_t line) {
-    std::error_code ignored;
-    send_(remote::OpenInEditor{std::filesystem::absolute(file, ignored), line});
+    send_(remote::OpenInEditor{platform::absolute_path(file), line});
   };
   if (const InspectedPipeline* selected = table_.selected())
     host.passes = {{selected->pipeline, selected->size[0] != 0 ? selected->size : device_.activity().size}};
@@ -149,17 +159,20 @@ void Workbench::follow_selection(const inspector::View& view) {
     searched_files_.assign(files.begin(), files.end());
     offer_.look_beside(files, {});
   }
-  if (files.empty() || !std::exchange(seeks_file_, false)) return;
-  inspector::CodeState& code = view.memory.code;
-  if (std::ranges::count(files, code.file) != 0) return;
-  view.go_to(to_utf8(usual_file(*selected, files)), 0);
+  if (!seeks_file_ || selected == nullptr) return;
+  const std::optional<std::filesystem::path> usual = usual_file(*selected, view.status());
+  seeks_file_ = !usual;
+  if (usual && std::ranges::count(files, view.memory.code.file) == 0) view.go_to(to_utf8(*usual), 0);
 }
 
 void Workbench::draw_code_tile(const inspector::View& view) const {
   const InspectedPipeline* selected = table_.selected();
   const bool has_unsaved = std::ranges::any_of(view.memory.documents.all(),
                                                [](const auto& entry) { return entry.second.is_unsaved(); });
-  if (!has_unsaved && view.status().files.empty() && view.status().shaders.empty()) {
+  // A pipeline whose stages all lack a source still has its SPIR-V to show.
+  const bool is_settled =
+      !seeks_file_ || (selected != nullptr && std::ranges::all_of(selected->stages, has_no_source));
+  if (!has_unsaved && (!is_settled || (view.status().files.empty() && view.status().shaders.empty()))) {
     if (selected == nullptr) return inspector::remark("Select a pipeline to see and edit its code.");
     if (selected->passed_through.empty()) return inspector::remark("Looking for its sources.");
     return inspector::remark("Kiln passes this pipeline through untouched: " + selected->passed_through +
@@ -179,10 +192,15 @@ void Workbench::draw_tabs(const inspector::View& view) {
     ImGui::EndTabItem();
   };
   tab("Sources", [&](const inspector::View& /*view*/) { draw_sources(view, *selected); });
+  const auto probe = [&](const inspector::View& /*view*/) {
+    inspector::draw_probe(view);
+    if (is_idle_ && view.debugger.watched() && !view.debugger.report().ready)
+      inspector::coloured(inspector::warning_colour, "The program is idle. Make it draw a frame.");
+  };
   if (!view.status().shaders.empty()) {
     tab("Module", inspector::draw_modules);
     tab("Layouts", inspector::draw_layouts);
-    tab("Probe", inspector::draw_probe, std::exchange(opens_probe_, false));
+    tab("Probe", probe, std::exchange(opens_probe_, false));
     tab("Reloads", inspector::draw_times);
   }
   ImGui::EndTabBar();

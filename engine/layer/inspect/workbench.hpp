@@ -44,6 +44,9 @@ class Workbench {
   ui::Notices notices_;
 
   std::vector<std::uint64_t> signs_;
+  std::uint64_t frames_ = 0;
+  /// The program made no frame between the last two refreshes.
+  bool is_idle_ = false;
   std::uint64_t selected_id_ = 0;
   /// The selection has changed, and its files are not known yet.
   bool seeks_file_ = false;

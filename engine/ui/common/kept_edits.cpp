@@ -4,6 +4,7 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/folders.hpp"
 
 namespace kiln::ui {
 namespace {
@@ -21,7 +22,7 @@ int newest_copy(const std::filesystem::path& file) {
   constexpr int widest_gap = 16;
   int newest = 0;
   for (int number = 1; number <= newest + widest_gap; ++number) {
-    if (std::error_code absent; exists(symlink_status(copy_name(file, number), absent))) newest = number;
+    if (platform::is_taken(copy_name(file, number))) newest = number;
   }
   return newest;
 }
@@ -45,10 +46,10 @@ std::optional<KeptEdit> find_kept_edit(const std::filesystem::path& file) {
 }
 
 Result<void> remove_kept_edit(const KeptEdit& kept) {
-  std::error_code error;
-  remove(kept.copy, error);
-  if (!error) remove(base_name(kept.copy), error);
-  if (error) return fail(codes::file_unwritable, "cannot delete it: " + error.message(), to_utf8(kept.copy));
+  for (const std::filesystem::path& file : {kept.copy, base_name(kept.copy)}) {
+    if (const platform::Expected<bool> removed = platform::remove_entry(file); !removed)
+      return fail(codes::file_unwritable, "cannot delete it: " + removed.error().message(), to_utf8(file));
+  }
   return {};
 }
 

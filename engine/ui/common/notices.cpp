@@ -15,7 +15,9 @@ int ask(const char* title, const std::string& text, const std::array<const char*
   if (!ImGui::BeginPopupModal(title, nullptr,
                               ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings))
     return 0;
+  ImGui::PushTextWrapPos(ImGui::GetIO().DisplaySize.x - 2 * ImGui::GetFontSize());
   ImGui::TextUnformatted(text.c_str());
+  ImGui::PopTextWrapPos();
   int answer = 0;
   for (std::size_t at = 0; at < buttons.size(); ++at) {
     if (at > 0) ImGui::SameLine();

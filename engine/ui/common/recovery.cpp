@@ -7,16 +7,12 @@
 
 #include "engine/ui/common/notices.hpp"
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::ui {
 namespace {
 
-/// So that two spellings of a path are one file.
-std::filesystem::path real_path(const std::filesystem::path& file) {
-  std::error_code error;
-  const std::filesystem::path real = weakly_canonical(file, error);
-  return error ? file : real;
-}
+using platform::real_path;
 
 Result<void> check_none_is_of(const std::filesystem::path& file, std::span<const UnsavedEdit> edits) {
   if (std::ranges::none_of(edits,
