@@ -27,7 +27,7 @@ kiln_add_test(pipelines-sample COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOUR
 kiln_add_test(inspector-window COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(other-driver COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/other_driver_test.py
               $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_other_driver>)
-foreach(name attach attach_programs)
+foreach(name attach attach_programs attach_window)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
 

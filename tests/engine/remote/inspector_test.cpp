@@ -158,6 +158,18 @@ TEST_F(RemoteInspector, LosesNoKeyThatWasTypedWhileTheProgramStood) {
   EXPECT_EQ(unsaved_text(), source + "// a-b\n\n//");
 }
 
+TEST_F(RemoteInspector, EndsADragWhereItEndedThoughAClickIsWaitingBehindIt) {
+  start_shown();
+  const ImVec2 divider{362, 200};
+  send({.kind = Input::Kind::move, .x = divider.x, .y = divider.y});
+  send({.kind = Input::Kind::press});
+  send({.kind = Input::Kind::move, .x = divider.x - 200, .y = divider.y});
+  send({.kind = Input::Kind::release});
+  click({divider.x - 30, divider.y});
+  type("//");
+  EXPECT_EQ(unsaved_text(), source + "//");
+}
+
 TEST_F(RemoteInspector, SavesOnControlS) {
   start_shown();
   click(below_the_code);
