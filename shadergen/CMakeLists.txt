@@ -16,7 +16,7 @@ if(NOT kiln_shadergen_FOUND)
 endif()
 
 # Only compiling runs other programs, so readers of packs do without libuv.
-add_library(kiln_shadergen STATIC platform/process.cpp platform/spawn.cpp platform/workers.cpp
+add_library(kiln_shadergen STATIC platform/fed_process.cpp platform/process.cpp platform/spawn.cpp platform/workers.cpp
             $<$<NOT:$<BOOL:${WIN32}>>:platform/posix/start_process.cpp>)
 add_library(kiln::shadergen ALIAS kiln_shadergen)
 target_include_directories(kiln_shadergen PRIVATE ${PROJECT_SOURCE_DIR})

@@ -50,28 +50,33 @@ Result<OfflineRun> OfflineRun::open(const Device& device, OfflineRunDesc desc) {
 }
 
 Result<void> OfflineRun::draw_next() {
-  const std::uint32_t frame = drawn_++;
-  return draw(frame, desc_.for_probing && drawn_ == desc_.clock.frames ? scene::Replay::prepare
-                                                                       : scene::Replay::none);
+  do {
+    const std::uint64_t frame = drawn_++;
+    KILN_CHECK(draw(
+        frame, desc_.for_probing && drawn_ == all_frames() ? scene::Replay::prepare : scene::Replay::none));
+    if (desc_.clock.progress) desc_.clock.progress(drawn_, all_frames());
+  } while (drawn_ <= desc_.clock.warm_up);
+  return {};
 }
 
 Result<void> OfflineRun::draw_again() { return draw(drawn_ - 1, scene::Replay::exactly); }
 
-Result<void> OfflineRun::draw(std::uint32_t frame, scene::Replay replay) {
-  scene::FrameInput input{.size = {desc_.app.width, desc_.app.height},
-                          .time = desc_.clock.time + frame / desc_.clock.frames_per_second,
-                          .time_delta = 1 / desc_.clock.frames_per_second,
-                          .pointer = desc_.pointer,
-                          .keys = desc_.keys,
-                          .replay = replay,
-                          .only_prepares = replay == scene::Replay::prepare};
+Result<void> OfflineRun::draw(std::uint64_t frame, scene::Replay replay) {
+  scene::FrameInput input{
+      .size = {desc_.app.width, desc_.app.height},
+      .time = desc_.clock.time + static_cast<double>(frame) / desc_.clock.frames_per_second,
+      .time_delta = 1 / desc_.clock.frames_per_second,
+      .pointer = desc_.pointer,
+      .keys = desc_.keys,
+      .replay = replay,
+      .only_prepares = replay == scene::Replay::prepare};
   input.date[3] = static_cast<float>(input.time);
   KILN_CHECK(offscreen_.draw(input));
   return check_scene(session_->scene());
 }
 
 Result<void> OfflineRun::draw_rest() {
-  while (drawn_ < desc_.clock.frames) KILN_CHECK(draw_next());
+  while (drawn_ < all_frames()) KILN_CHECK(draw_next());
   // Otherwise a device that these frames lose would be blamed on its next user.
   return offscreen_.finish();
 }

@@ -27,8 +27,9 @@ class OfflineRun {
   /// Waits for the pipelines.
   [[nodiscard]] static Result<OfflineRun> open(const Device& device, OfflineRunDesc desc);
 
+  /// The first call draws the frames of warming up too.
   [[nodiscard]] Result<void> draw_next();
-  /// Up to the clock's number of frames.
+  /// Up to the clock's last frame.
   [[nodiscard]] Result<void> draw_rest();
   /// The last frame, from the state that it started from.
   [[nodiscard]] Result<void> draw_again();
@@ -43,12 +44,15 @@ class OfflineRun {
         session_(std::move(session)),
         offscreen_(session_->device().vk(), runtime(), scene(), std::move(frames)) {}
 
-  Result<void> draw(std::uint32_t frame, scene::Replay replay);
+  [[nodiscard]] std::uint64_t all_frames() const {
+    return std::uint64_t{desc_.clock.warm_up} + desc_.clock.frames;
+  }
+  Result<void> draw(std::uint64_t frame, scene::Replay replay);
 
   OfflineRunDesc desc_;
   std::unique_ptr<Session> session_;
   Offscreen offscreen_;
-  std::uint32_t drawn_ = 0;
+  std::uint64_t drawn_ = 0;
 };
 
 /// Hands a run to `use`, on a device of its own.

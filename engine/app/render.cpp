@@ -3,6 +3,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "engine/app/clip.hpp"
 #include "engine/app/offline_run.hpp"
 #include "engine/media/picture_formats.hpp"
 #include "engine/media/png.hpp"
@@ -59,6 +60,23 @@ Result<void> write_frames(app::OfflineRun& run, const fs::path& output, const me
   return {};
 }
 
+Result<void> render_clip(const AppDesc& desc, const fs::path& output, OutputFormat format,
+                         const RenderOptions& options) {
+  KILN_CHECK(app::check_for_ffmpeg(output));
+  if (format == OutputFormat::gif && options.frames_per_second > app::max_gif_rate && desc.log) {
+    desc.log({Severity::warning, codes::render_options,
+              fmt::format("a GIF shows at most {} frames a second, so some are left out", app::max_gif_rate),
+              to_utf8(output)});
+  }
+  const auto write = [&](app::OfflineRun& run) -> Result<void> {
+    KILN_CHECK(OutputGuard(run.scene().files()).claim(output, format));
+    const auto next_frame = [&] { return run.draw_next().and_then([&] { return run.offscreen().read(); }); };
+    return app::write_clip(
+        output, {format, desc.width, desc.height, options.frames, options.frames_per_second, next_frame});
+  };
+  return app::with_offline_run({.app = desc, .clock = options, .adjust = require_picture}, write);
+}
+
 }  // namespace
 
 Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
@@ -73,6 +91,8 @@ Result<Picture> render(const AppDesc& desc, const RenderOptions& options) {
 }
 
 Result<void> render_to_files(const AppDesc& desc, const fs::path& output, const RenderOptions& options) {
+  if (const std::optional<OutputFormat> format = app::clip_format(output))
+    return render_clip(desc, output, *format, options);
   KILN_TRY(const media::PictureWriter writer, media::writer_for(output));
   return app::with_offline_run(
       {.app = desc, .clock = options, .precise = writer.encode_floats != nullptr, .adjust = require_picture},

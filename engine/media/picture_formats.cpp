@@ -40,8 +40,7 @@ Result<PictureWriter> writer_for(const std::filesystem::path& file) {
     if (writer.extension == extension) return writer;
   }
   return fail(codes::render_options,
-              "Kiln writes .png, .exr and .hdr pictures, by the name's ending; for a video's frames, give a "
-              "name such as frames/%04d.png",
+              "Kiln writes .png, .exr and .hdr pictures and .mp4, .webm and .gif clips, by the name's ending",
               to_utf8(file));
 }
 

@@ -24,7 +24,7 @@ constexpr Extensions glsl_extensions =
     " .glsl .essl .vert .tesc .tese .geom .frag .comp .task .mesh .rgen .rint .rahit .rchit .rmiss .rcall "
     ".vs .fs ";
 constexpr Extensions cpp_extensions = " .h .hh .hpp .hxx .inc .inl .c .cc .cpp .cxx ";
-constexpr Extensions never_written = " .toml .json .slang .gltf .glb .jpg .jpeg .gif .bmp .tga .mp4 .webm ";
+constexpr Extensions never_written = " .toml .json .slang .gltf .glb .jpg .jpeg .bmp .tga .dds .ktx2 ";
 
 struct FormatTraits {
   std::string_view name;
@@ -34,7 +34,7 @@ struct FormatTraits {
 };
 
 /// In the order of OutputFormat.
-constexpr std::array<FormatTraits, 14> format_traits{{
+constexpr std::array<FormatTraits, 17> format_traits{{
     {"SPIR-V", " .spv ", "\x03\x02\x23\x07"},
     {"SPIR-V assembly", " .spvasm ", "; SPIR-V\n"},
     {"a list of words", cpp_extensions, "0x07230203"},
@@ -47,6 +47,9 @@ constexpr std::array<FormatTraits, 14> format_traits{{
     {"a PNG picture", " .png ", "\x89PNG"},
     {"an OpenEXR picture", " .exr ", "v/1\x01"},
     {"a Radiance picture", " .hdr ", "#?RADIANCE"},
+    {"an MP4 clip", " .mp4 ", ""},
+    {"a WebM clip", " .webm ", ""},
+    {"a GIF", " .gif ", ""},
     {"a JUnit report", " .xml ", "<?xml"},
     {"an HTML report", " .html .htm ", "<!DOCTYPE html>"},
 }};

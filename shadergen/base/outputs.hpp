@@ -26,6 +26,9 @@ enum class OutputFormat : std::uint8_t {
   png,
   exr,
   hdr,
+  mp4,
+  webm,
+  gif,
   junit,
   html,
 };

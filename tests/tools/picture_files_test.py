@@ -144,7 +144,7 @@ class Writing(Pictures):
         self.scene("wood-2.png", self.TEXTURE)
 
     def test_a_name_of_no_known_format_is_refused(self):
-        for name in ("clip.mp4", "a.JPG", "a.p_n_g", "plain", "frames/%04d", "show.frag"):
+        for name in ("clip.mov", "a.JPG", "a.p_n_g", "plain", "frames/%04d", "show.frag"):
             self.assertIn(".png, .exr and .hdr", self.render(name, code=1))
         self.assertEqual(len(list(self.dir.iterdir())), 4)
 

@@ -2,7 +2,6 @@
 #include "shadergen/bake/bake.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <set>
 
 #include <fmt/core.h>
@@ -22,6 +21,7 @@
 #include "shadergen/platform/this_program.hpp"
 #include "tools/kiln/bake_outputs.hpp"
 #include "tools/kiln/error_format.hpp"
+#include "tools/kiln/progress_bar.hpp"
 #include "tools/kiln/project_flags.hpp"
 
 namespace kiln::cli {
@@ -57,23 +57,6 @@ fs::path default_cache() {
   const fs::path caches = platform::user_cache_folder();
   return caches.empty() ? caches : caches / "kiln/bake";
 }
-
-class ProgressBar {
- public:
-  void show(std::size_t done, std::size_t total) {
-    const std::lock_guard lock(mutex_);
-    const auto now = std::chrono::steady_clock::now();
-    if (now < next_) return;
-    next_ = now + std::chrono::milliseconds(50);
-    constexpr std::size_t width = 30;
-    print_error(fmt::format("\r[{:{}}] {}/{}", std::string(done * width / total, '#'), width, done, total));
-  }
-  static void erase() { print_error("\r\x1b[K"); }
-
- private:
-  std::mutex mutex_;
-  std::chrono::steady_clock::time_point next_;
-};
 
 /// Make takes the time of a link's target, which may be old. Its folder's time shows that the link has
 /// changed. Links that lead to the pack too are part of how the machine is laid out, and are passed over.
@@ -208,14 +191,11 @@ class BakeCommand final : public Command {
   }
 
   bake::Outcome bake_with_progress(std::vector<project::BakeSource> sources) {
-    if (outputs_.quiet || !platform::standard_error_is_terminal())
-      return bake::bake(std::move(sources), settings_);
     ProgressBar bar;
     bake::Settings settings = settings_;
-    settings.progress = [&](std::size_t done, std::size_t total) { bar.show(done, total); };
-    bake::Outcome outcome = bake::bake(std::move(sources), settings);
-    ProgressBar::erase();
-    return outcome;
+    if (!outputs_.quiet)
+      settings.progress = [&](std::size_t done, std::size_t total) { bar.show(done, total); };
+    return bake::bake(std::move(sources), settings);
   }
 
   [[nodiscard]] Result<void> claim_outputs(const bake::Outcome& outcome) const {

@@ -1,14 +1,22 @@
-// kiln render: a shader or a scene to pictures, with no display.
+// kiln render: a shader or a scene to pictures or a clip, with no display.
+#include <algorithm>
 #include <cmath>
 
 #include <kiln/utf8_path.hpp>
 
+#include "engine/app/clip.hpp"
 #include "engine/app/probe.hpp"
 #include "engine/media/png.hpp"
+#include "shadergen/base/try.hpp"
 #include "tools/kiln/app_flags.hpp"
+#include "tools/kiln/progress_bar.hpp"
 
 namespace kiln::cli {
 namespace {
+
+constexpr double usual_clip_seconds = 5;
+/// A GIF counts time in hundredths of a second, and grows with every frame.
+constexpr double usual_gif_rate = 25;
 
 class RenderCommand : public Command {
  public:
@@ -17,16 +25,22 @@ class RenderCommand : public Command {
     arguments.insert(
         arguments.begin() + 1,
         {{"-o,--output", "OUT.png",
-          "A .png, .exr or .hdr; with %04d in its name, every frame; - for a PNG on standard output",
+          "A .png, .exr or .hdr, and with %04d in its name every frame; a .mp4, .webm or .gif clip; - for a "
+          "PNG on standard output",
           &output_},
          {"--time", "T", "The first frame's time in seconds (default: 0)", &options_.time},
-         {"--frames", "N", "Draw N frames, and write the last (default: 1)", &options_.frames},
-         {"--fps", "N", "Frames in each second of the clock (default: 60)", &options_.frames_per_second},
+         {"--frames", "N",
+          "Draw N frames, and write the last, or a clip of all (default: 1; 5 seconds for a clip)",
+          &options_.frames},
+         {"--duration", "S", "As --frames, in seconds", &seconds_},
+         {"--warm-up", "N", "Draw N more frames first, and write none of them", &options_.warm_up},
+         {"--fps", "N", "Frames in each second of the clock (default: 60; 25 for a GIF)",
+          &options_.frames_per_second},
          {"--probe", "X,Y",
           "Print what each line computes at a pixel from the top left, or at an invocation X,Y,Z", &probe_},
          {"--pass", "NAME", "The pass to probe (default: the last)", &request_.pass}});
     return {.name = "render",
-            .summary = "Draw a shader or a scene to pictures, with no display",
+            .summary = "Draw a shader or a scene to pictures or a clip, with no display",
             .footer =
                 "With KILN_VALIDATE=1 it runs under the Vulkan validation layer, and any message is a "
                 "failure.\n\n"
@@ -34,17 +48,15 @@ class RenderCommand : public Command {
                 "  kiln render embers.glsl -o embers.png --time 2.5\n"
                 "  kiln render particles/kiln.toml -o particles.png --size 1920x1080 --frames 120\n"
                 "  kiln render bloom -o frames/%04d.exr --frames 240 --fps 24\n"
+                "  kiln render particles -o particles.mp4 --duration 10 --warm-up 300\n"
                 "  kiln render embers.glsl --probe 640,360",
             .arguments = std::move(arguments)};
   }
 
   Exit run(const CompileOptions& options) override {
-    const Result<AppDesc> desc = flags_.desc(options);
+    Result<AppDesc> desc = flags_.desc(options);
     if (!desc) return misuse(desc.error().front().message);
-    if (options_.frames == 0) return misuse("--frames must be at least 1");
-    if (!std::isfinite(options_.time)) return misuse("--time must be a finite number of seconds");
-    if (!std::isnormal(options_.frames_per_second) || options_.frames_per_second < 0)
-      return misuse("--fps must be above 0");
+    if (const std::string fault = set_clock(); !fault.empty()) return misuse(fault);
     if (output_ == "-" && !probe_.empty())
       return misuse("--probe prints, so the picture cannot go to standard output too");
     if (output_.empty() && probe_.empty()) return misuse("--output is required (see `kiln render --help`)");
@@ -52,20 +64,49 @@ class RenderCommand : public Command {
       return misuse("--probe takes two or three whole numbers, such as 640,360");
     if (probe_.empty() && !request_.pass.empty()) return misuse("--pass goes with --probe");
 
-    if (output_ == "-") {
-      const Result<std::string> png = render(*desc, options_).and_then(media::encode_png);
-      return png ? print(*png) : failure(png.error());
-    }
-    if (const Result<void> written =
-            output_.empty() ? Result<void>() : render_to_files(*desc, utf8_path(output_), options_);
-        !written)
-      return failure(written.error());
-    if (probe_.empty()) return Exit::success;
-    const Result<std::string> found = app::probe(*desc, options_, request_);
-    return found ? print(*found) : failure(found.error());
+    const Result<std::string> printed = draw(*std::move(desc));
+    if (!printed) return failure(printed.error());
+    return printed->empty() ? Exit::success : print(*printed);
   }
 
  private:
+  [[nodiscard]] bool is_given(std::string_view option) const {
+    return std::ranges::any_of(
+        command_line, [&](std::string_view word) { return word.substr(0, word.find('=')) == option; });
+  }
+
+  /// Returns what is wrong with the options, if anything is.
+  std::string set_clock() {
+    const std::optional<OutputFormat> clip = app::clip_format(utf8_path(output_));
+    double& rate = options_.frames_per_second;
+    if (clip == OutputFormat::gif && !is_given("--fps")) rate = usual_gif_rate;
+    if (!std::isnormal(rate) || rate < 0) return "--fps must be above 0";
+    if (!std::isfinite(options_.time)) return "--time must be a finite number of seconds";
+    if (is_given("--frames") && is_given("--duration")) return "give --frames or --duration, not both";
+    if (is_given("--duration") || (clip && !is_given("--frames"))) {
+      const double frames = std::max(std::round(seconds_ * rate), 1.0);
+      if (!(seconds_ > 0) || frames > UINT32_MAX)
+        return "--duration must be above 0, and make under 2^32 frames";
+      options_.frames = static_cast<std::uint32_t>(frames);
+    }
+    return options_.frames == 0 ? "--frames must be at least 1" : "";
+  }
+
+  /// Returns what goes to standard output.
+  Result<std::string> draw(AppDesc desc) const {
+    ProgressBar bar;
+    desc.log = [&bar, log = desc.log](const Diagnostic& diagnostic) {
+      bar.erase();
+      log(diagnostic);
+    };
+    RenderOptions options = options_;
+    if (options.frames > 1 || options.warm_up > 0)
+      options.progress = [&](std::uint64_t done, std::uint64_t total) { bar.show(done, total); };
+    if (output_ == "-") return render(desc, options).and_then(media::encode_png);
+    if (!output_.empty()) KILN_CHECK(render_to_files(desc, utf8_path(output_), options));
+    return probe_.empty() ? std::string() : app::probe(desc, options, request_);
+  }
+
   bool read_place() {
     const char* at = probe_.c_str();
     for (std::uint32_t& coordinate : request_.place) {
@@ -82,6 +123,7 @@ class RenderCommand : public Command {
   AppFlags flags_;
   std::string output_;
   RenderOptions options_;
+  double seconds_ = usual_clip_seconds;
 };
 
 }  // namespace

@@ -40,6 +40,10 @@ struct RenderOptions {
   double time = 0;
   std::uint32_t frames = 1;
   double frames_per_second = 60;
+  /// Frames that are drawn ahead of those, and not written. The clock runs through them, from `time`.
+  std::uint32_t warm_up = 0;
+  /// Hears of each frame that is drawn, those of warming up included.
+  std::function<void(std::uint64_t done, std::uint64_t total)> progress;
 };
 
 /// Draws the frames, and returns the last. Fails with "no-device" if there is none to draw with.
@@ -48,6 +52,9 @@ struct RenderOptions {
 /// Writes the last frame, or every frame if the name has a place for its number, as "frame-%04d.png" does.
 /// The name must end in .png, or in .exr or .hdr for floating-point pictures. Before it draws, it fails with
 /// "output-refused" if a frame would replace a file that the scene reads, or one of another kind.
+///
+/// A name that ends in .mp4, .webm or .gif gets a clip of all the frames, from the ffmpeg on the PATH, or the
+/// error "clip-encoder". SIGINT, SIGTERM and SIGHUP are then put off until ffmpeg has been stopped.
 [[nodiscard]] Result<void> render_to_files(const AppDesc& desc, const std::filesystem::path& output,
                                            const RenderOptions& options = {});
 
