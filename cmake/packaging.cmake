@@ -23,4 +23,5 @@ string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
   glslang-dev glslang-tools spirv-tools libspirv-cross-c-shared-dev libvulkan-dev libuv1-dev
   libimgui-dev libstb-dev libvulkan-volk-dev libtinygltf-dev libtomlplusplus-dev libglfw3-dev libglm-dev
   libexif-dev liblodepng-dev libopenexr-dev libtinyobjloader-dev)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg) # For clips.
 include(CPack)

@@ -11,7 +11,8 @@ ENGINE = Path(__file__).resolve().parent.parent / "engine"
 CORE_VERSIONS = {f"VK_VERSION_1_{minor}" for minor in range(4)}
 # Core Vulkan has its successor, but only the extension allows the capability that older modules declare.
 STILL_NEEDED = {"VK_EXT_shader_viewport_index_layer"}
-# These need stages, descriptors or attachments that scenes lack, or rule out a feature that is enabled.
+# These add stages, descriptors or attachments, or rule out a feature that is enabled. shader_extensions.cpp lists the
+# few of them that scenes serve.
 NOT_FOR_SCENES = re.compile(
     "ray_|acceleration_structure|micromap|mesh_shader|tensors|data_graph|descriptor_heap|density_map|shading_rate_image"
     "|tile_|image_processing|push_constant_bank|buffer_device_address|_NVX_|_HUAWEI_"

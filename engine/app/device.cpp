@@ -64,7 +64,10 @@ Result<std::unique_ptr<Device>> Device::create(DeviceDesc desc) {
   std::unique_ptr<Device> device(new Device(std::move(desc)));
   Result<void> created = device->create_instance();
   if (created) created = device->choose_physical_device();
-  if (created) created = device->create_device();
+  // In a container, NVIDIA's driver may offer ray queries and then fail for want of their library.
+  if (created)
+    created =
+        device->create_device(true).or_else([&](const Diagnostics&) { return device->create_device(false); });
   if (!created) return fail(codes::no_device, created.error().front().message);
   return device;
 }
@@ -164,7 +167,7 @@ Result<void> Device::choose_physical_device() {
   return fail(codes::no_device, "no usable Vulkan device" + passed_over);
 }
 
-Result<void> Device::create_device() {
+Result<void> Device::create_device(bool with_ray_queries) {
   VkPhysicalDeviceVulkan13Features features13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
   VkPhysicalDeviceVulkan12Features features12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                               .pNext = &features13};
@@ -176,7 +179,7 @@ Result<void> Device::create_device() {
   if (surface_ != VK_NULL_HANDLE) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   const auto offered =
       enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, physical_device_, nullptr);
-  ShaderExtensions for_shaders(offered, desc_.on_validation_message != nullptr);
+  ShaderExtensions for_shaders(offered, desc_.on_validation_message != nullptr, with_ray_queries);
   for_shaders.add_to(extensions, features);
   PortabilityFeatures portability;
   if (offers(offered, portability_subset)) {
@@ -203,6 +206,7 @@ Result<void> Device::create_device() {
   device_ = device;
   vkGetDeviceQueue(device_, queue_family_, 0, &queue_);
   KILN_TRY(vk_, gpu::Vulkan::load(vkGetInstanceProcAddr, instance_, physical_device_, device_));
+  if (vk_.CmdDrawMeshTasksEXT != nullptr) vk_.load_mesh_limits();
   target_ = gpu::device_target(vk_, api_version, &info);
   return {};
 }

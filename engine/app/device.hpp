@@ -46,7 +46,7 @@ class Device {
 
   Result<void> create_instance();
   Result<void> choose_physical_device();
-  Result<void> create_device();
+  Result<void> create_device(bool with_ray_queries);
 
   DeviceDesc desc_;
   VkInstance instance_ = VK_NULL_HANDLE;

@@ -14,7 +14,7 @@ class ShaderExtensions {
  public:
   /// A validation layer drops the structs that it does not know, and complains of them. So beneath one, only
   /// what this build's Vulkan headers have is taken.
-  ShaderExtensions(std::span<const VkExtensionProperties> offered, bool is_validated);
+  ShaderExtensions(std::span<const VkExtensionProperties> offered, bool is_validated, bool with_ray_queries);
 
   /// Adds their names, and chains their structs for vkGetPhysicalDeviceFeatures2 to fill. This object must
   /// outlive the chain.

@@ -1,4 +1,5 @@
-add_library(kiln_scene STATIC aliases.cpp assets.cpp assign_resources.cpp barriers.cpp bind_inputs.cpp
+add_library(kiln_scene STATIC acceleration_structure.cpp addresses.cpp aliases.cpp assets.cpp assign_resources.cpp
+            barriers.cpp bind_inputs.cpp buffer_requests.cpp
             binding_support.cpp buffers.cpp builtin_passes.cpp builtin_uniforms.cpp camera.cpp descriptors.cpp
             draw_mesh.cpp images.cpp interface.cpp loaded_scene.cpp materials.cpp mesh.cpp migration.cpp mistakes.cpp
             multisampler.cpp pass.cpp pass_timer.cpp plan.cpp readback.cpp record_pass.cpp renderer.cpp replay.cpp

@@ -65,6 +65,10 @@ class Assets {
   [[nodiscard]] const EnvironmentMaps& environment(const std::string& file) const {
     return *environments_.at(file);
   }
+  /// Null if it has not been loaded.
+  [[nodiscard]] std::shared_ptr<const Mesh> share_mesh(const std::string& name) const {
+    return meshes_.contains(name) ? meshes_.at(name) : nullptr;
+  }
 
  private:
   template <class T>

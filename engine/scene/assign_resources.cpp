@@ -89,7 +89,10 @@ class ResourceAssigner {
       return planning_.refuse(binding, codes::scene_unsupported, cause);
 
     for (std::uint32_t element = 0; element < binding.count; ++element) {
-      const std::optional<Descriptor> descriptor = descriptor_for(slot, element);
+      // The layout may have more elements than the pass binds, and each must be valid.
+      const bool repeats = slot.is_unsized && element > 0 && !link_for(slot, element);
+      const std::optional<Descriptor> descriptor =
+          repeats ? slot.descriptors.back() : descriptor_for(slot, element);
       if (!descriptor) return slot.descriptors.clear();
       slot.descriptors.push_back(*descriptor);
     }
@@ -132,6 +135,7 @@ class ResourceAssigner {
   std::optional<Descriptor> descriptor_for(const PassSlot& slot, std::uint32_t element) {
     const Binding& binding = slot.binding;
     if (binding.type == DescriptorType::uniform_buffer) return Descriptor{};
+    if (slot.is_structure()) return structure_for(slot, element);
     if (const std::optional<Link> link = link_for(slot, element)) return follow(slot, *link);
     if (binding.type == DescriptorType::sampler)
       return Descriptor{.sampling = {Filter::mipmap, Wrap::repeat}};
@@ -159,17 +163,27 @@ class ResourceAssigner {
     return stand_in(slot, element);
   }
 
+  /// Of the mesh of its name, else of the one that the pass draws.
+  std::optional<Descriptor> structure_for(const PassSlot& slot, std::uint32_t element) {
+    const std::optional<Link> link = link_for(slot, element);
+    const std::string& name = link ? link->resource.name : slot.binding.name;
+    if (const MeshSpec* mesh = find_named(scene_.meshes, name)) return Descriptor{mesh->source.name};
+    if (!link && !pass_.mesh.name.empty()) return Descriptor{pass_.mesh.name};
+    if (!link && (scene_.lone || pass_.takes_stand_ins)) return Descriptor{"sphere"};
+    planning_.refuse(slot.binding, codes::scene_unknown_name,
+                     fmt::format("the scene has no [meshes.{}] to build it from{}", name,
+                                 suggest(name, names_of(scene_.meshes))));
+    return std::nullopt;
+  }
+
   std::optional<Descriptor> follow(const PassSlot& slot, const Link& link) {
     const std::string& name = link.resource.name;
     const ImageSpec* image = find_named(scene_.images, name);
     std::string cause;
-    if (slot.is_buffer() == (image != nullptr)) {
-      cause = fmt::format("'{}' is {}", name, image != nullptr ? "an image" : "a buffer");
-    } else if (slot.is_buffer()) {
-      const std::vector<Member>& members = slot.binding.members;
-      if (!members.empty() && members.back().size == 0 && !find_named(scene_.buffers, name)->count)
-        cause = fmt::format("its array '{}' has no length, so [buffers.{}] needs a 'count'",
-                            members.back().name, name);
+    if (slot.is_buffer()) {
+      cause = why_unsuited(slot.binding, scene_, name);
+    } else if (image == nullptr) {
+      cause = fmt::format("'{}' is a {}", name, has_named(scene_.meshes, name) ? "mesh" : "buffer");
     } else if (slot.is_image()) {
       cause = why_unsuited(slot.binding, *image);
       if (cause.empty()) cause = why_device_cannot(vk_, slot.binding, image->format);

@@ -1,4 +1,5 @@
 // Writes and binds a pass's descriptor sets, and pushes its constants.
+#include <cstring>
 #include <set>
 
 #include "engine/gpu/descriptor_types.hpp"
@@ -39,6 +40,7 @@ class InputBinder {
     if (edges.empty()) return;
     std::vector<std::byte> bytes(*edges.rbegin());
     for (const PushConstants& block : plan_.push_constants) fill_block(block.name, block.members, bytes);
+    fill_addresses(plan_.addresses.in_push_constants, bytes);
     std::uint32_t start = 0;
     for (const std::uint32_t end : edges) {
       VkShaderStageFlags stages = 0;
@@ -61,12 +63,21 @@ class InputBinder {
     pass_.pipeline->tweaks().apply(name, members, bytes);
   }
 
+  void fill_addresses(const AddressMembers& members, std::span<std::byte> bytes) {
+    for (const AddressMember& member : members)
+      std::memcpy(&bytes[member.offset], &resources_.buffer(member.buffer).memory->address,
+                  sizeof(VkDeviceAddress));
+  }
+
   Result<VkDescriptorBufferInfo> buffer_info(const PassSlot& slot, const Descriptor& descriptor) {
     if (slot.is_buffer())
       return VkDescriptorBufferInfo{*resources_.buffer(descriptor.resource).memory->handle, 0, VK_WHOLE_SIZE};
     // Drivers check a block's bounds a vec4 at a time.
     std::vector<std::byte> bytes(std::max((slot.binding.size + 15) / 16 * 16, 16U));
     fill_block(slot.binding.name, slot.binding.members, bytes);
+    const auto& addresses = plan_.addresses.in_uniform_blocks;
+    if (const auto found = addresses.find({slot.binding.set, slot.binding.binding}); found != addresses.end())
+      fill_addresses(found->second, bytes);
     return frame_.descriptors.upload(bytes);
   }
 
@@ -119,14 +130,22 @@ class InputBinder {
   Result<void> write_slot(VkDescriptorSet set, const PassSlot& slot) {
     std::vector<VkDescriptorImageInfo> images;
     std::vector<VkDescriptorBufferInfo> buffers;
+    std::vector<VkAccelerationStructureKHR> structures;
     for (const Descriptor& descriptor : slot.descriptors) {
-      if (slot.is_buffer() || slot.binding.type == DescriptorType::uniform_buffer) {
+      if (slot.is_structure()) {
+        structures.push_back(resources_.structure(descriptor.resource));
+      } else if (slot.is_buffer() || slot.binding.type == DescriptorType::uniform_buffer) {
         KILN_TRY(buffers.emplace_back(), buffer_info(slot, descriptor));
       } else {
         KILN_TRY(images.emplace_back(), image_info(slot, descriptor));
       }
     }
+    const VkWriteDescriptorSetAccelerationStructureKHR structure_write{
+        .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR,
+        .accelerationStructureCount = gpu::count(structures),
+        .pAccelerationStructures = structures.data()};
     const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .pNext = slot.is_structure() ? &structure_write : nullptr,
                                      .dstSet = set,
                                      .dstBinding = slot.binding.binding,
                                      .descriptorCount = gpu::count(slot.descriptors),

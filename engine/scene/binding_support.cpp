@@ -15,8 +15,6 @@ VkImageViewType view_type(const ImageType& image) {
 }
 
 std::string why_unsupported(const Binding& binding, const VkPhysicalDeviceLimits& limits) {
-  if (binding.count == 0) return "an array of descriptors needs a length";
-  if (binding.type == DescriptorType::acceleration_structure) return "scenes have no acceleration structures";
   // Blocks are bound in whole vec4s.
   const std::uint32_t most_bytes = std::min(max_block_bytes, limits.maxUniformBufferRange / 16 * 16);
   if (binding.type == DescriptorType::uniform_buffer && binding.size > most_bytes)
@@ -40,6 +38,22 @@ std::string why_unsuited(const Binding& binding, const ImageSpec& image) {
                        type.format.empty() ? "other" : type.format, image.name, format.name);
   }
   return {};
+}
+
+std::string why_unsuited(const Binding& block, const Description& scene, const std::string& name) {
+  if (has_named(scene.images, name)) return fmt::format("'{}' is an image", name);
+  if (has_named(scene.meshes, name))
+    return fmt::format("'{0}' is a mesh, whose buffers are '{0}{1}' and '{0}{2}'", name, vertices_suffix,
+                       indices_suffix);
+  const BufferSpec* buffer = find_named(scene.buffers, name);
+  if (buffer == nullptr || block.members.empty()) return {};
+  if (!buffer->mesh.empty()) {
+    const Result<Member> array = array_in_mesh(block.members, *buffer);
+    return array ? "" : array.error().front().message;
+  }
+  if (block.members.back().size != 0 || buffer->count) return {};
+  return fmt::format("its array '{}' has no length, so [buffers.{}] needs a 'count'",
+                     block.members.back().name, name);
 }
 
 std::string why_device_cannot(const gpu::Vulkan& vk, const Binding& binding, std::string_view format_name) {

@@ -60,13 +60,17 @@ void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffe
 Result<std::shared_ptr<const gpu::Buffer>> BufferMigrator::allocate(const gpu::Vulkan& vk,
                                                                     const StorageBuffer& buffer,
                                                                     const BufferLayout& layout,
-                                                                    VkDeviceSize bytes) {
+                                                                    VkDeviceSize bytes, bool with_address) {
   bytes = std::max<VkDeviceSize>((bytes + 3) / 4 * 4, 4);
-  if (buffer.memory && buffer.memory->size == bytes && buffer.layout == layout) return nullptr;
+  if (buffer.memory && buffer.memory->size == bytes && buffer.layout == layout &&
+      (!with_address || buffer.has_address()))
+    return nullptr;
+  const VkBufferUsageFlags address =
+      with_address ? VkBufferUsageFlags{VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT} : 0;
   KILN_TRY(gpu::Buffer memory,
            gpu::create_buffer(vk, bytes,
                               VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                  VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                                  VK_BUFFER_USAGE_TRANSFER_DST_BIT | address,
                               gpu::Memory::device));
   return std::make_shared<const gpu::Buffer>(std::move(memory));
 }
@@ -94,6 +98,14 @@ Result<void> BufferMigrator::reshape(const Recording& recording, StorageBuffer& 
   // not count, since those passes would overwrite the others too.
   if (buffer.layout.elements() <= old.layout.elements()) buffer.last_reset = old.last_reset;
   return {};
+}
+
+Result<void> BufferMigrator::refill(const Recording& recording, StorageBuffer& buffer, StorageBuffer source) {
+  Barriers().buffer(buffer.history, gpu::transfer_write).record(recording.vk, recording.cmd);
+  recording.vk.CmdFillBuffer(recording.cmd, *buffer.memory->handle, 0, VK_WHOLE_SIZE, 0);
+  buffer.last_reset = recording.frame;
+  const std::optional<std::vector<Move>> moves = plan_migration(source.layout, buffer.layout);
+  return moves && !moves->empty() ? migrate(recording, source, buffer, *moves) : Result<void>();
 }
 
 Result<BufferMigrator::MovePipeline> BufferMigrator::create_move_pipeline(const gpu::Vulkan& vk,

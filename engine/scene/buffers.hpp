@@ -11,14 +11,19 @@
 
 namespace kiln::scene {
 
+struct Mesh;
+
 struct StorageBuffer {
   void retire(const Recording& recording) const { recording.retire(memory); }
+  [[nodiscard]] bool has_address() const { return memory && memory->address != 0; }
 
   std::shared_ptr<const gpu::Buffer> memory;
   BufferLayout layout;
   AccessHistory history;
   /// The last frame in which it lost its contents or gained elements.
   std::int64_t last_reset = -1;
+  /// The mesh whose vertices or indices it was given, if any.
+  std::shared_ptr<const Mesh> mesh;
 };
 
 /// Copies as many bytes as both have.
@@ -34,10 +39,13 @@ class BufferMigrator {
   [[nodiscard]] static Result<std::shared_ptr<const gpu::Buffer>> allocate(const gpu::Vulkan& vk,
                                                                            const StorageBuffer& buffer,
                                                                            const BufferLayout& layout,
-                                                                           VkDeviceSize bytes);
+                                                                           VkDeviceSize bytes,
+                                                                           bool with_address = false);
   /// Moves the buffer into that memory and layout. Whatever it did not hold before is zero.
   [[nodiscard]] Result<void> reshape(const Recording& recording, StorageBuffer& buffer, BufferLayout layout,
                                      std::shared_ptr<const gpu::Buffer> memory);
+  /// Replaces what the buffer holds with the members of those names in `source`.
+  [[nodiscard]] Result<void> refill(const Recording& recording, StorageBuffer& buffer, StorageBuffer source);
 
  private:
   struct MovePipeline {

@@ -16,6 +16,8 @@ Result<gpu::Owned<VkDescriptorPool>> create_pool(const gpu::Vulkan& vk) {
   for (int type = VK_DESCRIPTOR_TYPE_SAMPLER; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER; ++type)
     sizes.push_back({static_cast<VkDescriptorType>(type), max_pass_descriptors});
   sizes.push_back({VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT, max_pass_descriptors});
+  if (vk.CreateAccelerationStructureKHR != nullptr)
+    sizes.push_back({VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, max_pass_descriptors});
   return vk.create(vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
                    {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                     .maxSets = sets_per_pool,

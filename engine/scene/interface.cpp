@@ -19,6 +19,11 @@ struct Attribute {
   VkFormat format;
   std::uint32_t offset;
   std::uint32_t binding = 0;
+
+  [[nodiscard]] std::uint32_t components() const {
+    if (format == VK_FORMAT_R32G32_SFLOAT) return 2;
+    return format == VK_FORMAT_R32G32B32_SFLOAT ? 3 : 4;
+  }
 };
 
 constexpr std::array attributes{
@@ -30,8 +35,8 @@ constexpr std::array attributes{
     Attribute{"uv0", "texcoord0", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv)},
     Attribute{"uv1", "texcoord1", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv1)}};
 
-const Attribute* attribute_for(const InterfaceVariable& input) {
-  const std::string folded = fold_name(input.name);
+const Attribute* attribute_for(std::string_view variable) {
+  const std::string folded = fold_name(variable);
   for (const std::string_view prefix : {"", "in", "a"}) {
     if (!folded.starts_with(prefix)) continue;
     const std::string_view name = std::string_view(folded).substr(prefix.size());
@@ -55,7 +60,7 @@ void check_vertex_inputs(Planning& planning, const Reflection& vertex) {
     if (planning.pass.mesh.name.empty()) {
       planning.refuse(codes::scene_interface,
                       fmt::format("the vertex input '{}' needs the pass to have a 'mesh'", input.name));
-    } else if (attribute_for(input) == nullptr) {
+    } else if (attribute_for(input.name) == nullptr) {
       planning.refuse(codes::scene_unknown_name,
                       fmt::format("a mesh has no attribute for the vertex input '{}'{}", input.name,
                                   suggest(input.name, names_of(attributes))));
@@ -94,11 +99,45 @@ void check_outputs(Planning& planning, const Reflection& fragment) {
 std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Reflection& vertex) {
   std::vector<VkVertexInputAttributeDescription> found;
   for (const InterfaceVariable& input : vertex.inputs) {
-    const Attribute* attribute = input.location ? attribute_for(input) : nullptr;
+    const Attribute* attribute = input.location ? attribute_for(input.name) : nullptr;
     if (attribute != nullptr)
       found.push_back({*input.location, attribute->binding, attribute->format, attribute->offset});
   }
   return found;
+}
+
+Result<Member> array_in_mesh(std::span<const Member> block, const BufferSpec& buffer) {
+  const auto refuse = [](std::string cause) { return fail(codes::scene_binding, std::move(cause)); };
+  Member array = block.back();
+  const DataType& type = array.type;
+  const bool is_list = array.array.size() == 1 && array.size == 0;
+  array.offset = 0;
+  if (buffer.holds_indices()) {
+    if (!is_list || type.bits != 32 || type.rows != 1)
+      return refuse("a mesh's indices need an unsized array of uint");
+    array.type.base = BaseType::unsigned_integer;
+    array.array[0].stride = sizeof(std::uint32_t);
+    return array;
+  }
+  if (!is_list || array.members.empty()) return refuse("a mesh's vertices need an unsized array of structs");
+  array.array[0].stride = sizeof(Vertex);
+  for (Member& member : array.members) {
+    const Attribute* attribute = attribute_for(member.name);
+    if (attribute == nullptr && fold_name(member.name).starts_with("pad")) {
+      // With no components, nothing is moved into it.
+      member.type.rows = 0;
+    } else if (attribute == nullptr) {
+      return refuse(fmt::format("a mesh has no attribute for the member '{}'{}", member.name,
+                                suggest(member.name, names_of(attributes))));
+    } else if (member.type.base != BaseType::floating || member.type.bits != 32 || member.type.columns > 1 ||
+               !member.array.empty()) {
+      return refuse(fmt::format("the member '{}' must be a float or a vector of floats", member.name));
+    } else {
+      member.offset = attribute->binding == 0 ? attribute->offset : offsetof(Vertex, colour);
+      member.type.rows = attribute->components();
+    }
+  }
+  return array;
 }
 
 VkColorComponentFlags written_channels(const Reflection& stage, std::uint32_t location) {

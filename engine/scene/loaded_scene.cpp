@@ -79,8 +79,8 @@ class Loader {
       image.kind = source.kind;
       image.layers = source.layers;
     }
+    KILN_CHECK(load_meshes());
     for (const PassSpec& pass : scene.passes) {
-      if (!pass.mesh.name.empty()) KILN_CHECK(loaded_.assets.load_mesh(asset_source_, pass.mesh.name));
       if (pass.has_surface_vertices && !loaded_.surface_vertices) {
         KILN_TRY(loaded_.surface_vertices, graph::mesh_vertex_shader(desc_.compile.target));
       }
@@ -93,13 +93,33 @@ class Loader {
   }
 
  private:
+  /// Those that passes draw, and then those that have names.
+  [[nodiscard]] std::vector<Mention> meshes() const {
+    std::vector<Mention> all;
+    for (const PassSpec& pass : loaded_.description.passes) {
+      if (!pass.mesh.name.empty()) all.push_back(pass.mesh);
+    }
+    for (const MeshSpec& mesh : loaded_.description.meshes) {
+      if (!has_named(all, mesh.source.name)) all.push_back(mesh.source);
+    }
+    return all;
+  }
+
+  Result<void> load_meshes() {
+    for (const Mention& mesh : meshes()) KILN_CHECK(loaded_.assets.load_mesh(asset_source_, mesh.name));
+    for (BufferSpec& buffer : loaded_.description.buffers) {
+      if (const std::shared_ptr<const Mesh> mesh = loaded_.mesh_of(buffer))
+        buffer.count = CountSpec{{buffer.holds_indices() ? mesh->index_count : mesh->vertex_count, 1, 1}};
+    }
+    return {};
+  }
+
   void frame_meshes() {
     std::optional<media::Sphere> all;
     std::string model;
-    for (const PassSpec& pass : loaded_.description.passes) {
-      if (pass.mesh.name.empty()) continue;
-      const media::Sphere& bounds = loaded_.assets.mesh(pass.mesh.name).bounds;
-      if (!all) model = to_utf8(utf8_path(pass.mesh.name).filename());
+    for (const Mention& mesh : meshes()) {
+      const media::Sphere& bounds = loaded_.assets.mesh(mesh.name).bounds;
+      if (!all) model = to_utf8(utf8_path(mesh.name).filename());
       all = all ? enclose(*all, bounds) : bounds;
     }
     if (all) frame_camera(*all, model, loaded_.description.camera, loaded_.saved.camera);
@@ -135,7 +155,9 @@ class Loader {
       for (const ShaderSpec& shader : pass.shaders) {
         if (!shader.built) check_exists(shader.file, shader.line);
       }
-      if (utf8_path(pass.mesh.name).has_extension()) check_exists(utf8_path(pass.mesh.name), pass.mesh.line);
+    }
+    for (const Mention& mesh : meshes()) {
+      if (utf8_path(mesh.name).has_extension()) check_exists(utf8_path(mesh.name), mesh.line);
     }
     const Mention& panorama = loaded_.description.environment;
     if (!panorama.name.empty()) check_exists(utf8_path(panorama.name), panorama.line);
@@ -175,6 +197,11 @@ class Loader {
 };
 
 }  // namespace
+
+std::shared_ptr<const Mesh> LoadedScene::mesh_of(const BufferSpec& buffer) const {
+  const MeshSpec* mesh = find_named(description.meshes, buffer.mesh);
+  return mesh != nullptr ? assets.share_mesh(mesh->source.name) : nullptr;
+}
 
 Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const SceneDesc& desc, const LoadedScene* earlier,
                                const DependOn& depend_on) {

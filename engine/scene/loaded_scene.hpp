@@ -7,6 +7,9 @@
 namespace kiln::scene {
 
 struct LoadedScene {
+  /// Null unless the buffer starts with a mesh's vertices or indices.
+  [[nodiscard]] std::shared_ptr<const Mesh> mesh_of(const BufferSpec& buffer) const;
+
   Description description;
   SavedValues saved;
   Assets assets;

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/scene/acceleration_structure.hpp"
 #include "engine/scene/materials.hpp"
 #include "shadergen/base/job_queue.hpp"
 
@@ -112,7 +113,9 @@ Result<Mesh> upload_mesh(const gpu::Vulkan& vk, media::Model model, const Mesh* 
             .index_offset = vertices.size(),
             .bounds = model.bounds,
             .omissions = std::move(model.omissions)};
-  KILN_TRY(mesh.data, upload(vk, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT,
+  KILN_TRY(mesh.data, upload(vk,
+                             VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | structure_input_usage(vk),
                              {vertices, std::as_bytes(std::span(model.geometry.indices))}));
   model.geometry = {};
   order_parts(model, mesh);

@@ -87,24 +87,26 @@ class MistakeFinder {
   }
 
   void check_link(const Link& link, const Pass& pass) {
-    std::vector<std::string> valid;
+    const std::string name = link.is_listed ? link.name.substr(0, link.name.rfind('[')) : link.name;
+    const std::set<std::string>& references = pass.plan->addresses.names;
+    if (references.contains(name)) return;
+    std::vector<std::string> valid(references.begin(), references.end());
     for (const PassSlot& slot : pass.plan->slots) {
       if (slot.binding.type == DescriptorType::uniform_buffer) continue;
       for (const Binding& declared : slot.declarations) {
         for (std::uint32_t element = 0; element < std::max(slot.binding.count, 1U); ++element) {
           const std::vector<std::string> names = names_for(declared, element);
-          if (std::ranges::count(names, link.name) != 0) return;
+          if (std::ranges::count(names, name) != 0) return;
           valid.insert(valid.end(), names.begin() + (slot.binding.count > 1 ? 0 : 1), names.end());
         }
       }
     }
     const DeclaredNames& names = names_in(pass);
-    if (names.is_in_some_variant(link.name, names.globals) ||
-        names.is_in_some_variant(link.name, names.members))
+    if (names.is_in_some_variant(name, names.globals) || names.is_in_some_variant(name, names.members))
       return;
-    faults_.add(codes::scene_unused_name, link.resource.line,
-                fmt::format("the pass's shaders have no image or buffer named '{}'{}", link.name,
-                            suggest(link.name, valid)));
+    faults_.add(
+        codes::scene_unused_name, link.resource.line,
+        fmt::format("the pass's shaders have no image or buffer named '{}'{}", name, suggest(name, valid)));
   }
 
   /// The compiler only warns of a @default that cannot count, but the picture is then drawn with zeros.

@@ -122,7 +122,8 @@ PipelineKey::PipelineKey(const LoadedScene& loaded, const PassSpec& pass)
       include_dirs(loaded.description.build.include_dirs),
       defines(pass.defines),
       state(pass.state),
-      has_mesh(!pass.mesh.name.empty()) {
+      has_mesh(!pass.mesh.name.empty()),
+      unsized_length(unsized_array_length(loaded.description, pass)) {
   if (has_mesh) part_styles = loaded.assets.mesh(pass.mesh.name).special_styles;
   const auto format_of = [&](const Mention& image) {
     return to_vulkan(format_named(find_named(loaded.description.images, image.name)->format));
@@ -149,6 +150,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
   };
   PipelineOptions options{
       .name = loaded->description.lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
+  options.unsized_array_length = key_.unsized_length;
   for (const VariantAxis& axis : key_.axes) options.variants[axis.name] = axis.values;
   std::vector<ShaderSource> stages(key_.files.begin(), key_.files.end());
   for (std::size_t at = 0; at < stages.size(); ++at) {

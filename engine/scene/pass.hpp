@@ -32,6 +32,7 @@ struct PipelineKey {
   bool has_mesh;
   /// Each of these takes one more Vulkan pipeline.
   std::set<PartStyle> part_styles;
+  std::uint32_t unsized_length;
 };
 
 /// Owns a pipeline, which refuses any save that the pass cannot serve.

@@ -7,27 +7,32 @@
 #include "engine/scene/multisampler.hpp"
 #include "engine/scene/planning.hpp"
 #include "engine/scene/supplied_images.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/passes/reflect/slots.hpp"
 
 namespace kiln::scene {
 namespace {
 
-VkPipelineStageFlags2 pipeline_stage(Stage stage) {
-  if (stage == Stage::vertex) return VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT;
-  return stage == Stage::compute ? VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT
-                                 : VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
-}
+/// A lone shader's arrays repeat one stand-in, for any index that it is likely to use.
+constexpr std::uint32_t stand_in_array_length = 64;
 
 /// The runtime has checked that the stages make a pipeline, and given a lone fragment shader its vertices.
 void check_stages(Planning& planning) {
   const PassSpec& pass = planning.pass;
+  const std::span<const Shader> shaders = planning.shaders;
   if (pass.kind == PassKind::compute) return;
-  const bool wants_fragment = pass.kind == PassKind::full_screen || planning.shaders.size() == 2;
-  const Stage wanted = wants_fragment ? Stage::fragment : Stage::vertex;
-  const Stage found = planning.shaders.back().reflection.stage;
-  if (found == wanted) return;
-  planning.refuse(codes::scene_stage, fmt::format("the pass needs a {} shader, and was given a {} shader",
-                                                  to_string(wanted), to_string(found)));
+  const auto check = [&](Stage wanted, const Shader& shader) {
+    if (shader.reflection.stage == wanted || !planning.faults.found.empty()) return;
+    planning.refuse(codes::scene_stage, fmt::format("the pass needs a {} shader, and was given a {} shader",
+                                                    to_string(wanted), to_string(shader.reflection.stage)));
+  };
+  if (pass.kind == PassKind::mesh) {
+    for (std::size_t at = 0; at < shaders.size(); ++at) check(stage_in_pass(pass, at), shaders[at]);
+    return;
+  }
+  check(pass.kind == PassKind::full_screen || shaders.size() == 2 ? Stage::fragment : Stage::vertex,
+        shaders.back());
+  check(Stage::vertex, shaders.front());
 }
 
 std::vector<PassSlot>::iterator slot_of(Plan& plan, const Binding& binding) {
@@ -37,9 +42,6 @@ std::vector<PassSlot>::iterator slot_of(Plan& plan, const Binding& binding) {
 }
 
 void check_code(Planning& planning, const Reflection& reflection, const ShaderTraits& traits) {
-  if (std::ranges::count(reflection.required_features, "bufferDeviceAddress") != 0)
-    planning.refuse(codes::scene_unsupported,
-                    "scenes have no addresses to give to a buffer_reference; use a storage buffer");
   if (reflection.stage == Stage::vertex && planning.pass.state.topology == Topology::points &&
       !traits.refers_to_point_size)
     planning.refuse(codes::scene_interface, "a vertex shader that draws points must write gl_PointSize");
@@ -68,7 +70,6 @@ void add_stage(Planning& planning, const Shader& shader) {
   for (const Binding& declared : declared_bindings(shader))
     slot_of(plan, declared)->declarations.push_back(declared);
   if (reflection.push_constants) plan.push_constants.push_back(*reflection.push_constants);
-  plan.workgroup_size = reflection.workgroup_size;
   plan.upside_down = shader.upside_down;
 
   const ShaderTraits traits = traits_of_code(shader);
@@ -140,6 +141,31 @@ void Planning::refuse(const Binding& binding, std::string code, std::string_view
                                       reflection::describe(binding), binding.set, binding.binding, cause));
 }
 
+VkPipelineStageFlags2 pipeline_stage(Stage stage) {
+  switch (stage) {
+    case Stage::vertex:
+      return VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT;
+    case Stage::task:
+      return VK_PIPELINE_STAGE_2_TASK_SHADER_BIT_EXT;
+    case Stage::mesh:
+      return VK_PIPELINE_STAGE_2_MESH_SHADER_BIT_EXT;
+    case Stage::compute:
+      return VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT;
+    default:
+      return VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT;
+  }
+}
+
+std::uint32_t unsized_array_length(const Description& scene, const PassSpec& pass) {
+  std::uint32_t length = scene.lone || pass.takes_stand_ins ? stand_in_array_length : 1;
+  for (const Link& link : pass.links) {
+    const std::size_t start = link.name.find('[') + 1;
+    if (const auto index = parse_number<std::uint16_t>(link.name.substr(start, link.name.size() - 1 - start)))
+      length = std::max(length, *index + 1U);
+  }
+  return length;
+}
+
 bool is_misfit(const Diagnostic& diagnostic) {
   constexpr std::array misfits{codes::scene_binding,    codes::scene_interface, codes::scene_limit,
                                codes::scene_no_picture, codes::scene_stage,     codes::scene_unknown_name,
@@ -153,6 +179,7 @@ Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const Pa
   check_stages(planning);
   if (has_errors(planning.faults.found)) return tl::unexpected(std::move(planning.faults.found));
   for (const Shader& shader : shaders) add_stage(planning, shader);
+  planning.plan.workgroup_size = shaders.front().reflection.workgroup_size;
   std::ranges::sort(planning.plan.slots, {},
                     [](const PassSlot& slot) { return std::pair(slot.binding.set, slot.binding.binding); });
   check_interface(planning);
@@ -161,9 +188,12 @@ Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const Pa
   for (PassSlot& slot : planning.plan.slots) {
     // A binding that no stage uses may still get a descriptor, and its barriers need a stage.
     if (slot.stages == 0) slot.stages = pipeline_stage(shaders.back().reflection.stage);
+    slot.is_unsized = slot.binding.count == 0;
+    if (slot.is_unsized) slot.binding.count = unsized_array_length(scene, pass);
     check_aliases(planning, slot);
   }
   assign_resources(planning);
+  assign_addresses(planning);
   plan_materials(planning);
   return planning.faults.unless_any(std::move(planning.plan));
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/media/material.hpp"
+#include "engine/scene/addresses.hpp"
 #include "engine/scene/vulkan_formats.hpp"
 #include "shadergen/project/faults.hpp"
 
@@ -27,7 +28,7 @@ struct StandInImage {
 };
 
 struct Descriptor {
-  /// Empty for a uniform block or a bare sampler.
+  /// Empty for a uniform block or a bare sampler. For an acceleration structure, as PassSpec::mesh.
   std::string resource;
   SamplerSpec sampling;
   /// The pass writes this image too, and here sees it as it was before.
@@ -44,7 +45,10 @@ struct PassSlot {
   std::vector<Descriptor> descriptors;
   /// Each variable that is bound here, in any stage.
   std::vector<Binding> declarations;
+  /// The shader gives its array no length, so `binding` has the pass's `unsized_array_length`.
+  bool is_unsized = false;
 
+  [[nodiscard]] bool is_structure() const { return binding.type == DescriptorType::acceleration_structure; }
   [[nodiscard]] bool is_image() const { return binding.image.has_value(); }
   [[nodiscard]] bool is_buffer() const { return binding.type == DescriptorType::storage_buffer; }
 };
@@ -61,6 +65,7 @@ struct Plan {
   /// Ordered by set, then binding.
   std::vector<PassSlot> slots;
   std::vector<PushConstants> push_constants;
+  AddressPlan addresses;
   std::vector<StandInImage> stand_ins;
   /// Those of its descriptors' resources that SuppliedImages provides.
   std::vector<std::string> supplied_images;
@@ -69,6 +74,7 @@ struct Plan {
   std::vector<std::string> written_buffers;
   /// In all of its sets, bound or not.
   std::uint32_t descriptor_count = 0;
+  /// Of its first stage.
   std::array<std::uint32_t, 3> workgroup_size{};
   /// It replaces every channel of every pixel of its targets, so what they held does not matter.
   bool covers = false;
@@ -87,6 +93,9 @@ struct Plan {
 [[nodiscard]] Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const PassSpec& pass,
                                      std::span<const Shader> shaders);
 
+/// How many descriptors each array without a length gets: enough for the longest that the pass binds.
+[[nodiscard]] std::uint32_t unsized_array_length(const Description& scene, const PassSpec& pass);
+
 /// Whether it is an error by which `plan_pass` says that shaders do not fit their scene.
 [[nodiscard]] bool is_misfit(const Diagnostic& diagnostic);
 
@@ -97,6 +106,10 @@ struct Plan {
 /// Where in a Vertex each input that has a known name finds its values. The colour has binding 1 to itself,
 /// so that a draw can choose between a vertex's two.
 [[nodiscard]] std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Reflection& vertex);
+
+/// The array that ends the block, with the offsets and the stride that a mesh's own vertices or indices have.
+/// Fails with a message alone if a mesh cannot fill it.
+[[nodiscard]] Result<Member> array_in_mesh(std::span<const Member> block, const BufferSpec& buffer);
 
 /// The channels that the stage writes at a location. None, unless it is a fragment shader.
 [[nodiscard]] VkColorComponentFlags written_channels(const Reflection& stage, std::uint32_t location);

@@ -36,12 +36,16 @@ struct ShaderTraits {
 
 [[nodiscard]] ShaderTraits traits_of_code(const Shader& shader);
 
+[[nodiscard]] VkPipelineStageFlags2 pipeline_stage(Stage stage);
 [[nodiscard]] VkImageViewType view_type(const ImageType& image);
 
 /// Each of these says why the binding cannot be served, or is empty if it can: by any scene,
 [[nodiscard]] std::string why_unsupported(const Binding& binding, const VkPhysicalDeviceLimits& limits);
 /// by this image,
 [[nodiscard]] std::string why_unsuited(const Binding& binding, const ImageSpec& image);
+/// by the resource of this name as a buffer,
+[[nodiscard]] std::string why_unsuited(const Binding& block, const Description& scene,
+                                       const std::string& name);
 /// or by an image of that format on this device.
 [[nodiscard]] std::string why_device_cannot(const gpu::Vulkan& vk, const Binding& binding,
                                             std::string_view format_name);
@@ -61,5 +65,8 @@ void check_aliases(Planning& planning, PassSlot& slot);
 
 /// Fills every slot's descriptors with resources or stand-ins, and notes what the pass writes through them.
 void assign_resources(Planning& planning);
+
+/// The same for the buffer references in its blocks, and in the buffers that those lead to.
+void assign_addresses(Planning& planning);
 
 }  // namespace kiln::scene

@@ -34,6 +34,15 @@ VkClearColorValue clear_value(const std::array<float, 4>& colour, BaseType texel
   return value;
 }
 
+/// On each axis, and in all.
+std::pair<Size, std::uint64_t> group_limits(const gpu::Vulkan& vk, const PassSpec& pass) {
+  if (pass.kind == PassKind::compute)
+    return {std::to_array(vk.properties.limits.maxComputeWorkGroupCount), UINT64_MAX};
+  if (pass.has_task)
+    return {std::to_array(vk.mesh.maxTaskWorkGroupCount), vk.mesh.maxTaskWorkGroupTotalCount};
+  return {std::to_array(vk.mesh.maxMeshWorkGroupCount), vk.mesh.maxMeshWorkGroupTotalCount};
+}
+
 /// Records one repeat of a pass.
 class PassRecorder {
  public:
@@ -45,7 +54,7 @@ class PassRecorder {
     view_.draws_picture = has_named(spec_.targets, picture_name);
     view_.target_is_linear =
         !spec_.targets.empty() && holds_linear_light(*resources_.image(spec_.targets[0].name).shape().format);
-    if (spec_.kind == PassKind::compute) KILN_CHECK(count_groups());
+    if (spec_.kind == PassKind::compute || spec_.kind == PassKind::mesh) KILN_CHECK(count_groups());
     KILN_CHECK(prepare_images());
     KILN_CHECK(prepare_samples());
     prepare_material_textures(frame_, pass_);
@@ -65,32 +74,38 @@ class PassRecorder {
 
  private:
   [[nodiscard]] Size resolution() const {
-    const bool over_image =
-        spec_.threads && has_named(frame_.loaded.description.images, spec_.threads->of.name);
+    const bool over_image = spec_.kind == PassKind::compute && spec_.threads &&
+                            has_named(frame_.loaded.description.images, spec_.threads->of.name);
     if (over_image) return resources_.size_of(*spec_.threads);
     return resources_.size_of(plan_.written_images.empty() ? picture_name : plan_.written_images[0]);
   }
 
+  [[nodiscard]] Size threads() const {
+    if (spec_.threads) return resources_.size_of(*spec_.threads);
+    if (spec_.kind == PassKind::mesh || (plan_.written_images.empty() && plan_.written_buffers.empty()))
+      return {1, 1, 1};
+    return resources_.size_of(plan_.written_images.empty() ? plan_.written_buffers[0]
+                                                           : plan_.written_images[0]);
+  }
+
   Result<void> count_groups() {
-    Size threads{1, 1, 1};
-    if (spec_.threads) {
-      threads = resources_.size_of(*spec_.threads);
-    } else if (!plan_.written_images.empty() || !plan_.written_buffers.empty()) {
-      threads = resources_.size_of(plan_.written_images.empty() ? plan_.written_buffers[0]
-                                                                : plan_.written_images[0]);
-    }
+    const auto refuse = [&](std::string cause) {
+      return fail(codes::scene_limit, std::move(cause), to_utf8(frame_.loaded.description.file), spec_.line);
+    };
+    const Size wanted = threads();
+    const auto [most, most_in_all] = group_limits(vk_, spec_);
     for (std::size_t axis = 0; axis < groups_.size(); ++axis) {
-      groups_[axis] = (threads[axis] + plan_.workgroup_size[axis] - 1) / plan_.workgroup_size[axis];
-      const std::uint32_t most = vk_.properties.limits.maxComputeWorkGroupCount[axis];
-      if (groups_[axis] <= most) continue;
-      return fail(
-          codes::scene_limit,
-          fmt::format(
-              "{} threads make {} workgroups, and the device allows {}: raise the shader's local_size",
-              threads[axis], groups_[axis], most),
-          to_utf8(frame_.loaded.description.file), spec_.line);
+      const std::uint32_t size = spec_.counts_groups ? 1 : plan_.workgroup_size[axis];
+      groups_[axis] = (wanted[axis] + size - 1) / size;
+      if (groups_[axis] <= most[axis]) continue;
+      return refuse(fmt::format(
+          "{} threads make {} workgroups, and the device allows {}: raise the shader's local_size",
+          std::uint64_t{wanted[axis]} * plan_.workgroup_size[axis] / size, groups_[axis], most[axis]));
     }
-    return {};
+    const std::uint64_t in_all = std::uint64_t{groups_[0]} * groups_[1] * groups_[2];
+    if (in_all <= most_in_all) return {};
+    return refuse(
+        fmt::format("the pass has {} workgroups in all, and the device allows {}", in_all, most_in_all));
   }
 
   [[nodiscard]] bool reads_old(const std::string& name) const {
@@ -163,6 +178,10 @@ class PassRecorder {
           barriers.buffer(resources_.buffer(descriptor.resource).history, access_of(slot));
       }
     }
+    for (auto& [name, buffer] : resources_.buffers()) {
+      if (plan_.addresses.access.stages != 0 && buffer.has_address())
+        barriers.buffer(buffer.history, plan_.addresses.access);
+    }
     barriers.record(vk_, cmd_);
   }
 
@@ -200,8 +219,12 @@ class PassRecorder {
 
   Result<void> draw_without_mesh() {
     KILN_CHECK(bind_inputs(frame_, pass_, view_));
-    vk_.CmdDraw(cmd_, spec_.kind == PassKind::draw ? resources_.total(spec_.vertices) : 3,
-                resources_.total(spec_.instances), 0, 0);
+    if (spec_.kind == PassKind::mesh) {
+      vk_.CmdDrawMeshTasksEXT(cmd_, groups_[0], groups_[1], groups_[2]);
+    } else {
+      vk_.CmdDraw(cmd_, spec_.kind == PassKind::draw ? resources_.total(spec_.vertices) : 3,
+                  resources_.total(spec_.instances), 0, 0);
+    }
     return {};
   }
 

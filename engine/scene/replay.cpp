@@ -31,6 +31,7 @@ ResourceNames changing_inputs(const Description& scene, std::span<const Pass> pa
     if (slot.binding.writable && !slot.binding.readable) continue;
     for (const Descriptor& descriptor : slot.descriptors) inputs.insert(descriptor.resource);
   }
+  for (const AddressPlan::View& view : pass.plan->addresses.views) inputs.insert(view.buffer);
   std::erase_if(inputs, [&](const std::string& name) { return !changing.contains(name); });
   return inputs;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -10,9 +11,6 @@
 namespace kiln::scene {
 namespace {
 
-/// A lone shader's unsized array has an element for each pixel, within these bounds.
-constexpr std::uint64_t least_stand_in_elements = 65536;
-constexpr std::uint64_t most_stand_in_bytes = std::uint64_t{64} << 20;
 constexpr std::uint64_t max_buffer_bytes = std::uint64_t{1} << 30;
 
 Size texels_of(const ImageSize& size, VkExtent2D picture) {
@@ -69,59 +67,25 @@ void request_attachments(const PassSpec& pass, Reservation& reservation) {
         VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT | to_load;
 }
 
-struct BufferUse {
-  Pass* pass;
-  const Binding* binding;
-};
-
-/// Each buffer's uses, led by its first writer.
-std::map<std::string, std::vector<BufferUse>> uses_of_buffers(std::span<Pass> passes) {
-  std::map<std::string, std::vector<BufferUse>> uses;
-  for (Pass& pass : passes) {
+std::set<std::string> traced_meshes(std::span<const Pass> passes) {
+  std::set<std::string> meshes;
+  for (const Pass& pass : passes) {
     if (!pass.plan) continue;
-    pass.errors.clear();
     for (const PassSlot& slot : pass.plan->slots) {
-      if (!slot.is_buffer()) continue;
-      for (const Descriptor& descriptor : slot.descriptors)
-        uses[descriptor.resource].push_back({&pass, &slot.binding});
+      if (!slot.is_structure()) continue;
+      for (const Descriptor& descriptor : slot.descriptors) meshes.insert(descriptor.resource);
     }
   }
-  for (auto& [name, list] : uses)
-    std::ranges::stable_partition(list, [](BufferUse use) { return use.binding->writable; });
-  return uses;
+  return meshes;
 }
 
-void request_buffers(const Description& scene, std::span<Pass> passes, VkExtent2D picture,
-                     Reservation& reservation) {
-  for (const BufferSpec& declared : scene.buffers) {
-    const CountSpec count = declared.count.value_or(CountSpec{});
-    reservation.buffers[declared.name].layout.count =
-        product_of(count.of.name.empty() ? count.numbers : reservation.images.at(count.of.name).request.size);
-  }
-  for (const auto& [name, list] : uses_of_buffers(passes)) {
-    const BufferSpec* declared = find_named(scene.buffers, name);
-    BufferLayout layout{list[0].binding->members};
-    if (layout.stride() != 0 && declared != nullptr) {
-      layout.count = reservation.buffers[name].layout.count;
-    } else if (layout.stride() != 0) {
-      const std::uint64_t pixels =
-          std::max(std::uint64_t{picture.width} * picture.height, least_stand_in_elements);
-      layout.count = static_cast<std::uint32_t>(
-          std::clamp<std::uint64_t>(most_stand_in_bytes / layout.stride(), 1, pixels));
-    }
-    std::uint64_t bytes = layout.bytes();
-    for (const auto& [pass, binding] : list) {
-      bytes = std::max<std::uint64_t>(bytes, binding->size);
-      if (layouts_agree(layout.members, binding->members)) continue;
-      pass->errors.push_back(
-          {.code = codes::scene_buffer_layout,
-           .message = fmt::format("the pass lays out the buffer '{}' differently from the pass '{}'; "
-                                  "declare its block in a file that both include",
-                                  name, list[0].pass->spec->name),
-           .file = to_utf8(scene.file),
-           .line = pass->spec->line});
-    }
-    reservation.buffers[name] = {std::move(layout), std::max<std::uint64_t>(bytes, 1)};
+void store_addresses(const Recording& recording, const AddressMembers& members, StorageBuffer& holder,
+                     Resources& resources) {
+  if (members.empty()) return;
+  Barriers().buffer(holder.history, gpu::transfer_write).record(recording.vk, recording.cmd);
+  for (const AddressMember& member : members) {
+    recording.vk.CmdUpdateBuffer(recording.cmd, *holder.memory->handle, member.offset,
+                                 sizeof(VkDeviceAddress), &resources.buffer(member.buffer).memory->address);
   }
 }
 
@@ -141,8 +105,9 @@ Result<void> check_totals(const gpu::Vulkan& vk, const Description& scene, const
     bytes += image.request.bytes();
   }
   for (const auto& [name, buffer] : reservation.buffers) {
-    KILN_CHECK(
-        at_declaration(check_buffer_size(vk, name, buffer.bytes), scene, find_named(scene.buffers, name)));
+    // A mesh is read as a storage buffer too.
+    const std::uint64_t largest = std::max(buffer.bytes, buffer.mesh ? buffer.mesh->data.size : 0);
+    KILN_CHECK(at_declaration(check_buffer_size(vk, name, largest), scene, find_named(scene.buffers, name)));
     bytes += buffer.bytes;
   }
   std::uint64_t most = 0;
@@ -161,9 +126,16 @@ Result<Reservation> Resources::reserve(const gpu::Vulkan& vk, const LoadedScene&
                                        std::span<Pass> passes, VkExtent2D picture) {
   Reservation reservation;
   KILN_CHECK(request_images(vk, loaded, passes, picture, reservation));
-  request_buffers(loaded.description, passes, picture, reservation);
+  const auto count_of = [&](const CountSpec& count) {
+    return product_of(count.of.name.empty() ? count.numbers
+                                            : reservation.images.at(count.of.name).request.size);
+  };
+  reservation.buffers = request_buffers(loaded, passes, picture, count_of);
   KILN_CHECK(check_totals(vk, loaded.description, reservation));
   KILN_CHECK(allocate(vk, loaded.description, reservation));
+  for (const std::string& mesh : traced_meshes(passes)) {
+    KILN_TRY(reservation.structures[mesh], structure_of(vk, loaded, mesh));
+  }
   return reservation;
 }
 
@@ -223,7 +195,8 @@ Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene
   for (auto& [name, buffer] : reservation.buffers) {
     if (buffer.bytes == 0) continue;
     const StorageBuffer before = buffers_.contains(name) ? buffers_.at(name) : StorageBuffer();
-    KILN_TRY(buffer.memory, at_declaration(BufferMigrator::allocate(vk, before, buffer.layout, buffer.bytes),
+    KILN_TRY(buffer.memory, at_declaration(BufferMigrator::allocate(vk, before, buffer.layout, buffer.bytes,
+                                                                    buffer.needs_address),
                                            scene, find_named(scene.buffers, name)));
   }
   return {};
@@ -232,16 +205,48 @@ Result<void> Resources::allocate(const gpu::Vulkan& vk, const Description& scene
 Result<void> Resources::commit(const Recording& recording, Reservation reservation) {
   multisampler_.forget(recording);
   recording.retire_others(images_, reservation.images);
-  recording.retire_others(buffers_, reservation.buffers);
   for (auto& [name, image] : reservation.images)
     images_[name].reshape(recording, image.request, std::move(image.memory));
-  for (auto& [name, wanted] : reservation.buffers) {
+  for (auto& [mesh, structure] : std::exchange(structures_, std::move(reservation.structures)))
+    recording.retire(std::move(structure));
+  for (const auto& [mesh, structure] : structures_) structure->build(recording);
+  return commit_buffers(recording, reservation.buffers);
+}
+
+Result<void> Resources::commit_buffers(const Recording& recording, BufferRequests& requests) {
+  const bool voids_addresses = std::ranges::any_of(buffers_, [&](const auto& old) {
+    return old.second.has_address() && (!requests.contains(old.first) || requests.at(old.first).memory);
+  });
+  recording.retire_others(buffers_, requests);
+  for (auto& [name, wanted] : requests) {
     StorageBuffer& buffer = buffers_[name];
     // Until a shader gives it a layout, it can still say how many threads or vertices there are.
     if (!buffer.memory) buffer.layout.count = wanted.layout.count;
     KILN_CHECK(migrator_.reshape(recording, buffer, std::move(wanted.layout), std::move(wanted.memory)));
+    // The passes that stored addresses in it must then run again.
+    if (voids_addresses && wanted.has_own_addresses) buffer.last_reset = recording.frame;
+    if (wanted.mesh && std::exchange(buffer.mesh, wanted.mesh) != wanted.mesh)
+      KILN_CHECK(
+          migrator_.refill(recording, buffer, {{wanted.mesh, &wanted.mesh->data}, wanted.mesh_layout}));
   }
+  for (const auto& [name, wanted] : requests)
+    store_addresses(recording, wanted.addresses, buffer(name), *this);
   return {};
+}
+
+Result<std::shared_ptr<AccelerationStructure>> Resources::structure_of(const gpu::Vulkan& vk,
+                                                                       const LoadedScene& loaded,
+                                                                       const std::string& mesh) {
+  std::shared_ptr<const Mesh> source = loaded.assets.share_mesh(mesh);
+  if (!source) {
+    KILN_CHECK(stand_in_meshes_.load_mesh({vk, {}, nullptr}, mesh));
+    source = stand_in_meshes_.share_mesh(mesh);
+  }
+  if (structures_.contains(mesh) && structures_.at(mesh)->mesh() == source) return structures_.at(mesh);
+  return AccelerationStructure::allocate(vk, std::move(source)).map_error([&](Diagnostics errors) {
+    blame(errors, mesh);
+    return errors;
+  });
 }
 
 SceneImage* Resources::picture() {

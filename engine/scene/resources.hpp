@@ -1,9 +1,11 @@
-// The images and buffers of whichever version of a scene is being drawn.
+// The images, buffers and acceleration structures of whichever version of a scene is being drawn.
 #pragma once
 
 #include <map>
 #include <span>
 
+#include "engine/scene/acceleration_structure.hpp"
+#include "engine/scene/buffer_requests.hpp"
 #include "engine/scene/buffers.hpp"
 #include "engine/scene/images.hpp"
 #include "engine/scene/multisampler.hpp"
@@ -12,21 +14,19 @@
 
 namespace kiln::scene {
 
+/// By PassSpec::mesh.
+using Structures = std::map<std::string, std::shared_ptr<AccelerationStructure>>;
+
 /// The resources that one version of a scene needs, with new memory for those that change.
 struct Reservation {
   struct ForImage {
     ImageRequest request;
     SceneImage::Memory memory;
   };
-  struct ForBuffer {
-    BufferLayout layout;
-    /// 0 if no shader uses it.
-    std::uint64_t bytes = 0;
-    std::shared_ptr<const gpu::Buffer> memory;
-  };
 
   std::map<std::string, ForImage, std::less<>> images;
-  std::map<std::string, ForBuffer, std::less<>> buffers;
+  BufferRequests buffers;
+  Structures structures;
 };
 
 class Resources {
@@ -44,6 +44,9 @@ class Resources {
   /// The name must be one that a plan or the description gave to the last `commit`.
   [[nodiscard]] SceneImage& image(std::string_view name) { return images_.find(name)->second; }
   [[nodiscard]] StorageBuffer& buffer(std::string_view name) { return buffers_.find(name)->second; }
+  [[nodiscard]] VkAccelerationStructureKHR structure(const std::string& mesh) const {
+    return structures_.at(mesh)->handle();
+  }
   [[nodiscard]] Surface& surface(const Descriptor& descriptor) {
     return descriptor.sees_old ? image(descriptor.resource).old() : image(descriptor.resource).current();
   }
@@ -71,9 +74,16 @@ class Resources {
                               VkExtent2D picture, Reservation& reservation);
   Result<ImageRequest> request_for(const gpu::Vulkan& vk, const StandInImage& stand_in, VkExtent2D picture);
   Result<void> allocate(const gpu::Vulkan& vk, const Description& scene, Reservation& reservation) const;
+  Result<std::shared_ptr<AccelerationStructure>> structure_of(const gpu::Vulkan& vk,
+                                                              const LoadedScene& loaded,
+                                                              const std::string& mesh);
+  Result<void> commit_buffers(const Recording& recording, BufferRequests& requests);
 
   Images images_;
   Buffers buffers_;
+  Structures structures_;
+  /// Holds the shape that a lone shader traces.
+  Assets stand_in_meshes_;
   /// The noise of stand-ins, by size and by whether it is for a cube.
   std::map<std::pair<Size, bool>, std::shared_ptr<const Asset>> patterns_;
   SuppliedImages supplied_;

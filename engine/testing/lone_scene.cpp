@@ -71,10 +71,26 @@ class LoneScene {
         KILN_CHECK(check_for_misspelling(binding));
       }
     }
+    link_references_and_meshes();
     return std::move(scene_);
   }
 
  private:
+  /// A reference may be a member of any block, so this goes by the names in the source.
+  void link_references_and_meshes() {
+    for (const Binding& binding : shader_.bindings) {
+      const project::MeshSpec* mesh = project::find_named(manifest_.meshes, binding.name);
+      if (mesh == nullptr || binding.type != DescriptorType::acceleration_structure) continue;
+      scene_.meshes.push_back(*mesh);
+    }
+    if (std::ranges::count(shader_.required_features, "bufferDeviceAddress") == 0) return;
+    const project::DeclaredNames names = project::scan_names(scene_.passes[0].shaders, options_);
+    for (const project::BufferSpec& buffer : manifest_.buffers) {
+      if (names.members.contains(buffer.name) && !project::has_named(scene_.buffers, buffer.name))
+        add_buffer(buffer);
+    }
+  }
+
   [[nodiscard]] std::optional<std::string> declared_name(const Binding& binding) const {
     for (const std::string& name : scene::names_for(binding, 0)) {
       if (binding.image ? name != project::picture_name && project::has_named(manifest_.images, name)
@@ -106,7 +122,10 @@ class LoneScene {
   void link(const Binding& binding, const std::string& name) {
     scene_.passes[0].links.push_back({name, {name, test_.line}});
     if (binding.image) return add_image(name);
-    const project::BufferSpec& buffer = *project::find_named(manifest_.buffers, name);
+    add_buffer(*project::find_named(manifest_.buffers, name));
+  }
+
+  void add_buffer(const project::BufferSpec& buffer) {
     scene_.buffers.push_back(buffer);
     if (buffer.count) add_image(buffer.count->of.name);
   }

@@ -157,14 +157,18 @@ void read_shader_build(Table& table, const Description& scene, ShaderSpec& shade
   read_compiler_choice(table, scene.build, shader.build.compiler);
 }
 
+Stage stage_in_pass(const PassSpec& pass, std::size_t position) {
+  if (pass.kind == PassKind::compute) return Stage::compute;
+  if (pass.kind == PassKind::draw && !pass.has_surface_vertices && position == 0) return Stage::vertex;
+  if (pass.has_task && position == 0) return Stage::task;
+  return pass.kind == PassKind::mesh && position == (pass.has_task ? 1 : 0) ? Stage::mesh : Stage::fragment;
+}
+
 SourceSettings settings_in_pass(const PassSpec& pass, std::size_t position) {
   const ShaderSpec& shader = pass.shaders[position];
   SourceSettings settings = shader.build.source;
   if (settings.stage || !settings.is_hlsl_or_slang(shader.file, shader.build.compiler)) return settings;
-  const bool is_vertex = pass.kind == PassKind::draw && !pass.has_surface_vertices && position == 0;
-  settings.stage = pass.kind == PassKind::compute ? Stage::compute
-                   : is_vertex                    ? Stage::vertex
-                                                  : Stage::fragment;
+  settings.stage = stage_in_pass(pass, position);
   return settings;
 }
 

@@ -26,6 +26,9 @@ inline constexpr std::uint32_t key_codes = 256;
 /// After an image's name, these name images that exist without being declared.
 inline constexpr std::string_view previous_suffix = ".previous";
 inline constexpr std::string_view depth_suffix = ".depth";
+/// After a mesh's name, these name buffers.
+inline constexpr std::string_view vertices_suffix = ".vertices";
+inline constexpr std::string_view indices_suffix = ".indices";
 /// Of a pass that draws with the built-in material, unless it has a name.
 inline constexpr std::string_view model_pass_name = "model";
 
@@ -94,6 +97,16 @@ struct BufferSpec {
   std::uint32_t line = 0;
   /// The elements of its unsized array.
   std::optional<CountSpec> count;
+  /// The [meshes.NAME] whose vertices or indices it starts with. Its count is known once that is read.
+  std::string mesh;
+
+  [[nodiscard]] bool holds_indices() const { return name.ends_with(indices_suffix); }
+};
+
+struct MeshSpec {
+  std::string name;
+  /// As PassSpec::mesh.
+  Mention source;
 };
 
 /// The part of [shaders.NAME] that is not about drawing.
@@ -135,9 +148,11 @@ struct Link {
   std::string name;
   Mention resource;
   std::optional<SamplerSpec> sampling;
+  /// It is from a list, which may be longer than the shader's array.
+  bool is_listed = false;
 };
 
-enum class PassKind : std::uint8_t { full_screen, compute, draw };
+enum class PassKind : std::uint8_t { full_screen, compute, draw, mesh };
 enum class Schedule : std::uint8_t { always, once, on_reload };
 enum class Topology : std::uint8_t { triangles, triangle_strip, lines, line_strip, points };
 enum class Blend : std::uint8_t { none, alpha, premultiplied, add };
@@ -176,8 +191,13 @@ struct PassSpec {
   /// A binding that the scene has no resource for gets a stand-in, as a lone shader's do.
   bool takes_stand_ins = false;
 
-  /// Absent: the size of what the pass writes.
+  /// A task shader stands ahead of its mesh shader.
+  bool has_task = false;
+
+  /// Absent: the size of what a compute pass writes, or one workgroup of a mesh pass.
   std::optional<CountSpec> threads;
+  /// `threads` counts workgroups.
+  bool counts_groups = false;
 
   std::vector<Mention> targets;
   /// An empty name for none.
@@ -241,6 +261,9 @@ struct BuildSettings {
   bool keep_names = false;
 };
 
+/// The stage that the pass's key asks of its shader at `position`.
+[[nodiscard]] Stage stage_in_pass(const PassSpec& pass, std::size_t position);
+
 /// Those of the pass's shader at `position`. In HLSL and Slang, its place in the pass chooses the stage.
 [[nodiscard]] SourceSettings settings_in_pass(const PassSpec& pass, std::size_t position);
 
@@ -262,6 +285,7 @@ struct Description {
   std::vector<ShaderSpec> shaders;
   std::vector<ImageSpec> images;
   std::vector<BufferSpec> buffers;
+  std::vector<MeshSpec> meshes;
   std::vector<PassSpec> passes;
   BuildSettings build;
   /// The file of saved values, which need not exist.

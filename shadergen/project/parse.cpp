@@ -111,20 +111,54 @@ void read_image(Table& table, ImageSpec& image) {
   read_sampling(table, image.sampling);
 }
 
+void read_named_mesh(Table& table, MeshSpec& mesh) {
+  if (const auto shape = table.choice("shape", {shape_names.begin(), shape_names.end()}))
+    mesh.source = {std::string(shape_names[*shape]), table.line()};
+  if (table.read_path("file", mesh.source)) table.forbid({"shape"}, "to a mesh from a file");
+  if (!table.has("file") && !table.has("shape"))
+    table.fault(fmt::format("the mesh '{}' needs a 'file' or a 'shape'", mesh.name));
+}
+
+Link read_link(Table& table, std::string name, const toml::node& node) {
+  Link link{std::move(name), {node.value_or(std::string()), line_of(node)}};
+  if (node.is_table()) {
+    table.enter(node, "a binding", [&](Table& inner) {
+      inner.read("image", link.resource);
+      read_sampling(inner, link.sampling.emplace());
+    });
+  }
+  if (link.resource.name.empty()) {
+    table.fault(node,
+                fmt::format("'{}' must be bound to a name in quotes, to a table with an 'image', or to a "
+                            "list of those",
+                            link.name));
+  }
+  return link;
+}
+
 void read_links(Table& table, std::vector<Link>& links) {
-  table.for_each("bind", [&](std::string name, const toml::node& node) {
-    Link& link = links.emplace_back(Link{std::move(name), {node.value_or(std::string()), line_of(node)}});
-    if (node.is_table()) {
-      table.enter(node, "a binding", [&](Table& inner) {
-        inner.read("image", link.resource);
-        read_sampling(inner, link.sampling.emplace());
-      });
-    }
-    if (link.resource.name.empty()) {
-      table.fault(node, fmt::format("'{}' must be bound to a name in quotes, or to a table with an 'image'",
-                                    link.name));
-    }
+  table.for_each("bind", [&](const std::string& name, const toml::node& node) {
+    const toml::array* list = node.as_array();
+    if (list == nullptr || list->empty()) return links.push_back(read_link(table, name, node));
+    for (std::size_t at = 0; at < list->size(); ++at)
+      links.emplace_back(read_link(table, fmt::format("{}[{}]", name, at), (*list)[at])).is_listed = true;
   });
+}
+
+void read_threads(Table& table, PassSpec& pass) {
+  pass.counts_groups = table.has("groups");
+  if (pass.counts_groups) table.forbid({"threads"}, "to a pass with 'groups'");
+  pass.threads = read_count(table, pass.counts_groups ? "groups" : "threads", 3);
+}
+
+/// The key `mesh` takes a mesh shader as well as a mesh.
+bool has_mesh_shader(Table& table, const Description& scene) {
+  const toml::node* node = table.find("mesh");
+  const std::string name = node != nullptr ? node->value_or(std::string()) : "";
+  constexpr std::array<std::string_view, 5> extensions{".mesh", ".glsl", ".hlsl", ".slang", ".spv"};
+  return table.has("task") || std::ranges::count(extensions, lower_case_extension(utf8_path(name))) != 0 ||
+         (has_named(scene.shaders, name) && !has_named(scene.meshes, name) &&
+          std::ranges::count(shape_names, name) == 0);
 }
 
 void read_clear(Table& table, PassSpec& pass) {
@@ -179,10 +213,24 @@ void read_geometry(Table& table, PassSpec& pass, bool is_first) {
     table.fault("a pass with a 'vertex' shader needs a 'mesh', or a number of 'vertices'");
 }
 
-void read_pass(Table& table, PassSpec& pass, bool is_first) {
+void read_mesh_pass(Table& table, PassSpec& pass) {
+  pass.kind = PassKind::mesh;
+  pass.has_task = table.has("task");
+  read_threads(table, pass);
+  table.choose("cull", pass.state.cull, {"none", "back", "front"});
+  table.forbid({"vertex", "vertices", "instances", "topology", "materials", "skybox"},
+               "to a pass with a mesh shader");
+  if (!table.has("mesh")) table.fault("a pass with a 'task' shader needs a 'mesh' shader");
+}
+
+void read_pass(Table& table, Description& scene) {
+  const bool is_first = scene.passes.empty();
+  const bool is_mesh_pass = has_mesh_shader(table, scene);
+  PassSpec& pass = scene.passes.emplace_back();
   pass.line = table.line();
   if (Mention name; table.read("name", name)) pass.name = name.name;
-  for (const std::string_view stage : {"compute", "vertex", "fragment"}) {
+  for (const std::string_view stage : {"compute", "task", "mesh", "vertex", "fragment"}) {
+    if (stage == "mesh" && !is_mesh_pass) continue;
     if (Mention shader; table.read_path(stage, shader)) pass.shaders.push_back({shader.name, shader.line});
   }
   read_defines(table, pass.defines);
@@ -193,14 +241,15 @@ void read_pass(Table& table, PassSpec& pass, bool is_first) {
 
   if (table.has("compute")) {
     pass.kind = PassKind::compute;
-    pass.threads = read_count(table, "threads", 3);
-    table.forbid({"vertex", "fragment", "targets", "clear", "blend", "depth", "depth_write", "mesh",
+    read_threads(table, pass);
+    table.forbid({"task", "vertex", "fragment", "targets", "clear", "blend", "depth", "depth_write", "mesh",
                   "vertices", "instances", "topology", "cull", "samples", "materials", "skybox"},
                  "to a compute pass");
     return;
   }
   read_attachments(table, pass);
-  table.forbid({"threads"}, "to a pass without a 'compute' shader");
+  if (is_mesh_pass) return read_mesh_pass(table, pass);
+  table.forbid({"threads", "groups"}, "to a pass without a 'compute' or a mesh shader");
   pass.has_surface_vertices = table.has("mesh") && !table.has("vertex");
   if (table.has("vertex") || pass.has_surface_vertices) {
     pass.kind = PassKind::draw;
@@ -226,10 +275,10 @@ void read_root(Table& root, Description& scene) {
   root.enter_each("buffers", [&](const std::string& name, Table& table) {
     scene.buffers.push_back({name, table.line(), read_count(table, "count")});
   });
-  root.enter_list("passes", "pass", [&](Table& table) {
-    const bool is_first = scene.passes.empty();
-    read_pass(table, scene.passes.emplace_back(), is_first);
+  root.enter_each("meshes", [&](const std::string& name, Table& table) {
+    read_named_mesh(table, scene.meshes.emplace_back(MeshSpec{name}));
   });
+  root.enter_list("passes", "pass", [&](Table& table) { read_pass(table, scene); });
   if (std::ranges::any_of(scene.passes, [](const PassSpec& pass) { return pass.shaders.empty(); }))
     scene.camera.frame();
   root.enter("camera", "[camera]", [&](Table& table) { read_camera(table, scene.camera); });

@@ -23,9 +23,11 @@ class Resolver {
   Resolver(Description& scene, Faults& faults) : scene_(scene), faults_(faults) {}
 
   void run() {
-    if (std::max({scene_.passes.size(), scene_.images.size(), scene_.buffers.size()}) > max_items) {
-      return faults_.add(codes::scene_limit, 0,
-                         fmt::format("a scene may have {} each of passes, images and buffers", max_items));
+    if (std::max({scene_.passes.size(), scene_.images.size(), scene_.buffers.size(), scene_.meshes.size()}) >
+        max_items) {
+      return faults_.add(
+          codes::scene_limit, 0,
+          fmt::format("a scene may have {} each of passes, images, buffers and meshes", max_items));
     }
     if (!has_named(scene_.images, picture_name))
       scene_.images.push_back({.name = std::string(picture_name), .format = "rgba8"});
@@ -34,6 +36,7 @@ class Resolver {
     for (ShaderSpec& shader : scene_.shaders) shader.file = beside_scene(shader.file);
     for (ImageSpec& image : scene_.images) resolve_image(image);
     for (const BufferSpec& buffer : scene_.buffers) resolve_buffer(buffer);
+    for (MeshSpec& mesh : scene_.meshes) resolve_named_mesh(mesh);
     for (PassSpec& pass : scene_.passes) resolve_attachments(pass);
     for (PassSpec& pass : scene_.passes) resolve_pass(pass);
   }
@@ -72,6 +75,15 @@ class Resolver {
     if (has_named(scene_.images, buffer.name))
       fault(buffer.line, fmt::format("'{}' names both an image and a buffer", buffer.name));
     if (buffer.count && !buffer.count->of.name.empty()) declared_image(buffer.count->of);
+  }
+
+  void resolve_named_mesh(MeshSpec& mesh) {
+    check_declared_name(mesh.name, mesh.source.line);
+    if (has_named(scene_.images, mesh.name) || has_named(scene_.buffers, mesh.name))
+      fault(mesh.source.line, fmt::format("'{}' names both a mesh and an image or a buffer", mesh.name));
+    resolve_mesh(mesh.source);
+    for (const std::string_view suffix : {vertices_suffix, indices_suffix})
+      scene_.buffers.push_back({mesh.name + std::string(suffix), mesh.source.line, CountSpec{}, mesh.name});
   }
 
   const ImageSpec* declared_image(const Mention& mention) {
@@ -205,12 +217,16 @@ class Resolver {
     for (ShaderSpec& shader : pass.shaders) resolve_shader(shader, pass);
     name_pass(pass);
     check_sizes_agree(pass);
-    resolve_mesh(pass.mesh);
+    if (const MeshSpec* named = find_named(scene_.meshes, pass.mesh.name)) {
+      pass.mesh = named->source;
+    } else {
+      resolve_mesh(pass.mesh);
+    }
     resolve_resource(pass.vertices.of);
     resolve_resource(pass.instances.of);
     if (pass.threads) resolve_resource(pass.threads->of);
     for (const Link& link : pass.links) {
-      resolve_resource(link.resource);
+      if (!has_named(scene_.meshes, link.resource.name)) resolve_resource(link.resource);
       ImageSpec* image = find_named(scene_.images, link.resource.name);
       if (image != nullptr && link.sampling) image->mipmaps |= link.sampling->filter == Filter::mipmap;
     }

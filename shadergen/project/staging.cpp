@@ -43,7 +43,8 @@ Result<void> check_mesh_name(const fs::path& mesh) {
 }
 
 Result<void> replace_meshes(Description& scene, const fs::path& mesh) {
-  bool has_mesh = false;
+  bool has_mesh = !scene.meshes.empty();
+  for (MeshSpec& named : scene.meshes) named.source.name = to_utf8(mesh);
   for (PassSpec& pass : scene.passes) {
     if (pass.mesh.name.empty()) continue;
     pass.mesh.name = to_utf8(mesh);

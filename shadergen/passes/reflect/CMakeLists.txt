@@ -1,1 +1,1 @@
-target_sources(kiln_shadergen PRIVATE declarations.cpp reflect.cpp resources.cpp)
+target_sources(kiln_shadergen PRIVATE declarations.cpp references.cpp reflect.cpp resources.cpp)

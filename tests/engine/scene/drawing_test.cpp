@@ -89,8 +89,8 @@ TEST_F(Drawing, WhatCannotBeServedIsRefusedByNameAndThePictureStays) {
       {"layout(binding = 0) uniform Huge { vec4 v[5000]; };", "v[7]", "'Huge'"},
       {"layout(location = 1) out vec4 second;", "second = vec4(1)", "'second'"},
       {"#extension GL_EXT_buffer_reference : require\nlayout(buffer_reference) buffer R { vec4 v; };"
-       "layout(push_constant) uniform P { R r; };",
-       "r.v", "buffer_reference"}};
+       "layout(binding = 0) buffer B { R lists[2]; };",
+       "lists[1].v", "'lists'"}};
   for (const auto& [declarations, colour, name] : cases) {
     dir.write("a.frag", fragment(declarations, colour));
     EXPECT_TRUE(complains(name)) << name;
