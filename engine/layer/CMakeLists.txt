@@ -2,7 +2,11 @@
 if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   return()
 endif()
-set(platform ${PROJECT_SOURCE_DIR}/shadergen/platform/$<IF:$<BOOL:${WIN32}>,windows,posix>)
+if(WIN32)
+  set(platform ${PROJECT_SOURCE_DIR}/shadergen/platform/windows)
+else()
+  set(platform ${PROJECT_SOURCE_DIR}/shadergen/platform/posix)
+endif()
 
 # Apart from the library, so that tests can link its parts.
 add_library(kiln_layer_core STATIC
@@ -20,21 +24,33 @@ target_link_libraries(kiln_layer_core PUBLIC kiln_layer_sources kiln_layer_inspe
 # Each command then reaches its route in one jump.
 set_target_properties(kiln_layer_core PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
-add_library(kiln_layer MODULE entry_point.cpp)
-target_link_libraries(kiln_layer PRIVATE kiln_layer_core)
+if(NOT WIN32)
+  target_sources(kiln_layer_core PRIVATE ${platform}/own_libraries.cpp)
+endif()
+
+# Makes a library that the loader can load. Any further sources take the place of the core's.
+function(kiln_add_layer_library target)
+  set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  add_library(${target} MODULE ${here}/entry_point.cpp ${ARGN})
+  target_link_libraries(${target} PRIVATE kiln_layer_core)
+  if(WIN32)
+    target_sources(${target} PRIVATE ${here}/exports.def)
+    return()
+  endif()
+  # With nothing else exported, the libraries that are linked in neither replace a program's own nor are replaced.
+  target_sources(${target} PRIVATE ${here}/no_static_destructors.cpp)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${here}/exports.map LINKER:--wrap=__cxa_atexit)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${here}/exports.map)
+endfunction()
+
+kiln_add_layer_library(kiln_layer)
 # The expression keeps a generator with several configurations from adding a folder.
 set(folder ${PROJECT_BINARY_DIR}/lib/kiln)
 set_target_properties(kiln_layer PROPERTIES OUTPUT_NAME VkLayer_kiln LIBRARY_OUTPUT_DIRECTORY $<1:${folder}>)
 if(WIN32)
   set_target_properties(kiln_layer PROPERTIES PREFIX "")
-  target_sources(kiln_layer PRIVATE exports.def)
   set(library_path ".\\\\VkLayer_kiln.dll")
 else()
-  # With nothing else exported, the libraries that are linked in neither replace a program's own nor are replaced.
-  target_sources(kiln_layer PRIVATE no_static_destructors.cpp)
-  target_link_options(kiln_layer PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                      LINKER:--wrap=__cxa_atexit)
-  set_target_properties(kiln_layer PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   set(library_path ./libVkLayer_kiln.so)
 endif()
 cmake_language(DEFER DIRECTORY ${PROJECT_SOURCE_DIR} CALL add_dependencies kiln kiln_layer)

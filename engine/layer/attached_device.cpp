@@ -105,8 +105,12 @@ Clock::time_point AttachedDevice::follow_program() {
   const Clock::time_point now = Clock::now();
   const bool wants_uses =
       inspection_.wants_uses() || reloads_.awaits_uses() || session_->modules().is_searching();
-  if (wants_uses && now >= next_census_) {
-    census.open(inspection_.wants_times());
+  if (census.is_open()) {
+    // A program that draws on demand may leave it open for good.
+    if (!census.is_timed() && inspection_.take_turn_at_timing()) census.open(true);
+    next_census_ = now + 500ms;
+  } else if (wants_uses && now >= next_census_) {
+    census.open(inspection_.take_turn_at_timing());
     next_census_ = now + 500ms;
   }
   const bool is_busy = !reloads_.is_idle() || !submissions.is_idle();

@@ -168,9 +168,13 @@ extern "C" VkResult VKAPI_CALL
 vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* negotiation) {
   constexpr std::uint32_t version = 2;
   if (negotiation->loaderLayerInterfaceVersion < version) return VK_ERROR_INITIALIZATION_FAILED;
-  // The loader closes a layer with each instance, but its tables and its handler for exit are the process's.
   static std::once_flag once;
-  std::call_once(once, kiln::platform::keep_this_library_loaded);
+  std::call_once(once, [] {
+    // The loader closes a layer with each instance, but its tables and its handler for exit are the
+    // process's.
+    kiln::platform::keep_this_library_loaded();
+    kiln::layer::guarded(kiln::platform::prefer_own_libraries);
+  });
   negotiation->loaderLayerInterfaceVersion = version;
   negotiation->pfnGetInstanceProcAddr = kiln::layer::get_instance_proc_addr;
   negotiation->pfnGetDeviceProcAddr = kiln::layer::get_device_proc_addr;

@@ -1,5 +1,7 @@
 #include "engine/layer/inspection.hpp"
 
+#include <algorithm>
+
 #include <kiln/utf8_path.hpp>
 
 #include "engine/layer/pipelines/tint.hpp"
@@ -61,7 +63,21 @@ void Inspection::highlight(std::uint64_t id, Highlight highlight) {
     parts_.reloads.highlight(pipeline, highlight);
 }
 
+bool Inspection::take_turn_at_timing() {
+  // Two timestamps cost several times as much as a bind and a draw.
+  constexpr std::uint64_t runs_for_each_frame = 100;
+  constexpr std::uint64_t most_frames_between = 1000;
+  const std::uint64_t frame = parts_.census.frame();
+  if (!wants_times_ || !wants_uses() ||
+      frame < timed_in_ + std::min(runs_timed_ / runs_for_each_frame, most_frames_between))
+    return false;
+  timed_in_ = frame;
+  runs_timed_ = 0;
+  return true;
+}
+
 void Inspection::add_times(std::span<const Submissions::FrameTime> times) {
+  runs_timed_ += times.size();
   for (const auto& [frame, time] : times) {
     const std::shared_ptr<ProgramPipeline> pipeline = parts_.objects.pipeline_with_key(time.key);
     if (!pipeline) continue;

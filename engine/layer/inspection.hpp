@@ -31,7 +31,8 @@ class Inspection final : public InspectedDevice {
   void add_times(std::span<const Submissions::FrameTime> times);
   /// Whether the window is showing which pipelines are in use.
   [[nodiscard]] bool wants_uses() const { return Clock::now() < listed_until_; }
-  [[nodiscard]] bool wants_times() const { return wants_times_ && wants_uses(); }
+  /// Whether a census that opens now should be timed. The more a frame has to time, the fewer are.
+  [[nodiscard]] bool take_turn_at_timing();
 
  private:
   struct Times {
@@ -49,6 +50,9 @@ class Inspection final : public InspectedDevice {
   std::map<std::uint64_t, Times> times_;
   Clock::time_point listed_until_;
   bool wants_times_ = false;
+  /// The frame in which timing last began, and the runs that it has brought.
+  std::uint64_t timed_in_ = 0;
+  std::uint64_t runs_timed_ = 0;
 };
 
 }  // namespace kiln::layer

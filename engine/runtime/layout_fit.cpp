@@ -51,6 +51,14 @@ bool covers(const HostLayout& layout, Stage stage, const PushConstants& block) {
   });
 }
 
+/// Of the stage with that original. Without one it is empty, which blames the pipeline as a whole.
+std::string file_of(const PipelineInputs& inputs, const Shader* original) {
+  for (const ShaderSource& source : inputs.config->stages) {
+    if (original != nullptr && source.original.get() == original) return to_utf8(source.file);
+  }
+  return {};
+}
+
 bool uses_too(const Shader* original, const Binding& binding) {
   return original != nullptr && std::ranges::any_of(original->reflection.bindings, [&](const Binding& own) {
            return own.used && own.set == binding.set && own.binding == binding.binding &&
@@ -96,13 +104,14 @@ Result<HostLayout> reflected_layout(std::span<const Shader> shaders, const VkPhy
 
 Result<void> check_fit(const PipelineInputs& inputs, const HostLayout& layout) {
   Diagnostics errors;
-  const auto mismatch = [&](std::string message) {
-    errors.push_back({.code = codes::layout_mismatch, .message = std::move(message)});
-  };
   for (std::size_t at = 0; at < inputs.shaders.size(); ++at) {
     const Shader& shader = inputs.shaders[at];
     const Shader* original = inputs.originals[at].shader;
     const Stage stage = shader.reflection.stage;
+    const auto mismatch = [&](std::string message) {
+      errors.push_back(
+          {.code = codes::layout_mismatch, .message = std::move(message), .file = file_of(inputs, original)});
+    };
     for (const Binding& binding : shader.reflection.bindings) {
       const std::string cause = binding.used ? misfit(binding, stage, layout) : "";
       if (cause.empty() || uses_too(original, binding)) continue;

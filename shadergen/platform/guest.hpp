@@ -22,6 +22,10 @@ class BlockedSignals {
 /// The library then stays until the process ends, however often it is closed.
 void keep_this_library_loaded();
 
+/// Makes the library, and the shared libraries that it alone needs, use each other where the program has
+/// symbols of the same names. The runtimes of C and C++ stay the program's, and with them its allocator.
+void prefer_own_libraries();
+
 /// Calls it when the process exits, ahead of the destructors of the libraries that are loaded by now. It is
 /// not called where the system has ended all other threads by then, as Windows has.
 void call_before_exit(void (*function)());

@@ -5,6 +5,8 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/platform/paths.hpp"
+
 namespace kiln::layer {
 
 void Terminal::print(Diagnostic diagnostic) const {
@@ -36,7 +38,7 @@ void Terminal::note_once(const std::string& message) {
 }
 
 std::string Terminal::name_of(const std::filesystem::path& file) const {
-  const std::filesystem::path relative = file.lexically_relative(folder_);
+  const std::filesystem::path relative = platform::relative_path(file, folder_);
   return to_utf8(relative.empty() || *relative.begin() == ".." ? file : relative);
 }
 

@@ -15,6 +15,9 @@ void keep_this_library_loaded() {
                      &within_this_library, &library);
 }
 
+// Each import names its library.
+void prefer_own_libraries() {}
+
 void call_before_exit(void (* /*function*/)()) {}
 
 }  // namespace kiln::platform
