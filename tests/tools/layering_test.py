@@ -94,7 +94,8 @@ class Layering(unittest.TestCase):
 
     def test_hosts_use_only_the_runtimes_public_headers(self):
         included = includes_by_folder()
-        for folder in ("engine/scene", "engine/ui/inspector", "engine/ui/editor", "engine/app", "engine/testing"):
+        hosts = ("engine/scene", "engine/ui", "engine/app", "engine/testing", "engine/layer")
+        for folder in (folder for folder in included if folder.startswith(hosts)):
             private = {name for name in included[folder] if name.startswith(("engine/runtime/", "engine/debug/"))}
             self.assertEqual(private, set(), folder)
 
