@@ -8,9 +8,9 @@
 #pragma kiln_material
 
 layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
+layout(location = 1) centroid in vec3 normal;
 layout(location = 2) in vec2 uv0;
-layout(location = 3) in vec4 vertex_color;
+layout(location = 3) centroid in vec4 vertex_color;
 layout(location = 4) in vec4 tangent;
 layout(location = 5) in vec2 uv1;
 layout(location = 0) out vec4 result;

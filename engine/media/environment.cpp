@@ -93,10 +93,12 @@ Triple through_texel(std::uint32_t side, std::uint32_t column, std::uint32_t row
                       (static_cast<float>(row % side) + y) * scale - 1);
 }
 
-Triple sample_cube(const LightMap& cube, Triple to) {
+/// With a `border` of 1, each face has a rim of its neighbours' texels, and so no seam shows.
+Triple sample_cube(const LightMap& cube, Triple to, float border) {
+  const float reach = 0.5F - border / static_cast<float>(cube.width);
   const Triple size{std::abs(to.x), std::abs(to.y), std::abs(to.z)};
   const auto on_face = [&](std::uint32_t face, float s, float t, float major) {
-    return cube.at(0.5F + 0.5F * s / major, 0.5F + 0.5F * t / major, face * cube.width, cube.width);
+    return cube.at(0.5F + reach * s / major, 0.5F + reach * t / major, face * cube.width, cube.width);
   };
   if (size.x >= size.y && size.x >= size.z)
     return to.x > 0 ? on_face(0, -to.z, -to.y, size.x) : on_face(1, to.z, -to.y, size.x);
@@ -121,6 +123,16 @@ LightMap make_cube(std::uint32_t side, const Light& light) {
   return cube;
 }
 
+LightMap with_border(const LightMap& cube) {
+  const std::uint32_t side = cube.width + 2;
+  const auto place = [&](std::uint32_t texel) {
+    return (2 * static_cast<float>(texel) - 1) / static_cast<float>(cube.width) - 1;
+  };
+  return make_cube(side, [&](std::uint32_t column, std::uint32_t row) {
+    return sample_cube(cube, through_face(row / side, place(column), place(row % side)), 0);
+  });
+}
+
 /// Hammersley's points, as directions about +z. `cosine` gives a direction's z from a number between 0 and 1.
 template <class Cosine>
 std::vector<Triple> spread_directions(std::uint32_t count, const Cosine& cosine) {
@@ -142,6 +154,7 @@ std::vector<Triple> ggx_half_vectors(std::uint32_t count, float alpha) {
       count, [&](float share) { return std::sqrt((1 - share) / (1 + (alpha * alpha - 1) * share)); });
 }
 
+/// The pyramid's cubes have borders.
 LightMap blurred_by_ggx(const std::vector<LightMap>& pyramid, std::uint32_t side, float roughness,
                         std::uint32_t count) {
   const float alpha = roughness * roughness;
@@ -165,7 +178,7 @@ LightMap blurred_by_ggx(const std::vector<LightMap>& pyramid, std::uint32_t side
     const Triple bitangent = normal.cross(tangent);
     Triple sum;
     for (const auto& [to, level] : samples)
-      sum = sum + sample_cube(*level, tangent * to.x + bitangent * to.y + normal * to.z) * to.z;
+      sum = sum + sample_cube(*level, tangent * to.x + bitangent * to.y + normal * to.z, 1) * to.z;
     return sum * (1 / total);
   });
 }
@@ -222,18 +235,20 @@ Environment prefilter(Texels panorama, LightMap cube) {
   const std::uint32_t side = cube.width;
   Texels specular = cube_texels(cube);
   std::vector<LightMap> pyramid;
-  pyramid.push_back(std::move(cube));
-  while (pyramid.back().width > coarsest_side) pyramid.push_back(halved(pyramid.back()));
+  Texels irradiance;
+  for (; cube.width >= coarsest_side; cube = halved(cube)) {
+    pyramid.push_back(with_border(cube));
+    if (cube.width == irradiance_side) irradiance = cube_texels(irradiance_from(cube));
+  }
 
   for (; specular.levels < specular_levels; ++specular.levels) {
     const std::uint32_t level = specular.levels;
     // Wider lobes need more samples, and their levels have fewer texels to pay for them.
-    const std::uint32_t count = std::min(8U << 2 * level, 1024U);
+    const std::uint32_t count = std::min(16U << 2 * level, 1024U);
     const float roughness = static_cast<float>(level) / (specular_levels - 1);
     append_halves(blurred_by_ggx(pyramid, side >> level, roughness, count), specular.bytes);
   }
-  const LightMap& source = *std::ranges::find(pyramid, irradiance_side, &LightMap::width);
-  return {std::move(panorama), std::move(specular), cube_texels(irradiance_from(source))};
+  return {std::move(panorama), std::move(specular), std::move(irradiance)};
 }
 
 /// What is negative or not a number gives no light, and an infinity would flood every blurred texel.

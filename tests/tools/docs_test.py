@@ -113,6 +113,10 @@ class Examples(HostCase):
             self.write(name, SKY)
         self.write("waves.glsl", "void mainImage(out vec4 colour, vec2 place) { colour = vec4(1); }")
         self.kiln("compile", "sky.frag", "-o", "water.spv")
+        self.kiln("render", "sky.frag", "--size", "8x4", "-o", "sky.hdr")
+        self.kiln("new", "material")
+        for name in ("model.glb", "other.glb"):
+            shutil.copy(ROOT / "assets/scenes/bloom/gem.gltf", self.dir / name)
         for example in outside_tutorial("toml"):
             with self.subTest(example.place):
                 self.use_toml(example.text)

@@ -96,7 +96,9 @@ class Strip:
 
     def accessor(self, rows):
         view = self.view(b"".join(struct.pack(f"<{len(row)}f", *row) for row in rows))
-        return self.add("accessors", {"bufferView": view, "componentType": 5126, "count": 4, "type": f"VEC{len(rows[0])}"})
+        return self.add(
+            "accessors", {"bufferView": view, "componentType": 5126, "count": 4, "type": f"VEC{len(rows[0])}"}
+        )
 
     def texture(self, rows, **sampler):
         image = self.add("images", {"bufferView": self.view(png(rows)), "mimeType": "image/png"})
@@ -105,7 +107,10 @@ class Strip:
     def square(self, material, z=0, node=None, **attributes):
         """In a new cell, or with a `z` in the last one. Each of `attributes` has one value for all corners."""
         self.cells += z == 0
-        given = {"POSITION": [(-1, -1, 0), (1, -1, 0), (-1, 1, 0), (1, 1, 0)], "TEXCOORD_0": [(0, 1), (1, 1), (0, 0), (1, 0)]}
+        given = {
+            "POSITION": [(-1, -1, 0), (1, -1, 0), (-1, 1, 0), (1, 1, 0)],
+            "TEXCOORD_0": [(0, 1), (1, 1), (0, 0), (1, 0)],
+        }
         given |= {name: [value] * 4 for name, value in attributes.items()}
         accessors = {name: self.accessor(rows) for name, rows in given.items()}
         primitive = {"attributes": accessors, "mode": 5, "material": self.add("materials", material)}
@@ -134,7 +139,9 @@ class ModelCase(KilnCase):
     def cells(self, strip, scene="", keys=""):
         """The colour in the middle of each cell."""
         self.write("a.gltf", strip.text())
-        self.write("kiln.toml", f"version = 1\n{FROM_THE_FRONT}{scene}\n[[passes]]\nmesh = 'a.gltf'\nclear = [0, 0, 0]\n{keys}")
+        self.write(
+            "kiln.toml", f"version = 1\n{FROM_THE_FRONT}{scene}\n[[passes]]\nmesh = 'a.gltf'\nclear = [0, 0, 0]\n{keys}"
+        )
         return [pixel[:3] for pixel in self.floats(3 * strip.cells, 3)[1][1::3]]
 
     def assert_near(self, got, wanted, within=0.002):
@@ -158,7 +165,9 @@ class Material(ModelCase):
         base, light = (0.9, 0.5, 0.1), unit((0.3, 0.5, 0.8))
         for metallic, roughness, normal in cases:
             strip.square(pbr([*base, 1], metallicFactor=metallic, roughnessFactor=roughness), NORMAL=normal)
-        got = self.cells(strip, self.sky(lambda _: (0, 0, 0)) + f"parameters = {{ light_direction = {light}, light_intensity = 1 }}")
+        got = self.cells(
+            strip, self.sky(lambda _: (0, 0, 0)) + f"parameters = {{ light_direction = {light}, light_intensity = 1 }}"
+        )
         for at, (metallic, roughness, n) in enumerate(cases):
             v = view_of(at, len(cases))
             wanted = [specified_brdf((level, metallic, roughness), n, v, light) * dot(n, light) for level in base]
@@ -266,11 +275,18 @@ class Material(ModelCase):
     def test_a_stored_scene_keeps_its_own_values_colours_and_sides(self):
         strip = Strip()
         broken = {"index": strip.add("textures", {"source": strip.add("images", {"uri": "gone.png"})})}
-        strip.square(pbr([0.5, 1, 1, 0.5], baseColorTexture=broken) | {"alphaMode": "BLEND"}, node={"rotation": [0, 1, 0, 0]})
+        strip.square(
+            pbr([0.5, 1, 1, 0.5], baseColorTexture=broken) | {"alphaMode": "BLEND"}, node={"rotation": [0, 1, 0, 0]}
+        )
         block = "layout(binding = 0) uniform M {\nvec4 base_color_factor; // @default(1, 0.5, 1, 1)\nfloat metallic_factor;\n};"
-        self.write("a.frag", fragment(block + "layout(location = 3) in vec4 c;", "c * base_color_factor + metallic_factor"))
+        self.write(
+            "a.frag", fragment(block + "layout(location = 3) in vec4 c;", "c * base_color_factor + metallic_factor")
+        )
         self.assert_near(self.cells(strip, keys="fragment = 'a.frag'"), [(0.5, 0.5, 1)])
-        self.assert_near(self.cells(strip, keys="fragment = 'a.frag'\nmaterials = true\ncull = 'none'\nblend = 'none'"), [(1.5, 2, 2)])
+        self.assert_near(
+            self.cells(strip, keys="fragment = 'a.frag'\nmaterials = true\ncull = 'none'\nblend = 'none'"),
+            [(1.5, 2, 2)],
+        )
 
 
 class Environment(ModelCase):
@@ -281,7 +297,12 @@ class Environment(ModelCase):
         samplers = "layout(binding = 0) uniform samplerCube environment_specular;\n"
         samplers += "layout(binding = 1) uniform samplerCube environment_irradiance;\n"
         samplers += f"#define D vec3[]({listed})[int(gl_FragCoord.x)]\n#define Y int(gl_FragCoord.y)"
-        self.write("a.frag", fragment(samplers, "Y < 2 ? textureLod(environment_specular, D, 5 * Y) : texture(environment_irradiance, D)"))
+        self.write(
+            "a.frag",
+            fragment(
+                samplers, "Y < 2 ? textureLod(environment_specular, D, 5 * Y) : texture(environment_irradiance, D)"
+            ),
+        )
         self.sky(lambda direction: [1 + part for part in direction])
         rows = self.floats(len(directions), 3, "a.frag", "--environment", "sky.hdr")
         for row, share in zip(rows, (1, 2 / 3, 2 / 3), strict=True):
@@ -300,10 +321,16 @@ class Environment(ModelCase):
         strip = Strip()
         for metallic, roughness in ((0, 0.3), (1, 0.5)):
             texture = strip.texture([[(200, 100, 50, 255)]])
-            strip.square(pbr(baseColorTexture=texture, metallicFactor=metallic, roughnessFactor=roughness), NORMAL=unit((1, 2, 3)))
+            strip.square(
+                pbr(baseColorTexture=texture, metallicFactor=metallic, roughnessFactor=roughness),
+                NORMAL=unit((1, 2, 3)),
+            )
         inputs = {"base_color": "base_color_texture", "metallic": "metallic_factor", "roughness": "roughness_factor"}
         nodes = [{"id": name, "type": "image" if name.endswith("texture") else "parameter"} for name in inputs.values()]
-        nodes += [{"id": "lit", "type": "environment_pbr", "inputs": inputs}, {"id": "o", "type": "output", "inputs": {"color": "lit"}}]
+        nodes += [
+            {"id": "lit", "type": "environment_pbr", "inputs": inputs},
+            {"id": "o", "type": "output", "inputs": {"color": "lit"}},
+        ]
         self.write("a.graph.json", json.dumps({"version": 1, "kind": "surface", "nodes": nodes}))
         self.assert_near(self.cells(strip, keys="fragment = 'a.graph.json'"), self.cells(strip))
 
@@ -360,10 +387,15 @@ class Commands(ModelCase):
         alone = self.picture("é.gltf")
         self.assertEqual(alone.getpixel((8, 8)), (200, 100, 50, 255))
         self.assertEqual(alone.tobytes(), self.picture("material.frag", "--mesh", "é.gltf").tobytes())
-        self.assertEqual(self.picture("material.frag").tobytes(), self.picture("material.frag", "--mesh", "sphere").tobytes())
+        self.assertEqual(
+            self.picture("material.frag").tobytes(), self.picture("material.frag", "--mesh", "sphere").tobytes()
+        )
 
     def test_a_test_takes_a_model_a_mesh_and_an_environment(self):
-        self.write("a.frag", fragment("layout(binding = 0) uniform sampler2D uBaseColorMap;", "texture(uBaseColorMap, vec2(0))"))
+        self.write(
+            "a.frag",
+            fragment("layout(binding = 0) uniform sampler2D uBaseColorMap;", "texture(uBaseColorMap, vec2(0))"),
+        )
         self.write("sky.hdr", panorama(lambda _: (0, 0, 0)))
         check = "size = [16, 16]\npixels = [{{ at = [8, 8], value = {} }}, {{ at = [0, 0], value = 0 }}]\nenvironment = 'sky.hdr'\n"
         tests = "[[tests]]\nname = 'alone'\nscene = 'é.gltf'\n" + check.format(200 / 255)
@@ -377,10 +409,17 @@ class Commands(ModelCase):
         self.kiln("bake", "kiln.toml", "-o", "a.kpack")
 
     def test_what_cannot_be_drawn_is_refused_with_its_cause(self):
-        self.write("a.frag", fragment("layout(binding = 0) uniform sampler2D environment_specular;", "texture(environment_specular, vec2(0))"))
+        self.write(
+            "a.frag",
+            fragment(
+                "layout(binding = 0) uniform sampler2D environment_specular;", "texture(environment_specular, vec2(0))"
+            ),
+        )
         self.write("cut.hdr", panorama(lambda _: (1, 1, 1))[:-9])
         self.write("a.fbx", "Kaydara")
-        self.write("basis.gltf", json.dumps(json.loads(self.strip.text()) | {"extensionsRequired": ["KHR_texture_basisu"]}))
+        self.write(
+            "basis.gltf", json.dumps(json.loads(self.strip.text()) | {"extensionsRequired": ["KHR_texture_basisu"]})
+        )
         self.strip.file["bufferViews"][0]["byteLength"] -= 20
         self.write("cut.gltf", self.strip.text())
         for words, cause in (
