@@ -87,6 +87,7 @@ void LiveUi::draw_panels(const gpu::Frame& frame, VkExtent2D picture) {
   } else {
     Debugger(runtime_).watch(std::nullopt);
   }
+  covered_share_ = graphs_.is_shown() ? 0 : 1 - free_width / ImGui::GetIO().DisplaySize.x;
   const Diagnostics standing = standing_diagnostics();
   if (const Diagnostic* clicked = notices_.draw(standing, free_width))
     open_file(utf8_path(clicked->file), clicked->line);

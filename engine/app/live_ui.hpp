@@ -33,7 +33,8 @@ class LiveUi {
     return {.size = graphs_.picture_size(window),
             .pointer = input.pointer,
             .keys = input.keys,
-            .timed = show_inspector_};
+            .timed = show_inspector_,
+            .covered_share = covered_share_};
   }
   /// Handles the input and ends ImGui's frame. Call it once the scene has been recorded from `recorded`.
   [[nodiscard]] Result<void> draw(const gpu::Frame& frame, const Window::Input& input,
@@ -70,6 +71,8 @@ class LiveUi {
   InspectorHost::Windows windows_;
   std::optional<scene::ImageCopy> screenshot_;
   bool show_inspector_;
+  /// As FrameInput's, of the last frame.
+  double covered_share_ = 0;
   bool closing_ = false;
   bool closed_ = false;
 };

@@ -24,7 +24,7 @@ std::array<float, 4> local_date() {
 bool same_input(const scene::FrameInput& one, const scene::FrameInput& other) {
   const auto parts = [](const scene::FrameInput& input) {
     return std::tie(input.time, input.keys, input.pointer.x, input.pointer.y, input.pointer.pressed,
-                    input.pointer.scroll);
+                    input.pointer.scroll, input.pointer.panning, input.covered_share);
   };
   return parts(one) == parts(other) && one.pointer.scroll == 0;
 }

@@ -43,6 +43,8 @@ struct FrameInput {
   bool only_prepares = false;
   /// Measure each pass on the device.
   bool timed = false;
+  /// The part of the picture's width, at its right, that panels cover. A camera that frames looks beside it.
+  double covered_share = 0;
 };
 
 }  // namespace kiln::scene

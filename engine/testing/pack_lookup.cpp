@@ -69,6 +69,8 @@ fs::path PackLookup::likeliest_root(const FoundTest& test, const TestSubject& su
 }
 
 Result<void> PackLookup::locate(const FoundTest& test, TestSubject& subject) {
+  // A scene may have only built-in shaders.
+  if (subject.stages.empty()) return {};
   if (!records_) {
     KILN_TRY(records_, options_.pack->shaders());
   }

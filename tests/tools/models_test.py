@@ -193,6 +193,7 @@ class Material(ModelCase):
 
         up = {"NORMAL": (0, 0, 1)}
         tilted = unit([(level / 127.5 - 1) * scale for level, scale in ((170, 2), (200, 2), (240, 1))])
+        turned = (tilted[1], tilted[0], tilted[2])
         bumpy = pbr(metallicFactor=0) | {"normalTexture": texel(170, 200, 240) | {"scale": 2}}
         strong = {"extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 4}}}
         pairs = [
@@ -202,7 +203,7 @@ class Material(ModelCase):
             (strong | {"emissiveFactor": [1, 0.5, 0], "emissiveTexture": texel(99, 99, 99)}, {},
              {"emissiveFactor": [4 * decoded(99), 2 * decoded(99), 0]}, {}),
             (bumpy, up, pbr(metallicFactor=0), {"NORMAL": tilted}),
-            (bumpy, up | {"TANGENT": (0, 1, 0, -1)}, pbr(metallicFactor=0), {"NORMAL": [tilted[1], tilted[0], tilted[2]]}),
+            (bumpy, up | {"TANGENT": (0, 1, 0, -1)}, pbr(metallicFactor=0), {"NORMAL": turned}),
         ]  # fmt: skip
         for textured, its_attributes, _, _ in pairs:
             strip.square(textured, **its_attributes)
@@ -278,7 +279,8 @@ class Material(ModelCase):
         strip.square(
             pbr([0.5, 1, 1, 0.5], baseColorTexture=broken) | {"alphaMode": "BLEND"}, node={"rotation": [0, 1, 0, 0]}
         )
-        block = "layout(binding = 0) uniform M {\nvec4 base_color_factor; // @default(1, 0.5, 1, 1)\nfloat metallic_factor;\n};"
+        block = "layout(binding = 0) uniform M {\nvec4 base_color_factor; // @default(1, 0.5, 1, 1)\n"
+        block += "float metallic_factor;\n};"
         self.write(
             "a.frag", fragment(block + "layout(location = 3) in vec4 c;", "c * base_color_factor + metallic_factor")
         )
@@ -397,7 +399,8 @@ class Commands(ModelCase):
             fragment("layout(binding = 0) uniform sampler2D uBaseColorMap;", "texture(uBaseColorMap, vec2(0))"),
         )
         self.write("sky.hdr", panorama(lambda _: (0, 0, 0)))
-        check = "size = [16, 16]\npixels = [{{ at = [8, 8], value = {} }}, {{ at = [0, 0], value = 0 }}]\nenvironment = 'sky.hdr'\n"
+        check = "size = [16, 16]\npixels = [{{ at = [8, 8], value = {} }}, {{ at = [0, 0], value = 0 }}]\n"
+        check += "environment = 'sky.hdr'\n"
         tests = "[[tests]]\nname = 'alone'\nscene = 'é.gltf'\n" + check.format(200 / 255)
         tests += "[[tests]]\nname = 'on'\nshader = 'a.frag'\nmesh = 'é.gltf'\n" + check.format(decoded(200))
         self.write("kiln.toml", "version = 1\n" + tests)

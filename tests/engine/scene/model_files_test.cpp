@@ -98,7 +98,7 @@ TEST(Geometry, BadGltfIsRefusedWithItsCause) {
 
 Result<Model> model_from(const std::string& name, const Files& files) {
   return load_model(name, [&](const std::filesystem::path& file) -> Result<std::string> {
-    const auto found = files.find(to_generic_utf8(file));
+    const auto found = files.find(to_utf8(file));
     if (found != files.end()) return found->second;
     return fail(codes::file_missing, "there is no such file", to_utf8(file));
   });
