@@ -1,10 +1,11 @@
 // Prefilters by filtered importance sampling: each sample reads the level of a pyramid whose texels are as
-// large as the solid angle that it stands for, so that a sun leaves no speckles.
+// large as the solid angle that it stands for. A sun would still leave blotches, so it is summed exactly.
 #include "engine/media/environment.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <numbers>
 #include <thread>
 
@@ -154,17 +155,67 @@ std::vector<Triple> ggx_half_vectors(std::uint32_t count, float alpha) {
       count, [&](float share) { return std::sqrt((1 - share) / (1 + (alpha * alpha - 1) * share)); });
 }
 
-/// The pyramid's cubes have borders.
-LightMap blurred_by_ggx(const std::vector<LightMap>& pyramid, std::uint32_t side, float roughness,
-                        std::uint32_t count) {
+/// The light that comes from around one direction, times its solid angle.
+struct Glare {
+  Triple direction;
+  Triple flux;
+};
+
+/// Clips the cube's brightest spots, and returns what it took from them.
+std::vector<Glare> take_glare(LightMap& cube) {
+  constexpr std::uint32_t cells_a_side = 64;
+  constexpr std::size_t most_cells = 256;
+  constexpr double least_contrast = 8;
+  const std::uint32_t side = cube.width;
+  const auto brightness = [](Triple light) { return light.x + light.y + light.z; };
+  const auto cell_of = [&, step = side / cells_a_side](std::uint32_t at) {
+    return at / side / step * cells_a_side + at % side / step;
+  };
+  std::vector<float> peaks(std::size_t{cube_faces} * cells_a_side * cells_a_side);
+  double total = 0;
+  for (std::uint32_t at = 0; at < cube.texels.size(); ++at) {
+    peaks[cell_of(at)] = std::max(peaks[cell_of(at)], brightness(cube.texels[at]));
+    total += brightness(cube.texels[at]);
+  }
+  std::ranges::nth_element(peaks, peaks.begin() + most_cells, std::greater());
+  const float limit =
+      std::max(peaks[most_cells],
+               static_cast<float>(least_contrast * total / static_cast<double>(cube.texels.size())));
+
+  std::map<std::uint32_t, Glare> cells;
+  for (std::uint32_t at = 0; at < cube.texels.size(); ++at) {
+    Triple& light = cube.texels[at];
+    if (brightness(light) <= limit) continue;
+    const float kept = limit / brightness(light);
+    const Triple through = through_texel(side, at % side, at / side);
+    const float solid_angle = 4 / (static_cast<float>(side * side) * std::pow(through.dot(through), 1.5F));
+    Glare& cell = cells[cell_of(at)];
+    cell.flux = cell.flux + light * ((1 - kept) * solid_angle);
+    cell.direction = cell.direction + through.unit() * (1 / kept);
+    light = light * kept;
+  }
+  std::vector<Glare> glare;
+  glare.reserve(cells.size());
+  for (const auto& [index, cell] : cells) glare.push_back({cell.direction.unit(), cell.flux});
+  return glare;
+}
+
+/// The density of the directions that GGX reflects a view along the normal to, by their cosine.
+float reflected_density(float alpha, float cosine) {
+  const float spread = (1 + cosine) / 2 * (alpha * alpha - 1) + 1;
+  return alpha * alpha / (4 * half_turn * spread * spread);
+}
+
+/// The pyramid's cubes have borders, and lack the glare.
+LightMap blurred_by_ggx(const std::vector<LightMap>& pyramid, const std::vector<Glare>& glare,
+                        std::uint32_t side, float roughness, std::uint32_t count) {
   const float alpha = roughness * roughness;
   std::vector<std::pair<Triple, const LightMap*>> samples;
   float total = 0;
   for (const Triple half : ggx_half_vectors(count, alpha)) {
     const Triple to_light = half * (2 * half.z) + Triple{0, 0, -1};
     if (to_light.z <= 0) continue;
-    const float spread = half.z * half.z * (alpha * alpha - 1) + 1;
-    const float density = alpha * alpha / (4 * half_turn * spread * spread);
+    const float density = reflected_density(alpha, to_light.z);
     const auto first_texels = static_cast<float>(pyramid[0].texels.size());
     const float texels_covered = first_texels / (4 * half_turn * density * static_cast<float>(count));
     const float level =
@@ -179,6 +230,10 @@ LightMap blurred_by_ggx(const std::vector<LightMap>& pyramid, std::uint32_t side
     Triple sum;
     for (const auto& [to, level] : samples)
       sum = sum + sample_cube(*level, tangent * to.x + bitangent * to.y + normal * to.z, 1) * to.z;
+    for (const Glare& spot : glare) {
+      const float cosine = std::clamp(normal.dot(spot.direction), 0.0F, 1.0F);
+      sum = sum + spot.flux * (reflected_density(alpha, cosine) * cosine * static_cast<float>(count));
+    }
     return sum * (1 / total);
   });
 }
@@ -234,19 +289,19 @@ Texels cube_texels(const LightMap& cube) {
 Environment prefilter(Texels panorama, LightMap cube) {
   const std::uint32_t side = cube.width;
   Texels specular = cube_texels(cube);
-  std::vector<LightMap> pyramid;
-  Texels irradiance;
-  for (; cube.width >= coarsest_side; cube = halved(cube)) {
-    pyramid.push_back(with_border(cube));
-    if (cube.width == irradiance_side) irradiance = cube_texels(irradiance_from(cube));
-  }
+  LightMap coarse = halved(cube);
+  while (coarse.width > irradiance_side) coarse = halved(coarse);
+  Texels irradiance = cube_texels(irradiance_from(coarse));
 
+  const std::vector<Glare> glare = take_glare(cube);
+  std::vector<LightMap> pyramid;
+  for (; cube.width >= coarsest_side; cube = halved(cube)) pyramid.push_back(with_border(cube));
   for (; specular.levels < specular_levels; ++specular.levels) {
     const std::uint32_t level = specular.levels;
     // Wider lobes need more samples, and their levels have fewer texels to pay for them.
     const std::uint32_t count = std::min(16U << 2 * level, 1024U);
     const float roughness = static_cast<float>(level) / (specular_levels - 1);
-    append_halves(blurred_by_ggx(pyramid, side >> level, roughness, count), specular.bytes);
+    append_halves(blurred_by_ggx(pyramid, glare, side >> level, roughness, count), specular.bytes);
   }
   return {std::move(panorama), std::move(specular), std::move(irradiance)};
 }

@@ -311,6 +311,21 @@ class Environment(ModelCase):
             wanted = [[1 + share * part for part in direction] for direction in directions]
             self.assert_near([pixel[:3] for pixel in row], wanted, 0.06)
 
+    def test_a_sun_falls_off_as_ggx_does_on_every_side(self):
+        # The sun is the four texels around -z. Level 2 is the roughness 0.4.
+        self.sky(lambda direction: [1000 * (direction[2] < -0.995)] * 3)
+        declarations = "layout(binding = 0) uniform samplerCube environment_specular;\n"
+        declarations += "#define AWAY (0.8 + 0.2 * int(gl_FragCoord.y))\n#define AROUND gl_FragCoord.x"
+        direction = "vec3(sin(AWAY) * vec2(cos(AROUND), sin(AROUND)), -cos(AWAY))"
+        self.write("a.frag", fragment(declarations, f"textureLod(environment_specular, {direction}, 2)"))
+        inner, outer = self.floats(6, 2, "a.frag", "--environment", "sky.hdr")
+
+        def lobe(away):
+            return math.cos(away) / (math.cos(away / 2) ** 2 * (0.4**4 - 1) + 1) ** 2
+
+        for pixel in outer:
+            self.assertAlmostEqual(pixel[0] / inner[0][0], lobe(1) / lobe(0.8), delta=0.03)
+
     def test_the_skybox_shows_what_lies_in_each_pixels_direction(self):
         self.write("a.obj", "v 0 9 0\nv 1 9 0\nv 0 9 1\nf 1 2 3\n")
         camera = "camera = { frame = false, yaw = 90, pitch = 0, fov = 90 }\n"
