@@ -7,7 +7,7 @@ kiln_add_test(repair COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/re
 kiln_add_test(live COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/live_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(graph-commands COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/graph_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(graph-editor COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/graph_editor_test.py $<TARGET_FILE:kiln>)
-foreach(name clips cross_compile own_device picture_files recovery scene_mistakes)
+foreach(name clips cross_compile modern_shaders own_device picture_files recovery scene_mistakes)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
 foreach(name formats limits models outputs saved_files)

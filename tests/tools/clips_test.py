@@ -34,8 +34,8 @@ class Clips(KilnCase):
         return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["streams"][0]
 
     def frames_of(self, name, size=(64, 32)):
-        command = ["ffmpeg", "-v", "error", "-i", self.dir / name, "-vsync", "0", "-sws_flags", "+accurate_rnd"]
-        raw = subprocess.run([*command, *"-f rawvideo -pix_fmt rgb24 -".split()], capture_output=True, check=True).stdout
+        options = "-v error -fps_mode passthrough -sws_flags +accurate_rnd -f rawvideo -pix_fmt rgb24 -".split()
+        raw = subprocess.run(["ffmpeg", "-i", self.dir / name, *options], capture_output=True, check=True).stdout
         length = 3 * size[0] * size[1]
         return [Image.frombytes("RGB", size, raw[at : at + length]) for at in range(0, len(raw), length)]
 
@@ -95,7 +95,8 @@ class Encoding(Clips):
             self.assertEqual([frame.info["duration"] for frame in ImageSequence.Iterator(gif)], [20] * 10)
 
     def test_a_clip_lasts_five_seconds_unless_told(self):
-        for name, more, frames in (("a.mp4", "--fps=2", 10), ("a.gif", "--duration=0.2", 5), ("b.mp4", "--duration=.1", 6)):
+        cases = (("a.mp4", "--fps=2", 10), ("a.gif", "--duration=0.2", 5), ("b.mp4", "--duration=0.1", 6))
+        for name, more, frames in cases:
             self.render(name, more)
             self.assertEqual(int(self.stream_of(name)["nb_read_frames"]), frames)
 
