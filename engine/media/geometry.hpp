@@ -19,6 +19,8 @@ struct Vertex {
   /// As in glTF: cross(normal, xyz) * w points up a normal map. A w of 0 stands for none.
   std::array<float, 4> tangent{};
   std::array<float, 2> uv1{};
+  /// `uv` as OpenGL has it. Only a mesh on the device has it filled.
+  std::array<float, 2> uv_from_bottom{};
 };
 
 /// Triangles are anticlockwise from the front, and y is up.

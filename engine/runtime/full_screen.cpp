@@ -2,6 +2,7 @@
 #include "engine/runtime/full_screen.hpp"
 
 #include <bit>
+#include <map>
 
 #include "shadergen/spirv/module.hpp"
 
@@ -15,7 +16,7 @@ class FullScreenModule {
   using Op = spirv::Op;
   using Section = spirv::Section;
 
-  FullScreenModule() {
+  explicit FullScreenModule(bool is_opengl) {
     const Id nothing = type(Op::TypeVoid);
     const Id signature = type(Op::TypeFunction, nothing);
     const Id integer = type(Op::TypeInt, 32, 1);
@@ -39,12 +40,23 @@ class FullScreenModule {
     const auto to_clip = [&](Id t) {
       return value(Op::FSub, floats_[1], value(Op::FAdd, floats_[1], t, t), one_float);
     };
-    const std::array corner{to_clip(u), to_clip(v), zero_float, one_float};
+    std::array corner{to_clip(u), to_clip(v), zero_float, one_float};
+    if (is_opengl) {
+      const std::array white{one_float, one_float, one_float, one_float};
+      named_ = {{"v_position", corner},
+                {"v_normal", {zero_float, zero_float, one_float, zero_float}},
+                {"v_color", white},
+                {"gl_Color", white}};
+      // The depth that OpenGL gives a z of 0.
+      corner[2] = constant(floats_[1], std::bit_cast<spirv::Word>(0.5F));
+    }
     decorate(output(corner), spirv::Decoration::BuiltIn, spirv::BuiltIn::Position);
   }
 
   void feed(const InterfaceVariable& input) {
-    const Id written = output(std::span(components_).first(input.type.rows));
+    const auto named = named_.find(input.name);
+    const Id written =
+        output(std::span(named != named_.end() ? named->second : components_).first(input.type.rows));
     decorate(written, spirv::Decoration::Location, *input.location);
     if (input.component != 0) decorate(written, spirv::Decoration::Component, input.component);
   }
@@ -94,18 +106,20 @@ class FullScreenModule {
   /// By the number of components.
   std::array<Id, 5> floats_{};
   std::array<Id, 4> components_{};
+  /// What glslViewer's quad gives the varyings of these names.
+  std::map<std::string_view, std::array<Id, 4>> named_;
   std::vector<Id> interface_;
 };
 
 }  // namespace
 
-Shader full_screen_vertex_shader(const Reflection& fragment) {
+Shader full_screen_vertex_shader(const Reflection& fragment, bool is_opengl) {
   Reflection reflection{
       .entry_point = "main",
       .stage = Stage::vertex,
       .inputs = {
           {.name = "gl_VertexIndex", .type = {"int", BaseType::signed_integer}, .built_in = "VertexIndex"}}};
-  FullScreenModule module;
+  FullScreenModule module(is_opengl);
   for (const InterfaceVariable& input : fragment.inputs) {
     const DataType& type = input.type;
     if (!input.location || type.base != BaseType::floating || type.bits != 32 || type.columns != 1 ||

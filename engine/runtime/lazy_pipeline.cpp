@@ -12,6 +12,7 @@ namespace {
 
 /// All that one stage's create info points at.
 struct StageStorage {
+  std::vector<std::uint32_t> linked_words;
   gpu::Owned<VkShaderModule> module;
   std::vector<VkSpecializationMapEntry> entries;
   std::vector<std::uint64_t> values;
@@ -95,6 +96,10 @@ Result<PipelineObject> LazyPipeline::create(Pace pace) const {
   for (std::size_t at = 0; at < stages_.size(); ++at) {
     const Shader& shader = inputs_->shaders[at];
     KILN_TRY(code.emplace_back(), code_of(at, pace));
+    // A probe's last stage is made from the shader, and so is linked already.
+    const bool is_probed = purpose_ == PipelineRequest::Purpose::probe && at + 1 == stages_.size();
+    if (!inputs_->input_moves[at].empty() && !is_probed)
+      code.back() = storage[at].linked_words = with_inputs_moved(code.back(), inputs_->input_moves[at]);
     if (!inputs_->originals[at].is_kept) {
       KILN_CHECK(check_stage_limits(device.vk, shader, inputs_->specialization[at]));
       KILN_TRY(storage[at].module, gpu::create_shader_module(device.vk, code.back()));

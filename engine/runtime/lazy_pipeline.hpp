@@ -8,6 +8,7 @@
 
 #include "engine/runtime/pipeline_config.hpp"
 #include "engine/runtime/stage_code.hpp"
+#include "engine/runtime/varying_links.hpp"
 
 namespace kiln::runtime {
 
@@ -31,6 +32,8 @@ struct PipelineInputs {
   std::shared_ptr<const Layout> layout;
   /// Why its shaders cannot reach the instrument memory. Empty if they can.
   std::string no_memory;
+  /// For each stage. `shaders` have had them, and the stages' code has not.
+  std::vector<InputMoves> input_moves;
 };
 
 /// Whether one's pipelines could stand for the other's. The host's `create` may have looked at any part of

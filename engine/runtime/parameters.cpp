@@ -18,6 +18,18 @@ std::string_view name_in_stage(const Shader& stage, std::span<const Shader> shad
   return block;
 }
 
+/// Only a plain uniform's initializer gives these, so they name no block.
+void apply_defaults_of_parts(std::span<const Shader> shaders, const Member& member,
+                             std::span<std::byte> bytes) {
+  for (const Shader& shader : shaders) {
+    if (!shader.upside_down) continue;
+    for (const ParameterHint& hint : shader.hints) {
+      if (const auto place = find_member({&member, 1}, hint.name))
+        write_member(*place, hint.default_value, bytes);
+    }
+  }
+}
+
 }  // namespace
 
 const ParameterHint* find_hint(std::span<const Shader> shaders, std::string_view block,
@@ -36,6 +48,7 @@ const ParameterHint* find_hint(std::span<const Shader> shaders, std::string_view
 void apply_defaults(std::span<const Shader> shaders, std::string_view block, std::span<const Member> members,
                     std::span<std::byte> bytes) {
   for (const Member& member : members) {
+    if (!member.array.empty() || !member.members.empty()) apply_defaults_of_parts(shaders, member, bytes);
     const ParameterHint* hint = find_hint(shaders, block, member.name);
     if (hint == nullptr) continue;
     if (const auto place = find_member({&member, 1}, member.name))

@@ -23,6 +23,7 @@ class VersionBuilder {
     KILN_CHECK(gather_stages());
     if (std::ranges::any_of(request_.sources, &SourceSave::shortcut_numbers)) stopwatch.lap("compile");
     if (config_.kind == Kind::graphics) cover_viewport();
+    KILN_TRY(inputs_->input_moves, link_varyings(inputs_->shaders));
     KILN_CHECK(check_stages(*inputs_, environment_.target));
     if (config_.options.accept) KILN_CHECK(config_.options.accept(inputs_->shaders));
     if (config_.kind == Kind::shaders_only) {
@@ -124,7 +125,8 @@ class VersionBuilder {
   void cover_viewport() {
     std::vector<Shader>& shaders = inputs_->shaders;
     if (shaders.size() != 1 || shaders[0].reflection.stage != Stage::fragment) return;
-    shaders.insert(shaders.begin(), full_screen_vertex_shader(shaders[0].reflection));
+    shaders.insert(shaders.begin(),
+                   full_screen_vertex_shader(shaders[0].reflection, shaders[0].opengl.has_value()));
     inputs_->specialization.emplace(inputs_->specialization.begin());
     inputs_->originals.emplace(inputs_->originals.begin());
     add_finished_code(version_->stages.begin(), shaders[0]);

@@ -67,6 +67,9 @@ Result<PipelineObject> create_graphics(const Environment& environment, const Gra
                          vk.properties.limits.maxColorAttachments));
   gpu::GraphicsState state(desc.colour_formats, desc.depth_format);
   mask_unwritten(state.attachments, request.shaders.back().reflection, environment.target);
+  // OpenGL's picture is drawn upside down, which mirrors every triangle.
+  if (std::ranges::any_of(request.shaders, [](const Shader& shader) { return shader.opengl.has_value(); }))
+    state.rasterization.frontFace = VK_FRONT_FACE_CLOCKWISE;
   VkGraphicsPipelineCreateInfo info = state.create_info(request.stages, request.layout, desc.render_pass);
   info.subpass = desc.subpass;
   if (!desc.create) KILN_CHECK(check_default_state(environment, desc, request));

@@ -83,7 +83,10 @@ class ResourceAssigner {
     const bool keeps_state =
         scene_.lone && (slot.is_buffer() || binding.type == DescriptorType::storage_image);
     // iChannelResolution gives the size of a channel even if the shader never samples it.
-    const bool is_measured = std::ranges::count(toy_channels, binding.name) != 0 && suits_its_link(binding);
+    // So does u_tex0Resolution.
+    const bool is_measured =
+        (std::ranges::count(toy_channels, binding.name) != 0 || is_opengl(plan_.dialect)) &&
+        suits_its_link(binding);
     if (!binding.used && !keeps_state && !is_measured) return serve_unused(slot);
     if (const std::string cause = why_unsupported(binding, vk_.properties.limits); !cause.empty())
       return planning_.refuse(binding, codes::scene_unsupported, cause);
@@ -147,7 +150,10 @@ class ResourceAssigner {
       planning_.refuse(binding, codes::scene_binding, cause);
       return std::nullopt;
     }
-    if (scene_.lone || pass_.takes_stand_ins) return stand_in(slot, element);
+    // OpenGL draws with a sampler that has no texture, too. `find_unfed_names` lists those.
+    const bool is_opengl_sampler =
+        is_opengl(plan_.dialect) && binding.type == DescriptorType::combined_image_sampler;
+    if (scene_.lone || pass_.takes_stand_ins || is_opengl_sampler) return stand_in(slot, element);
 
     const std::string cause = fmt::format(
         "the scene has no {} of that name, and the pass has no 'bind' for it{}",

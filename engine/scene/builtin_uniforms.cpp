@@ -10,6 +10,8 @@
 
 #include "engine/scene/loaded_scene.hpp"
 #include "engine/scene/materials.hpp"
+#include "engine/scene/mesh.hpp"
+#include "engine/scene/opengl_uniforms.hpp"
 #include "shadergen/base/spelling.hpp"
 
 namespace kiln::scene {
@@ -50,6 +52,12 @@ void fill_channels(const Member& member, const PassView& pass, double time, std:
 
 }  // namespace
 
+std::size_t count_fed_members(std::span<const Member> members, PassDialect dialect) {
+  if (dialect != PassDialect::shadertoy) return members.size();
+  const auto last = std::ranges::find(members, "iCubeFace", &Member::name);
+  return last == members.end() ? members.size() : static_cast<std::size_t>(last - members.begin()) + 1;
+}
+
 void BuiltinUniforms::advance(const FrameInput& input, const LoadedScene& loaded, std::uint32_t frame) {
   for (std::uint32_t key = 0; key < key_codes; ++key) {
     const std::uint8_t went_down = input.keys[key] && !input_.keys[key] ? 255 : 0;
@@ -68,24 +76,41 @@ void BuiltinUniforms::advance(const FrameInput& input, const LoadedScene& loaded
   camera_.steer(before, input);
 }
 
-bool BuiltinUniforms::reads_camera(std::span<const Member> members) const {
+bool BuiltinUniforms::reads_camera(std::span<const Member> members, PassDialect dialect) const {
   return std::ranges::any_of(members, [&](const Member& member) {
-    return !camera_value(known_form(member.name), {.resolution = {1, 1, 1}}).empty();
+    return !camera_value(known_form(member.name), {.resolution = {1, 1, 1}}).empty() ||
+           (is_opengl(dialect) && is_of_opengl_camera(member));
   });
+}
+
+bool BuiltinUniforms::feeds(const Member& member, const Plan& plan) const {
+  const MeshMaterial any_material;
+  PassView pass{.resolution = {1, 1, 1},
+                .material = plan.uses_materials ? &any_material : nullptr,
+                .dialect = plan.dialect};
+  for (const PassSlot& slot : plan.slots) pass.images.push_back({slot.binding.name});
+  return member.name == "iChannelTime" || member.name == "iChannelResolution" || is_ssao_array(member) ||
+         !value_of(member, pass).empty();
 }
 
 void BuiltinUniforms::fill(std::span<const Member> members, const PassView& pass,
                            std::span<std::byte> bytes) const {
-  for (const Member& member : members) {
+  for (const Member& member : members.first(count_fed_members(members, pass.dialect))) {
     if (member.name == "iChannelTime" || member.name == "iChannelResolution")
       fill_channels(member, pass, input_.time, bytes);
-    if (!member.array.empty() || !member.members.empty()) continue;
-    const std::string name = known_form(member.name);
-    Value value = frame_value(name, pass);
-    if (value.empty()) value = fit_matrix(camera_value(name, pass), member.type);
-    if (value.empty() && pass.material != nullptr) value = material_value(member.name, pass.material->values);
-    write_member({&member, member.offset}, value, bytes);
+    if (is_opengl(pass.dialect) && is_ssao_array(member)) fill_ssao_array(member, bytes);
+    write_member({&member, member.offset}, value_of(member, pass), bytes);
   }
+}
+
+BuiltinUniforms::Value BuiltinUniforms::value_of(const Member& member, const PassView& pass) const {
+  if (!member.array.empty() || !member.members.empty()) return {};
+  const std::string name = known_form(member.name);
+  Value value = is_opengl(pass.dialect) ? opengl_value(member, pass, input_, camera_) : Value();
+  if (value.empty()) value = frame_value(name, pass);
+  if (value.empty()) value = camera_value(name, pass);
+  if (value.empty() && pass.material != nullptr) return material_value(member.name, pass.material->values);
+  return fit_matrix(std::move(value), member.type);
 }
 
 BuiltinUniforms::Value BuiltinUniforms::frame_value(std::string_view name, const PassView& pass) const {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/scene/camera.hpp"
+#include "engine/scene/plan.hpp"
 
 namespace kiln::scene {
 
@@ -24,7 +25,19 @@ struct PassView {
   bool target_is_linear = false;
   /// Of the part being drawn. Null unless the pass uses its mesh's materials.
   const MeshMaterial* material = nullptr;
+  PassDialect dialect = PassDialect::vulkan;
+
+  struct Image {
+    /// Its binding's.
+    std::string_view name;
+    std::array<std::uint32_t, 3> size{};
+  };
+  /// Listed only for an OpenGL-style pass.
+  std::vector<Image> images;
 };
+
+/// The members after these are a Shadertoy shader's own uniforms, which are only parameters.
+[[nodiscard]] std::size_t count_fed_members(std::span<const Member> members, PassDialect dialect);
 
 class BuiltinUniforms {
  public:
@@ -40,11 +53,13 @@ class BuiltinUniforms {
   [[nodiscard]] Camera& camera() { return camera_; }
   [[nodiscard]] const Camera& camera() const { return camera_; }
   [[nodiscard]] Camera::Matrix view() const { return camera_.view(input_.time); }
-  [[nodiscard]] bool reads_camera(std::span<const Member> members) const;
+  [[nodiscard]] bool reads_camera(std::span<const Member> members, PassDialect dialect) const;
+  [[nodiscard]] bool feeds(const Member& member, const Plan& plan) const;
 
  private:
   using Value = std::vector<double>;
 
+  [[nodiscard]] Value value_of(const Member& member, const PassView& pass) const;
   /// These take a name as `fold_name` gives it, and return nothing for one that is not theirs.
   [[nodiscard]] Value frame_value(std::string_view name, const PassView& pass) const;
   [[nodiscard]] Value camera_value(std::string_view name, const PassView& pass) const;

@@ -18,6 +18,9 @@ class Camera {
   /// Dragging orbits or pans, scrolling zooms, and the Home key goes back to the scene's pose.
   void steer(const Pointer& before, const FrameInput& input);
 
+  [[nodiscard]] const CameraPose& pose() const { return pose_; }
+  /// The scene's own pose.
+  [[nodiscard]] const CameraPose& home() const { return given_.pose; }
   [[nodiscard]] Matrix view(double time) const;
   /// For Vulkan's clip space. `aspect` is the width over the height.
   [[nodiscard]] Matrix projection(double aspect) const;

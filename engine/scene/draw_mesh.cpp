@@ -92,8 +92,8 @@ class MeshDrawer {
 
 }  // namespace
 
-void prepare_material_textures(const FrameContext& frame, const Pass& pass) {
-  if (!pass.plan->uses_materials) return;
+Result<void> prepare_material_textures(const FrameContext& frame, const Pass& pass) {
+  if (!pass.plan->uses_materials) return {};
   constexpr gpu::Access sampling{
       VK_PIPELINE_STAGE_2_VERTEX_SHADER_BIT | VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT,
       gpu::fragment_sampling.access, gpu::fragment_sampling.layout};
@@ -102,9 +102,11 @@ void prepare_material_textures(const FrameContext& frame, const Pass& pass) {
        sampled_textures(frame.loaded.assets.mesh(pass.spec->mesh.name), *pass.plan)) {
     const auto found = images.find(name);
     if (found == images.end()) continue;
+    KILN_CHECK(found->second.orient(frame.recording, pass.plan->dialect == PassDialect::opengl));
     found->second.refresh_mipmaps(frame.recording);
     found->second.current().prepare(frame.recording.vk, frame.recording.cmd, sampling);
   }
+  return {};
 }
 
 Result<void> draw_mesh(const FrameContext& frame, Pass& pass, const PassView& view) {

@@ -33,6 +33,7 @@ constexpr std::array attributes{
     Attribute{"colour", "color", VK_FORMAT_R32G32B32A32_SFLOAT, 0, 1},
     Attribute{"tangent", "tan", VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Vertex, tangent)},
     Attribute{"uv0", "texcoord0", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv)},
+    Attribute{"texcoords", "tex", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv)},
     Attribute{"uv1", "texcoord1", VK_FORMAT_R32G32_SFLOAT, offsetof(Vertex, uv1)}};
 
 const Attribute* attribute_for(std::string_view variable) {
@@ -96,12 +97,14 @@ void check_outputs(Planning& planning, const Reflection& fragment) {
 
 }  // namespace
 
-std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Reflection& vertex) {
+std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Shader& vertex) {
   std::vector<VkVertexInputAttributeDescription> found;
-  for (const InterfaceVariable& input : vertex.inputs) {
+  for (const InterfaceVariable& input : vertex.reflection.inputs) {
     const Attribute* attribute = input.location ? attribute_for(input.name) : nullptr;
-    if (attribute != nullptr)
-      found.push_back({*input.location, attribute->binding, attribute->format, attribute->offset});
+    if (attribute == nullptr) continue;
+    const bool flips = vertex.opengl && attribute->offset == offsetof(Vertex, uv);
+    const std::uint32_t offset = flips ? offsetof(Vertex, uv_from_bottom) : attribute->offset;
+    found.push_back({*input.location, attribute->binding, attribute->format, offset});
   }
   return found;
 }

@@ -12,6 +12,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/project/faults.hpp"
 
 namespace kiln::scene {
@@ -24,11 +25,11 @@ std::vector<std::string> files_beside(const fs::path& file) {
   constexpr std::size_t most = 1000;
   std::vector<std::string> alike;
   std::vector<std::string> others;
-  std::error_code error;
-  for (fs::directory_iterator entry(file.has_parent_path() ? file.parent_path() : ".", error), end;
-       entry != end && alike.size() + others.size() < most; entry.increment(error)) {
-    const bool is_alike = lower_case_extension(entry->path()) == lower_case_extension(file);
-    (is_alike ? alike : others).push_back(to_utf8(entry->path().filename()));
+  const auto entries = platform::list_folder(file.has_parent_path() ? file.parent_path() : ".");
+  for (const platform::FolderEntry& entry : entries.value_or(std::vector<platform::FolderEntry>())) {
+    if (alike.size() + others.size() == most) break;
+    const bool is_alike = lower_case_extension(entry.path) == lower_case_extension(file);
+    (is_alike ? alike : others).push_back(to_utf8(entry.path.filename()));
   }
   return alike.empty() ? others : alike;
 }
@@ -136,10 +137,10 @@ class Loader {
   }
 
   void check_exists(const fs::path& file, std::uint32_t line) {
-    if (std::error_code error; fs::exists(file, error)) return;
+    if (platform::is_present(file)) return;
     watch_(file);
     // A branch switch may have made it before the watch began.
-    if (std::error_code error; fs::exists(file, error)) return;
+    if (platform::is_present(file)) return;
     faults_.add(codes::file_missing, line, no_such_file(file));
   }
 
@@ -153,7 +154,7 @@ class Loader {
     }
     for (const PassSpec& pass : loaded_.description.passes) {
       for (const ShaderSpec& shader : pass.shaders) {
-        if (!shader.built) check_exists(shader.file, shader.line);
+        if (!shader.built && shader.text.empty()) check_exists(shader.file, shader.line);
       }
     }
     for (const Mention& mesh : meshes()) {

@@ -108,6 +108,8 @@ class TextureLoader {
 }  // namespace
 
 Result<Mesh> upload_mesh(const gpu::Vulkan& vk, media::Model model, const Mesh* earlier) {
+  for (media::Vertex& vertex : model.geometry.vertices)
+    vertex.uv_from_bottom = {vertex.uv[0], 1 - vertex.uv[1]};
   const auto vertices = std::as_bytes(std::span(model.geometry.vertices));
   Mesh mesh{.vertex_count = gpu::count(model.geometry.vertices),
             .index_offset = vertices.size(),

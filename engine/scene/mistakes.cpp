@@ -8,6 +8,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "engine/scene/materials.hpp"
+#include "engine/scene/unfed_names.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/project/source_names.hpp"
 
@@ -77,7 +78,7 @@ class MistakeFinder {
       erase_names(block.name, block.members, dropped);
     names.conditional.merge(dropped);
     // Shadertoy's dialect declares these itself.
-    if (pass.plan->upside_down) {
+    if (pass.plan->dialect == PassDialect::shadertoy) {
       for (const std::string_view channel : toy_channels) {
         names.globals.emplace(channel);
         names.conditional.emplace(channel);
@@ -147,7 +148,8 @@ class MistakeFinder {
     const auto has_it = [&](const Pass& pass) { return has_member(*pass.plan, parameter.name); };
     const auto may_have_it = [&](const Pass& pass) {
       const DeclaredNames& names = names_in(pass);
-      return names.is_in_some_variant(parameter.name, names.members);
+      return names.is_in_some_variant(parameter.name, names.members) ||
+             (pass.plan->upside_down && names.is_in_some_variant(parameter.name, names.resources));
     };
     return parameter.may_be_unused || std::ranges::any_of(passes, has_it) ||
            std::ranges::any_of(passes, may_have_it);
@@ -259,6 +261,7 @@ Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passe
     if (!pass.spec->mesh.name.empty())
       add_once(found, find_omissions(loaded.assets.mesh(pass.spec->mesh.name), *pass.plan));
   }
+  add_once(found, find_unfed_names(loaded, passes));
   std::ranges::copy(MistakeFinder(loaded, passes, std::move(options)).run(), back_inserter(found));
   const auto shows = [](const Pass& pass) {
     return std::ranges::count(pass.plan->written_images, picture_name) != 0;

@@ -24,7 +24,7 @@ Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const Graphi
 
   const std::array<VkVertexInputBindingDescription, 2> mesh{
       {{0, sizeof(media::Vertex)}, {1, sizeof(media::Vertex)}}};
-  const std::vector mesh_inputs = vertex_attributes(request.shaders.front().reflection);
+  const std::vector mesh_inputs = vertex_attributes(request.shaders.front());
   const VkPipelineVertexInputStateCreateInfo vertex_input{
       .sType = info.pVertexInputState->sType,
       .vertexBindingDescriptionCount = gpu::count(mesh),
@@ -50,6 +50,7 @@ Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const Graphi
 
   VkPipelineRasterizationStateCreateInfo rasterization = *info.pRasterizationState;
   rasterization.cullMode = to_vulkan(key.state.cull);
+  if (is_opengl(dialect_of(key.kind, request.shaders))) rasterization.frontFace = VK_FRONT_FACE_CLOCKWISE;
   info.pRasterizationState = &rasterization;
 
   VkPipelineMultisampleStateCreateInfo multisample = *info.pMultisampleState;

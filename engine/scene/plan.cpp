@@ -70,7 +70,7 @@ void add_stage(Planning& planning, const Shader& shader) {
   for (const Binding& declared : declared_bindings(shader))
     slot_of(plan, declared)->declarations.push_back(declared);
   if (reflection.push_constants) plan.push_constants.push_back(*reflection.push_constants);
-  plan.upside_down = shader.upside_down;
+  plan.upside_down |= shader.upside_down;
 
   const ShaderTraits traits = traits_of_code(shader);
   const bool masks = std::ranges::count(reflection.outputs, "SampleMask", &InterfaceVariable::built_in) != 0;
@@ -123,6 +123,13 @@ void check_samples(Planning& planning) {
 }
 
 }  // namespace
+
+PassDialect dialect_of(PassKind kind, std::span<const Shader> shaders) {
+  if (shaders.front().opengl) return PassDialect::opengl;
+  if (shaders.back().opengl)
+    return kind == PassKind::full_screen ? PassDialect::opengl : PassDialect::opengl_fragments;
+  return shaders.back().upside_down ? PassDialect::shadertoy : PassDialect::vulkan;
+}
 
 std::vector<ValueBlock> Plan::value_blocks() const {
   std::vector<ValueBlock> blocks;
@@ -178,6 +185,7 @@ Result<Plan> plan_pass(const gpu::Vulkan& vk, const Description& scene, const Pa
   Planning planning{vk, scene, pass, shaders};
   check_stages(planning);
   if (has_errors(planning.faults.found)) return tl::unexpected(std::move(planning.faults.found));
+  planning.plan.dialect = dialect_of(pass.kind, shaders);
   for (const Shader& shader : shaders) add_stage(planning, shader);
   planning.plan.workgroup_size = shaders.front().reflection.workgroup_size;
   std::ranges::sort(planning.plan.slots, {},

@@ -59,6 +59,13 @@ struct ValueBlock {
   std::span<const Member> members;
 };
 
+/// Whose conventions a pass follows. With `opengl_fragments`, its vertex shader is Vulkan's.
+enum class PassDialect : std::uint8_t { vulkan, shadertoy, opengl_fragments, opengl };
+
+[[nodiscard]] PassDialect dialect_of(PassKind kind, std::span<const Shader> shaders);
+
+[[nodiscard]] inline bool is_opengl(PassDialect dialect) { return dialect >= PassDialect::opengl_fragments; }
+
 struct Plan {
   [[nodiscard]] std::vector<ValueBlock> value_blocks() const;
 
@@ -79,6 +86,7 @@ struct Plan {
   /// It replaces every channel of every pixel of its targets, so what they held does not matter.
   bool covers = false;
   bool upside_down = false;
+  PassDialect dialect = PassDialect::vulkan;
   /// It draws each part of its mesh with that part's material.
   bool uses_materials = false;
   /// Its vertex colours are multiplied by the base colour factor, since its shaders do not do that.
@@ -105,7 +113,7 @@ struct Plan {
 
 /// Where in a Vertex each input that has a known name finds its values. The colour has binding 1 to itself,
 /// so that a draw can choose between a vertex's two.
-[[nodiscard]] std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Reflection& vertex);
+[[nodiscard]] std::vector<VkVertexInputAttributeDescription> vertex_attributes(const Shader& vertex);
 
 /// The array that ends the block, with the offsets and the stride that a mesh's own vertices or indices have.
 /// Fails with a message alone if a mesh cannot fill it.

@@ -47,7 +47,7 @@ std::pair<Size, std::uint64_t> group_limits(const gpu::Vulkan& vk, const PassSpe
 class PassRecorder {
  public:
   PassRecorder(const FrameContext& frame, Pass& pass, std::uint32_t iteration)
-      : frame_(frame), pass_(pass), view_{.iteration = iteration} {}
+      : frame_(frame), pass_(pass), view_{.iteration = iteration, .dialect = pass.plan->dialect} {}
 
   Result<void> record() {
     view_.resolution = resolution();
@@ -57,7 +57,7 @@ class PassRecorder {
     if (spec_.kind == PassKind::compute || spec_.kind == PassKind::mesh) KILN_CHECK(count_groups());
     KILN_CHECK(prepare_images());
     KILN_CHECK(prepare_samples());
-    prepare_material_textures(frame_, pass_);
+    KILN_CHECK(prepare_material_textures(frame_, pass_));
     record_barriers();
     if (!pass_.pipeline->bind(cmd_)) return {};
     const std::uint32_t faces =
@@ -141,6 +141,7 @@ class PassRecorder {
         KILN_CHECK(image.orient(recording, plan_.upside_down));
         if (slot.binding.type != DescriptorType::storage_image) image.refresh_mipmaps(recording);
         if (channel < std::ssize(toy_channels)) view_.channels[channel] = image.shape().size;
+        if (is_opengl(plan_.dialect)) view_.images.push_back({slot.binding.name, image.shape().size});
       }
     }
     for (const std::string& name : plan_.written_images) {

@@ -22,7 +22,7 @@ struct FrameContext {
 
 /// The steps for a pass with a mesh. The first goes with the barriers. The second binds the inputs itself,
 /// once for each material, while rendering has begun.
-void prepare_material_textures(const FrameContext& frame, const Pass& pass);
+[[nodiscard]] Result<void> prepare_material_textures(const FrameContext& frame, const Pass& pass);
 [[nodiscard]] Result<void> draw_mesh(const FrameContext& frame, Pass& pass, const PassView& view);
 
 }  // namespace kiln::scene

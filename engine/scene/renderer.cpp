@@ -134,7 +134,7 @@ Result<void> Renderer::record_if_due(const FrameContext& context, std::span<cons
 bool Renderer::has_unsaved_camera(std::span<const Pass> passes) const {
   const auto reads_camera = [&](const Pass& pass) {
     return pass.plan && std::ranges::any_of(pass.plan->value_blocks(), [&](const ValueBlock& block) {
-             return builtins_.reads_camera(block.members);
+             return builtins_.reads_camera(block.members, pass.plan->dialect);
            });
   };
   return !builtins_.camera().is_saved() && std::ranges::any_of(passes, reads_camera);

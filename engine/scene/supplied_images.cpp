@@ -41,7 +41,9 @@ std::optional<std::pair<Descriptor, VkImageViewType>> find_supplied(const Planni
                                                                     const Binding& binding) {
   if (!binding.image) return std::nullopt;
   const std::string folded = fold_name(binding.name);
-  const std::string_view name = std::string_view(folded).substr(folded.starts_with('u') ? 1 : 0);
+  const bool is_viewers = binding.name == "u_cubeMap" && is_opengl(planning.plan.dialect);
+  const std::string_view name =
+      is_viewers ? "environmentspecular" : std::string_view(folded).substr(folded.starts_with('u') ? 1 : 0);
   if (const EnvironmentBinding* found = find_named(environment_bindings, name))
     return {{{std::string(found->image), found->sampling}, found->view}};
 

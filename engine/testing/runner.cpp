@@ -14,6 +14,7 @@
 #include "engine/testing/sweep.hpp"
 #include "shadergen/base/outputs.hpp"
 #include "shadergen/platform/folders.hpp"
+#include "shadergen/project/viewer_passes.hpp"
 
 namespace kiln {
 namespace test_suite {
@@ -227,6 +228,7 @@ class TestRun {
       blame(usable.error(), to_utf8(stage.source.file));
       return errors_of(usable);
     }
+    KILN_CHECK(add_viewer_passes(configuration, scene));
     for (const project::ParameterSpec& parameter : test_.parameters) {
       for (project::PassSpec& pass : scene.passes) project::erase_named(pass.parameters, parameter.name);
       project::erase_named(scene.parameters, parameter.name);
@@ -234,6 +236,24 @@ class TestRun {
           {parameter.name, parameter.line, parameter.value, false, to_utf8(test_.file)});
     }
     return scene;
+  }
+
+  /// Each is built as the stage that it comes from is, with its own defines added.
+  Result<void> add_viewer_passes(const Configuration& configuration, project::Description& scene) const {
+    project::add_viewer_passes(scene, options_.compile, [](const std::filesystem::path&) {});
+    for (project::PassSpec& pass : scene.passes) {
+      if (pass.shaders.empty() || pass.shaders.back().built) continue;
+      project::ShaderSpec& shader = pass.shaders.back();
+      const auto origin = std::ranges::find(subject_.stages, shader.file,
+                                            [](const StageUnderTest& one) { return one.source.file; });
+      // The scene reports a file that is absent.
+      if (origin == subject_.stages.end() || !platform::is_present(shader.file)) continue;
+      StageUnderTest stage{origin->pass, origin->position, origin->source, pass.defines};
+      define_over(stage.defines, origin->defines);
+      KILN_TRY(Shader built, build_stage(test_, subject_, stage, configuration, options_).shader);
+      shader.built = std::make_shared<const Shader>(std::move(built));
+    }
+    return {};
   }
 
   Result<app::OfflineRun> draw(const app::Device& device, const project::Description& scene) {

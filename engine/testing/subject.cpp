@@ -8,6 +8,7 @@
 
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
+#include "shadergen/project/viewer_passes.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -107,6 +108,24 @@ void choose_variant(const TestSubject& subject, const project::Overrides& flags,
   }
 }
 
+/// An OpenGL-style shader may compile only with the defines that its model and its environment bring.
+void define_for_viewer(const FoundTest& test, const CompileOptions& options, TestSubject& subject) {
+  project::Description staged = subject.description;
+  if (staged.lone) {
+    staged.environment = test.manifest->scene.environment;
+    staged.build = test.manifest->scene.build;
+    staged.passes[0].shaders[0].build.source = subject.stages[0].source.settings;
+    // `lone_scene` reports a failure.
+    if (!project::apply_staging(test.staging, staged)) return;
+  }
+  project::add_viewer_defines(staged, options);
+  for (StageUnderTest& stage : subject.stages) {
+    for (const Define& define : staged.passes[stage.pass].defines) {
+      if (!project::has_named(stage.defines, define.name)) stage.defines.push_back(define);
+    }
+  }
+}
+
 }  // namespace
 
 void define_over(std::vector<Define>& defines, std::span<const Define> later) {
@@ -141,6 +160,7 @@ Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& optio
            project::choose_settings({is_manifest ? &scene : &test.manifest->scene, 1}, flags));
   scene.saved_values = project::saved_values_file(*found);
   if (test.draws()) KILN_CHECK(load_saved_values(test, options.compile, subject));
+  define_for_viewer(test, options.compile, subject);
   for (StageUnderTest& stage : subject.stages) {
     choose_variant(subject, flags, stage);
     choose_entry_point(subject, stage);

@@ -70,10 +70,13 @@ Result<void> watch_pass(project::Description& scene, std::size_t pass, const Tar
   // The buffers come last, since a dispatch takes its size from the first that it writes.
   std::pair<std::uint32_t, std::uint32_t> next{};
   for (const project::ShaderSpec& stage : spec.shaders) {
+    if (!stage.built) continue;
     for (const Binding& binding : stage.built->reflection.bindings)
       next = std::max(next, {binding.set, binding.binding + 1});
   }
   for (project::ShaderSpec& stage : spec.shaders) {
+    // Kiln's own stages are compiled by the scene.
+    if (!stage.built) continue;
     Shader shader = *stage.built;
     options.set = next.first;
     options.binding = next.second++;

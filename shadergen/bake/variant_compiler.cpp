@@ -27,8 +27,9 @@ Result<CachedModule> complete_module(const Draft& draft, const CompileOptions& o
   if (!shader) return errors_of(shader);
   std::vector<pack::SpecEffect> effects = find_spec_effects(*shader, options.target);
   const std::string_view code = spirv::to_bytes(shader->words);
-  const std::string metadata = pack::encode_record(
-      {std::move(shader->reflection), shader->upside_down, std::move(shader->hints), std::move(effects)});
+  const std::string metadata =
+      pack::encode_record({std::move(shader->reflection), shader->upside_down, std::move(shader->hints),
+                           std::move(effects), std::move(shader->opengl)});
   if (code.size() > pack::max_code_size || metadata.size() > pack::max_record_size)
     return fail(codes::bake_limit,
                 "a pack takes no module over 64 MiB, nor one whose reflection is over 4 MiB");
@@ -126,8 +127,8 @@ const Translated* VariantCompiler::compile_once_per_text(const KeyedSource& keye
   Result<glsl::TokenStream> stream = glsl::read_source(file, *bytes, options, record);
   if (!stream) return nullptr;
   std::vector<FileDigest> files = digests_of(record);
-  const Digest text_key =
-      digest_of(keyed.settings, digest_bytes(glsl::print_with_lines(*stream)), stream->warnings, files);
+  const Digest text_key = digest_of(keyed.settings, digest_bytes(glsl::print_with_lines(*stream)),
+                                    stream->warnings, pack::encode_record({.hints = stream->hints}), files);
 
   std::unique_lock lock(mutex_);
   const auto [place, is_first] = texts_.try_emplace(text_key);
@@ -166,7 +167,8 @@ Translated VariantCompiler::complete(const Result<Draft>& draft, const Compilati
 
   const Digest module_key =
       digest_of(builds_, keyed.settings, draft->provenance, digest_bytes(spirv::to_bytes(draft->words)),
-                pack::encode_record({.upside_down = draft->upside_down, .hints = draft->hints}));
+                pack::encode_record(
+                    {.upside_down = draft->upside_down, .hints = draft->hints, .opengl = draft->opengl}));
   const Translated translated{make_module(module_key, *draft, options), module_key, intern(draft->warnings)};
   if (draft->inputs_known && read_the_same_inputs(options.compiler, record, start_))
     store_variant(key, digests_of(record), translated);

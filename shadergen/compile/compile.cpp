@@ -116,6 +116,7 @@ Result<Shader> complete_draft(const Draft& draft, const CompileOptions& options,
   KILN_TRY(Shader shader, finish(std::move(*module), options.target, steps));
   shader.upside_down = draft.upside_down;
   shader.hints = draft.hints;
+  shader.opengl = draft.opengl;
   return shader;
 }
 

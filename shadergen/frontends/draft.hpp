@@ -23,6 +23,7 @@ struct Draft {
   Diagnostics warnings;
   bool upside_down = false;
   std::vector<ParameterHint> hints;
+  std::optional<OpenGlStyle> opengl;
   /// False if another program made it, and did not say in full which files it read.
   bool inputs_known = true;
   /// What went to glslang. Like the next, it is set only for GLSL, and with `Unreachable::checked_later`.

@@ -87,16 +87,23 @@ void fields(auto& archive, SpecEffect& value) {
 }
 
 void fields(auto& archive, ShaderMetadata& value) {
-  auto& [reflection, upside_down, hints, spec_effects] = value;
+  // `opengl` follows these only where there is one, so every other record is as it has always been.
+  auto& [reflection, upside_down, hints, spec_effects, opengl] = value;
   archive(reflection, upside_down, hints, spec_effects);
 }
 
 std::string encode_record(const PackedShader& shader) { return encode(shader); }
-std::string encode_record(const ShaderMetadata& metadata) { return encode(metadata); }
+std::string encode_record(const ShaderMetadata& metadata) {
+  return encode(metadata) + (metadata.opengl ? encode(metadata.opengl->unlocated) : "");
+}
 
 std::optional<PackedShader> decode_shader(std::string_view bytes) { return decode<PackedShader>(bytes); }
 std::optional<ShaderMetadata> decode_metadata(std::string_view bytes) {
-  return decode<ShaderMetadata>(bytes);
+  Decoder decoder(bytes);
+  ShaderMetadata metadata;
+  decoder(metadata);
+  if (!decoder.ended_well()) decoder(metadata.opengl.emplace().unlocated);
+  return decoder.ended_well() ? std::optional(std::move(metadata)) : std::nullopt;
 }
 
 std::optional<Shader> unpack_shader(std::string_view code, ShaderMetadata metadata) {
@@ -104,7 +111,8 @@ std::optional<Shader> unpack_shader(std::string_view code, ShaderMetadata metada
   Shader shader{.words = std::vector<std::uint32_t>(code.size() / sizeof(std::uint32_t)),
                 .reflection = std::move(metadata.reflection),
                 .upside_down = metadata.upside_down,
-                .hints = std::move(metadata.hints)};
+                .hints = std::move(metadata.hints),
+                .opengl = std::move(metadata.opengl)};
   std::memcpy(shader.words.data(), code.data(), code.size());
   return shader;
 }

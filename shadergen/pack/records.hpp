@@ -24,6 +24,7 @@ struct ShaderMetadata {
   bool upside_down = false;
   std::vector<ParameterHint> hints;
   std::vector<SpecEffect> spec_effects;
+  std::optional<OpenGlStyle> opengl;
 };
 
 [[nodiscard]] std::string encode_record(const PackedShader& shader);

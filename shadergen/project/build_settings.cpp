@@ -103,7 +103,8 @@ void read_compiler_choice(Table& table, const BuildSettings& settings, ExternalC
 void read_source_settings(Table& table, const std::filesystem::path& folder, SourceSettings& settings) {
   if (Mention file; table.read_path("preamble", file))
     settings.preamble_file = platform::joined(folder, utf8_path(file.name));
-  if (SourceLanguage language{}; table.choose("language", language, {"glsl", "hlsl", "slang"}))
+  if (SourceLanguage language{};
+      table.choose("language", language, {"glsl", "hlsl", "slang", "vulkan", "opengl"}))
     settings.language = language;
 }
 

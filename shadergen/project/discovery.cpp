@@ -95,6 +95,10 @@ bool is_glsl_shader(const fs::path& file, const std::string& text, const Compile
   // Without a stage it is a fault to report, unless its extension says that the file is not meant for Kiln.
   const bool needs_no_stage = options.stage || lower_case_extension(file) == ".glsl";
   if (outline.version && outline.has_main && needs_no_stage) return true;
+  // F# and C# have two of OpenGL's extensions, and a versionless .glsl may be a piece that a program
+  // completes.
+  if (outline.has_main && (needs_no_stage || glsl::stage_of_opengl_file(to_utf8(file.filename()))))
+    return compile(file, options).shader.has_value();
   if (std::set<fs::path> seen; !may_include_an_entry(file, text, options, seen)) return false;
   Compilation record;
   const Result<glsl::Expansion> expansion = glsl::expand_source(file, text, options, record);
@@ -187,7 +191,8 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
 bool is_shader_file(const fs::path& file, const CompileOptions& options) {
   if (glsl::stage_of_file(to_utf8(file.filename())) || graph::is_graph_file(file)) return true;
   const std::string extension = lower_case_extension(file);
-  if (hlsl::language_of(file) != SourceLanguage::glsl && options.language != SourceLanguage::glsl)
+  if (hlsl::language_of(file) != SourceLanguage::glsl &&
+      hlsl::language_of(file, options.language) != SourceLanguage::glsl)
     return is_hlsl_shader(file, options);
   if (extension == ".spv") return !lies_beside_its_source(file);
   if (extension != ".json" && extension != ".glsl") return is_shader_under_another_name(file, options);

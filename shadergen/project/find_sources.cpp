@@ -6,12 +6,15 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/paths.hpp"
 #include "shadergen/project/discovery.hpp"
 #include "shadergen/project/saved_values.hpp"
 #include "shadergen/project/sources.hpp"
 #include "shadergen/project/toy_scene.hpp"
+#include "shadergen/project/viewer_passes.hpp"
+#include "shadergen/project/viewer_source.hpp"
 
 namespace kiln::project {
 namespace {
@@ -41,6 +44,7 @@ class SourceFinder {
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
     for (BakeSource& source : found_.sources) apply_flags(flags_, source);
     add_export_passes();
+    add_viewer_buffers();
     add_entry_points();
     return std::move(found_);
   }
@@ -134,6 +138,9 @@ class SourceFinder {
       return;
     }
     found_.dependencies.push_back(file);
+    add_viewer_defines(
+        *manifest,
+        {.include_dirs = flags_.include_dirs, .defines = flags_.defines, .language = flags_.source.language});
     ManifestSources declared = sources_of(*manifest, [this](const fs::path& path) { return name_of(path); });
     std::ranges::move(declared.sources, std::back_inserter(found_.sources));
     found_.manifests.push_back(std::move(*manifest));
@@ -153,6 +160,30 @@ class SourceFinder {
         if (pass.kind != glsl::ToyPass::Kind::image) passes.push_back(export_pass_source(source, pass.name));
       }
     }
+    add_passes(std::move(passes));
+  }
+
+  /// The same for the buffers of a shader for glslViewer.
+  void add_viewer_buffers() {
+    std::vector<BakeSource> passes;
+    for (const BakeSource& source : found_.sources) {
+      const std::string text = read_file(source.file).value_or("");
+      if (text.find("BUFFER_") == std::string::npos) continue;
+      const std::vector<ViewerBuffer> buffers = read_viewer_source(text).buffers();
+      const auto is_chosen = [&](const ViewerBuffer& buffer) {
+        return has_named(source.record.defines, buffer.macro) || has_named(source.record.axes, buffer.macro);
+      };
+      if (buffers.empty() || std::ranges::any_of(buffers, is_chosen) ||
+          glsl::opengl_stage(source.file, text, compile_options({}, source, source.record.defines)) !=
+              Stage::fragment)
+        continue;
+      for (const ViewerBuffer& buffer : buffers)
+        passes.push_back(pass_source(source, buffer.image, {buffer.macro, ""}));
+    }
+    add_passes(std::move(passes));
+  }
+
+  void add_passes(std::vector<BakeSource> passes) {
     for (BakeSource& pass : passes) {
       const auto has_its_name = [&](const BakeSource& other) {
         return other.record.name == pass.record.name;

@@ -13,6 +13,7 @@
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/project/toy_scene.hpp"
+#include "shadergen/project/viewer_passes.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::project {
@@ -99,6 +100,7 @@ Result<Project> load_project(const fs::path& file, const CompileOptions& options
   for (PassSpec& pass : loaded.description.passes) {
     for (ShaderSpec& shader : pass.shaders) shader.build.source = stated.over(std::move(shader.build.source));
   }
+  add_viewer_passes(loaded.description, options, depend_on);
   loaded.description.saved_values = saved_values_file(file);
   depend_on(loaded.description.saved_values);
   KILN_TRY(loaded.saved, read_saved_values(loaded.description.saved_values));

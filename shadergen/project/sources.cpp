@@ -175,10 +175,14 @@ BakeSource source_for(const Description& manifest, const fs::path& name_or_file)
                    absolute_name);
 }
 
-BakeSource export_pass_source(BakeSource source, const std::string& pass) {
+BakeSource pass_source(BakeSource source, const std::string& pass, const Define& define) {
   source.record.name += '@' + pass;
-  set_define(source.record, {std::string(glsl::toy_pass_define), pass});
+  set_define(source.record, define);
   return source;
+}
+
+BakeSource export_pass_source(BakeSource source, const std::string& pass) {
+  return pass_source(std::move(source), pass, {std::string(glsl::toy_pass_define), pass});
 }
 
 std::vector<BakeSource> entry_point_sources(const CodeSettings& settings, const BakeSource& source) {

@@ -79,6 +79,9 @@ using PackNamer = std::function<std::string(const std::filesystem::path&)>;
 /// One pass of a Shadertoy export, as a shader named EXPORT@PASS. The export's own name stands for its Image.
 [[nodiscard]] BakeSource export_pass_source(BakeSource source, const std::string& pass);
 
+/// The same for any pass of a file that a define chooses.
+[[nodiscard]] BakeSource pass_source(BakeSource source, const std::string& pass, const Define& define);
+
 /// Each entry point of an HLSL or Slang source that has several, as a shader named NAME@ENTRY. One that some
 /// variant lacks is left out.
 [[nodiscard]] std::vector<BakeSource> entry_point_sources(const CodeSettings& settings,

@@ -148,8 +148,16 @@ class Pass:
         self.front, self.back = self.back, self.front
 
 
+def read_picture(size):
+    """The rows of what was drawn last, from the top."""
+    pixels = c.create_string_buffer(4 * size[0] * size[1])
+    gl.glReadPixels(0, 0, *size, RGBA, BYTE, pixels)
+    assert gl.glGetError() == 0, "OpenGL reports an error"
+    flat = list(zip(*[iter(pixels.raw)] * 4, strict=True))
+    return [flat[y * size[0] : (y + 1) * size[0]] for y in reversed(range(size[1]))]
+
+
 def draw(export, size, time, frames):
-    """The last frame's rows, from the top."""
     specs = json.loads(export.read_text())["renderpass"]
     common = "".join(spec["code"] for spec in specs if spec["type"] == "common")
     passes = {
@@ -162,11 +170,7 @@ def draw(export, size, time, frames):
     for frame in range(frames):
         for each in passes.values():
             each.draw(passes, frame, time + frame / 60)
-    pixels = c.create_string_buffer(4 * size[0] * size[1])
-    gl.glReadPixels(0, 0, *size, RGBA, BYTE, pixels)
-    assert gl.glGetError() == 0, "OpenGL reports an error"
-    flat = list(zip(*[iter(pixels.raw)] * 4, strict=True))
-    return [flat[y * size[0] : (y + 1) * size[0]] for y in reversed(range(size[1]))]
+    return read_picture(size)
 
 
 def compare(export, size=(96, 54), time=0, frames=1):

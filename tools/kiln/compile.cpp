@@ -176,6 +176,10 @@ class CompileCommand final : public Command {
   Result<std::string> make_output(const std::filesystem::path& file, CompileOptions options,
                                   Compilation& record) {
     KILN_TRY(options, project_.options_for(file, std::move(options)));
+    // glslc takes only Vulkan's GLSL.
+    if (options.language != SourceLanguage::opengl &&
+        hlsl::language_of(file, options.language) == SourceLanguage::glsl)
+      options.language = SourceLanguage::vulkan;
     options.strip = options.optimize && !debug_ && !is_source(form_);
     if (preprocess_ || rule_only_) {
       KILN_TRY(std::string bytes, read_and_record(file, options, record));

@@ -46,7 +46,7 @@ struct SharedFlags {
         {"--scalar-block-layout", "", "Accept scalar block layout in a .spv", &scalar_block_layout},
         {"--stage,-fshader-stage", "STAGE", "vert, frag, comp and so on (default: by the file)", &stage},
         {"-e,--entry-point,-fentry-point", "NAME", "Choose one in HLSL, Slang or a .spv", &entry_point},
-        {"-x", "LANGUAGE", "glsl, hlsl or slang (default: by the file)", &language},
+        {"-x", "LANGUAGE", "glsl, vulkan, opengl, hlsl or slang (default: by the file)", &language},
         {"--preamble", "FILE", "Put this source before each shader, after its #version", &preamble},
         {"-I", "DIR", "Search a folder for includes", &include_dirs},
         {"-D", "NAME[=VALUE]", "Define a macro, as empty if there is no value", &defines},
@@ -68,7 +68,8 @@ struct SharedFlags {
                           .preamble_file = preamble,
                           .keep_names = keep_names,
                           .language = hlsl::language_named(language)};
-    if (!language.empty() && !result.language) return fail(codes::usage, "-x takes glsl, hlsl or slang");
+    if (!language.empty() && !result.language)
+      return fail(codes::usage, "-x takes glsl, vulkan, opengl, hlsl or slang");
     if (!stage.empty() && !result.stage) {
       return fail(codes::unknown_stage,
                   "\"" + stage + "\" is no stage; name one by its extension, such as frag");

@@ -135,8 +135,9 @@ class BlockEditor {
       return std::ranges::count(block.members, root, &Member::name) != 0;
     };
     std::string qualified = std::string(block_.name) + '.' + path;
-    return std::ranges::count_if(all_, has_root) > 1 || parameters_.values().contains(qualified) ? qualified
-                                                                                                 : path;
+    // In OpenGL, the stages that declare a uniform share it.
+    const bool is_ambiguous = std::ranges::count_if(all_, has_root) > 1 && !shaders_.front().opengl;
+    return is_ambiguous || parameters_.values().contains(qualified) ? qualified : path;
   }
 
   const BlockView& block_;

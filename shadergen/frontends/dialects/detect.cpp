@@ -5,8 +5,11 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/dialects/opengl.hpp"
+#include "shadergen/frontends/dialects/opengl_signs.hpp"
 #include "shadergen/frontends/dialects/shadertoy.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
+#include "shadergen/frontends/glsl/stages.hpp"
 #include "shadergen/frontends/glsl/unreachable.hpp"
 
 namespace kiln::glsl {
@@ -38,30 +41,137 @@ bool turns_out_a_toy(const Sources& sources, const Result<TokenStream>& stream) 
   return !sources.any_file_has(&Outline::has_main) && sources.any_file_has(&Outline::has_main_image);
 }
 
+void suggest_opengl(Diagnostics& errors) {
+  errors.push_back({Severity::note, codes::source_language,
+                    "this is compiled as Vulkan's GLSL; if it is OpenGL's, say so with -x opengl, or with "
+                    "language = \"opengl\" in kiln.toml",
+                    errors.front().file});
+}
+
+enum class Verdict : std::uint8_t { vulkan, opengl, shadertoy };
+
+/// Decides a file's dialect, and keeps the tokens that it went by.
+class DialectChooser {
+ public:
+  explicit DialectChooser(const Input& input) : input_(input) {}
+
+  Verdict choose() {
+    const bool may_be_toy = input_.stage == Stage::fragment && (main_.has_main_image || main_.has_includes);
+    if (may_be_toy && !main_.has_main && !main_.has_includes) return Verdict::shadertoy;
+    const bool reads_as_vulkan = input_.has_stage && has_version() && language_ != SourceLanguage::opengl &&
+                                 !(may_be_opengl() && signs_.has_old_version());
+    read(reads_as_vulkan ? Dialect::vulkan : Dialect::opengl);
+    if (may_be_toy && !main_.has_main && turns_out_a_toy(sources_, stream_)) return Verdict::shadertoy;
+    // What Vulkan's preprocessor refuses may still show signs.
+    if (!stream_ && reads_as_vulkan && may_be_opengl()) {
+      DialectChooser lenient(input_);
+      lenient.read(Dialect::opengl);
+      signs_ = lenient.signs_;
+    }
+    // Code for other players has a `main` beside its mainImage, in the words of WebGL 2.
+    if (may_be_toy && !reads_as_vulkan && !(input_.has_stage && has_version()) && !signs_.has_old_word &&
+        sources_.any_file_has(&Outline::has_main_image) && language_ != SourceLanguage::opengl)
+      return Verdict::shadertoy;
+    if (language_ == SourceLanguage::opengl) return Verdict::opengl;
+    const bool is_shader = input_.has_stage || sources_.any_file_has(&Outline::has_main);
+    return may_be_opengl() && is_shader && signs_.mean_opengl() ? Verdict::opengl : Verdict::vulkan;
+  }
+
+  [[nodiscard]] Stage stage() const { return input_.stage; }
+
+  Result<TokenStream> take_opengl() {
+    if (dialect_ != Dialect::opengl || (stream_ && stream_->settings.stage != input_.stage))
+      read(Dialect::opengl);
+    if (!stream_) return std::move(stream_);
+    return rewrite_opengl(std::move(*stream_), signs_.version ? signs_.version->number : 100);
+  }
+
+  Result<TokenStream> take_vulkan() {
+    Result<TokenStream> stream = std::move(stream_);
+    if (input_.has_stage && has_version()) {
+      if (dialect_ != Dialect::vulkan) stream = preprocess(input_, Dialect::vulkan);
+    } else if (stream || !is_undecided()) {
+      stream = input_.has_stage ? no_version(sources_.main()) : no_stage(sources_.main(), main_);
+    }
+    if (signs_.has_vulkan_word || (signs_.forbidden == 0 && !signs_.has_old_version())) return stream;
+    if (stream) {
+      stream->restore_dialect = [](Result<Draft>& draft) {
+        if (!draft) suggest_opengl(draft.error());
+      };
+    } else if (!has_code(stream.error(), codes::not_a_shader)) {
+      suggest_opengl(stream.error());
+    }
+    return stream;
+  }
+
+ private:
+  [[nodiscard]] bool has_version() const {
+    return signs_.version || !sources_.options().glsl.version.empty();
+  }
+
+  /// glslc's own ways to take such code keep their meaning.
+  [[nodiscard]] bool may_be_opengl() const {
+    const GlslOptions& glslc = sources_.options().glsl;
+    return language_ != SourceLanguage::vulkan && glslc.version.empty() && !glslc.auto_bind_uniforms &&
+           !glslc.auto_map_locations;
+  }
+
+  /// Whether a fault in preprocessing hides what the file is. An include that was never read may have
+  /// mainImage.
+  [[nodiscard]] bool is_undecided() const {
+    return main_.has_main ? may_be_opengl() && !has_version()
+                          : main_.has_includes && input_.stage == Stage::fragment;
+  }
+
+  void read(Dialect dialect) {
+    dialect_ = dialect;
+    stream_ = preprocess(input_, dialect);
+    if (!stream_) return;
+    if (!input_.has_stage) input_.stage = guess_stage(stream_->tokens);
+    signs_ = find_opengl_signs(stream_->tokens, input_.stage, signs_.version);
+    signs_.lacks_stage = !input_.has_stage || has_stage_by_opengl_name();
+  }
+
+  [[nodiscard]] bool has_stage_by_opengl_name() const {
+    const auto names_stage = [](const Token& token) {
+      return token.kind == Token::Kind::directive &&
+             token.text.find("shader_stage") != std::string_view::npos;
+    };
+    return !sources_.options().stage && stage_of_opengl_file(to_utf8(sources_.main().path.filename())) &&
+           std::ranges::none_of(stream_->tokens, names_stage);
+  }
+
+  Input input_;
+  Sources& sources_ = input_.sources;
+  const Outline& main_ = sources_.outline();
+  std::optional<SourceLanguage> language_ = sources_.options().language;
+  Dialect dialect_ = Dialect::vulkan;
+  Result<TokenStream> stream_;
+  OpenGlSigns signs_{.version = stated_version(sources_)};
+};
+
 }  // namespace
 
 Result<TokenStream> read_source(const std::filesystem::path& file, std::string bytes,
                                 const CompileOptions& options, Compilation& record) {
   Sources sources(options, record);
   KILN_TRY(const Input input, open_source(sources, file, std::move(bytes)));
-  const Outline& main = sources.outline();
-  if (main.is_blank)
+  if (sources.outline().is_blank)
     return fail(codes::source_empty, "the file is empty: it holds no code", to_utf8(file), 1);
-  const bool may_be_toy = input.stage == Stage::fragment && (main.has_main_image || main.has_includes);
+  DialectChooser chooser(input);
+  const Verdict verdict = chooser.choose();
+  if (verdict == Verdict::shadertoy) return read_shadertoy(input);
+  return verdict == Verdict::opengl ? chooser.take_opengl() : chooser.take_vulkan();
+}
 
-  if (input.has_stage && (!sources.version().text.empty() || !options.glsl.version.empty())) {
-    if (may_be_toy && !main.has_main && !main.has_includes) return read_shadertoy(input);
-    Result<TokenStream> stream = preprocess(input, Dialect::vulkan);
-    const bool is_toy = may_be_toy && !main.has_main && turns_out_a_toy(sources, stream);
-    return is_toy ? read_shadertoy(input) : std::move(stream);
-  }
-  if (may_be_toy) {
-    Result<TokenStream> stream = read_shadertoy(input);
-    // An include that was never read may have mainImage.
-    const bool undecided = !stream && !main.has_main && main.has_includes;
-    if (undecided || sources.any_file_has(&Outline::has_main_image)) return stream;
-  }
-  return input.has_stage ? no_version(sources.main()) : no_stage(sources.main(), main);
+std::optional<Stage> opengl_stage(const std::filesystem::path& file, std::string bytes,
+                                  const CompileOptions& options) {
+  Compilation record;
+  Sources sources(options, record);
+  const Result<Input> input = open_source(sources, file, std::move(bytes));
+  if (!input) return std::nullopt;
+  DialectChooser chooser(*input);
+  return chooser.choose() == Verdict::opengl ? std::optional(chooser.stage()) : std::nullopt;
 }
 
 Result<Draft> compile_tokens(TokenStream stream, Unreachable unreachable) {

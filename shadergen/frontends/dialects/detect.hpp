@@ -7,10 +7,14 @@
 
 namespace kiln::glsl {
 
-/// Preprocesses Vulkan GLSL or a Shadertoy shader, and rewrites the latter. Adds the includes that it reads,
-/// or misses, to `record`.
+/// Preprocesses Vulkan's GLSL, OpenGL's or Shadertoy's, and rewrites the last two. Adds the includes that it
+/// reads, or misses, to `record`.
 [[nodiscard]] Result<TokenStream> read_source(const std::filesystem::path& file, std::string bytes,
                                               const CompileOptions& options, Compilation& record);
+
+/// Nothing unless the file is OpenGL's GLSL. It is preprocessed, but not compiled.
+[[nodiscard]] std::optional<Stage> opengl_stage(const std::filesystem::path& file, std::string bytes,
+                                                const CompileOptions& options);
 
 /// Compiles what `read_source` made.
 [[nodiscard]] Result<Draft> compile_tokens(TokenStream stream,

@@ -46,6 +46,9 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
     name = expanded.stage_name;
     has_pragma = static_cast<bool>(expanded.pragma_stage);
   }
+  if (!has_pragma && !by_extension && options.language != kiln::SourceLanguage::vulkan &&
+      !outline.has_main_image)
+    return stage_of_opengl_file(to_utf8(main.path.filename()));
   if (!has_pragma) return by_extension;
   if (const std::optional<Stage> stage = stage_named(name)) return stage;
   return fail(
@@ -99,9 +102,10 @@ Result<Expansion> expand_source(const std::filesystem::path& file, std::string b
                                 const CompileOptions& options, Compilation& record) {
   Sources sources(options, record);
   KILN_TRY(const Input input, open_source(sources, file, std::move(bytes)));
-  KILN_TRY(const TokenStream stream, preprocess(input, Dialect::vulkan));
-  return Expansion{print_with_lines(stream),
-                   !sources.version().text.empty() && !sources.any_file_has(&Outline::has_main_image)};
+  const bool is_opengl = options.language == kiln::SourceLanguage::opengl;
+  KILN_TRY(const TokenStream stream, preprocess(input, is_opengl ? Dialect::opengl : Dialect::vulkan));
+  return Expansion{print_with_lines(stream), !is_opengl && !sources.version().text.empty() &&
+                                                 !sources.any_file_has(&Outline::has_main_image)};
 }
 
 }  // namespace kiln::glsl

@@ -19,8 +19,8 @@ namespace kiln::glsl {
 struct Expansion {
   /// A file that compiles on its own.
   std::string text;
-  /// Whether the text alone determines the SPIR-V. It does not for Shadertoy's dialect, which is preprocessed
-  /// by other rules.
+  /// Whether the text alone determines the SPIR-V. It does not for a dialect, which is preprocessed by
+  /// other rules.
   bool decides_code = false;
 };
 

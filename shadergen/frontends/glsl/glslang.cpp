@@ -228,7 +228,7 @@ std::optional<std::string> predefined_macro(std::string_view name, LanguageVersi
 Result<Draft> translate(const TokenStream& stream, Product product) {
   Result<Draft> draft =
       check_for_glslang(stream).and_then([&] { return run_with_workarounds(stream, product); });
-  if (stream.restore_dialect != nullptr) stream.restore_dialect(draft);
+  if (stream.restore_dialect) stream.restore_dialect(draft);
   // What tags are for is a guess until the shader compiles.
   const auto is_reported = [&](const Diagnostic& warning) {
     return draft || warning.code == codes::glsl_warning;

@@ -21,9 +21,9 @@ bool says_something(const Comment& comment) {
 }
 
 /// Takes out what does not suit the member, and adds a fault for it.
-void fit_tags(const DeclaredMember& member, Tags& tags) {
+void fit_tags(const DeclaredMember& member, bool is_parameter, Tags& tags) {
   const std::size_t given = tags.hint.default_value.size();
-  if (member.block.empty() && tags.has_tag) {
+  if (!is_parameter && tags.has_tag) {
     tags.has_tag = false;
     tags.faults.push_back(
         {"tags go on a uniform block's own members, not inside a struct or outside a block", given != 0});
@@ -47,21 +47,22 @@ Diagnostic warning_of(const TagFault& fault, const Comment& comment, const Token
 
 }  // namespace
 
-void read_hints(std::span<const Comment> comments, TokenStream& stream) {
+void read_hints(std::span<const Comment> comments, TokenStream& stream, PlainUniformTags plain_uniforms) {
   if (std::ranges::none_of(comments, says_something)) return;
   std::set<std::string> reported;
   for (const DeclaredMember& member : declared_members(stream.tokens, comments)) {
+    const bool is_plain = member.is_plain_uniform && plain_uniforms == PlainUniformTags::read;
     Tags tags;
     for (const std::size_t at : member.comments) {
       read_tags(comments[at].text, tags);
-      fit_tags(member, tags);
+      fit_tags(member, is_plain || !member.block.empty(), tags);
       for (const TagFault& fault : tags.faults) {
         const Diagnostic warning = warning_of(fault, comments[at], stream);
         if (reported.insert(to_string(warning)).second) stream.warnings.push_back(warning);
       }
       tags.faults.clear();
     }
-    tags.hint.name = member.block + '.' + member.name;
+    tags.hint.name = is_plain ? member.name : member.block + '.' + member.name;
     if (tags.has_tag) stream.hints.push_back(std::move(tags.hint));
   }
 }

@@ -10,8 +10,11 @@
 
 namespace kiln::glsl {
 
+/// Only a dialect has uniforms outside a block.
+enum class PlainUniformTags : std::uint8_t { refused, read };
+
 /// Fills the stream's hints from the tags in comments on a uniform block's members, or right above them. A
 /// malformed or misspelt tag gets a warning.
-void read_hints(std::span<const Comment> comments, TokenStream& stream);
+void read_hints(std::span<const Comment> comments, TokenStream& stream, PlainUniformTags plain_uniforms);
 
 }  // namespace kiln::glsl

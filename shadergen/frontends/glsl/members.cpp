@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "shadergen/frontends/glsl/vocabulary.hpp"
+
 namespace kiln::glsl {
 namespace {
 
@@ -23,13 +25,20 @@ class MemberFinder {
 
   std::vector<DeclaredMember> run() {
     std::string_view keyword;
+    Word type;
     Word name;
     while (const Token token = next()) {
       if (token.is('{') && !keyword.empty()) read_body(name.text, keyword == "uniform");
-      if (token.is(';') && keyword == "uniform") add_member(name, 0);
+      const bool ends_name = token.is(';') || token.is(',') || token.is('=');
+      if (ends_name && keyword == "uniform") {
+        add_uniform(type, std::exchange(name, {}));
+        if ((token.is('=') ? skip_initializer() : token).is(';')) keyword = {};
+      }
       if (token.is('{') || token.is(';')) keyword = {};
       if (token.text == "uniform" || token.text == "struct") keyword = token.text;
+      if (token.is_word() && !name.text.empty()) type = name;
       if (token.is_word()) name = {token.text, token.place};
+      name.is_array |= token.is('[');
     }
     attach_comments();
     return std::move(members_);
@@ -58,6 +67,25 @@ class MemberFinder {
   void add_member(const Word& name, std::uint32_t components) {
     members_.push_back({.name = std::string(name.text), .components = components});
     places_.emplace_back(name.place, members_.size() - 1);
+  }
+
+  /// Returns the comma or the semicolon that ends it.
+  Token skip_initializer() {
+    int braces = 0;
+    Token token = next();
+    for (; token && !token.is(';') && !(token.is(',') && braces == 0); token = next())
+      braces += (token.is('{') ? 1 : 0) - (token.is('}') ? 1 : 0);
+    return token;
+  }
+
+  [[nodiscard]] std::uint32_t components_of(const Word& type, const Word& name) const {
+    return type.is_array || name.is_array || structs_.contains(type.text) ? 0 : components_in(type.text);
+  }
+
+  void add_uniform(const Word& type, const Word& name) {
+    const bool is_plain = !type.text.empty() && !is_opaque_type(type.text);
+    add_member(name, is_plain ? components_of(type, name) : 0);
+    members_.back().is_plain_uniform = is_plain;
   }
 
   /// How many members come before a place.
@@ -115,8 +143,7 @@ class MemberFinder {
       if (token.is_word()) name = {token.text, token.place};
       name.is_array |= token.is('[');
       if ((!token.is(',') && !token.is(';')) || type.text.empty() || name.text.empty()) continue;
-      const bool is_plain = !type.is_array && !name.is_array && !structs_.contains(type.text);
-      add_member(name, is_plain ? components_in(type.text) : 0);
+      add_member(name, components_of(type, name));
       name = {};
     }
   }

@@ -18,6 +18,8 @@ struct DeclaredMember {
   std::string name;
   /// Of a scalar, vector or matrix, and 0 for an array or a struct.
   std::uint32_t components = 0;
+  /// It is outside any block, and is no sampler or image.
+  bool is_plain_uniform = false;
   /// Indices into the list of comments, in the order of the text.
   std::vector<std::size_t> comments;
 };

@@ -22,13 +22,13 @@ namespace {
 LanguageVersion version_of(const Sources& sources, Dialect dialect) {
   if (dialect == Dialect::webgl2) return {300, "es"};
   if (dialect == Dialect::hlsl) return {};
+  if (dialect == Dialect::opengl) {
+    const LanguageVersion version = stated_version(sources).value_or(LanguageVersion{100});
+    return version.number == 100 ? LanguageVersion{100, "es"} : version;
+  }
   if (const Result<LanguageVersion> forced = parse_language_version(sources.options().glsl.version))
     return *forced;
-  Lexer lexer = Lexer::within_line(sources.version().text);
-  lexer.next();
-  lexer.next();
-  const int number = parse_number<int>(lexer.next().text).value_or(LanguageVersion().number);
-  return {number, lexer.next().text};
+  return stated_version(sources).value_or(LanguageVersion());
 }
 
 /// The tokens of one file, as far as they are asked for. It gathers the comments that it passes.
@@ -119,7 +119,7 @@ class Preprocessor {
           placed(std::move(refusal.diagnostic), reads_defines_ ? Place() : refusal.place, stream_));
       return tl::unexpected(std::move(stream_.warnings));
     }
-    read_hints(comments_, stream_);
+    read_hints(comments_, stream_, is_strict() ? PlainUniformTags::refused : PlainUniformTags::read);
     return std::move(stream_);
   }
 
@@ -143,13 +143,15 @@ class Preprocessor {
 
   [[nodiscard]] bool is_es() const { return version_.profile == "es"; }
   [[nodiscard]] bool is_strict() const { return dialect_ == Dialect::vulkan; }
+  [[nodiscard]] bool keeps_directives() const { return is_strict() || dialect_ == Dialect::opengl; }
   [[nodiscard]] bool is_live() const {
     return conditions_.empty() || conditions_.back().branch == Branch::taken;
   }
 
   MacroRules macro_rules() {
-    MacroRules rules{
-        .forgives_calls = dialect_ == Dialect::hlsl, .may_paste = !is_es(), .may_make_defined = !is_strict()};
+    MacroRules rules{.forgives_calls = dialect_ == Dialect::hlsl,
+                     .may_paste = !is_es() || dialect_ == Dialect::opengl,
+                     .may_make_defined = !is_strict()};
     if (dialect_ != Dialect::hlsl) {
       rules.predefined = [this](std::string_view name) -> std::optional<std::string> {
         // Most shaders that name one of glslang's macros name only this one.
@@ -190,7 +192,7 @@ class Preprocessor {
 
     // Code is seldom denser, and memory that is never touched costs nothing.
     stream_.tokens.reserve(std::min(sources_.main().text.size() / 3, max_tokens));
-    if (const VersionDirective& version = sources_.version(); is_strict() && !version.text.empty()) {
+    if (const VersionDirective& version = sources_.version(); keeps_directives() && !version.text.empty()) {
       stream_.tokens.push_back({.text = version.text,
                                 .kind = Token::Kind::directive,
                                 .place = {start_section({version.file}), version.line, 1}});
@@ -414,7 +416,7 @@ class Preprocessor {
       has_spirv_intrinsics_ |= subject == "GL_EXT_spirv_intrinsics";
       comments_continue_ |= subject == "GL_ARB_shading_language_420pack";
     }
-    if (is_strict()) stream_.tokens.push_back(line.whole);
+    if (keeps_directives()) stream_.tokens.push_back(line.whole);
   }
 
   void renumber(const DirectiveLine& line) {
@@ -502,6 +504,15 @@ class Preprocessor {
 };
 
 }  // namespace
+
+std::optional<LanguageVersion> stated_version(const Sources& sources) {
+  if (sources.version().text.empty()) return std::nullopt;
+  Lexer lexer = Lexer::within_line(sources.version().text);
+  lexer.next();
+  lexer.next();
+  const int number = parse_number<int>(lexer.next().text).value_or(LanguageVersion().number);
+  return LanguageVersion{number, lexer.next().text};
+}
 
 Result<TokenStream> preprocess(const Input& input, Dialect dialect, std::string_view ending) {
   return Preprocessor(input, dialect).run(ending);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "shadergen/frontends/glsl/glslang.hpp"
 #include "shadergen/frontends/glsl/sources.hpp"
 #include "shadergen/frontends/glsl/token_stream.hpp"
 
@@ -21,11 +22,16 @@ struct Input {
 
 enum class Dialect : std::uint8_t {
   vulkan,
+  /// The version that the file states, or else GLSL ES 1.00. It is as lenient as the next.
+  opengl,
   /// GLSL ES 3.00, whatever #version says. It takes what the desktop players take, and gives no warnings.
   webgl2,
   /// And Slang. Only a limit fails it, since their own compiler finds the faults.
   hlsl
 };
+
+/// What the #version line that counts says, if there is one.
+[[nodiscard]] std::optional<LanguageVersion> stated_version(const Sources& sources);
 
 /// Stops at the first error. `ending` is read after the main file, and must last as long as the stream.
 [[nodiscard]] Result<TokenStream> preprocess(const Input& input, Dialect dialect,

@@ -46,6 +46,27 @@ std::optional<Stage> stage_of_file(std::string_view file_name) {
 
 std::string_view extension_of(Stage stage) { return stage_names[static_cast<std::size_t>(stage)].extension; }
 
+std::optional<Stage> stage_of_opengl_file(std::string_view file_name) {
+  constexpr std::array<std::pair<std::string_view, Stage>, 10> extensions{{
+      {".vs", Stage::vertex},
+      {".vsh", Stage::vertex},
+      {".tcs", Stage::tessellation_control},
+      {".tes", Stage::tessellation_evaluation},
+      {".gs", Stage::geometry},
+      {".gsh", Stage::geometry},
+      {".fs", Stage::fragment},
+      {".fsh", Stage::fragment},
+      {".cs", Stage::compute},
+      {".csh", Stage::compute},
+  }};
+  std::string name = lower_case(file_name);
+  if (name.ends_with(".glsl")) name.resize(name.rfind('.'));
+  for (const auto& [extension, stage] : extensions) {
+    if (name.ends_with(extension)) return stage;
+  }
+  return std::nullopt;
+}
+
 std::optional<Stage> stage_named(std::string_view name) {
   for (const StageNames& names : stage_names) {
     if (name == names.extension || name == names.pragma || name == to_string(names.stage)) return names.stage;

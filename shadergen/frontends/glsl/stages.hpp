@@ -14,6 +14,9 @@ namespace kiln::glsl {
 /// "frag"
 [[nodiscard]] std::string_view extension_of(Stage stage);
 
+/// From the extensions that OpenGL's programs use and glslc does not know, such as .vs and .fsh.
+[[nodiscard]] std::optional<Stage> stage_of_opengl_file(std::string_view file_name);
+
 /// From a name that `#pragma shader_stage` or -fshader-stage takes, such as "fragment" or "frag".
 [[nodiscard]] std::optional<Stage> stage_named(std::string_view name);
 

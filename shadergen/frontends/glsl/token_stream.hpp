@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -82,7 +83,7 @@ struct TokenStream {
   /// Variables whose type a dialect guesses from their uses, so that no use may be dropped.
   std::vector<std::string_view> guessed_names;
   /// Undoes a dialect's renaming in what glslang made of the tokens. `translate` calls it.
-  void (*restore_dialect)(Result<Draft>&) = nullptr;
+  std::function<void(Result<Draft>&)> restore_dialect;
   /// The text of tokens that stand in no file.
   std::vector<std::shared_ptr<const std::string>> made_texts;
 

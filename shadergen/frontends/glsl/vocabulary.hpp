@@ -39,4 +39,17 @@ WordSet(Words...) -> WordSet<sizeof...(Words)>;
 /// sin, mix, dot and the other arithmetic of GLSL ES 1.00. None has a side effect or needs a feature.
 [[nodiscard]] bool is_basic_function(std::string_view word);
 
+/// A sampler with its texture, or an image, of any shape.
+[[nodiscard]] bool is_opaque_type(std::string_view word);
+
+/// Any of the above, void, or a type of another width, such as dvec2 or uint64_t.
+[[nodiscard]] bool is_builtin_type(std::string_view word);
+
+[[nodiscard]] inline bool is_precision(std::string_view word) {
+  return word == "lowp" || word == "mediump" || word == "highp";
+}
+
+/// Such a word may select components or name a struct's field. No version of GLSL reserves one.
+[[nodiscard]] bool is_swizzle(std::string_view word);
+
 }  // namespace kiln::glsl

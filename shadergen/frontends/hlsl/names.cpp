@@ -33,6 +33,8 @@ constexpr std::array<StageSpelling, 14> stage_spellings{{
 
 std::optional<SourceLanguage> language_named(std::string_view name) {
   if (name == "glsl") return SourceLanguage::glsl;
+  if (name == "vulkan") return SourceLanguage::vulkan;
+  if (name == "opengl") return SourceLanguage::opengl;
   if (name == "hlsl") return SourceLanguage::hlsl;
   return name == "slang" ? std::optional(SourceLanguage::slang) : std::nullopt;
 }
@@ -40,6 +42,7 @@ std::optional<SourceLanguage> language_named(std::string_view name) {
 SourceLanguage language_of(const std::filesystem::path& file, std::optional<SourceLanguage> stated) {
   const std::string extension = lower_case_extension(file);
   if (extension == ".spv" || extension == ".json") return SourceLanguage::glsl;
+  if (stated == SourceLanguage::vulkan || stated == SourceLanguage::opengl) return SourceLanguage::glsl;
   if (stated) return *stated;
   if (extension == ".hlsl") return SourceLanguage::hlsl;
   return extension == ".slang" ? SourceLanguage::slang : SourceLanguage::glsl;

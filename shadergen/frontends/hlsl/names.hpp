@@ -8,10 +8,11 @@
 
 namespace kiln::hlsl {
 
-/// From "glsl", "hlsl" or "slang".
+/// From an enumerator's name.
 [[nodiscard]] std::optional<SourceLanguage> language_named(std::string_view name);
 
-/// The one that is stated, or else the extension's. GLSL stands for every other kind of file.
+/// The one that is stated, or else the extension's. `glsl` stands for each dialect, and for every other kind
+/// of file.
 [[nodiscard]] SourceLanguage language_of(const std::filesystem::path& file,
                                          std::optional<SourceLanguage> stated = {});
 

@@ -89,9 +89,10 @@ class ValueMarker : EntryPass {
         arguments_.insert(instruction.words(4).begin(), instruction.words(4).end());
     }
     for (const Function* function : index.call_tree(entry->id)) {
-      // A Shadertoy shader's main is Kiln's, but for the initializers of the user's globals, unless the
-      // optimizer has inlined the rest.
-      const bool is_wrapper = function == entry && !entry->calls.empty() && names_.has("kiln_colour");
+      // A dialect's entry point is Kiln's, but for the initializers of the user's globals, unless the
+      // optimizer has inlined the rest. In OpenGL's it calls the user's `main`.
+      const bool is_wrapper =
+          function == entry && !entry->calls.empty() && (names_.has("kiln_colour") || names_.has("main("));
       for (const Instruction instruction : function->code) {
         if (is_wrapper && !stores_users_global(instruction)) {
           lines.follow(instruction);

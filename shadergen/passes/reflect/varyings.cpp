@@ -23,6 +23,8 @@ class VaryingFinder {
     return std::move(found_);
   }
 
+  std::uint64_t count(Id variable) { return locations_in(type_for_one_vertex(variable)); }
+
  private:
   /// Counts stop here, which is low enough for a product of two not to overflow.
   static constexpr std::uint64_t countless = UINT32_MAX;
@@ -41,14 +43,17 @@ class VaryingFinder {
                                      : stage_ != Stage::vertex;
   }
 
+  [[nodiscard]] Id type_for_one_vertex(Id variable) const {
+    const Instruction type = index_.definition(index_.pointee_of(variable));
+    return is_array(type.op()) && has_element_per_vertex(variable) ? type[2] : type[1];
+  }
+
   void add_variable(Id variable) {
     if (!has_anywhere(variable, Decoration::Location)) return;
-    Id type = index_.pointee_of(variable);
-    if (is_array(index_.definition(type).op()) && has_element_per_vertex(variable))
-      type = index_.definition(type)[2];
-    add(type, {.per_patch = has_anywhere(variable, Decoration::Patch),
-               .location = index_.decoration_value(variable, Decoration::Location).value_or(0),
-               .component = index_.decoration_value(variable, Decoration::Component).value_or(0)});
+    add(type_for_one_vertex(variable),
+        {.per_patch = has_anywhere(variable, Decoration::Patch),
+         .location = index_.decoration_value(variable, Decoration::Location).value_or(0),
+         .component = index_.decoration_value(variable, Decoration::Component).value_or(0)});
   }
 
   /// Of an array's elements or a matrix's columns.
@@ -127,6 +132,10 @@ Varyings find_varyings(const Index& index, const Reflection& reflection, Storage
                        std::span<const SpecValue> values) {
   const std::optional<EntryPoint> entry = entry_point_of(index.module(), reflection);
   return entry ? VaryingFinder(index, reflection.stage, storage, values).find(*entry) : Varyings();
+}
+
+std::uint64_t count_locations(const Index& index, Stage stage, Id variable) {
+  return VaryingFinder(index, stage, index.storage_of(variable), {}).count(variable);
 }
 
 }  // namespace kiln::reflection

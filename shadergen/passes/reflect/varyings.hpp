@@ -41,4 +41,7 @@ inline constexpr std::uint64_t max_listed_location = 1024;
 [[nodiscard]] Varyings find_varyings(const spirv::Index& index, const Reflection& reflection,
                                      spirv::StorageClass storage, std::span<const SpecValue> values);
 
+/// How many an input or output takes, whether or not it has a location yet.
+[[nodiscard]] std::uint64_t count_locations(const spirv::Index& index, Stage stage, spirv::Id variable);
+
 }  // namespace kiln::reflection

@@ -192,7 +192,7 @@ TEST(Glsl, ReportsOneErrorAtTheUsersLine) {
       {"m.frag", version + "#line 40 \"other.x\"\nvoid main() { y; }", "", "other.x:40", "glsl-error"},
       {"m.frag", version + "void main() {\n  float x =\n\n", "", "m.frag:3", "glsl-error"},
       {"m.frag", includes_a, "\n/* open", "a.h:2", "glsl-error"},
-      {"m.frag", "\n#version 120\n" + empty_main, "", "m.frag:2", "glsl-error"},
+      {"m.frag", "\n#version 200\n" + empty_main, "", "m.frag:2", "glsl-error"},
       {"m.frag", version + "\n#include \"no.h\"\nvoid main() { f(); }", "", "m.frag:3", "include-missing"},
       {"m.frag", includes_a, "void f() {}\n#include \"b.h\"\n#include \"b.h\"", "b.h:2", "include-cycle"},
       {"m.frag", version + empty_main + "#include \"m.frag\"", "", "m.frag:3", "include-cycle"},

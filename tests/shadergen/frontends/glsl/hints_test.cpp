@@ -100,8 +100,8 @@ TEST(Tags, OfOtherToolsAndAddressesPassInSilence) {
   EXPECT_EQ(to_string(shader.warnings), "");
 }
 
-TEST(Tags, OnAUniformOutsideABlockAreReported) {
-  const Shader shader = must(compile_text("a.glsl", "uniform float gain; // @default(2)\n" + toy_entry));
+TEST(Tags, OnASamplerAreReported) {
+  const Shader shader = must(compile_text("a.glsl", "uniform sampler2D map; // @default(2)\n" + toy_entry));
   EXPECT_EQ(shader.warnings.at(0).code, "parameter-default");
 }
 

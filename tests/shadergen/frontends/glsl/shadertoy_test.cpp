@@ -117,6 +117,37 @@ TEST(Shadertoy, RunsAsWebGlWould) {
   EXPECT_EQ(draw("#define mainImage(c, p) float i; c.r += p.x + iTime + i")[0], 3.5F);
 }
 
+TEST(Shadertoy, PlainUniformsEndItsBlock) {
+  const Shader shader =
+      must(compile_text("toy.glsl", "uniform float iTime, gain = .5; uniform sampler2D own;" + plain_toy));
+  EXPECT_EQ(shader.reflection.bindings.at(0).members.back().name, "gain");
+  EXPECT_EQ(shader.hints, (std::vector<ParameterHint>{{"gain", {0.5}}}));
+  EXPECT_EQ(shader.reflection.bindings.back().name, "own");
+  EXPECT_EQ(shader.reflection.bindings.back().binding, 5);
+}
+
+TEST(Shadertoy, AFailedAssertionPaintsItsPixel) {
+  const auto asserting = [](const char* call) {
+    return draw(fmt::format("void mainImage(out vec4 c, vec2 p) {{ {}; c = vec4(.5); }}", call));
+  };
+  EXPECT_EQ(asserting("st_assert(iTime == 3.)"), (std::vector<float>{0.5F, 0.5F, 0.5F, 1}));
+  EXPECT_EQ(asserting("st_assert(iTime == 0.)"), (std::vector<float>{1, 0, 0, 1}));
+  EXPECT_EQ(asserting("st_assert(false, 2)"), (std::vector<float>{0, 0, 1, 1}));
+}
+
+TEST(Shadertoy, ChannelsAreStructsToo) {
+  const std::string head = "void mainImage(out vec4 c, vec2 p) { ";
+  EXPECT_EQ(
+      draw(head + "c.r = texture(iCh2.sampler, p).r + float(iCh2.loaded) + iCh0.size.x + iCh3.time; }")[0],
+      6);
+  EXPECT_EQ(draw("struct S { float size; };" + head + "S iCh0 = S(2.); c.r = iCh0.size; }")[0], 2);
+}
+
+TEST(Shadertoy, MainImageMayBeCalledAheadOfItsBody) {
+  EXPECT_EQ(draw("void mainVR(out vec4 c, vec2 p, vec3 a, vec3 b) { mainImage(c, p); }" + plain_toy)[0],
+            0.5F);
+}
+
 TEST(Shadertoy, LaterKeywordsAreOrdinaryNames) {
   std::istringstream words(
       "sampler samplerShadow texture1D texture2D texture3D textureCube utexture2DArray textureBuffer "

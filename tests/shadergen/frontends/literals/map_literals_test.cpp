@@ -208,6 +208,19 @@ TEST(Literals, ShadertoysDialectIsMapped) {
   Mapped(files("2.5", ".5")).expect_quick(files("-3.25", ".125"));
 }
 
+TEST(Literals, OpenGlsDialectIsMappedButForItsDefaults) {
+  const auto files = [](const char* speed, const char* gain) {
+    return MemoryFiles{
+        {"a.frag",
+         fmt::format("uniform float u_time, gain = {}; varying vec2 uv;\n"
+                     "void main() {{ float z; gl_FragColor.rg = gain * sin(uv * u_time * {} + z); }}",
+                     gain, speed)}};
+  };
+  Mapped mapped(files("2.5", ".5"));
+  mapped.expect_quick(files("-3.25", ".5"));
+  EXPECT_EQ(mapped.numbers_for(files("2.5", ".75")), std::nullopt);
+}
+
 TEST(Literals, AFileThatTheCompileDidNotReadNeedsACompile) {
   EXPECT_EQ(Mapped({{"a.frag", head + "void main() { c = vec4(0.5); }"}}).numbers_for({{"b.glsl", ""}}),
             std::nullopt);
