@@ -14,7 +14,8 @@ add_library(kiln_layer_core STATIC
   session.cpp submissions.cpp
   base/deep_copy.cpp base/next.cpp base/structures.cpp base/terminal.cpp
   commands/binding_tables.cpp commands/command_buffer.cpp commands/command_pools.cpp commands/command_table.cpp
-  commands/encoder.cpp commands/own_commands.cpp commands/recording.cpp commands/routes.cpp commands/timestamps.cpp
+  commands/encoder.cpp commands/own_commands.cpp commands/recording.cpp commands/routes.cpp
+  commands/substitutions.cpp commands/timestamps.cpp
   pipelines/edit_fit.cpp pipelines/graphics_info.cpp pipelines/make_recipe.cpp pipelines/modules.cpp
   pipelines/program_objects.cpp pipelines/replacement.cpp pipelines/tint.cpp
   ${platform}/guest.cpp)

@@ -17,7 +17,7 @@ AttachedDevice::AttachedDevice(const Settings& settings, Next its_next, const De
                  runtime_has_news_ = true;
                  session_->wake();
                }),
-      context_{next, commands, objects, session_->terminal},
+      context_{next, commands, objects, session_->terminal, board_},
       pools(context_),
       submissions(context_),
       program_name_(std::move(program_name)),
@@ -32,12 +32,11 @@ AttachedDevice::~AttachedDevice() {
 }
 
 Orders AttachedDevice::orders() noexcept {
-  const bool is_counted = census.is_open();
-  Orders orders{.notes_uses = is_counted, .times_pipelines = is_counted && census.is_timed()};
-  if (!has_substitutions_.load(std::memory_order_relaxed)) return orders;
-  const std::lock_guard lock(substitutions_mutex_);
-  orders.substitutions = substitutions_;
-  orders.notes_uses = true;
+  Orders orders = board_.orders();
+  if (census.is_open()) {
+    orders.notes_uses = true;
+    orders.times_pipelines = census.is_timed();
+  }
   return orders;
 }
 
@@ -57,6 +56,7 @@ void AttachedDevice::await_edits(std::vector<std::shared_ptr<ProgramPipeline>> p
   const auto is_awaited = [&](const auto& pipeline) { return awaited_.contains(pipeline); };
   settled_.wait_for(lock, 10s, [&] { return std::ranges::none_of(pipelines, is_awaited); });
   for (const auto& pipeline : pipelines) awaited_.erase(pipeline);
+  board_.note_late_edit();
 }
 
 /// The probe reads what one frame wrote, so its frames must be the program's.
@@ -83,7 +83,8 @@ Clock::time_point AttachedDevice::update() {
 Clock::time_point AttachedDevice::follow_program() {
   const std::lock_guard lock(runtime_mutex_);
   reloads_.follow_edits();
-  if (runtime_has_news_.exchange(false) || !is_probing_) {
+  // While it probes, the program begins the frames, unless it has stopped drawing.
+  if (!is_probing_ || (runtime_has_news_ && Clock::now() > runtime_frame_start_ + 500ms)) {
     begin_runtime_frame();
   } else {
     submissions.collect();
@@ -118,6 +119,8 @@ Clock::time_point AttachedDevice::follow_program() {
 }
 
 void AttachedDevice::begin_runtime_frame() {
+  runtime_has_news_ = false;
+  runtime_frame_start_ = Clock::now();
   const std::int64_t completed = submissions.collect();
   // Without a command buffer, the runtime writes numbers from the host, which serves every queue at once.
   std::optional<OwnCommands> start;
@@ -132,12 +135,7 @@ void AttachedDevice::begin_runtime_frame() {
 }
 
 void AttachedDevice::publish() {
-  std::shared_ptr<const Substitutions> substitutions = reloads_.substitutions();
-  {
-    const std::lock_guard lock(substitutions_mutex_);
-    std::swap(substitutions_, substitutions);
-    has_substitutions_ = substitutions_ != nullptr;
-  }
+  board_.publish(reloads_.substitutions());
   for (std::string& line : reloads_.take_news())
     session_->terminal.print({Severity::note, codes::attach_reloaded, std::move(line)});
 }

@@ -45,6 +45,7 @@ class AttachedDevice final : Session::Client {
  private:
   /// Ahead of all that holds its objects.
   Reloads reloads_;
+  SubstitutionBoard board_;
   CommandContext context_;
 
  public:
@@ -64,13 +65,10 @@ class AttachedDevice final : Session::Client {
   Inspection inspection_;
   std::optional<Inspector> inspector_;
   Clock::time_point next_census_;
+  Clock::time_point runtime_frame_start_;
   bool has_failed_ = false;
   std::atomic<bool> is_probing_ = false;
   std::atomic<bool> runtime_has_news_ = false;
-
-  std::atomic<bool> has_substitutions_ = false;
-  std::mutex substitutions_mutex_;
-  std::shared_ptr<const Substitutions> substitutions_;
 
   std::mutex awaited_mutex_;
   std::condition_variable settled_;

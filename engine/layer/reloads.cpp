@@ -35,15 +35,6 @@ Result<PipelineObject> build_for_runtime(const Next& next, const ProgramPipeline
   return PipelineObject{.data = std::move(built)};
 }
 
-bool have_same_entries(const Substitutions& one, const Substitutions& other) {
-  return one.entries.size() == other.entries.size() &&
-         std::ranges::all_of(one.entries, [&](const auto& entry) {
-           const auto same = other.entries.find(entry.first);
-           return same != other.entries.end() && same->second.pipeline == entry.second.pipeline &&
-                  same->second.substitute == entry.second.substitute;
-         });
-}
-
 }  // namespace
 
 /// Workers read them as they check an edit.
@@ -194,8 +185,11 @@ void Reloads::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t 
   if (!runtime_) return;
   for (auto& [id, followed] : followed_) {
     const std::uint64_t used_in = followed.program->used_in;
-    // This tells the runtime that the frame which is ending has drawn with it.
-    if (std::exchange(followed.used_in, used_in) != used_in) (void)runtime_->current(followed.pipeline);
+    const bool was_used = std::exchange(followed.used_in, used_in) != used_in;
+    // This tells the runtime that the frame which is ending has drawn with its object, and not an earlier
+    // one.
+    if (was_used && followed.program->used_as == followed.published)
+      (void)runtime_->current(followed.pipeline);
   }
   runtime_->begin_frame(cmd, frame, last_completed);
   if (frames_to_retire_ != 0 && last_completed + 1 == frame) --frames_to_retire_;
@@ -205,19 +199,22 @@ std::shared_ptr<const Substitutions> Reloads::substitutions() {
   auto made = std::make_shared<Substitutions>();
   for (auto& [id, followed] : followed_) {
     const ProgramPipeline& program = *followed.program;
-    Substitute substitute{replacement_for(followed), 0, followed.highlight == Highlight::hidden};
+    Substitute substitute{.pipeline = followed.program,
+                          .replacement = replacement_for(followed),
+                          .is_hidden = followed.highlight == Highlight::hidden};
     if (substitute.replacement && !program.group_handles.empty()) {
-      made->binding_tables = binding_tables();
-      if (made->binding_tables == nullptr) substitute.replacement = nullptr;
+      substitute.binding_tables = binding_tables();
+      if (substitute.binding_tables == nullptr) substitute.replacement = nullptr;
     }
-    if (substitute == Substitute{} || program.is_destroyed) continue;
-    made->hides |= substitute.is_hidden;
+    followed.published = substitute.replacement.get();
+    if ((!substitute.replacement && !substitute.is_hidden) || program.is_destroyed) continue;
+    made->reach_beyond_binds |= substitute.is_hidden || substitute.binding_tables != nullptr;
     for (; substitute.index < program.keys.size(); ++substitute.index)
-      made->entries[program.keys[substitute.index]] = {followed.program, substitute};
+      made->entries[program.keys[substitute.index]] = substitute;
   }
   if (made->entries.empty()) {
     published_ = nullptr;
-  } else if (!published_ || !have_same_entries(*made, *published_)) {
+  } else if (!published_ || made->entries != published_->entries) {
     made->number = ++publications_;
     published_ = std::move(made);
   }

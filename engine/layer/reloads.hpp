@@ -65,6 +65,8 @@ class Reloads {
     std::vector<StageState> stages;
     std::shared_ptr<Sources> sources;
     std::uint64_t used_in = 0;
+    /// The replacement that was last published, if any.
+    const Replacement* published = nullptr;
     std::shared_ptr<Tinting> tinting;
     /// The last that was finished.
     std::shared_ptr<const Replacement> tinted;

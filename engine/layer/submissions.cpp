@@ -95,6 +95,7 @@ void Submissions::note_uses(const Encoding& encoding, VkExtent2D outer_area, std
     const std::shared_ptr<ProgramPipeline> pipeline = context_.objects.pipeline_with_key(key);
     if (!pipeline) continue;
     pipeline->family = family;
+    pipeline->used_as = use.substitute.replacement.get();
     if (const VkExtent2D area = use.render_area.width != 0 ? use.render_area : outer_area; area.width != 0)
       pipeline->render_area = area;
     if (pipeline->used_in.exchange(frame) != 0) continue;

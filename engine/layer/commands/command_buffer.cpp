@@ -11,6 +11,10 @@ std::uint64_t number_of(const Orders& orders) {
   return orders.substitutions ? orders.substitutions->number : 0;
 }
 
+RouteClaim::Reach reach_for(const Encoder& encoder, bool is_kept) {
+  return is_kept || encoder.needs_every_command() ? RouteClaim::Reach::everything : RouteClaim::Reach::binds;
+}
+
 std::string stale_buffer_note(std::string_view cause) {
   return "a command buffer that the program recorded earlier cannot show edits until it is recorded again, "
          "as "
@@ -35,21 +39,21 @@ void CommandBuffer::begin(const VkCommandBufferBeginInfo& info, const Orders& or
   is_for_one_use_ = (info.flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) != 0;
   if (!is_for_one_use_ && kind_.level == VK_COMMAND_BUFFER_LEVEL_SECONDARY) begun_at_ = Clock::now();
   const bool keeps = may_keep && !is_for_one_use_ && history_.is_worth_keeping();
+  orders_ = orders;
   if (!keeps && !orders.notes_uses) return;
 
   // A buffer that is kept is timed as it is replayed. One that runs twice at once would write its queries
   // twice.
   const bool is_simultaneous = (info.flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT) != 0;
-  orders_ = orders;
   orders_.times_pipelines &= !keeps && !is_simultaneous;
   Encoder encoder(context_, handle_, kind_, orders_);
   if (keeps) recording_ = std::make_shared<Recording>(context_.objects, kind_, info);
-  claim_.emplace(keeps || encoder.needs_every_command() ? RouteClaim::Reach::everything
-                                                        : RouteClaim::Reach::binds);
+  claim_.emplace(reach_for(encoder, keeps));
   encoder_.emplace(std::move(encoder));
 }
 
 void CommandBuffer::record(Command command, const Argument* arguments) noexcept {
+  if (orders_.late_edits != context_.board.late_edits()) guarded([&] { catch_up(); });
   const bool is_execute = command == Command::vkCmdExecuteCommands;
   if (!encoder_ && !is_execute) return context_.commands.call(command, handle_, arguments);
   const bool is_done = guarded([&] {
@@ -62,6 +66,19 @@ void CommandBuffer::record(Command command, const Argument* arguments) noexcept 
   context_.commands.call(command, handle_, arguments);
 }
 
+void CommandBuffer::catch_up() {
+  const Orders now = context_.board.orders();
+  orders_.substitutions = now.substitutions;
+  orders_.late_edits = now.late_edits;
+  if (!encoder_) start_late_encoder();
+  encoder_->take_substitutions(now.substitutions);
+  claim_.emplace(reach_for(*encoder_, recording_ != nullptr));
+}
+
+void CommandBuffer::start_late_encoder() {
+  encoder_.emplace(context_, handle_, kind_, orders_).note_missed_binds();
+}
+
 void CommandBuffer::execute(const Argument* arguments) {
   const auto* given = from_argument<const VkCommandBuffer*>(arguments[1]);
   std::vector handles(given, given + arguments[0]);
@@ -72,7 +89,7 @@ void CommandBuffer::execute(const Argument* arguments) {
     std::shared_ptr<const Encoding> chosen = secondary != nullptr ? secondary->choose(orders_) : nullptr;
     if (!chosen) continue;
     const bool needs_holding = chosen->handle != handle || chosen->has_substitutes || chosen->has_timestamps;
-    if (!encoder_ && needs_holding) encoder_.emplace(context_, handle_, kind_, orders_);
+    if (!encoder_ && needs_holding) start_late_encoder();
     handle = chosen->handle;
     if (encoder_) encoder_->add_secondary(std::move(chosen));
   }

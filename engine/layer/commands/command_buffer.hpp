@@ -33,6 +33,8 @@ class CommandBuffer {
   [[nodiscard]] const ReuseHistory& history() const { return history_; }
 
  private:
+  void catch_up();
+  void start_late_encoder();
   void execute(const Argument* arguments);
   [[nodiscard]] std::shared_ptr<const Encoding> choose_replayed(const Orders& orders);
 
@@ -44,7 +46,6 @@ class CommandBuffer {
   // From `begin` until `end`.
   std::optional<Encoder> encoder_;
   std::optional<RouteClaim> claim_;
-  /// For its secondaries.
   Orders orders_;
 
   // From `begin` until `reset`.

@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::size_t fragment_slot = std::countr_zero(unsigned{VK_SHADER_STAGE_FRAGMENT_BIT});
 
-Substitute substitute_for(const Substitutions* substitutions, ObjectKey key) {
-  const Substitutions::Entry* entry = substitutions != nullptr ? substitutions->find(key) : nullptr;
-  return entry != nullptr ? entry->substitute : Substitute{};
-}
-
 }  // namespace
 
 bool Encoding::agrees_with(const Substitutions* substitutions) const {
@@ -36,9 +31,7 @@ Encoder::Encoder(const CommandContext& context, VkCommandBuffer cmd, CommandBuff
 }
 
 bool Encoder::needs_every_command() const {
-  const Substitutions* substitutions = orders_.substitutions.get();
-  return orders_.times_pipelines ||
-         (substitutions != nullptr && (substitutions->hides || substitutions->binding_tables != nullptr));
+  return orders_.times_pipelines || (orders_.substitutions && orders_.substitutions->reach_beyond_binds);
 }
 
 void Encoder::encode(Command command, const Argument* arguments) {
@@ -143,17 +136,16 @@ void Encoder::draw(Command command, const Argument* arguments) {
 
 void Encoder::trace(Command command, const Argument* arguments) {
   const Substitute* substitute = ray_tracing_ != nullptr ? &ray_tracing_->second.substitute : nullptr;
-  if (substitute == nullptr || !substitute->replacement || substitute->is_hidden)
+  if (substitute == nullptr || !substitute->replacement || substitute->is_hidden || !knows_compute_binding_)
     return run(ray_tracing_, command, arguments);
 
   // Both kinds of trace start with the four tables.
   BindingTables::Regions regions;
   for (std::size_t at = 0; at < regions.size(); ++at)
     regions[at] = *from_argument<const VkStridedDeviceAddressRegionKHR*>(arguments[at]);
-  const Substitutions& substitutions = *orders_.substitutions;
-  const ProgramPipeline& pipeline = *substitutions.entries.at(ray_tracing_->first).pipeline;
+  const ProgramPipeline& pipeline = *substitute->pipeline;
   stop_timing();
-  const Result<BindingTables::Copy> copy = substitutions.binding_tables->record_copy(
+  const Result<BindingTables::Copy> copy = substitute->binding_tables->record_copy(
       cmd_, regions, {pipeline.group_handles, substitute->replacement->group_handles});
   if (!copy) {
     context_.terminal.note_once("rays are traced with the program's own pipeline: " +

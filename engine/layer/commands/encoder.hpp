@@ -15,6 +15,7 @@ struct CommandContext {
   const DeviceCommands& commands;
   ProgramObjects& objects;
   Terminal& terminal;
+  const SubstitutionBoard& board;
 };
 
 /// What went into a command buffer. It holds all of Kiln's that the buffer needs in order to run.
@@ -52,6 +53,13 @@ class Encoder {
   [[nodiscard]] bool needs_every_command() const;
   [[nodiscard]] const Orders& orders() const { return orders_; }
 
+  /// For the pipelines that it has not bound yet.
+  void take_substitutions(std::shared_ptr<const Substitutions> newer) {
+    orders_.substitutions = std::move(newer);
+  }
+  /// It was made in the middle of the command buffer, so it does not know what is bound for compute.
+  void note_missed_binds() { knows_compute_binding_ = false; }
+
   /// Any command but vkCmdExecuteCommands. It throws only before it has passed the command on.
   void encode(Command command, const Argument* arguments);
   /// Call it for each secondary, before the command that executes them.
@@ -85,6 +93,7 @@ class Encoder {
   /// What the device has bound for compute.
   std::uint64_t compute_handle_ = 0;
   bool compute_is_shader_object_ = false;
+  bool knows_compute_binding_ = true;
   VkExtent2D render_area_{};
 };
 

@@ -103,8 +103,9 @@ struct ProgramPipeline {
   std::vector<std::byte> group_handles;
 
   std::atomic<bool> is_destroyed = false;
-  /// Of the last submission that was seen to use it: the frame, or 0, and the queue family.
+  /// Of the last submission that was seen to use it: the frame, or 0, any replacement, and the queue family.
   std::atomic<std::uint64_t> used_in = 0;
+  std::atomic<const void*> used_as = nullptr;
   std::atomic<std::uint32_t> family = 0;
   std::atomic<VkExtent2D> render_area{};
 };

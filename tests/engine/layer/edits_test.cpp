@@ -88,6 +88,17 @@ TEST_F(GraphicsEdits, ANewPipelineHasTheEditInItsFirstFrame) {
   EXPECT_EQ(recorded_anew(gpu_, make_graphics(gpu_, code_))(), 5.5);
 }
 
+TEST_F(GraphicsEdits, APipelineThatIsCreatedInTheMiddleOfACommandBufferHasTheEdit) {
+  const auto frame = recorded_anew(gpu_, [&](VkCommandBuffer cmd) {
+    program_.save(fragment_stage, doubled_two);
+    EXPECT_TRUE(program_.says("reloaded"));
+    make_graphics(gpu_, code_)(cmd);
+  });
+  // Kiln looks at every bind in the first few frames.
+  for (int at = 0; at < 32; ++at) EXPECT_EQ(frame_(), 3);
+  EXPECT_EQ(frame(), 5.5);
+}
+
 TEST_F(GraphicsEdits, AnEndlessLoopIsCutShortAndNamed) {
   program_.save(fragment_stage, "float x = gl_FragCoord.x;\n  while (x > 0.0) x = abs(x);\n  return 4.0;");
   ASSERT_TRUE(program_.shows(frame_, 5.5));
