@@ -23,6 +23,7 @@ CACHE = Path.home() / ".cache/kiln"
 BUILD = ROOT / "build-lint"
 # From release 22 it leaves system headers alone, which makes it several times faster.
 CLANG_TIDY = CACHE / "lint/bin/clang-tidy"
+TIDY_FLAGS = ("--quiet", "--experimental-custom-checks", f"-p={BUILD}")
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def tidy(units: list[Unit], jobs: int) -> bool:
 
     def check(unit: Unit) -> bool:
         stamp = stamps / fingerprint(unit, settings)
-        if not stamp.exists() and passes(CLANG_TIDY, "--quiet", "-p", BUILD, unit.source):
+        if not stamp.exists() and passes(CLANG_TIDY, *TIDY_FLAGS, unit.source):
             stamp.touch()
         return stamp.exists()
 

@@ -15,6 +15,8 @@ class Win32Category final : public std::error_category {
 
   [[nodiscard]] std::string message(int error) const override {
     if (error == ERROR_SHARING_VIOLATION) return "another program has it open and locked";
+    if (error == ERROR_BAD_ARGUMENTS)
+      return "a .bat or .cmd script cannot be given a double quote or a line break";
     std::array<wchar_t, 512> text{};
     FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, nullptr,
                    static_cast<DWORD>(error), 0, text.data(), static_cast<DWORD>(text.size()), nullptr);

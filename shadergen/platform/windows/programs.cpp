@@ -55,12 +55,12 @@ std::optional<fs::path> with_runnable_extension(const fs::path& name) {
   return std::nullopt;
 }
 
-/// By the C library's rule, backslashes are special only before a quote. `quote` stands for one in the word.
-std::string in_quotes(std::string_view word, std::string_view quote) {
+/// By the C library's rule, backslashes are special only before a quote.
+std::string in_quotes(std::string_view word) {
   std::string text = "\"";
   std::size_t backslashes = 0;
   for (const char c : word) {
-    text += c == '"' ? std::string(backslashes, '\\').append(quote) : std::string(1, c);
+    text += c == '"' ? std::string(backslashes, '\\').append("\\\"") : std::string(1, c);
     backslashes = c == '\\' ? backslashes + 1 : 0;
   }
   return text.append(backslashes, '\\') + '"';
@@ -68,18 +68,17 @@ std::string in_quotes(std::string_view word, std::string_view quote) {
 
 std::string quoted_for_program(const std::string& word) {
   // MinGW's and Cygwin's programs expand wildcards and braces that stand outside quotes.
-  return !word.empty() && word.find_first_of(" \t\n\v\"'*?{[") == std::string::npos ? word
-                                                                                    : in_quotes(word, "\\\"");
+  return !word.empty() && word.find_first_of(" \t\n\v\"'*?{[") == std::string::npos ? word : in_quotes(word);
 }
 
-/// cmd.exe knows no backslash, so a quote is doubled, and all that follows stays within quotes.
+/// Within quotes, only a percent sign is special to cmd.exe.
 std::string quoted_for_script(const std::string& word) {
   const bool is_plain =
       !word.empty() && word.find_first_of(" \t\v\f\"'*?{}[]()<>|&^%!,;=`~") == std::string::npos;
   if (is_plain) return word;
   std::string text;
   // Nothing escapes a percent sign here. But no variable's name starts within this empty part of %cd%.
-  for (const char c : in_quotes(word, "\"\"")) text += c == '%' ? "%%cd:~,%" : std::string(1, c);
+  for (const char c : in_quotes(word)) text += c == '%' ? "%%cd:~,%" : std::string(1, c);
   return text;
 }
 
@@ -117,8 +116,11 @@ Expected<Launch> plan_launch(std::span<const std::string> command, const fs::pat
   if (program->native().size() >= MAX_PATH) launch.file = from_wide(extended(*program));
   if (!is_script) return launch;
 
+  // No spelling of a quote is read alike by cmd.exe and by every program that the script may pass it to.
+  for (const std::string& word : command) {
+    if (word.find_first_of("\"\r\n") != std::string::npos) return system_failure(ERROR_BAD_ARGUMENTS);
+  }
   const std::string line = fmt::format("\"{}\"", fmt::join(launch.arguments, " "));
-  if (line.find_first_of("\r\n") != std::string::npos) return system_failure(ERROR_BAD_ARGUMENTS);
   launch.file = from_wide(filled_text(GetSystemDirectoryW)) + "\\cmd.exe";
   // No AutoRun command runs first, %cd:~,% is understood, and !NAME! is text.
   launch.arguments = {"cmd.exe", "/d", "/e:on", "/v:off", "/s", "/c", line};

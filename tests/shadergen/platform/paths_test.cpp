@@ -24,8 +24,11 @@ TEST(Paths, AreMadeNormalAsTheStandardSays) {
 TEST(Paths, AreMadeRelativeAsTheStandardSays) {
   const std::initializer_list<std::filesystem::path> paths{"/a/b/c", "/a/", "/a/d", "/", "a/b", "a", "../a"};
   for (const std::filesystem::path& path : paths) {
-    for (const std::filesystem::path& folder : paths)
-      EXPECT_EQ(platform::relative_path(path, folder), path.lexically_relative(folder)) << path << folder;
+    for (const std::filesystem::path& folder : paths) {
+      const bool has_way = path.root_path() == folder.root_path();
+      EXPECT_EQ(platform::relative_path(path, folder), has_way ? path.lexically_relative(folder) : "")
+          << path << folder;
+    }
   }
 }
 

@@ -35,7 +35,7 @@ std::string answer_of(const std::string& part, const std::string& request) {
 
 TEST(Programs, GetTheirArgumentsAsText) {
   std::vector<std::string> words = awkward_words;
-  words.insert(words.end(), {"%PATH%", "two\nlines"});
+  words.insert(words.end(), {"a\"b", "\\\"", "%PATH%", "two\nlines"});
   std::vector<std::string> command = stand_in({"echo"});
   command.insert(command.end(), words.begin(), words.end());
   EXPECT_EQ(run(command).output, echoed(words));
