@@ -222,7 +222,18 @@ float Window::framebuffer_scale() const {
   return width > 0 ? static_cast<float>(size().width) / static_cast<float>(width) : 1;
 }
 
+/// On Windows each monitor has a scale of its own. The font is stretched, since its texture is made once.
+void Window::follow_monitor_scale() {
+  if (is_hidden()) return;
+  const float scale = content_scale() / framebuffer_scale();
+  const float before = std::exchange(ui_scale_, scale);
+  if (before == 0 || before == scale) return;
+  ImGui::GetStyle().ScaleAllSizes(scale / before);
+  ImGui::GetIO().FontGlobalScale *= scale / before;
+}
+
 Window::Input Window::begin_frame() {
+  follow_monitor_scale();
   ImGui_ImplGlfw_NewFrame();
   pass_taps_to_imgui();
   ImGui::NewFrame();

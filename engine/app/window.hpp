@@ -71,6 +71,7 @@ class Window {
   void note_close_request();
   void on_key(int key, int action, int modifiers);
   void pass_taps_to_imgui();
+  void follow_monitor_scale();
 
   GLFWwindow* window_;
   Input input_;
@@ -80,6 +81,8 @@ class Window {
   int tap_modifiers_ = 0;
   std::vector<int> passed_taps_;
   std::optional<InputRecorder> recorder_;
+  /// The one that ImGui's sizes are set for. It is 0 before the first frame.
+  float ui_scale_ = 0;
   bool damaged_ = false;
   std::atomic<bool> woken_ = false;
   std::atomic<bool> interrupted_ = false;

@@ -16,6 +16,7 @@
 
 #include "engine/media/model_formats.hpp"
 #include "shadergen/base/text.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::media {
 namespace {
@@ -113,7 +114,7 @@ Result<ObjOutline> prepare_obj(std::string& text) {
 
 std::filesystem::path named_in(const std::filesystem::path& folder, std::string name) {
   std::ranges::replace(name, '\\', '/');
-  return (folder / utf8_path(name)).lexically_normal();
+  return platform::normal_path(platform::joined(folder, utf8_path(name)));
 }
 
 /// Reads the material libraries into the model, and then tells tinyobjloader the materials' names.

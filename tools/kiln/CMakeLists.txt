@@ -30,6 +30,10 @@ target_link_libraries(kiln PRIVATE kiln::app kiln_testing kiln_bake kiln_project
 if(NOT KILN_SANITIZE AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_link_libraries(kiln PRIVATE kiln_found::mimalloc)
 endif()
+if(MINGW)
+  target_sources(kiln PRIVATE ${PROJECT_SOURCE_DIR}/shadergen/platform/windows/mingw_trigonometry.cpp)
+  target_link_options(kiln PRIVATE LINKER:--wrap=sin,--wrap=cos)
+endif()
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.

@@ -9,7 +9,9 @@
 #include "engine/layer/sources/settings.hpp"
 #include "shadergen/bake/compile_record.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/foreground.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/platform/process.hpp"
 #include "shadergen/platform/temporary_folder.hpp"
 #include "shadergen/platform/this_program.hpp"
@@ -26,9 +28,9 @@ constexpr Exit program_not_found{127};
 
 /// The build folder is laid out as an installed tree is, so one path from this program serves both.
 Result<fs::path> find_layer_folder() {
-  const fs::path folder = (platform::executable_path().parent_path() / "../lib/kiln").lexically_normal();
+  const fs::path folder = platform::normal_path(platform::executable_path().parent_path() / "../lib/kiln");
   const fs::path manifest = folder / "VkLayer_kiln.json";
-  if (std::error_code absent; !exists(manifest, absent)) {
+  if (!platform::is_present(manifest)) {
     return fail(codes::attach_failed, "Kiln's Vulkan layer is missing: build or install Kiln again",
                 to_utf8(manifest));
   }
@@ -49,16 +51,16 @@ platform::Variables layer_variables(const fs::path& layer_folder) {
   };
   // VK_LAYER_PATH replaces the system's folders, and makes the loader ignore VK_ADD_LAYER_PATH.
   const bool is_replaced = platform::environment_variable("VK_LAYER_PATH").has_value();
-  return {led_by(is_replaced ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH", to_utf8(layer_folder)),
+  return {led_by(is_replaced ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH", platform::path_argument(layer_folder)),
           led_by("VK_INSTANCE_LAYERS", layer::layer_name)};
 }
 
 Exit cannot_start(const std::string& name, std::error_code error) {
   const bool is_missing = error == std::errc::no_such_file_or_directory;
   std::string message = "cannot start it: " + error.message();
-  if (std::error_code absent; is_missing && !utf8_path(name).has_parent_path()) {
+  if (is_missing && !utf8_path(name).has_parent_path()) {
     message = "there is no such program on the PATH";
-    if (is_regular_file(utf8_path(name), absent)) message += "; for the one in this folder, write ./" + name;
+    if (platform::is_plain_file(utf8_path(name))) message += "; for the one in this folder, write ./" + name;
   }
   report({{.code = codes::attach_failed, .message = std::move(message), .file = name}});
   return is_missing ? program_not_found : program_not_runnable;
@@ -123,7 +125,7 @@ class AttachCommand final : public Command {
     const Result<fs::path> layer_folder = find_layer_folder();
     if (!layer_folder) return failure(layer_folder.error());
     const std::optional<fs::path> program = platform::find_program(command_.front(), {});
-    if (std::error_code absent; !program || !exists(*program, absent))
+    if (!program || !platform::is_present(*program))
       return cannot_start(command_.front(), std::make_error_code(std::errc::no_such_file_or_directory));
 
     const platform::Expected<platform::ProgramEnd> end = run_program(*program, *layer_folder, *settings);
@@ -136,16 +138,16 @@ class AttachCommand final : public Command {
     std::error_code error;
     layer::Settings settings{.current_folder = fs::current_path(error),
                              .record_folder = bake::default_record_folder(),
-                             .start = fs::file_time_type::clock::now()};
+                             .start = std::chrono::system_clock::now()};
     if (error) return fail(codes::usage, "cannot find the current folder: " + error.message());
     for (const std::string& name : sources_.empty() ? std::vector<std::string>{"."} : sources_) {
-      if (!is_directory(utf8_path(name), error))
+      if (!platform::is_folder(utf8_path(name)))
         return fail(codes::usage, fmt::format("--sources takes a folder, and \"{}\" is none", name));
-      settings.source_folders.push_back(weakly_canonical(settings.current_folder / utf8_path(name), error));
+      settings.source_folders.push_back(platform::real_path(utf8_path(name)));
     }
-    settings.out_folder = weakly_canonical(settings.current_folder / utf8_path(out_), error);
-    if (out_.empty() || error ||
-        (exists(settings.out_folder, error) && !is_directory(settings.out_folder, error)))
+    settings.out_folder = platform::real_path(platform::absolute_path(utf8_path(out_)));
+    if (out_.empty() ||
+        (platform::is_taken(settings.out_folder) && !platform::is_folder(settings.out_folder)))
       return fail(codes::usage, fmt::format("--out takes a folder, and \"{}\" is none", out_));
     return settings;
   }

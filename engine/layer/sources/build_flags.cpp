@@ -9,6 +9,7 @@
 #include "shadergen/base/text.hpp"
 #include "shadergen/frontends/external/depfile.hpp"
 #include "shadergen/pack/variants.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/sources.hpp"
 
 namespace kiln::layer {
@@ -91,7 +92,7 @@ void BuildFlags::read_manifest(const fs::path& file, std::string_view text) {
          project::included_variants(shader.axes, source.exclusions, max_flag_sets)) {
       flags.defines = pack::defines_of(shader.axes, variant);
       flags.defines.insert(flags.defines.end(), shader.defines.begin(), shader.defines.end());
-      add_flag_set(named_[source.file.lexically_normal()], flags);
+      add_flag_set(named_[platform::normal_path(source.file)], flags);
     }
     for (const VariantAxis& axis : shader.axes) {
       for (const std::optional<std::string>& value : axis.values)
@@ -134,13 +135,15 @@ void BuildFlags::read_command(std::span<const std::string> words, fs::path& fold
       const std::string value = word.size() > 2 || at + 1 == words.size() ? word.substr(2) : words[++at];
       if (value.empty() || has_variable(value)) continue;
       if (word[1] == 'D') flags.defines.push_back(parse_define(value));
-      if (word[1] == 'I') flags.include_dirs.push_back((folder / utf8_path(value)).lexically_normal());
+      if (word[1] == 'I')
+        flags.include_dirs.push_back(platform::normal_path(platform::joined(folder, utf8_path(value))));
       continue;
     }
     // As in FLAGS="-DFOG -DLIGHTS=4".
     if (const std::size_t equals = word.find("=-"); equals != std::string::npos)
       read_line(std::string_view(word).substr(equals + 1), folder);
-    for (fs::path& file : tree_.files_ending_like((folder / utf8_path(word)).lexically_normal())) {
+    for (fs::path& file :
+         tree_.files_ending_like(platform::normal_path(platform::joined(folder, utf8_path(word))))) {
       if (std::ranges::binary_search(tree_.sources(), file)) sources.push_back(std::move(file));
     }
   }
@@ -181,12 +184,12 @@ std::vector<ShaderSource> sources_by_depfile(const fs::path& module_file, Source
   // The paths start at the compiler's folder, which is not known.
   SourceTree::Paths include_dirs;
   for (const fs::path& include : std::span(read).subspan(1)) {
-    const SourceTree::Paths files = tree.files_ending_like(include.lexically_normal());
+    const SourceTree::Paths files = tree.files_ending_like(platform::normal_path(include));
     if (files.size() == 1 && std::ranges::count(include_dirs, files[0].parent_path()) == 0)
       include_dirs.push_back(files[0].parent_path());
   }
   std::vector<ShaderSource> sources;
-  for (const fs::path& file : tree.files_ending_like(read.front().lexically_normal()))
+  for (const fs::path& file : tree.files_ending_like(platform::normal_path(read.front())))
     sources.emplace_back(file).include_dirs = include_dirs;
   return sources;
 }

@@ -20,14 +20,14 @@ bool is_whole(const std::filesystem::path& file, std::string_view bytes) {
 const std::optional<FileStates::State>& FileStates::of(const std::filesystem::path& file) {
   const auto [state, is_new] = states_.try_emplace(file);
   if (!is_new) return state->second;
-  std::error_code absent;
-  const std::filesystem::file_time_type modified = last_write_time(file, absent);
+  const auto modified = platform::status_of(file).value_or(platform::FileStatus()).modified;
   if (const Result<std::string> bytes = read_file(file); bytes && is_whole(file, *bytes))
     state->second = State{bake::digest_bytes(*bytes), modified};
   return state->second;
 }
 
-FollowedModule::FollowedModule(std::vector<Candidate> candidates, std::filesystem::file_time_type start) {
+FollowedModule::FollowedModule(std::vector<Candidate> candidates,
+                               std::chrono::system_clock::time_point start) {
   for (Candidate& candidate : candidates) {
     Followed& followed = candidates_.emplace_back(Followed{std::move(candidate)});
     for (const OriginalFile& file : followed.candidate.files) followed.seen.push_back({file.digest, start});
@@ -44,7 +44,7 @@ bool FollowedModule::look_at(Followed& followed, FileStates& disk) {
       is_saved |= now->digest != seen.digest;
       // Saving a stale source unchanged asks to see it. A time to come is a clock's fault, and no save.
       is_saved |= candidate.is_stale && now->modified > seen.modified &&
-                  now->modified <= std::filesystem::file_time_type::clock::now();
+                  now->modified <= std::chrono::system_clock::now();
       seen = {now->digest, std::max(seen.modified, now->modified)};
     }
     differs |= seen.digest != candidate.files[at].digest;

@@ -12,7 +12,7 @@ class FileStates {
  public:
   struct State {
     bake::Digest digest;
-    std::filesystem::file_time_type modified;
+    std::chrono::system_clock::time_point modified;
   };
 
   /// Nothing while the file is in the middle of a save: absent, empty, or a part of a module.
@@ -25,7 +25,7 @@ class FileStates {
 class FollowedModule {
  public:
   /// Files that were written before `start` are not saves of this run.
-  FollowedModule(std::vector<Candidate> candidates, std::filesystem::file_time_type start);
+  FollowedModule(std::vector<Candidate> candidates, std::chrono::system_clock::time_point start);
 
   /// The candidate that changed last becomes the source. Returns whether `match` has changed.
   bool update(FileStates& disk);

@@ -11,6 +11,8 @@
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/platform/file.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::layer {
@@ -62,16 +64,18 @@ bool has_decompiled_name(const std::filesystem::path& file) {
 }
 
 OutFolder::OutFolder(std::filesystem::path folder) : folder_(std::move(folder)) {
-  std::error_code error;
-  for (std::filesystem::directory_iterator at(folder_, error), end; at != end; at.increment(error)) {
-    const std::string name = to_utf8(at->path().filename());
+  const auto entries = platform::list_folder(folder_);
+  if (!entries) return;
+  const auto saved = [](const std::filesystem::path& file) {
+    return platform::status_of(file).value_or(platform::FileStatus()).modified;
+  };
+  for (const platform::FolderEntry& entry : *entries) {
+    const std::string name = to_utf8(entry.path.filename());
     // An editor's lock and swap files are hidden, and named after the file.
-    if (name.starts_with('.') || !has_decompiled_name(at->path())) continue;
+    if (name.starts_with('.') || !has_decompiled_name(entry.path)) continue;
     // Of a file and the user's copy of it, the one that was saved last counts.
     std::filesystem::path& file = earlier_files_[name.substr(name.rfind('-'))];
-    if (std::error_code absent;
-        file.empty() || last_write_time(at->path(), absent) > last_write_time(file, absent))
-      file = at->path();
+    if (file.empty() || saved(entry.path) > saved(file)) file = entry.path;
   }
 }
 

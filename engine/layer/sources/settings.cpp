@@ -4,6 +4,7 @@
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/this_program.hpp"
 
 namespace kiln::layer {
@@ -45,7 +46,7 @@ std::pair<std::string, std::string> to_environment(const Settings& settings) {
 std::optional<Settings> parse_settings(std::string_view value) {
   const std::optional<std::vector<std::string_view>> fields = split_fields(value);
   if (!fields || fields->size() < fixed_field_count) return std::nullopt;
-  using Time = std::filesystem::file_time_type;
+  using Time = std::chrono::system_clock::time_point;
   Settings settings{.out_folder = utf8_path((*fields)[0]),
                     .current_folder = utf8_path((*fields)[1]),
                     .record_folder = utf8_path((*fields)[5]),
@@ -65,9 +66,6 @@ void note_layer_loaded(const Settings& settings) {
   if (!settings.session_folder.empty()) (void)write_file(loaded_mark(settings), "");
 }
 
-bool was_layer_loaded(const Settings& settings) {
-  std::error_code absent;
-  return exists(loaded_mark(settings), absent);
-}
+bool was_layer_loaded(const Settings& settings) { return platform::is_present(loaded_mark(settings)); }
 
 }  // namespace kiln::layer

@@ -26,7 +26,7 @@ struct Settings {
   /// A private folder that lasts as long as the command.
   std::filesystem::path session_folder;
   /// When the command was run. A file that is newer was saved for this run to show.
-  std::filesystem::file_time_type start;
+  std::chrono::system_clock::time_point start;
 
   bool operator==(const Settings&) const = default;
 };

@@ -5,6 +5,7 @@
 
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::layer {
 namespace {
@@ -131,13 +132,13 @@ void SourceOutlines::follow_includes(Paths files, std::size_t next, Paths dirs, 
       Paths places = dirs;
       places.insert(places.begin(), includer.parent_path());
       const auto found = std::ranges::find_if(places, [&](const fs::path& place) {
-        return tree_.read((place / name).lexically_normal()).bytes.has_value();
+        return tree_.read(platform::normal_path(platform::joined_as_on_disk(place, name))).bytes.has_value();
       });
       if (found != places.end()) {
-        add_unless_present(files, (*found / name).lexically_normal());
+        add_unless_present(files, platform::normal_path(platform::joined_as_on_disk(*found, name)));
         continue;
       }
-      Paths choices = folders_with(name.lexically_normal(), includer);
+      Paths choices = folders_with(platform::normal_path(name), includer);
       std::erase_if(choices, [&](const fs::path& folder) { return std::ranges::count(dirs, folder) != 0; });
       for (const fs::path& folder : choices) {
         Paths more = dirs;

@@ -7,6 +7,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/platform/this_program.hpp"
 #include "shadergen/spirv/module.hpp"
 
@@ -225,7 +226,7 @@ void SourceSearch::add_note(Diagnostic note, Diagnostics& notes) {
 }
 
 std::string SourceSearch::shown(const std::filesystem::path& file) const {
-  const std::filesystem::path relative = file.lexically_relative(settings_.current_folder);
+  const std::filesystem::path relative = platform::relative_path(file, settings_.current_folder);
   return to_utf8(relative.empty() || relative.native().size() > file.native().size() ? file : relative);
 }
 

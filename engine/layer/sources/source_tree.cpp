@@ -10,6 +10,8 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::layer {
 namespace {
@@ -62,9 +64,8 @@ void SourceTree::list(const Settings& settings) {
   // Folders go by their real paths, so each is listed once however many links lead to it.
   std::set<fs::path::string_type> seen;
   const auto add_root = [&](const fs::path& folder) {
-    std::error_code error;
-    const fs::path real = canonical(folder, error);
-    if (error || !seen.insert(real.native()).second) return;
+    const fs::path real = platform::real_path(folder);
+    if (!platform::is_folder(real) || !seen.insert(real.native()).second) return;
     folders_.push_back(real);
     roots_.push_back(real);
   };
@@ -74,32 +75,30 @@ void SourceTree::list(const Settings& settings) {
   std::size_t entries = 0;
   Paths links;
   for (current_folder_ = 0; current_folder_ < folders_.size(); ++current_folder_) {
-    std::error_code error;
-    for (fs::directory_iterator at(folders_[current_folder_], error), end; at != end; at.increment(error)) {
+    const std::vector<platform::FolderEntry> listed =
+        platform::list_folder(folders_[current_folder_]).value_or(std::vector<platform::FolderEntry>());
+    for (const auto& [path, is_folder] : listed) {
       is_cut_short_ = ++entries > limits_.entries || stopping_ || std::chrono::steady_clock::now() > deadline;
       if (is_cut_short_) return;
-      const std::string name = to_utf8(at->path().filename());
+      const std::string name = to_utf8(path.filename());
       if (name.starts_with('.') || name == "node_modules") continue;
-      if (std::error_code broken; !at->is_directory(broken)) {
-        add_file(*at, settings);
-      } else if (at->is_symlink(broken)) {
-        links.push_back(at->path());
-      } else if (seen.insert(at->path().native()).second) {
-        folders_.push_back(at->path());
+      if (!is_folder) {
+        add_file(path, settings);
+      } else if (platform::is_link(path)) {
+        links.push_back(path);
+      } else if (seen.insert(path.native()).second) {
+        folders_.push_back(path);
       }
     }
     if (current_folder_ + 1 < folders_.size()) continue;
     // Links come last. One that leads back up would bring in all that the user has left out.
     for (const fs::path& link : std::exchange(links, {})) {
-      if (!is_within(link, canonical(link, error))) add_root(link);
+      if (!is_within(link, platform::real_path(link))) add_root(link);
     }
   }
 }
 
-void SourceTree::add_file(const fs::directory_entry& entry, const Settings& settings) {
-  const fs::path& path = entry.path();
-  std::error_code error;
-  if (!entry.is_regular_file(error)) return;
+void SourceTree::add_file(const fs::path& path, const Settings& settings) {
   const std::string name = to_utf8(path.filename());
   const std::string extension = lower_case_extension(path);
   if (has_decompiled_name(path) && (path.parent_path() == settings.out_folder ||
@@ -107,15 +106,17 @@ void SourceTree::add_file(const fs::directory_entry& entry, const Settings& sett
     return;
   names_.emplace(name, current_folder_);
   if (is_build_file(lower_case(name), extension)) return build_files_.push_back(path);
-  if (extension == ".spv" || extension == ".spirv") {
-    if (const std::uintmax_t size = entry.file_size(error); !error) modules_.emplace(size, ModuleFile{path});
-  } else if (glsl::stage_of_file(name) || is_among(shader_extensions, extension)) {
-    sources_.push_back(path);
+  const bool is_module = extension == ".spv" || extension == ".spirv";
+  if (!is_module && !glsl::stage_of_file(name) && !is_among(shader_extensions, extension)) return;
+  const platform::Expected<platform::FileStatus> status = platform::status_of(path);
+  if (!status || status->type != fs::file_type::regular) return;
+  if (is_module) {
+    modules_.emplace(status->size, ModuleFile{path});
   } else {
-    return;
+    sources_.push_back(path);
   }
   // A sum does not depend on the order of the listing.
-  state_.low += bake::digest_of(to_utf8(path), entry.last_write_time(error).time_since_epoch().count()).low;
+  state_.low += bake::digest_of(to_utf8(path), status->modified.time_since_epoch().count()).low;
 }
 
 void SourceTree::take_snapshot() {
@@ -164,10 +165,9 @@ bool SourceTree::covers(const fs::path& file) const {
 const SourceTree::File& SourceTree::read(const fs::path& file) {
   const auto [known, is_new] = files_.try_emplace(file.native());
   if (is_new) {
-    std::error_code absent;
     File& made = known->second;
     made.bytes = read_file(file, max_source_size);
-    made.modified = last_write_time(file, absent);
+    made.modified = platform::status_of(file).value_or(platform::FileStatus()).modified;
     if (made.bytes) made.digest = bake::digest_bytes(*made.bytes);
   }
   return known->second;

@@ -31,7 +31,7 @@ class SourceTree {
   struct File {
     Result<std::string> bytes;
     bake::Digest digest;
-    std::filesystem::file_time_type modified;
+    std::chrono::system_clock::time_point modified;
   };
 
   /// It only lists. Hidden folders, node_modules and what `OutFolder` wrote are left out.
@@ -65,7 +65,7 @@ class SourceTree {
   };
 
   void list(const Settings& settings);
-  void add_file(const std::filesystem::directory_entry& entry, const Settings& settings);
+  void add_file(const std::filesystem::path& path, const Settings& settings);
 
   const std::atomic<bool>& stopping_;
   TreeLimits limits_;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "shadergen/compile/draft.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/spirv/module.hpp"
 
 namespace kiln::layer {
@@ -15,9 +17,8 @@ constexpr std::size_t max_inferred_sources = 8;
 
 ShaderSource source_of_record(const bake::RecordedSource& recorded) {
   const CompileOptions& options = recorded.options;
-  std::error_code error;
   // Only the folder is resolved, since a source may be a link, and its includes are sought beside that.
-  ShaderSource source(weakly_canonical(recorded.file.parent_path(), error) / recorded.file.filename());
+  ShaderSource source(platform::real_path(recorded.file.parent_path()) / recorded.file.filename());
   source.entry_point = options.entry_point;
   source.defines = options.defines;
   source.include_dirs = options.include_dirs;
@@ -45,7 +46,8 @@ class TreeSearch::Query {
         module_{module, std::move(fingerprint)},
         origin_(debug_origin_of(module.words)) {}
 
-  Findings run(std::span<const bake::RecordedSource> recorded, std::optional<fs::file_time_type> start) {
+  Findings run(std::span<const bake::RecordedSource> recorded,
+               std::optional<std::chrono::system_clock::time_point> start) {
     if (!origin_.file.empty() && origin_.may_be_glsl) follow_debug_information();
     for (const bake::RecordedSource& source : recorded) {
       if (!source.is_inferred) follow_record(source);
@@ -123,11 +125,11 @@ class TreeSearch::Query {
 
   /// The file itself, or if the project has moved since it was built, those that end as it does.
   SourceTree::Paths files_for(const fs::path& named) {
-    std::error_code error;
-    const fs::path real = weakly_canonical(named.parent_path(), error) / named.filename();
-    if (named.is_absolute() && tree_.covers(real) && tree_.read(real).bytes) return {real};
-    if (named.is_absolute() && exists(real, error)) found_.source_elsewhere = real;
-    return tree_.files_ending_like(named.lexically_normal());
+    const bool has_root = !platform::root_of(named).empty();
+    const fs::path real = platform::real_path(named.parent_path()) / named.filename();
+    if (has_root && tree_.covers(real) && tree_.read(real).bytes) return {real};
+    if (has_root && platform::is_present(real)) found_.source_elsewhere = real;
+    return tree_.files_ending_like(platform::normal_path(named));
   }
 
   void follow_debug_information() {
@@ -231,7 +233,7 @@ class TreeSearch::Query {
   }
 
   /// Likeness alone proves nothing, so it counts only for the one file whose first contents were never seen.
-  void weigh_near_misses(std::optional<fs::file_time_type> start) {
+  void weigh_near_misses(std::optional<std::chrono::system_clock::time_point> start) {
     const Fingerprint& wanted = module_.fingerprint;
     std::erase_if(tried_, [&](const Fit& fit) {
       const std::optional<Fingerprint>& made = fit.trial().fingerprint;
@@ -266,7 +268,7 @@ TreeSearch::TreeSearch(std::unique_ptr<SourceTree> tree, FlagSearch::MayGoOn may
 }
 
 Findings TreeSearch::find(const ModuleDesc& module, std::span<const bake::RecordedSource> recorded,
-                          std::optional<fs::file_time_type> start) {
+                          std::optional<std::chrono::system_clock::time_point> start) {
   std::optional<Fingerprint> fingerprint =
       fingerprint_of(module.words, module.stage, Likeness::strict, module.entry_point);
   return fingerprint ? Query(*this, module, std::move(*fingerprint)).run(recorded, start) : Findings();

@@ -29,7 +29,7 @@ class TreeSearch {
 
   /// A file that was saved after `start`, yet before the snapshot, may have made the module until then.
   [[nodiscard]] Findings find(const ModuleDesc& module, std::span<const bake::RecordedSource> recorded,
-                              std::optional<std::filesystem::file_time_type> start);
+                              std::optional<std::chrono::system_clock::time_point> start);
 
  private:
   class Query;

@@ -36,7 +36,8 @@ TEST_F(Following, ASaveBeforeTheModuleIsMadeIsNotLost) {
 TEST_F(Following, ASaveBeforeTheFoldersAreReadIsNotLost) {
   layer::Settings early = settings();
   early.start -= 10s;
-  last_write_time(dir.write("blue.frag", shader_with("colour = vec4(sin(uv), cos(uv));")), early.start - 10s);
+  last_write_time(dir.write("blue.frag", shader_with("colour = vec4(sin(uv), cos(uv));")),
+                  std::filesystem::file_time_type::clock::now() - 20s);
   dir.write("lit.frag", green_shader);
   start(early);
   const SourceMatch match = find(module_from(red_shader));

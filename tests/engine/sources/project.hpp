@@ -64,7 +64,7 @@ class ShaderProject : public testing::Test {
             .out_folder = dir / "kiln-attach",
             .current_folder = dir.path(),
             .record_folder = elsewhere / "record",
-            .start = std::filesystem::file_time_type::clock::now()};
+            .start = std::chrono::system_clock::now()};
   }
 
   /// Starts a run, and waits until the folders have been read.

@@ -66,7 +66,7 @@ TEST(LayerSettings, PassThroughTheEnvironmentWhateverTheirPathsHold) {
   const layer::Settings settings{.source_folders = {utf8_path("/a:b;c"), utf8_path("/é, 3:")},
                                  .out_folder = "/out",
                                  .channel = "12:",
-                                 .start = std::filesystem::file_time_type::clock::now()};
+                                 .start = std::chrono::system_clock::now()};
   const auto [name, value] = layer::to_environment(settings);
   EXPECT_EQ(layer::parse_settings(value), settings);
   for (std::size_t size = 0; size < value.size(); ++size)

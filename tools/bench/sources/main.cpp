@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
   layer::ModuleSources sources({.settings = {.source_folders = {here / utf8_path(argv[1])},
                                              .out_folder = here / utf8_path(argv[2]),
                                              .current_folder = here,
-                                             .start = std::filesystem::file_time_type::clock::now()},
+                                             .start = std::chrono::system_clock::now()},
                                 .log = [](const Diagnostic& note) { std::cerr << to_string(note) << '\n'; }});
   for (const char* file : std::span(argv + 3, argv + argc)) {
     const Result<std::vector<spirv::Word>> words = read_file(utf8_path(file)).and_then(spirv::to_words);
