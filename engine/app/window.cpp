@@ -226,10 +226,13 @@ float Window::framebuffer_scale() const {
 void Window::follow_monitor_scale() {
   if (is_hidden()) return;
   const float scale = content_scale() / framebuffer_scale();
-  const float before = std::exchange(ui_scale_, scale);
-  if (before == 0 || before == scale) return;
-  ImGui::GetStyle().ScaleAllSizes(scale / before);
-  ImGui::GetIO().FontGlobalScale *= scale / before;
+  if (ui_scale_ == 0) ui_scale_ = scale;
+  // Sizes in whole pixels make a fractional scale waver.
+  const float change = scale / ui_scale_;
+  if (change > 0.95F && change < 1.05F) return;
+  ui_scale_ = scale;
+  ImGui::GetStyle().ScaleAllSizes(change);
+  ImGui::GetIO().FontGlobalScale *= change;
 }
 
 Window::Input Window::begin_frame() {

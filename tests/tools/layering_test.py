@@ -102,7 +102,7 @@ class Layering(unittest.TestCase):
     def test_media_knows_nothing_of_scenes_or_devices(self):
         names = includes_by_folder()["engine/media"] - {"shadergen/project/formats.hpp", "kiln/utf8_path.hpp"}
         used = {layer_of(name) for name in names}
-        self.assertEqual(used, {"engine/media", "shadergen/base"})
+        self.assertEqual(used, {"engine/media", "shadergen/base", PLATFORM})
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ class OnEverySystem(Paths):
         self.assertRegex(self.kiln("compile", "é/影.frag", code=1).stderr, r"^é/lib/shade\.glsl:2: error")
 
     def test_standard_streams_carry_every_byte(self):
-        self.write("a.comp", "#version 450\nlayout(binding = 0) buffer B { uint n; };\nvoid main() { n = 0x1a0a0d0au; }")
+        self.write("a.comp", "#version 450\nlayout(binding=0) buffer B { uint n; };\nvoid main() { n = 0x1a0a0d0au; }")
         self.kiln("compile", "a.comp")
         module = (self.dir / "a.spv").read_bytes()
         self.assertIn(b"\n\r\n\x1a", module)
@@ -90,7 +90,8 @@ class OnWindows(Paths):
         self.mount("q:", "drive")
         self.mount("unc/host/share", "share")
         self.kiln("compile", "-MD", "Q:\\a.frag", r"-I\\host\share", "-o", "Q:\\a.spv")
-        self.assertEqual((self.dir / "drive/a.spv.d").read_bytes(), b"Q:/a.spv: Q:/a.frag //host/share/lib/shade.glsl\n")
+        rule = (self.dir / "drive/a.spv.d").read_bytes()
+        self.assertEqual(rule, b"Q:/a.spv: Q:/a.frag //host/share/lib/shade.glsl\n")
 
     def test_a_rule_that_cannot_name_a_file_is_always_out_of_date(self):
         self.write_shaders("R&D")

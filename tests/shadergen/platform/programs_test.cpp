@@ -48,7 +48,7 @@ TEST(Programs, GiveTheirExitCodeAndBothStreamsUnaltered) {
 }
 
 TEST(Programs, ReadTheirInputUnaltered) {
-  EXPECT_TRUE(answer_of("pass-input-on", every_byte(1000)) == every_byte(1000));
+  EXPECT_TRUE(answer_of("pass-input-on", every_byte(4096)) == every_byte(4096));
 }
 
 TEST(Programs, RunInTheirFolder) {
