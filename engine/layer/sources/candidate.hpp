@@ -18,8 +18,10 @@ struct Candidate {
   Evidence evidence = Evidence::fingerprint;
   /// The file and its includes.
   std::vector<OriginalFile> files;
-  /// These contents do not make the module. Any save is then an edit, and none undoes it.
+  /// These contents do not make the module, so even saving them unchanged is an edit.
   bool is_stale = false;
+  /// For a stale one: whether what is on the disk now makes the module. Any thread may call it.
+  std::function<bool()> makes_module;
 };
 
 struct SearchResult {

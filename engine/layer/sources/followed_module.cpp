@@ -49,7 +49,7 @@ bool FollowedModule::look_at(Followed& followed, FileStates& disk) {
     }
     differs |= seen.digest != candidate.files[at].digest;
   }
-  if (is_saved) followed.is_edited = differs || candidate.is_stale;
+  if (is_saved) followed.is_edited = candidate.is_stale ? !candidate.makes_module() : differs;
   return is_saved;
 }
 

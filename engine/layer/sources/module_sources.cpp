@@ -44,7 +44,7 @@ class ModuleSources::Impl {
     const auto [known, is_new] = ids_.try_emplace(key, static_cast<Id>(ids_.size()));
     const Id id = known->second;
     if (!is_new) return id;
-    waiting_.emplace(id, std::move(module));
+    waiting_.emplace(id, Waiting{std::move(module), SourceSearch::Clock::now()});
     lock.unlock();
     searches_.run([this] { search_next(); });
     return id;
@@ -71,13 +71,18 @@ class ModuleSources::Impl {
   }
 
  private:
+  struct Waiting {
+    ModuleDesc module;
+    SourceSearch::Clock::time_point made_at;
+  };
+
   void search_next() {
     std::unique_lock lock(mutex_);
     const Id id = hurried_.empty() ? waiting_.begin()->first : *hurried_.begin();
     hurried_.erase(id);
-    const ModuleDesc module = std::move(waiting_.extract(id).mapped());
+    const Waiting next = std::move(waiting_.extract(id).mapped());
     lock.unlock();
-    SearchResult result = search_.find(module);
+    SearchResult result = search_.find(next.module, next.made_at);
     if (!stopping_)
       saves_.run([this, id, found = std::move(result)]() mutable { follow(id, std::move(found)); });
   }
@@ -144,7 +149,7 @@ class ModuleSources::Impl {
 
   mutable std::mutex mutex_;
   std::map<bake::Digest, Id> ids_;
-  std::map<Id, ModuleDesc> waiting_;
+  std::map<Id, Waiting> waiting_;
   std::set<Id> hurried_;
   std::set<Id> changed_;
   std::map<Id, SourceMatch> matches_;

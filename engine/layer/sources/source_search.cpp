@@ -22,6 +22,9 @@ constexpr auto time_for_a_module = 10s;
 constexpr auto hurried_time_for_a_module = 100ms;
 constexpr auto time_before_hurry = 120s;
 
+/// For listing the folders again and again, beyond a twentieth of the program's time.
+constexpr auto time_for_listing = 5s;
+
 /// A game has thousands of modules, and the terminal is the program's.
 constexpr std::size_t max_notes = 100;
 
@@ -55,11 +58,9 @@ std::string readable_name(const ModuleDesc& module, const Findings& findings) {
 }  // namespace
 
 std::unique_ptr<SourceTree> SourceSearch::list_folders() {
-  const Clock::time_point began = Clock::now();
+  listed_at_ = Clock::now();
   auto tree = std::make_unique<SourceTree>(settings_, stopping_);
-  // Listing again and again takes a twentieth of the time at most, unless it is too quick to matter.
-  const Clock::duration taken = Clock::now() - began;
-  next_listing_ = taken < 2ms ? began : began + 20 * taken;
+  time_listing_ += Clock::now() - listed_at_;
   return tree;
 }
 
@@ -83,15 +84,16 @@ Diagnostics SourceSearch::read_folders() {
 }
 
 /// The program may write its shaders as it runs, or load one that was made since it started.
-bool SourceSearch::look_for_new_files() {
-  if (Clock::now() < next_listing_ || first_->tree().is_cut_short()) return false;
+bool SourceSearch::look_for_new_files(Clock::time_point made_at) {
+  const bool is_over_budget = time_listing_ > time_for_listing + (Clock::now() - created_at_) / 20;
+  if (listed_at_ > made_at || is_over_budget || first_->tree().is_cut_short()) return false;
   std::unique_ptr<SourceTree> tree = list_folders();
   if (tree->state() == (latest_ ? latest_ : first_)->tree().state()) return false;
   latest_ = search_of(std::move(tree));
   return true;
 }
 
-Findings SourceSearch::search_folders(const ModuleDesc& module) {
+Findings SourceSearch::search_folders(const ModuleDesc& module, Clock::time_point made_at) {
   const auto search = [&](TreeSearch& snapshot) {
     const Clock::time_point began = Clock::now();
     deadline_ = began + (time_spent_ < time_before_hurry ? Clock::duration(time_for_a_module)
@@ -107,7 +109,7 @@ Findings SourceSearch::search_folders(const ModuleDesc& module) {
     return std::pair(findings.foreign_source.empty() ? of_sources : 2, !findings.outputs.empty());
   };
   Findings best = search(*first_);
-  if (worth(best).first == 2 || (!look_for_new_files() && !latest_)) return best;
+  if (worth(best).first == 2 || (!look_for_new_files(made_at) && !latest_)) return best;
   Findings later = search(*latest_);
   return worth(later) > worth(best) ? later : best;
 }
@@ -129,8 +131,8 @@ void SourceSearch::remember(const ModuleDesc& module, const Findings& findings) 
   }
 }
 
-SearchResult SourceSearch::find(const ModuleDesc& module) {
-  const Findings findings = search_folders(module);
+SearchResult SourceSearch::find(const ModuleDesc& module, Clock::time_point made_at) {
+  const Findings findings = search_folders(module, made_at);
   if (stopping_) return {};
   remember(module, findings);
   SearchResult result{.candidates = findings.sources};
@@ -204,7 +206,7 @@ void SourceSearch::describe_sources(const ModuleDesc& module, const Findings& fi
 void SourceSearch::describe_decompiled(const ModuleDesc& module, const Findings& findings,
                                        const Candidate& file, Diagnostics& notes) {
   std::string message =
-      fmt::format("followed: edit it to change {} that has no source here", module_text(module));
+      fmt::format("followed: no source was found for {}, so edit this", module_text(module));
   if (read_file(file.source.file).map(bake::digest_bytes) != file.files.front().digest) {
     message = "followed, and your edits from an earlier run apply: delete it to start afresh";
   } else if (!findings.source_elsewhere.empty()) {
@@ -213,6 +215,8 @@ void SourceSearch::describe_decompiled(const ModuleDesc& module, const Findings&
   } else if (!findings.near_miss.empty()) {
     message += fmt::format(" ({} is like it, but compiles to other code: is the build out of date?)",
                            shown(findings.near_miss));
+  } else if (!std::exchange(has_mentioned_sources_, true)) {
+    message += " (if you have its source, name that folder with --sources)";
   }
   add_note({Severity::note, codes::attach_source, std::move(message), shown(file.source.file)}, notes);
 }

@@ -54,6 +54,7 @@ class TreeSearch::Query {
     }
     found_.outputs = tree_.modules_equal_to(spirv::to_bytes(module_.desc.words));
     for (const fs::path& output : found_.outputs) follow_output(output);
+    add_originals();
 
     if (found_.sources.empty() && origin_.may_be_glsl) compile_all();
     if (found_.sources.empty() && stale_.empty()) recall_earlier_runs(recorded);
@@ -79,18 +80,28 @@ class TreeSearch::Query {
       found_.sources.push_back({trial->source, evidence, trial->files});
   }
 
-  /// A compile that failed may have stopped short of some includes, so all that it might read are listed.
-  Candidate unconfirmed(ShaderSource source, Evidence evidence) {
-    Candidate candidate{.evidence = evidence};
+  void add_stale(ShaderSource source, Evidence evidence) {
+    if (has_file(stale_, source.file)) return;
+    source.stage = module_.desc.stage;
+    Candidate candidate{source, evidence, {}, true, check_against(source, module_)};
+    // A compile that failed may have stopped short of some includes, so all that it might read are listed.
     for (const fs::path& file : closure_of(source).files)
       candidate.files.push_back({file, tree_.read(file).digest});
-    candidate.source = std::move(source);
-    candidate.source.stage = module_.desc.stage;
-    return candidate;
+    stale_.push_back(std::move(candidate));
   }
 
-  void add_stale(const ShaderSource& source, Evidence evidence) {
-    if (!has_file(stale_, source.file)) stale_.emplace_back(unconfirmed(source, evidence)).is_stale = true;
+  /// A build may compile a copy of the file that the user edits.
+  void add_originals() {
+    for (const Candidate& copy : std::vector(found_.sources)) {
+      if (copy.evidence != Evidence::named_output) continue;
+      for (const fs::path& file : tree_.files_ending_like(copy.source.file.filename())) {
+        if (has_file(found_.sources, file) || tree_.read(file).digest != copy.files.front().digest) continue;
+        ShaderSource source(file);
+        source.defines = copy.source.defines;
+        if (const Fit fit = owner_.flags_.try_known_flags(source, module_); fit.is_exact())
+          add_exact(fit, Evidence::named_output);
+      }
+    }
   }
 
   /// Whether it could be the module's source after some edits.
@@ -147,8 +158,8 @@ class TreeSearch::Query {
     if (has_file(found_.sources, source.file)) return;
     const SourceTree::Paths files = files_for(source.file);
     // The layer starts no compiler, so it is for the program's build to make such a source's .spv.
-    if (kind_of_source(source.file, {}, source.language) == SourceKind::hlsl_or_slang ||
-        !source.compiler.command.empty())
+    const SourceKind kind = kind_of_source(source.file, {}, source.language);
+    if (kind == SourceKind::hlsl_or_slang || kind == SourceKind::spirv || !source.compiler.command.empty())
       return;
     if (files != SourceTree::Paths{source.file}) {
       std::vector<ShaderSource> moved;

@@ -27,19 +27,17 @@ std::string undeclared_identifier(const Diagnostics& errors) {
                                                                       : "";
 }
 
-}  // namespace
-
-FileReader TrialCompiler::reader() {
-  return [this](const std::filesystem::path& file) { return tree_.read(file).bytes; };
+Version version_of(const ModuleDesc& module) {
+  return {1, static_cast<std::uint8_t>(std::min(module.words[1] >> 8 & 0xFF, 6U))};
 }
 
-Result<std::vector<spirv::Word>> TrialCompiler::words_of(const Trial& trial, Compilation& record) {
-  const ShaderSource& source = trial.source;
-  const CompileOptions options{.target = {.spirv = trial.spirv},
+Result<std::vector<spirv::Word>> words_of(const ShaderSource& source, Version version, FileReader reader,
+                                          Compilation& record) {
+  const CompileOptions options{.target = {.spirv = version},
                                .include_dirs = source.include_dirs,
                                .defines = source.defines,
                                .stage = source.stage,
-                               .read_file = reader(),
+                               .read_file = std::move(reader),
                                .preamble_file = source.preamble_file,
                                .preamble = source.preamble,
                                .language = source.language};
@@ -51,19 +49,38 @@ Result<std::vector<spirv::Word>> TrialCompiler::words_of(const Trial& trial, Com
   return std::move(draft.words);
 }
 
+}  // namespace
+
+std::function<bool()> check_against(ShaderSource source, const SoughtModule& module) {
+  const ModuleDesc& desc = module.desc;
+  // Loosely equal code may round differently, so only optimized modules are held to no more than that.
+  const Likeness likeness = module.fingerprint.looks_optimized ? Likeness::loose : Likeness::strict;
+  return [checked = std::move(source), version = version_of(desc), likeness,
+          wanted = fingerprint_of(desc.words, desc.stage, likeness, desc.entry_point), stage = desc.stage] {
+    Compilation record;
+    const Result<std::vector<spirv::Word>> words = words_of(checked, version, {}, record);
+    const std::optional<Fingerprint> made = words ? fingerprint_of(*words, stage, likeness) : std::nullopt;
+    return made && wanted && made->has_same_code(*wanted);
+  };
+}
+
+FileReader TrialCompiler::reader() {
+  return [this](const std::filesystem::path& file) { return tree_.read(file).bytes; };
+}
+
 std::shared_ptr<Trial> TrialCompiler::compile(ShaderSource source, const SoughtModule& module) {
   if (features_kept_ > max_features_kept) {
     trials_.clear();
     features_kept_ = 0;
   }
   source.stage = module.desc.stage;
-  const Version spirv{1, static_cast<std::uint8_t>(std::min(module.desc.words[1] >> 8 & 0xFF, 6U))};
+  const Version spirv = version_of(module.desc);
   std::shared_ptr<Trial>& trial = trials_[trial_key(source, spirv)];
   if (trial) return trial;
 
   trial = std::make_shared<Trial>(Trial{std::move(source), spirv});
   Compilation record;
-  const Result<std::vector<spirv::Word>> words = words_of(*trial, record);
+  const Result<std::vector<spirv::Word>> words = words_of(trial->source, spirv, reader(), record);
   if (words) trial->fingerprint = fingerprint_of(*words, module.desc.stage, Likeness::strict);
   if (!words) trial->undeclared = undeclared_identifier(words.error());
   for (const std::filesystem::path& file : record.dependencies)
@@ -87,7 +104,7 @@ std::size_t TrialCompiler::distance(Trial& trial, SoughtModule& module, bool is_
     module.loose.emplace(fingerprint_of(desc.words, desc.stage, Likeness::loose, desc.entry_point));
   if (!trial.loose) {
     Compilation record;
-    const Result<std::vector<spirv::Word>> words = words_of(trial, record);
+    const Result<std::vector<spirv::Word>> words = words_of(trial.source, trial.spirv, reader(), record);
     trial.loose.emplace(words ? fingerprint_of(*words, desc.stage, Likeness::loose) : std::nullopt);
   }
   return *trial.loose && *module.loose ? std::min(strict, distance_between(**trial.loose, **module.loose))

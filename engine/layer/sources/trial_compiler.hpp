@@ -33,6 +33,9 @@ struct Trial {
 /// Of a source that does not compile.
 inline constexpr std::size_t farthest = std::numeric_limits<std::size_t>::max();
 
+/// For `Candidate::makes_module`.
+[[nodiscard]] std::function<bool()> check_against(ShaderSource source, const SoughtModule& module);
+
 class TrialCompiler {
  public:
   explicit TrialCompiler(SourceTree& tree) : tree_(tree) {}
@@ -50,7 +53,6 @@ class TrialCompiler {
 
  private:
   [[nodiscard]] FileReader reader();
-  [[nodiscard]] Result<std::vector<spirv::Word>> words_of(const Trial& trial, Compilation& record);
 
   SourceTree& tree_;
   std::map<bake::Digest, std::shared_ptr<Trial>> trials_;

@@ -69,6 +69,27 @@ TEST_F(Following, AStaleSourceWaitsForASave) {
   until("lit.frag", true);
 }
 
+TEST_F(Following, AStaleSourceIsNoEditOnceItMakesTheModuleAgain) {
+  const ModuleDesc module = module_from(red_shader);
+  write_module("lit.frag.spv", module);
+  dir.write("lit.frag", green_shader);
+  find(module);
+  dir.write("lit.frag", blue_shader);
+  until("lit.frag", true);
+  dir.write("lit.frag", red_shader);
+  until("lit.frag", false);
+}
+
+TEST_F(Following, TheOriginalOfABuildFoldersCopyIsFollowedToo) {
+  const ModuleDesc module = module_from(red_shader);
+  dir.write("src/lit.frag", red_shader);
+  dir.write("build/lit.frag", red_shader);
+  write_module("build/lit.frag.spv", module);
+  find(module);
+  dir.write("src/lit.frag", green_shader);
+  until("src/lit.frag", true);
+}
+
 TEST_F(Following, TheNextRunKnowsASourceThatWasEditedInThisOne) {
   dir.write("lit.frag", red_shader);
   const ModuleDesc module = module_from(red_shader);
