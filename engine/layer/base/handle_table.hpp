@@ -63,7 +63,8 @@ class HandleTable {
   }
 
   std::array<std::atomic<Node*>, std::size_t{1} << bucket_bits> buckets_{};
-  std::mutex mutex_;
+  // As a member it would keep tables from being constants, since MinGW's has no constexpr constructor.
+  static inline std::mutex mutex_;
 };
 
 }  // namespace kiln::layer
