@@ -5,6 +5,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/platform/console.hpp"
 #include "shadergen/platform/paths.hpp"
 
 namespace kiln::layer {
@@ -16,8 +17,7 @@ void Terminal::print(Diagnostic diagnostic) const {
   line += diagnostic.file.empty() && diagnostic.severity == Severity::note ? diagnostic.message
                                                                            : to_string(diagnostic);
   line += '\n';
-  std::fwrite(line.data(), 1, line.size(), stderr);
-  std::fflush(stderr);
+  (void)platform::write_stream(platform::Stream::error, line);
 }
 
 void Terminal::print_unless_just_said(const Diagnostic& diagnostic) {
