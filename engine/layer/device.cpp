@@ -6,7 +6,7 @@
 namespace kiln::layer {
 namespace {
 
-constinit HandleTable<Device, 4> devices;
+HandleTable<Device, 4> devices;
 
 bool is_of_address_extension(std::string_view name) {
   return name == "vkGetBufferDeviceAddressKHR" || name == "vkGetBufferOpaqueCaptureAddressKHR" ||

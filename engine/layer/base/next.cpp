@@ -5,8 +5,8 @@
 namespace kiln::layer {
 namespace {
 
-constinit HandleTable<NextInstance, 4> next_instances;
-constinit HandleTable<DeviceLink, 4> device_links;
+HandleTable<NextInstance, 4> next_instances;
+HandleTable<DeviceLink, 4> device_links;
 
 PFN_vkVoidFunction VKAPI_CALL find_next_device_function(VkDevice device, const char* name) {
   return DeviceLink::of(device)->function(name);

@@ -5,7 +5,7 @@
 namespace kiln::layer {
 namespace {
 
-constinit HandleTable<CommandBuffer, 14> command_buffers;
+HandleTable<CommandBuffer, 14> command_buffers;
 
 std::uint64_t number_of(const Orders& orders) {
   return orders.substitutions ? orders.substitutions->number : 0;

@@ -10,7 +10,7 @@ constexpr auto command_count = static_cast<std::size_t>(Command::count);
 
 /// Relaxed loads do: a thread that records a command buffer has synchronized with the one that began it.
 constinit std::array<std::atomic<PFN_vkVoidFunction>, command_count> routes{};
-constinit HandleTable<DeviceCommands, 4> commands_of_devices;
+HandleTable<DeviceCommands, 4> commands_of_devices;
 
 void intercept(Command command, VkCommandBuffer cmd, const Argument* arguments) {
   if (CommandBuffer* buffer = CommandBuffer::of(cmd)) return buffer->record(command, arguments);
