@@ -98,7 +98,7 @@ void Program::set_environment() const {
                              .current_folder = folder / "sources",
                              .channel = desc_.script != nullptr ? address_of(desc_.script) : "",
                              .session_folder = folder / "session",
-                             .start = fs::file_time_type::clock::now() - std::chrono::minutes(1)});
+                             .start = std::chrono::system_clock::now() - std::chrono::minutes(1)});
   setenv(name.c_str(), value.c_str(), 1);
 }
 

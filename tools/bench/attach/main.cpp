@@ -158,7 +158,7 @@ void tell_layer(const fs::path& folder, const Script* script) {
        .current_folder = folder,
        .channel = script != nullptr ? std::to_string(reinterpret_cast<std::uintptr_t>(script)) : "",
        .session_folder = folder,
-       .start = fs::file_time_type::clock::now()});
+       .start = std::chrono::system_clock::now()});
   platform::set_environment(name.c_str(), value.c_str());
 }
 
