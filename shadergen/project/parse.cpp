@@ -17,6 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::int64_t manifest_version = 1;
 constexpr std::uint32_t max_repeat = 1024;
 constexpr std::uint32_t max_samples = 64;
 
@@ -287,7 +288,7 @@ void read_root(Table& root, Description& scene) {
 Result<Manifest> parse(std::string_view text, const fs::path& file, bool with_tests) {
   Faults faults{to_utf8(file)};
   Manifest manifest{.scene = {.file = file}};
-  Table::read_document(text, faults, [&](Table& root) {
+  Table::read_document(text, manifest_version, faults, [&](Table& root) {
     read_root(root, manifest.scene);
     if (root.find("tests") != nullptr && with_tests)
       root.enter_list("tests", "test", [&](Table& table) { read_test(table, manifest); });

@@ -10,6 +10,9 @@
 namespace kiln::project {
 namespace {
 
+/// A file with no camera stays version 1, which earlier releases read too.
+constexpr std::int64_t version_with_camera = 2;
+
 /// toml++ spells a key only as part of a table.
 std::string toml_key(const std::string& name) {
   const std::string entry = to_toml(toml::table{{name, 0}});
@@ -102,7 +105,7 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
   const auto tweaks_of = [&](const std::string& pass, const toml::node& node) -> Tweaks& {
     return values.passes.try_emplace(pass, Tweaks{.line = line_of(node)}).first->second;
   };
-  Table::read_document(text, faults, [&](Table& root) {
+  Table::read_document(text, version_with_camera, faults, [&](Table& root) {
     root.for_each("passes", [&](const std::string& pass, const toml::node& node) {
       read_saved_parameters(root, node, tweaks_of(pass, node));
     });
@@ -119,8 +122,9 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
 }
 
 std::string format_saved_values(const SavedValues& values) {
-  std::string text =
-      "# Values saved by Kiln, which rewrites this file. They override the scene's own.\nversion = 1\n";
+  std::string text = fmt::format(
+      "# Values saved by Kiln, which rewrites this file. They override the scene's own.\nversion = {}\n",
+      values.camera ? version_with_camera : 1);
   if (values.camera) text += toml_camera(*values.camera);
   for (const auto& [pass, tweaks] : values.passes) {
     text += toml_table("passes", pass, tweaks.parameters, toml_numbers);

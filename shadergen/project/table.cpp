@@ -12,7 +12,6 @@
 namespace kiln::project {
 namespace {
 
-constexpr std::int64_t newest_version = 1;
 constexpr std::size_t max_document_bytes = std::size_t{1} << 20;
 /// toml++ recurses once for each dot of a key, and sets no limit of its own.
 constexpr std::size_t max_line_bytes = 4096;
@@ -93,7 +92,8 @@ std::string to_toml(const toml::node& node) {
   return text.str();
 }
 
-void Table::read_document(std::string_view text, Faults& faults, const Reader& reader) {
+void Table::read_document(std::string_view text, std::int64_t newest_version, Faults& faults,
+                          const Reader& reader) {
   if (!is_saved_as_toml(text, faults) || !within_limits(text, faults)) return;
   toml::table document;
   try {
@@ -103,13 +103,13 @@ void Table::read_document(std::string_view text, Faults& faults, const Reader& r
     return;
   }
   Table root(document, faults);
-  if (!root.read_version()) return;
+  if (!root.read_version(newest_version)) return;
   reader(root);
   root.report_unknown_keys("the top level");
   std::ranges::stable_sort(faults.found, {}, &Diagnostic::line);
 }
 
-bool Table::read_version() {
+bool Table::read_version(std::int64_t newest_version) {
   const toml::node* node = find("version");
   const std::int64_t version = node != nullptr ? node->value_or(std::int64_t{0}) : 0;
   if (version > newest_version) {
@@ -118,7 +118,7 @@ bool Table::read_version() {
                             version, newest_version));
   } else if (version < 1) {
     faults_.add(codes::scene_version, node != nullptr ? line_of(*node) : 1,
-                fmt::format("the file must start with 'version = {}'", newest_version));
+                "the file must start with 'version = 1'");
   }
   return version >= 1 && version <= newest_version;
 }

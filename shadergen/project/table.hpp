@@ -33,8 +33,9 @@ class Table {
  public:
   using Reader = std::function<void(Table&)>;
 
-  /// Reads a whole file. `reader` is called only if it is TOML, in a version that this Kiln knows.
-  static void read_document(std::string_view text, Faults& faults, const Reader& reader);
+  /// Reads a whole file. `reader` is called only if it is TOML, of a version from 1 to `newest_version`.
+  static void read_document(std::string_view text, std::int64_t newest_version, Faults& faults,
+                            const Reader& reader);
 
   /// Calls `reader`, then reports each key that it did not ask for. `title` is as in "[camera]".
   void enter(const toml::node& node, std::string title, const Reader& reader);
@@ -93,7 +94,7 @@ class Table {
  private:
   Table(const toml::table& table, Faults& faults) : table_(table), faults_(faults) {}
 
-  bool read_version();
+  bool read_version(std::int64_t newest_version);
   bool make_portable(std::string_view key, Mention& path);
   void report_unknown_keys(std::string_view title);
 

@@ -53,5 +53,13 @@ class Version1(KilnCase):
                 self.write(name, stored)
 
 
+class Version2(KilnCase):
+    def test_saved_values_place_the_camera(self):
+        shutil.copytree(STORED / "2", self.dir, dirs_exist_ok=True)
+        self.assertIn("1 passed", self.kiln("test").stdout)
+        (self.dir / "kiln.values.toml").unlink()
+        self.kiln("test", code=1)
+
+
 if __name__ == "__main__":
     unittest.main()

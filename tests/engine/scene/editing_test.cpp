@@ -280,9 +280,9 @@ TEST_F(Editing, SavedValuesComeBackAndLeaveTheSceneAlone) {
   dir.write("kiln.values.toml", "version = 1\npasses.a.tint = [0, 0, 1]");
   EXPECT_TRUE(shows(blue));
 
-  dir.write("kiln.values.toml", "version = 2");
+  dir.write("kiln.values.toml", "version = 3");
   EXPECT_EQ(error_of(scene().save_parameters()).code, "scene-version");
-  EXPECT_EQ(must(read_file(dir / "kiln.values.toml")), "version = 2");
+  EXPECT_EQ(must(read_file(dir / "kiln.values.toml")), "version = 3");
   std::filesystem::resize_file(dir / "kiln.values.toml", max_file_size + 1);
   EXPECT_EQ(error_of(scene().save_parameters()).code, "file-too-large");
 

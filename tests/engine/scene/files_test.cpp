@@ -86,6 +86,11 @@ TEST(Description, EveryTruncationOfASampleIsReadOrRefused) {
   }
 }
 
+TEST(SavedValues, AreOfVersionTwoOnlyWithACamera) {
+  EXPECT_TRUE(contains(format_saved_values({}), "\nversion = 1\n"));
+  EXPECT_TRUE(contains(format_saved_values({.camera = CameraPose()}), "\nversion = 2\n"));
+}
+
 TEST(SavedValues, ComeBackExactlyUnderAnyName) {
   SavedValues values;
   values.passes["a \"pass\"\né"].parameters = {{"lights[2].colour", {0.1, -1e-30, 1e15, 3e18, 1e300}},
