@@ -31,9 +31,18 @@ ResourceNames changing_inputs(const Description& scene, std::span<const Pass> pa
     if (slot.binding.writable && !slot.binding.readable) continue;
     for (const Descriptor& descriptor : slot.descriptors) inputs.insert(descriptor.resource);
   }
-  for (const AddressPlan::View& view : pass.plan->addresses.views) inputs.insert(view.buffer);
   std::erase_if(inputs, [&](const std::string& name) { return !changing.contains(name); });
   return inputs;
+}
+
+/// A shader can pass an address on, so a pass that uses references may reach any buffer that has one.
+std::map<std::string, VkDeviceAddress> addresses_in_reach(Resources& resources, const Pass& pass) {
+  std::map<std::string, VkDeviceAddress> addresses;
+  if (pass.plan->addresses.access.stages == 0) return addresses;
+  for (const auto& [name, buffer] : resources.buffers()) {
+    if (buffer.has_address()) addresses[name] = buffer.memory->address;
+  }
+  return addresses;
 }
 
 bool has_one_writer(const std::string& image, std::span<const Pass> passes) {
@@ -112,6 +121,8 @@ void Reruns::keep_start(const FrameContext& frame, std::span<const Pass> passes,
   Start& start = starts_[pass.spec->name];
   start.builtins = frame.builtins;
   start.names = changing_inputs(frame.loaded.description, passes, pass);
+  start.addresses = addresses_in_reach(frame.resources, pass);
+  for (const auto& [name, address] : start.addresses) start.names.insert(name);
   if (!start.inputs.keep(frame.recording, frame.resources, start.names)) start.inputs.forget(frame.recording);
 }
 
@@ -121,7 +132,12 @@ Result<void> Reruns::rerun(const FrameContext& frame, std::span<const Pass> pass
   if (!starts_.contains(pass.spec->name)) keep_start(frame, passes, pass);
   Start& start = starts_.at(pass.spec->name);
 
+  // The saved buffers may hold the address of memory that has been freed.
+  const std::map addresses = addresses_in_reach(frame.resources, pass);
+  if (!std::ranges::includes(addresses, start.addresses)) start.inputs.forget(frame.recording);
+
   ResourceNames touched = written_by({&pass, 1});
+  for (const auto& [name, address] : addresses) touched.insert(name);
   touched.insert(start.names.begin(), start.names.end());
   std::map<SceneImage*, std::int64_t> last_writes;
   for (const std::string& name : pass.plan->written_images) {

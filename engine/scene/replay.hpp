@@ -48,8 +48,8 @@ class Rewind {
 /// inputs of its latest real run, and then puts everything back.
 class Reruns {
  public:
-  /// Saves the pass's inputs just before it runs. If there is no memory for that, a rerun reads newer
-  /// contents.
+  /// Saves the pass's inputs just before it runs. If there is no memory for that, or a buffer that the pass
+  /// reaches by address has moved since, a rerun reads newer contents.
   void keep_start(const FrameContext& frame, std::span<const Pass> passes, const Pass& pass);
 
   /// With `leave_images`, those that no other pass writes stay as the rerun drew them.
@@ -66,6 +66,8 @@ class Reruns {
     ResourceBackup inputs;
     BuiltinUniforms builtins;
     ResourceNames names;
+    /// Those that the pass could follow, by their buffers' names.
+    std::map<std::string, VkDeviceAddress> addresses;
   };
 
   /// By the pass's name.
