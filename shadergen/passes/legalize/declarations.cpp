@@ -313,13 +313,14 @@ class DeclarationSettler {
     const auto rank = [&](Extension choice) {
       return (is_usable(choice) ? 0 : 2) + (name_of(choice).starts_with("SPV_KHR") ? 0 : 1);
     };
+    const auto is_blamed = [&](Extension choice) { return holds(blamed_extensions_, name_of(choice)); };
     const Extension choice = *std::ranges::min_element(choices, {}, rank);
     const std::string_view name = name_of(choice);
     if (is_usable(choice)) {
       legalizer_.report(extension_missing, user, "{1} needs {2} in SPIR-V {3}", name_of_use(), name,
                         to_string(legalizer_.module.version));
       extensions_.push_back(name);
-    } else if (!holds(blamed_extensions_, name)) {
+    } else if (std::ranges::none_of(choices, is_blamed)) {
       legalizer_.report(enables_of(choice).empty() ? extension_forbidden : extension_unsupported, user,
                         "{1} needs {2}, but {3}", name_of_use(), name, why_not(choice));
       blamed_extensions_.push_back(name);

@@ -20,6 +20,7 @@ class Modern : public testing::Test, public Viewer {
     draw();
     if (device_has(device().target(), feature)) return true;
     EXPECT_TRUE(contains(errors(), feature)) << errors();
+    EXPECT_FALSE(contains(errors(), "VK_NV_")) << errors();
     return false;
   }
 };
@@ -121,6 +122,44 @@ TEST_F(References, ThatAShaderStoredOnceAreStoredAgainWhenABufferMoves) {
   EXPECT_EQ(next_pixel(), red_pixel) << errors();
   write_scene(start + std::string(two_passes).replace(two_passes.find('8'), 1, "4"));
   EXPECT_TRUE(shows(green));
+}
+
+TEST_F(References, OfAProbedPassThatRanOnceLeadToWhereABufferIsNow) {
+  for_probing = true;
+  dir.write("a.comp",
+            compute("layout(binding = 0) buffer numbers { uint items[]; };", "items[i] = items.length();"));
+  dir.write("a.frag",
+            checking("layout(binding = 0) readonly buffer numbers { uint items[]; };", "items[0] == 4"));
+  write("once.comp", compute("layout(buffer_reference) readonly buffer Numbers { uint items[]; };\n"
+                             "layout(binding = 0) buffer table { Numbers numbers; uint seen; };",
+                             "seen = numbers.items[0];"));
+  const std::string once = "[buffers.table]\n[[passes]]\ncompute = 'once.comp'\nrun = 'once'\n";
+  open_scene(two_passes + once);
+  EXPECT_EQ(next_pixel(), red_pixel) << errors();
+  write_scene(std::string(two_passes).replace(two_passes.find('8'), 1, "4") + once);
+  ASSERT_TRUE(shows(green));
+
+  const Debugger debugger(*runtime);
+  debugger.watch(Watch{scene().passes().back().pipeline->handle()});
+  ASSERT_TRUE(until([&] { return debugger.report().ready; }));
+  ASSERT_FALSE(debugger.report().trace.values.empty()) << to_string(debugger.report().errors);
+  EXPECT_EQ(format_run(debugger.report().trace.values.back(), 0), "4");
+}
+
+TEST_F(References, ThatAProbedPassWritesThroughAreLeftAsTheyWere) {
+  for_probing = true;
+  const std::string table = "\nlayout(binding = 0) buffer table { Numbers lists[1]; };";
+  write("store.comp", compute(pushed + table, "lists[0] = numbers;"));
+  write("add.comp", compute(numbers + table, "if (i == 0) lists[0].items[0] += 1;"));
+  write("a.frag", checking(pushed, "numbers.items[0] == 1"));
+  open_scene(
+      "[buffers.table]\n[buffers.numbers]\ncount = 1\n[[passes]]\ncompute = 'store.comp'\nrun = 'once'\n"
+      "[[passes]]\ncompute = 'add.comp'\nrun = 'once'\n[[passes]]\nfragment = 'a.frag'\n");
+  EXPECT_EQ(next_pixel(), green) << errors();
+  const Debugger debugger(*runtime);
+  debugger.watch(Watch{scene().passes()[1].pipeline->handle()});
+  ASSERT_TRUE(until([&] { return debugger.report().ready; }));
+  EXPECT_EQ(next_pixel(), green);
 }
 
 TEST_F(References, ThatWouldBeNullAreRefused) {
