@@ -64,10 +64,12 @@ Result<std::unique_ptr<Device>> Device::create(DeviceDesc desc) {
   std::unique_ptr<Device> device(new Device(std::move(desc)));
   Result<void> created = device->create_instance();
   if (created) created = device->choose_physical_device();
-  // In a container, NVIDIA's driver may offer ray queries and then fail for want of their library.
-  if (created)
-    created =
-        device->create_device(true).or_else([&](const Diagnostics&) { return device->create_device(false); });
+  if (created) {
+    created = device->create_device(true);
+    // NVIDIA's driver offers ray queries even without libnvidia-rtcore, which Debian only recommends and
+    // containers often lack. It then opens no device that asks for them.
+    if (device->device_ == VK_NULL_HANDLE) created = device->create_device(false);
+  }
   if (!created) return fail(codes::no_device, created.error().front().message);
   return device;
 }
