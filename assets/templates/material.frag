@@ -21,7 +21,7 @@ layout(binding = 0) uniform Lighting {
   vec3 light_color;      // @default(1, 1, 1)
   float light_intensity; // @range(0, 10) @default(0)
   vec3 camera_position;
-  bool target_is_linear;
+  bool kiln_target_is_linear;
 };
 
 // These come from each primitive's material. A value set in the inspector applies to all of them.
@@ -160,6 +160,6 @@ void main() {
     light += reflect_light(surface, v, normalize(light_direction)) * light_color * light_intensity;
   light = is_unlit ? base_color.rgb : light * exposure;
 
-  if (!target_is_linear) light = to_srgb(is_unlit ? light : tone_map(light));
+  if (!kiln_target_is_linear) light = to_srgb(is_unlit ? light : tone_map(light));
   result = vec4(light, alpha_mode == blended ? base_color.a : 1.0);
 }

@@ -122,7 +122,7 @@ BuiltinUniforms::Value BuiltinUniforms::frame_value(std::string_view name, const
   if (is("iteration")) return {static_cast<double>(pass.iteration)};
   if (is("cubeface", "icubeface")) return {static_cast<double>(pass.cube_face)};
   if (is("ikeepalpha")) return {pass.draws_picture ? 0.0 : 1.0};
-  if (is("targetislinear")) return {pass.target_is_linear ? 1.0 : 0.0};
+  if (is("kilntargetislinear")) return {pass.target_is_linear ? 1.0 : 0.0};
   if (is("resolution", "iresolution")) return {size.x, size.y, size.z};
   if (is("date", "idate")) return {input_.date.begin(), input_.date.end()};
   if (is("iframerate")) return {input_.time_delta > 0 ? 1 / input_.time_delta : nominal_frame_rate};

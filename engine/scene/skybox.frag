@@ -8,7 +8,7 @@ layout(binding = 0) uniform Sky {
   float blur;     // Shows the light that a surface of this roughness reflects. @range(0, 1) @default(0)
   mat4 inverse_projection;
   mat4 inverse_view;
-  bool target_is_linear;
+  bool kiln_target_is_linear;
 };
 
 layout(binding = 1) uniform sampler2D environment_panorama;
@@ -44,5 +44,5 @@ void main() {
     light = textureLod(environment_panorama, vec2(0.5 + atan(direction.x, -direction.z) / (2.0 * pi), v), 0.0).rgb;
   }
   light *= exposure;
-  result = vec4(target_is_linear ? light : to_srgb(tone_map(light)), 1.0);
+  result = vec4(kiln_target_is_linear ? light : to_srgb(tone_map(light)), 1.0);
 }

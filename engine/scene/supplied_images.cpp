@@ -4,8 +4,6 @@
 
 #include <fmt/core.h>
 
-#include <kiln/parameters.hpp>
-
 #include "engine/media/environment.hpp"
 #include "engine/scene/materials.hpp"
 #include "shadergen/base/spelling.hpp"
@@ -56,16 +54,6 @@ std::optional<std::pair<Descriptor, VkImageViewType>> find_supplied(const Planni
            VK_IMAGE_VIEW_TYPE_2D}};
 }
 
-bool is_given_a_value(const Planning& planning, std::string_view block, const Member& member) {
-  const ParameterHint* hint = find_hint(planning.shaders, block, member.name);
-  const auto sets_it = [&](const ParameterSpec& parameter) {
-    return parameter.name == member.name || parameter.name == fmt::format("{}.{}", block, member.name);
-  };
-  return (hint != nullptr && !hint->default_value.empty()) ||
-         std::ranges::any_of(planning.scene.parameters, sets_it) ||
-         std::ranges::any_of(planning.pass.parameters, sets_it);
-}
-
 media::Texels generate_image(std::string_view name) {
   if (name == brdf_image) return media::brdf_table();
   if (name == white_image) return {"rgba8", {1, 1, 1}, {255, 255, 255, 255}};
@@ -85,7 +73,9 @@ std::optional<Descriptor> supplied_descriptor(const Planning& planning, const Bi
 
 std::string why_not_supplied(const Planning& planning, const Binding& binding) {
   const auto found = find_supplied(planning, binding);
-  if (!found) return {};
+  // A lone shader that was given no panorama may mean an image of its own, and gets a stand-in.
+  const Description& scene = planning.scene;
+  if (!found || (scene.lone && scene.environment.name.empty() && !found->first.role)) return {};
   return fmt::format("the image of that name is for a {}",
                      found->second == VK_IMAGE_VIEW_TYPE_CUBE ? "samplerCube" : "sampler2D");
 }
@@ -93,18 +83,14 @@ std::string why_not_supplied(const Planning& planning, const Binding& binding) {
 void plan_materials(Planning& planning) {
   Plan& plan = planning.plan;
   if (planning.pass.mesh.name.empty()) return;
-  // A shader that gets by with the scene's own images and values is drawn without materials.
-  bool needs_them = std::ranges::any_of(
+  // Unasked, only a texture that the scene lacks brings materials in. A value such as base_color_factor is an
+  // ordinary parameter without them, and a stored scene may count on that.
+  const bool samples_them = std::ranges::any_of(
       plan.slots, [](const PassSlot& slot) { return !slot.descriptors.empty() && slot.descriptors[0].role; });
-  bool has_factor = false;
-  for (const auto& [block, members] : plan.value_blocks()) {
-    for (const Member& member : members) {
-      if (!is_base_colour_factor(member.name)) continue;
-      has_factor = true;
-      needs_them |= !is_given_a_value(planning, block, member);
-    }
-  }
-  plan.uses_materials = planning.pass.materials.value_or(needs_them);
+  const bool has_factor = std::ranges::any_of(plan.value_blocks(), [](const ValueBlock& block) {
+    return std::ranges::any_of(block.members, is_base_colour_factor, &Member::name);
+  });
+  plan.uses_materials = planning.pass.materials.value_or(samples_them);
   plan.tints_colours = !plan.uses_materials || !has_factor;
 }
 

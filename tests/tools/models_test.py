@@ -250,7 +250,7 @@ class Material(ModelCase):
         # A shader that knows nothing of alpha modes still blends only where the material does.
         self.write("a.frag", fragment("layout(binding = 0) uniform M { vec4 baseColorFactor; };", "baseColorFactor"))
         wanted[1] = (1, 1, 1)
-        self.assert_near(self.cells(strip, keys="fragment = 'a.frag'\ndepth = true"), wanted)
+        self.assert_near(self.cells(strip, keys="fragment = 'a.frag'\ndepth = true\nmaterials = true"), wanted)
 
     def test_only_a_double_sided_material_has_a_back_and_a_mirror_keeps_the_front(self):
         strip = Strip()
@@ -290,8 +290,24 @@ class Material(ModelCase):
             [(1.5, 2, 2)],
         )
 
+    def test_a_stored_scenes_unset_values_stay_zero(self):
+        strip = Strip()
+        strip.square(pbr([0.5, 1, 1, 1]), node={"rotation": [0, 1, 0, 0]})
+        block = "layout(binding = 0) uniform M { vec4 base_color_factor; float roughness_factor, target_is_linear; };"
+        colour = "c + base_color_factor + roughness_factor + target_is_linear"
+        self.write("a.frag", fragment(block + "layout(location = 3) in vec4 c;", colour))
+        self.assert_near(self.cells(strip, keys="fragment = 'a.frag'"), [(0.5, 1, 1)])
+
 
 class Environment(ModelCase):
+    def test_a_lone_shaders_own_image_of_such_a_name_gets_a_stand_in(self):
+        pictures = []
+        for name in ("environment_irradiance", "own"):
+            sampler = f"layout(binding = 0) uniform sampler2D {name};"
+            self.write("a.frag", fragment(sampler, f"texture({name}, vec2(0))"))
+            pictures.append(self.floats(1, 1, "a.frag"))
+        self.assertEqual(*pictures)
+
     def test_its_maps_match_what_a_gradient_gives(self):
         # Light of 1 + d reflects from a matte surface as 1 + 2/3 n, and so it does at a roughness of 1.
         directions = [(1, 0, 0), (-1, 0, 0), (0, 1, 0), (0, -1, 0), (0, 0, 1), (0, 0, -1), unit((1, 2, -3))]
@@ -426,6 +442,12 @@ class Commands(ModelCase):
         self.write("kiln.toml", "version = 1\npasses = [{ mesh = 'é.gltf' }, { fragment = 'a.frag' }]")
         self.kiln("bake", "kiln.toml", "-o", "a.kpack")
 
+    def test_a_scene_with_the_built_in_material_is_tested_against_its_pack(self):
+        test = f"[[tests]]\nname = 'a'\nsize = [16, 16]\npixels = [{{ at = [8, 8], value = {200 / 255} }}]\n"
+        self.write("kiln.toml", "version = 1\npasses = [{ mesh = 'é.gltf' }]\n" + test)
+        self.kiln("bake", ".", "-o", "a.kpack")
+        self.assertIn("1 passed", self.kiln("test", "--pack", "a.kpack").stdout)
+
     def test_what_cannot_be_drawn_is_refused_with_its_cause(self):
         self.write(
             "a.frag",
@@ -434,6 +456,7 @@ class Commands(ModelCase):
             ),
         )
         self.write("cut.hdr", panorama(lambda _: (1, 1, 1))[:-9])
+        self.write("sky.hdr", panorama(lambda _: (1, 1, 1)))
         self.write("a.fbx", "Kaydara")
         self.write(
             "basis.gltf", json.dumps(json.loads(self.strip.text()) | {"extensionsRequired": ["KHR_texture_basisu"]})
@@ -447,7 +470,7 @@ class Commands(ModelCase):
             (["a.frag", "--mesh", "gone.glb"], "gone.glb"),
             (["a.frag", "--mesh", "spere"], "did you mean 'sphere'"),
             (["a.frag", "--mesh", "a.fbx"], "a.fbx: error: Kiln reads models from"),
-            (["a.frag"], "is for a samplerCube"),
+            (["a.frag", "--environment", "sky.hdr"], "is for a samplerCube"),
         ):
             with self.subTest(words):
                 self.assertIn(cause, self.kiln("render", *words, "-o", "a.png", "--size", "4x4", code=1).stderr)
