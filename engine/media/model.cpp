@@ -6,6 +6,8 @@
 #include <span>
 
 #include <fmt/core.h>
+#include <glm/geometric.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include <kiln/utf8_path.hpp>
 
@@ -51,6 +53,13 @@ Sphere bounds_of(const Geometry& geometry) {
   return {centre, squared > 0 ? std::sqrt(squared) : 1};
 }
 
+bool has_area(const Geometry& geometry, std::span<const std::uint32_t> triangle) {
+  const auto corner = [&](std::size_t at) {
+    return glm::dvec3(glm::make_vec3(geometry.vertices[triangle[at]].position.data()));
+  };
+  return glm::cross(corner(1) - corner(0), corner(2) - corner(0)) != glm::dvec3(0);
+}
+
 void put_triangles_first(Model& model) {
   if (std::ranges::is_sorted(model.parts, {}, &Part::kind)) return;
   std::ranges::stable_sort(model.parts, {}, &Part::kind);
@@ -77,6 +86,32 @@ void add_unlit_materials(Model& model) {
       model.materials.push_back(unlit);
     }
     part.material = copy->second;
+  }
+}
+
+/// Says why a model that was read without fault will have holes, or will not show at all.
+void note_unseen_geometry(Model& model) {
+  bool has_infinite = false;
+  bool has_finite = false;
+  bool shows = false;
+  for (const Part& part : model.parts) {
+    const std::size_t count = part.kind == PartKind::triangles ? 3 : part.kind == PartKind::lines ? 2 : 1;
+    for (std::size_t at = 0; at < part.index_count; at += count) {
+      const auto corners = std::span(model.geometry.indices).subspan(part.first_index + at, count);
+      const bool is_whole = std::ranges::all_of(
+          corners, [&](std::uint32_t index) { return is_finite(model.geometry.vertices[index]); });
+      (is_whole ? has_finite : has_infinite) = true;
+      shows = shows || (is_whole && (part.kind != PartKind::triangles || has_area(model.geometry, corners)));
+    }
+  }
+  if (!has_finite) {
+    model.omissions.push_back({Severity::error, codes::mesh_unreadable,
+                               "nothing of it can be drawn, since its positions are infinite or NaN"});
+  } else if (has_infinite) {
+    model.omissions.push_back({Severity::warning, codes::mesh_unreadable,
+                               "it is drawn without the primitives whose positions are infinite or NaN"});
+  } else if (!shows) {
+    note_omission(model, "none of its triangles has an area, so it shows only if a vertex shader moves them");
   }
 }
 
@@ -110,6 +145,7 @@ Result<Model> read_any_model(const std::filesystem::path& file, const FileReader
   const auto reader = extension == ".obj" ? read_obj : read_gltf;
   KILN_TRY(Model model, reader(std::move(bytes), file.parent_path(), read_within_limit));
   if (model.geometry.indices.empty()) return bad_model("the file has no triangles, lines or points");
+  note_unseen_geometry(model);
   return completed(std::move(model));
 }
 

@@ -90,7 +90,7 @@ Diagnostics find_omissions(const Mesh& mesh, const Plan& plan) {
   for (const Diagnostic& omission : mesh.omissions) {
     if (plan.uses_materials) {
       found.push_back(omission);
-    } else if (omission.severity == Severity::error) {
+    } else if (omission.severity == Severity::error || omission.code == codes::mesh_unreadable) {
       found.emplace_back(omission).severity = Severity::warning;
     }
   }

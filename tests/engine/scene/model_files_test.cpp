@@ -343,6 +343,18 @@ TEST(Obj, AMissingLibraryIsAWarning) {
   EXPECT_TRUE(contains(to_string(model.omissions), "a.obj: warning: it is drawn without 'gone.mtl'"));
 }
 
+TEST(Geometry, WhatWillNotShowIsNamed) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"v 1e99 0 0\nf 1 2 5\n", "a.obj: error: nothing of it can be drawn"},
+      {"v 1e99 0 0\nf 1 2 5\nf 1 2 3\n",
+       "a.obj: warning: it is drawn without the primitives whose positions"},
+      {"v 2 0 0\nf 1 2 5\n", "a.obj: warning: none of its triangles has an area"}};
+  for (const auto& [ending, cause] : cases) {
+    const Model model = must(model_from("a.obj", {{"a.obj", obj_corners + ending}}));
+    EXPECT_TRUE(contains(to_string(model.omissions), cause)) << to_string(model.omissions);
+  }
+}
+
 TEST(Obj, NormalsAreFlatOutsideASmoothingGroup) {
   const auto first_normal = [](const std::string& group) {
     return must(model_from("a.obj", {{"a.obj", obj_corners + group + "\nf 1 2 3\nf 1 3 4\n"}}))
