@@ -1,9 +1,11 @@
 // Wavefront OBJ and MTL. tinyobjloader parses them, but it takes a damaged line for zeros and trusts indices,
 // so both are checked here.
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <deque>
 #include <map>
+#include <set>
 #include <sstream>
 #include <unordered_map>
 
@@ -24,6 +26,9 @@ namespace {
 /// Cutting a polygon into triangles takes time by the square of its corners.
 constexpr std::size_t max_polygon_corners = 4096;
 constexpr std::size_t max_material_libraries = 256;
+constexpr std::size_t max_quoted_bytes = 40;
+/// Stands for a blank inside a material's name.
+constexpr char joined_blank = '\x1F';
 constexpr std::string_view obj_blanks = " \t";
 
 std::string_view take_word(std::string_view& text) {
@@ -48,7 +53,8 @@ void normalize_lines(std::string& text) {
 /// tinyobjloader ends the name after `usemtl` at a blank, but not the one after `newmtl`.
 void join_name(std::string& text, std::string_view name) {
   const auto start = text.begin() + (name.data() - text.data());
-  std::replace_if(start, start + std::ssize(name), [](char c) { return c == ' ' || c == '\t'; }, '\x1F');
+  std::replace_if(
+      start, start + std::ssize(name), [](char c) { return c == ' ' || c == '\t'; }, joined_blank);
 }
 
 /// Returns the number of words after the keyword.
@@ -62,6 +68,7 @@ Result<std::size_t> check_statement(std::string_view keyword, std::string_view r
   }
   if (count > max_polygon_corners)
     return fail(codes::scene_limit, fmt::format("a face may have {} corners", max_polygon_corners));
+  if (keyword == "vt") return count;
   if (keyword != "f" && count < 3) return bad_model(fmt::format("'{}' needs three numbers", keyword));
   const bool is_whole = count >= 3 && std::ranges::count(first, '/') == std::ranges::count(last, '/') &&
                         first.ends_with('/') == last.ends_with('/');
@@ -71,16 +78,48 @@ Result<std::size_t> check_statement(std::string_view keyword, std::string_view r
 
 /// tinyobjloader would take a comment after a face for one more corner.
 void blank_comment(std::string& text, std::string_view line) {
-  if (const std::size_t start = line.find('#'); start != std::string_view::npos)
+  std::size_t start = line.find('#');
+  // Older Windows programs write a NaN as "-1.#IND".
+  while (start != std::string_view::npos && line.substr(0, start).ends_with("1."))
+    start = line.find('#', start + 1);
+  if (start != std::string_view::npos)
     std::fill_n(text.begin() + (line.data() + start - text.data()), line.size() - start, ' ');
 }
 
+/// tinyobjloader reads a word as far as it is a number. Empty if every word is one.
+std::string_view first_bad_number(std::string_view words) {
+  for (std::string_view word = take_word(words); !word.empty(); word = take_word(words)) {
+    const char* end = word.data() + word.size();
+    double number = 0;
+    if (std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), end, number).ptr != end) return word;
+  }
+  return {};
+}
+
 struct ObjOutline {
+  /// What each `usemtl` names.
+  std::set<std::string> materials;
+  /// A warning of the first word that should be a number and is none.
+  Diagnostics bad_number;
   /// What each `mtllib` names.
   std::vector<std::string> libraries;
   /// The number of each face's corners, of which tinyobjloader keeps only 8 bits.
   std::deque<std::uint16_t> faces;
 };
+
+/// Decimal commas would cut every number short, so they are refused. A stray word only gets a warning.
+Result<void> check_numbers(std::string_view words, std::uint32_t line, ObjOutline& outline) {
+  const std::string_view word = first_bad_number(words).substr(0, max_quoted_bytes);
+  if (word.find(',') != std::string_view::npos && !word.ends_with(',')) {
+    return fail(codes::mesh_unreadable,
+                fmt::format("'{}' is not a number: export the model with decimal points", word), "", line);
+  }
+  if (!word.empty() && outline.bad_number.empty()) {
+    outline.bad_number = {{Severity::warning, codes::mesh_unreadable,
+                           fmt::format("'{}' is not a number, so only its start is read", word), "", line}};
+  }
+  return {};
+}
 
 /// Checks the lines, and mends those that tinyobjloader would misread.
 Result<ObjOutline> prepare_obj(std::string& text) {
@@ -92,12 +131,16 @@ Result<ObjOutline> prepare_obj(std::string& text) {
   for (std::uint32_t number = 1; !rest.empty(); ++number) {
     std::string_view line = take_line(rest);
     const std::string_view keyword = take_word(line);
-    if (keyword == "usemtl") join_name(text, trimmed(line));
+    if (keyword == "usemtl") {
+      join_name(text, trimmed(line));
+      outline.materials.emplace(trimmed(line));
+    }
     if (keyword == "mtllib" && outline.libraries.size() < max_material_libraries &&
         std::ranges::count(outline.libraries, trimmed(line)) == 0)
       outline.libraries.emplace_back(trimmed(line));
-    if (keyword != "v" && keyword != "vn" && keyword != "f") continue;
+    if (keyword != "v" && keyword != "vn" && keyword != "vt" && keyword != "f") continue;
     blank_comment(text, line);
+    if (keyword != "f") KILN_CHECK(check_numbers(line, number, outline));
     Result<std::size_t> words = check_statement(keyword, line, rest.empty() && !text.ends_with('\n'));
     if (!words) {
       words.error().front().line = number;
@@ -132,6 +175,14 @@ class Libraries : public tinyobj::MaterialReader {
     if (!found) note_omission(model_, fmt::format("it is drawn without '{}', which cannot be read", all));
   }
 
+  /// Call it after the last `add`.
+  void note_if_undefined(std::string material) {
+    if (!has_library_ || indices_.contains(material)) return;
+    std::ranges::replace(material, joined_blank, ' ');
+    note_omission(model_,
+                  fmt::format("its MTL files have no material '{}', so that is drawn grey", material));
+  }
+
   bool operator()(const std::string& /*name*/, std::vector<tinyobj::material_t>* /*materials*/,
                   std::map<std::string, int>* indices, std::string* /*warning*/,
                   std::string* /*error*/) override {
@@ -143,6 +194,12 @@ class Libraries : public tinyobj::MaterialReader {
   bool add_file(const std::filesystem::path& file) {
     Result<std::string> text = read_(file);
     if (!text) return false;
+    if (const Result<void> encoded = refuse_utf16(*text); !encoded) {
+      note_omission(model_, fmt::format("it is drawn without '{}': {}", to_utf8(file.filename()),
+                                        encoded.error().front().message));
+      return true;
+    }
+    has_library_ = true;
     normalize_lines(*text);
     for (std::string_view rest = *text; !rest.empty();) {
       std::string_view line = take_line(rest);
@@ -213,6 +270,7 @@ class Libraries : public tinyobj::MaterialReader {
 
   const FileReader& read_;
   Model& model_;
+  bool has_library_ = false;
   std::map<std::string, int> indices_;
   std::map<std::filesystem::path, std::uint32_t> images_;
 };
@@ -373,9 +431,10 @@ class ObjWelder {
 
 Result<Model> read_obj(std::string text, const std::filesystem::path& folder, const FileReader& read) {
   KILN_TRY(ObjOutline outline, prepare_obj(text));
-  Model model;
+  Model model{.omissions = std::move(outline.bad_number)};
   Libraries libraries(read, model);
   for (const std::string& name : outline.libraries) libraries.add(folder, name);
+  for (const std::string& name : outline.materials) libraries.note_if_undefined(name);
   model.materials.push_back(plain_material);
 
   // With this first line, a material may be used ahead of the `mtllib` that brings it.

@@ -343,6 +343,22 @@ TEST(Obj, AMissingLibraryIsAWarning) {
   EXPECT_TRUE(contains(to_string(model.omissions), "a.obj: warning: it is drawn without 'gone.mtl'"));
 }
 
+TEST(Obj, AnEmptyOrUtf16LibraryIsAWarning) {
+  const std::string text = "mtllib a.mtl\nusemtl red glass\n" + obj_corners + "f 1 2 3\n";
+  for (const auto& [library, cause] :
+       {std::pair("", "no material 'red glass'"), std::pair("\xFF\xFEn", "UTF-16")}) {
+    const Model model = must(model_from("a.obj", {{"a.obj", text}, {"a.mtl", library}}));
+    EXPECT_TRUE(contains(to_string(model.omissions), cause)) << to_string(model.omissions);
+  }
+}
+
+TEST(Obj, AWordThatIsNoNumberIsAWarningAtItsLine) {
+  const std::string text = obj_corners + "v +1. -.5 1E+2 # fine\nvn -1.#IND00 -1.#IND00 -1.#IND00\nf 1 2 3\n";
+  const Model model = must(model_from("a.obj", {{"a.obj", text}}));
+  EXPECT_TRUE(contains(to_string(model.omissions), "a.obj:6: warning: '-1.#IND00' is not a number"))
+      << to_string(model.omissions);
+}
+
 TEST(Geometry, WhatWillNotShowIsNamed) {
   const std::pair<const char*, const char*> cases[] = {
       {"v 1e99 0 0\nf 1 2 5\n", "a.obj: error: nothing of it can be drawn"},
@@ -378,6 +394,7 @@ TEST(Obj, ABadFileIsRefusedWithItsCause) {
       {"f 1 2 -9\n", "vertex"},
       {"f 1/4 2/4 3/4\n", "texture coordinate 4 of 0"},
       {"f 0 1 2\n", "index is 0"},
+      {"vt 0,5 0,5\n", "a.obj:5: error: '0,5' is not a number"},
       {polygon, "4096 corners"}};
   for (const auto& [ending, cause] : cases) {
     const std::string error = to_string(error_of(model_from("a.obj", {{"a.obj", obj_corners + ending}})));
