@@ -284,9 +284,7 @@ void Gpu::copy_pixel(VkCommandBuffer cmd) const {
 }
 
 void Gpu::record(VkCommandBuffer cmd, VkCommandBufferUsageFlags usage, const Commands& commands) const {
-  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = usage,
-                                      .pInheritanceInfo = garbage<VkCommandBufferInheritanceInfo>()};
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, .flags = usage};
   check(vkBeginCommandBuffer(cmd, &info));
   barrier(cmd);
   commands(cmd);

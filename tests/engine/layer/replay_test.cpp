@@ -117,5 +117,21 @@ TEST_F(Replay, ABufferThatStopsBeingRecordedAnewSaysSoAndIsKeptFromThenOn) {
   EXPECT_TRUE(program_.shows([&] { return gpu_.run(cmd); }, 7));
 }
 
+// Debian 12's validation layer reads it, if a secondary once had that handle.
+TEST(Recording, APrimarysInheritanceIsNotRead) {
+  Program program({.validates = false});
+  const std::array code{program.build(compute_stage)};
+  Gpu gpu(program.instance());
+  VkCommandBuffer cmd = gpu.make_command_buffer();
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .pInheritanceInfo = garbage<VkCommandBufferInheritanceInfo>()};
+  check(vkBeginCommandBuffer(cmd, &info));
+  make_compute(gpu, code)(cmd);
+  barrier(cmd);
+  check(vkEndCommandBuffer(cmd));
+  program.save(compute_stage, "return 4.0;");
+  EXPECT_TRUE(program.shows([&] { return gpu.run(cmd); }, 4));
+}
+
 }  // namespace
 }  // namespace kiln::attach_test
