@@ -35,6 +35,13 @@ tl::unexpected<Diagnostics> cannot_watch(int error, std::string folder = {}) {
               std::move(folder));
 }
 
+/// Windows names no entry when it has lost some of a folder's events, or when the folder is deleted. Of a
+/// deletion, newer libuv gives the folder's own absolute path instead, over and over until the watch ends.
+bool is_of_whole_folder(const char* name, const fs::path& folder) {
+  return name == nullptr ||
+         entry_key(platform::root_of(utf8_path(name))) == entry_key(platform::root_of(folder));
+}
+
 }  // namespace
 
 /// libuv's handles belong to the loop's thread, so others send it requests.
@@ -166,10 +173,9 @@ class FolderEvents::Loop {
     auto& self = *static_cast<Loop*>(handle->loop->data);
     const fs::path& folder = static_cast<Watch*>(handle->data)->folder;
     ++self.events_in_turn_;
-    // Windows names no entry when the folder is deleted, or when it has lost some of the folder's events.
-    if (name == nullptr || status != 0)
+    if (status != 0 || is_of_whole_folder(name, folder))
       return self.announce(platform::below_root(folder).empty() ? std::string(anything) : entry_key(folder));
-    const fs::path entry = folder / utf8_path(name);
+    const fs::path entry = platform::joined(folder, utf8_path(name));
     if (platform::folders_change_with_entries && events == UV_CHANGE && platform::is_folder(entry)) return;
     self.announce(entry_key(entry));
   }
