@@ -30,7 +30,7 @@ std::optional<Shortcut> shortcut_of(int key, int modifiers) {
                                                           {GLFW_KEY_F6, Shortcut::step},
                                                           {GLFW_KEY_F7, Shortcut::restart},
                                                           {GLFW_KEY_F12, Shortcut::screenshot}}};
-  const auto* found = std::ranges::find(keys, key, &std::pair<int, Shortcut>::first);
+  const auto found = std::ranges::find(keys, key, &std::pair<int, Shortcut>::first);
   return found != keys.end() ? std::optional(found->second) : std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "shadergen/pack/variants.hpp"
 #include "tools/kiln/reflect.hpp"

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spirv_glsl.hpp>
 
 #include "engine/layer/sources/fold_bitcasts.hpp"

@@ -108,7 +108,7 @@ class ExportReader {
     constexpr std::array<std::string_view, 3> drawn_types{"buffer", "cubemap", "image"};
     const std::string type = text_at(pass, "type");
     if (!field(pass, "code").is_string()) return bad_export("a pass has no \"code\" string");
-    const auto* drawn = std::ranges::find(drawn_types, type);
+    const auto drawn = std::ranges::find(drawn_types, type);
     if (drawn != drawn_types.end()) {
       const auto kind = static_cast<ToyPass::Kind>(drawn - drawn_types.begin());
       std::string name = name_for(pass, kind);

@@ -53,7 +53,7 @@ class Calculator {
  private:
   Value binary(int least_precedence, bool is_skipped) {
     for (Value left = unary(is_skipped); left;) {
-      const auto* next = std::ranges::find(operators, rest_.empty() ? "" : rest_[0].text, &Operator::sign);
+      const auto next = std::ranges::find(operators, rest_.empty() ? "" : rest_[0].text, &Operator::sign);
       if (next == operators.end() || next->precedence < least_precedence) return left;
       accept(next->sign);
       // As in glslang, a short circuit lasts to the closing parenthesis.

@@ -99,7 +99,7 @@ constexpr std::array scalar_functions = std::to_array<ScalarFunction>({
 constexpr std::array<std::string_view, 4> geometric_functions{"dot", "length", "distance", "normalize"};
 
 const ScalarFunction* find_function(std::string_view name, std::size_t operands) {
-  const auto* const found = std::ranges::find_if(scalar_functions, [&](const ScalarFunction& function) {
+  const auto found = std::ranges::find_if(scalar_functions, [&](const ScalarFunction& function) {
     return function.operands == operands && function.name == name;
   });
   return found != scalar_functions.end() ? &*found : nullptr;

@@ -1,6 +1,7 @@
 #include "shadergen/passes/legalize/spirv_tools.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spirv-tools/libspirv.hpp>
 
 #include <kiln/shader.hpp>
