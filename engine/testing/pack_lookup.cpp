@@ -95,4 +95,16 @@ Result<void> PackLookup::locate(const FoundTest& test, TestSubject& subject) {
   return {};
 }
 
+Result<PackedShader> PackLookup::pass_of(const FoundTest& test, const PackedShader& shader,
+                                         std::string_view pass) const {
+  const std::string name = fmt::format("{}@{}", shader.name, pass);
+  std::vector<PackedShader> records = options_.pack->shaders(name).value_or(std::vector<PackedShader>());
+  if (records.empty()) {
+    return test.fail(
+        codes::pack_no_shader,
+        fmt::format("the pack has no shader \"{}\", though the source asks for that pass", name));
+  }
+  return std::move(records.front());
+}
+
 }  // namespace kiln::test_suite

@@ -15,6 +15,10 @@ class PackLookup {
   /// bake's command line declared.
   [[nodiscard]] Result<void> locate(const FoundTest& test, TestSubject& subject);
 
+  /// The record of a pass that a bake makes of a shader, as it does of a buffer for glslViewer.
+  [[nodiscard]] Result<PackedShader> pass_of(const FoundTest& test, const PackedShader& shader,
+                                             std::string_view pass) const;
+
  private:
   [[nodiscard]] std::optional<PackedShader> record_of(const TestSubject& subject, const StageUnderTest& stage,
                                                       const std::filesystem::path& root) const;

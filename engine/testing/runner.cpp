@@ -250,6 +250,10 @@ class TestRun {
       if (origin == subject_.stages.end() || !platform::is_present(shader.file)) continue;
       StageUnderTest stage{origin->pass, origin->position, origin->source, pass.defines};
       define_over(stage.defines, origin->defines);
+      if (pass.mesh.name.empty()) project::remove_model_defines(stage.defines);
+      if (origin->packed) {
+        KILN_TRY(stage.packed, resources_.pack().pass_of(test_, *origin->packed, pass.name));
+      }
       KILN_TRY(Shader built, build_stage(test_, subject_, stage, configuration, options_).shader);
       shader.built = std::make_shared<const Shader>(std::move(built));
     }

@@ -18,7 +18,6 @@ using instrument::ResultWatch;
 using instrument::TexelSink;
 
 struct WatchedStage {
-  std::size_t pass = 0;
   std::filesystem::path file;
   std::string buffer;
   ResultWatch watch;
@@ -102,7 +101,7 @@ Result<void> watch_pass(project::Description& scene, std::size_t pass, const Tar
     stage.built = std::make_shared<const Shader>(std::move(shader));
     scene.buffers.push_back({buffer});
     spec.links.push_back({buffer, {buffer}});
-    stages.push_back({pass, stage.file, buffer, std::move(*watch)});
+    stages.push_back({stage.file, buffer, std::move(*watch)});
   }
   return {};
 }
@@ -123,9 +122,12 @@ Result<Diagnostics> reported_failures(const FoundTest& test, app::OfflineRun& ru
               "shader's loops after 65535 iterations in all; loop less, or test on another driver",
               to_utf8(stage.file))));
     }
+    // The scene adds passes of its own, such as a skybox, so the description's positions do not hold.
+    const auto& passes = drawn.passes();
+    const auto pass = std::ranges::find_if(
+        passes, [&](const scene::Pass& one) { return project::has_named(one.spec->links, stage.buffer); });
     for (std::size_t sink = 0; sink < stage.watch.sinks.size(); ++sink) {
-      if (auto text = describe_bad_texel(stage.watch.sinks[sink], sink, words, drawn.passes()[stage.pass],
-                                         drawn.resources()))
+      if (auto text = describe_bad_texel(stage.watch.sinks[sink], sink, words, *pass, drawn.resources()))
         found.push_back(test.failure(codes::test_finite, std::move(*text)));
     }
   }

@@ -1,6 +1,7 @@
 #include "shadergen/bake/baked_pack.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/try.hpp"
@@ -10,10 +11,29 @@
 namespace kiln::bake {
 namespace {
 
+std::optional<pack::ShaderMetadata> metadata_in(std::string_view chunk) {
+  return pack::decode_metadata(pack::decompress(chunk, pack::max_record_size).value_or(""));
+}
+
+/// The lowest that can hold the shaders.
+Result<std::uint32_t> version_for(const BakedPack& contents) {
+  std::set<ChunkStore::Id> seen;
+  for (const BakedShader& shader : contents.shaders) {
+    for (const BakedVariant& variant : shader.variants) {
+      if (!seen.insert(variant.metadata).second) continue;
+      KILN_TRY(const std::string chunk, contents.chunks->get(variant.metadata));
+      const std::optional<pack::ShaderMetadata> metadata = metadata_in(chunk);
+      if (metadata && metadata->opengl) return pack::opengl_pack_version;
+    }
+  }
+  return pack::first_pack_version;
+}
+
 /// The tables of a pack, whose chunks lie in the order of their first use.
 class Tables {
  public:
-  explicit Tables(const BakedPack& contents) : store_(*contents.chunks) {
+  Tables(const BakedPack& contents, std::uint32_t version)
+      : store_(*contents.chunks), header_{.version = version} {
     for (const BakedShader& shader : contents.shaders) add(shader);
     std::ranges::stable_sort(names_, {}, &pack::NameRow::hash);
     if (contents.shard) header_.shard = place(store_.add(compress(pack::encode(*contents.shard))));
@@ -88,15 +108,15 @@ Result<Shader> BakedPack::shader(const BakedVariant& variant) const {
   KILN_TRY(const std::string code_chunk, chunks->get(variant.code));
   KILN_TRY(const std::string metadata_chunk, chunks->get(variant.metadata));
   const std::string code = pack::decompress(code_chunk, pack::max_code_size).value_or("");
-  std::optional<pack::ShaderMetadata> metadata =
-      pack::decode_metadata(pack::decompress(metadata_chunk, pack::max_record_size).value_or(""));
+  std::optional<pack::ShaderMetadata> metadata = metadata_in(metadata_chunk);
   std::optional<Shader> unpacked = metadata ? pack::unpack_shader(code, std::move(*metadata)) : std::nullopt;
   if (!unpacked) return fail(codes::pack_damaged, "the pack is damaged: a shader is malformed");
   return std::move(*unpacked);
 }
 
 Result<std::uint64_t> write_pack(const BakedPack& contents, const std::filesystem::path& file) {
-  const Tables tables(contents);
+  KILN_TRY(const std::uint32_t version, version_for(contents));
+  const Tables tables(contents, version);
   KILN_CHECK(save_file(file, [&](const Append& append) -> Result<void> {
     append(tables.bytes());
     for (const ChunkStore::Id id : tables.chunk_order()) {

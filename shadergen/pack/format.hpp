@@ -15,7 +15,10 @@ namespace kiln::pack {
 static_assert(std::endian::native == std::endian::little, "rows are copied as they lie in memory");
 
 inline constexpr std::string_view pack_magic = "KILNPACK";
-inline constexpr std::uint32_t pack_version = 1;
+/// A pack has the first version unless it holds an OpenGL-style shader, so that older readers can open it.
+inline constexpr std::uint32_t first_pack_version = 1;
+inline constexpr std::uint32_t opengl_pack_version = 2;
+inline constexpr std::uint32_t newest_pack_version = opengl_pack_version;
 inline constexpr std::uint32_t no_chunk = UINT32_MAX;
 
 /// Once decompressed.
@@ -24,7 +27,7 @@ inline constexpr std::size_t max_record_size = std::size_t{4} << 20;
 
 struct Header {
   std::array<char, 8> magic{};
-  std::uint32_t version = pack_version;
+  std::uint32_t version = first_pack_version;
   /// Major and minor. SPIR-V's are zeros if no version was requested.
   std::array<std::uint8_t, 2> vulkan{};
   std::array<std::uint8_t, 2> spirv{};

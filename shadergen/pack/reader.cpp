@@ -68,10 +68,10 @@ Result<void> Reader::read_header(std::uint64_t size) {
     return fail(codes::not_a_pack, size == 0 ? "the file is empty" : "the file is not a Kiln pack",
                 file_name_);
   if (size < sizeof(Header)) return damaged("it is truncated");
-  if (header_.version != pack_version) {
+  if (header_.version < first_pack_version || header_.version > newest_pack_version) {
     return fail(codes::pack_version,
-                fmt::format("the pack is version {}, and this Kiln reads version {}: bake it again",
-                            header_.version, pack_version),
+                fmt::format("the pack is version {}, and this Kiln reads up to version {}: bake it again",
+                            header_.version, newest_pack_version),
                 file_name_);
   }
   if (header_.check != check_of(header_, 0) || Offsets(header_).data > header_.file_size)

@@ -87,7 +87,7 @@ void fields(auto& archive, SpecEffect& value) {
 }
 
 void fields(auto& archive, ShaderMetadata& value) {
-  // `opengl` follows these only where there is one, so every other record is as it has always been.
+  // `opengl` follows these only where there is one, and then the pack is of version 2.
   auto& [reflection, upside_down, hints, spec_effects, opengl] = value;
   archive(reflection, upside_down, hints, spec_effects);
 }

@@ -11,10 +11,12 @@
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/compile/draft.hpp"
+#include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/glsl/front_end.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
 #include "shadergen/frontends/glsl/sources.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/frontends/glsl/vocabulary.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
@@ -95,10 +97,6 @@ bool is_glsl_shader(const fs::path& file, const std::string& text, const Compile
   // Without a stage it is a fault to report, unless its extension says that the file is not meant for Kiln.
   const bool needs_no_stage = options.stage || lower_case_extension(file) == ".glsl";
   if (outline.version && outline.has_main && needs_no_stage) return true;
-  // F# and C# have two of OpenGL's extensions, and a versionless .glsl may be a piece that a program
-  // completes.
-  if (outline.has_main && (needs_no_stage || glsl::stage_of_opengl_file(to_utf8(file.filename()))))
-    return compile(file, options).shader.has_value();
   if (std::set<fs::path> seen; !may_include_an_entry(file, text, options, seen)) return false;
   Compilation record;
   const Result<glsl::Expansion> expansion = glsl::expand_source(file, text, options, record);
@@ -143,6 +141,17 @@ bool is_shader_under_another_name(const fs::path& file, const CompileOptions& op
   const glsl::Directive version = glsl::outline_of(text).version;
   const bool starts_as_glsl = version && glsl::Lexer(text).next().text.data() == text.data() + version.offset;
   return starts_as_glsl || compile(file, options).shader.has_value();
+}
+
+/// F#, C# and the C shell share OpenGL's extensions, and their files may quote a shader.
+bool starts_with_a_declaration(std::string_view text) {
+  constexpr glsl::WordSet first_words("attribute", "const", "flat", "highp", "in", "invariant", "layout",
+                                      "lowp", "mediump", "out", "precision", "smooth", "struct", "uniform",
+                                      "varying", "void");
+  glsl::Lexer lexer(text);
+  glsl::Token token = lexer.next();
+  while (token && token.kind == glsl::Token::Kind::directive) token = lexer.next();
+  return token && (first_words.contains(token.text) || glsl::is_value_type(token.text));
 }
 
 }  // namespace
@@ -199,6 +208,33 @@ bool is_shader_file(const fs::path& file, const CompileOptions& options) {
   const Result<std::string> text = read_source_text(file);
   if (extension == ".json") return text && text->find("\"renderpass\"") != std::string::npos;
   return !text || is_glsl_shader(file, *text, options);
+}
+
+bool is_opengl_style_file(const fs::path& file, const CompileOptions& options) {
+  const bool names_a_stage = glsl::stage_of_opengl_file(to_utf8(file.filename())).has_value();
+  if (options.language == SourceLanguage::vulkan || !platform::is_plain_file(file) ||
+      (!names_a_stage && lower_case_extension(file) != ".glsl"))
+    return false;
+  const std::string text = read_source_text(file).value_or("");
+  const glsl::Outline outline = glsl::outline_of(text);
+  if (!outline.has_main) return false;
+  if (outline.version) return glsl::Lexer(text).next().text.data() == text.data() + outline.version.offset;
+  return (!names_a_stage || starts_with_a_declaration(text)) &&
+         glsl::versionless_text_is_opengl(text, options);
+}
+
+void add_included_files(const fs::path& file, const std::vector<fs::path>& include_dirs,
+                        std::set<fs::path>& included) {
+  for (std::vector<fs::path> unread{file}; !unread.empty();) {
+    const fs::path includer = std::move(unread.back());
+    unread.pop_back();
+    for (const glsl::IncludeDirective& include :
+         glsl::include_directives(read_source_text(includer).value_or(""))) {
+      fs::path next = find_include(include.name, includer, include_dirs);
+      if (!next.empty() && included.insert(platform::real_path(next)).second)
+        unread.push_back(std::move(next));
+    }
+  }
 }
 
 }  // namespace kiln::project

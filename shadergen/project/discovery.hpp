@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <set>
 #include <span>
 
 #include <kiln/compile.hpp>
@@ -27,5 +28,14 @@ using FolderVisitor =
 /// Whether the file holds a shader that `kiln compile` takes, rather than an include or something else.
 /// `options` gives the include folders, the defines and the stage.
 [[nodiscard]] bool is_shader_file(const std::filesystem::path& file, const CompileOptions& options);
+
+/// Of a file that `is_shader_file` leaves out: whether its name and its text make it a shader in OpenGL's
+/// style, unless another includes it. Nothing is compiled, so a broken one is found too.
+[[nodiscard]] bool is_opengl_style_file(const std::filesystem::path& file, const CompileOptions& options);
+
+/// Adds the real path of each file that `file` includes, at any depth and under whatever condition.
+void add_included_files(const std::filesystem::path& file,
+                        const std::vector<std::filesystem::path>& include_dirs,
+                        std::set<std::filesystem::path>& included);
 
 }  // namespace kiln::project

@@ -6,7 +6,6 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
-#include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/paths.hpp"
 #include "shadergen/project/discovery.hpp"
@@ -14,7 +13,6 @@
 #include "shadergen/project/sources.hpp"
 #include "shadergen/project/toy_scene.hpp"
 #include "shadergen/project/viewer_passes.hpp"
-#include "shadergen/project/viewer_source.hpp"
 
 namespace kiln::project {
 namespace {
@@ -42,9 +40,10 @@ class SourceFinder {
             {.code = codes::bake_empty, .message = "it holds no shader", .file = to_utf8(input)});
     }
     if (!errors_.empty()) return tl::unexpected(std::move(errors_));
+    add_opengl_style_files();
     for (BakeSource& source : found_.sources) apply_flags(flags_, source);
     add_export_passes();
-    add_viewer_buffers();
+    add_glslviewer_passes();
     add_entry_points();
     return std::move(found_);
   }
@@ -97,7 +96,27 @@ class SourceFinder {
                                 build.include_dirs.end());
     flags_.source.over(build.source).copy_to(options);
     for (const fs::path& file : files) {
-      if (is_shader_file(file, options)) add_file(file, build);
+      if (is_shader_file(file, options)) {
+        add_file(file, build);
+      } else if (is_opengl_style_file(file, options)) {
+        ++visits_;
+        opengl_style_files_.emplace_back(file, build);
+      }
+    }
+  }
+
+  /// One that a shader includes is a piece of that shader, though it has a `main`.
+  void add_opengl_style_files() {
+    if (opengl_style_files_.empty()) return;
+    std::set<fs::path> included;
+    const auto add_includes = [&](const fs::path& file, std::vector<fs::path> folders) {
+      folders.insert(folders.begin(), flags_.include_dirs.begin(), flags_.include_dirs.end());
+      add_included_files(file, folders, included);
+    };
+    for (const BakeSource& source : found_.sources) add_includes(source.file, source.include_dirs);
+    for (const auto& [file, build] : opengl_style_files_) add_includes(file, build.include_dirs);
+    for (const auto& [file, build] : opengl_style_files_) {
+      if (!included.contains(platform::real_path(file))) add_file(file, build);
     }
   }
 
@@ -163,23 +182,11 @@ class SourceFinder {
     add_passes(std::move(passes));
   }
 
-  /// The same for the buffers of a shader for glslViewer.
-  void add_viewer_buffers() {
+  /// The same for the passes of a shader for glslViewer.
+  void add_glslviewer_passes() {
     std::vector<BakeSource> passes;
-    for (const BakeSource& source : found_.sources) {
-      const std::string text = read_file(source.file).value_or("");
-      if (text.find("BUFFER_") == std::string::npos) continue;
-      const std::vector<ViewerBuffer> buffers = read_viewer_source(text).buffers();
-      const auto is_chosen = [&](const ViewerBuffer& buffer) {
-        return has_named(source.record.defines, buffer.macro) || has_named(source.record.axes, buffer.macro);
-      };
-      if (buffers.empty() || std::ranges::any_of(buffers, is_chosen) ||
-          glsl::opengl_stage(source.file, text, compile_options({}, source, source.record.defines)) !=
-              Stage::fragment)
-        continue;
-      for (const ViewerBuffer& buffer : buffers)
-        passes.push_back(pass_source(source, buffer.image, {buffer.macro, ""}));
-    }
+    for (const BakeSource& source : found_.sources)
+      std::ranges::move(viewer_pass_sources(source), std::back_inserter(passes));
     add_passes(std::move(passes));
   }
 
@@ -204,6 +211,7 @@ class SourceFinder {
   fs::path output_folder_;
   FoundSources found_;
   std::set<std::string> reached_;
+  std::vector<std::pair<fs::path, BuildSettings>> opengl_style_files_;
   std::size_t visits_ = 0;
   Diagnostics errors_;
 };

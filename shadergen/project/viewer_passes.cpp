@@ -96,15 +96,18 @@ void define_environment(const Description& scene, PassSpec& pass) {
   if (!scene.environment.name.empty()) define(pass, {"SCENE_CUBEMAP", "u_cubeMap"});
 }
 
+/// Whether `define_environment` gave these to a pass with a mesh.
+bool are_for_a_model(const std::vector<Define>& defines) { return has_named(defines, "GLSLVIEWER"); }
+
+std::vector<Define> model_defines() {
+  return {{"MODEL_VERTEX_POSITION", "v_position"}, {"MODEL_VERTEX_NORMAL", "v_normal"},
+          {"MODEL_VERTEX_TEXCOORD", "v_texcoord"}, {"MODEL_VERTEX_COLOR", "v_color"},
+          {"MODEL_VERTEX_TANGENT", "v_tangent"},   {"MODEL_PRIMITIVE_TRIANGLES", ""}};
+}
+
 void define_model(PassSpec& pass) {
   if (pass.mesh.name.empty()) return;
-  for (const Define& macro : std::vector<Define>{{"MODEL_VERTEX_POSITION", "v_position"},
-                                                 {"MODEL_VERTEX_NORMAL", "v_normal"},
-                                                 {"MODEL_VERTEX_TEXCOORD", "v_texcoord"},
-                                                 {"MODEL_VERTEX_COLOR", "v_color"},
-                                                 {"MODEL_VERTEX_TANGENT", "v_tangent"},
-                                                 {"MODEL_PRIMITIVE_TRIANGLES", ""}})
-    define(pass, macro);
+  for (const Define& macro : model_defines()) define(pass, macro);
 }
 
 /// A comment such as "512x256" gives a buffer's size, and one such as "0.5" its scale.
@@ -298,6 +301,46 @@ void add_viewer_defines(Description& scene, const CompileOptions& options) {
     define_environment(scene, pass);
     define_model(pass);
   }
+}
+
+void remove_model_defines(std::vector<Define>& defines) {
+  if (!are_for_a_model(defines)) return;
+  for (const Define& macro : model_defines()) std::erase(defines, macro);
+}
+
+std::vector<BakeSource> viewer_pass_sources(const BakeSource& source) {
+  const std::string text = read_file(source.file).value_or("");
+  const auto mentions = [&](std::string_view word) { return text.find(word) != std::string::npos; };
+  if (!mentions("BUFFER_") && !mentions("POSTPROCESSING") && !mentions("BACKGROUND")) return {};
+  const PackedShader& record = source.record;
+  const auto is_chosen = [&](const std::string& macro) {
+    return has_named(record.defines, macro) || has_named(record.axes, macro);
+  };
+  const ViewerSource viewer = read_viewer_source(text);
+  const std::vector<ViewerBuffer> buffers = viewer.buffers();
+  // A source that defines a buffer's macro is that buffer's pass already.
+  if (std::ranges::any_of(buffers, is_chosen, &ViewerBuffer::macro)) return {};
+
+  std::vector<BakeSource> passes;
+  const auto add = [&](const BakeSource& origin, const std::string& name, const std::string& macro) {
+    const bool is_asked_for = viewer.tested.contains(macro) && !is_chosen(macro);
+    if (is_asked_for) passes.push_back(pass_source(origin, name, {macro, ""}));
+    return is_asked_for;
+  };
+  BakeSource flat = source;
+  remove_model_defines(flat.record.defines);
+  for (const ViewerBuffer& buffer : buffers) add(flat, buffer.image, buffer.macro);
+  const bool postprocesses = add(flat, "postprocessing", "POSTPROCESSING");
+  if (are_for_a_model(record.defines)) {
+    add(flat, "background", "BACKGROUND");
+    for (int number = 0; postprocesses; ++number) {
+      if (!add(source, fmt::format("u_sceneBuffer{}", number), fmt::format("SCENE_BUFFER_{}", number))) break;
+    }
+  }
+  if (passes.empty() ||
+      glsl::opengl_stage(source.file, text, compile_options({}, source, record.defines)) != Stage::fragment)
+    return {};
+  return passes;
 }
 
 }  // namespace kiln::project

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shadergen/project/project.hpp"
+#include "shadergen/project/sources.hpp"
 
 namespace kiln::project {
 
@@ -11,5 +12,11 @@ void add_viewer_passes(Description& scene, const CompileOptions& options, const 
 
 /// The part of that which a shader needs in order to compile: the defines of a model and an environment.
 void add_viewer_defines(Description& scene, const CompileOptions& options);
+
+/// Takes out the defines of a mesh's varyings, which a pass over the whole picture does not get.
+void remove_model_defines(std::vector<Define>& defines);
+
+/// Each pass that `add_viewer_passes` makes of a source, as a shader named NAME@PASS.
+[[nodiscard]] std::vector<BakeSource> viewer_pass_sources(const BakeSource& source);
 
 }  // namespace kiln::project

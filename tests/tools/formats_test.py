@@ -56,9 +56,13 @@ class Version1(KilnCase):
 class Version2(KilnCase):
     def test_saved_values_place_the_camera(self):
         shutil.copytree(STORED / "2", self.dir, dirs_exist_ok=True)
-        self.assertIn("1 passed", self.kiln("test").stdout)
+        self.assertIn("1 passed", self.kiln("test", "kiln.toml").stdout)
         (self.dir / "kiln.values.toml").unlink()
-        self.kiln("test", code=1)
+        self.kiln("test", "kiln.toml", code=1)
+
+    def test_a_pack_links_its_opengl_style_varyings_by_name(self):
+        shutil.copytree(STORED / "2" / "opengl", self.dir, dirs_exist_ok=True)
+        self.assertIn("1 passed", self.kiln("test", "--pack", "pair.kpack").stdout)
 
 
 if __name__ == "__main__":

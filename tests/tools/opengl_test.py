@@ -115,6 +115,11 @@ class Dialect(OpenGlCase):
         self.assertIn("-x opengl", self.kiln("compile", "a.frag", code=1).stderr)
         self.kiln("compile", "-x", "opengl", "a.frag")
 
+    def test_a_slip_beside_a_bound_block_gets_its_error(self):
+        declared = "layout(binding = 0) uniform Look { vec4 tint; };\nuniform sampler2D wood;"
+        self.write("a.frag", f"#version 430\n{declared}\nvoid main() {{}}")
+        self.assertIn("a.frag:3: error", self.kiln("render", "a.frag", "-o", "out.png", code=1).stderr)
+
     def test_a_manifest_states_the_dialect(self):
         self.write("a.frag", "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = gl_FragCoord / 2; }")
         for language, top in (("vulkan", 64), ("opengl", 191)):
@@ -218,6 +223,81 @@ class Names(OpenGlCase):
         self.assertEqual(len({file.read_bytes() for file in (self.dir / "out").glob("*.spv")}), 3)
 
 
+class Packs(OpenGlCase):
+    STAGED = """uniform sampler2D u_buffer0, u_scene;
+    void main() {
+    #if defined(MODEL_VERTEX_NORMAL)
+      gl_FragColor = texture2D(u_buffer0, vec2(0.5)) + 0.25;
+    #elif defined(BUFFER_0)
+      gl_FragColor = vec4(0.125);
+    #elif defined(BACKGROUND)
+      gl_FragColor = vec4(0.0625);
+    #elif defined(POSTPROCESSING)
+      gl_FragColor = texture2D(u_scene, gl_FragCoord.xy / 33.) * 2.;
+    #endif
+    }"""
+
+    def setUp(self):
+        super().setUp()
+        pixels = "{ at = [16, 16], value = [0.75, 0.75, 0.75] }, { at = [0, 0], value = [0.125, 0.125, 0.125] }"
+        test = f'name = "a"\nsize = [33, 33]\npixels = [{pixels}]'
+        scene = '[[passes]]\nfragment = "a.frag"\nmesh = "quad"'
+        self.write("kiln.toml", f"version = 1\n{Models.CAMERA}{scene}\n[[tests]]\n{test}")
+
+    def bake(self, source):
+        self.write("a.frag", source)
+        self.kiln("bake", ".", "-o", "a.kpack")
+
+    def test_the_source_draws_the_same(self):
+        self.write("a.frag", self.STAGED)
+        self.kiln("test")
+
+    def test_every_pass_comes_from_the_pack(self):
+        self.bake(self.STAGED)
+        self.write("a.frag", self.STAGED.replace("gl_FragColor =", "gl_FragColor = 0.1 +"))
+        self.kiln("test", "--pack", "a.kpack")
+
+    def test_a_pass_that_the_pack_lacks_fails(self):
+        self.bake(self.STAGED.replace("POSTPROCESSING", "NEVER"))
+        self.write("a.frag", self.STAGED)
+        self.assertIn("a.frag@postprocessing", self.kiln("test", "--pack", "a.kpack", code=1).stderr)
+
+    def test_only_an_opengl_style_shader_raises_the_version(self):
+        for source, version in ((self.STAGED, 2), ("#version 450\nvoid main() {}", 1)):
+            self.bake(source)
+            self.assertEqual((self.dir / "a.kpack").read_bytes()[8], version)
+
+
+class Folders(OpenGlCase):
+    def test_a_bake_finds_shaders_but_not_their_pieces_or_other_languages(self):
+        plain = fragment("", "vec4(1)")
+        for name, text in {
+            "upper.vs": UPPER_TRIANGLE,
+            "located.vs": "#version 450\nvoid main() { gl_Position = vec4(0); }",
+            "plain.fs": "\ufeff" + plain,
+            "plain.glsl": plain,
+            "whole.frag": '#version 140\n#define SHADE 1\n#include "pieces/body.glsl"',
+            "pieces/body.glsl": fragment("", "vec4(SHADE)"),
+            "pieces/tail.glsl": "void main() { colour = shade(); }",
+            "Program.fs": f'module Program\nlet source = """\n{plain}"""',
+            "Program.cs": f'class Program {{ string source = @"\n{TINTED}"; }}',
+        }.items():
+            self.write(f"all/{name}", text)
+        self.kiln("bake", "all", "-o", "a.kpack")
+        shaders = json.loads(self.kiln("reflect", "a.kpack", "--json").stdout)["shaders"]
+        self.assertEqual(
+            [shader["name"] for shader in shaders], ["located.vs", "plain.fs", "plain.glsl", "upper.vs", "whole.frag"]
+        )
+
+    def test_a_broken_shader_fails_the_bake(self):
+        self.write("all/good.frag", fragment("", "vec4(1)"))
+        self.write("all/a.fs", fragment("", "undeclared"))
+        self.write("all/b.glsl", fragment('#include "absent.glsl"', "vec4(1)"))
+        errors = self.kiln("bake", "all", "-o", "a.kpack", code=1).stderr
+        self.assertIn("a.fs:2: error", errors)
+        self.assertIn("b.glsl:1: error", errors)
+
+
 class Models(OpenGlCase):
     CAMERA = "[camera]\ntarget = [0, 0, 0]\ndistance = 3\nyaw = 0\npitch = 0\n"
 
@@ -232,6 +312,12 @@ class Models(OpenGlCase):
         declared = f"uniform vec3 u_camera;\n#ifdef MODEL_VERTEX_NORMAL\n{varyings}\n#endif"
         source = fragment(declared, "vec4(step(0.5, MODEL_VERTEX_TEXCOORD), v_normal.z * u_camera.z / 6., 1)")
         self.check(source, "{ at = [10, 10], value = [0, 1, 0.5] }, { at = [22, 22], value = [1, 0, 0.5] }")
+
+    def test_a_nan_is_blamed_on_its_pass_and_not_on_the_skybox(self):
+        self.write("a.frag", fragment("uniform float u_time;", "vec4(u_time / u_time)"))
+        scene = '[[passes]]\nname = "model"\nfragment = "a.frag"\nmesh = "quad"\nskybox = true'
+        self.write("kiln.toml", f'version = 1\n{self.CAMERA}{scene}\n[[tests]]\nname = "a"\ntime = 0\nfinite = true')
+        self.assertIn("by the pass 'model'", self.kiln("test", code=1).stderr)
 
     def test_ssao_has_a_kernel_in_the_half_ball(self):
         colour = "vec4(length(u_ssaoNoise[3]), u_ssaoSamples[7].z > 0., length(u_ssaoSamples[7]) <= 1., 1)"

@@ -48,6 +48,13 @@ void suggest_opengl(Diagnostics& errors) {
                     errors.front().file});
 }
 
+/// glslc's own ways to take such code keep their meaning.
+bool allows_opengl(const CompileOptions& options) {
+  const GlslOptions& glslc = options.glsl;
+  return options.language != SourceLanguage::vulkan && glslc.version.empty() && !glslc.auto_bind_uniforms &&
+         !glslc.auto_map_locations;
+}
+
 enum class Verdict : std::uint8_t { vulkan, opengl, shadertoy };
 
 /// Decides a file's dialect, and keeps the tokens that it went by.
@@ -109,12 +116,7 @@ class DialectChooser {
     return signs_.version || !sources_.options().glsl.version.empty();
   }
 
-  /// glslc's own ways to take such code keep their meaning.
-  [[nodiscard]] bool may_be_opengl() const {
-    const GlslOptions& glslc = sources_.options().glsl;
-    return language_ != SourceLanguage::vulkan && glslc.version.empty() && !glslc.auto_bind_uniforms &&
-           !glslc.auto_map_locations;
-  }
+  [[nodiscard]] bool may_be_opengl() const { return allows_opengl(sources_.options()); }
 
   /// Whether a fault in preprocessing hides what the file is. An include that was never read may have
   /// mainImage.
@@ -172,6 +174,14 @@ std::optional<Stage> opengl_stage(const std::filesystem::path& file, std::string
   if (!input) return std::nullopt;
   DialectChooser chooser(*input);
   return chooser.choose() == Verdict::opengl ? std::optional(chooser.stage()) : std::nullopt;
+}
+
+bool versionless_text_is_opengl(std::string_view text, const CompileOptions& options) {
+  if (options.language == SourceLanguage::opengl) return true;
+  std::vector<Token> tokens;
+  Lexer lexer(text);
+  while (const Token token = lexer.next()) tokens.push_back(token);
+  return allows_opengl(options) && find_opengl_signs(tokens, guess_stage(tokens), std::nullopt).mean_opengl();
 }
 
 Result<Draft> compile_tokens(TokenStream stream, Unreachable unreachable) {

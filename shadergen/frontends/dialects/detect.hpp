@@ -16,6 +16,9 @@ namespace kiln::glsl {
 [[nodiscard]] std::optional<Stage> opengl_stage(const std::filesystem::path& file, std::string bytes,
                                                 const CompileOptions& options);
 
+/// The same rule on one file's text, with no preprocessing, so that a missing include changes nothing.
+[[nodiscard]] bool versionless_text_is_opengl(std::string_view text, const CompileOptions& options);
+
 /// Compiles what `read_source` made.
 [[nodiscard]] Result<Draft> compile_tokens(TokenStream stream,
                                            Unreachable unreachable = Unreachable::checked_now);

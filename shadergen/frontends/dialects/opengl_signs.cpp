@@ -111,6 +111,7 @@ class SignFinder {
     if (statement.is_builtin || statement.words < (statement.is_block ? 1 : 2)) return;
     if (statement.storage == "uniform" || statement.storage == "buffer") {
       if (!statement.has_binding || !(statement.is_block || statement.is_opaque)) ++signs_.forbidden;
+      signs_.has_bound_block |= statement.storage == "uniform" && statement.is_block && statement.has_binding;
     } else if (!statement.has_location) {
       ++signs_.forbidden;
     } else if (!(stage_ == Stage::vertex && statement.storage == "in") &&
@@ -141,7 +142,8 @@ bool OpenGlSigns::has_old_version() const {
 bool OpenGlSigns::mean_opengl() const {
   int for_version = version ? 0 : 1;
   if (version && version->number < 450) for_version = lacks_stage ? 2 : 1;
-  return !has_vulkan_word && (has_old_version() || for_version + forbidden - located_varyings >= 2);
+  const int for_vulkan = located_varyings + (has_bound_block ? 1 : 0);
+  return !has_vulkan_word && (has_old_version() || for_version + forbidden - for_vulkan >= 2);
 }
 
 OpenGlSigns find_opengl_signs(std::span<const Token> tokens, Stage stage,

@@ -1,5 +1,5 @@
-// The rule that tells OpenGL's GLSL from Vulkan's. It reads what a file declares, and compiles nothing. One
-// slip in a Vulkan shader never makes it OpenGL's, and what compiles for Vulkan has no slip.
+// The rule that tells OpenGL's GLSL from Vulkan's. It reads what a file declares, and compiles nothing. What
+// compiles for Vulkan stays Vulkan's, and so does a #version 450 shader with one slip.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,8 @@ struct OpenGlSigns {
   /// Plain uniforms, declarations that lack a location or a binding, and built-ins that Vulkan has removed.
   int forbidden = 0;
   int located_varyings = 0;
+  /// A uniform block with a binding, which is where a Vulkan shader keeps its values.
+  bool has_bound_block = false;
   /// Such as `set`, `push_constant` or `gl_VertexIndex`.
   bool has_vulkan_word = false;
   /// `gl_FragColor`, `varying` or another word that WebGL 2 has dropped.

@@ -70,7 +70,7 @@ TEST_F(Packs, SayWhatTheyLack) {
     EXPECT_EQ(error_of(pack.find("parts", variant)).code, "pack-no-variant");
   EXPECT_EQ(error_of(Pack::open(dir / "parts.comp")).code, "not-a-pack");
   EXPECT_EQ(error_of(Pack::open(dir / "none")).code, "file-missing");
-  bytes[8] = 2;
+  bytes[8] = 3;
   EXPECT_EQ(error_of(Pack::open(dir.write("new", bytes))).code, "pack-version");
 }
 
