@@ -1,6 +1,7 @@
 #include "engine/layer/session.hpp"
 
 #include <algorithm>
+#include <cfenv>
 
 #include <uv.h>
 
@@ -14,6 +15,21 @@ constexpr std::chrono::seconds time_to_finish{2};
 
 std::mutex session_mutex;
 std::weak_ptr<Session> current_session;
+
+/// A thread inherits from the one that starts it. Those that start while this lives take no signals, and do
+/// not share the program's floating-point traps, rounding or flushing to zero.
+class CleanThreadStart {
+ public:
+  CleanThreadStart() {
+    std::fegetenv(&floating_point_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~CleanThreadStart() { std::fesetenv(&floating_point_); }
+
+ private:
+  platform::BlockedSignals blocked_;
+  std::fenv_t floating_point_{};
+};
 
 }  // namespace
 
@@ -33,7 +49,7 @@ Session::Session(const Settings& its_settings)
       terminal(settings.current_folder),
       process_(uv_os_getpid()),
       workers_(std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U) + 2) {
-  const platform::BlockedSignals blocked;
+  const CleanThreadStart clean;
   modules_.emplace(settings, terminal, [this] { wake(); });
   thread_ = std::thread([this] { run(); });
 }
@@ -42,7 +58,10 @@ Session::~Session() {
   {
     const std::lock_guard lock(mutex_);
     is_stopping_ = true;
+    // One thread may have begun to exit as another destroyed the last device.
+    is_exiting_ = false;
   }
+  gate_.notify_all();
   woken_.notify_one();
   thread_.join();
   workers_.stop();
@@ -86,7 +105,7 @@ void Session::wake() {
 }
 
 void Session::run_job(std::function<void()> job) {
-  const platform::BlockedSignals blocked;
+  const CleanThreadStart clean;
   workers_.run([this, job = std::move(job)] { run_unless_exiting(job); });
 }
 

@@ -1,6 +1,7 @@
 // The layer changes nothing about the program's process, and the program goes on whatever happens to Kiln.
 #include <algorithm>
 #include <array>
+#include <cfenv>
 #include <csignal>
 #include <fstream>
 #include <set>
@@ -87,6 +88,22 @@ std::vector<std::pair<void (*)(int), std::ptrdiff_t>> signal_state(bool is_attac
 TEST(Guest, KilnsThreadsTakeNoSignalsAndItSetsNoHandler) {
   const auto bare = signal_state(false);
   EXPECT_EQ(signal_state(true), bare);
+}
+
+TEST(Guest, EditsAreCompiledWithoutTheProgramsFloatingPointModes) {
+  Program program;
+  const std::array code{program.build(compute_stage)};
+  const Instance& instance = program.instance();
+  std::fesetround(FE_DOWNWARD);
+  Gpu gpu(instance);
+  const int rounding = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(rounding, FE_DOWNWARD);
+
+  const auto frame = recorded_anew(gpu, make_compute(gpu, code));
+  program.save(compute_stage, "return 0.1;");
+  ASSERT_TRUE(program.says("reloaded"));
+  EXPECT_EQ(frame(), 0.1F);
 }
 
 TEST(Guest, InstancesComeAndGoWithoutLeavingThreads) {
