@@ -36,9 +36,10 @@ Modules::Modules(const Settings& settings, const Terminal& terminal, std::functi
     wake_();
   };
   sources_ = std::make_shared<ModuleSources>(
-      ModuleSources::Desc{.settings = settings, .on_match = on_match, .log = [&terminal](const auto& said) {
-                            terminal.print(said);
-                          }});
+      ModuleSources::Desc{.settings = settings,
+                          .on_match = on_match,
+                          .log = [&terminal](const auto& said) { terminal.print(said); },
+                          .guard = [](const auto& work) { guarded(work); }});
 }
 
 std::shared_ptr<ModuleSources> Modules::sources() {

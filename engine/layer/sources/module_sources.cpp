@@ -28,7 +28,7 @@ std::string_view to_string(Evidence evidence) {
 class ModuleSources::Impl {
  public:
   explicit Impl(Desc desc) : desc_(std::move(desc)), search_(desc_.settings, stopping_) {
-    searches_.run([this] { tell_later(search_.read_folders()); });
+    run_on(searches_, [this] { tell_later(search_.read_folders()); });
   }
 
   ~Impl() {
@@ -46,7 +46,7 @@ class ModuleSources::Impl {
     if (!is_new) return id;
     waiting_.emplace(id, Waiting{std::move(module), SourceSearch::Clock::now()});
     lock.unlock();
-    searches_.run([this] { search_next(); });
+    run_on(searches_, [this] { search_next(); });
     return id;
   }
 
@@ -76,15 +76,21 @@ class ModuleSources::Impl {
     SourceSearch::Clock::time_point made_at;
   };
 
+  void run_on(JobQueue& queue, JobQueue::Job job) {
+    queue.run([this, kept = std::move(job)] { desc_.guard(kept); });
+  }
+
   void search_next() {
     std::unique_lock lock(mutex_);
     const Id id = hurried_.empty() ? waiting_.begin()->first : *hurried_.begin();
     hurried_.erase(id);
     const Waiting next = std::move(waiting_.extract(id).mapped());
     lock.unlock();
-    SearchResult result = search_.find(next.module, next.made_at);
+    // Every module must get an answer, since the program may be waiting for it.
+    SearchResult result{.refusal = "Kiln failed as it sought the source"};
+    desc_.guard([&] { result = search_.find(next.module, next.made_at); });
     if (!stopping_)
-      saves_.run([this, id, found = std::move(result)]() mutable { follow(id, std::move(found)); });
+      run_on(saves_, [this, id, found = std::move(result)]() mutable { follow(id, std::move(found)); });
   }
 
   void follow(Id id, SearchResult found) {
@@ -113,7 +119,7 @@ class ModuleSources::Impl {
     const bool is_queued = !changed_.empty();
     for (const watch::Watcher::Dependant dependant : dependants) changed_.insert(static_cast<Id>(dependant));
     lock.unlock();
-    if (!is_queued) saves_.run([this] { look_at_changes(); });
+    if (!is_queued) run_on(saves_, [this] { look_at_changes(); });
   }
 
   void look_at_changes() {
@@ -141,7 +147,7 @@ class ModuleSources::Impl {
   }
 
   void tell_later(Diagnostics notes) {
-    saves_.run([this, kept = std::move(notes)] { tell(kept); });
+    run_on(saves_, [this, kept = std::move(notes)] { tell(kept); });
   }
 
   const Desc desc_;
@@ -163,7 +169,8 @@ class ModuleSources::Impl {
   JobQueue searches_{1};
   JobQueue saves_{1};
   /// Last, so that its thread stops while the queues still exist.
-  watch::Watcher watcher_{[this](const auto& dependants) { on_files_changed(dependants); }};
+  watch::Watcher watcher_{
+      [this](const auto& dependants) { desc_.guard([&] { on_files_changed(dependants); }); }};
 };
 
 ModuleSources::ModuleSources(Desc desc) : impl_(std::make_unique<Impl>(std::move(desc))) {}

@@ -69,6 +69,8 @@ class ModuleSources {
     std::function<void(Id, const SourceMatch&)> on_match;
     /// Hears what the terminal should say: which file is followed, ties, and refusals.
     std::function<void(const Diagnostic&)> log;
+    /// Runs all work on this object's threads. An exception that it lets through ends the process.
+    std::function<void(const std::function<void()>&)> guard = [](const auto& work) { work(); };
   };
 
   /// Starts reading the source folders in the background, so make it early.

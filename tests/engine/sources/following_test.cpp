@@ -1,4 +1,6 @@
 // What saves do to a match.
+#include <atomic>
+
 #include "tests/engine/sources/project.hpp"
 
 namespace kiln::test {
@@ -14,6 +16,23 @@ TEST_F(Following, ASaveIsAnEditUntilItIsUndone) {
   until("lit.frag", true);
   dir.write("lit.frag", red_shader);
   EXPECT_EQ(until("lit.frag", false).revision, revision);
+}
+
+TEST_F(Following, AnExceptionOnItsThreadsGoesToTheGuard) {
+  dir.write("lit.frag", red_shader);
+  std::atomic<int> caught = 0;
+  const auto guard = [&](const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const std::bad_alloc&) {
+      ++caught;
+    }
+  };
+  sources.emplace(layer::ModuleSources::Desc{
+      .settings = settings(), .on_match = [](auto&&...) { throw std::bad_alloc(); }, .guard = guard});
+  EXPECT_EQ(followed(find(module_from(red_shader))), Names{"lit.frag"});
+  sources.reset();
+  EXPECT_EQ(caught, 1);
 }
 
 TEST_F(Following, ASaveOfAnIncludeIsAnEdit) {
