@@ -9,25 +9,37 @@ namespace {
 
 using namespace spirv;
 
-void mix_with_magenta(const Index& index, Rewriter& rewriter, const Rewriter::Place& place, Id output) {
+/// `colour` is an output's value, or an element of it, and `first` the channel at which that starts.
+Id mixed_with_magenta(const Index& index, Rewriter& rewriter, const Rewriter::Place& place, Id type,
+                      Id colour, Word first) {
   constexpr float strength = 0.75F;
   constexpr std::array magenta{1.0F, 0.0F, 1.0F};
-  const Id type = index.pointee_of(output);
-  const Instruction scalar = index.scalar_of(type);
-  if (!scalar || scalar.op() != Op::TypeFloat || scalar[2] != 32) return;
-  const Id number = scalar[1];
-  const auto constant = [&](float value) { return rewriter.constant(number, std::bit_cast<Word>(value)); };
-  const Word first = index.decoration_value(output, Decoration::Component).value_or(0);
-  const Word length = type == number ? 1 : index.definition(type)[3];
-
-  Id colour = place.value(Op::Load, type, output);
-  for (Word at = 0; at < length && first + at < magenta.size(); ++at) {
-    Id channel = type == number ? colour : place.value(Op::CompositeExtract, number, colour, at);
-    channel = place.value(Op::FMul, number, channel, constant(1 - strength));
-    channel = place.value(Op::FAdd, number, channel, constant(strength * magenta[first + at]));
-    colour = type == number ? channel : place.value(Op::CompositeInsert, type, channel, colour, at);
+  const Instruction shape = index.definition(type);
+  if (shape.op() == Op::TypeFloat) {
+    if (first >= magenta.size()) return colour;
+    const auto constant = [&](float value) { return rewriter.constant(type, std::bit_cast<Word>(value)); };
+    colour = place.value(Op::FMul, type, colour, constant(1 - strength));
+    return place.value(Op::FAdd, type, colour, constant(strength * magenta[first]));
   }
-  place.emit(Op::Store, output, colour);
+  const bool is_vector = shape.op() == Op::TypeVector;
+  const std::uint64_t length = is_vector ? shape[3] : index.constant_value(shape[3]).value_or(0);
+  for (Word at = 0; at < length; ++at) {
+    const Id part = place.value(Op::CompositeExtract, shape[2], colour, at);
+    const Id mixed =
+        mixed_with_magenta(index, rewriter, place, shape[2], part, is_vector ? first + at : first);
+    colour = place.value(Op::CompositeInsert, type, mixed, colour, at);
+  }
+  return colour;
+}
+
+void tint_output(const Index& index, Rewriter& rewriter, const Rewriter::Place& place, Id output) {
+  const Id type = index.pointee_of(output);
+  Instruction scalar = index.scalar_of(type);
+  while (scalar.op() == Op::TypeArray) scalar = index.scalar_of(scalar[2]);
+  if (scalar.op() != Op::TypeFloat || scalar[2] != 32) return;
+  const Word first = index.decoration_value(output, Decoration::Component).value_or(0);
+  const Id colour = place.value(Op::Load, type, output);
+  place.emit(Op::Store, output, mixed_with_magenta(index, rewriter, place, type, colour, first));
 }
 
 Result<std::vector<Word>> tinted_code(const StageOverride& code) {
@@ -44,7 +56,7 @@ Result<std::vector<Word>> tinted_code(const StageOverride& code) {
       for (const Id variable : entry.interface) {
         if (index.storage_of(variable) == StorageClass::Output &&
             index.has_decoration(variable, Decoration::Location))
-          mix_with_magenta(index, rewriter, rewriter.before(block.terminator), variable);
+          tint_output(index, rewriter, rewriter.before(block.terminator), variable);
       }
     }
   }

@@ -95,6 +95,17 @@ TEST_P(Inspection, ATintFollowsEdits) {
   EXPECT_TRUE(program_.shows(frame_, 8));
 }
 
+TEST_P(Inspection, ATintReachesAnArrayOfOutputs) {
+  program_.save({fragment_stage.stage, fragment_stage.file, R"(
+layout(location = 0) flat in float sum;
+layout(location = 0) out vec4 colours[1];
+void main() { colours[0] = vec4(sum + term()); })"},
+                "return 6.5;");
+  ASSERT_TRUE(program_.shows(frame_, 8));
+  ASSERT_TRUE(highlight(Highlight::tinted));
+  EXPECT_TRUE(program_.shows(frame_, 8 * 0.25 + 0.75));
+}
+
 TEST_P(Inspection, SelectingAPipelineBuildsNothing) {
   select();
   EXPECT_EQ(frame_(), 3);
