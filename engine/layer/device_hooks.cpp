@@ -256,8 +256,24 @@ VkResult VKAPI_CALL create_swapchain(VkDevice handle, const VkSwapchainCreateInf
   if (!device.has_window()) return device.next.CreateSwapchainKHR(handle, given, allocator, made);
   const VkSwapchainCreateInfoKHR info = device.pictures.readable(*given);
   const VkResult result = device.next.CreateSwapchainKHR(handle, &info, allocator, made);
-  if (result == VK_SUCCESS) guarded([&] { device.pictures.add(*made, info); });
+  if (result == VK_SUCCESS) guarded([&] { device.pictures.add(*made, info, given->imageUsage); });
   return result;
+}
+
+/// A view has its image's usage, and an imageless framebuffer takes only the very usage that it was made for.
+VkResult VKAPI_CALL create_image_view(VkDevice handle, const VkImageViewCreateInfo* given,
+                                      Allocator allocator, VkImageView* made) {
+  AttachedDevice& device = attached(handle);
+  constexpr VkStructureType usage_type = VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO;
+  const std::optional<VkImageUsageFlags> usage =
+      device.has_window() ? device.pictures.given_usage(given->image) : std::nullopt;
+  if (!usage || device.next.api_version < VK_API_VERSION_1_1 ||
+      find_in_chain<VkImageViewUsageCreateInfo>(given->pNext, usage_type) != nullptr)
+    return device.next.CreateImageView(handle, given, allocator, made);
+  const VkImageViewUsageCreateInfo narrowed{.sType = usage_type, .pNext = given->pNext, .usage = *usage};
+  VkImageViewCreateInfo info = *given;
+  info.pNext = &narrowed;
+  return device.next.CreateImageView(handle, &info, allocator, made);
 }
 
 void VKAPI_CALL destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain, Allocator allocator) {
@@ -283,6 +299,7 @@ PFN_vkVoidFunction find_device_hook(std::string_view name) {
       KILN_HOOK(CreateComputePipelines, create_pipelines<&Next::CreateComputePipelines>),
       KILN_HOOK(CreateDescriptorSetLayout, create_outliving<&Next::CreateDescriptorSetLayout>),
       KILN_HOOK(CreateGraphicsPipelines, create_pipelines<&Next::CreateGraphicsPipelines>),
+      KILN_HOOK(CreateImageView, create_image_view),
       KILN_HOOK(CreatePipelineLayout, create_outliving<&Next::CreatePipelineLayout>),
       KILN_HOOK(CreateRayTracingPipelinesKHR, create_ray_tracing_pipelines),
       KILN_HOOK(CreateRayTracingPipelinesNV, create_nv_ray_tracing_pipelines),

@@ -33,6 +33,13 @@ const PixelFormat* find_pixel_format(VkFormat format) {
   return found != std::end(known) ? found : nullptr;
 }
 
+bool suits_copying(const VkSwapchainCreateInfoKHR& info) {
+  return find_pixel_format(info.imageFormat) != nullptr &&
+         (info.flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) == 0 &&
+         info.presentMode != VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR &&
+         info.presentMode != VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR;
+}
+
 std::uint8_t channel_of(const PixelFormat& format, const std::byte* pixel, std::uint32_t channel) {
   std::uint64_t bits = 0;
   std::memcpy(&bits, pixel, format.size());
@@ -93,18 +100,17 @@ VkSwapchainCreateInfoKHR PresentedPictures::readable(VkSwapchainCreateInfoKHR in
   const auto ask = next_.link->instance.function<PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR>(
       "vkGetPhysicalDeviceSurfaceCapabilitiesKHR");
   VkSurfaceCapabilitiesKHR surface{};
-  if (ask != nullptr && ask(next_.physical_device, info.surface, &surface) == VK_SUCCESS)
+  if (suits_copying(info) && ask != nullptr &&
+      ask(next_.physical_device, info.surface, &surface) == VK_SUCCESS)
     info.imageUsage |= surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
   return info;
 }
 
-void PresentedPictures::add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info) {
+void PresentedPictures::add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info,
+                            VkImageUsageFlags given_usage) {
   Swapchain swapchain{info.imageFormat, info.imageExtent};
-  const bool is_shared = info.presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
-                         info.presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR;
-  if ((info.imageUsage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0 &&
-      find_pixel_format(info.imageFormat) != nullptr &&
-      (info.flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) == 0 && !is_shared) {
+  if (info.imageUsage != given_usage) swapchain.given_usage = given_usage;
+  if ((info.imageUsage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) != 0 && suits_copying(info)) {
     std::uint32_t count = 0;
     next_.GetSwapchainImagesKHR(next_.device, handle, &count, nullptr);
     swapchain.images.resize(count);
@@ -120,6 +126,14 @@ void PresentedPictures::remove(VkSwapchainKHR swapchain) {
   const std::lock_guard lock(mutex_);
   swapchains_.erase(swapchain);
   if (copy_) next_.WaitForFences(next_.device, 1, &*copy_->fence, VK_TRUE, one_second);
+}
+
+std::optional<VkImageUsageFlags> PresentedPictures::given_usage(VkImage image) {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [handle, swapchain] : swapchains_) {
+    if (std::ranges::count(swapchain.images, image) != 0) return swapchain.given_usage;
+  }
+  return std::nullopt;
 }
 
 void PresentedPictures::add(VkQueue queue, std::uint32_t family) {

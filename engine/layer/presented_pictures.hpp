@@ -16,7 +16,9 @@ class PresentedPictures {
 
   /// The program's info, with the usage that copying needs if the surface allows it.
   [[nodiscard]] VkSwapchainCreateInfoKHR readable(VkSwapchainCreateInfoKHR info) const;
-  void add(VkSwapchainKHR swapchain, const VkSwapchainCreateInfoKHR& info);
+  void add(VkSwapchainKHR swapchain, const VkSwapchainCreateInfoKHR& info, VkImageUsageFlags given_usage);
+  /// What the program asked for, if this is a swapchain's image and Kiln has added to that.
+  [[nodiscard]] std::optional<VkImageUsageFlags> given_usage(VkImage image);
   /// Waits for a copy that may be reading it.
   void remove(VkSwapchainKHR swapchain);
   void add(VkQueue queue, std::uint32_t family);
@@ -35,6 +37,7 @@ class PresentedPictures {
     VkExtent2D size{};
     /// Empty if they cannot be copied.
     std::vector<VkImage> images;
+    std::optional<VkImageUsageFlags> given_usage;
   };
   struct Copy {
     VkFormat format = VK_FORMAT_UNDEFINED;
