@@ -37,6 +37,7 @@ bool Encoder::needs_every_command() const {
 void Encoder::encode(Command command, const Argument* arguments) {
   switch (info_of(command).role) {
     case Role::state:
+      if (command == Command::vkCmdSetRayTracingPipelineStackSizeKHR) ray_stack_size_ = arguments[0];
       return context_.commands.call(command, cmd_, arguments);
     case Role::bind_pipeline:
       return bind_pipeline(arguments);
@@ -164,6 +165,8 @@ void Encoder::trace(Command command, const Argument* arguments) {
   };
   bind_for_rays(substitute->replacement->handles.front());
   run(ray_tracing_, command, changed.data());
+  if (ray_stack_size_)
+    context_.commands.call(Command::vkCmdSetRayTracingPipelineStackSizeKHR, cmd_, &*ray_stack_size_);
   bind_for_rays(pipeline.keys.front());
 }
 

@@ -94,6 +94,8 @@ class Encoder {
   std::uint64_t compute_handle_ = 0;
   bool compute_is_shader_object_ = false;
   bool knows_compute_binding_ = true;
+  /// What the program has set for ray tracing. Binding a replacement, whose size is fixed, unsets it.
+  std::optional<Argument> ray_stack_size_;
   VkExtent2D render_area_{};
 };
 
