@@ -70,14 +70,25 @@ void AttachedDevice::end_frame() noexcept {
 
 Clock::time_point AttachedDevice::update() {
   Clock::time_point due = Clock::time_point::max();
-  if (has_failed_ || guarded([&] { due = follow_program(); })) return due;
+  if (!has_failed_) {
+    if (guarded([&] { due = follow_program(); })) return due;
+    stop_following();
+  }
+  // Each submission that has an edit still leaves a fence.
+  guarded([&] {
+    submissions.collect();
+    (void)submissions.take_times();
+  });
+  return Clock::now() + 500ms;
+}
+
+void AttachedDevice::stop_following() {
   // What has been published stays, and so does all that it needs.
   is_probing_ = false;
   const std::lock_guard lock(awaited_mutex_);
   has_failed_ = true;
   awaited_.clear();
   settled_.notify_all();
-  return due;
 }
 
 Clock::time_point AttachedDevice::follow_program() {
@@ -126,7 +137,8 @@ void AttachedDevice::begin_runtime_frame() {
   std::optional<OwnCommands> start;
   std::uint32_t family = 0;
   if (const ProgramPipeline* watched = reloads_.watched()) {
-    family = watched->family;
+    // A pipeline that has stopped running may have had its family to itself, and no frame would end again.
+    family = watched->used_in >= census.recent_start() ? watched->family.load() : submissions.busy_family();
     if (Result<OwnCommands> begun = OwnCommands::begin(next, {family})) start = std::move(*begun);
   }
   reloads_.begin_frame(start ? start->handle : VK_NULL_HANDLE, submissions.begin_runtime_frame(), completed);

@@ -55,6 +55,7 @@ class AttachedDevice final : Session::Client {
  private:
   Clock::time_point update() override;
   Clock::time_point follow_program();
+  void stop_following();
   void begin_runtime_frame();
   void publish();
   void release_settled();

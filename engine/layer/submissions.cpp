@@ -90,11 +90,11 @@ template VkResult Submissions::submit(PFN_vkQueueSubmit2, std::span<const VkSubm
                                       const Call&) noexcept;
 
 void Submissions::note_uses(const Encoding& encoding, VkExtent2D outer_area, std::uint32_t family,
-                            std::uint64_t frame) const {
+                            std::uint64_t frame) {
   for (const auto& [key, use] : encoding.uses) {
     const std::shared_ptr<ProgramPipeline> pipeline = context_.objects.pipeline_with_key(key);
     if (!pipeline) continue;
-    pipeline->family = family;
+    pipeline->family = busy_family_ = family;
     pipeline->used_as = use.substitute.replacement.get();
     if (const VkExtent2D area = use.render_area.width != 0 ? use.render_area : outer_area; area.width != 0)
       pipeline->render_area = area;

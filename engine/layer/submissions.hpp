@@ -35,6 +35,8 @@ class Submissions {
   /// It goes ahead of the program's next submission to that family.
   void start_frame_with(OwnCommands commands, std::uint32_t family);
   [[nodiscard]] bool has_unsubmitted_start() const { return has_starts_; }
+  /// That of the last submission which was seen to use a pipeline.
+  [[nodiscard]] std::uint32_t busy_family() const { return busy_family_; }
 
   /// Lets go of what has run. Returns the last of the runtime's frames that has run whole, if it ended now.
   std::int64_t collect();
@@ -55,8 +57,7 @@ class Submissions {
     bool is_submitted = false;
   };
 
-  void note_uses(const Encoding& encoding, VkExtent2D outer_area, std::uint32_t family,
-                 std::uint64_t frame) const;
+  void note_uses(const Encoding& encoding, VkExtent2D outer_area, std::uint32_t family, std::uint64_t frame);
   /// Submits what must come first. Null if there is nothing to hold.
   Pending* prepare(Encodings encodings, std::uint32_t family, const Call& call);
   [[nodiscard]] Result<void> reset_timestamps(Pending& pending) const;
@@ -64,6 +65,7 @@ class Submissions {
 
   const CommandContext& context_;
   const Next& next_;
+  std::atomic<std::uint32_t> busy_family_ = 0;
   std::mutex mutex_;
   std::int64_t runtime_frame_ = 0;
   std::list<Pending> starts_;
