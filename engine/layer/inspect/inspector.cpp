@@ -19,8 +19,7 @@ constexpr auto longest_update = 4ms;
 
 constexpr const char* imgui_is_shared =
     "The program uses the same copy of Dear ImGui as this build of Kiln, which has one current context for "
-    "all. "
-    "Saved files still reload. A Kiln that is built with a static ImGui can inspect it.";
+    "all. Saved files still reload. A Kiln that is built with a static ImGui can inspect it.";
 
 bool same_edits(std::span<const UnsavedEdit> some, std::span<const UnsavedEdit> others) {
   return std::ranges::equal(some, others, [](const UnsavedEdit& one, const UnsavedEdit& other) {
