@@ -63,7 +63,7 @@ std::vector<ShaderTest> test_suite::tests_of(TestSearch search) {
   for (const auto& [file, text, faults] : shared->files) {
     const fs::path folder =
         file == place ? "" : platform::relative_path(file, platform::normal_path(place)).parent_path();
-    const std::string prefix = folder.empty() ? "" : to_generic_utf8(folder) + '/';
+    const std::string prefix = folder.empty() ? "" : to_utf8(folder) + '/';
     Result<project::Manifest> read =
         faults.empty() ? project::parse_manifest(text, file) : tl::unexpected(faults);
     if (!read) {

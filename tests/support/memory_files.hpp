@@ -21,7 +21,7 @@ using MemoryFiles = std::map<std::string, std::string>;
 inline Compilation compile_in_memory(const std::string& main, const MemoryFiles& files,
                                      CompileOptions options = {}) {
   options.read_file = [&](const std::filesystem::path& path) -> Result<std::string> {
-    const auto found = files.find(to_generic_utf8(path));
+    const auto found = files.find(to_utf8(path));
     if (found == files.end()) return fail("file-missing", "no such file");
     return found->second;
   };

@@ -14,7 +14,4 @@ namespace kiln {
 /// With `/` between folders on every system, so that messages and stored names are the same on all.
 [[nodiscard]] std::string to_utf8(const std::filesystem::path& path);
 
-/// With `/` between folders on every system, for names that are stored or compared.
-[[nodiscard]] std::string to_generic_utf8(const std::filesystem::path& path);
-
 }  // namespace kiln

@@ -9,8 +9,6 @@ std::filesystem::path utf8_path(std::string_view text) { return text; }
 
 std::string to_utf8(const std::filesystem::path& path) { return path.native(); }
 
-std::string to_generic_utf8(const std::filesystem::path& path) { return path.generic_string(); }
-
 namespace platform {
 
 namespace fs = std::filesystem;

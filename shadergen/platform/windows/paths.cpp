@@ -16,8 +16,6 @@ std::string to_utf8(const std::filesystem::path& path) {
   return text;
 }
 
-std::string to_generic_utf8(const std::filesystem::path& path) { return to_utf8(path); }
-
 namespace platform {
 namespace {
 

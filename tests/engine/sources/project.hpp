@@ -102,9 +102,9 @@ class ShaderProject : public testing::Test {
 
   /// The source, then the others, from the project's folder.
   [[nodiscard]] Names followed(const SourceMatch& match) const {
-    Names names{to_generic_utf8(match.source.value().file.lexically_relative(dir.path()))};
+    Names names{to_utf8(match.source.value().file.lexically_relative(dir.path()))};
     for (const std::filesystem::path& other : match.others)
-      names.push_back(to_generic_utf8(other.lexically_relative(dir.path())));
+      names.push_back(to_utf8(other.lexically_relative(dir.path())));
     return names;
   }
 

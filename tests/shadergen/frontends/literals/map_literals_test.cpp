@@ -18,7 +18,7 @@ using Numbers = std::optional<std::vector<std::uint32_t>>;
 QuickCompilation compile_files(const MemoryFiles& files, CompileOptions options = {}) {
   options.debug_lines = true;
   options.read_file = [&](const std::filesystem::path& path) -> Result<std::string> {
-    const auto found = files.find(to_generic_utf8(path));
+    const auto found = files.find(to_utf8(path));
     if (found == files.end()) return fail("file-missing", "no such file");
     return found->second;
   };
