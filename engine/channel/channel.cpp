@@ -10,6 +10,7 @@
 #include <uv.h>
 
 #include "shadergen/base/try.hpp"
+#include "shadergen/platform/event_loop.hpp"
 #include "shadergen/platform/pipes.hpp"
 #include "shadergen/platform/system.hpp"
 
@@ -132,7 +133,7 @@ class Channel::Loop {
     name_ = std::move(name);
     // libuv aborts on closing a descriptor that has a standard stream's number.
     platform::occupy_standard_streams();
-    if (const int error = uv_loop_init(&loop_); error != 0) return cannot_open(uv_strerror(error));
+    if (const int error = platform::start_loop(loop_); error != 0) return cannot_open(uv_strerror(error));
     loop_.data = this;
     if (const int error = uv_async_init(&loop_, &bell_, [](uv_async_t* bell) { of(bell).serve_requests(); });
         error != 0) {

@@ -11,6 +11,7 @@
 #include <uv.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/event_loop.hpp"
 #include "shadergen/platform/file.hpp"
 #include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/system.hpp"
@@ -52,7 +53,7 @@ class FolderEvents::Loop {
   Result<void> start() {
     // libuv aborts on closing a descriptor that has a standard stream's number.
     platform::occupy_standard_streams();
-    if (const int error = uv_loop_init(&loop_); error != 0) return cannot_watch(error);
+    if (const int error = platform::start_loop(loop_); error != 0) return cannot_watch(error);
     loop_.data = this;
     if (const int error = uv_async_init(&loop_, &bell_, nullptr); error != 0) {
       uv_loop_close(&loop_);

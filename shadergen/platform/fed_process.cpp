@@ -61,7 +61,7 @@ struct FedProcess::Loop {
   }
 
   int start(const Launch& launch) {
-    int status = uv_loop_init(&loop);
+    int status = start_loop(loop);
     is_open = status == 0;
     loop.data = this;
     if (status == 0) status = open_pipe(input, true);

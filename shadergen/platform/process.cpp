@@ -52,7 +52,7 @@ Expected<ProcessEnd> run_process(std::span<const std::string> command, const std
   occupy_standard_streams();
   ProcessRun run{limit};
   uv_loop_t loop{.data = &run};
-  if (const int status = uv_loop_init(&loop); status < 0) return uv_failure(status);
+  if (const int status = start_loop(loop); status < 0) return uv_failure(status);
   std::array<uv_file, 2> ends{};
   if (const int status = uv_pipe(ends.data(), UV_NONBLOCK_PIPE, 0); status < 0) {
     uv_loop_close(&loop);

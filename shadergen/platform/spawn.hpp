@@ -3,6 +3,7 @@
 
 #include <uv.h>
 
+#include "shadergen/platform/event_loop.hpp"
 #include "shadergen/platform/programs.hpp"
 
 namespace kiln::platform {

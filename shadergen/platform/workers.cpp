@@ -40,7 +40,7 @@ struct WorkerGroup::Loop {
 WorkerGroup::WorkerGroup() : loop_(std::make_unique<Loop>()) {
   // libuv aborts if it comes to own the number of a standard stream.
   occupy_standard_streams();
-  loop_->status = uv_loop_init(&loop_->loop);
+  loop_->status = start_loop(loop_->loop);
   loop_->loop.data = loop_.get();
   if (loop_->status == 0) uv_timer_init(&loop_->loop, &loop_->timer);
 }

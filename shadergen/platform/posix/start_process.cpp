@@ -9,7 +9,7 @@ Expected<void> start_process(std::span<const std::string> command) {
   const Expected<Launch> launch = plan_launch(command, {});
   if (!launch) return tl::unexpected(launch.error());
   static uv_loop_t loop;
-  static const int loop_status = uv_loop_init(&loop);
+  static const int loop_status = start_loop(loop);
   if (loop_status < 0) return uv_failure(loop_status);
   // Nothing waits on this loop, so children that have ended are reaped when the next one starts.
   uv_run(&loop, UV_RUN_NOWAIT);

@@ -53,7 +53,7 @@ Expected<ProgramEnd> spawn_and_wait(const ForegroundDesc& desc, const Variables&
       .env = environment.data()};
 
   uv_loop_t loop{};
-  if (uv_loop_init(&loop) != 0) return tl::unexpected(std::make_error_code(std::errc::not_enough_memory));
+  if (start_loop(loop) != 0) return tl::unexpected(std::make_error_code(std::errc::not_enough_memory));
   ProgramEnd end;
   uv_process_t process{};
   const int status = spawn(loop, process, *launch, streams, options);

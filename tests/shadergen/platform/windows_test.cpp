@@ -138,6 +138,14 @@ TEST(WindowsConsole, ShowsUtf8AndIsLeftAsItWas) {
   SetStdHandle(STD_ERROR_HANDLE, streams[1]);
 }
 
+const UINT error_mode_at_start = GetErrorMode();
+
+TEST(WindowsCrashReports, StayAsTheHostHadThemOnceLibuvRuns) {
+  ASSERT_EQ(error_mode_at_start & SEM_NOGPFAULTERRORBOX, 0u);
+  EXPECT_EQ(platform::run_process(stand_in({"echo"}), {}, std::chrono::seconds(60)).value().fault, "");
+  EXPECT_EQ(GetErrorMode(), error_mode_at_start);
+}
+
 TEST(WindowsStack, IsDeepOnAThreadOfTheDefaultSize) {
   int depth = 0;
   const auto work = [](void* result) -> DWORD {
