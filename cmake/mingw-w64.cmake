@@ -9,13 +9,10 @@ set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
 # GNU's archiver and linker take minutes over objects with as many sections as C++ has on Windows, and LLVM's a second.
 find_program(CMAKE_AR llvm-ar REQUIRED)
 find_program(CMAKE_RANLIB llvm-ranlib REQUIRED)
-find_program(KILN_LLD ld.lld REQUIRED)
-file(REAL_PATH ${KILN_LLD} kiln_lld)
-cmake_path(GET kiln_lld PARENT_PATH kiln_lld_folder)
 
 # Programs and layers are linked statically, so that they need no DLL that Windows lacks.
 foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static -fuse-ld=lld -B${kiln_lld_folder}")
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-static -fno-use-linker-plugin \"-B${CMAKE_CURRENT_LIST_DIR}/lld\"")
 endforeach()
 
 set(KILN_WINDOWS_PREFIX $ENV{HOME}/.cache/kiln/windows)
