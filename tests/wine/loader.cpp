@@ -137,7 +137,7 @@ std::vector<Layer> load_chain(const VkInstanceCreateInfo& info) {
   const std::string validation = "VK_LAYER_KHRONOS_validation";
   std::vector<std::string> names;
   for (const fs::path name : list_in(L"VK_INSTANCE_LAYERS")) names.push_back(name.string());
-  const bool validates = std::ranges::count(names, validation) > 0;
+  const bool validates = !list_in(L"KILN_LAYERS_BENEATH_WINE").empty();
   for (const char* name : std::span(info.ppEnabledLayerNames, info.enabledLayerCount)) {
     if (std::ranges::count(names, name) == 0) names.emplace_back(name);
   }
