@@ -1,5 +1,19 @@
-# `cpack` in the build folder makes an archive and a Debian package of all that is installed.
-set(CPACK_GENERATOR TGZ DEB)
+# `cpack` in the build folder makes an archive and a Debian package of all that is installed, or for Windows a zip.
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+  # The libraries are linked in, so their licences go along. vcpkg and tools/windows keep them alike.
+  if(VCPKG_INSTALLED_DIR)
+    set(KILN_WINDOWS_PREFIX ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET})
+  endif()
+  file(GLOB licences ${KILN_WINDOWS_PREFIX}/share/*/copyright)
+  foreach(licence IN LISTS licences)
+    cmake_path(GET licence PARENT_PATH folder)
+    cmake_path(GET folder FILENAME library)
+    install(FILES ${licence} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/kiln/licenses RENAME ${library}.txt)
+  endforeach()
+else()
+  set(CPACK_GENERATOR TGZ DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT "The Kiln project")
 set(CPACK_PACKAGE_VENDOR Kiln)
 set(CPACK_PACKAGE_DESCRIPTION "Reloads, inspects, bakes and tests shaders. This package has the kiln command, and the

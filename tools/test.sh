@@ -26,7 +26,13 @@ needs=(--stack "$stack" --tests)
 [[ $preset == asan* ]] && needs+=(--clang)
 [[ $preset == windows* ]] && needs+=(--windows)
 tools/install.sh "${needs[@]}"
-# A newer compiler's new warning should stop CI, and not a user.
-cmake --preset "${preset%-*}" -DKILN_UNITY=ON -DKILN_WERROR="${CI:-OFF}" --log-level=WARNING
-cmake --build --preset "$preset" --parallel "$(nproc)"
+
+build() {
+  # A newer compiler's new warning should stop CI, and not a user.
+  cmake --preset "${1%-*}" -DKILN_UNITY=ON -DKILN_WERROR="${CI:-OFF}" --log-level=WARNING
+  cmake --build --preset "$@" --parallel "$(nproc)"
+}
+# What kiln.exe bakes is compared with what the command for Linux does.
+if [[ $preset == windows* ]]; then build distro --target kiln; fi
+build "$preset"
 ctest --preset "$preset" --parallel "$(nproc)" "$@"

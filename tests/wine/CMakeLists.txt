@@ -24,3 +24,13 @@ foreach(kind public standard)
 endforeach()
 kiln_add_gtest(windows-header SOURCES headers_test.cpp LIBRARIES kiln::engine kiln_found::imgui LABELS windows)
 target_include_directories(test-windows-header PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+set(KILN_LINUX_COMMAND kiln CACHE STRING "The command for Linux, built from the same tree")
+list(APPEND KILN_TEST_ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/tools)
+kiln_add_test(same-as-linux COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/same_as_linux_test.py
+              $<TARGET_FILE:kiln> ${KILN_LINUX_COMMAND} LABELS windows)
+kiln_add_test(zip COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/zip_test.py $<TARGET_FILE:kiln>
+              LABELS windows)
+add_dependencies(tests-windows kiln_engine_pack_only) # Of all that is installed, only this is no part of the command.
+kiln_add_test(attach-windows COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/attach_test.py
+              $<TARGET_FILE:kiln> $<TARGET_FILE:sample-embed> LABELS windows)

@@ -13,7 +13,7 @@ function(kiln_leave_out name)
   else()
     set_property(GLOBAL APPEND PROPERTY KILN_TESTS_LEFT_OUT ${name})
   endif()
-  message(STATUS "Not tested under Wine: ${name}, because ${arg_BECAUSE}")
+  message(NOTICE "Not tested under Wine: ${name}, because ${arg_BECAUSE}")
 endfunction()
 include(${CMAKE_CURRENT_LIST_DIR}/left_out.cmake)
 
