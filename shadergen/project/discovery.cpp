@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <deque>
+#include <list>
 #include <set>
 
 #include <kiln/utf8_path.hpp>
@@ -177,7 +177,8 @@ Result<fs::path> find_input(const fs::path& input) {
 Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
   Diagnostics errors;
   std::set<fs::path> visited;
-  for (std::deque<fs::path> open{root}; !open.empty();) {
+  // Not a deque: lld cannot link that together with the one inside MinGW's std::filesystem.
+  for (std::list<fs::path> open{root}; !open.empty();) {
     const fs::path folder = std::move(open.front());
     open.pop_front();
     if (!visited.insert(platform::real_path(folder)).second) continue;
