@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include <zstd.h>
 
@@ -9,15 +10,43 @@
 #include "shadergen/pack/format.hpp"
 
 namespace kiln::bake {
+namespace {
+
+using Compressor = std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)>;
+
+/// Making a context takes longer than compressing a record. They are not `thread_local`, since MinGW frees
+/// a thread's variables before it runs their destructors.
+class SpareCompressors {
+ public:
+  Compressor take() {
+    const std::lock_guard lock(mutex_);
+    if (spares_.empty()) return {ZSTD_createCCtx(), ZSTD_freeCCtx};
+    Compressor spare = std::move(spares_.back());
+    spares_.pop_back();
+    return spare;
+  }
+
+  void give_back(Compressor spare) {
+    const std::lock_guard lock(mutex_);
+    spares_.push_back(std::move(spare));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Compressor> spares_;
+};
+
+}  // namespace
 
 std::string compress(std::string_view bytes) {
   constexpr int level = 3;
-  // Making a context takes longer than compressing a record.
-  thread_local const std::unique_ptr<ZSTD_CCtx, std::size_t (*)(ZSTD_CCtx*)> context(ZSTD_createCCtx(),
-                                                                                     ZSTD_freeCCtx);
+  static SpareCompressors spares;
+  Compressor context = spares.take();
   std::string room(ZSTD_compressBound(bytes.size()), '\0');
-  return room.substr(
-      0, ZSTD_compressCCtx(context.get(), room.data(), room.size(), bytes.data(), bytes.size(), level));
+  const std::size_t size =
+      ZSTD_compressCCtx(context.get(), room.data(), room.size(), bytes.data(), bytes.size(), level);
+  spares.give_back(std::move(context));
+  return room.substr(0, size);
 }
 
 ChunkStore::Id ChunkStore::add(std::string chunk) {

@@ -1,5 +1,6 @@
 #include "shadergen/platform/temporary_folder.hpp"
 
+#include <mutex>
 #include <random>
 
 #include <fmt/core.h>
@@ -13,7 +14,9 @@ namespace kiln::platform {
 
 std::filesystem::path unused_name(std::string_view prefix) {
   // Opening the device asks the processor what it can do, which is slow in a virtual machine.
-  thread_local std::random_device random;
+  static std::random_device random;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
   return utf8_path(fmt::format("{}{:08x}{:08x}", prefix, random(), random()));
 }
 
