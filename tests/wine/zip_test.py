@@ -11,7 +11,8 @@ from pathlib import Path
 from host_case import BUILD, ROOT, HostCase
 
 # The DLLs that every Windows has. Vulkan's loader comes with the driver, and is opened only to draw.
-SYSTEM = set("advapi32 bcrypt gdi32 imm32 iphlpapi kernel32 msvcrt ntdll ole32 psapi shell32 user32 userenv ws2_32".split())
+SYSTEM = {"advapi32", "bcrypt", "gdi32", "imm32", "iphlpapi", "kernel32", "msvcrt", "ntdll", "ole32", "psapi",
+          "shell32", "user32", "userenv", "ws2_32"}  # fmt: skip
 HOST = """find_package(kiln REQUIRED COMPONENTS pack)
 add_executable(game main.cpp)
 target_link_libraries(game PRIVATE kiln::pack)
@@ -74,8 +75,8 @@ class Zip(HostCase):
         self.write("host/main.cpp", GAME)
         self.write("host/shaders/red.frag", RED)
         self.write("host/shaders/kiln.toml", TEST)
-        build = self.build(host, f"--toolchain={ROOT}/cmake/mingw-w64.cmake", f"-Dkiln_DIR={self.prefix}/lib/cmake/kiln",
-                           f"-DKILN_EXECUTABLE={self.launcher()}")  # fmt: skip
+        where = f"-Dkiln_DIR={self.prefix}/lib/cmake/kiln", f"-DKILN_EXECUTABLE={self.launcher()}"
+        build = self.build(host, f"--toolchain={ROOT}/cmake/mingw-w64.cmake", *where)
         self.run_tool("wine", "game.exe", "game.kpack", cwd=build, code=42)
         self.assertRegex(self.run_tool("ctest", cwd=build), "rouge é 赤 .*Passed")
 
