@@ -191,9 +191,9 @@ Diagnostics search_folders(const fs::path& root, const FolderVisitor& visit) {
     }
     if (!visit(folder, listing.files)) continue;
     // Links wait until every folder that can be reached without them has its name.
-    std::ptrdiff_t ahead = 0;
-    for (const fs::path& inner : listing.folders)
-      open.insert(platform::is_link(inner) ? open.end() : open.begin() + ahead++, inner);
+    std::list<fs::path> ahead;
+    for (const fs::path& inner : listing.folders) (platform::is_link(inner) ? open : ahead).push_back(inner);
+    open.splice(open.begin(), ahead);
   }
   return errors;
 }
