@@ -72,6 +72,12 @@ class DesktopTest(unittest.TestCase):
         search = ("search", "--onlyvisible", "--pid", self.program.pid)
         self.window = self.until(lambda: self.xdotool(*search, check=False), "a window opens").split()[0]
         self.xdotool("windowactivate", "--sync", self.window)
+        if "KILN_WINE" in os.environ:  # Wine leaves room for a frame, which this desktop does not draw.
+            self.until(self.is_moved_to_the_corner, "the window is at the top left")
+
+    def is_moved_to_the_corner(self):
+        self.xdotool("windowmove", self.window, 0, 0)
+        return "X=0\nY=0\n" in self.xdotool("getwindowgeometry", "--shell", self.window)
 
     def close(self):
         """Closes the window as a user would. A message from the validation layer makes the exit code 1."""

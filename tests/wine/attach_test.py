@@ -35,7 +35,7 @@ class Attach(DesktopTest):
 
     def test_an_edit_to_a_shader_with_no_source_shows(self):
         self.attach("--no-ui")
-        self.until_pixel((20, 500), (0, 0, 255))
+        self.until_pixel((40, 500), (0, 0, 255))
         file = self.until(self.shader_of_the_widgets, "the shader is written out")
         text = file.read_text(encoding="utf-8")
         output = re.search(r"out vec4 (\w+)", text)[1]
