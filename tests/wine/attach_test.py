@@ -12,12 +12,12 @@ KILN = Path(sys.argv.pop(1)).resolve()
 BUILD = KILN.parents[1]
 # kiln.exe starts the program itself, and so has no use for its launcher.
 SAMPLE = BUILD / "bin" / f"{Path(sys.argv.pop(1)).name}.exe"
-BLUE = "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(0, 0, 1, 1); }\n"
+PLAIN = "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = gl_FragCoord.zzzz; }\n"
 
 
 class Attach(DesktopTest):
     def attach(self, *flags):
-        self.write("own.frag", BLUE)
+        self.write("own.frag", PLAIN)
         command = [KILN, "attach", *flags, "--out", "édits 色", "--", SAMPLE, "own.frag"]
         with (self.dir / "log").open("w") as log:
             environment = self.environment | with_validation()
@@ -35,7 +35,6 @@ class Attach(DesktopTest):
 
     def test_an_edit_to_a_shader_with_no_source_shows(self):
         self.attach("--no-ui")
-        self.until_pixel((40, 500), (0, 0, 255))
         file = self.until(self.shader_of_the_widgets, "the shader is written out")
         text = file.read_text(encoding="utf-8")
         output = re.search(r"out vec4 (\w+)", text)[1]

@@ -26,7 +26,7 @@ GAME = """#include <windows.h>
 int main(int, char** argv) { return kiln::Pack::open(argv[1]) ? 42 : 1; }
 """
 RED = "#version 450\nlayout(location = 0) out vec4 colour;\nvoid main() { colour = vec4(1, 0, 0, 1); }\n"
-TEST = '[[tests]]\nname = "rouge é 赤"\nshader = "red.frag"\nfinite = true\n'
+TEST = 'version = 1\n[[tests]]\nname = "rouge é 赤"\nshader = "red.frag"\nfinite = true\n'
 
 
 class Zip(HostCase):
@@ -78,7 +78,7 @@ class Zip(HostCase):
         where = f"-Dkiln_DIR={self.prefix}/lib/cmake/kiln", f"-DKILN_EXECUTABLE={self.launcher()}"
         build = self.build(host, f"--toolchain={ROOT}/cmake/mingw-w64.cmake", *where)
         self.run_tool("wine", "game.exe", "game.kpack", cwd=build, code=42)
-        self.assertRegex(self.run_tool("ctest", cwd=build), "rouge é 赤 .*Passed")
+        self.assertRegex(self.run_tool("ctest", "--output-on-failure", cwd=build), "rouge é 赤 .*Passed")
 
 
 if __name__ == "__main__":
