@@ -13,6 +13,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/frontends/glsl/array_lengths.hpp"
+#include "shadergen/frontends/glsl/constant_addresses.hpp"
 #include "shadergen/frontends/glsl/constant_logic.hpp"
 #include "shadergen/frontends/glsl/debug_info.hpp"
 #include "shadergen/frontends/glsl/extents.hpp"
@@ -154,7 +155,8 @@ Result<Draft> run_glslang(const TokenStream& stream, Product product) {
 Result<Draft> run_with_workarounds(const TokenStream& given, Product product) {
   StringStandIns strings;
   const std::optional<TokenStream> ascii = strings.substitute(given);
-  const TokenStream& plain = ascii ? *ascii : given;
+  const std::optional<TokenStream> hidden = with_constant_addresses_hidden(ascii ? *ascii : given);
+  const TokenStream& plain = hidden ? *hidden : ascii ? *ascii : given;
   const std::optional<TokenStream> choosing = with_constant_logic_as_choices(plain);
   const TokenStream& stream = choosing ? *choosing : plain;
   Result<Draft> draft = run_glslang(stream, product);

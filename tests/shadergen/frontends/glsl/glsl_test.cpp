@@ -344,6 +344,24 @@ layout(binding = 0) buffer Data { float x; uint data[]; };
   }
 }
 
+TEST(Glsl, ReachesMembersThroughAConstantAddress) {
+  const std::string head = version + R"(
+#extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference, std430) buffer Counter { uint count; };
+layout(binding = 0) buffer Data { uint x; };
+const uvec2 address = uvec2(16u, 1u);
+)";
+  CompileOptions options;
+  options.target = Target{.vulkan = {1, 2}};
+  for (const char* body : {"x = Counter(uvec2(16u, 1u)).count;", "(Counter(address.yx)).count = x;",
+                           "atomicAdd(Counter(address).count, x);"}) {
+    const Result<Shader> shader =
+        compile_text("m.comp", fmt::format("{}void main() {{ {} }}", head, body), options);
+    EXPECT_TRUE(shader) << body << to_string(shader.error());
+  }
+}
+
 TEST(Glsl, TakesMacrosThatUnrollAndTablesThatAreLarge) {
   must(compile_text("m.comp", version + R"(
 #define JOIN(a, b) a##b
