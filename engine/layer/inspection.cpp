@@ -65,7 +65,7 @@ void Inspection::highlight(std::uint64_t id, Highlight highlight) {
 
 bool Inspection::take_turn_at_timing() {
   // Two timestamps cost several times as much as a bind and a draw.
-  constexpr std::uint64_t runs_for_each_frame = 40;
+  constexpr std::uint64_t runs_for_each_frame = 100;
   constexpr std::uint64_t most_frames_between = 1000;
   const std::uint64_t frame = parts_.census.frame();
   if (!wants_times_ || !wants_uses() ||

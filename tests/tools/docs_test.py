@@ -83,7 +83,9 @@ class Examples(HostCase):
         header = ""
         for example in outside_tutorial("glsl"):
             with self.subTest(example.place):
-                self.write("sky.frag", f"#version 450\n{example.text}void main() {{}}")
+                version = "" if example.place.startswith("docs/opengl.md") else "#version 450\n"
+                main = "" if "main()" in example.text else "void main() {}"
+                self.write("sky.frag", version + example.text + main)
                 self.assertEqual(
                     self.kiln("bake", "sky.frag", "-o", "a.kpack", "--header", "a.hpp", "--quiet").stderr, ""
                 )
@@ -112,6 +114,8 @@ class Examples(HostCase):
         for name in ("sky.frag", "lit.frag", "water.hlsl", "lib/empty.glsl"):
             self.write(name, SKY)
         self.write("waves.glsl", "void mainImage(out vec4 colour, vec2 place) { colour = vec4(1); }")
+        self.write("lit.vs", "attribute vec4 a_position;\nvoid main() { gl_Position = a_position; }")
+        self.write("lit.fs", "void main() { gl_FragColor = vec4(1.0); }")
         self.kiln("compile", "sky.frag", "-o", "water.spv")
         self.kiln("render", "sky.frag", "--size", "8x4", "-o", "sky.hdr")
         self.kiln("new", "material")
