@@ -1,10 +1,26 @@
 // MinGW's own sin and cos use the x87, whose pi has only 66 bits, so glslang would fold cos(radians(90.0)) to
 // another float than on Linux. The linker's --wrap sends the command's calls here, and so to Windows's own.
-extern "C" {
+#include <bit>
 
-extern double (*__imp_sin)(double);
-extern double (*__imp_cos)(double);
+#include <windows.h>
 
-double __wrap_sin(double angle) { return __imp_sin(angle); }
-double __wrap_cos(double angle) { return __imp_cos(angle); }
+namespace {
+
+using Trigonometric = double (*)(double);
+
+/// Importing it would lead back here, since the linker wraps imports too.
+Trigonometric from_windows(const char* name) {
+  return std::bit_cast<Trigonometric>(GetProcAddress(LoadLibraryW(L"msvcrt.dll"), name));
+}
+
+}  // namespace
+
+extern "C" double __wrap_sin(double angle) {
+  static const Trigonometric sine = from_windows("sin");
+  return sine(angle);
+}
+
+extern "C" double __wrap_cos(double angle) {
+  static const Trigonometric cosine = from_windows("cos");
+  return cosine(angle);
 }
