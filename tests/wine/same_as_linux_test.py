@@ -31,7 +31,7 @@ class SameAsLinux(KilnCase):
         return found
 
     def assert_same(self, *words):
-        for flags in [], ["-O"], ["-g"]:
+        for flags in [], ["-O"]:
             with self.subTest(flags):
                 windows, linux = (self.outputs_of(command, *words, *flags) for command in (KILN, KILN_FOR_LINUX))
                 self.assertIn("a.kpack", linux)

@@ -27,6 +27,16 @@ void WINAPI run_on_fiber(void* data) {
   SwitchToFiber(call.caller);
 }
 
+// GCC 12 takes the small offset into the thread's segment for a null pointer.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#endif
+void* current_fiber() { return GetCurrentFiber(); }
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
 }  // namespace
 
 void with_deep_stack(const std::function<void()>& work) {
@@ -40,7 +50,7 @@ void with_deep_stack(const std::function<void()>& work) {
   if (fiber == nullptr) return work();
   // A host's job system may run on fibers already.
   const bool was_fiber = IsThreadAFiber() != 0;
-  call.caller = was_fiber ? GetCurrentFiber() : ConvertThreadToFiberEx(nullptr, FIBER_FLAG_FLOAT_SWITCH);
+  call.caller = was_fiber ? current_fiber() : ConvertThreadToFiberEx(nullptr, FIBER_FLAG_FLOAT_SWITCH);
   if (call.caller != nullptr) SwitchToFiber(fiber);
   DeleteFiber(fiber);
   if (call.caller == nullptr) return work();

@@ -60,6 +60,12 @@ int act_as(const std::string& part, std::span<const std::string> words) {
     while (const std::size_t size = platform::read_standard_input(block))
       platform::send_to_parent({block.data(), size});
   }
+#ifdef _WIN32
+  if (part == "error-mode") {
+    SetErrorMode(0);
+    if (run(stand_in({"echo"})).fault.empty()) say(std::to_string(GetErrorMode()));
+  }
+#endif
   if (part != "fail") return 0;
   say(std::string("out\n\x1a\0\xff\r\n", 9));
   (void)platform::write_stream(platform::Stream::error, "error\n");

@@ -138,12 +138,9 @@ TEST(WindowsConsole, ShowsUtf8AndIsLeftAsItWas) {
   SetStdHandle(STD_ERROR_HANDLE, streams[1]);
 }
 
-const UINT error_mode_at_start = GetErrorMode();
-
+// In a process of its own, since GoogleTest turns them off, and libuv starts only once.
 TEST(WindowsCrashReports, StayAsTheHostHadThemOnceLibuvRuns) {
-  ASSERT_EQ(error_mode_at_start & SEM_NOGPFAULTERRORBOX, 0u);
-  EXPECT_EQ(platform::run_process(stand_in({"echo"}), {}, std::chrono::seconds(60)).value().fault, "");
-  EXPECT_EQ(GetErrorMode(), error_mode_at_start);
+  EXPECT_EQ(run(stand_in({"error-mode"})).output, "0");
 }
 
 TEST(WindowsStack, IsDeepOnAThreadOfTheDefaultSize) {
