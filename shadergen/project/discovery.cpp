@@ -157,7 +157,7 @@ bool starts_with_a_declaration(std::string_view text) {
 }  // namespace
 
 fs::path scene_file_in(const fs::path& folder) {
-  fs::path usual = folder / "kiln.toml";
+  fs::path usual = platform::joined_as_on_disk(folder, "kiln.toml");
   if (platform::is_present(usual)) return usual;
   const auto entries = platform::list_folder(folder);
   for (const fs::path& file : entries.map(sorted_listing).value_or(FolderListing()).files) {
