@@ -133,6 +133,8 @@ bool read_variants(const std::string& bytes) {
 bool read_depfile(const std::string& bytes) {
   const std::vector<std::filesystem::path> paths = parse_depfile(bytes);
   const Result<std::string> rule = depfile_rule("a.spv", paths);
+  // On Windows this stands for a path that the rule cannot name.
+  if (rule && rule->ends_with("\nkiln-always-out-of-date:\n")) return true;
   // A rule may start with a prerequisite of its own.
   const std::vector<std::filesystem::path> read = parse_depfile(rule.value_or(""));
   require(!rule || (read.size() >= paths.size() && std::equal(paths.rbegin(), paths.rend(), read.rbegin())),

@@ -1,7 +1,6 @@
 add_library(kiln_test_support STATIC modules.cpp temp_dir.cpp)
 target_include_directories(kiln_test_support PUBLIC ${PROJECT_SOURCE_DIR})
-# Wine has Linux's files on drive Z.
-target_compile_definitions(kiln_test_support PRIVATE KILN_SOURCE_DIR="$<$<BOOL:${WIN32}>:Z:>${PROJECT_SOURCE_DIR}")
+target_compile_definitions(kiln_test_support PRIVATE KILN_SOURCE_DIR="${drive}${PROJECT_SOURCE_DIR}")
 target_link_libraries(kiln_test_support PUBLIC kiln::shadergen GTest::gtest PRIVATE kiln_found::spirv_tools)
 
 add_library(kiln_test_gpu STATIC device.cpp gpu.cpp)

@@ -130,6 +130,8 @@ class Bake(KilnCase):
         self.bake("s/sub")
         self.assertEqual(list(self.listing()), ["plain.vert"])
 
+    def test_a_pack_keeps_its_permissions(self):
+        self.bake("s/sub")
         (self.dir / "out.kpack").chmod(0o600)
         self.bake("s/sub", "-O")
         self.assertEqual((self.dir / "out.kpack").stat().st_mode & 0o777, 0o600)

@@ -12,6 +12,8 @@ from kiln_case import KILN, KilnCase
 ROOT = Path(__file__).resolve().parents[2]
 SHADER = "#version 450\n#include <level.h>\nvoid main() {}\n"
 FOLDERS = [f"a{sign}b" for sign in string.punctuation.replace("/", "") + " \t\né"] + ["~", "a[b]", "a(b)", "a:", "a "]
+if "KILN_WINE" in os.environ:  # The others are no names on Windows, or their rules need a link or a drive.
+    FOLDERS = [f"a{sign}b" for sign in "!#$%()+,-.@]_{}~ é"]
 
 
 class Depfiles(KilnCase):

@@ -58,6 +58,9 @@ class DesktopTest(unittest.TestCase):
         self.addCleanup(folder.cleanup)
         self.dir = Path(folder.name)
         self.program = None
+        if "KILN_WINE" in os.environ:  # There the state is the session's, and not in the test's folder.
+            for layout in Path(os.environ["WINEPREFIX"]).glob("drive_c/users/*/AppData/Local/kiln/*.ini"):
+                layout.unlink()
 
     def write(self, name, text):
         (self.dir / name).write_bytes(text.encode())

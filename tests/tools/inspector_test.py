@@ -1,5 +1,6 @@
 """The inspector, driven by mouse and keys, and its probe with no window. usage: inspector_test.py KILN"""
 
+import os
 import subprocess
 import sys
 import time
@@ -175,7 +176,8 @@ class Inspector(DesktopTest):
         self.assertEqual(Image.open(self.dir / "a.png").getpixel((0, 0)), (255, 0, 0, 255))
 
     def test_a_click_on_an_error_opens_the_users_editor(self):
-        self.live_on_shader(KILN_EDITOR="touch {file}-at-{line}")
+        touch = "cmd /c copy nul" if "KILN_WINE" in os.environ else "touch"
+        self.live_on_shader(KILN_EDITOR=touch + " {file}-at-{line}")
         self.write("a.frag", SHADER.replace("0.200", "oops"))
         self.until(lambda: self.has((490, 85, 990, 105), ERROR_TEXT), "the error shows")
         self.click_until((540, 97), (self.dir / "a.frag-at-3").exists, "the editor starts")

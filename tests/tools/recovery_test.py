@@ -1,6 +1,7 @@
 """Unsaved work outlives a signal, and is offered back. usage: recovery_test.py KILN"""
 
 import json
+import os
 import signal
 import sys
 import time
@@ -62,8 +63,10 @@ class Recovery(DesktopTest):
         self.click_until(button, lambda: self.kept() != before, "the answer is taken")
 
     def stop(self, number):
-        self.program.send_signal(number)
-        self.assertEqual(self.program.wait(PATIENCE), -number, self.log())
+        # Wine passes on only SIGINT, as Ctrl+C, and only the lowest byte of STATUS_CONTROL_C_EXIT.
+        sent, code = (signal.SIGINT, 0x3A) if "KILN_WINE" in os.environ else (number, -number)
+        self.program.send_signal(sent)
+        self.assertEqual(self.program.wait(PATIENCE), code, self.log())
 
     def test_values_come_back_after_a_signal(self):
         self.write("a.frag", shader("1, 0, 0"))

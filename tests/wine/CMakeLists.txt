@@ -8,6 +8,10 @@ target_link_libraries(kiln_wine_loader PRIVATE kiln_found::vulkan nlohmann_json:
 set_target_properties(kiln_wine_loader PROPERTIES PREFIX "" OUTPUT_NAME vulkan-1
                       LIBRARY_OUTPUT_DIRECTORY ${KILN_WINE_LAUNCHERS})
 
+# Where a test has Kiln run glslc, which Wine could not wait for, kiln.exe stands in under that name.
+file(MAKE_DIRECTORY ${KILN_WINE_LAUNCHERS})
+file(CREATE_LINK ../bin/kiln.exe ${KILN_WINE_LAUNCHERS}/glslc.exe SYMBOLIC)
+
 set(public_headers "")
 set(standard_headers "")
 foreach(folder ${PROJECT_SOURCE_DIR}/shadergen/include ${PROJECT_SOURCE_DIR}/engine/include)

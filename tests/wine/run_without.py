@@ -3,6 +3,7 @@
 import runpy
 import sys
 import unittest
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 left_out = set(sys.argv[1].split(":"))
@@ -12,8 +13,9 @@ all_cases = unittest.defaultTestLoader.getTestCaseNames
 
 def remaining_cases(test_class):
     cases = {f"{test_class.__name__}.{case}": case for case in all_cases(test_class)}
-    met.update(cases)
-    return [case for name, case in cases.items() if name not in left_out]
+    matches = {name: {pattern for pattern in left_out if fnmatchcase(name, pattern)} for name in cases}
+    met.update(*matches.values())
+    return [case for name, case in cases.items() if not matches[name]]
 
 
 unittest.defaultTestLoader.getTestCaseNames = remaining_cases

@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <future>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "tests/engine/runtime/host.hpp"
 
@@ -166,7 +168,7 @@ TEST(Edits, AnEndlessLoopIsCutShortAndReportedUntilItIsMended) {
   EXPECT_EQ(pipelines_for(host, pipeline, counting_while("n < 1e30"), 500), 0);
   const Diagnostic report = host.complaint(pipeline);
   EXPECT_EQ(report.code, "loop-budget");
-  EXPECT_EQ(report.file, host.dir / "a.frag");
+  EXPECT_EQ(report.file, to_utf8(host.dir / "a.frag"));
   EXPECT_EQ(report.line, 4);
   host.settle(pipeline);
   EXPECT_EQ(host.log.size(), 1);

@@ -5,6 +5,7 @@
 #include <shared_mutex>
 
 #include <kiln/debug.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "tests/engine/runtime/host.hpp"
 
@@ -95,7 +96,7 @@ TEST_F(FollowUp, AnErrorInAnUnreachedFunctionIsReportedBesideTheNewPicture) {
   save(scaled_by("(gl_FragCoord.y * 8.0)", broken_and_unreached));
   const Diagnostic error = host_.complaint(pipeline_);
   EXPECT_EQ(error.severity, Severity::error);
-  EXPECT_EQ(error.file, host_.dir / "a.frag");
+  EXPECT_EQ(error.file, to_utf8(host_.dir / "a.frag"));
   EXPECT_EQ(error.line, 5);
   EXPECT_EQ(host_.log, status().diagnostics);
   EXPECT_EQ(host_.red(pipeline_), 2);

@@ -3,6 +3,8 @@
 #include <fstream>
 #include <future>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/files.hpp"
 #include "tests/engine/runtime/host.hpp"
 
@@ -28,7 +30,7 @@ TEST(Saves, ABrokenOneKeepsThePictureAndNamesItsLine) {
   const Pipeline pipeline = host.load("a.frag", red_shader("1.0"));
   must(write_file(host.dir / "a.frag", red_shader("unknown")));
   const Diagnostic error = host.complaint(pipeline);
-  EXPECT_EQ(error.file, host.dir / "a.frag");
+  EXPECT_EQ(error.file, to_utf8(host.dir / "a.frag"));
   EXPECT_EQ(error.line, 4);
   EXPECT_EQ(host.log.front(), error);
   EXPECT_EQ(host.red(pipeline), 1);

@@ -1,6 +1,8 @@
 // What a ShaderSource can be, and which stages come of it.
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/spirv/module.hpp"
 #include "tests/engine/runtime/host.hpp"
 #include "tests/support/modules.hpp"
@@ -109,7 +111,7 @@ TEST_F(Sources, TextInMemoryHasIncludesThatReloadAndErrorsAtItsLines) {
   EXPECT_TRUE(host_.shows(pipeline, 2));
 
   const Diagnostic error = host_.complaint(load({ShaderSource::from_text(name, red_shader("oops"))}));
-  EXPECT_EQ(error.file, name);
+  EXPECT_EQ(error.file, to_utf8(name));
   EXPECT_EQ(error.line, 4);
 }
 

@@ -146,12 +146,15 @@ TEST_F(Drawing, AComputeShaderKeepsItsPictureAcrossFramesAndResizes) {
 }
 
 TEST_F(Drawing, OnlyWhatNoEditCouldMendFailsToOpen) {
+  dir.write("notes.txt", "Buy milk.");
+  dir.write("a.vert", "#version 450\nvoid main() {}");
   EXPECT_THROW(open("absent.frag"), std::runtime_error);
-  EXPECT_THROW(open(dir.write("notes.txt", "Buy milk.")), std::runtime_error);
-  EXPECT_THROW(open(dir.write("a.vert", "#version 450\nvoid main() {}")), std::runtime_error);
+  EXPECT_THROW(open("notes.txt"), std::runtime_error);
+  EXPECT_THROW(open("a.vert"), std::runtime_error);
 
   const std::string head = "#pragma shader_stage(compute)\nlayout(binding = 0) writeonly uniform image2D o;";
-  open(dir.write("a.glsl", compute(head, "oops;")));
+  dir.write("a.glsl", compute(head, "oops;"));
+  open("a.glsl");
   EXPECT_EQ(next_pixel(), no_picture);
   EXPECT_TRUE(contains(errors(), "a.glsl:6: error")) << errors();
   dir.write("a.glsl", compute(head, "imageStore(o, at, vec4(0, 1, 0, 1));"));

@@ -9,6 +9,8 @@
 #include <gtest/gtest.h>
 #include <stb_image_write.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/media/png.hpp"
 #include "engine/media/textures.hpp"
 #include "engine/scene/migration.hpp"
@@ -73,7 +75,7 @@ TEST(Description, NamesPathsAndDefinesAreCompleted) {
                              "passes = [{ fragment = 's', defines.A = 'x' }, { fragment = 's' }]\r\n",
                              "here/kiln.toml"));
   EXPECT_EQ(names_of(scene.passes), (std::vector<std::string>{"s", "s-2"}));
-  EXPECT_EQ(scene.passes[0].shaders[0].file, "here/é b.frag");
+  EXPECT_EQ(to_utf8(scene.passes[0].shaders[0].file), "here/é b.frag");
   EXPECT_EQ(scene.passes[0].defines, (std::vector<Define>{{"A", "x"}, {"B", "2.0"}, {"C", "1"}}));
   EXPECT_EQ(find_named(scene.parameters, "sun.colour")->value, (std::vector<double>{1, 2, 1}));
 }

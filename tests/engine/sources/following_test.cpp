@@ -1,6 +1,8 @@
 // What saves do to a match.
 #include <atomic>
+#include <thread>
 
+#include "shadergen/platform/folders.hpp"
 #include "tests/engine/sources/project.hpp"
 
 namespace kiln::test {
@@ -84,6 +86,8 @@ TEST_F(Following, AStaleSourceWaitsForASave) {
   EXPECT_EQ(followed(match), (Names{"lit.frag", "lit.frag.spv"}));
   EXPECT_FALSE(match.is_edited);
   EXPECT_THAT(to_string(notes), testing::HasSubstr("lit.frag: warning"));
+  // MinGW sets a file's time in whole seconds.
+  if constexpr (platform::is_windows) std::this_thread::sleep_for(1s);
   last_write_time(dir / "lit.frag", std::filesystem::file_time_type::clock::now());
   until("lit.frag", true);
 }

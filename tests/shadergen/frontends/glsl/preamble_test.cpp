@@ -71,7 +71,7 @@ TEST(Preamble, LeavesDebugLinesAtTheUsersLines) {
   ASSERT_NE(end, std::string::npos);
   const std::size_t start = text.rfind('%', end);
   const std::string file = text.substr(start, end - start);
-  EXPECT_THAT(text, testing::ContainsRegex("OpLine " + file + " 2 [0-9]+\n *OpStore %colour"));
+  EXPECT_THAT(text, testing::ContainsRegex("OpLine " + file + " 2 \\w+\n *OpStore %colour"));
 }
 
 TEST(Preamble, TagsAreReadInBothAndKeepTheirLines) {

@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 
 #include <kiln/check.hpp>
+#include <kiln/utf8_path.hpp>
 
 #include "shadergen/spirv/index.hpp"
 #include "shadergen/target/registry.hpp"
@@ -236,8 +237,11 @@ TEST_P(GlslRepairs, KeepsTheBytesOfStrings) {
     #extension GL_EXT_debug_printf : require
     // Größe
     void main() { debugPrintfEXT("Größe\t%d é", 1); debugPrintfEXT("\xC3\xA9 \303\251"); debugPrintfEXT("plain"); })";
-  const CompileOptions options{.target = target(), .debug_lines = true, .glsl = {.embed_source = true}};
-  const Module module = must(parse(must(compile_text("größe.comp", text, options)).words));
+  CompileOptions options{.target = target(), .debug_lines = true, .glsl = {.embed_source = true}};
+  options.read_file = [&](const std::filesystem::path&) { return text; };
+  const Shader shader = must(compile(utf8_path("größe.comp"), options).shader);
+  EXPECT_TRUE(is_valid(shader.words, options.target));
+  const Module module = must(parse(shader.words));
   std::set<std::string_view> strings;
   for (const Instruction instruction : module[Section::sources]) {
     if (instruction.op() == Op::String) strings.insert(instruction.string(2));
