@@ -32,8 +32,8 @@
   X(GetQueryPoolResults) X(CmdUpdateBuffer) X(GetBufferDeviceAddress) X(GetBufferDeviceAddressKHR) \
   X(CmdDrawMeshTasksEXT) X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
   X(GetAccelerationStructureBuildSizesKHR) X(GetAccelerationStructureDeviceAddressKHR) \
-  X(CmdBuildAccelerationStructuresKHR) \
-  X(CmdSetCullMode)
+  X(CmdBuildAccelerationStructuresKHR) X(CmdSetCullMode) X(GetPipelineExecutablePropertiesKHR) \
+  X(GetPipelineExecutableStatisticsKHR)
 // clang-format on
 
 namespace kiln::gpu {

@@ -124,7 +124,7 @@ class Decoder {
 
 // Each `fields` names every member in a structured binding, so that one added later cannot be forgotten.
 void fields(auto& archive, Diagnostic& value) {
-  auto& [severity, code, message, file, line, column] = value;
+  auto& [severity, code, message, file, line, column, end_column, source_line] = value;
   // Packs of version 1 hold no column.
   archive(severity, code, message, file, line);
   archive.require(severity <= Severity::error);

@@ -62,7 +62,7 @@ void fields(auto& archive, Reflection& value) {
 void fields(auto& archive, ParameterHint::Range& value) { archive(value.least, value.most); }
 
 void fields(auto& archive, ParameterHint& value) {
-  auto& [name, default_value, range, widget, description] = value;
+  auto& [name, default_value, range, widget, description, enumerators] = value;
   archive(name, default_value, range, widget, description);
   archive.require(widget <= ParameterHint::Widget::toggle);
 }

@@ -45,7 +45,7 @@ std::string format_diagnostics(const Diagnostics& diagnostics) {
     for (const Diagnostic& diagnostic : diagnostics) text += in_colour(diagnostic);
     return text;
   }
-  for (const auto& [severity, code, message, file, line, column] : diagnostics) {
+  for (const auto& [severity, code, message, file, line, column, end_column, source_line] : diagnostics) {
     text += fmt::format("{}{}: {} {}: {}\n", file.empty() ? "kiln" : file,
                         line == 0 ? "" : fmt::format("({})", line), to_string(severity), code, message);
   }

@@ -247,6 +247,15 @@ enum class Road : std::uint8_t {
   unchanged,
 };
 
+/// A figure that the driver gives of the code that it made, such as a count of registers or of spills.
+struct PipelineStatistic {
+  /// The driver's name for that code, which may be of several stages.
+  std::string executable;
+  std::string name;
+  std::string description;
+  double value = 0;
+};
+
 /// A pipeline as of the current frame. It changes only in `begin_frame` and `wait`.
 struct PipelineStatus {
   std::string name;
@@ -275,6 +284,10 @@ struct PipelineStatus {
   std::span<const Shader> previous_shaders;
   /// The newest save was refused, so `shaders` and what is bound are an earlier save's, if there was one.
   bool is_refused = false;
+  /// Of the newest two saves whose plain pipelines have been built. Empty unless the device was created with
+  /// VK_KHR_pipeline_executable_properties.
+  std::vector<PipelineStatistic> statistics;
+  std::vector<PipelineStatistic> previous_statistics;
 };
 
 /// What to draw with in this frame.

@@ -34,11 +34,13 @@ class WantedFeatures {
   void add_core_features(VkDeviceCreateInfo& info);
   void add_device_addresses(VkDeviceCreateInfo& info);
   void add_pipeline_libraries(VkDeviceCreateInfo& info);
+  void add_statistics(VkDeviceCreateInfo& info);
   void add_extensions(VkDeviceCreateInfo& info, std::initializer_list<const char*> names);
 
   VkPhysicalDeviceFeatures core_{};
   VkPhysicalDeviceBufferDeviceAddressFeatures addresses_{};
   VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries_{};
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics_{};
   std::vector<const char*> extension_names_;
 };
 

@@ -34,6 +34,7 @@ inline constexpr DiagnosticCode file_changed("file-changed");
 inline constexpr DiagnosticCode file_unsaved("file-unsaved");
 inline constexpr DiagnosticCode watch_failed("watch-failed");
 inline constexpr DiagnosticCode editor_missing("editor-missing");
+inline constexpr DiagnosticCode editor_link("editor-link");
 inline constexpr DiagnosticCode output_refused("output-refused");
 inline constexpr DiagnosticCode file_exists("file-exists");
 
@@ -68,6 +69,7 @@ inline constexpr DiagnosticCode compiler_command("compiler-command");
 inline constexpr DiagnosticCode compiler_missing("compiler-missing");
 inline constexpr DiagnosticCode compiler_message("compiler-message");
 inline constexpr DiagnosticCode compiler_failed("compiler-failed");
+inline constexpr DiagnosticCode compiler_untrusted("compiler-untrusted");
 
 // The builder
 inline constexpr DiagnosticCode builder_type("builder-type");

@@ -24,6 +24,10 @@ struct Diagnostic {
   std::uint32_t line = 0;
   /// From 1, in bytes, or 0 when the whole line is meant.
   std::uint32_t column = 0;
+  /// One past the last byte that is meant, on the same line. 0 when `column` is.
+  std::uint32_t end_column = 0;
+  /// That line as the compiler read it, without its end, for a caret to stand under. It may be empty.
+  std::string source_line;
 
   bool operator==(const Diagnostic&) const = default;
 };

@@ -20,7 +20,14 @@ struct ParameterHint {
 
     bool operator==(const Range&) const = default;
   };
-  enum class Widget : std::uint8_t { numbers, colour, toggle };
+  /// One of the values that an enumeration offers.
+  struct Enumerator {
+    std::string name;
+    std::int64_t value = 0;
+
+    bool operator==(const Enumerator&) const = default;
+  };
+  enum class Widget : std::uint8_t { numbers, colour, toggle, enumeration, direction };
 
   /// A top-level member, as "Block.member". With no block's name and dot, it is of any block. The default of
   /// an array or a struct is given a part at a time, as "Block.lights[2].power".
@@ -30,6 +37,7 @@ struct ParameterHint {
   std::optional<Range> range;
   Widget widget = Widget::numbers;
   std::string description;
+  std::vector<Enumerator> enumerators;
 
   bool operator==(const ParameterHint&) const = default;
 };
