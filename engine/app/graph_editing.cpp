@@ -12,9 +12,6 @@
 namespace kiln::app {
 namespace {
 
-/// The part of the window's width that is left to the picture.
-constexpr double picture_share = 0.34;
-
 bool is_same_path(const std::filesystem::path& one, const std::filesystem::path& other) {
   return project::absolute_name(one) == project::absolute_name(other);
 }
@@ -41,24 +38,7 @@ void draw_sheet_instead(project::Description& scene, const std::filesystem::path
   scene.passes.erase(pass + 1, scene.passes.end());
 }
 
-void begin_pane(const char* name, ImVec2 corner, ImVec2 size) {
-  ImGui::SetNextWindowPos(corner);
-  ImGui::SetNextWindowSize(size);
-  ImGui::SetNextWindowBgAlpha(1);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, 0);
-  ImGui::Begin(name, nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoBringToFrontOnFocus);
-  ImGui::PopStyleVar();
-}
-
 }  // namespace
-
-VkExtent2D GraphEditing::picture_size(VkExtent2D window) const {
-  if (!is_shown()) return window;
-  const std::uint32_t width = std::max(static_cast<std::uint32_t>(picture_share * window.width), 2U);
-  return {std::min(width, window.width), std::max(std::min(width * 3 / 4, window.height / 2), 1U)};
-}
 
 GraphEditing::Tab& GraphEditing::add_tab(const std::filesystem::path& file) {
   const auto found =
@@ -154,30 +134,26 @@ Result<void> GraphEditing::draw_sheet(Tab& tab, const ThumbnailSheet& sheet) {
   return {};
 }
 
-Result<void> GraphEditing::draw(const gpu::Frame& frame, const scene::FrameInput& input) {
+Result<void> GraphEditing::begin_frame(const gpu::Frame& frame, const scene::FrameInput& input) {
   retired_.release(frame.completed);
   frame_ = frame;
   input_ = input;
   for (Tab& tab : tabs_) {
     if (tab.editor) tab.editor->follow_file();
   }
-  if (is_shown()) {
-    const ImGuiIO& io = ImGui::GetIO();
-    const ImVec2 picture(static_cast<float>(input.size.width) / io.DisplayFramebufferScale.x,
-                         static_cast<float>(input.size.height) / io.DisplayFramebufferScale.y);
-    begin_pane("##nodes", {picture.x, 0}, {io.DisplaySize.x - picture.x, io.DisplaySize.y});
-    Tab& tab = *draw_tabs();
-    if (const Result<void> opened = tab.editor ? Result<void>() : open_editor(tab); !opened)
-      ImGui::TextWrapped("%s", to_string(opened.error()).c_str());
-    if (tab.editor) tab.editor->draw_canvas();
-    ImGui::End();
-    begin_pane("##node", {0, picture.y}, {picture.x, io.DisplaySize.y - picture.y});
-    if (tab.editor) tab.editor->draw_properties();
-    ImGui::End();
-  }
-  // Last, so that the editor first shows in a frame whose picture has left room for it.
   find_graphs();
   return outcome_;
+}
+
+void GraphEditing::draw_canvas() {
+  shown_ = draw_tabs();
+  if (const Result<void> opened = shown_->editor ? Result<void>() : open_editor(*shown_); !opened)
+    ImGui::TextWrapped("%s", to_string(opened.error()).c_str());
+  if (shown_->editor) shown_->editor->draw_canvas();
+}
+
+void GraphEditing::draw_properties() {
+  if (shown_ != nullptr && shown_->editor) shown_->editor->draw_properties();
 }
 
 bool GraphEditing::has_unsaved_edits() const {

@@ -3,6 +3,7 @@
 
 #include <list>
 
+#include <kiln/file_drop.hpp>
 #include <kiln/graph_editor.hpp>
 
 #include "engine/app/session.hpp"
@@ -13,18 +14,17 @@ namespace kiln::app {
 /// Destroy it before the session, once its frames have completed.
 class GraphEditing {
  public:
-  GraphEditing(const AppDesc& desc, const LiveOptions& options, Session& session)
-      : desc_(desc), loop_budget_(options.loop_budget), session_(session), wanted_(options.inspector) {}
-
-  /// Whether it is on the screen, which needs a graph.
-  [[nodiscard]] bool is_shown() const { return wanted_ && !tabs_.empty(); }
-  void toggle() { wanted_ = !wanted_; }
-  /// What it leaves to the picture, at the window's top left.
-  [[nodiscard]] VkExtent2D picture_size(VkExtent2D window) const;
+  /// `drop` is refilled for each frame.
+  GraphEditing(const AppDesc& desc, const LiveOptions& options, Session& session, FileDrop& drop)
+      : desc_(desc), loop_budget_(options.loop_budget), session_(session), drop_(drop) {}
 
   /// Call it in every frame, shown or not, within ImGui's frame and outside rendering. `input` is the
-  /// scene's.
-  [[nodiscard]] Result<void> draw(const gpu::Frame& frame, const scene::FrameInput& input);
+  /// scene's. It fails if the last frame's thumbnails could not be drawn.
+  [[nodiscard]] Result<void> begin_frame(const gpu::Frame& frame, const scene::FrameInput& input);
+  [[nodiscard]] bool has_graphs() const { return !tabs_.empty(); }
+  /// These fill the current window, and need a graph. The properties are of the graph last on the canvas.
+  void draw_canvas();
+  void draw_properties();
 
   [[nodiscard]] bool has_unsaved_edits() const;
   /// Saves every graph that it can.
@@ -55,12 +55,13 @@ class GraphEditing {
   const AppDesc& desc_;
   std::uint32_t loop_budget_;
   Session& session_;
-  bool wanted_;
+  FileDrop& drop_;
   std::optional<std::uint64_t> saves_;
   Diagnostics logged_;
   std::list<Tab> tabs_;
+  Tab* shown_ = nullptr;
   gpu::Retirement retired_;
-  /// What `draw` was last given, for the callback that draws thumbnails, and how that went.
+  /// What `begin_frame` was last given, for the callback that draws thumbnails, and how that went.
   gpu::Frame frame_;
   scene::FrameInput input_;
   Result<void> outcome_;

@@ -19,12 +19,14 @@ constexpr std::pair<const char*, const char*> shortcut_list[] = {{"F1", "Show or
                                                                  {"Home", "Reset the camera"}};
 
 Result<void> LiveUi::draw(const gpu::Frame& frame, const Window::Input& input, scene::FrameInput recorded) {
-  const bool had_graphs = graphs_.is_shown();
+  drop_ = input.drop;
   recorded.replay = scene::Replay::none;
   recorded.timed = false;
-  KILN_CHECK(graphs_.draw(frame, recorded));
-  // The inspector would cover the nodes.
-  if (graphs_.is_shown() && !had_graphs) show_inspector_ = false;
+  KILN_CHECK(graphs_.begin_frame(frame, recorded));
+  if (graphs_.has_graphs()) {
+    if (ImGui::Begin("Graph")) graphs_.draw_canvas();
+    ImGui::End();
+  }
   for (const Shortcut shortcut : input.shortcuts) obey(shortcut, frame);
   closing_ |= input.wants_to_close;
   draw_panels(frame, recorded.size);
@@ -45,7 +47,6 @@ void LiveUi::obey(Shortcut shortcut, const gpu::Frame& frame) {
       windows_.code_is_open = !std::exchange(show_inspector_, true) || !windows_.code_is_open;
       break;
     case Shortcut::graphs:
-      graphs_.toggle();
       break;
     case Shortcut::pause:
       clock_.paused = !clock_.paused;
@@ -77,6 +78,7 @@ void LiveUi::draw_panels(const gpu::Frame& frame, VkExtent2D picture) {
     const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
     host.picture_size = {static_cast<float>(picture.width) / scale.x,
                          static_cast<float>(picture.height) / scale.y};
+    host.drop = &drop_;
     host.clock = &clock_;
     host.windows = &windows_;
     host.open_in_editor = open_file;
@@ -87,7 +89,7 @@ void LiveUi::draw_panels(const gpu::Frame& frame, VkExtent2D picture) {
   } else {
     Debugger(runtime_).watch(std::nullopt);
   }
-  covered_share_ = graphs_.is_shown() ? 0 : 1 - free_width / ImGui::GetIO().DisplaySize.x;
+  covered_share_ = 1 - free_width / ImGui::GetIO().DisplaySize.x;
   const Diagnostics standing = standing_diagnostics();
   if (const Diagnostic* clicked = notices_.draw(standing, free_width))
     open_file(utf8_path(clicked->file), clicked->line);

@@ -25,16 +25,12 @@ class LiveUi {
         session_(session),
         clock_(clock),
         views_(session.device().vk(), session.scene(), renderer),
-        graphs_(desc, options, session),
+        graphs_(desc, options, session, drop_),
         show_inspector_(options.inspector) {}
 
   /// The scene's input, but for the time. The panels decide its size, and whether its passes are timed.
   [[nodiscard]] scene::FrameInput scene_input(const Window::Input& input, VkExtent2D window) const {
-    return {.size = graphs_.picture_size(window),
-            .pointer = input.pointer,
-            .keys = input.keys,
-            .timed = show_inspector_,
-            .covered_share = covered_share_};
+    return {.size = window, .keys = input.keys, .timed = show_inspector_, .covered_share = covered_share_};
   }
   /// Handles the input and ends ImGui's frame. Call it once the scene has been recorded from `recorded`.
   [[nodiscard]] Result<void> draw(const gpu::Frame& frame, const Window::Input& input,
@@ -64,6 +60,7 @@ class LiveUi {
   Runtime& runtime_ = session_.runtime();
   scene::Scene& scene_ = session_.scene();
   InspectorHost::Clock& clock_;
+  FileDrop drop_;
   SceneViews views_;
   GraphEditing graphs_;
   Recovery recovery_{desc_, session_, graphs_};

@@ -9,6 +9,7 @@
 #include <imgui_impl_glfw.h>
 
 #include <kiln/detail/imgui_versions.hpp>
+#include <kiln/utf8_path.hpp>
 
 namespace kiln::app {
 namespace {
@@ -101,7 +102,6 @@ void Window::listen() {
     if (auto& recorder = owner_of(source).recorder_) recorder->on_key(key, scancode, action, modifiers);
   });
   glfwSetScrollCallback(window_, [](GLFWwindow* source, double x, double y) {
-    owner_of(source).input_.pointer.scroll += static_cast<float>(y);
     if (auto& recorder = owner_of(source).recorder_) recorder->on_scroll(x, y);
   });
   glfwSetCharCallback(window_, [](GLFWwindow* source, unsigned character) {
@@ -115,6 +115,9 @@ void Window::listen() {
   });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* source, int button, int action, int modifiers) {
     if (auto& recorder = owner_of(source).recorder_) recorder->on_button(button, action, modifiers);
+  });
+  glfwSetDropCallback(window_, [](GLFWwindow* source, int count, const char** paths) {
+    owner_of(source).on_drop({paths, static_cast<std::size_t>(count)});
   });
   glfwSetWindowRefreshCallback(window_, [](GLFWwindow* source) { owner_of(source).damaged_ = true; });
 }
@@ -131,6 +134,14 @@ void Window::on_key(int key, int action, int modifiers) {
   const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
   if (shortcut && (action == GLFW_PRESS || (action == GLFW_REPEAT && shortcut == Shortcut::step)))
     input_.shortcuts.push_back(*shortcut);
+}
+
+void Window::on_drop(std::span<const char*> paths) {
+  double x = 0;
+  double y = 0;
+  glfwGetCursorPos(window_, &x, &y);
+  input_.drop.point = {static_cast<float>(x), static_cast<float>(y)};
+  for (const char* path : paths) input_.drop.files.push_back(utf8_path(path));
 }
 
 void Window::pass_taps_to_imgui() {
@@ -199,6 +210,8 @@ void Window::interrupt() {
   wake();
 }
 
+void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
+
 bool Window::is_hidden() const {
   return size().width == 0 || size().height == 0 || glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE;
 }
@@ -241,20 +254,10 @@ Window::Input Window::begin_frame() {
   pass_taps_to_imgui();
   ImGui::NewFrame();
 
-  const ImGuiIO& io = ImGui::GetIO();
-  if (ImGui::IsMousePosValid()) {
-    input_.pointer.x = io.MousePos.x * io.DisplayFramebufferScale.x;
-    input_.pointer.y = io.MousePos.y * io.DisplayFramebufferScale.y;
-  }
-  input_.pointer.pressed = io.MouseDown[ImGuiMouseButton_Left] && !io.WantCaptureMouse;
-  input_.pointer.panning =
-      (io.MouseDown[ImGuiMouseButton_Right] || io.MouseDown[ImGuiMouseButton_Middle]) && !io.WantCaptureMouse;
-  if (io.WantCaptureMouse) input_.pointer.scroll = 0;
-  Input input =
-      std::exchange(input_, {.pointer = {.x = input_.pointer.x, .y = input_.pointer.y}, .keys = input_.keys});
+  Input input = std::exchange(input_, {.keys = input_.keys});
   for (const int key : passed_taps_) input.keys[javascript_code(key)] = true;
   input.keys[0] = false;
-  if (io.WantTextInput) input.keys.reset();
+  if (ImGui::GetIO().WantTextInput) input.keys.reset();
   return input;
 }
 

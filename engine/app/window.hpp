@@ -6,11 +6,13 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+
+#include <kiln/file_drop.hpp>
 
 #include "engine/app/device.hpp"
 #include "engine/app/input_recorder.hpp"
-#include "engine/scene/frame_input.hpp"
 
 struct GLFWwindow;
 
@@ -21,12 +23,12 @@ enum class Shortcut : std::uint8_t { inspector, code, graphs, pause, step, resta
 /// One at a time, on the main thread.
 class Window {
  public:
-  /// What the user did since the last look, apart from what ImGui took.
+  /// What the user did since the last look, apart from what ImGui took. The pointer is ImGui's to report.
   struct Input {
-    scene::Pointer pointer;
     /// By JavaScript's key codes, as Shadertoy's keyboard has them.
     std::bitset<256> keys;
     std::vector<Shortcut> shortcuts;
+    FileDrop drop;
     bool wants_to_close = false;
   };
 
@@ -54,6 +56,8 @@ class Window {
   /// Whether the system has lost the window's pixels since the last call.
   [[nodiscard]] bool take_damage() { return std::exchange(damaged_, false); }
 
+  void set_title(const std::string& title);
+
   [[nodiscard]] bool is_hidden() const;
   /// In pixels.
   [[nodiscard]] VkExtent2D size() const;
@@ -70,6 +74,7 @@ class Window {
   void listen();
   void note_close_request();
   void on_key(int key, int action, int modifiers);
+  void on_drop(std::span<const char*> paths);
   void pass_taps_to_imgui();
   void follow_monitor_scale();
 

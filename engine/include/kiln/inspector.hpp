@@ -6,6 +6,7 @@
 
 #include <imgui.h>
 
+#include <kiln/file_drop.hpp>
 #include <kiln/runtime.hpp>
 #include <kiln/unsaved_edit.hpp>
 
@@ -80,6 +81,13 @@ struct InspectorHost {
   Windows* windows = nullptr;
   /// The part of the display, from its top left and in ImGui's units, that shows the picture. Zeros for all.
   ImVec2 picture_size;
+  /// A monospace font, for a host whose usual one is not.
+  ImFont* code_font = nullptr;
+  FileDrop* drop = nullptr;
+  /// The host's own errors and warnings, to list with the pipelines'.
+  Diagnostics diagnostics;
+  /// Files to offer for editing, besides the selected pipeline's.
+  std::vector<std::filesystem::path> files;
 
   /// These two are asked once a frame at most, and may answer with nothing or false until the device has
   /// delivered.
@@ -91,6 +99,26 @@ struct InspectorHost {
   std::function<void()> save_parameters;
   /// The host's own keys, and what they do, for the inspector's list.
   std::span<const std::pair<const char*, const char*>> shortcuts;
+};
+
+enum class Panel : std::uint8_t {
+  /// Play, step, restart and the time, in one row.
+  transport,
+  /// The searchable list, in which the user selects the pipeline that most other panels show.
+  pipelines,
+  /// The same as a drop-down list.
+  pipeline_menu,
+  problems,
+  code,
+  /// All that follow, as tabs.
+  tabs,
+  parameters,
+  module,
+  layouts,
+  images,
+  buffers,
+  probe,
+  time,
 };
 
 /// Call it between ImGui::NewFrame and ImGui::Render. As with ImGui::Begin, `open` adds a close button.

@@ -112,10 +112,11 @@ UiState& memory_of(Runtime& runtime) {
   return static_cast<UiState&>(*kept);
 }
 
-void View::go_to(const std::string& file, std::uint32_t line) const {
+void View::go_to(const std::string& file, std::uint32_t line, std::uint32_t column) const {
   CodeState& code = memory.code;
   code.file = utf8_path(file);
   code.line = line;
+  code.column = column;
   code.scroll_source = code.scroll_listing = true;
   code.set_open = true;
 }

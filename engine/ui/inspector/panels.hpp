@@ -48,6 +48,8 @@ struct CodeState {
   std::filesystem::path file;
   /// From 1. The source and the listing both mark it, and either may be asked to scroll to it.
   std::uint32_t line = 0;
+  /// Of the last `go_to`, from 1. It is 0 if that named none.
+  std::uint32_t column = 0;
   bool scroll_source = false;
   bool scroll_listing = false;
   std::size_t cursor = 0;
@@ -102,6 +104,7 @@ struct UiState : ToolState {
   /// By which it is found again, if the host replaces the pipeline.
   std::string selected_name;
   PipelineFilter search;
+  std::optional<Panel> wanted_tab;
   TextFiles documents;
   Derived<std::vector<std::string>> changes;
   CodeState code;
@@ -124,7 +127,9 @@ struct View {
 
   [[nodiscard]] const PipelineStatus& status() const { return runtime.status(memory.selected); }
   /// Opens the Code window there.
-  void go_to(const std::string& file, std::uint32_t line) const;
+  void go_to(const std::string& file, std::uint32_t line, std::uint32_t column = 0) const;
+  /// Asks for one of the tabs to be selected.
+  void show(Panel panel) const { memory.wanted_tab = panel; }
 };
 
 /// A word for how its newest save fared, and a colour. It needs no ImGui context.

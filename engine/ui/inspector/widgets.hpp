@@ -8,6 +8,7 @@
 
 #include <imgui.h>
 
+#include <kiln/detail/imgui_versions.hpp>
 #include <kiln/shader.hpp>
 
 namespace kiln::inspector {
@@ -20,6 +21,15 @@ inline constexpr ImU32 probe_colour = IM_COL32(105, 215, 235, 255);
 
 [[nodiscard]] ImU32 colour_of(Severity severity);
 [[nodiscard]] inline float ems(float count) { return count * ImGui::GetFontSize(); }
+
+/// Draws in the font for a scope. Null keeps the current one.
+class CodeFont {
+ public:
+  explicit CodeFont(ImFont* font) { detail::push_font(font != nullptr ? font : ImGui::GetFont()); }
+  ~CodeFont() { ImGui::PopFont(); }
+  CodeFont(const CodeFont&) = delete;
+  CodeFont& operator=(const CodeFont&) = delete;
+};
 
 enum class Keep : std::uint8_t { start, end };
 /// With "..." for what does not fit the width, so that a cut number is not taken for a whole one.

@@ -8,6 +8,15 @@
 
 namespace kiln::detail {
 
+/// From 1.92 on a font has no size of its own, and takes the current one.
+inline void push_font(ImFont* font) {
+#if IMGUI_VERSION_NUM >= 19200
+  ImGui::PushFont(font, 0);
+#else
+  ImGui::PushFont(font);
+#endif
+}
+
 /// Keys that went down since the last frame, by the window library's numbers.
 struct KeyTaps {
   std::span<const int> pressed;
