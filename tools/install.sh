@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing on a Debian or Ubuntu machine, and says which packages those are.
-# usage: tools/install.sh [--stack distro|current] [--tests] [--clang] [--lint] [--windows]
+# usage: tools/install.sh [--stack distro|current] [--tests] [--clang] [--lint] [--windows] [--editors]
 set -euo pipefail
 
 packages=(
@@ -20,6 +20,8 @@ test_packages=(
 # The headers, licences and versions for Windows come from the packages above, and the sources through dpkg-dev.
 windows_packages=(g++-mingw-w64-x86-64-posix lld llvm libz-mingw-w64-dev libgtest-dev dpkg-dev python3 wine wine64 xvfb)
 lint_packages=(clang-format-19 mypy shellcheck)
+# Debian's Neovim has no inlay hints, and its Node.js is too old for vsce.
+editor_packages=('nvim>=0.11' 'nodejs>=22' code-server)
 current_packages=(
   'glslang>=16' spirv-tools spirv-headers shaderc libvulkan-headers libvulkan-loader
   vulkan-validation-layers mesa-lavapipe 'imgui>=1.92' glfw
@@ -58,6 +60,7 @@ install_from_conda_forge() {
 stack=distro
 lint=false
 windows=false
+editors=false
 while (($#)); do
   case $1 in
     --stack) stack=${2:-} && shift ;;
@@ -65,7 +68,8 @@ while (($#)); do
     --clang) packages+=(clang-19 libclang-rt-19-dev llvm-19) ;;
     --lint) packages+=("${lint_packages[@]}") && lint=true ;;
     --windows) packages+=("${windows_packages[@]}") && windows=true ;;
-    *) die "usage: $0 [--stack distro|current] [--tests] [--clang] [--lint] [--windows]" 2 ;;
+    --editors) packages+=(chromium) && editors=true ;;
+    *) die "usage: $0 [--stack distro|current] [--tests] [--clang] [--lint] [--windows] [--editors]" 2 ;;
   esac
   shift || true
 done
@@ -74,4 +78,5 @@ done
 install_from_apt "${packages[@]}"
 if [[ $stack == current ]]; then install_from_conda_forge current "${current_packages[@]}"; fi
 if $windows; then /usr/bin/python3 -B "$(dirname "$0")/windows/build_libraries.py"; fi
+if $editors; then install_from_conda_forge editors "${editor_packages[@]}"; fi
 if $lint; then install_from_conda_forge lint ruff clang-tools=22 clang-22; fi
