@@ -6,6 +6,7 @@ target_compile_definitions(kiln_volk PUBLIC VK_NO_PROTOTYPES)
 target_link_libraries(kiln_volk PUBLIC kiln_found::vulkan kiln_found::volk PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(kiln_app STATIC attach_status.cpp attach_view.cpp attach_window.cpp clip.cpp device.cpp frames.cpp
+            captures.cpp clip_recorder.cpp panes.cpp picture_capture.cpp picture_placement.cpp toolbar.cpp viewport.cpp
             graph_editing.cpp input_recorder.cpp live.cpp live_ui.cpp
             offline_run.cpp offscreen.cpp playback.cpp probe.cpp recovery.cpp render.cpp scene_views.cpp
             presenter.cpp screenshot.cpp session.cpp shader_extensions.cpp swapchain.cpp ui_renderer.cpp

@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "engine/app/attach_status.hpp"
-#include "engine/app/live_ui.hpp"
 #include "engine/app/session.hpp"
+#include "engine/app/user_editor.hpp"
 #include "engine/ui/common/recovery.hpp"
 
 namespace kiln::app {
@@ -105,12 +105,7 @@ Result<bool> AttachView::draw(const Device& device, Presenter& presenter) {
     KILN_CHECK(presenter.renderer().upload(frame, picture, textures_[id]));
   ui::Drawing drawing = inspector_drawing();
   drawing.add_rendered_frame();
-  KILN_CHECK(presenter.show(frame, *image, drawing, [&] {
-    const VkClearColorValue background{.float32 = {0.045F, 0.046F, 0.052F, 1}};
-    const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-    device.vk().CmdClearColorImage(frame.cmd, image->handle, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
-                                   &background, 1, &whole);
-  }));
+  KILN_CHECK(presenter.show(frame, *image, drawing, [&] { clear_to_tile_colour(device.vk(), frame.cmd, image->handle); }));
   presented_.emplace(inspectors_.frame().drawing, std::move(own));
   return is_changing;
 }

@@ -10,7 +10,6 @@
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/platform/fed_process.hpp"
-#include "shadergen/platform/stop_signals.hpp"
 #include "shadergen/platform/temporary_folder.hpp"
 
 namespace kiln::app {
@@ -78,8 +77,8 @@ class ClipEncoder {
     const platform::Expected<platform::TemporaryFolder> folder = platform::TemporaryFolder::make();
     if (!folder) return refuse("ffmpeg needs a temporary folder: " + folder.error().message());
     const EncoderRuns runs = plan_encoding(clip_);
-    KILN_CHECK(run(runs.first, folder->path(), clip_.frames));
-    if (!runs.second.empty()) KILN_CHECK(run(runs.second, folder->path(), 0));
+    KILN_CHECK(run(runs.first, folder->path(), true));
+    if (!runs.second.empty()) KILN_CHECK(run(runs.second, folder->path(), false));
     return copy(folder->path() / utf8_path(encoded_clip_name), append);
   }
 
@@ -89,7 +88,7 @@ class ClipEncoder {
   }
 
   Result<void> run(std::string_view arguments, const std::filesystem::path& folder,
-                   std::uint32_t frames) const {
+                   bool takes_frames) const {
     std::vector<std::string> command{"ffmpeg", "-nostdin", "-loglevel", "error", ""};
     for (const char letter : arguments) {
       if (letter == ' ') {
@@ -100,13 +99,14 @@ class ClipEncoder {
     }
     platform::Expected<platform::FedProcess> ffmpeg = platform::FedProcess::start(command, folder, stopped_);
     if (!ffmpeg) return refuse("ffmpeg cannot be started: " + ffmpeg.error().message());
-    std::uint32_t taken = 0;
-    for (; taken < frames && !stopped_; ++taken) {
-      KILN_TRY(const Picture picture, clip_.next_frame());
-      if (!ffmpeg->write(picture.pixels)) break;
+    bool has_all = !takes_frames;
+    while (!has_all && !stopped_) {
+      KILN_TRY(const std::optional<Picture> picture, clip_.next_frame());
+      has_all = !picture;
+      if (picture && !ffmpeg->write(picture->pixels)) break;
     }
     const platform::ProcessEnd end = ffmpeg->finish();
-    if (end.fault.empty() && taken == frames && !stopped_) return {};
+    if (end.fault.empty() && has_all && !stopped_) return {};
     return refuse(fmt::format("ffmpeg {}{}", end.fault.empty() ? "ended before the last frame" : end.fault,
                               ffmpeg_reason(end.output)));
   }
@@ -140,14 +140,11 @@ std::optional<OutputFormat> clip_format(const std::filesystem::path& file) {
 Result<void> check_for_ffmpeg(const std::filesystem::path& file) {
   if (platform::find_program("ffmpeg", {})) return {};
   return fail(codes::clip_encoder,
-              "a clip needs ffmpeg, and there is none on the PATH: install it, or write the frames as "
-              "pictures, with a name such as frames/%04d.png",
+              "a clip needs ffmpeg, and there is none on the PATH: install it",
               to_utf8(file));
 }
 
-Result<void> write_clip(const std::filesystem::path& file, const ClipDesc& clip) {
-  std::atomic<bool> stopped = false;
-  const platform::StopSignals signals([&stopped] { stopped = true; });
+Result<void> write_clip(const std::filesystem::path& file, const ClipDesc& clip, const std::atomic<bool>& stopped) {
   // The draft is opened first, so a file that cannot be written is known before any frame is drawn.
   return save_file(file,
                    [&](const Append& append) { return ClipEncoder(file, clip, stopped).encode(append); });

@@ -1,6 +1,7 @@
 // Clips, which the ffmpeg on the PATH encodes.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -25,14 +26,14 @@ struct ClipDesc {
   OutputFormat format = OutputFormat::mp4;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
-  std::uint32_t frames = 0;
   double frames_per_second = 0;
-  /// Gives each frame in turn. Its alpha is ignored.
-  std::function<Result<Picture>()> next_frame;
+  /// Gives each frame in turn, and then nothing. Alpha is ignored.
+  std::function<Result<std::optional<Picture>>()> next_frame;
 };
 
-/// Holds one frame at a time, and replaces the file whole or leaves it alone. It puts off a signal to stop
-/// until it has cleaned up.
-[[nodiscard]] Result<void> write_clip(const std::filesystem::path& file, const ClipDesc& clip);
+/// Holds one frame at a time, and replaces the file whole or leaves it alone. Setting `stopped` makes it
+/// clean up and fail.
+[[nodiscard]] Result<void> write_clip(const std::filesystem::path& file, const ClipDesc& clip,
+                                      const std::atomic<bool>& stopped);
 
 }  // namespace kiln::app

@@ -1,6 +1,6 @@
 #include "engine/app/offscreen.hpp"
 
-#include "engine/gpu/commands.hpp"
+#include "engine/app/picture_capture.hpp"
 
 namespace kiln::app {
 
@@ -19,21 +19,11 @@ Result<void> Offscreen::idle() {
 }
 
 Result<Picture> Offscreen::read() {
-  KILN_TRY(const gpu::Image image, gpu::create_image(vk_, {.extent = {size_.width, size_.height, 1},
-                                                           .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                                                    VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
-  KILN_TRY(const gpu::Buffer buffer,
-           gpu::create_buffer(vk_, VkDeviceSize{4} * size_.width * size_.height,
-                              VK_BUFFER_USAGE_TRANSFER_DST_BIT, gpu::Memory::readback));
   KILN_TRY(const gpu::Frame frame, frames_->begin());
-  gpu::image_barrier(vk_, frame.cmd, *image.handle, {}, gpu::transfer_write);
-  scene_.blit_picture(frame.cmd, *image.handle);
-  gpu::image_barrier(vk_, frame.cmd, *image.handle, gpu::transfer_write, gpu::transfer_read);
-  gpu::copy_to_buffer(vk_, frame.cmd, image, buffer);
-  gpu::memory_barrier(vk_, frame.cmd, gpu::transfer_write, gpu::host_read);
+  PictureCapture capture;
+  KILN_CHECK(capture.record(vk_, frame.cmd, scene_, size_));
   KILN_CHECK(submit_and_wait());
-  const auto* pixels = reinterpret_cast<const std::uint8_t*>(buffer.bytes.data());
-  return Picture{size_.width, size_.height, {pixels, pixels + buffer.bytes.size()}};
+  return capture.picture();
 }
 
 Result<scene::ImageCopy> Offscreen::read(scene::SceneImage& image) {

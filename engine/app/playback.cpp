@@ -24,7 +24,7 @@ std::array<float, 4> local_date() {
 bool same_input(const scene::FrameInput& one, const scene::FrameInput& other) {
   const auto parts = [](const scene::FrameInput& input) {
     return std::tie(input.time, input.keys, input.pointer.x, input.pointer.y, input.pointer.pressed,
-                    input.pointer.scroll, input.pointer.panning, input.covered_share);
+                    input.pointer.scroll, input.pointer.panning);
   };
   return parts(one) == parts(other) && one.pointer.scroll == 0;
 }
@@ -35,6 +35,7 @@ std::optional<scene::FrameInput> Playback::take_redo() {
   if (!moves_on() || !held_ || !std::exchange(was_watched_, false)) return std::nullopt;
   scene::FrameInput input = *held_;
   input.replay = scene::Replay::exactly;
+  input.restarts = false;
   return input;
 }
 
@@ -42,8 +43,12 @@ scene::FrameInput Playback::next(scene::FrameInput input, bool is_watched) {
   const auto now = std::chrono::steady_clock::now();
   const std::chrono::duration<double> elapsed = now - std::exchange(last_frame_, now).value_or(now);
   if (moves_on()) {
-    input.time_delta = clock.paused ? step_seconds : std::min(elapsed.count(), longest_frame_seconds);
+    input.restarts = std::exchange(clock.restart, false);
+    input.time_delta = clock.paused || has_fixed_step || input.restarts
+                           ? step_seconds
+                           : std::min(elapsed.count(), longest_frame_seconds);
     if (!clock.paused || std::exchange(clock.step, false)) clock.time += input.time_delta;
+    if (input.restarts) clock.time = 0;
     input.time = clock.time;
     input.date = local_date();
     input.replay = clock.paused || is_watched ? scene::Replay::prepare : scene::Replay::none;

@@ -20,9 +20,11 @@ class Playback {
   [[nodiscard]] scene::FrameInput next(scene::FrameInput input, bool is_watched);
 
   InspectorHost::Clock clock;
+  /// Each frame takes a 60th of a second, however long it really took.
+  bool has_fixed_step = false;
 
  private:
-  [[nodiscard]] bool moves_on() const { return !clock.paused || clock.step || !held_; }
+  [[nodiscard]] bool moves_on() const { return !clock.paused || clock.step || clock.restart || !held_; }
 
   std::optional<std::chrono::steady_clock::time_point> last_frame_;
   std::optional<scene::FrameInput> held_;

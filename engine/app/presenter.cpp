@@ -1,8 +1,16 @@
 #include "engine/app/presenter.hpp"
 
 #include "engine/gpu/commands.hpp"
+#include "engine/ui/common/style.hpp"
 
 namespace kiln::app {
+
+void clear_to_tile_colour(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage image) {
+  const ImVec4 colour = ImGui::ColorConvertU32ToFloat4(ui::tile_colour);
+  const VkClearColorValue value{.float32 = {colour.x, colour.y, colour.z, colour.w}};
+  const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+  vk.CmdClearColorImage(cmd, image, gpu::transfer_write.layout, &value, 1, &whole);
+}
 
 Result<std::unique_ptr<Presenter>> Presenter::create(const Device& device) {
   constexpr std::uint32_t in_flight = 2;

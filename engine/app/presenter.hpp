@@ -9,6 +9,9 @@
 
 namespace kiln::app {
 
+/// The image must be in the layout TRANSFER_DST_OPTIMAL.
+void clear_to_tile_colour(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage image);
+
 class Presenter {
  public:
   /// Builds the current ImGui context's font.

@@ -8,6 +8,7 @@
 #include "engine/media/picture_formats.hpp"
 #include "engine/media/png.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/stop_signals.hpp"
 
 namespace kiln {
 namespace {
@@ -62,7 +63,10 @@ Result<void> write_frames(app::OfflineRun& run, const fs::path& output, const me
 
 Result<void> render_clip(const AppDesc& desc, const fs::path& output, OutputFormat format,
                          const RenderOptions& options) {
-  KILN_CHECK(app::check_for_ffmpeg(output));
+  if (Result<void> found = app::check_for_ffmpeg(output); !found) {
+    found.error().front().message += ", or write the frames as pictures, with a name such as frames/%04d.png";
+    return found;
+  }
   if (format == OutputFormat::gif && options.frames_per_second > app::max_gif_rate && desc.log) {
     desc.log({Severity::warning, codes::render_options,
               fmt::format("a GIF shows at most {} frames a second, so some are left out", app::max_gif_rate),
@@ -70,9 +74,16 @@ Result<void> render_clip(const AppDesc& desc, const fs::path& output, OutputForm
   }
   const auto write = [&](app::OfflineRun& run) -> Result<void> {
     KILN_CHECK(OutputGuard(run.scene().files()).claim(output, format));
-    const auto next_frame = [&] { return run.draw_next().and_then([&] { return run.offscreen().read(); }); };
-    return app::write_clip(
-        output, {format, desc.width, desc.height, options.frames, options.frames_per_second, next_frame});
+    std::uint32_t drawn = 0;
+    const auto next_frame = [&]() -> Result<std::optional<Picture>> {
+      if (drawn++ == options.frames) return std::nullopt;
+      KILN_CHECK(run.draw_next());
+      return run.offscreen().read();
+    };
+    // A signal is put off until ffmpeg has been stopped and its files are gone.
+    std::atomic<bool> stopped = false;
+    const platform::StopSignals signals([&stopped] { stopped = true; });
+    return app::write_clip(output, {format, desc.width, desc.height, options.frames_per_second, next_frame}, stopped);
   };
   return app::with_offline_run({.app = desc, .clock = options, .adjust = require_picture}, write);
 }

@@ -1,33 +1,32 @@
+#include "engine/app/screenshot.hpp"
 
-#include <cmath>
+#include <fmt/core.h>
 
+#include <kiln/app.hpp>
 #include <kiln/utf8_path.hpp>
 
-#include "engine/app/live_ui.hpp"
+#include "shadergen/base/try.hpp"
 #include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/paths.hpp"
 
 namespace kiln::app {
 
-Result<std::filesystem::path> write_screenshot(const std::filesystem::path& input,
-                                               const scene::ImageCopy& copy) {
-  Picture picture{copy.width, copy.height};
-  picture.pixels.reserve(std::size_t{4} * copy.width * copy.height);
-  for (std::uint32_t y = 0; y < copy.height; ++y) {
-    for (std::uint32_t x = 0; x < copy.width; ++x) {
-      // As the window shows it: opaque, with NaN as black.
-      std::array<double, 4> texel = copy.at(x, y);
-      texel[3] = 1;
-      for (const double channel : texel)
-        picture.pixels.push_back(
-            static_cast<std::uint8_t>(std::lround(255 * std::fmin(std::fmax(channel, 0.0), 1.0))));
-    }
+std::filesystem::path free_capture_name(const std::filesystem::path& input, std::string_view extension) {
+  const std::filesystem::path whole = platform::normal_path(platform::absolute_path(input));
+  const bool is_manifest = platform::name_key(to_utf8(whole.filename())) == platform::name_key("kiln.toml");
+  std::string name = to_utf8(is_manifest ? whole.parent_path().filename() : whole.stem());
+  // A leading dot would hide the file.
+  name.erase(0, name.find_first_not_of('.'));
+  if (name.empty()) name = "kiln";
+  for (int number = 1;; ++number) {
+    std::filesystem::path file = utf8_path(fmt::format("{}-{}{}", name, number, extension));
+    if (!platform::is_taken(file)) return file;
   }
-  const std::filesystem::path named =
-      input.filename() == "kiln.toml" ? platform::absolute_path(input).parent_path() : input;
-  std::filesystem::path file;
-  for (int number = 1; file.empty() || platform::is_taken(file); ++number)
-    file = utf8_path(to_utf8(named.stem()) + '-' + std::to_string(number) + ".png");
+}
+
+Result<std::filesystem::path> write_screenshot(const std::filesystem::path& input, Picture picture) {
+  for (std::size_t alpha = 3; alpha < picture.pixels.size(); alpha += 4) picture.pixels[alpha] = 255;
+  std::filesystem::path file = free_capture_name(input, ".png");
   KILN_CHECK(write_png(file, picture));
   return file;
 }

@@ -1,7 +1,9 @@
+#include "engine/app/user_editor.hpp"
+
 #include <iomanip>
 #include <sstream>
 
-#include "engine/app/live_ui.hpp"
+#include "shadergen/base/error.hpp"
 #include "shadergen/platform/paths.hpp"
 #include "shadergen/platform/programs.hpp"
 #include "shadergen/platform/this_program.hpp"

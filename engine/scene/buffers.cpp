@@ -48,6 +48,12 @@ constexpr std::array<VkDescriptorSetLayoutBinding, 3> migration_bindings{
 
 }  // namespace
 
+void StorageBuffer::clear(const Recording& recording) {
+  Barriers().buffer(history, gpu::transfer_write).record(recording.vk, recording.cmd);
+  recording.vk.CmdFillBuffer(recording.cmd, *memory->handle, 0, VK_WHOLE_SIZE, 0);
+  last_reset = recording.frame;
+}
+
 void copy_contents(const Recording& recording, StorageBuffer& from, StorageBuffer& to) {
   Barriers()
       .buffer(from.history, gpu::transfer_read)
@@ -81,10 +87,9 @@ Result<void> BufferMigrator::reshape(const Recording& recording, StorageBuffer& 
   if (!memory) return {};
   if (!build_job_) build_job_.emplace(1).run([this, &vk] { pipeline_ = create_move_pipeline(vk, target_); });
 
-  StorageBuffer old = std::exchange(buffer, {std::move(memory), std::move(layout), {}, recording.frame});
+  StorageBuffer old = std::exchange(buffer, {std::move(memory), std::move(layout)});
   recording.retire(old.memory);
-  Barriers().buffer(buffer.history, gpu::transfer_write).record(vk, recording.cmd);
-  vk.CmdFillBuffer(recording.cmd, *buffer.memory->handle, 0, VK_WHOLE_SIZE, 0);
+  buffer.clear(recording);
   if (!old.memory) return {};
 
   if (old.layout.members == buffer.layout.members) {
@@ -101,9 +106,7 @@ Result<void> BufferMigrator::reshape(const Recording& recording, StorageBuffer& 
 }
 
 Result<void> BufferMigrator::refill(const Recording& recording, StorageBuffer& buffer, StorageBuffer source) {
-  Barriers().buffer(buffer.history, gpu::transfer_write).record(recording.vk, recording.cmd);
-  recording.vk.CmdFillBuffer(recording.cmd, *buffer.memory->handle, 0, VK_WHOLE_SIZE, 0);
-  buffer.last_reset = recording.frame;
+  buffer.clear(recording);
   const std::optional<std::vector<Move>> moves = plan_migration(source.layout, buffer.layout);
   return moves && !moves->empty() ? migrate(recording, source, buffer, *moves) : Result<void>();
 }

@@ -15,6 +15,8 @@ struct Mesh;
 
 struct StorageBuffer {
   void retire(const Recording& recording) const { recording.retire(memory); }
+  /// Fills it with zeros, which counts as a reset.
+  void clear(const Recording& recording);
   [[nodiscard]] bool has_address() const { return memory && memory->address != 0; }
 
   std::shared_ptr<const gpu::Buffer> memory;

@@ -12,7 +12,6 @@ namespace {
 constexpr double degrees_per_height = 180;
 constexpr double zoom_per_notch = 0.9;
 constexpr double framing_margin = 1.05;
-constexpr double least_free_share = 0.25;
 constexpr std::size_t shift_key = 16;
 constexpr std::size_t home_key = 36;
 
@@ -41,7 +40,6 @@ void Camera::follow(const CameraSpec& given, const std::optional<CameraPose>& sa
 }
 
 void Camera::steer(const Pointer& before, const FrameInput& input) {
-  free_share_ = given_.frames_distance ? std::max(1 - input.covered_share, least_free_share) : 1;
   const Pointer& now = input.pointer;
   const double right = now.x - before.x;
   const double down = now.y - before.y;
@@ -79,7 +77,7 @@ Camera::Matrix Camera::view(double time) const {
 double Camera::tangent(double aspect) const {
   // A framed model must fit a narrow picture too.
   return std::tan(glm::radians(given_.fov) / 2) /
-         (given_.frames_distance ? std::min(aspect * free_share_, 1.0) : 1);
+         (given_.frames_distance ? std::min(aspect, 1.0) : 1);
 }
 
 Camera::Matrix Camera::projection(double aspect) const {
@@ -87,7 +85,6 @@ Camera::Matrix Camera::projection(double aspect) const {
                                             pose_.distance * 1000);
   // Vulkan's y runs down.
   matrix[1][1] *= -1;
-  matrix[2][0] = 1 - free_share_;
   return to_array(matrix);
 }
 

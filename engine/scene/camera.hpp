@@ -40,8 +40,6 @@ class Camera {
   /// The saved pose as it was last loaded, and as the file has it. They differ until a save is loaded again.
   std::optional<CameraPose> loaded_;
   std::optional<CameraPose> in_file_;
-  /// The part of the picture's width, from its left, that a model is framed in.
-  double free_share_ = 1;
 };
 
 /// Fits to `bounds` what the scene leaves to be framed. A pose that was saved for another model keeps only

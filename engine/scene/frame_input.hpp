@@ -43,8 +43,8 @@ struct FrameInput {
   bool only_prepares = false;
   /// Measure each pass on the device.
   bool timed = false;
-  /// The part of the picture's width, at its right, that panels cover. A camera that frames looks beside it.
-  double covered_share = 0;
+  /// Makes this the scene's first frame: images and buffers start over, and every pass runs.
+  bool restarts = false;
 };
 
 }  // namespace kiln::scene

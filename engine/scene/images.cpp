@@ -191,6 +191,16 @@ void SceneImage::reshape(const Recording& recording, const ImageRequest& request
   can_filter_ = supports(recording.vk, format, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT);
 }
 
+void SceneImage::reset(const Recording& recording) {
+  // A texture that no pass has drawn on may be large, and is as it was.
+  if (shape_.texture && written_ < 0) return;
+  initialize(recording, *current_, shape_.texture.get());
+  current_->stale_mipmaps = true;
+  upside_down_ = false;
+  last_reset_ = recording.frame;
+  written_ = -1;
+}
+
 void SceneImage::retire(const Recording& recording) {
   recording.retire(std::move(current_));
   recording.retire(std::move(old_));

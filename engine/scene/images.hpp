@@ -72,6 +72,8 @@ class SceneImage {
   /// Takes a new size, format or usage. What it held is scaled and converted to fit, where the device can.
   /// What Shadertoy's dialect drew is cropped instead, since such shaders keep state at fixed texels.
   void reshape(const Recording& recording, const ImageRequest& request, Memory memory);
+  /// Gives it the contents that it started with.
+  void reset(const Recording& recording);
   void retire(const Recording& recording);
 
   /// Flips the rows if they are not that way up already.

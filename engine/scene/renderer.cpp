@@ -52,12 +52,26 @@ bool Renderer::reserve(SceneVersion& version) {
 Result<void> Renderer::record(const gpu::Frame& frame, const FrameInput& input, SceneVersion& version) {
   retired_.release(frame.completed);
   descriptors_.begin_frame(frame);
+  wants_restart_ |= input.restarts;
   if (!version.loaded || !version.is_settled()) return {};
   const Recording recording{vk_, frame.cmd, frame.number, retired_};
+  if (std::exchange(wants_restart_, false)) restart(recording, version);
   set_up_frame(recording, input, version);
   if (input.only_prepares) return {};
   if (input.timed) KILN_CHECK(timer_.start(recording, frame.completed, version.passes.size()));
   return version.resource_errors.empty() ? record_passes(recording, version) : Result<void>();
+}
+
+/// The camera and the parameters are the user's, and stay.
+void Renderer::restart(const Recording& recording, SceneVersion& version) {
+  rewind_.forget(recording);
+  resources_.reset(recording);
+  stale_ = true;
+  for (Pass& pass : version.passes) pass.last_run = -1;
+  frames_drawn_ = 0;
+  const Camera camera = builtins_.camera();
+  builtins_ = {};
+  builtins_.camera() = camera;
 }
 
 void Renderer::set_up_frame(const Recording& recording, const FrameInput& input, SceneVersion& version) {
@@ -131,19 +145,21 @@ Result<void> Renderer::record_if_due(const FrameContext& context, std::span<cons
   return {};
 }
 
-bool Renderer::has_unsaved_camera(std::span<const Pass> passes) const {
-  const auto reads_camera = [&](const Pass& pass) {
+bool Renderer::reads_camera(std::span<const Pass> passes) const {
+  return std::ranges::any_of(passes, [&](const Pass& pass) {
     return pass.plan && std::ranges::any_of(pass.plan->value_blocks(), [&](const ValueBlock& block) {
              return builtins_.reads_camera(block.members, pass.plan->dialect);
            });
-  };
-  return !builtins_.camera().is_saved() && std::ranges::any_of(passes, reads_camera);
+  });
+}
+
+SceneImage* Renderer::shown_image() {
+  SceneImage* picture = resources_.picture();
+  return picture != nullptr && picture->shape().size == Size{size_.width, size_.height, 1} ? picture : nullptr;
 }
 
 void Renderer::blit_picture(VkCommandBuffer cmd, VkImage destination) {
-  SceneImage* picture = resources_.picture();
-  if (picture != nullptr && picture->shape().size == Size{size_.width, size_.height, 1})
-    return picture->blit_to(vk_, cmd, destination);
+  if (SceneImage* picture = shown_image()) return picture->blit_to(vk_, cmd, destination);
   const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
   vk_.CmdClearColorImage(cmd, destination, gpu::transfer_write.layout, &no_picture_colour, 1, &all);
 }

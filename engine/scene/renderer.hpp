@@ -22,15 +22,17 @@ class Renderer {
 
   /// What keeps the version or one of its passes from drawing is left in their own errors.
   [[nodiscard]] Result<void> record(const gpu::Frame& frame, const FrameInput& input, SceneVersion& version);
+  [[nodiscard]] SceneImage* shown_image();
   void blit_picture(VkCommandBuffer cmd, VkImage destination);
 
   [[nodiscard]] Resources& resources() { return resources_; }
   [[nodiscard]] Camera& camera() { return builtins_.camera(); }
-  /// Whether the camera has left its saved pose, and some pass can see that.
-  [[nodiscard]] bool has_unsaved_camera(std::span<const Pass> passes) const;
+  [[nodiscard]] const Camera& camera() const { return builtins_.camera(); }
+  [[nodiscard]] bool reads_camera(std::span<const Pass> passes) const;
   [[nodiscard]] const PassTimer::Milliseconds& pass_times() const { return timer_.latest(); }
 
  private:
+  void restart(const Recording& recording, SceneVersion& version);
   void set_up_frame(const Recording& recording, const FrameInput& input, SceneVersion& version);
   void fit_resources(const Recording& recording, SceneVersion& version);
   void prepare_replay(const Recording& recording, SceneVersion& version);
@@ -50,6 +52,8 @@ class Renderer {
   /// Keeps the meshes and textures of the frames in flight alive.
   std::shared_ptr<const LoadedScene> in_use_;
   bool stale_ = false;
+  /// It waits for a version that can be drawn.
+  bool wants_restart_ = false;
 
   Rewind rewind_;
   Reruns reruns_;

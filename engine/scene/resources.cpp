@@ -213,6 +213,15 @@ Result<void> Resources::commit(const Recording& recording, Reservation reservati
   return commit_buffers(recording, reservation.buffers);
 }
 
+void Resources::reset(const Recording& recording) {
+  for (auto& [name, image] : images_) image.reset(recording);
+  for (auto& [name, buffer] : buffers_) {
+    if (!buffer.memory) continue;
+    buffer.clear(recording);
+    recording.retire(std::exchange(buffer.mesh, nullptr));
+  }
+}
+
 Result<void> Resources::commit_buffers(const Recording& recording, BufferRequests& requests) {
   const bool voids_addresses = std::ranges::any_of(buffers_, [&](const auto& old) {
     return old.second.has_address() && (!requests.contains(old.first) || requests.at(old.first).memory);

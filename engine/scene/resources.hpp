@@ -40,6 +40,8 @@ class Resources {
                                             std::span<Pass> passes, VkExtent2D picture);
   /// Makes, reshapes and retires resources, as the latest `reserve` has prepared.
   [[nodiscard]] Result<void> commit(const Recording& recording, Reservation reservation);
+  /// Clears the images and the buffers. A `commit` must follow, which puts back meshes and addresses.
+  void reset(const Recording& recording);
 
   /// The name must be one that a plan or the description gave to the last `commit`.
   [[nodiscard]] SceneImage& image(std::string_view name) { return images_.find(name)->second; }

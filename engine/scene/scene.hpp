@@ -15,6 +15,8 @@ class Scene {
   /// Records every pass, after the runtime's `begin_frame`. A pass with no good pipeline is left out.
   [[nodiscard]] Result<void> record(const gpu::Frame& frame, const FrameInput& input);
 
+  /// What a window should show of the last `record`. Null if that made no picture.
+  [[nodiscard]] SceneImage* shown_image() { return renderer_.shown_image(); }
   /// Blits the picture that `record` made, right way up, over an image of its size in the layout
   /// TRANSFER_DST_OPTIMAL.
   void blit_picture(VkCommandBuffer cmd, VkImage destination) { renderer_.blit_picture(cmd, destination); }
@@ -28,6 +30,8 @@ class Scene {
   /// The errors that stand now, the scene's own and its pipelines'. Some, such as a name that matches
   /// nothing, are found by `record` and do not keep it from drawing.
   [[nodiscard]] Diagnostics errors() const;
+  /// Its errors and warnings but for its pipelines', which the runtime logs.
+  [[nodiscard]] Diagnostics own_diagnostics() const;
   /// All that it has read, with its shaders' includes.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
@@ -35,15 +39,15 @@ class Scene {
   [[nodiscard]] Result<void> save_parameters();
   [[nodiscard]] bool has_unsaved_parameters() const { return !versions_.tuning().is_saved(passes()); }
   /// Looking around is no work that could be lost, so this is apart from the parameters.
-  [[nodiscard]] bool has_unsaved_camera() const { return renderer_.has_unsaved_camera(passes()); }
+  [[nodiscard]] bool has_unsaved_camera() const { return !renderer_.camera().is_saved() && reads_camera(); }
+  /// Whether moving the camera could change the picture.
+  [[nodiscard]] bool reads_camera() const { return renderer_.reads_camera(passes()); }
   /// To carry them over to a later run without saving them.
   [[nodiscard]] UnsavedEdit unsaved_parameters() const;
   [[nodiscard]] Result<void> restore_parameters(const UnsavedEdit& edit) const;
 
  private:
   Scene(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc);
-  /// All but its pipelines', which the runtime logs.
-  [[nodiscard]] Diagnostics own_diagnostics() const;
   void log_new_diagnostics();
 
   SceneDesc desc_;

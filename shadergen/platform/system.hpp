@@ -33,8 +33,9 @@ void survive_file_size_limit();
 /// One that always exists and hardly ever changes.
 [[nodiscard]] std::filesystem::path system_folder();
 
-/// The system's own monospace font. Empty where each distribution has another.
+/// The system's own fonts: the monospace one, and the one for labels. Empty where each distribution has others.
 [[nodiscard]] std::filesystem::path system_font();
+[[nodiscard]] std::filesystem::path system_ui_font();
 
 /// Only while the process has no other threads.
 void set_environment(const char* name, const char* value);

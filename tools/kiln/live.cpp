@@ -8,15 +8,14 @@ class LiveCommand : public Command {
  public:
   Usage describe() override {
     std::vector<Argument> arguments = flags_.arguments();
-    arguments.push_back({"--no-ui", "", "Start with the inspector hidden; errors still show", &no_ui_});
+    arguments.push_back({"--no-ui", "", "Give the picture the whole window; errors still show", &no_ui_});
     arguments.push_back({"--loop-budget", "N",
                          "Loop iterations that one invocation may make; 0 for no limit (default: 50000)",
                          &options_.loop_budget});
     return {.name = "live",
             .summary = "Show a shader, a model or a scene in a window, and follow each save",
             .footer =
-                "Keys: F1 inspector, F2 code, F3 graphs, F5 pause, F6 step, F7 restart the clock, F12 "
-                "screenshot, "
+                "Keys: F1 picture alone, F2 code, F3 graphs, F5 pause, F6 step, F7 restart, F12 screenshot, "
                 "Ctrl+S save.\n\n"
                 "Examples:\n"
                 "  kiln live embers.glsl\n"

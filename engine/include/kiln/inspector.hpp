@@ -64,6 +64,8 @@ struct InspectorHost {
     bool paused = false;
     /// Asks for one more frame. The host clears it.
     bool step = false;
+    /// Asks for the first frame again, with simulations started over. The host clears it.
+    bool restart = false;
   };
 
   /// For a host that has keys for the windows, or keeps clear of them. The inspector keeps it up to date.
@@ -74,12 +76,21 @@ struct InspectorHost {
     float main_width = 0;
   };
 
+  /// One of the host's own, which comes before the inspector's.
+  struct Tab {
+    const char* title = "";
+    std::function<void()> draw;
+    /// Selects it in this frame.
+    bool comes_forward = false;
+  };
+
   std::vector<Pass> passes;
   std::vector<Image> images;
   std::vector<Buffer> buffers;
   Clock* clock = nullptr;
   Windows* windows = nullptr;
-  /// The part of the display, from its top left and in ImGui's units, that shows the picture. Zeros for all.
+  /// The whole picture's size on the display, in ImGui's units. Zeros stand for the display's. `draw_inspector`
+  /// takes the picture to start at the top left.
   ImVec2 picture_size;
   /// A monospace font, for a host whose usual one is not.
   ImFont* code_font = nullptr;
@@ -88,6 +99,7 @@ struct InspectorHost {
   Diagnostics diagnostics;
   /// Files to offer for editing, besides the selected pipeline's.
   std::vector<std::filesystem::path> files;
+  std::vector<Tab> tabs;
 
   /// These two are asked once a frame at most, and may answer with nothing or false until the device has
   /// delivered.
@@ -108,6 +120,9 @@ enum class Panel : std::uint8_t {
   pipelines,
   /// The same as a drop-down list.
   pipeline_menu,
+  /// A button that lists the keys.
+  shortcuts,
+  /// The errors and warnings of all pipelines, each once.
   problems,
   code,
   /// All that follow, as tabs.
@@ -124,6 +139,39 @@ enum class Panel : std::uint8_t {
 /// Call it between ImGui::NewFrame and ImGui::Render. As with ImGui::Begin, `open` adds a close button.
 void draw_inspector(Runtime& runtime, bool* open = nullptr);
 void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open = nullptr);
+
+/// For a host that puts single panels in windows of its own, in place of `draw_inspector`. Make one in each of
+/// ImGui's frames:
+///
+///   const kiln::InspectorPanels panels(runtime, host);
+///   if (panels.take_code_request()) ImGui::SetNextWindowFocus();
+///   if (ImGui::Begin("Shader")) panels.draw(kiln::Panel::code);
+///   ImGui::End();
+class InspectorPanels {
+ public:
+  /// It refers to both.
+  InspectorPanels(Runtime& runtime, const InspectorHost& host);
+  InspectorPanels(Runtime& runtime, InspectorHost&& host) = delete;
+
+  /// Fills the rest of the current window. Draw each panel once a frame at most, by itself or as a tab.
+  void draw(Panel panel) const;
+  /// So far in this frame.
+  [[nodiscard]] bool was_drawn(Panel panel) const;
+  /// Selects one of the tabs, when they are next drawn.
+  void show(Panel panel) const;
+  /// The file that the Code panel has gone to since the last call, as after a click on an error. The host should
+  /// bring that panel forward. The path is empty if the panel has yet to choose one.
+  [[nodiscard]] std::optional<std::filesystem::path> take_code_request() const;
+
+  /// Probes the selected pipeline at a point that counts from the picture's top left, in ImGui's units.
+  void probe_at(ImVec2 point) const;
+  /// Rings the probed place, in a picture whose top left is at `origin`.
+  void draw_probe_mark(ImDrawList& canvas, ImVec2 origin) const;
+
+ private:
+  Runtime& runtime_;
+  const InspectorHost& host_;
+};
 
 /// The files that were edited in the inspector and not saved, with their new bytes. Look before closing.
 [[nodiscard]] std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime);

@@ -149,6 +149,11 @@ void PipelineTable::sort_rows(std::vector<const InspectedPipeline*>& rows) const
   }
 }
 
+void PipelineTable::choose(Pipeline pipeline) {
+  const auto found = std::ranges::find(pipelines_, pipeline, &InspectedPipeline::pipeline);
+  if (found != pipelines_.end()) select(found->id);
+}
+
 void PipelineTable::select(std::uint64_t id) {
   selected_ = id;
   is_users_choice_ = true;

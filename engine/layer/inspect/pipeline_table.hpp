@@ -24,6 +24,8 @@ class PipelineTable {
   [[nodiscard]] const InspectedPipeline* selected() const { return find(selected_); }
   /// Until this call or a click on a row, the selection is the first row that is in use.
   void keep_selection() { is_users_choice_ |= selected() != nullptr; }
+  /// As a click on its row would.
+  void choose(Pipeline pipeline);
   /// Undoes every tint and hide.
   void clear_highlights();
 

@@ -4,7 +4,8 @@
 
 #include <kiln/utf8_path.hpp>
 
-#include "engine/layer/inspect/tiles.hpp"
+#include "engine/ui/common/style.hpp"
+#include "engine/ui/common/tiles.hpp"
 #include "engine/ui/inspector/widgets.hpp"
 #include "shadergen/platform/paths.hpp"
 
@@ -105,6 +106,7 @@ void Workbench::leave() {
 void Workbench::draw() {
   InspectorHost host;
   host.picture_size = picture_.size();
+  host.code_font = ui::code_font();
   host.open_in_editor = [&](const std::filesystem::path& file, std::uint32_t line) {
     send_(remote::OpenInEditor{platform::absolute_path(file), line});
   };
@@ -115,32 +117,33 @@ void Workbench::draw() {
   // So that a probe scrolls the code to its values, as it does when it opens the Code window.
   view.memory.code.is_open = false;
 
-  ImGui::SetNextWindowPos({});
-  ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {inspector::ems(0.4F), inspector::ems(0.4F)});
-  ImGui::Begin("Kiln", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBackground |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus | ImGuiWindowFlags_NoScrollWithMouse);
-  ImGui::PopStyleVar();
   draw_tiles(view);
   // The code must not change under the user's hands.
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) table_.keep_selection();
-  ImGui::End();
+  if (const Result<void> saved = ImGui::IsAnyMouseDown() ? Result<void>() : layout_.save_changes(); !saved)
+    notices_.flash(saved.error().front());
   draw_questions();
 }
 
+/// As in `kiln live`, with the table of pipelines above the picture.
 void Workbench::draw_tiles(const inspector::View& view) {
-  const auto tile = [](const auto& contents) { return [contents] { draw_tile(contents); }; };
-  const auto table = tile([&] { table_.draw(); });
-  const auto picture = tile([&] { opens_probe_ |= picture_.draw(view, !view.status().shaders.empty()); });
-  const auto code = tile([&] { draw_code_tile(view); });
-  const auto tabs = tile([&] { draw_tabs(view); });
-  const auto left = [&] { draw_split(Split::stacked, table_share_, table, picture); };
-  const auto right = [&] {
-    follow_selection(view);
-    draw_split(Split::stacked, code_share_, code, tabs);
+  const auto divide = [&](const char* name, ui::Rect whole, ui::Split split, float usual_share) {
+    return ui::divide(name, whole, split, layout_.value(name, usual_share));
   };
-  draw_split(Split::side_by_side, left_share_, left, right);
+  const auto [left, right] = divide("code_left", {{}, ImGui::GetIO().DisplaySize}, ui::Split::side_by_side, 0.4F);
+  const auto [table, under_table] = divide("picture_top", left, ui::Split::stacked, 0.26F);
+  const auto [picture, tabs] = divide("tabs_top", under_table, ui::Split::stacked, 0.48F);
+  const auto [code, problems] = divide("problems_top", right, ui::Split::stacked, 0.85F);
+
+  ui::draw_tile("##table", table, [&] { table_.draw(); });
+  ui::draw_tile("##picture", picture, [&] { opens_probe_ |= picture_.draw(view, !view.status().shaders.empty()); });
+  follow_selection(view);
+  ui::draw_tile("##code", code, [&] { draw_code_tile(view); });
+  ui::draw_tile("##tabs", tabs, [&] { draw_tabs(view); });
+  const Pipeline before = view.memory.selected;
+  ui::draw_tile("##problems", problems, [&] { inspector::draw_problems(view); });
+  // A click on another pipeline's error has gone to that one's code.
+  if (view.memory.selected != before) table_.choose(view.memory.selected);
 }
 
 void Workbench::follow_selection(const inspector::View& view) {
@@ -207,12 +210,12 @@ void Workbench::draw_tabs(const inspector::View& view) {
 }
 
 void Workbench::draw_questions() {
-  notices_.draw({}, ImGui::GetIO().DisplaySize.x);
+  notices_.draw();
   if (!is_closing_) {
     const Result<void> restored =
         offer_.ask([&] { return unsaved_edits(runtime_); },
                    [&](const UnsavedEdit& edit) { return restore_source(runtime_, edit), Result<void>(); });
-    if (!restored) notices_.flash(to_string(restored.error().front()));
+    if (!restored) notices_.flash(restored.error().front());
     return;
   }
   std::string unsaved;

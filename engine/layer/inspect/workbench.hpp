@@ -4,6 +4,7 @@
 
 #include "engine/layer/inspect/picture_tile.hpp"
 #include "engine/layer/inspect/pipeline_table.hpp"
+#include "engine/ui/common/layout_file.hpp"
 #include "engine/ui/common/notices.hpp"
 #include "engine/ui/common/recovery.hpp"
 
@@ -52,10 +53,7 @@ class Workbench {
   bool seeks_file_ = false;
   bool opens_probe_ = false;
   bool is_closing_ = false;
-  /// The dividers' places.
-  float left_share_ = 0.36F;
-  float table_share_ = 0.5F;
-  float code_share_ = 0.64F;
+  ui::LayoutFile layout_{"attach.ini"};
 };
 
 }  // namespace kiln::layer

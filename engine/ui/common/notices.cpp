@@ -3,10 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include <imgui.h>
+#include <kiln/utf8_path.hpp>
+
+#include "engine/ui/inspector/widgets.hpp"
 
 namespace kiln::ui {
 namespace {
+
+constexpr ImGuiWindowFlags overlay_flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav;
 
 /// Returns the button that was pressed, from 1, or 0 while the question stands.
 int ask(const char* title, const std::string& text, const std::array<const char*, 3>& buttons) {
@@ -31,34 +35,43 @@ int ask(const char* title, const std::string& text, const std::array<const char*
 }  // namespace
 
 void Notices::flash(std::string text) {
-  flash_ = std::move(text);
-  flash_until_ = std::chrono::steady_clock::now() + std::chrono::seconds(4);
+  latest_ = {std::move(text), inspector::good_colour};
+  shown_until_ = std::chrono::steady_clock::now() + std::chrono::seconds(4);
 }
 
-const Diagnostic* Notices::draw(const Diagnostics& standing, float width) {
-  if (std::chrono::steady_clock::now() > flash_until_) flash_.clear();
-  if (standing.empty() && flash_.empty()) return nullptr;
+void Notices::flash(const Diagnostic& failure) {
+  // A whole path would crowd out the cause.
+  const std::string file = to_utf8(utf8_path(failure.file).filename());
+  latest_ = {file.empty() ? failure.message : file + ": " + failure.message, inspector::error_colour};
+  shown_until_ = std::chrono::steady_clock::now() + std::chrono::seconds(10);
+}
 
-  constexpr std::size_t most_shown = 6;
-  const float margin = ImGui::GetFontSize() / 2;
-  const Diagnostic* clicked = nullptr;
-  ImGui::SetNextWindowPos({margin, ImGui::GetIO().DisplaySize.y - margin}, ImGuiCond_Always, {0, 1});
-  ImGui::Begin("##notices", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
-                   ImGuiWindowFlags_NoSavedSettings | ImGuiWindowFlags_NoFocusOnAppearing |
-                   ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoMove);
-  ImGui::PushTextWrapPos(std::max(width - 4 * margin, 20 * margin));
-  for (std::size_t at = 0; at < std::min(standing.size(), most_shown); ++at) {
-    const bool is_error = standing[at].severity == Severity::error;
-    ImGui::TextColored({1, is_error ? 0.45F : 0.8F, 0.4F, 1}, "%s", to_string(standing[at]).c_str());
-    if (ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    if (ImGui::IsItemClicked()) clicked = &standing[at];
-  }
-  if (standing.size() > most_shown) ImGui::TextDisabled("and %zu more", standing.size() - most_shown);
-  if (!flash_.empty()) ImGui::TextUnformatted(flash_.c_str());
+std::optional<Notice> Notices::current() const {
+  return std::chrono::steady_clock::now() < shown_until_ ? std::optional(latest_) : std::nullopt;
+}
+
+void Notices::draw() const {
+  const std::optional<Notice> notice = current();
+  if (!notice) return;
+  const float margin = inspector::ems(0.5F);
+  const float width = ImGui::GetIO().DisplaySize.x;
+  ImGui::SetNextWindowPos({width - margin, margin}, ImGuiCond_Always, {1, 0});
+  ImGui::Begin("##notice", nullptr, overlay_flags | ImGuiWindowFlags_NoInputs);
+  ImGui::PushTextWrapPos(width - 4 * margin);
+  ImGui::TextColored(ImColor(notice->colour), "%s", notice->text.c_str());
   ImGui::PopTextWrapPos();
   ImGui::End();
-  return clicked;
+}
+
+void draw_banner(const std::function<void()>& contents) {
+  const float margin = inspector::ems(0.5F);
+  const ImVec2 display = ImGui::GetIO().DisplaySize;
+  const float width = std::max(display.x - 2 * margin, 1.0F);
+  ImGui::SetNextWindowPos({margin, display.y - margin}, ImGuiCond_Always, {0, 1});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, display.y * 0.4F});
+  ImGui::Begin("##banner", nullptr, overlay_flags);
+  contents();
+  ImGui::End();
 }
 
 Closing ask_before_closing(const std::string& unsaved) {

@@ -1,8 +1,12 @@
-// What the window says over the picture, with or without the inspector.
+// What a window tells its user for a moment, and what it asks.
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <optional>
 #include <string>
+
+#include <imgui.h>
 
 #include <kiln/result.hpp>
 
@@ -11,18 +15,28 @@ namespace kiln::ui {
 enum class Closing : std::uint8_t { undecided, save, discard, cancel };
 enum class Restoring : std::uint8_t { undecided, restore, discard, later };
 
+struct Notice {
+  std::string text;
+  ImU32 colour = 0;
+};
+
 class Notices {
  public:
-  /// Shows it for a few seconds.
+  /// These show it for a few seconds.
   void flash(std::string text);
+  void flash(const Diagnostic& failure);
 
-  /// At the bottom left, within `width`. Returns the diagnostic that was clicked, if any.
-  const Diagnostic* draw(const Diagnostics& standing, float width);
+  [[nodiscard]] std::optional<Notice> current() const;
+  /// At the top right, for a window that has no bar to show it in.
+  void draw() const;
 
  private:
-  std::string flash_;
-  std::chrono::steady_clock::time_point flash_until_;
+  Notice latest_;
+  std::chrono::steady_clock::time_point shown_until_;
 };
+
+/// A window along the bottom of the display, as high as its contents.
+void draw_banner(const std::function<void()>& contents);
 
 /// Call it in each frame until it gives an answer. `unsaved` says what would be lost.
 [[nodiscard]] Closing ask_before_closing(const std::string& unsaved);

@@ -9,8 +9,6 @@
 
 #include <kiln/utf8_path.hpp>
 
-#include "shadergen/base/files.hpp"
-#include "shadergen/base/try.hpp"
 #include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/system.hpp"
 #include "shadergen/platform/this_program.hpp"
@@ -18,10 +16,19 @@
 namespace kiln::ui {
 namespace {
 
-/// Empty when there is no home.
-std::filesystem::path layout_file() {
-  const std::filesystem::path folder = platform::user_state_folder();
-  return folder.empty() ? folder : folder / "kiln/layout.ini";
+/// The first of the files that is there, or else ImGui's own font.
+void add_font(std::initializer_list<std::filesystem::path> files, float size) {
+  ImFontConfig font;
+  font.SizePixels = size;
+  // Glyphs that start on whole pixels, and are not smoothed a second time, stay sharp at small sizes.
+  font.PixelSnapH = true;
+  font.OversampleH = 1;
+  // Latin, Greek and Cyrillic letters, punctuation, arrows and mathematics.
+  static constexpr ImWchar glyphs[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x203A, 0x2190, 0x2265, 0};
+  const auto* file = std::ranges::find_if(files, platform::is_plain_file);
+  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+  file != files.end() ? atlas.AddFontFromFileTTF(to_utf8(*file).c_str(), size, &font, glyphs)
+                      : atlas.AddFontDefault(&font);
 }
 
 void set_colours(ImVec4* colours) {
@@ -41,8 +48,9 @@ void set_colours(ImVec4* colours) {
   set({0.90F, 0.90F, 0.92F, 1}, {ImGuiCol_Text});
   set(grey(0.55F), {ImGuiCol_TextDisabled});
   set(grey(0.07F, 0.94F), {ImGuiCol_WindowBg});
-  set(grey(0.10F, 0.98F), {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgCollapsed});
-  set(grey(0.16F), {ImGuiCol_FrameBg, ImGuiCol_TitleBgActive, ImGuiCol_Tab, ImGuiCol_TableHeaderBg});
+  set(grey(0.125F), {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgCollapsed});
+  set(grey(0.16F), {ImGuiCol_FrameBg, ImGuiCol_TitleBgActive, ImGuiCol_TableHeaderBg});
+  set(grey(0.16F, 0), {ImGuiCol_Tab, ImGuiCol_ScrollbarBg});
   set(grey(0.21F), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_Border,
                     ImGuiCol_Separator, ImGuiCol_ResizeGrip});
   set(grey(0.29F), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive});
@@ -69,36 +77,18 @@ void apply_style(float content_scale, float framebuffer_scale) {
   style.FramePadding = {6, 3};
   style.ItemSpacing = {6, 5};
   style.CellPadding = {6, 2};
-  style.ScrollbarSize = 12;
+  style.ScrollbarSize = 11;
+  style.WindowPadding = {8, 7};
   style.ScaleAllSizes(content_scale / framebuffer_scale);
 
   ImGuiIO& io = ImGui::GetIO();
   io.ConfigWindowsMoveFromTitleBarOnly = true;
   io.FontGlobalScale = 1 / framebuffer_scale;
-  ImFontConfig font;
-  font.SizePixels = std::round(15 * content_scale);
-  // Latin, Greek and Cyrillic letters, punctuation, arrows and mathematics.
-  static constexpr ImWchar glyphs[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x203A, 0x2190, 0x2265, 0};
-  const std::filesystem::path file =
-      platform::is_plain_file(platform::system_font()) ? platform::system_font() : utf8_path(KILN_FONT);
-  if (platform::is_plain_file(file)) {
-    io.Fonts->AddFontFromFileTTF(to_utf8(file).c_str(), font.SizePixels, &font, glyphs);
-  } else {
-    io.Fonts->AddFontDefault(&font);
-  }
+  const float size = std::round(15 * content_scale);
+  add_font({platform::system_ui_font(), utf8_path(KILN_UI_FONT), platform::system_font(), utf8_path(KILN_FONT)}, size);
+  add_font({platform::system_font(), utf8_path(KILN_FONT)}, size);
 }
 
-void load_layout() {
-  if (const Result<std::string> text = read_file(layout_file()); text && !text->empty())
-    ImGui::LoadIniSettingsFromMemory(text->data(), text->size());
-}
-
-Result<void> save_layout() {
-  ImGui::GetIO().WantSaveIniSettings = false;
-  const std::filesystem::path file = layout_file();
-  if (file.empty()) return {};
-  KILN_CHECK(make_folder_for(file));
-  return write_file(file, ImGui::SaveIniSettingsToMemory());
-}
+ImFont* code_font() { return ImGui::GetIO().Fonts->Fonts.back(); }
 
 }  // namespace kiln::ui

@@ -1,4 +1,4 @@
-// The main window: what is always in view, and the tabs under it.
+// The panels' public face: what each frame begins with, which function draws which panel, and the tabs.
 #include <algorithm>
 
 #include <kiln/utf8_path.hpp>
@@ -16,50 +16,85 @@ void draw_shortcuts(const InspectorHost& host) {
   if (!ImGui::BeginPopup("keys")) return;
   const auto list = [](const char* keys, const char* effect) {
     ImGui::TextUnformatted(keys);
-    ImGui::SameLine(ems(11));
+    ImGui::SameLine(ems(9));
     ImGui::TextDisabled("%s", effect);
   };
   for (const auto& [keys, effect] : host.shortcuts) list(keys, effect);
   list("Ctrl+S", "Save");
+  list("Ctrl+F, Ctrl+H", "Find, or replace, in the code");
+  list("Ctrl+G", "Go to a line");
+  list("Ctrl+/", "Comment lines out, or in");
   list("Ctrl+drag", "Change a float in the code");
   list("Ctrl+click", "Type a parameter's value");
   list("Wheel, drag", "Zoom and pan an image");
   ImGui::EndPopup();
 }
 
-void draw_problems(const View& view) {
-  constexpr std::size_t most_shown = 4;
-  std::size_t count = 0;
-  for (const Diagnostic& diagnostic : view.status().diagnostics) {
-    if (diagnostic.severity == Severity::note || ++count > most_shown) continue;
-    const bool clicked = link(colour_of(diagnostic.severity), to_string(diagnostic));
-    tip(view.host.open_in_editor ? "Open it in your editor" : "Show it in the Code window");
-    if (clicked && view.host.open_in_editor)
-      view.host.open_in_editor(utf8_path(diagnostic.file), diagnostic.line);
-    if (clicked && !view.host.open_in_editor) view.go_to(diagnostic.file, diagnostic.line);
-  }
-  if (count > most_shown) remark("and " + std::to_string(count - most_shown) + " more, in the Code window");
-}
+void draw_panel(const View& view, Panel panel);
 
 void draw_tabs(const View& view) {
-  if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip)) return;
-  const auto tab = [&](const char* title, void (*draw)(const View&)) {
-    if (!ImGui::BeginTabItem(title)) return;
-    if (ImGui::BeginChild("panel")) draw(view);
+  constexpr std::pair<Panel, const char*> tabs[] = {
+      {Panel::parameters, "Parameters"}, {Panel::probe, "Probe"},     {Panel::images, "Images"},
+      {Panel::buffers, "Buffers"},       {Panel::module, "Module"},   {Panel::layouts, "Layouts"},
+      {Panel::time, "Time"}};
+  const ImGuiStyle& style = ImGui::GetStyle();
+  // In a narrow pane the titles move closer before they have to scroll.
+  const bool is_narrow = ImGui::GetContentRegionAvail().x < ems(34);
+  const ImVec2 padding{is_narrow ? style.FramePadding.x / 2 : style.FramePadding.x, style.FramePadding.y};
+  if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip | ImGuiTabBarFlags_FittingPolicyScroll)) return;
+  const auto tab = [&](const char* title, bool comes_forward, const std::function<void()>& contents) {
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, padding);
+    const bool is_selected = ImGui::BeginTabItem(title, nullptr, comes_forward ? ImGuiTabItemFlags_SetSelected : 0);
+    ImGui::PopStyleVar();
+    if (!is_selected) return;
+    if (ImGui::BeginChild("panel")) contents();
     ImGui::EndChild();
     ImGui::EndTabItem();
   };
-  tab("Parameters", draw_parameters);
-  tab("Module", draw_modules);
-  tab("Layouts", draw_layouts);
-  if (view.host.show_image) tab("Images", draw_images);
-  if (view.host.read_buffer) tab("Buffers", draw_buffers);
-  tab("Probe", [](const View& probed) {
-    pick_from_background(probed);
-    draw_probe(probed);
-  });
-  tab("Time", draw_times);
+  for (const InspectorHost::Tab& hosts : view.host.tabs) tab(hosts.title, hosts.comes_forward, hosts.draw);
+  const std::optional<Panel> wanted = std::exchange(view.memory.wanted_tab, std::nullopt);
+  for (const auto& entry : tabs) {
+    const Panel panel = entry.first;
+    if ((panel == Panel::images && !view.host.show_image) || (panel == Panel::buffers && !view.host.read_buffer))
+      continue;
+    tab(entry.second, wanted == panel, [&] { draw_panel(view, panel); });
+  }
   ImGui::EndTabBar();
+}
+
+void draw_panel(const View& view, Panel panel) {
+  view.memory.drawn[static_cast<std::size_t>(panel)] = true;
+  if (panel >= Panel::parameters && view.runtime.pipelines().empty()) return remark("No shader is loaded.");
+  switch (panel) {
+    case Panel::transport:
+      return draw_transport(view);
+    case Panel::pipelines:
+      return draw_pipeline_list(view);
+    case Panel::pipeline_menu:
+      return draw_pipeline_menu(view);
+    case Panel::shortcuts:
+      return draw_shortcuts(view.host);
+    case Panel::problems:
+      return draw_problems(view);
+    case Panel::code:
+      return draw_code(view);
+    case Panel::tabs:
+      return draw_tabs(view);
+    case Panel::parameters:
+      return draw_parameters(view);
+    case Panel::module:
+      return draw_modules(view);
+    case Panel::layouts:
+      return draw_layouts(view);
+    case Panel::images:
+      return view.host.show_image ? draw_images(view) : remark("This program shows no images.");
+    case Panel::buffers:
+      return view.host.read_buffer ? draw_buffers(view) : remark("This program shows no buffers.");
+    case Panel::probe:
+      return draw_probe(view);
+    case Panel::time:
+      return draw_times(view);
+  }
 }
 
 /// A pipeline that has gone hands the selection, and any watch, to one of its name or else to the last pass.
@@ -79,37 +114,16 @@ void keep_selection(const View& view) {
   memory.selected_name = view.status().name;
 }
 
-/// Down the right side, where it stays when the display is resized. A place that was remembered from a larger
-/// display is not kept.
-bool begin_main_window(UiState& memory, bool* open) {
-  const ImVec2 display = ImGui::GetIO().DisplaySize;
-  const float margin = ems(0.5F);
-  const ImVec2 size{std::min(ems(main_window_ems), display.x - 2 * margin), display.y - 2 * margin};
-  const ImVec2 place{display.x - size.x - margin, margin};
-  ImGui::SetNextWindowPos(place, ImGuiCond_FirstUseEver);
-  ImGui::SetNextWindowSize(size, ImGuiCond_FirstUseEver);
-  ImGui::SetNextWindowSizeConstraints({std::min(ems(16), size.x), std::min(ems(8), size.y)}, display);
-  const ImVec2 before = std::exchange(memory.display, display);
-  if (before.x > 0 && display.x > 0 && (before.x != display.x || before.y != display.y)) {
-    ImGui::SetNextWindowPos({memory.place.x + display.x - before.x, memory.place.y});
-    if (memory.place.y + memory.size.y > before.y - ems(2))
-      ImGui::SetNextWindowSize({memory.size.x, memory.size.y + display.y - before.y});
-  }
-  const bool visible = ImGui::Begin("Kiln", open);
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
-      ImGui::GetWindowPos().x + ImGui::GetWindowWidth() / 2 > display.x)
-    ImGui::SetWindowPos(place);
-  memory.place = ImGui::GetWindowPos();
-  memory.size = ImGui::GetWindowSize();
-  return visible;
-}
-
 }  // namespace
 
 UiState& memory_of(Runtime& runtime) {
   std::unique_ptr<ToolState>& kept = runtime.tool_state("kiln.inspector");
   if (!kept) kept = std::make_unique<UiState>();
   return static_cast<UiState&>(*kept);
+}
+
+View view_of(Runtime& runtime, const InspectorHost& host) {
+  return {runtime, Debugger(runtime), host, memory_of(runtime)};
 }
 
 void View::go_to(const std::string& file, std::uint32_t line, std::uint32_t column) const {
@@ -123,36 +137,40 @@ void View::go_to(const std::string& file, std::uint32_t line, std::uint32_t colu
 
 }  // namespace inspector
 
-void draw_inspector(Runtime& runtime, bool* open) { draw_inspector(runtime, {}, open); }
-
-void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open) {
-  using namespace inspector;
-  const View view{runtime, Debugger(runtime), host, memory_of(runtime)};
-  const std::span<const Pipeline> pipelines = runtime.pipelines();
-  if (!pipelines.empty()) keep_selection(view);
+InspectorPanels::InspectorPanels(Runtime& runtime, const InspectorHost& host) : runtime_(runtime), host_(host) {
+  const inspector::View view = inspector::view_of(runtime, host);
+  view.memory.code.is_open = was_drawn(Panel::code);
+  view.memory.drawn.reset();
+  if (!runtime.pipelines().empty()) inspector::keep_selection(view);
   view.memory.documents.follow_disk(runtime.history());
-  record_pass_times(view);
-  if (host.windows != nullptr && host.windows->code_is_open != view.memory.code.is_open)
-    view.memory.code.set_open = host.windows->code_is_open;
+  inspector::record_pass_times(view);
+}
 
-  if (begin_main_window(view.memory, open)) {
-    draw_transport(view);
-    if (ImGui::Button("Code")) view.memory.code.set_open = !view.memory.code.is_open;
-    tip("Show or hide the source and its disassembly");
-    ImGui::SameLine();
-    draw_shortcuts(host);
-    if (pipelines.empty()) {
-      remark("No shader is loaded.");
-    } else {
-      draw_pipeline_list(view);
-      draw_problems(view);
-      draw_tabs(view);
-    }
-  }
-  ImGui::End();
-  draw_code_window(view);
-  draw_probe_mark(view, *ImGui::GetBackgroundDrawList(), {});
-  if (host.windows != nullptr) *host.windows = {view.memory.code.is_open, view.memory.size.x};
+void InspectorPanels::draw(Panel panel) const {
+  // A host may put several in one window.
+  ImGui::PushID(static_cast<int>(panel));
+  inspector::draw_panel(inspector::view_of(runtime_, host_), panel);
+  ImGui::PopID();
+}
+
+bool InspectorPanels::was_drawn(Panel panel) const {
+  return inspector::memory_of(runtime_).drawn[static_cast<std::size_t>(panel)];
+}
+
+void InspectorPanels::show(Panel panel) const { inspector::view_of(runtime_, host_).show(panel); }
+
+std::optional<std::filesystem::path> InspectorPanels::take_code_request() const {
+  inspector::CodeState& code = inspector::memory_of(runtime_).code;
+  if (!std::exchange(code.set_open, std::nullopt).value_or(false)) return std::nullopt;
+  return code.file;
+}
+
+void InspectorPanels::probe_at(ImVec2 point) const {
+  if (!runtime_.pipelines().empty()) inspector::probe_at(inspector::view_of(runtime_, host_), point);
+}
+
+void InspectorPanels::draw_probe_mark(ImDrawList& canvas, ImVec2 origin) const {
+  inspector::draw_probe_mark(inspector::view_of(runtime_, host_), canvas, origin);
 }
 
 std::map<std::filesystem::path, std::string> unsaved_sources(Runtime& runtime) {

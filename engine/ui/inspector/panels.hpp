@@ -2,6 +2,7 @@
 // against its own ImGui.
 #pragma once
 
+#include <bitset>
 #include <tuple>
 
 #include <kiln/debug.hpp>
@@ -105,6 +106,9 @@ struct UiState : ToolState {
   std::string selected_name;
   PipelineFilter search;
   std::optional<Panel> wanted_tab;
+  /// So far in this frame, by `Panel`.
+  std::bitset<32> drawn;
+  double timeline_seconds = 0;
   TextFiles documents;
   Derived<std::vector<std::string>> changes;
   CodeState code;
@@ -132,6 +136,8 @@ struct View {
   void show(Panel panel) const { memory.wanted_tab = panel; }
 };
 
+[[nodiscard]] View view_of(Runtime& runtime, const InspectorHost& host);
+
 /// A word for how its newest save fared, and a colour. It needs no ImGui context.
 [[nodiscard]] std::pair<const char*, ImU32> state_of(const PipelineStatus& status);
 
@@ -144,6 +150,8 @@ void pick_from_background(const View& view);
 
 // These fill the current window, but for `draw_code_window`.
 void draw_pipeline_list(const View& view);
+void draw_pipeline_menu(const View& view);
+void draw_problems(const View& view);
 void draw_parameters(const View& view);
 void draw_variants(const View& view);
 void draw_modules(const View& view);

@@ -1,4 +1,4 @@
-// The clock, and where the time goes: on the device, and from a save to the pixel.
+// Where the time goes: on the device, and from a save to the pixel.
 #include <algorithm>
 #include <numeric>
 
@@ -17,6 +17,12 @@ double to_milliseconds(std::chrono::nanoseconds duration) {
   return std::chrono::duration<double, std::milli>(duration).count();
 }
 
+/// In the code's font, so that the points of a column line up.
+void draw_figure(const View& view, const char* format, double number) {
+  const CodeFont font(view.host.code_font);
+  ImGui::Text(format, number);
+}
+
 void draw_pass_time(const View& view, Pipeline pipeline) {
   const PassHistory& history = view.memory.pass_times[pipeline];
   const auto& times = history.milliseconds;
@@ -26,7 +32,7 @@ void draw_pass_time(const View& view, Pipeline pipeline) {
   ImGui::AlignTextToFramePadding();
   ImGui::TextUnformatted(view.runtime.status(pipeline).name.c_str());
   ImGui::TableNextColumn();
-  ImGui::Text("%8.3f", mean);
+  draw_figure(view, "%7.3f", mean);
   ImGui::TableNextColumn();
   ImGui::PushID(static_cast<int>(pipeline.id));
   ImGui::PlotLines("##times", times.data(), static_cast<int>(times.size()),
@@ -36,16 +42,17 @@ void draw_pass_time(const View& view, Pipeline pipeline) {
   ImGui::PopID();
 }
 
-void draw_last_reload(const PipelineStatus& status) {
+void draw_last_reload(const View& view) {
+  const PipelineStatus& status = view.status();
   double total = 0;
   for (const StepTime& step : status.steps) total += to_milliseconds(step.duration);
   if (total <= 0) return remark("Nothing has loaded yet.");
   ImGui::Text("%.1f ms from the save to the pixel: %s", total, describe_reload(status.road));
-  if (begin_table("steps", {"step", "      ms", "share"})) {
+  if (begin_table("steps", {"step", "ms", "share"})) {
     for (const StepTime& step : status.steps) {
       row({step.step});
       ImGui::TableNextColumn();
-      ImGui::Text("%8.2f", to_milliseconds(step.duration));
+      draw_figure(view, "%7.2f", to_milliseconds(step.duration));
       ImGui::TableNextColumn();
       ImGui::ProgressBar(static_cast<float>(to_milliseconds(step.duration) / total),
                          {-FLT_MIN, ImGui::GetTextLineHeight()}, "");
@@ -62,10 +69,10 @@ void draw_history(const View& view) {
     const ReloadRecord& record = history[history.size() - 1 - age];
     row({std::to_string(view.runtime.history().count - age)});
     ImGui::TableNextColumn();
-    if (record.road != Road::none) ImGui::Text("%11.1f", to_milliseconds(record.duration));
+    if (record.road != Road::none) draw_figure(view, "%7.1f", to_milliseconds(record.duration));
     ImGui::TableNextColumn();
     ImGui::TextColored(ImColor(record.road == Road::none ? error_colour : ImGui::GetColorU32(ImGuiCol_Text)),
-                       "%-12s", describe_reload(record.road));
+                       "%s", describe_reload(record.road));
     const std::string& name = view.runtime.status(record.pipeline).name;
     row({name.empty() ? "(removed)" : name});
   });
@@ -73,27 +80,6 @@ void draw_history(const View& view) {
 }
 
 }  // namespace
-
-void draw_transport(const View& view) {
-  InspectorHost::Clock* clock = view.host.clock;
-  if (clock == nullptr) return;
-  if (ImGui::Button(clock->paused ? "Play###pause" : "Pause###pause", {ems(4), 0}))
-    clock->paused = !clock->paused;
-  tip("While paused, edits and parameters still show");
-  ImGui::SameLine();
-  if (ImGui::Button("Step")) clock->paused = clock->step = true;
-  tip("Draw one more frame");
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(-2 * (ImGui::CalcTextSize("Code").x + 2 * ImGui::GetStyle().FramePadding.x +
-                                ImGui::GetStyle().ItemSpacing.x));
-  const double earliest = 0;
-  const double latest = 1e9;
-  if (ImGui::DragScalar("##time", ImGuiDataType_Double, &clock->time, 0.02F, &earliest, &latest, "%.2f s",
-                        ImGuiSliderFlags_AlwaysClamp))
-    clock->paused = true;
-  tip("Drag to scrub, or Ctrl+click to type a time");
-  ImGui::SameLine();
-}
 
 void record_pass_times(const View& view) {
   std::map<Pipeline, PassHistory>& histories = view.memory.pass_times;
@@ -110,11 +96,11 @@ void draw_times(const View& view) {
   const std::vector<InspectorHost::Pass>& passes = view.host.passes;
   if (!view.memory.pass_times.empty() &&
       ImGui::CollapsingHeader("On the device", ImGuiTreeNodeFlags_DefaultOpen) &&
-      begin_table("passes", {"pass", "      ms", "the last 120 frames"})) {
+      begin_table("passes", {"pass", "ms", "the last 120 frames"})) {
     for_visible_rows(passes.size(), [&](std::size_t at) { draw_pass_time(view, passes[at].pipeline); });
     ImGui::EndTable();
   }
-  if (ImGui::CollapsingHeader("Last reload", ImGuiTreeNodeFlags_DefaultOpen)) draw_last_reload(view.status());
+  if (ImGui::CollapsingHeader("Last reload", ImGuiTreeNodeFlags_DefaultOpen)) draw_last_reload(view);
   if (ImGui::CollapsingHeader("History", ImGuiTreeNodeFlags_DefaultOpen)) draw_history(view);
 }
 

@@ -77,6 +77,7 @@ std::filesystem::path user_state_folder() { return user_folder("XDG_STATE_HOME",
 std::filesystem::path system_folder() { return "/usr"; }
 
 std::filesystem::path system_font() { return {}; }
+std::filesystem::path system_ui_font() { return {}; }
 
 void set_environment(const char* name, const char* value) { setenv(name, value, 1); }
 

@@ -80,6 +80,7 @@ fs::path user_state_folder() { return user_cache_folder(); }
 fs::path system_folder() { return filled_text(GetSystemWindowsDirectoryW); }
 
 fs::path system_font() { return system_folder() / "Fonts" / "consola.ttf"; }
+fs::path system_ui_font() { return system_folder() / "Fonts" / "segoeui.ttf"; }
 
 // This sets the C library's copy as well as the system's.
 void set_environment(const char* name, const char* value) {

@@ -73,13 +73,6 @@ TEST_F(Models, TheCameraFramesAModelOfAnySizeAndPlaceInAnyPicture) {
   EXPECT_EQ(extent(), framed);
 }
 
-TEST_F(Models, AFramedModelIsCentredBesideThePanels) {
-  open_square();
-  input.size = {80, 40};
-  input.covered_share = 0.5;
-  EXPECT_EQ(extent(), framed);
-}
-
 TEST_F(Models, PanningKeepsTheModelUnderThePointerAndHomeGoesBack) {
   open_square();
   drag({.x = 10, .panning = true}, 5);

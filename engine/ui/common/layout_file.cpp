@@ -1,0 +1,45 @@
+#include "engine/ui/common/layout_file.hpp"
+
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/text.hpp"
+#include "shadergen/base/try.hpp"
+#include "shadergen/platform/system.hpp"
+
+namespace kiln::ui {
+
+LayoutFile::LayoutFile(const std::filesystem::path& name) {
+  const std::filesystem::path folder = platform::user_state_folder();
+  if (folder.empty()) return;
+  file_ = folder / "kiln" / name;
+  const std::string text = read_file(file_).value_or("");
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    const std::size_t equals = line.find('=');
+    if (equals == std::string_view::npos) continue;
+    float number = -1;
+    std::from_chars(line.data() + equals + 1, line.data() + line.size(), number);
+    if (number >= 0 && number <= 1) values_[std::string(line.substr(0, equals))] = number;
+  }
+  saved_ = values_;
+}
+
+float& LayoutFile::value(const std::string& name, float usual) {
+  saved_.try_emplace(name, usual);
+  return values_.try_emplace(name, usual).first->second;
+}
+
+Result<void> LayoutFile::save_changes() {
+  if (file_.empty() || values_ == saved_) return {};
+  // Even if it fails, so that a read-only home is reported once for each change.
+  saved_ = values_;
+  std::string text;
+  for (const auto& [name, number] : values_) text += fmt::format("{}={}\n", name, number);
+  KILN_CHECK(make_folder_for(file_));
+  return write_file(file_, text);
+}
+
+}  // namespace kiln::ui
