@@ -66,10 +66,12 @@ void draw_attach_status(remote::Inspectors& inspectors, const std::string& progr
                         const std::string& problem) {
   draw_waiting(inspectors, program);
   const ImVec2 display = ImGui::GetIO().DisplaySize;
-  ImGui::GetBackgroundDrawList()->AddRectFilled({0, display.y - status_bar_height()}, display, ui::frame_colour);
+  ImGui::GetBackgroundDrawList()->AddRectFilled({0, display.y - status_bar_height()}, display,
+                                                ui::frame_colour);
   ImGui::SetNextWindowPos({0, display.y - status_bar_height()});
   ImGui::SetNextWindowSize({display.x, status_bar_height()});
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {ImGui::GetStyle().WindowPadding.x, ImGui::GetStyle().FramePadding.y / 2});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
+                      {ImGui::GetStyle().WindowPadding.x, ImGui::GetStyle().FramePadding.y / 2});
   ImGui::Begin("##status", nullptr, fixed_panel);
   ImGui::PopStyleVar();
   ImGui::AlignTextToFramePadding();

@@ -105,7 +105,8 @@ Result<bool> AttachView::draw(const Device& device, Presenter& presenter) {
     KILN_CHECK(presenter.renderer().upload(frame, picture, textures_[id]));
   ui::Drawing drawing = inspector_drawing();
   drawing.add_rendered_frame();
-  KILN_CHECK(presenter.show(frame, *image, drawing, [&] { clear_to_tile_colour(device.vk(), frame.cmd, image->handle); }));
+  KILN_CHECK(presenter.show(frame, *image, drawing,
+                            [&] { clear_to_tile_colour(device.vk(), frame.cmd, image->handle); }));
   presented_.emplace(inspectors_.frame().drawing, std::move(own));
   return is_changing;
 }

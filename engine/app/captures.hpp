@@ -26,7 +26,8 @@ class Captures {
   [[nodiscard]] bool is_recording() const { return clip_ && !clip_->is_stopped(); }
 
   /// Call it in each frame, after the scene has been recorded from `input`.
-  void record(const gpu::Vulkan& vk, VkCommandBuffer cmd, scene::Scene& scene, const scene::FrameInput& input);
+  void record(const gpu::Vulkan& vk, VkCommandBuffer cmd, scene::Scene& scene,
+              const scene::FrameInput& input);
   /// Whether that copied the picture. If so, call `deliver` once the frame has completed.
   [[nodiscard]] bool has_copy() const { return wants_screenshot_ || wants_clip_frame_; }
   void deliver();

@@ -87,8 +87,7 @@ class ClipEncoder {
     return fail(codes::clip_encoder, stopped_ ? "it was interrupted" : std::move(why), to_utf8(file_));
   }
 
-  Result<void> run(std::string_view arguments, const std::filesystem::path& folder,
-                   bool takes_frames) const {
+  Result<void> run(std::string_view arguments, const std::filesystem::path& folder, bool takes_frames) const {
     std::vector<std::string> command{"ffmpeg", "-nostdin", "-loglevel", "error", ""};
     for (const char letter : arguments) {
       if (letter == ' ') {
@@ -139,12 +138,12 @@ std::optional<OutputFormat> clip_format(const std::filesystem::path& file) {
 
 Result<void> check_for_ffmpeg(const std::filesystem::path& file) {
   if (platform::find_program("ffmpeg", {})) return {};
-  return fail(codes::clip_encoder,
-              "a clip needs ffmpeg, and there is none on the PATH: install it",
+  return fail(codes::clip_encoder, "a clip needs ffmpeg, and there is none on the PATH: install it",
               to_utf8(file));
 }
 
-Result<void> write_clip(const std::filesystem::path& file, const ClipDesc& clip, const std::atomic<bool>& stopped) {
+Result<void> write_clip(const std::filesystem::path& file, const ClipDesc& clip,
+                        const std::atomic<bool>& stopped) {
   // The draft is opened first, so a file that cannot be written is known before any frame is drawn.
   return save_file(file,
                    [&](const Append& append) { return ClipEncoder(file, clip, stopped).encode(append); });

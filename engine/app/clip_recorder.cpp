@@ -18,8 +18,9 @@ Result<std::unique_ptr<ClipRecorder>> ClipRecorder::start(const std::filesystem:
 
 void ClipRecorder::encode(std::uint32_t width, std::uint32_t height) {
   const std::atomic<bool> is_abandoned = false;
-  outcome_ = write_clip(file_, {*clip_format(file_), width, height, frames_per_second, [this] { return take_frame(); }},
-                        is_abandoned);
+  outcome_ = write_clip(
+      file_, {*clip_format(file_), width, height, frames_per_second, [this] { return take_frame(); }},
+      is_abandoned);
   if (!outcome_) (void)platform::remove_entry(file_);
   const std::lock_guard lock(mutex_);
   is_done_ = true;

@@ -16,7 +16,8 @@ class ClipRecorder {
  public:
   static constexpr double frames_per_second = 60;
 
-  /// The file's extension must be a clip's, and its name free. Fails with "clip-encoder" if there is no ffmpeg.
+  /// The file's extension must be a clip's, and its name free. Fails with "clip-encoder" if there is no
+  /// ffmpeg.
   [[nodiscard]] static Result<std::unique_ptr<ClipRecorder>> start(const std::filesystem::path& file,
                                                                    std::uint32_t width, std::uint32_t height);
   ~ClipRecorder() { (void)finish(); }

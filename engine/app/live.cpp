@@ -67,7 +67,8 @@ class FrameLoop {
     ui_.reset();
     subject_ = std::move(next_);
     playback_ = {};
-    ui_.emplace(subject_->desc, options_, *subject_->session, presenter_->renderer(), panes_, playback_.clock);
+    ui_.emplace(subject_->desc, options_, *subject_->session, presenter_->renderer(), panes_,
+                playback_.clock);
     window_.set_title(window_title(subject_->desc));
     return {};
   }

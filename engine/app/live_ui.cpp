@@ -11,6 +11,7 @@
 #include "engine/ui/common/style.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
+#include "shadergen/platform/paths.hpp"
 
 namespace kiln::app {
 namespace {
@@ -45,19 +46,25 @@ LiveUi::LiveUi(const AppDesc& desc, const LiveOptions& options, Session& session
       views_(session.device().vk(), session.scene(), renderer),
       graphs_(desc, options, session, drop_),
       captures_(desc.input, [this](const Result<std::filesystem::path>& written) {
-        report(written.map([&](const std::filesystem::path& file) { notices_.flash("Saved " + to_utf8(file)); }));
+        report(written.map(
+            [&](const std::filesystem::path& file) { notices_.flash("Saved " + to_utf8(file)); }));
       }) {}
 
 scene::FrameInput LiveUi::arrange(const Window::Input& input, VkExtent2D window) {
   const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
-  places_ = panes_.arrange({static_cast<float>(window.width) / scale.x, static_cast<float>(window.height) / scale.y});
+  places_ = panes_.arrange(
+      {static_cast<float>(window.width) / scale.x, static_cast<float>(window.height) / scale.y});
   // At another size, the probed pixel would be another place in the picture.
   viewport_.is_size_locked = captures_.is_recording() || Debugger(runtime_).watched();
   const scene::Pointer pointer = viewport_.take_input(places_.viewport, is_probing_);
-  return {.size = viewport_.picture_size(), .pointer = pointer, .keys = input.keys, .timed = panes_.has_inspector()};
+  return {.size = viewport_.picture_size(),
+          .pointer = pointer,
+          .keys = input.keys,
+          .timed = panes_.has_inspector()};
 }
 
-Result<void> LiveUi::draw(const gpu::Frame& frame, const Window::Input& input, const scene::FrameInput& recorded) {
+Result<void> LiveUi::draw(const gpu::Frame& frame, const Window::Input& input,
+                          const scene::FrameInput& recorded) {
   drop_ = input.drop;
   scene::FrameInput for_thumbnails = recorded;
   for_thumbnails.replay = scene::Replay::none;
@@ -144,7 +151,8 @@ void LiveUi::draw_panes(const InspectorPanels& panels) {
   if (places_.editor && panes_.editor() == Panes::Editor::graph) {
     ui::draw_tile("##graph", *places_.editor, [&] {
       graphs_.draw_canvas();
-      wants_node_tab_ = ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+      wants_node_tab_ = ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows |
+                                               ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
                         ImGui::IsMouseClicked(ImGuiMouseButton_Left) && !is_probing_;
     });
   } else if (places_.editor) {
@@ -194,7 +202,8 @@ std::string LiveUi::status_text() const {
     return fmt::format("{} {}: {:.1f} s", clip->is_stopped() ? "Saving" : "Recording", to_utf8(clip->file()),
                        clip->seconds());
   }
-  return fmt::format("{} on {}", to_utf8(desc_.input.filename()), session_.device().vk().properties.deviceName);
+  return fmt::format("{} on {}", to_utf8(platform::normal_path(desc_.input)),
+                     session_.device().vk().properties.deviceName);
 }
 
 void LiveUi::go_on_closing() {

@@ -11,8 +11,8 @@ namespace kiln::app {
 /// Destroy it before the session, once its frames have completed.
 class LiveUi {
  public:
-  LiveUi(const AppDesc& desc, const LiveOptions& options, Session& session, UiRenderer& renderer, Panes& panes,
-         InspectorHost::Clock& clock);
+  LiveUi(const AppDesc& desc, const LiveOptions& options, Session& session, UiRenderer& renderer,
+         Panes& panes, InspectorHost::Clock& clock);
 
   /// Lays out the window, within ImGui's frame. Returns the scene's input, but for the time.
   [[nodiscard]] scene::FrameInput arrange(const Window::Input& input, VkExtent2D window);
@@ -23,7 +23,9 @@ class LiveUi {
   [[nodiscard]] Viewport& viewport() { return viewport_; }
   [[nodiscard]] Captures& captures() { return captures_; }
   /// The files that were dropped in the last frame, and that no panel took.
-  [[nodiscard]] std::vector<std::filesystem::path> take_dropped_files() { return std::exchange(drop_.files, {}); }
+  [[nodiscard]] std::vector<std::filesystem::path> take_dropped_files() {
+    return std::exchange(drop_.files, {});
+  }
 
   /// Asks first what becomes of unsaved edits, and the user may cancel.
   void ask_to_close() { closing_ = true; }
@@ -61,7 +63,8 @@ class LiveUi {
   Captures captures_;
   Toolbar toolbar_{panes_, viewport_, captures_, clock_};
   Panes::Places places_;
-  /// As of the last frame: the Probe tab was in view, the picture was probed, and the graph's canvas was clicked.
+  /// As of the last frame: the Probe tab was in view, the picture was probed, and the graph's canvas was
+  /// clicked.
   bool is_probing_ = false;
   bool was_probed_ = false;
   bool wants_node_tab_ = false;

@@ -18,14 +18,15 @@ Panes::Places Panes::arrange(ImVec2 display) {
 
   // Each of these gives the second half of a pane to another.
   const auto take = [&](const char* name, ui::Rect& pane, ui::Split split, float usual_share) {
-    const ui::Halves halves = ui::divide(name, pane, split, file_.value(name, usual_share));
+    const ui::Halves halves = ui::divide(file_, name, pane, split, usual_share);
     pane = halves.first;
     return halves.second;
   };
   // The inspector's tabs need this much, which a small window must take from the code.
-  const float inspector_share = std::min(28 * em / display.x, 0.52F);
+  const float inspector_share = std::min(29 * em / display.x, 0.52F);
   if (editor() != Editor::none) {
-    places.editor = take("editor_left", places.viewport, ui::Split::side_by_side, std::max(inspector_share, 0.44F));
+    places.editor =
+        take("editor_left", places.viewport, ui::Split::side_by_side, std::max(inspector_share, 0.44F));
     if (has_inspector()) places.inspector = take("inspector_top", places.viewport, ui::Split::stacked, 0.48F);
   } else if (has_inspector()) {
     places.inspector = take("inspector_left", places.viewport, ui::Split::side_by_side, 1 - inspector_share);
@@ -35,16 +36,14 @@ Panes::Places Panes::arrange(ImVec2 display) {
   return places;
 }
 
-Result<void> Panes::remember() { return ImGui::IsAnyMouseDown() ? Result<void>() : file_.save_changes(); }
-
 Panes::Editor Panes::editor() const {
-  if (!are_shown_ || editor_is_open_ == 0) return Editor::none;
+  if (!are_shown_ || file_.value("editor", 1) == 0) return Editor::none;
   return has_graphs_ && prefers_graph_ ? Editor::graph : Editor::code;
 }
 
 void Panes::show(Editor editor) {
   are_shown_ = true;
-  editor_is_open_ = editor != Editor::none ? 1 : 0;
+  file_.set("editor", editor != Editor::none ? 1 : 0);
   if (editor != Editor::none && has_graphs_) prefers_graph_ = editor == Editor::graph;
 }
 

@@ -3,7 +3,6 @@
 
 #include <optional>
 
-#include "engine/ui/common/layout_file.hpp"
 #include "engine/ui/common/tiles.hpp"
 
 namespace kiln::app {
@@ -26,7 +25,7 @@ class Panes {
   /// Draws the dividers, within ImGui's frame.
   [[nodiscard]] Places arrange(ImVec2 display);
   /// For the next run, once no divider is being dragged.
-  [[nodiscard]] Result<void> remember();
+  [[nodiscard]] Result<void> remember() { return file_.save_changes(); }
 
   /// While they are not, the viewport has the whole window.
   [[nodiscard]] bool are_shown() const { return are_shown_; }
@@ -40,13 +39,11 @@ class Panes {
   /// Closes the pane if it has that editor.
   void toggle(Editor editor);
 
-  [[nodiscard]] bool has_inspector() const { return are_shown_ && inspector_is_open_ != 0; }
-  void set_inspector(bool is_open) { inspector_is_open_ = is_open ? 1 : 0; }
+  [[nodiscard]] bool has_inspector() const { return are_shown_ && file_.value("inspector", 1) != 0; }
+  void set_inspector(bool is_open) { file_.set("inspector", is_open ? 1 : 0); }
 
  private:
   ui::LayoutFile file_{"live.ini"};
-  float& editor_is_open_ = file_.value("editor", 1);
-  float& inspector_is_open_ = file_.value("inspector", 1);
   bool are_shown_;
   bool has_graphs_ = false;
   bool prefers_graph_ = true;

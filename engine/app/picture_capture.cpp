@@ -6,11 +6,12 @@ namespace kiln::app {
 
 Result<void> PictureCapture::record(const gpu::Vulkan& vk, VkCommandBuffer cmd, scene::Scene& scene,
                                     VkExtent2D size) {
-  if (pixels_.size == 0 || image_.desc.extent.width != size.width || image_.desc.extent.height != size.height) {
+  if (pixels_.size == 0 || image_.desc.extent.width != size.width ||
+      image_.desc.extent.height != size.height) {
     pixels_ = {};
-    KILN_TRY(image_,
-             gpu::create_image(vk, {.extent = {size.width, size.height, 1},
-                                    .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
+    KILN_TRY(image_, gpu::create_image(
+                         vk, {.extent = {size.width, size.height, 1},
+                              .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT}));
     KILN_TRY(pixels_, gpu::create_buffer(vk, VkDeviceSize{4} * size.width * size.height,
                                          VK_BUFFER_USAGE_TRANSFER_DST_BIT, gpu::Memory::readback));
   }

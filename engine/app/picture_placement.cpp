@@ -19,7 +19,8 @@ void PicturePlacement::set_zoom(double zoom) {
 
 void PicturePlacement::zoom_at(Point anchor, int steps) {
   const Point before = to_picture(anchor);
-  for (; steps > 0 && scale() < zoom_steps.back(); --steps) zoom_ = *std::ranges::upper_bound(zoom_steps, scale());
+  for (; steps > 0 && scale() < zoom_steps.back(); --steps)
+    zoom_ = *std::ranges::upper_bound(zoom_steps, scale());
   for (; steps < 0 && scale() > fitting_scale(); ++steps) {
     const auto step = std::ranges::lower_bound(zoom_steps, scale());
     zoom_ = step != zoom_steps.begin() && step[-1] > fitting_scale() ? step[-1] : 0;
@@ -65,7 +66,8 @@ double PicturePlacement::fitting_scale() const {
 
 std::int32_t PicturePlacement::to_window(std::size_t axis, double in_picture) const {
   const double origin = viewport_size_[axis] / 2.0 - centre_[axis] * picture_[axis] * scale();
-  return viewport_start_[axis] + static_cast<std::int32_t>(std::lround(origin) + std::lround(in_picture * scale()));
+  return viewport_start_[axis] +
+         static_cast<std::int32_t>(std::lround(origin) + std::lround(in_picture * scale()));
 }
 
 /// A picture that is smaller than the viewport is centred, and a larger one leaves no gap.

@@ -39,8 +39,9 @@ class PicturePlacement {
   [[nodiscard]] Pixels start() const { return {to_window(0, 0), to_window(1, 0)}; }
   [[nodiscard]] Pixels end() const { return {to_window(0, picture_[0]), to_window(1, picture_[1])}; }
   [[nodiscard]] Point to_picture(Point in_window) const;
-  /// What is in view along an axis, of an image that has so many pixels on it and is stretched over the picture. A pixel that the viewport's edge cuts gets a strip of its own, so that
-  /// scaling each strip evenly gives all the others their exact size.
+  /// What is in view along an axis, of an image that has so many pixels on it and is stretched over the
+  /// picture. A pixel that the viewport's edge cuts gets a strip of its own, so that scaling each strip
+  /// evenly gives all the others their exact size.
   [[nodiscard]] std::vector<Strip> strips(std::size_t axis, std::int32_t pixels) const;
 
  private:

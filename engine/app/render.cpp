@@ -83,7 +83,8 @@ Result<void> render_clip(const AppDesc& desc, const fs::path& output, OutputForm
     // A signal is put off until ffmpeg has been stopped and its files are gone.
     std::atomic<bool> stopped = false;
     const platform::StopSignals signals([&stopped] { stopped = true; });
-    return app::write_clip(output, {format, desc.width, desc.height, options.frames_per_second, next_frame}, stopped);
+    return app::write_clip(output, {format, desc.width, desc.height, options.frames_per_second, next_frame},
+                           stopped);
   };
   return app::with_offline_run({.app = desc, .clock = options, .adjust = require_picture}, write);
 }

@@ -27,7 +27,8 @@ std::string zoom_text(double zoom) { return fmt::format("{:.0f}%", 100 * zoom); 
 bool begin_menu_button(const char* id, const std::string& text, float width, const char* about) {
   if (ImGui::Button((text + "###" + id).c_str(), {std::round(width), 0})) ImGui::OpenPopup(id);
   tip(about);
-  if (ImGui::IsPopupOpen(id)) ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 2});
+  if (ImGui::IsPopupOpen(id))
+    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 2});
   return ImGui::BeginPopup(id);
 }
 
@@ -42,7 +43,8 @@ bool pane_button(const char* title, bool is_on, const char* about) {
 
 void draw_bar(const char* id, ui::Rect place, float row_height, const std::function<void()>& contents) {
   ImGui::GetBackgroundDrawList()->AddRectFilled(place.low, place.high, ui::frame_colour);
-  ui::draw_bare_tile(id, place, {ImGui::GetStyle().WindowPadding.x, std::floor((place.size().y - row_height) / 2)},
+  ui::draw_bare_tile(id, place,
+                     {ImGui::GetStyle().WindowPadding.x, std::floor((place.size().y - row_height) / 2)},
                      contents);
 }
 
@@ -53,13 +55,16 @@ void draw_reading(const Viewport::Reading& reading) {
   const std::string numbers =
       fmt::format("{:6.3f} {:6.3f} {:6.3f} {:6.3f}", value[0], value[1], value[2], value[3]);
   const ImGuiStyle& style = ImGui::GetStyle();
-  ImGui::SetCursorPosX(ImGui::GetWindowWidth() - style.WindowPadding.x - ImGui::CalcTextSize((place + numbers).c_str()).x -
-                       ems(1) - 2 * style.ItemSpacing.x);
+  ImGui::SetCursorPosX(ImGui::GetWindowWidth() - style.WindowPadding.x -
+                       ImGui::CalcTextSize((place + numbers).c_str()).x - ems(1) - 2 * style.ItemSpacing.x);
   ImGui::TextDisabled("%s", place.c_str());
   ImGui::SameLine();
   // As the window shows it, with NaN as black.
-  const auto level = [&](std::size_t channel) { return static_cast<float>(std::fmin(std::fmax(value[channel], 0), 1)); };
-  ImGui::ColorButton("##colour", {level(0), level(1), level(2), 1}, ImGuiColorEditFlags_NoTooltip, {ems(1), ems(1)});
+  const auto level = [&](std::size_t channel) {
+    return static_cast<float>(std::fmin(std::fmax(value[channel], 0), 1));
+  };
+  ImGui::ColorButton("##colour", {level(0), level(1), level(2), 1}, ImGuiColorEditFlags_NoTooltip,
+                     {ems(1), ems(1)});
   ImGui::SameLine();
   ImGui::TextUnformatted(numbers.c_str());
 }
@@ -85,7 +90,8 @@ void Toolbar::draw(ui::Rect place, const InspectorPanels& panels) {
     ImGui::SameLine(0, std::round(ems(0.8F)));
     const float keys_start = ImGui::GetCursorScreenPos().x;
     panels.draw(Panel::shortcuts);
-    tools_width_ = keys_start + ImGui::CalcTextSize("Keys").x + 2 * ImGui::GetStyle().FramePadding.x - tools_start;
+    tools_width_ =
+        keys_start + ImGui::CalcTextSize("Keys").x + 2 * ImGui::GetStyle().FramePadding.x - tools_start;
   });
 }
 
@@ -116,7 +122,9 @@ void Toolbar::draw_size_menu() {
     ImGui::Separator();
     ImGui::SetNextItemWidth(ems(8));
     ImGui::InputInt2("##typed", typed_size_.data());
-    const auto side = [](int typed) { return static_cast<std::uint32_t>(std::clamp(typed, 1, largest_picture_side)); };
+    const auto side = [](int typed) {
+      return static_cast<std::uint32_t>(std::clamp(typed, 1, largest_picture_side));
+    };
     if (ImGui::IsItemDeactivatedAfterEdit()) chosen = {side(typed_size_[0]), side(typed_size_[1])};
     ImGui::EndPopup();
   }
@@ -130,7 +138,8 @@ void Toolbar::draw_zoom_menu() {
     return;
   if (ImGui::MenuItem("Fit", nullptr, placement.is_fitted())) placement.set_zoom(0);
   for (const double zoom : {0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 64.0}) {
-    if (ImGui::MenuItem(zoom_text(zoom).c_str(), nullptr, !placement.is_fitted() && placement.scale() == zoom))
+    if (ImGui::MenuItem(zoom_text(zoom).c_str(), nullptr,
+                        !placement.is_fitted() && placement.scale() == zoom))
       placement.set_zoom(zoom);
   }
   ImGui::EndPopup();
@@ -152,9 +161,11 @@ void Toolbar::draw_capture_buttons() {
   if (inspector::icon_button("formats", Icon::more)) ImGui::OpenPopup("format");
   tip("The next clip's format");
   if (!ImGui::BeginPopup("format")) return;
-  constexpr std::pair<const char*, const char*> formats[] = {{"MP4", ".mp4"}, {"WebM", ".webm"}, {"GIF", ".gif"}};
+  constexpr std::pair<const char*, const char*> formats[] = {
+      {"MP4", ".mp4"}, {"WebM", ".webm"}, {"GIF", ".gif"}};
   for (const auto& [name, extension] : formats) {
-    if (ImGui::MenuItem(name, nullptr, std::string_view(extension) == clip_extension_)) clip_extension_ = extension;
+    if (ImGui::MenuItem(name, nullptr, std::string_view(extension) == clip_extension_))
+      clip_extension_ = extension;
   }
   ImGui::EndPopup();
 }
@@ -167,7 +178,8 @@ void Toolbar::draw_pane_buttons() {
       panes_.toggle(Editor::graph);
     ImGui::SameLine(0, joint);
   }
-  if (pane_button("Code", panes_.editor() == Editor::code, "Show or hide the code (F2)")) panes_.toggle(Editor::code);
+  if (pane_button("Code", panes_.editor() == Editor::code, "Show or hide the code (F2)"))
+    panes_.toggle(Editor::code);
   ImGui::SameLine(0, joint);
   if (pane_button("Inspector", panes_.has_inspector(), "Show or hide the inspector"))
     panes_.set_inspector(!panes_.has_inspector());
@@ -176,7 +188,8 @@ void Toolbar::draw_pane_buttons() {
 void draw_status_bar(ui::Rect place, const ui::Notices& notices, const std::string& standing,
                      const std::optional<Viewport::Reading>& reading) {
   draw_bar("##status", place, ImGui::GetTextLineHeight(), [&] {
-    const ui::Notice notice = notices.current().value_or(ui::Notice{standing, ImGui::GetColorU32(ImGuiCol_TextDisabled)});
+    const ui::Notice notice =
+        notices.current().value_or(ui::Notice{standing, ImGui::GetColorU32(ImGuiCol_TextDisabled)});
     const std::string shown =
         inspector::shortened(notice.text, ImGui::GetContentRegionAvail().x - (reading ? ems(23) : 0));
     ImGui::TextColored(ImColor(notice.colour), "%s", shown.c_str());

@@ -25,7 +25,9 @@ PicturePlacement::Pixels in_whole_pixels(ImVec2 units) {
 std::vector<VkImageBlit> blits_of(const PicturePlacement& placement, const scene::SceneImage& picture) {
   const auto width = static_cast<std::int32_t>(picture.shape().size[0]);
   const auto height = static_cast<std::int32_t>(picture.shape().size[1]);
-  const auto row = [&](std::int32_t from_top) { return picture.is_upside_down() ? height - from_top : from_top; };
+  const auto row = [&](std::int32_t from_top) {
+    return picture.is_upside_down() ? height - from_top : from_top;
+  };
   const VkImageSubresourceLayers colour{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
   std::vector<VkImageBlit> blits;
   for (const PicturePlacement::Strip& x : placement.strips(0, width)) {
@@ -59,8 +61,9 @@ scene::Pointer Viewport::take_input(ui::Rect tile, bool is_probing) {
     picture_size_ = chosen_size.value_or(
         VkExtent2D{static_cast<std::uint32_t>(room[0]), static_cast<std::uint32_t>(room[1])});
   }
-  placement.arrange({left, top}, room,
-                    {static_cast<std::int32_t>(picture_size_.width), static_cast<std::int32_t>(picture_size_.height)});
+  placement.arrange(
+      {left, top}, room,
+      {static_cast<std::int32_t>(picture_size_.width), static_cast<std::int32_t>(picture_size_.height)});
 
   const ImGuiIO& io = ImGui::GetIO();
   bool is_held = false;
@@ -74,7 +77,8 @@ scene::Pointer Viewport::take_input(ui::Rect tile, bool is_probing) {
     if (ImGui::IsItemActivated()) probes_ = is_probing || io.KeyCtrl;
   });
   const bool is_pressed = is_held && io.MouseDown[ImGuiMouseButton_Left];
-  const bool is_panned = is_held && (io.MouseDown[ImGuiMouseButton_Right] || io.MouseDown[ImGuiMouseButton_Middle]);
+  const bool is_panned =
+      is_held && (io.MouseDown[ImGuiMouseButton_Right] || io.MouseDown[ImGuiMouseButton_Middle]);
   const bool moves_camera = !io.KeyCtrl && scene_.reads_camera();
   probes_ &= is_pressed;
   pointer_.pressed = is_pressed && !probes_;
@@ -92,7 +96,8 @@ scene::Pointer Viewport::take_input(ui::Rect tile, bool is_probing) {
 void Viewport::move_view(PicturePlacement::Point pointer, bool is_dragged) {
   const ImGuiIO& io = ImGui::GetIO();
   // The pointer may have come a long way to where the button went down.
-  const bool is_new = ImGui::IsMouseClicked(ImGuiMouseButton_Right) || ImGui::IsMouseClicked(ImGuiMouseButton_Middle);
+  const bool is_new =
+      ImGui::IsMouseClicked(ImGuiMouseButton_Right) || ImGui::IsMouseClicked(ImGuiMouseButton_Middle);
   if (is_dragged && !is_new) placement.pan(in_pixels(io.MouseDelta));
   unspent_scroll_ += io.MouseWheel;
   const auto steps = static_cast<int>(unspent_scroll_);
@@ -115,7 +120,8 @@ void Viewport::draw(const gpu::Frame& frame, const InspectorPanels& panels) {
                                 {{tile_.low.x, shown.high.y}, tile_.high},
                                 {{shown.high.x, tile_.low.y}, tile_.high}};
     for (const ui::Rect& margin : margins) {
-      if (margin.size().x > 0 && margin.size().y > 0) canvas.AddRectFilled(margin.low, margin.high, ui::frame_colour);
+      if (margin.size().x > 0 && margin.size().y > 0)
+        canvas.AddRectFilled(margin.low, margin.high, ui::frame_colour);
     }
     panels.draw_probe_mark(canvas, shown.low);
   });
@@ -137,13 +143,15 @@ void Viewport::read_pixel(const gpu::Frame& frame) {
   const std::array pixel{static_cast<std::uint32_t>(double{pointer_.x} * size[0] / picture_size_.width),
                          static_cast<std::uint32_t>(double{pointer_.y} * size[1] / picture_size_.height)};
   sampled_frame_ = frame.number;
-  if (scene::sample_image(vk_, frame.cmd, *image, {.start = pixel, .size = {1, 1}, .pointer = pixel}, sample_))
+  if (scene::sample_image(vk_, frame.cmd, *image, {.start = pixel, .size = {1, 1}, .pointer = pixel},
+                          sample_))
     sampled_pixel_ = pixel;
 }
 
 void Viewport::fill_window(VkCommandBuffer cmd, VkImage image, VkExtent2D size) {
   scene::SceneImage* const source = scene_.shown_image();
-  const std::vector<VkImageBlit> blits = source != nullptr ? blits_of(placement, *source) : std::vector<VkImageBlit>();
+  const std::vector<VkImageBlit> blits =
+      source != nullptr ? blits_of(placement, *source) : std::vector<VkImageBlit>();
   if (!fills_image(blits, size)) {
     clear_to_tile_colour(vk_, cmd, image);
     gpu::image_barrier(vk_, cmd, image, gpu::transfer_write, gpu::transfer_write);

@@ -76,8 +76,7 @@ Camera::Matrix Camera::view(double time) const {
 
 double Camera::tangent(double aspect) const {
   // A framed model must fit a narrow picture too.
-  return std::tan(glm::radians(given_.fov) / 2) /
-         (given_.frames_distance ? std::min(aspect, 1.0) : 1);
+  return std::tan(glm::radians(given_.fov) / 2) / (given_.frames_distance ? std::min(aspect, 1.0) : 1);
 }
 
 Camera::Matrix Camera::projection(double aspect) const {

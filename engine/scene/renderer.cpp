@@ -155,7 +155,8 @@ bool Renderer::reads_camera(std::span<const Pass> passes) const {
 
 SceneImage* Renderer::shown_image() {
   SceneImage* picture = resources_.picture();
-  return picture != nullptr && picture->shape().size == Size{size_.width, size_.height, 1} ? picture : nullptr;
+  return picture != nullptr && picture->shape().size == Size{size_.width, size_.height, 1} ? picture
+                                                                                           : nullptr;
 }
 
 void Renderer::blit_picture(VkCommandBuffer cmd, VkImage destination) {

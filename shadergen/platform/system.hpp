@@ -33,7 +33,8 @@ void survive_file_size_limit();
 /// One that always exists and hardly ever changes.
 [[nodiscard]] std::filesystem::path system_folder();
 
-/// The system's own fonts: the monospace one, and the one for labels. Empty where each distribution has others.
+/// The system's own fonts: the monospace one, and the one for labels. Empty where each distribution has
+/// others.
 [[nodiscard]] std::filesystem::path system_font();
 [[nodiscard]] std::filesystem::path system_ui_font();
 

@@ -12,6 +12,10 @@ from PIL import ImageGrab
 PATIENCE = 60
 
 
+def near(one, other, tolerance=2):
+    return all(abs(a - b) <= tolerance for a, b in zip(one, other, strict=True))
+
+
 def with_validation():
     """The environment for a program that has no code for the layer, which then prints what it finds."""
     settings = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LAYER_VALIDATE_SYNC": "1"}
@@ -113,9 +117,19 @@ class DesktopTest(unittest.TestCase):
         return value
 
     def until_pixel(self, place, colour):
-        def matches():
-            return all(
-                abs(got - wanted) <= 2 for got, wanted in zip(self.screen().getpixel(place), colour, strict=True)
-            )
+        self.until(lambda: near(self.screen().getpixel(place), colour), f"the pixel at {place} is {colour}")
 
-        self.until(matches, f"the pixel at {place} is {colour}")
+    def has(self, area, colour, tolerance=25):
+        return any(near(found, colour, tolerance) for _, found in self.screen().crop(area).getcolors(1 << 20))
+
+    def click_until(self, place, condition, what):
+        """A window that has only just opened may miss a click, so one that had no effect is repeated."""
+
+        def click():
+            self.xdotool("mousemove", *place, "sleep", 0.2, "mousedown", 1, "sleep", 0.1, "mouseup", 1)
+            deadline = time.monotonic() + 15
+            while time.monotonic() < deadline and not condition():
+                time.sleep(0.05)
+            return condition()
+
+        self.until(click, what)

@@ -89,8 +89,8 @@ struct InspectorHost {
   std::vector<Buffer> buffers;
   Clock* clock = nullptr;
   Windows* windows = nullptr;
-  /// The whole picture's size on the display, in ImGui's units. Zeros stand for the display's. `draw_inspector`
-  /// takes the picture to start at the top left.
+  /// The whole picture's size on the display, in ImGui's units. Zeros stand for the display's.
+  /// `draw_inspector` takes the picture to start at the top left.
   ImVec2 picture_size;
   /// A monospace font, for a host whose usual one is not.
   ImFont* code_font = nullptr;
@@ -140,8 +140,8 @@ enum class Panel : std::uint8_t {
 void draw_inspector(Runtime& runtime, bool* open = nullptr);
 void draw_inspector(Runtime& runtime, const InspectorHost& host, bool* open = nullptr);
 
-/// For a host that puts single panels in windows of its own, in place of `draw_inspector`. Make one in each of
-/// ImGui's frames:
+/// For a host that puts single panels in windows of its own, in place of `draw_inspector`. Make one in each
+/// of ImGui's frames:
 ///
 ///   const kiln::InspectorPanels panels(runtime, host);
 ///   if (panels.take_code_request()) ImGui::SetNextWindowFocus();
@@ -159,8 +159,8 @@ class InspectorPanels {
   [[nodiscard]] bool was_drawn(Panel panel) const;
   /// Selects one of the tabs, when they are next drawn.
   void show(Panel panel) const;
-  /// The file that the Code panel has gone to since the last call, as after a click on an error. The host should
-  /// bring that panel forward. The path is empty if the panel has yet to choose one.
+  /// The file that the Code panel has gone to since the last call, as after a click on an error. The host
+  /// should bring that panel forward. The path is empty if the panel has yet to choose one.
   [[nodiscard]] std::optional<std::filesystem::path> take_code_request() const;
 
   /// Probes the selected pipeline at a point that counts from the picture's top left, in ImGui's units.

@@ -120,23 +120,21 @@ void Workbench::draw() {
   draw_tiles(view);
   // The code must not change under the user's hands.
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) table_.keep_selection();
-  if (const Result<void> saved = ImGui::IsAnyMouseDown() ? Result<void>() : layout_.save_changes(); !saved)
-    notices_.flash(saved.error().front());
+  if (const Result<void> saved = layout_.save_changes(); !saved) notices_.flash(saved.error().front());
   draw_questions();
 }
 
 /// As in `kiln live`, with the table of pipelines above the picture.
 void Workbench::draw_tiles(const inspector::View& view) {
-  const auto divide = [&](const char* name, ui::Rect whole, ui::Split split, float usual_share) {
-    return ui::divide(name, whole, split, layout_.value(name, usual_share));
-  };
-  const auto [left, right] = divide("code_left", {{}, ImGui::GetIO().DisplaySize}, ui::Split::side_by_side, 0.4F);
-  const auto [table, under_table] = divide("picture_top", left, ui::Split::stacked, 0.26F);
-  const auto [picture, tabs] = divide("tabs_top", under_table, ui::Split::stacked, 0.48F);
-  const auto [code, problems] = divide("problems_top", right, ui::Split::stacked, 0.85F);
+  const auto [left, right] =
+      ui::divide(layout_, "code_left", {{}, ImGui::GetIO().DisplaySize}, ui::Split::side_by_side, 0.4F);
+  const auto [table, under_table] = ui::divide(layout_, "picture_top", left, ui::Split::stacked, 0.26F);
+  const auto [picture, tabs] = ui::divide(layout_, "tabs_top", under_table, ui::Split::stacked, 0.48F);
+  const auto [code, problems] = ui::divide(layout_, "problems_top", right, ui::Split::stacked, 0.85F);
 
   ui::draw_tile("##table", table, [&] { table_.draw(); });
-  ui::draw_tile("##picture", picture, [&] { opens_probe_ |= picture_.draw(view, !view.status().shaders.empty()); });
+  ui::draw_tile("##picture", picture,
+                [&] { opens_probe_ |= picture_.draw(view, !view.status().shaders.empty()); });
   follow_selection(view);
   ui::draw_tile("##code", code, [&] { draw_code_tile(view); });
   ui::draw_tile("##tabs", tabs, [&] { draw_tabs(view); });

@@ -1,8 +1,10 @@
 #include "engine/ui/common/layout_file.hpp"
 
 #include <charconv>
+#include <utility>
 
 #include <fmt/core.h>
+#include <imgui.h>
 
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/text.hpp"
@@ -24,18 +26,20 @@ LayoutFile::LayoutFile(const std::filesystem::path& name) {
     std::from_chars(line.data() + equals + 1, line.data() + line.size(), number);
     if (number >= 0 && number <= 1) values_[std::string(line.substr(0, equals))] = number;
   }
-  saved_ = values_;
 }
 
-float& LayoutFile::value(const std::string& name, float usual) {
-  saved_.try_emplace(name, usual);
-  return values_.try_emplace(name, usual).first->second;
+float LayoutFile::value(const std::string& name, float usual) const {
+  const auto found = values_.find(name);
+  return found != values_.end() ? found->second : usual;
+}
+
+void LayoutFile::set(const std::string& name, float value) {
+  has_changed_ |= this->value(name, -1) != value;
+  values_[name] = value;
 }
 
 Result<void> LayoutFile::save_changes() {
-  if (file_.empty() || values_ == saved_) return {};
-  // Even if it fails, so that a read-only home is reported once for each change.
-  saved_ = values_;
+  if (file_.empty() || ImGui::IsAnyMouseDown() || !std::exchange(has_changed_, false)) return {};
   std::string text;
   for (const auto& [name, number] : values_) text += fmt::format("{}={}\n", name, number);
   KILN_CHECK(make_folder_for(file_));

@@ -14,16 +14,18 @@ class LayoutFile {
  public:
   explicit LayoutFile(const std::filesystem::path& name);
 
-  /// What was remembered, from 0 to 1, or else `usual`. The reference lasts as long as this does.
-  [[nodiscard]] float& value(const std::string& name, float usual);
-  /// Writes the file if a value has changed since it was read or written.
+  /// From 0 to 1. It is `usual` until the user has set one.
+  [[nodiscard]] float value(const std::string& name, float usual) const;
+  void set(const std::string& name, float value);
+  /// Writes the file if something was set since the last call. It waits for a drag to end, so call it in each
+  /// of ImGui's frames.
   [[nodiscard]] Result<void> save_changes();
 
  private:
   /// Empty when there is no home.
   std::filesystem::path file_;
   std::map<std::string, float> values_;
-  std::map<std::string, float> saved_;
+  bool has_changed_ = false;
 };
 
 }  // namespace kiln::ui

@@ -20,9 +20,9 @@ namespace {
 void add_font(std::initializer_list<std::filesystem::path> files, float size) {
   ImFontConfig font;
   font.SizePixels = size;
-  // Glyphs that start on whole pixels, and are not smoothed a second time, stay sharp at small sizes.
+  // Glyphs that start on whole pixels stay sharp at small sizes.
   font.PixelSnapH = true;
-  font.OversampleH = 1;
+  font.OversampleH = 2;
   // Latin, Greek and Cyrillic letters, punctuation, arrows and mathematics.
   static constexpr ImWchar glyphs[] = {0x20, 0x17F, 0x370, 0x45F, 0x2010, 0x203A, 0x2190, 0x2265, 0};
   const auto* file = std::ranges::find_if(files, platform::is_plain_file);
@@ -85,7 +85,9 @@ void apply_style(float content_scale, float framebuffer_scale) {
   io.ConfigWindowsMoveFromTitleBarOnly = true;
   io.FontGlobalScale = 1 / framebuffer_scale;
   const float size = std::round(15 * content_scale);
-  add_font({platform::system_ui_font(), utf8_path(KILN_UI_FONT), platform::system_font(), utf8_path(KILN_FONT)}, size);
+  add_font(
+      {platform::system_ui_font(), utf8_path(KILN_UI_FONT), platform::system_font(), utf8_path(KILN_FONT)},
+      size);
   add_font({platform::system_font(), utf8_path(KILN_FONT)}, size);
 }
 

@@ -28,7 +28,8 @@ void draw_fixed_window(const char* id, Rect place, ImVec2 padding, ImGuiWindowFl
 
 }  // namespace
 
-Halves divide(const char* id, Rect whole, Split split, float& share) {
+Halves divide(LayoutFile& layout, const char* name, Rect whole, Split split, float usual_share) {
+  const float share = layout.value(name, usual_share);
   float ImVec2::* const axis = split == Split::stacked ? &ImVec2::y : &ImVec2::x;
   const float gap = std::round(0.3F * ImGui::GetFontSize());
   const float length = std::max(whole.size().*axis - gap, 1.0F);
@@ -40,16 +41,16 @@ Halves divide(const char* id, Rect whole, Split split, float& share) {
   Rect divider = whole;
   divider.low.*axis = halves.first.high.*axis;
   divider.high.*axis = halves.second.low.*axis;
-  draw_bare_tile(id, divider, {}, [&] {
+  draw_bare_tile(name, divider, {}, [&] {
     ImGui::InvisibleButton("divider", ImGui::GetWindowSize());
     const bool is_lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
     if (is_lit)
       ImGui::SetMouseCursor(split == Split::stacked ? ImGuiMouseCursor_ResizeNS : ImGuiMouseCursor_ResizeEW);
     ImGui::GetWindowDrawList()->AddRectFilled(
         divider.low, divider.high, is_lit ? ImGui::GetColorU32(ImGuiCol_SeparatorHovered) : frame_colour);
-    if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1))
-      share = std::clamp((ImGui::GetMousePos().*axis - whole.low.*axis - std::floor(gap / 2)) / length, least,
-                         1 - least);
+    if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1)) return;
+    const float pointed = ImGui::GetMousePos().*axis - whole.low.*axis - std::floor(gap / 2);
+    layout.set(name, std::clamp(pointed / length, least, 1 - least));
   });
   return halves;
 }

@@ -7,6 +7,8 @@
 
 #include <imgui.h>
 
+#include "engine/ui/common/layout_file.hpp"
+
 namespace kiln::ui {
 
 /// In ImGui's units.
@@ -24,11 +26,12 @@ struct Halves {
   Rect second;
 };
 
-/// Draws a divider, which changes `share`, the first half's, while it is dragged. Each half keeps a usable
-/// size, as far as the whole allows.
-[[nodiscard]] Halves divide(const char* id, Rect whole, Split split, float& share);
+/// Draws a divider, which the layout remembers by its name once it has been dragged. `usual_share` is the
+/// first half's. Each half keeps a usable size, as far as the whole allows.
+[[nodiscard]] Halves divide(LayoutFile& layout, const char* name, Rect whole, Split split, float usual_share);
 
-/// A window there, and nowhere else. It has no background, since clearing the display is cheaper than blending.
+/// A window there, and nowhere else. It has no background, since clearing the display is cheaper than
+/// blending.
 void draw_tile(const char* id, Rect place, const std::function<void()>& contents);
 /// One that neither scrolls nor has the usual padding.
 void draw_bare_tile(const char* id, Rect place, ImVec2 padding, const std::function<void()>& contents);

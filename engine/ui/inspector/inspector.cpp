@@ -33,20 +33,29 @@ void draw_shortcuts(const InspectorHost& host) {
 void draw_panel(const View& view, Panel panel);
 
 void draw_tabs(const View& view) {
-  constexpr std::pair<Panel, const char*> tabs[] = {
-      {Panel::parameters, "Parameters"}, {Panel::probe, "Probe"},     {Panel::images, "Images"},
-      {Panel::buffers, "Buffers"},       {Panel::module, "Module"},   {Panel::layouts, "Layouts"},
-      {Panel::time, "Time"}};
-  const ImGuiStyle& style = ImGui::GetStyle();
+  constexpr std::pair<Panel, const char*> tabs[] = {{Panel::parameters, "Parameters"},
+                                                    {Panel::probe, "Probe"},
+                                                    {Panel::images, "Images"},
+                                                    {Panel::buffers, "Buffers"},
+                                                    {Panel::module, "Module"},
+                                                    {Panel::layouts, "Layouts"},
+                                                    {Panel::time, "Time"}};
   // In a narrow pane the titles move closer before they have to scroll.
-  const bool is_narrow = ImGui::GetContentRegionAvail().x < ems(34);
-  const ImVec2 padding{is_narrow ? style.FramePadding.x / 2 : style.FramePadding.x, style.FramePadding.y};
-  if (!ImGui::BeginTabBar("tabs", ImGuiTabBarFlags_NoTooltip | ImGuiTabBarFlags_FittingPolicyScroll)) return;
-  const auto tab = [&](const char* title, bool comes_forward, const std::function<void()>& contents) {
+  ImVec2 padding = ImGui::GetStyle().FramePadding;
+  if (ImGui::GetContentRegionAvail().x < ems(33)) padding.x /= 2;
+  const auto padded = [&](const std::function<bool()>& begin) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, padding);
-    const bool is_selected = ImGui::BeginTabItem(title, nullptr, comes_forward ? ImGuiTabItemFlags_SetSelected : 0);
+    const bool is_open = begin();
     ImGui::PopStyleVar();
-    if (!is_selected) return;
+    return is_open;
+  };
+  constexpr ImGuiTabBarFlags flags = ImGuiTabBarFlags_NoTooltip | ImGuiTabBarFlags_FittingPolicyScroll;
+  if (!padded([] { return ImGui::BeginTabBar("tabs", flags); })) return;
+  const auto tab = [&](const char* title, bool comes_forward, const std::function<void()>& contents) {
+    if (!padded([&] {
+          return ImGui::BeginTabItem(title, nullptr, comes_forward ? ImGuiTabItemFlags_SetSelected : 0);
+        }))
+      return;
     if (ImGui::BeginChild("panel")) contents();
     ImGui::EndChild();
     ImGui::EndTabItem();
@@ -55,7 +64,8 @@ void draw_tabs(const View& view) {
   const std::optional<Panel> wanted = std::exchange(view.memory.wanted_tab, std::nullopt);
   for (const auto& entry : tabs) {
     const Panel panel = entry.first;
-    if ((panel == Panel::images && !view.host.show_image) || (panel == Panel::buffers && !view.host.read_buffer))
+    if ((panel == Panel::images && !view.host.show_image) ||
+        (panel == Panel::buffers && !view.host.read_buffer))
       continue;
     tab(entry.second, wanted == panel, [&] { draw_panel(view, panel); });
   }
@@ -137,7 +147,8 @@ void View::go_to(const std::string& file, std::uint32_t line, std::uint32_t colu
 
 }  // namespace inspector
 
-InspectorPanels::InspectorPanels(Runtime& runtime, const InspectorHost& host) : runtime_(runtime), host_(host) {
+InspectorPanels::InspectorPanels(Runtime& runtime, const InspectorHost& host)
+    : runtime_(runtime), host_(host) {
   const inspector::View view = inspector::view_of(runtime, host);
   view.memory.code.is_open = was_drawn(Panel::code);
   view.memory.drawn.reset();

@@ -77,7 +77,8 @@ bool draw_pipelines(const View& view, std::size_t most_rows) {
     ImGui::SetScrollY(static_cast<float>(selected) * ImGui::GetTextLineHeightWithSpacing());
   }
   bool clicked = false;
-  for_visible_rows(pipelines.size(), [&](std::size_t at) { clicked |= draw_pipeline_row(view, pipelines[at]); });
+  for_visible_rows(pipelines.size(),
+                   [&](std::size_t at) { clicked |= draw_pipeline_row(view, pipelines[at]); });
   ImGui::EndListBox();
   return clicked;
 }
@@ -144,7 +145,8 @@ void draw_pipeline_menu(const View& view) {
     start += ImGui::CalcTextSize(shown.c_str()).x + padding.x;
   };
   add(status.name, ImGuiCol_Text, Keep::end);
-  add(last_stage(status) + ' ' + variant_of(view.runtime.defines(view.memory.selected)), ImGuiCol_TextDisabled, Keep::start);
+  add(last_stage(status) + ' ' + variant_of(view.runtime.defines(view.memory.selected)),
+      ImGuiCol_TextDisabled, Keep::start);
   canvas.AddText({end, corner.y + padding.y}, colour, state);
 }
 

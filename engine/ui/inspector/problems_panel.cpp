@@ -45,7 +45,8 @@ void draw_problem_row(const View& view, const Diagnostic& diagnostic, Pipeline p
   draw_problem_menu(view, diagnostic);
   const ImU32 colour = colour_of(diagnostic.severity);
   if (!is_note)
-    ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + ems(0.35F), corner.y + ems(0.5F)}, ems(0.27F), colour);
+    ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + ems(0.35F), corner.y + ems(0.5F)}, ems(0.27F),
+                                                colour);
   ImGui::SetCursorScreenPos({corner.x + indent, corner.y});
   ImGui::TextColored(ImColor(colour), "%s", place.c_str());
   tip(diagnostic.file);
@@ -68,8 +69,9 @@ std::vector<Problem> gather_problems(Runtime& runtime, Pipeline selected, const 
   std::set<std::tuple<std::uint32_t, std::uint32_t, std::string_view, std::string_view>> seen;
   const auto add = [&](const Diagnostics& diagnostics, Pipeline pipeline) {
     for (auto first = diagnostics.begin(); first != diagnostics.end();) {
-      const auto next = std::find_if(first + 1, diagnostics.end(),
-                                     [](const Diagnostic& later) { return later.severity != Severity::note; });
+      const auto next = std::find_if(first + 1, diagnostics.end(), [](const Diagnostic& later) {
+        return later.severity != Severity::note;
+      });
       if (seen.emplace(first->line, first->column, first->file, first->message).second)
         problems.push_back({&*first, {first + 1, next}, pipeline});
       first = next;

@@ -28,7 +28,8 @@ void draw_timeline(InspectorHost::Clock& clock, double length, float width) {
   const float half = std::round(ems(0.13F));
   const float now = start + (end - start) * static_cast<float>(std::clamp(clock.time / length, 0.0, 1.0));
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  canvas.AddRectFilled({start, middle - half}, {end, middle + half}, ImGui::GetColorU32(ImGuiCol_Button), half);
+  canvas.AddRectFilled({start, middle - half}, {end, middle + half}, ImGui::GetColorU32(ImGuiCol_Button),
+                       half);
   canvas.AddRectFilled({start, middle - half}, {now, middle + half}, ImGui::GetColorU32(ImGuiCol_SliderGrab),
                        half);
   canvas.AddCircleFilled({now, middle}, knob, ImGui::GetColorU32(ImGuiCol_SliderGrabActive));
