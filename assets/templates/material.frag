@@ -17,7 +17,7 @@ layout(location = 0) out vec4 result;
 
 layout(binding = 0) uniform Lighting {
   float exposure;        // @range(0, 8) @default(1)
-  vec3 light_direction;  // Toward the light. @range(-1, 1) @default(0.5, 0.7, 0.6)
+  vec3 light_direction;  // Toward the light. @direction @default(0.5, 0.7, 0.6)
   vec3 light_color;      // @default(1, 1, 1)
   float light_intensity; // @range(0, 10) @default(0)
   vec3 camera_position;
@@ -29,10 +29,10 @@ layout(binding = 1) uniform Material {
   vec4 base_color_factor;
   float metallic_factor;    // @range(0, 1)
   float roughness_factor;   // @range(0, 1)
-  vec3 emissive_factor;
+  vec3 emissive_factor;     // @colour
   float normal_scale;       // @range(0, 2)
   float occlusion_strength; // @range(0, 1)
-  int alpha_mode;           // 0 is opaque, 1 is masked and 2 is blended. @range(0, 2)
+  int alpha_mode;           // @enum(opaque, masked, blended)
   float alpha_cutoff;       // @range(0, 1)
   bool is_unlit;
 };

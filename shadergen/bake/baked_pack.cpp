@@ -23,7 +23,7 @@ Result<std::uint32_t> version_for(const BakedPack& contents) {
       if (!seen.insert(variant.metadata).second) continue;
       KILN_TRY(const std::string chunk, contents.chunks->get(variant.metadata));
       const std::optional<pack::ShaderMetadata> metadata = metadata_in(chunk);
-      if (metadata && metadata->opengl) return pack::opengl_pack_version;
+      if (metadata && !pack::fits_first_version(*metadata)) return pack::newest_pack_version;
     }
   }
   return pack::first_pack_version;

@@ -15,10 +15,9 @@ namespace kiln::pack {
 static_assert(std::endian::native == std::endian::little, "rows are copied as they lie in memory");
 
 inline constexpr std::string_view pack_magic = "KILNPACK";
-/// A pack has the first version unless it holds an OpenGL-style shader, so that older readers can open it.
+/// A pack has the first version unless a shader needs more, so that older readers can open it.
 inline constexpr std::uint32_t first_pack_version = 1;
-inline constexpr std::uint32_t opengl_pack_version = 2;
-inline constexpr std::uint32_t newest_pack_version = opengl_pack_version;
+inline constexpr std::uint32_t newest_pack_version = 2;
 inline constexpr std::uint32_t no_chunk = UINT32_MAX;
 
 /// Once decompressed.

@@ -61,10 +61,13 @@ void fields(auto& archive, Reflection& value) {
 
 void fields(auto& archive, ParameterHint::Range& value) { archive(value.least, value.most); }
 
+void fields(auto& archive, ParameterHint::Enumerator& value) { archive(value.name, value.value); }
+
 void fields(auto& archive, ParameterHint& value) {
   auto& [name, default_value, range, widget, description, enumerators] = value;
   archive(name, default_value, range, widget, description);
-  archive.require(widget <= ParameterHint::Widget::toggle);
+  archive.require(widget <= ParameterHint::Widget::direction);
+  if (widget == ParameterHint::Widget::enumeration) archive(enumerators);
 }
 
 void fields(auto& archive, VariantAxis& value) {
@@ -90,6 +93,12 @@ void fields(auto& archive, ShaderMetadata& value) {
   // `opengl` follows these only where there is one, and then the pack is of version 2.
   auto& [reflection, upside_down, hints, spec_effects, opengl] = value;
   archive(reflection, upside_down, hints, spec_effects);
+}
+
+bool fits_first_version(const ShaderMetadata& metadata) {
+  return !metadata.opengl && std::ranges::all_of(metadata.hints, [](const ParameterHint& hint) {
+    return hint.widget <= ParameterHint::Widget::toggle;
+  });
 }
 
 std::string encode_record(const PackedShader& shader) { return encode(shader); }

@@ -27,6 +27,9 @@ struct ShaderMetadata {
   std::optional<OpenGlStyle> opengl;
 };
 
+/// The first version has no OpenGL-style shaders, and no hints of an enumeration or a direction.
+[[nodiscard]] bool fits_first_version(const ShaderMetadata& metadata);
+
 [[nodiscard]] std::string encode_record(const PackedShader& shader);
 [[nodiscard]] std::string encode_record(const ShaderMetadata& metadata);
 

@@ -40,15 +40,15 @@ std::optional<std::uint64_t> parse_bits(std::string_view text, const SpecConstan
 }
 
 /// `setting` is NAME=VALUE or ID=VALUE. As in a pipeline, it applies to every stage that has the constant.
-Result<SpecValue> parse_setting(std::string_view setting, std::span<const Reflection> stages) {
+Result<SpecValue> parse_setting(std::string_view setting, std::span<const Shader> stages) {
   const std::size_t equals = setting.find('=');
   if (equals == std::string_view::npos || equals == 0) {
     return fail(codes::usage, fmt::format("--spec takes NAME=VALUE or ID=VALUE, not \"{}\"", setting));
   }
   const std::string_view key = setting.substr(0, equals);
   const std::string_view value = setting.substr(equals + 1);
-  for (const Reflection& stage : stages) {
-    for (const SpecConstant& constant : stage.spec_constants) {
+  for (const Shader& stage : stages) {
+    for (const SpecConstant& constant : stage.reflection.spec_constants) {
       if (constant.name != key && parse_number<std::uint32_t>(key) != constant.id) continue;
       if (const std::optional<std::uint64_t> bits = parse_bits(value, constant))
         return SpecValue{constant.id, *bits};
@@ -112,7 +112,6 @@ class ReflectCommand final : public Command {
     if (!packed_name_.empty()) return misuse("--shader applies only to a pack");
     Target target;
     std::vector<Shader> shaders;
-    std::vector<Reflection> stages;
     for (const std::filesystem::path& input : inputs_) {
       Result<Shader> shader = project_.options_for(input, given).and_then([&](CompileOptions options) {
         target = options.target;
@@ -122,20 +121,21 @@ class ReflectCommand final : public Command {
       });
       if (!shader) return failure(shader.error());
       report(shader->warnings);
-      stages.push_back(shader->reflection);
       shaders.push_back(std::move(*shader));
     }
     if (!settings_.empty()) {
-      if (const Exit exit = specialize(shaders, target, stages); exit != Exit::success) return exit;
+      if (const Exit exit = specialize(shaders, target); exit != Exit::success) return exit;
     }
-    if (stages.size() == 1) return print(json_ ? to_json(stages[0]) : to_table(stages[0]));
+    if (shaders.size() == 1) return print(json_ ? to_json(shaders[0]) : to_table(shaders[0]));
 
+    std::vector<Reflection> stages;
+    std::ranges::transform(shaders, std::back_inserter(stages), &Shader::reflection);
     const Result<PipelineLayout> layout = merge_layouts(stages);
     if (!layout) return failure(layout.error());
-    if (json_) return print(to_json(stages, *layout));
+    if (json_) return print(to_json(shaders, *layout));
     std::string text;
     for (std::size_t at = 0; at < stages.size(); ++at)
-      text += fmt::format("{}: {}\n", to_utf8(inputs_[at]), to_table(stages[at]));
+      text += fmt::format("{}: {}\n", to_utf8(inputs_[at]), to_table(shaders[at]));
     return print(text + to_table(*layout));
   }
 
@@ -148,10 +148,10 @@ class ReflectCommand final : public Command {
       return json_ ? to_json(listing) : to_table(listing);
     }
     KILN_TRY(const Shader shader, pack.find(packed_name_, variant));
-    return json_ ? to_json(shader.reflection) : to_table(shader.reflection);
+    return json_ ? to_json(shader) : to_table(shader);
   }
 
-  Exit specialize(std::span<const Shader> shaders, const Target& target, std::span<Reflection> stages) const {
+  Exit specialize(std::span<Shader> stages, const Target& target) const {
     ReflectOptions options{.target = target};
     for (const std::string& setting : settings_) {
       const Result<SpecValue> value = parse_setting(setting, stages);
@@ -159,13 +159,13 @@ class ReflectCommand final : public Command {
       options.specialization.push_back(*value);
     }
     for (std::size_t at = 0; at < stages.size(); ++at) {
-      options.entry_point = stages[at].entry_point;
-      options.stage = stages[at].stage;
-      Result<Reflection> specialized = reflect(shaders[at].words, options);
+      options.entry_point = stages[at].reflection.entry_point;
+      options.stage = stages[at].reflection.stage;
+      Result<Reflection> specialized = reflect(stages[at].words, options);
       blame(specialized ? specialized->warnings : specialized.error(), to_utf8(inputs_[at]));
       if (!specialized) return failure(specialized.error());
       report(specialized->warnings);
-      stages[at] = std::move(*specialized);
+      stages[at].reflection = std::move(*specialized);
     }
     return Exit::success;
   }
@@ -209,6 +209,11 @@ std::string_view dimension_name(ImageDimension dimension) {
 std::string_view texel_name(BaseType texel) {
   if (texel == BaseType::signed_integer) return "int";
   return texel == BaseType::unsigned_integer ? "uint" : "float";
+}
+
+std::string_view widget_name(ParameterHint::Widget widget) {
+  constexpr std::array names{"numbers", "colour", "toggle", "enum", "direction"};
+  return names[static_cast<std::size_t>(widget)];
 }
 
 std::unique_ptr<Command> make_reflect_command() { return std::make_unique<ReflectCommand>(); }

@@ -26,11 +26,11 @@ struct PackListing {
 };
 
 [[nodiscard]] std::string to_json(const PackListing& listing);
-[[nodiscard]] std::string to_json(const Reflection& reflection);
-[[nodiscard]] std::string to_json(std::span<const Reflection> stages, const PipelineLayout& layout);
+[[nodiscard]] std::string to_json(const Shader& shader);
+[[nodiscard]] std::string to_json(std::span<const Shader> stages, const PipelineLayout& layout);
 
 [[nodiscard]] std::string to_table(const PackListing& listing);
-[[nodiscard]] std::string to_table(const Reflection& reflection);
+[[nodiscard]] std::string to_table(const Shader& shader);
 [[nodiscard]] std::string to_table(const PipelineLayout& layout);
 
 [[nodiscard]] std::variant<bool, std::int64_t, std::uint64_t, double> default_value(
@@ -38,5 +38,6 @@ struct PackListing {
 [[nodiscard]] std::vector<std::string_view> stage_names(StageFlags flags);
 [[nodiscard]] std::string_view dimension_name(ImageDimension dimension);
 [[nodiscard]] std::string_view texel_name(BaseType texel);
+[[nodiscard]] std::string_view widget_name(ParameterHint::Widget widget);
 
 }  // namespace kiln::cli

@@ -71,7 +71,21 @@ Json push_json(const PushConstants& block) {
           {"members", json_list(block.members, member_json)}};
 }
 
-Json reflection_json(const Reflection& reflection) {
+Json hint_json(const ParameterHint& hint) {
+  Json json{{"name", hint.name}, {"widget", widget_name(hint.widget)}};
+  if (!hint.default_value.empty()) json["default"] = hint.default_value;
+  if (hint.range) json["range"] = {hint.range->least, hint.range->most};
+  if (!hint.enumerators.empty()) {
+    json["enumerators"] = json_list(hint.enumerators, [](const ParameterHint::Enumerator& one) {
+      return Json{{"name", one.name}, {"value", one.value}};
+    });
+  }
+  if (!hint.description.empty()) json["description"] = hint.description;
+  return json;
+}
+
+Json shader_json(const Shader& shader) {
+  const Reflection& reflection = shader.reflection;
   return {{"entry_point", reflection.entry_point},
           {"stage", to_string(reflection.stage)},
           {"spirv", to_string(reflection.spirv)},
@@ -82,6 +96,7 @@ Json reflection_json(const Reflection& reflection) {
           {"bindings", json_list(reflection.bindings, binding_json)},
           {"push_constants", reflection.push_constants ? push_json(*reflection.push_constants) : Json()},
           {"spec_constants", json_list(reflection.spec_constants, constant_json)},
+          {"parameters", json_list(shader.hints, hint_json)},
           {"required_features", reflection.required_features},
           {"required_extensions", reflection.required_extensions}};
 }
@@ -119,9 +134,9 @@ std::string to_json(const PackListing& listing) {
                {"shaders", json_list(listing.entries, packed_json)}});
 }
 
-std::string to_json(const Reflection& reflection) { return dump(reflection_json(reflection)); }
+std::string to_json(const Shader& shader) { return dump(shader_json(shader)); }
 
-std::string to_json(std::span<const Reflection> stages, const PipelineLayout& layout) {
+std::string to_json(std::span<const Shader> stages, const PipelineLayout& layout) {
   const auto slot_json = [](const LayoutBinding& slot) {
     return Json{{"set", slot.set},
                 {"binding", slot.binding},
@@ -134,7 +149,7 @@ std::string to_json(std::span<const Reflection> stages, const PipelineLayout& la
   const auto range_json = [](const PushRange& range) {
     return Json{{"offset", range.offset}, {"size", range.size}, {"stages", stage_names(range.stages)}};
   };
-  return dump({{"stages", json_list(stages, reflection_json)},
+  return dump({{"stages", json_list(stages, shader_json)},
                {"bindings", json_list(layout.bindings, slot_json)},
                {"push_ranges", json_list(layout.push_ranges, range_json)}});
 }

@@ -111,6 +111,17 @@ std::string constants_table(const std::vector<SpecConstant>& constants) {
   return table("Specialization constants", rows);
 }
 
+std::string hints_table(const std::vector<ParameterHint>& hints) {
+  std::vector<Row> rows{{"name", "widget", "default", "values", "description"}};
+  for (const ParameterHint& hint : hints) {
+    std::string values = hint.range ? fmt::format("{} to {}", hint.range->least, hint.range->most) : "";
+    for (const auto& [name, value] : hint.enumerators) add_to_list(values, fmt::format("{} = {}", name, value));
+    rows.push_back({hint.name, std::string(widget_name(hint.widget)), joined(hint.default_value), values,
+                    hint.description});
+  }
+  return table("Parameters", rows);
+}
+
 }  // namespace
 
 std::string to_table(const PackListing& listing) {
@@ -127,7 +138,8 @@ std::string to_table(const PackListing& listing) {
          table("Variant axes", axes);
 }
 
-std::string to_table(const Reflection& reflection) {
+std::string to_table(const Shader& shader) {
+  const Reflection& reflection = shader.reflection;
   std::string text = fmt::format("{} shader '{}', SPIR-V {}\n", to_string(reflection.stage),
                                  reflection.entry_point, to_string(reflection.spirv));
   const auto add_line = [&](std::string_view label, const std::string& value) {
@@ -148,7 +160,7 @@ std::string to_table(const Reflection& reflection) {
         members_table(fmt::format("Push constants {}(offset {}, {} bytes)", name, block->offset, block->size),
                       block->members);
   }
-  return text + constants_table(reflection.spec_constants);
+  return text + constants_table(reflection.spec_constants) + hints_table(shader.hints);
 }
 
 std::string to_table(const PipelineLayout& layout) {

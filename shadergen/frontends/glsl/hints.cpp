@@ -36,6 +36,7 @@ void fit_tags(const DeclaredMember& member, bool is_parameter, Tags& tags) {
                           member.components == 1 ? "" : "s", member.name, given);
     tags.faults.push_back({message, true});
   }
+  if (is_parameter) fit_widget(member.type, member.name, tags);
 }
 
 /// Only a warning, since to glslc a comment is a comment. A scene counts a lost default among its mistakes.

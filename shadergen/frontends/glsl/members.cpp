@@ -64,8 +64,9 @@ class MemberFinder {
     return {};
   }
 
-  void add_member(const Word& name, std::uint32_t components) {
-    members_.push_back({.name = std::string(name.text), .components = components});
+  void add_member(const Word& type, const Word& name, std::uint32_t components) {
+    members_.push_back(
+        {.name = std::string(name.text), .type = std::string(type.text), .components = components});
     places_.emplace_back(name.place, members_.size() - 1);
   }
 
@@ -84,7 +85,7 @@ class MemberFinder {
 
   void add_uniform(const Word& type, const Word& name) {
     const bool is_plain = !type.text.empty() && !is_opaque_type(type.text);
-    add_member(name, is_plain ? components_of(type, name) : 0);
+    add_member(type, name, is_plain ? components_of(type, name) : 0);
     members_.back().is_plain_uniform = is_plain;
   }
 
@@ -143,7 +144,7 @@ class MemberFinder {
       if (token.is_word()) name = {token.text, token.place};
       name.is_array |= token.is('[');
       if ((!token.is(',') && !token.is(';')) || type.text.empty() || name.text.empty()) continue;
-      add_member(name, components_of(type, name));
+      add_member(type, name, components_of(type, name));
       name = {};
     }
   }

@@ -16,6 +16,8 @@ struct DeclaredMember {
   /// for a uniform outside any block.
   std::string block;
   std::string name;
+  /// As it is spelt, without array dimensions.
+  std::string type;
   /// Of a scalar, vector or matrix, and 0 for an array or a struct.
   std::uint32_t components = 0;
   /// It is outside any block, and is no sampler or image.

@@ -18,7 +18,7 @@ struct TagFault {
 struct Tags {
   /// It has no name yet. What is no tag makes its description.
   ParameterHint hint;
-  /// One of @range, @default, @colour, @color and @toggle is there.
+  /// One of Kiln's tags is there, even if malformed.
   bool has_tag = false;
   /// One for each malformed or misspelt tag.
   std::vector<TagFault> faults;
@@ -26,5 +26,9 @@ struct Tags {
 
 /// Adds what the text says to `tags`. A tag that comes again replaces the earlier one.
 void read_tags(std::string_view text, Tags& tags);
+
+/// Takes out an @enum or a @direction that does not suit the member, and adds a fault for it. `type` is as
+/// GLSL spells it.
+void fit_widget(std::string_view type, std::string_view member, Tags& tags);
 
 }  // namespace kiln::glsl
