@@ -10,7 +10,7 @@ add_library(kiln_app STATIC attach_status.cpp attach_view.cpp attach_window.cpp 
             graph_editing.cpp input_recorder.cpp live.cpp live_ui.cpp
             offline_run.cpp offscreen.cpp playback.cpp probe.cpp recovery.cpp render.cpp scene_views.cpp
             presenter.cpp screenshot.cpp session.cpp shader_extensions.cpp swapchain.cpp ui_renderer.cpp
-            ui_shaders.cpp user_editor.cpp window.cpp)
+            scene_textures.cpp ui_shaders.cpp user_editor.cpp window.cpp)
 add_library(kiln::app ALIAS kiln_app)
 target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_app PUBLIC kiln::engine

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/scene/builtin_uniforms.hpp"
+#include "engine/scene/linear_light.hpp"
+
 namespace kiln::app {
 namespace {
 
@@ -17,13 +20,14 @@ RawTexels::Kind kind_of(const project::Format& format) {
 
 /// Around what is in view, with a margin so that panning need not wait. A small image is taken whole.
 scene::ImageWindow window_for(const InspectorHost::Image& image, const InspectorHost::Look& look) {
-  scene::ImageWindow window{.layer = look.layer, .pointer = look.pointer};
+  const std::array extent = image.size_of_level(look.level);
+  scene::ImageWindow window{.layer = look.layer, .pointer = look.pointer, .level = look.level};
   for (std::size_t axis = 0; axis < window.size.size(); ++axis) {
     const std::uint32_t visible = look.visible.size[axis];
     const std::uint32_t size =
-        std::min(std::max(visible + visible / 4, scene::max_sample_side), image.size[axis]);
+        std::min(std::max(visible + visible / 4, scene::max_sample_side), extent[axis]);
     const std::uint32_t middle = look.visible.start[axis] + visible / 2;
-    window.start[axis] = std::min(middle - std::min(middle, size / 2), image.size[axis] - size);
+    window.start[axis] = std::min(middle - std::min(middle, size / 2), extent[axis] - size);
     window.size[axis] = size;
   }
   return window;
@@ -42,15 +46,29 @@ std::optional<std::array<double, 4>> texel_at(const scene::ImageCopy& copy, cons
   return copy.at(x, y);
 }
 
+bool is_filled_by(const scene::Scene& scene, Pipeline pipeline, std::string_view block,
+                  const Member& member) {
+  const scene::Pass* pass = scene::pass_of(scene.passes(), pipeline);
+  if (pass == nullptr || !pass->plan) return false;
+  for (const auto& [name, members] : pass->plan->value_blocks()) {
+    const std::span fed = members.first(scene::count_fed_members(members, pass->plan->dialect));
+    if (name == block && fed.size() < members.size()) return project::has_named(fed, member.name);
+  }
+  return scene::BuiltinUniforms().feeds(member, *pass->plan);
+}
+
 }  // namespace
 
 InspectorHost SceneViews::describe(const gpu::Frame& frame) {
   frame_ = frame;
   InspectorHost host{.show_image = std::bind_front(&SceneViews::show_image, this),
-                     .read_buffer = std::bind_front(&SceneViews::read_buffer, this)};
+                     .read_buffer = std::bind_front(&SceneViews::read_buffer, this),
+                     .fills = std::bind_front(is_filled_by, std::cref(scene_)),
+                     .textures = textures_.describe(frame)};
   scene::Resources& resources = scene_.resources();
   for (const scene::Pass& pass : scene_.passes()) {
     InspectorHost::Pass& shown = host.passes.emplace_back(InspectorHost::Pass{pass.pipeline->handle()});
+    shown.linear_light = scene::works_in_linear_light(scene_.passes(), pass);
     if (const auto time = scene_.pass_times().find(pass.spec->name); time != scene_.pass_times().end())
       shown.gpu_milliseconds = time->second;
     if (!pass.plan || pass.plan->written_images.empty()) continue;
@@ -63,7 +81,10 @@ InspectorHost SceneViews::describe(const gpu::Frame& frame) {
     const gpu::ImageDesc& desc = image.current().image.desc;
     host.images.push_back({name,
                            std::string(image.shape().format->name),
-                           {desc.extent.width, desc.extent.height, desc.extent.depth * desc.layers}});
+                           {desc.extent.width, desc.extent.height, desc.extent.depth * desc.layers},
+                           desc.levels,
+                           desc.extent.depth > 1,
+                           scene::holds_linear_light(scene_.passes(), name, image.shape())});
   }
   for (const auto& [name, buffer] : resources.buffers()) {
     if (buffer.memory)
@@ -86,13 +107,15 @@ std::optional<InspectorHost::Picture> SceneViews::show_image(const InspectorHost
                             .has_value();
   }
   const auto& [copy, window, size] = images_.shown.copy;
-  if (images_.shown.name != image.name || size != image.size) return std::nullopt;
+  if (images_.shown.name != image.name || size != image.size || window.level != look.level)
+    return std::nullopt;
   images_.shown.frame = frame_.number;
   RawTexels texels{*copy.texels.handle,
                    {.size = {copy.width, copy.height - 1},
                     .words = copy.format->is_depth() ? 1U : 4U,
                     .kind = kind_of(*copy.format),
-                    .gain = std::exp2(look.exposure)}};
+                    .gain = std::exp2(look.exposure),
+                    .encodes_srgb = look.encode_srgb ? 1U : 0U}};
   std::ranges::copy(look.channels, texels.look.channels.begin());
   return InspectorHost::Picture{ui_.show(texels), texel_at(copy, window, look.pointer),
                                 InspectorHost::Area{window.start, window.size}};

@@ -3,6 +3,7 @@
 
 #include <kiln/inspector.hpp>
 
+#include "engine/app/scene_textures.hpp"
 #include "engine/app/ui_renderer.hpp"
 #include "engine/scene/readback.hpp"
 #include "engine/scene/scene.hpp"
@@ -60,6 +61,7 @@ class SceneViews {
   const gpu::Vulkan& vk_;
   scene::Scene& scene_;
   UiRenderer& ui_;
+  SceneTextures textures_{scene_, ui_};
   gpu::Frame frame_;
   DoubleBuffer<Sample> images_;
   DoubleBuffer<Excerpt> excerpts_;

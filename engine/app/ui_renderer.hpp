@@ -30,7 +30,9 @@ struct RawTexels {
     std::uint32_t words = 4;
     Kind kind = Kind::floating;
     float gain = 1;
-    std::array<std::uint32_t, 3> padding{};
+    /// 1 if red, green and blue are linear light, to be encoded for the display.
+    std::uint32_t encodes_srgb = 0;
+    std::array<std::uint32_t, 2> padding{};
   };
 
   VkBuffer buffer = VK_NULL_HANDLE;

@@ -45,6 +45,7 @@ Result<Shader> ui_texels_shader(const Target& target) {
   auto words = look.member<uint>("words");
   auto kind = look.member<uint>("kind");
   auto gain = look.member<float>("gain");
+  auto encodes_srgb = look.member<uint>("encodes_srgb");
   auto result = m.output<vec4>("result", 0);
   m.main([&] {
     auto texel = min(to<uint>(max(uv, 0.0F) * to<float>(size)), size - 1U);
@@ -54,8 +55,12 @@ Result<Shader> ui_texels_shader(const Target& target) {
     auto whole = select(kind == 1U, to<float>(bits_as<ivec4>(bits)), to<float>(bits));
     auto value =
         select(channels > 0.0F, select(kind == 0U, bits_as<vec4>(bits), whole), m.make<vec4>(0.0F)) * gain;
-    auto grey = m.make<vec3>(value.x() + value.y() + value.z() + value.w());
-    auto shown = select(dot(channels, channels) == 1.0F, grey, value.xyz());
+    auto light = max(value.xyz(), 0.0F);
+    auto encoded = select(light <= 0.0031308F, light * 12.92F,
+                          pow(max(light, 0.0031308F), m.make<vec3>(1 / 2.4F)) * 1.055F - 0.055F);
+    auto colour = select(encodes_srgb == 1U, encoded, light);
+    auto grey = m.make<vec3>(colour.x() + colour.y() + colour.z() + value.w());
+    auto shown = select(dot(channels, channels) == 1.0F, grey, colour);
     auto is_nan = kind == 0U && any((bits & 0x7FFFFFFFU) > 0x7F800000U);
     result = m.make<vec4>(select(is_nan, m.make<vec3>(1.0F, 0.0F, 1.0F), shown), 1.0F);
   });

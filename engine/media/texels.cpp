@@ -1,8 +1,9 @@
 // The shapes of decoded textures, and the values of their texels.
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <limits>
+
+#include <kiln/detail/srgb.hpp>
 
 #include "engine/media/codecs.hpp"
 #include "shadergen/base/float16.hpp"
@@ -10,9 +11,7 @@
 namespace kiln::media {
 namespace {
 
-float decode_srgb(double coded) {
-  return static_cast<float>(coded <= 0.04045 ? coded / 12.92 : std::pow((coded + 0.055) / 1.055, 2.4));
-}
+float decode_srgb(double coded) { return static_cast<float>(detail::decode_srgb(coded)); }
 
 template <class Stored>
 Stored load_channel(const std::uint8_t* bytes) {

@@ -6,6 +6,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "engine/scene/assets.hpp"
+#include "engine/scene/chosen_textures.hpp"
 #include "engine/scene/planning.hpp"
 #include "engine/scene/supplied_images.hpp"
 #include "shadergen/base/spelling.hpp"
@@ -86,20 +87,61 @@ class ResourceAssigner {
     // So does u_tex0Resolution.
     const bool is_measured =
         (std::ranges::count(toy_channels, binding.name) != 0 || is_opengl(plan_.dialect)) &&
-        suits_its_link(binding);
+        (suits_its_link(binding) || suits_its_choice(binding));
     if (!binding.used && !keeps_state && !is_measured) return serve_unused(slot);
     if (const std::string cause = why_unsupported(binding, vk_.properties.limits); !cause.empty())
       return planning_.refuse(binding, codes::scene_unsupported, cause);
 
+    std::optional<Descriptor> usual;
     for (std::uint32_t element = 0; element < binding.count; ++element) {
+      const ImageSpec* chosen = chosen_image(binding, element);
+      const std::optional<Link> link = link_for(slot, element);
       // The layout may have more elements than the pass binds, and each must be valid.
-      const bool repeats = slot.is_unsized && element > 0 && !link_for(slot, element);
+      const bool repeats = slot.is_unsized && usual;
+      if (link || (!repeats && chosen == nullptr)) {
+        usual = descriptor_for(slot, element);
+        if (!usual) return slot.descriptors.clear();
+      }
       const std::optional<Descriptor> descriptor =
-          repeats ? slot.descriptors.back() : descriptor_for(slot, element);
+          chosen != nullptr ? follow_choice(slot, element, *chosen, link ? usual : std::nullopt) : usual;
       if (!descriptor) return slot.descriptors.clear();
       slot.descriptors.push_back(*descriptor);
     }
     for (const Descriptor& descriptor : slot.descriptors) note_write(slot, descriptor.resource);
+  }
+
+  [[nodiscard]] const ImageSpec* chosen_image(const Binding& binding, std::uint32_t element) const {
+    if (!takes_texture(binding)) return nullptr;
+    return find_named(scene_.images, chosen_image_name({pass_.name, sampler_name(binding, element)}));
+  }
+
+  [[nodiscard]] bool suits_its_choice(const Binding& binding) const {
+    const ImageSpec* image = chosen_image(binding, 0);
+    return image != nullptr && why_unsuited(binding, *image).empty();
+  }
+
+  /// `linked` is what the scene binds there, if anything. It stays if the picture does not suit.
+  std::optional<Descriptor> follow_choice(const PassSlot& slot, std::uint32_t element, ImageSpec chosen,
+                                          const std::optional<Descriptor>& linked) {
+    const std::string name = std::exchange(chosen.name, to_utf8(chosen.files[0].filename()));
+    std::string cause = why_unsuited(slot.binding, chosen);
+    if (cause.empty()) cause = why_device_cannot(vk_, slot.binding, chosen.format);
+    if (!cause.empty()) {
+      plan_.mistakes.push_back({Severity::error, codes::scene_binding,
+                                fmt::format("the texture chosen for '{}' does not suit its type: {}",
+                                            sampler_name(slot.binding, element), cause),
+                                to_utf8(scene_.saved_values), chosen.line});
+      return linked ? linked : stand_in(slot, element);
+    }
+    if (!linked) {
+      const std::optional<Descriptor> supplied = supplied_descriptor(planning_, slot.binding);
+      planning_.replaces_material_texture |= supplied && supplied->role;
+      return Descriptor{name, chosen.sampling};
+    }
+    // It is sampled as the picture that it replaces was, or as the binding asks.
+    const bool keeps_sampling =
+        link_for(slot, element)->sampling || !find_named(scene_.images, linked->resource)->files.empty();
+    return Descriptor{name, keeps_sampling ? linked->sampling : chosen.sampling};
   }
 
   [[nodiscard]] bool suits_its_link(const Binding& binding) const {

@@ -103,7 +103,7 @@ Result<void> prepare_material_textures(const FrameContext& frame, const Pass& pa
     const auto found = images.find(name);
     if (found == images.end()) continue;
     KILN_CHECK(found->second.orient(frame.recording, pass.plan->dialect == PassDialect::opengl));
-    found->second.refresh_mipmaps(frame.recording);
+    found->second.refresh_mipmaps(frame.recording.vk, frame.recording.cmd);
     found->second.current().prepare(frame.recording.vk, frame.recording.cmd, sampling);
   }
   return {};

@@ -215,22 +215,22 @@ Result<void> SceneImage::orient(const Recording& recording, bool upside_down) {
   return {};
 }
 
-void SceneImage::refresh_mipmaps(const Recording& recording) {
+void SceneImage::refresh_mipmaps(const gpu::Vulkan& vk, VkCommandBuffer cmd) {
   Surface& surface = *current_;
   const gpu::ImageDesc& desc = surface.image.desc;
   if (desc.levels == 1 || surface.has_given_mipmaps || !std::exchange(surface.stale_mipmaps, false)) return;
-  surface.prepare(recording.vk, recording.cmd, gpu::transfer_write);
+  surface.prepare(vk, cmd, gpu::transfer_write);
   VkImage handle = *surface.image.handle;
   for (std::uint32_t level = 0; level < desc.levels; ++level) {
     if (level > 0) {
-      blit(recording.vk, recording.cmd, handle, handle, whole_blit(desc, desc, false, level - 1, level),
+      blit(vk, cmd, handle, handle, whole_blit(desc, desc, false, level - 1, level),
            can_filter_ ? VK_FILTER_LINEAR : VK_FILTER_NEAREST);
     }
     VkImageMemoryBarrier2 finished =
         gpu::whole_image_barrier(handle, gpu::transfer_write, gpu::transfer_read, desc.aspect);
     finished.subresourceRange.baseMipLevel = level;
     finished.subresourceRange.levelCount = 1;
-    gpu::barriers(recording.vk, recording.cmd, {}, {&finished, 1});
+    gpu::barriers(vk, cmd, {}, {&finished, 1});
   }
   surface.history = {{gpu::transfer_write.stages, gpu::transfer_write.access, gpu::transfer_read.layout}};
 }

@@ -78,7 +78,7 @@ class SceneImage {
 
   /// Flips the rows if they are not that way up already.
   [[nodiscard]] Result<void> orient(const Recording& recording, bool upside_down);
-  void refresh_mipmaps(const Recording& recording);
+  void refresh_mipmaps(const gpu::Vulkan& vk, VkCommandBuffer cmd);
   /// Moves the contents to `old`, for a pass that reads what it writes. With `keep`, `current` has them too.
   [[nodiscard]] Result<void> fork(const Recording& recording, bool keep);
   void copy_from(const Recording& recording, SceneImage& source);

@@ -8,11 +8,14 @@
 
 #include "engine/scene/builtin_passes.hpp"
 #include "engine/scene/camera.hpp"
+#include "engine/scene/chosen_textures.hpp"
 #include "engine/scene/mesh.hpp"
+#include "engine/scene/repeat_changes.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/faults.hpp"
 
 namespace kiln::scene {
@@ -59,7 +62,7 @@ class Loader {
         asset_source_{vk, [this](const fs::path& file) { return read_asset(file); },
                       earlier != nullptr ? &earlier->assets : nullptr} {}
 
-  Result<LoadedScene> run() {
+  Result<LoadedScene> run(const TextureEdit& edit) {
     const auto note_file = [this](const fs::path& file) { depend_on(file); };
     KILN_TRY(Project project, desc_.project
                                   ? *desc_.project
@@ -67,6 +70,7 @@ class Loader {
     loaded_.saved = std::move(project.saved);
     loaded_.diagnostics = std::move(project.warnings);
     Description& scene = loaded_.description = std::move(project.description);
+    const fs::path values_file = scene.saved_values;
     if (desc_.adjust) desc_.adjust(scene);
     if (!scene.lone) check_files_exist();
     if (!faults_.found.empty()) return tl::unexpected(std::move(faults_.found));
@@ -90,6 +94,9 @@ class Loader {
       KILN_CHECK(loaded_.assets.load_environment(asset_source_, scene.environment.name));
     if (scene.camera.frames_target || scene.camera.frames_distance) frame_meshes();
     add_builtin_passes(scene);
+    loaded_.textures = edit.chosen;
+    repeat_changes(edit.saved, loaded_.saved.textures, loaded_.textures);
+    for (auto& [sampler, texture] : loaded_.textures) load_chosen(sampler, texture, values_file);
     return std::move(loaded_);
   }
 
@@ -175,6 +182,34 @@ class Loader {
     return {};
   }
 
+  /// A picture that cannot be read is an error, but the scene is drawn without it and the choice stays.
+  void load_chosen(const PassSampler& sampler, ChosenTexture& texture, const fs::path& values_file) {
+    const auto saved = loaded_.saved.textures.find(sampler);
+    texture.line = saved != loaded_.saved.textures.end() && saved->second == texture ? saved->second.line : 0;
+    PassSpec* pass = find_named(loaded_.description.passes, sampler.pass);
+    if (pass == nullptr) return;
+    const fs::path file = platform::joined(values_file.parent_path(), texture.file);
+    ImageSpec image{.name = chosen_image_name(sampler),
+                    .line = texture.line,
+                    .kind = kind_of_texture({&file, 1}),
+                    .sampling = {Filter::mipmap, Wrap::repeat},
+                    .mipmaps = true,
+                    .files = {file},
+                    .srgb = texture.srgb == true,
+                    .linear = texture.srgb == false};
+    const Result<void> read = load_texture(image);
+    if (read) return loaded_.description.images.push_back(std::move(image));
+    pass->takes_stand_ins = true;
+    const Diagnostic& cause = read.error().front();
+    const std::string reason = cause.code == codes::file_missing
+                                   ? no_such_file(file)
+                                   : fmt::format("'{}': {}", to_utf8(file), cause.message);
+    loaded_.diagnostics.push_back(
+        {Severity::error, cause.code,
+         fmt::format("cannot use the texture chosen for '{}': {}", sampler.name, reason),
+         to_utf8(values_file), texture.line});
+  }
+
   void report_stand_in(const ImageSpec& image, const Asset& texture) {
     for (const auto& [file, hash] : texture.sources) {
       if (hash != 0) continue;
@@ -205,8 +240,8 @@ std::shared_ptr<const Mesh> LoadedScene::mesh_of(const BufferSpec& buffer) const
 }
 
 Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const SceneDesc& desc, const LoadedScene* earlier,
-                               const DependOn& depend_on) {
-  return Loader(vk, desc, earlier, depend_on).run();
+                               const DependOn& depend_on, const TextureEdit& edit) {
+  return Loader(vk, desc, earlier, depend_on).run(edit);
 }
 
 }  // namespace kiln::scene

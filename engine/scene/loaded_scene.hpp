@@ -12,6 +12,8 @@ struct LoadedScene {
 
   Description description;
   SavedValues saved;
+  /// The saved ones, with the user's changes. Each that could be read is among the description's images.
+  ChosenTextures textures;
   Assets assets;
   /// Warnings, and errors that do not keep the scene from being drawn.
   Diagnostics diagnostics;
@@ -39,9 +41,16 @@ struct SceneDesc {
   Staging staging;
 };
 
+/// The user's choices, and the saved ones that they started from. What the file has changed since then wins.
+struct TextureEdit {
+  ChosenTextures saved;
+  ChosenTextures chosen;
+};
+
 /// The assets of `earlier`, which may be null, are shared where their files have not changed. Any thread may
 /// call it.
 [[nodiscard]] Result<LoadedScene> load_scene(const gpu::Vulkan& vk, const SceneDesc& desc,
-                                             const LoadedScene* earlier, const DependOn& depend_on);
+                                             const LoadedScene* earlier, const DependOn& depend_on,
+                                             const TextureEdit& edit = {});
 
 }  // namespace kiln::scene

@@ -7,9 +7,11 @@
 #include <kiln/member_values.hpp>
 #include <kiln/utf8_path.hpp>
 
+#include "engine/scene/chosen_textures.hpp"
 #include "engine/scene/materials.hpp"
 #include "engine/scene/unfed_names.hpp"
 #include "shadergen/base/spelling.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/project/source_names.hpp"
 
 namespace kiln::scene {
@@ -61,6 +63,7 @@ class MistakeFinder {
 
     faults_.file = to_utf8(scene_.saved_values);
     for (const auto& [name, tweaks] : loaded_.saved.passes) check_saved(name, tweaks);
+    for (const auto& [sampler, texture] : loaded_.textures) check_texture(sampler, texture);
     return std::move(faults_.found);
   }
 
@@ -215,14 +218,37 @@ class MistakeFinder {
                             value ? '"' + *value + '"' : "undefined"));
   }
 
+  /// Null, after reporting it, if the pass is gone.
+  const Pass* saved_pass(const std::string& name, std::uint32_t line) {
+    const auto pass = std::ranges::find(passes_, name, [](const Pass& one) { return one.spec->name; });
+    if (pass != passes_.end()) return &*pass;
+    faults_.add(
+        codes::scene_unused_name, line,
+        fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them", name));
+    return nullptr;
+  }
+
+  void check_texture(const PassSampler& sampler, const ChosenTexture& texture) {
+    // As with a tweak, one that is not saved may outlive what it was for.
+    if (texture.line == 0) return;
+    const Pass* pass = saved_pass(sampler.pass, texture.line);
+    if (pass == nullptr) return;
+    const std::vector<SamplerState> samplers = samplers_of(loaded_, *pass, {});
+    if (has_named(samplers, sampler.name)) return;
+    // Another variant may have it, and so may a graph whose node is not linked now.
+    const DeclaredNames& names = names_in(*pass);
+    const bool is_graph = graph::is_graph_file(pass->spec->shaders.back().file);
+    if (is_graph ? names.mentioned.contains(sampler.name)
+                 : names.is_in_some_variant(sampler.name, names.globals))
+      return;
+    faults_.add(codes::scene_unused_name, texture.line,
+                fmt::format("the pass '{}' has no sampler named '{}'{}", sampler.pass, sampler.name,
+                            suggest(sampler.name, names_of(samplers))));
+  }
+
   void check_saved(const std::string& pass_name, const Tweaks& tweaks) {
-    const auto pass = std::ranges::find(passes_, pass_name, [](const Pass& one) { return one.spec->name; });
-    if (pass == passes_.end()) {
-      return faults_.add(
-          codes::scene_unused_name, tweaks.line,
-          fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them",
-                      pass_name));
-    }
+    const Pass* pass = saved_pass(pass_name, tweaks.line);
+    if (pass == nullptr) return;
     for (const auto& [name, value] : tweaks.parameters)
       check_parameter({name, tweaks.lines.at(name), value}, *pass);
     for (const auto& [name, value] : tweaks.choices.variants) {

@@ -147,7 +147,13 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     std::unique_lock lock(newest->mutex);
     const auto [description, spec] = std::pair(newest->scene, newest->pass);
     lock.unlock();
-    return plan_pass(vk, *description, *spec, shaders).map([](const Plan&) {});
+    Result<void> fits = plan_pass(vk, *description, *spec, shaders).map([](const Plan&) {});
+    if (fits) return fits;
+    lock.lock();
+    newest->refused.clear();
+    for (const Shader& shader : shaders)
+      std::ranges::copy(shader.reflection.bindings, std::back_inserter(newest->refused));
+    return fits;
   };
   PipelineOptions options{
       .name = loaded->description.lone ? "" : pass.name, .defines = key_.defines, .accept = accept};
@@ -203,5 +209,17 @@ bool PassPipeline::bind_style(const gpu::Vulkan& vk, VkCommandBuffer cmd, PartSt
 }
 
 bool PassPipeline::was_refused() const { return std::ranges::any_of(status().diagnostics, is_misfit); }
+
+std::vector<Binding> PassPipeline::refused_bindings() const {
+  if (!was_refused()) return {};
+  const std::lock_guard lock(newest_->mutex);
+  return newest_->refused;
+}
+
+const Pass* pass_of(std::span<const Pass> passes, Pipeline pipeline) {
+  const auto found =
+      std::ranges::find(passes, pipeline, [](const Pass& pass) { return pass.pipeline->handle(); });
+  return found != passes.end() ? &*found : nullptr;
+}
 
 }  // namespace kiln::scene

@@ -48,6 +48,8 @@ class PassPipeline {
   void check_against(const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass);
   /// Whether the newest save compiled but did not fit the scene, so that it might fit a newer version.
   [[nodiscard]] bool was_refused() const;
+  /// What such a save declared. Empty if there is none.
+  [[nodiscard]] std::vector<Binding> refused_bindings() const;
 
   [[nodiscard]] const PipelineKey& key() const { return key_; }
   [[nodiscard]] Pipeline handle() const { return handle_; }
@@ -66,6 +68,8 @@ class PassPipeline {
     std::mutex mutex;
     std::shared_ptr<const Description> scene;
     const PassSpec* pass = nullptr;
+    /// Of the last save that did not fit.
+    std::vector<Binding> refused;
   };
 
   Runtime& runtime_;
@@ -89,5 +93,8 @@ struct Pass {
   std::int64_t last_run = -1;
   std::uint64_t last_run_revision = 0;
 };
+
+/// Null if none of them has that pipeline.
+[[nodiscard]] const Pass* pass_of(std::span<const Pass> passes, Pipeline pipeline);
 
 }  // namespace kiln::scene

@@ -77,6 +77,7 @@ void add_stage(Planning& planning, const Shader& shader) {
   plan.covers = pass.kind == PassKind::full_screen && !traits.discards && !masks &&
                 pass.state.blend == Blend::none && pass.depth.name.empty();
   plan.sizes_points |= traits.refers_to_point_size;
+  plan.encodes_srgb |= traits.encodes_srgb;
   planning.filters_images |= traits.samples;
   check_code(planning, reflection, traits);
 }
@@ -96,6 +97,7 @@ void add_attachments(Planning& planning) {
                                       blends ? "blend into" : "draw to", target.name, format.name));
     }
     plan.covers &= written_channels(planning.shaders.back().reflection, at) == 0xF;
+    plan.encodes_srgb |= format.name.ends_with("srgb");
     plan.written_images.push_back(target.name);
   }
   if (pass.depth.name.empty()) return;

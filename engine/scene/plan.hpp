@@ -93,6 +93,8 @@ struct Plan {
   bool tints_colours = true;
   /// Its vertex shader writes gl_PointSize.
   bool sizes_points = false;
+  /// It encodes linear light for a display, by its own code or by drawing to an sRGB image.
+  bool encodes_srgb = false;
   /// Why the picture will be wrong, though the pass can run.
   Diagnostics mistakes;
 };

@@ -23,6 +23,8 @@ struct Planning {
   Plan plan;
   /// Some stage reads an image through its filter, and not only by texel.
   bool filters_images = false;
+  /// A chosen picture has taken the place of a material's texture.
+  bool replaces_material_texture = false;
 };
 
 /// What a scene must know of a shader's code, beyond its reflection.
@@ -32,6 +34,8 @@ struct ShaderTraits {
   bool discards = false;
   bool compares_with_bare_sampler = false;
   bool refers_to_point_size = false;
+  /// It raises something to a power of about 1 / 2.2, as a shader does to encode linear light for a display.
+  bool encodes_srgb = false;
 };
 
 [[nodiscard]] ShaderTraits traits_of_code(const Shader& shader);

@@ -55,12 +55,13 @@ VkImageBlit window_blit(SceneImage& image, const ImageWindow& window, std::uint3
     return VkOffset3D{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y),
                       static_cast<std::int32_t>(z)};
   };
+  const std::uint32_t height = std::max(desc.extent.height >> window.level, 1U);
   const auto corner = [&](std::uint32_t far) {
     const std::uint32_t y = window.start[1] + far * window.size[1];
-    return offset(window.start[0] + far * window.size[0], image.is_upside_down() ? desc.extent.height - y : y,
+    return offset(window.start[0] + far * window.size[0], image.is_upside_down() ? height - y : y,
                   (is_volume ? window.layer : 0) + far);
   };
-  return {.srcSubresource = {desc.aspect, 0, is_volume ? 0 : window.layer, 1},
+  return {.srcSubresource = {desc.aspect, window.level, is_volume ? 0 : window.layer, 1},
           .srcOffsets = {corner(0), corner(1)},
           .dstSubresource = {desc.aspect, 0, 0, 1},
           .dstOffsets = {offset(0, row, 0), offset(size.width, row + size.height, 1)}};
@@ -119,6 +120,7 @@ Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, SceneImage
   const VkExtent2D size{format.is_depth() ? window.size[0] : std::min(window.size[0], max_sample_side),
                         std::min(window.size[1], max_sample_side)};
   KILN_CHECK(fit_copy(vk, format, {.extent = {size.width, size.height + 1, 1}}, copy));
+  if (window.level > 0) image.refresh_mipmaps(vk, cmd);
   image.current().prepare(vk, cmd, gpu::transfer_read);
   VkImage source = *image.current().image.handle;
   if (format.is_depth()) {
@@ -126,8 +128,9 @@ Result<void> sample_image(const gpu::Vulkan& vk, VkCommandBuffer cmd, SceneImage
     vk.CmdCopyImageToBuffer(cmd, source, gpu::transfer_read.layout, *copy.texels.handle, gpu::count(rows),
                             rows.data());
   } else {
-    const std::array blits{window_blit(image, window, 0, size),
-                           window_blit(image, {window.pointer, {1, 1}, window.layer}, size.height, {1, 1})};
+    const std::array blits{
+        window_blit(image, window, 0, size),
+        window_blit(image, {window.pointer, {1, 1}, window.layer, {}, window.level}, size.height, {1, 1})};
     copy_widened(vk, cmd, copy, [&] {
       vk.CmdBlitImage(cmd, source, gpu::transfer_read.layout, *copy.widened.handle,
                       gpu::transfer_write.layout, gpu::count(blits), blits.data(), VK_FILTER_NEAREST);

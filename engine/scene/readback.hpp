@@ -36,6 +36,8 @@ struct ImageWindow {
   std::uint32_t layer = 0;
   /// A texel anywhere in the layer.
   std::array<std::uint32_t, 2> pointer{};
+  /// The mip level, whose texels and slices the others count.
+  std::uint32_t level = 0;
 };
 
 /// With this, a sample fits the 128 MiB that any device lets a storage buffer have.

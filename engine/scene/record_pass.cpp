@@ -6,12 +6,10 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "engine/scene/linear_light.hpp"
+
 namespace kiln::scene {
 namespace {
-
-bool holds_linear_light(const Format& format) {
-  return format.name.ends_with('f') || format.name.ends_with("srgb");
-}
 
 gpu::Access access_of(const PassSlot& slot) {
   const Binding& binding = slot.binding;
@@ -139,7 +137,7 @@ class PassRecorder {
       for (const Descriptor& descriptor : slot.descriptors) {
         SceneImage& image = resources_.image(descriptor.resource);
         KILN_CHECK(image.orient(recording, plan_.upside_down));
-        if (slot.binding.type != DescriptorType::storage_image) image.refresh_mipmaps(recording);
+        if (slot.binding.type != DescriptorType::storage_image) image.refresh_mipmaps(vk_, cmd_);
         if (channel < std::ssize(toy_channels)) view_.channels[channel] = image.shape().size;
         if (is_opengl(plan_.dialect)) view_.images.push_back({slot.binding.name, image.shape().size});
       }

@@ -1,5 +1,7 @@
 #include "engine/scene/scene.hpp"
 
+#include <kiln/utf8_path.hpp>
+
 #include "engine/scene/mistakes.hpp"
 #include "shadergen/project/discovery.hpp"
 
@@ -66,13 +68,33 @@ std::vector<fs::path> Scene::files() const {
   return files;
 }
 
+std::vector<SamplerState> Scene::samplers(const Pass& pass) const {
+  return samplers_of(*versions_.shown().loaded, pass, textures());
+}
+
+Result<void> Scene::choose_texture(const PassSampler& sampler, const fs::path& picture,
+                                   std::optional<bool> srgb) {
+  const fs::path file = saved_values_file(desc_.input);
+  SavedValues values{.textures = textures()};
+  values.textures.erase(sampler);
+  if (!picture.empty()) values.textures[sampler] = {path_to_save(picture, file), srgb};
+  if (const Result<SavedValues> read = parse_saved_values(format_saved_values(values), file);
+      !read || read->textures != values.textures) {
+    return fail(codes::scene_value,
+                "the path cannot be saved: it must be UTF-8, with no backslash or control character",
+                to_utf8(picture));
+  }
+  choose_textures(std::move(values.textures));
+  return {};
+}
+
 Result<void> Scene::save_parameters() {
   const fs::path file = saved_values_file(desc_.input);
   // A file that cannot be read may be a newer Kiln's, or half edited. Either way it is not ours to replace.
   KILN_CHECK(read_saved_values(file));
   if (!versions_.shown().loaded) return {};
   const bool with_camera = has_unsaved_camera();
-  KILN_CHECK(versions_.tuning().save(passes(), with_camera ? &renderer_.camera() : nullptr, file));
+  KILN_CHECK(versions_.save(with_camera ? &renderer_.camera() : nullptr, file));
   if (with_camera) renderer_.camera().note_saved();
   return {};
 }
@@ -81,8 +103,11 @@ UnsavedEdit Scene::unsaved_parameters() const {
   return versions_.tuning().unsaved(passes(), saved_values_file(desc_.input));
 }
 
-Result<void> Scene::restore_parameters(const UnsavedEdit& edit) const {
-  return restore_tweaks(edit, passes());
+Result<void> Scene::restore_parameters(const UnsavedEdit& edit) {
+  ChosenTextures restored = textures();
+  KILN_CHECK(restore_tweaks(edit, passes(), restored));
+  choose_textures(std::move(restored));
+  return {};
 }
 
 }  // namespace kiln::scene

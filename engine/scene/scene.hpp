@@ -1,6 +1,7 @@
 // What `kiln live` and `kiln render` draw: one shader, or the passes of a kiln.toml.
 #pragma once
 
+#include "engine/scene/chosen_textures.hpp"
 #include "engine/scene/versions.hpp"
 
 namespace kiln::scene {
@@ -35,7 +36,20 @@ class Scene {
   /// All that it has read, with its shaders' includes.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-  /// Stores the tweaked parameters, variants and constants, and the camera, where `open` finds them again.
+  /// Of one of `passes`.
+  [[nodiscard]] std::vector<SamplerState> samplers(const Pass& pass) const;
+  [[nodiscard]] const ChosenTextures& textures() const { return versions_.tuning().textures(); }
+  /// They are loaded in the background, and show in a later frame.
+  void choose_textures(ChosenTextures textures) { versions_.choose(std::move(textures)); }
+  /// The same for one picture, whose path starts from the current folder. An empty one takes the choice back.
+  /// Fails if the path could not be saved.
+  [[nodiscard]] Result<void> choose_texture(const PassSampler& sampler, const std::filesystem::path& picture,
+                                            std::optional<bool> srgb = {});
+  /// Where the paths of chosen textures start.
+  [[nodiscard]] std::filesystem::path folder() const { return desc_.input.parent_path(); }
+
+  /// Stores the tweaked parameters, variants, constants and textures, and the camera, where `open` finds them
+  /// again.
   [[nodiscard]] Result<void> save_parameters();
   [[nodiscard]] bool has_unsaved_parameters() const { return !versions_.tuning().is_saved(passes()); }
   /// Looking around is no work that could be lost, so this is apart from the parameters.
@@ -44,7 +58,7 @@ class Scene {
   [[nodiscard]] bool reads_camera() const { return renderer_.reads_camera(passes()); }
   /// To carry them over to a later run without saving them.
   [[nodiscard]] UnsavedEdit unsaved_parameters() const;
-  [[nodiscard]] Result<void> restore_parameters(const UnsavedEdit& edit) const;
+  [[nodiscard]] Result<void> restore_parameters(const UnsavedEdit& edit);
 
  private:
   Scene(const gpu::Vulkan& vk, Runtime& runtime, SceneDesc desc);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 
 #include "engine/scene/loaded_scene.hpp"
@@ -35,21 +36,36 @@ class SceneLoader {
     }
   }
 
+  /// Every later load follows it.
+  void follow(TextureEdit edit) {
+    const std::lock_guard lock(mutex_);
+    edit_ = std::move(edit);
+  }
+  void reload() { reloader_.reload({}); }
+
  private:
+  TextureEdit texture_edit() {
+    const std::lock_guard lock(mutex_);
+    return edit_;
+  }
+
   void load(watch::Reloader::Attempt& attempt) {
     const auto depend_on = [&](const std::filesystem::path& file) { attempt.depend_on(file); };
     Result<std::shared_ptr<const LoadedScene>> loaded =
-        load_scene(vk_, desc_, earlier_.get(), depend_on).map([](LoadedScene&& scene) {
+        load_scene(vk_, desc_, earlier_.get(), depend_on, texture_edit()).map([](LoadedScene&& scene) {
           return std::make_shared<const LoadedScene>(std::move(scene));
         });
     if (loaded) earlier_ = *loaded;
-    attempt.finish(loaded.has_value(), [&] { published_ = {loaded, attempt.warnings}; });
+    attempt.finish(loaded && !has_errors((*loaded)->diagnostics),
+                   [&] { published_ = {loaded, attempt.warnings}; });
   }
 
   const gpu::Vulkan& vk_;
   const SceneDesc& desc_;
   /// The last good load. Only the reloader's one thread uses it.
   std::shared_ptr<const LoadedScene> earlier_;
+  std::mutex mutex_;
+  TextureEdit edit_;
   std::optional<Load> published_;
   std::optional<Load> delivered_;
   /// Last, so that its jobs stop first.

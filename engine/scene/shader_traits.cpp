@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <bit>
 #include <optional>
+#include <set>
 
 #include "engine/scene/planning.hpp"
 #include "shadergen/spirv/module.hpp"
@@ -38,12 +40,30 @@ bool refers_to_point_size(spirv::Instructions code) {
   return false;
 }
 
+/// The exponent is 1 / 2.4 in sRGB's own curve, and near 1 / 2.2 in the usual short cuts.
+bool encodes_srgb(spirv::Instructions code) {
+  std::set<Id> exponents;
+  for (const spirv::Instruction at : code) {
+    const Op op = at.op();
+    if (op == Op::Constant) {
+      const auto number = std::bit_cast<float>(at[3]);
+      if (number > 0.41F && number < 0.46F) exponents.insert(at[2]);
+    }
+    if ((op == Op::ConstantComposite || op == Op::CompositeConstruct) && exponents.contains(at[3]))
+      exponents.insert(at[2]);
+    if (op == Op::ExtInst && at[4] == spirv::word(spirv::GlslStd450::Pow) && exponents.contains(at[6]))
+      return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 ShaderTraits traits_of_code(const Shader& shader) {
   const spirv::Instructions code{spirv::Words(shader.words).subspan(spirv::header_words)};
-  ShaderTraits traits{.refers_to_point_size =
-                          shader.reflection.stage == Stage::vertex && refers_to_point_size(code)};
+  ShaderTraits traits{
+      .refers_to_point_size = shader.reflection.stage == Stage::vertex && refers_to_point_size(code),
+      .encodes_srgb = encodes_srgb(code)};
   // The types of depth images, and of their combinations with samplers.
   std::vector<Id> depth_types;
   const auto is_depth = [&](Id type) { return std::ranges::count(depth_types, type) != 0; };

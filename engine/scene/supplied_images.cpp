@@ -90,7 +90,7 @@ void plan_materials(Planning& planning) {
   const bool has_factor = std::ranges::any_of(plan.value_blocks(), [](const ValueBlock& block) {
     return std::ranges::any_of(block.members, is_base_colour_factor, &Member::name);
   });
-  plan.uses_materials = planning.pass.materials.value_or(samples_them);
+  plan.uses_materials = planning.pass.materials.value_or(samples_them || planning.replaces_material_texture);
   plan.tints_colours = !plan.uses_materials || !has_factor;
 }
 

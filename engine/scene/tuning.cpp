@@ -5,23 +5,13 @@
 #include <kiln/utf8_path.hpp>
 
 #include "engine/scene/mistakes.hpp"
+#include "engine/scene/repeat_changes.hpp"
 #include "shadergen/base/files.hpp"
 
 namespace kiln::scene {
 namespace {
 
-/// Applies the difference between `before` and `after` to `map`.
-template <class Map>
-void repeat_changes(const Map& before, const Map& after, Map& map) {
-  for (const auto& [name, value] : before) {
-    if (!after.contains(name)) map.erase(name);
-  }
-  for (const auto& [name, value] : after) {
-    if (const auto old = before.find(name); old == before.end() || old->second != value) map[name] = value;
-  }
-}
-
-void repeat_changes(const Tweaks& before, const Tweaks& after, Tweaks& tweaks) {
+void repeat_tweaks(const Tweaks& before, const Tweaks& after, Tweaks& tweaks) {
   repeat_changes(before.parameters, after.parameters, tweaks.parameters);
   repeat_changes(before.choices.variants, after.choices.variants, tweaks.choices.variants);
   repeat_changes(before.choices.constants, after.choices.constants, tweaks.choices.constants);
@@ -65,24 +55,26 @@ Tweaks Tuning::carried(const LoadedScene& next, const Pass& pass, const Pass* be
       return value_in_scene(pass, chosen.first) != value_in_scene(*before, chosen.first);
     });
   }
-  repeat_changes(in_force(saved_, name), saved, tweaks);
+  repeat_tweaks(in_force(saved_, name), saved, tweaks);
   return tweaks;
 }
 
 void Tuning::adopt(const LoadedScene& next, std::span<const Pass> leaving) {
   for (const Pass& pass : leaving) idle_[pass.spec->name] = current_tweaks(pass);
+  repeat_changes(saved_.textures, next.saved.textures, textures_);
   saved_ = next.saved;
 }
 
 bool Tuning::is_saved(std::span<const Pass> passes) const {
-  return std::ranges::all_of(passes, [&](const Pass& pass) {
-    return to_save(pass) == worth_saving(pass, tweaks_in(saved_, pass.spec->name));
-  });
+  return textures_ == saved_.textures && std::ranges::all_of(passes, [&](const Pass& pass) {
+           return to_save(pass) == worth_saving(pass, tweaks_in(saved_, pass.spec->name));
+         });
 }
 
 SavedValues Tuning::to_save(std::span<const Pass> passes) const {
   // What was saved for a pass that is gone for now stays saved.
   SavedValues values = saved_;
+  values.textures = textures_;
   for (const Pass& pass : passes) values.passes[pass.spec->name] = to_save(pass);
   return values;
 }
@@ -100,7 +92,7 @@ UnsavedEdit Tuning::unsaved(std::span<const Pass> passes, const std::filesystem:
   return {file, format_saved_values(to_save(passes)), format_saved_values(saved_)};
 }
 
-Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes) {
+Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes, ChosenTextures& textures) {
   KILN_TRY(const SavedValues kept, parse_saved_values(edit.text, edit.file));
   const SavedValues base = parse_saved_values(edit.base, edit.file).value_or(SavedValues());
   for (const auto& [name, tweaks] : kept.passes) {
@@ -112,9 +104,10 @@ Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passe
   }
   for (const Pass& pass : passes) {
     Tweaks tweaks = current_tweaks(pass);
-    repeat_changes(tweaks_in(base, pass.spec->name), tweaks_in(kept, pass.spec->name), tweaks);
+    repeat_tweaks(tweaks_in(base, pass.spec->name), tweaks_in(kept, pass.spec->name), tweaks);
     apply_tweaks(std::move(tweaks), pass);
   }
+  repeat_changes(base.textures, kept.textures, textures);
   return {};
 }
 
@@ -133,7 +126,7 @@ Tweaks Tuning::in_force(const SavedValues& file, const std::string& pass) const 
 Tweaks Tuning::to_save(const Pass& pass) const {
   const Tweaks saved = tweaks_in(saved_, pass.spec->name);
   Tweaks tweaks = saved;
-  repeat_changes(in_force(saved_, pass.spec->name), current_tweaks(pass), tweaks);
+  repeat_tweaks(in_force(saved_, pass.spec->name), current_tweaks(pass), tweaks);
   // A tweak outlives its member, in case that comes back. In the file it would be a mistake.
   if (pass.plan && pass.pipeline->key().axes.empty()) {
     std::erase_if(tweaks.parameters, [&](const auto& entry) {

@@ -22,6 +22,10 @@ class Tuning {
   /// Call it as the next version takes over, once its passes have what was carried.
   void adopt(const LoadedScene& next, std::span<const Pass> leaving);
 
+  [[nodiscard]] const ChosenTextures& textures() const { return textures_; }
+  void choose(ChosenTextures textures) { textures_ = std::move(textures); }
+  [[nodiscard]] TextureEdit texture_edit() const { return {saved_.textures, textures_}; }
+
   [[nodiscard]] bool is_saved(std::span<const Pass> passes) const;
   /// Without a camera, the saved pose stays.
   [[nodiscard]] Result<void> save(std::span<const Pass> passes, const Camera* camera,
@@ -39,6 +43,7 @@ class Tuning {
   std::vector<Define> fixed_;
   /// What the file holds.
   SavedValues saved_;
+  ChosenTextures textures_;
   /// The tweaks of passes that an edit removed, in case they come back.
   TweaksByPass idle_;
 };
@@ -47,6 +52,7 @@ class Tuning {
 void apply_tweaks(Tweaks tweaks, const Pass& pass);
 
 /// Applies an edit from `Tuning::unsaved` again. Other values that were saved since then stay.
-[[nodiscard]] Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes);
+[[nodiscard]] Result<void> restore_tweaks(const UnsavedEdit& edit, std::span<const Pass> passes,
+                                          ChosenTextures& textures);
 
 }  // namespace kiln::scene

@@ -67,12 +67,13 @@ class UnfedFinder {
     }
     for (const auto& [file, names] : stand_ins_) {
       std::vector<std::string> images = names_of(loaded_.description.images);
-      std::erase_if(images,
-                    [](const std::string& name) { return name == picture_name || name.starts_with("u_"); });
+      std::erase_if(images, [](const std::string& name) {
+        return name == picture_name || name.starts_with("u_") || name.find('/') != std::string::npos;
+      });
       found.push_back(
           {Severity::warning, codes::uniform_unfed,
            fmt::format("no texture is given for {}, so a stand-in is drawn: name a file in a comment after "
-                       "the declaration, or an image in kiln.toml{}",
+                       "the declaration, or an image in kiln.toml, or pick one in the inspector{}",
                        listed(names), images.empty() ? "" : suggest(*names.begin(), images)),
            file});
     }

@@ -36,6 +36,19 @@ bool Versions::update(Renderer& renderer, bool resized) {
   return std::exchange(adopted_, false) || replanned;
 }
 
+void Versions::choose(ChosenTextures textures) {
+  if (textures == tuning_.textures()) return;
+  tuning_.choose(std::move(textures));
+  loader_.follow(tuning_.texture_edit());
+  loader_.reload();
+}
+
+Result<void> Versions::save(const Camera* camera, const std::filesystem::path& file) {
+  KILN_CHECK(tuning_.save(shown_.passes, camera, file));
+  loader_.follow(tuning_.texture_edit());
+  return {};
+}
+
 void Versions::receive(SceneLoader::Load load) {
   load_diagnostics_ = std::move(load.warnings);
   std::ranges::copy(load.loaded ? (*load.loaded)->diagnostics : load.loaded.error(),
@@ -85,9 +98,11 @@ void Versions::adopt_next() {
     apply_tweaks(tuning_.carried(*next_->loaded, pass, before), pass);
     if (before == nullptr || before->pipeline != pass.pipeline) continue;
     pass.last_run = before->last_run;
-    if (before->given.values() == pass.given.values()) pass.last_run_revision = before->last_run_revision;
+    if (before->given.values() == pass.given.values() && shown_.loaded->textures == next_->loaded->textures)
+      pass.last_run_revision = before->last_run_revision;
   }
   tuning_.adopt(*next_->loaded, shown_.passes);
+  loader_.follow(tuning_.texture_edit());
   shown_ = *std::exchange(next_, std::nullopt);
   adopted_ = true;
 }

@@ -18,13 +18,17 @@ class Versions {
   /// Takes up new loads and new shaders. Returns whether the shown version, or any of its plans, is new.
   [[nodiscard]] bool update(Renderer& renderer, bool resized);
 
+  /// Loads a version with these, unless they are the chosen ones already.
+  void choose(ChosenTextures textures);
+  /// As `Tuning::save`, for the shown passes.
+  [[nodiscard]] Result<void> save(const Camera* camera, const std::filesystem::path& file);
+
   [[nodiscard]] SceneVersion& shown() { return shown_; }
   [[nodiscard]] const SceneVersion& shown() const { return shown_; }
   /// The version that waits to take over, or else the shown one.
   [[nodiscard]] const SceneVersion& newest() const { return next_ ? *next_ : shown_; }
   /// Of the latest load, which may have failed.
   [[nodiscard]] const Diagnostics& load_diagnostics() const { return load_diagnostics_; }
-  [[nodiscard]] Tuning& tuning() { return tuning_; }
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }
 
  private:

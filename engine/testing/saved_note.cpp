@@ -41,6 +41,12 @@ Diagnostics note_saved_values(const TestSubject& subject, std::span<const scene:
                      fmt::format("the pass '{}' took saved values: {}", pass.spec->name, taken),
                      to_utf8(subject.description.saved_values), saved->second.line});
   }
+  for (const auto& [sampler, texture] : subject.saved.textures) {
+    notes.push_back({Severity::note, codes::test_saved_values,
+                     fmt::format("the pass '{}' took a saved texture: {} = {}", sampler.pass, sampler.name,
+                                 to_utf8(texture.file)),
+                     to_utf8(subject.description.saved_values), texture.line});
+  }
   if (subject.saved.camera) {
     notes.push_back({Severity::note, codes::test_saved_values, "the camera took its saved pose",
                      to_utf8(subject.description.saved_values)});

@@ -5,13 +5,15 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
 #include "shadergen/project/parse.hpp"
 
 namespace kiln::project {
 namespace {
 
-/// A file with no camera stays version 1, which earlier releases read too.
-constexpr std::int64_t version_with_camera = 2;
+/// A file with no camera and no textures stays version 1, which earlier releases read too.
+constexpr std::int64_t newest_values_version = 2;
 
 /// toml++ spells a key only as part of a table.
 std::string toml_key(const std::string& name) {
@@ -48,6 +50,45 @@ std::string toml_camera(const CameraPose& pose) {
                                  pose.yaw, pose.pitch);
   if (!pose.model.empty()) text += fmt::format("model = {}\n", to_toml(toml::value(pose.model)));
   return text;
+}
+
+std::string toml_texture(const ChosenTexture& texture) {
+  const std::string file = to_toml(toml::value(to_utf8(texture.file)));
+  return texture.srgb ? fmt::format("{{ file = {}, srgb = {} }}", file, *texture.srgb) : file;
+}
+
+std::string toml_textures(const ChosenTextures& textures) {
+  std::map<std::string, std::map<std::string, ChosenTexture>> by_pass;
+  for (const auto& [sampler, texture] : textures) by_pass[sampler.pass][sampler.name] = texture;
+  std::string text;
+  for (const auto& [pass, chosen] : by_pass) text += toml_table("textures", pass, chosen, toml_texture);
+  return text;
+}
+
+ChosenTexture read_saved_texture(Table& pass, const std::string& sampler, const toml::node& node) {
+  ChosenTexture texture{.line = line_of(node)};
+  Mention file;
+  if (node.is_table()) {
+    pass.enter(node, "a texture", [&](Table& table) {
+      table.read_path("file", file);
+      if (!table.has("file")) table.fault(fmt::format("the texture of '{}' needs a 'file'", sampler));
+      if (bool srgb = false; table.read("srgb", srgb)) texture.srgb = srgb;
+    });
+  } else {
+    pass.read_path(sampler, file);
+  }
+  texture.file = utf8_path(file.name);
+  return texture;
+}
+
+void read_saved_textures(Table& root, const std::string& pass, const toml::node& node,
+                         ChosenTextures& textures) {
+  root.enter(node, fmt::format("[textures.{}]", pass), [&](Table& table) {
+    for (const auto& [key, value] : *node.as_table()) {
+      const std::string sampler(key.str());
+      textures[{pass, sampler}] = read_saved_texture(table, sampler, *table.find(sampler));
+    }
+  });
 }
 
 void read_saved_camera(Table& table, CameraPose& pose) {
@@ -99,13 +140,25 @@ std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_sh
   return file += ".values.toml";
 }
 
+std::filesystem::path path_to_save(const std::filesystem::path& picture,
+                                   const std::filesystem::path& saved_values) {
+  const std::filesystem::path file = platform::absolute_path(picture);
+  const std::filesystem::path folder = platform::absolute_path(saved_values).parent_path();
+  std::filesystem::path way =
+      platform::relative_path(platform::normal_path(file), platform::normal_path(folder));
+  // The system takes ".." from where a link leads, and not from where it stands.
+  if (!platform::is_same_file(folder / way, file) && platform::is_present(file))
+    way = platform::relative_path(platform::real_path(file), platform::real_path(folder));
+  return way.empty() ? file : way;
+}
+
 Result<SavedValues> parse_saved_values(std::string_view text, const std::filesystem::path& file) {
   Faults faults{to_utf8(file)};
   SavedValues values;
   const auto tweaks_of = [&](const std::string& pass, const toml::node& node) -> Tweaks& {
     return values.passes.try_emplace(pass, Tweaks{.line = line_of(node)}).first->second;
   };
-  Table::read_document(text, version_with_camera, faults, [&](Table& root) {
+  Table::read_document(text, newest_values_version, faults, [&](Table& root) {
     root.for_each("passes", [&](const std::string& pass, const toml::node& node) {
       read_saved_parameters(root, node, tweaks_of(pass, node));
     });
@@ -114,6 +167,9 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
     });
     root.for_each("constants", [&](const std::string& pass, const toml::node& node) {
       read_saved_constants(root, node, tweaks_of(pass, node), faults);
+    });
+    root.for_each("textures", [&](const std::string& pass, const toml::node& node) {
+      read_saved_textures(root, pass, node, values.textures);
     });
     root.enter("camera", "[camera]",
                [&](Table& table) { read_saved_camera(table, values.camera.emplace()); });
@@ -124,7 +180,7 @@ Result<SavedValues> parse_saved_values(std::string_view text, const std::filesys
 std::string format_saved_values(const SavedValues& values) {
   std::string text = fmt::format(
       "# Values saved by Kiln, which rewrites this file. They override the scene's own.\nversion = {}\n",
-      values.camera ? version_with_camera : 1);
+      values.camera || !values.textures.empty() ? newest_values_version : 1);
   if (values.camera) text += toml_camera(*values.camera);
   for (const auto& [pass, tweaks] : values.passes) {
     text += toml_table("passes", pass, tweaks.parameters, toml_numbers);
@@ -132,7 +188,7 @@ std::string format_saved_values(const SavedValues& values) {
     text += toml_table("constants", pass, tweaks.choices.constants,
                        [](double value) { return toml_numbers({value}); });
   }
-  return text;
+  return text + toml_textures(values.textures);
 }
 
 }  // namespace kiln::project

@@ -30,8 +30,31 @@ struct Tweaks {
 
 using TweaksByPass = std::map<std::string, Tweaks, std::less<>>;
 
+struct PassSampler {
+  std::string pass;
+  /// A binding, or one element of it, as in "layers[2]".
+  std::string name;
+
+  auto operator<=>(const PassSampler&) const = default;
+};
+
+/// A picture that the user has given to a sampler, in the place of what the scene binds there.
+struct ChosenTexture {
+  /// From the folder of the saved values.
+  std::filesystem::path file;
+  /// Absent: what a DDS or KTX2 file says, else false.
+  std::optional<bool> srgb;
+  /// Where a file gives it.
+  std::uint32_t line = 0;
+
+  bool operator==(const ChosenTexture& other) const { return file == other.file && srgb == other.srgb; }
+};
+
+using ChosenTextures = std::map<PassSampler, ChosenTexture>;
+
 struct SavedValues {
   TweaksByPass passes;
+  ChosenTextures textures;
   std::optional<CameraPose> camera;
 
   bool operator==(const SavedValues&) const = default;
@@ -39,6 +62,10 @@ struct SavedValues {
 
 /// "kiln.values.toml" for "kiln.toml", and "sky.frag.values.toml" for "sky.frag".
 [[nodiscard]] std::filesystem::path saved_values_file(const std::filesystem::path& scene_or_shader);
+
+/// How that file names a picture: from its own folder, unless there is no way from there.
+[[nodiscard]] std::filesystem::path path_to_save(const std::filesystem::path& picture,
+                                                 const std::filesystem::path& saved_values);
 
 [[nodiscard]] bool is_scene_file(const std::filesystem::path& file);
 

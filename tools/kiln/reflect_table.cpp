@@ -115,7 +115,8 @@ std::string hints_table(const std::vector<ParameterHint>& hints) {
   std::vector<Row> rows{{"name", "widget", "default", "values", "description"}};
   for (const ParameterHint& hint : hints) {
     std::string values = hint.range ? fmt::format("{} to {}", hint.range->least, hint.range->most) : "";
-    for (const auto& [name, value] : hint.enumerators) add_to_list(values, fmt::format("{} = {}", name, value));
+    for (const auto& [name, value] : hint.enumerators)
+      add_to_list(values, fmt::format("{} = {}", name, value));
     rows.push_back({hint.name, std::string(widget_name(hint.widget)), joined(hint.default_value), values,
                     hint.description});
   }

@@ -19,6 +19,8 @@ struct InspectorHost {
     /// Of what it draws to, so that a click finds its pixel. Zeros stand for the picture's size.
     std::array<std::uint32_t, 2> size{};
     std::optional<double> gpu_milliseconds;
+    /// Its colours are encoded for the display later on, so their swatches must be too.
+    bool linear_light = false;
   };
 
   struct Image {
@@ -26,6 +28,16 @@ struct InspectorHost {
     std::string format;
     /// The third counts layers, faces or slices.
     std::array<std::uint32_t, 3> size{1, 1, 1};
+    std::uint32_t levels = 1;
+    /// Its slices halve from level to level, as layers and faces do not.
+    bool is_volume = false;
+    /// A shader reads linear light from it, as from any sRGB format.
+    bool linear_light = false;
+
+    [[nodiscard]] std::array<std::uint32_t, 3> size_of_level(std::uint32_t level) const {
+      const auto side = [&](std::uint32_t full) { return full >> level > 1 ? full >> level : 1; };
+      return {side(size[0]), side(size[1]), is_volume ? side(size[2]) : size[2]};
+    }
   };
   /// In texels, from an image's top left.
   struct Area {
@@ -42,12 +54,41 @@ struct InspectorHost {
     std::array<std::uint32_t, 2> pointer{};
     /// What the zoom leaves in view.
     Area visible;
+    /// The mip level, whose texels and slices the others count.
+    std::uint32_t level = 0;
+    /// Red, green and blue are to be encoded as sRGB, after the exposure.
+    bool encode_srgb = false;
   };
   struct Picture {
     ImTextureID texture{};
     std::optional<std::array<double, 4>> under_pointer;
     /// What the texture covers, at any resolution, if not the whole image.
     std::optional<Area> area;
+  };
+
+  struct Sampler {
+    /// A binding, or one element of it, as in "layers[2]".
+    std::string name;
+    /// What is bound there, in a few words.
+    std::string source;
+    /// The one that the user has chosen, if any.
+    std::filesystem::path picture;
+    bool is_srgb = false;
+    bool is_used = true;
+    /// The picture cannot be used.
+    bool has_failed = false;
+  };
+  /// For a host that lets the user give pictures to samplers.
+  struct Textures {
+    std::function<std::vector<Sampler>(Pipeline)> samplers;
+    /// An empty path takes the choice back. Without `srgb`, the file says how it is coded.
+    std::function<Result<void>(Pipeline, const std::string& sampler, const std::filesystem::path& picture,
+                               std::optional<bool> srgb)>
+        choose;
+    /// Optional. A square picture as a display takes it, or a null texture.
+    std::function<ImTextureID(Pipeline, const std::string& sampler)> thumbnail;
+    /// Where the file picker starts.
+    std::filesystem::path folder;
   };
 
   struct Buffer {
@@ -111,6 +152,10 @@ struct InspectorHost {
   std::function<void()> save_parameters;
   /// The host's own keys, and what they do, for the inspector's list.
   std::span<const std::pair<const char*, const char*>> shortcuts;
+  /// Whether the host fills a block's top-level member itself, as it does a matrix or the time. Such members
+  /// are folded away, under the user's own.
+  std::function<bool(Pipeline, std::string_view block, const Member&)> fills;
+  std::optional<Textures> textures;
 };
 
 enum class Panel : std::uint8_t {

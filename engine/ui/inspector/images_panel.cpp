@@ -3,32 +3,56 @@
 #include <cmath>
 
 #include "panels.hpp"
+#include "value_widgets.hpp"
 #include "widgets.hpp"
 
 namespace kiln::inspector {
 namespace {
 
+/// `format` is printf's, for a double. It draws nothing if there is only one to choose.
+void choose_index(const char* id, std::uint32_t& index, std::uint32_t count, const std::string& format) {
+  double value = std::min(index, count - 1);
+  if (count > 1) slider(id, value, {0, count - 1.0}, format.c_str(), ImGuiSliderFlags_AlwaysClamp);
+  index = static_cast<std::uint32_t>(std::lround(value));
+}
+
+/// Goes on in the same row if that leaves `ems_needed`.
+void same_row_if_room(float ems_needed) {
+  ImGui::SameLine();
+  if (ImGui::GetContentRegionAvail().x < ems(ems_needed)) ImGui::NewLine();
+}
+
 void edit_look(const InspectorHost::Image& image, ImagesState& state) {
   InspectorHost::Look& look = state.look;
   constexpr std::array names{"R", "G", "B", "A"};
   for (std::size_t channel = 0; channel < names.size(); ++channel) {
-    ImGui::Checkbox(names[channel], &look.channels[channel]);
+    look.channels[channel] ^= switch_button(names[channel], look.channels[channel]);
     tip("A channel on its own is shown in grey");
-    ImGui::SameLine();
+    ImGui::SameLine(0, 2);
   }
-  ImGui::SetNextItemWidth(-ems(4));
-  ImGui::SliderFloat("##exposure", &look.exposure, -16, 16, "exposure %+.1f");
+  look.encode_srgb = state.encode_srgb.value_or(image.linear_light);
+  if (switch_button("sRGB", look.encode_srgb)) state.encode_srgb = !look.encode_srgb;
+  tip("Takes it for linear light, and encodes that for the display");
+
+  same_row_if_room(9);
+  ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
+  double exposure = look.exposure;
+  slider("##exposure", exposure, {-16, 16}, "exposure %+.1f");
+  look.exposure = static_cast<float>(exposure);
   tip("In stops");
   ImGui::SameLine();
-  if (ImGui::Button("Reset", {-FLT_MIN, 0})) state = {state.name};
+  if (reset_button()) state = {.name = state.name, .look = {.encode_srgb = image.linear_light}};
 
-  const std::uint32_t first = 0;
-  const std::uint32_t last = image.size[2] - 1;
-  if (last > 0) {
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::SliderScalar("##layer", ImGuiDataType_U32, &look.layer, &first, &last, "layer %u");
-  }
-  look.layer = std::min(look.layer, last);
+  const bool has_both = image.levels > 1 && image.size[2] > 1;
+  ImGui::PushItemWidth(has_both ? (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2
+                                : -FLT_MIN);
+  const std::array size = image.size_of_level(std::min(look.level, image.levels - 1));
+  choose_index("##level", look.level, image.levels,
+               "mip %.0f: " + std::to_string(size[0]) + 'x' + std::to_string(size[1]));
+  const std::uint32_t layers = image.size_of_level(look.level)[2];
+  if (has_both && layers > 1) ImGui::SameLine();
+  choose_index("##layer", look.layer, layers, "layer %.0f");
+  ImGui::PopItemWidth();
 }
 
 /// Where the whole image lies on the screen.
@@ -48,11 +72,11 @@ struct Placement {
 };
 
 /// After this frame's zooming and panning.
-Placement place_image(const InspectorHost::Image& image, ImagesState& state) {
+Placement place_image(const std::array<std::uint32_t, 3>& extent, ImagesState& state) {
   const ImGuiIO& io = ImGui::GetIO();
   const ImVec2 area = ImGui::GetItemRectSize();
   const ImVec2 middle{ImGui::GetItemRectMin().x + area.x / 2, ImGui::GetItemRectMin().y + area.y / 2};
-  const ImVec2 texels{static_cast<float>(image.size[0]), static_cast<float>(image.size[1])};
+  const ImVec2 texels{static_cast<float>(extent[0]), static_cast<float>(extent[1])};
   const float fit = std::min(area.x / texels.x, area.y / texels.y);
   const float before = fit * state.zoom;
   if (ImGui::IsItemHovered())
@@ -77,9 +101,10 @@ void draw_picture(const InspectorHost& host, const InspectorHost::Image& image, 
   const ImVec2 room = ImGui::GetContentRegionAvail();
   ImGui::InvisibleButton("picture", {std::max(room.x, 1.0F),
                                      std::max(room.y - 2 * ImGui::GetTextLineHeightWithSpacing(), 1.0F)});
-  const Placement place = place_image(image, state);
-  const bool pointing = ImGui::IsItemHovered() &&
-                        ImGui::IsMouseHoveringRect(place.low, place.point_of(image.size[0], image.size[1]));
+  const std::array extent = image.size_of_level(state.look.level);
+  const Placement place = place_image(extent, state);
+  const bool pointing =
+      ImGui::IsItemHovered() && ImGui::IsMouseHoveringRect(place.low, place.point_of(extent[0], extent[1]));
   state.look.pointer = pointing ? place.texel_at(ImGui::GetIO().MousePos) : std::array<std::uint32_t, 2>{};
   const std::array first = place.texel_at(ImGui::GetItemRectMin());
   const std::array last = place.texel_at(ImGui::GetItemRectMax());
@@ -91,15 +116,24 @@ void draw_picture(const InspectorHost& host, const InspectorHost::Image& image, 
   const std::optional<InspectorHost::Picture> picture = host.show_image(image, state.look);
   if (!picture) return remark("It is on its way.");
   canvas.PushClipRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), true);
-  const auto [start, size] = picture->area.value_or(InspectorHost::Area{{}, {image.size[0], image.size[1]}});
+  const auto [start, size] = picture->area.value_or(InspectorHost::Area{{}, {extent[0], extent[1]}});
   canvas.AddImage(picture->texture, place.point_of(start[0], start[1]),
                   place.point_of(start[0] + size[0], start[1] + size[1]));
   canvas.PopClipRect();
 
   if (!pointing) return remark("Point to read a texel, scroll to zoom, drag to pan.");
   ImGui::TextDisabled("x %u, y %u", state.look.pointer[0], state.look.pointer[1]);
-  if (picture->under_pointer)
-    ImGui::TextUnformatted(format_numbers(*picture->under_pointer, image.format.ends_with('i')).c_str());
+  if (!picture->under_pointer) return;
+  const std::array<double, 4>& texel = *picture->under_pointer;
+  const bool is_whole = image.format.ends_with('i');
+  if (!is_whole) {
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", hex_of(std::span(texel).first(3), state.look.encode_srgb).c_str());
+  }
+  int digits = 6;
+  while (digits > 3 && ImGui::CalcTextSize(format_numbers(texel, is_whole, digits).c_str()).x > room.x)
+    --digits;
+  ImGui::TextUnformatted(format_numbers(texel, is_whole, digits).c_str());
 }
 
 }  // namespace
@@ -118,6 +152,7 @@ void draw_images(const View& view) {
                                          images.begin()) %
                 images.size();
   choose("##image", titles, chosen);
+  if (state.name != images[chosen].name) state.encode_srgb.reset();
   state.name = images[chosen].name;
   edit_look(images[chosen], state);
   draw_picture(view.host, images[chosen], state);

@@ -12,6 +12,7 @@
 #include "descriptions.hpp"
 #include "documents.hpp"
 #include "syntax.hpp"
+#include "texture_field.hpp"
 
 namespace kiln::inspector {
 
@@ -72,6 +73,8 @@ struct ImagesState {
   float zoom = 1;
   /// In fractions of the image.
   ImVec2 centre{0.5F, 0.5F};
+  /// The user's word on whether the image holds linear light.
+  std::optional<bool> encode_srgb;
 };
 
 struct BuffersState {
@@ -112,6 +115,7 @@ struct UiState : ToolState {
   TextFiles documents;
   Derived<std::vector<std::string>> changes;
   CodeState code;
+  TextureField texture_field;
   ImagesState images;
   BuffersState buffers;
   std::array<std::uint32_t, 3> probe_place{};
@@ -140,6 +144,9 @@ struct View {
 
 /// A word for how its newest save fared, and a colour. It needs no ImGui context.
 [[nodiscard]] std::pair<const char*, ImU32> state_of(const PipelineStatus& status);
+
+/// Whether the selected pipeline's colours are linear light, which a swatch must encode.
+[[nodiscard]] bool works_in_linear_light(const View& view);
 
 /// Probes the selected pipeline at a point that counts from the picture's top left.
 void probe_at(const View& view, ImVec2 point);

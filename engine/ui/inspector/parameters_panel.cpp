@@ -1,9 +1,9 @@
 // A widget for each member of a uniform block or of the push constants.
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "panels.hpp"
+#include "value_widgets.hpp"
 #include "widgets.hpp"
 
 namespace kiln::inspector {
@@ -34,57 +34,77 @@ std::vector<BlockView> blocks_of(std::span<const Shader> shaders) {
   return blocks;
 }
 
-bool is_colour(const Member& member, const ParameterHint& hint) {
-  if (member.type.base != BaseType::floating || member.type.rows < 3 || member.type.columns != 1)
-    return false;
-  if (hint.widget == ParameterHint::Widget::colour || hint.range)
-    return hint.widget == ParameterHint::Widget::colour;
-  std::string name = member.name;
-  std::ranges::transform(name, name.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return std::ranges::any_of(std::array{"colour", "color", "tint", "albedo"},
-                             [&](const char* word) { return name.find(word) != std::string::npos; });
+using Widget = ParameterHint::Widget;
+
+/// The hint's if that suits the type. With no hint of a widget or a range, the name may suggest one.
+Widget widget_for(const Member& member, const ParameterHint& hint) {
+  const DataType& type = member.type;
+  if (type.columns != 1) return Widget::numbers;
+  if (type.rows == 1)
+    return hint.widget == Widget::toggle || hint.widget == Widget::enumeration ? hint.widget
+                                                                               : Widget::numbers;
+  if (type.base != BaseType::floating) return Widget::numbers;
+  if (hint.widget == Widget::direction || (hint.widget == Widget::colour && type.rows >= 3))
+    return hint.widget;
+  if (hint.range) return Widget::numbers;
+  const std::string name = in_lower_case(member.name);
+  const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+  if (type.rows >= 3 && std::ranges::any_of(std::array{"colour", "color", "tint", "albedo"}, has))
+    return Widget::colour;
+  return name.ends_with("direction") || name.ends_with("dir") ? Widget::direction : Widget::numbers;
 }
 
-bool edit_colour(Parameters::Value& value) {
-  std::array<float, 4> colour{};
-  std::ranges::transform(value, colour.begin(),
-                         [](double component) { return static_cast<float>(component); });
-  const ImGuiColorEditFlags flags = ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR |
-                                    (value.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0);
-  if (!ImGui::ColorEdit4("##colour", colour.data(), flags)) return false;
-  std::copy_n(colour.begin(), value.size(), value.begin());
-  return true;
+float least_ems_for(Widget widget, const DataType& type) {
+  if (widget == Widget::toggle) return 0;
+  if (widget == Widget::colour || widget == Widget::direction) return 7.5F;
+  return 3.6F * static_cast<float>(type.rows);
 }
 
-bool edit_value(const Member& member, const ParameterHint& hint, Parameters::Value& value) {
-  if (hint.widget == ParameterHint::Widget::toggle && value.size() == 1) return edit_toggle(value);
-  return is_colour(member, hint) ? edit_colour(value) : edit_numbers(member.type, hint.range, value);
-}
+/// Those of a block's members that stand together in the panel.
+struct MemberGroup {
+  const BlockView* block = nullptr;
+  std::vector<const Member*> members;
+};
 
 class BlockEditor {
  public:
-  BlockEditor(const BlockView& block, std::span<const BlockView> all, std::span<const Shader> shaders,
-              Parameters& parameters)
-      : block_(block), all_(all), shaders_(shaders), parameters_(parameters) {}
+  BlockEditor(const View& view, const BlockView& block, std::span<const BlockView> all)
+      : view_(view), block_(block), all_(all) {}
 
-  void draw() {
-    if (!parameters_.is_applied(block_.name)) return list_members();
-    for (const Member& member : block_.members) {
-      // A graph's own numbers are edited in the graph.
-      if (member.name.starts_with('_')) continue;
-      const ParameterHint* hint = find_hint(shaders_, block_.name, member.name);
+  void draw(std::span<const Member* const> members) {
+    if (!parameters_.is_applied(block_.name)) return list_members(members);
+    for (const Member* member : members) {
+      const ParameterHint* hint = find_hint(shaders_, block_.name, member->name);
       hint_ = hint != nullptr ? *hint : ParameterHint{};
-      draw_member(member, member.name, member.name, 0);
+      draw_member(*member, member->name, member->name, 0);
     }
   }
 
+  [[nodiscard]] bool is_set(const Member& member) const {
+    return parameters_.values().contains(key_of(member.name));
+  }
+
  private:
-  void list_members() const {
+  static void list_members(std::span<const Member* const> members) {
     remark(
         "The host does not call Parameters::apply for this block, so its values cannot be shown or edited.");
-    for (const Member& member : block_.members)
-      ImGui::TextDisabled("%s %s", member.type.name.c_str(), member.name.c_str());
+    for (const Member* member : members)
+      ImGui::TextDisabled("%s %s", member->type.name.c_str(), member->name.c_str());
+  }
+
+  bool edit_value(Widget widget, const DataType& type, Parameters::Value& value) const {
+    switch (widget) {
+      case Widget::toggle:
+        return edit_toggle(value);
+      case Widget::enumeration:
+        return edit_enumeration(hint_.enumerators, value[0]);
+      case Widget::direction:
+        return edit_direction(type, value);
+      case Widget::colour:
+        return edit_colour(type, value, works_in_linear_light(view_));
+      default:
+        return edit_numbers(type, hint_.range, value);
+    }
   }
 
   /// `path` has subscripts for the first `depth` dimensions.
@@ -118,12 +138,13 @@ class BlockEditor {
     if (is_set) std::copy_n(set->second.begin(), std::min(value.size(), set->second.size()), value.begin());
 
     ImGui::PushID(path.c_str());
+    const Widget widget = widget_for(member, hint_);
     const auto edit = [&] {
-      if (edit_value(member, hint_, value)) parameters_.set(key, std::move(value));
+      if (edit_value(widget, member.type, value)) parameters_.set(key, std::move(value));
     };
     if (setting(label,
                 member.type.name + ' ' + path + (hint_.description.empty() ? "" : "\n") + hint_.description,
-                is_set, edit))
+                is_set, edit, least_ems_for(widget, member.type)))
       parameters_.reset(key);
     ImGui::PopID();
   }
@@ -140,44 +161,127 @@ class BlockEditor {
     return is_ambiguous || parameters_.values().contains(qualified) ? qualified : path;
   }
 
+  const View& view_;
   const BlockView& block_;
   std::span<const BlockView> all_;
-  std::span<const Shader> shaders_;
-  Parameters& parameters_;
+  std::span<const Shader> shaders_ = view_.status().shaders;
+  Parameters& parameters_ = view_.runtime.parameters(view_.memory.selected);
   /// Of the top-level member being drawn.
   ParameterHint hint_;
 };
 
-}  // namespace
+/// The members that the host fills, or those that it does not.
+std::vector<MemberGroup> groups_of(const View& view, std::span<const BlockView> blocks, bool built_in) {
+  std::vector<MemberGroup> groups;
+  for (const BlockView& block : blocks) {
+    MemberGroup group{&block};
+    for (const Member& member : block.members) {
+      // A graph's own numbers are edited in the graph.
+      if (member.name.starts_with('_')) continue;
+      if (built_in == (view.host.fills && view.host.fills(view.memory.selected, block.name, member)))
+        group.members.push_back(&member);
+    }
+    if (!group.members.empty()) groups.push_back(std::move(group));
+  }
+  return groups;
+}
 
-void draw_parameters(const View& view) {
-  Parameters& parameters = view.runtime.parameters(view.memory.selected);
-  ImGui::BeginDisabled(parameters.values().empty() &&
-                       view.runtime.choices(view.memory.selected) == Choices{});
+/// A block's name is worth a line only where there are several.
+void draw_groups(const View& view, std::span<const MemberGroup> groups, std::span<const BlockView> blocks) {
+  for (const auto& [block, members] : groups) {
+    const std::string name(block->name.empty() ? "(unnamed)" : block->name);
+    ImGui::PushID(name.c_str());
+    if (groups.size() == 1 ||
+        ImGui::TreeNodeEx("block",
+                          ImGuiTreeNodeFlags_NoTreePushOnOpen | ImGuiTreeNodeFlags_DefaultOpen |
+                              ImGuiTreeNodeFlags_SpanAvailWidth,
+                          "%s", name.c_str()))
+      BlockEditor(view, *block, blocks).draw(members);
+    ImGui::PopID();
+  }
+}
+
+void draw_built_in(const View& view, std::span<const BlockView> blocks) {
+  const std::vector<MemberGroup> groups = groups_of(view, blocks, true);
+  if (groups.empty()) return;
+  // One that is set no longer follows the clock or the camera, which must not stay hidden.
+  std::size_t set = 0;
+  for (const auto& [block, members] : groups) {
+    const BlockEditor editor(view, *block, blocks);
+    set += std::ranges::count_if(members, [&](const Member* member) { return editor.is_set(*member); });
+  }
+  const std::string title = set == 0 ? "Built in" : "Built in (" + std::to_string(set) + " set)";
+  if (!ImGui::CollapsingHeader((title + "###built in").c_str())) return;
+  ImGui::PushID("built in");
+  draw_groups(view, groups, blocks);
+  ImGui::PopID();
+}
+
+void draw_sampler(const View& view, const InspectorHost::Sampler& sampler) {
+  const InspectorHost::Textures& textures = *view.host.textures;
+  const Pipeline pipeline = view.memory.selected;
+  TextureField& field = view.memory.texture_field;
+  const TextureField::Choose choose_picture = std::bind_front(textures.choose, pipeline, sampler.name);
+  const auto edit = [&] {
+    const bool has_thumbnail = textures.thumbnail && ImGui::IsRectVisible({1, ImGui::GetFrameHeight()});
+    field.draw(sampler, has_thumbnail ? textures.thumbnail(pipeline, sampler.name) : ImTextureID{},
+               textures.folder, choose_picture);
+  };
+  ImGui::PushID(sampler.name.c_str());
+  ImGui::BeginGroup();
+  if (setting(sampler.name, "", !sampler.picture.empty(), edit, sampler.picture.empty() ? 7 : 12))
+    field.offer(sampler, {}, choose_picture);
+  ImGui::EndGroup();
+  ImGui::PopID();
+  if (view.host.drop == nullptr) return;
+  const ImVec2 end{ImGui::GetWindowPos().x + ImGui::GetWindowWidth(), ImGui::GetItemRectMax().y};
+  if (const auto picture = view.host.drop->take_within(ImGui::GetItemRectMin(), end, detail::is_picture_file))
+    field.offer(sampler, *picture, choose_picture);
+}
+
+void draw_reset_and_save(const View& view, std::span<const InspectorHost::Sampler> samplers) {
+  const Pipeline pipeline = view.memory.selected;
+  Parameters& parameters = view.runtime.parameters(pipeline);
+  const auto is_chosen = [](const InspectorHost::Sampler& sampler) { return !sampler.picture.empty(); };
+  ImGui::BeginDisabled(parameters.values().empty() && view.runtime.choices(pipeline) == Choices{} &&
+                       std::ranges::none_of(samplers, is_chosen));
   if (ImGui::Button("Reset all")) {
-    view.runtime.choose(view.memory.selected, {});
+    view.runtime.choose(pipeline, {});
     while (!parameters.values().empty()) parameters.reset(parameters.values().begin()->first);
+    for (const InspectorHost::Sampler& sampler : samplers) {
+      if (is_chosen(sampler)) (void)view.host.textures->choose(pipeline, sampler.name, {}, {});
+    }
   }
   tip("Go back to the shader's and the host's values");
   ImGui::EndDisabled();
-  if (view.host.save_parameters) {
-    ImGui::SameLine();
-    if (ImGui::Button("Save")) view.host.save_parameters();
-    tip("Keep these values for the next run");
+  if (!view.host.save_parameters) return;
+  ImGui::SameLine();
+  if (ImGui::Button("Save")) view.host.save_parameters();
+  tip("Keep these values for the next run");
+}
+
+}  // namespace
+
+bool works_in_linear_light(const View& view) {
+  const auto pass = std::ranges::find(view.host.passes, view.memory.selected, &InspectorHost::Pass::pipeline);
+  return pass != view.host.passes.end() && pass->linear_light;
+}
+
+void draw_parameters(const View& view) {
+  const std::vector<InspectorHost::Sampler> samplers =
+      view.host.textures ? view.host.textures->samplers(view.memory.selected)
+                         : std::vector<InspectorHost::Sampler>();
+  draw_reset_and_save(view, samplers);
+
+  const std::vector<BlockView> blocks = blocks_of(view.status().shaders);
+  const std::vector<MemberGroup> own = groups_of(view, blocks, false);
+  if (own.empty() && samplers.empty()) remark("A uniform of your own gets a widget here.");
+  draw_groups(view, own, blocks);
+  if (!samplers.empty() && ImGui::CollapsingHeader("Textures", ImGuiTreeNodeFlags_DefaultOpen)) {
+    for (const InspectorHost::Sampler& sampler : samplers) draw_sampler(view, sampler);
   }
   draw_variants(view);
-
-  const std::span<const Shader> shaders = view.status().shaders;
-  const std::vector<BlockView> blocks = blocks_of(shaders);
-  if (blocks.empty()) remark("No uniform block or push constants.");
-  for (const BlockView& block : blocks) {
-    const std::string name(block.name.empty() ? "(unnamed)" : block.name);
-    ImGui::PushID(name.c_str());
-    if (ImGui::TreeNodeEx("block", ImGuiTreeNodeFlags_CollapsingHeader | ImGuiTreeNodeFlags_DefaultOpen, "%s",
-                          name.c_str()))
-      BlockEditor(block, blocks, shaders, parameters).draw();
-    ImGui::PopID();
-  }
+  draw_built_in(view, blocks);
 }
 
 }  // namespace kiln::inspector

@@ -5,6 +5,7 @@
 #include <kiln/member_values.hpp>
 
 #include "panels.hpp"
+#include "value_widgets.hpp"
 #include "widgets.hpp"
 
 namespace kiln::inspector {

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <kiln/detail/srgb.hpp>
+
 namespace kiln::inspector {
 
 ImU32 colour_of(Severity severity) {
@@ -82,57 +84,86 @@ bool choose(const char* id, std::span<const std::string> names, std::size_t& cho
 }
 
 bool setting(const std::string& label, const std::string& about, bool is_set,
-             const std::function<void()>& edit) {
-  const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-  ImGui::AlignTextToFramePadding();
-  const float column = std::max(ems(12), ImGui::GetCursorPosX());
-  const float label_end = ImGui::GetCursorPosX() + ImGui::CalcTextSize(label.c_str()).x;
-  ImGui::TextUnformatted(shortened(label, ImGui::GetContentRegionAvail().x).c_str());
-  tip(about);
-  // A long label gets a line to itself, so that the widgets stay usable and in one column.
-  if (label_end + ImGui::GetStyle().ItemSpacing.x <= column) ImGui::SameLine();
-  ImGui::SetCursorPosX(column);
+             const std::function<void()>& edit, float least_ems) {
+  const float start = ImGui::GetCursorPosX();
+  const float end = start + ImGui::GetContentRegionAvail().x;
+  const float spacing = ImGui::GetStyle().ItemSpacing.x;
   const float button = ImGui::GetFrameHeight();
-  ImGui::PushItemWidth(end - ImGui::GetCursorPosX() - button - ImGui::GetStyle().ItemSpacing.x);
+  const float column = std::max(std::floor(std::min(ems(12), 0.38F * end)), start);
+  const bool takes_a_line = end - column - button - spacing < ems(least_ems);
+  bool reset = false;
+  const auto offer_reset = [&] {
+    if (!is_set) return;
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(end - button);
+    reset = reset_button();
+  };
+
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextUnformatted(shortened(label, end - start - button - spacing).c_str());
+  tip(about);
+  if (takes_a_line) {
+    offer_reset();
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y + 1);
+  } else {
+    // A long label gets a line to itself, so that the widgets stay usable and in one column.
+    if (start + ImGui::CalcTextSize(label.c_str()).x + spacing <= column) ImGui::SameLine();
+    ImGui::SetCursorPosX(column);
+  }
+  ImGui::PushItemWidth(std::max(takes_a_line ? end - start : end - column - button - spacing, 1.0F));
   ImGui::BeginGroup();
   edit();
   ImGui::EndGroup();
   ImGui::PopItemWidth();
-  if (!is_set) return false;
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(end - button);
-  const bool reset = ImGui::Button("x", {button, button});
-  tip("Reset it");
+  if (!takes_a_line) offer_reset();
   return reset;
 }
 
-bool edit_toggle(std::span<double> value) {
-  bool on = value[0] != 0;
-  if (!ImGui::Checkbox("##toggle", &on)) return false;
-  value[0] = on ? 1 : 0;
-  return true;
+bool reset_button() {
+  ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32_BLACK_TRANS);
+  const bool clicked = ImGui::Button("##reset", {ImGui::GetFrameHeight(), ImGui::GetFrameHeight()});
+  ImGui::PopStyleColor();
+  // An arrow that turns back.
+  const ImVec2 centre{(ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2,
+                      (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2};
+  const float radius = ems(0.33F);
+  const ImU32 colour = ImGui::GetColorU32(ImGuiCol_CheckMark);
+  ImDrawList& canvas = *ImGui::GetWindowDrawList();
+  const auto on_arc = [&](int step) {
+    const float angle = 0.39F * static_cast<float>(step) - 1.7F;
+    return ImVec2(centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle));
+  };
+  // ImGui's releases differ in the order of PathStroke's arguments.
+  for (int step = 0; step < 12; ++step) canvas.AddLine(on_arc(step), on_arc(step + 1), colour, ems(0.1F));
+  canvas.AddTriangleFilled({centre.x, centre.y - 1.7F * radius}, {centre.x, centre.y - 0.3F * radius},
+                           {centre.x - radius, centre.y - radius}, colour);
+  tip("Reset it");
+  return clicked;
 }
 
-bool edit_numbers(const DataType& type, const std::optional<ParameterHint::Range>& range,
-                  std::span<double> value) {
-  const bool is_float = type.base == BaseType::floating;
-  // Four digits would make 44100 into 4.41e+04.
-  const bool is_large = std::ranges::any_of(value, [](double number) { return std::abs(number) >= 9999; });
-  const char* const format = is_float ? (is_large ? "%.6g" : "%.4g") : "%.0f";
-  const ImGuiSliderFlags flags = is_float ? ImGuiSliderFlags_NoRoundToFormat : 0;
-  const auto rows = static_cast<int>(type.rows);
-  bool edited = false;
-  for (std::uint32_t column = 0; column < type.columns; ++column) {
-    double* first = &value[column * type.rows];
-    const auto speed = static_cast<float>(std::max(is_float ? 0.005 : 0.1, std::abs(*first) * 0.002));
-    ImGui::PushID(static_cast<int>(column));
-    edited |= range ? ImGui::SliderScalarN("##value", ImGuiDataType_Double, first, rows, &range->least,
-                                           &range->most, format, flags)
-                    : ImGui::DragScalarN("##value", ImGuiDataType_Double, first, rows, speed, nullptr,
-                                         nullptr, format, flags);
-    ImGui::PopID();
+bool switch_button(const char* label, bool is_on) {
+  ImGui::PushStyleColor(ImGuiCol_Button,
+                        ImGui::GetColorU32(is_on ? ImGuiCol_ButtonActive : ImGuiCol_FrameBg));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                        ImGui::GetColorU32(is_on ? ImGuiCol_TabHovered : ImGuiCol_ButtonHovered));
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(is_on ? ImGuiCol_Text : ImGuiCol_TextDisabled));
+  const bool clicked = ImGui::Button(label);
+  ImGui::PopStyleColor(3);
+  return clicked;
+}
+
+ImVec4 shown_colour(std::span<const double> colour, bool linear_light) {
+  const auto channel = [&](std::size_t at) {
+    return static_cast<float>(linear_light ? detail::encode_srgb(colour[at]) : colour[at]);
+  };
+  return {channel(0), channel(1), channel(2), colour.size() > 3 ? static_cast<float>(colour[3]) : 1};
+}
+
+std::string in_lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
   }
-  return edited;
+  return text;
 }
 
 bool begin_table(const char* id, std::initializer_list<const char*> headings) {

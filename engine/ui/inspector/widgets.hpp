@@ -49,13 +49,18 @@ bool choice(int id, const std::string& text, bool selected);
 bool choose(const char* id, std::span<const std::string> names, std::size_t& chosen, float width = -FLT_MIN);
 
 /// A label with a tooltip, what `edit` draws, and a reset button while `is_set`. Returns whether that was
-/// clicked.
+/// clicked. The widget goes under the label if it would have less than `least_ems` beside it.
 bool setting(const std::string& label, const std::string& about, bool is_set,
-             const std::function<void()>& edit);
-/// These return whether they changed the value. A matrix gets a row to each column.
-bool edit_toggle(std::span<double> value);
-bool edit_numbers(const DataType& type, const std::optional<ParameterHint::Range>& range,
-                  std::span<double> value);
+             const std::function<void()>& edit, float least_ems = 4);
+/// A square of the frame's height.
+bool reset_button();
+/// A button that is lit while `is_on`. Returns whether it was clicked.
+bool switch_button(const char* label, bool is_on);
+
+/// What a display must show for three or four components. Linear light is encoded, and alpha never is.
+[[nodiscard]] ImVec4 shown_colour(std::span<const double> colour, bool linear_light);
+/// Changes ASCII letters only.
+[[nodiscard]] std::string in_lower_case(std::string text);
 
 bool begin_table(const char* id, std::initializer_list<const char*> headings);
 /// A last cell that does not fit is shortened, and has the rest as its tooltip.

@@ -164,7 +164,8 @@ std::string why_widget_misfits(const ParameterHint& hint, std::string_view type)
 /// as a tag is.
 void report_misspelling(std::string_view word, std::string_view rest, Tags& tags) {
   constexpr std::size_t longest_compared = 16;
-  const std::vector<std::string> names{"@color", "@colour", "@default", "@direction", "@enum", "@range", "@toggle"};
+  const std::vector<std::string> names{"@color", "@colour", "@default", "@direction",
+                                       "@enum",  "@range",  "@toggle"};
   const std::string folded = fold_name(word.substr(0, longest_compared));
   // A short word may differ by one letter only, or Doxygen's @page would pass for a misspelt @range.
   const std::size_t typos = folded.size() > std::string_view("@page").size() ? 2 : 1;
