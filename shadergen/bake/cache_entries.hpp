@@ -8,6 +8,12 @@
 
 namespace kiln::bake {
 
+/// A Diagnostic's own fields are those that a pack holds, which has no ranges.
+void range_fields(auto& archive, auto& diagnostics) {
+  for (auto& diagnostic : diagnostics)
+    archive(diagnostic.column, diagnostic.end_column, diagnostic.source_line);
+}
+
 /// The module that a variant compiled to, for one state of the files that it read.
 struct CachedVariant {
   std::vector<FileDigest> files;
@@ -18,8 +24,7 @@ using CachedVariants = std::vector<CachedVariant>;
 
 void fields(auto& archive, CachedVariant& value) {
   archive(value.files, value.module_key, value.warnings);
-  // A Diagnostic's own fields are those that a pack holds.
-  for (Diagnostic& warning : value.warnings) archive(warning.column);
+  range_fields(archive, value.warnings);
 }
 
 /// Its code and metadata are compressed, as a pack's chunks are.

@@ -208,7 +208,10 @@ const BakedModule* VariantCompiler::make_module(Digest key, const Draft& draft,
 
 /// Thousands of variants may fail with the same page of errors.
 const Diagnostics* VariantCompiler::intern(const Diagnostics& diagnostics) {
-  const Digest key = digest_of(diagnostics);
+  pack::Encoder identity;
+  identity(diagnostics);
+  range_fields(identity, diagnostics);
+  const Digest key = digest_bytes(identity.bytes);
   const std::lock_guard lock(mutex_);
   return &diagnostics_.try_emplace(key, diagnostics).first->second;
 }

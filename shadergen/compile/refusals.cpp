@@ -6,7 +6,7 @@
 #include "shadergen/base/dependencies.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/glsl/declarations.hpp"
-#include "shadergen/frontends/glsl/info_log.hpp"
+#include "shadergen/frontends/glsl/places.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/passes/legalize/glsl_terms.hpp"
 #include "shadergen/passes/legalize/spirv_tools.hpp"

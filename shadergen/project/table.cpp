@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "shadergen/base/excerpt.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/text.hpp"
 
@@ -37,6 +38,18 @@ std::string explain(const toml::parse_error& error) {
   if (mentions("utf-8")) message += "; save the file as UTF-8";
   if (mentions("escape sequence") || mentions("unicode scalar")) message += backslash_advice;
   return message;
+}
+
+/// toml++ counts columns in characters. A region of several lines is marked to the end of its first.
+void add_at(const toml::source_region& region, std::string_view text, DiagnosticCode code,
+            std::string message, Faults& faults) {
+  if (faults.found.size() >= Faults::most) return;
+  faults.add(code, region.begin.line, std::move(message));
+  if (!region.begin) return;
+  const std::string_view line = line_at(text, region.begin.line);
+  const std::size_t end =
+      region.end.line > region.begin.line ? line.size() : skip_characters(line, region.end.column - 1);
+  mark_columns(faults.found.back(), line, skip_characters(line, region.begin.column - 1), end);
 }
 
 bool within_limits(std::string_view text, Faults& faults) {
@@ -99,10 +112,10 @@ void Table::read_document(std::string_view text, std::int64_t newest_version, Fa
   try {
     document = toml::parse(text);
   } catch (const toml::parse_error& error) {
-    faults.add(codes::scene_syntax, error.source().begin.line, explain(error));
+    add_at(error.source(), text, codes::scene_syntax, explain(error), faults);
     return;
   }
-  Table root(document, faults);
+  Table root(document, text, faults);
   if (!root.read_version(newest_version)) return;
   reader(root);
   root.report_unknown_keys("the top level");
@@ -126,14 +139,14 @@ bool Table::read_version(std::int64_t newest_version) {
 void Table::report_unknown_keys(std::string_view title) {
   for (const auto& [key, node] : table_) {
     if (std::ranges::find(asked_, key.str()) != asked_.end()) continue;
-    faults_.add(codes::scene_unknown_key, key.source().begin.line,
-                fmt::format("{} has no key '{}'{}", title, key.str(), suggest(key.str(), asked_)));
+    add_at(key.source(), text_, codes::scene_unknown_key,
+           fmt::format("{} has no key '{}'{}", title, key.str(), suggest(key.str(), asked_)), faults_);
   }
 }
 
 void Table::enter(const toml::node& node, std::string title, const Reader& reader) {
   if (!node.is_table()) return fault(node, std::move(title) + " must be a table");
-  Table inner(*node.as_table(), faults_);
+  Table inner(*node.as_table(), text_, faults_);
   reader(inner);
   inner.report_unknown_keys(title);
 }
@@ -169,7 +182,10 @@ const toml::node* Table::find(std::string_view key) {
 }
 
 void Table::fault(const toml::node& node, std::string message) {
-  faults_.add(codes::scene_value, line_of(node), std::move(message));
+  // A fault of a whole table, such as a key that it lacks, is at no column.
+  if (node.is_table() && !node.as_table()->is_inline())
+    return faults_.add(codes::scene_value, line_of(node), std::move(message));
+  add_at(node.source(), text_, codes::scene_value, std::move(message), faults_);
 }
 
 void Table::fault(std::string_view key, std::string message) {
@@ -267,8 +283,8 @@ std::optional<std::size_t> Table::choice(std::string_view key, const std::vector
   if (!read(key, word)) return std::nullopt;
   if (const auto found = std::ranges::find(names, word.name); found != names.end())
     return found - names.begin();
-  faults_.add(codes::scene_unknown_name, word.line,
-              fmt::format("'{}' cannot be '{}'{}", key, word.name, suggest(word.name, names)));
+  add_at(table_.get(key)->source(), text_, codes::scene_unknown_name,
+         fmt::format("'{}' cannot be '{}'{}", key, word.name, suggest(word.name, names)), faults_);
   return std::nullopt;
 }
 

@@ -92,13 +92,16 @@ class Table {
                        const std::string& prefix = {});
 
  private:
-  Table(const toml::table& table, Faults& faults) : table_(table), faults_(faults) {}
+  Table(const toml::table& table, std::string_view text, Faults& faults)
+      : table_(table), text_(text), faults_(faults) {}
 
   bool read_version(std::int64_t newest_version);
   bool make_portable(std::string_view key, Mention& path);
   void report_unknown_keys(std::string_view title);
 
   const toml::table& table_;
+  /// Of the whole document.
+  std::string_view text_;
   Faults& faults_;
   std::vector<std::string> asked_;
 };

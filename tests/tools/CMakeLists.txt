@@ -15,7 +15,7 @@ kiln_add_test(formats COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR
 foreach(name limits models outputs saved_files)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
-foreach(name bake build depfile external glslc hlsl preamble)
+foreach(name bake build depfile errors external glslc hlsl preamble)
   kiln_add_test(${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
 kiln_add_test(paths COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/paths_test.py $<TARGET_FILE:kiln>

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/excerpt.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/platform/system.hpp"
 #include "shadergen/platform/this_program.hpp"
@@ -19,16 +20,27 @@ bool wants_colour() {
          platform::environment_variable("NO_COLOR").value_or("").empty();
 }
 
-/// The severity is in bold, and in the colour that GCC gives it.
-std::string in_colour(Diagnostic diagnostic) {
+/// The severity and the caret are in bold, and in the colour that GCC gives that severity.
+std::string for_gcc(Diagnostic diagnostic, bool in_colour) {
   const int colour = diagnostic.severity == Severity::error     ? 31
                      : diagnostic.severity == Severity::warning ? 35
                                                                 : 36;
+  const std::string bold = in_colour ? fmt::format("\x1b[1;{}m", colour) : "";
+  const std::string_view plain = in_colour ? "\x1b[0m" : "";
   const std::string message = std::exchange(diagnostic.message, {});
   const std::string severity = fmt::format("{}: ", to_string(diagnostic.severity));
   std::string place = to_string(diagnostic);
   place.resize(place.size() - severity.size());
-  return fmt::format("{}\x1b[1;{}m{}\x1b[0m{}\n", place, colour, severity, message);
+  return fmt::format("{}{}{}{}{}\n{}", printable(place), bold, severity, plain, printable(message),
+                     excerpt_of(diagnostic, bold, plain));
+}
+
+std::string for_msvc(const Diagnostic& diagnostic) {
+  const std::string heading =
+      fmt::format("{}{}: {} {}: {}\n", diagnostic.file.empty() ? "kiln" : diagnostic.file,
+                  diagnostic.line == 0 ? "" : fmt::format("({})", diagnostic.line),
+                  to_string(diagnostic.severity), diagnostic.code, diagnostic.message);
+  return printable(heading) + excerpt_of(diagnostic);
 }
 
 }  // namespace
@@ -40,15 +52,9 @@ bool set_error_format(std::string_view name) {
 
 std::string format_diagnostics(const Diagnostics& diagnostics) {
   std::string text;
-  if (!for_visual_studio) {
-    if (diagnostics.empty() || !wants_colour()) return to_string(diagnostics);
-    for (const Diagnostic& diagnostic : diagnostics) text += in_colour(diagnostic);
-    return text;
-  }
-  for (const auto& [severity, code, message, file, line, column, end_column, source_line] : diagnostics) {
-    text += fmt::format("{}{}: {} {}: {}\n", file.empty() ? "kiln" : file,
-                        line == 0 ? "" : fmt::format("({})", line), to_string(severity), code, message);
-  }
+  const bool in_colour = !diagnostics.empty() && wants_colour();
+  for (const Diagnostic& diagnostic : diagnostics)
+    text += for_visual_studio ? for_msvc(diagnostic) : for_gcc(diagnostic, in_colour);
   return text;
 }
 

@@ -10,7 +10,7 @@ namespace kiln::cli {
 /// "gcc" or "msvc". Returns false for any other.
 [[nodiscard]] bool set_error_format(std::string_view name);
 
-/// One to a line, in the format that was set.
+/// A line for each, in the format that was set, and under it the source with a caret if it has a column.
 [[nodiscard]] std::string format_diagnostics(const Diagnostics& diagnostics);
 
 /// glslc's -w and -Werror.

@@ -5,6 +5,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/base/excerpt.hpp"
 #include "shadergen/platform/console.hpp"
 #include "shadergen/platform/paths.hpp"
 
@@ -16,8 +17,7 @@ void Terminal::print(Diagnostic diagnostic) const {
   std::string line = diagnostic.file.empty() ? "kiln: " : "";
   line += diagnostic.file.empty() && diagnostic.severity == Severity::note ? diagnostic.message
                                                                            : to_string(diagnostic);
-  line += '\n';
-  (void)platform::write_stream(platform::Stream::error, line);
+  (void)platform::write_stream(platform::Stream::error, printable(line) + '\n' + excerpt_of(diagnostic));
 }
 
 void Terminal::print_unless_just_said(const Diagnostic& diagnostic) {

@@ -22,9 +22,9 @@ bake::Digest trial_key(const ShaderSource& source, Version spirv) {
 
 std::string undeclared_identifier(const Diagnostics& errors) {
   const auto error = std::ranges::find(errors, Severity::error, &Diagnostic::severity);
-  const std::size_t end = error->message.find("' : undeclared identifier");
-  return error->message.starts_with('\'') && end != std::string::npos ? error->message.substr(1, end - 1)
-                                                                      : "";
+  constexpr std::string_view start = "undeclared identifier '";
+  if (!error->message.starts_with(start)) return {};
+  return error->message.substr(start.size(), error->message.find('\'', start.size()) - start.size());
 }
 
 Version version_of(const ModuleDesc& module) {

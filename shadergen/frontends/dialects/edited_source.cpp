@@ -57,6 +57,10 @@ std::string EditedSource::new_name(std::string_view stem) {
   return fmt::format("kiln_{}_{}", stem, names_made_++);
 }
 
+EditWriter::EditWriter(const EditedSource& source, TokenStream& out) : source_(source), out_(out) {
+  out.dialect_names.prefix = users_prefix;
+}
+
 void EditWriter::copy(TokenRange range) {
   for (std::size_t at = range.begin; at < std::min(range.end, source_.size()); ++at) {
     go_to(at);
@@ -75,7 +79,7 @@ void EditWriter::write_rest() {
     for (; insertion != insertions.end() && insertion->before == at; ++insertion) {
       add(std::move(insertion->text));
       for (std::size_t again = insertion->repeat.begin; again < insertion->repeat.end; ++again)
-        write(again, place_);
+        write(again, insertion->keeps_places ? source_[again].place : place_);
     }
     if (!source_[at].is_moved) copy(at);
   }

@@ -10,16 +10,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "shadergen/frontends/glsl/nesting.hpp"
 #include "shadergen/frontends/glsl/token_stream.hpp"
 
 namespace kiln::glsl {
-
-struct TokenRange {
-  std::size_t begin = 0;
-  std::size_t end = 0;
-
-  [[nodiscard]] bool empty() const { return begin == end; }
-};
 
 struct EditedToken : Token {
   /// It is a word of the language, as the dialect has it, and so cannot be declared.
@@ -39,6 +33,8 @@ class EditedSource {
     std::string text;
     /// Tokens to repeat after the text, as they are finally spelt.
     TokenRange repeat;
+    /// They keep their own places, and not that of the insertion.
+    bool keeps_places = false;
   };
 
   explicit EditedSource(std::span<const Token> tokens);
@@ -67,6 +63,10 @@ class EditedSource {
   void insert(std::size_t before, std::string text, TokenRange repeat = {}) {
     insertions_.push_back({before, std::move(text), repeat});
   }
+  /// For a declaration that makes no code, and whose errors are those of the original.
+  void declare_early(std::size_t before, TokenRange original) {
+    insertions_.push_back({before, "", original, true});
+  }
   void drop(TokenRange range);
   void move(TokenRange range);
   /// Starts with "kiln_", and is like no other.
@@ -85,7 +85,7 @@ class EditedSource {
 /// Adds an edited source's tokens to a stream, as they are finally spelt.
 class EditWriter {
  public:
-  EditWriter(const EditedSource& source, TokenStream& out) : source_(source), out_(out) {}
+  EditWriter(const EditedSource& source, TokenStream& out);
 
   /// Generated code, at the place of the token that was written last.
   void add(std::string code) { out_.append(std::move(code), place_); }

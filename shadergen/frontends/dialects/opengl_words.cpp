@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "shadergen/frontends/glsl/info_log.hpp"
+#include "shadergen/frontends/glsl/places.hpp"
 #include "shadergen/frontends/glsl/vocabulary.hpp"
 
 namespace kiln::glsl {
@@ -176,7 +176,15 @@ class WordReplacer {
 
 }  // namespace
 
-NameSet declare_removed_builtins(TokenStream& stream) { return BuiltinDeclarer(stream).run(); }
+NameSet declare_removed_builtins(TokenStream& stream) {
+  std::vector<std::string_view>& names = stream.dialect_names.built_ins;
+  names = {"gl_FragData",  "gl_TexCoord",    "gl_VertexID",   "gl_InstanceID", "texture2D", "textureCube",
+           "texture2DLod", "textureCubeLod", "texture2DProj", "shadow2D",      "ftransform"};
+  for (const RemovedBuiltin& removed : removed_variables) {
+    if (removed.stage.value_or(stream.settings.stage) == stream.settings.stage) names.push_back(removed.word);
+  }
+  return BuiltinDeclarer(stream).run();
+}
 
 Result<std::string> replace_opengl_words(EditedSource& source, const TokenStream& stream) {
   WordReplacer replacer(source, stream.settings.stage);
@@ -184,7 +192,7 @@ Result<std::string> replace_opengl_words(EditedSource& source, const TokenStream
     if (!source[at].is_keyword || source[at].is_dropped) continue;
     for (const auto& [word, cause] : unsupported_words) {
       if (source[at].text == word)
-        return refuse_opengl(fmt::format("'{}' : {}", word, cause), source[at].place, stream);
+        return refuse_opengl(fmt::format("'{}': {}", word, cause), source[at].place, stream);
     }
     replacer.replace(at);
   }

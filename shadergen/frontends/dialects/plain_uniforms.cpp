@@ -6,7 +6,7 @@
 #include "shadergen/frontends/dialects/initial_values.hpp"
 #include "shadergen/frontends/dialects/names.hpp"
 #include "shadergen/frontends/glsl/glslang.hpp"
-#include "shadergen/frontends/glsl/info_log.hpp"
+#include "shadergen/frontends/glsl/places.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -170,7 +170,7 @@ Result<std::vector<ParameterHint>> PlainUniforms::initial_values(TokenStream str
     const auto found = values.find(source_[name].text);
     if (found == values.end()) {
       const std::string message =
-          fmt::format("'{}' : a uniform's initializer must be a constant", source_[name].text);
+          fmt::format("the initializer of the uniform '{}' must be a constant", source_[name].text);
       return tl::unexpected(
           Diagnostics{placed({.code = codes::glsl_error, .message = message}, source_[name].place, stream)});
     }

@@ -72,9 +72,9 @@ void restore_toy(Result<Draft>& draft) {
   for (Diagnostic& diagnostic : draft ? draft->warnings : draft.error()) {
     if (diagnostic.code == codes::glsl_no_main) {
       diagnostic.message = "the shader has no mainImage function";
-    } else if (diagnostic.message.starts_with("'mainImage' : no matching")) {
+    } else if (diagnostic.message.starts_with("no matching function for the call 'mainImage(")) {
       diagnostic.message = "mainImage must be declared as void mainImage(out vec4, in vec2)";
-    } else if (diagnostic.message.starts_with("'mainCubemap' : no matching")) {
+    } else if (diagnostic.message.starts_with("no matching function for the call 'mainCubemap(")) {
       diagnostic.message =
           "mainCubemap must be declared as void mainCubemap(out vec4, in vec2, in vec3, in vec3)";
     }
@@ -171,7 +171,7 @@ class ToyRewriter {
     const std::size_t first_mention = source_.find({0, source_.size()}, name);
     const auto first_user = std::ranges::upper_bound(globals_, first_mention, {},
                                                      [](const Global& one) { return one.whole.end; });
-    source_.insert(first_user->whole.begin, "", header);
+    source_.declare_early(first_user->whole.begin, header);
     source_.insert(first_user->whole.begin, ";");
     const bool draws_cube = name == "mainCubemap";
     source_.insert(

@@ -38,7 +38,7 @@ class SamplerSplitter {
       if (source_[at - 1].is('.') && only_samplers_.contains(source_[at].text) &&
           !is_swizzle(source_[at].text)) {
         return refuse_opengl(
-            fmt::format("'{}' : a sampler in a struct can be reached only through the uniform's own "
+            fmt::format("'{}': a sampler in a struct can be reached only through the uniform's own "
                         "name; pass the sampler by itself",
                         source_[at].text),
             source_[at].place, stream_);

@@ -8,6 +8,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/base/excerpt.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
@@ -187,11 +188,12 @@ Result<Json> parse_export_json(std::string_view text) {
     return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const std::string_view message = error.what();
-    const std::size_t place = std::min(std::max<std::size_t>(error.byte, 1) - 1, text.size());
-    return fail(codes::toy_export,
-                fmt::format("it is not JSON: {:.200}{}", message.substr(message.find(": ") + 2),
-                            json_advice(text, error.byte)),
-                {}, 1 + static_cast<std::uint32_t>(std::ranges::count(text.substr(0, place), '\n')));
+    Diagnostic diagnostic{
+        .code = codes::toy_export,
+        .message = fmt::format("it is not JSON: {:.200}{}", message.substr(message.find(": ") + 2),
+                               json_advice(text, error.byte))};
+    mark_word_in_file(diagnostic, text, std::max<std::size_t>(error.byte, 1) - 1);
+    return tl::unexpected(Diagnostics{std::move(diagnostic)});
   } catch (const Json::exception& error) {
     return bad_export(fmt::format("it is not JSON: {:.200}", error.what()));
   }

@@ -46,10 +46,16 @@ std::optional<Declaration> first_declaration(std::span<const Token> tokens) {
 }  // namespace
 
 std::vector<Declaration> split_declarations(std::span<const Token> tokens) {
+  std::vector<Declaration> declarations = leading_declarations(tokens);
+  if (!declarations.empty() && &declarations.back().tokens.back() != &tokens.back()) declarations.clear();
+  return declarations;
+}
+
+std::vector<Declaration> leading_declarations(std::span<const Token> tokens) {
   std::vector<Declaration> declarations;
   while (!tokens.empty()) {
     const std::optional<Declaration> next = first_declaration(tokens);
-    if (!next) return {};
+    if (!next) break;
     declarations.push_back(*next);
     tokens = tokens.subspan(next->tokens.size());
   }

@@ -25,6 +25,9 @@ struct Declaration {
 /// function defines a struct as its result.
 [[nodiscard]] std::vector<Declaration> split_declarations(std::span<const Token> tokens);
 
+/// The same, as far as they go before any such fault.
+[[nodiscard]] std::vector<Declaration> leading_declarations(std::span<const Token> tokens);
+
 /// Every name that a declaration of Kind::other declares, members included. It may list other words too.
 [[nodiscard]] std::vector<std::string_view> declared_names(const Declaration& declaration);
 

@@ -19,6 +19,7 @@
 #include "shadergen/frontends/glsl/extents.hpp"
 #include "shadergen/frontends/glsl/hazards.hpp"
 #include "shadergen/frontends/glsl/info_log.hpp"
+#include "shadergen/frontends/glsl/places.hpp"
 #include "shadergen/frontends/glsl/source_refusal.hpp"
 #include "shadergen/frontends/glsl/string_bytes.hpp"
 
@@ -68,7 +69,7 @@ class ShaderRun {
                         static_cast<glslang::EShTargetLanguageVersion>(spirv.major << 16 | spirv.minor << 8));
   }
 
-  bool parse(const GlslangSettings& settings) {
+  bool parse(const GlslangSettings& settings, EShMessages extra = EShMsgDefault) {
     aim_at(settings);
     // As glslc does, which the module records. A VULKAN that is still there was undefined, and is a name.
     shader.setPreamble("#extension GL_GOOGLE_include_directive : enable\n#undef VULKAN\n");
@@ -77,8 +78,8 @@ class ShaderRun {
     shader.setAutoMapBindings(options.auto_bind_uniforms);
     shader.setAutoMapLocations(options.auto_map_locations);
     const LanguageVersion version = parse_language_version(options.version).value_or(LanguageVersion());
-    const auto rules =
-        static_cast<EShMessages>(vulkan_rules | (settings.debug_lines ? EShMsgDebugInfo : EShMsgDefault));
+    const auto rules = static_cast<EShMessages>(vulkan_rules | extra |
+                                                (settings.debug_lines ? EShMsgDebugInfo : EShMsgDefault));
     return shader.parse(GetDefaultResources(), version.number, profile_named(version.profile),
                         !options.version.empty(), false, rules);
   }
@@ -116,8 +117,11 @@ void add_remarks(std::string remarks, const TokenStream& stream, Draft& draft) {
   draft.warnings.push_back(placed({Severity::warning, codes::glsl_warning, std::move(remarks)}, {}, stream));
 }
 
+/// With `unwanted`, a failure may have no diagnostics.
+enum class Errors : std::uint8_t { explained, unwanted };
+
 /// The diagnostics are only glslang's.
-Result<Draft> run_glslang(const TokenStream& stream, Product product) {
+Result<Draft> run_glslang(const TokenStream& stream, Product product, Errors errors) {
   const GlslangSettings& settings = stream.settings;
   const GlslangText printed = print_for_glslang(stream.tokens);
   ShaderRun run(printed.text, settings.stage);
@@ -130,6 +134,7 @@ Result<Draft> run_glslang(const TokenStream& stream, Product product) {
     is_good = program.link(vulkan_rules) && (!maps || program.mapIO());
     log += program.getInfoLog();
   }
+  if (!is_good && errors == Errors::unwanted) return tl::unexpected(Diagnostics());
   Diagnostics diagnostics = read_info_log(log, printed, stream);
   if (!is_good) {
     if (!has_errors(diagnostics))
@@ -152,23 +157,23 @@ Result<Draft> run_glslang(const TokenStream& stream, Product product) {
 }
 
 /// Steers glslang round the faults that leave too little in the module to repair it by.
-Result<Draft> run_with_workarounds(const TokenStream& given, Product product) {
+Result<Draft> run_with_workarounds(const TokenStream& given, Product product, Errors errors) {
   StringStandIns strings;
   const std::optional<TokenStream> ascii = strings.substitute(given);
   const std::optional<TokenStream> hidden = with_constant_addresses_hidden(ascii ? *ascii : given);
   const TokenStream& plain = hidden ? *hidden : ascii ? *ascii : given;
   const std::optional<TokenStream> choosing = with_constant_logic_as_choices(plain);
   const TokenStream& stream = choosing ? *choosing : plain;
-  Result<Draft> draft = run_glslang(stream, product);
+  Result<Draft> draft = run_glslang(stream, product, choosing ? Errors::unwanted : errors);
   // An error speaks of the operators that were written.
-  if (!draft && choosing) draft = run_glslang(plain, product);
+  if (!draft && choosing) draft = run_glslang(plain, product, errors);
   if (!draft || product != Product::module) return draft;
 
   // Below 1.4, a constructor that copies a block's bools gives ids that do not exist. `legalize` lowers 1.4.
   if (stream.settings.spirv < Version{1, 4} && !spirv::parse(draft->words)) {
     TokenStream raised = stream;
     raised.settings.spirv = {1, 4};
-    if (Result<Draft> second = run_glslang(raised, product)) draft = std::move(second);
+    if (Result<Draft> second = run_glslang(raised, product, Errors::unwanted)) draft = std::move(second);
   }
   strings.restore(draft->words);
   return draft;
@@ -186,7 +191,29 @@ Result<void> check_for_glslang(const TokenStream& stream) {
   }
 }
 
+Result<Draft> translate_tokens(const TokenStream& stream, Product product, Errors errors) {
+  Result<Draft> draft =
+      check_for_glslang(stream).and_then([&] { return run_with_workarounds(stream, product, errors); });
+  if (!draft && errors == Errors::unwanted) return draft;
+  if (stream.restore_dialect) stream.restore_dialect(draft);
+  // What tags are for is a guess until the shader compiles.
+  const auto is_reported = [&](const Diagnostic& warning) {
+    return draft || warning.code == codes::glsl_warning;
+  };
+  Diagnostics& diagnostics = draft ? draft->warnings : draft.error();
+  std::ranges::copy_if(stream.warnings, std::inserter(diagnostics, diagnostics.begin()), is_reported);
+  return draft;
+}
+
 }  // namespace
+
+LanguageVersion version_in(std::string_view directive) {
+  Lexer lexer = Lexer::within_line(directive);
+  lexer.next();
+  lexer.next();
+  const int number = parse_number<int>(lexer.next().text).value_or(LanguageVersion().number);
+  return {number, lexer.next().text};
+}
 
 Result<LanguageVersion> parse_language_version(std::string_view text) {
   LanguageVersion version;
@@ -227,17 +254,26 @@ std::optional<std::string> predefined_macro(std::string_view name, LanguageVersi
   return answer;
 }
 
+std::string list_built_ins(LanguageVersion version, const GlslangSettings& settings) {
+  const std::string text = fmt::format("#version {} {}\nvoid main() {{}}\n", version.number, version.profile);
+  ShaderRun run(text, settings.stage);
+  run.parse({settings.stage, settings.vulkan, settings.spirv}, EShMsgBuiltinSymbolTable);
+  return run.shader.getInfoDebugLog();
+}
+
+std::string log_of_parsing(std::string_view text, const GlslangSettings& settings) {
+  ShaderRun run(text, settings.stage);
+  run.parse(settings);
+  return run.shader.getInfoLog();
+}
+
 Result<Draft> translate(const TokenStream& stream, Product product) {
-  Result<Draft> draft =
-      check_for_glslang(stream).and_then([&] { return run_with_workarounds(stream, product); });
-  if (stream.restore_dialect) stream.restore_dialect(draft);
-  // What tags are for is a guess until the shader compiles.
-  const auto is_reported = [&](const Diagnostic& warning) {
-    return draft || warning.code == codes::glsl_warning;
-  };
-  Diagnostics& diagnostics = draft ? draft->warnings : draft.error();
-  std::ranges::copy_if(stream.warnings, std::inserter(diagnostics, diagnostics.begin()), is_reported);
-  return draft;
+  return translate_tokens(stream, product, Errors::explained);
+}
+
+std::optional<Draft> try_to_translate(const TokenStream& stream, Product product) {
+  Result<Draft> draft = translate_tokens(stream, product, Errors::unwanted);
+  return draft ? std::optional(std::move(*draft)) : std::nullopt;
 }
 
 }  // namespace kiln::glsl

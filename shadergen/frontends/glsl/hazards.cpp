@@ -70,7 +70,7 @@ void check_atomics(std::span<const Token> tokens) {
       overloaded.insert(name.text);
     if (!overloaded.contains(name.text) &&
         starts_with_computed_value(tokens.subspan(at + 1), has_references)) {
-      refuse_source(fmt::format("'{}' : the first argument must be a buffer's or a shared variable, not a "
+      refuse_source(fmt::format("the first argument of '{}' must be a buffer's or a shared variable, not a "
                                 "computed value",
                                 name.text),
                     name.place);

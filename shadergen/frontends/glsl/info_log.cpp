@@ -1,210 +1,208 @@
 #include "shadergen/frontends/glsl/info_log.hpp"
 
 #include <algorithm>
-#include <array>
+#include <set>
 
-#include <fmt/core.h>
-
-#include "shadergen/base/error.hpp"
-#include "shadergen/frontends/glsl/glslang.hpp"
+#include "shadergen/base/add_once.hpp"
+#include "shadergen/frontends/glsl/call_errors.hpp"
+#include "shadergen/frontends/glsl/error_wording.hpp"
+#include "shadergen/frontends/glsl/places.hpp"
+#include "shadergen/frontends/glsl/recheck.hpp"
+#include "shadergen/frontends/glsl/syntax_errors.hpp"
 
 namespace kiln::glsl {
 namespace {
 
 constexpr std::size_t max_reported = 50;
+/// Of glslang's errors, most of which follow from others.
+constexpr std::size_t max_read = 4 * max_reported;
 
-bool mentions(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
+/// Placing a warning exactly would slow a good compile. So it is at its subject if that stands once on the
+/// line, and else over the whole line.
+Diagnostic warning_from(const LogEntry& entry, const GlslangText& printed, const TokenStream& stream) {
+  std::span<const Token> line = printed.tokens_on(entry.line);
+  if (std::ranges::count(line, entry.subject, &Token::text) == 1)
+    line = {std::ranges::find(line, entry.subject, &Token::text), 1};
+  std::string message = plain_message(entry);
+  if (entry.line == 0 && (message.starts_with("#version") || message.starts_with("version")))
+    line = printed.tokens_on(1);
+  return placed_over({Severity::warning, codes::glsl_warning, std::move(message)}, line, stream);
 }
 
-bool consume_prefix(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
+/// The tokens of an entry's line. glslang reads a declaration of its own after the last line, and may blame
+/// that, which counts as the end.
+TokenRange line_of_entry(const LogEntry& entry, const GlslangText& printed, const TokenStream& stream) {
+  const std::span<const Token> line = printed.tokens_on(entry.line);
+  if (line.empty()) return {stream.tokens.size(), stream.tokens.size()};
+  const auto begin = static_cast<std::size_t>(line.data() - stream.tokens.data());
+  return {begin, begin + line.size()};
 }
 
-/// glslang pads its messages, and the types in them, with stray blanks.
-void append_words(std::string& message, std::string_view text) {
-  bool blank = true;
-  for (const char c : text) {
-    if (c != ' ' && blank && !message.empty()) message += ' ';
-    blank = c == ' ';
-    if (!blank) message += c;
+/// Pairs each error with its like among those that name a token. Failing that, it is at its subject.
+std::vector<Fault> locate(std::vector<LogEntry> errors, std::span<const TokenRange> lines,
+                          std::vector<EntryAtToken> exact, const Nesting& tokens) {
+  std::vector<Fault> faults;
+  for (std::size_t index = 0; index < errors.size(); ++index) {
+    LogEntry& entry = errors[index];
+    const TokenRange line = lines[index];
+    const auto like = std::ranges::find_if(exact, [&](const EntryAtToken& one) {
+      return line.contains(one.at) && one.entry.subject == entry.subject && one.entry.text == entry.text;
+    });
+    std::size_t at = line.begin;
+    if (like != exact.end()) {
+      at = like->at;
+      exact.erase(like);
+    } else {
+      while (at < line.end && tokens[at].text != entry.subject) ++at;
+      if (at == line.end) at = line.empty() && !entry.mentions("syntax error") ? line.begin - 1 : line.begin;
+    }
+    faults.push_back({std::move(entry), at});
   }
+  return faults;
 }
 
-struct LogEntry {
-  Severity severity = Severity::error;
-  /// In the text that glslang was given, or 0.
-  std::uint32_t line = 0;
-  std::string message;
+/// Keeps the faults that are mistakes of their own. After an error, glslang goes on with a stand-in, most
+/// often a float, and then complains of whatever that does not fit.
+class RootCauses {
+ public:
+  explicit RootCauses(FailedShader& shader) : shader_(shader), tokens_(shader.tokens) {}
+
+  std::vector<Fault> among(std::vector<Fault> faults) && {
+    for (Fault& fault : faults) {
+      if (fault.entry.mentions("syntax error")) {
+        add_syntax_error(std::move(fault));
+      } else if (kept_.size() < max_reported && is_root(fault)) {
+        kept_.push_back(std::move(fault));
+      }
+    }
+    return std::move(kept_);
+  }
+
+ private:
+  /// The token of the name, if the fault is that it is not declared.
+  [[nodiscard]] std::optional<std::size_t> unknown_name(const Fault& fault) const {
+    if (fault.entry.mentions("undeclared identifier")) return fault.at;
+    if (!fault.entry.mentions("no matching overloaded") || !tokens_[fault.at].is(')')) return std::nullopt;
+    const std::size_t callee = call_ending_at(tokens_, fault.at).begin;
+    return is_unknown_function(shader_, callee) ? std::optional(callee) : std::nullopt;
+  }
+
+  [[nodiscard]] bool shares_statement(const Fault& fault, TokenRange statement) const {
+    return fault.at >= statement.begin && fault.at <= statement.end;
+  }
+
+  bool is_root(const Fault& fault) {
+    const TokenRange statement = tokens_.statement_around(fault.at);
+    const auto is_here = [&](const Fault& earlier) { return shares_statement(earlier, statement); };
+    if (const std::optional<std::size_t> name = unknown_name(fault)) {
+      const bool follows_other_kind = std::ranges::any_of(
+          kept_, [&](const Fault& earlier) { return is_here(earlier) && !unknown_name(earlier); });
+      spoil_constant(statement);
+      return spoilt_.insert(tokens_[*name].text).second && !follows_other_kind;
+    }
+    const bool follows =
+        std::ranges::any_of(
+            kept_, [&](const Fault& earlier) { return is_here(earlier) || repeats(fault, earlier); }) ||
+        std::ranges::any_of(tokens_[statement],
+                            [&](const Token& token) { return spoilt_.contains(token.text); });
+    if (fault.entry.mentions("no such field") && !follows) spoilt_.insert(tokens_[fault.at].text);
+    spoil_constant(statement);
+    return !follows;
+  }
+
+  [[nodiscard]] bool repeats(const Fault& fault, const Fault& earlier) const {
+    if (fault.entry.mentions("does not return a value"))
+      return earlier.entry.subject == "return" && earlier.at > fault.at;
+    if (fault.entry.text != earlier.entry.text) return false;
+    // Each use of a faulty macro has the same fault, and each use of an extension lacks the same line.
+    const Token& token = tokens_[fault.at];
+    return (token.is_from_macro && token.text.data() == tokens_[earlier.at].text.data()) ||
+           fault.entry.mentions("required extension");
+  }
+
+  /// A constant whose initializer is faulty has no value, so its uses fail too.
+  void spoil_constant(TokenRange statement) {
+    if (tokens_[statement.begin].text != "const") return;
+    std::size_t sign = statement.begin;
+    while (sign < statement.end && !tokens_[sign].is('=')) sign = tokens_.after(sign);
+    spoilt_.insert(tokens_[tokens_.operand_before(sign).begin].text);
+  }
+
+  /// It is glslang's last word. What it said of the same statement came of misreading that, unless it is
+  /// about a name, or about a token that it could not read.
+  void add_syntax_error(Fault fault) {
+    const TokenRange statement = tokens_.statement_around(fault.at);
+    const auto is_unreadable = [&](const Fault& earlier) {
+      const LogEntry& entry = earlier.entry;
+      return shares_statement(earlier, statement) &&
+             (entry.mentions("Reserved word") || entry.mentions("literal") ||
+              entry.mentions("unexpected token"));
+    };
+    if (std::ranges::any_of(kept_, is_unreadable)) return;
+    const std::optional<std::size_t> misspelt = misspelt_word_before(shader_, fault.at);
+    std::erase_if(kept_, [&](const Fault& earlier) {
+      if (!shares_statement(earlier, statement)) return false;
+      const std::optional<std::size_t> name = unknown_name(earlier);
+      return !name || name == misspelt || *name + 1 >= fault.at;
+    });
+    kept_.push_back(std::move(fault));
+  }
+
+  FailedShader& shader_;
+  const Nesting& tokens_;
+  std::vector<Fault> kept_;
+  /// The names that have no meaning, or a wrong one.
+  std::set<std::string_view> spoilt_;
 };
 
-/// Reads "SOURCE:LINE: message", or a bare message.
-LogEntry read_entry(Severity severity, std::string_view text) {
-  LogEntry entry{.severity = severity};
-  const std::string_view place = text.substr(0, text.find(": "));
-  if (const std::size_t colon = place.rfind(':'); colon != std::string_view::npos && place != text) {
-    if (const std::optional<int> line = parse_number<int>(place.substr(colon + 1))) {
-      entry.line = static_cast<std::uint32_t>(std::max(*line, 0));
-      text.remove_prefix(place.size() + 2);
-    }
+void find_operand_types(std::vector<Fault>& faults, const Nesting& tokens, const Recheck& recheck) {
+  std::vector<TokenRange> expressions;
+  for (Fault& fault : faults) {
+    const std::vector<TokenRange> operands = operands_of(tokens, fault);
+    fault.operand_types.resize(operands.size());
+    expressions.insert(expressions.end(), operands.begin(), operands.end());
   }
-  consume_prefix(text, "'' : ");
-  if (text.starts_with("Linking ") && mentions(text, ": ")) text.remove_prefix(text.find(": ") + 2);
-  append_words(entry.message, text);
-  return entry;
-}
-
-std::vector<LogEntry> read_entries(std::string_view log) {
-  std::vector<LogEntry> entries;
-  while (!log.empty()) {
-    std::string_view line = take_line(log);
-    if (consume_prefix(line, "ERROR: ") || consume_prefix(line, "INTERNAL ERROR: ") ||
-        consume_prefix(line, "UNIMPLEMENTED: ")) {
-      entries.push_back(read_entry(Severity::error, line));
-    } else if (consume_prefix(line, "WARNING: ")) {
-      entries.push_back(read_entry(Severity::warning, line));
-    } else if (!entries.empty()) {
-      append_words(entries.back().message, line);
-    }
+  std::vector<TypeDescription> types = recheck.types_of(expressions);
+  auto next = types.begin();
+  for (Fault& fault : faults) {
+    for (TypeDescription& type : fault.operand_types) type = std::move(*next++);
   }
-  return entries;
 }
 
-bool is_noise(const LogEntry& entry) {
-  constexpr std::array noise{"compilation terminated", "compilation errors. No code generated",
-                             "all default precisions are highp"};
-  return std::ranges::any_of(noise, [&](const char* text) { return mentions(entry.message, text); });
-}
-
-/// Stray characters that are hard to see, and that glslang reports as something else or somewhere else.
-struct Strays {
-  /// The faulty line has a character beyond ASCII. They come with code pasted from a web page.
-  bool foreign_on_line = false;
-  /// The lines of the first such in a macro, and of the first backslash that a blank keeps from continuing a
-  /// directive.
-  std::uint32_t foreign_in_macro = 0;
-  std::uint32_t backslash = 0;
-};
-
-/// Reads up to the end of the faulty line.
-Strays find_strays(std::string_view text, std::uint32_t faulty_line) {
-  std::string_view rest = text;
-  for (std::uint32_t line = 1; line < faulty_line && !rest.empty(); ++line) take_line(rest);
-  const char* line_start = rest.data();
-  if (faulty_line != 0) take_line(rest);
-
-  Strays strays;
-  const auto is_foreign = [](const Token& token) {
-    return static_cast<unsigned char>(token.text[0]) >= 0x80;
-  };
-  const auto note = [&](const Token& token) { strays.foreign_on_line |= token.text.data() >= line_start; };
-  Lexer lexer(text.substr(0, text.size() - rest.size()));
-  while (const Token token = lexer.next()) {
-    if (is_foreign(token)) note(token);
-    if (token.kind != Token::Kind::directive) continue;
-    Lexer words(token.text.substr(1));
-    const std::string_view name = words.next().text;
-    // These hold free text.
-    if (name == "error" || name == "pragma" || (name == "include" && mentions(token.text, "<"))) continue;
-    const auto line_of = [&](const Token& word) { return token.place.line + word.place.line - 1; };
-    Token last;
-    while (const Token word = words.next()) {
-      last = word;
-      if (!is_foreign(word)) continue;
-      note(word);
-      if (name == "define" && strays.foreign_in_macro == 0) strays.foreign_in_macro = line_of(word);
-    }
-    if (last.is('\\') && strays.backslash == 0) strays.backslash = line_of(last);
-  }
-  return strays;
-}
-
-void explain_strays(const SourceFile& file, std::uint32_t line, bool is_first, Diagnostic& diagnostic) {
-  const Strays strays = find_strays(file.text, line);
-  if (strays.foreign_on_line) {
-    diagnostic.code = codes::source_encoding;
-    diagnostic.message = "a character that is not ASCII stands outside a comment, perhaps an invisible one";
-    return;
-  }
-  const auto suggest = [&](std::uint32_t stray, std::string_view what) {
-    if (is_first && stray != 0) diagnostic.message += fmt::format("; line {} has {}", stray, what);
-  };
-  suggest(strays.foreign_in_macro, "a character that is not ASCII");
-  suggest(strays.backslash, "a blank or a comment after its backslash");
-}
-
-/// A message starts with the token that it is about, in quotes. It has a column only if that stands once on
-/// the line, since glslang does not say which one it means.
-Place place_on_line(std::span<const Token> line, std::string_view message) {
-  const std::string_view subject =
-      message.starts_with('\'') ? message.substr(1, message.find('\'', 1) - 1) : "";
-  if (std::ranges::count(line, subject, &Token::text) != 1)
-    return {line[0].place.section, line[0].place.line};
-  return std::ranges::find(line, subject, &Token::text)->place;
-}
-
-/// glslang says only that it is not supported.
-void explain_unknown_extension(std::string& message) {
-  if (!message.starts_with("'#extension' : extension not supported: ")) return;
-  message += fmt::format(
-      "; unless it is misspelt, it is newer than glslang {}, which this Kiln is linked with. Build Kiln with "
-      "a newer glslang, or have a newer glslc compile the file, as an external compiler or to a .spv",
-      glslang_version());
-}
-
-Diagnostic to_diagnostic(LogEntry entry, const GlslangText& printed, const TokenStream& stream,
-                         bool is_first_error) {
-  Diagnostic diagnostic{.severity = entry.severity,
-                        .code = entry.severity == Severity::error ? codes::glsl_error : codes::glsl_warning,
-                        .message = std::move(entry.message)};
-  explain_unknown_extension(diagnostic.message);
-  Place place;
-  if (const std::span<const Token> line = printed.tokens_on(entry.line); !line.empty()) {
-    place = place_on_line(line, diagnostic.message);
-  } else if (entry.line != 0 && !stream.tokens.empty()) {
-    // glslang reads a declaration of its own after the last line, and would blame that.
-    place = stream.tokens.back().place;
-    if (diagnostic.message.starts_with("syntax error"))
-      diagnostic.message = "syntax error, unexpected end of file";
-  } else if (mentions(diagnostic.message, "Missing entry point")) {
-    diagnostic.code = codes::glsl_no_main;
-    diagnostic.message = "the shader has no main function";
-  } else if (diagnostic.message.starts_with("#version") || diagnostic.message.starts_with("version")) {
-    if (!stream.tokens.empty()) place = stream.tokens.front().place;
-  }
-  return placed(std::move(diagnostic), place, stream, is_first_error);
-}
-
-/// A second error on a line nearly always follows from the first.
-bool repeats(const Diagnostic& next, const Diagnostics& earlier) {
-  return std::ranges::any_of(earlier, [&](const Diagnostic& diagnostic) {
-    if (next.severity != Severity::error || next.line == 0) return diagnostic == next;
-    return diagnostic.severity == Severity::error && diagnostic.line == next.line &&
-           diagnostic.file == next.file;
-  });
+void report_placed(std::vector<LogEntry> errors, const GlslangText& printed, FailedShader& shader) {
+  if (errors.empty()) return;
+  std::vector<TokenRange> lines;
+  lines.reserve(errors.size());
+  for (const LogEntry& entry : errors) lines.push_back(line_of_entry(entry, printed, shader.stream));
+  const Recheck recheck(shader.stream, lines);
+  std::vector<Fault> faults =
+      RootCauses(shader).among(locate(std::move(errors), lines, recheck.errors(), shader.tokens));
+  find_operand_types(faults, shader.tokens, recheck);
+  for (const Fault& fault : faults) report(shader, fault);
 }
 
 }  // namespace
 
-Diagnostic placed(Diagnostic diagnostic, Place place, const TokenStream& stream, bool is_first) {
-  diagnostic.file = stream.file_name(place);
-  diagnostic.line = stream.line_number(place);
-  diagnostic.column = place.column;
-  if (diagnostic.code == codes::glsl_error && place.line != 0)
-    explain_strays((*stream.files)[stream.sections[place.section].file], place.line, is_first, diagnostic);
-  return diagnostic;
-}
-
 Diagnostics read_info_log(std::string_view log, const GlslangText& printed, const TokenStream& stream) {
   Diagnostics diagnostics;
-  std::array<std::size_t, 3> reported{};
-  for (LogEntry& entry : read_entries(log)) {
-    if (is_noise(entry) || reported[static_cast<std::size_t>(entry.severity)]++ >= max_reported) continue;
-    Diagnostic diagnostic = to_diagnostic(std::move(entry), printed, stream, !has_errors(diagnostics));
-    if (!repeats(diagnostic, diagnostics)) diagnostics.push_back(std::move(diagnostic));
+  std::vector<LogEntry> with_line;
+  std::vector<LogEntry> without_line;
+  std::size_t warnings = 0;
+  for (LogEntry& entry : read_log_entries(log)) {
+    if (entry.severity != Severity::error) {
+      if (warnings++ < max_reported) add_once(diagnostics, {warning_from(entry, printed, stream)});
+    } else if (entry.line != 0 && !stream.tokens.empty()) {
+      if (with_line.size() < max_read) with_line.push_back(std::move(entry));
+    } else if (without_line.size() < max_reported) {
+      without_line.push_back(std::move(entry));
+    }
   }
+  if (with_line.empty() && without_line.empty()) return diagnostics;
+
+  FailedShader shader(stream);
+  for (const LogEntry& entry : without_line) report_unplaced(shader, entry);
+  report_placed(std::move(with_line), printed, shader);
+  diagnostics.insert(diagnostics.end(), shader.diagnostics.begin(), shader.diagnostics.end());
   return diagnostics;
 }
 

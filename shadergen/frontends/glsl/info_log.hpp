@@ -1,4 +1,4 @@
-// Makes diagnostics that name the user's files, and that point out what glslang cannot know.
+// Makes diagnostics of glslang's log: one error for each mistake, in the user's files and in GLSL's words.
 #pragma once
 
 #include <string_view>
@@ -9,12 +9,8 @@
 
 namespace kiln::glsl {
 
-/// Gives the diagnostic its file, line and column. An error also names a character nearby that is hard to
-/// see.
-[[nodiscard]] Diagnostic placed(Diagnostic diagnostic, Place place, const TokenStream& stream,
-                                bool is_first = true);
-
-/// Turns glslang's log of `printed` into diagnostics, without its summaries and knock-on errors.
+/// `printed` is the text of the stream's own tokens. If the log has errors, glslang is run again on the
+/// faulty functions, to place and explain them. Warnings come first.
 [[nodiscard]] Diagnostics read_info_log(std::string_view log, const GlslangText& printed,
                                         const TokenStream& stream);
 

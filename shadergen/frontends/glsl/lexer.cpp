@@ -150,15 +150,16 @@ void Lexer::skip_block_comment() {
   // Slashes are rarer in comments than stars are.
   std::size_t slash = text_.find('/', at_ + 3);
   while (slash != std::string_view::npos && text_[slash - 1] != '*') slash = text_.find('/', slash + 1);
-  if (slash == std::string_view::npos) unclosed_comment_ = line_;
+  if (slash == std::string_view::npos) unclosed_comment_ = start_token().place;
   move_to(slash == std::string_view::npos ? text_.size() : slash + 1);
 }
 
 void Lexer::skip_line_comment() {
   for (;;) {
     at_ = std::min(text_.find('\n', at_), text_.size());
-    if (at_ == text_.size() || text_[at_ - (text_[at_ - 1] == '\r' ? 2 : 1)] != '\\') return;
-    continued_comment_ = line_;
+    const std::size_t last = at_ - (text_[at_ - 1] == '\r' ? 2 : 1);
+    if (at_ == text_.size() || text_[last] != '\\') return;
+    continued_comment_ = {.line = line_, .column = static_cast<std::uint32_t>(last - line_start_ + 1)};
     if (!comments_continue_) return;
     move_to(at_ + 1);
   }

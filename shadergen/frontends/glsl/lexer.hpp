@@ -79,10 +79,11 @@ class Lexer {
 
   /// Before GLSL 4.20, a backslash does not continue a `//` comment.
   void set_comments_continue(bool continues) { comments_continue_ = continues; }
-  /// The line of a `//` comment that has ended in a backslash since the last call, or 0.
-  std::uint32_t take_continued_comment() { return std::exchange(continued_comment_, 0); }
-  /// The line of a `/*` that the text never closes, or 0.
-  [[nodiscard]] std::uint32_t unclosed_comment() const { return unclosed_comment_; }
+  /// A backslash that has ended a `//` comment since the last call. Its line is 0 if there is none.
+  Place take_continued_comment() { return std::exchange(continued_comment_, {}); }
+  /// The line of a `/*` that the text never closes, or 0, and its column.
+  [[nodiscard]] std::uint32_t unclosed_comment() const { return unclosed_comment_.line; }
+  [[nodiscard]] std::uint32_t unclosed_comment_column() const { return unclosed_comment_.column; }
 
  private:
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
@@ -102,8 +103,8 @@ class Lexer {
   std::size_t at_ = 0;
   std::size_t line_start_ = 0;
   std::uint32_t line_ = 1;
-  std::uint32_t continued_comment_ = 0;
-  std::uint32_t unclosed_comment_ = 0;
+  Place continued_comment_;
+  Place unclosed_comment_;
   bool line_is_blank_ = true;
   bool comments_continue_ = true;
 };

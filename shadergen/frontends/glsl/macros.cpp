@@ -136,17 +136,17 @@ void Macros::read_parameters(const Token& name, Macro& macro) {
   Lexer lexer = Lexer::within_line(macro.text.substr(1));
   for (Token token = lexer.next(); !macro.parameters.empty() || !token.is(')'); token = lexer.next()) {
     if (!token.is_word())
-      refuse_source(fmt::format("'#define' : a parameter of {} is not a name", name.text), name.place);
+      refuse_source(fmt::format("a parameter of the macro '{}' is not a name", name.text), name.place);
     if (lexer.line() != token.place.line) token.text = stream_.keep(spliced(token.text));
     budget_.spend(1, macro.parameters.size(), name.place);
     if (std::ranges::find(macro.parameters, token.text) != macro.parameters.end())
-      refuse_source(fmt::format("'#define' : {} has two parameters named {}", name.text, token.text),
+      refuse_source(fmt::format("the macro '{}' has two parameters named '{}'", name.text, token.text),
                     name.place);
     macro.parameters.push_back(token.text);
     token = lexer.next();
     if (token.is(')')) break;
     if (!token.is(','))
-      refuse_source(fmt::format("'#define' : the parameters of {} lack a ',' or ')'", name.text), name.place);
+      refuse_source(fmt::format("the parameters of the macro '{}' lack a ',' or ')'", name.text), name.place);
   }
   macro.kind = Macro::Kind::function;
   macro.text = lexer.rest();
@@ -160,7 +160,7 @@ void Macros::check_redefinition(const Token& name, const Macro& earlier, const M
   budget_.spend(before.size() + after.size(), earlier.text.size(), name.place);
   if (earlier.kind != later.kind || earlier.parameters != later.parameters ||
       !std::ranges::equal(before, after, {}, &Token::text, &Token::text)) {
-    refuse_source(fmt::format("'#define' : {} is redefined as something else; #undef it first", name.text),
+    refuse_source(fmt::format("the macro '{}' is redefined as something else; #undef it first", name.text),
                   name.place);
   }
   // A header that is read twice repeats the very same text, which no edit can part.
@@ -206,11 +206,12 @@ const std::vector<Macros::Piece>& Macros::body_of(Macro& macro, const Token& nam
       body.pop_back();
     }
     if (!rules_.may_paste && (piece.follows_paste || piece.is_stringified))
-      refuse_source(fmt::format("'{}' : GLSL ES has no token pasting (##) and no #", name.text), name.place);
+      refuse_source(fmt::format("the macro '{}' uses ## or #, which GLSL ES does not have", name.text),
+                    name.place);
     body.push_back(piece);
   }
   if (follows_paste && !rules_.forgives_calls)
-    refuse_source(fmt::format("'{}' : the macro ends in ##", name.text), name.place);
+    refuse_source(fmt::format("the macro '{}' ends in ##", name.text), name.place);
   return macro.body.emplace(std::move(body));
 }
 
@@ -255,12 +256,12 @@ void Macros::expand_token(Token token, Reader& reader, Tokens& out, Context cont
 
 Token Macros::answer_defined(Token keyword, Reader& reader) {
   if (keyword.is_from_macro && !rules_.may_make_defined)
-    refuse_source("'defined' : cannot come from a macro; write it in the #if itself", keyword.place);
+    refuse_source("'defined' cannot come from a macro; write it in the #if itself", keyword.place);
   Token name = reader.take();
   const bool in_parentheses = name.is('(');
   if (in_parentheses) name = reader.take();
   if ((!name.is_word() || (in_parentheses && !reader.take().is(')'))) && !rules_.forgives_calls)
-    refuse_source("'defined' : takes one name, as in defined(NAME)", keyword.place);
+    refuse_source("'defined' takes one name, as in defined(NAME)", keyword.place);
   return made_number(is_defined(name) ? "1" : "0", keyword.place);
 }
 
@@ -271,7 +272,7 @@ std::vector<Tokens> Macros::take_arguments(const Token& name, const Macro& macro
     Token token = reader.take();
     if (!token || token.kind == Token::Kind::directive) {
       if (rules_.forgives_calls) break;
-      refuse_source(fmt::format("'{}' : the macro's call has no ')'{}", name.text,
+      refuse_source(fmt::format("the call of the macro '{}' has no ')'{}", name.text,
                                 token ? " before the next directive" : ""),
                     name.place);
     }
@@ -289,7 +290,7 @@ std::vector<Tokens> Macros::take_arguments(const Token& name, const Macro& macro
   if (macro.parameters.empty() && arguments.size() == 1 && arguments[0].empty()) arguments.clear();
   if (arguments.size() != macro.parameters.size() && !rules_.forgives_calls) {
     refuse_source(
-        fmt::format("'{}' : the macro takes {} argument{}, and has {}", name.text, macro.parameters.size(),
+        fmt::format("the macro '{}' takes {} argument{}, and has {}", name.text, macro.parameters.size(),
                     macro.parameters.size() == 1 ? "" : "s", arguments.size()),
         name.place);
   }
@@ -365,7 +366,7 @@ void Macros::paste(const Token& right, Tokens& tokens) {
   } else if (rules_.forgives_calls) {
     tokens.push_back(right);
   } else {
-    refuse_source(fmt::format("'##' : pasting {} and {} makes no single token", left.text, right.text),
+    refuse_source(fmt::format("pasting '{}' and '{}' makes no single token", left.text, right.text),
                   left.place);
   }
 }

@@ -1,6 +1,7 @@
 #include "shadergen/frontends/glsl/preprocessor.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include <fmt/core.h>
@@ -11,8 +12,9 @@
 #include "shadergen/frontends/glsl/extents.hpp"
 #include "shadergen/frontends/glsl/glslang.hpp"
 #include "shadergen/frontends/glsl/hints.hpp"
-#include "shadergen/frontends/glsl/info_log.hpp"
 #include "shadergen/frontends/glsl/macros.hpp"
+#include "shadergen/frontends/glsl/nearest_name.hpp"
+#include "shadergen/frontends/glsl/places.hpp"
 #include "shadergen/frontends/glsl/source_refusal.hpp"
 #include "shadergen/passes/legalize/legalize.hpp"
 
@@ -139,6 +141,7 @@ class Preprocessor {
     Token whole;
     std::string_view name;
     Lexer rest;
+    Place name_place;
   };
 
   [[nodiscard]] bool is_es() const { return version_.profile == "es"; }
@@ -248,7 +251,7 @@ class Preprocessor {
   void check_token(const Token& token) const {
     const char first = token.text[0];
     if (dialect_ == Dialect::hlsl) return;
-    if (first == '#') refuse_source("'#' : a directive must be first on its line", token.place);
+    if (first == '#') refuse_source("a directive must be first on its line", token.place);
     if (first == '\\' || static_cast<unsigned char>(first) >= 0x7F)
       refuse_source(first == '\\' ? "unexpected backslash" : "unexpected character", token.place);
     if (first == '"' && (token.text.size() == 1 || !token.text.ends_with('"')))
@@ -256,18 +259,20 @@ class Preprocessor {
   }
 
   void check_comments(FileReading& reading) {
-    if (const std::uint32_t line = reading.lexer.take_continued_comment()) {
+    if (const Place place = reading.lexer.take_continued_comment(); place.line != 0) {
       warn(comments_continue_ ? "the comment ends in a backslash, so the following line is still part of it"
                               : "the comment ends in a backslash, which continues it only from GLSL 4.20 on",
-           {reading.section, line});
+           {reading.section, place.line, place.column});
     }
     if (const std::uint32_t line = reading.lexer.unclosed_comment(); line != 0 && dialect_ != Dialect::hlsl)
-      refuse_source("the comment is never closed", {reading.section, line});
+      refuse_source("the comment is never closed", {reading.section, line, reading.lexer.unclosed_comment_column()});
   }
 
   void follow(const Token& directive, bool is_first) {
     DirectiveLine line{directive, {}, Lexer::within_line(directive.text.substr(1))};
-    line.name = next_of(line).text;
+    const Token name = next_of(line);
+    line.name = name.text;
+    line.name_place = name.place;
     // In a branch that it skips, glslang takes `##else` for `#else`, and published shaders rely on that.
     while (!is_live() && line.name.starts_with('#')) line.name = next_of(line).text;
     budget_.spend(1, 0, directive.place);
@@ -281,13 +286,23 @@ class Preprocessor {
   Token next_of(DirectiveLine& line) {
     Token token = line.rest.next();
     if (line.rest.line() != token.place.line) token.text = stream_.keep(spliced(token.text));
-    token.place = line.whole.place;
+    const Place start = line.whole.place;
+    token.place = {start.section, start.line + token.place.line - 1,
+                   token.place.column + (token.place.line == 1 ? start.column : 0)};
     token.is_conditional = !conditions_.empty();
     return token;
   }
 
   [[noreturn]] static void refuse_directive(const DirectiveLine& line, std::string_view cause) {
-    refuse_source(fmt::format("'#{}' : {}", line.name, cause), line.whole.place);
+    refuse_source(fmt::format("#{}: {}", line.name, cause), line.whole.place);
+  }
+
+  [[noreturn]] static void refuse_unknown_directive(const DirectiveLine& line) {
+    NearestName nearest(line.name);
+    nearest.consider_all(std::array{"define", "include", "ifdef", "ifndef", "if", "elif", "else", "endif",
+                                    "undef", "version", "extension", "pragma", "line", "error"});
+    refuse_source(fmt::format("there is no such directive as '#{}'{}", line.name, nearest.question()),
+                  line.name_place);
   }
 
   Token macro_name_of(DirectiveLine& line) {
@@ -375,9 +390,9 @@ class Preprocessor {
     } else if (line.name == "version") {
       check_version(line, is_first);
     } else if (line.name == "error") {
-      refuse_directive(line, trimmed(spliced(line.rest.rest())));
+      refuse_source(fmt::format("#error {}", trimmed(spliced(line.rest.rest()))), line.whole.place);
     } else if (!line.name.empty()) {
-      refuse_directive(line, "there is no such directive");
+      refuse_unknown_directive(line);
     }
   }
 
@@ -388,9 +403,9 @@ class Preprocessor {
       refuse_directive(line, fmt::format("names that start with GL_ are reserved: {}", name.text));
     if (name.text == "defined") refuse_directive(line, "'defined' cannot be a macro's name");
     if (name.text.find("__") != std::string_view::npos && !has_spirv_intrinsics_) {
-      warn(fmt::format("'#{}' : names containing consecutive underscores are reserved: {}", line.name,
-                       name.text),
-           name.place);
+      warn(
+          fmt::format("#{}: names containing consecutive underscores are reserved: {}", line.name, name.text),
+          name.place);
     }
     return name.text != "__VERSION__";
   }
@@ -440,7 +455,8 @@ class Preprocessor {
   }
 
   void include(DirectiveLine& line) {
-    const std::string text = spliced({line.rest.next().text.begin(), line.whole.text.end()});
+    const Token first = next_of(line);
+    const std::string text = std::string(first.text) + spliced(line.rest.rest());
     const bool quoted = text.starts_with('"');
     const std::size_t close = text.find(quoted ? '"' : '>', 1);
     if ((!quoted && !text.starts_with('<')) || close == std::string::npos)
@@ -455,7 +471,7 @@ class Preprocessor {
       Diagnostic& error = found.error().front();
       if (!error.file.empty())
         error.message = fmt::format("cannot include {}: {}", error.file, error.message);
-      throw SourceRefusal{{std::move(error)}, line.whole.place};
+      throw SourceRefusal{{std::move(error)}, quoted ? first.place : line.whole.place};
     }
     read_include(*found, line.whole.place);
     file_->section = start_section(stream_.sections[file_->section], source_numbers_[file_->section]);
@@ -507,11 +523,7 @@ class Preprocessor {
 
 std::optional<LanguageVersion> stated_version(const Sources& sources) {
   if (sources.version().text.empty()) return std::nullopt;
-  Lexer lexer = Lexer::within_line(sources.version().text);
-  lexer.next();
-  lexer.next();
-  const int number = parse_number<int>(lexer.next().text).value_or(LanguageVersion().number);
-  return LanguageVersion{number, lexer.next().text};
+  return version_in(sources.version().text);
 }
 
 Result<TokenStream> preprocess(const Input& input, Dialect dialect, std::string_view ending) {

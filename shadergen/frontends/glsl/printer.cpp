@@ -39,9 +39,10 @@ bool shares_line(const Token& first, const Token& token) {
 }
 
 /// Removes the tokens of the first line from `tokens`. A directive is a line by itself.
-std::span<const Token> take_token_line(std::span<const Token>& tokens) {
+std::span<const Token> take_token_line(std::span<const Token>& tokens,
+                                       LineBreaks breaks = LineBreaks::as_written) {
   std::size_t size = 1;
-  if (tokens[0].kind != Token::Kind::directive) {
+  if (tokens[0].kind != Token::Kind::directive && breaks == LineBreaks::as_written) {
     while (size < tokens.size() && shares_line(tokens[0], tokens[size])) ++size;
   }
   return std::exchange(tokens, tokens.subspan(size)).first(size);
@@ -76,7 +77,7 @@ bool concerns_glslang(const Token& directive) {
   return std::ranges::count(foreign, subject) == 0;
 }
 
-GlslangText print_for_glslang(std::span<const Token> tokens) {
+GlslangText print_for_glslang(std::span<const Token> tokens, LineBreaks breaks) {
   GlslangText printed;
   printed.text.reserve(tokens.size() * 6);
   const auto print_own = [&](std::string_view directive) {
@@ -84,7 +85,7 @@ GlslangText print_for_glslang(std::span<const Token> tokens) {
     printed.lines.emplace_back();
   };
   while (!tokens.empty()) {
-    const std::span<const Token> line = take_token_line(tokens);
+    const std::span<const Token> line = take_token_line(tokens, breaks);
     if (line[0].kind == Token::Kind::directive && !concerns_glslang(line[0])) continue;
     const bool is_conditional = std::ranges::any_of(line, needs_condition);
     if (is_conditional) print_own("#if 1\n");

@@ -25,7 +25,10 @@ struct GlslangText {
 /// False for the pragmas of other tools, of which a shader may have hundreds.
 [[nodiscard]] bool concerns_glslang(const Token& directive);
 
-[[nodiscard]] GlslangText print_for_glslang(std::span<const Token> tokens);
+enum class LineBreaks : std::uint8_t { as_written, after_each_token };
+
+[[nodiscard]] GlslangText print_for_glslang(std::span<const Token> tokens,
+                                            LineBreaks breaks = LineBreaks::as_written);
 
 /// A file that compiles on its own, with #line directives that keep the files and the lines.
 [[nodiscard]] std::string print_with_lines(const TokenStream& stream);

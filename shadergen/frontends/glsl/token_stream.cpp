@@ -18,8 +18,9 @@ void TokenStream::append(std::string code, Place place) {
 }
 
 TokenStream TokenStream::with_tokens(Tokens replacement) const {
-  return {std::move(replacement), settings,        files,     sections, consumed_literals, warnings, hints,
-          guessed_names,          restore_dialect, made_texts};
+  return {std::move(replacement), settings,   files,        sections,
+          consumed_literals,      warnings,   hints,        guessed_names,
+          restore_dialect,        made_texts, dialect_names};
 }
 
 std::optional<Spelling> TokenStream::spelling_of(const Token& token) const {

@@ -63,6 +63,14 @@ struct GlslangSettings {
   bool debug_lines = false;
 };
 
+/// How a dialect's names differ from Vulkan's, which an error needs to suggest one.
+struct DialectNames {
+  /// What the dialect has put before each of the user's own.
+  std::string_view prefix;
+  /// Its built-in variables and functions that the tokens do not declare.
+  std::vector<std::string_view> built_ins;
+};
+
 /// It owns the text that its tokens view, and shares that with its copies. So it may outlive the compile,
 /// and a copy may be rewritten and translated on another thread.
 struct TokenStream {
@@ -86,6 +94,7 @@ struct TokenStream {
   std::function<void(Result<Draft>&)> restore_dialect;
   /// The text of tokens that stand in no file.
   std::vector<std::shared_ptr<const std::string>> made_texts;
+  DialectNames dialect_names;
 
   /// A view of `text` that lasts as long as the stream or any copy of it.
   std::string_view keep(std::string text);

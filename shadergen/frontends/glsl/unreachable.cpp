@@ -87,7 +87,8 @@ class RestCheck {
   /// this gives the diagnostics of the whole shader, so that they never depend on what had passed before.
   [[nodiscard]] Diagnostics run(const Diagnostics& reported) const {
     const auto is_reported = [&](const Diagnostic& one) { return std::ranges::count(reported, one) != 0; };
-    const Result<Draft> rest = unchecked_.empty() ? Draft() : translate(alone(), Product::diagnostics);
+    const std::optional<Draft> rest =
+        unchecked_.empty() ? Draft() : try_to_translate(alone(), Product::diagnostics);
     if (rest && std::ranges::all_of(rest->warnings, is_reported)) {
       record_pass(reported);
       return {};
@@ -123,12 +124,14 @@ Result<Draft> translate_and_check(const TokenStream& stream) {
   // glslang leaves uncalled functions out of the module, so one run does both jobs unless variables come too.
   const Selection both = check.added_to(reach.selection);
   if (both.lacking_variables() == reach.selection.lacking_variables()) {
-    Result<Draft> draft = translate(stream.with_tokens(both.tokens()));
+    std::optional<Draft> part =
+        both.is_whole() ? std::nullopt : try_to_translate(stream.with_tokens(both.tokens()));
+    Result<Draft> draft = part ? std::move(*part) : translate(stream);
     if (draft) check.record_pass(draft->warnings);
-    return draft || both.is_whole() ? std::move(draft) : translate(stream);
+    return draft;
   }
 
-  Result<Draft> draft = translate(stream.with_tokens(reach.selection.tokens()));
+  std::optional<Draft> draft = try_to_translate(stream.with_tokens(reach.selection.tokens()));
   if (!draft) return translate(stream);
   Diagnostics found = check.run(draft->warnings);
   if (has_errors(found)) return tl::unexpected(std::move(found));
@@ -136,7 +139,7 @@ Result<Draft> translate_and_check(const TokenStream& stream) {
     add_once(found, draft->warnings);
     draft->warnings = std::move(found);
   }
-  return draft;
+  return std::move(*draft);
 }
 
 Result<Draft> translate_whole(const std::shared_ptr<const TokenStream>& stream) {
@@ -149,7 +152,7 @@ Result<Draft> translate_and_defer(const std::shared_ptr<const TokenStream>& stre
   const auto reach = std::make_shared<const Reach>(*stream);
   if (reach->selection.is_whole()) return translate_whole(stream);
   auto reached = std::make_shared<const TokenStream>(stream->with_tokens(reach->selection.tokens()));
-  Result<Draft> draft = translate(*reached);
+  std::optional<Draft> draft = try_to_translate(*reached);
   if (!draft) return translate_whole(stream);
   draft->tokens = std::move(reached);
   draft->check_unreachable = [stream, reach, reported = draft->warnings] {
@@ -157,7 +160,7 @@ Result<Draft> translate_and_defer(const std::shared_ptr<const TokenStream>& stre
     std::erase_if(found, [&](const Diagnostic& one) { return std::ranges::count(reported, one) != 0; });
     return found;
   };
-  return draft;
+  return std::move(*draft);
 }
 
 }  // namespace

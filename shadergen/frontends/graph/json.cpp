@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "shadergen/base/excerpt.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 
@@ -111,8 +112,11 @@ Result<Json> parse_json(std::string_view text) {
   JsonBuilder builder;
   if (!nlohmann::json::sax_parse(LineCursor{text.begin(), &builder.line},
                                  LineCursor{text.end(), &builder.line}, &builder)) {
-    return fail(codes::graph_syntax, builder.error.append(json_advice(text, builder.error_position)), {},
-                builder.line);
+    Diagnostic error{.code = codes::graph_syntax,
+                     .message = builder.error.append(json_advice(text, builder.error_position)),
+                     .line = builder.line};
+    if (builder.error_position != 0) mark_word_in_file(error, text, builder.error_position - 1);
+    return tl::unexpected(Diagnostics{std::move(error)});
   }
   return std::move(builder.holder.items.front());
 }

@@ -1,1 +1,1 @@
-kiln_add_gtest(base SOURCES files_test.cpp text_test.cpp LABELS asan)
+kiln_add_gtest(base SOURCES excerpt_test.cpp files_test.cpp text_test.cpp LABELS asan)

@@ -247,7 +247,7 @@ TEST(Glsl, ReportsEachFaultyLineAndKeepsWarnings) {
   const std::string head = version + "#extension GL_KILN_imaginary : enable\n";
   const Diagnostics errors = compile_text("m.frag", head + "void main() {\n  a;\n  b;\n}").error();
   ASSERT_EQ(errors.size(), 3);
-  EXPECT_EQ(to_string(errors[2]), "m.frag:5: error: 'b' : undeclared identifier");
+  EXPECT_EQ(to_string(errors[2]), "m.frag:5: error: undeclared identifier 'b'");
   EXPECT_EQ(must(compile_text("m.frag", head + empty_main)).warnings, Diagnostics{errors[0]});
 }
 

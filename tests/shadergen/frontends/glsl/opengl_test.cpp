@@ -251,20 +251,20 @@ TEST(OpenGl, ReportsErrorsInTheUsersTerms) {
   const std::string main = "void main() { gl_FragColor = vec4(1); }\n";
   const std::pair<std::string, const char*> cases[] = {
       {"uniform float a;\n" + main + "float f(float buffer) {\n return buffer.oops; }",
-       "a.frag:4: error: 'oops'"},
-      {main + "\nuniform Missing a;", "a.frag:3: error: syntax error"},
+       "a.frag:4: error: 'float' has no component 'o'"},
+      {main + "\nuniform Missing a;", "a.frag:3: error: unknown type 'Missing'"},
       {main + "uniform float a;\nuniform vec2 a;", "a.frag:3: error: "},
-      {main + "\nuniform float gain = vec2(1);", "a.frag:3: error: '='"},
-      {"uniform float a\n" + main, "a.frag:2: error: syntax error"},
+      {main + "\nuniform float gain = vec2(1);", "a.frag:3: error: cannot convert from 'vec2' to 'float'"},
+      {"uniform float a\n" + main, "a.frag:1: error: syntax error"},
       {"uniform float a;\nvoid main() {\n gl_FragColor = vec4(a;\n}", "a.frag:3: error: syntax error"},
       {"uniform float a;\n#if 1\n" + main, "a.frag:2: error: missing #endif"},
       {"uniform float a;", "a.frag: error: the shader has no main function"},
       {"\nuniform sampler2DRect r;" + main,
-       "a.frag:2: error: 'sampler2DRect' : Vulkan has no rectangle textures"},
+       "a.frag:2: error: 'sampler2DRect': Vulkan has no rectangle textures"},
       {"struct M { sampler2D map; float a; }; uniform M m;\nvec4 f(M n) { return texture2D(n.map, vec2(0)); "
        "}" +
            main,
-       "a.frag:2: error: 'map' : a sampler in a struct"},
+       "a.frag:2: error: 'map': a sampler in a struct"},
   };
   for (const auto& [text, start] : cases) {
     const std::string message = to_string(error_of(compile_text("a.frag", text)));

@@ -140,11 +140,11 @@ TEST(Preprocessor, NamesEachFaultAndItsLine) {
       {"#if 0 && 1 / 0\n#elif 1 / 0\n#endif", "division by 0"},
       {"\n#ifdef A B\n#endif", "unexpected tokens"},
       {"\n#if defined()\n#endif", "takes one name"},
-      {"\n#error Too few  lights", "'#error' : Too few  lights"},
+      {"\n#error Too few  lights", "#error Too few  lights"},
       {"\n#defin A", "no such directive"},
       {"\n#define GL_A", "reserved"},
-      {"\n#define F(a, a)", "two parameters named a"},
-      {"#define A 1\n#define A 2", "A is redefined"},
+      {"\n#define F(a, a)", "two parameters named 'a'"},
+      {"#define A 1\n#define A 2", "'A' is redefined"},
       {"#define F(a, b)\nF(1)", "takes 2 arguments, and has 1"},
       {"#define F(a)\nF(1\n#undef F\n)", "no ')' before the next directive"},
       {"#define F(a) a##+\nF(x)", "makes no single token"},
@@ -157,18 +157,6 @@ TEST(Preprocessor, NamesEachFaultAndItsLine) {
     EXPECT_THAT(error.message, HasSubstr(cause)) << text;
     EXPECT_EQ(error.line, 3) << text;
   }
-}
-
-TEST(Diagnostic, HasTheColumnOfItsToken) {
-  const Diagnostic error = error_of(
-      compile_text("a.frag", "#version 450\n#define ID(x) x\nvoid main() { ID(1.0 +\n /**/  oops); }"));
-  EXPECT_EQ(std::pair(error.line, error.column), std::pair(4U, 8U));
-}
-
-TEST(Diagnostic, HasNoColumnIfItsTokenStandsTwiceOnTheLine) {
-  const Diagnostic error =
-      error_of(compile_text("a.frag", "#version 450\nvoid main() { int a = 1; bool b = a; }"));
-  EXPECT_EQ(std::pair(error.line, error.column), std::pair(2U, 0U));
 }
 
 TEST(Diagnostic, SaysThatAnUnknownExtensionMayBeNewer) {

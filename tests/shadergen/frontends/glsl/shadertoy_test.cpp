@@ -207,12 +207,12 @@ TEST(Shadertoy, ReportsErrorsInTheUsersTerms) {
   const std::string head = "void mainImage(out vec4 c,\n  vec2 p) {\n";
   const std::pair<std::string, const char*> cases[] = {
       {"// one\r\n#define A(x) \\\r\n x\r\n/*\r\n*/\r\n" + head + "float a, b[2];\nc = A(buffer);\n}",
-       "toy.glsl:9: error: 'buffer' : undeclared identifier"},
+       "toy.glsl:9: error: undeclared identifier 'buffer'"},
       {"#include \"fine.h\"\n#if 0\n\n#endif\n" + head + "oops;\n}",
-       "toy.glsl:7: error: 'oops' : undeclared identifier"},
-      {"\n#include \"bad.h\"\n" + head + "}", "bad.h:3: error: 'oops' : undeclared identifier"},
+       "toy.glsl:7: error: undeclared identifier 'oops'"},
+      {"\n#include \"bad.h\"\n" + head + "}", "bad.h:3: error: undeclared identifier 'oops'"},
       {"\n#include \"no.h\"\n", "toy.glsl:2: error: cannot find the include \"no.h\": tried no.h"},
-      {head + "c = vec4(\n\n", "toy.glsl:3: error: syntax error, unexpected end of file"},
+      {head + "c = vec4(\n\n", "toy.glsl:3: error: syntax error, expected ')' after '('"},
       {"\nvoid mainImage(vec3 c) {}",
        "toy.glsl:2: error: mainImage must be declared as void mainImage(out vec4, in vec2)"},
       {"#if 0\n" + plain_toy + "#endif", "toy.glsl: error: the shader has no mainImage function"},

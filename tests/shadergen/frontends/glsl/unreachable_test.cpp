@@ -85,7 +85,7 @@ TEST(UnreachableFunction, StillTellsAChannelsType) {
 TEST(UnreachableFunction, FailsACompileEveryTime) {
   for (int time = 0; time < 2; ++time) {
     EXPECT_EQ(to_string(error_of(compile_text("a.frag", with_empty_main("void f() { oops; }")))),
-              "a.frag:2: error: 'oops' : undeclared identifier");
+              "a.frag:2: error: undeclared identifier 'oops'");
   }
 }
 
@@ -98,7 +98,7 @@ TEST(UnreachableFunction, IsReportedAfterAQuickCompile) {
   const QuickCompilation made =
       quickly("a.glsl", "\nvoid f() { oops; }\nvoid mainImage(out vec4 c, vec2 p) {}");
   EXPECT_TRUE(made.compilation.shader);
-  EXPECT_EQ(to_string(made.check_unreachable()), "a.glsl:2: error: 'oops' : undeclared identifier\n");
+  EXPECT_EQ(to_string(made.check_unreachable()), "a.glsl:2: error: undeclared identifier 'oops'\n");
 }
 
 TEST(UnreachableFunction, IsReportedAlongWithAnErrorInMain) {
