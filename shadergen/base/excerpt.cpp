@@ -159,7 +159,8 @@ void mark_word_in_file(Diagnostic& diagnostic, std::string_view text, std::size_
   const std::string_view line = line_at(text, diagnostic.line);
   const auto start = static_cast<std::size_t>(line.data() - text.data());
   const std::size_t at = std::max(offset, start) - start;
-  const bool ends_string = at < line.size() && line[at] == '"' && std::ranges::count(line.substr(0, at), '"') % 2 == 1;
+  const bool ends_string =
+      at < line.size() && line[at] == '"' && std::ranges::count(line.substr(0, at), '"') % 2 == 1;
   if (ends_string) return mark_columns(diagnostic, line, line.rfind('"', at - 1), at + 1);
   mark_word(diagnostic, line, at);
 }

@@ -23,8 +23,8 @@ void mark_columns(Diagnostic& diagnostic, std::string_view line, std::size_t beg
 /// The same for the word or the character at `offset`.
 void mark_word(Diagnostic& diagnostic, std::string_view line, std::size_t offset);
 
-/// The same for an offset in a whole file. It sets the line's number too. A closing quote stands for its string. The file's end counts as the place
-/// after its last word.
+/// The same for an offset in a whole file. It sets the line's number too. A closing quote stands for its
+/// string. The file's end counts as the place after its last word.
 void mark_word_in_file(Diagnostic& diagnostic, std::string_view text, std::size_t offset);
 
 /// Spells out the control characters, but for tabs and line breaks, as in "<U+001B>".

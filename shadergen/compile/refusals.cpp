@@ -53,10 +53,19 @@ std::string_view quoted_word(std::string_view text) {
   return text.substr(start + 1, text.find('\'', start + 1) - start - 1);
 }
 
+/// The whole line that a module's debug information names.
+std::optional<glsl::Place> line_named_by(const Diagnostic& refusal, const glsl::TokenStream& stream) {
+  const auto found = std::ranges::find_if(stream.tokens, [&](const glsl::Token& token) {
+    return stream.line_number(token.place) == refusal.line && stream.file_name(token.place) == refusal.file;
+  });
+  if (found == stream.tokens.end()) return std::nullopt;
+  return glsl::Place{found->place.section, found->place.line};
+}
+
 /// A module knows where a declaration is used, and only the source knows where it is made.
 Diagnostic at_declaration(Diagnostic refusal, std::string_view name, const glsl::TokenStream& stream) {
   std::optional<glsl::Place> place = name.empty() ? std::nullopt : place_of(name, stream);
-  if (!place && refusal.line == 0) place = place_of("main", stream);
+  if (!place) place = refusal.line == 0 ? place_of("main", stream) : line_named_by(refusal, stream);
   return place ? glsl::placed(std::move(refusal), *place, stream) : std::move(refusal);
 }
 

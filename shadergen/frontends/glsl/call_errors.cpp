@@ -97,11 +97,15 @@ bool takes(const Signature::Parameter& parameter, std::string_view argument) {
 }
 
 /// Less is a better fit. An opaque argument is seldom the wrong one, since it says which overloads are meant.
+/// Those for doubles take floats too, but are seldom meant.
 std::size_t misfit_of(const Signature& signature, const std::vector<std::string>& arguments) {
   const std::size_t shared = std::min(signature.parameters.size(), arguments.size());
   std::size_t misfit = 3 * (std::max(signature.parameters.size(), arguments.size()) - shared);
   for (std::size_t at = 0; at < shared; ++at) {
-    if (!takes(signature.parameters[at], arguments[at])) misfit += is_opaque_type(arguments[at]) ? 8 : 2;
+    const Signature::Parameter& parameter = signature.parameters[at];
+    if (!takes(parameter, arguments[at])) misfit += is_opaque_type(arguments[at]) ? 8 : 2;
+    if (parameter.type == "double" || parameter.type.starts_with("dvec"))
+      misfit += parameter.type != arguments[at] ? 1 : 0;
   }
   return misfit;
 }
@@ -162,21 +166,23 @@ void report_failed_call(FailedShader& shader, const Fault& fault) {
     for (Signature& signature : built_ins(shader.stream).overloads(shader.tokens[call.begin].text))
       candidates.push_back({std::move(signature)});
   }
+  if (is_ambiguous)
+    std::erase_if(candidates,
+                  [&](const Candidate& one) { return !why_not(one.signature, arguments).empty(); });
   const auto misfit = [&](const Candidate& candidate) { return misfit_of(candidate.signature, arguments); };
   std::ranges::stable_sort(candidates, {}, misfit);
   constexpr std::size_t most_listed = 4;
   std::size_t listed = 0;
   for (const Candidate& candidate : candidates) {
     // Overloads that fit worse than the best are listed only for the shader's own functions.
-    const bool is_worse =
-        misfit(candidate) > misfit(candidates[0]) + 1 && (is_ambiguous || !candidate.declared);
+    const bool is_worse = misfit(candidate) > misfit(candidates[0]) + 1 && !candidate.declared;
     if (listed == most_listed || is_worse) break;
     shader.note(fmt::format("candidate: {}{}", to_string(candidate.signature),
                             why_not(candidate.signature, arguments)),
                 candidate.declared);
     ++listed;
   }
-  if (const std::size_t left = candidates.size() - listed; left != 0 && !is_ambiguous)
+  if (const std::size_t left = candidates.size() - listed; left != 0)
     shader.note(fmt::format("and {} more overload{}", left, left == 1 ? "" : "s"));
 }
 

@@ -6,6 +6,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/base/excerpt.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/printer.hpp"
 #include "shadergen/frontends/glsl/stages.hpp"
@@ -51,11 +52,15 @@ Result<std::optional<Stage>> choose_stage(const Input& input, const CompileOptio
     return stage_of_opengl_file(to_utf8(main.path.filename()));
   if (!has_pragma) return by_extension;
   if (const std::optional<Stage> stage = stage_named(name)) return stage;
-  return fail(
-      codes::unknown_stage,
+  Diagnostic error{
+      Severity::error, codes::unknown_stage,
       fmt::format("#pragma shader_stage names no stage: \"{}\" is not vertex, fragment, compute or the like",
                   name),
-      to_utf8(main.path), outline.pragma_stage.line);
+      to_utf8(main.path), outline.pragma_stage.line};
+  const std::string_view line = line_at(main.text, error.line);
+  if (const std::size_t at = line.find(name, line.find('(')); error.line != 0 && at != line.npos)
+    mark_word(error, line, at);
+  return tl::unexpected(Diagnostics{std::move(error)});
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include <kiln/utf8_path.hpp>
 
+#include "shadergen/base/excerpt.hpp"
 #include "shadergen/frontends/glsl/members.hpp"
 #include "shadergen/frontends/glsl/tags.hpp"
 
@@ -39,11 +40,31 @@ void fit_tags(const DeclaredMember& member, bool is_parameter, Tags& tags) {
   if (is_parameter) fit_widget(member.type, member.name, tags);
 }
 
+/// Marks the tag that the message names, with its arguments, or else the line's first.
+void mark_tag(std::string_view line, Diagnostic& warning) {
+  const auto tag_at = [](std::string_view text, std::size_t sign) {
+    text.remove_prefix(std::min(sign, text.size()));
+    std::size_t size = 1;
+    while (size < text.size() && is_word_character(text[size])) ++size;
+    return text.substr(0, size);
+  };
+  const std::string_view named = tag_at(warning.message, warning.message.find('@'));
+  const std::size_t begin =
+      named.empty() || line.find(named) == line.npos ? line.find('@') : line.find(named);
+  if (begin == line.npos) return;
+  std::size_t end = begin + tag_at(line, begin).size();
+  if (line.substr(end).starts_with('(')) end = std::min(line.find(')', end), line.size()) + 1;
+  mark_columns(warning, line, begin, end);
+}
+
 /// Only a warning, since to glslc a comment is a comment. A scene counts a lost default among its mistakes.
 Diagnostic warning_of(const TagFault& fault, const Comment& comment, const TokenStream& stream) {
   const SourceFile& file = (*stream.files)[stream.sections[comment.place.section].file];
-  return {Severity::warning, fault.loses_default ? codes::parameter_default : codes::parameter_hint,
-          fault.message, to_utf8(file.path), comment.line};
+  Diagnostic warning{Severity::warning,
+                     fault.loses_default ? codes::parameter_default : codes::parameter_hint, fault.message,
+                     to_utf8(file.path), comment.line};
+  mark_tag(line_at(file.text, comment.line), warning);
+  return warning;
 }
 
 }  // namespace

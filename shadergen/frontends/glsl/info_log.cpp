@@ -125,7 +125,8 @@ class RootCauses {
     if (tokens_[statement.begin].text != "const") return;
     std::size_t sign = statement.begin;
     while (sign < statement.end && !tokens_[sign].is('=')) sign = tokens_.after(sign);
-    spoilt_.insert(tokens_[tokens_.operand_before(sign).begin].text);
+    if (const Token& name = tokens_[tokens_.operand_before(sign).begin]; name.is_word())
+      spoilt_.insert(name.text);
   }
 
   /// It is glslang's last word. What it said of the same statement came of misreading that, unless it is

@@ -108,11 +108,8 @@ void consider_built_ins(const TokenStream& stream, NameUse use, NearestName& nea
   for (const std::string_view name : stream.dialect_names.built_ins) {
     if (has_that_use(name)) nearest.consider(name);
   }
-  for (const bool is_core : {true, false}) {
-    for (const BuiltIn& built_in : built_ins(stream).names()) {
-      if (has_that_use(built_in.name) && built_in.extensions.empty() == is_core)
-        nearest.consider(built_in.name);
-    }
+  for (const BuiltIn& built_in : built_ins(stream).names()) {
+    if (has_that_use(built_in.name)) nearest.consider(built_in.name, !built_in.extensions.empty());
   }
 }
 
@@ -131,7 +128,7 @@ NearestName nearest_to(FailedShader& shader, std::size_t at, NameUse use) {
     nearest.consider_all(std::array{"true", "false"});
     if (leads) nearest.consider("return");
   } else {
-    nearest.consider_all(built_in_types());
+    for (const std::string& type : built_in_types()) nearest.consider(type, type[0] == 'b' || type[0] == 'd');
   }
   if (use == NameUse::call && leads) nearest.consider_all(keywords_before_parentheses);
   if (use == NameUse::type) {
@@ -234,7 +231,8 @@ bool is_unknown_type_or_keyword(FailedShader& shader, std::size_t at) {
     NearestName nearest(name);
     nearest.consider_all(keywords_before_parentheses);
     nearest.consider_all(lone_keywords);
-    return tokens.starts_statement(at) && nearest.is_convincing();
+    nearest.consider("case");
+    return tokens.starts_statement(at) && name.size() > 1 && nearest.is_convincing();
   }
   const bool may_be_type = tokens.starts_statement(at) || before.is('(') || before.is(',') ||
                            before.is(')') ||
@@ -245,7 +243,7 @@ bool is_unknown_type_or_keyword(FailedShader& shader, std::size_t at) {
   const std::size_t open = tokens.enclosing(at);
   const bool is_argument =
       tokens[open].is('(') && tokens[open - 1].text != "for" && tokens.enclosing(open) != tokens.size();
-  return may_be_type && !is_argument && tokens[declared].is_word();
+  return may_be_type && !is_argument && tokens[open - 1].text != "layout" && tokens[declared].is_word();
 }
 
 void report_unknown_member(FailedShader& shader, const Fault& fault) {

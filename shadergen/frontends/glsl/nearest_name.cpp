@@ -19,6 +19,11 @@ bool is_transposed(std::string_view a, std::string_view b) {
          a.substr(at + 2) == b.substr(at + 2);
 }
 
+bool is_doubled(std::string_view wrong, std::string_view name) {
+  const auto at = static_cast<std::size_t>(std::ranges::mismatch(wrong, name).in1 - wrong.begin());
+  return at > 0 && at < wrong.size() && wrong[at] == wrong[at - 1] && wrong.substr(at + 1) == name.substr(at);
+}
+
 std::size_t slips_between(std::string_view a, std::string_view b) {
   return is_transposed(a, b) ? 1 : edit_distance(a, b);
 }
@@ -27,7 +32,7 @@ std::size_t slips_between(std::string_view a, std::string_view b) {
 
 // Shaders are full of short names, most of which lie within two letters of each other. So this is stricter
 // than `is_near_miss`.
-void NearestName::consider(std::string_view name) {
+void NearestName::consider(std::string_view name, bool is_rare) {
   constexpr std::size_t longest_compared = 128;
   const std::size_t longer = std::max(name.size(), wrong_.size());
   const std::size_t shorter = std::min(name.size(), wrong_.size());
@@ -36,9 +41,10 @@ void NearestName::consider(std::string_view name) {
   const std::size_t exact = slips_between(wrong_, name);
   const std::size_t folded = slips_between(fold_name(wrong_), fold_name(name));
   if (std::min(exact, folded) > most_slips) return;
-  // A letter that is left out, doubled or moved is likelier than one that is replaced.
-  const bool is_replaced = longer == shorter && !is_transposed(wrong_, name);
-  const std::size_t cost = std::min(exact * slip_cost + (is_replaced ? 1 : 0), folded * slip_cost + 2);
+  // A letter that is left out, doubled or moved is likelier than a wrong one.
+  const bool is_likely =
+      !is_rare && (name.size() > wrong_.size() || is_transposed(wrong_, name) || is_doubled(wrong_, name));
+  const std::size_t cost = std::min(exact * slip_cost + (is_likely ? 0 : 1), folded * slip_cost + 2);
   if (!nearest_.empty() && cost >= cost_) return;
   nearest_ = name;
   cost_ = cost;

@@ -12,7 +12,8 @@ class NearestName {
  public:
   explicit NearestName(std::string_view wrong) : wrong_(wrong) {}
 
-  void consider(std::string_view name);
+  /// A rare name loses to a common one that is as near.
+  void consider(std::string_view name, bool is_rare = false);
   void consider_all(const auto& names) {
     for (const std::string_view name : names) consider(name);
   }

@@ -265,7 +265,8 @@ class Preprocessor {
            {reading.section, place.line, place.column});
     }
     if (const std::uint32_t line = reading.lexer.unclosed_comment(); line != 0 && dialect_ != Dialect::hlsl)
-      refuse_source("the comment is never closed", {reading.section, line, reading.lexer.unclosed_comment_column()});
+      refuse_source("the comment is never closed",
+                    {reading.section, line, reading.lexer.unclosed_comment_column()});
   }
 
   void follow(const Token& directive, bool is_first) {

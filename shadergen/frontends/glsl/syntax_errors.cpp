@@ -125,6 +125,8 @@ class SyntaxError {
       const bool is_global = open_ == tokens_.size() && found().is_word();
       return unexpected(is_global ? " outside a function" : "");
     }
+    if (is_in_parentheses() && tokens_.partner(open_) == tokens_.size() && (found().is('{') || last.is('(')))
+      return unclosed(open_);
     if (last.is_word() && is_builtin_type(last.text))
       return missing(entry_.mentions("LEFT_PAREN") ? "'('" : "a name");
     if (last.is('.')) return missing("a member's name");

@@ -248,6 +248,12 @@ TEST(Range, IsInTheIncludesOwnLineWhateverItsEndsAndNumbers) {
                                      40, 11, 14, "float b = two;"}));
 }
 
+TEST(Range, OfATagsWarningIsThatTag) {
+  const std::string line = "layout(binding = 0) uniform U { float gain; /* @default(1) @range(4) */ };";
+  const Diagnostic warning = must(compile_text("a.frag", global(line))).warnings.at(0);
+  EXPECT_EQ(warning.source_line.substr(warning.column - 1, warning.end_column - warning.column), "@range(4)");
+}
+
 TEST(Range, OfALinkErrorIsTheFunction) {
   EXPECT_EQ(only_error("#version 450\nvoid ‹g›();\nvoid main() { g(); }"),
             "the function 'g' is called, but has no body");
