@@ -8,6 +8,7 @@
 
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
+#include "shadergen/project/toy_scene.hpp"
 #include "shadergen/project/viewer_passes.hpp"
 
 namespace kiln::test_suite {
@@ -160,7 +161,7 @@ Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& optio
            project::choose_settings({is_manifest ? &scene : &test.manifest->scene, 1}, flags));
   scene.saved_values = project::saved_values_file(*found);
   if (test.draws()) KILN_CHECK(load_saved_values(test, options.compile, subject));
-  define_for_viewer(test, options.compile, subject);
+  if (!project::is_toy_export(*found)) define_for_viewer(test, options.compile, subject);
   for (StageUnderTest& stage : subject.stages) {
     choose_variant(subject, flags, stage);
     choose_entry_point(subject, stage);
