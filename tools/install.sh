@@ -79,4 +79,4 @@ install_from_apt "${packages[@]}"
 if [[ $stack == current ]]; then install_from_conda_forge current "${current_packages[@]}"; fi
 if $windows; then /usr/bin/python3 -B "$(dirname "$0")/windows/build_libraries.py"; fi
 if $editors; then install_from_conda_forge editors "${editor_packages[@]}"; fi
-if $lint; then install_from_conda_forge lint ruff clang-tools=22 clang-22; fi
+if $lint; then install_from_conda_forge lint ruff clang-tools=22 clang-22 'nodejs>=22'; fi

@@ -88,6 +88,12 @@ def tidy(units: list[Unit], jobs: int) -> bool:
         return all(list(pool.map(check, units)))
 
 
+def typescript_passes() -> bool:
+    os.environ["PATH"] = f"{CACHE / 'lint/bin'}{os.pathsep}{os.environ['PATH']}"
+    npm = ("npm", "--prefix", ROOT / "tools/vscode")
+    return passes(*npm, "ci", "--no-audit", "--no-fund", "--ignore-scripts") and passes(*npm, "run", "lint")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="*", type=Path)
@@ -108,6 +114,7 @@ def main() -> int:
         "mypy": not typed or passes("mypy", "--strict", *typed),
         "shellcheck": not shell or passes("shellcheck", *shell),
         "clang-tidy": tidy(units, args.jobs),
+        "prettier, tsc and eslint": all(path.suffix not in (".ts", ".mts") for path in files) or typescript_passes(),
     }
     for linter, clean in verdicts.items():
         print(f"{linter}: {'clean' if clean else 'FAILED'}")

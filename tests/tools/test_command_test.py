@@ -1,6 +1,7 @@
 """`kiln test`, and the sequences and floating-point files of `kiln render`. usage: test_command_test.py KILN"""
 
 import base64
+import json
 import math
 import os
 import re
@@ -193,6 +194,22 @@ class Runs(Suite):
         done = self.kiln("test", code=1)
         self.assertIn("land/kiln.toml:7: error: the test has no key 'refrence'; did you mean 'reference'?", done.stderr)
         self.assertIn("3 passed, 1 failed", done.stdout)
+
+    def test_json_gives_each_chosen_test_its_place_and_verdict(self):
+        stage = "shader = '../sums.comp'\nreflection.stage = '{}'"
+        tests = {"calm": stage.format("compute"), "left": stage.format("compute"), "störm": stage.format("vertex")}
+        self.declare(tests, file="sea/kiln.toml")
+        lines = (self.dir / "sea/kiln.toml").read_text(encoding="utf-8").splitlines()
+        listed = [json.loads(line) for line in self.kiln("test", "--list", "--json").stdout.splitlines()]
+        self.assertEqual([test["name"] for test in listed], ["sea/calm", "sea/left", "sea/störm"])
+        for test in listed:
+            self.assertTrue((self.dir / test["file"]).samefile(self.dir / "sea/kiln.toml"))
+            self.assertEqual(lines[test["line"] - 1], "[[tests]]")
+
+        done = self.kiln("test", "--json", "--only", "sea/calm", "--only", "sea/störm", code=1)
+        calm, storm = map(json.loads, done.stdout.splitlines())
+        self.assertEqual((calm["name"], calm["passed"], storm["passed"]), ("sea/calm", True, False))
+        self.assertEqual([(d["severity"], d["code"]) for d in storm["diagnostics"]], [("error", "test-reflection")])
 
     def test_no_device_and_no_layer(self):
         self.declare({"a": RED_TEST})

@@ -19,7 +19,8 @@ add_executable(kiln
   reflect_json.cpp
   reflect_table.cpp
   render.cpp
-  test.cpp)
+  test.cpp
+  test_json.cpp)
 include(new.cmake)
 add_executable(kiln::kiln ALIAS kiln)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
@@ -37,4 +38,4 @@ endif()
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS KILN_VERSION="${PROJECT_VERSION}")
 
 # These spend a millisecond on a run, and optimizing their header-only libraries triples their build time.
-set_source_files_properties(check.cpp main.cpp reflect_json.cpp PROPERTIES COMPILE_OPTIONS "${kiln_unoptimized}")
+set_source_files_properties(check.cpp main.cpp reflect_json.cpp test_json.cpp PROPERTIES COMPILE_OPTIONS "${kiln_unoptimized}")

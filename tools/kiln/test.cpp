@@ -12,6 +12,7 @@
 #include "shadergen/platform/this_program.hpp"
 #include "tools/kiln/command.hpp"
 #include "tools/kiln/project_flags.hpp"
+#include "tools/kiln/test_json.hpp"
 
 namespace kiln::cli {
 namespace {
@@ -52,8 +53,9 @@ class TestCommand : public Command {
             {"--filter", "PATTERN", "Run only the tests with this in their names; * and ? are wildcards",
              &filters_},
             {"--exclude", "PATTERN", "Leave such tests out", &exclusions_},
-            {"--only", "NAME", "Run the test with exactly this name", &only_},
+            {"--only", "NAME", "Run the test with exactly this name; can be repeated", &only_},
             {"--list", "", "Print the names, and run nothing", &list_},
+            {"--json", "", "Print a line of JSON for each test, in place of the text", &json_},
             {"--junit", "OUT.xml", "Write a JUnit report", &junit_},
             {"--html", "OUT.html", "Write a report with pictures", &html_},
             {"--verbose", "", "Print what each comparison measured", &verbose_},
@@ -117,20 +119,22 @@ class TestCommand : public Command {
     std::vector<ShaderTest> tests = find_tests(place_);
     std::erase_if(tests, [&](const ShaderTest& test) {
       if (matches_any(exclusions_, test.name)) return true;
-      if (!only_.empty() && test.line != 0) return test.name != only_;
+      if (!only_.empty() && test.line != 0) return std::ranges::find(only_, test.name) == only_.end();
       return test.line != 0 && !filters_.empty() && !matches_any(filters_, test.name);
     });
     return tests;
   }
 
-  static Exit list(const std::vector<ShaderTest>& tests) {
+  [[nodiscard]] Exit list(const std::vector<ShaderTest>& tests) const {
     std::string names;
     Diagnostics faults;
     for (const ShaderTest& test : tests) {
-      if (test.line != 0) {
+      if (json_) {
+        names += json_line(test);
+      } else if (test.line != 0) {
         names += test.name + '\n';
-        continue;
       }
+      if (test.line != 0) continue;
       const Diagnostics cause = TestRunner().run(test).diagnostics;
       faults.insert(faults.end(), cause.begin(), cause.end());
     }
@@ -138,7 +142,11 @@ class TestCommand : public Command {
     return faults.empty() ? printed : failure(faults);
   }
 
-  void announce(const TestResult& result) const {
+  void announce(const TestResult& result) {
+    if (json_) {
+      if (print(json_line(result)) != Exit::success) printed_ = Exit::fault;
+      return;
+    }
     // The summary fails too, if printing does.
     (void)print(fmt::format("{} {} ({:.2f} s)\n", result.passed() ? "pass" : "FAIL", result.test.name,
                             result.seconds));
@@ -154,7 +162,8 @@ class TestCommand : public Command {
 
   [[nodiscard]] Exit conclude(const std::vector<TestResult>& results) const {
     const auto failed = std::ranges::count(results, false, &TestResult::passed);
-    Exit exit = print(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
+    Exit exit =
+        json_ ? printed_ : print(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
     for (const auto& [file, format] : {std::pair(junit_, &junit_report), std::pair(html_, &html_report)}) {
       if (file.empty()) continue;
       Result<void> written = make_folder_for(file);
@@ -171,12 +180,14 @@ class TestCommand : public Command {
   std::filesystem::path place_ = ".";
   std::vector<std::string> filters_;
   std::vector<std::string> exclusions_;
-  std::string only_;
+  std::vector<std::string> only_;
   std::filesystem::path pack_;
   std::filesystem::path root_;
   std::filesystem::path junit_;
   std::filesystem::path html_;
   bool list_ = false;
+  bool json_ = false;
+  Exit printed_ = Exit::success;
   bool verbose_ = false;
   bool unvalidated_ = false;
   TestOptions options_;

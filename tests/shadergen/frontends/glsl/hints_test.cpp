@@ -101,7 +101,8 @@ TEST(Tags, OfOtherToolsAndAddressesPassInSilence) {
 }
 
 TEST(Tags, OnASamplerAreReported) {
-  const Shader shader = must(compile_text("a.glsl", look_block + "uniform sampler2D map; // @default(2)\n" + toy_entry));
+  const Shader shader =
+      must(compile_text("a.glsl", look_block + "uniform sampler2D map; // @default(2)\n" + toy_entry));
   EXPECT_EQ(shader.warnings.at(0).code, "parameter-default");
 }
 
