@@ -21,6 +21,8 @@ constexpr const char* address_feature = "bufferDeviceAddress";
 constexpr const char* address_extension = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
 constexpr const char* library_feature = "graphicsPipelineLibrary";
 constexpr const char* library_extension = VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME;
+constexpr const char* statistics_feature = "pipelineExecutableInfo";
+constexpr const char* statistics_extension = VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
 
 /// Vulkan's create infos point at const structs, though hosts fill theirs in.
 template <class Struct>
@@ -66,10 +68,14 @@ WantedFeatures::WantedFeatures(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES};
   VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT};
+  VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR};
   if (is_core || offers_extension(enumerate, physical_device, address_extension))
     addresses.pNext = std::exchange(chain.pNext, &addresses);
   if (offers_extension(enumerate, physical_device, library_extension))
     libraries.pNext = std::exchange(chain.pNext, &libraries);
+  if (offers_extension(enumerate, physical_device, statistics_extension))
+    statistics.pNext = std::exchange(chain.pNext, &statistics);
   KILN_FUNCTION(vkGetPhysicalDeviceFeatures2)(physical_device, &chain);
 #undef KILN_FUNCTION
 
@@ -81,6 +87,10 @@ WantedFeatures::WantedFeatures(PFN_vkGetInstanceProcAddr get_instance_proc_addr,
     features.emplace_back(library_feature);
     extensions.insert(extensions.end(), {VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME, library_extension});
   }
+  if (statistics.pipelineExecutableInfo == VK_TRUE) {
+    features.emplace_back(statistics_feature);
+    extensions.emplace_back(statistics_extension);
+  }
 }
 
 void WantedFeatures::add_to(VkDeviceCreateInfo& info) {
@@ -90,6 +100,7 @@ void WantedFeatures::add_to(VkDeviceCreateInfo& info) {
       !enables_extension(info, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
     add_device_addresses(info);
   if (std::ranges::count(features, library_feature) != 0) add_pipeline_libraries(info);
+  if (std::ranges::count(features, statistics_feature) != 0) add_statistics(info);
 }
 
 void WantedFeatures::add_core_features(VkDeviceCreateInfo& info) {
@@ -127,6 +138,17 @@ void WantedFeatures::add_pipeline_libraries(VkDeviceCreateInfo& info) {
     info.pNext = &libraries_;
   }
   add_extensions(info, {VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME, library_extension});
+}
+
+void WantedFeatures::add_statistics(VkDeviceCreateInfo& info) {
+  constexpr auto type = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR;
+  if (auto* own = find_chained<VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR>(info, type)) {
+    own->pipelineExecutableInfo = VK_TRUE;
+  } else {
+    statistics_ = {.sType = type, .pNext = const_cast<void*>(info.pNext), .pipelineExecutableInfo = VK_TRUE};
+    info.pNext = &statistics_;
+  }
+  add_extensions(info, {statistics_extension});
 }
 
 /// Adds those of them that are wanted, and not there yet.

@@ -30,6 +30,7 @@ Device* Device::of(const void* handle) { return devices.find(dispatch_key(handle
 
 PFN_vkVoidFunction Device::function(const char* name) const {
   if (hides_addresses && is_of_address_extension(name)) return nullptr;
+  if (hides_statistics && std::string_view(name).starts_with("vkGetPipelineExecutable")) return nullptr;
   const PFN_vkVoidFunction next = link.function(name);
   if (next == nullptr || !attached) return next;
   if (const PFN_vkVoidFunction hook = find_device_hook(name)) return hook;

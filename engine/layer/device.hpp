@@ -23,6 +23,8 @@ class Device {
   PFN_vkSetDebugUtilsObjectNameEXT set_object_name;
   /// Kiln has enabled VK_KHR_buffer_device_address, and the program has not.
   bool hides_addresses = false;
+  /// The same for VK_KHR_pipeline_executable_properties.
+  bool hides_statistics = false;
   /// Null if Kiln does not follow it.
   std::unique_ptr<AttachedDevice> attached;
 

@@ -19,9 +19,12 @@ ExtendedDeviceInfo::ExtendedDeviceInfo(const NextInstance& instance, VkPhysicalD
       !is_shared(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES) &&
       !is_shared(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES) &&
       (group == nullptr || group->physicalDeviceCount < 2);
+  const bool may_add_statistics =
+      !is_shared(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
   std::erase_if(wanted_.features, [&](const std::string& feature) {
     return !(may_add_stores && feature.ends_with("StoresAndAtomics")) &&
-           !(may_add_addresses && feature == "bufferDeviceAddress");
+           !(may_add_addresses && feature == "bufferDeviceAddress") &&
+ !(may_add_statistics && feature == "pipelineExecutableInfo");
   });
   wanted_.add_to(info_);
 }

@@ -7,8 +7,8 @@
 
 namespace kiln::layer {
 
-/// The program's create info, with what number edits, loop reports and the probe need, where the device has
-/// it. The program's own structures are never written to.
+/// The program's create info, with what number edits, loop reports, the probe and statistics need, where the
+/// device has it. The program's own structures are never written to.
 class ExtendedDeviceInfo {
  public:
   ExtendedDeviceInfo(const NextInstance& instance, VkPhysicalDevice physical_device,

@@ -116,8 +116,11 @@ VkResult VKAPI_CALL create_device(VkPhysicalDevice physical_device, const VkDevi
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   }
   const VkDeviceCreateInfo& enabled = extended ? extended->info() : *given;
-  constexpr const char* addresses = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
-  device->hides_addresses = enables_extension(enabled, addresses) && !enables_extension(*given, addresses);
+  const auto is_added = [&](const char* extension) {
+    return enables_extension(enabled, extension) && !enables_extension(*given, extension);
+  };
+  device->hides_addresses = is_added(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME);
+  device->hides_statistics = is_added(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
   if (instance.settings) guarded([&] { attach(*device, *instance.settings, physical_device, enabled); });
   return VK_SUCCESS;
 }

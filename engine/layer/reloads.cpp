@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <kiln/debug.hpp>
+#include <kiln/statistics.hpp>
 
 #include "engine/layer/pipelines/edit_fit.hpp"
 #include "engine/layer/pipelines/tint.hpp"
@@ -34,6 +35,13 @@ Result<PipelineObject> build_for_runtime(const Next& next, const ProgramPipeline
     return PipelineObject{.data = Built()};
   KILN_TRY(Built built, build_replacement(next, pipeline, std::move(overrides)));
   return PipelineObject{.data = std::move(built)};
+}
+
+Result<PipelineObject> build_for_statistics(const Next& next, const ProgramPipeline& pipeline,
+                                            const PipelineRequest& request, VkPipelineCreateFlags flags) {
+  KILN_TRY(Built built, build_replacement(next, pipeline, overrides_of(request), flags));
+  // The replacement owns the pipeline.
+  return PipelineObject{.pipeline = *built->pipeline, .data = built, .destroy = [] {}};
 }
 
 }  // namespace
@@ -180,6 +188,10 @@ void Reloads::add_to_runtime(Followed& followed) {
                           .accept = accept};
   const bool without_layout = !options.layout;
   followed.pipeline = runtime().custom({std::move(stages), create, std::move(options), without_layout});
+  set_statistics_builder(runtime(), followed.pipeline,
+                         [&next = next_, program = followed.program](const PipelineRequest& request, VkPipelineCreateFlags flags) {
+                           return build_for_statistics(next, *program, request, flags);
+                         });
 }
 
 void Reloads::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <kiln/runtime.hpp>
+#include <kiln/statistics.hpp>
 #include <kiln/utf8_path.hpp>
 
 namespace kiln::runtime {
@@ -34,6 +34,8 @@ struct PipelineConfig {
   std::function<Result<PipelineObject>(const PipelineRequest&)> create;
   /// The same from pipeline libraries, which the object's `data` holds if it could use them. It may be empty.
   std::function<Result<PipelineObject>(const PipelineRequest&)> link;
+  /// The same with more flags, for the kinds that Kiln creates itself.
+  StatisticsBuilder create_with_flags;
   std::function<void(std::span<const Shader>)> on_load;
   bool without_layout = false;
   Choices choices;

@@ -11,10 +11,12 @@ Runtime::Runtime(Runtime&&) noexcept = default;
 Runtime& Runtime::operator=(Runtime&&) noexcept = default;
 
 Pipeline Runtime::compute(ShaderSource source, PipelineOptions options) {
+  const auto create = std::bind_front(runtime::create_compute, std::cref(impl_->environment()));
   return impl_->add({.kind = PipelineConfig::Kind::compute,
                      .stages = {std::move(source)},
                      .options = std::move(options),
-                     .create = std::bind_front(runtime::create_compute, std::cref(impl_->environment()))});
+                     .create = [create](const PipelineRequest& request) { return create(request, 0); },
+ .create_with_flags = create});
 }
 
 Pipeline Runtime::graphics(GraphicsDesc desc) {
@@ -24,10 +26,11 @@ Pipeline Runtime::graphics(GraphicsDesc desc) {
   const runtime::Environment& environment = impl_->environment();
   const auto create = [&environment, shared = std::make_shared<const GraphicsDesc>(std::move(desc))](
                           const std::shared_ptr<runtime::LibraryCache>& libraries,
-                          const PipelineRequest& request) {
-    return runtime::create_graphics(environment, *shared, libraries, request);
+                          const PipelineRequest& request, VkPipelineCreateFlags flags = 0) {
+    return runtime::create_graphics(environment, *shared, libraries, request, flags);
   };
   config.create = std::bind_front(create, nullptr);
+  config.create_with_flags = std::bind_front(create, nullptr);
   if (environment.device && (*environment.device)->links_libraries)
     config.link = std::bind_front(create, std::make_shared<runtime::LibraryCache>((*environment.device)->vk));
   return impl_->add(std::move(config));

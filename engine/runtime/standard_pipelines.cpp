@@ -52,8 +52,9 @@ Result<void> check_default_state(const Environment& environment, const GraphicsD
 
 }  // namespace
 
-Result<PipelineObject> create_compute(const Environment& environment, const PipelineRequest& request) {
+Result<PipelineObject> create_compute(const Environment& environment, const PipelineRequest& request, VkPipelineCreateFlags flags) {
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+ .flags = flags,
                                          .stage = request.stages[0],
                                          .layout = request.layout};
   return gpu::create_pipeline((*environment.device)->vk, info, request.cache).map(as_object);
@@ -61,7 +62,7 @@ Result<PipelineObject> create_compute(const Environment& environment, const Pipe
 
 Result<PipelineObject> create_graphics(const Environment& environment, const GraphicsDesc& desc,
                                        const std::shared_ptr<LibraryCache>& libraries,
-                                       const PipelineRequest& request) {
+                                       const PipelineRequest& request, VkPipelineCreateFlags flags) {
   const gpu::Vulkan& vk = (*environment.device)->vk;
   KILN_CHECK(check_limit("colour attachments", desc.colour_formats.size(),
                          vk.properties.limits.maxColorAttachments));
@@ -75,13 +76,21 @@ Result<PipelineObject> create_graphics(const Environment& environment, const Gra
   if (!desc.create) KILN_CHECK(check_default_state(environment, desc, request));
 
   std::vector<LibraryCache::Library> halves;
-  const auto build = [&](const VkGraphicsPipelineCreateInfo& adjusted) {
-    return libraries && gpu::has_two_halves(adjusted) ? libraries->link(adjusted, request, halves)
+  std::vector<VkPipeline> built;
+  const auto build = [&](VkGraphicsPipelineCreateInfo adjusted) {
+    adjusted.flags |= flags;
+    Result<VkPipeline> made = libraries && gpu::has_two_halves(adjusted) ? libraries->link(adjusted, request, halves)
                                                       : gpu::create_pipeline(vk, adjusted, request.cache);
+    if (made) built.push_back(*made);
+    return made;
   };
   KILN_TRY(PipelineObject object,
            (desc.create ? desc.create({info, request.cache, request.shaders, build}) : build(info))
                .map(as_object));
+  if (flags != 0 && std::ranges::count(built, object.pipeline) == 0) {
+    vk.DestroyPipeline(vk.device, object.pipeline, nullptr);
+    return fail(codes::pipeline_stages, "the host's GraphicsDesc::create does not call GraphicsRequest::build");
+  }
   if (object.pipeline != VK_NULL_HANDLE && !halves.empty()) object.data = std::move(halves);
   return object;
 }

@@ -13,6 +13,7 @@
 #include "engine/runtime/memory_updates.hpp"
 #include "engine/runtime/pipeline_loader.hpp"
 #include "engine/runtime/slot_table.hpp"
+#include "engine/runtime/statistics.hpp"
 
 namespace kiln::runtime {
 
@@ -28,7 +29,7 @@ class FrameHook {
 /// the sets below.
 class Swapper {
  public:
-  explicit Swapper(const RuntimeDesc& desc) : environment_(desc), loader_(environment_) {}
+  explicit Swapper(const RuntimeDesc& desc);
 
   // Any thread may call these.
 
@@ -151,6 +152,8 @@ class Swapper {
   /// After all that its jobs use, so that they stop first.
   PipelineLoader loader_;
   std::map<std::string, std::unique_ptr<ToolState>> tools_;
+  /// One of `tools_`.
+  Statistics* statistics_ = nullptr;
 };
 
 }  // namespace kiln::runtime

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <kiln/statistics.hpp>
+
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/objects.hpp"
 #include "engine/scene/planning.hpp"
@@ -87,9 +89,10 @@ DrawState in_style(DrawState state, PartStyle style) {
 
 /// The object's `data` is a shared pointer to StyledPipelines.
 Result<PipelineObject> create_styled_pipelines(const gpu::Vulkan& vk, const PipelineKey& key,
-                                               const PipelineRequest& request) {
+                                               const PipelineRequest& request, VkPipelineCreateFlags flags) {
   const gpu::GraphicsState state(key.colour_formats, key.depth_format);
-  const auto build = [&](const VkGraphicsPipelineCreateInfo& info) {
+  const auto build = [&](VkGraphicsPipelineCreateInfo info) {
+    info.flags |= flags;
     return gpu::create_pipeline(vk, info, request.cache);
   };
   const GraphicsRequest graphics{state.create_info(request.stages, request.layout), request.cache,
@@ -176,9 +179,12 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     PipelineKey key = key_;
     key.state.materials_blend &= can_blend(vk, loaded->description, pass);
     const auto create = [&vk, key](const PipelineRequest& request) {
-      return create_styled_pipelines(vk, key, request);
+      return create_styled_pipelines(vk, key, request, 0);
     };
     handle_ = runtime.custom({.stages = std::move(stages), .create = create, .options = std::move(options)});
+    // The usual style stands for them all.
+    key.part_styles.clear();
+    set_statistics_builder(runtime, handle_, std::bind_front(create_styled_pipelines, std::cref(vk), key));
     return;
   }
   handle_ = runtime.graphics(

@@ -81,8 +81,41 @@ constexpr std::string_view html_head = R"(<!DOCTYPE html>
   .pictures { display: grid; grid-template-columns: repeat(3, 1fr); gap: .8rem; }
   figure { margin: 0; }
   img { width: 100%; image-rendering: pixelated; background: repeating-conic-gradient(#999 0 25%, #666 0 50%) 0 0 / 16px 16px; }
+  .wipe { max-width: 40rem; margin: .8rem 0; }
+  .wipe div { position: relative; display: grid; align-items: start; }
+  .wipe img { grid-area: 1 / 1; }
+  .wipe div::after { content: ""; position: absolute; inset: 0 auto 0 var(--split); width: 2px; margin-left: -1px; background: #fff; box-shadow: 0 0 2px #000; pointer-events: none; }
+  .wipe .expected { clip-path: inset(0 calc(100% - var(--split)) 0 0); }
+  .wipe .actual { clip-path: inset(0 0 0 var(--split)); }
+  .wipe input { position: absolute; inset: 0; width: 100%; height: 100%; margin: 0; opacity: 0; cursor: ew-resize; appearance: none; }
+  .wipe input::-webkit-slider-thumb { appearance: none; width: 1px; height: 1px; }
+  .wipe input::-moz-range-thumb { width: 1px; border: 0; }
+  .wipe:focus-within div { outline: 2px solid Highlight; outline-offset: 2px; }
+  .wipe figcaption { display: flex; justify-content: space-between; gap: 1rem; }
 </style>
 )";
+
+/// A wipe borrows the pictures of the figures beside it, so that the file holds each once. Its slider lies
+/// unseen over them, which gives it the mouse, touch and the keyboard.
+constexpr std::string_view html_tail = R"(<script>
+for (const wipe of document.querySelectorAll(".wipe")) {
+  const [expected, actual] = [...wipe.parentNode.querySelectorAll(".pictures img")].map(shown => shown.cloneNode());
+  const slider = wipe.querySelector("input");
+  const follow = () => wipe.style.setProperty("--split", slider.value + "%");
+  expected.className = "expected";
+  actual.className = "actual";
+  slider.before(expected, actual);
+  slider.addEventListener("input", follow);
+  follow();
+  wipe.hidden = false;
+}
+</script>
+</html>
+)";
+
+constexpr std::string_view html_wipe =
+    R"(<figure class="wipe" hidden><div><input type="range" step="any" value="50" aria-label="How much shows the expected picture"></div>)"
+    "<figcaption><span>Expected</span><span>Drag, or use the arrow keys</span><span>Actual</span></figcaption></figure>\n";
 
 std::string html_figure(const Picture& picture, std::string_view caption) {
   const Result<std::string> png = media::encode_png(picture);
@@ -93,14 +126,18 @@ std::string html_figure(const Picture& picture, std::string_view caption) {
 }
 
 std::string html_case(const TestResult& result) {
+  const std::string expected = html_figure(result.expected, "Expected");
+  const std::string actual = html_figure(result.actual, "Actual");
+  const bool has_wipe = !expected.empty() && !actual.empty() && result.expected.width == result.actual.width &&
+                        result.expected.height == result.actual.height;
   return fmt::format(
       "<details{}><summary><b>{}</b> {} <small>in {:.2f} s</small></summary>\n<small>{}:{} &nbsp; "
       "{}</small>\n"
-      "<pre>{}</pre>\n<div class=\"pictures\">{}{}{}</div></details>\n",
+      "<pre>{}</pre>\n{}<div class=\"pictures\">{}{}{}</div></details>\n",
       result.passed() ? "" : " class=\"failed\" open", escaped(result.test.name),
       result.passed() ? "passed" : "failed", result.seconds, escaped(to_utf8(result.test.file)),
       result.test.line, escaped(result.driver), escaped(to_string(result.diagnostics)),
-      html_figure(result.expected, "Expected"), html_figure(result.actual, "Actual"),
+      has_wipe ? html_wipe : "", expected, actual,
       html_figure(result.difference, "Difference"));
 }
 
@@ -133,7 +170,7 @@ std::string html_report(std::span<const TestResult> results) {
       if (result.passed() == passed) html += html_case(result);
     }
   }
-  return html + "</html>\n";
+  return html.append(html_tail);
 }
 
 }  // namespace kiln

@@ -18,8 +18,8 @@ constexpr VkFlags64 flags_of_the_original =
 
 class Rebuilder {
  public:
-  Rebuilder(const Next& next, const ProgramPipeline& pipeline, Replacement& made)
-      : next_(next), pipeline_(pipeline), made_(made) {}
+  Rebuilder(const Next& next, const ProgramPipeline& pipeline, Replacement& made, VkPipelineCreateFlags added_flags)
+      : next_(next), pipeline_(pipeline), made_(made), added_flags_(added_flags) {}
 
   Result<void> run() {
     const Recipe& recipe = *pipeline_.recipe;
@@ -43,12 +43,12 @@ class Rebuilder {
     return nullptr;
   }
 
-  [[nodiscard]] bool is_overridden(const Recipe& recipe) const {
+  [[nodiscard]] bool must_rebuild(const Recipe& recipe) const {
     for (std::size_t at = 0; at < recipe.stages.size(); ++at) {
-      if (override_of(recipe, at) != nullptr) return true;
+      if (added_flags_ != 0 || override_of(recipe, at) != nullptr) return true;
     }
     return std::ranges::any_of(recipe.libraries,
-                               [&](const auto& library) { return is_overridden(*library); });
+                               [&](const auto& library) { return must_rebuild(*library); });
   }
 
   /// Gives a stage's or a shader object's info its entry point and constants, and returns its code.
@@ -68,10 +68,10 @@ class Rebuilder {
   template <class Info>
   Result<void> complete(const Recipe& recipe, Info& info, const VkPipelineShaderStageCreateInfo* stages,
                         const VkPipelineLibraryCreateInfoKHR* linked) {
-    info.flags &= ~static_cast<VkFlags>(flags_of_the_original);
+    info.flags = (info.flags & ~static_cast<VkFlags>(flags_of_the_original)) | added_flags_;
     if (const auto* wide =
             find_in_chain<newer::PipelineFlags>(info.pNext, newer::PipelineFlags::structure_type))
-      writable(wide)->flags &= ~flags_of_the_original;
+      writable(wide)->flags = (wide->flags & ~flags_of_the_original) | added_flags_;
     info.basePipelineHandle = VK_NULL_HANDLE;
     info.basePipelineIndex = -1;
 
@@ -81,7 +81,7 @@ class Rebuilder {
       stage.module = *modules_.back();
     }
     for (std::size_t at = 0; at < recipe.libraries.size(); ++at) {
-      if (!is_overridden(*recipe.libraries[at])) continue;
+      if (!must_rebuild(*recipe.libraries[at])) continue;
       KILN_TRY(Pipeline library, build(*recipe.libraries[at]));
       writable(linked->pLibraries)[at] = *made_.libraries.emplace_back(std::move(library));
     }
@@ -149,6 +149,7 @@ class Rebuilder {
   const Next& next_;
   const ProgramPipeline& pipeline_;
   Replacement& made_;
+  VkPipelineCreateFlags added_flags_;
   DeepCopies copies_;
   std::vector<gpu::Owned<VkShaderModule>> modules_;
   std::deque<VkSpecializationInfo> constants_;
@@ -173,11 +174,11 @@ StageOverrides overrides_of(const PipelineRequest& request) {
 }
 
 Result<std::shared_ptr<Replacement>> build_replacement(const Next& next, const ProgramPipeline& pipeline,
-                                                       StageOverrides overrides) {
+                                                       StageOverrides overrides, VkPipelineCreateFlags added_flags) {
   auto made = std::make_shared<Replacement>();
   made->overrides = std::move(overrides);
   made->recipe = pipeline.recipe;
-  KILN_CHECK(Rebuilder(next, pipeline, *made).run());
+  KILN_CHECK(Rebuilder(next, pipeline, *made, added_flags).run());
   return made;
 }
 

@@ -34,10 +34,11 @@ struct Replacement {
   std::vector<gpu::Owned<newer::ShaderObject>> shaders;
 };
 
-/// Builds only those libraries again that have an overridden stage. Any thread may call it.
+/// Builds only those libraries again that have an overridden stage, or with `added_flags` any stage. Any
+/// thread may call it.
 [[nodiscard]] Result<std::shared_ptr<Replacement>> build_replacement(const Next& next,
                                                                      const ProgramPipeline& pipeline,
-                                                                     StageOverrides overrides);
+                                                                     StageOverrides overrides, VkPipelineCreateFlags added_flags = 0);
 
 /// Empty, and no call of the driver, if there are no groups.
 [[nodiscard]] Result<std::vector<std::byte>> group_handles_of(const Next& next, std::uint64_t pipeline,

@@ -5,7 +5,7 @@ target_link_libraries(kiln_inspector_support PUBLIC kiln::engine PRIVATE kiln_ex
 
 kiln_add_host_sources(inspector buffers_panel.cpp code_window.cpp descriptions.cpp documents.cpp images_panel.cpp
                       inspector.cpp layout_panel.cpp list_panel.cpp module_panel.cpp parameters_panel.cpp
-                      icons.cpp plain_windows.cpp problems_panel.cpp transport_panel.cpp
+                      cost_panel.cpp icons.cpp plain_windows.cpp problems_panel.cpp transport_panel.cpp
                       probe_panel.cpp source_view.cpp syntax.cpp time_panel.cpp variants_panel.cpp widgets.cpp
                       file_picker.cpp texture_field.cpp value_widgets.cpp)
 target_link_libraries(kiln_inspector_sources INTERFACE kiln_inspector_support)

@@ -100,6 +100,7 @@ void draw_changes(const View& view) {
 }  // namespace
 
 void draw_modules(const View& view) {
+  draw_cost(view);
   draw_changes(view);
   if (ImGui::CollapsingHeader("Files", ImGuiTreeNodeFlags_DefaultOpen)) {
     const std::span<const std::filesystem::path> files = view.status().files;

@@ -162,6 +162,7 @@ void draw_problems(const View& view);
 void draw_parameters(const View& view);
 void draw_variants(const View& view);
 void draw_modules(const View& view);
+void draw_cost(const View& view);
 void draw_layouts(const View& view);
 void draw_images(const View& view);
 void draw_buffers(const View& view);
