@@ -24,7 +24,7 @@ ExtendedDeviceInfo::ExtendedDeviceInfo(const NextInstance& instance, VkPhysicalD
   std::erase_if(wanted_.features, [&](const std::string& feature) {
     return !(may_add_stores && feature.ends_with("StoresAndAtomics")) &&
            !(may_add_addresses && feature == "bufferDeviceAddress") &&
- !(may_add_statistics && feature == "pipelineExecutableInfo");
+           !(may_add_statistics && feature == "pipelineExecutableInfo");
   });
   wanted_.add_to(info_);
 }

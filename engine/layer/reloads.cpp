@@ -189,7 +189,8 @@ void Reloads::add_to_runtime(Followed& followed) {
   const bool without_layout = !options.layout;
   followed.pipeline = runtime().custom({std::move(stages), create, std::move(options), without_layout});
   set_statistics_builder(runtime(), followed.pipeline,
-                         [&next = next_, program = followed.program](const PipelineRequest& request, VkPipelineCreateFlags flags) {
+                         [&next = next_, program = followed.program](const PipelineRequest& request,
+                                                                     VkPipelineCreateFlags flags) {
                            return build_for_statistics(next, *program, request, flags);
                          });
 }

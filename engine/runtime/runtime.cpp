@@ -16,7 +16,7 @@ Pipeline Runtime::compute(ShaderSource source, PipelineOptions options) {
                      .stages = {std::move(source)},
                      .options = std::move(options),
                      .create = [create](const PipelineRequest& request) { return create(request, 0); },
- .create_with_flags = create});
+                     .create_with_flags = create});
 }
 
 Pipeline Runtime::graphics(GraphicsDesc desc) {

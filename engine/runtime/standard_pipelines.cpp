@@ -52,9 +52,10 @@ Result<void> check_default_state(const Environment& environment, const GraphicsD
 
 }  // namespace
 
-Result<PipelineObject> create_compute(const Environment& environment, const PipelineRequest& request, VkPipelineCreateFlags flags) {
+Result<PipelineObject> create_compute(const Environment& environment, const PipelineRequest& request,
+                                      VkPipelineCreateFlags flags) {
   const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
- .flags = flags,
+                                         .flags = flags,
                                          .stage = request.stages[0],
                                          .layout = request.layout};
   return gpu::create_pipeline((*environment.device)->vk, info, request.cache).map(as_object);
@@ -79,8 +80,9 @@ Result<PipelineObject> create_graphics(const Environment& environment, const Gra
   std::vector<VkPipeline> built;
   const auto build = [&](VkGraphicsPipelineCreateInfo adjusted) {
     adjusted.flags |= flags;
-    Result<VkPipeline> made = libraries && gpu::has_two_halves(adjusted) ? libraries->link(adjusted, request, halves)
-                                                      : gpu::create_pipeline(vk, adjusted, request.cache);
+    Result<VkPipeline> made = libraries && gpu::has_two_halves(adjusted)
+                                  ? libraries->link(adjusted, request, halves)
+                                  : gpu::create_pipeline(vk, adjusted, request.cache);
     if (made) built.push_back(*made);
     return made;
   };
@@ -89,7 +91,8 @@ Result<PipelineObject> create_graphics(const Environment& environment, const Gra
                .map(as_object));
   if (flags != 0 && std::ranges::count(built, object.pipeline) == 0) {
     vk.DestroyPipeline(vk.device, object.pipeline, nullptr);
-    return fail(codes::pipeline_stages, "the host's GraphicsDesc::create does not call GraphicsRequest::build");
+    return fail(codes::pipeline_stages,
+                "the host's GraphicsDesc::create does not call GraphicsRequest::build");
   }
   if (object.pipeline != VK_NULL_HANDLE && !halves.empty()) object.data = std::move(halves);
   return object;

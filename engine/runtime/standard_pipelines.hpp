@@ -7,12 +7,14 @@
 namespace kiln::runtime {
 
 [[nodiscard]] Result<PipelineObject> create_compute(const Environment& environment,
-                                                    const PipelineRequest& request, VkPipelineCreateFlags flags);
+                                                    const PipelineRequest& request,
+                                                    VkPipelineCreateFlags flags);
 
 /// It does not look at the description's stages or options. `libraries` may be null. With `flags`, it fails
 /// if the description's `create` goes round GraphicsRequest::build, which adds them.
 [[nodiscard]] Result<PipelineObject> create_graphics(const Environment& environment, const GraphicsDesc& desc,
                                                      const std::shared_ptr<LibraryCache>& libraries,
-                                                     const PipelineRequest& request, VkPipelineCreateFlags flags);
+                                                     const PipelineRequest& request,
+                                                     VkPipelineCreateFlags flags);
 
 }  // namespace kiln::runtime

@@ -115,7 +115,8 @@ for (const wipe of document.querySelectorAll(".wipe")) {
 
 constexpr std::string_view html_wipe =
     R"(<figure class="wipe" hidden><div><input type="range" step="any" value="50" aria-label="How much shows the expected picture"></div>)"
-    "<figcaption><span>Expected</span><span>Drag, or use the arrow keys</span><span>Actual</span></figcaption></figure>\n";
+    "<figcaption><span>Expected</span><span>Drag, or use the arrow "
+    "keys</span><span>Actual</span></figcaption></figure>\n";
 
 std::string html_figure(const Picture& picture, std::string_view caption) {
   const Result<std::string> png = media::encode_png(picture);
@@ -128,7 +129,8 @@ std::string html_figure(const Picture& picture, std::string_view caption) {
 std::string html_case(const TestResult& result) {
   const std::string expected = html_figure(result.expected, "Expected");
   const std::string actual = html_figure(result.actual, "Actual");
-  const bool has_wipe = !expected.empty() && !actual.empty() && result.expected.width == result.actual.width &&
+  const bool has_wipe = !expected.empty() && !actual.empty() &&
+                        result.expected.width == result.actual.width &&
                         result.expected.height == result.actual.height;
   return fmt::format(
       "<details{}><summary><b>{}</b> {} <small>in {:.2f} s</small></summary>\n<small>{}:{} &nbsp; "
@@ -137,8 +139,7 @@ std::string html_case(const TestResult& result) {
       result.passed() ? "" : " class=\"failed\" open", escaped(result.test.name),
       result.passed() ? "passed" : "failed", result.seconds, escaped(to_utf8(result.test.file)),
       result.test.line, escaped(result.driver), escaped(to_string(result.diagnostics)),
-      has_wipe ? html_wipe : "", expected, actual,
-      html_figure(result.difference, "Difference"));
+      has_wipe ? html_wipe : "", expected, actual, html_figure(result.difference, "Difference"));
 }
 
 }  // namespace

@@ -60,6 +60,10 @@ class Version2(KilnCase):
         (self.dir / "kiln.values.toml").unlink()
         self.kiln("test", "kiln.toml", code=1)
 
+    def test_a_graph_with_frames_and_a_preview_mesh_draws(self):
+        shutil.copytree(STORED / "2" / "graph", self.dir, dirs_exist_ok=True)
+        self.assertIn("1 passed", self.kiln("test").stdout)
+
     def test_a_pack_links_its_opengl_style_varyings_by_name(self):
         shutil.copytree(STORED / "2" / "opengl", self.dir, dirs_exist_ok=True)
         self.assertIn("1 passed", self.kiln("test", "--pack", "pair.kpack").stdout)

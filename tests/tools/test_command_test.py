@@ -170,6 +170,7 @@ class Runs(Suite):
         self.assertIn("100.00% of the pixels", self.failures()[name])
         html = (self.dir / "out/report.html").read_text()
         self.assertNotIn(name, html)
+        self.assertEqual(html.count('<figure class="wipe"'), 1)
         files = map(base64.b64decode, re.findall('base64,(.*?)"', html))
         pictures = [read_png(self.write("shown.png", file)) for file in files]
         self.assertEqual(pictures, [drawn[::-1], drawn, [[(255, 0, 0, 255)] * 2] * 2])

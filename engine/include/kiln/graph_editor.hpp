@@ -14,10 +14,13 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <imgui.h>
 
+#include <kiln/file_drop.hpp>
 #include <kiln/runtime.hpp>
 #include <kiln/unsaved_edit.hpp>
 
@@ -33,6 +36,26 @@ struct ThumbnailSheet {
   std::uint32_t height = 0;
 };
 
+/// Lets the user choose the picture that an image node samples. The host binds textures, so it also keeps the
+/// choices. `name` is the sampler's, which the shader lacks until the node is linked. Any may be empty.
+struct TextureChoices {
+  /// Draws the host's own field among the node's properties, as wide as the current item width.
+  std::function<void(const std::string& name)> draw_field;
+  /// These two serve dropped files.
+  FileDrop::Filter is_picture;
+  std::function<void(const std::string& name, const std::filesystem::path& picture)> choose;
+  /// A node's sampler has another name now. Keep the old name's choice too, since the edit can be undone.
+  std::function<void(const std::string& from, const std::string& to)> renamed;
+};
+
+/// What the host can show a surface graph on. Without any shape, the editor offers no choice.
+struct PreviewMeshes {
+  /// Names without an extension.
+  std::vector<std::string> shapes;
+  /// Empty if it reads no models.
+  FileDrop::Filter is_model;
+};
+
 struct GraphEditorDesc {
   std::filesystem::path file;
   /// For the include folders, the host's nodes and its file system, as the runtime has them.
@@ -40,6 +63,10 @@ struct GraphEditorDesc {
   /// Called from `draw_canvas`. It returns a null texture while it has none. Without it, nodes have no
   /// pictures.
   std::function<ImTextureID(const ThumbnailSheet&)> thumbnails;
+  /// The canvas takes pictures and models from it. It may be null, and must otherwise outlive the editor.
+  FileDrop* drop = nullptr;
+  TextureChoices textures;
+  PreviewMeshes meshes;
 };
 
 /// Use it on the runtime's thread, and destroy it before the runtime. Unsaved edits are lost with it.
@@ -57,6 +84,10 @@ class GraphEditor {
   /// Takes in a change on disk, or notes the conflict if there are unsaved edits. `draw_canvas` calls it;
   /// call it in the frames in which that is not drawn.
   void follow_file();
+
+  /// What the user has chosen to see a surface graph on: one of PreviewMeshes::shapes, or a model's path.
+  /// Empty leaves it to the host.
+  [[nodiscard]] std::filesystem::path preview_mesh() const;
 
   /// Ask before closing while this holds.
   [[nodiscard]] bool has_unsaved_edits() const;

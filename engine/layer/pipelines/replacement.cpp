@@ -18,7 +18,8 @@ constexpr VkFlags64 flags_of_the_original =
 
 class Rebuilder {
  public:
-  Rebuilder(const Next& next, const ProgramPipeline& pipeline, Replacement& made, VkPipelineCreateFlags added_flags)
+  Rebuilder(const Next& next, const ProgramPipeline& pipeline, Replacement& made,
+            VkPipelineCreateFlags added_flags)
       : next_(next), pipeline_(pipeline), made_(made), added_flags_(added_flags) {}
 
   Result<void> run() {
@@ -47,8 +48,7 @@ class Rebuilder {
     for (std::size_t at = 0; at < recipe.stages.size(); ++at) {
       if (added_flags_ != 0 || override_of(recipe, at) != nullptr) return true;
     }
-    return std::ranges::any_of(recipe.libraries,
-                               [&](const auto& library) { return must_rebuild(*library); });
+    return std::ranges::any_of(recipe.libraries, [&](const auto& library) { return must_rebuild(*library); });
   }
 
   /// Gives a stage's or a shader object's info its entry point and constants, and returns its code.
@@ -174,7 +174,8 @@ StageOverrides overrides_of(const PipelineRequest& request) {
 }
 
 Result<std::shared_ptr<Replacement>> build_replacement(const Next& next, const ProgramPipeline& pipeline,
-                                                       StageOverrides overrides, VkPipelineCreateFlags added_flags) {
+                                                       StageOverrides overrides,
+                                                       VkPipelineCreateFlags added_flags) {
   auto made = std::make_shared<Replacement>();
   made->overrides = std::move(overrides);
   made->recipe = pipeline.recipe;

@@ -38,7 +38,8 @@ struct Replacement {
 /// thread may call it.
 [[nodiscard]] Result<std::shared_ptr<Replacement>> build_replacement(const Next& next,
                                                                      const ProgramPipeline& pipeline,
-                                                                     StageOverrides overrides, VkPipelineCreateFlags added_flags = 0);
+                                                                     StageOverrides overrides,
+                                                                     VkPipelineCreateFlags added_flags = 0);
 
 /// Empty, and no call of the driver, if there are no groups.
 [[nodiscard]] Result<std::vector<std::byte>> group_handles_of(const Next& next, std::uint64_t pipeline,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "drops.hpp"
 #include "painter.hpp"
 #include "widgets.hpp"
 
@@ -11,6 +12,7 @@ namespace kiln::editor {
 namespace {
 
 constexpr const char* value_popup = "Value";
+constexpr const char* title_popup = "Title";
 constexpr float pin_reach = 9;
 constexpr float least_scale = 0.03F;
 
@@ -54,7 +56,7 @@ NodeCanvas::Hit NodeCanvas::hit_test() const {
     }
     if (layout.box().holds(at)) return {i};
   }
-  return {};
+  return {.frame = frame_at(document_, view_, at)};
 }
 
 /// On a node's body, a link takes the first output, or the first free input: of its own type if there is one.
@@ -76,6 +78,7 @@ std::optional<Pin> NodeCanvas::link_target(const Hit& hit) const {
 }
 
 bool NodeCanvas::has_lost_hold() const {
+  if (gesture_ == Gesture::resize) return resized_.index >= document_.graph().frames.size();
   if (!held_) return false;
   if (held_->node >= document_.cards().size()) return true;
   const Card& card = document_.cards()[held_->node];
@@ -84,12 +87,8 @@ bool NodeCanvas::has_lost_hold() const {
   return held_->port >= ports.size() || (needs_value && component_ >= ports[held_->port].value.size());
 }
 
-void NodeCanvas::frame_all() {
-  Box all;
-  for (std::size_t i = 0; i < document_.cards().size(); ++i) {
-    const Box box = CardLayout(document_, i).box().grown(header_height);
-    all = i == 0 ? box : all.joined(box);
-  }
+void NodeCanvas::fit_view() {
+  const Box all = bounds_of(document_, everything_in(document_)).value_or(Box{}).grown(header_height);
   const Vec room = view_.screen.size();
   const float fitting =
       std::min(room.x / std::max(all.size().x, 1.0F), room.y / std::max(all.size().y, 1.0F));
@@ -116,16 +115,37 @@ void NodeCanvas::begin_gesture(const Hit& hit) {
   held_ = hit.pin;
   if (held_) return;
 
-  const bool extends = !hit.field && (io.KeyShift || io.KeyCtrl);
-  const std::string id = hit.node ? document_.node(*hit.node).id : "";
-  const bool was_selected = selection_.contains(id);
-  if (!extends && (!was_selected || hit.field)) selection_.clear();
-  if (hit.node) selection_.insert(id);
-  if (extends && was_selected) selection_.erase(id);
-  gesture_ = hit.field ? Gesture::value : hit.node ? Gesture::move : Gesture::box;
-  held_ = hit.field;
-  component_ = hit.component;
-  if (held_) exact_ = document_.port(*held_).value[component_];
+  select_under(hit);
+  if (hit.field) {
+    gesture_ = Gesture::value;
+    held_ = hit.field;
+    component_ = hit.component;
+    exact_ = document_.port(*held_).value[component_];
+  } else if (hit.frame && hit.frame->is_on_edge()) {
+    gesture_ = Gesture::resize;
+    resized_ = *hit.frame;
+    first_box_ = box_of(document_.graph().frames[resized_.index]);
+  } else if (hit.frame && ImGui::IsMouseDoubleClicked(button_)) {
+    gesture_ = Gesture::none;
+    selection_ = {.frames = {hit.frame->index}};
+    ImGui::OpenPopup(title_popup);
+  } else {
+    gesture_ = hit.node || hit.frame ? Gesture::move : Gesture::box;
+    moving_ = with_contents(document_, selection_);
+  }
+}
+
+void NodeCanvas::select_under(const Hit& hit) {
+  const bool extends = !hit.field && (ImGui::GetIO().KeyShift || ImGui::GetIO().KeyCtrl);
+  const auto pick = [&](auto& selected, const auto& key) {
+    const bool was_selected = selected.contains(key);
+    if (!extends && (!was_selected || hit.field)) selection_ = {};
+    selected.insert(key);
+    if (extends && was_selected) selected.erase(key);
+  };
+  if (hit.node) return pick(selection_.nodes, document_.node(*hit.node).id);
+  if (hit.frame) return pick(selection_.frames, hit.frame->index);
+  if (!extends) selection_ = {};
 }
 
 void NodeCanvas::continue_gesture() {
@@ -137,7 +157,11 @@ void NodeCanvas::continue_gesture() {
   if (gesture_ == Gesture::move) {
     const Vec total(std::round(mouse().x - start_.x), std::round(mouse().y - start_.y));
     const Vec step = total - std::exchange(moved_, total);
-    document_.move(selection_, {step.x, step.y});
+    document_.move(moving_, step.point());
+  }
+  if (gesture_ == Gesture::resize) {
+    const Box box = resized(first_box_, resized_, mouse() - start_);
+    document_.place_frame(resized_.index, box.min.point(), box.size().point());
   }
   if (gesture_ != Gesture::link || held_->is_output) return;
   // Pulling at an input that has a link pulls the link off it.
@@ -166,13 +190,20 @@ void NodeCanvas::drag_value() {
   if (value != port.value) document_.set_value(*held_, std::move(value));
 }
 
+/// A frame must lie wholly within it, or no nodes could be selected without their frame.
+void NodeCanvas::select_within(const Box& box) {
+  for (std::size_t i = 0; i < document_.cards().size(); ++i) {
+    if (CardLayout(document_, i).box().overlaps(box)) selection_.nodes.insert(document_.node(i).id);
+  }
+  for (std::size_t i = 0; i < document_.graph().frames.size(); ++i) {
+    if (box.encloses(box_of(document_.graph().frames[i]))) selection_.frames.insert(i);
+  }
+}
+
 void NodeCanvas::end_gesture(const Hit& hit) {
   const Gesture ended = std::exchange(gesture_, Gesture::none);
   if (ended == Gesture::pan && !dragged_ && button_ == ImGuiMouseButton_Right) open_search(mouse(), {});
-  for (std::size_t i = 0; ended == Gesture::box && dragged_ && i < document_.cards().size(); ++i) {
-    if (CardLayout(document_, i).box().overlaps(Box::between(start_, mouse())))
-      selection_.insert(document_.node(i).id);
-  }
+  if (ended == Gesture::box && dragged_) select_within(Box::between(start_, mouse()));
   if (ended == Gesture::link && dragged_) {
     if (const std::optional<Pin> target = link_target(hit)) return connect(*held_, *target);
     if (!hit.node && !detached_ && view_.visible().holds(mouse())) open_search(mouse(), held_);
@@ -194,36 +225,64 @@ void NodeCanvas::open_search(Vec at, std::optional<Pin> loose_end) {
   search_.open();
 }
 
+void NodeCanvas::add_frame(Vec at) {
+  selection_ = {.frames = {document_.add_frame(frame_round(document_, selection_, at))}};
+  ImGui::OpenPopup(title_popup);
+}
+
 void NodeCanvas::take_keys() {
   const ImGuiIO& io = ImGui::GetIO();
   const Vec place = view_.visible().holds(mouse()) ? mouse() : view_.visible().centre();
   if (key_pressed(ImGuiKey_Delete) || key_pressed(ImGuiKey_Backspace))
     document_.remove(std::exchange(selection_, {}));
-  if (key_pressed(ImGuiKey_Home)) frame_all();
+  if (key_pressed(ImGuiKey_Home)) fit_view();
   if (key_pressed(ImGuiKey_Space)) open_search(place, {});
-  if (!io.KeyCtrl && !io.KeySuper) return;
-
-  if (key_pressed(ImGuiKey_Z)) io.KeyShift ? document_.redo() : document_.undo();
-  if (key_pressed(ImGuiKey_Y)) document_.redo();
-  if (key_pressed(ImGuiKey_A)) {
-    for (const graph::Node& node : document_.graph().nodes) selection_.insert(node.id);
+  if (!io.KeyCtrl && !io.KeySuper) {
+    if (key_pressed(ImGuiKey_C)) add_frame(place);
+    return;
   }
+
+  if (key_pressed(ImGuiKey_A)) selection_ = everything_in(document_);
   if ((key_pressed(ImGuiKey_C) || key_pressed(ImGuiKey_X)) && !selection_.empty())
-    ImGui::SetClipboardText(document_.copy(selection_).c_str());
-  if (key_pressed(ImGuiKey_X)) document_.remove(std::exchange(selection_, {}));
+    ImGui::SetClipboardText(document_.copy(with_contents(document_, selection_)).c_str());
+  if (key_pressed(ImGuiKey_X)) document_.remove(with_contents(document_, std::exchange(selection_, {})));
   if (const char* text = key_pressed(ImGuiKey_V) ? ImGui::GetClipboardText() : nullptr)
-    selection_ = document_.paste(text, {place.x, place.y});
+    selection_ = document_.paste(text, place.point());
 }
 
-void NodeCanvas::draw_popups() {
-  if (const graph::NodeDefinition* type = search_.draw()) {
-    // A node that feeds the loose end goes to its left.
-    const std::size_t added =
-        document_.add(type->name, {start_.x - (held_ && !held_->is_output ? card_width : 0), start_.y});
-    selection_ = {document_.node(added).id};
-    if (const std::optional<Pin> target = held_ ? link_target({added}) : std::nullopt)
-      connect(*held_, *target);
+void NodeCanvas::draw_search() {
+  const graph::NodeDefinition* type = search_.draw();
+  if (type == nullptr) return;
+  if (type == &comment_frame_entry()) return add_frame(start_);
+  // A node that feeds the loose end goes to its left.
+  const std::size_t added =
+      document_.add(type->name, {start_.x - (held_ && !held_->is_output ? card_width : 0), start_.y});
+  selection_ = {.nodes = {document_.node(added).id}};
+  if (const std::optional<Pin> target = held_ ? link_target({added}) : std::nullopt) connect(*held_, *target);
+}
+
+void NodeCanvas::draw_title_popup() {
+  if (!ImGui::IsPopupOpen(title_popup)) return;
+  const std::optional<std::size_t> index = lone_frame(document_, selection_);
+  if (index) {
+    const Vec corner = view_.to_screen(document_.graph().frames[*index].at);
+    if (view_.screen.holds(corner)) ImGui::SetNextWindowPos(corner, ImGuiCond_Appearing);
   }
+  if (!ImGui::BeginPopup(title_popup)) return;
+  if (index) {
+    // After a double click, the canvas is the active item until the button comes up.
+    if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
+    ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
+    std::string title = document_.graph().frames[*index].title;
+    if (edit_text(title, "Title", ImGuiInputTextFlags_AutoSelectAll))
+      document_.set_frame_title(*index, std::move(title));
+  }
+  if (!index || ImGui::IsItemDeactivated() || key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_Escape))
+    ImGui::CloseCurrentPopup();
+  ImGui::EndPopup();
+}
+
+void NodeCanvas::draw_value_popup() {
   if (!ImGui::BeginPopup(value_popup)) return;
   if (held_) {
     const graph::Port& port = document_.port(*held_);
@@ -243,6 +302,7 @@ void NodeCanvas::paint(const Hit& hit) {
   ImGui::GetWindowDrawList()->PushClipRect(view_.screen.min, view_.screen.max, true);
   Painter painter(document_, view_);
   painter.grid();
+  painter.frames(selection_);
   painter.links(selection_);
   painter.cards(selection_, thumbnails_, hot);
   if (linking) {
@@ -254,6 +314,8 @@ void NodeCanvas::paint(const Hit& hit) {
   ImGui::GetWindowDrawList()->PopClipRect();
 
   if (hit.field || gesture_ == Gesture::value) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+  if (gesture_ == Gesture::resize) ImGui::SetMouseCursor(cursor_for(resized_));
+  if (gesture_ == Gesture::none && hit.frame) ImGui::SetMouseCursor(cursor_for(*hit.frame));
   if (hit.node && !hit.pin && gesture_ == Gesture::none) {
     const std::string& caption = document_.cards()[*hit.node].caption;
     const float down = mouse().y - CardLayout(document_, *hit.node).box().min.y - header_height;
@@ -264,22 +326,25 @@ void NodeCanvas::paint(const Hit& hit) {
 }
 
 void NodeCanvas::draw() {
+  has_keyboard_ = false;
   const ImGuiIO& io = ImGui::GetIO();
   const Vec corner = ImGui::GetCursorScreenPos();
   const Vec size = ImGui::GetContentRegionAvail();
   if (size.x < 1 || size.y < 1) return;
   view_.screen = {corner, corner + size};
-  if (std::exchange(wants_all_, false)) frame_all();
+  if (std::exchange(wants_all_, false)) fit_view();
   ImGui::InvisibleButton("##canvas", size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
   if (has_lost_hold()) cancel();
   const bool hovered = ImGui::IsItemHovered();
   const bool has_popup = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
-  if (gesture_ == Gesture::none && !has_popup) {
-    held_.reset();
-    if ((hovered || ImGui::IsWindowFocused()) && !io.WantTextInput && !ImGui::IsAnyItemActive()) take_keys();
-  }
+  const bool is_idle = gesture_ == Gesture::none && !has_popup;
+  if (is_idle) held_.reset();
+  has_keyboard_ = is_idle && (hovered || ImGui::IsWindowFocused()) && keys_are_free();
+  if (has_keyboard_) take_keys();
+  if (is_idle) take_drops(desc_, view_, document_, selection_);
+  if (std::exchange(wants_frame_, false)) add_frame(view_.visible().centre());
   if (std::exchange(wants_search_, false)) open_search(view_.visible().centre(), {});
   if (hovered && io.MouseWheel != 0) zoom(io.MouseWheel);
   for (const ImGuiMouseButton button :
@@ -290,7 +355,9 @@ void NodeCanvas::draw() {
   }
   if (gesture_ != Gesture::none) continue_gesture();
   if (gesture_ != Gesture::none && !ImGui::IsMouseDown(button_)) end_gesture(hit_test());
-  draw_popups();
+  draw_search();
+  draw_value_popup();
+  draw_title_popup();
 
   thumbnails_.update(document_, view_, !ImGui::IsAnyMouseDown());
   paint(hovered || gesture_ == Gesture::link ? hit_test() : Hit{});

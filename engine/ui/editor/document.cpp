@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "geometry.hpp"
@@ -26,6 +27,12 @@ void put_property(std::vector<graph::Property>& properties, graph::Property prop
   (old != properties.end() ? *old : properties.emplace_back()) = std::move(property);
 }
 
+/// Empty text or no numbers remove it.
+void put_setting(std::vector<graph::Property>& settings, graph::Property setting) {
+  if (setting.text.empty() && setting.numbers.empty()) return erase_property(settings, setting.name);
+  put_property(settings, std::move(setting));
+}
+
 std::string source_id(const graph::Property& link) { return link.text.substr(0, link.text.find('.')); }
 
 /// `new_id` gives each link's node the id that it has now, or none to drop the link.
@@ -43,11 +50,12 @@ void relink(graph::Node& node, const std::function<std::string(const std::string
   node.inputs = std::move(kept);
 }
 
-void shift(graph::Node& node, Point by) {
-  const Point at = node.at.value_or(Point{});
-  node.at = {std::clamp(std::round(at[0] + by[0]), -farthest_place, farthest_place),
-             std::clamp(std::round(at[1] + by[1]), -farthest_place, farthest_place)};
+Point shifted(Point at, Point by) {
+  return {std::clamp(std::round(at[0] + by[0]), -farthest_place, farthest_place),
+          std::clamp(std::round(at[1] + by[1]), -farthest_place, farthest_place)};
 }
+
+void shift(graph::Node& node, Point by) { node.at = shifted(node.at.value_or(Point{}), by); }
 
 /// Adds the port if there is none of that name.
 std::size_t port_named(std::vector<graph::Port>& ports, const std::string& name) {
@@ -62,6 +70,15 @@ std::size_t port_named(std::vector<graph::Port>& ports, const std::string& name)
 std::optional<std::size_t> Document::find(const std::string& id) const {
   const auto found = indices_.find(id);
   return found != indices_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::optional<std::string> Document::texture_of(std::size_t index) const {
+  const Card& card = cards_[index];
+  if (card.definition == nullptr || card.definition->category != "Textures" ||
+      std::ranges::count(card.settings, "name") == 0)
+    return std::nullopt;
+  const graph::Property* name = graph::find(node(index).settings, "name");
+  return name != nullptr ? name->text : node(index).id;
 }
 
 const std::string& Document::text() {
@@ -133,16 +150,31 @@ std::size_t Document::add(const std::string& type, Point at) {
   return graph_.nodes.size() - 1;
 }
 
+std::size_t Document::add_image(Point at) {
+  // A texture may go by a name that no node has as its id.
+  for (std::size_t i = 0; i < cards_.size(); ++i) {
+    if (const std::optional<std::string> name = texture_of(i)) indices_.emplace(*name, i);
+  }
+  return add("image", at);
+}
+
 void Document::remove(const Selection& selection) {
-  std::erase_if(graph_.nodes, [&](const graph::Node& node) { return selection.contains(node.id); });
+  for (const std::size_t index : selection.frames | std::views::reverse) {
+    if (index < graph_.frames.size())
+      graph_.frames.erase(graph_.frames.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  std::erase_if(graph_.nodes, [&](const graph::Node& node) { return selection.nodes.contains(node.id); });
   for (graph::Node& node : graph_.nodes)
-    relink(node, [&](const std::string& id) { return selection.contains(id) ? "" : id; });
+    relink(node, [&](const std::string& id) { return selection.nodes.contains(id) ? "" : id; });
   edited();
 }
 
 void Document::move(const Selection& selection, Point by) {
-  for (const std::string& id : selection) {
+  for (const std::string& id : selection.nodes) {
     if (const std::optional<std::size_t> index = find(id)) shift(graph_.nodes[*index], by);
+  }
+  for (const std::size_t index : selection.frames) {
+    if (index < graph_.frames.size()) graph_.frames[index].at = shifted(graph_.frames[index].at, by);
   }
   text_.clear();
 }
@@ -186,11 +218,7 @@ void Document::set_value(Pin input, std::vector<double> value) {
 void Document::set_setting(std::size_t index, graph::Property setting) {
   graph::Node& node = graph_.nodes[index];
   const std::string name = setting.name;
-  if (setting.text.empty() && setting.numbers.empty()) {
-    erase_property(node.settings, name);
-  } else {
-    put_property(node.settings, std::move(setting));
-  }
+  put_setting(node.settings, std::move(setting));
   if (name == "as") {
     std::erase_if(node.inputs, [](const graph::Property& input) {
       return input.name == "value" && input.form != Form::text;
@@ -206,35 +234,68 @@ void Document::set_setting(std::size_t index, graph::Property setting) {
   edited();
 }
 
+void Document::set_graph_setting(graph::Property setting) {
+  put_setting(graph_.settings, std::move(setting));
+  edited();
+}
+
+std::size_t Document::add_frame(graph::Frame frame) {
+  const graph::Frame& added = graph_.frames.emplace_back(std::move(frame));
+  place_frame(graph_.frames.size() - 1, added.at, added.size);
+  return graph_.frames.size() - 1;
+}
+
+void Document::place_frame(std::size_t index, Point at, Point size) {
+  graph_.frames[index].at = shifted(at, {});
+  graph_.frames[index].size = shifted({std::max(size[0], 1.0F), std::max(size[1], 1.0F)}, {});
+  text_.clear();
+}
+
+void Document::set_frame_title(std::size_t index, std::string title) {
+  graph_.frames[index].title = std::move(title);
+  text_.clear();
+}
+
 std::string Document::copy(const Selection& selection) const {
   graph::Graph part{.kind = graph_.kind};
   for (std::size_t i = 0; i < cards_.size(); ++i) {
-    if (!selection.contains(graph_.nodes[i].id)) continue;
+    if (!selection.nodes.contains(graph_.nodes[i].id)) continue;
     graph::Node& node = part.nodes.emplace_back(graph_.nodes[i]);
     // The copy gets another id, and must still mean the same resource.
     if (std::ranges::count(cards_[i].settings, "name") != 0 && graph::find(node.settings, "name") == nullptr)
       node.settings.push_back({"name", Form::text, {}, node.id});
+  }
+  for (const std::size_t index : selection.frames) {
+    if (index < graph_.frames.size()) part.frames.push_back(graph_.frames[index]);
   }
   return graph::format(part);
 }
 
 Selection Document::paste(std::string_view text, Point at) {
   Result<graph::Graph> part = graph::parse(text);
-  if (!part || part->nodes.empty()) return {};
+  if (!part || (part->nodes.empty() && part->frames.empty())) return {};
   Point corner{farthest_place, farthest_place};
+  const auto reach = [&](Point place) {
+    corner = {std::min(corner[0], place[0]), std::min(corner[1], place[1])};
+  };
+  for (const graph::Frame& frame : part->frames) reach(frame.at);
   std::unordered_map<std::string, std::string> new_ids;
   for (const graph::Node& node : part->nodes) {
-    const Point place = node.at.value_or(Point{});
-    corner = {std::min(corner[0], place[0]), std::min(corner[1], place[1])};
+    reach(node.at.value_or(Point{}));
     indices_[new_ids[node.id] = free_id(node.id)] = 0;
   }
+  const Point offset{at[0] - corner[0], at[1] - corner[1]};
   Selection pasted;
+  for (graph::Frame& frame : part->frames) {
+    frame.at = shifted(frame.at, offset);
+    pasted.frames.insert(add_frame(std::move(frame)));
+  }
   for (graph::Node& node : part->nodes) {
     relink(node, [&](const std::string& id) {
       return new_ids.contains(id) ? new_ids[id] : find(id) ? id : "";
     });
-    shift(node, {at[0] - corner[0], at[1] - corner[1]});
-    pasted.insert(node.id = new_ids[node.id]);
+    shift(node, offset);
+    pasted.nodes.insert(node.id = new_ids[node.id]);
     graph_.nodes.push_back(std::move(node));
   }
   edited();

@@ -9,9 +9,15 @@
 
 namespace kiln::editor {
 
-/// By id.
-using Selection = std::set<std::string>;
 using Point = std::array<float, 2>;
+
+struct Selection {
+  [[nodiscard]] bool empty() const { return nodes.empty() && frames.empty(); }
+
+  /// By id, and by index. Either may name what an undo has taken away.
+  std::set<std::string> nodes;
+  std::set<std::size_t> frames;
+};
 
 struct Pin {
   std::size_t node = 0;
@@ -33,7 +39,7 @@ struct Card : graph::NodeReport {
   std::string caption;
 };
 
-/// Any edit but `move` renews the cards.
+/// Any edit of the nodes but `move` renews the cards.
 class Document {
  public:
   Document(std::filesystem::path file, CompileOptions options)
@@ -47,6 +53,8 @@ class Document {
     return (pin.is_output ? cards_[pin.node].outputs : cards_[pin.node].inputs)[pin.port];
   }
   [[nodiscard]] std::optional<std::size_t> find(const std::string& id) const;
+  /// The name of the texture that the node samples, or nothing.
+  [[nodiscard]] std::optional<std::string> texture_of(std::size_t index) const;
   /// Goes up with each edit that can change the shader.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   /// As it would be saved.
@@ -59,6 +67,8 @@ class Document {
 
   /// Returns the new node's index.
   std::size_t add(const std::string& type, Point at);
+  /// With a texture of its own.
+  std::size_t add_image(Point at);
   void remove(const Selection& selection);
   void move(const Selection& selection, Point by);
   /// Returns false if the id is taken or malformed.
@@ -69,10 +79,16 @@ class Document {
   void set_value(Pin input, std::vector<double> value);
   /// Empty text or no numbers remove the setting.
   void set_setting(std::size_t index, graph::Property setting);
+  void set_graph_setting(graph::Property setting);
+
+  /// Returns the new frame's index.
+  std::size_t add_frame(graph::Frame frame);
+  void place_frame(std::size_t index, Point at, Point size);
+  void set_frame_title(std::size_t index, std::string title);
 
   /// As a graph's text.
   [[nodiscard]] std::string copy(const Selection& selection) const;
-  /// Returns the new nodes, which are none if the text is not a graph.
+  /// Returns what is new, which is nothing if the text is not a graph.
   Selection paste(std::string_view text, Point at);
 
   /// Makes one step of the edits since the last.

@@ -23,6 +23,7 @@ struct Vec {
   Vec(const ImVec2& other) : x(other.x), y(other.y) {}
   Vec(const Point& other) : x(other[0]), y(other[1]) {}
   operator ImVec2() const { return {x, y}; }
+  [[nodiscard]] Point point() const { return {x, y}; }
 
   Vec operator+(Vec other) const { return {x + other.x, y + other.y}; }
   Vec operator-(Vec other) const { return {x - other.x, y - other.y}; }
@@ -38,6 +39,7 @@ struct Box {
   [[nodiscard]] Box joined(const Box& other) const;
   [[nodiscard]] bool overlaps(const Box& other) const;
   [[nodiscard]] bool holds(Vec point) const { return overlaps({point, point}); }
+  [[nodiscard]] bool encloses(const Box& other) const { return holds(other.min) && holds(other.max); }
   [[nodiscard]] Vec size() const { return max - min; }
   [[nodiscard]] Vec centre() const { return (min + max) * 0.5F; }
 

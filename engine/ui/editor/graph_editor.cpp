@@ -7,6 +7,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "canvas.hpp"
+#include "preview_mesh.hpp"
 #include "properties.hpp"
 #include "widgets.hpp"
 
@@ -41,22 +42,30 @@ class GraphEditor::State {
 
   void draw_canvas() {
     follow_file();
-    const bool at_rest = !ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive();
-    if (at_rest && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId) && std::exchange(cards_stale_, false))
+    if (is_at_rest() && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId) &&
+        std::exchange(cards_stale_, false))
       document_.renew_cards();
     if (!unreadable_.empty()) return warn(unreadable_ + "\nMend the file, and it will be loaded.");
-    if (at_rest) document_.end_step();
+    if (is_at_rest()) document_.end_step();
     draw_bar();
     if (conflict_) draw_conflict();
     if (!save_error_.empty()) warn(save_error_);
     canvas_.draw();
+    if (canvas_.has_keyboard()) take_history_keys();
     show_in_runtime();
   }
 
   void draw_properties() {
-    if (unreadable_.empty()) properties_.draw();
+    if (!unreadable_.empty()) return;
+    // The canvas may be hidden.
+    if (is_at_rest()) document_.end_step();
+    properties_.draw();
+    if (ImGui::IsWindowFocused(ImGuiFocusedFlags_ChildWindows) && editor::keys_are_free())
+      take_history_keys();
     show_in_runtime();
   }
+
+  std::filesystem::path preview_mesh() const { return editor::preview_mesh_of(document_, desc_); }
 
   bool has_unsaved_edits() { return document_.text() != saved_ || properties_.is_typing() || file_is_gone_; }
 
@@ -100,6 +109,32 @@ class GraphEditor::State {
  private:
   using Clock = std::chrono::steady_clock;
 
+  static bool is_at_rest() { return !ImGui::IsAnyMouseDown() && !ImGui::IsAnyItemActive(); }
+
+  /// Once a frame, though the canvas and the properties may both have the keyboard.
+  void take_history_keys() {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (std::exchange(keys_taken_in_, ImGui::GetFrameCount()) == ImGui::GetFrameCount()) return;
+    if (!io.KeyCtrl && !io.KeySuper) return;
+    if (editor::key_pressed(ImGuiKey_Z))
+      travel(io.KeyShift ? &editor::Document::redo : &editor::Document::undo);
+    if (editor::key_pressed(ImGuiKey_Y)) travel(&editor::Document::redo);
+  }
+
+  /// Undoes or redoes, and keeps the selection on the same things as far as that can be told.
+  void travel(void (editor::Document::*step)()) {
+    const graph::Graph& graph = document_.graph();
+    const std::size_t nodes = graph.nodes.size();
+    const std::size_t frames = graph.frames.size();
+    const std::size_t shown =
+        selection_.nodes.size() == 1 ? document_.find(*selection_.nodes.begin()).value_or(nodes) : nodes;
+    canvas_.cancel();
+    (document_.*step)();
+    if (graph.frames.size() != frames) selection_.frames.clear();
+    // The step may have changed its id.
+    if (shown < nodes && graph.nodes.size() == nodes) selection_.nodes = {graph.nodes[shown].id};
+  }
+
   static void warn(const std::string& text) {
     ImGui::PushTextWrapPos();
     ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(editor::error_colour), "%s", text.c_str());
@@ -140,7 +175,13 @@ class GraphEditor::State {
     files_.preview(desc_.file, std::move(text));
   }
 
+  /// Starts another row if an item of that width would not fit.
+  static void wrap_for(float width) {
+    if (ImGui::GetContentRegionAvail().x < width) ImGui::NewLine();
+  }
+
   static bool button(const char* label, bool enabled = true) {
+    wrap_for(ImGui::CalcTextSize(label).x + 2 * ImGui::GetStyle().FramePadding.x);
     ImGui::BeginDisabled(!enabled);
     const bool pressed = ImGui::Button(label);
     ImGui::EndDisabled();
@@ -150,10 +191,18 @@ class GraphEditor::State {
 
   void draw_bar() {
     if (button("Save", has_unsaved_edits())) static_cast<void>(save());
-    if (button("Undo", document_.can_undo())) document_.undo();
-    if (button("Redo", document_.can_redo())) document_.redo();
+    if (button("Undo", document_.can_undo())) travel(&editor::Document::undo);
+    if (button("Redo", document_.can_redo())) travel(&editor::Document::redo);
     if (button("Add a node")) canvas_.ask_for_node();
+    if (button("Frame")) canvas_.ask_for_frame();
     if (button("Show all")) canvas_.show_all();
+    if (editor::has_preview_mesh(document_, desc_)) {
+      const float width = 9 * ImGui::GetFontSize();
+      wrap_for(width);
+      ImGui::SetNextItemWidth(width);
+      editor::choose_preview_mesh(document_, desc_);
+      ImGui::SameLine();
+    }
     const std::vector<editor::Card>& cards = document_.cards();
     const auto errors =
         std::ranges::count_if(cards, [](const editor::Card& card) { return !card.error.empty(); });
@@ -161,7 +210,9 @@ class GraphEditor::State {
                         has_unsaved_edits() ? ", not saved" : "");
     if (errors == 0) return;
     ImGui::SameLine();
-    warn(std::to_string(errors) + (errors == 1 ? " error" : " errors"));
+    // It must not wrap, or the canvas would jump when an error comes.
+    ImGui::TextColored(ImGui::ColorConvertU32ToFloat4(editor::error_colour), "%d error%s",
+                       static_cast<int>(errors), errors == 1 ? "" : "s");
   }
 
   void draw_conflict() {
@@ -180,7 +231,7 @@ class GraphEditor::State {
   editor::Document document_{desc_.file, desc_.compile};
   editor::Selection selection_;
   editor::NodeCanvas canvas_{document_, selection_, desc_};
-  editor::Properties properties_{document_, selection_};
+  editor::Properties properties_{document_, selection_, desc_.textures};
 
   /// The file's text as it was last seen, and the same graph as the editor would format it.
   std::string on_disk_;
@@ -194,6 +245,7 @@ class GraphEditor::State {
   std::optional<std::uint64_t> shown_revision_;
   std::uint64_t saves_ = 0;
   Clock::time_point last_look_;
+  int keys_taken_in_ = -1;
   /// If so, the document may be the only copy, and counts as unsaved.
   bool file_is_gone_ = false;
   bool cards_stale_ = false;
@@ -213,6 +265,7 @@ GraphEditor& GraphEditor::operator=(GraphEditor&&) noexcept = default;
 void GraphEditor::draw_canvas() { state_->draw_canvas(); }
 void GraphEditor::draw_properties() { state_->draw_properties(); }
 void GraphEditor::follow_file() { state_->follow_file(); }
+std::filesystem::path GraphEditor::preview_mesh() const { return state_->preview_mesh(); }
 bool GraphEditor::has_unsaved_edits() const { return state_->has_unsaved_edits(); }
 Result<void> GraphEditor::save() { return state_->save(); }
 UnsavedEdit GraphEditor::unsaved_edit() { return state_->unsaved_edit(); }

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "frames.hpp"
 #include "widgets.hpp"
 
 namespace kiln::editor {
@@ -13,6 +14,8 @@ namespace {
 constexpr ImU32 canvas_colour = IM_COL32(22, 23, 27, 255);
 constexpr ImU32 grid_colour = IM_COL32(31, 32, 38, 255);
 constexpr ImU32 card_colour = IM_COL32(43, 44, 52, 255);
+constexpr ImU32 frame_colour = IM_COL32(120, 140, 180, 26);
+constexpr ImU32 frame_bar_colour = IM_COL32(58, 66, 86, 255);
 constexpr ImU32 field_colour = IM_COL32(27, 28, 33, 255);
 constexpr ImU32 bright_text = IM_COL32(238, 238, 242, 255);
 constexpr ImU32 plain_text = IM_COL32(196, 198, 208, 255);
@@ -75,6 +78,31 @@ void Painter::grid() {
   }
 }
 
+void Painter::frames(const Selection& selection) {
+  for (const std::size_t index : frames_back_to_front(document_)) {
+    const graph::Frame& frame = document_.graph().frames[index];
+    const Box box = box_of(frame);
+    if (!box.overlaps(view_.visible()) || !has_room()) continue;
+    const Box bar = title_bar_of(frame, view_);
+    fill(box, frame_colour, card_rounding);
+    fill(bar, frame_bar_colour, card_rounding, ImDrawFlags_RoundCornersTop);
+    const bool selected = selection.frames.contains(index);
+    list_.AddRect(view_.to_screen(box.min), view_.to_screen(box.max),
+                  selected ? selected_colour : frame_bar_colour, card_rounding * view_.scale);
+
+    // Unlike a card's text, it stays legible from afar, where it is all that tells the parts of a graph
+    // apart.
+    const Box room{view_.to_screen(bar.min), view_.to_screen(bar.max)};
+    const float size = std::round(0.65F * room.size().y);
+    if (size < 6) continue;
+    const ImVec4 clip(room.min.x, room.min.y, room.max.x - size / 2, room.max.y);
+    const std::string line = frame.title.substr(0, std::min(frame.title.find('\n'), longest_text));
+    list_.AddText(ImGui::GetFont(), size,
+                  {std::round(room.min.x + size / 2), std::round(room.centre().y - size / 2)}, bright_text,
+                  line.c_str(), nullptr, 0, &clip);
+  }
+}
+
 void Painter::wire(Vec from, Vec to, ImU32 colour, bool bold) {
   const Vec reach(std::clamp(std::abs(to.x - from.x) / 2 + std::abs(to.y - from.y) / 8, 24.0F, 160.0F), 0);
   if (!Box::between(from, to).grown(reach.x).overlaps(view_.visible()) || !has_room()) return;
@@ -92,7 +120,8 @@ void Painter::links(const Selection& selection) {
       if (!source) continue;
       wire(CardLayout(document_, source->node).pin(source->port, true),
            CardLayout(document_, i).pin(port, false), colour_of(type_at(document_, *source)),
-           selection.contains(document_.node(i).id) || selection.contains(document_.node(source->node).id));
+           selection.nodes.contains(document_.node(i).id) ||
+               selection.nodes.contains(document_.node(source->node).id));
     }
   }
 }
@@ -102,7 +131,7 @@ void Painter::cards(const Selection& selection, const Thumbnails& thumbnails, co
   std::vector<std::size_t> broken;
   for (std::size_t i = 0; i < document_.cards().size() && has_room(); ++i) {
     if (!CardLayout(document_, i).box().overlaps(near)) continue;
-    card(i, selection.contains(document_.node(i).id), thumbnails);
+    card(i, selection.nodes.contains(document_.node(i).id), thumbnails);
     if (!is_legible()) continue;
     ports(i, hot);
     if (!document_.cards()[i].error.empty()) broken.push_back(i);

@@ -12,6 +12,7 @@ class Painter {
       : document_(document), view_(view), list_(*ImGui::GetWindowDrawList()) {}
 
   void grid();
+  void frames(const Selection& selection);
   void links(const Selection& selection);
   /// Runs from an output to an input.
   void wire(Vec from, Vec to, ImU32 colour, bool bold);

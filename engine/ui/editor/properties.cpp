@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <utility>
 
+#include "frames.hpp"
 #include "widgets.hpp"
 
 namespace kiln::editor {
@@ -39,6 +40,7 @@ void draw_help() {
                                                        {"Drag a value", "change it; Shift slows"},
                                                        {"Click a value", "type it"},
                                                        {"Drag the canvas", "select; Shift adds"},
+                                                       {"C", "frame the selection"},
                                                        {"Right or middle drag", "pan"},
                                                        {"Wheel, Home", "zoom, show all"},
                                                        {"Ctrl+C, X, V, Delete", "copy, cut, paste, delete"},
@@ -63,13 +65,10 @@ void draw_help() {
 
 void Properties::draw_text(std::size_t index, const std::string& name, const std::string& text,
                            const char* hint) {
-  constexpr std::size_t room = 4096;
   const std::string& id = document_.node(index).id;
   const bool drafted = draft_ && draft_->node == id && draft_->name == name;
   std::string buffer = drafted ? draft_->text : text;
-  buffer.resize(buffer.size() + room);
-  const bool changed = ImGui::InputTextWithHint("##text", hint, buffer.data(), buffer.size());
-  buffer.resize(buffer.find('\0'));
+  const bool changed = edit_text(buffer, hint);
   if (changed && (drafted || !draft_)) draft_ = {id, name, buffer};
   typing_ |= ImGui::IsItemActive() && draft_ && draft_->name == name;
 }
@@ -77,10 +76,15 @@ void Properties::draw_text(std::size_t index, const std::string& name, const std
 void Properties::apply(const Draft& draft) {
   const std::optional<std::size_t> index = document_.find(draft.node);
   if (!index) return;
-  if (draft.name != "id")
-    return document_.set_setting(*index, {draft.name, graph::Property::Form::text, {}, draft.text});
-  if (document_.rename(*index, draft.text) && selection_.erase(draft.node) != 0)
-    selection_.insert(draft.text);
+  const std::optional<std::string> texture = document_.texture_of(*index);
+  if (draft.name != "id") {
+    document_.set_setting(*index, {draft.name, graph::Property::Form::text, {}, draft.text});
+  } else if (document_.rename(*index, draft.text) && selection_.nodes.erase(draft.node) != 0) {
+    selection_.nodes.insert(draft.text);
+  }
+  if (const std::optional<std::string> now = document_.texture_of(*index);
+      now != texture && textures_.renamed)
+    textures_.renamed(*texture, *now);
 }
 
 void Properties::draw_setting(std::size_t index, const std::string& name) {
@@ -166,6 +170,11 @@ void Properties::draw_node(std::size_t index) {
       draw_setting(index, name);
       ImGui::PopID();
     }
+    if (const std::optional<std::string> texture = document_.texture_of(index);
+        texture && textures_.draw_field) {
+      begin_row("picture");
+      textures_.draw_field(*texture);
+    }
     for (std::size_t port = 0; port < document_.cards()[index].inputs.size(); ++port) {
       ImGui::PushID(static_cast<int>(port));
       draw_input({index, port});
@@ -176,12 +185,28 @@ void Properties::draw_node(std::size_t index) {
   ImGui::PopID();
 }
 
+void Properties::draw_frame(std::size_t index) {
+  ImGui::TextUnformatted("comment frame");
+  ImGui::PushTextWrapPos();
+  ImGui::TextDisabled("Drag its title to move it with its nodes, and its edges to resize it.");
+  ImGui::PopTextWrapPos();
+  ImGui::Separator();
+  // By index, so that a field that is being typed in does not pass its text on to the next frame selected.
+  ImGui::PushID(static_cast<int>(index));
+  std::string title = document_.graph().frames[index].title;
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  if (edit_text(title, "Title")) document_.set_frame_title(index, std::move(title));
+  ImGui::PopID();
+}
+
 void Properties::draw() {
   const std::optional<std::size_t> index =
-      selection_.size() == 1 ? document_.find(*selection_.begin()) : std::nullopt;
+      selection_.nodes.size() == 1 ? document_.find(*selection_.nodes.begin()) : std::nullopt;
   typing_ = false;
   if (index) {
     draw_node(*index);
+  } else if (const std::optional<std::size_t> frame = lone_frame(document_, selection_)) {
+    draw_frame(*frame);
   } else {
     draw_help();
   }

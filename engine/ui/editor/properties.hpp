@@ -1,5 +1,7 @@
-// The panel that shows one node's id, settings and values.
+// The panel that shows one node's id, settings and values, or one frame's title.
 #pragma once
+
+#include <kiln/graph_editor.hpp>
 
 #include "document.hpp"
 
@@ -7,7 +9,8 @@ namespace kiln::editor {
 
 class Properties {
  public:
-  Properties(Document& document, Selection& selection) : document_(document), selection_(selection) {}
+  Properties(Document& document, Selection& selection, const TextureChoices& textures)
+      : document_(document), selection_(selection), textures_(textures) {}
 
   void draw();
   [[nodiscard]] bool is_typing() const { return draft_.has_value(); }
@@ -23,6 +26,7 @@ class Properties {
   };
 
   void draw_node(std::size_t index);
+  void draw_frame(std::size_t index);
   void draw_text(std::size_t index, const std::string& name, const std::string& text, const char* hint);
   void draw_setting(std::size_t index, const std::string& name);
   void draw_input(Pin input);
@@ -30,6 +34,7 @@ class Properties {
 
   Document& document_;
   Selection& selection_;
+  const TextureChoices& textures_;
   std::optional<Draft> draft_;
   bool typing_ = false;
 };

@@ -7,6 +7,19 @@
 
 namespace kiln::editor {
 
+struct Match {
+  const graph::NodeDefinition* type = nullptr;
+  /// The other name that it was found by, if it was.
+  std::string_view alias;
+};
+
+/// It stands among the nodes in a search, though it is none.
+[[nodiscard]] const graph::NodeDefinition& comment_frame_entry();
+
+/// The best first: whole names, then those that start with the query or hold it, each before aliases that do.
+/// Last come nodes whose descriptions have all its words.
+[[nodiscard]] std::vector<Match> find_nodes(const graph::Library& library, std::string_view query);
+
 class Search {
  public:
   explicit Search(std::shared_ptr<const graph::Library> library)
@@ -17,11 +30,10 @@ class Search {
   const graph::NodeDefinition* draw();
 
  private:
-  /// The best first.
-  [[nodiscard]] std::vector<const graph::NodeDefinition*> matches() const;
-
   std::shared_ptr<const graph::Library> library_;
   std::array<char, 64> query_{};
+  /// What `query_` finds.
+  std::vector<Match> matches_;
   std::size_t cursor_ = 0;
 };
 

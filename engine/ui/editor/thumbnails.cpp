@@ -15,7 +15,7 @@ constexpr std::size_t max_tiles = 128;
 bool Thumbnails::assign_tiles(const Document& document, const Viewport& view) {
   // A small graph has a tile for every node, so that looking round it builds nothing.
   const std::size_t count = document.cards().size();
-  Selection wanted;
+  std::set<std::string> wanted;
   for (std::size_t i = 0; i < count && wanted.size() < max_tiles; ++i) {
     if (count <= max_tiles ||
         (view.scale >= legible_scale && CardLayout(document, i).box().overlaps(view.visible())))

@@ -72,6 +72,14 @@ double tidy(double number) {
   return number;
 }
 
+bool edit_text(std::string& text, const char* hint, ImGuiInputTextFlags flags) {
+  constexpr std::size_t room = 4096;
+  text.resize(text.size() + room);
+  const bool changed = ImGui::InputTextWithHint("##text", hint, text.data(), text.size(), flags);
+  text.resize(text.find('\0'));
+  return changed;
+}
+
 void edit_value(Document& document, Pin input, bool picker) {
   const graph::Port& port = document.port(input);
   std::vector<double> value = port.value;

@@ -11,6 +11,11 @@ namespace kiln::editor {
 
 using detail::key_pressed;
 
+/// No field is being typed in or dragged.
+[[nodiscard]] inline bool keys_are_free() {
+  return !ImGui::GetIO().WantTextInput && !ImGui::IsAnyItemActive();
+}
+
 inline constexpr ImU32 error_colour = IM_COL32(255, 104, 92, 255);
 
 [[nodiscard]] ImU32 colour_of(graph::Type type);
@@ -23,6 +28,8 @@ inline constexpr ImU32 error_colour = IM_COL32(255, 104, 92, 255);
 /// Keeps six digits, so that a file does not fill with a float's rounding errors.
 [[nodiscard]] double tidy(double number);
 
+/// A field for text of any length. Returns whether it changed.
+bool edit_text(std::string& text, const char* hint, ImGuiInputTextFlags flags = 0);
 /// Widgets for an input's value, as wide as the current item width.
 void edit_value(Document& document, Pin input, bool picker);
 

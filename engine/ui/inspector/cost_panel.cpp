@@ -64,7 +64,9 @@ void draw_cost(const View& view) {
   // An earlier save's figures stay meanwhile, dimmed, so that the panel does not jump at each edit.
   ImGui::BeginDisabled(!state.is_current);
   for (Figures rest = view.status().statistics; !rest.empty();) {
-    const auto is_another = [&](const PipelineStatistic& one) { return one.executable != rest[0].executable; };
+    const auto is_another = [&](const PipelineStatistic& one) {
+      return one.executable != rest[0].executable;
+    };
     const Figures own(rest.begin(), std::ranges::find_if(rest, is_another));
     rest = rest.subspan(own.size());
     draw_executable(own, view.status().previous_statistics, rest.empty());

@@ -5,6 +5,7 @@
 
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/refusal.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/frontends/graph/evaluator.hpp"
 
@@ -88,6 +89,19 @@ std::vector<std::string> public_node_names(const Definitions& definitions) {
   return names;
 }
 
+const Definition* find_by_alias(const Definitions& definitions, std::string_view name) {
+  const auto fold = [](std::string_view text) {
+    std::string folded = fold_name(text);
+    std::erase(folded, ' ');
+    return folded;
+  };
+  const std::string wanted = fold(name);
+  for (const auto& definition : definitions) {
+    if (std::ranges::count(split(definition->text.aliases, ','), wanted, fold) != 0) return definition.get();
+  }
+  return nullptr;
+}
+
 bool is_callable(const Definition& definition) {
   return definition.role == Role::plain && definition.settings.empty();
 }
@@ -145,8 +159,13 @@ Result<void> Library::add(NodeDefinition node) {
   try {
     if (!is_identifier(name) || name.starts_with('_'))
       refuse(codes::graph_definition, "a name starts with a letter, and has only letters, digits and '_'");
-    if (find_definition(definitions_, name) != nullptr) refuse(codes::graph_definition, "the name is taken");
+    const Definition* namesake = find_definition(definitions_, name);
+    if (namesake != nullptr &&
+        (namesake != find_definition(standard_definitions(), name) || !is_callable(*namesake)))
+      refuse(codes::graph_definition, "the name is taken");
     definitions_.push_back(std::make_shared<Definition>(define(std::move(node), definitions_, Author::host)));
+    // Formulas that call the standard node go on doing so, and the standard definitions keep it alive.
+    std::erase_if(definitions_, [&](const auto& one) { return one.get() == namesake; });
     return {};
   } catch (const Refusal& refusal) {
     return fail(codes::graph_definition,

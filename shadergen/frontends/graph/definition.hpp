@@ -95,6 +95,8 @@ struct Definition {
 };
 
 [[nodiscard]] const Definition* find_definition(const Definitions& definitions, std::string_view name);
+/// The first that is called so elsewhere, whatever the case, spaces and underscores.
+[[nodiscard]] const Definition* find_by_alias(const Definitions& definitions, std::string_view name);
 [[nodiscard]] std::vector<std::string> public_node_names(const Definitions& definitions);
 
 /// Whether a formula may call it.

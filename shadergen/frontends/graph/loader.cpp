@@ -130,7 +130,7 @@ class GraphLoader {
     if (!node.type.starts_with('_')) step.type = find_definition(loaded_.definitions, node.type);
     if (step.type == nullptr) {
       refuse(codes::graph_unknown_node, "there is no such type of node{}",
-             may_suggest() ? suggest(node.type, public_node_names(loaded_.definitions)) : "");
+             may_suggest() ? suggest_type(node.type) : "");
     }
     const Role role = step.type->role;
     guarded(step.fault, [&] { read_settings(node, step); });
@@ -155,6 +155,12 @@ class GraphLoader {
   }
 
   bool may_suggest() { return suggestions_++ < max_suggestions; }
+
+  [[nodiscard]] std::string suggest_type(const std::string& wrong) const {
+    const Definition* aliased = find_by_alias(loaded_.definitions, wrong);
+    return aliased != nullptr ? fmt::format("; did you mean '{}'?", aliased->text.name)
+                              : suggest(wrong, public_node_names(loaded_.definitions));
+  }
 
   static const std::string& required_text(const Node& node, std::string_view name) {
     const Property* setting = setting_of(node.settings, name, Property::Form::text);
@@ -275,7 +281,8 @@ class GraphLoader {
     }
     if (const Property* set = setting_of(settings, "set", numbers))
       unit.set = whole_number(*set, 0, 0, max_set);
-    check_setting_names(settings, {"set", "workgroup", "tweakable", "thumbnails"});
+    static_cast<void>(setting_of(settings, "preview", text));
+    check_setting_names(settings, {"set", "workgroup", "preview", "tweakable", "thumbnails"});
   }
 
   struct Attempt {

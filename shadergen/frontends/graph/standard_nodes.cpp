@@ -1,8 +1,11 @@
-// The standard nodes. A row is all there is to one: its name, its inputs, its code and its documentation.
-// docs/graph-nodes.md is made from them. A formula may call the rows above its own.
+// The standard nodes. A row has one's name, inputs, code and documentation, and node_aliases.cpp its other
+// names. docs/graph-nodes.md is made from them. A formula may call the rows above its own.
+#include <algorithm>
+
 #include <kiln/detail/thumbnails.hpp>
 
 #include "shadergen/frontends/graph/definition.hpp"
+#include "shadergen/frontends/graph/node_aliases.hpp"
 
 namespace kiln::graph {
 namespace {
@@ -48,24 +51,36 @@ constexpr Row standard_rows[]{
 {"geomcolor", "", "_in_surface() ? _colour() : vec4(1)", "The mesh's vertex colour."},
 {"viewdirection", "", "_in_surface() ? normalize(_position() - _camera()) : vec3(0, 0, -1)", "From the camera toward the point."},
 {"facingratio", "vec3 viewdirection = viewdirection, vec3 normal = normal", "abs(dot(viewdirection, normal))", "1 where the surface faces the camera, and 0 at its outline."},
+{"fresnel", "float ior = 1.5, float power = 5, vec3 normal = normal, vec3 viewdirection = viewdirection",
+ "c = min(facingratio(normalize(viewdirection), normalize(normal)), 1); gg = ior * ior - 1 + c * c; g = sqrt(max(gg, 0));"
+ "a = (g - c) / max(g + c, 1e-6); b = (c * (g + c) - 1) / max(c * (g - c) + 1, 1e-6); out = gg > 0 ? 0.5 * a * a * (1 + b * b) : 1; outrim = pow(max(1 - c, 1e-30), power)",
+ "The share of light that a dielectric of this ior reflects. outrim is one minus the facing ratio, to the power."},
 
 {"Maths"},
 {"add", "in1, in2", "in1 + in2", "in1 + in2."},
 {"subtract", "in1, in2", "in1 - in2", "in1 - in2."},
 {"multiply", "in1, in2 = 1", "in1 * in2", "in1 times in2."},
 {"divide", "in1, in2 = 1", "in1 / in2", "in1 over in2."},
+{"multiplyadd", "in1, in2 = 1, in3", "in1 * in2 + in3", "in1 times in2, plus in3."},
 {"modulo", "in1, in2 = 1", "mod(in1, in2)", "The remainder, with the sign of in2."},
 {"fract", "in", "fract(in)", "The part after the point."},
 {"invert", "in, amount = 1", "amount - in", "amount - in."},
+{"negate", "in", "-in", "The value with the other sign."},
+{"reciprocal", "in = 1", "1 / in", "1 over the value."},
 {"absval", "in", "abs(in)", "The value without its sign."},
 {"sign", "in", "sign(in)", "-1, 0 or 1."},
 {"floor", "in", "floor(in)", "Rounds down."},
 {"ceil", "in", "ceil(in)", "Rounds up."},
 {"round", "in", "round(in)", "Rounds to the nearest, and halves to even."},
+{"trunc", "in", "trunc(in)", "Rounds toward zero."},
+{"snap", "in, increment = 0.25", "floor(in / increment) * increment", "Rounds down to a multiple of the increment."},
+{"posterize", "in, steps = 4", "floor(in * steps) / steps", "Rounds down to so many steps a unit."},
 {"power", "in1, in2 = 1", "pow(in1, in2)", "in1 to the power in2. in1 must not be negative."},
 {"safepower", "in1, in2 = 1", "sign(in1) * pow(max(abs(in1), 1e-30), in2)", "A power that keeps the sign of in1."},
 {"sqrt", "in", "sqrt(in)", "The square root."},
+{"inversesqrt", "in = 1", "inversesqrt(in)", "1 over the square root."},
 {"ln", "in = 1", "log(in)", "The natural logarithm."},
+{"logarithm", "in = 1, base = 2", "log(in) / log(base)", "The logarithm to any base."},
 {"exp", "in", "exp(in)", "e to this power."},
 {"sin", "in", "sin(in)", "The sine of radians."},
 {"cos", "in", "cos(in)", "The cosine of radians."},
@@ -73,6 +88,11 @@ constexpr Row standard_rows[]{
 {"asin", "in", "asin(in)", "The arcsine, in radians."},
 {"acos", "in", "acos(in)", "The arccosine, in radians."},
 {"atan2", "iny, inx = 1", "atan(iny, inx)", "The angle of (inx, iny), in radians."},
+{"sinh", "in", "(exp(in) - exp(-in)) / 2", "The hyperbolic sine."},
+{"cosh", "in", "(exp(in) + exp(-in)) / 2", "The hyperbolic cosine."},
+{"tanh", "in", "tanh(clamp(in, -20, 20))", "The hyperbolic tangent."},
+{"radians", "in", "radians(in)", "Radians from degrees."},
+{"degrees", "in", "degrees(in)", "Degrees from radians."},
 {"min", "in1, in2", "min(in1, in2)", "The lesser."},
 {"max", "in1, in2", "max(in1, in2)", "The greater."},
 {"clamp", "in, low, high = 1", "clamp(in, low, high)", "Keeps a value between two others."},
@@ -82,7 +102,14 @@ constexpr Row standard_rows[]{
 {"remap", "in, inlow, inhigh = 1, outlow, outhigh = 1", "outlow + (in - inlow) * (outhigh - outlow) / (inhigh - inlow)", "Carries one range onto another."},
 {"range", "in, inlow, inhigh = 1, gamma = 1, outlow, outhigh = 1, bool doclamp",
  "t = safepower((in - inlow) / (inhigh - inlow), 1 / gamma); mix(outlow, outhigh, doclamp ? clamp(t, 0, 1) : t)", "As remap, with a gamma curve and a choice to clamp."},
+{"wrap", "in, low, high = 1", "low + mod(in - low, high - low)", "Starts again at low on reaching high."},
+{"pingpong", "in, scale = 1", "scale - abs(mod(in, 2 * scale) - scale)", "Rises from 0 to the scale and falls again, at the input's own rate."},
 {"trianglewave", "in", "0.5 - abs(fract(in) - 0.5)", "Rises from 0 to 0.5 and falls again, once a unit."},
+{"sawtoothwave", "in", "2 * (in - floor(in + 0.5))", "Rises from -1 to 1 once a unit, through 0 at whole numbers."},
+{"squarewave", "in", "fract(in) < 0.5 ? 1.0 : -1.0", "1 for the first half of each unit, and -1 for the second."},
+{"ddx", "in", "dFdx(in)", "The change from one pixel to the next, across."},
+{"ddy", "in", "dFdy(in)", "The change from one pixel to the next, down."},
+{"fwidth", "in", "fwidth(in)", "The sizes of ddx and ddy, added."},
 
 {"Vectors"},
 {"combine2", "float in1, float in2", "vec2(in1, in2)", "A vec2 from its components."},
@@ -98,6 +125,8 @@ constexpr Row standard_rows[]{
 {"distance", "in1, in2", "distance(in1, in2)", "The distance between two points."},
 {"dotproduct", "in1, in2", "dot(in1, in2)", "The dot product."},
 {"crossproduct", "vec3 in1, vec3 in2", "cross(in1, in2)", "The cross product."},
+{"project", "vec3 in1, vec3 in2 = 1 0 0", "out = in2 * (dot(in1, in2) / max(dot(in2, in2), 1e-30)); outrejection = in1 - out", "The part of in1 along in2, and the rest."},
+{"faceforward", "vec3 in = normal, vec3 incident = viewdirection, vec3 reference = normal", "dot(reference, incident) < 0 ? in : -in", "Turns a vector round unless the reference faces the incident direction."},
 {"reflect", "vec3 in = 1 0 0, vec3 normal = normal", "reflect(in, normal)", "A direction after a mirror."},
 {"refract", "vec3 in = 1 0 0, vec3 normal = normal, float ior = 1", "refract(in, normal, 1 / ior)", "A direction after entering a material."},
 {"rotate3d", "vec3 in, float amount, vec3 axis = 0 1 0", "a = normalize(axis); c = cos(radians(amount)); in * c + cross(a, in) * sin(radians(amount)) + a * (dot(a, in) * (1 - c))",
@@ -112,6 +141,7 @@ constexpr Row standard_rows[]{
 {"and", "bool in1, bool in2", "in1 && in2", "Whether both hold."},
 {"or", "bool in1, bool in2", "in1 || in2", "Whether either holds."},
 {"xor", "bool in1, bool in2", "in1 != in2", "Whether just one holds."},
+{"nand", "bool in1, bool in2", "!(in1 && in2)", "Whether either fails."},
 {"not", "bool in", "!in", "The opposite."},
 {"static_switch", "off, on = 1", "off", "Picks an input when the shader is compiled, by the define of its name.", "name default", Role::static_switch},
 
@@ -123,6 +153,12 @@ constexpr Row standard_rows[]{
 {"hsvadjust", "color in, vec3 amount = 0 1 1", "c = rgbtohsv(in.rgb); _with_rgb(in, hsvtorgb(vec3(c.x + amount.x, c.yz * amount.yz)))", "Adds to the hue, and scales saturation and value."},
 {"saturate", "color in, float amount = 1", "_with_rgb(in, mix(luminance(in), in.rgb, amount))", "Grey at 0, and unchanged at 1."},
 {"contrast", "in, amount = 1, pivot = 0.5", "(in - pivot) * amount + pivot", "Stretches values away from a pivot."},
+{"channelmixer", "color in, vec3 red = 1 0 0, vec3 green = 0 1 0, vec3 blue = 0 0 1", "_with_rgb(in, vec3(dot(in.rgb, red), dot(in.rgb, green), dot(in.rgb, blue)))",
+ "Makes each channel from shares of all three."},
+{"colormask", "color in, color3 mask, float range = 0.1, float fuzziness = 0.1", "clamp(1 - (distance(in.rgb, mask) - range) / max(fuzziness, 1e-6), 0, 1)",
+ "1 within a range of a colour, fading to 0 beyond it."},
+{"replacecolor", "color in, color3 from, color3 to = 1, float range = 0.1, float fuzziness = 0.1", "_with_rgb(in, mix(in.rgb, to, colormask(in, from, range, fuzziness)))",
+ "Changes what is near one colour to another."},
 {"premult", "color4 in", "vec4(in.rgb * in.a, in.a)", "Multiplies colour by alpha."},
 {"unpremult", "color4 in", "vec4(in.a == 0 ? in.rgb : in.rgb / in.a, in.a)", "Divides colour by alpha."},
 {"plus", "fg, bg, mix = 1", "bg + fg * mix", "Adds a layer."},
@@ -132,7 +168,12 @@ constexpr Row standard_rows[]{
 {"overlay", "fg, bg, mix = 1", "mix(bg, bg < 0.5 ? 2 * fg * bg : 1 - 2 * (1 - fg) * (1 - bg), mix)", "Multiplies the darks of bg, and screens its lights."},
 {"burn", "fg = 1, bg, mix = 1", "mix(bg, 1 - (1 - bg) / max(fg, 1e-6), mix)", "Darkens bg by fg."},
 {"dodge", "fg, bg, mix = 1", "mix(bg, bg / max(1 - fg, 1e-6), mix)", "Brightens bg by fg."},
+{"softlight", "fg = 0.5, bg, mix = 1", "mix(bg, bg * (bg + 2 * fg * (1 - bg)), mix)", "Darkens or lightens bg gently, as fg is below or above 0.5."},
+{"linearlight", "fg = 0.5, bg, mix = 1", "bg + (2 * fg - 1) * mix", "Adds twice what fg has above 0.5."},
+{"exclusion", "fg, bg, mix = 1", "mix(bg, fg + bg - 2 * fg * bg, mix)", "As difference, with less contrast."},
 {"over", "color4 fg, color4 bg, float mix = 1", "bg + (fg - bg * fg.a) * mix", "Lays one premultiplied colour on another."},
+{"dither", "in, vec2 pixel = pixel", "p = mod(floor(pixel), 2); q = mod(floor(pixel * 0.5), 2); in - (fract(p.x * 0.5 + p.y * 0.75) + fract(q.x * 0.5 + q.y * 0.75) * 0.25 + 0.03125)",
+ "Subtracts a 4 by 4 Bayer pattern, so that the result is above 0 in that share of the pixels."},
 {"tonemap", "color in, float exposure = 1", "c = max(in.rgb * exposure, 0); _with_rgb(in, c * (c + 0.02) / (c * (c + 0.4) + 0.1))", "Brings any brightness below 1, along an S curve."},
 {"lineartosrgb", "color in", "c = max(in.rgb, 0); _with_rgb(in, c <= 0.0031308 ? 12.92 * c : 1.055 * pow(c, 1 / 2.4) - 0.055)", "Encodes light for a display."},
 {"srgbtolinear", "color in", "c = max(in.rgb, 0); _with_rgb(in, c <= 0.04045 ? c / 12.92 : pow((c + 0.055) / 1.055, 2.4))", "Undoes lineartosrgb."},
@@ -145,6 +186,10 @@ constexpr Row standard_rows[]{
 {"tile", "vec2 texcoord = texcoord, vec2 count = 4", "p = texcoord * count; out = fract(p); outcell = floor(p)", "The place within a tile, and which tile it is."},
 {"polar", "vec2 texcoord = texcoord, vec2 center = 0.5", "p = texcoord - center; vec2(length(p), fract(atan(p.y, p.x) / (2 * pi)))", "The distance from a centre, and the angle in turns."},
 {"twirl", "vec2 texcoord = texcoord, vec2 center = 0.5, float amount = 360", "p = texcoord - center; rotate2d(p, amount * length(p)) + center", "Turns by so many degrees for each unit from a centre."},
+{"spherize", "vec2 texcoord = texcoord, vec2 center = 0.5, vec2 strength = 10", "p = texcoord - center; texcoord + p * strength * (dot(p, p) * dot(p, p))", "Bulges, as a fisheye lens does."},
+{"radialshear", "vec2 texcoord = texcoord, vec2 center = 0.5, vec2 strength = 10", "p = texcoord - center; texcoord + vec2(p.y, -p.x) * strength * dot(p, p)", "Shears round a centre, the more the farther out."},
+{"flipbook", "vec2 texcoord = texcoord, vec2 count = 4, float index", "n = floor(index) + 0.5; (texcoord + floor(mod(vec2(n, n / count.x), count))) / count",
+ "The place in one tile of a sheet, counted by rows from the top left."},
 
 {"Textures"},
 {"image", "vec2 texcoord = texcoord", "c = _sample(texcoord); out = c; outrgb = c.rgb; outa = c.a", "Samples the texture of its name.", "name"},
@@ -157,6 +202,8 @@ constexpr Row standard_rows[]{
 {"texturesize", "", "_texture_size()", "A texture's size in texels.", "name"},
 {"normalmap", "vec3 in = 0.5 0.5 1, float scale = 1, vec3 normal = normal, vec3 tangent = tangent, vec3 bitangent = bitangent",
  "v = in * 2 - 1; normalize((tangent * v.x + bitangent * v.y) * scale + normal * v.z)", "The world normal for a texel of a normal map whose green is up."},
+{"normalblend", "vec3 in1 = 0.5 0.5 1, vec3 in2 = 0.5 0.5 1", "a = in1 * 2 - 1; b = in2 * 2 - 1; normalize(vec3(a.xy + b.xy, a.z * b.z)) * 0.5 + 0.5", "Lays a texel of one normal map over another's."},
+{"normalreconstructz", "vec2 in = 0.5", "v = in * 2 - 1; vec3(in, sqrt(max(1 - dot(v, v), 0)) * 0.5 + 0.5)", "A normal map's texel from its red and green."},
 {"heighttonormal", "float in, float scale = 1, vec2 texcoord = texcoord", "a = dFdx(texcoord); b = dFdy(texcoord); area = a.x * b.y - a.y * b.x;"
  "slope = vec2(dFdy(in) * a.y - dFdx(in) * b.y, dFdy(in) * a.x - dFdx(in) * b.x) * (area == 0 ? 0 : scale / area); normalize(vec3(slope, 1)) * 0.5 + 0.5",
  "The normal map of a height, which is in units of texcoord."},
@@ -179,8 +226,37 @@ constexpr Row standard_rows[]{
 {"_point", "vec3 cell, float jitter", "cell + 0.5 + (_hash(cell) - 0.5) * jitter"},
 {"_worley2", "vec2 p, float jitter", "_least(y, 3, _least(x, 3, distance(p, _point(vec3(floor(p) + vec2(x, y) - 1, 0), jitter).xy)))"},
 {"_worley3", "vec3 p, float jitter", "_least(z, 3, _least(y, 3, _least(x, 3, distance(p, _point(floor(p) + vec3(x, y, z) - 1, jitter)))))"},
+// The gradients are those of Perlin, "Improving Noise" (2002), chosen by the hash in place of his table.
+{"_edge", "vec3 cell, vec3 part, vec3 corner", "h = int(_hash(cell + corner).x * 16); p = part - corner; u = h < 8 ? p.x : p.y; v = h < 4 ? p.y : h == 12 || h == 14 ? p.x : p.z;"
+ "((h & 1) == 0 ? u : -u) + ((h & 2) == 0 ? v : -v)"},
+{"_edges", "vec3 cell, vec3 part, float z, vec3 ease", "mix(mix(_edge(cell, part, vec3(0, 0, z)), _edge(cell, part, vec3(1, 0, z)), ease.x),"
+ "mix(_edge(cell, part, vec3(0, 1, z)), _edge(cell, part, vec3(1, 1, z)), ease.x), ease.y)"},
+{"_perlin2", "vec2 p", "part = vec3(fract(p), 0); _edges(vec3(floor(p), 0), part, 0, _ease(part))"},
+{"_perlin3", "vec3 p", "ease = _ease(fract(p)); mix(_edges(floor(p), fract(p), 0, ease), _edges(floor(p), fract(p), 1, ease), ease.z)"},
+// These add up the octaves in x, and their weights in y.
+{"_octaves2", "vec2 p, int octaves, vec2 rates", "_sum(i, octaves, vec2(_perlin2(p * pow(rates.x, i)), 1) * pow(rates.y, i))"},
+{"_octaves3", "vec3 p, int octaves, vec2 rates", "_sum(i, octaves, vec2(_perlin3(p * pow(rates.x, i)), 1) * pow(rates.y, i))"},
+// A distance with a cell's number in its lowest six bits, so that the least of them names the nearest cell.
+// It is a whole number below 2^24, which every driver compares alike.
+{"_rank", "float length, int number", "floor(min(length, 3.9) * 65536) * 64 + number"},
+// Sixteen squares always hold the nearest point. Nine sometimes do not, which shows as a seam.
+{"_nearest2", "vec2 p, float jitter", "first = floor(p + 0.5) - 2;"
+ "n = int(_least(y, 4, _least(x, 4, _rank(distance(p, _point(vec3(first + vec2(x, y), 0), jitter).xy), x + 4 * y)))); vec3(first + vec2(n & 3, n >> 2 & 3), 0)"},
+{"_nearest3", "vec3 p, float jitter", "first = floor(p) - 1;"
+ "n = int(_least(z, 3, _least(y, 3, _least(x, 3, _rank(distance(p, _point(first + vec3(x, y, z), jitter)), x + 4 * y + 16 * z))))); first + vec3(n & 3, n >> 2 & 3, n >> 4 & 3)"},
+// The distances from p to another cell's point, and to the border between that and its own.
+{"_rival", "vec3 p, vec3 own, vec3 other", "vec2(distance(p, other), max(dot((own + other) * 0.5 - p, other - own), 0) / max(distance(own, other), 1e-6))"},
+{"_rivals2", "vec2 p, vec3 cell, float jitter", "first = floor(p + 0.5) - 2; own = vec3(_point(cell, jitter).xy, 0); _least(y, 4, _least(x, 4,"
+ "all(first + vec2(x, y) == cell.xy) ? vec2(9) : _rival(vec3(p, 0), own, vec3(_point(vec3(first + vec2(x, y), 0), jitter).xy, 0))))"},
+{"_rivals3", "vec3 p, vec3 cell, float jitter", "first = floor(p + 0.5) - 2; own = _point(cell, jitter); _least(z, 4, _least(y, 4, _least(x, 4,"
+ "all(first + vec3(x, y, z) == cell) ? vec2(9) : _rival(p, own, _point(first + vec3(x, y, z), jitter)))))"},
 {"noise2d", "vec2 texcoord = texcoord, amplitude = 1, float pivot, float scale = 1", "_noise2(texcoord * scale) * amplitude + pivot", "Gradient noise from about -1 to 1, with a feature to a unit."},
 {"noise3d", "vec3 position = position, amplitude = 1, float pivot, float scale = 1", "_noise3(position * scale) * amplitude + pivot", "Gradient noise in space."},
+{"perlin2d", "vec2 texcoord = texcoord, float scale = 8, int octaves = 1, float roughness = 0.5, float lacunarity = 2",
+ "s = _octaves2(texcoord * scale, clamp(octaves, 1, 16), max(vec2(lacunarity, roughness), 1e-6)); clamp(0.5 + 0.5 * s.x / s.y, 0, 1)",
+ "Perlin's improved noise from 0 to 1, in up to 16 octaves."},
+{"perlin3d", "vec3 position = position, float scale = 4, int octaves = 1, float roughness = 0.5, float lacunarity = 2",
+ "s = _octaves3(position * scale, clamp(octaves, 1, 16), max(vec2(lacunarity, roughness), 1e-6)); clamp(0.5 + 0.5 * s.x / s.y, 0, 1)", "perlin2d in space."},
 {"fractal2d", "vec2 texcoord = texcoord, amplitude = 1, int octaves = 3, float lacunarity = 2, float diminish = 0.5, float scale = 1",
  "_fractal2(texcoord * scale, min(octaves, 16), max(vec2(lacunarity, diminish), 1e-6)) * amplitude", "Up to 16 octaves of noise2d, each finer and fainter."},
 {"fractal3d", "vec3 position = position, amplitude = 1, int octaves = 3, float lacunarity = 2, float diminish = 0.5, float scale = 1",
@@ -189,6 +265,12 @@ constexpr Row standard_rows[]{
 {"cellnoise3d", "vec3 position = position, float scale = 1", "h = _hash(floor(position * scale)); out = h.x; outcolor = h", "A random value from 0 to 1 for each unit cube."},
 {"worleynoise2d", "vec2 texcoord = texcoord, float jitter = 1, float scale = 1", "_worley2(texcoord * scale, jitter)", "The distance to the nearest of points scattered one to a square."},
 {"worleynoise3d", "vec3 position = position, float jitter = 1, float scale = 1", "_worley3(position * scale, jitter)", "The distance to the nearest of points scattered one to a cube."},
+{"voronoi2d", "vec2 texcoord = texcoord, float scale = 8, float jitter = 1", "p = texcoord * scale; j = clamp(jitter, 0, 1); cell = _nearest2(p, j); own = _point(cell, j).xy;"
+ "others = _rivals2(p, cell, j); out = distance(p, own); outsecond = others.x; outedge = others.y; outcolor = _hash(cell); outpoint = own / (scale == 0 ? 1 : scale)",
+ "Cells round scattered points: the distances to the nearest two and to the cell's edge, a colour for the cell, and its point."},
+{"voronoi3d", "vec3 position = position, float scale = 4, float jitter = 1", "p = position * scale; j = clamp(jitter, 0, 1); cell = _nearest3(p, j); own = _point(cell, j);"
+ "others = _rivals3(p, cell, j); out = distance(p, own); outsecond = others.x; outedge = others.y; outcolor = _hash(cell); outpoint = own / (scale == 0 ? 1 : scale)",
+ "voronoi2d in space."},
 {"randomfloat", "float in, float min, float max = 1, int seed", "b = _bits(in); mix(min, max, _hash(vec3(b >> 16, b & 65535, seed)).x)", "A random value that depends on the input and the seed alone."},
 
 {"Ramps"},
@@ -202,6 +284,10 @@ constexpr Row standard_rows[]{
  "t = clamp(in, 0, 1); t < middle ? mix(color1, color2, t / middle) : mix(color2, color3, (t - middle) / max(1 - middle, 1e-6))", "Blends through three colours as the input goes from 0 to 1."},
 {"checkerboard", "color3 color1 = 1, color3 color2, vec2 uvtiling = 8, vec2 uvoffset, vec2 texcoord = texcoord",
  "p = floor(texcoord * uvtiling - uvoffset); mix(color2, color1, mod(p.x + p.y, 2))", "Squares of two colours."},
+{"bricks", "vec2 texcoord = texcoord, vec2 count = 4 8, float offset = 0.5, vec2 mortar = 0.04 0.08", "p = texcoord * count; q = vec2(p.x + offset * mod(floor(p.y), 2), p.y);"
+ "out = float(all(abs(fract(q) - 0.5) * 2 < 1 - mortar)); outrandom = cellnoise2d(q)", "1 on a brick and 0 on the mortar, and a random value for each brick."},
+{"waves", "vec2 texcoord = texcoord, float scale = 8, float distortion", "0.5 - 0.5 * cos(2 * pi * (texcoord.x * scale + distortion * noise2d(texcoord * scale)))",
+ "Soft upright bands from 0 to 1, which noise may bend."},
 
 {"Shapes"},
 {"sdcircle", "vec2 texcoord = texcoord, vec2 center = 0.5, float radius = 0.25", "distance(texcoord, center) - radius", "The distance to a circle, negative inside."},
@@ -218,6 +304,8 @@ constexpr Row standard_rows[]{
 {"sdoutline", "float in, float width = 0.02", "abs(in) - width / 2", "The distance to a shape's outline."},
 {"sdfill", "float in, float softness = 0.005", "clamp(0.5 - in / max(softness, 1e-20), 0, 1)", "1 inside a shape and 0 outside, with a soft edge."},
 {"circle", "vec2 texcoord = texcoord, vec2 center = 0.5, float radius = 0.25", "step(sdcircle(texcoord, center, radius), 0)", "1 inside a circle, else 0."},
+{"spheremask", "vec3 position = position, vec3 center, float radius = 0.5, float hardness = 0.8", "1 - clamp((distance(position, center) - radius) / max(1 - hardness, 1e-6), 0, 1)",
+ "1 inside a sphere, fading to 0 outside it."},
 {"line", "vec2 texcoord = texcoord, vec2 point1 = 0.25, vec2 point2 = 0.75, float radius = 0.05", "step(sdsegment(texcoord, point1, point2, radius), 0)", "1 on a stroke, else 0."},
 
 {"Shading"},
@@ -270,6 +358,8 @@ Definitions define_standard_nodes() {
     Definition definition =
         define({entry.name, category, entry.summary, entry.inputs, entry.formula}, definitions, Author::kiln);
     definition.role = entry.role;
+    const auto named = std::ranges::find(standard_aliases(), definition.text.name, &NodeAliases::node);
+    if (named != standard_aliases().end()) definition.text.aliases = named->aliases;
     for (const std::string_view setting : split(entry.settings, ' '))
       definition.settings.emplace_back(setting);
     definitions.push_back(std::make_shared<Definition>(std::move(definition)));

@@ -48,10 +48,20 @@ struct Node {
   std::uint32_t line = 0;
 };
 
+/// A titled box that an editor draws behind nodes. It changes nothing in the shader.
+struct Frame {
+  std::string title;
+  /// Its top left corner.
+  std::array<float, 2> at{};
+  std::array<float, 2> size{};
+  std::vector<Property> settings;
+};
+
 struct Graph {
   Kind kind = Kind::fragment;
   std::vector<Property> settings;
   std::vector<Node> nodes;
+  std::vector<Frame> frames;
 };
 
 /// The property of that name, or null.
@@ -59,7 +69,8 @@ struct Graph {
 
 /// Checks the form alone: unknown nodes and broken links pass. `file` is only named in errors.
 [[nodiscard]] Result<Graph> parse(std::string_view text, const std::filesystem::path& file = {});
-/// One line to a node. Parsing the text and formatting it again gives the same text.
+/// One line to a node, in the oldest version that can hold the graph. Parsing the text and formatting it
+/// again gives the same text.
 [[nodiscard]] std::string format(const Graph& graph);
 [[nodiscard]] Result<Graph> read(const std::filesystem::path& file);
 /// Replaces the file whole, or leaves it alone.
@@ -82,6 +93,8 @@ struct NodeDefinition {
   /// where `any` means that of the untyped inputs. It must have no side effects, and may run on any thread.
   std::function<emit::Value(emit::Emitter&, std::span<const emit::Value>)> emit;
   Type result = Type::any;
+  /// Other names by which the editor's search finds it, as in "Lerp, Blend".
+  std::string aliases;
 };
 
 struct Definition;
@@ -91,7 +104,8 @@ class Library {
  public:
   Library();
 
-  /// Its formula may call the nodes that are there already. Fails with "graph-definition".
+  /// Its formula may call the nodes that are there already. It may take the place of a standard node that has
+  /// no settings, so that a later Kiln's new nodes never clash with a host's. Fails with "graph-definition".
   [[nodiscard]] Result<void> add(NodeDefinition node);
   /// In the order of their adding. They last as long as the library.
   [[nodiscard]] std::vector<const NodeDefinition*> nodes() const;

@@ -1,1 +1,2 @@
-kiln_add_gtest(editor SOURCES editor_test.cpp LIBRARIES kiln::editor LABELS asan)
+kiln_add_gtest(editor SOURCES choices_test.cpp editor_test.cpp frames_test.cpp search_test.cpp
+               LIBRARIES kiln::editor LABELS asan)

@@ -1,133 +1,10 @@
-// The editor in a host of its own, which has no window and no device, and feeds ImGui its input.
+// Values, the file, and the history of edits.
 #include <random>
 
-#include <gtest/gtest.h>
-
-#include <kiln/graph.hpp>
-#include <kiln/graph_editor.hpp>
-
-#include "engine/ui/editor/geometry.hpp"
-#include "shadergen/base/files.hpp"
-#include "tests/support/results.hpp"
-#include "tests/support/temp_dir.hpp"
+#include "tests/engine/editor/editing.hpp"
 
 namespace kiln::test {
 namespace {
-
-using editor::Vec;
-
-constexpr const char* edited_graph = R"({"version": 1, "kind": "fragment", "nodes": [
-  {"id": "gain", "type": "parameter", "range": [0, 2], "inputs": {"value": 1}, "at": [0, 0]},
-  {"id": "noise", "type": "fractal2d", "inputs": {"amplitude": "gain"}, "at": [220, 0]},
-  {"id": "power", "type": "power", "inputs": {"in1": "noise", "in2": [2, 2, 1]}, "at": [440, 0]},
-  {"id": "output", "type": "output", "inputs": {"color": "power"}, "at": [660, 0]}]})";
-
-constexpr std::array editor_keys{ImGuiKey_Space,    ImGuiKey_Enter, ImGuiKey_Escape, ImGuiKey_Delete,
-                                 ImGuiKey_Home,     ImGuiKey_A,     ImGuiKey_C,      ImGuiKey_V,
-                                 ImGuiKey_X,        ImGuiKey_Y,     ImGuiKey_Z,      ImGuiKey_Tab,
-                                 ImGuiKey_DownArrow};
-
-class Editing : public testing::Test {
- protected:
-  Editing() {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {1300, 500};
-    unsigned char* pixels = nullptr;
-    int side = 0;
-    io.Fonts->GetTexDataAsAlpha8(&pixels, &side, &side);
-#if IMGUI_VERSION_NUM < 18700
-    for (const ImGuiKey key : editor_keys) io.KeyMap[key] = key;
-#endif
-  }
-  ~Editing() override { ImGui::DestroyContext(); }
-
-  void open(std::string_view text) {
-    file = folder.write("a.graph.json", text);
-    pipeline = runtime.shaders({file}, {});
-    const auto keep_sheet = [&](const ThumbnailSheet& thumbnails) {
-      sheet = thumbnails.graph;
-      return ImTextureID{};
-    };
-    graph_editor = must(GraphEditor::open(runtime, {.file = file, .thumbnails = keep_sheet}));
-    frame();
-    frame();
-    runtime.wait();
-  }
-
-  void frame() {
-    ImGui::NewFrame();
-    for (const bool canvas : {true, false}) {
-      ImGui::SetNextWindowPos({canvas ? 0.0F : 1000.0F, 0});
-      ImGui::SetNextWindowSize({canvas ? 1000.0F : 300.0F, 500});
-      ImGui::Begin(canvas ? "canvas" : "properties", nullptr, ImGuiWindowFlags_NoDecoration);
-      canvas ? graph_editor->draw_canvas() : graph_editor->draw_properties();
-      ImGui::End();
-    }
-    ImGui::Render();
-  }
-
-  void mouse(Vec at, bool down, int button = 0) {
-    ImGui::GetIO().MousePos = at;
-    ImGui::GetIO().MouseDown[button] = down;
-    frame();
-  }
-
-  void drag(Vec from, Vec to, int button = 0) {
-    mouse(from, false, button);
-    mouse(from, true, button);
-    mouse(to, true, button);
-    mouse(to, false, button);
-    frame();
-  }
-
-  void press(ImGuiKey key, bool control = false) {
-    for (const bool down : {true, false}) {
-#if IMGUI_VERSION_NUM < 18700
-      ImGui::GetIO().KeyCtrl = control && down;
-      ImGui::GetIO().KeysDown[key] = down;
-#else
-      ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, control && down);
-      ImGui::GetIO().AddKeyEvent(key, down);
-#endif
-      frame();
-    }
-  }
-
-  /// The middle of each of a node's value fields, or of its pins, on the screen as the editor first shows it.
-  std::vector<Vec> places(bool of_values) {
-    editor::Document document(file, {});
-    document.replace(must(graph::read(file)));
-    editor::Box all = editor::CardLayout(document, 0).box();
-    std::vector<Vec> found;
-    for (std::size_t i = 0; i < document.cards().size(); ++i) {
-      const editor::CardLayout layout(document, i);
-      all = all.joined(layout.box());
-      const std::vector<graph::Port>& inputs = document.cards()[i].inputs;
-      if (!of_values) found.push_back(layout.pin(0, true));
-      for (std::size_t port = 0; port < inputs.size(); ++port) {
-        const std::size_t count = of_values ? editor::field_count(inputs[port]) : 0;
-        if (!of_values) found.push_back(layout.pin(port, false));
-        for (std::size_t part = 0; part < count; ++part)
-          found.push_back(layout.field(port, part, count).centre());
-      }
-    }
-    const Vec centre(500, 250 + ImGui::GetFrameHeightWithSpacing() / 2);
-    for (Vec& place : found) place = centre + (place - all.centre()) * (13.0F / 15);
-    return found;
-  }
-
-  const Shader& shader() const { return runtime.status(pipeline).shaders[0]; }
-  graph::Code sheet_code() { return must(graph::Program(must(graph::parse(sheet)), file).emit()); }
-
-  TempDir folder;
-  std::filesystem::path file;
-  Pipeline pipeline;
-  std::string sheet;
-  Runtime runtime{{.watch_files = false}};
-  std::optional<GraphEditor> graph_editor;
-};
 
 TEST_F(Editing, DraggingAnyValueChangesHintsAndNoCode) {
   open(edited_graph);
@@ -180,6 +57,44 @@ TEST_F(Editing, AChangedSubgraphReloadsThroughIt) {
   runtime.file_changed(grey("0.75"));
   runtime.wait();
   EXPECT_TRUE(contains(must(disassemble(shader().words)), "0.75"));
+}
+
+/// With a node selected: the middle of the field in that row of its properties.
+Vec property_field(int row) { return {200 + 1000, 58 + 23 * static_cast<float>(row)}; }
+
+TEST_F(Editing, ControlZUndoesADragInThePropertiesWithThePointerStillThere) {
+  open(edited_graph);
+  click(on_screen({750, 12}));
+  drag(property_field(3), property_field(3) - Vec(30, 0));
+  ASSERT_TRUE(graph_editor->has_unsaved_edits());
+  press(ImGuiKey_Z, true);
+  EXPECT_FALSE(graph_editor->has_unsaved_edits());
+  press(ImGuiKey_Y, true);
+  EXPECT_TRUE(graph_editor->has_unsaved_edits());
+}
+
+TEST_F(Editing, ControlZUndoesOneStepThoughBothPanelsHaveTheKeyboard) {
+  open(edited_graph);
+  click(on_screen({750, 12}));
+  drag(property_field(3), property_field(3) - Vec(30, 0));
+  const std::string after_one = graph::format(saved());
+  drag(property_field(3) + Vec(20, 0), property_field(3) - Vec(10, 0));
+  ASSERT_TRUE(graph_editor->has_unsaved_edits());
+  mouse({500, 450}, false);
+  press(ImGuiKey_Z, true);
+  EXPECT_EQ(graph::format(saved()), after_one);
+}
+
+TEST_F(Editing, ARenamedNodeStaysSelectedWhenThatIsUndone) {
+  open(edited_graph);
+  click(on_screen({750, 12}));
+  click(property_field(0));
+  type("_a");
+  ASSERT_EQ(saved().nodes[3].id, "output_a");
+  press(ImGuiKey_Z, true);
+  click(property_field(0) + Vec(40, 0));
+  type("_b");
+  EXPECT_EQ(saved().nodes[3].id, "output_b");
 }
 
 TEST_F(Editing, RandomInputIsSurvivedAndCanAllBeUndone) {

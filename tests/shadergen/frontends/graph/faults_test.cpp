@@ -86,7 +86,12 @@ TEST(GraphFaults, OfTheWholeFile) {
       {std::string(100'000, '['), "graph-limit"},
       {R"({"version": 1, "version": 1})", "graph-syntax"},
       {"[]", "graph-format"},
-      {R"({"version": 2})", "graph-version"},
+      {R"({"version": 3})", "graph-version"},
+      {R"({"version": 2, "kind": "fragment", "nodes": [], "frames": {}})", "graph-format"},
+      {R"({"version": 2, "kind": "fragment", "nodes": [], "frames": [{"at": [0, 0]}]})", "graph-format"},
+      {R"({"version": 2, "kind": "fragment", "nodes": [], "frames": [{"at": [0, 0], "size": [9, -1]}]})",
+       "graph-format"},
+      {graph_text({node("a", "output")}, "surface", R"("preview": 1,)"), "graph-setting"},
       {graph_text({}, "vertex"), "graph-format"},
       {graph_text({"1"}), "graph-format"},
       {graph_text({node("a.b", "time")}), "graph-format"},
@@ -99,6 +104,11 @@ TEST(GraphFaults, OfTheWholeFile) {
   };
   for (const auto& [text, code] : cases)
     EXPECT_EQ(error_of(compile_graph(text)).code, code) << text.substr(0, 200);
+}
+
+TEST(GraphFaults, ATypeFromAnotherProgramGetsItsNameHere) {
+  EXPECT_TRUE(contains(error_of(compile_graph(graph_text({node("a", "one_minus"), output_of("a")}))).message,
+                       "did you mean 'invert'?"));
 }
 
 TEST(GraphFaults, SubgraphsThatDoubleAtEachLevelAreRefused) {
@@ -146,7 +156,7 @@ TEST(GraphFaults, AnyFormulaGivesAValidModuleOrItsNodesError) {
 TEST(GraphFaults, OfAHostsNodes) {
   const auto library = std::make_shared<graph::Library>();
   for (const graph::NodeDefinition& bad :
-       std::vector<graph::NodeDefinition>{{.name = "add", .formula = "1"},
+       std::vector<graph::NodeDefinition>{{.name = "image", .formula = "1"},
                                           {.name = "a b", .formula = "1"},
                                           {.name = "empty"},
                                           {.name = "stray", .formula = "x"},

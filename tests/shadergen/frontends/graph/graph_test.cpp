@@ -3,6 +3,7 @@
 #include <random>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/frontends/graph/node_aliases.hpp"
 #include "tests/shadergen/frontends/graph/support.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -32,6 +33,35 @@ TEST(GraphFormat, SavingKeepsWhatThisBuildDoesNotKnow) {
   std::string windows = "\xEF\xBB\xBF";
   for (const char c : text) windows += c == '\n' ? "\r\n" : std::string(1, c);
   EXPECT_EQ(graph::format(must(graph::parse(windows))), text);
+}
+
+TEST(GraphFormat, FramesAreKeptWithWhatThisBuildDoesNotKnow) {
+  const std::string text = R"({
+  "version": 2,
+  "kind": "fragment",
+  "nodes": [
+  ],
+  "frames": [
+    {"title": "\"Rüst\"", "tint": [1, 0, 0], "at": [-16, 0.5], "size": [400, 300]}
+  ]
+}
+)";
+  EXPECT_EQ(graph::format(must(graph::parse(text))), text);
+}
+
+TEST(GraphFormat, VersionTwoIsWrittenOnlyForWhatNeedsIt) {
+  const auto is_second = [](const graph::Graph& graph) {
+    return contains(graph::format(graph), R"("version": 2)");
+  };
+  EXPECT_FALSE(
+      is_second(must(graph::parse(R"({"version": 2, "kind": "surface", "nodes": [], "frames": []})"))));
+  EXPECT_TRUE(is_second({.frames = {{.size = {1, 1}}}}));
+  EXPECT_TRUE(is_second({.settings = {{"preview", graph::Property::Form::text, {}, "cube"}}}));
+}
+
+TEST(GraphFormat, AForeignKeyCalledFramesIsKeptInVersionOne) {
+  const graph::Graph graph = must(graph::parse(graph_text({}, "fragment", R"("frames": 24,)")));
+  EXPECT_TRUE(contains(graph::format(graph), R"("frames": 24)"));
 }
 
 TEST(GraphFormat, AGraphThatCouldNotBeReadBackIsNotWritten) {
@@ -256,23 +286,33 @@ std::string nodes_page() {
       "vector, and one\n"
       "without a default starts at zero. A default that is a name is that node's output. `color` takes a "
       "vec3 or a vec4,\n"
-      "`declared` what the setting `as` says, and `anything` any type.\n\n"
+      "`declared` what the setting `as` says, and `anything` any type. The editor's search also finds a node "
+      "by the\n"
+      "names in the last column, which are those of Blender, Unity and the shading languages for the same "
+      "job.\n\n"
       "This page is made from `shadergen/frontends/graph/standard_nodes.cpp` by `KILN_UPDATE=1 "
       "build/bin/test-graph`.\n";
   std::string category;
   const graph::Library library;
   for (const graph::NodeDefinition* type : library.nodes()) {
     if (std::exchange(category, type->category) != type->category)
-      page += "\n## " + category + "\n\n| Node | Inputs | Outputs | Settings | |\n|---|---|---|---|---|\n";
+      page += "\n## " + category +
+              "\n\n| Node | Inputs | Outputs | Settings | | Also found as |\n|---|---|---|---|---|---|\n";
     const graph::NodeReport report = graph::Program({.nodes = {{"it", type->name}}}, "").describe()[0];
     std::string outputs;
     for (const graph::Port& port : report.outputs) outputs += (outputs.empty() ? "" : ", ") + port.name;
     std::string settings;
     for (const std::string& name : report.settings) settings += (settings.empty() ? "" : ", ") + name;
-    page += fmt::format("| `{}` | {} | {} | {} | {} |\n", type->name, type->inputs, outputs, settings,
-                        type->summary);
+    page += fmt::format("| `{}` | {} | {} | {} | {} | {} |\n", type->name, type->inputs, outputs, settings,
+                        type->summary, type->aliases);
   }
   return page;
+}
+
+TEST(GraphManual, EveryRowOfAliasesIsOfANode) {
+  const graph::Library library;
+  const auto has_aliases = [](const graph::NodeDefinition* type) { return !type->aliases.empty(); };
+  EXPECT_EQ(std::ranges::count_if(library.nodes(), has_aliases), graph::standard_aliases().size());
 }
 
 TEST(GraphManual, ListsTheNodesAsTheyAre) {

@@ -60,7 +60,14 @@ constexpr NodeCase node_cases[]{
   {"smoothstep", "in=s low=-1 high=2", "smoothstep(-1, 2, s)"}, {"smoothstep", "in=x low=1 high=0", "1 - smoothstep(0, 1, x)"},
   {"remap", "in=a inlow=1 inhigh=3 outlow=10 outhigh=20", "5 * a + 5"},
   {"range", "in=a inhigh=0.5 gamma=2 outhigh=3 doclamp=true", "3 * min(sqrt(2 * a), 1)"},
-  {"trianglewave", "in=s", "abs(s - round(s))"},
+  {"trianglewave", "in=s", "abs(s - round(s))"}, {"multiplyadd", "in1=a in2=b in3=x", "fma(a, b, vec3(x))"}, {"negate", "in=s", "0 - s"},
+  {"reciprocal", "in=a", "pow(a, vec3(-1))"}, {"trunc", "in=s", "vec3(ivec3(s))"}, {"snap", "in=s increment=0.5", "s - mod(s, 0.5)"},
+  {"posterize", "in=a", "vec3(ivec3(4 * a)) / 4"}, {"inversesqrt", "in=a", "1 / sqrt(a)"}, {"logarithm", "in=a base=4", "log2(a) / 2"},
+  {"sinh", "in=s", "sinh(s)"}, {"cosh", "in=s", "cosh(s)"}, {"tanh", "in=s", "tanh(s)"}, {"tanh", "in=1000", "1.0"},
+  {"radians", "in=s", "s * PI / 180"}, {"degrees", "in=s", "s * 180 / PI"}, {"wrap", "in=s low=1 high=3", "s - 2 * floor((s - 1) / 2)"},
+  {"pingpong", "in=s scale=2", "abs(s - 4 * round(s / 4))"}, {"sawtoothwave", "in=s", "2 * fract(s + 0.5) - 1"},
+  {"squarewave", "in=s", "sign(sin(2 * PI * s))"}, {"ddx", "in=slope", "0.3 / resolution.x"}, {"ddy", "in=slope", "dFdy(slope)"},
+  {"fwidth", "in=slope", "0.3 / resolution.x + 0.2 / resolution.y"},
 
   {"combine2", "in1=y in2=x", "p.yx"}, {"combine3", "in1=y in2=2 in3=x", "vec3(y, 2, x)"},
   {"combine4", "in1=1 in2=x in3=3 in4=y", "vec4(1, x, 3, y)"}, {"separate2.outx", "in=p", "x"}, {"separate2.outy", "in=p", "y"},
@@ -70,6 +77,8 @@ constexpr NodeCase node_cases[]{
   {"distance", "in1=a in2=b", "length(a - b)"}, {"dotproduct", "in1=a in2=s", "dot(a, s)"},
   {"crossproduct", "in1=a in2=b", "cross(a, b)"}, {"reflect", "in=a normal=n", "reflect(a, n)"},
   {"refract", "in=[0,0,-1] normal=n ior=1.5", "refract(vec3(0, 0, -1), n, 1 / 1.5)"},
+  {"project", "in1=s in2=b", "normalize(b) * dot(s, normalize(b))"}, {"project.outrejection", "in1=s", "vec3(0, s.yz)"},
+  {"faceforward", "in=a incident=s reference=n", "faceforward(a, s, n)"},
   {"rotate3d", "in=a amount=50 axis=b", "by_quaternion(a, b, radians(50.0))"},
 
   {"ifgreater", "value1=x value2=y in1=a in2=2", "x > y ? a : vec3(2)"}, {"ifgreater.outtest", "value1=x value2=x", "false"},
@@ -77,7 +86,7 @@ constexpr NodeCase node_cases[]{
   {"ifequal", "value1=x value2=x in1=a in2=b", "a"}, {"ifequal.outtest", "value1=x value2=2", "false"},
   {"select", "condition=yes in1=a in2=b", "yes ? a : b"}, {"switch", "in1=1 in2=2 in3=a in4=4 in5=5 which=2", "a"},
   {"switch", "in1=1 in5=b which=9", "b"}, {"and", "in1=yes in2=also", "yes && also"}, {"or", "in1=yes in2=also", "yes || also"},
-  {"xor", "in1=yes in2=also", "yes ^^ also"}, {"not", "in=yes", "!yes"},
+  {"xor", "in1=yes in2=also", "yes ^^ also"}, {"not", "in=yes", "!yes"}, {"nand", "in1=yes in2=also", "!yes || !also"},
   {"static_switch", "off=a on=x", "vec3(x)", "'default': true"},
 
   {"luminance", "in=c", "0.2126 * c.r + 0.7152 * c.g + 0.0722 * c.b"}, {"rgbtohsv", "in=a", "to_hsv(a)"},
@@ -89,6 +98,11 @@ constexpr NodeCase node_cases[]{
   {"difference", "fg=a bg=b", "max(a, b) - min(a, b)"}, {"screen", "fg=a bg=b", "a + b - a * b"},
   {"overlay", "fg=a bg=b", "mix(2 * a * b, 2 * (a + b - a * b) - 1, step(0.5, b))"},
   {"burn", "fg=a bg=b mix=x", "x * (1 - (1 - b) / a) + (1 - x) * b"}, {"dodge", "fg=a bg=b mix=x", "x * b / (1 - a) + (1 - x) * b"},
+  {"softlight", "fg=a bg=b", "(1 - b) * a * b + b * (a + b - a * b)"}, {"linearlight", "fg=a bg=b mix=x", "mix(b, b + 2 * a - 1, x)"},
+  {"exclusion", "fg=a bg=b", "a * (1 - b) + b * (1 - a)"}, {"channelmixer", "in=c red=[0,1,0] green=[0.5,0,0.5]", "vec4(c.g, (c.r + c.b) / 2, c.ba)"},
+  {"colormask", "in=a mask=0.5 range=0.2 fuzziness=0.25", "1 - clamp(4 * length(a - 0.5) - 0.8, 0, 1)"},
+  {"replacecolor", "in=a from=0.5 to=b range=0.3 fuzziness=0", "length(a - 0.5) < 0.3 ? b : a"},
+  {"dither", "in=x", "x - bayer(ivec2(gl_FragCoord))"}, {"dither", "in=x", "x - bayer(ivec2(gl_FragCoord))"},
   {"over", "fg=c bg=[1,2,3,1]", "c + vec4(1, 2, 3, 1) * (1 - c.a)"},
   {"tonemap", "in=a exposure=2", "(4 * a * a + 0.04 * a) / (4 * a * a + 0.8 * a + 0.1)"},
   {"lineartosrgb", "in=[0.001,0.21404114,1]", "vec3(0.01292, 0.5, 1)"}, {"srgbtolinear", "in=[0.01292,0.5,1]", "vec3(0.001, 0.21404114, 1)"},
@@ -99,6 +113,9 @@ constexpr NodeCase node_cases[]{
   {"tile.outcell", "texcoord=p count=[2,3]", "vec2(ivec2(p * vec2(2, 3)))"},
   {"polar", "texcoord=p center=[0,1]", "vec2(length(p - vec2(0, 1)), 1 + atan((y - 1) / x) / (2 * PI))"},
   {"twirl", "texcoord=p", "0.5 + turn(2 * PI * distance(p, vec2(0.5))) * (p - 0.5)"},
+  {"spherize", "texcoord=p", "p + 10 * (p - 0.5) * pow(length(p - 0.5), 4)"},
+  {"radialshear", "texcoord=p", "p + 10 * (turn(PI / 2) * (p - 0.5)) * pow(length(p - 0.5), 2)"},
+  {"flipbook", "texcoord=p count=[3,2] index=10.7", "(p + 1) / vec2(3, 2)"},
 
   {"image", "", "texture(picture, uv)", on_picture}, {"image.outrgb", "texcoord=p", "texture(picture, p).rgb", on_picture},
   {"tiledimage.outa", "texcoord=p uvtiling=2 uvoffset=0.5", "texture(picture, 2 * p - 0.5).a", on_picture},
@@ -106,6 +123,8 @@ constexpr NodeCase node_cases[]{
   {"triplanarprojection", "position=a normal=n", "triplanar(a, n)", on_picture},
   {"normalmap", "in=a scale=2", "normalize((2 * a - 1) * vec3(2, 2, 1))"},
   {"heighttonormal", "in=slope scale=2", "0.5 + 0.5 * normalize(vec3(-0.6, -0.4, 1))"},
+  {"normalblend", "in1=[0.8,0.5,0.9] in2=[0.5,0.8,0.9]", "0.5 + 0.5 * normalize(vec3(0.6, 0.6, 0.64))"},
+  {"normalreconstructz", "in=[0.8,0.5]", "vec3(0.8, 0.5, 0.9)"},
   {"bump", "height=slope scale=2", "normalize(vec3(-0.3, -0.2, 1))"},
 
   {"noise2d", "texcoord=p scale=-5 amplitude=a pivot=1", "1 + a * gradient_noise(vec3(-5 * p, 0))"},
@@ -121,7 +140,10 @@ constexpr NodeCase node_cases[]{
   {"splitlr", "valuel=a valuer=b center=0.3", "uv.x < 0.3 ? a : b"}, {"splittb", "texcoord=p", "float(y > 0.5)"},
   {"colorramp", "in=x color1=a color2=b middle=0.25", "mix(mix(a, b, min(4 * x, 1)), vec3(1), max(x - 0.25, 0) / 0.75)"},
   {"checkerboard", "color1=a color2=b texcoord=p", "((int(8 * x) ^ int(8 * y)) & 1) == 1 ? a : b"},
+  {"bricks", "texcoord=p", "mod(8 * y + 0.04, 1) > 0.08 && mod(4 * x + (int(8 * y) & 1) / 2.0 + 0.02, 1) > 0.04"},
+  {"waves", "texcoord=p scale=2 distortion=0.5", "pow(abs(sin(PI * (2 * x + gradient_noise(vec3(2 * p, 0)) / 2))), 2)"},
 
+  {"spheremask", "position=a center=0.5 radius=0.2 hardness=0.75", "clamp(1.8 - 4 * length(a - 0.5), 0, 1)"},
   {"sdcircle", "texcoord=p", "length(p - 0.5) - 0.25"},
   {"sdbox", "texcoord=p size=[0.6,0.4] rounding=0.1", "to_polygon(p - 0.5, vec2(0.2, 0.1) * sqrt(2.0), 4) - 0.1"},
   {"sdsegment", "texcoord=p", "to_segment(p, vec2(0.25), vec2(0.75)) - 0.05"},
@@ -140,12 +162,13 @@ constexpr NodeCase node_cases[]{
 };
 // clang-format on
 
-/// The tests after the first run these.
+/// The tests after the first run these, and noise_test.cpp the first five.
 /// The last three need a scene, and tests/tools/models_test.py has them.
 constexpr std::array nodes_tested_apart{
-    "parameter",       "output",      "discard",    "subgraph",       "repeat",    "subgraph_input",
-    "subgraph_output", "bufferread",  "imageread",  "imagewrite",     "imagesize", "bufferlength",
-    "bufferwrite",     "environment", "irradiance", "environment_pbr"};
+    "perlin2d",    "perlin3d",   "voronoi2d",      "voronoi3d", "fresnel",        "parameter",
+    "output",      "discard",    "subgraph",       "repeat",    "subgraph_input", "subgraph_output",
+    "bufferread",  "imageread",  "imagewrite",     "imagesize", "bufferlength",   "bufferwrite",
+    "environment", "irradiance", "environment_pbr"};
 
 std::string inputs_json(const char* terse) {
   std::string json;
@@ -342,6 +365,16 @@ TEST(GraphNodes, AHostAddsItsOwn) {
   const Shader shader = must(compile_graph(text, {}, {.target = device_target(), .graph_nodes = library}));
   EXPECT_EQ(run_fragment(shader.words, {}), (std::vector<float>{7, 11, 15, 1}));
   EXPECT_EQ(error_of(compile_graph(text)).code, "graph-unknown-node");
+}
+
+TEST(GraphNodes, AHostsNodeTakesThePlaceOfAStandardOne) {
+  const auto library = std::make_shared<graph::Library>();
+  must(library->add(
+      {.name = "posterize", .inputs = "in, float levels = 4", .formula = "posterize(in, levels) + 1"}));
+  const std::string text = graph_text({node("it", "posterize", "'in': 0.7, 'levels': 2"), output_of("it")});
+  const Shader shader = must(compile_graph(text, {}, {.target = device_target(), .graph_nodes = library}));
+  EXPECT_EQ(run_fragment(shader.words, {})[0], 1.5F);
+  EXPECT_FALSE(library->add({.name = "posterize", .formula = "1"}));
 }
 
 TEST(GraphNodes, ThumbnailsShowEachSoundNodeOfABrokenGraph) {

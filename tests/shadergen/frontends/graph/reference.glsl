@@ -78,6 +78,11 @@ float worley(vec3 p, float jitter, bool solid) {
   return nearest;
 }
 
+float bayer(ivec2 pixel) {
+  const int order[16] = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
+  return (order[pixel.y % 4 * 4 + pixel.x % 4] + 0.5) / 16;
+}
+
 float to_segment(vec2 p, vec2 a, vec2 b) {
   if (dot(p - a, b - a) <= 0) return distance(p, a);
   if (dot(p - b, a - b) <= 0) return distance(p, b);
