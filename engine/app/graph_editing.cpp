@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include <kiln/detail/picture_folders.hpp>
 #include <kiln/utf8_path.hpp>
 
+#include "engine/app/scene_textures.hpp"
 #include "engine/app/ui_renderer.hpp"
 #include "engine/gpu/commands.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
@@ -94,8 +96,41 @@ Result<void> GraphEditing::open_editor(Tab& tab) {
     if (outcome_) outcome_ = draw_sheet(tab, sheet);
     return outcome_ ? texture_id(*tab.sheet->view) : ImTextureID{};
   };
-  KILN_TRY(tab.editor, GraphEditor::open(session_.runtime(), {tab.file, desc_.compile, thumbnails}));
+  KILN_TRY(
+      tab.editor,
+      GraphEditor::open(
+          session_.runtime(),
+          {.file = tab.file,
+           .compile = desc_.compile,
+           .thumbnails = thumbnails,
+           .drop = &drop_,
+           .textures = texture_choices(tab.file),
+           .meshes = {{project::shape_names.begin(), project::shape_names.end()}, project::is_model_file},
+           .works_in_linear_light = [this, &tab] { return works_in_linear_light(session_, tab.file); }}));
+  if (!desc_.mesh.empty()) tab.overruled_mesh = tab.editor->preview_mesh();
   return {};
+}
+
+TextureChoices GraphEditing::texture_choices(const std::filesystem::path& file) {
+  const auto choose = [this, file](const std::string& name, const std::filesystem::path& picture) {
+    const Result<void> chosen = choose_texture(session_, file, name, picture);
+    if (!chosen && desc_.log) desc_.log(chosen.error().front());
+  };
+  return {.draw_field = std::bind_front(draw_texture_field, std::ref(session_), file),
+          .is_picture = detail::is_picture_file,
+          .choose = choose,
+          .renamed = std::bind_front(copy_texture, std::ref(session_), file)};
+}
+
+void GraphEditing::follow_preview_meshes() {
+  project::MeshPreviews previews;
+  for (Tab& tab : tabs_) {
+    const std::filesystem::path mesh = tab.editor ? tab.editor->preview_mesh() : std::filesystem::path();
+    if (mesh == tab.overruled_mesh) continue;
+    tab.overruled_mesh.clear();
+    if (!mesh.empty()) previews[tab.file] = mesh;
+  }
+  session_.scene().preview_meshes(previews);
 }
 
 Result<void> GraphEditing::draw_sheet(Tab& tab, const ThumbnailSheet& sheet) {
@@ -112,6 +147,7 @@ Result<void> GraphEditing::draw_sheet(Tab& tab, const ThumbnailSheet& sheet) {
                                                 draw_sheet_instead(scene, file);
                                               }}));
   }
+  tab.sheet_session->scene().choose_textures(session_.scene().textures());
   if (std::exchange(tab.sheet_revision, sheet.revision) != sheet.revision)
     tab.sheet_session->runtime().files().preview(tab.file, std::string(sheet.graph));
   if (!tab.sheet || tab.sheet->desc.extent.height != sheet.height) {
@@ -142,6 +178,7 @@ Result<void> GraphEditing::begin_frame(const gpu::Frame& frame, const scene::Fra
     if (tab.editor) tab.editor->follow_file();
   }
   find_graphs();
+  follow_preview_meshes();
   return outcome_;
 }
 

@@ -42,6 +42,8 @@ class GraphEditing {
     std::unique_ptr<Session> sheet_session;
     std::shared_ptr<gpu::Image> sheet;
     std::uint64_t sheet_revision = 0;
+    /// The preview mesh that the file had. The command line's mesh wins until the user chooses another.
+    std::filesystem::path overruled_mesh;
   };
 
   void find_graphs();
@@ -50,6 +52,8 @@ class GraphEditing {
   Tab& add_tab(const std::filesystem::path& file);
   Tab* draw_tabs();
   Result<void> open_editor(Tab& tab);
+  [[nodiscard]] TextureChoices texture_choices(const std::filesystem::path& file);
+  void follow_preview_meshes();
   Result<void> draw_sheet(Tab& tab, const ThumbnailSheet& sheet);
 
   const AppDesc& desc_;

@@ -142,6 +142,16 @@ Result<void> choose_texture(Session& session, const std::filesystem::path& shade
                         replaces_colours ? std::optional(true) : std::nullopt);
 }
 
+void copy_texture(Session& session, const std::filesystem::path& shader, const std::string& from,
+                  const std::string& to) {
+  project::ChosenTextures textures = session.scene().textures();
+  for (const scene::Pass* pass : passes_that_read(session.scene(), shader)) {
+    if (const auto chosen = textures.find({pass->spec->name, from}); chosen != textures.end())
+      textures.try_emplace({pass->spec->name, to}, chosen->second);
+  }
+  session.scene().choose_textures(std::move(textures));
+}
+
 bool works_in_linear_light(Session& session, const std::filesystem::path& shader) {
   const std::vector<const scene::Pass*> passes = passes_that_read(session.scene(), shader);
   return !passes.empty() && scene::works_in_linear_light(session.scene().passes(), *passes.front());

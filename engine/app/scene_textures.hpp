@@ -33,12 +33,16 @@ class SceneTextures {
 /// The middle of the texture's first layer, as a display takes it.
 [[nodiscard]] Picture thumbnail_of(const scene::Asset& texture);
 
-// These two act on a sampler in every pass that reads the file `shader`, even if it has no such sampler yet.
+// These three act on a sampler in every pass that reads the file `shader`, even if it has no such sampler
+// yet.
 
 /// The inspector's widget and a reset button, which fill the item width.
 void draw_texture_field(Session& session, const std::filesystem::path& shader, const std::string& sampler);
 [[nodiscard]] Result<void> choose_texture(Session& session, const std::filesystem::path& shader,
                                           const std::string& sampler, const std::filesystem::path& picture);
+/// Gives the sampler `to` what has been chosen for `from`, unless it has a choice of its own.
+void copy_texture(Session& session, const std::filesystem::path& shader, const std::string& from,
+                  const std::string& to);
 
 /// Whether the colours of the first pass that reads the file are linear light, which a swatch must encode.
 [[nodiscard]] bool works_in_linear_light(Session& session, const std::filesystem::path& shader);

@@ -45,6 +45,8 @@ class Scene {
   /// Fails if the path could not be saved.
   [[nodiscard]] Result<void> choose_texture(const PassSampler& sampler, const std::filesystem::path& picture,
                                             std::optional<bool> srgb = {});
+  /// Draws those shaders on other meshes, once these are loaded. The same previews again cost nothing.
+  void preview_meshes(const project::MeshPreviews& previews) { versions_.preview(previews); }
   /// Where the paths of chosen textures start.
   [[nodiscard]] std::filesystem::path folder() const { return desc_.input.parent_path(); }
 

@@ -41,18 +41,25 @@ class SceneLoader {
     const std::lock_guard lock(mutex_);
     edit_ = std::move(edit);
   }
+  /// Loads the scene again, unless these are the previews that it has.
+  void preview(const project::MeshPreviews& previews) {
+    std::unique_lock lock(mutex_);
+    if (desc_.staging.previews == previews) return;
+    desc_.staging.previews = previews;
+    lock.unlock();
+    reload();
+  }
   void reload() { reloader_.reload({}); }
 
  private:
-  TextureEdit texture_edit() {
-    const std::lock_guard lock(mutex_);
-    return edit_;
-  }
-
   void load(watch::Reloader::Attempt& attempt) {
+    std::unique_lock lock(mutex_);
+    const SceneDesc desc = desc_;
+    const TextureEdit edit = edit_;
+    lock.unlock();
     const auto depend_on = [&](const std::filesystem::path& file) { attempt.depend_on(file); };
     Result<std::shared_ptr<const LoadedScene>> loaded =
-        load_scene(vk_, desc_, earlier_.get(), depend_on, texture_edit()).map([](LoadedScene&& scene) {
+        load_scene(vk_, desc, earlier_.get(), depend_on, edit).map([](LoadedScene&& scene) {
           return std::make_shared<const LoadedScene>(std::move(scene));
         });
     if (loaded) earlier_ = *loaded;
@@ -61,10 +68,11 @@ class SceneLoader {
   }
 
   const gpu::Vulkan& vk_;
-  const SceneDesc& desc_;
   /// The last good load. Only the reloader's one thread uses it.
   std::shared_ptr<const LoadedScene> earlier_;
+  /// It guards the next two.
   std::mutex mutex_;
+  SceneDesc desc_;
   TextureEdit edit_;
   std::optional<Load> published_;
   std::optional<Load> delivered_;

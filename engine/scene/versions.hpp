@@ -20,6 +20,7 @@ class Versions {
 
   /// Loads a version with these, unless they are the chosen ones already.
   void choose(ChosenTextures textures);
+  void preview(const project::MeshPreviews& previews) { loader_.preview(previews); }
   /// As `Tuning::save`, for the shown passes.
   [[nodiscard]] Result<void> save(const Camera* camera, const std::filesystem::path& file);
 

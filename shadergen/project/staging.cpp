@@ -11,6 +11,7 @@
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/project/sources.hpp"
 
 namespace kiln::project {
 namespace {
@@ -56,6 +57,36 @@ Result<void> replace_meshes(Description& scene, const fs::path& mesh) {
   return {};
 }
 
+Result<void> apply_mesh(Description& scene, const fs::path& mesh) {
+  KILN_CHECK(check_mesh_name(mesh));
+  if (is_model_file(scene.file))
+    return fail(codes::scene_value, "it is a model already, and a mesh goes with a shader",
+                to_utf8(scene.file));
+  if (!scene.lone) return replace_meshes(scene, mesh);
+  if (scene.passes[0].kind == PassKind::compute)
+    return fail(codes::not_drawable, "a compute shader cannot be drawn on a mesh", to_utf8(scene.file));
+  put_on_model(scene, mesh);
+  return {};
+}
+
+Result<void> apply_preview(Description& scene, const fs::path& shader, const fs::path& mesh) {
+  if (Result<void> named = check_mesh_name(mesh); !named) {
+    blame(named.error(), to_utf8(shader));
+    return named;
+  }
+  const auto draws_mesh = [](const PassSpec& pass) { return !pass.mesh.name.empty(); };
+  const bool is_only_mesh = std::ranges::count_if(scene.passes, draws_mesh) == 1;
+  for (PassSpec& pass : scene.passes) {
+    if (!draws_mesh(pass) || pass.shaders.empty() ||
+        absolute_name(pass.shaders.back().file) != absolute_name(shader))
+      continue;
+    if (scene.lone) return apply_mesh(scene, mesh);
+    pass.mesh.name = to_utf8(mesh);
+    if (is_only_mesh) scene.camera.frames_target = scene.camera.frames_distance = true;
+  }
+  return {};
+}
+
 }  // namespace
 
 bool is_model_file(const fs::path& file) {
@@ -93,15 +124,8 @@ Result<void> apply_staging(const Staging& staging, Description& scene) {
     scene.environment = {to_utf8(staging.environment)};
     if (scene.lone && scene.passes[0].kind == PassKind::draw) scene.passes[0].skybox = true;
   }
-  if (staging.mesh.empty()) return {};
-  KILN_CHECK(check_mesh_name(staging.mesh));
-  if (is_model_file(scene.file))
-    return fail(codes::scene_value, "it is a model already, and a mesh goes with a shader",
-                to_utf8(scene.file));
-  if (!scene.lone) return replace_meshes(scene, staging.mesh);
-  if (scene.passes[0].kind == PassKind::compute)
-    return fail(codes::not_drawable, "a compute shader cannot be drawn on a mesh", to_utf8(scene.file));
-  put_on_model(scene, staging.mesh);
+  if (!staging.mesh.empty()) KILN_CHECK(apply_mesh(scene, staging.mesh));
+  for (const auto& [shader, mesh] : staging.previews) KILN_CHECK(apply_preview(scene, shader, mesh));
   return {};
 }
 

@@ -1,15 +1,22 @@
 // Scenes that need no kiln.toml: a model alone, or a shader on a model and under an environment.
 #pragma once
 
+#include <map>
+
 #include "shadergen/project/description.hpp"
 
 namespace kiln::project {
+
+/// By a fragment shader's file, the mesh that an editor wants to see it on.
+using MeshPreviews = std::map<std::filesystem::path, std::filesystem::path>;
 
 /// What --mesh and --environment say, or a test's keys of those names. Either may be empty.
 struct Staging {
   /// A model's file, or one of `shape_names`.
   std::filesystem::path mesh;
   std::filesystem::path environment;
+  /// These win over `mesh`, in the passes that draw a mesh with those shaders.
+  MeshPreviews previews;
 };
 
 /// By its extension.

@@ -67,6 +67,8 @@ struct GraphEditorDesc {
   FileDrop* drop = nullptr;
   TextureChoices textures;
   PreviewMeshes meshes;
+  /// Whether the graph's colours are encoded as sRGB before they are seen. Swatches and pickers then are too.
+  std::function<bool()> works_in_linear_light;
 };
 
 /// Use it on the runtime's thread, and destroy it before the runtime. Unsaved edits are lost with it.

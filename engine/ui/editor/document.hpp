@@ -98,6 +98,9 @@ class Document {
   [[nodiscard]] bool can_undo() const { return step_ > 0; }
   [[nodiscard]] bool can_redo() const { return step_ + 1 < history_.size(); }
 
+  /// As the host says in each frame.
+  bool is_linear_light = false;
+
  private:
   void edited();
   void connect_cards();

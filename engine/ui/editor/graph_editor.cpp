@@ -27,6 +27,7 @@ class GraphEditor::State {
   State& operator=(const State&) = delete;
 
   void follow_file() {
+    document_.is_linear_light = desc_.works_in_linear_light && desc_.works_in_linear_light();
     // The runtime reloads when the file or a subgraph changes. The clock is for when it does not watch them.
     const Clock::time_point now = Clock::now();
     if (std::exchange(saves_, history_.count) != history_.count ||

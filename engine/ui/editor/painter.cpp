@@ -209,11 +209,8 @@ void Painter::input_value(const CardLayout& layout, std::size_t index, std::size
   const std::size_t count = field_count(input);
   if (count == 0) return text(layout.field(port, 0, 1), input.implied, faint_text, 0.5F, small_text_height);
   if (shows_as_colour(input)) {
-    const auto channel = [&](std::size_t i) {
-      return static_cast<float>(std::clamp(input.value[i], 0.0, 1.0));
-    };
-    return fill(layout.field(port, 0, 1),
-                ImGui::ColorConvertFloat4ToU32({channel(0), channel(1), channel(2), 1}), 3);
+    const ImVec4 seen = seen_colour(input.value, document_.is_linear_light);
+    return fill(layout.field(port, 0, 1), ImGui::ColorConvertFloat4ToU32(seen) | IM_COL32_A_MASK, 3);
   }
   for (std::size_t i = 0; i < count; ++i) {
     std::array<char, 32> number{};

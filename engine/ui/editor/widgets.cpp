@@ -4,22 +4,49 @@
 #include <charconv>
 #include <cmath>
 
+#include <kiln/detail/srgb.hpp>
+
 #include "geometry.hpp"
 
 namespace kiln::editor {
 namespace {
 
-bool edit_colour(std::vector<double>& value, bool picker) {
-  std::array<float, 4> colour{0, 0, 0, 1};
-  std::ranges::transform(value, colour.begin(), [](double number) { return static_cast<float>(number); });
+bool drag_numbers(std::vector<double>& value, bool whole) {
+  return ImGui::DragScalarN("##value", ImGuiDataType_Double, value.data(), static_cast<int>(value.size()),
+                            whole ? 0.1F : 0.01F, nullptr, nullptr, whole ? "%.0f" : "%.6g");
+}
+
+/// The square and the hex digits are of the colour as it is seen.
+bool pick_colour(std::vector<double>& value, bool is_linear_light) {
+  const ImVec4 shown = seen_colour(value, is_linear_light);
+  std::array colour{shown.x, shown.y, shown.z, shown.w};
   const ImGuiColorEditFlags flags =
-      ImGuiColorEditFlags_Float | ImGuiColorEditFlags_HDR |
+      ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayHex |
       (value.size() == 3 ? ImGuiColorEditFlags_NoAlpha : ImGuiColorEditFlags_AlphaBar);
-  const bool changed =
-      picker ? ImGui::ColorPicker4("##value", colour.data(),
-                                   flags | ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_DisplayRGB)
-             : ImGui::ColorEdit4("##value", colour.data(), flags);
-  if (changed) std::transform(colour.begin(), colour.begin() + std::ssize(value), value.begin(), tidy);
+  if (!ImGui::ColorPicker4("##picker", colour.data(), flags)) return false;
+  for (std::size_t i = 0; i < value.size(); ++i)
+    value[i] = tidy(is_linear_light && i < 3 ? detail::decode_srgb(colour[i]) : colour[i]);
+  return true;
+}
+
+/// The numbers are always those that the shader gets.
+bool edit_colour(std::vector<double>& value, bool is_linear_light, bool picker) {
+  const float width = ImGui::CalcItemWidth();
+  if (picker) {
+    const bool picked = pick_colour(value, is_linear_light);
+    ImGui::SetNextItemWidth(width);
+    return drag_numbers(value, false) || picked;
+  }
+  const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+  ImGui::SetNextItemWidth(width - ImGui::GetFrameHeight() - gap);
+  bool changed = drag_numbers(value, false);
+  ImGui::SameLine(0, gap);
+  if (ImGui::ColorButton("##swatch", seen_colour(value, is_linear_light), ImGuiColorEditFlags_NoTooltip))
+    ImGui::OpenPopup("##pick");
+  if (!ImGui::BeginPopup("##pick")) return changed;
+  ImGui::SetNextItemWidth(14 * ImGui::GetFontSize());
+  changed |= pick_colour(value, is_linear_light);
+  ImGui::EndPopup();
   return changed;
 }
 
@@ -64,6 +91,13 @@ graph::Type type_at(const Document& document, Pin pin) {
              : static_cast<graph::Type>(static_cast<std::size_t>(graph::Type::integer) + port.value.size());
 }
 
+ImVec4 seen_colour(std::span<const double> value, bool is_linear_light) {
+  const auto channel = [&](std::size_t i) {
+    return static_cast<float>(is_linear_light ? detail::encode_srgb(value[i]) : value[i]);
+  };
+  return {channel(0), channel(1), channel(2), value.size() > 3 ? static_cast<float>(value[3]) : 1};
+}
+
 double tidy(double number) {
   std::array<char, 32> text{};
   const char* end =
@@ -89,12 +123,10 @@ void edit_value(Document& document, Pin input, bool picker) {
     changed = ImGui::Checkbox("##value", &on);
     value = {on ? 1.0 : 0.0};
   } else if (shows_as_colour(port)) {
-    changed = edit_colour(value, picker);
+    changed = edit_colour(value, document.is_linear_light, picker);
   } else {
     const bool whole = port.type == graph::Type::integer;
-    changed =
-        ImGui::DragScalarN("##value", ImGuiDataType_Double, value.data(), static_cast<int>(value.size()),
-                           whole ? 0.1F : 0.01F, nullptr, nullptr, whole ? "%.0f" : "%.6g");
+    changed = drag_numbers(value, whole);
     if (whole) value[0] = std::round(value[0]);
   }
   if (changed) document.set_value(input, std::move(value));

@@ -25,6 +25,9 @@ inline constexpr ImU32 error_colour = IM_COL32(255, 104, 92, 255);
 /// The type of what the pin carries now.
 [[nodiscard]] graph::Type type_at(const Document& document, Pin pin);
 
+/// What a display gets for an input's three or four numbers.
+[[nodiscard]] ImVec4 seen_colour(std::span<const double> value, bool is_linear_light);
+
 /// Keeps six digits, so that a file does not fill with a float's rounding errors.
 [[nodiscard]] double tidy(double number);
 
