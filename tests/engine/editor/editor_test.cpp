@@ -59,8 +59,8 @@ TEST_F(Editing, AChangedSubgraphReloadsThroughIt) {
   EXPECT_TRUE(contains(must(disassemble(shader().words)), "0.75"));
 }
 
-/// With a node selected: the middle of the field in that row of its properties.
-Vec property_field(int row) { return {200 + 1000, 58 + 23 * static_cast<float>(row)}; }
+/// With the output node selected: the middle of the field in that row of its properties.
+Vec property_field(int row) { return {1200, 71 + 23 * static_cast<float>(row)}; }
 
 TEST_F(Editing, ControlZUndoesADragInThePropertiesWithThePointerStillThere) {
   open(edited_graph);
