@@ -82,16 +82,16 @@ RuntimeDesc live_desc() {
 
 /// It keeps so many vectors alive through a loop that only its data ends.
 std::string shader_holding(int vectors, const char* gain = "1.5") {
-  return "#version 450\nlayout(local_size_x = 64) in;\nlayout(binding = 0) buffer B { vec4 data[]; };\n"
-         "const int n = " +
-         std::to_string(vectors) +
-         ";\nvoid main() {\n"
-         "  uint at = gl_GlobalInvocationID.x * n;\n  vec4 v[n];\n"
-         "  for (int i = 0; i < n; ++i) v[i] = data[at + i];\n"
-         "  while (v[0].x < data[0].x) for (int i = 0; i < n; ++i) v[i] = sin(v[i]) + v[(i + 1) % n] * " +
-         gain +
-         ";\n"
-         "  for (int i = 0; i < n; ++i) data[at + i] = v[i];\n}\n";
+  return "#version 450\n#define N " + std::to_string(vectors) + R"(
+layout(local_size_x = 64) in;
+layout(binding = 0) buffer B { vec4 data[]; };
+void main() {
+  uint at = gl_GlobalInvocationID.x * N;
+  vec4 v[N];
+  for (int i = 0; i < N; ++i) v[i] = data[at + i];
+  while (v[0].x < data[0].x) for (int i = 0; i < N; ++i) v[i] = sin(v[i]) + v[(i + 1) % N];
+  for (int i = 0; i < N; ++i) data[at + i] = v[i] * )" +
+         gain + ";\n}\n";
 }
 
 Figures by_name(const std::vector<PipelineStatistic>& statistics) {
@@ -209,6 +209,20 @@ TEST_F(Cost, IsWhatTheDriverSaysOfTheShaderWithoutItsLoopBudget) {
   EXPECT_TRUE(status().previous_statistics.empty());
 }
 
+TEST_F(Cost, LeavesOutALoopBudgetThatTheDrawnPipelineHas) {
+  std::map<VkPipelineCreateFlags, std::size_t> words;
+  const auto builder = [&](const PipelineRequest& request, VkPipelineCreateFlags flags) {
+    words[flags] = request.code[0].size();
+    return compute_with(request, flags);
+  };
+  pipeline = runtime.custom({.stages = {dir.write("a.comp", shader_holding(2))},
+                             .create = [&](const PipelineRequest& request) { return builder(request, 0); }});
+  set_statistics_builder(runtime, pipeline, builder);
+  runtime.wait();
+  ASSERT_TRUE(measure().is_current);
+  EXPECT_LT(words.at(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR), words.at(0));
+}
+
 TEST_F(Cost, OfAHeavierShaderIsMoreRegistersThoughNobodyAskedBeforeTheEdit) {
   load(shader_holding(2));
   save(shader_holding(16));
@@ -225,10 +239,11 @@ TEST_F(Cost, AfterANumberEditIsOfTheNewNumberAndNotOfTheTwin) {
     ASSERT_TRUE(runtime.current(pipeline));
     runtime.wait();
   }
-  save(shader_holding(2, "1.7"));
+  save(shader_holding(2, "4.0"));
   ASSERT_EQ(status().road, Road::numbers);
   ASSERT_TRUE(measure().is_current);
-  EXPECT_EQ(by_name(status().statistics), direct(shader_holding(2, "1.7")));
+  EXPECT_NE(by_name(status().statistics), by_name(status().previous_statistics));
+  EXPECT_EQ(by_name(status().statistics), direct(shader_holding(2, "4.0")));
   EXPECT_EQ(by_name(status().previous_statistics), direct(shader_holding(2)));
 }
 
