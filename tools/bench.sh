@@ -5,7 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 bin=$root/build/bin
 
-all=(latency twins budget frame scale bind attach panels emit graph repair bake tests)
+all=(latency twins budget frame scale bind attach panels emit graph repair bake tests language)
 shadertoy=$root/assets/shaders
 glsl=$root/assets/scenes
 large=
@@ -32,7 +32,7 @@ done
 
 "$root/tools/install.sh" --tests
 cmake -S "$root" --preset distro -DKILN_UNITY=ON -DKILN_BUILD_BENCHMARKS=ON --log-level=WARNING
-cmake --build "$root/build" --parallel "$(nproc)" --target kiln kiln-bench kiln-bench-{attach,legalize,pack,reload}
+cmake --build "$root/build" --parallel "$(nproc)" --target kiln kiln-bench kiln-bench-{attach,glslang,legalize,pack,reload}
 
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
@@ -57,6 +57,7 @@ for name in "${chosen[@]}"; do
     attach) "$bin/kiln-bench-attach" ;;
     bake) "$root/tools/bench/bake/bake.py" "$glsl" --large "$large" ;;
     latency | twins) "$bin/kiln-bench-reload" "$name" "$size" "${each[@]}" "$shadertoy" "$large" ;;
+    language) "$root/tools/bench/language/language.py" "$bin/kiln" "$bin/kiln-bench-glslang" ;;
     tests) "$root/tools/bench/shader_tests.py" "$bin/kiln" ;;
     *) "$bin/kiln-bench-reload" "$name" "$size" "$shadertoy" ;;
   esac

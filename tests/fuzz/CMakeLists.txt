@@ -8,6 +8,6 @@ else()
   add_library(kiln_libfuzzer_objects OBJECT libfuzzer.cpp)
   target_link_libraries(kiln_libfuzzer_objects PRIVATE kiln_test_support)
 endif()
-target_sources(test-fuzz PRIVATE binaries.cpp documents.cpp lines.cpp sources.cpp targets.cpp)
-target_link_libraries(test-fuzz PRIVATE kiln_bake kiln_testing kiln_scene kiln::inspector kiln_test_pack kiln_test_spirv
+target_sources(test-fuzz PRIVATE binaries.cpp documents.cpp editor.cpp lines.cpp sources.cpp targets.cpp)
+target_link_libraries(test-fuzz PRIVATE kiln_bake kiln_language kiln_testing kiln_scene kiln::inspector kiln_test_pack kiln_test_spirv
                                         kiln_test_random_shader kiln_test_texture_files)

@@ -14,7 +14,7 @@ namespace kiln::fuzz {
 std::vector<Parser> all_parsers() {
   std::vector<Parser> all;
   for (const std::vector<Parser>& some :
-       {source_parsers(), document_parsers(), binary_parsers(), line_parsers()})
+       {source_parsers(), document_parsers(), binary_parsers(), line_parsers(), editor_parsers()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }

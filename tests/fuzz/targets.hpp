@@ -27,6 +27,7 @@ std::vector<Parser> source_parsers();
 std::vector<Parser> document_parsers();
 std::vector<Parser> binary_parsers();
 std::vector<Parser> line_parsers();
+std::vector<Parser> editor_parsers();
 /// All those together.
 std::vector<Parser> all_parsers();
 

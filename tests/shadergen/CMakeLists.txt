@@ -1,4 +1,4 @@
 foreach(part platform base spirv passes/legalize passes/optimize passes/reflect passes/instrument frontends/builder
-        frontends/graph frontends/glsl frontends/literals pack)
+        frontends/graph frontends/glsl frontends/literals language pack)
   add_subdirectory(${part})
 endforeach()

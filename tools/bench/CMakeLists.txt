@@ -11,6 +11,7 @@ target_link_libraries(kiln-bench-legalize PRIVATE kiln::shadergen kiln_found::sp
 
 add_subdirectory(reload)
 add_subdirectory(bake)
+add_subdirectory(language)
 add_subdirectory(sources)
 if(NOT WIN32)
   add_subdirectory(attach)

@@ -166,6 +166,13 @@ Result<TokenStream> read_source(const std::filesystem::path& file, std::string b
   return verdict == Verdict::opengl ? chooser.take_opengl() : chooser.take_vulkan();
 }
 
+DialectAndStage detect_dialect(const Input& input) {
+  DialectChooser chooser(input);
+  const Verdict verdict = chooser.choose();
+  if (verdict == Verdict::shadertoy) return {Dialect::webgl2};
+  return {verdict == Verdict::opengl ? Dialect::opengl : Dialect::vulkan, chooser.stage()};
+}
+
 std::optional<Stage> opengl_stage(const std::filesystem::path& file, std::string bytes,
                                   const CompileOptions& options) {
   Compilation record;

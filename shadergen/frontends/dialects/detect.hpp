@@ -3,7 +3,7 @@
 
 #include <kiln/compile_options.hpp>
 
-#include "shadergen/frontends/glsl/token_stream.hpp"
+#include "shadergen/frontends/glsl/preprocessor.hpp"
 
 namespace kiln::glsl {
 
@@ -11,6 +11,15 @@ namespace kiln::glsl {
 /// reads, or misses, to `record`.
 [[nodiscard]] Result<TokenStream> read_source(const std::filesystem::path& file, std::string bytes,
                                               const CompileOptions& options, Compilation& record);
+
+struct DialectAndStage {
+  /// Shadertoy's is `webgl2`.
+  Dialect dialect = Dialect::vulkan;
+  Stage stage = Stage::fragment;
+};
+
+/// What `read_source` takes the file for. With an observer in the input, no fault in the text sways it.
+[[nodiscard]] DialectAndStage detect_dialect(const Input& input);
 
 /// Nothing unless the file is OpenGL's GLSL. It is preprocessed, but not compiled.
 [[nodiscard]] std::optional<Stage> opengl_stage(const std::filesystem::path& file, std::string bytes,

@@ -53,14 +53,6 @@ constexpr std::string_view cube_ray =
 constexpr std::string_view old_uniform_names =
     "float iGlobalTime = iTime, iGlobalDelta = iTimeDelta; int iGlobalFrame = iFrame;\n";
 
-/// Short shaders make mainImage a macro, which the site's `main` expands.
-constexpr std::string_view macro_entry = R"(#ifdef mainImage
-void kiln_macro(out vec4 kiln_out, vec2 kiln_in) { mainImage(kiln_out, kiln_in); }
-#undef mainImage
-void mainImage(out vec4 kiln_out, vec2 kiln_in) { kiln_macro(kiln_out, kiln_in); }
-#endif
-)";
-
 bool names_entry(const TokenStream& stream) {
   return std::ranges::any_of(stream.tokens, [](const Token& token) {
     return token.text == "mainImage" || token.text == "mainCubemap";
@@ -228,10 +220,9 @@ class ToyRewriter {
 }  // namespace
 
 Result<TokenStream> read_shadertoy(const Input& input) {
-  const Input toy{input.sources,
-                  input.defines + "#ifndef HW_PERFORMANCE\n#define HW_PERFORMANCE 1\n#endif\n"};
+  const Input toy{input.sources, input.defines + std::string(toy_defines)};
   Result<TokenStream> stream = preprocess(toy, Dialect::webgl2);
-  if (stream && !names_entry(*stream)) stream = preprocess(toy, Dialect::webgl2, macro_entry);
+  if (stream && !names_entry(*stream)) stream = preprocess(toy, Dialect::webgl2, toy_macro_entry);
   if (stream) KILN_CHECK(ToyRewriter(*stream).run());
   return stream;
 }

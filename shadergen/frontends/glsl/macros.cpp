@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "shadergen/frontends/glsl/observer.hpp"
 #include "shadergen/frontends/glsl/source_refusal.hpp"
 
 namespace kiln::glsl {
@@ -84,8 +85,10 @@ class Macros::Reader {
   void push(Macro& macro, const Tokens& replacement) {
     macro.is_busy = true;
     open_.push_back({&macro, pending_.size()});
-    pending_.insert(pending_.end(), replacement.rbegin(), replacement.rend());
+    put_back(replacement);
   }
+
+  void put_back(const Tokens& tokens) { pending_.insert(pending_.end(), tokens.rbegin(), tokens.rend()); }
 
  private:
   Tokens& pending_;
@@ -249,6 +252,10 @@ void Macros::expand_token(Token token, Reader& reader, Tokens& out, Context cont
     refuse_source(fmt::format("calls of macros nest more than {} deep", max_nested_calls), token.place,
                   codes::source_limit);
   }
+  if (rules_.observer != nullptr) {
+    rules_.observer->use_macro(token);
+    if (macro->kind == Macro::Kind::function && is_faulty_call(*macro, reader)) return out.push_back(token);
+  }
   std::vector<Tokens> arguments;
   if (macro->kind == Macro::Kind::function) arguments = take_arguments(token, *macro, reader);
   reader.push(*macro, substitute(*macro, token, arguments, context));
@@ -263,6 +270,27 @@ Token Macros::answer_defined(Token keyword, Reader& reader) {
   if ((!name.is_word() || (in_parentheses && !reader.take().is(')'))) && !rules_.forgives_calls)
     refuse_source("'defined' takes one name, as in defined(NAME)", keyword.place);
   return made_number(is_defined(name) ? "1" : "0", keyword.place);
+}
+
+/// Looks ahead for the ')' and counts the arguments. A call that is half typed would swallow the code after
+/// it.
+bool Macros::is_faulty_call(const Macro& macro, Reader& reader) {
+  Tokens call;
+  std::size_t open = 0;
+  std::size_t arguments = 1;
+  do {
+    Token token = reader.take();
+    if (!token || token.kind == Token::Kind::directive) break;
+    budget_.spend(1, 0, token.place);
+    if (token.is('(')) ++open;
+    if (token.is(')')) --open;
+    if (token.is(',') && open == 1) ++arguments;
+    // Looking ahead may end the replacement that the token came from.
+    if (const Macro* named = token.is_from_macro ? find(token) : nullptr) token.is_final |= named->is_busy;
+    call.push_back(token);
+  } while (open != 0);
+  reader.put_back(call);
+  return open != 0 || arguments != std::max<std::size_t>(macro.parameters.size(), 1);
 }
 
 std::vector<Tokens> Macros::take_arguments(const Token& name, const Macro& macro, Reader& reader) {

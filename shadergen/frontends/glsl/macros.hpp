@@ -49,6 +49,8 @@ class TokenSource {
 /// Appends the tokens of a part of a directive, whose text the stream or its caller keeps alive.
 void lex_directive(std::string_view text, Place place, TokenStream& stream, Tokens& out);
 
+class PreprocessorObserver;
+
 struct MacroRules {
   /// For HLSL and Slang, whose own compiler finds the faults.
   bool forgives_calls = false;
@@ -60,6 +62,7 @@ struct MacroRules {
   /// The numbers for __LINE__ and __FILE__ at a token.
   std::function<std::int64_t(const Token&)> line;
   std::function<std::int64_t(const Token&)> file;
+  PreprocessorObserver* observer = nullptr;
 };
 
 /// It keeps views of the text that it is given. Made text and consumed literals go to the stream.
@@ -133,6 +136,7 @@ class Macros {
   Tokens expand_all(std::span<const Token> tokens, Context context);
   void expand_token(Token token, Reader& reader, Tokens& out, Context context);
   Token answer_defined(Token keyword, Reader& reader);
+  bool is_faulty_call(const Macro& macro, Reader& reader);
   std::vector<Tokens> take_arguments(const Token& name, const Macro& macro, Reader& reader);
   Tokens substitute(Macro& macro, const Token& name, const std::vector<Tokens>& arguments, Context context);
   Token stringify(std::span<const Token> argument, Place place);

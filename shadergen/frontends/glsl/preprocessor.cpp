@@ -14,6 +14,7 @@
 #include "shadergen/frontends/glsl/hints.hpp"
 #include "shadergen/frontends/glsl/macros.hpp"
 #include "shadergen/frontends/glsl/nearest_name.hpp"
+#include "shadergen/frontends/glsl/observer.hpp"
 #include "shadergen/frontends/glsl/places.hpp"
 #include "shadergen/frontends/glsl/source_refusal.hpp"
 #include "shadergen/passes/legalize/legalize.hpp"
@@ -115,12 +116,14 @@ class Preprocessor {
     try {
       read_all(ending);
     } catch (SourceRefusal& refusal) {
+      if (observer_ != nullptr) return std::move(stream_);
       if (reads_defines_ && refusal.diagnostic.code == codes::glsl_error)
         refusal.diagnostic.code = codes::bad_define;
       stream_.warnings.push_back(
           placed(std::move(refusal.diagnostic), reads_defines_ ? Place() : refusal.place, stream_));
       return tl::unexpected(std::move(stream_.warnings));
     }
+    if (observer_ != nullptr) return std::move(stream_);
     read_hints(comments_, stream_, is_strict() ? PlainUniformTags::refused : PlainUniformTags::read);
     return std::move(stream_);
   }
@@ -146,15 +149,17 @@ class Preprocessor {
 
   [[nodiscard]] bool is_es() const { return version_.profile == "es"; }
   [[nodiscard]] bool is_strict() const { return dialect_ == Dialect::vulkan; }
+  [[nodiscard]] bool forgives_faults() const { return dialect_ == Dialect::hlsl || observer_ != nullptr; }
   [[nodiscard]] bool keeps_directives() const { return is_strict() || dialect_ == Dialect::opengl; }
   [[nodiscard]] bool is_live() const {
     return conditions_.empty() || conditions_.back().branch == Branch::taken;
   }
 
   MacroRules macro_rules() {
-    MacroRules rules{.forgives_calls = dialect_ == Dialect::hlsl,
-                     .may_paste = !is_es() || dialect_ == Dialect::opengl,
-                     .may_make_defined = !is_strict()};
+    MacroRules rules{.forgives_calls = forgives_faults(),
+                     .may_paste = !is_es() || dialect_ == Dialect::opengl || forgives_faults(),
+                     .may_make_defined = !is_strict() || forgives_faults(),
+                     .observer = observer_};
     if (dialect_ != Dialect::hlsl) {
       rules.predefined = [this](std::string_view name) -> std::optional<std::string> {
         // Most shaders that name one of glslang's macros name only this one.
@@ -204,8 +209,7 @@ class Preprocessor {
     for (std::uint32_t part = 1; part <= sources_.preamble_count(); ++part) read_include(part, {});
     const std::uint32_t lines = read(sources_.main().text, {});
     if (!ending.empty()) read(ending, {.line_shift = lines});
-    if (!conditions_.empty() && dialect_ != Dialect::hlsl)
-      refuse_source("missing #endif", conditions_.back().place);
+    if (!conditions_.empty() && !forgives_faults()) refuse_source("missing #endif", conditions_.back().place);
   }
 
   /// Returns the number of lines.
@@ -214,6 +218,7 @@ class Preprocessor {
     FileReading* const outer = std::exchange(file_, &reading);
     reading.section = start_section(section);
     budget_.spend(0, text.size(), {reading.section, 1});
+    if (observer_ != nullptr) observer_->start_text(text, reading.file, stream_.tokens.size());
     for (bool is_first = true;; is_first = false) {
       reading.is_conditional = !conditions_.empty();
       reading.lexer.set_comments_continue(comments_continue_);
@@ -223,6 +228,8 @@ class Preprocessor {
       check_comments(reading);
       if (!directive) break;
       follow(directive, is_first && stream_.tokens.size() == earlier_tokens);
+      if (observer_ != nullptr)
+        observer_->pass_directive(directive, reading.file, stream_.tokens.size(), is_live());
     }
     file_ = outer;
     return reading.lexer.line() - 1;
@@ -250,7 +257,7 @@ class Preprocessor {
   /// Refuses what glslang would take for a directive, a continuation, or the end of its input.
   void check_token(const Token& token) const {
     const char first = token.text[0];
-    if (dialect_ == Dialect::hlsl) return;
+    if (forgives_faults()) return;
     if (first == '#') refuse_source("a directive must be first on its line", token.place);
     if (first == '\\' || static_cast<unsigned char>(first) >= 0x7F)
       refuse_source(first == '\\' ? "unexpected backslash" : "unexpected character", token.place);
@@ -264,7 +271,7 @@ class Preprocessor {
                               : "the comment ends in a backslash, which continues it only from GLSL 4.20 on",
            {reading.section, place.line, place.column});
     }
-    if (const std::uint32_t line = reading.lexer.unclosed_comment(); line != 0 && dialect_ != Dialect::hlsl)
+    if (const std::uint32_t line = reading.lexer.unclosed_comment(); line != 0 && !forgives_faults())
       refuse_source("the comment is never closed",
                     {reading.section, line, reading.lexer.unclosed_comment_column()});
   }
@@ -280,7 +287,7 @@ class Preprocessor {
     try {
       if (!follow_condition(line) && is_live()) follow_live(line, is_first);
     } catch (const SourceRefusal& refusal) {
-      if (dialect_ != Dialect::hlsl || refusal.diagnostic.code == codes::source_limit) throw;
+      if (!forgives_faults() || refusal.diagnostic.code == codes::source_limit) throw;
     }
   }
 
@@ -313,7 +320,8 @@ class Preprocessor {
   }
 
   void expect_end(const DirectiveLine& line, bool has_more) const {
-    if (has_more && is_strict()) refuse_directive(line, "unexpected tokens follow the directive");
+    if (has_more && is_strict() && !forgives_faults())
+      refuse_directive(line, "unexpected tokens follow the directive");
   }
 
   /// Returns whether it is a directive of a condition.
@@ -335,8 +343,12 @@ class Preprocessor {
     const bool is_candidate = condition.branch == Branch::waiting;
     // In HLSL, a branch whose condition is refused stays taken.
     condition.branch = is_candidate ? Branch::taken : Branch::done;
-    if (is_candidate && !holds(line)) condition.branch = Branch::waiting;
+    if (is_candidate && !is_taken(line)) condition.branch = Branch::waiting;
     return true;
+  }
+
+  bool is_taken(DirectiveLine& line) {
+    return observer_ != nullptr ? observer_->takes_branch(line.whole, file_->file, holds(line)) : holds(line);
   }
 
   bool holds(DirectiveLine& line) {
@@ -474,6 +486,7 @@ class Preprocessor {
         error.message = fmt::format("cannot include {}: {}", error.file, error.message);
       throw SourceRefusal{{std::move(error)}, quoted ? first.place : line.whole.place};
     }
+    if (observer_ != nullptr) observer_->find_include(line.whole, *found);
     read_include(*found, line.whole.place);
     file_->section = start_section(stream_.sections[file_->section], source_numbers_[file_->section]);
   }
@@ -497,6 +510,7 @@ class Preprocessor {
 
   const Input& input_;
   Sources& sources_;
+  PreprocessorObserver* observer_ = input_.observer;
   Dialect dialect_;
   LanguageVersion version_;
   TokenStream stream_;

@@ -11,6 +11,8 @@
 
 namespace kiln::glsl {
 
+class PreprocessorObserver;
+
 struct Input {
   Sources& sources;
   /// The #define lines that come before the preamble and the main file.
@@ -18,6 +20,8 @@ struct Input {
   Stage stage = Stage::fragment;
   /// False if nothing names the stage, and `stage` is a guess.
   bool has_stage = true;
+  /// With one, preprocessing takes any text. See observer.hpp.
+  PreprocessorObserver* observer = nullptr;
 };
 
 enum class Dialect : std::uint8_t {

@@ -3,9 +3,6 @@
 #include <array>
 
 #include <fmt/core.h>
-#include <glslang/Public/ResourceLimits.h>
-#include <glslang/Public/ShaderLang.h>
-#include <glslang/SPIRV/GlslangToSpv.h>
 
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/pipeline_libraries.hpp"
@@ -14,6 +11,7 @@
 #include "shadergen/platform/process.hpp"
 #include "shadergen/spirv/module.hpp"
 #include "shadergen/target/registry.hpp"
+#include "tools/bench/plain_glslang.hpp"
 
 namespace kiln::bench {
 namespace {
@@ -35,41 +33,6 @@ std::string toy_prelude(const Reflection& reflection) {
   for (const Binding& channel : std::span(reflection.bindings).subspan(1))
     text += fmt::format("layout(binding = {}) uniform sampler2D {};\n", channel.binding, channel.name);
   return text;
-}
-
-class DiskIncluder : public glslang::TShader::Includer {
- public:
-  IncludeResult* includeLocal(const char* name, const char* includer, std::size_t /*depth*/) override {
-    const std::filesystem::path file = std::filesystem::path(includer).parent_path() / name;
-    const std::string& text = texts_.emplace_back(must(read_file(file)));
-    return &results_.emplace_back(file.string(), text.data(), text.size(), nullptr);
-  }
-  void releaseInclude(IncludeResult* /*result*/) override {}
-
- private:
-  std::deque<std::string> texts_;
-  std::deque<IncludeResult> results_;
-};
-
-/// glslang is warm: Kiln has initialized it.
-std::vector<std::uint32_t> run_glslang(const std::filesystem::path& file) {
-  const std::string text = must(read_file(file));
-  const char* const source = text.c_str();
-  const char* const name = file.c_str();
-  const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
-  glslang::TShader shader(EShLangFragment);
-  shader.setStringsWithLengthsAndNames(&source, nullptr, &name, 1);
-  shader.setPreamble("#extension GL_GOOGLE_include_directive : enable\n");
-  shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_3);
-  shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_6);
-  glslang::TProgram program;
-  program.addShader(&shader);
-  DiskIncluder includer;
-  if (!shader.parse(GetDefaultResources(), 450, false, rules, includer) || !program.link(rules))
-    throw std::runtime_error(shader.getInfoLog());
-  std::vector<std::uint32_t> words;
-  glslang::GlslangToSpv(*program.getIntermediate(EShLangFragment), words);
-  return words;
 }
 
 std::vector<std::uint32_t> run_glslc(const std::filesystem::path& file) {
