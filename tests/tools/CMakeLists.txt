@@ -29,6 +29,8 @@ kiln_add_test(pipelines-sample COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOUR
 kiln_add_test(inspector-window COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(parameter-commands COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/parameters_test.py
               $<TARGET_FILE:kiln>)
+kiln_add_test(workspace-window COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/workspace_test.py
+              $<TARGET_FILE:kiln>)
 kiln_add_test(other-driver COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/other_driver_test.py
               $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_other_driver>)
 foreach(name attach attach_programs attach_window)

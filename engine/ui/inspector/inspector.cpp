@@ -42,11 +42,16 @@ void draw_tabs(const View& view) {
                                                     {Panel::time, "Time"}};
   // In a narrow pane the titles move closer before they have to scroll.
   ImVec2 padding = ImGui::GetStyle().FramePadding;
-  if (ImGui::GetContentRegionAvail().x < ems(33)) padding.x /= 2;
+  ImVec2 spacing = ImGui::GetStyle().ItemInnerSpacing;
+  if (ImGui::GetContentRegionAvail().x < ems(34)) {
+    padding.x /= 2;
+    spacing.x /= 4;
+  }
   const auto padded = [&](const std::function<bool()>& begin) {
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, padding);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemInnerSpacing, spacing);
     const bool is_open = begin();
-    ImGui::PopStyleVar();
+    ImGui::PopStyleVar(2);
     return is_open;
   };
   constexpr ImGuiTabBarFlags flags = ImGuiTabBarFlags_NoTooltip | ImGuiTabBarFlags_FittingPolicyScroll;
