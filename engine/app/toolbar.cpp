@@ -88,10 +88,8 @@ void Toolbar::draw(ui::Rect place, const InspectorPanels& panels) {
     ImGui::SameLine(0, std::round(ems(0.8F)));
     draw_pane_buttons();
     ImGui::SameLine(0, std::round(ems(0.8F)));
-    const float keys_start = ImGui::GetCursorScreenPos().x;
     panels.draw(Panel::shortcuts);
-    tools_width_ =
-        keys_start + ImGui::CalcTextSize("Keys").x + 2 * ImGui::GetStyle().FramePadding.x - tools_start;
+    tools_width_ = ImGui::GetItemRectMax().x - tools_start;
   });
 }
 

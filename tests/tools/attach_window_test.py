@@ -37,7 +37,7 @@ class AttachWindow(DesktopTest):
     def launch(self, script, **environment):
         """The program is a shell script, which leaves its process id."""
         command = [KILN, "attach", "--", "sh", "-c", f"echo $$ > pid; {script}"]
-        environment = self.environment | with_validation() | environment
+        environment = self.environment | with_validation() | {"XDG_STATE_HOME": str(self.dir / "state")} | environment
         with (self.dir / "log").open("w") as log:
             self.program = subprocess.Popen(command, cwd=self.dir, env=environment, stdout=log, stderr=log)
         self.addCleanup(self.stop, self.program)
@@ -64,8 +64,7 @@ class AttachWindow(DesktopTest):
 
     def has(self, area, colour, tolerance=25):
         left, top, right, bottom = area
-        colours = self.screen().crop((left + LEFT, top, right + LEFT, bottom)).getcolors(1 << 20)
-        return any(all(abs(a - b) <= tolerance for a, b in zip(found, colour, strict=True)) for _, found in colours)
+        return super().has((left + LEFT, top, right + LEFT, bottom), colour, tolerance)
 
     def click(self, place):
         self.xdotool("mousemove", place[0] + LEFT, place[1], "click", 1)

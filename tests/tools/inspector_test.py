@@ -2,22 +2,26 @@
 
 import os
 import subprocess
-import sys
-import time
 import unittest
-from pathlib import Path
 
-from desktop import DesktopTest
 from PIL import Image
+from workspace import (
+    CODE,
+    ERROR_TEXT,
+    FIRST_SETTING,
+    KEYWORD,
+    KILN,
+    PANEL,
+    PICTURE,
+    PROBE_TEXT,
+    PROBLEMS,
+    VIEWPORT,
+    WARNING_TEXT,
+    WorkspaceTest,
+)
 
-KILN = Path(sys.argv.pop(1)).resolve()
-
-# Places in the default layout of a 1000x520 window.
-PICTURE = (200, 400)
-TABS = {"Parameters": 534, "Module": 613, "Layouts": 682, "Images": 750, "Buffers": 818, "Probe": 882, "Time": 935}
-PANEL = (490, 115, 990, 510)
-CODE = (10, 65, 470, 290)
-PROBE_TEXT, ERROR_TEXT, MAGENTA = (105, 215, 235), (255, 115, 102), (255, 0, 255)
+MAGENTA = (255, 0, 255)
+LITERAL, TAKE_THE_DISKS, NANS = (505, 108), (590, 75), (18, 327)
 
 SHADER = """#version 450
 const float red =
@@ -62,98 +66,45 @@ void main() { imageStore(picture, ivec2(gl_GlobalInvocationID), vec4(sqrt(-float
 """
 
 
-def near(one, other, tolerance):
-    return all(abs(a - b) <= tolerance for a, b in zip(one, other, strict=True))
-
-
-class Inspector(DesktopTest):
-    def live(self, name, **environment):
-        self.start(KILN, "live", name, "--size", "1000x520", **environment)
-
+class Inspector(WorkspaceTest):
     def live_on_shader(self, **environment):
         self.write("a.frag", SHADER)
         self.live("a.frag", **environment)
         self.until_pixel(PICTURE, (51, 0, 0))
-
-    def has(self, area, colour, tolerance=25):
-        return any(near(found, colour, tolerance) for _, found in self.screen().crop(area).getcolors(1 << 20))
-
-    def click_until(self, place, condition, what):
-        """ImGui sees a click only where an earlier frame saw the pointer, so one that came too soon is repeated."""
-        self.xdotool("mousemove", *place)
-
-        def click():
-            self.xdotool("sleep", 0.2, "mousedown", 1, "sleep", 0.1, "mouseup", 1)
-            deadline = time.monotonic() + 15
-            while time.monotonic() < deadline and not condition():
-                time.sleep(0.05)
-            return condition()
-
-        self.until(click, what)
-
-    def open_tab(self, name):
-        def is_open():
-            return near(self.screen().getpixel((TABS[name], 92)), (178, 100, 43), 6)
-
-        self.xdotool("mousemove", TABS[name], 100)
-        self.until(is_open, f"{name} is pointed at")
-        self.xdotool("click", 1)
-
-        def stays_open():
-            self.xdotool("mousemove", 800, 18)
-            return near(self.screen().getpixel((TABS[name], 92)), (140, 79, 34), 6)
-
-        self.xdotool("sleep", 0.5)
-        self.until(stays_open, f"{name} is open")
-
-    def open_code(self):
-        self.xdotool("key", "F2")
-        self.until(lambda: self.has(CODE, (205, 150, 235)), "the code shows")
-
-    def put_cursor_on_line_3(self):
-        def is_marked():
-            return self.screen().getpixel((400, 108))[2] > self.screen().getpixel((400, 78))[2] + 10
-
-        self.click_until((300, 108), is_marked, "the cursor is there")
+        self.until(lambda: self.has(CODE, KEYWORD), "the code shows")
 
     def text(self):
         return (self.dir / "a.frag").read_text(encoding="utf-8")
 
     def test_typing_previews_and_a_change_on_disk_loses_nothing(self):
         self.live_on_shader()
-        self.open_code()
-        self.put_cursor_on_line_3()
+        self.click((800, LITERAL[1]))
         self.xdotool("key", "BackSpace")
-        self.until(lambda: self.has(CODE, ERROR_TEXT), "the error is marked")
+        self.until(lambda: self.has(PROBLEMS, ERROR_TEXT), "the error is listed")
         self.xdotool("type", "+.4;")
         self.until_pixel(PICTURE, (153, 0, 0))
         self.assertEqual(self.text(), SHADER)
         self.xdotool("key", "ctrl+s")
         self.until(lambda: "0.200+.4;" in self.text(), "it is saved")
 
-        self.xdotool("sleep", 0.5, "type", " /**/")
-        self.until(
-            lambda: self.has((15, 38, 190, 56), (230, 230, 235)) and self.has((100, 100, 220, 116), (120, 140, 125)),
-            "it is typed",
-        )
+        self.xdotool("type", " /**/")
+        self.until(lambda: self.has((LITERAL[0], 100, 800, 116), (120, 140, 125), 12), "the comment is typed")
         self.write("a.frag", SHADER.replace("0.200", "1.0"))
-        self.until(lambda: self.has(CODE, (255, 204, 102)), "the conflict shows")
+        self.until(lambda: self.has(CODE, WARNING_TEXT), "the conflict shows")
         self.xdotool("key", "ctrl+s")
         self.until(lambda: "has changed on disk" in self.log(), "saving is refused")
         self.assertEqual(self.screen().getpixel(PICTURE), (153, 0, 0))
-        self.click_until((160, 73), lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the disk's text is taken")
+        self.click_until(TAKE_THE_DISKS, lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the disk's text is taken")
         self.close()
 
     def test_dragging_a_literal_and_setting_a_parameter(self):
         self.live_on_shader()
-        self.click_until((680, 178), lambda: self.screen().getpixel(PICTURE) == (51, 255, 0), "the toggle is on")
+        self.click_until(FIRST_SETTING, lambda: self.screen().getpixel(PICTURE) == (51, 255, 0), "the toggle is on")
         self.xdotool("mousemove", *PICTURE, "sleep", 0.5)
         blues = [rgb for _, rgb in self.screen().crop(PANEL).getcolors(1 << 20) if rgb[2] > rgb[0] + 40]
         self.assertEqual(blues, [], "ImGui's own colours show")
-        self.open_code()
-        self.xdotool(
-            "mousemove", 75, 108, "keydown", "ctrl", "sleep", 1, "mousedown", 1, "sleep", 1, "mousemove", 275, 108
-        )
+        self.xdotool("mousemove", *LITERAL, "keydown", "ctrl", "sleep", 1, "mousedown", 1, "sleep", 1)
+        self.xdotool("mousemove_relative", 200, 0)
         self.until_pixel(PICTURE, (102, 255, 0))
         self.xdotool("mouseup", 1, "keyup", "ctrl", "key", "ctrl+s")
         self.until(lambda: "\n0.4;\n" in self.text(), "it is saved")
@@ -161,26 +112,31 @@ class Inspector(DesktopTest):
 
         self.live("a.frag")
         self.until_pixel(PICTURE, (102, 255, 0))
-        self.assertTrue(self.has(CODE, (205, 150, 235)), "the Code window is still open")
         self.close()
 
     def test_a_chosen_constant_is_saved_for_rendering_too(self):
         self.write("a.frag", SWITCH)
         self.live("a.frag")
         self.until_pixel(PICTURE, (51, 0, 0))
-        self.click_until((680, 178), lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the constant is on")
+        self.click_until(FIRST_SETTING, lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the constant is on")
         self.xdotool("key", "ctrl+s")
         self.until((self.dir / "a.frag.values.toml").exists, "it is saved")
         self.close()
         subprocess.run([KILN, "render", "a.frag", "-o", "a.png", "--size", "1x1"], cwd=self.dir, check=True)
         self.assertEqual(Image.open(self.dir / "a.png").getpixel((0, 0)), (255, 0, 0, 255))
 
-    def test_a_click_on_an_error_opens_the_users_editor(self):
+    def test_a_double_click_on_an_error_opens_the_users_editor(self):
         touch = "cmd /c copy nul" if "KILN_WINE" in os.environ else "touch"
         self.live_on_shader(KILN_EDITOR=touch + " {file}-at-{line}")
         self.write("a.frag", SHADER.replace("0.200", "oops"))
-        self.until(lambda: self.has((490, 85, 990, 105), ERROR_TEXT), "the error shows")
-        self.click_until((540, 97), (self.dir / "a.frag-at-3").exists, "the editor starts")
+        self.until(lambda: self.has(PROBLEMS, ERROR_TEXT), "the error shows")
+        self.xdotool("mousemove", 700, 443, "sleep", 0.2)
+
+        def double_click():
+            self.xdotool("click", "--repeat", 2, "--delay", 100, 1, "sleep", 0.5)
+            return (self.dir / "a.frag-at-3").exists()
+
+        self.until(double_click, "the editor starts")
         self.close()
 
     def test_looking_at_a_paused_scene_leaves_it_as_it_was(self):
@@ -195,8 +151,8 @@ class Inspector(DesktopTest):
         self.until(lambda: self.has(PANEL, paused, 2), "the image shows")
 
         self.open_tab("Probe")
-        self.click_until((300, 450), lambda: self.has((10, 65, 470, 290), PROBE_TEXT), "values show in the code")
-        self.click_until((500, 126), lambda: self.screen().getpixel((50, 400)) == MAGENTA, "NaNs are marked")
+        self.click_until((300, 100), lambda: self.has(CODE, PROBE_TEXT), "values show in the code")
+        self.click_until(NANS, lambda: self.screen().getpixel((50, 200)) == MAGENTA, "NaNs are marked")
         self.assertEqual(self.screen().getpixel(PICTURE), paused)
         self.xdotool("key", "F6")
         stepped = ((paused[0] + 17) % 272, 255, 255)
@@ -204,15 +160,18 @@ class Inspector(DesktopTest):
 
         self.xdotool("key", "F12")
         shot = self.until(lambda: next(self.dir.glob("*-1.png"), None), "the screenshot is written")
-        self.assertEqual(Image.open(shot).getpixel(PICTURE), (*stepped, 255))
+        self.assertEqual(Image.open(shot).getpixel((PICTURE[0], PICTURE[1] - VIEWPORT[1])), (*stepped, 255))
         self.close()
 
     def test_a_probe_opens_the_code_at_its_values(self):
         self.write("a.frag", SHADER[: SHADER.index("void")] + "\n" * 100 + "void main() {\ncolour = vec4(1);\n}\n")
         self.live("a.frag")
         self.until_pixel(PICTURE, (255, 255, 255))
-        self.open_tab("Probe")
-        self.click_until((300, 450), lambda: self.has(CODE, PROBE_TEXT), "values show in the code")
+        self.xdotool("key", "F2")
+        self.until_pixel((500, 200), (255, 255, 255))
+        self.xdotool("keydown", "ctrl")
+        self.click_until(PICTURE, lambda: self.has(CODE, PROBE_TEXT), "values show in the code")
+        self.xdotool("keyup", "ctrl")
         self.close()
 
     def test_saved_variants_give_way_to_the_command_line(self):

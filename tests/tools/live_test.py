@@ -32,7 +32,7 @@ class Live(DesktopTest):
 
         self.write("a.glsl", toy("oops"))
         self.until(self.shows_error, "the error shows")
-        self.assertIn("a.glsl:2: error: 'oops'", self.log())
+        self.assertIn("a.glsl:2: error: undeclared identifier 'oops'", self.log())
         self.assertEqual(self.screen().getpixel((10, 10)), GREEN)
 
         doubling = "".join(f"#define M{at + 1} M{at} + M{at}\n" for at in range(40))
@@ -52,7 +52,7 @@ class Live(DesktopTest):
         self.write("a.glsl", "float unreached() { return oops; }\n" + toy("0.0, step(0.0, at.x), 0.0"))
         self.until_pixel((10, 10), GREEN)
         self.until(self.shows_error, "the error shows")
-        self.assertIn("a.glsl:1: error: 'oops'", self.log())
+        self.assertIn("a.glsl:1: error: undeclared identifier 'oops'", self.log())
         self.close()
 
     def test_opens_on_a_broken_shader(self):

@@ -183,7 +183,7 @@ class Window(DesktopTest):
     def live(self, *words, faults=(), **environment):
         self.write("a.frag", fragment())
         self.start(KILN, "live", "a.frag", *words, **other_driver(self.dir, faults), **environment)
-        self.until_pixel((10, 400), GREEN)
+        self.until_pixel((10, 200), GREEN)
 
     def test_a_swapchain_that_keeps_changing_is_followed(self):
         for acquiring, presenting in ((OUT_OF_DATE, SUBOPTIMAL), (SUBOPTIMAL, OUT_OF_DATE), (TIMEOUT, 0)):
@@ -206,10 +206,9 @@ class Window(DesktopTest):
 
     def test_a_lost_device_leaves_unsaved_text_beside_its_file(self):
         self.live("--size", "1000x520", faults=[("vkQueueSubmit", 1, DEVICE_LOST)], KILN_DRIVER_WAITS="now")
-        self.xdotool("key", "F2")
 
         def shows_an_error():
-            self.xdotool("mousemove", 400, 200, "sleep", 0.3, "mousedown", 1, "sleep", 0.2, "mouseup", 1, "type", "@")
+            self.xdotool("mousemove", 800, 300, "sleep", 0.3, "mousedown", 1, "sleep", 0.2, "mouseup", 1, "type", "@")
             return any(r > 240 and 100 < g < 130 for _, (r, g, _) in self.screen().getcolors(1 << 20))
 
         self.until(shows_an_error, "what was typed is refused")

@@ -3,18 +3,14 @@
 import json
 import os
 import signal
-import sys
-import time
 import unittest
-from pathlib import Path
 
-from desktop import PATIENCE, DesktopTest
+from desktop import PATIENCE
+from workspace import FIRST_SETTING, PICTURE, WorkspaceTest
 
-KILN = Path(sys.argv.pop(1)).resolve()
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)
 
 # Places in the default layout of a 1000x520 window.
-PICTURE, GRAPH_PICTURE, TOGGLE = (200, 400), (50, 50), (680, 178)
 RESTORE, DISCARD = (388, 292), (500, 292)
 
 
@@ -33,10 +29,7 @@ def graph(colour):
     return json.dumps({"version": 1, "kind": "fragment", "nodes": [node]})
 
 
-class Recovery(DesktopTest):
-    def live(self, name="a.frag"):
-        self.start(KILN, "live", name, "--size", "1000x520", KILN_UI_SCALE="1")
-
+class Recovery(WorkspaceTest):
     def read(self, name):
         return (self.dir / name).read_text(encoding="utf-8")
 
@@ -46,16 +39,6 @@ class Recovery(DesktopTest):
     def leave(self, name, text, base):
         self.write(name + ".unsaved", text)
         self.write(name + ".unsaved.base", base)
-
-    def click_until(self, place, condition, what):
-        def click():
-            self.xdotool("mousemove", *place, "sleep", 0.3, "mousedown", 1, "sleep", 0.2, "mouseup", 1)
-            deadline = time.monotonic() + 5
-            while time.monotonic() < deadline and not condition():
-                time.sleep(0.05)
-            return condition()
-
-        self.until(click, what)
 
     def answer(self, button):
         self.until(lambda: "an earlier run" in self.log(), "the edits are offered")
@@ -70,12 +53,12 @@ class Recovery(DesktopTest):
 
     def test_values_come_back_after_a_signal(self):
         self.write("a.frag", shader("1, 0, 0"))
-        self.live()
+        self.live("a.frag")
         self.until_pixel(PICTURE, RED)
-        self.click_until(TOGGLE, lambda: self.screen().getpixel(PICTURE) == YELLOW, "the toggle is on")
+        self.click_until(FIRST_SETTING, lambda: self.screen().getpixel(PICTURE) == YELLOW, "the toggle is on")
         self.stop(signal.SIGINT)
         self.assertEqual(self.kept(), ["a.frag.values.toml.unsaved"])
-        self.live()
+        self.live("a.frag")
         self.answer(RESTORE)
         self.until_pixel(PICTURE, YELLOW)
         self.assertFalse((self.dir / "a.frag.values.toml").exists())
@@ -84,7 +67,7 @@ class Recovery(DesktopTest):
         self.write("a.frag", shader("1, 0, 0"))
         self.write("a.frag.unsaved", "older")
         self.write("a.frag.2.unsaved", shader("0, 0, 1"))
-        self.live()
+        self.live("a.frag")
         self.answer(RESTORE)
         self.until_pixel(PICTURE, BLUE)
         self.xdotool("windowminimize", "--sync", self.window)
@@ -95,7 +78,7 @@ class Recovery(DesktopTest):
     def test_a_source_that_changed_meanwhile_is_not_saved_over(self):
         self.write("a.frag", shader("0, 1, 0"))
         self.leave("a.frag", shader("0, 0, 1"), base=shader("1, 0, 0"))
-        self.live()
+        self.live("a.frag")
         self.answer(RESTORE)
         self.until_pixel(PICTURE, BLUE)
         self.xdotool("key", "ctrl+s")
@@ -108,7 +91,7 @@ class Recovery(DesktopTest):
         for last in (False, True):
             self.live("a.graph.json")
             self.answer(RESTORE)
-            self.until_pixel(GRAPH_PICTURE, BLUE)
+            self.until_pixel(PICTURE, BLUE)
             if not last:
                 self.stop(signal.SIGTERM)
         self.xdotool("key", "ctrl+s")
@@ -118,7 +101,7 @@ class Recovery(DesktopTest):
     def test_discarding_leaves_only_the_source(self):
         self.write("a.frag", shader("0, 1, 0"))
         self.leave("a.frag", shader("0, 0, 1"), base=shader("0, 1, 0"))
-        self.live()
+        self.live("a.frag")
         self.answer(DISCARD)
         self.until_pixel(PICTURE, GREEN)
         self.stop(signal.SIGTERM)

@@ -129,6 +129,7 @@ void draw_buffers(const View& view) {
   tip("Go to a row");
   ImGui::SameLine();
   ImGui::TextDisabled("of %s", std::to_string(table.rows).c_str());
+  const CodeFont font(view.host.code_font);
   draw_rows(view.host, *tables[chosen].first, table, state.first_row);
 }
 

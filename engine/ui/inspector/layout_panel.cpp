@@ -46,7 +46,9 @@ class ByteMap {
 
   void draw_row(std::uint32_t first) const {
     ImGui::AlignTextToFramePadding();
-    ImGui::TextDisabled("%4u", first);
+    const std::string offset = std::to_string(first);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::CalcTextSize("0000").x - ImGui::CalcTextSize(offset.c_str()).x);
+    ImGui::TextDisabled("%s", offset.c_str());
     ImGui::SameLine();
     const ImVec2 origin = ImGui::GetCursorScreenPos();
     const ImVec2 size{ImGui::GetContentRegionAvail().x, ImGui::GetFrameHeight()};
