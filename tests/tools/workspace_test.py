@@ -116,7 +116,7 @@ class Workspace(WorkspaceTest):
         for frame, tool in enumerate(["restart", "step", "step"]):
             wanted = Image.open(self.dir / f"frames/{frame}.png").convert("RGB")
             self.press_tool(tool)
-            self.xdotool("mousemove", 300, 510)
+            self.xdotool("sleep", 0.1, "mousemove", 300, 510)  # The button's tooltip would be in the way.
             self.until(lambda wanted=wanted: self.shows(wanted), f"frame {frame} shows")
 
         self.write(f"{self.dir.name}-1.png", "mine")

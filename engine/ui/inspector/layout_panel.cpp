@@ -47,7 +47,8 @@ class ByteMap {
   void draw_row(std::uint32_t first) const {
     ImGui::AlignTextToFramePadding();
     const std::string offset = std::to_string(first);
-    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::CalcTextSize("0000").x - ImGui::CalcTextSize(offset.c_str()).x);
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::CalcTextSize("0000").x -
+                         ImGui::CalcTextSize(offset.c_str()).x);
     ImGui::TextDisabled("%s", offset.c_str());
     ImGui::SameLine();
     const ImVec2 origin = ImGui::GetCursorScreenPos();

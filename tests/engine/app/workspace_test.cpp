@@ -16,7 +16,8 @@ using app::PicturePlacement;
 std::vector<int> blitted_columns(const PicturePlacement& placement, int start, int width, int pixels) {
   std::vector<int> columns(width, -1);
   for (const PicturePlacement::Strip& strip : placement.strips(0, pixels)) {
-    const double step = static_cast<double>(strip.from_end - strip.from_start) / (strip.to_end - strip.to_start);
+    const double step =
+        static_cast<double>(strip.from_end - strip.from_start) / (strip.to_end - strip.to_start);
     for (int x = strip.to_start; x < strip.to_end; ++x)
       columns.at(x - start) = strip.from_start + static_cast<int>((x + 0.5 - strip.to_start) * step);
   }
@@ -32,7 +33,8 @@ TEST(Placement, ShowsAtEachPointThePixelThatAClickThereMeans) {
       placement.pan({-13, 0});
       const std::vector<int> columns = blitted_columns(placement, 7, 101, 101);
       for (int x = 0; x < 101; ++x)
-        ASSERT_EQ(columns[x], static_cast<int>(placement.to_picture({7 + x + 0.5, 3})[0])) << zoom << ' ' << x;
+        ASSERT_EQ(columns[x], static_cast<int>(placement.to_picture({7 + x + 0.5, 3})[0]))
+            << zoom << ' ' << x;
     }
   }
 }
@@ -77,7 +79,8 @@ TEST(Problems, ThatManyPipelinesShareAreListedOnce) {
   const TempDir dir;
   const std::filesystem::path file = dir.write("a.comp", "#version 450\nvoid main() { oops; }");
   Pipeline last;
-  for (const char* variant : {"A", "B", "C"}) last = runtime.shaders({file}, [](auto) {}, {.defines = {{variant, ""}}});
+  for (const char* variant : {"A", "B", "C"})
+    last = runtime.shaders({file}, [](auto) {}, {.defines = {{variant, ""}}});
   runtime.wait();
   const Diagnostics repeated = runtime.status(last).diagnostics;
   const std::vector<inspector::Problem> problems = inspector::gather_problems(runtime, last, repeated);
@@ -139,8 +142,10 @@ class HostWindows : public testing::Test {
 };
 
 TEST_F(HostWindows, HoldSinglePanels) {
-  EXPECT_TRUE(contains(draw_frame([](const InspectorPanels& panels) { panels.draw(Panel::problems); }), "a.comp:2:15"));
-  EXPECT_TRUE(contains(draw_frame([](const InspectorPanels& panels) { panels.draw(Panel::images); }), "no images"));
+  EXPECT_TRUE(contains(draw_frame([](const InspectorPanels& panels) { panels.draw(Panel::problems); }),
+                       "a.comp:2:15"));
+  EXPECT_TRUE(
+      contains(draw_frame([](const InspectorPanels& panels) { panels.draw(Panel::images); }), "no images"));
 }
 
 TEST_F(HostWindows, ChooseATab) {
@@ -164,7 +169,8 @@ struct Restarting : testing::Test {
     const std::string counter = "layout(binding = 0) buffer Counter { uint count; };";
     viewer.dir.write("seed.comp", compute(counter, "if (i == 0) count += 100;"));
     viewer.dir.write("count.comp", compute(counter, "if (i == 0) count += 1;"));
-    viewer.dir.write("add.frag", fragment("layout(binding = 0) uniform sampler2D sum;", "texture(sum, uv) + 2.0"));
+    viewer.dir.write("add.frag",
+                     fragment("layout(binding = 0) uniform sampler2D sum;", "texture(sum, uv) + 2.0"));
     viewer.dir.write("show.frag", fragment("layout(binding = 0) readonly buffer Counter { uint count; };"
                                            "layout(binding = 1) uniform sampler2D sum;"
                                            "layout(push_constant) uniform Frame { int frame; };",
