@@ -57,7 +57,7 @@ Result<void> AttachView::loop(const Device& device) {
 
 bool AttachView::forward_input() {
   using Kind = remote::Input::Kind;
-  std::vector<remote::Input> inputs = window_.recorder().take();
+  std::vector<remote::Input> inputs = window_.take_kept_input();
   for (remote::Input& input : inputs) {
     is_closing_ |= input.kind == Kind::close;
     if (!has_popup_ || (input.kind != Kind::press && input.kind != Kind::scroll))

@@ -23,7 +23,7 @@ Result<std::unique_ptr<AttachWindow>> AttachWindow::open(AttachWindowDesc desc) 
   KILN_TRY(impl->window, Window::open(desc.program + " - Kiln", {1280, 720}));
   Window& window = *impl->window;
   ui::apply_style(window.content_scale(), window.framebuffer_scale());
-  (void)window.recorder();
+  window.keep_input();
   KILN_TRY(impl->channel, channel::Channel::listen([&window] { window.wake(); }));
   impl->channel_name = impl->channel->name();
   impl->desc = std::move(desc);

@@ -25,10 +25,11 @@ std::optional<Key> editing_key(int key) {
   return found != std::end(keys) ? std::optional(found->second) : std::nullopt;
 }
 
-/// By the keyboard's layout, or in a layout with no Latin letters by its place.
-std::optional<Key> letter_key(int key, int scancode) {
+/// A letter or the slash: by the keyboard's layout, or where that gives neither by the key's place.
+std::optional<Key> shortcut_key(int key, int scancode) {
   const char* const name = key != GLFW_KEY_UNKNOWN ? glfwGetKeyName(key, scancode) : nullptr;
   if (name != nullptr && *name >= 'a' && *name <= 'z') return static_cast<Key>(*name - 'a' + 'A');
+  if (key == GLFW_KEY_SLASH || (name != nullptr && *name == '/')) return Key::slash;
   return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::optional(static_cast<Key>(key)) : std::nullopt;
 }
 
@@ -54,10 +55,16 @@ std::string utf8_of(unsigned character) {
 
 }  // namespace
 
-InputRecorder::InputRecorder(GLFWwindow* window) : window_(window) { glfwGetCursorPos(window, &x_, &y_); }
+InputRecorder::InputRecorder(GLFWwindow* window, std::function<void(remote::Input)> record)
+    : window_(window), record_(std::move(record)) {
+  glfwGetCursorPos(window, &x_, &y_);
+}
 
-remote::Input& InputRecorder::add(remote::Input::Kind kind) {
-  return inputs_.emplace_back(remote::Input{kind, modifiers_, std::chrono::steady_clock::now()});
+void InputRecorder::add(remote::Input input) {
+  // Text has none, since Windows reports AltGr as Ctrl and Alt.
+  if (input.kind != remote::Input::Kind::type) input.modifiers = modifiers_;
+  input.time = std::chrono::steady_clock::now();
+  record_(std::move(input));
 }
 
 void InputRecorder::on_key(int key, int scancode, int action, int modifiers) {
@@ -65,38 +72,34 @@ void InputRecorder::on_key(int key, int scancode, int action, int modifiers) {
   // X11 gives the modifiers as they were before the event.
   if (bool* modifier = modifier_of(key, modifiers_)) {
     *modifier = action != GLFW_RELEASE;
-    if (action != GLFW_REPEAT) add(remote::Input::Kind::modify);
+    if (action != GLFW_REPEAT) add({.kind = remote::Input::Kind::modify});
     return;
   }
   if (action == GLFW_RELEASE) return;
   std::optional<Key> tapped = editing_key(key);
-  if (!tapped && modifiers_.control) tapped = letter_key(key, scancode);
+  if (!tapped && modifiers_.control) tapped = shortcut_key(key, scancode);
   if (!tapped) return;
   const bool pastes = *tapped == static_cast<Key>('V') || (*tapped == Key::insert && modifiers_.shift);
   const char* const pasted = pastes ? glfwGetClipboardString(window_) : nullptr;
-  remote::Input& tap = add(remote::Input::Kind::tap);
-  tap.key = *tapped;
-  if (pasted != nullptr) tap.text = pasted;
+  add({.kind = remote::Input::Kind::tap, .key = *tapped, .text = pasted != nullptr ? pasted : ""});
 }
 
 void InputRecorder::on_character(unsigned character) {
-  remote::Input& typed = add(remote::Input::Kind::type);
-  typed.text = utf8_of(character);
-  // Windows reports AltGr as Ctrl and Alt.
-  typed.modifiers = {};
+  add({.kind = remote::Input::Kind::type, .text = utf8_of(character)});
 }
 
 void InputRecorder::on_move(double x, double y) { add_move(x_ = x, y_ = y); }
 
 void InputRecorder::add_move(double x, double y) {
-  remote::Input& move = add(remote::Input::Kind::move);
-  move.x = static_cast<float>(x);
-  move.y = static_cast<float>(y);
+  add({.kind = remote::Input::Kind::move, .x = static_cast<float>(x), .y = static_cast<float>(y)});
 }
 
 void InputRecorder::on_leave() {
   // A drag goes on outside the window. Otherwise this is ImGui's place for a pointer that is nowhere.
-  if (glfwGetMouseButton(window_, GLFW_MOUSE_BUTTON_LEFT) == GLFW_RELEASE) add_move(-FLT_MAX, -FLT_MAX);
+  for (int button = 0; button <= GLFW_MOUSE_BUTTON_MIDDLE; ++button) {
+    if (glfwGetMouseButton(window_, button) == GLFW_PRESS) return;
+  }
+  add_move(-FLT_MAX, -FLT_MAX);
 }
 
 void InputRecorder::on_button(int button, int action, int modifiers) {
@@ -104,15 +107,13 @@ void InputRecorder::on_button(int button, int action, int modifiers) {
   modifiers_ = modifiers_of(modifiers);
   // The inspector may have joined since the pointer last moved.
   add_move(x_, y_);
-  add(action == GLFW_PRESS ? remote::Input::Kind::press : remote::Input::Kind::release).button =
-      static_cast<std::uint8_t>(button);
+  add({.kind = action == GLFW_PRESS ? remote::Input::Kind::press : remote::Input::Kind::release,
+       .button = static_cast<std::uint8_t>(button)});
 }
 
 void InputRecorder::on_scroll(double x, double y) {
   add_move(x_, y_);
-  remote::Input& scroll = add(remote::Input::Kind::scroll);
-  scroll.x = static_cast<float>(x);
-  scroll.y = static_cast<float>(y);
+  add({.kind = remote::Input::Kind::scroll, .x = static_cast<float>(x), .y = static_cast<float>(y)});
 }
 
 }  // namespace kiln::app

@@ -1,8 +1,7 @@
-// Turns GLFW's events into the input of an inspector in another process.
+// Turns GLFW's events into input that can wait in a queue, or go to an inspector in another process.
 #pragma once
 
-#include <utility>
-#include <vector>
+#include <functional>
 
 #include "engine/ui/remote/input.hpp"
 
@@ -12,10 +11,7 @@ namespace kiln::app {
 
 class InputRecorder {
  public:
-  explicit InputRecorder(GLFWwindow* window);
-
-  /// All since the last call, in order.
-  [[nodiscard]] std::vector<remote::Input> take() { return std::exchange(inputs_, {}); }
+  InputRecorder(GLFWwindow* window, std::function<void(remote::Input)> record);
 
   /// These take what GLFW's callbacks are given.
   void on_key(int key, int scancode, int action, int modifiers);
@@ -24,17 +20,17 @@ class InputRecorder {
   void on_leave();
   void on_button(int button, int action, int modifiers);
   void on_scroll(double x, double y);
-  void on_close() { add(remote::Input::Kind::close); }
+  void on_close() { add({.kind = remote::Input::Kind::close}); }
 
  private:
-  remote::Input& add(remote::Input::Kind kind);
+  void add(remote::Input input);
   void add_move(double x, double y);
 
   GLFWwindow* window_;
+  std::function<void(remote::Input)> record_;
   double x_ = 0;
   double y_ = 0;
   remote::Modifiers modifiers_;
-  std::vector<remote::Input> inputs_;
 };
 
 }  // namespace kiln::app

@@ -72,7 +72,8 @@ Result<void> LiveUi::draw(const gpu::Frame& frame, const Window::Input& input,
   KILN_CHECK(graphs_.begin_frame(frame, for_thumbnails));
   panes_.set_has_graphs(graphs_.has_graphs());
 
-  const InspectorHost host = describe(frame);
+  InspectorHost host = describe(frame);
+  host.next_keystroke = input.next_keystroke;
   const InspectorPanels panels(runtime_, host);
   viewport_.draw(frame, panels);
   places_.toolbar ? draw_panes(panels) : draw_over_picture(panels, host.diagnostics);

@@ -8,7 +8,6 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 
-#include <kiln/detail/imgui_versions.hpp>
 #include <kiln/utf8_path.hpp>
 
 namespace kiln::app {
@@ -81,12 +80,13 @@ Result<std::unique_ptr<Window>> Window::open(const std::string& title, VkExtent2
   return std::unique_ptr<Window>(new Window(window));
 }
 
-Window::Window(GLFWwindow* window) : window_(window) {
-  // First, since ImGui's callbacks pass events on to those that they replace.
+Window::Window(GLFWwindow* window)
+    : window_(window), recorder_(window, [this](remote::Input input) { record(std::move(input)); }) {
   listen();
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  ImGui_ImplGlfw_InitForVulkan(window, true);
+  // The back end gives the size, the time, the cursor and the clipboard. Input comes through the queue.
+  ImGui_ImplGlfw_InitForVulkan(window, false);
 }
 
 Window::~Window() {
@@ -98,23 +98,24 @@ Window::~Window() {
 void Window::listen() {
   glfwSetWindowUserPointer(window_, this);
   glfwSetKeyCallback(window_, [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
-    owner_of(source).on_key(key, action, modifiers);
-    if (auto& recorder = owner_of(source).recorder_) recorder->on_key(key, scancode, action, modifiers);
+    Window& self = owner_of(source);
+    // In its turn, so that Ctrl+S comes after the text that was typed before it.
+    if (!self.kept_)
+      self.queue_.push_action([&self, key, action, modifiers] { self.on_key(key, action, modifiers); });
+    self.recorder_.on_key(key, scancode, action, modifiers);
   });
-  glfwSetScrollCallback(window_, [](GLFWwindow* source, double x, double y) {
-    if (auto& recorder = owner_of(source).recorder_) recorder->on_scroll(x, y);
-  });
+  glfwSetScrollCallback(
+      window_, [](GLFWwindow* source, double x, double y) { owner_of(source).recorder_.on_scroll(x, y); });
   glfwSetCharCallback(window_, [](GLFWwindow* source, unsigned character) {
-    if (auto& recorder = owner_of(source).recorder_) recorder->on_character(character);
+    owner_of(source).recorder_.on_character(character);
   });
-  glfwSetCursorPosCallback(window_, [](GLFWwindow* source, double x, double y) {
-    if (auto& recorder = owner_of(source).recorder_) recorder->on_move(x, y);
-  });
+  glfwSetCursorPosCallback(
+      window_, [](GLFWwindow* source, double x, double y) { owner_of(source).recorder_.on_move(x, y); });
   glfwSetCursorEnterCallback(window_, [](GLFWwindow* source, int entered) {
-    if (auto& recorder = owner_of(source).recorder_; recorder && entered == GLFW_FALSE) recorder->on_leave();
+    if (entered == GLFW_FALSE) owner_of(source).recorder_.on_leave();
   });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* source, int button, int action, int modifiers) {
-    if (auto& recorder = owner_of(source).recorder_) recorder->on_button(button, action, modifiers);
+    owner_of(source).recorder_.on_button(button, action, modifiers);
   });
   glfwSetDropCallback(window_, [](GLFWwindow* source, int count, const char** paths) {
     owner_of(source).on_drop({paths, static_cast<std::size_t>(count)});
@@ -122,15 +123,17 @@ void Window::listen() {
   glfwSetWindowRefreshCallback(window_, [](GLFWwindow* source) { owner_of(source).damaged_ = true; });
 }
 
-InputRecorder& Window::recorder() { return recorder_ ? *recorder_ : recorder_.emplace(window_); }
+void Window::record(remote::Input input) {
+  using Kind = remote::Input::Kind;
+  if (kept_) kept_->push_back(input);
+  if (!kept_ || (input.kind != Kind::tap && input.kind != Kind::type)) queue_.push(std::move(input));
+}
 
 void Window::on_key(int key, int action, int modifiers) {
   if (key == GLFW_KEY_UNKNOWN) return;
-  input_.keys[javascript_code(key)] = action != GLFW_RELEASE;
-  if (action == GLFW_PRESS) {
-    taps_.push_back(key);
-    tap_modifiers_ |= modifiers;
-  }
+  held_keys_[javascript_code(key)] = action != GLFW_RELEASE;
+  // It counts as down for one frame, however brief the tap.
+  if (action == GLFW_PRESS) input_.keys[javascript_code(key)] = true;
   const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
   if (shortcut && (action == GLFW_PRESS || (action == GLFW_REPEAT && shortcut == Shortcut::step)))
     input_.shortcuts.push_back(*shortcut);
@@ -142,19 +145,6 @@ void Window::on_drop(std::span<const char*> paths) {
   glfwGetCursorPos(window_, &x, &y);
   input_.drop.point = {static_cast<float>(x), static_cast<float>(y)};
   for (const char* path : paths) input_.drop.files.push_back(utf8_path(path));
-}
-
-void Window::pass_taps_to_imgui() {
-  const auto is_down = [&](int key) { return glfwGetKey(window_, key) == GLFW_PRESS; };
-  const int modifiers = std::exchange(tap_modifiers_, 0);
-  std::erase_if(passed_taps_, is_down);
-  detail::pass_key_taps({.pressed = taps_,
-                         .released = passed_taps_,
-                         .control = (modifiers & GLFW_MOD_CONTROL) != 0 || is_down(GLFW_KEY_LEFT_CONTROL) ||
-                                    is_down(GLFW_KEY_RIGHT_CONTROL),
-                         .shift = (modifiers & GLFW_MOD_SHIFT) != 0 || is_down(GLFW_KEY_LEFT_SHIFT) ||
-                                  is_down(GLFW_KEY_RIGHT_SHIFT)});
-  passed_taps_ = std::exchange(taps_, {});
 }
 
 DeviceDesc Window::device_desc() const {
@@ -196,8 +186,8 @@ void Window::note_close_request() {
   // It may stay open to ask a question, which must be seen.
   glfwSetWindowShouldClose(window_, GLFW_FALSE);
   if (is_hidden()) glfwRestoreWindow(window_);
-  input_.wants_to_close = true;
-  if (recorder_) recorder_->on_close();
+  recorder_.on_close();
+  queue_.push_action([this] { input_.wants_to_close = true; });
 }
 
 void Window::wake() {
@@ -251,11 +241,12 @@ void Window::follow_monitor_scale() {
 Window::Input Window::begin_frame() {
   follow_monitor_scale();
   ImGui_ImplGlfw_NewFrame();
-  pass_taps_to_imgui();
+  queue_.feed_imgui();
   ImGui::NewFrame();
 
-  Input input = std::exchange(input_, {.keys = input_.keys});
-  for (const int key : passed_taps_) input.keys[javascript_code(key)] = true;
+  Input input = std::exchange(input_, {});
+  input.next_keystroke = [this] { return queue_.take_keystroke(); };
+  input.keys |= held_keys_;
   input.keys[0] = false;
   if (ImGui::GetIO().WantTextInput) input.keys.reset();
   return input;

@@ -8,11 +8,14 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <kiln/file_drop.hpp>
 
 #include "engine/app/device.hpp"
 #include "engine/app/input_recorder.hpp"
+#include "engine/ui/remote/input_queue.hpp"
 
 struct GLFWwindow;
 
@@ -28,6 +31,8 @@ class Window {
     /// By JavaScript's key codes, as Shadertoy's keyboard has them.
     std::bitset<256> keys;
     std::vector<Shortcut> shortcuts;
+    /// For InspectorHost.
+    std::function<std::optional<Keystroke>()> next_keystroke;
     FileDrop drop;
     bool wants_to_close = false;
   };
@@ -51,8 +56,9 @@ class Window {
   void interrupt();
   [[nodiscard]] bool is_interrupted() const { return interrupted_; }
 
-  /// From the first call on, it gets each event as well.
-  [[nodiscard]] InputRecorder& recorder();
+  /// From now on it keeps all input for `take_kept_input`, and its own ImGui gets only the pointer's.
+  void keep_input() { kept_.emplace(); }
+  [[nodiscard]] std::vector<remote::Input> take_kept_input() { return std::exchange(*kept_, {}); }
   /// Whether the system has lost the window's pixels since the last call.
   [[nodiscard]] bool take_damage() { return std::exchange(damaged_, false); }
 
@@ -75,17 +81,15 @@ class Window {
   void note_close_request();
   void on_key(int key, int action, int modifiers);
   void on_drop(std::span<const char*> paths);
-  void pass_taps_to_imgui();
+  void record(remote::Input input);
   void follow_monitor_scale();
 
   GLFWwindow* window_;
   Input input_;
-  /// GLFW's keys that went down since the last frame, with the modifiers then. Each counts as down for one
-  /// frame, however brief the tap.
-  std::vector<int> taps_;
-  int tap_modifiers_ = 0;
-  std::vector<int> passed_taps_;
-  std::optional<InputRecorder> recorder_;
+  std::bitset<256> held_keys_;
+  remote::InputQueue queue_;
+  std::optional<std::vector<remote::Input>> kept_;
+  InputRecorder recorder_;
   /// The one that ImGui's sizes are set for. It is 0 before the first frame.
   float ui_scale_ = 0;
   bool damaged_ = false;

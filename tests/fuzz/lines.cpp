@@ -37,6 +37,11 @@ bool read_code(const std::string& line) {
     can_drag = true;
   }
   require(joined == line, "the lexemes do not cover the line");
+
+  joined.clear();
+  char open_quote = "\0\"'"[line.size() % 3];
+  for (const inspector::Lexeme& lexeme : detail::split_toml_line(line, open_quote)) joined += lexeme.text;
+  require(joined == line, "the lexemes of TOML do not cover the line");
   return can_drag;
 }
 

@@ -31,6 +31,7 @@ kiln_add_test(parameter-commands COMMAND Python3::Interpreter -B ${CMAKE_CURRENT
               $<TARGET_FILE:kiln>)
 kiln_add_test(workspace-window COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/workspace_test.py
               $<TARGET_FILE:kiln>)
+kiln_add_test(code-window COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/code_window_test.py $<TARGET_FILE:kiln>)
 kiln_add_test(other-driver COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/other_driver_test.py
               $<TARGET_FILE:kiln> $<TARGET_FILE:kiln_other_driver>)
 foreach(name attach attach_programs attach_window)

@@ -7,6 +7,7 @@
 #include <imgui.h>
 
 #include <kiln/file_drop.hpp>
+#include <kiln/keystroke.hpp>
 #include <kiln/runtime.hpp>
 #include <kiln/unsaved_edit.hpp>
 
@@ -148,6 +149,10 @@ struct InspectorHost {
   std::function<bool(const Buffer&, std::uint64_t offset, std::span<std::byte> bytes)> read_buffer;
 
   std::function<void(const std::filesystem::path& file, std::uint32_t line)> open_in_editor;
+  /// While the code editor has the keyboard, it calls this until it gets nothing. With it, keys and text keep
+  /// their order however slow the frame, and any character can be typed. Without it, the editor reads
+  /// ImGui's.
+  std::function<std::optional<Keystroke>()> next_keystroke;
   /// Set it while there are parameters to save.
   std::function<void()> save_parameters;
   /// The host's own keys, and what they do, for the inspector's list.

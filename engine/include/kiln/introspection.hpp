@@ -21,7 +21,4 @@ struct InstructionPlace {
 /// One for each of the shader's instructions, in order.
 [[nodiscard]] Result<std::vector<InstructionPlace>> places_of(const Shader& shader);
 
-/// Whether it is UTF-8 with no character above U+FFFF, which is all that ImGui's text fields keep intact.
-[[nodiscard]] bool is_basic_utf8(std::string_view text);
-
 }  // namespace kiln::introspection

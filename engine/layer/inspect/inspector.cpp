@@ -50,14 +50,14 @@ class Inspector::Impl {
     if (channel_->backlog(window_) != 0) return now + 16ms;
 
     const bool refreshes = now >= next_refresh_;
-    const bool is_asked = context_->has_input() || unsettled_ > 0;
+    const bool is_asked = !context_->inputs().is_empty() || unsettled_ > 0;
     if ((refreshes && workbench_->refresh()) || is_asked) draw(now + longest_update);
 
     // The slower the work, the rarer, so that it takes a few percent of the time at most.
     const Clock::duration cost = Clock::now() - now;
     if (refreshes) next_refresh_ = now + std::clamp<Clock::duration>(100 * cost, 250ms, 1s);
     if (is_asked) rest_until_ = now + std::clamp<Clock::duration>(33 * cost, 16ms, 40ms);
-    return context_ && (context_->has_input() || unsettled_ > 0) ? rest_until_ : next_refresh_;
+    return context_ && (!context_->inputs().is_empty() || unsettled_ > 0) ? rest_until_ : next_refresh_;
   }
 
  private:
@@ -85,7 +85,7 @@ class Inspector::Impl {
 
   void handle(remote::Input input) {
     ++inputs_received_;
-    if (context_) context_->queue(std::move(input));
+    if (context_) context_->inputs().push(std::move(input));
   }
 
   void leave() {
@@ -134,19 +134,19 @@ class Inspector::Impl {
       next_refresh_ = {};
     }
     // What was typed just before the window was hidden still counts.
-    return is_wanted || context_->has_input();
+    return is_wanted || !context_->inputs().is_empty();
   }
 
   void draw(Clock::time_point deadline) {
     std::optional<remote::Frame> frame;
     do {
-      unsettled_ = context_->has_input() ? settling_frames : std::max(unsettled_ - 1, 0);
+      unsettled_ = !context_->inputs().is_empty() ? settling_frames : std::max(unsettled_ - 1, 0);
       frame = context_->run_frame([&] {
         if (context_->take_close_request()) workbench_->ask_to_close();
-        workbench_->draw();
+        workbench_->draw(context_->inputs());
       });
       if (!frame) return refuse();
-    } while (context_->has_input() && Clock::now() < deadline);
+    } while (!context_->inputs().is_empty() && Clock::now() < deadline);
 
     // First, since the text that is being previewed may be what ends the program.
     report_unsaved_text();
@@ -164,7 +164,7 @@ class Inspector::Impl {
   /// While some wait it repeats the old count, which shows that it is at work.
   void report_inputs_handled() {
     if (inputs_handled_ == inputs_received_) return;
-    if (!context_ || !context_->has_input()) inputs_handled_ = inputs_received_;
+    if (!context_ || context_->inputs().is_empty()) inputs_handled_ = inputs_received_;
     send(remote::Handled{inputs_handled_});
   }
 

@@ -103,8 +103,9 @@ void Workbench::leave() {
   for (auto& [path, document] : inspector::memory_of(runtime_).documents.all()) document.revert();
 }
 
-void Workbench::draw() {
+void Workbench::draw(remote::InputQueue& inputs) {
   InspectorHost host;
+  host.next_keystroke = [&] { return inputs.take_keystroke(); };
   host.picture_size = picture_.size();
   host.code_font = ui::code_font();
   host.open_in_editor = [&](const std::filesystem::path& file, std::uint32_t line) {
@@ -118,6 +119,8 @@ void Workbench::draw() {
   view.memory.code.is_open = false;
 
   draw_tiles(view);
+  // Whichever tile has the focus. The editor takes the key itself, in its turn.
+  if (!view.memory.code.has_keyboard && detail::save_key_pressed()) (void)save_sources(runtime_);
   // The code must not change under the user's hands.
   if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) table_.keep_selection();
   if (const Result<void> saved = layout_.save_changes(); !saved) notices_.flash(saved.error().front());

@@ -7,6 +7,7 @@
 #include "engine/ui/common/layout_file.hpp"
 #include "engine/ui/common/notices.hpp"
 #include "engine/ui/common/recovery.hpp"
+#include "engine/ui/remote/input_queue.hpp"
 
 namespace kiln::layer {
 
@@ -19,7 +20,7 @@ class Workbench {
   /// Looks at the device again. Returns whether a frame might now look different.
   bool refresh();
   /// Within an ImGui frame. The other calls have no ImGui context.
-  void draw();
+  void draw(remote::InputQueue& inputs);
 
   /// Sends the picture again, to a window that has dropped it.
   void send_picture() const;

@@ -1,12 +1,8 @@
 #include "documents.hpp"
 
-#include <algorithm>
 #include <utility>
 
-#include <kiln/introspection.hpp>
 #include <kiln/utf8_path.hpp>
-
-#include "syntax.hpp"
 
 namespace kiln::inspector {
 namespace {
@@ -15,60 +11,49 @@ constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
-TextFile::TextFile(SourceFiles& files, std::filesystem::path file) : files_(files), file_(std::move(file)) {
-  load(files_.read(file_).value_or(""));
+TextFile::TextFile(SourceFiles& files, std::filesystem::path file)
+    : highlighter(file), files_(files), file_(std::move(file)) {
+  editor = TextEditor(take_as_base(files_.read(file_).value_or("")), file_.stem().extension() == ".graph");
+  previewed_ = editor.buffer().revision();
+}
+
+std::string_view TextFile::take_as_base(std::string bytes) {
+  base_ = std::move(bytes);
+  has_mark_ = base_.starts_with(byte_order_mark);
+  is_binary_ = base_.find('\0') != std::string::npos;
+  return is_binary_ ? "" : std::string_view(base_).substr(has_mark_ ? byte_order_mark.size() : 0);
 }
 
 void TextFile::load(std::string bytes) {
-  base_ = std::move(bytes);
-  has_mark_ = base_.starts_with(byte_order_mark);
-  const std::string body = is_binary() ? "" : base_.substr(has_mark_ ? byte_order_mark.size() : 0);
-  text = body;
-  std::erase(text, '\r');
-  // A file with mixed line ends keeps them as they are.
-  has_crlf_ = text != body;
-  if (has_crlf_ && !this->bytes().ends_with(body)) {
-    has_crlf_ = false;
-    text = body;
-  }
-  typable_ = introspection::is_basic_utf8(text);
-  ++generation_;
+  editor.reload(take_as_base(std::move(bytes)));
+  previewed_ = editor.buffer().revision();
   conflict_.reset();
-  index_lines();
   if (std::exchange(unsaved_, false)) files_.preview(file_, std::nullopt);
 }
 
-std::string TextFile::bytes() const {
-  std::string result(has_mark_ ? byte_order_mark : "");
-  for (const char c : text) {
-    if (c == '\n' && has_crlf_) result += '\r';
-    result += c;
-  }
-  return result;
+std::string TextFile::bytes() const { return std::string(has_mark_ ? byte_order_mark : "") + editor.text(); }
+
+void TextFile::preview() {
+  if (previewed_ != editor.buffer().revision()) compare_with_base();
 }
 
-void TextFile::edited() {
-  index_lines();
+void TextFile::compare_with_base() {
+  previewed_ = editor.buffer().revision();
   std::string now = bytes();
   unsaved_ = now != base_;
   files_.preview(file_, unsaved_ ? std::optional(std::move(now)) : std::nullopt);
   if (!unsaved_ && conflict_) revert();
 }
 
-void TextFile::replace(std::size_t start, std::size_t length, std::string_view with) {
-  text.replace(start, length, with);
-  ++generation_;
-  edited();
-}
-
 void TextFile::restore(std::string bytes, std::string base) {
   load(std::move(bytes));
   base_ = std::move(base);
-  edited();
+  compare_with_base();
   follow_disk();
 }
 
 void TextFile::follow_disk() {
+  preview();
   // A file that is gone for the moment says nothing about what it will hold.
   Result<std::string> disk = files_.read(file_);
   if (!disk) return;
@@ -85,7 +70,7 @@ void TextFile::revert() { load(conflict_.value_or(base_)); }
 
 void TextFile::keep_mine() {
   base_ = std::exchange(conflict_, std::nullopt).value_or(base_);
-  edited();
+  compare_with_base();
 }
 
 Result<void> TextFile::save() {
@@ -99,42 +84,20 @@ Result<void> TextFile::save() {
   }
   if (Result<void> written = files_.write(file_, bytes()); !written) return written;
   base_ = bytes();
-  edited();
+  editor.end_run();
+  compare_with_base();
   return {};
-}
-
-void TextFile::index_lines() {
-  lines_.clear();
-  longest_ = 0;
-  bool in_comment = false;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find('\n', start), text.size());
-    const std::string_view row = std::string_view(text).substr(start, end - start);
-    lines_.push_back({start, in_comment});
-    if (row.find('*') != std::string_view::npos) (void)split_line(row, in_comment);
-    longest_ = std::max(longest_, row.size() + 3 * static_cast<std::size_t>(std::ranges::count(row, '\t')));
-    start = end + 1;
-  }
-}
-
-std::string_view TextFile::line(std::size_t number) const {
-  const std::string_view rest = std::string_view(text).substr(lines_[number].start);
-  return rest.substr(0, rest.find('\n'));
-}
-
-std::size_t TextFile::line_at(std::size_t offset) const {
-  return static_cast<std::size_t>(std::ranges::upper_bound(lines_, offset, {}, &Line::start) -
-                                  lines_.begin()) -
-         1;
 }
 
 TextFile& TextFiles::open(SourceFiles& files, const std::filesystem::path& file) {
   if (current_ != nullptr && file == asked_) return *current_;
   asked_ = file;
-  std::erase_if(documents_, [](const auto& entry) { return !entry.second.is_unsaved(); });
   std::error_code error;
   const std::filesystem::path real = std::filesystem::weakly_canonical(file, error);
-  current_ = &documents_.try_emplace(error ? file : real, files, file).first->second;
+  const auto [entry, is_new] = documents_.try_emplace(error ? file : real, files, file);
+  current_ = &entry->second;
+  // No pipeline may have been watching it meanwhile.
+  if (!is_new) current_->follow_disk();
   return *current_;
 }
 

@@ -4,21 +4,28 @@
 
 #include <kiln/runtime.hpp>
 
+#include "highlighter.hpp"
+#include "text/text_editor.hpp"
+
 namespace kiln::inspector {
 
 class TextFile {
  public:
-  struct Line {
-    std::size_t start = 0;
-    bool starts_in_comment = false;
+  /// Where the view of it stands.
+  struct Scroll {
+    float x = 0;
+    float y = 0;
+    /// Of the widest line that has been seen in `revision` of the text.
+    float width = 0;
+    std::uint64_t revision = 0;
+    /// The editor's, when its cursor was last brought into view.
+    std::uint64_t actions = 0;
   };
 
   TextFile(SourceFiles& files, std::filesystem::path file);
 
-  /// Call it after changing `text`.
-  void edited();
-  /// An edit from outside the text widget.
-  void replace(std::size_t start, std::size_t length, std::string_view with);
+  /// Gives the runtime what the editor holds, if that has changed. It brings `is_unsaved` up to date.
+  void preview();
   /// Takes up the edits of an earlier run, which began from `base`.
   void restore(std::string bytes, std::string base);
 
@@ -30,30 +37,24 @@ class TextFile {
   [[nodiscard]] Result<void> save();
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
-  /// With the file's own byte order mark and line ends.
+  /// With the file's own byte order mark.
   [[nodiscard]] std::string bytes() const;
   [[nodiscard]] const std::string& base() const { return base_; }
   [[nodiscard]] bool is_unsaved() const { return unsaved_; }
   [[nodiscard]] bool has_conflict() const { return conflict_.has_value(); }
-  [[nodiscard]] bool is_binary() const { return base_.find('\0') != std::string::npos; }
-  /// Only the node editor changes a graph.
-  [[nodiscard]] bool is_graph() const { return file_.stem().extension() == ".graph"; }
-  /// ImGui would mangle anything but UTF-8 below U+10000.
-  [[nodiscard]] bool can_be_typed_in() const { return typable_ && !is_graph(); }
-  /// Goes up whenever the text changes from outside the widget, which keeps a copy of its own.
-  [[nodiscard]] int generation() const { return generation_; }
+  /// Then the editor is empty.
+  [[nodiscard]] bool is_binary() const { return is_binary_; }
 
-  [[nodiscard]] std::span<const Line> lines() const { return lines_; }
-  /// From 0, and without its end.
-  [[nodiscard]] std::string_view line(std::size_t number) const;
-  [[nodiscard]] std::size_t line_at(std::size_t offset) const;
-  [[nodiscard]] std::size_t longest_line() const { return longest_; }
-
-  std::string text;
+  /// That of a graph is read-only, since only the node editor changes one.
+  TextEditor editor;
+  Highlighter highlighter;
+  Scroll scroll;
 
  private:
+  /// Returns the text that they hold.
+  std::string_view take_as_base(std::string bytes);
   void load(std::string bytes);
-  void index_lines();
+  void compare_with_base();
 
   SourceFiles& files_;
   std::filesystem::path file_;
@@ -61,17 +62,15 @@ class TextFile {
   std::string base_;
   std::optional<std::string> conflict_;
   bool has_mark_ = false;
-  bool has_crlf_ = false;
-  bool typable_ = true;
+  bool is_binary_ = false;
   bool unsaved_ = false;
-  int generation_ = 0;
-  std::vector<Line> lines_;
-  std::size_t longest_ = 0;
+  /// The revision of the text that `unsaved_` and the preview stand for.
+  std::uint64_t previewed_ = 0;
 };
 
 class TextFiles {
  public:
-  /// Closes any other that has nothing unsaved.
+  /// A file stays open, with its cursor and its history.
   TextFile& open(SourceFiles& files, const std::filesystem::path& file);
   /// Looks at the disk if the runtime has seen a save.
   void follow_disk(const ReloadHistory& history);

@@ -11,6 +11,7 @@
 
 #include "descriptions.hpp"
 #include "documents.hpp"
+#include "find_bar.hpp"
 #include "syntax.hpp"
 #include "texture_field.hpp"
 
@@ -35,29 +36,52 @@ struct Derived {
   T value;
 };
 
+/// The first of the listings that can stand beside the source. Those of introspection::Language follow.
+inline constexpr int beside_spirv = 1;
+
 struct CodeState {
+  /// Of a float literal, with Ctrl.
   struct Drag {
     Literal literal;
     /// The literal's place in the text now, and what stood there at first.
-    std::size_t start = 0;
-    std::size_t length = 0;
+    TextRange range;
     std::string original;
     float mouse_x = 0;
-    /// The document's, after the drag's last change. Any other change ends the drag.
-    int generation = 0;
+    /// The text's, after the drag's last change. Any other change ends the drag.
+    std::uint64_t revision = 0;
+  };
+  /// The mouse button is down, and selects from this range on.
+  struct Press {
+    TextRange range;
+    int clicks = 0;
   };
 
   std::filesystem::path file;
-  /// From 1. The source and the listing both mark it, and either may be asked to scroll to it.
+  /// While this one is selected, the file stays in view though it may not be one of its own.
+  std::optional<Pipeline> kept_for;
+  /// In the last frame.
+  const TextFile* shown = nullptr;
+  /// On ImGui's clock.
+  double next_look_at_disk = 0;
+  /// The cursor's, from 1. The listing marks it too.
   std::uint32_t line = 0;
   /// Of the last `go_to`, from 1. It is 0 if that named none.
   std::uint32_t column = 0;
+  /// These ask for the cursor to go to that line and column, and for the listing to scroll there.
   bool scroll_source = false;
   bool scroll_listing = false;
-  std::size_t cursor = 0;
-  bool is_typing = false;
-  int escapes = 0;
+
+  bool has_keyboard = false;
+  bool wants_keyboard = false;
+  /// From a keystroke until the pointer moves, so that no tooltip covers what is being typed.
+  bool hides_tips = false;
+  /// How many lines a page has, and how many the keys have scrolled by in this frame.
+  std::ptrdiff_t page_lines = 1;
+  std::ptrdiff_t paged_lines = 0;
+  std::optional<Press> press;
   std::optional<Drag> drag;
+  FindBar find;
+
   /// A position in the menu of what stands beside the source.
   int beside = 0;
   Derived<Listing> listing;
@@ -172,8 +196,12 @@ void record_pass_times(const View& view);
 void draw_times(const View& view);
 void draw_code(const View& view);
 void draw_code_window(const View& view);
-void draw_source(const View& view, TextFile& document);
+void draw_listing(const View& view, int beside);
+/// As a child window of that size.
+void draw_source(const View& view, TextFile& document, ImVec2 size);
 
+/// Draws what the probe says of a line, which counts from 1, from `pen` on. Returns the x at which it ended.
+float draw_line_values(const View& view, const std::string& file, std::uint32_t line, ImVec2 pen);
 /// Each run of the values that one line computed.
 void draw_runs(std::span<const ProbedValue* const> values);
 

@@ -24,6 +24,7 @@ void go_to_problem(const View& view, const Diagnostic& diagnostic, Pipeline pipe
   // The Code panel offers the selected pipeline's files.
   if (pipeline != Pipeline{}) view.memory.selected = pipeline;
   view.go_to(diagnostic.file, diagnostic.line, diagnostic.column);
+  view.memory.code.wants_keyboard = true;
 }
 
 /// A dot, the place, and the message, which wraps in a column of its own.

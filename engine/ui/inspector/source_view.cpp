@@ -1,82 +1,185 @@
-// The editor. ImGui's text widget does the editing, unseen; the text is drawn over it, in colour and with
-// errors and probed values at their lines.
+// Draws the lines of a text that are in view, and lets the mouse select in them and drag their numbers.
 #include <algorithm>
 #include <cmath>
 
-#include <kiln/detail/imgui_versions.hpp>
+#include <imgui_internal.h>
+
 #include <kiln/utf8_path.hpp>
 
+#include "code_marks.hpp"
+#include "line_layout.hpp"
 #include "panels.hpp"
 #include "widgets.hpp"
 
 namespace kiln::inspector {
 namespace {
 
-float width_of(std::string_view text) {
-  return ImGui::GetFont()
-      ->CalcTextSizeA(ImGui::GetFontSize(), FLT_MAX, 0, text.data(), text.data() + text.size())
-      .x;
-}
-
 ImU32 syntax_colour(Lexeme::Kind kind) {
   constexpr std::array colours{IM_COL32(222, 222, 228, 255), IM_COL32(205, 150, 235, 255),
                                IM_COL32(115, 175, 245, 255), IM_COL32(245, 170, 100, 255),
-                               IM_COL32(120, 140, 125, 255), IM_COL32(200, 185, 120, 255)};
+                               IM_COL32(120, 140, 125, 255), IM_COL32(200, 185, 120, 255),
+                               IM_COL32(160, 200, 130, 255)};
   return colours[static_cast<std::size_t>(kind)];
 }
 
-/// "d = 1 | 0.5 | 0.25 ... (40 runs)"
-std::string summary_of(const ProbedValue& value) {
-  const std::size_t shown = std::min<std::size_t>(value.runs.size(), value.runs[0].size() == 1 ? 3 : 1);
-  std::string text = value.name.empty() ? "" : value.name + " = ";
-  for (std::size_t run = 0; run < shown; ++run) text += (run == 0 ? "" : " | ") + format_run(value, run);
-  return value.run_count > shown ? text + " ... (" + std::to_string(value.run_count) + " runs)" : text;
+ImU32 with_alpha(ImU32 colour, unsigned alpha) {
+  return (colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, alpha);
+}
+
+/// Says what a box stands for.
+void explain_box(std::string_view rest) {
+  if (const std::optional<char32_t> code = first_character(rest).code) {
+    ImGui::SetTooltip("U+%04X, which the font lacks", static_cast<unsigned>(*code));
+  } else {
+    ImGui::SetTooltip("The byte 0x%02X, which is not UTF-8", static_cast<unsigned char>(rest[0]));
+  }
 }
 
 class SourceView {
  public:
   SourceView(const View& view, TextFile& document) : view_(view), document_(document) {}
 
-  void draw() {
+  void draw(ImVec2 size) {
     follow_drag();
-    const std::optional<CodeState::Drag> pointed = code_.drag ? std::nullopt : literal_under_pointer();
-    if (pointed && io_.KeyCtrl && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) code_.drag = pointed;
-    edit_text();
-    if (std::exchange(code_.scroll_source, false))
-      ImGui::SetScrollY(ems(static_cast<float>(code_.line)) - ImGui::GetWindowHeight() / 2);
-
-    const auto first = static_cast<std::size_t>(std::max(ImGui::GetScrollY() / ems(1) - 1, 0.0F));
-    const auto end = std::min(first + static_cast<std::size_t>(ImGui::GetWindowHeight() / ems(1)) + 2,
-                              document_.lines().size());
-    for (std::size_t line = first; line < end; ++line) draw_line(line);
-    if (const std::optional<CodeState::Drag>& lit = code_.drag ? code_.drag : pointed) mark_literal(*lit);
+    scroll_ahead_of_frame(size);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    const bool is_shown = ImGui::BeginChild(
+        "source", size, true,
+        ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNavInputs);
+    ImGui::PopStyleVar();
+    if (is_shown) draw_contents();
+    ImGui::EndChild();
+    const auto line = static_cast<std::uint32_t>(cursor_line() + 1);
+    code_.scroll_listing |= std::exchange(code_.line, line) != line;
   }
 
  private:
-  [[nodiscard]] ImVec2 point_of(std::size_t offset) const {
-    offset = std::min(offset, document_.text.size());
-    const std::size_t line = document_.line_at(offset);
-    const std::string_view before = document_.line(line).substr(0, offset - document_.lines()[line].start);
-    return {origin_.x + gutter_ + width_of(before), origin_.y + ems(static_cast<float>(line))};
+  [[nodiscard]] std::size_t cursor_line() const { return buffer_.line_at(editor_.selection().cursor); }
+  [[nodiscard]] float top_of(std::size_t line) const {
+    return origin_.y + static_cast<float>(line) * line_height_;
+  }
+  /// The nearest, for a place above or below the text.
+  [[nodiscard]] std::size_t line_at_height(float y) const {
+    const float line =
+        std::clamp((y - origin_.y) / line_height_, 0.0F, static_cast<float>(buffer_.line_count()));
+    return std::min(static_cast<std::size_t>(line), buffer_.line_count() - 1);
+  }
+  [[nodiscard]] LineLayout layout_of(std::size_t line) const {
+    return {metrics_,
+            buffer_.line_text(line),
+            {origin_.x, top_of(line) + std::floor((line_height_ - ems(1)) / 2)}};
   }
 
-  [[nodiscard]] std::vector<Lexeme> lexemes_of(std::size_t line) const {
-    bool in_comment = document_.lines()[line].starts_in_comment;
-    return split_line(document_.line(line), in_comment);
+  /// ImGui::SetScrollY would take effect a frame later, which under a slow shader is long.
+  void scroll_ahead_of_frame(ImVec2 size) {
+    const float bar = ImGui::GetStyle().ScrollbarSize;
+    const ImVec2 room{size.x - gutter_ - bar, size.y - bar - margin_};
+    code_.page_lines = std::max(static_cast<std::ptrdiff_t>(room.y / line_height_) - 1, std::ptrdiff_t{1});
+    scroll_.y += static_cast<float>(std::exchange(code_.paged_lines, 0)) * line_height_;
+    const bool has_moved = std::exchange(scroll_.actions, editor_.actions()) != editor_.actions();
+    if (has_moved) reveal_cursor(room);
+    if (std::exchange(code_.shown, &document_) != &document_ || has_moved)
+      ImGui::SetNextWindowScroll({scroll_.x, std::max(scroll_.y, 0.0F)});
+    ImGui::SetNextWindowContentSize(
+        {std::max(scroll_.width, has_moved && scroll_.x > 0 ? scroll_.x + size.x : 1),
+         static_cast<float>(buffer_.line_count() + 1) * line_height_ + margin_});
+  }
+
+  /// Scrolls as little as it can, but puts the end of a jump in the middle.
+  void reveal_cursor(ImVec2 room) {
+    const auto nearest = [](float scroll, float from, float to, float extent) {
+      return std::max(std::min(std::max(scroll, to - extent), from), 0.0F);
+    };
+    const std::size_t line = cursor_line();
+    const float top = static_cast<float>(line) * line_height_;
+    const float y = nearest(scroll_.y, top, top + line_height_, room.y);
+    const bool has_jumped = std::abs(y - scroll_.y) > 2 * line_height_ && !code_.press;
+    scroll_.y = has_jumped ? top - (room.y - line_height_) / 2 : y;
+
+    const std::size_t offset = editor_.selection().cursor - buffer_.line(line).begin;
+    const auto x = static_cast<float>(metrics_.advance(buffer_.line_text(line), {}, offset).x);
+    const float margin = 2 * metrics_.cell();
+    scroll_.x = nearest(has_jumped ? 0 : scroll_.x, x - margin, x + margin, room.x);
+  }
+
+  void draw_contents() {
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    scroll_.x = ImGui::GetScrollX();
+    scroll_.y = ImGui::GetScrollY();
+    area_ = ImGui::GetCurrentWindow()->InnerRect;
+    origin_ = {area_.Min.x + gutter_ - scroll_.x, area_.Min.y + margin_ - scroll_.y};
+    is_hovered_ = ImGui::IsWindowHovered() && area_.Contains(io_.MousePos);
+    if (is_hovered_ && !is_in_gutter()) ImGui::SetMouseCursor(ImGuiMouseCursor_TextInput);
+    const std::optional<CodeState::Drag> pointed = code_.drag ? std::nullopt : literal_under_pointer();
+    follow_mouse(pointed);
+
+    const std::size_t first = line_at_height(area_.Min.y);
+    const std::size_t last = line_at_height(area_.Max.y);
+    for (std::size_t line = first; line <= last; ++line) draw_gutter(line);
+    canvas.PushClipRect({area_.Min.x + gutter_ - metrics_.cell() / 2, area_.Min.y}, area_.Max, true);
+    // The width is that of the widest line seen since the last edit, so that no line is measured unseen.
+    if (std::exchange(scroll_.revision, buffer_.revision()) != buffer_.revision()) scroll_.width = 0;
+    for (std::size_t line = first; line <= last; ++line) draw_line(line);
+    if (const std::optional<CodeState::Drag>& lit = code_.drag ? code_.drag : pointed) mark_literal(*lit);
+    canvas.PopClipRect();
+    if (ImGui::GetScrollMaxY() > 0) marks_.draw_overview(area_.Min, area_.Max, buffer_.line_count());
+  }
+
+  [[nodiscard]] bool is_in_gutter() const { return io_.MousePos.x < area_.Min.x + gutter_ - metrics_.cell(); }
+  [[nodiscard]] bool is_pointed_at(std::size_t line) const {
+    return is_hovered_ && io_.MousePos.y >= top_of(line) && io_.MousePos.y < top_of(line + 1);
+  }
+
+  /// A place for one click, a word for two and a line for more.
+  [[nodiscard]] TextRange range_under_pointer(int clicks) const {
+    const std::size_t line = line_at_height(io_.MousePos.y);
+    if (clicks > 2) return buffer_.whole_line(line);
+    const std::size_t offset =
+        io_.MousePos.y >= top_of(buffer_.line_count())
+            ? buffer_.text().size()
+            : buffer_.line(line).begin +
+                  metrics_.offset_nearest(buffer_.line_text(line), io_.MousePos.x - origin_.x);
+    return clicks == 2 ? word_at(buffer_, offset) : TextRange{offset, offset};
+  }
+
+  void follow_mouse(const std::optional<CodeState::Drag>& pointed) {
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) code_.press.reset();
+    const bool is_clicked = is_hovered_ && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
+    if (is_clicked) {
+      ImGui::SetWindowFocus();
+      code_.find.give_up_keyboard();
+      if (pointed && io_.KeyCtrl) {
+        code_.drag = pointed;
+        return editor_.end_run();
+      }
+      const int clicks = is_in_gutter() ? 3 : ImGui::GetMouseClickedCount(ImGuiMouseButton_Left);
+      const std::size_t anchor = editor_.selection().anchor;
+      code_.press = {io_.KeyShift ? TextRange{anchor, anchor} : range_under_pointer(clicks), clicks};
+    }
+    if (!code_.press || !ImGui::IsMousePosValid()) return;
+    if (!is_clicked && !ImGui::IsMouseDragging(ImGuiMouseButton_Left, metrics_.cell() / 3)) return;
+    const TextRange start = code_.press->range;
+    const TextRange now = range_under_pointer(code_.press->clicks);
+    editor_.select(now.begin < start.begin ? Selection{start.end, now.begin}
+                                           : Selection{start.begin, now.end});
   }
 
   [[nodiscard]] std::optional<CodeState::Drag> literal_under_pointer() const {
-    if (!hovered_ || document_.is_graph() || io_.MousePos.y < origin_.y) return std::nullopt;
-    const auto line = static_cast<std::size_t>((io_.MousePos.y - origin_.y) / ems(1));
-    if (line >= document_.lines().size()) return std::nullopt;
-    for (const Lexeme& lexeme : lexemes_of(line)) {
-      const std::optional<Literal> literal = float_literal(document_.line(line), lexeme);
-      if (!literal) continue;
-      const std::size_t start = document_.lines()[line].start + literal->start;
-      if (point_of(start).x <= io_.MousePos.x && io_.MousePos.x < point_of(start + literal->length).x)
-        return CodeState::Drag{*literal,        start,
-                               literal->length, document_.text.substr(start, literal->length),
-                               io_.MousePos.x,  document_.generation()};
+    const std::size_t line = line_at_height(io_.MousePos.y);
+    if (!is_pointed_at(line) || is_in_gutter() || editor_.is_read_only() || document_.highlighter.is_toml())
+      return std::nullopt;
+    const std::string_view text = buffer_.line_text(line);
+    const std::optional<std::size_t> pointed = layout_of(line).character_at(io_.MousePos.x);
+    if (!pointed) return std::nullopt;
+    for (const Lexeme& lexeme : document_.highlighter.lexemes_of(buffer_, line)) {
+      const std::optional<Literal> literal = float_literal(text, lexeme);
+      // One that ends where the lexemes do may be only the start of a number.
+      if (!literal || literal->start + literal->length >= Highlighter::most_bytes) continue;
+      if (*pointed < literal->start || *pointed >= literal->start + literal->length) continue;
+      const std::size_t start = buffer_.line(line).begin + literal->start;
+      const TextRange range{start, start + literal->length};
+      return CodeState::Drag{*literal, range, std::string(buffer_.text(range)), io_.MousePos.x,
+                             buffer_.revision()};
     }
     return std::nullopt;
   }
@@ -84,152 +187,127 @@ class SourceView {
   void follow_drag() {
     if (!code_.drag) return;
     CodeState::Drag& drag = *code_.drag;
-    if (drag.generation != document_.generation()) return code_.drag.reset();
+    if (code_.shown != &document_ || drag.revision != buffer_.revision()) return code_.drag.reset();
     const float steps =
         ImGui::IsMousePosValid() ? std::round((io_.MousePos.x - drag.mouse_x) / ems(1.0F / 15)) : 0;
-    const std::string text = steps == 0 ? drag.original : drag.literal.moved(steps);
-    if (document_.text.compare(drag.start, drag.length, text) != 0)
-      document_.replace(drag.start, std::exchange(drag.length, text.size()), text);
-    drag.generation = document_.generation();
+    const Replacement moved{drag.range, steps == 0 ? drag.original : drag.literal.moved(steps)};
+    editor_.replace_each({&moved, 1}, TextEditor::Run::dragging);
+    drag.range.end = drag.range.begin + moved.text.size();
+    drag.revision = buffer_.revision();
+    // The view stays on the number, wherever the cursor is.
+    scroll_.actions = editor_.actions();
     if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) code_.drag.reset();
   }
 
   void mark_literal(const CodeState::Drag& literal) const {
-    const ImVec2 start = point_of(literal.start);
-    const float bottom = start.y + ems(1) - 1;
-    canvas_.AddLine({start.x, bottom}, {point_of(literal.start + literal.length).x, bottom},
-                    syntax_colour(Lexeme::Kind::number));
+    const std::size_t line = buffer_.line_at(literal.range.begin);
+    const std::size_t start = literal.range.begin - buffer_.line(line).begin;
+    const LineLayout layout = layout_of(line);
+    const float y = top_of(line + 1) - 2;
+    ImGui::GetWindowDrawList()->AddLine({layout.x_of(start), y},
+                                        {layout.x_of(start + literal.range.size()), y},
+                                        syntax_colour(Lexeme::Kind::number));
     if (io_.KeyCtrl || code_.drag) {
       ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-    } else if (!typing_) {
+    } else if (!code_.has_keyboard && !marks_.colour_of_line(line + 1)) {
       ImGui::SetTooltip("Ctrl+drag to change");
     }
   }
 
-  static int on_text_event(ImGuiInputTextCallbackData* event) {
-    auto& self = *static_cast<SourceView*>(event->UserData);
-    if (event->EventFlag == ImGuiInputTextFlags_CallbackResize) {
-      self.document_.text.resize(static_cast<std::size_t>(event->BufTextLen));
-      event->Buf = self.document_.text.data();
-    } else {
-      self.cursor_ = static_cast<std::size_t>(event->CursorPos);
+  /// With the shade of the whole line.
+  void draw_gutter(std::size_t line) const {
+    ImDrawList& canvas = *ImGui::GetWindowDrawList();
+    const ImVec2 low{area_.Min.x, top_of(line)};
+    const ImVec2 high{area_.Max.x, top_of(line + 1)};
+    const bool is_current = line == cursor_line() && editor_.actions() != 0;
+    if (is_current && editor_.selection().range().empty())
+      canvas.AddRectFilled(low, high, IM_COL32(160, 160, 190, 30));
+    if (const std::optional<ImU32> colour = marks_.colour_of_line(line + 1)) {
+      canvas.AddRectFilled(low, high, with_alpha(*colour, 22));
+      canvas.AddCircleFilled({low.x + ems(0.5F), (low.y + high.y) / 2}, ems(0.23F), *colour);
     }
-    return 0;
+    const std::string number = std::to_string(line + 1);
+    const float right = low.x + gutter_ - 1.5F * metrics_.cell();
+    canvas.AddText(
+        {right - ImGui::CalcTextSize(number.c_str()).x, low.y + std::floor((line_height_ - ems(1)) / 2)},
+        ImGui::GetColorU32(is_current ? ImGuiCol_Text : ImGuiCol_TextDisabled), number.c_str());
   }
 
-  /// The widget is as large as its text, so that this window does the scrolling.
-  void edit_text() {
-    const ImVec2 room = ImGui::GetContentRegionAvail();
-    const float notes = view_.debugger.watched() ? ems(50) : ems(2);
-    const ImVec2 size{
-        std::max(room.x - gutter_, static_cast<float>(document_.longest_line()) * width_of("0") + notes),
-        std::max(room.y, ems(static_cast<float>(document_.lines().size() + 2)))};
-    ImGui::SetCursorScreenPos({origin_.x + gutter_, origin_.y});
-    if (code_.drag) {
-      ImGui::InvisibleButton("drag", size);
-      return;
+  /// The part of a range that is in the line. Its end is as wide as a character.
+  void shade(std::size_t line, const LineLayout& layout, TextRange range, ImU32 colour) const {
+    const TextRange whole = buffer_.line(line);
+    if (range.empty() || range.end <= whole.begin || range.begin > whole.end) return;
+    const float end = layout.x_of(range.end - whole.begin) + (range.end > whole.end ? metrics_.cell() : 0);
+    ImGui::GetWindowDrawList()->AddRectFilled(
+        {layout.x_of(std::max(range.begin, whole.begin) - whole.begin), top_of(line)},
+        {end, top_of(line + 1)}, colour);
+  }
+
+  void draw_line(std::size_t line) {
+    const std::string_view text = buffer_.line_text(line);
+    const std::size_t start = buffer_.line(line).begin;
+    LineLayout layout = layout_of(line);
+    const TextRange visible = layout.visible();
+    const std::span<const TextRange> matches = code_.find.matches(editor_);
+    for (auto match = std::ranges::upper_bound(matches, start + visible.begin, {}, &TextRange::end);
+         match != matches.end() && match->begin < start + visible.end; ++match)
+      shade(line, layout, *match, IM_COL32(190, 190, 215, 60));
+    shade(line, layout, editor_.selection().range(), ImGui::GetColorU32(ImGuiCol_TextSelectedBg));
+
+    if (visible.begin < Highlighter::most_bytes) {
+      // A little more than is in view, so that the last word is whole.
+      for (const Lexeme& lexeme : document_.highlighter.lexemes_of(buffer_, line, visible.end + 32))
+        layout.draw_until(static_cast<std::size_t>(lexeme.text.data() - text.data()) + lexeme.text.size(),
+                          syntax_colour(lexeme.kind));
     }
-    ImGuiInputTextFlags flags = ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoHorizontalScroll |
-                                ImGuiInputTextFlags_CallbackAlways | ImGuiInputTextFlags_CallbackResize;
-    if (!document_.can_be_typed_in()) flags |= ImGuiInputTextFlags_ReadOnly;
-    // On Escape the widget would undo all that was typed. Giving it a new id drops the focus and keeps the
-    // text.
-    if (code_.is_typing && detail::key_pressed(ImGuiKey_Escape)) ++code_.escapes;
-    ImGui::PushID(to_utf8(document_.file()).c_str());
-    ImGui::PushID(document_.generation() + code_.escapes);
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-    for (const ImGuiCol unseen : {ImGuiCol_Text, ImGuiCol_FrameBg}) ImGui::PushStyleColor(unseen, 0U);
-    if (ImGui::InputTextMultiline("##text", document_.text.data(), document_.text.capacity() + 1, size, flags,
-                                  on_text_event, this))
-      document_.edited();
-    typing_ = code_.is_typing = ImGui::IsItemActive();
-    ImGui::PopStyleColor(2);
-    ImGui::PopStyleVar();
-    ImGui::PopID();
-    ImGui::PopID();
-    if (typing_) follow_cursor();
+    layout.draw_until(text.size(), syntax_colour(Lexeme::Kind::plain));
+    marks_.underline(line + 1, text, layout, top_of(line + 1) - ems(0.12F));
+    if (code_.has_keyboard && !code_.find.has_keyboard() && line == cursor_line())
+      layout.draw_cursor(editor_.selection().cursor - start);
+
+    const ImVec2 pen{layout.end_x(), top_of(line) + std::floor((line_height_ - ems(1)) / 2)};
+    const float end = draw_line_values(view_, file_, static_cast<std::uint32_t>(line + 1), pen);
+    scroll_.width = std::max(scroll_.width, end - origin_.x + gutter_ + ems(3));
+    if (is_pointed_at(line)) explain_pointed(line, layout);
   }
 
-  void follow_cursor() {
-    const ImVec2 point = point_of(cursor_);
-    canvas_.AddLine(point, {point.x, point.y + ems(1)}, IM_COL32_WHITE, ems(0.1F));
-    if (std::exchange(code_.cursor, cursor_) == cursor_) return;
-    const auto line = static_cast<std::uint32_t>(document_.line_at(cursor_) + 1);
-    code_.scroll_listing |= std::exchange(code_.line, line) != line;
-    const auto keep_in_view = [](float scroll, float at, float extent) {
-      return std::min(std::max(scroll, at + ems(3) - extent), at);
-    };
-    ImGui::SetScrollX(
-        keep_in_view(ImGui::GetScrollX(), point.x - origin_.x - gutter_, ImGui::GetWindowWidth() - gutter_));
-    ImGui::SetScrollY(keep_in_view(ImGui::GetScrollY(), point.y - origin_.y, ImGui::GetWindowHeight()));
-  }
-
-  void shade_line(float top, ImU32 colour) const {
-    const float left = ImGui::GetWindowPos().x;
-    canvas_.AddRectFilled({left, top}, {left + ImGui::GetWindowWidth(), top + ems(1)},
-                          (colour & ~IM_COL32_A_MASK) | IM_COL32(0, 0, 0, 36));
-  }
-
-  void put(ImVec2& pen, ImU32 colour, std::string_view text) const {
-    canvas_.AddText(pen, colour, text.data(), text.data() + text.size());
-    pen.x += width_of(text);
-  }
-
-  void draw_line(std::size_t line) const {
-    const std::size_t number = line + 1;
-    const float top = origin_.y + ems(static_cast<float>(line));
-    if (number == code_.line) shade_line(top, IM_COL32(160, 160, 190, 255));
-    const std::string digits = std::to_string(number) + "  ";
-    ImVec2 pen{origin_.x + gutter_ - width_of(digits), top};
-    put(pen, ImGui::GetColorU32(ImGuiCol_TextDisabled), digits);
-    for (const Lexeme& lexeme : lexemes_of(line)) put(pen, syntax_colour(lexeme.kind), lexeme.text);
-
-    const auto note = [&](ImU32 colour, const std::string& text) {
-      shade_line(top, colour);
-      put(pen, colour, "  " + text);
-    };
-    for (const Diagnostic& diagnostic : view_.status().diagnostics) {
-      if (diagnostic.line == number && diagnostic.file == file_)
-        note(colour_of(diagnostic.severity), diagnostic.message);
-    }
-    for (const NanSource& source : report_.nans) {
-      if (source.line == number && source.file == file_) note(error_colour, "NaN starts here");
-    }
-    draw_values(number, pen);
-  }
-
-  void draw_values(std::size_t number, ImVec2 pen) const {
-    const ImVec2 start = pen;
-    std::vector<const ProbedValue*> values;
-    for (const ProbedValue& value : report_.trace.values) {
-      if (value.line != number || value.file != file_) continue;
-      values.push_back(&value);
-      if (pen.x < ImGui::GetWindowPos().x + ImGui::GetWindowWidth())
-        put(pen, probe_colour, "  " + summary_of(value));
-    }
-    if (values.empty() || !hovered_ || !ImGui::IsMouseHoveringRect(start, {pen.x, pen.y + ems(1)})) return;
-    ImGui::BeginTooltip();
-    draw_runs(values);
-    ImGui::EndTooltip();
+  void explain_pointed(std::size_t line, const LineLayout& layout) const {
+    const std::string_view text = buffer_.line_text(line);
+    const std::optional<float> x = is_in_gutter() ? std::nullopt : std::optional(io_.MousePos.x);
+    if (code_.hides_tips || marks_.explain(line + 1, text, layout, x) || !x) return;
+    const std::optional<std::size_t> pointed = layout.character_at(*x);
+    if (pointed && text[*pointed] != '\t' && metrics_.glyph_width(text, *pointed) <= 0)
+      explain_box(text.substr(*pointed));
   }
 
   const View& view_;
   TextFile& document_;
+  TextEditor& editor_ = document_.editor;
+  const TextBuffer& buffer_ = editor_.buffer();
+  TextFile::Scroll& scroll_ = document_.scroll;
   CodeState& code_ = view_.memory.code;
-  const WatchReport& report_ = view_.debugger.report();
   const std::string file_ = to_utf8(code_.file);
+  const CodeMarks marks_{view_, code_.file};
   const ImGuiIO& io_ = ImGui::GetIO();
-  ImDrawList& canvas_ = *ImGui::GetWindowDrawList();
-  const ImVec2 origin_ = ImGui::GetCursorScreenPos();
-  const float gutter_ = width_of(std::to_string(std::max<std::size_t>(document_.lines().size(), 100)) + "  ");
-  const bool hovered_ =
-      ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
-  std::size_t cursor_ = code_.cursor;
-  bool typing_ = false;
+
+  const CodeFont font_{view_.host.code_font};
+  const FontMetrics metrics_;
+  const float line_height_ = std::round(ems(1.15F));
+  const float margin_ = std::round(ems(0.25F));
+  /// Room for a mark, the line's number and a gap.
+  const float gutter_ = std::round(
+      ems(0.8F) +
+      (static_cast<float>(std::to_string(std::max<std::size_t>(buffer_.line_count(), 100)).size()) + 1.5F) *
+          metrics_.cell());
+
+  /// On the screen: the window without its scroll bars, and the top left of the text.
+  ImRect area_;
+  ImVec2 origin_;
+  bool is_hovered_ = false;
 };
 
 }  // namespace
 
-void draw_source(const View& view, TextFile& document) { SourceView(view, document).draw(); }
+void draw_source(const View& view, TextFile& document, ImVec2 size) { SourceView(view, document).draw(size); }
 
 }  // namespace kiln::inspector

@@ -1,6 +1,5 @@
 #include <kiln/introspection.hpp>
 
-#include "shadergen/base/text.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/export/cross.hpp"
 #include "shadergen/passes/instrument/source_lines.hpp"
@@ -23,14 +22,6 @@ Result<std::vector<InstructionPlace>> places_of(const Shader& shader) {
     places.push_back({std::string(lines.file()), lines.line(), lines.is_marker(instruction)});
   }
   return places;
-}
-
-bool is_basic_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::optional<char32_t> code = take_code_point(text);
-    if (!code || *code > 0xFFFF) return false;
-  }
-  return true;
 }
 
 }  // namespace kiln::introspection

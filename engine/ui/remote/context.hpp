@@ -1,11 +1,11 @@
 // A Dear ImGui context with no back end. Its input comes from a window elsewhere, and its frames go there.
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <memory>
 #include <utility>
 
+#include "engine/ui/remote/input_queue.hpp"
 #include "engine/ui/remote/messages.hpp"
 
 namespace kiln::remote {
@@ -24,12 +24,10 @@ class Context {
   /// The scales stay as they were at first.
   void resize(const Display& display) { size_ = {display.width, display.height}; }
 
-  void queue(Input input);
-  [[nodiscard]] bool has_input() const { return !inputs_.empty() || tapped_; }
+  [[nodiscard]] InputQueue& inputs() { return inputs_; }
 
-  /// Runs one frame with the next input, or the next run of moves or of text. ImGui looks at the state once a
-  /// frame, so any more would lose brief presses and the order of keys and text. It gives nothing, and does
-  /// not call `draw`, if other code has come to use this copy of ImGui.
+  /// Runs one frame with the input that is next. It gives nothing, and does not call `draw`, if other code
+  /// has come to use this copy of ImGui.
   [[nodiscard]] std::optional<Frame> run_frame(const std::function<void()>& draw);
 
   /// These two give what has happened since they were last called.
@@ -39,15 +37,14 @@ class Context {
  private:
   explicit Context(const Display& display);
   void connect_clipboard();
-  void apply(const Input& input);
+  void note(const Input& input);
   void advance_clock(std::chrono::steady_clock::time_point time);
 
   ImGuiContext* context_;
   Texture font_;
   ImVec2 size_;
-  std::deque<Input> inputs_;
-  /// It is down for one frame.
-  std::optional<Key> tapped_;
+  InputQueue inputs_{[this](const Input& input) { note(input); }};
+  std::chrono::steady_clock::time_point input_time_;
   std::chrono::steady_clock::time_point clock_;
   bool wants_to_close_ = false;
 

@@ -1,37 +1,16 @@
-// What the user does in a window, for a Dear ImGui context in another process.
+// What the user does in a window, for a Dear ImGui context in this process or another.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 #include <string>
 
+#include <kiln/keystroke.hpp>
+
 namespace kiln::remote {
 
-/// The keys that edit text. A letter's number is its capital's.
-enum class Key : std::uint8_t {
-  tab,
-  left,
-  right,
-  up,
-  down,
-  page_up,
-  page_down,
-  home,
-  end,
-  insert,
-  erase,
-  backspace,
-  enter,
-  escape,
-  a = 'A',
-  z = 'Z',
-};
-
-struct Modifiers {
-  bool control = false;
-  bool shift = false;
-  bool alt = false;
-};
+using Key = Keystroke::Key;
+using Modifiers = Keystroke::Modifiers;
 
 struct Input {
   enum class Kind : std::uint8_t {

@@ -122,7 +122,8 @@ bool is_sound(const Display& display) {
 
 bool is_sound(const Input& input) {
   return std::isfinite(input.x) && std::isfinite(input.y) && input.button < ImGuiMouseButton_COUNT &&
-         (input.key <= Key::escape || (input.key >= Key::a && input.key <= Key::z));
+         (input.key <= Key::escape || input.key == Key::slash ||
+          (input.key >= Key::a && input.key <= Key::z));
 }
 
 bool is_sound(const Texture& texture) {

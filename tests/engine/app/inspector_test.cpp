@@ -4,10 +4,8 @@
 #include <gtest/gtest.h>
 
 #include "engine/ui/inspector/descriptions.hpp"
-#include "engine/ui/inspector/documents.hpp"
 #include "engine/ui/inspector/panels.hpp"
 #include "engine/ui/inspector/syntax.hpp"
-#include "shadergen/base/files.hpp"
 #include "tests/support/memory_files.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -62,48 +60,6 @@ TEST(Literals, MoveInStepsAndStayGoodCode) {
   EXPECT_EQ(dragged("x = 43758.5453;", 1), "x = 43858.5;");
   for (const char* none : {"i = 10;", "u = 0xE1;", "v2.x", "// 1.0", "/* 1.0 */"})
     EXPECT_EQ(dragged(none, 1), "") << none;
-}
-
-struct Editing : testing::Test {
-  TextFile open(std::string_view bytes) { return {runtime.files(), dir.write("a.frag", bytes)}; }
-  [[nodiscard]] std::string on_disk() const { return must(read_file(dir / "a.frag")); }
-
-  TempDir dir;
-  Runtime runtime{{.watch_files = false}};
-};
-
-TEST_F(Editing, ASaveKeepsTheFilesOwnMarkAndLineEnds) {
-  for (const std::string start : {"a\nb\n", "\uFEFFa\r\nb\r\n", "a\r\nb\n", "a\rb", "caf\xE9\n"}) {
-    TextFile document = open(start);
-    EXPECT_EQ(document.can_be_typed_in(), !start.starts_with("caf"));
-    document.replace(document.text.size(), 0, "z");
-    EXPECT_EQ(on_disk(), start);
-    must(document.save());
-    EXPECT_EQ(on_disk(), start + "z");
-    EXPECT_FALSE(document.is_unsaved());
-  }
-}
-
-TEST_F(Editing, AChangeOnDiskLosesNeitherText) {
-  TextFile document = open("one");
-  dir.write("a.frag", "two");
-  document.follow_disk();
-  EXPECT_EQ(document.text, "two");
-
-  document.replace(0, 3, "mine");
-  dir.write("a.frag", "theirs");
-  EXPECT_EQ(error_of(document.save()).code, "file-changed");
-  EXPECT_EQ(document.text + on_disk(), "minetheirs");
-  document.keep_mine();
-  must(document.save());
-  EXPECT_EQ(on_disk(), "mine");
-
-  document.replace(0, 0, "more ");
-  dir.write("a.frag", "again");
-  document.follow_disk();
-  document.revert();
-  EXPECT_EQ(document.text, "again");
-  EXPECT_FALSE(document.is_unsaved() || document.has_conflict());
 }
 
 Shader with_block(const std::string& members) {

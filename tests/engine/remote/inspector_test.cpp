@@ -158,6 +158,14 @@ TEST_F(RemoteInspector, LosesNoKeyThatWasTypedWhileTheProgramStood) {
   EXPECT_EQ(unsaved_text(), source + "// a-b\n\n//");
 }
 
+TEST_F(RemoteInspector, TypesAndCommentsOutCharactersThatImGuiCannotHold) {
+  start_shown();
+  click(below_the_code);
+  send({.kind = Input::Kind::type, .text = "🔥"});
+  tap_with_control('/');
+  EXPECT_EQ(unsaved_text(), source + "// 🔥");
+}
+
 TEST_F(RemoteInspector, EndsADragWhereItEndedThoughAClickIsWaitingBehindIt) {
   start_shown();
   const ImVec2 divider{362, 200};

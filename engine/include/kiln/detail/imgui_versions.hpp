@@ -2,9 +2,12 @@
 // It is installed, since hosts compile the inspector and the editor against their own ImGui.
 #pragma once
 
-#include <span>
+#include <array>
+#include <utility>
 
 #include <imgui.h>
+
+#include <kiln/keystroke.hpp>
 
 namespace kiln::detail {
 
@@ -17,48 +20,63 @@ inline void push_font(ImFont* font) {
 #endif
 }
 
-/// Keys that went down since the last frame, by the window library's numbers.
-struct KeyTaps {
-  std::span<const int> pressed;
-  /// Those that were passed as pressed for the last frame, and are up by now.
-  std::span<const int> released;
-  bool control = false;
-  bool shift = false;
-};
+/// Whether the current font has a glyph of its own for the character.
+[[nodiscard]] inline bool font_has(char32_t code) {
+#if IMGUI_VERSION_NUM >= 19200
+  auto& font = *ImGui::GetFontBaked();
+#else
+  auto& font = *ImGui::GetFont();
+#endif
+  return code <= IM_UNICODE_CODEPOINT_MAX && font.FindGlyphNoFallback(static_cast<ImWchar>(code)) != nullptr;
+}
+
+/// In the order of Keystroke::Key.
+inline constexpr std::array editing_keys{
+    ImGuiKey_Tab,    ImGuiKey_LeftArrow, ImGuiKey_RightArrow, ImGuiKey_UpArrow, ImGuiKey_DownArrow,
+    ImGuiKey_PageUp, ImGuiKey_PageDown,  ImGuiKey_Home,       ImGuiKey_End,     ImGuiKey_Insert,
+    ImGuiKey_Delete, ImGuiKey_Backspace, ImGuiKey_Enter,      ImGuiKey_Escape};
 
 #if IMGUI_VERSION_NUM >= 18700
 
+inline constexpr ImGuiKey keypad_enter = ImGuiKey_KeypadEnter;
+
 [[nodiscard]] inline bool key_pressed(ImGuiKey key) { return ImGui::IsKeyPressed(key, false); }
 
-[[nodiscard]] inline bool save_key_pressed() { return ImGui::GetIO().KeyCtrl && key_pressed(ImGuiKey_S); }
-
-/// These releases queue key events, and so miss none.
-inline void pass_key_taps(const KeyTaps& /*taps*/) {}
+/// What ImGui::IsKeyPressed takes for it.
+[[nodiscard]] inline ImGuiKey imgui_key(Keystroke::Key key) {
+  const auto number = static_cast<int>(key);
+  if (key <= Keystroke::Key::escape) return editing_keys[number];
+  return key == Keystroke::Key::slash ? ImGuiKey_Slash : static_cast<ImGuiKey>(ImGuiKey_A + number - 'A');
+}
 
 #else
+
+inline constexpr ImGuiKey keypad_enter = ImGuiKey_KeyPadEnter;
+
+/// The only letters that this release has names for.
+inline constexpr std::pair<char, ImGuiKey> named_letters[] = {{'A', ImGuiKey_A}, {'C', ImGuiKey_C},
+                                                              {'V', ImGuiKey_V}, {'X', ImGuiKey_X},
+                                                              {'Y', ImGuiKey_Y}, {'Z', ImGuiKey_Z}};
 
 /// `key` must be one of the few that this release has a name for.
 [[nodiscard]] inline bool key_pressed(ImGuiKey key) {
   return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), false);
 }
 
-/// The S key has no name yet. GLFW and Windows both number letters by their capitals.
-[[nodiscard]] inline bool save_key_pressed() {
-  return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed('S', false);
-}
-
-/// This release looks at the keys once a frame, and would miss a shorter tap. Call it just before NewFrame.
-inline void pass_key_taps(const KeyTaps& taps) {
-  ImGuiIO& io = ImGui::GetIO();
-  for (const int key : taps.released) io.KeysDown[key] = false;
-  for (const int key : taps.pressed) {
-    io.KeysDown[key] = true;
-    io.KeysDownDuration[key] = -1;
+/// What ImGui::IsKeyPressed takes for it. GLFW and Windows both number letters by their capitals.
+[[nodiscard]] inline int imgui_key(Keystroke::Key key) {
+  const auto number = static_cast<int>(key);
+  if (key <= Keystroke::Key::escape) return ImGui::GetKeyIndex(editing_keys[number]);
+  for (const auto& [letter, name] : named_letters) {
+    if (letter == number) return ImGui::GetKeyIndex(name);
   }
-  io.KeyCtrl = taps.control;
-  io.KeyShift = taps.shift;
+  return number;
 }
 
 #endif
+
+[[nodiscard]] inline bool save_key_pressed() {
+  return ImGui::GetIO().KeyCtrl && ImGui::IsKeyPressed(imgui_key(static_cast<Keystroke::Key>('S')), false);
+}
 
 }  // namespace kiln::detail

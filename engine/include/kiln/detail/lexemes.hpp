@@ -9,7 +9,7 @@
 namespace kiln::detail {
 
 struct Lexeme {
-  enum class Kind : std::uint8_t { plain, keyword, type, number, comment, directive };
+  enum class Kind : std::uint8_t { plain, keyword, type, number, comment, directive, string };
 
   Kind kind = Kind::plain;
   std::string_view text;
@@ -17,5 +17,8 @@ struct Lexeme {
 
 /// The lexemes cover the line. `in_comment` carries a block comment from one line to the next.
 [[nodiscard]] std::vector<Lexeme> split_line(std::string_view line, bool& in_comment);
+/// The same for TOML, whose keys count as types. `open_quote` carries a string of several lines, and is 0
+/// outside one.
+[[nodiscard]] std::vector<Lexeme> split_toml_line(std::string_view line, char& open_quote);
 
 }  // namespace kiln::detail
