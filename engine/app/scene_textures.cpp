@@ -7,6 +7,7 @@
 
 #include "engine/media/picture_formats.hpp"
 #include "engine/scene/linear_light.hpp"
+#include "engine/ui/inspector/icons.hpp"
 #include "engine/ui/inspector/panels.hpp"
 #include "engine/ui/inspector/widgets.hpp"
 #include "shadergen/platform/paths.hpp"
@@ -124,7 +125,7 @@ void draw_texture_field(Session& session, const std::filesystem::path& shader, c
   inspector::TextureField& field = inspector::memory_of(session.runtime()).texture_field;
   const bool is_chosen = !shown.picture.empty();
   ImGui::PushID(sampler.c_str());
-  ImGui::SetNextItemWidth(ImGui::CalcItemWidth() - (is_chosen ? ImGui::GetFrameHeight() : 0));
+  ImGui::SetNextItemWidth(ImGui::CalcItemWidth() - (is_chosen ? inspector::icon_button_width() : 0));
   field.draw(shown, {}, scene.folder(), choose);
   if (is_chosen) {
     ImGui::SameLine(0, 0);

@@ -11,6 +11,7 @@
 #include "shadergen/frontends/dialects/toy_export.hpp"
 #include "shadergen/frontends/external/external.hpp"
 #include "shadergen/frontends/glsl/outline.hpp"
+#include "shadergen/frontends/glsl/tags.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/front_end.hpp"
 #include "shadergen/frontends/hlsl/names.hpp"
@@ -22,6 +23,19 @@ namespace {
 
 bool starts_like_spirv(std::string_view bytes) {
   return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
+/// A parameter's description may choose its widget, as a comment does in GLSL.
+Result<Draft> graph_draft(const std::filesystem::path& file, std::string_view text, const CompileOptions& options,
+                          Compilation& record) {
+  KILN_TRY(Draft draft, graph::translate(file, text, options, record));
+  for (ParameterHint& hint : draft.hints) {
+    for (const glsl::TagFault& fault : glsl::read_described_widget(hint)) {
+      draft.warnings.push_back({Severity::warning, codes::parameter_hint,
+                                "in the description of '" + hint.name + "': " + fault.message, to_utf8(file)});
+    }
+  }
+  return draft;
 }
 
 Result<Draft> spirv_draft(std::string_view bytes) {
@@ -91,7 +105,7 @@ Result<Draft> make_draft(const std::filesystem::path& file, const CompileOptions
     case SourceKind::hlsl_or_slang:
       return timed("external compiler", hlsl::translate(file, *bytes, options, record));
     case SourceKind::json:
-      if (graph::is_graph_file(file)) return timed("graph", graph::translate(file, *bytes, options, record));
+      if (graph::is_graph_file(file)) return timed("graph", graph_draft(file, *bytes, options, record));
       return timed("glslang", glsl::compile_export(file, *bytes, options, unreachable));
     case SourceKind::glsl:
       break;

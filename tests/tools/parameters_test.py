@@ -62,6 +62,17 @@ class Tags(KilnCase):
             with self.subTest(member):
                 self.assertRegex(self.reflect(member).stderr, f"a.frag:4:.*warning: .*{message}")
 
+    def test_a_graphs_parameter_takes_them_in_its_description(self):
+        nodes = [
+            {"id": "mode", "type": "parameter", "description": "Shape. @enum(ring, star)", "inputs": {"value": 1}},
+            {"id": "sun", "type": "parameter", "description": "@enum(up)", "inputs": {"value": [0, 1, 0]}},
+            {"id": "output", "type": "output", "inputs": {"color": "sun", "alpha": "mode"}},
+        ]
+        self.write("a.graph.json", json.dumps({"version": 1, "kind": "fragment", "nodes": nodes}))
+        done = self.kiln("reflect", "a.graph.json")
+        self.assertRegex(done.stdout, r"mode +enum +1 +ring = 0, star = 1 +Shape.\n")
+        self.assertIn("warning: in the description of 'sun': @enum goes on an int, a uint or a float", done.stderr)
+
     def test_a_pack_carries_them_and_is_of_version_2_only_then(self):
         for member, version in ((SHADING, 2), ("vec2 a; // @direction", 2), ("vec3 a; // @colour", 1)):
             with self.subTest(member):

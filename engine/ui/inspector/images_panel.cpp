@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "icons.hpp"
 #include "panels.hpp"
 #include "value_widgets.hpp"
 #include "widgets.hpp"
@@ -35,12 +36,12 @@ void edit_look(const InspectorHost::Image& image, ImagesState& state) {
   tip("Takes it for linear light, and encodes that for the display");
 
   same_row_if_room(9);
-  ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - ImGui::GetStyle().ItemSpacing.x);
+  ImGui::SetNextItemWidth(-icon_button_width());
   double exposure = look.exposure;
   slider("##exposure", exposure, {-16, 16}, "exposure %+.1f");
   look.exposure = static_cast<float>(exposure);
   tip("In stops");
-  ImGui::SameLine();
+  ImGui::SameLine(0, 0);
   if (reset_button()) state = {.name = state.name, .look = {.encode_srgb = image.linear_light}};
 
   const bool has_both = image.levels > 1 && image.size[2] > 1;

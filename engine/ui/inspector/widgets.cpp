@@ -7,6 +7,8 @@
 
 #include <kiln/detail/srgb.hpp>
 
+#include "icons.hpp"
+
 namespace kiln::inspector {
 
 ImU32 colour_of(Severity severity) {
@@ -88,9 +90,9 @@ bool setting(const std::string& label, const std::string& about, bool is_set,
   const float start = ImGui::GetCursorPosX();
   const float end = start + ImGui::GetContentRegionAvail().x;
   const float spacing = ImGui::GetStyle().ItemSpacing.x;
-  const float button = ImGui::GetFrameHeight();
+  const float button = icon_button_width();
   const float column = std::max(std::floor(std::min(ems(12), 0.38F * end)), start);
-  const bool takes_a_line = end - column - button - spacing < ems(least_ems);
+  const bool takes_a_line = end - column - button < ems(least_ems);
   bool reset = false;
   const auto offer_reset = [&] {
     if (!is_set) return;
@@ -110,7 +112,7 @@ bool setting(const std::string& label, const std::string& about, bool is_set,
     if (start + ImGui::CalcTextSize(label.c_str()).x + spacing <= column) ImGui::SameLine();
     ImGui::SetCursorPosX(column);
   }
-  ImGui::PushItemWidth(std::max(takes_a_line ? end - start : end - column - button - spacing, 1.0F));
+  ImGui::PushItemWidth(std::max(takes_a_line ? end - start : end - column - button, 1.0F));
   ImGui::BeginGroup();
   edit();
   ImGui::EndGroup();
@@ -121,22 +123,9 @@ bool setting(const std::string& label, const std::string& about, bool is_set,
 
 bool reset_button() {
   ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32_BLACK_TRANS);
-  const bool clicked = ImGui::Button("##reset", {ImGui::GetFrameHeight(), ImGui::GetFrameHeight()});
-  ImGui::PopStyleColor();
-  // An arrow that turns back.
-  const ImVec2 centre{(ImGui::GetItemRectMin().x + ImGui::GetItemRectMax().x) / 2,
-                      (ImGui::GetItemRectMin().y + ImGui::GetItemRectMax().y) / 2};
-  const float radius = ems(0.33F);
-  const ImU32 colour = ImGui::GetColorU32(ImGuiCol_CheckMark);
-  ImDrawList& canvas = *ImGui::GetWindowDrawList();
-  const auto on_arc = [&](int step) {
-    const float angle = 0.39F * static_cast<float>(step) - 1.7F;
-    return ImVec2(centre.x + radius * std::cos(angle), centre.y + radius * std::sin(angle));
-  };
-  // ImGui's releases differ in the order of PathStroke's arguments.
-  for (int step = 0; step < 12; ++step) canvas.AddLine(on_arc(step), on_arc(step + 1), colour, ems(0.1F));
-  canvas.AddTriangleFilled({centre.x, centre.y - 1.7F * radius}, {centre.x, centre.y - 0.3F * radius},
-                           {centre.x - radius, centre.y - radius}, colour);
+  ImGui::PushStyleColor(ImGuiCol_Text, ImGui::GetColorU32(ImGuiCol_CheckMark));
+  const bool clicked = icon_button("reset", Icon::restart);
+  ImGui::PopStyleColor(2);
   tip("Reset it");
   return clicked;
 }

@@ -52,7 +52,7 @@ bool choose(const char* id, std::span<const std::string> names, std::size_t& cho
 /// clicked. The widget goes under the label if it would have less than `least_ems` beside it.
 bool setting(const std::string& label, const std::string& about, bool is_set,
              const std::function<void()>& edit, float least_ems = 4);
-/// A square of the frame's height.
+/// As wide as an icon's button.
 bool reset_button();
 /// A button that is lit while `is_on`. Returns whether it was clicked.
 bool switch_button(const char* label, bool is_on);

@@ -206,4 +206,19 @@ void fit_widget(std::string_view type, std::string_view member, Tags& tags) {
   tags.faults.push_back({fmt::format("{}, and the type of '{}' is {}", cause, member, type)});
 }
 
+std::vector<TagFault> read_described_widget(ParameterHint& hint) {
+  if (hint.description.find("@enum") == std::string::npos && hint.description.find("@direction") == std::string::npos)
+    return {};
+  Tags tags;
+  read_tags(hint.description, tags);
+  const std::size_t components = hint.default_value.size();
+  const std::string scalar = hint.widget == Widget::toggle ? "bool" : "float";
+  fit_widget(components == 1 ? scalar : fmt::format("vec{}", components), hint.name, tags);
+  if (tags.hint.widget == Widget::enumeration || tags.hint.widget == Widget::direction) {
+    set_widget(hint, tags.hint.widget, std::move(tags.hint.enumerators));
+    hint.description = std::move(tags.hint.description);
+  }
+  return std::move(tags.faults);
+}
+
 }  // namespace kiln::glsl

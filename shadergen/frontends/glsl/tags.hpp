@@ -31,4 +31,7 @@ void read_tags(std::string_view text, Tags& tags);
 /// GLSL spells it.
 void fit_widget(std::string_view type, std::string_view member, Tags& tags);
 
+/// For a graph's parameter, which has no comment: takes an @enum or a @direction from the hint's description.
+[[nodiscard]] std::vector<TagFault> read_described_widget(ParameterHint& hint);
+
 }  // namespace kiln::glsl
