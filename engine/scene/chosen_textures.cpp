@@ -18,8 +18,8 @@ void describe_bound(const Description& scene, const Descriptor& descriptor, Samp
     state.image.clear();
     state.source = "the material's";
     state.is_srgb = media::holds_srgb(*descriptor.role);
-  } else {
-    state.source = descriptor.resource.starts_with("/environment") ? "the environment" : "stand-in";
+  } else if (descriptor.resource.starts_with("/environment")) {
+    state.source = "the environment";
   }
 }
 

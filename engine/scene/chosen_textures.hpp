@@ -18,7 +18,7 @@ struct SamplerState {
   std::string name;
   /// The image that is bound, or that was loaded for it. Empty for none.
   std::string image;
-  /// In a few words: a file's name, an image's, or "stand-in".
+  /// In a few words, such as a file's name or an image's. Empty for a stand-in.
   std::string source;
   std::optional<ChosenTexture> chosen;
   bool is_used = true;

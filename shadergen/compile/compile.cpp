@@ -26,13 +26,14 @@ bool starts_like_spirv(std::string_view bytes) {
 }
 
 /// A parameter's description may choose its widget, as a comment does in GLSL.
-Result<Draft> graph_draft(const std::filesystem::path& file, std::string_view text, const CompileOptions& options,
-                          Compilation& record) {
+Result<Draft> graph_draft(const std::filesystem::path& file, std::string_view text,
+                          const CompileOptions& options, Compilation& record) {
   KILN_TRY(Draft draft, graph::translate(file, text, options, record));
   for (ParameterHint& hint : draft.hints) {
     for (const glsl::TagFault& fault : glsl::read_described_widget(hint)) {
       draft.warnings.push_back({Severity::warning, codes::parameter_hint,
-                                "in the description of '" + hint.name + "': " + fault.message, to_utf8(file)});
+                                "in the description of '" + hint.name + "': " + fault.message,
+                                to_utf8(file)});
     }
   }
   return draft;

@@ -27,6 +27,8 @@ kiln_add_test(embed COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/emb
 kiln_add_test(pipelines-sample COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/pipelines_sample_test.py
               $<TARGET_FILE:sample-pipelines> $<BOOL:${KILN_STACK_PREFIX}>)
 kiln_add_test(inspector-window COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/inspector_test.py $<TARGET_FILE:kiln>)
+kiln_add_test(parameters-window COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/parameters_window_test.py
+              $<TARGET_FILE:kiln>)
 kiln_add_test(parameter-commands COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/parameters_test.py
               $<TARGET_FILE:kiln>)
 kiln_add_test(workspace-window COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/workspace_test.py

@@ -68,6 +68,16 @@ class Version2(KilnCase):
         shutil.copytree(STORED / "2" / "opengl", self.dir, dirs_exist_ok=True)
         self.assertIn("1 passed", self.kiln("test", "--pack", "pair.kpack").stdout)
 
+    def test_saved_textures_reach_their_samplers(self):
+        shutil.copytree(STORED / "2" / "tuned", self.dir, dirs_exist_ok=True)
+        self.assertIn("1 passed", self.kiln("test").stdout)
+
+    def test_a_pack_keeps_its_enumerations_and_directions(self):
+        pack = STORED / "2" / "tuned" / "choose.kpack"
+        mode, wind = json.loads(self.kiln("reflect", pack, "--shader", "choose.frag", "--json").stdout)["parameters"]
+        self.assertEqual(mode["enumerators"], [{"name": "off", "value": -1}, {"name": "on", "value": 7}])
+        self.assertEqual(wind["widget"], "direction")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -70,7 +70,7 @@ struct InspectorHost {
   struct Sampler {
     /// A binding, or one element of it, as in "layers[2]".
     std::string name;
-    /// What is bound there, in a few words.
+    /// What is bound there, in a few words. Empty for nothing, or a placeholder.
     std::string source;
     /// The one that the user has chosen, if any.
     std::filesystem::path picture;

@@ -23,6 +23,23 @@ void same_row_if_room(float ems_needed) {
   if (ImGui::GetContentRegionAvail().x < ems(ems_needed)) ImGui::NewLine();
 }
 
+const InspectorHost::Image& choose_image(std::span<const InspectorHost::Image> images, ImagesState& state) {
+  std::vector<std::string> titles;
+  titles.reserve(images.size());
+  for (const InspectorHost::Image& image : images) {
+    titles.push_back(image.name + "  " + std::to_string(image.size[0]) + 'x' + std::to_string(image.size[1]) +
+                     (image.size[2] > 1 ? 'x' + std::to_string(image.size[2]) : "") + ' ' + image.format);
+  }
+  auto chosen = static_cast<std::size_t>(std::ranges::find(images, state.name, &InspectorHost::Image::name) -
+                                         images.begin()) %
+                images.size();
+  choose("##image", titles, chosen);
+  tip(titles[chosen]);
+  if (state.name != images[chosen].name) state.encode_srgb.reset();
+  state.name = images[chosen].name;
+  return images[chosen];
+}
+
 void edit_look(const InspectorHost::Image& image, ImagesState& state) {
   InspectorHost::Look& look = state.look;
   constexpr std::array names{"R", "G", "B", "A"};
@@ -44,7 +61,7 @@ void edit_look(const InspectorHost::Image& image, ImagesState& state) {
   ImGui::SameLine(0, 0);
   if (reset_button()) state = {.name = state.name, .look = {.encode_srgb = image.linear_light}};
 
-  const bool has_both = image.levels > 1 && image.size[2] > 1;
+  const bool has_both = image.levels > 1 && image.size[2] > 1 && ImGui::GetContentRegionAvail().x > ems(20);
   ImGui::PushItemWidth(has_both ? (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2
                                 : -FLT_MIN);
   const std::array size = image.size_of_level(std::min(look.level, image.levels - 1));
@@ -98,10 +115,22 @@ Placement place_image(const std::array<std::uint32_t, 3>& extent, ImagesState& s
   return {low, scale, texels};
 }
 
+void draw_texel(const InspectorHost::Image& image, const InspectorHost::Look& look,
+                const std::optional<std::array<double, 4>>& texel) {
+  const bool is_whole = image.format.ends_with('i');
+  ImGui::BeginTooltip();
+  ImGui::TextDisabled("x %u, y %u", look.pointer[0], look.pointer[1]);
+  if (texel && !is_whole) {
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", hex_of(std::span(*texel).first(3), look.encode_srgb).c_str());
+  }
+  if (texel) ImGui::TextUnformatted(format_numbers(*texel, is_whole).c_str());
+  ImGui::EndTooltip();
+}
+
 void draw_picture(const InspectorHost& host, const InspectorHost::Image& image, ImagesState& state) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  ImGui::InvisibleButton("picture", {std::max(room.x, 1.0F),
-                                     std::max(room.y - 2 * ImGui::GetTextLineHeightWithSpacing(), 1.0F)});
+  ImGui::InvisibleButton("picture", {std::max(room.x, 1.0F), std::max(room.y, ems(4))});
   const std::array extent = image.size_of_level(state.look.level);
   const Placement place = place_image(extent, state);
   const bool pointing =
@@ -115,48 +144,31 @@ void draw_picture(const InspectorHost& host, const InspectorHost::Image& image, 
   canvas.AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                        ImGui::GetColorU32(ImGuiCol_FrameBg));
   const std::optional<InspectorHost::Picture> picture = host.show_image(image, state.look);
-  if (!picture) return remark("It is on its way.");
+  if (!picture) return;
   canvas.PushClipRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(), true);
   const auto [start, size] = picture->area.value_or(InspectorHost::Area{{}, {extent[0], extent[1]}});
   canvas.AddImage(picture->texture, place.point_of(start[0], start[1]),
                   place.point_of(start[0] + size[0], start[1] + size[1]));
   canvas.PopClipRect();
-
-  if (!pointing) return remark("Point to read a texel, scroll to zoom, drag to pan.");
-  ImGui::TextDisabled("x %u, y %u", state.look.pointer[0], state.look.pointer[1]);
-  if (!picture->under_pointer) return;
-  const std::array<double, 4>& texel = *picture->under_pointer;
-  const bool is_whole = image.format.ends_with('i');
-  if (!is_whole) {
-    ImGui::SameLine();
-    ImGui::TextDisabled("%s", hex_of(std::span(texel).first(3), state.look.encode_srgb).c_str());
-  }
-  int digits = 6;
-  while (digits > 3 && ImGui::CalcTextSize(format_numbers(texel, is_whole, digits).c_str()).x > room.x)
-    --digits;
-  ImGui::TextUnformatted(format_numbers(texel, is_whole, digits).c_str());
+  if (pointing) draw_texel(image, state.look, picture->under_pointer);
 }
 
 }  // namespace
 
 void draw_images(const View& view) {
-  const std::vector<InspectorHost::Image>& images = view.host.images;
-  if (images.empty()) return remark("No images.");
+  if (view.host.images.empty()) return remark("No images.");
   ImagesState& state = view.memory.images;
-  std::vector<std::string> titles;
-  titles.reserve(images.size());
-  for (const InspectorHost::Image& image : images) {
-    titles.push_back(image.name + "  " + std::to_string(image.size[0]) + 'x' + std::to_string(image.size[1]) +
-                     (image.size[2] > 1 ? 'x' + std::to_string(image.size[2]) : "") + ' ' + image.format);
+  // A pane that is wide and low has no height to spare for the controls.
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const bool is_low = room.x > ems(22) && room.x > 1.5F * room.y;
+  if (is_low) ImGui::BeginChild("controls", {std::floor(std::min(0.48F * room.x, ems(16))), 0});
+  const InspectorHost::Image& image = choose_image(view.host.images, state);
+  edit_look(image, state);
+  if (is_low) {
+    ImGui::EndChild();
+    ImGui::SameLine();
   }
-  auto chosen = static_cast<std::size_t>(std::ranges::find(images, state.name, &InspectorHost::Image::name) -
-                                         images.begin()) %
-                images.size();
-  choose("##image", titles, chosen);
-  if (state.name != images[chosen].name) state.encode_srgb.reset();
-  state.name = images[chosen].name;
-  edit_look(images[chosen], state);
-  draw_picture(view.host, images[chosen], state);
+  draw_picture(view.host, image, state);
 }
 
 }  // namespace kiln::inspector

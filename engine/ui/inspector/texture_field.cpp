@@ -22,7 +22,7 @@ bool source_button(const InspectorHost::Sampler& sampler, float width) {
   const bool clicked = ImGui::Button("##source", {width, 0});
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
   const ImU32 usual = ImGui::GetColorU32(sampler.picture.empty() ? ImGuiCol_TextDisabled : ImGuiCol_Text);
-  const std::string text = sampler.source.empty() ? "Pick a picture" : sampler.source;
+  const std::string text = sampler.source.empty() ? "Pick a file" : sampler.source;
   ImGui::GetWindowDrawList()->AddText(
       {ImGui::GetItemRectMin().x + padding.x, ImGui::GetItemRectMin().y + padding.y},
       sampler.has_failed ? error_colour : usual, shortened(text, width - 2 * padding.x).c_str());

@@ -207,7 +207,8 @@ void fit_widget(std::string_view type, std::string_view member, Tags& tags) {
 }
 
 std::vector<TagFault> read_described_widget(ParameterHint& hint) {
-  if (hint.description.find("@enum") == std::string::npos && hint.description.find("@direction") == std::string::npos)
+  if (hint.description.find("@enum") == std::string::npos &&
+      hint.description.find("@direction") == std::string::npos)
     return {};
   Tags tags;
   read_tags(hint.description, tags);

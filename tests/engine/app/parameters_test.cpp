@@ -254,7 +254,7 @@ TEST_F(NarrowPane, ShowsTheChosenMipLevelEvenIfNoPassSamplesIt) {
   for (const auto& [level, red] : {std::pair(0, 0), {3, 102}, {4, 51}, {9, 51}}) {
     memory_of(*runtime).images.look.level = level;
     shown_level("half");
-    EXPECT_EQ(pane_pixel({130, 290})[0], red) << level;
+    EXPECT_EQ(pane_pixel({130, 320})[0], red) << level;
   }
 }
 
