@@ -6,7 +6,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kiln)
 # A component's own target is kiln::COMPONENT. These come with it, as kiln::detail_NAME.
 set(core_parts core)
 set(inspector_sources_parts export inspector_support)
-set(app_parts bake project media scene volk channel ui_common ui_remote)
+set(app_parts bake project media scene volk channel editor_link ui_common ui_remote)
 
 set(installed_components "")
 foreach(component IN LISTS kiln_components)

@@ -14,7 +14,7 @@ packages=(
 test_packages=(
   libegl1 libgles2 libgl1-mesa-dri
   vulkan-validationlayers glslc libgtest-dev libgmock-dev libbenchmark-dev
-  python3 python3-pil ffmpeg xvfb xauth xdotool openbox parallel make git dpkg-dev file
+  python3 python3-jsonschema python3-pil ffmpeg xvfb xauth xdotool openbox parallel make git dpkg-dev file
   vulkan-tools vkd3d-demos glmark2-x11
 )
 # The headers, licences and versions for Windows come from the packages above, and the sources through dpkg-dev.

@@ -14,4 +14,4 @@ add_library(kiln_app STATIC attach_status.cpp attach_view.cpp attach_window.cpp 
 add_library(kiln::app ALIAS kiln_app)
 target_include_directories(kiln_app PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(kiln_app PUBLIC kiln::engine
-                      PRIVATE kiln::inspector kiln::editor kiln_ui_remote kiln_scene kiln_volk kiln_found::imgui_backends)
+                      PRIVATE kiln::inspector kiln::editor kiln_editor_link kiln_ui_remote kiln_scene kiln_volk kiln_found::imgui_backends)

@@ -5,6 +5,7 @@
 #include "engine/app/live_ui.hpp"
 #include "engine/app/playback.hpp"
 #include "engine/app/presenter.hpp"
+#include "engine/editor_link/editor_link.hpp"
 #include "engine/ui/common/style.hpp"
 #include "shadergen/platform/stop_signals.hpp"
 #include "shadergen/project/discovery.hpp"
@@ -38,6 +39,7 @@ class FrameLoop {
       window_.handle_events(due);
       if (window_.is_interrupted()) break;
       due = std::chrono::steady_clock::now() + pace();
+      editors_->update(&subject_->session->runtime());
       drawn = draw_frame().and_then([&] { return follow_drops(); });
     }
     if (ui_ && (!drawn || !ui_->is_closed())) ui_->keep_unsaved_edits();
@@ -69,6 +71,8 @@ class FrameLoop {
     playback_ = {};
     ui_.emplace(subject_->desc, options_, *subject_->session, presenter_->renderer(), panes_,
                 playback_.clock);
+    editors_.emplace(
+        editor_link::EditorLink::Desc{[&window = window_] { window.wake(); }, subject_->desc.log});
     window_.set_title(window_title(subject_->desc));
     return {};
   }
@@ -151,6 +155,7 @@ class FrameLoop {
   std::unique_ptr<Subject> next_;
   std::unique_ptr<Presenter> presenter_;
   std::optional<LiveUi> ui_;
+  std::optional<editor_link::EditorLink> editors_;
 };
 
 Result<void> run_window(const AppDesc& desc, const LiveOptions& options, Window& window,

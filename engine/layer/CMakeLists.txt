@@ -20,7 +20,7 @@ add_library(kiln_layer_core STATIC
   pipelines/program_objects.cpp pipelines/replacement.cpp pipelines/tint.cpp
   ${platform}/guest.cpp)
 target_compile_definitions(kiln_layer_core PUBLIC VK_NO_PROTOTYPES)
-target_link_libraries(kiln_layer_core PUBLIC kiln_layer_sources kiln_layer_inspect
+target_link_libraries(kiln_layer_core PUBLIC kiln_editor_link kiln_layer_sources kiln_layer_inspect
                       PRIVATE kiln_found::libuv kiln_found::xxhash ${CMAKE_DL_LIBS})
 # Each command then reaches its route in one jump.
 set_target_properties(kiln_layer_core PROPERTIES CXX_VISIBILITY_PRESET hidden)

@@ -21,7 +21,10 @@ AttachedDevice::AttachedDevice(const Settings& settings, Next its_next, const De
       pools(context_),
       submissions(context_),
       program_name_(std::move(program_name)),
-      inspection_({objects, reloads_, census, pictures}) {
+      inspection_({objects, reloads_, census, pictures}),
+      editors_({.wake = [this] { session_->wake(); },
+                .log = [this](const Diagnostic& warning) { session_->terminal.print(warning); },
+                .more_files = &session_->modules().files()}) {
   session_->add(*this);
 }
 
@@ -93,6 +96,8 @@ void AttachedDevice::stop_following() {
 
 Clock::time_point AttachedDevice::follow_program() {
   const std::lock_guard lock(runtime_mutex_);
+  Clock::time_point due = editors_.update(reloads_.runtime_if_made());
+  reloads_.set_previewed(editors_.wanted());
   reloads_.follow_edits();
   // While it probes, the program begins the frames, unless it has stopped drawing.
   if (!is_probing_ || (runtime_has_news_ && Clock::now() > runtime_frame_start_ + 500ms)) {
@@ -103,14 +108,13 @@ Clock::time_point AttachedDevice::follow_program() {
   release_settled();
 
   inspection_.add_times(submissions.take_times());
-  Clock::time_point due = Clock::time_point::max();
   if (has_window()) {
     if (!inspector_) {
       inspector_.emplace(inspection_,
                          InspectorDesc{session_->settings.channel, program_name_, next.properties.deviceName,
                                        [this] { session_->wake(); }});
     }
-    due = inspector_->update();
+    due = std::min(due, inspector_->update());
   }
   is_probing_ = reloads_.watched() != nullptr;
 

@@ -6,6 +6,7 @@
 //   submit            ─► Submissions ─────────────► what was used, what has run
 #pragma once
 
+#include "engine/editor_link/editor_link.hpp"
 #include "engine/layer/commands/command_pools.hpp"
 #include "engine/layer/inspect/inspector.hpp"
 #include "engine/layer/inspection.hpp"
@@ -65,6 +66,7 @@ class AttachedDevice final : Session::Client {
   std::mutex runtime_mutex_;
   Inspection inspection_;
   std::optional<Inspector> inspector_;
+  editor_link::EditorLink editors_;
   Clock::time_point next_census_;
   Clock::time_point runtime_frame_start_;
   bool has_failed_ = false;

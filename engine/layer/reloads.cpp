@@ -19,12 +19,6 @@ constexpr std::uint32_t loop_budget = 50'000;
 /// An edit shows once all its pipelines are built, and a game has many that it is not drawing with.
 constexpr std::size_t most_unused_pipelines = 64;
 
-bool has_edit(const ProgramPipeline& pipeline) {
-  return pipeline.refusal.empty() && std::ranges::any_of(pipeline.stages, [](const ProgramStage& stage) {
-           return stage.module->is_edited();
-         });
-}
-
 /// What the runtime keeps for a save. It is null while all the stages are the program's own.
 using Built = std::shared_ptr<const Replacement>;
 
@@ -84,12 +78,32 @@ Runtime& Reloads::runtime() {
                   .wake = wake_});
 }
 
+void Reloads::set_previewed(std::set<std::filesystem::path> files) {
+  if (files == previewed_) return;
+  previewed_ = std::move(files);
+  revisions_ = {};
+  // The text goes to the runtime in the next update.
+  (void)runtime();
+  wake_();
+}
+
+bool Reloads::is_previewed(const Module& module) const {
+  const auto is_among_them = [&](const std::filesystem::path& file) { return previewed_.contains(file); };
+  return module.match && module.match->source && std::ranges::any_of(module.match->files, is_among_them);
+}
+
+bool Reloads::has_edit(const ProgramPipeline& pipeline) const {
+  return pipeline.refusal.empty() && std::ranges::any_of(pipeline.stages, [&](const ProgramStage& stage) {
+           return stage.module->is_edited() || is_previewed(*stage.module);
+         });
+}
+
 void Reloads::follow_edits() {
   const std::pair revisions(session_.modules().revision(), objects_.revision());
   if (std::exchange(revisions_, revisions) == revisions && !awaits_uses_) return;
   awaits_uses_ = false;
   std::vector<std::shared_ptr<ProgramPipeline>> edited = objects_.pipelines();
-  std::erase_if(edited, [](const auto& pipeline) { return !has_edit(*pipeline); });
+  std::erase_if(edited, [&](const auto& pipeline) { return !has_edit(*pipeline); });
   for (const auto& pipeline : edited) {
     if (pipeline->used_in != 0) follow(pipeline);
   }
@@ -143,9 +157,9 @@ void Reloads::update(Followed& followed) {
   std::vector<StageState> states;
   for (std::size_t at = 0; is_wanted && at < program.stages.size(); ++at) {
     const Module& module = *program.stages[at].module;
-    // Only the inspector has a use for the source of a stage that is not edited.
-    const bool has_source =
-        module.is_edited() || (followed.is_selected && module.match && module.match->source);
+    // Only the inspector and an editor have a use for the source of a stage that is not edited.
+    const bool has_source = module.is_edited() || is_previewed(module) ||
+                            (followed.is_selected && module.match && module.match->source);
     states.push_back({has_source, module.is_edited(), has_source ? module.match->revision : 0});
   }
   if (states == followed.stages) return;

@@ -21,7 +21,11 @@ class Reloads {
 
   /// It is made at the first call.
   [[nodiscard]] Runtime& runtime();
+  /// Null until then.
+  [[nodiscard]] Runtime* runtime_if_made() { return runtime_ ? &*runtime_ : nullptr; }
 
+  /// The pipelines that read these files then count as edited, so that a preview can reach them.
+  void set_previewed(std::set<std::filesystem::path> files);
   /// Hands the runtime what has been edited, and takes back what no longer is.
   void follow_edits();
   /// Follows it even if it has not been used. Returns whether any edit of it has been built or refused.
@@ -72,6 +76,8 @@ class Reloads {
     std::shared_ptr<const Replacement> tinted;
   };
 
+  [[nodiscard]] bool is_previewed(const Module& module) const;
+  [[nodiscard]] bool has_edit(const ProgramPipeline& pipeline) const;
   Followed& follow(const std::shared_ptr<ProgramPipeline>& pipeline);
   void update(Followed& followed);
   void add_to_runtime(Followed& followed);
@@ -93,6 +99,7 @@ class Reloads {
   std::optional<Runtime> runtime_;
   JobQueue tint_jobs_;
   std::map<std::uint64_t, Followed> followed_;
+  std::set<std::filesystem::path> previewed_;
   std::shared_ptr<const Substitutions> published_;
   std::uint64_t publications_ = 0;
 

@@ -36,12 +36,14 @@ class Baker {
   Baker(std::vector<BakeSource> sources, const Settings& settings)
       : sources_(std::move(sources)),
         settings_(settings),
+        inputs_(settings.read_file),
         cache_(settings.cache, settings.max_cache_bytes),
         compiler_(settings, inputs_, cache_, *pack_.chunks) {}
 
   Outcome run() {
     if (Result<void> planned = plan(); !planned) return {.diagnostics = std::move(planned.error())};
     work();
+    if (is_cancelled()) return {};
     explain_refusals();
     collect();
     for (const auto& [path, file] : inputs_.files())
@@ -54,6 +56,8 @@ class Baker {
   }
 
  private:
+  [[nodiscard]] bool is_cancelled() const { return settings_.is_cancelled && settings_.is_cancelled(); }
+
   /// Puts everything in an order of its own, and deals the variants to the shards in turn.
   Result<void> plan() {
     std::ranges::stable_sort(sources_, {},
@@ -127,7 +131,7 @@ class Baker {
   void in_parallel(std::size_t count, const std::function<void(std::size_t)>& run) const {
     std::atomic<std::size_t> next = 0;
     const auto take_tasks = [&] {
-      for (std::size_t at = next++; at < count; at = next++) run(at);
+      for (std::size_t at = next++; at < count && !is_cancelled(); at = next++) run(at);
     };
     const std::size_t jobs = std::min(settings_.jobs != 0 ? settings_.jobs : platform::usable_cores(), count);
     JobQueue helpers(std::max<std::size_t>(jobs, 1) - 1);
@@ -195,6 +199,7 @@ class Baker {
       }
     }
     outcome_.diagnostics = faults.list();
+    outcome_.attributed = faults.attributed();
   }
 
   void record_modules() const {

@@ -27,6 +27,10 @@ struct Settings {
   std::filesystem::path root;
   /// Called by the workers, several at once.
   std::function<void(std::size_t done, std::size_t total)> progress;
+  /// Reads from disk when empty. The workers call it, as they do the next.
+  FileReader read_file;
+  /// Once it is true, no further variant is compiled, and the outcome is empty.
+  std::function<bool()> is_cancelled;
 };
 
 struct Counts {
@@ -37,11 +41,21 @@ struct Counts {
   std::size_t failed = 0;
 };
 
+/// A diagnostic, and the variants that gave it.
+struct AttributedDiagnostic {
+  Diagnostic diagnostic;
+  /// As in "2 variants of lit, all with FOG=1".
+  std::string variants;
+  std::size_t variant_count = 0;
+};
+
 struct Outcome {
   /// Absent after any error.
   std::optional<BakedPack> contents;
   /// Each once, with a note on the variants that share it.
   Diagnostics diagnostics;
+  /// Those of them that a variant gave, without the notes on variants.
+  std::vector<AttributedDiagnostic> attributed;
   Counts counts;
   /// The files that were read, and the absent ones that would have been.
   std::vector<std::filesystem::path> dependencies;

@@ -45,14 +45,27 @@ std::string GroupedDiagnostics::describe(const Affected& affected) {
                      common);
 }
 
+std::string GroupedDiagnostics::describe(const Fault& fault) {
+  std::string text;
+  for (const Affected& affected : fault.affected) text += (text.empty() ? "" : "; ") + describe(affected);
+  return text;
+}
+
 std::string GroupedDiagnostics::note_on(const Fault& fault) {
   const BakeSource& first = *fault.affected.front().source;
   if (fault.affected.size() == 1 && first.record.axes.empty() && first.record.name == first.record.file &&
       first.file == utf8_path(fault.diagnostic.file))
     return {};
-  std::string note;
-  for (const Affected& affected : fault.affected) note += (note.empty() ? "in " : "; ") + describe(affected);
-  return note;
+  return "in " + describe(fault);
+}
+
+std::vector<AttributedDiagnostic> GroupedDiagnostics::attributed() const {
+  std::vector<AttributedDiagnostic> all;
+  for (const Fault& fault : faults_) {
+    AttributedDiagnostic& one = all.emplace_back(AttributedDiagnostic{fault.diagnostic, describe(fault)});
+    for (const Affected& affected : fault.affected) one.variant_count += affected.count;
+  }
+  return all;
 }
 
 Diagnostics GroupedDiagnostics::list() const {

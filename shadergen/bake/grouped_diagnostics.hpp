@@ -15,6 +15,8 @@ class GroupedDiagnostics {
   /// In the order of their first mention. Those of the same variants are followed by one note that says
   /// which.
   [[nodiscard]] Diagnostics list() const;
+  /// In the same order.
+  [[nodiscard]] std::vector<AttributedDiagnostic> attributed() const;
 
  private:
   /// The variants of one shader that share a diagnostic.
@@ -31,6 +33,7 @@ class GroupedDiagnostics {
   };
 
   [[nodiscard]] static std::string describe(const Affected& affected);
+  [[nodiscard]] static std::string describe(const Fault& fault);
   [[nodiscard]] static std::string note_on(const Fault& fault);
 
   std::vector<Fault> faults_;

@@ -15,7 +15,7 @@ const InputFiles::InputFile& InputFiles::get(const std::filesystem::path& path) 
   lock.unlock();
   if (platform::is_link(path)) link_target += to_utf8(platform::real_path(path));
 
-  InputFile file{.bytes = read_file(path)};
+  InputFile file{.bytes = read_ ? read_(path) : read_file(path)};
   file.digest = digest_of(digest_bytes(file.bytes ? *file.bytes : file.bytes.error().front().code),
                           file.bytes.has_value(), link_target);
   lock.lock();

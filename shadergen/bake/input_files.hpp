@@ -32,6 +32,9 @@ class InputFiles {
     [[nodiscard]] bool is_absent() const { return !bytes && has_code(bytes.error(), codes::file_missing); }
   };
 
+  /// With an empty `read`, they come from the disk.
+  explicit InputFiles(FileReader read = {}) : read_(std::move(read)) {}
+
   /// The reference lasts as long as this object.
   const InputFile& get(const std::filesystem::path& path);
 
@@ -41,6 +44,7 @@ class InputFiles {
  private:
   std::string link_target_of(const std::filesystem::path& folder);
 
+  FileReader read_;
   std::mutex mutex_;
   std::map<std::string, InputFile> files_;
   std::unordered_map<std::string, std::string> link_targets_;

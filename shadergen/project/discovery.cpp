@@ -46,8 +46,8 @@ FolderListing sorted_listing(std::span<const platform::FolderEntry> entries) {
   return listing;
 }
 
-Result<std::string> read_source_text(const fs::path& file) {
-  return read_file(file).and_then([](std::string bytes) {
+Result<std::string> read_source_text(const fs::path& file, const FileReader& read) {
+  return (read ? read(file) : read_file(file)).and_then([](std::string bytes) {
     // A shader in UTF-16 must be found, to be refused.
     std::erase_if(bytes, [](char c) { return c == '\0' || c == '\xFE' || c == '\xFF'; });
     return glsl::source_text(std::move(bytes));
@@ -66,15 +66,6 @@ bool outlines_a_shader(const glsl::Outline& outline) {
   return outline.has_main_image || (outline.pragma_stage && (outline.version || outline.has_main));
 }
 
-/// Empty if it is absent.
-fs::path find_include(const fs::path& name, const fs::path& includer, std::vector<fs::path> folders) {
-  folders.insert(folders.begin(), includer.parent_path());
-  for (const fs::path& folder : folders) {
-    if (fs::path file = platform::joined(folder, name); platform::is_plain_file(file)) return file;
-  }
-  return {};
-}
-
 /// A quick look through the includes, under whatever condition, which spares most headers the preprocessor.
 bool may_include_an_entry(const fs::path& file, std::string_view text, const CompileOptions& options,
                           std::set<fs::path>& seen) {
@@ -82,7 +73,7 @@ bool may_include_an_entry(const fs::path& file, std::string_view text, const Com
   for (const glsl::IncludeDirective& include : glsl::include_directives(text)) {
     const fs::path next = find_include(include.name, file, options.include_dirs);
     if (next.empty() || !seen.insert(platform::real_path(next)).second) continue;
-    const std::string included = read_source_text(next).value_or("");
+    const std::string included = read_source_text(next, options.read_file).value_or("");
     const glsl::Outline outline = glsl::outline_of(included);
     if (outline.has_main_image || outline.has_main || outline.pragma_stage || seen.size() > most_files ||
         may_include_an_entry(next, included, options, seen))
@@ -114,7 +105,7 @@ bool is_hlsl_shader(const fs::path& file, CompileOptions options) {
   const Result<std::vector<hlsl::EntryPoint>> found = hlsl::entry_points_in(file, options);
   if (found || !has_code(found.error(), codes::entry_point_missing)) return true;
   if (stated.empty()) return false;
-  const std::string text = read_source_text(file).value_or("");
+  const std::string text = read_source_text(file, options.read_file).value_or("");
   glsl::Lexer lexer(text);
   while (const glsl::Token token = lexer.next()) {
     if (token.text == stated) return true;
@@ -136,7 +127,7 @@ bool is_shader_under_another_name(const fs::path& file, const CompileOptions& op
   if (kind == SourceKind::spirv) return !lies_beside_its_source(file);
   if (kind != SourceKind::glsl || start.find('\0') != std::string_view::npos) return false;
 
-  const std::string text = read_source_text(file).value_or("");
+  const std::string text = read_source_text(file, options.read_file).value_or("");
   if (!is_glsl_shader(file, text, options)) return false;
   const glsl::Directive version = glsl::outline_of(text).version;
   const bool starts_as_glsl = version && glsl::Lexer(text).next().text.data() == text.data() + version.offset;
@@ -206,7 +197,7 @@ bool is_shader_file(const fs::path& file, const CompileOptions& options) {
     return is_hlsl_shader(file, options);
   if (extension == ".spv") return !lies_beside_its_source(file);
   if (extension != ".json" && extension != ".glsl") return is_shader_under_another_name(file, options);
-  const Result<std::string> text = read_source_text(file);
+  const Result<std::string> text = read_source_text(file, options.read_file);
   if (extension == ".json") return text && text->find("\"renderpass\"") != std::string::npos;
   return !text || is_glsl_shader(file, *text, options);
 }
@@ -216,12 +207,20 @@ bool is_opengl_style_file(const fs::path& file, const CompileOptions& options) {
   if (options.language == SourceLanguage::vulkan || !platform::is_plain_file(file) ||
       (!names_a_stage && lower_case_extension(file) != ".glsl"))
     return false;
-  const std::string text = read_source_text(file).value_or("");
+  const std::string text = read_source_text(file, options.read_file).value_or("");
   const glsl::Outline outline = glsl::outline_of(text);
   if (!outline.has_main) return false;
   if (outline.version) return glsl::Lexer(text).next().text.data() == text.data() + outline.version.offset;
   return (!names_a_stage || starts_with_a_declaration(text)) &&
          glsl::versionless_text_is_opengl(text, options);
+}
+
+fs::path find_include(const fs::path& name, const fs::path& includer, std::vector<fs::path> folders) {
+  folders.insert(folders.begin(), includer.parent_path());
+  for (const fs::path& folder : folders) {
+    if (fs::path file = platform::joined(folder, name); platform::is_plain_file(file)) return file;
+  }
+  return {};
 }
 
 void add_included_files(const fs::path& file, const std::vector<fs::path>& include_dirs,
@@ -230,7 +229,7 @@ void add_included_files(const fs::path& file, const std::vector<fs::path>& inclu
     const fs::path includer = std::move(unread.back());
     unread.pop_back();
     for (const glsl::IncludeDirective& include :
-         glsl::include_directives(read_source_text(includer).value_or(""))) {
+         glsl::include_directives(read_source_text(includer, {}).value_or(""))) {
       fs::path next = find_include(include.name, includer, include_dirs);
       if (!next.empty() && included.insert(platform::real_path(next)).second)
         unread.push_back(std::move(next));

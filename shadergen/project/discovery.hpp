@@ -26,12 +26,17 @@ using FolderVisitor =
 [[nodiscard]] Diagnostics search_folders(const std::filesystem::path& root, const FolderVisitor& visit);
 
 /// Whether the file holds a shader that `kiln compile` takes, rather than an include or something else.
-/// `options` gives the include folders, the defines and the stage.
+/// `options` gives the include folders, the defines, the stage and the reader.
 [[nodiscard]] bool is_shader_file(const std::filesystem::path& file, const CompileOptions& options);
 
 /// Of a file that `is_shader_file` leaves out: whether its name and its text make it a shader in OpenGL's
 /// style, unless another includes it. Nothing is compiled, so a broken one is found too.
 [[nodiscard]] bool is_opengl_style_file(const std::filesystem::path& file, const CompileOptions& options);
+
+/// The file that an #include in `includer` names, beside it or in one of the folders. Empty if it is absent.
+[[nodiscard]] std::filesystem::path find_include(const std::filesystem::path& name,
+                                                 const std::filesystem::path& includer,
+                                                 std::vector<std::filesystem::path> folders);
 
 /// Adds the real path of each file that `file` includes, at any depth and under whatever condition.
 void add_included_files(const std::filesystem::path& file,

@@ -40,6 +40,12 @@ foreach(name attach attach_programs attach_window)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
 kiln_add_test(vscode COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vscode_test.sh $<TARGET_FILE:kiln> LABELS editors)
+foreach(name editor_link lsp schema)
+  kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
+endforeach()
+kiln_add_gtest(uri SOURCES uri_test.cpp LIBRARIES kiln_lsp LABELS asan windows)
+kiln_add_test(neovim COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/neovim_test.py $<TARGET_FILE:kiln>
+              LABELS editors)
 
 # These build host projects, which need this build's compiler, and its sanitizers to link its libraries.
 list(APPEND KILN_TEST_ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})

@@ -1,3 +1,4 @@
+add_subdirectory(lsp)
 add_executable(kiln
   attach.cpp
   bake.cpp
@@ -11,6 +12,7 @@ add_executable(kiln
   fix.cpp
   import.cpp
   live.cpp
+  lsp.cpp
   main.cpp
   merge.cpp
   new_files.cpp
@@ -24,7 +26,7 @@ add_executable(kiln
 include(new.cmake)
 add_executable(kiln::kiln ALIAS kiln)
 target_include_directories(kiln PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(kiln PRIVATE kiln::app kiln_testing kiln_bake kiln_project kiln_export kiln_layer_settings
+target_link_libraries(kiln PRIVATE kiln::app kiln_testing kiln_bake kiln_project kiln_export kiln_layer_settings kiln_lsp
                       CLI11::CLI11 nlohmann_json::nlohmann_json)
 # The compilers allocate so much that this makes a bake up to twice as fast. It replaces malloc and new for the whole
 # process, so the libraries leave that choice to their host. A sanitizer brings its own allocator.

@@ -21,6 +21,7 @@ std::unique_ptr<Command> make_merge_command();
 std::unique_ptr<Command> make_reflect_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_fix_command();
+std::unique_ptr<Command> make_lsp_command();
 
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
@@ -36,6 +37,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_reflect_command());
   commands.push_back(make_check_command());
   commands.push_back(make_fix_command());
+  commands.push_back(make_lsp_command());
   return commands;
 }
 

@@ -121,6 +121,7 @@ Clock::time_point Modules::update() {
     if (module == by_id_.end()) return false;
     if (!std::exchange(module->second->match, entry.second)) --unmatched_;
     module->second->expects_edit = module->second->is_edited();
+    files_.insert(entry.second.files.begin(), entry.second.files.end());
     ++revision_;
     return true;
   });

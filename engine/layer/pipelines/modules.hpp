@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 #include <span>
 
 #include "engine/layer/base/terminal.hpp"
@@ -64,6 +65,8 @@ class Modules {
   /// Goes up whenever a module's match changes.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   [[nodiscard]] bool is_searching() const { return unmatched_ != 0; }
+  /// Those of every match so far.
+  [[nodiscard]] const std::set<std::filesystem::path>& files() const { return files_; }
 
  private:
   struct Waiting {
@@ -86,6 +89,7 @@ class Modules {
   std::map<ModuleSources::Id, SourceMatch> news_;
   std::atomic<std::size_t> unmatched_ = 0;
   std::uint64_t revision_ = 0;
+  std::set<std::filesystem::path> files_;
   /// Last, so that its callbacks stop first. Null once finished.
   std::shared_ptr<ModuleSources> sources_;
 };

@@ -73,6 +73,7 @@ SourceMatch FollowedModule::match() const {
                     .evidence = current.candidate.evidence,
                     .revision = revision_,
                     .is_edited = current.is_edited};
+  for (const OriginalFile& file : current.candidate.files) match.files.push_back(file.path);
   for (const Followed& other : candidates_) {
     if (other.candidate.source.file != match.source->file)
       match.others.push_back(other.candidate.source.file);

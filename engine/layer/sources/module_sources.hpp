@@ -55,6 +55,8 @@ struct SourceMatch {
   std::vector<std::filesystem::path> others;
   /// Why there is no source.
   std::string refusal;
+  /// The source and its includes, as they were when it was found.
+  std::vector<std::filesystem::path> files;
 };
 
 /// One serves all the devices of a process. Any thread may call it, and only the destructor waits.

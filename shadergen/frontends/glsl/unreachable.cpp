@@ -50,9 +50,9 @@ class PassedDeclarations {
 
 /// A shader's declarations, and those of them that make its module.
 struct Reach {
-  explicit Reach(const TokenStream& stream)
+  explicit Reach(const TokenStream& stream, Product product = Product::module)
       : declarations(split_declarations(stream.tokens)), selection(declarations) {
-    selection.keep_module(stream.guessed_names);
+    if (product == Product::module) selection.keep_module(stream.guessed_names);
   }
   Reach(const Reach&) = delete;
   Reach& operator=(const Reach&) = delete;
@@ -164,6 +164,14 @@ Result<Draft> translate_and_defer(const std::shared_ptr<const TokenStream>& stre
 }
 
 }  // namespace
+
+Diagnostics check_changes(const TokenStream& stream) {
+  const Reach reach(stream, Product::diagnostics);
+  const RestCheck check(stream, reach);
+  Result<Draft> changes = translate(check.alone(), Product::diagnostics);
+  if (changes) check.record_pass(changes->warnings);
+  return std::move(changes ? changes->warnings : changes.error());
+}
 
 Tokens unchecked_tokens(const TokenStream& stream) {
   const Reach reach(stream);

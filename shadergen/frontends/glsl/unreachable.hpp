@@ -13,6 +13,10 @@ namespace kiln::glsl {
 [[nodiscard]] Result<Draft> translate_reachable(const std::shared_ptr<const TokenStream>& stream,
                                                 Unreachable unreachable);
 
+/// For an editor's first answer: what glslang says of the declarations that have not passed yet, with those
+/// that they need. It makes no module, and may word an error otherwise than the whole shader's compile does.
+[[nodiscard]] Diagnostics check_changes(const TokenStream& stream);
+
 /// The declarations that `check_unreachable` would give glslang now.
 [[nodiscard]] Tokens unchecked_tokens(const TokenStream& stream);
 

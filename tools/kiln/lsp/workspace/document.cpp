@@ -1,0 +1,53 @@
+#include "tools/kiln/lsp/workspace/document.hpp"
+
+#include <algorithm>
+
+#include "engine/editor_link/messages.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
+#include "shadergen/project/saved_values.hpp"
+
+namespace kiln::lsp {
+
+const std::shared_ptr<const language::Analysis>& LazyAnalysis::get() {
+  std::call_once(once_, [this] {
+    analysis_ = language::analyse(shader_, options_);
+    if (shader_ != file_ && std::ranges::count(language::files_of(*analysis_), editor_link::file_key(file_),
+                                               editor_link::file_key) == 0)
+      analysis_ = language::analyse(file_, options_);
+    is_ready_ = true;
+  });
+  return analysis_;
+}
+
+std::vector<LineSpan> inactive_lines(const language::Analysis& analysis, const std::filesystem::path& file,
+                                     const Text& text) {
+  std::vector<LineSpan> lines;
+  for (const language::Range& range : language::inactive_ranges(analysis, file)) {
+    if (range.end > range.begin)
+      lines.emplace_back(text.line_at(range.begin), text.line_at(range.end - 1) + 1);
+  }
+  return lines;
+}
+
+const ProjectShader* Document::shader() const {
+  if (!uses || uses->shaders.empty()) return nullptr;
+  const auto chosen = std::ranges::find(uses->shaders, chosen_shader, &ProjectShader::id);
+  return (chosen != uses->shaders.end() ? *chosen : uses->shaders.front()).get();
+}
+
+const std::string& Document::label_of(const ProjectShader& one) const {
+  const std::string& name = one.source.record.name;
+  const auto has_that_name = [&](const auto& other) { return other->source.record.name == name; };
+  return std::ranges::count_if(uses->shaders, has_that_name) > 1 ? one.id : name;
+}
+
+bool Document::is_glsl() const {
+  if (project::is_scene_file(file)) return false;
+  const ProjectShader* through = shader();
+  const SourceLanguage language =
+      through != nullptr ? hlsl::language_of(through->source.file, through->source.settings.language)
+                         : hlsl::language_of(file);
+  return language == SourceLanguage::glsl;
+}
+
+}  // namespace kiln::lsp

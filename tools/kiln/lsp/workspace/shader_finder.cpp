@@ -1,0 +1,243 @@
+#include "tools/kiln/lsp/workspace/shader_finder.hpp"
+
+#include <algorithm>
+
+#include <kiln/utf8_path.hpp>
+
+#include "engine/editor_link/messages.hpp"
+#include "shadergen/base/files.hpp"
+#include "shadergen/base/text.hpp"
+#include "shadergen/frontends/glsl/sources.hpp"
+#include "shadergen/frontends/glsl/stages.hpp"
+#include "shadergen/frontends/hlsl/names.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/paths.hpp"
+#include "shadergen/project/discovery.hpp"
+
+namespace kiln::lsp {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A workspace may hold a whole engine, so only these files are opened.
+bool is_named_like_a_shader(const fs::path& file) {
+  const std::string name = to_utf8(file.filename());
+  return glsl::stage_of_file(name) || glsl::stage_of_opengl_file(name) ||
+         lower_case_extension(file) == ".glsl" || hlsl::language_of(file) != SourceLanguage::glsl;
+}
+
+void add_files_of_interest(std::span<const fs::path> files, std::vector<fs::path>& found) {
+  std::ranges::copy_if(files, std::back_inserter(found), [](const fs::path& file) {
+    return is_manifest(file) || is_named_like_a_shader(file);
+  });
+}
+
+/// Those beside the file, and those in the folder above.
+std::vector<fs::path> files_near(const fs::path& file) {
+  std::vector<fs::path> found;
+  for (const fs::path& folder : {file.parent_path(), file.parent_path().parent_path()}) {
+    (void)project::search_folders(folder, [&](const fs::path&, std::span<const fs::path> files) {
+      add_files_of_interest(files, found);
+      return false;
+    });
+  }
+  return found;
+}
+
+void add_shaders(const ProjectShaders& more, ProjectShaders& shaders) {
+  for (const std::shared_ptr<const ProjectShader>& shader : more) {
+    if (std::ranges::count(shaders, shader->id, &ProjectShader::id) == 0) shaders.push_back(shader);
+  }
+}
+
+/// `common` has all but the source and the id.
+ProjectShaders shaders_of(project::FoundSources found, const ProjectShader& common) {
+  ProjectShaders shaders;
+  for (project::BakeSource& source : found.sources) {
+    std::ranges::sort(source.record.axes, {}, &VariantAxis::name);
+    auto shader = std::make_shared<ProjectShader>(common);
+    shader->id = to_utf8(found.root / utf8_path(source.record.name));
+    if (shader->subject.empty()) shader->subject = source.file;
+    shader->source = std::move(source);
+    shaders.push_back(std::move(shader));
+  }
+  return shaders;
+}
+
+}  // namespace
+
+bool is_manifest(const fs::path& file) { return lower_case(to_utf8(file.filename())) == "kiln.toml"; }
+
+ShaderFinder::ShaderFinder(const Snapshot& files, std::vector<fs::path> roots)
+    : saved_(files.saved_only()), read_(files.passing_reader()), roots_(std::move(roots)) {}
+
+FileUses ShaderFinder::uses_of(const fs::path& file, Scope scope, const Cancellation& cancellation) {
+  Project& project = project_of(file.parent_path());
+  FileUses uses{.options = options_in(project), .manifest_errors = project.errors};
+  if (!project.errors.empty()) return uses;
+  const std::string& key = key_of(file);
+  const auto is_its_own = [&](const auto& shader) { return key_of(shader->source.file) == key; };
+
+  std::ranges::copy_if(project.declared, std::back_inserter(uses.shaders), is_its_own);
+  if (uses.shaders.empty()) add_declared_readers(project, key, uses.shaders);
+  if (uses.shaders.empty()) {
+    if (project::is_shader_file(file, uses.options)) {
+      uses.shaders = undeclared_shaders(project, file);
+    } else if (project::is_opengl_style_file(file, uses.options)) {
+      // One that a shader includes is a piece of that shader, though it has a `main`.
+      uses.shaders = readers_among(files_near(file), key, cancellation);
+      if (!std::ranges::all_of(uses.shaders, is_its_own)) std::erase_if(uses.shaders, is_its_own);
+      if (uses.shaders.empty()) uses.shaders = undeclared_shaders(project, file);
+    } else if (scope == Scope::workspace) {
+      uses.shaders = all_that_read(file, cancellation);
+    }
+  }
+  uses.is_include = std::ranges::none_of(uses.shaders, is_its_own);
+  return uses;
+}
+
+ProjectShaders ShaderFinder::all_that_read(const fs::path& file, const Cancellation& cancellation) {
+  std::vector<fs::path> files = files_near(file);
+  std::vector<fs::path> roots = roots_;
+  if (const Project& project = project_of(file.parent_path()); !project.manifest.empty())
+    roots.insert(roots.begin(), project.manifest.parent_path());
+  for (const fs::path& root : roots) {
+    const std::vector<fs::path>& below = files_below(root, cancellation);
+    files.insert(files.end(), below.begin(), below.end());
+  }
+  return readers_among(files, key_of(file), cancellation);
+}
+
+ShaderFinder::Project& ShaderFinder::project_of(const fs::path& folder) {
+  if (const auto known = project_by_folder_.find(folder); known != project_by_folder_.end())
+    return *known->second;
+  const fs::path manifest = project::scene_file_in(folder);
+  // Reading it also watches for one that is made later.
+  const FileText read = saved_.read(manifest);
+  Project* found = nullptr;
+  if (read.text) {
+    found = &(projects_[manifest] = {.manifest = manifest, .text = *read.text});
+    load(*found);
+  } else {
+    found = platform::below_root(folder).empty() ? &projects_[{}] : &project_of(folder.parent_path());
+  }
+  return *(project_by_folder_[folder] = found);
+}
+
+void ShaderFinder::load(Project& project) {
+  const Result<project::Description> description =
+      project::parse_description(project.text->bytes(), project.manifest);
+  const Result<project::CodeSettings> code = description.and_then(
+      [](const project::Description& one) { return project::choose_settings({&one, 1}, {}); });
+  if (!code) {
+    project.errors = code.error();
+    return;
+  }
+  project.build = description->build;
+  project.code = *code;
+  if (description->shaders.empty() && description->passes.empty()) return;
+  Result<project::FoundSources> found = project::find_sources({&project.manifest, 1}, {}, {}, {});
+  if (!found) {
+    project.errors = std::move(found.error());
+    return;
+  }
+  project.declared =
+      shaders_of(std::move(*found), {.code = *code,
+                                     .manifest = project.manifest,
+                                     .manifest_text = project.text,
+                                     .subject = description->passes.empty() ? fs::path() : project.manifest});
+}
+
+CompileOptions ShaderFinder::options_in(const Project& project) const {
+  CompileOptions options = project::compile_options(
+      project.code, {.include_dirs = project.build.include_dirs, .settings = project.build.source}, {});
+  options.read_file = read_;
+  return options;
+}
+
+ProjectShaders ShaderFinder::undeclared_shaders(const Project& project, const fs::path& file) const {
+  const project::Overrides flags{.include_dirs = project.build.include_dirs, .source = project.build.source};
+  Result<project::FoundSources> found =
+      project::find_sources({&file, 1}, flags, project.manifest.parent_path(), {});
+  if (!found) return {};
+  return shaders_of(std::move(*found),
+                    {.code = project.code, .manifest = project.manifest, .manifest_text = project.text});
+}
+
+const std::string& ShaderFinder::key_of(const fs::path& file) {
+  const auto [found, is_new] = keys_.try_emplace(file);
+  if (is_new) found->second = editor_link::file_key(file);
+  return found->second;
+}
+
+const std::vector<fs::path>& ShaderFinder::includes_of(Project& project, const fs::path& file) {
+  const auto [found, is_new] = project.includes.try_emplace(file);
+  if (!is_new) return found->second;
+  const std::string text = read_(file).and_then(glsl::source_text).value_or("");
+  for (const glsl::IncludeDirective& include : glsl::include_directives(text)) {
+    fs::path next = project::find_include(include.name, file, project.build.include_dirs);
+    if (!next.empty()) found->second.push_back(std::move(next));
+  }
+  return found->second;
+}
+
+bool ShaderFinder::reaches(Project& project, const fs::path& shader, const fs::path& preamble,
+                           const std::string& key) {
+  std::set<std::string_view> seen;
+  std::vector unread{shader};
+  if (!preamble.empty()) unread.push_back(preamble);
+  while (!unread.empty()) {
+    const fs::path file = std::move(unread.back());
+    unread.pop_back();
+    if (key_of(file) == key) return true;
+    if (!seen.insert(key_of(file)).second) continue;
+    const std::vector<fs::path>& includes = includes_of(project, file);
+    unread.insert(unread.end(), includes.begin(), includes.end());
+  }
+  return false;
+}
+
+void ShaderFinder::add_declared_readers(Project& project, const std::string& key, ProjectShaders& readers) {
+  for (const std::shared_ptr<const ProjectShader>& shader : project.declared) {
+    if (reaches(project, shader->source.file, shader->source.settings.preamble_file, key))
+      add_shaders({shader}, readers);
+  }
+}
+
+void ShaderFinder::add_undeclared_reader(const fs::path& file, const std::string& key,
+                                         ProjectShaders& readers) {
+  Project& project = project_of(file.parent_path());
+  if (!reaches(project, file, project.build.source.preamble_file, key)) return;
+  const auto is_this = [&](const auto& shader) { return key_of(shader->source.file) == key_of(file); };
+  if (std::ranges::any_of(readers, is_this)) return;
+  const CompileOptions options = options_in(project);
+  if (project::is_shader_file(file, options) || project::is_opengl_style_file(file, options))
+    add_shaders(undeclared_shaders(project, file), readers);
+}
+
+ProjectShaders ShaderFinder::readers_among(const std::vector<fs::path>& files, const std::string& key,
+                                           const Cancellation& cancellation) {
+  ProjectShaders readers;
+  // Manifests come first, since a file that one declares is built only as it says.
+  for (const fs::path& file : files) {
+    if (is_manifest(file)) add_declared_readers(project_of(file.parent_path()), key, readers);
+  }
+  for (const fs::path& file : files) {
+    if (!is_manifest(file) && !cancellation.is_cancelled()) add_undeclared_reader(file, key, readers);
+  }
+  return readers;
+}
+
+const std::vector<fs::path>& ShaderFinder::files_below(const fs::path& root,
+                                                       const Cancellation& cancellation) {
+  static const std::vector<fs::path> none;
+  if (const auto known = files_by_root_.find(root); known != files_by_root_.end()) return known->second;
+  std::vector<fs::path> found;
+  (void)project::search_folders(root, [&](const fs::path&, std::span<const fs::path> files) {
+    add_files_of_interest(files, found);
+    return !cancellation.is_cancelled();
+  });
+  return cancellation.is_cancelled() ? none : files_by_root_[root] = std::move(found);
+}
+
+}  // namespace kiln::lsp

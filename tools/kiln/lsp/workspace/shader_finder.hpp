@@ -1,0 +1,83 @@
+// Finds the shaders that a file is part of, each built as the nearest kiln.toml says.
+#pragma once
+
+#include <set>
+
+#include "tools/kiln/lsp/workspace/cancellation.hpp"
+#include "tools/kiln/lsp/workspace/files.hpp"
+#include "tools/kiln/lsp/workspace/project_shader.hpp"
+
+namespace kiln::lsp {
+
+[[nodiscard]] bool is_manifest(const std::filesystem::path& file);
+
+struct FileUses {
+  /// Those whose own file it is come first.
+  ProjectShaders shaders;
+  /// Whether it is only included.
+  bool is_include = true;
+  /// What the manifest says of any file, for one that no shader reads.
+  CompileOptions options;
+  /// With any, the manifest gives no shaders.
+  Diagnostics manifest_errors;
+};
+
+/// It remembers what it has read, so one serves one round of questions, on one thread at a time. Manifests
+/// are read as they are saved, since a command that is half typed must not run.
+class ShaderFinder {
+ public:
+  /// `roots` are the editor's workspace folders.
+  ShaderFinder(const Snapshot& files, std::vector<std::filesystem::path> roots);
+
+  enum class Scope : std::uint8_t { project, workspace };
+
+  /// The manifest's shaders that read the file; else the file, if it is a shader; else, with the wider scope,
+  /// any that includes it.
+  [[nodiscard]] FileUses uses_of(const std::filesystem::path& file, Scope scope,
+                                 const Cancellation& cancellation);
+
+  /// Every shader that may read the file, under whatever condition.
+  [[nodiscard]] ProjectShaders all_that_read(const std::filesystem::path& file,
+                                             const Cancellation& cancellation);
+
+ private:
+  struct Project {
+    std::filesystem::path manifest;
+    std::shared_ptr<const Text> text;
+    Diagnostics errors;
+    project::BuildSettings build;
+    project::CodeSettings code;
+    ProjectShaders declared;
+    /// For each file that has been looked at, those that it includes.
+    std::map<std::filesystem::path, std::vector<std::filesystem::path>> includes;
+  };
+
+  Project& project_of(const std::filesystem::path& folder);
+  void load(Project& project);
+  [[nodiscard]] CompileOptions options_in(const Project& project) const;
+  [[nodiscard]] ProjectShaders undeclared_shaders(const Project& project,
+                                                  const std::filesystem::path& file) const;
+
+  const std::string& key_of(const std::filesystem::path& file);
+  const std::vector<std::filesystem::path>& includes_of(Project& project, const std::filesystem::path& file);
+  bool reaches(Project& project, const std::filesystem::path& shader, const std::filesystem::path& preamble,
+               const std::string& key);
+  void add_declared_readers(Project& project, const std::string& key, ProjectShaders& readers);
+  void add_undeclared_reader(const std::filesystem::path& file, const std::string& key,
+                             ProjectShaders& readers);
+  ProjectShaders readers_among(const std::vector<std::filesystem::path>& files, const std::string& key,
+                               const Cancellation& cancellation);
+  const std::vector<std::filesystem::path>& files_below(const std::filesystem::path& root,
+                                                        const Cancellation& cancellation);
+
+  Snapshot saved_;
+  FileReader read_;
+  std::vector<std::filesystem::path> roots_;
+  /// By the manifest's path, which is empty for files that have none.
+  std::map<std::filesystem::path, Project> projects_;
+  std::map<std::filesystem::path, Project*> project_by_folder_;
+  std::map<std::filesystem::path, std::string> keys_;
+  std::map<std::filesystem::path, std::vector<std::filesystem::path>> files_by_root_;
+};
+
+}  // namespace kiln::lsp
