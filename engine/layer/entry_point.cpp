@@ -166,11 +166,12 @@ PFN_vkVoidFunction VKAPI_CALL get_instance_proc_addr(VkInstance handle, const ch
 }  // namespace kiln::layer
 
 // The one symbol that the layer exports.
-// NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(readability-identifier-naming): vk_layer.h gives the names.
 extern "C" VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* negotiation) {
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* pVersionStruct) {
+  // NOLINTEND(readability-identifier-naming)
   constexpr std::uint32_t version = 2;
-  if (negotiation->loaderLayerInterfaceVersion < version) return VK_ERROR_INITIALIZATION_FAILED;
+  if (pVersionStruct->loaderLayerInterfaceVersion < version) return VK_ERROR_INITIALIZATION_FAILED;
   static std::once_flag once;
   std::call_once(once, [] {
     // The loader closes a layer with each instance, but its tables and its handler for exit are the
@@ -178,9 +179,9 @@ vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* negotiation) {
     kiln::platform::keep_this_library_loaded();
     kiln::layer::guarded(kiln::platform::prefer_own_libraries);
   });
-  negotiation->loaderLayerInterfaceVersion = version;
-  negotiation->pfnGetInstanceProcAddr = kiln::layer::get_instance_proc_addr;
-  negotiation->pfnGetDeviceProcAddr = kiln::layer::get_device_proc_addr;
-  negotiation->pfnGetPhysicalDeviceProcAddr = nullptr;
+  pVersionStruct->loaderLayerInterfaceVersion = version;
+  pVersionStruct->pfnGetInstanceProcAddr = kiln::layer::get_instance_proc_addr;
+  pVersionStruct->pfnGetDeviceProcAddr = kiln::layer::get_device_proc_addr;
+  pVersionStruct->pfnGetPhysicalDeviceProcAddr = nullptr;
   return VK_SUCCESS;
 }

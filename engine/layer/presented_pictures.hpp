@@ -16,7 +16,7 @@ class PresentedPictures {
 
   /// The program's info, with the usage that copying needs if the surface allows it.
   [[nodiscard]] VkSwapchainCreateInfoKHR readable(VkSwapchainCreateInfoKHR info) const;
-  void add(VkSwapchainKHR swapchain, const VkSwapchainCreateInfoKHR& info, VkImageUsageFlags given_usage);
+  void add(VkSwapchainKHR handle, const VkSwapchainCreateInfoKHR& info, VkImageUsageFlags given_usage);
   /// What the program asked for, if this is a swapchain's image and Kiln has added to that.
   [[nodiscard]] std::optional<VkImageUsageFlags> given_usage(VkImage image);
   /// Waits for a copy that may be reading it.

@@ -24,6 +24,19 @@ class Batches {
  public:
   explicit Batches(std::span<const Info> given) : given_(given) {}
 
+  /// Puts the encoding in that place. Returns whether it must be held until it has run.
+  bool take(std::size_t batch, std::size_t buffer, const Encoding& chosen) {
+    auto given = buffers_of(given_[batch])[buffer];
+    const bool is_kilns = chosen.handle != handle_in(given);
+    if (is_kilns) exchange(batch, buffer, chosen.handle);
+    return is_kilns || chosen.has_substitutes || chosen.has_timestamps;
+  }
+
+  [[nodiscard]] const Info* data() const { return changed_.empty() ? given_.data() : changed_.data(); }
+
+ private:
+  using Buffer = typename decltype(buffers_of(Info{}))::value_type;
+
   void exchange(std::size_t batch, std::size_t buffer, VkCommandBuffer other) {
     if (changed_.empty()) {
       buffers_.resize(given_.size());
@@ -35,11 +48,6 @@ class Batches {
     }
     handle_in(buffers_[batch][buffer]) = other;
   }
-
-  [[nodiscard]] const Info* data() const { return changed_.empty() ? given_.data() : changed_.data(); }
-
- private:
-  using Buffer = typename decltype(buffers_of(Info{}))::value_type;
 
   std::span<const Info> given_;
   std::vector<Info> changed_;
@@ -72,9 +80,7 @@ VkResult Submissions::submit(VkResult(VKAPI_PTR* next_submit)(VkQueue, std::uint
         std::shared_ptr<const Encoding> chosen = buffer->choose(call.orders);
         if (!chosen) continue;
         if (call.orders.notes_uses) note_uses(*chosen, {}, *family, call.frame);
-        const bool is_kilns = chosen->handle != handle_in(given);
-        if (is_kilns) batches.exchange(batch, at, chosen->handle);
-        if (is_kilns || chosen->has_substitutes || chosen->has_timestamps) held.push_back(std::move(chosen));
+        if (batches.take(batch, at, *chosen)) held.push_back(std::move(chosen));
       }
     }
     if (family && (!held.empty() || has_starts_)) pending = prepare(std::move(held), *family, call);

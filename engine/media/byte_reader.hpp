@@ -23,7 +23,7 @@ class ByteReader {
   Plain take() {
     Plain value{};
     if (const std::string_view bytes = take_bytes(sizeof value); !ran_out_)
-      std::memcpy(&value, bytes.data(), sizeof value);
+      std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 

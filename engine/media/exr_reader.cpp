@@ -56,7 +56,7 @@ Result<ExrChannels> choose_exr_channels(const Imf::ChannelList& channels) {
     return ExrChannels{first, first, first, first + ".A"};
   for (const std::string& layer : exr_layers(channels)) {
     for (const std::string_view letters : {"RGBA", "rgba", "XYZA", "YYYA"}) {
-      const ExrChannels names{layer + letters[0], layer + letters[1], layer + letters[2], layer + letters[3]};
+      ExrChannels names{layer + letters[0], layer + letters[1], layer + letters[2], layer + letters[3]};
       // Y and Z also mean luminance and depth, so they make no vector without X.
       if (has(names[0]) || (letters[0] != 'X' && (has(names[1]) || has(names[2])))) return names;
     }

@@ -124,7 +124,7 @@ Result<VkPipeline> Multisampler::fill_pipeline(const gpu::Vulkan& vk, const Form
     KILN_TRY(set_layout_, gpu::create_set_layout(vk, {&fill_binding, 1}));
     KILN_TRY(layout_, gpu::create_pipeline_layout(vk, {&*set_layout_, 1}, {}));
   }
-  const auto module_of = [&](const char* file, std::string_view text) {
+  const auto module_of = [&](const std::filesystem::path& file, std::string_view text) {
     const auto read = [&](const std::filesystem::path&) { return std::string(text); };
     return compile(file, {.target = target_, .defines = fill_defines(format), .read_file = read})
         .shader.and_then([&](const Shader& shader) { return gpu::create_shader_module(vk, shader.words); });

@@ -129,7 +129,7 @@ Expected<Worker> Worker::start(WorkerGroup& group, std::span<const std::string> 
   if (group.loop_->status < 0) return uv_failure(group.loop_->status);
   const Expected<Launch> launch = plan_launch(command, {});
   if (!launch) return tl::unexpected(launch.error());
-  std::unique_ptr<Child> child(new Child{*group.loop_});
+  auto child = std::make_unique<Child>(*group.loop_);
   if (const int status = child->start(*launch); status < 0) return uv_failure(status);
   return Worker(std::move(child));
 }

@@ -28,7 +28,7 @@ constexpr Exit program_not_found{127};
 
 /// The build folder is laid out as an installed tree is, so one path from this program serves both.
 Result<fs::path> find_layer_folder() {
-  const fs::path folder = platform::normal_path(platform::executable_path().parent_path() / "../lib/kiln");
+  fs::path folder = platform::normal_path(platform::executable_path().parent_path() / "../lib/kiln");
   const fs::path manifest = folder / "VkLayer_kiln.json";
   if (!platform::is_present(manifest)) {
     return fail(codes::attach_failed, "Kiln's Vulkan layer is missing: build or install Kiln again",

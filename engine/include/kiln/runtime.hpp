@@ -105,7 +105,7 @@ struct RuntimeDesc {
 struct ShaderSource {
   ShaderSource() = default;
   template <std::convertible_to<std::filesystem::path> Path>
-  ShaderSource(Path path) : file(std::move(path)) {}
+  ShaderSource(Path path) : file(std::move(path)) {}  // NOLINT(custom-utf8-paths): the host's own text
   ShaderSource(std::filesystem::path path, Stage its_stage, std::string its_entry_point = {})
       : file(std::move(path)), stage(its_stage), entry_point(std::move(its_entry_point)) {}
   ShaderSource(Shader shader) : built(std::move(shader)) {}

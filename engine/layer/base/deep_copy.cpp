@@ -11,7 +11,7 @@ namespace {
 template <class Value>
 Value member_at(const std::byte* structure, std::size_t offset) {
   Value value;
-  std::memcpy(&value, structure + offset, sizeof value);
+  std::memcpy(&value, structure + offset, sizeof(Value));  // NOLINT(bugprone-sizeof-expression): pointers too
   return value;
 }
 

@@ -26,7 +26,7 @@ class HandleTable {
   }
 
   void insert(const void* key, Value* value) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(writers);
     Node* node = node_of(key, key);
     if (node == nullptr) node = node_of(key, nullptr);
     if (node == nullptr) {
@@ -39,7 +39,7 @@ class HandleTable {
   }
 
   void erase(const void* key) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(writers);
     if (Node* node = node_of(key, key)) node->key.store(nullptr, std::memory_order_relaxed);
   }
 
@@ -64,7 +64,7 @@ class HandleTable {
 
   std::array<std::atomic<Node*>, std::size_t{1} << bucket_bits> buckets_{};
   // As a member it would keep tables from being constants, since MinGW's has no constexpr constructor.
-  static inline std::mutex mutex_;
+  static inline std::mutex writers;
 };
 
 }  // namespace kiln::layer

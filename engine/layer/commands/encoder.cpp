@@ -156,8 +156,8 @@ void Encoder::trace(Command command, const Argument* arguments) {
   encoding_->binding_tables.push_back(copy->memory);
   restore_compute_binding();
 
-  std::vector changed(arguments,
-                      arguments + structure_at(info_of(command).structure).size / sizeof(Argument));
+  const std::span given(arguments, structure_at(info_of(command).structure).size / sizeof(Argument));
+  std::vector changed(given.begin(), given.end());
   for (std::size_t at = 0; at < regions.size(); ++at) changed[at] = to_argument(&copy->regions[at]);
   const auto bind_for_rays = [&](std::uint64_t handle) {
     context_.next.CmdBindPipeline(cmd_, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR,

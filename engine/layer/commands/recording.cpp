@@ -58,7 +58,7 @@ Result<std::shared_ptr<const Encoding>> Recording::replay(const CommandContext& 
       encoder.encode(command, arguments);
     }
   }
-  const std::shared_ptr<Encoding> encoding = encoder.finish();
+  std::shared_ptr<Encoding> encoding = encoder.finish();
   KILN_CHECK(end_commands(context.next, own.handle));
   encoding->own = std::move(own);
   return encoding;

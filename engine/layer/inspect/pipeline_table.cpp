@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include <kiln/utf8_path.hpp>
 
@@ -44,9 +45,9 @@ std::string name_of(const InspectedPipeline& pipeline) {
   if (!pipeline.debug_name.empty()) return pipeline.debug_name;
   std::string name;
   std::filesystem::path stem;
-  for (auto stage = pipeline.stages.rbegin(); stage != pipeline.stages.rend(); ++stage) {
-    if (std::exchange(stem, stage->file.stem()) != stage->file.stem() && !stem.empty())
-      name += (name.empty() ? "" : " + ") + to_utf8(stage->file.filename());
+  for (const auto& stage : std::views::reverse(pipeline.stages)) {
+    if (std::exchange(stem, stage.file.stem()) != stage.file.stem() && !stem.empty())
+      name += (name.empty() ? "" : " + ") + to_utf8(stage.file.filename());
   }
   return name.empty() ? "pipeline " + std::to_string(pipeline.id) : name;
 }

@@ -25,6 +25,6 @@ struct PrunedGraphicsInfo {
 };
 
 /// `recipe` has its render pass and its libraries.
-[[nodiscard]] PrunedGraphicsInfo prune(const VkGraphicsPipelineCreateInfo& info, const Recipe& recipe);
+[[nodiscard]] PrunedGraphicsInfo prune(const VkGraphicsPipelineCreateInfo& whole, const Recipe& recipe);
 
 }  // namespace kiln::layer

@@ -80,8 +80,7 @@ Result<std::shared_ptr<const Replacement>> build_tinted(const Next& next, const 
     fragment = {.words = own.code->words, .entry_point = own.entry_point};
   }
   KILN_TRY(fragment->words, tinted_code(*fragment));
-  KILN_TRY(const std::shared_ptr<Replacement> tinted,
-           build_replacement(next, pipeline, std::move(overrides)));
+  KILN_TRY(std::shared_ptr<Replacement> tinted, build_replacement(next, pipeline, std::move(overrides)));
   // Its code loads the edit's numbers.
   tinted->basis = std::move(edited);
   return tinted;

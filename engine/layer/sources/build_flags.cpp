@@ -62,6 +62,16 @@ void add_flag_set(std::vector<ShaderSource>& sets, const ShaderSource& flags) {
   if (sets.size() < max_flag_sets && std::ranges::none_of(sets, is_same)) sets.push_back(flags);
 }
 
+/// `letter` is that of -D or -I.
+void add_flag(char letter, const std::string& value, const fs::path& folder, ShaderSource& flags) {
+  if (value.empty() || has_variable(value)) return;
+  if (letter == 'D') {
+    flags.defines.push_back(parse_define(value));
+  } else {
+    flags.include_dirs.push_back(platform::normal_path(platform::joined(folder, utf8_path(value))));
+  }
+}
+
 }  // namespace
 
 BuildFlags::BuildFlags(SourceTree& tree) : tree_(tree) {
@@ -133,10 +143,7 @@ void BuildFlags::read_command(std::span<const std::string> words, fs::path& fold
     compiles_shaders |= mentions_shader_compiler(word) || word.ends_with("kiln");
     if (word.starts_with("-D") || word.starts_with("-I")) {
       const std::string value = word.size() > 2 || at + 1 == words.size() ? word.substr(2) : words[++at];
-      if (value.empty() || has_variable(value)) continue;
-      if (word[1] == 'D') flags.defines.push_back(parse_define(value));
-      if (word[1] == 'I')
-        flags.include_dirs.push_back(platform::normal_path(platform::joined(folder, utf8_path(value))));
+      add_flag(word[1], value, folder, flags);
       continue;
     }
     // As in FLAGS="-DFOG -DLIGHTS=4".

@@ -101,7 +101,7 @@ void name_variables(spirv_cross::CompilerGLSL& compiler) {
 /// SPIRV-Cross spells 0.2 as 0.20000000298023223876953125.
 std::string with_short_numbers(std::string_view text) {
   std::string shortened;
-  const char* copied = text.data();
+  std::size_t copied = 0;
   glsl::Lexer lexer(text);
   while (const glsl::Token token = lexer.next()) {
     const bool is_float =
@@ -109,11 +109,12 @@ std::string with_short_numbers(std::string_view text) {
     const std::optional<float> number = is_float ? parse_number<float>(token.text) : std::nullopt;
     if (!number) continue;
     const std::string digits = fmt::format("{}", *number);
-    shortened.append(copied, token.text.data()) +=
+    const auto start = static_cast<std::size_t>(token.text.data() - text.data());
+    shortened.append(text.substr(copied, start - copied)) +=
         digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
-    copied = token.text.data() + token.text.size();
+    copied = start + token.text.size();
   }
-  return shortened.append(copied, text.data() + text.size());
+  return shortened.append(text.substr(copied));
 }
 
 /// `stated_modes` are written as SPIR-V has them, for want of a way to say them in this stage's GLSL.

@@ -63,6 +63,7 @@ std::vector<SourceTree::Paths> OutputNames::sources_for(const fs::path& module_f
     }
   }
   std::vector<SourceTree::Paths> ordered;
+  ordered.reserve(groups.size());
   for (auto& [rank, sources] : groups) ordered.push_back(std::move(sources));
   return ordered;
 }

@@ -49,7 +49,11 @@ bool is_within(const fs::path& file, const fs::path& folder) {
 
 std::size_t shared_ending(const fs::path& one, const fs::path& other) {
   std::size_t count = 0;
-  for (auto a = one.end(), b = other.end(); a != one.begin() && b != other.begin() && *--a == *--b;) ++count;
+  for (auto a = one.end(), b = other.end(); a != one.begin() && b != other.begin(); ++count) {
+    --a;
+    --b;
+    if (*a != *b) break;
+  }
   return count;
 }
 
@@ -127,7 +131,8 @@ void SourceTree::take_snapshot() {
   }
   total = 0;
   for (auto& [size, module] : modules_) {
-    if ((total += size) > limits_.module_bytes || stopping_) break;
+    total += size;
+    if (total > limits_.module_bytes || stopping_) break;
     module.digest = bake::digest_bytes(read_file(module.path).value_or(""));
   }
 }

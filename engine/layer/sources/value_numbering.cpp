@@ -104,7 +104,7 @@ Hash ValueNumbering::operation(Op op, Hashes operands) {
 
 Hash ValueNumbering::compose(Hashes parts) {
   const Hash hash = operation(Op::CompositeConstruct, parts);
-  composites_.try_emplace(hash, std::move(parts));
+  composites_.emplace(hash, std::move(parts));
   return hash;
 }
 

@@ -57,7 +57,10 @@ class SignFinder {
     if (token.is(')') || token.is(']')) --brackets_;
     if (brackets_ <= 0) in_layout_ = false;
     if (token.is('{') && braces_++ == 0) statement_.is_block = !statement_.storage.empty();
-    if (token.is('}') && braces_ > 0 && --braces_ == 0 && !statement_.is_block) statement_ = {};
+    if (token.is('}') && braces_ > 0) {
+      --braces_;
+      if (braces_ == 0 && !statement_.is_block) statement_ = {};
+    }
     if (token.is('}') || token.is(';')) brackets_ = 0;
     if (token.is(';') && braces_ == 0) judge(std::exchange(statement_, {}));
   }
@@ -114,8 +117,8 @@ class SignFinder {
       signs_.has_bound_block |= statement.storage == "uniform" && statement.is_block && statement.has_binding;
     } else if (!statement.has_location) {
       ++signs_.forbidden;
-    } else if (!(stage_ == Stage::vertex && statement.storage == "in") &&
-               !(stage_ == Stage::fragment && statement.storage == "out")) {
+    } else if ((stage_ != Stage::vertex || statement.storage != "in") &&
+               (stage_ != Stage::fragment || statement.storage != "out")) {
       ++signs_.located_varyings;
     }
   }

@@ -74,7 +74,7 @@ class MemberFinder {
   Token skip_initializer() {
     int braces = 0;
     Token token = next();
-    for (; token && !token.is(';') && !(token.is(',') && braces == 0); token = next())
+    for (; token && !token.is(';') && (!token.is(',') || braces != 0); token = next())
       braces += (token.is('{') ? 1 : 0) - (token.is('}') ? 1 : 0);
     return token;
   }

@@ -41,7 +41,7 @@ Result<Workspace> Workspace::make(const InputFiles& inputs, const std::filesyste
 }
 
 std::filesystem::path Workspace::place_of(const std::filesystem::path& path) const {
-  const std::filesystem::path whole = absolute_and_normal(path);
+  std::filesystem::path whole = absolute_and_normal(path);
   if (folder_.empty()) return whole;
   // A drive or a share becomes a folder.
   std::string root = to_utf8(platform::root_of(whole));

@@ -133,6 +133,7 @@ Expected<pid_t> start_program(const ForegroundDesc& desc, const Variables& varia
     die_with_parent(parent);
     for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
     std::vector<char*> arguments;
+    arguments.reserve(desc.command.size() + 1);
     for (const std::string& word : desc.command) arguments.push_back(const_cast<char*>(word.c_str()));
     arguments.push_back(nullptr);
     std::signal(SIGCHLD, on_child);

@@ -31,7 +31,7 @@ int append_notes(dl_phdr_info* object, std::size_t /*size*/, void* notes) {
 }
 
 std::filesystem::path user_folder(const char* variable, const char* within_home) {
-  if (const std::string chosen = environment_variable(variable).value_or(""); !chosen.empty()) return chosen;
+  if (std::string chosen = environment_variable(variable).value_or(""); !chosen.empty()) return chosen;
   const std::filesystem::path home = environment_variable("HOME").value_or("");
   return home.empty() ? home : home / within_home;
 }

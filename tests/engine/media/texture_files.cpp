@@ -1,6 +1,7 @@
 #include "tests/engine/media/texture_files.hpp"
 
 #include <random>
+#include <ranges>
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -114,9 +115,9 @@ std::string KtxFile::bytes() const {
   const std::uint32_t start = 80 + 24 * length(levels);
   std::string body = descriptor + entries;
   std::string index;
-  for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
-    const std::string stored = supercompressed(scheme, *level);
-    index.insert(0, fields<std::uint64_t>({start + body.size(), stored.size(), level->size()}));
+  for (const std::string& level : std::views::reverse(levels)) {
+    const std::string stored = supercompressed(scheme, level);
+    index.insert(0, fields<std::uint64_t>({start + body.size(), stored.size(), level.size()}));
     body += stored;
   }
   return "\xABKTX 20\xBB\r\n\x1A\n" +

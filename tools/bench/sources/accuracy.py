@@ -16,7 +16,7 @@ MODES = {
 }
 
 
-def verdict(followed, truth):
+def verdict(followed: set[Path], truth: Path) -> str:
     """`followed` and `truth` are a module's sources: those that were found, and the one that built it."""
     if not followed:
         return "unmatched"
@@ -25,19 +25,19 @@ def verdict(followed, truth):
     return "right" if len(followed) == 1 else "ambiguous"
 
 
-def sources_named_for(module):
+def sources_named_for(module: Path) -> str:
     """A pattern. Slang has all the stages in one file."""
     return module.name.split(".")[0] + ".*[!v]"
 
 
-def measure(program, corpus, modules, mode, verbose):
+def measure(program: Path, corpus: Path, modules: list[Path], mode: str, verbose: bool) -> None:
     with tempfile.TemporaryDirectory() as name:
         view, out = Path(name).resolve() / "view", Path(name).resolve() / "out"
         shutil.copytree(corpus, view, ignore=None if mode == "beside" else shutil.ignore_patterns("*.spv"))
         environment = os.environ | {"XDG_CACHE_HOME": name}
         command = [program, view, out, *modules]
         lines = subprocess.run(command, cwd=corpus, env=environment, capture_output=True, text=True, check=True).stdout
-        counts = Counter()
+        counts: Counter[str] = Counter()
         for line in lines.splitlines():
             module, how, *files = line.split("\t")
             followed = {Path(file) for file in files if Path(file).is_relative_to(view)}
@@ -51,7 +51,7 @@ def measure(program, corpus, modules, mode, verbose):
         print(f"{MODES[mode]}: {dict(counts)}")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="kiln-bench-sources")
     parser.add_argument("corpus", type=Path)

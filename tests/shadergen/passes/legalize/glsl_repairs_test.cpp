@@ -233,7 +233,7 @@ TEST_P(GlslRepairs, ASpecializationConstantStillSkipsTheRightOperand) {
 }
 
 TEST_P(GlslRepairs, KeepsTheBytesOfStrings) {
-  const std::string text = R"(#version 460
+  std::string text = R"(#version 460
     #extension GL_EXT_debug_printf : require
     // Größe
     void main() { debugPrintfEXT("Größe\t%d é", 1); debugPrintfEXT("\xC3\xA9 \303\251"); debugPrintfEXT("plain"); })";
