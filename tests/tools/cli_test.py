@@ -89,7 +89,7 @@ class CommandLine(unittest.TestCase):
         for words in (["new", "b.frag"], ["import", "a.json"], ["merge", "a.kpack", "-o", "b.kpack"]):
             self.assertIn("-DX=1", self.kiln(*words, "-DX=1", code=2).stderr)
 
-    def test_a_fault_is_one_line_and_keeps_the_old_output(self):
+    def test_a_fault_is_one_message_and_keeps_the_old_output(self):
         self.write("out.spv", "earlier")
         self.write("notes.txt", "Buy milk.")
         self.write("bad.frag", "#version 450\nvoid main() { oops; }")
@@ -97,12 +97,13 @@ class CommandLine(unittest.TestCase):
             ("gone.frag", "gone.frag: error: no such file"),
             ("notes.txt", "notes.txt: error: not a shader"),
             ("lib é", "lib é: error: cannot read it: it is a folder"),
-            ("bad.frag", "bad.frag:2: error: 'oops'"),
+            ("bad.frag", "bad.frag:2: error: undeclared identifier 'oops'"),
             ("out.spv", "out.spv: error: "),
         ):
             for command in (["compile", "-o", "out.spv"], ["reflect", "--json"]):
                 done = self.kiln(*command, name, code=1)
-                self.assertTrue(done.stderr.startswith(start) and done.stderr.count("\n") == 1, done.stderr)
+                headings = [line for line in done.stderr.splitlines() if not line.startswith(" ")]
+                self.assertTrue(done.stderr.startswith(start) and len(headings) == 1, done.stderr)
                 self.assertEqual(done.stdout, "")
         self.assertEqual((self.dir / "out.spv").read_text(), "earlier")
         self.assertIn("cannot write", self.kiln("compile", "a.comp", "-o", "no/a.spv", *FLAGS, code=1).stderr)

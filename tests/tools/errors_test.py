@@ -35,9 +35,9 @@ class Terminal(KilnCase):
 
     def test_marks_a_manifests_key_after_accents(self):
         self.write("a.frag", TYPO)
-        self.write("kiln.toml", 'version = 1\npass = [{ name = "é", fragmnt = "a.frag" }]\n')
+        self.write("kiln.toml", 'version = 1\npasses = [{ name = "é", fragmnt = "a.frag" }]\n')
         said = self.kiln("bake", ".", "-o", "a.kpack", code=1).stderr
-        self.assertIn('| pass = [{ name = "é", fragmnt = "a.frag" }]\n      |                       ^~~~~~~\n', said)
+        self.assertIn('| passes = [{ name = "é", fragmnt = "a.frag" }]\n      |                         ^~~~~~~\n', said)
 
     def test_marks_where_a_graph_stops_being_json(self):
         self.write("a.graph.json", '{\n  "version": 1 "nodes": []\n}\n')

@@ -96,8 +96,8 @@ bool takes(const Signature::Parameter& parameter, std::string_view argument) {
   return parameter.direction == "out" ? to->first < from->first : from->first < to->first;
 }
 
-/// Less is a better fit. An opaque argument is seldom the wrong one, since it says which overloads are meant.
-/// Those for doubles take floats too, but are seldom meant.
+/// Less is a better fit. An opaque argument is seldom the wrong one. The overloads for doubles take floats
+/// too, but are seldom meant.
 std::size_t misfit_of(const Signature& signature, const std::vector<std::string>& arguments) {
   const std::size_t shared = std::min(signature.parameters.size(), arguments.size());
   std::size_t misfit = 3 * (std::max(signature.parameters.size(), arguments.size()) - shared);

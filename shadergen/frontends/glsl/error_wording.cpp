@@ -189,7 +189,7 @@ void report_unwritable(FailedShader& shader, const Fault& fault) {
   shader.error(fmt::format("cannot modify {}{}{}", is_named ? fmt::format("'{}'", name) : "this value",
                            what.empty() ? "" : ", which is ",
                            what.starts_with("shader ") ? fmt::format("a {}", what) : std::string(what)),
-               target.empty() ? TokenRange{fault.at, fault.at + 1} : target, fault.at);
+               target, fault.at);
 }
 
 void report_redefinition(FailedShader& shader, const Fault& fault) {

@@ -39,6 +39,12 @@ std::string_view find_in_body(const MacroDefinition& macro, std::string_view wor
   return token.text;
 }
 
+void place_in_macro(Diagnostic& diagnostic, const MacroDefinition& macro, std::string_view part) {
+  const std::string& text = macro.file->text;
+  diagnostic.file = to_utf8(macro.file->path);
+  mark_word_in_file(diagnostic, text, static_cast<std::size_t>(part.data() - text.data()));
+}
+
 }  // namespace
 
 std::string_view FailedShader::unprefixed(std::string_view word) const {
@@ -77,6 +83,7 @@ const std::vector<MacroDefinition>& FailedShader::macros() {
 }
 
 void FailedShader::error(std::string message, TokenRange range, std::size_t focus) {
+  if (range.empty()) range = {focus, focus + 1};
   diagnostics.push_back(placed_over({.code = codes::glsl_error, .message = std::move(message)}, tokens[range],
                                     stream, !has_errors(diagnostics)));
   note_macro_of(focus);
@@ -102,15 +109,17 @@ void FailedShader::note(std::string message, std::optional<std::size_t> at) {
 
 void FailedShader::note(std::string message, const MacroDefinition& macro, std::string_view part) {
   if (macro.file == nullptr) return;
-  Diagnostic added{Severity::note, codes::glsl_error, std::move(message), to_utf8(macro.file->path)};
-  mark_word_in_file(added, macro.file->text, static_cast<std::size_t>(part.data() - macro.file->text.data()));
-  diagnostics.push_back(std::move(added));
+  diagnostics.push_back({Severity::note, codes::glsl_error, std::move(message)});
+  place_in_macro(diagnostics.back(), macro, part);
 }
 
 void FailedShader::note_macro_of(std::size_t at) {
   if (!tokens[at].is_from_macro) return;
   const auto show = [&](const MacroDefinition& macro, std::string_view part) {
-    note(fmt::format("in the macro '{}'", macro.name), macro, part);
+    if (diagnostics.back().column != 0)
+      return note(fmt::format("in the macro '{}'", macro.name), macro, part);
+    // Only a dialect's own code uses the macro, as with a mainImage that is one.
+    if (macro.file != nullptr) place_in_macro(diagnostics.back(), macro, part);
   };
   for (const MacroDefinition& macro : macros()) {
     if (lies_within(macro.text, tokens[at].text)) return show(macro, tokens[at].text);

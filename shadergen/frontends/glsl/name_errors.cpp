@@ -219,8 +219,9 @@ bool is_unknown_type_or_keyword(FailedShader& shader, std::size_t at) {
   };
   // An extension's keywords end in its vendor's capitals.
   const bool is_known = is_leading(name) || is_statement_keyword(name) || is_builtin_type(name) ||
-                        name == "layout" || name.starts_with("gl_") || name.ends_with("EXT") ||
-                        name.ends_with("NV") || std::ranges::count(built_in_types(), name) != 0;
+                        is_basic_function(name) || name == "layout" || name.starts_with("gl_") ||
+                        name.ends_with("EXT") || name.ends_with("NV") ||
+                        std::ranges::count(built_in_types(), name) != 0;
   if (!tokens[at].is_word() || is_known) return false;
   if (std::ranges::any_of(visible_names(tokens, at),
                           [&](const VisibleName& one) { return shader.name(one.at) == name; }))
@@ -271,7 +272,8 @@ void report_bad_swizzle(FailedShader& shader, const Fault& fault) {
   const std::string_view swizzle = shader.name(fault.at);
   const std::size_t size =
       type.find("vec") != std::string::npos ? static_cast<std::size_t>(type.back() - '0') : 1;
-  const std::string_view set = likely_set(swizzle, size);
+  const std::string_view set =
+      likely_set(swizzle.size() > 4 && !is_swizzle(swizzle.substr(0, 4)) ? "" : swizzle, size);
   const std::string mended = mended_swizzle(std::string(swizzle), set);
   std::string advice = fmt::format("; it has {}", fmt::join(set, ", "));
   if (!mended.empty()) advice = fmt::format("; did you mean '{}'?", mended);

@@ -111,7 +111,7 @@ Diagnostic placed_from(Diagnostic diagnostic, Place place, const TokenStream& st
                        const auto& end_in) {
   diagnostic.file = stream.file_name(place);
   diagnostic.line = stream.line_number(place);
-  if (place.line == 0) return diagnostic;
+  if (place.line == 0 || stream.sections[place.section].is_added) return diagnostic;
   const std::string_view text = text_of(place, stream);
   const std::string_view line = line_at(text, place.line);
   if (place.column != 0) {
@@ -122,6 +122,10 @@ Diagnostic placed_from(Diagnostic diagnostic, Place place, const TokenStream& st
   if (diagnostic.code == codes::glsl_error && diagnostic.severity == Severity::error)
     explain_strays(text, line, is_first, diagnostic);
   return diagnostic;
+}
+
+bool is_written(Place place, const TokenStream& stream) {
+  return place.column != 0 && !stream.sections[place.section].is_added;
 }
 
 /// The file from that place on.
@@ -164,7 +168,7 @@ Diagnostic placed_over(Diagnostic diagnostic, std::span<const Token> tokens, con
 
 Diagnostic placed_after(Diagnostic diagnostic, const Token& token, const TokenStream& stream, bool is_first) {
   Place place = token.place;
-  if (place.column == 0) return placed(std::move(diagnostic), place, stream, is_first);
+  if (!is_written(place, stream)) return placed(std::move(diagnostic), place, stream, is_first);
   const std::string_view rest = text_from(place, stream);
   const Token last = token.is_from_macro ? last_of_use(rest) : Lexer::within_line(rest).next();
   const std::string_view passed = rest.substr(0, offset_in(rest, last.text) + last.text.size());
@@ -177,7 +181,7 @@ Diagnostic placed_after(Diagnostic diagnostic, const Token& token, const TokenSt
 }
 
 std::string_view written_at(Place place, const TokenStream& stream) {
-  return place.column == 0 ? "" : Lexer::within_line(text_from(place, stream)).next().text;
+  return is_written(place, stream) ? Lexer::within_line(text_from(place, stream)).next().text : "";
 }
 
 }  // namespace kiln::glsl

@@ -208,7 +208,7 @@ class Preprocessor {
     open_files_ = {0};
     for (std::uint32_t part = 1; part <= sources_.preamble_count(); ++part) read_include(part, {});
     const std::uint32_t lines = read(sources_.main().text, {});
-    if (!ending.empty()) read(ending, {.line_shift = lines});
+    if (!ending.empty()) read(ending, {.line_shift = lines, .is_added = true});
     if (!conditions_.empty() && !forgives_faults()) refuse_source("missing #endif", conditions_.back().place);
   }
 

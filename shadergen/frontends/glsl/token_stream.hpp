@@ -41,6 +41,8 @@ struct Section {
   std::string_view name;
   /// What a #line adds to the numbers of its lines.
   std::int64_t line_shift = 0;
+  /// It is text that a dialect has added after the file, so its places are not in that file.
+  bool is_added = false;
 };
 
 /// Where a token's own characters stand. For a token from a macro's body, that is in the #define.

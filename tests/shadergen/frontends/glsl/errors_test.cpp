@@ -222,6 +222,11 @@ TEST(Range, OfAMacrosBodyIsItsUseWithANoteInTheBody) {
   EXPECT_THAT(notes_of(text), ElementsAre("3:8 in the macro 'SCALE'"));
 }
 
+TEST(Range, OfAMainImageThatIsAMacroIsInItsBody) {
+  EXPECT_EQ(only_error("\n#define mainImage(O, U) O = vec4(‹iTiem›)"),
+            "undeclared identifier 'iTiem'; did you mean 'iTime'?");
+}
+
 TEST(Range, OfAMacrosArgumentIsWhereItIsWritten) {
   EXPECT_EQ(only_error(global("#define ID(x) x\nfloat a = ID(1.0 +\n /**/ ‹oops›);")),
             "undeclared identifier 'oops'");
