@@ -31,7 +31,8 @@ class SyntaxError {
       last_ = tokens_.statement_around(*header).begin - 1;
       return unclosed(tokens_.enclosing(*header));
     }
-    if (!found() && open_ != tokens_.size()) return unclosed(open_);
+    if (!found() && open_ != tokens_.size() && (is_in_parentheses() || tokens_.starts_statement(at_)))
+      return unclosed(open_);
     if (found().closes() && tokens_.partner(at_) == tokens_.size() && !is_in_parentheses())
       return unexpected(", which closes nothing");
     if (entry_.text.ends_with("expecting LEFT_PAREN") && !is_builtin_type(tokens_[last_].text))
