@@ -208,5 +208,20 @@ TEST_F(Restarting, WhilePausedStaysOnTheFirstFrame) {
   EXPECT_EQ(next(), (Rgba{102, 4, 1, 255}));
 }
 
+TEST(Restart, GivesAMeshsBufferItsVerticesBack) {
+  Viewer viewer;
+  const std::string corners = "struct V { vec4 position; };\nlayout(binding = 0) QUALIFIER buffer A { V corners[]; };";
+  viewer.dir.write("a.obj", "v 7 2 3\nv 4 2 3\nv 1 5 3\nf 1 2 3\n");
+  viewer.dir.write("move.comp", compute("#define QUALIFIER\n" + corners, "if (i == 0) corners[0].position.x += 1;"));
+  viewer.dir.write("a.frag", fragment("#define QUALIFIER readonly\n" + corners, "corners[0].position / 255.0"));
+  viewer.open_scene(
+      "[meshes.thing]\nfile = 'a.obj'\n[[passes]]\ncompute = 'move.comp'\nbind.corners = 'thing.vertices'\n"
+      "[[passes]]\nfragment = 'a.frag'\nbind.corners = 'thing.vertices'\n");
+  viewer.draw(3);
+  EXPECT_EQ(viewer.pixel()[0], 10) << viewer.errors();
+  viewer.input.restarts = true;
+  EXPECT_EQ(viewer.next_pixel()[0], 8);
+}
+
 }  // namespace
 }  // namespace kiln::test
