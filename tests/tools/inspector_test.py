@@ -21,7 +21,7 @@ from workspace import (
 )
 
 MAGENTA = (255, 0, 255)
-LITERAL, TAKE_THE_DISKS, NANS = (505, 108), (590, 75), (18, 327)
+LITERAL, TAKE_THE_DISKS, NANS = (515, 111), (590, 75), (18, 327)
 
 SHADER = """#version 450
 const float red =
@@ -88,7 +88,7 @@ class Inspector(WorkspaceTest):
         self.until(lambda: "0.200+.4;" in self.text(), "it is saved")
 
         self.xdotool("type", " /**/")
-        self.until(lambda: self.has((LITERAL[0], 100, 800, 116), (120, 140, 125), 12), "the comment is typed")
+        self.until(lambda: self.has((LITERAL[0], 103, 800, 119), (120, 140, 125), 12), "the comment is typed")
         self.write("a.frag", SHADER.replace("0.200", "1.0"))
         self.until(lambda: self.has(CODE, WARNING_TEXT), "the conflict shows")
         self.xdotool("key", "ctrl+s")

@@ -11,7 +11,7 @@ KILN = Path(sys.argv.pop(1)).resolve()
 # Areas and places in the default layout of a 1000x520 window.
 VIEWPORT, PANEL = (0, 31, 438, 253), (4, 315, 434, 494)
 CODE, PROBLEMS, STATUS = (447, 62, 996, 420), (447, 431, 996, 496), (0, 498, 1000, 520)
-PICTURE, FIRST_SETTING = (200, 200), (198, 379)
+PICTURE, FIRST_SETTING = (200, 200), (178, 353)
 TABS = {"Parameters": 49, "Probe": 113, "Images": 165, "Buffers": 222, "Module": 279, "Layouts": 338, "Time": 389}
 TAB_TOP = 293
 TOOLBAR = {"play": 21, "step": 50, "restart": 79, "timeline": 338, "size": 615, "screenshot": 747, "record": 776}

@@ -50,7 +50,8 @@ void set_colours(ImVec4* colours) {
   set(grey(0.07F, 0.94F), {ImGuiCol_WindowBg});
   set(grey(0.125F), {ImGuiCol_PopupBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgCollapsed});
   set(grey(0.16F), {ImGuiCol_FrameBg, ImGuiCol_TitleBgActive, ImGuiCol_TableHeaderBg});
-  set(grey(0.16F, 0), {ImGuiCol_Tab, ImGuiCol_ScrollbarBg});
+  set(grey(0.145F), {ImGuiCol_Tab});
+  set(grey(0, 0), {ImGuiCol_ScrollbarBg});
   set(grey(0.21F), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_Border,
                     ImGuiCol_Separator, ImGuiCol_ResizeGrip});
   set(grey(0.29F), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive});
