@@ -112,7 +112,7 @@ Clock::time_point AttachedDevice::follow_program() {
     if (!inspector_) {
       inspector_.emplace(inspection_,
                          InspectorDesc{session_->settings.channel, program_name_, next.properties.deviceName,
-                                       [this] { session_->wake(); }});
+                                       [this] { session_->wake(); }, "attach.ini"});
     }
     due = std::min(due, inspector_->update());
   }

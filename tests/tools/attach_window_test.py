@@ -19,7 +19,7 @@ DESKTOP, BACKGROUND = (0, 0, 0), (51, 51, 51)
 # Places in Kiln's window, which stands to the right of it.
 LEFT = 200
 TINT, HIDE, PICTURE_MIDDLE, BELOW_THE_CODE = (436, 61), (473, 61), (255, 315), (900, 520)
-OPEN_IN_EDITOR, NANS = (925, 24), (18, 476)
+EDIT_MENU, OPEN_IN_EDITOR, NANS = (1200, 18), (1150, 256), (18, 476)
 CODE, PICTURE = (520, 35, 1275, 580), (8, 190, 505, 425)
 STATUS, WHOLE = (0, 696, 1280, 720), (0, 0, 1280, 720)
 KEYWORD, PROBED, ERROR, WARNING = (205, 150, 235), (105, 215, 235), (255, 115, 102), (255, 204, 102)
@@ -179,6 +179,7 @@ class AttachWindow(DesktopTest):
     def test_the_users_editor_starts_without_the_layer(self):
         self.write("editor.sh", 'echo "$1 $VK_INSTANCE_LAYERS" > opening; mv opening opened')
         self.attach_to_cube(KILN_EDITOR="sh editor.sh")
+        self.click(EDIT_MENU)
         self.click(OPEN_IN_EDITOR)
         self.until((self.dir / "opened").exists, "the editor has run")
         self.assertEqual((self.dir / "opened").read_text(), f"{self.source} VK_LAYER_KHRONOS_validation\n")

@@ -21,7 +21,8 @@ from workspace import (
 )
 
 MAGENTA = (255, 0, 255)
-LITERAL, TAKE_THE_DISKS, NANS = (515, 111), (590, 75), (18, 327)
+LITERAL, TAKE_THE_DISKS = (520, 111), (590, 75)
+FIRST_CONSTANT, NANS = (178, 399), (18, 327)
 
 SHADER = """#version 450
 const float red =
@@ -118,7 +119,7 @@ class Inspector(WorkspaceTest):
         self.write("a.frag", SWITCH)
         self.live("a.frag")
         self.until_pixel(PICTURE, (51, 0, 0))
-        self.click_until(FIRST_SETTING, lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the constant is on")
+        self.click_until(FIRST_CONSTANT, lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the constant is on")
         self.xdotool("key", "ctrl+s")
         self.until((self.dir / "a.frag.values.toml").exists, "it is saved")
         self.close()

@@ -22,6 +22,14 @@ from workspace import (
 RED, GREEN, WHITE = (255, 0, 0), (0, 255, 0), (255, 255, 255)
 WIDTH, HEIGHT = VIEWPORT[2] - VIEWPORT[0], VIEWPORT[3] - VIEWPORT[1]
 
+CAMERA = """#version 450
+layout(location = 0) out vec4 colour;
+layout(binding = 0) uniform Camera { vec3 camera_position; };
+void main() {
+  float near = length(camera_position) < 1.0 ? 1.0 : 0.0;
+  colour = gl_FragCoord.x < 219.0 ? vec4(0, 1, 0, 1) : vec4(1, near, near, 1);
+}
+"""
 SEED = """#version 450
 layout(local_size_x = 1) in;
 layout(binding = 0) buffer State { uint seeds, count; };
@@ -103,6 +111,16 @@ class Workspace(WorkspaceTest):
         red = (left, top, left + 32, top + 32)
         self.click_until((left + 1, top + 30), lambda: self.has(red, PROBE_TEXT), "the red pixel is probed")
         self.assertEqual(self.box_of(WHITE, VIEWPORT), clicked)
+        self.close()
+
+    def test_the_wheel_moves_a_camera_and_with_control_the_view(self):
+        self.write("a.frag", CAMERA)
+        self.live("a.frag")
+        self.until_pixel((300, 200), RED)
+        self.xdotool("mousemove", 100, 200, "click", "--repeat", 20, "--delay", 10, 4)
+        self.until_pixel((300, 200), WHITE)
+        self.xdotool("keydown", "ctrl", "click", 4, "keyup", "ctrl")
+        self.until(lambda: self.box_of(GREEN) == (0, 31, 338, 253), "the view is zoomed about the pointer")
         self.close()
 
     def test_a_restart_draws_the_frames_that_render_begins_with(self):

@@ -34,6 +34,7 @@ class Inspector::Impl {
   Impl(InspectedDevice& device, InspectorDesc desc)
       : device_(device),
         introduction_{std::move(desc.program_name), std::move(desc.device_name)},
+        layout_name_(std::move(desc.layout_name)),
         channel_(channel::Channel::connect(desc.channel, std::move(desc.wake)).value_or(nullptr)) {}
 
   Clock::time_point update() {
@@ -121,7 +122,7 @@ class Inspector::Impl {
   bool prepare_to_draw() {
     const bool is_wanted = display_.is_shown() && introduction_.work != Work::none;
     if (is_wanted && !workbench_) {
-      workbench_.emplace(device_, [this](const remote::ToWindow& message) { send(message); });
+      workbench_.emplace(device_, layout_name_, [this](const remote::ToWindow& message) { send(message); });
       context_ = remote::Context::create(display_);
       if (!context_) refuse();
     }
@@ -170,6 +171,7 @@ class Inspector::Impl {
 
   InspectedDevice& device_;
   remote::Introduction introduction_;
+  std::filesystem::path layout_name_;
   std::unique_ptr<remote::Context> context_;
   std::optional<Workbench> workbench_;
   remote::Display display_;

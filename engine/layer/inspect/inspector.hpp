@@ -19,6 +19,8 @@ struct InspectorDesc {
   /// Asks for an `update` soon, since the user has done something. It is called on another thread, never
   /// after the inspector's destructor has returned, and must not wait for an `update`.
   std::function<void()> wake;
+  /// The name under which the dividers are remembered, in the user's state folder. Empty remembers nothing.
+  std::filesystem::path layout_name;
 };
 
 class Inspector {

@@ -14,8 +14,9 @@ namespace kiln::layer {
 class Workbench {
  public:
   /// `send` takes what the window must do.
-  Workbench(InspectedDevice& device, std::function<void(const remote::ToWindow&)> send)
-      : device_(device), send_(std::move(send)) {}
+  Workbench(InspectedDevice& device, const std::filesystem::path& layout_name,
+            std::function<void(const remote::ToWindow&)> send)
+      : device_(device), send_(std::move(send)), layout_(layout_name) {}
 
   /// Looks at the device again. Returns whether a frame might now look different.
   bool refresh();
@@ -54,7 +55,7 @@ class Workbench {
   bool seeks_file_ = false;
   bool opens_probe_ = false;
   bool is_closing_ = false;
-  ui::LayoutFile layout_{"attach.ini"};
+  ui::LayoutFile layout_;
 };
 
 }  // namespace kiln::layer

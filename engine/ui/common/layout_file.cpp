@@ -15,7 +15,7 @@ namespace kiln::ui {
 
 LayoutFile::LayoutFile(const std::filesystem::path& name) {
   const std::filesystem::path folder = platform::user_state_folder();
-  if (folder.empty()) return;
+  if (folder.empty() || name.empty()) return;
   file_ = folder / "kiln" / name;
   const std::string text = read_file(file_).value_or("");
   for (std::string_view rest = text; !rest.empty();) {

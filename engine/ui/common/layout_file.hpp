@@ -12,6 +12,7 @@ namespace kiln::ui {
 /// Lines of `name=number`, in the user's state folder. A line that cannot be read counts as absent.
 class LayoutFile {
  public:
+  /// With an empty name, nothing is read or written.
   explicit LayoutFile(const std::filesystem::path& name);
 
   /// From 0 to 1. It is `usual` until the user has set one.
@@ -22,7 +23,7 @@ class LayoutFile {
   [[nodiscard]] Result<void> save_changes();
 
  private:
-  /// Empty when there is no home.
+  /// Empty when there is no name or no home.
   std::filesystem::path file_;
   std::map<std::string, float> values_;
   bool has_changed_ = false;

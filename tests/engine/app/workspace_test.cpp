@@ -210,10 +210,13 @@ TEST_F(Restarting, WhilePausedStaysOnTheFirstFrame) {
 
 TEST(Restart, GivesAMeshsBufferItsVerticesBack) {
   Viewer viewer;
-  const std::string corners = "struct V { vec4 position; };\nlayout(binding = 0) QUALIFIER buffer A { V corners[]; };";
+  const std::string corners =
+      "struct V { vec4 position; };\nlayout(binding = 0) QUALIFIER buffer A { V corners[]; };";
   viewer.dir.write("a.obj", "v 7 2 3\nv 4 2 3\nv 1 5 3\nf 1 2 3\n");
-  viewer.dir.write("move.comp", compute("#define QUALIFIER\n" + corners, "if (i == 0) corners[0].position.x += 1;"));
-  viewer.dir.write("a.frag", fragment("#define QUALIFIER readonly\n" + corners, "corners[0].position / 255.0"));
+  viewer.dir.write("move.comp",
+                   compute("#define QUALIFIER\n" + corners, "if (i == 0) corners[0].position.x += 1;"));
+  viewer.dir.write("a.frag",
+                   fragment("#define QUALIFIER readonly\n" + corners, "corners[0].position / 255.0"));
   viewer.open_scene(
       "[meshes.thing]\nfile = 'a.obj'\n[[passes]]\ncompute = 'move.comp'\nbind.corners = 'thing.vertices'\n"
       "[[passes]]\nfragment = 'a.frag'\nbind.corners = 'thing.vertices'\n");

@@ -70,8 +70,8 @@ class RemoteInspector : public testing::Test {
   // Places in the layout of this display.
   static constexpr remote::Display display{1000, 600};
   const ImVec2 below_the_code{700, 300};
-  const ImVec2 filter{300, 24};
-  const ImVec2 first_row{80, 69};
+  const ImVec2 filter{300, 17};
+  const ImVec2 first_row{80, 61};
 
   RemoteInspector() { window.set_display(display); }
 
@@ -168,7 +168,7 @@ TEST_F(RemoteInspector, TypesAndCommentsOutCharactersThatImGuiCannotHold) {
 
 TEST_F(RemoteInspector, EndsADragWhereItEndedThoughAClickIsWaitingBehindIt) {
   start_shown();
-  const ImVec2 divider{362, 200};
+  const ImVec2 divider{400, 200};
   send({.kind = Input::Kind::move, .x = divider.x, .y = divider.y});
   send({.kind = Input::Kind::press});
   send({.kind = Input::Kind::move, .x = divider.x - 200, .y = divider.y});
