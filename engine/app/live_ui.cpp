@@ -9,6 +9,7 @@
 
 #include "engine/app/user_editor.hpp"
 #include "engine/ui/common/style.hpp"
+#include "engine/ui/inspector/panels.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/platform/paths.hpp"
@@ -203,6 +204,7 @@ std::string LiveUi::status_text() const {
     return fmt::format("{} {}: {:.1f} s", clip->is_stopped() ? "Saving" : "Recording", to_utf8(clip->file()),
                        clip->seconds());
   }
+  if (std::string caption = inspector::picture_caption(Debugger(runtime_)); !caption.empty()) return caption;
   return fmt::format("{} on {}", to_utf8(platform::normal_path(desc_.input)),
                      session_.device().vk().properties.deviceName);
 }

@@ -1,15 +1,17 @@
 // The inspector's probe and NaN watch, with no window.
 #pragma once
 
-#include <array>
+#include <vector>
 
 #include <kiln/app.hpp>
 
 namespace kiln::app {
 
 struct ProbeRequest {
-  /// A pixel from the top left of what the pass draws, or a compute pass's invocation.
-  std::array<std::uint32_t, 3> place{};
+  /// A pixel from the top left of what the pass draws, a compute pass's invocation, or a vertex and its
+  /// instance. One more number chooses among the invocations there, from 1. Those that are missing are 0.
+  std::vector<std::uint32_t> place;
+  bool is_vertex = false;
   /// Empty for the last pass.
   std::string pass;
 };

@@ -1,1 +1,1 @@
-target_sources(kiln_runtime PRIVATE debugger.cpp probe_pipeline.cpp probe_runner.cpp)
+target_sources(kiln_runtime PRIVATE debugger.cpp fragment_fates.cpp probe_capture.cpp probe_pipeline.cpp probe_runner.cpp)

@@ -1,4 +1,4 @@
-// A copy of a pipeline whose fragment or compute shader writes a trace.
+// A copy of a pipeline, one of whose shaders writes a trace.
 #pragma once
 
 #include <kiln/debug.hpp>
@@ -8,16 +8,29 @@
 
 namespace kiln::debug {
 
+struct ProbePipelineDesc {
+  Watch::Kind kind{};
+  std::optional<ValuePlace> painted;
+  /// As the host gave it.
+  DrawDesc draw;
+  /// As in ProbeOptions.
+  bool large_batches = false;
+};
+
 struct ProbePipeline {
   std::shared_ptr<runtime::LazyPipeline> pipeline;
   /// What the trace's numbers stand for. The NaN finder has only sites.
   instrument::ProbeMap map;
+  Stage stage = Stage::fragment;
+  /// All that is known of the tests, and the location at which it does write ids.
+  DrawDesc draw;
+  /// The device runs a pixel's fragments in the order of their primitives.
+  bool runs_in_order = false;
 };
 
-/// `large_batches` is as in ProbeOptions. Calls the driver. Fails with "probe-off" and the reason when the
-/// pipeline cannot be probed.
+/// Calls the driver. Fails with "probe-off" and the reason when the pipeline cannot be probed.
 [[nodiscard]] Result<ProbePipeline> build_probe_pipeline(const runtime::Environment& environment,
                                                          const runtime::PipelineVersion& version,
-                                                         Watch::Kind kind, bool large_batches);
+                                                         const ProbePipelineDesc& desc);
 
 }  // namespace kiln::debug

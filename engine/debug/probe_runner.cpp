@@ -1,21 +1,8 @@
 #include "engine/debug/probe_runner.hpp"
 
-#include "shadergen/passes/instrument/nan_watch.hpp"
-#include "shadergen/passes/instrument/probe.hpp"
-
 namespace kiln::debug {
 
 using runtime::Slot;
-
-namespace {
-
-/// The part of the trace that a kind of watch uses.
-VkDeviceSize trace_bytes(Watch::Kind kind) {
-  return sizeof(std::uint32_t) *
-         (kind == Watch::Kind::nans ? instrument::nan_trace_words : instrument::trace_words);
-}
-
-}  // namespace
 
 void ProbeRunner::set(const std::optional<Watch>& watch) {
   if (watch == watch_) return;
@@ -23,6 +10,32 @@ void ProbeRunner::set(const std::optional<Watch>& watch) {
   if (!watch || !watch_ || watch->pipeline != watch_->pipeline || watch->kind != watch_->kind) report_ = {};
   report_.ready = !report_.errors.empty();
   watch_ = watch;
+  focus_.tag = 0;
+}
+
+void ProbeRunner::describe(Pipeline pipeline, const std::optional<DrawDesc>& desc) {
+  if (desc) {
+    draws_[pipeline] = *desc;
+  } else {
+    draws_.erase(pipeline);
+  }
+}
+
+const ProbePipeline* ProbeRunner::drawing_for(Pipeline pipeline) const {
+  if (!copy_ || copy_->pipeline != pipeline || !copy_->done || !copy_->probe) return nullptr;
+  const Slot* slot = swapper_.slots().find(pipeline);
+  return slot != nullptr && slot->stand_in == copy_->probe->pipeline ? &*copy_->probe : nullptr;
+}
+
+std::optional<FragmentIdRequest> ProbeRunner::fragment_ids(Pipeline pipeline) const {
+  const ProbePipeline* probe = drawing_for(pipeline);
+  if (probe == nullptr || !probe->draw.id_location) return std::nullopt;
+  const runtime::InstrumentMemory::Range& trace = *device().instruments->trace();
+  FragmentIdRequest request{.location = *probe->draw.id_location, .buffer = kept_ids_range(copy_->desc.kind)};
+  request.buffer.buffer = trace.buffer();
+  request.buffer.offset += trace.offset();
+  if (copy_->desc.kind != Watch::Kind::nans) request.pixel = {traced_place_[0], traced_place_[1]};
+  return request;
 }
 
 void ProbeRunner::begin_frame(const gpu::Frame& frame) {
@@ -44,7 +57,8 @@ void ProbeRunner::begin_frame(const gpu::Frame& frame) {
 }
 
 bool ProbeRunner::is_for_watch(const Copy& copy) const {
-  return watch_ && copy.pipeline == watch_->pipeline && copy.kind == watch_->kind;
+  return watch_ && copy.pipeline == watch_->pipeline && copy.desc.kind == watch_->kind &&
+         copy.desc.painted == watch_->painted;
 }
 
 /// Keeps `copy_` one of the watched pipeline's current version.
@@ -65,13 +79,15 @@ void ProbeRunner::follow_watch(const Slot* slot) {
   copy_ = std::make_shared<Copy>();
   copy_->pipeline = watch_->pipeline;
   copy_->version = slot->version;
-  copy_->kind = watch_->kind;
-  copy_->large_batches = !is_current && swapper_.environment().device &&
-                         device().vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+  copy_->revision = slot->status.revision;
+  copy_->desc = {.kind = watch_->kind, .painted = watch_->painted};
+  if (const auto draw = draws_.find(watch_->pipeline); draw != draws_.end()) copy_->desc.draw = draw->second;
+  copy_->desc.large_batches = !is_current && swapper_.environment().device &&
+                              device().vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
   swapper_.loader().run_in_background([&environment = swapper_.environment(), wanted = std::weak_ptr(copy_)] {
     const std::shared_ptr<Copy> copy = wanted.lock();
     if (!copy) return;
-    copy->probe = build_probe_pipeline(environment, *copy->version, copy->kind, copy->large_batches);
+    copy->probe = build_probe_pipeline(environment, *copy->version, copy->desc);
     copy->done = true;
     if (environment.desc.wake) environment.desc.wake();
   });
@@ -90,18 +106,19 @@ Result<void> ProbeRunner::prepare(const gpu::Frame& frame) {
 void ProbeRunner::start_capture(const gpu::Frame& frame) {
   const gpu::Vulkan& vk = device().vk;
   const runtime::InstrumentMemory::Range& trace = *device().instruments->trace();
-  const std::array<std::uint32_t, 3>& place = watch_->place;
+  const std::array start = trace_start(*watch_, focus_);
+  traced_place_ = watch_->place;
   runtime::full_barrier(vk, frame.cmd);
-  vk.CmdUpdateBuffer(frame.cmd, trace.buffer(), trace.offset(), sizeof place, place.data());
-  vk.CmdFillBuffer(frame.cmd, trace.buffer(), trace.offset() + sizeof place,
-                   trace_bytes(watch_->kind) - sizeof place, 0);
+  vk.CmdUpdateBuffer(frame.cmd, trace.buffer(), trace.offset(), sizeof start, start.data());
+  vk.CmdFillBuffer(frame.cmd, trace.buffer(), trace.offset() + sizeof start,
+                   trace_bytes(watch_->kind) - sizeof start, 0);
   runtime::full_barrier(vk, frame.cmd);
   capture_ = Capture{copy_, *watch_};
 }
 
 void ProbeRunner::continue_capture(const gpu::Frame& frame) {
   if (capture_->copied_in) {
-    if (*capture_->copied_in <= frame.completed) read_capture(*std::exchange(capture_, std::nullopt));
+    if (*capture_->copied_in <= frame.completed) finish_capture(*std::exchange(capture_, std::nullopt));
     return;
   }
   // A frame that did not draw with the copy says nothing, least of all that there was no NaN.
@@ -116,21 +133,18 @@ void ProbeRunner::continue_capture(const gpu::Frame& frame) {
   capture_->copied_in = frame.number;
 }
 
-void ProbeRunner::read_capture(const Capture& capture) {
+void ProbeRunner::finish_capture(const Capture& capture) {
   if (capture.copy != copy_ || !is_for_watch(*copy_)) return;
   const std::span words(reinterpret_cast<const std::uint32_t*>(readback_.bytes.data()),
                         instrument::trace_words);
-  WatchReport report{.ready = capture.watch == *watch_};
-  if (copy_->kind == Watch::Kind::values) {
-    instrument::ProbeReading reading = instrument::read_probe(copy_->probe->map, words);
-    copy_->is_broken_off = reading.is_broken_off && copy_->large_batches;
-    if (copy_->is_broken_off) return;
-    report.trace = std::move(reading.trace);
-    report.wrote_nan = words[instrument::probe_layout::nan_flag] != 0;
-  } else {
-    report.nans = instrument::read_nans(copy_->probe->map.sites, words);
-  }
-  report_ = std::move(report);
+  const bool is_current = capture.watch == *watch_;
+  CaptureReading reading = read_capture(*copy_->probe, capture.watch, words, focus_);
+  if (!is_current) focus_.tag = 0;
+  copy_->is_broken_off = reading.is_broken_off && copy_->desc.large_batches;
+  if (copy_->is_broken_off || !reading.report) return;
+  report_ = std::move(*reading.report);
+  report_.ready = is_current;
+  report_.revision = copy_->revision;
 }
 
 }  // namespace kiln::debug

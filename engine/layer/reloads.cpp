@@ -166,6 +166,7 @@ void Reloads::update(Followed& followed) {
   if (!program.is_destroyed) report_restored(followed, states);
   followed.stages = std::move(states);
   if (is_wanted) return add_to_runtime(followed);
+  Debugger(runtime()).describe(followed.pipeline, std::nullopt);
   runtime().remove(std::exchange(followed.pipeline, {}));
   frames_to_retire_ = 4;
 }
@@ -207,6 +208,8 @@ void Reloads::add_to_runtime(Followed& followed) {
                                                                      VkPipelineCreateFlags flags) {
                            return build_for_statistics(next, *program, request, flags);
                          });
+  if (const auto* info = std::get_if<const VkGraphicsPipelineCreateInfo*>(&followed.program->recipe->info))
+    Debugger(runtime()).describe(followed.pipeline, DrawDesc{fragment_tests_of(**info)});
 }
 
 void Reloads::begin_frame(VkCommandBuffer cmd, std::int64_t frame, std::int64_t last_completed) {

@@ -96,9 +96,7 @@ Result<PipelineObject> LazyPipeline::create(Pace pace) const {
   for (std::size_t at = 0; at < stages_.size(); ++at) {
     const Shader& shader = inputs_->shaders[at];
     KILN_TRY(code.emplace_back(), code_of(at, pace));
-    // A probe's last stage is made from the shader, and so is linked already.
-    const bool is_probed = purpose_ == PipelineRequest::Purpose::probe && at + 1 == stages_.size();
-    if (!inputs_->input_moves[at].empty() && !is_probed)
+    if (!inputs_->input_moves[at].empty())
       code.back() = storage[at].linked_words = with_inputs_moved(code.back(), inputs_->input_moves[at]);
     if (!inputs_->originals[at].is_kept) {
       KILN_CHECK(check_stage_limits(device.vk, shader, inputs_->specialization[at]));

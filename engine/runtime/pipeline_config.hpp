@@ -1,11 +1,30 @@
 #pragma once
 
 #include <cstdint>
+#include <mutex>
 
+#include <kiln/fragment_tests.hpp>
 #include <kiln/statistics.hpp>
 #include <kiln/utf8_path.hpp>
 
 namespace kiln::runtime {
+
+/// Those that a graphics pipeline was last built with, for the probe. Any thread may call it.
+class NotedFragmentTests {
+ public:
+  void note(const VkGraphicsPipelineCreateInfo& info) {
+    const std::lock_guard lock(mutex_);
+    tests_ = fragment_tests_of(info);
+  }
+  [[nodiscard]] std::optional<FragmentTests> latest() const {
+    const std::lock_guard lock(mutex_);
+    return tests_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::optional<FragmentTests> tests_;
+};
 
 /// What the host asked for. It never changes, so workers share it freely.
 struct PipelineConfig {
@@ -41,6 +60,8 @@ struct PipelineConfig {
   Choices choices;
   /// How often the host has replaced `options.layout`.
   std::uint64_t layout_changes = 0;
+  /// Null for any kind but graphics.
+  std::shared_ptr<NotedFragmentTests> fragment_tests;
 };
 
 }  // namespace kiln::runtime

@@ -83,7 +83,7 @@ class VersionBuilder {
   }
 
   [[nodiscard]] bool keeps_original(std::size_t source) const {
-    if (request_.is_for_probe && source + 1 == config_.stages.size()) return false;
+    if (request_.probed_source == source) return false;
     return config_.keeps_original(config_.stages[source], request_.sources[source]->previewed);
   }
 
@@ -196,7 +196,7 @@ class VersionBuilder {
   }
 
   [[nodiscard]] bool needs_twin_now() const {
-    if (request_.is_for_probe) return false;
+    if (request_.probed_source) return false;
     if (stays_on_twin(environment_, config_) || !environment_.desc.instant_numbers) return true;
     const auto may_serve = [&](const std::shared_ptr<LazyPipeline>& twin) {
       return is_built(twin) && is_like(twin->inputs(), instrument::may_share_twin);

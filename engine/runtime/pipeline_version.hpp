@@ -58,8 +58,9 @@ struct VersionRequest {
   TwinTracker& twins;
   /// Once it returns false, the driver is not called, and the version is not fit to draw.
   std::function<bool()> is_wanted;
-  /// The last stage is compiled from its source even if it has an original, whose code names no lines.
-  bool is_for_probe = false;
+  /// For a probe: a position among the sources. That one is compiled even if it has an original, whose code
+  /// names no lines.
+  std::optional<std::size_t> probed_source;
 };
 
 /// It makes the twin only if that is the quickest way to the picture, or is what will draw.

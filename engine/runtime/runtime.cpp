@@ -22,12 +22,14 @@ Pipeline Runtime::compute(ShaderSource source, PipelineOptions options) {
 Pipeline Runtime::graphics(GraphicsDesc desc) {
   PipelineConfig config{.kind = PipelineConfig::Kind::graphics,
                         .stages = std::exchange(desc.stages, {}),
-                        .options = std::exchange(desc.options, {})};
+                        .options = std::exchange(desc.options, {}),
+                        .fragment_tests = std::make_shared<runtime::NotedFragmentTests>()};
   const runtime::Environment& environment = impl_->environment();
-  const auto create = [&environment, shared = std::make_shared<const GraphicsDesc>(std::move(desc))](
+  const auto create = [&environment, tests = config.fragment_tests,
+                       shared = std::make_shared<const GraphicsDesc>(std::move(desc))](
                           const std::shared_ptr<runtime::LibraryCache>& libraries,
                           const PipelineRequest& request, VkPipelineCreateFlags flags = 0) {
-    return runtime::create_graphics(environment, *shared, libraries, request, flags);
+    return runtime::create_graphics(environment, *shared, *tests, libraries, request, flags);
   };
   config.create = std::bind_front(create, nullptr);
   config.create_with_flags = std::bind_front(create, nullptr);

@@ -62,6 +62,7 @@ Result<PipelineObject> create_compute(const Environment& environment, const Pipe
 }
 
 Result<PipelineObject> create_graphics(const Environment& environment, const GraphicsDesc& desc,
+                                       NotedFragmentTests& tests,
                                        const std::shared_ptr<LibraryCache>& libraries,
                                        const PipelineRequest& request, VkPipelineCreateFlags flags) {
   const gpu::Vulkan& vk = (*environment.device)->vk;
@@ -79,6 +80,7 @@ Result<PipelineObject> create_graphics(const Environment& environment, const Gra
   std::vector<LibraryCache::Library> halves;
   std::vector<VkPipeline> built;
   const auto build = [&](VkGraphicsPipelineCreateInfo adjusted) {
+    tests.note(adjusted);
     adjusted.flags |= flags;
     Result<VkPipeline> made = libraries && gpu::has_two_halves(adjusted)
                                   ? libraries->link(adjusted, request, halves)

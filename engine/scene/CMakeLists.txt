@@ -2,7 +2,7 @@ add_library(kiln_scene STATIC acceleration_structure.cpp addresses.cpp aliases.c
             barriers.cpp bind_inputs.cpp buffer_requests.cpp
             binding_support.cpp buffers.cpp builtin_passes.cpp builtin_uniforms.cpp camera.cpp descriptors.cpp
             draw_mesh.cpp images.cpp interface.cpp loaded_scene.cpp materials.cpp mesh.cpp migration.cpp mistakes.cpp
-            chosen_textures.cpp linear_light.cpp multisampler.cpp opengl_uniforms.cpp unfed_names.cpp
+            chosen_textures.cpp fragment_ids.cpp linear_light.cpp multisampler.cpp opengl_uniforms.cpp unfed_names.cpp
             pass.cpp pass_timer.cpp plan.cpp readback.cpp record_pass.cpp renderer.cpp replay.cpp
             resources.cpp scene.cpp shader_traits.cpp supplied_images.cpp tuning.cpp versions.cpp)
 target_include_directories(kiln_scene PRIVATE ${PROJECT_SOURCE_DIR})

@@ -273,4 +273,11 @@ void SceneImage::blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage des
   blit(vk, cmd, *image.handle, destination, whole_blit(image.desc, image.desc, upside_down_));
 }
 
+void SceneImage::stretch_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination,
+                            VkExtent2D size) {
+  current_->prepare(vk, cmd, gpu::transfer_read);
+  blit(vk, cmd, *current_->image.handle, destination,
+       whole_blit(current_->image.desc, {.extent = {size.width, size.height, 1}}, upside_down_));
+}
+
 }  // namespace kiln::scene

@@ -86,12 +86,15 @@ class SceneImage {
   void note_write(std::int64_t frame, bool upside_down);
   /// Blits it right way up over an image of its size, in the layout TRANSFER_DST_OPTIMAL.
   void blit_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination);
+  /// The same over an image of any size.
+  void stretch_to(const gpu::Vulkan& vk, VkCommandBuffer cmd, VkImage destination, VkExtent2D size);
 
   [[nodiscard]] Surface& current() { return *current_; }
   /// What `fork` moved the contents to.
   [[nodiscard]] Surface& old() { return *old_; }
   [[nodiscard]] const ImageRequest& shape() const { return shape_; }
   [[nodiscard]] bool is_upside_down() const { return upside_down_; }
+  [[nodiscard]] bool can_blit() const { return can_blit_; }
   [[nodiscard]] bool can_filter() const { return can_filter_; }
   /// The last frame in which it lost its contents, and the last in which a pass wrote it. -1 for none.
   [[nodiscard]] std::int64_t last_reset() const { return last_reset_; }

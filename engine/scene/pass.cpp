@@ -6,10 +6,13 @@
 
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/objects.hpp"
+#include "engine/scene/fragment_ids.hpp"
 #include "engine/scene/planning.hpp"
 
 namespace kiln::scene {
 namespace {
+
+constexpr VkCompareOp scene_depth_test = VK_COMPARE_OP_LESS_OR_EQUAL;
 
 VkPipelineColorBlendAttachmentState blend_state(Blend blend, VkColorComponentFlags channels) {
   const VkBlendFactor kept = blend == Blend::add ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
@@ -60,7 +63,7 @@ Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const Graphi
   info.pMultisampleState = &multisample;
 
   VkPipelineDepthStencilStateCreateInfo depth = *info.pDepthStencilState;
-  depth.depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL;
+  depth.depthCompareOp = scene_depth_test;
   if (!key.state.depth_write) depth.depthWriteEnable = VK_FALSE;
   info.pDepthStencilState = &depth;
 
@@ -68,7 +71,18 @@ Result<VkPipeline> create_graphics_pipeline(const PipelineKey& key, const Graphi
   std::vector<VkPipelineColorBlendAttachmentState> attachments(key.colour_formats.size());
   for (std::uint32_t at = 0; at < attachments.size(); ++at)
     attachments[at] = blend_state(key.state.blend, written_channels(request.shaders.back().reflection, at));
+  std::vector<VkFormat> formats = key.colour_formats;
+  const std::vector<InterfaceVariable>& outputs = request.shaders.back().reflection.outputs;
+  if (!outputs.empty() && outputs.back().name == fragment_id_output) {
+    attachments.push_back(fragment_id_blend_state(key.state.blend != Blend::none));
+    formats.push_back(to_vulkan(fragment_id_format(key.blends())));
+  }
+  auto rendering = *static_cast<const VkPipelineRenderingCreateInfo*>(info.pNext);
+  rendering.colorAttachmentCount = gpu::count(formats);
+  rendering.pColorAttachmentFormats = formats.data();
+  info.pNext = &rendering;
   VkPipelineColorBlendStateCreateInfo blend = *info.pColorBlendState;
+  blend.attachmentCount = gpu::count(attachments);
   blend.pAttachments = attachments.data();
   info.pColorBlendState = &blend;
 
@@ -142,6 +156,10 @@ PipelineKey::PipelineKey(const LoadedScene& loaded, const PassSpec& pass)
   if (!pass.depth.name.empty()) depth_format = format_of(pass.depth);
 }
 
+bool PipelineKey::blends() const {
+  return state.blend != Blend::none || std::ranges::any_of(part_styles, &PartStyle::blends);
+}
+
 PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
                            const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass)
     : runtime_(runtime), key_(*loaded, pass) {
@@ -185,6 +203,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     // The usual style stands for them all.
     key.part_styles.clear();
     set_statistics_builder(runtime, handle_, std::bind_front(create_styled_pipelines, std::cref(vk), key));
+    describe_to_probe(vk);
     return;
   }
   handle_ = runtime.graphics(
@@ -194,6 +213,25 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
        .create =
            [key = key_](const GraphicsRequest& request) { return create_graphics_pipeline(key, request); },
        .options = std::move(options)});
+  describe_to_probe(vk);
+}
+
+PassPipeline::~PassPipeline() {
+  Debugger(runtime_).describe(handle_, std::nullopt);
+  runtime_.remove(handle_);
+}
+
+void PassPipeline::describe_to_probe(const gpu::Vulkan& vk) const {
+  FragmentTests tests{.blends = key_.blends(), .samples = key_.state.samples};
+  if (key_.depth_format != VK_FORMAT_UNDEFINED) {
+    tests.depth_compare = scene_depth_test;
+    // A mesh's parts that blend by their materials write none.
+    tests.writes_depth = key_.state.depth_write && (key_.state.blend != Blend::none || !tests.blends);
+  }
+  DrawDesc desc{tests};
+  if (can_draw_fragment_ids(vk, runtime_.target(), tests.blends, tests.samples))
+    desc.id_location = gpu::count(key_.colour_formats);
+  Debugger(runtime_).describe(handle_, desc);
 }
 
 void PassPipeline::check_against(const std::shared_ptr<const LoadedScene>& loaded, const PassSpec& pass) {

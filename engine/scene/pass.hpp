@@ -16,6 +16,8 @@ namespace kiln::scene {
 struct PipelineKey {
   PipelineKey(const LoadedScene& loaded, const PassSpec& pass);
   bool operator==(const PipelineKey&) const = default;
+  /// Whether the pass, or any part of its mesh, may.
+  [[nodiscard]] bool blends() const;
 
   std::string name;
   PassKind kind;
@@ -40,7 +42,7 @@ class PassPipeline {
  public:
   PassPipeline(const gpu::Vulkan& vk, Runtime& runtime, const std::shared_ptr<const LoadedScene>& loaded,
                const PassSpec& pass);
-  ~PassPipeline() { runtime_.remove(handle_); }
+  ~PassPipeline();
   PassPipeline(const PassPipeline&) = delete;
   PassPipeline& operator=(const PassPipeline&) = delete;
 
@@ -58,6 +60,10 @@ class PassPipeline {
   [[nodiscard]] const Choices& choices() const { return runtime_.choices(handle_); }
   void choose(Choices choices) const { runtime_.choose(handle_, std::move(choices)); }
   [[nodiscard]] std::optional<Watch::Kind> watch() const { return Debugger(runtime_).watch_on(handle_); }
+  [[nodiscard]] bool paints_value() const { return Debugger(runtime_).paints_value(handle_); }
+  [[nodiscard]] std::optional<FragmentIdRequest> fragment_ids() const {
+    return Debugger(runtime_).fragment_ids(handle_);
+  }
   bool bind(VkCommandBuffer cmd) const { return runtime_.bind(cmd, handle_); }
   /// After `bind`, switches to the pipeline for such parts of the mesh. Returns false if there is none.
   [[nodiscard]] bool bind_style(const gpu::Vulkan& vk, VkCommandBuffer cmd, PartStyle style) const;
@@ -71,6 +77,8 @@ class PassPipeline {
     /// Of the last save that did not fit.
     std::vector<Binding> refused;
   };
+
+  void describe_to_probe(const gpu::Vulkan& vk) const;
 
   Runtime& runtime_;
   PipelineKey key_;

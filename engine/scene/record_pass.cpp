@@ -56,21 +56,27 @@ class PassRecorder {
     KILN_CHECK(prepare_images());
     KILN_CHECK(prepare_samples());
     KILN_CHECK(prepare_material_textures(frame_, pass_));
+    KILN_CHECK(prepare_fragment_ids());
     record_barriers();
     if (!pass_.pipeline->bind(cmd_)) return {};
-    const std::uint32_t faces =
-        spec_.targets.empty() ? 1 : resources_.image(spec_.targets[0].name).current().image.desc.layers;
-    for (; view_.cube_face < faces; ++view_.cube_face)
+    for (; view_.cube_face < faces(); ++view_.cube_face)
       KILN_CHECK(spec_.kind == PassKind::compute ? dispatch() : draw());
     for (const std::string& name : plan_.written_images) {
       SceneImage& image = resources_.image(name);
       image.note_write(frame_.recording.frame, plan_.upside_down);
       resources_.multisampler().note_write(name, image, is_attachment(name) ? spec_.state.samples : 1);
+      resources_.fragment_ids().note_write(frame_.recording, image, reads(name));
     }
-    return {};
+    if (!id_request_ || view_.iteration + 1 < spec_.repeat) return {};
+    const std::string& first_target = spec_.targets.empty() ? spec_.depth.name : spec_.targets[0].name;
+    return resources_.fragment_ids().answer(frame_.recording, *id_request_, resources_.image(first_target));
   }
 
  private:
+  [[nodiscard]] std::uint32_t faces() const {
+    return spec_.targets.empty() ? 1 : resources_.image(spec_.targets[0].name).current().image.desc.layers;
+  }
+
   [[nodiscard]] Size resolution() const {
     const bool over_image = spec_.kind == PassKind::compute && spec_.threads &&
                             has_named(frame_.loaded.description.images, spec_.threads->of.name);
@@ -110,6 +116,13 @@ class PassRecorder {
     return std::ranges::any_of(plan_.slots, [&](const PassSlot& slot) {
       return std::ranges::any_of(slot.descriptors,
                                  [&](const Descriptor& one) { return one.sees_old && one.resource == name; });
+    });
+  }
+
+  [[nodiscard]] bool reads(const std::string& name) const {
+    return std::ranges::any_of(plan_.slots, [&](const PassSlot& slot) {
+      return (slot.binding.readable || !slot.binding.writable) &&
+             std::ranges::count(slot.descriptors, name, &Descriptor::resource) != 0;
     });
   }
 
@@ -160,6 +173,15 @@ class PassRecorder {
     return {};
   }
 
+  Result<void> prepare_fragment_ids() {
+    if (!id_request_) return {};
+    return resources_.fragment_ids().prepare(frame_.recording,
+                                             {.format = &fragment_id_format(pass_.pipeline->key().blends()),
+                                              .size = {view_.resolution[0], view_.resolution[1]},
+                                              .samples = spec_.state.samples,
+                                              .faces = faces()});
+  }
+
   void record_barriers() {
     Barriers barriers;
     const auto use = [&](Surface& surface, const gpu::Access& access) {
@@ -199,6 +221,11 @@ class PassRecorder {
       const std::array<float, 4> black{0, 0, 0, target.name == picture_name ? 1.0F : 0.0F};
       colours.emplace_back(attach(target.name)).clearValue.color = clear_value(
           spec_.clear_colour.value_or(black), resources_.image(target.name).shape().format->texel());
+    }
+    if (id_request_) {
+      colours.push_back(
+          gpu::attachment(resources_.fragment_ids().view(view_.cube_face),
+                          view_.iteration == 0 ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD));
     }
     VkRenderingAttachmentInfo depth{};
     if (!spec_.depth.name.empty()) {
@@ -241,6 +268,7 @@ class PassRecorder {
   Resources& resources_ = frame_.resources;
   const PassSpec& spec_ = *pass_.spec;
   const Plan& plan_ = *pass_.plan;
+  const std::optional<FragmentIdRequest> id_request_ = pass_.pipeline->fragment_ids();
   Size groups_{};
 };
 

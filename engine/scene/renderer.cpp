@@ -33,6 +33,18 @@ bool is_due(const Pass& pass, Resources& resources) {
          std::ranges::any_of(pass.plan->written_buffers, is_new_buffer);
 }
 
+/// The first image that the pass writes, if it can stand for the picture.
+std::string image_to_show(const Pass& pass, Resources& resources) {
+  for (const std::string& name : pass.plan->written_images) {
+    const SceneImage& image = resources.image(name);
+    const Format& format = *image.shape().format;
+    if (image.shape().view == VK_IMAGE_VIEW_TYPE_2D && image.can_blit() && !format.is_depth() &&
+        format.texel() == BaseType::floating)
+      return name;
+  }
+  return {};
+}
+
 }  // namespace
 
 bool Renderer::resize(VkExtent2D size) {
@@ -117,15 +129,22 @@ Result<void> Renderer::record_passes(const Recording& recording, SceneVersion& v
     resources_.image(image.name).upload(recording, keys);
   }
   const FrameContext context{recording, *version.loaded, resources_, descriptors_, builtins_};
+  painted_.clear();
   for (Pass& pass : version.passes) {
     if (!pass.plan || !pass.errors.empty()) continue;
-    if (Result<void> recorded = record_if_due(context, version.passes, pass); !recorded)
-      pass.errors = std::move(recorded.error());
+    // Later passes would change a painted value. They can wait, if the frame will be rewound.
+    if (painted_.empty()) {
+      if (Result<void> recorded = record_if_due(context, version.passes, pass); !recorded)
+        pass.errors = std::move(recorded.error());
+      if (pass.pipeline->paints_value() && !rewind_.is_empty()) painted_ = image_to_show(pass, resources_);
+    }
     timer_.end_pass(recording, pass.spec->name);
   }
   if (std::ranges::none_of(version.passes,
-                           [](const Pass& pass) { return pass.pipeline->watch().has_value(); }))
+                           [](const Pass& pass) { return pass.pipeline->watch().has_value(); })) {
     reruns_.free_scratch(recording);
+    resources_.fragment_ids().forget(recording);
+  }
   // Shaders set themselves up in frame 0, so it lasts until all of them have seen it.
   if (frames_drawn_ > 0 || version.is_complete()) ++frames_drawn_;
   return {};
@@ -133,10 +152,11 @@ Result<void> Renderer::record_passes(const Recording& recording, SceneVersion& v
 
 Result<void> Renderer::record_if_due(const FrameContext& context, std::span<const Pass> passes, Pass& pass) {
   if (!is_due(pass, resources_)) {
-    // A watched pass has to run all the same. Its magenta NaNs may stay on show if the frame will be rewound.
+    // A watched pass has to run all the same. What it paints may stay on show if the frame will be rewound.
     const std::optional<Watch::Kind> watch = pass.pipeline->watch();
     if (!watch) return {};
-    return reruns_.rerun(context, passes, pass, watch == Watch::Kind::nans && !rewind_.is_empty());
+    const bool paints = watch == Watch::Kind::nans || pass.pipeline->paints_value();
+    return reruns_.rerun(context, passes, pass, paints && !rewind_.is_empty());
   }
   if (for_probing_ && pass.spec->schedule != Schedule::always) reruns_.keep_start(context, passes, pass);
   KILN_CHECK(record_pass(context, pass));
@@ -154,13 +174,14 @@ bool Renderer::reads_camera(std::span<const Pass> passes) const {
 }
 
 SceneImage* Renderer::shown_image() {
+  if (resources_.images().contains(painted_)) return &resources_.image(painted_);
   SceneImage* picture = resources_.picture();
   return picture != nullptr && picture->shape().size == Size{size_.width, size_.height, 1} ? picture
                                                                                            : nullptr;
 }
 
 void Renderer::blit_picture(VkCommandBuffer cmd, VkImage destination) {
-  if (SceneImage* picture = shown_image()) return picture->blit_to(vk_, cmd, destination);
+  if (SceneImage* picture = shown_image()) return picture->stretch_to(vk_, cmd, destination, size_);
   const VkImageSubresourceRange all{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
   vk_.CmdClearColorImage(cmd, destination, gpu::transfer_write.layout, &no_picture_colour, 1, &all);
 }

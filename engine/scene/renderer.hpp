@@ -57,6 +57,8 @@ class Renderer {
 
   Rewind rewind_;
   Reruns reruns_;
+  /// The image in which the probe has painted a value, which is shown in place of the picture. Mostly empty.
+  std::string painted_;
   PassTimer timer_;
 };
 

@@ -7,6 +7,7 @@
 #include "engine/scene/acceleration_structure.hpp"
 #include "engine/scene/buffer_requests.hpp"
 #include "engine/scene/buffers.hpp"
+#include "engine/scene/fragment_ids.hpp"
 #include "engine/scene/images.hpp"
 #include "engine/scene/multisampler.hpp"
 #include "engine/scene/pass.hpp"
@@ -32,7 +33,9 @@ struct Reservation {
 class Resources {
  public:
   Resources(DescriptorArena& descriptors, Target target)
-      : migrator_(descriptors, target), multisampler_(descriptors, std::move(target)) {}
+      : migrator_(descriptors, target),
+        multisampler_(descriptors, target),
+        fragment_ids_(descriptors, std::move(target)) {}
 
   /// Allocates what the passes' plans need. It leaves the resources in use alone, so they outlive a failure.
   /// A pass that sees a buffer differently from the one that writes it first gets an error.
@@ -61,6 +64,7 @@ class Resources {
   [[nodiscard]] Buffers& buffers() { return buffers_; }
 
   [[nodiscard]] Multisampler& multisampler() { return multisampler_; }
+  [[nodiscard]] FragmentIds& fragment_ids() { return fragment_ids_; }
 
   /// Null until a pass has written it.
   [[nodiscard]] SceneImage* picture();
@@ -91,6 +95,7 @@ class Resources {
   SuppliedImages supplied_;
   BufferMigrator migrator_;
   Multisampler multisampler_;
+  FragmentIds fragment_ids_;
 };
 
 }  // namespace kiln::scene

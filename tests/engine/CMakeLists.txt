@@ -1,4 +1,4 @@
-foreach(part gpu watch runtime hosts media scene editor app testing)
+foreach(part gpu watch runtime debug hosts media scene editor app testing)
   add_subdirectory(${part})
 endforeach()
 add_subdirectory(channel)

@@ -37,7 +37,11 @@ class RenderCommand : public Command {
          {"--fps", "N", "Frames in each second of the clock (default: 60; 25 for a GIF)",
           &options_.frames_per_second},
          {"--probe", "X,Y",
-          "Print what each line computes at a pixel from the top left, or at an invocation X,Y,Z", &probe_},
+          "Print what each line computes at a pixel from the top left, or at an invocation X,Y,Z. One more "
+          "number chooses among those that ran there",
+          &probe_},
+         {"--probe-vertex", "INDEX", "The same for a vertex, or for one of an instance as INDEX,INSTANCE",
+          &vertex_},
          {"--pass", "NAME", "The pass to probe (default: the last)", &request_.pass}});
     return {.name = "render",
             .summary = "Draw a shader or a scene to pictures or a clip, with no display",
@@ -57,11 +61,16 @@ class RenderCommand : public Command {
     Result<AppDesc> desc = flags_.desc(options);
     if (!desc) return misuse(desc.error().front().message);
     if (const std::string fault = set_clock(); !fault.empty()) return misuse(fault);
+    if (!probe_.empty() && !vertex_.empty()) return misuse("give --probe or --probe-vertex, not both");
+    request_.is_vertex = !vertex_.empty();
+    if (request_.is_vertex) probe_ = vertex_;
     if (output_ == "-" && !probe_.empty())
       return misuse("--probe prints, so the picture cannot go to standard output too");
     if (output_.empty() && probe_.empty()) return misuse("--output is required (see `kiln render --help`)");
-    if (!probe_.empty() && !read_place())
-      return misuse("--probe takes two or three whole numbers, such as 640,360");
+    if (request_.is_vertex && !read_place(1, 3))
+      return misuse("--probe-vertex takes one to three whole numbers, such as 17 or 17,2");
+    if (!request_.is_vertex && !probe_.empty() && !read_place(2, 4))
+      return misuse("--probe takes two to four whole numbers, such as 640,360");
     if (probe_.empty() && !request_.pass.empty()) return misuse("--pass goes with --probe");
 
     const Result<std::string> printed = draw(*std::move(desc));
@@ -107,17 +116,18 @@ class RenderCommand : public Command {
     return probe_.empty() ? std::string() : app::probe(desc, options, request_);
   }
 
-  bool read_place() {
-    const char* at = probe_.c_str();
-    for (std::uint32_t& coordinate : request_.place) {
-      const auto [end, error] = std::from_chars(at, probe_.c_str() + probe_.size(), coordinate);
+  bool read_place(std::size_t fewest, std::size_t most) {
+    for (const char* at = probe_.c_str(); request_.place.size() < most;) {
+      const auto [end, error] =
+          std::from_chars(at, probe_.c_str() + probe_.size(), request_.place.emplace_back());
       if (error != std::errc() || *end != ',')
-        return error == std::errc() && *end == '\0' && at != probe_.c_str();
+        return error == std::errc() && *end == '\0' && request_.place.size() >= fewest;
       at = end + 1;
     }
     return false;
   }
 
+  std::string vertex_;
   std::string probe_;
   app::ProbeRequest request_;
   AppFlags flags_;

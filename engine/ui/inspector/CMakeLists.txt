@@ -10,6 +10,6 @@ kiln_add_host_sources(inspector buffers_panel.cpp code_window.cpp descriptions.c
                       probe_panel.cpp source_view.cpp syntax.cpp time_panel.cpp variants_panel.cpp widgets.cpp
                       file_picker.cpp texture_field.cpp value_widgets.cpp
                       code_marks.cpp find_bar.cpp highlighter.cpp keyboard.cpp line_layout.cpp line_values.cpp
-                      listing_view.cpp text_field.cpp)
+                      listing_view.cpp probe_trace_view.cpp probe_values.cpp text_field.cpp)
 target_link_libraries(kiln_inspector_sources INTERFACE kiln_inspector_support)
 kiln_add_widget_library(inspector 8)

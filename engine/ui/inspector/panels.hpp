@@ -12,6 +12,7 @@
 #include "descriptions.hpp"
 #include "documents.hpp"
 #include "find_bar.hpp"
+#include "probe_state.hpp"
 #include "syntax.hpp"
 #include "texture_field.hpp"
 
@@ -142,9 +143,7 @@ struct UiState : ToolState {
   TextureField texture_field;
   ImagesState images;
   BuffersState buffers;
-  std::array<std::uint32_t, 3> probe_place{};
-  /// A probe has opened the Code window, which should scroll to its values when they come.
-  bool seeks_values = false;
+  ProbeState probe;
   std::map<Pipeline, PassHistory> pass_times;
 };
 
@@ -200,9 +199,9 @@ void draw_listing(const View& view, int beside);
 /// As a child window of that size.
 void draw_source(const View& view, TextFile& document, ImVec2 size);
 
-/// Draws what the probe says of a line, which counts from 1, from `pen` on. Returns the x at which it ended.
+/// Draws what the probe or the NaN finder says of a line, from `pen` on. Returns the x at which that ends.
 float draw_line_values(const View& view, const std::string& file, std::uint32_t line, ImVec2 pen);
-/// Each run of the values that one line computed.
-void draw_runs(std::span<const ProbedValue* const> values);
+/// Says which value the picture shows in place of its colours. Empty if it has its own.
+[[nodiscard]] std::string picture_caption(Debugger debugger);
 
 }  // namespace kiln::inspector

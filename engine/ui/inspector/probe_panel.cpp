@@ -1,9 +1,8 @@
 // Choosing an invocation to probe, or watching for NaNs, and what came of it.
 #include <algorithm>
+#include <cmath>
 
-#include <kiln/utf8_path.hpp>
-
-#include "panels.hpp"
+#include "probe_values.hpp"
 #include "widgets.hpp"
 
 namespace kiln::inspector {
@@ -40,84 +39,95 @@ struct PictureMap {
   bool flipped = false;
 };
 
-void start_probe(const View& view, const std::array<std::uint32_t, 3>& place) {
-  view.memory.probe_place = place;
+/// A value that is painted stays so.
+void start_probe(const View& view, Watch::Kind kind, std::array<std::uint32_t, 3> place,
+                 std::uint32_t invocation = 0) {
+  ProbeState& state = view.memory.probe;
+  (kind == Watch::Kind::vertex ? state.vertex : state.place) = place;
   const std::optional<Watch>& before = view.debugger.watched();
-  if (!before || before->kind != Watch::Kind::values) {
-    view.memory.seeks_values = !view.memory.code.is_open;
+  const bool goes_on = before && before->kind == kind && before->pipeline == view.memory.selected;
+  if (!goes_on) {
+    state.seeks_values = true;
+    state.was_code_open = view.memory.code.is_open;
     view.memory.code.set_open = true;
     if (view.host.clock != nullptr) view.host.clock->paused = true;
   }
-  view.debugger.watch(Watch{view.memory.selected, Watch::Kind::values, place});
+  Watch watch = goes_on ? *before : Watch{view.memory.selected, kind};
+  watch.place = place;
+  watch.invocation = invocation;
+  view.debugger.watch(watch);
 }
 
-std::string place_in_source(const std::string& file, std::uint32_t line) {
-  return line == 0 ? "(no line)" : to_utf8(utf8_path(file).filename()) + ':' + std::to_string(line);
-}
-
-/// A vector of floats gives up digits before it gives up components.
-std::string last_run_within(const ProbedValue& value, float width) {
-  std::string text = format_run(value, value.runs.size() - 1);
-  const std::vector<double> run(value.runs.back().begin(), value.runs.back().end());
-  if (value.base == BaseType::floating && run.size() > 1) {
-    for (int digits = 6; digits >= 3 && ImGui::CalcTextSize(text.c_str()).x > width; --digits)
-      text = '(' + format_numbers(run, false, digits) + ')';
-  }
-  return shortened(std::move(text), width);
-}
-
-void draw_trace(const View& view, const ProbeTrace& trace) {
-  if (trace.invocations == 0) return remark("This pipeline ran nothing there in this frame.");
-  if (trace.invocations > 1)
-    remark(std::to_string(trace.invocations) +
-           " invocations ran there. This is the nearest, or else the last, of the first 8.");
-  if (trace.truncated) coloured(warning_colour, "The trace is full, so its end is missing.");
-  if (!trace.values.empty() && std::exchange(view.memory.seeks_values, false))
-    view.go_to(trace.values.back().file, trace.values.back().line);
-  const float name_width = ImGui::GetContentRegionAvail().x / 4;
-  if (!begin_table("values", {"line", "name", "runs", "last value recorded"})) return;
-  bool has_tooltip = false;
-  for_visible_rows(trace.values.size(), [&](std::size_t at) {
-    const ProbedValue* value = &trace.values[at];
-    ImGui::TableNextColumn();
-    ImGui::PushID(static_cast<int>(at));
-    if (ImGui::Selectable(std::to_string(value->line).c_str(), false, ImGuiSelectableFlags_SpanAllColumns))
-      view.go_to(value->file, value->line);
-    ImGui::PopID();
-    // Rows may overlap by a pixel.
-    if (ImGui::IsItemHovered() && !std::exchange(has_tooltip, true)) {
-      ImGui::BeginTooltip();
-      ImGui::TextDisabled("%s", place_in_source(value->file, value->line).c_str());
-      draw_runs({&value, 1});
-      ImGui::EndTooltip();
-    }
-    row({shortened(value->name, name_width, Keep::end), std::to_string(value->run_count)});
-    ImGui::TableNextColumn();
-    ImGui::TextUnformatted(last_run_within(*value, ImGui::GetContentRegionAvail().x).c_str());
-  });
-  ImGui::EndTable();
-}
-
-void draw_nans(const View& view, std::span<const NanSource> sources) {
+void draw_nans(const View& view, std::span<const NanSource> sources, bool is_compute) {
   if (sources.empty()) return coloured(good_colour, "This pipeline wrote no NaN in this frame.");
   remark("Its NaNs are magenta. Each was made or read at one of these lines; click one to probe it.");
   for (const NanSource& source : sources) {
     const std::array<std::uint32_t, 3>& at = source.example;
     std::string place = std::to_string(at[0]) + ", " + std::to_string(at[1]);
-    if (at[2] != 0) place += ", " + std::to_string(at[2]);
+    if (is_compute && at[2] != 0) place += ", " + std::to_string(at[2]);
     if (!link(error_colour, place_in_source(source.file, source.line) + ", as at " + place)) continue;
     view.go_to(source.file, source.line);
     // This ends the report that the loop is reading.
-    start_probe(view, std::array(at));
-    view.memory.seeks_values = false;
+    start_probe(view, Watch::Kind::values, at, Watch::with_nan);
+    view.memory.probe.seeks_values = false;
     return;
   }
+}
+
+bool is_watching(const View& view, Watch::Kind kind) {
+  return view.debugger.watched() && view.debugger.watched()->kind == kind;
+}
+
+void draw_watch_choice(const View& view, bool is_compute, bool has_vertices) {
+  ProbeState& state = view.memory.probe;
+  if (bool on = is_watching(view, Watch::Kind::nans); ImGui::Checkbox("NaNs", &on))
+    view.debugger.watch(on ? std::optional(Watch{view.memory.selected, Watch::Kind::nans}) : std::nullopt);
+  tip("Mark the pixels that get a NaN, and name the line that made it");
+  const auto offer = [&](const char* label, Watch::Kind kind, const std::array<std::uint32_t, 3>& place) {
+    ImGui::SameLine();
+    if (bool on = is_watching(view, kind); ImGui::Checkbox(label, &on))
+      on ? start_probe(view, kind, place) : view.debugger.watch(std::nullopt);
+  };
+  offer(is_compute ? "Invocation" : "Pixel", Watch::Kind::values, state.place);
+  const bool is_vertex = is_watching(view, Watch::Kind::vertex);
+  if (has_vertices || is_vertex) offer("Vertex", Watch::Kind::vertex, state.vertex);
+
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  std::array place = is_vertex ? state.vertex : state.place;
+  if (!is_compute) place[2] = 0;
+  if (ImGui::InputScalarN("##place", ImGuiDataType_U32, place.data(), is_compute ? 3 : 2))
+    start_probe(view, is_vertex ? Watch::Kind::vertex : Watch::Kind::values, place);
+  const char* const built_in = is_compute ? "gl_GlobalInvocationID" : "gl_FragCoord";
+  tip(is_vertex ? "gl_VertexIndex and gl_InstanceIndex" : built_in);
+}
+
+void draw_painting(const View& view) {
+  Watch watch = *view.debugger.watched();
+  const std::string caption = picture_caption(view.debugger);
+  if (ImGui::Button("Stop")) watch.painted.reset();
+  tip("Show the shader's own colours again");
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(ems(8));
+  const float speed = std::max(std::abs(watch.paint_range[1] - watch.paint_range[0]), 0.001F) / 200;
+  ImGui::DragFloat2("##range", watch.paint_range.data(), speed, 0, 0, "%.4g",
+                    ImGuiSliderFlags_NoRoundToFormat);
+  tip("The numbers that are shown as black and as white");
+  ImGui::SameLine();
+  if (!caption.empty()) {
+    coloured(warning_colour, caption);
+  } else if (view.debugger.report().ready) {
+    coloured(warning_colour, "The shader lacks that value now, or writes no colour of floats to show it in.");
+  } else {
+    ImGui::NewLine();
+  }
+  view.debugger.watch(watch);
 }
 
 }  // namespace
 
 void probe_at(const View& view, ImVec2 point) {
-  start_probe(view, PictureMap(view, view.memory.selected).place_at(point));
+  start_probe(view, Watch::Kind::values, PictureMap(view, view.memory.selected).place_at(point));
 }
 
 /// An unseen window behind all others, so that the host does not take the click too.
@@ -135,60 +145,14 @@ void pick_from_background(const View& view) {
   ImGui::End();
 }
 
-void draw_runs(std::span<const ProbedValue* const> values) {
-  constexpr std::size_t most_values = 8;
-  values = values.first(std::min(values.size(), most_values));
-  std::size_t runs = 0;
-  std::uint32_t ran = 0;
-  for (const ProbedValue* value : values) {
-    runs = std::max(runs, value->runs.size());
-    ran = std::max(ran, value->run_count);
-  }
-  // In two halves side by side, if one column would not fit the display.
-  const std::size_t halves =
-      static_cast<float>(runs) * ems(1.3F) > ImGui::GetIO().DisplaySize.y * 0.8F ? 2 : 1;
-  const std::size_t height = (runs + halves - 1) / halves;
-  if (!ImGui::BeginTable("runs", static_cast<int>(halves * (values.size() + 1)),
-                         ImGuiTableFlags_RowBg | ImGuiTableFlags_SizingFixedFit))
-    return;
-  for (std::size_t half = 0; half < halves; ++half) {
-    ImGui::TableSetupColumn("run");
-    for (const ProbedValue* value : values) ImGui::TableSetupColumn(value->name.c_str());
-  }
-  ImGui::TableHeadersRow();
-  for (std::size_t cell = 0; cell < halves * height; ++cell) {
-    const std::size_t run = cell / halves + cell % halves * height;
-    ImGui::TableNextColumn();
-    if (run < runs) ImGui::TextDisabled("%zu", run + 1);
-    for (const ProbedValue* value : values) row({run < value->runs.size() ? format_run(*value, run) : ""});
-  }
-  ImGui::EndTable();
-  if (ran > runs) ImGui::TextDisabled("The first %zu of %u runs.", runs, ran);
-}
-
 void draw_probe(const View& view) {
   const Pipeline pipeline = view.memory.selected;
-  if (std::optional<Watch> watch = view.debugger.watched(); watch && watch->pipeline != pipeline) {
-    watch->pipeline = pipeline;
-    view.debugger.watch(watch);
-  }
-  const auto is_watching = [&](Watch::Kind kind) {
-    return view.debugger.watched() && view.debugger.watched()->kind == kind;
-  };
+  if (const std::optional<Watch> watch = view.debugger.watched(); watch && watch->pipeline != pipeline)
+    view.debugger.watch(Watch{pipeline, watch->kind, watch->place});
   const std::span<const Shader> shaders = view.status().shaders;
   const bool is_compute = !shaders.empty() && shaders.back().reflection.stage == Stage::compute;
-
-  if (bool on = is_watching(Watch::Kind::nans); ImGui::Checkbox("NaNs", &on))
-    view.debugger.watch(on ? std::optional(Watch{pipeline, Watch::Kind::nans}) : std::nullopt);
-  tip("Mark the pixels that get a NaN, and name the line that made it");
-  ImGui::SameLine();
-  if (bool on = is_watching(Watch::Kind::values); ImGui::Checkbox(is_compute ? "Invocation" : "Pixel", &on))
-    on ? start_probe(view, view.memory.probe_place) : view.debugger.watch(std::nullopt);
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  if (ImGui::InputScalarN("##place", ImGuiDataType_U32, view.memory.probe_place.data(), is_compute ? 3 : 2))
-    start_probe(view, view.memory.probe_place);
-  tip(is_compute ? "gl_GlobalInvocationID" : "gl_FragCoord");
+  draw_watch_choice(view, is_compute, !shaders.empty() && shaders.front().reflection.stage == Stage::vertex);
+  if (can_paint(view) && view.debugger.watched()->painted) draw_painting(view);
 
   const WatchReport& report = view.debugger.report();
   if (!view.debugger.watched()) {
@@ -196,10 +160,10 @@ void draw_probe(const View& view) {
            std::to_string(max_probed_runs) + " runs of a loop.");
   } else if (!report.errors.empty()) {
     coloured(error_colour, to_string(report.errors));
-  } else if (!report.ready && report.trace.values.empty()) {
+  } else if (!report.ready && report.trace.chosen == 0) {
     remark("Waiting for the instrumented pipeline to draw.");
-  } else if (is_watching(Watch::Kind::nans)) {
-    draw_nans(view, report.nans);
+  } else if (is_watching(view, Watch::Kind::nans)) {
+    draw_nans(view, report.nans, is_compute);
   } else {
     draw_trace(view, report.trace);
   }

@@ -22,7 +22,9 @@ WordBuffer::WordBuffer(const Index& index, Rewriter& rewriter, const Desc& desc)
                     .variable;
   }
   word_pointer_ = rewriter.pointer_type(buffer_storage(version), word_type_);
-  if (element != word_type_) row_pointer_ = rewriter.pointer_type(buffer_storage(version), element);
+  if (element == word_type_) return;
+  row_type_ = element;
+  row_pointer_ = rewriter.pointer_type(buffer_storage(version), element);
 }
 
 Id WordBuffer::pointer(FunctionWriter& function, Id at) const {
@@ -33,8 +35,10 @@ Id WordBuffer::pointer(FunctionWriter& function, Id at) const {
   return function.value(Op::AccessChain, word_pointer_, variable_, zero, row, column);
 }
 
-Id WordBuffer::row_pointer(FunctionWriter& function, Id row) const {
-  return function.value(Op::AccessChain, row_pointer_, variable_, function.constant(0), row);
+void WordBuffer::store_row(FunctionWriter& function, Id row, const std::array<Id, row_words>& words) const {
+  const Id contents = function.value(Op::CompositeConstruct, row_type_, Words(words));
+  function.store(function.value(Op::AccessChain, row_pointer_, variable_, function.constant(0), row),
+                 contents);
 }
 
 }  // namespace kiln::instrument

@@ -1,6 +1,8 @@
 // The buffers through which an instrumented module and the runtime talk.
 #pragma once
 
+#include <array>
+
 #include "shadergen/passes/instrument/bindings.hpp"
 #include "shadergen/passes/instrument/function_writer.hpp"
 
@@ -75,13 +77,16 @@ class WordBuffer {
 
   /// A pointer to the word whose position is the value `at`.
   [[nodiscard]] spirv::Id pointer(FunctionWriter& function, spirv::Id at) const;
-  [[nodiscard]] spirv::Id row_pointer(FunctionWriter& function, spirv::Id row) const;
+  /// The buffer must have rows.
+  void store_row(FunctionWriter& function, spirv::Id row,
+                 const std::array<spirv::Id, row_words>& words) const;
 
  private:
   spirv::Id word_type_;
   spirv::Id variable_ = 0;
   spirv::Id word_pointer_ = 0;
-  /// 0 if it has no rows.
+  /// These are 0 if it has no rows.
+  spirv::Id row_type_ = 0;
   spirv::Id row_pointer_ = 0;
 };
 

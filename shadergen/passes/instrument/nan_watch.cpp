@@ -13,28 +13,27 @@ namespace {
 
 using namespace spirv;
 
-/// Each site has an entry: 0 or one of the two forms below, and then one invocation's place in that form.
+/// Each site has an entry: a word that the first invocation to report it sets, and then that one's place.
 /// Site 0 stands for an unknown source.
 constexpr std::uint32_t nan_entry_words = 4;
-constexpr std::uint32_t whole_place = 1;
-constexpr std::uint32_t packed_pixel = 2;
 constexpr std::uint32_t max_nan_sites = (nan_trace_words - trace_start_words) / nan_entry_words;
-static_assert(max_nan_sites <= Mark::count);
+static_assert(max_nan_sites <= Mark::count && max_nan_sites < max_nan_lines);
 
 constexpr std::uint32_t nan_entry(std::uint32_t site) { return trace_start_words + site * nan_entry_words; }
 
 class NanWatcher : Tracer {
  public:
   NanWatcher(Module& module, const Reflection& entry, const NanWatchOptions& options)
-      : Tracer(module, entry, options.set),
+      : Tracer(module, entry, options.set, options.binding),
+        id_location_(options.id_location),
         shadows_(index, rewriter,
                  can_mirror_shared_memory(index, options.specialization, options.shared_memory_bytes),
                  [this] { return number_site(); }) {}
 
   /// It needs no shadows, so each value stands in for its own.
-  void only_flag(Word flag) {
+  Id only_flag(Word flag) {
     const Function* entry = entry_function();
-    if (entry == nullptr) return;
+    if (entry == nullptr) return 0;
     has_nan_ = declare_private_word(rewriter);
     FunctionWriter f(rewriter, {});
     f.when(f.value(Op::INotEqual, bool_type, f.value(Op::Load, word_type, has_nan_), f.constant(0)),
@@ -51,12 +50,14 @@ class NanWatcher : Tracer {
       }
     }
     rewriter.commit();
+    return has_nan_;
   }
 
   Result<std::vector<Site>> run() {
     const Function* entry = entry_function();
     if (entry == nullptr)
-      return fail(codes::probe_off, "the module has no such fragment or compute entry point");
+      return fail(codes::probe_off, "the module has no such vertex, fragment or compute entry point");
+    const Id note_place = declare_place_note();
     report_ = declare_report();
     const std::vector<const Function*> tree = index.call_tree(entry->id);
     for (const Function* function : tree) {
@@ -64,10 +65,10 @@ class NanWatcher : Tracer {
         lines.follow(instruction);
         shadows_.follow(*function, instruction);
         watch_writes(instruction);
-        if (function == entry && instruction.op() == Op::Return && is_fragment())
-          watch_outputs(rewriter.before(instruction));
+        if (function == entry && instruction.op() == Op::Return) watch_end(rewriter.before(instruction));
       }
     }
+    call(rewriter.start_of(*entry), note_place);
     for (const Function& function : index.functions()) {
       if (std::ranges::count(tree, &function) != 0) continue;
       for (const Instruction call : function.calls) {
@@ -89,29 +90,60 @@ class NanWatcher : Tracer {
     return known->second;
   }
 
-  /// void report(bool bad, float mark) { if (bad) trace[site of mark] = {1, place}; }
+  /// A fragment's tag takes the place of its depth.
+  Id declare_place_note() {
+    for (Id& variable : place_) variable = declare_private_word(rewriter);
+    FunctionWriter f(rewriter, {});
+    std::array<Id, 3> place = load_place(f);
+    if (is_fragment()) place[2] = load_tag(f);
+    for (Word axis = 0; axis < place.size(); ++axis) f.store(place_[axis], place[axis]);
+    return f.finish();
+  }
+
+  /// void report(bool bad, float mark) {
+  ///   if (!bad) return;
+  ///   id = site of mark + 1;
+  ///   if (atomicExchange(trace[site of mark].is_taken, 1) == 0) trace[site of mark].place = place;
+  /// }
   Id declare_report() {
+    id_ = declare_private_word(rewriter);
     FunctionWriter f(rewriter, {bool_type, float_type});
     f.when(f.parameter(0), [&] {
-      const std::array<Id, 3> place = load_place(f);
       const Id bits = f.value(Op::Bitcast, word_type, f.parameter(1));
       const Id offset = f.value(Op::ISub, word_type, bits, f.constant(Mark::first_bits));
       const Id number = f.value(Op::ShiftRightLogical, word_type, offset, f.constant(Mark::unused_bits));
       const Id is_mark = f.value(Op::ULessThan, bool_type, number, f.constant(max_nan_sites));
       const Id site = f.value(Op::Select, word_type, is_mark, number, f.constant(0));
       const Id start = f.value(Op::IMul, word_type, site, f.constant(nan_entry_words));
-      // The pixel goes in one word, so that racing invocations cannot mix their coordinates.
-      const Id row = f.value(Op::ShiftLeftLogical, word_type, place[1], f.constant(16));
-      const std::array entry{is_fragment() ? f.value(Op::BitwiseOr, word_type, row, place[0]) : place[0],
-                             is_fragment() ? f.constant(0) : place[1],
-                             is_fragment() ? f.constant(0) : place[2]};
-      const auto store = [&](Word at, Id value) {
-        f.store(trace.pointer(f, f.value(Op::IAdd, word_type, start, f.constant(nan_entry(0) + at))), value);
+      const auto entry_word = [&](Word at) {
+        return trace.pointer(f, f.value(Op::IAdd, word_type, start, f.constant(nan_entry(0) + at)));
       };
-      store(0, f.constant(is_fragment() ? packed_pixel : whole_place));
-      for (Word axis = 0; axis < entry.size(); ++axis) store(1 + axis, entry[axis]);
+      f.store(id_, f.value(Op::IAdd, word_type, site, f.constant(1)));
+      // Racing invocations would otherwise mix their places.
+      const Id was_taken = f.value(Op::AtomicExchange, word_type, entry_word(0),
+                                   f.constant(word(atomic_scope())), f.constant(0), f.constant(1));
+      f.when(f.value(Op::IEqual, bool_type, was_taken, f.constant(0)), [&] {
+        for (Word axis = 0; axis < place_.size(); ++axis)
+          f.store(entry_word(1 + axis), f.value(Op::Load, word_type, place_[axis]));
+      });
     });
     return f.finish();
+  }
+
+  void watch_end(const Rewriter::Place& place) {
+    if (is_vertex()) watch_varyings(place);
+    if (is_fragment()) watch_outputs(place);
+    if (id_location_)
+      store_fragment_id(place, *id_location_, place.value(Op::Load, word_type, id_),
+                        rewriter.uint_constant(0));
+  }
+
+  void watch_varyings(const Rewriter::Place& place) {
+    for (const Id output : interface_variables(StorageClass::Output)) {
+      const Id type = index.pointee_of(output);
+      if (index.has_decoration(output, Decoration::Location) && shadows_.covers(type))
+        report_parts(place, place.value(Op::Load, type, output), shadow_behind(place, output), type);
+    }
   }
 
   [[nodiscard]] bool only_flags() const { return has_nan_ != 0; }
@@ -220,18 +252,21 @@ class NanWatcher : Tracer {
     const Id bad = report_components(place, colour, shadow, type);
     const Id scalar = index.scalar_of(type)[1];
     if (scalar != float_type || only_flags()) return colour;
-    constexpr std::array magenta{1.0F, 0.0F, 1.0F, 1.0F};
     std::vector<Id> channels;
     for (Word at = 0; at < components_of(type); ++at) {
       const Id channel = type == scalar ? colour : place.value(Op::CompositeExtract, scalar, colour, at);
-      channels.push_back(place.value(Op::Select, scalar, bad,
-                                     rewriter.constant(scalar, std::bit_cast<Word>(magenta[at])), channel));
+      channels.push_back(place.value(
+          Op::Select, scalar, bad, rewriter.constant(scalar, std::bit_cast<Word>(nan_colour[at])), channel));
     }
     return type == scalar ? channels[0] : place.value(Op::CompositeConstruct, type, Words(channels));
   }
 
+  std::optional<Word> id_location_;
   Shadows shadows_;
   Id report_ = 0;
+  /// Private variables: the invocation's place, and what it writes to `id_location_`.
+  std::array<Id, 3> place_{};
+  Id id_ = 0;
   /// For `only_flag`: a private variable.
   Id has_nan_ = 0;
   std::vector<Site> sites_{Site{}};
@@ -245,19 +280,21 @@ Result<std::vector<Site>> watch_for_nans(Module& module, const Reflection& entry
   return NanWatcher(module, entry, options).run();
 }
 
-void flag_nans(Module& module, const Reflection& entry, std::uint32_t set, std::uint32_t flag) {
-  NanWatcher(module, entry, {.set = set}).only_flag(flag);
+Id flag_nans(Module& module, const Reflection& entry, std::uint32_t set, std::uint32_t flag) {
+  return NanWatcher(module, entry, {.set = set}).only_flag(flag);
 }
 
-std::vector<NanSource> read_nans(std::span<const Site> sites, std::span<const std::uint32_t> words) {
+std::vector<NanSource> read_nans(std::span<const Site> sites, std::span<const std::uint32_t> words,
+                                 std::span<const std::uint32_t> seen, std::uint32_t tag_if_seen) {
   std::vector<NanSource> sources;
   for (std::uint32_t number = 0; number < sites.size(); ++number) {
     const Site& site = sites[number];
     const auto entry = words.subspan(nan_entry(number), nan_entry_words);
     if (entry[0] == 0) continue;
-    sources.push_back({site.file, site.line,
-                       entry[0] == packed_pixel ? std::array{entry[1] & 0xFFFF, entry[1] >> 16, 0U}
-                                                : std::array{entry[1], entry[2], entry[3]}});
+    NanSource& source = sources.emplace_back(NanSource{site.file, site.line, {entry[1], entry[2], entry[3]}});
+    if (seen.empty() || seen[number + 1] == 0) continue;
+    const std::uint32_t pixel = seen[number + 1] - 1;
+    source.example = {pixel & 0xFFFF, pixel >> 16, tag_if_seen};
   }
   return sources;
 }

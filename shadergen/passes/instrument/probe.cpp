@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <unordered_set>
 
 #include <fmt/core.h>
@@ -72,6 +73,75 @@ class SourceNames {
   std::map<std::pair<Id, Word>, std::string_view> names_;
 };
 
+/// Declares the inputs that the marker shows, and sees to the fragment tests.
+class ProbePreparer : EntryPass {
+ public:
+  ProbePreparer(Module& module, const Reflection& entry) : EntryPass(module, entry) {}
+
+  Result<void> run(const ProbeOptions& options, ProbeMap& map) {
+    const Function* entry = entry_function();
+    if (entry == nullptr)
+      return fail(codes::probe_off, "the module has no such vertex, fragment or compute entry point");
+    place_inputs();
+    for (const Instruction mode : index.module()[Section::execution_modes])
+      map.tests_early |=
+          mode[1] == entry->id && mode.as<ExecutionMode>(2) == ExecutionMode::EarlyFragmentTests;
+    map.masks_samples = built_in_output(BuiltIn::SampleMask) != 0;
+    if (options.prefers_early_tests && !map.tests_early && !needs_late_tests(*entry)) {
+      rewriter.append(Section::execution_modes)
+          .emit(Op::ExecutionMode, entry->id, ExecutionMode::EarlyFragmentTests);
+      map.tests_early = true;
+    }
+    rewriter.commit();
+    return {};
+  }
+
+ private:
+  [[nodiscard]] bool discards_or_writes_memory(Instruction instruction) const {
+    const Op op = instruction.op();
+    if (op == Op::Store || op == Op::CopyMemory) {
+      const StorageClass storage = index.storage_of(instruction[1]);
+      return storage != StorageClass::Function && storage != StorageClass::Private &&
+             storage != StorageClass::Output;
+    }
+    constexpr std::array others{Op::Kill,         Op::TerminateInvocation, Op::DemoteToHelperInvocation,
+                                Op::ImageWrite,   Op::AtomicFAddEXT,       Op::AtomicFMinEXT,
+                                Op::AtomicFMaxEXT};
+    return (op >= Op::AtomicStore && op <= Op::AtomicXor) || std::ranges::count(others, op) != 0;
+  }
+
+  /// Whether it would matter if a fragment wrote its depth first, or did not run once it had failed.
+  [[nodiscard]] bool needs_late_tests(const Function& entry) const {
+    for (const BuiltIn output : {BuiltIn::FragDepth, BuiltIn::FragStencilRefEXT, BuiltIn::SampleMask}) {
+      if (built_in_output(output) != 0) return true;
+    }
+    for (const Function* function : index.call_tree(entry.id)) {
+      for (const Instruction instruction : function->code) {
+        if (discards_or_writes_memory(instruction)) return true;
+      }
+    }
+    return false;
+  }
+};
+
+/// The site at that place. An edit may have moved it, so one that has a variable's name may be on another
+/// line.
+std::optional<Word> find_site(std::span<const Site> sites, const ValuePlace& wanted) {
+  const bool may_move = !wanted.name.empty() && wanted.name != "condition" && wanted.name != "return";
+  const auto distance = [&](const Site& site) {
+    return std::max(site.line, wanted.line) - std::min(site.line, wanted.line);
+  };
+  std::optional<Word> nearest;
+  for (Word at = 0; at < sites.size(); ++at) {
+    const Site& site = sites[at];
+    if (site.file != wanted.file || site.name != wanted.name || site.occurrence != wanted.occurrence)
+      continue;
+    if (distance(site) != 0 && !may_move) continue;
+    if (!nearest || distance(site) < distance(sites[*nearest])) nearest = at;
+  }
+  return nearest;
+}
+
 /// Calls `mark(site, x, y, z, w)` with each value that is to be shown. That function does nothing.
 class ValueMarker : EntryPass {
  public:
@@ -79,15 +149,15 @@ class ValueMarker : EntryPass {
 
   [[nodiscard]] Id mark() const { return mark_; }
 
-  Result<std::vector<Site>> run() {
+  /// Fills in the map's sites, and the value to paint.
+  Result<void> run(const std::optional<ValuePlace>& painted, ProbeMap& map) {
     const Function* entry = entry_function();
-    if (entry == nullptr)
-      return fail(codes::probe_off, "the module has no such fragment or compute entry point");
     for (const Instruction instruction : index.module()[Section::functions]) {
       has_lines_ |= lines.is_marker(instruction);
       if (instruction.op() == Op::FunctionCall)
         arguments_.insert(instruction.words(4).begin(), instruction.words(4).end());
     }
+    show_inputs(rewriter.start_of(*entry));
     for (const Function* function : index.call_tree(entry->id)) {
       // A dialect's entry point is Kiln's, but for the initializers of the user's globals, unless the
       // optimizer has inlined the rest. In OpenGL's it calls the user's `main`.
@@ -105,11 +175,62 @@ class ValueMarker : EntryPass {
       return fail(codes::probe_off, fmt::format("the shader computes {} values, and a probe can follow {}",
                                                 sites_.size(), probe_layout::max_sites));
     }
+    if (const std::optional<Word> site = painted ? find_site(sites_, *painted) : std::nullopt)
+      map.painted = keep_latest_run(*site);
     rewriter.commit();
-    return std::move(sites_);
+    map.sites = std::move(sites_);
+    return {};
   }
 
  private:
+  /// Where a site's value is at hand.
+  struct Marked {
+    Rewriter::Place place;
+    std::array<Id, 4> words;
+  };
+
+  ProbeMap::Painted keep_latest_run(Word site) {
+    ProbeMap::Painted painted{.site = site, .has_run = declare_private_word(rewriter)};
+    const Marked& marked = marked_[site];
+    marked.place.emit(Op::Store, painted.has_run, rewriter.uint_constant(1));
+    for (Word at = 0; at < sites_[site].words(); ++at) {
+      painted.words[at] = declare_private_word(rewriter);
+      marked.place.emit(Op::Store, painted.words[at], marked.words[at]);
+    }
+    return painted;
+  }
+
+  [[nodiscard]] std::string name_of_input(Id input) const {
+    std::string name = names_.of(input);
+    // dxc writes "in.var.TEXCOORD0".
+    if (name.starts_with("in.var.")) name.erase(0, std::string_view("in.var.").size());
+    if (!name.empty() || index.definition(index.pointee_of(input)).op() == Op::TypeStruct) return name;
+    if (const std::optional<Word> built_in = index.decoration_value(input, Decoration::BuiltIn))
+      return name_of(OperandKind::BuiltIn, *built_in);
+    return fmt::format("location {}", index.decoration_value(input, Decoration::Location).value_or(0));
+  }
+
+  void show_inputs(const Rewriter::Place& place) {
+    std::vector<Id> inputs;
+    for (const Variable& input : place_inputs()) inputs.push_back(input.id);
+    for (const Id input : readable_inputs()) {
+      if (std::ranges::count(inputs, input) == 0) inputs.push_back(input);
+    }
+    for (const Id input : inputs) {
+      const Id type = index.pointee_of(input);
+      std::size_t parts_left = max_parts_shown;
+      show_parts(place, place.value(Op::Load, type, input), type, name_of_input(input), parts_left);
+    }
+    for (Site& site : sites_) site.is_input = true;
+  }
+
+  void add_mark(const Rewriter::Place& place, Site site, const std::array<Id, 4>& words) {
+    site.occurrence = occurrences_[{lines.file(), site.line, site.name}]++;
+    call(place, mark_, rewriter.uint_constant(word(sites_.size())), Words(words));
+    sites_.push_back(std::move(site));
+    marked_.push_back({place, words});
+  }
+
   [[nodiscard]] bool stores_users_global(Instruction instruction) const {
     return instruction.op() == Op::Store && index.storage_of(instruction[1]) == StorageClass::Private &&
            !names_.of(instruction[1]).starts_with("kiln_");
@@ -177,12 +298,12 @@ class ValueMarker : EntryPass {
 
   void show_discard(const Rewriter::Place& place) {
     if (has_lines_ && lines.line() == 0) return;
-    Site& site = sites_.emplace_back(site_here());
+    Site site = site_here();
     site.name = "discard";
     site.base = BaseType::boolean;
     site.components = 1;
     const Id yes = rewriter.uint_constant(1);
-    call(place, mark_, rewriter.uint_constant(word(sites_.size() - 1)), yes, yes, yes, yes);
+    add_mark(place, std::move(site), {yes, yes, yes, yes});
   }
 
   void show_parts(const Rewriter::Place& place, Id value, Id type, const std::string& name,
@@ -209,7 +330,7 @@ class ValueMarker : EntryPass {
 
   void record(const Rewriter::Place& place, Id value, Id type, const std::string& name) {
     const Instruction scalar = index.scalar_of(type);
-    Site& site = sites_.emplace_back(site_here());
+    Site site = site_here();
     site.name = name;
     site.components = components_of(type);
     site.is_wide = scalar[2] == 64;
@@ -228,7 +349,7 @@ class ValueMarker : EntryPass {
             place, site.components == 1 ? value : place.value(Op::CompositeExtract, scalar[1], value, at),
             scalar);
     }
-    call(place, mark_, rewriter.uint_constant(word(sites_.size() - 1)), Words(words));
+    add_mark(place, std::move(site), words);
   }
 
   Id to_word(const Rewriter::Place& place, Id value, Instruction scalar) {
@@ -249,14 +370,18 @@ class ValueMarker : EntryPass {
   /// The latest value of the line, if nothing since has been shown.
   Instruction unshown_;
   std::vector<Site> sites_;
+  std::vector<Marked> marked_;
+  /// By file, line and name.
+  std::map<std::tuple<std::string_view, Word, std::string>, Word> occurrences_;
 };
 
 }  // namespace
 
 Result<ProbeMap> add_probe(Module& module, const Reflection& entry, const ProbeOptions& options) {
   ProbeMap map;
+  KILN_CHECK(ProbePreparer(module, entry).run(options, map));
   ValueMarker marker(module, entry);
-  KILN_TRY(map.sites, marker.run());
+  KILN_CHECK(marker.run(options.painted, map));
   KILN_CHECK(log_marked_values(module, entry, options, marker.mark(), map));
   return map;
 }

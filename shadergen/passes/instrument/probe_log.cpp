@@ -30,13 +30,12 @@ Word ProbeLog::batch_words() const { return large_batches_ ? large_batch_words :
 
 Id ProbeLog::load(FunctionWriter& f, Id variable) const { return f.value(Op::Load, word_type_, variable); }
 
-void ProbeLog::open(FunctionWriter& function, Id number, Id depth) const {
-  const Id offset = function.value(Op::IMul, word_type_, number, function.constant(probe_layout::log_rows));
+void ProbeLog::open(FunctionWriter& function, Id number) const {
+  const Id offset = function.value(Op::IMul, word_type_, number, function.constant(map_.log_rows));
   const Id start =
       function.value(Op::IAdd, word_type_, offset, function.constant(probe_layout::first_log_row));
   function.store(cursor_, start);
   function.store(end_, function.value(Op::IAdd, word_type_, start, usable_rows_));
-  function.store(depth_, depth);
 }
 
 void ProbeLog::stage(Code& code, Staged& staged, Word segment, Words values) {
@@ -87,8 +86,24 @@ void ProbeLog::finish() {
     if (closes_log(flush.kind)) closing_rows = std::max(closing_rows, map_.batches.back().rows);
   }
   map_.exemptions.is_probed = end_;
-  map_.usable_rows = probe_layout::log_rows - closing_rows;
+  map_.usable_rows = word(
+      std::min<std::uint64_t>(most_rows_before_closing() + 1, probe_layout::max_log_rows - closing_rows));
+  map_.log_rows = map_.usable_rows + closing_rows;
   rewriter_.append(Section::globals).emit(Op::Constant, word_type_, usable_rows_, map_.usable_rows);
+}
+
+/// A batch in a loop is written only if it holds one of a segment's first runs, or a run from outside loops.
+std::uint64_t ProbeLog::most_rows_before_closing() const {
+  std::uint64_t outside_loops = 0;
+  std::uint64_t largest_in_loop = 0;
+  for (std::size_t at = 0; at < flushes_.size(); ++at) {
+    const std::uint64_t rows = map_.batches[at].rows;
+    if (flushes_[at].kind == Flush::once) outside_loops += rows;
+    if (flushes_[at].kind == Flush::in_loop) largest_in_loop = std::max(largest_in_loop, rows);
+  }
+  std::uint64_t runs = std::uint64_t{max_probed_runs} * run_counts_.size();
+  for (const std::vector<ProbeMap::Run>& mask : map_.masks) runs += mask.size();
+  return outside_loops + largest_in_loop * runs;
 }
 
 /// void flush() {
@@ -119,8 +134,7 @@ void ProbeLog::define_flush(const FlushFunction& flush) {
       return write_in_loop(f, words, start, flush.kind);
     for (std::size_t at = 0; at < words.size(); at += row_words) {
       const Id row = f.value(Op::IAdd, word_type_, start, f.constant(word(at / row_words)));
-      const Id contents = f.value(Op::CompositeConstruct, row_type_, Words(words).subspan(at, row_words));
-      f.store(trace_.row_pointer(f, row), contents);
+      trace_.store_row(f, row, {words[at], words[at + 1], words[at + 2], words[at + 3]});
     }
   });
   f.finish();
@@ -170,8 +184,6 @@ std::vector<Id> ProbeLog::take_batch(FunctionWriter& f, const FlushFunction& flu
     f.store(variable, rewriter_.undefined(word_type_));
   }
   if (batch.closes) {
-    // A discarded fragment is not what the pixel shows, so it goes behind all others.
-    words.push_back(flush.kind == Flush::at_discard ? f.constant(~Word{0}) : load(f, depth_));
     for (const auto& [segment, count] : run_counts_) words.push_back(load(f, count));
     // A loop that the driver has ended still writes its first row, so the last word must be in another.
     words.resize(std::max<std::size_t>(words.size(), row_words) + 1, f.constant(1));
@@ -186,8 +198,7 @@ void ProbeLog::write_in_loop(FunctionWriter& f, Words words, Id start, Flush kin
   Id next = 0;
   const auto write_row = [&] {
     const Id row = load(f, written_row_);
-    const Id contents = choose_row(f, words, f.value(Op::ISub, word_type_, row, start));
-    f.store(trace_.row_pointer(f, row), contents);
+    trace_.store_row(f, row, choose_row(f, words, f.value(Op::ISub, word_type_, row, start)));
     next = f.value(Op::IAdd, word_type_, row, f.constant(1));
     f.store(written_row_, next);
     return f.value(Op::ULessThan, bool_type_, next, stop);
@@ -211,7 +222,7 @@ void ProbeLog::write_in_loop(FunctionWriter& f, Words words, Id start, Flush kin
 
 /// By a tree of selections. An array that is indexed at run time would have to live in memory, which costs
 /// the driver as much as the stores that a batch saves.
-Id ProbeLog::choose_row(FunctionWriter& f, Words batch, Id row) const {
+std::array<Id, row_words> ProbeLog::choose_row(FunctionWriter& f, Words batch, Id row) const {
   std::vector<Id> words(batch.begin(), batch.end());
   for (Word bit = 1; words.size() > row_words; bit *= 2) {
     const Id masked = f.value(Op::BitwiseAnd, word_type_, row, f.constant(bit));
@@ -225,7 +236,7 @@ Id ProbeLog::choose_row(FunctionWriter& f, Words batch, Id row) const {
     }
     words = std::move(chosen);
   }
-  return f.value(Op::CompositeConstruct, row_type_, words);
+  return {words[0], words[1], words[2], words[3]};
 }
 
 }  // namespace kiln::instrument

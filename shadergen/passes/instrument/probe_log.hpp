@@ -30,8 +30,9 @@ class ProbeLog {
 
   [[nodiscard]] spirv::Word batch_words() const;
 
-  /// Gives the running invocation the log of that number. Without this it writes nothing.
-  void open(FunctionWriter& function, spirv::Id number, spirv::Id depth) const;
+  /// Gives the running invocation the log of that number. Without this it writes nothing. Call it after
+  /// `finish`.
+  void open(FunctionWriter& function, spirv::Id number) const;
 
   /// Stages a run of the segment. Along any path, the calls must come in the order in which the code runs.
   void stage(spirv::Code& code, Staged& staged, spirv::Word segment, spirv::Words values);
@@ -54,7 +55,9 @@ class ProbeLog {
   spirv::Id count_runs(FunctionWriter& f, const Staged& staged);
   std::vector<spirv::Id> take_batch(FunctionWriter& f, const FlushFunction& flush);
   void write_in_loop(FunctionWriter& f, spirv::Words words, spirv::Id start, Flush kind);
-  spirv::Id choose_row(FunctionWriter& f, spirv::Words batch, spirv::Id row) const;
+  [[nodiscard]] std::uint64_t most_rows_before_closing() const;
+  std::array<spirv::Id, probe_layout::row_words> choose_row(FunctionWriter& f, spirv::Words batch,
+                                                            spirv::Id row) const;
   spirv::Id load(FunctionWriter& f, spirv::Id variable) const;
 
   spirv::Rewriter& rewriter_;
@@ -63,7 +66,6 @@ class ProbeLog {
   ProbeMap& map_;
   const spirv::Id bool_type_ = rewriter_.type(spirv::Op::TypeBool, {});
   const spirv::Id word_type_ = rewriter_.type(spirv::Op::TypeInt, {32, 0});
-  const spirv::Id row_type_ = rewriter_.type(spirv::Op::TypeVector, {word_type_, probe_layout::row_words});
   /// A constant that `finish` defines.
   const spirv::Id usable_rows_ = rewriter_.new_id();
   /// The first free bit of the last mask.
@@ -75,7 +77,6 @@ class ProbeLog {
   /// The log's next row, and the row at which it is full. Both stay 0 in an invocation that is not probed.
   const spirv::Id cursor_ = declare_private_word(rewriter_);
   const spirv::Id end_ = declare_private_word(rewriter_);
-  const spirv::Id depth_ = declare_private_word(rewriter_);
   const spirv::Id written_row_ = declare_private_word(rewriter_);
   std::vector<spirv::Id> masks_;
   std::vector<spirv::Id> values_;

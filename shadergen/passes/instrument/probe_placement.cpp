@@ -115,13 +115,19 @@ class LogPlacer : EntryPass {
   };
 
   /// void start() {
-  ///   if (place == trace.place && (number = trace.invocation_count++) < max_invocations) open(number);
+  ///   if (place != trace.place) return;
+  ///   uint position = trace.invocation_count++;
+  ///   number = position + 1;
+  ///   if (position < max_listed) census[position] = {tag, depth};
+  ///   if (position - trace.first_logged < log_count) open(position - trace.first_logged);
   /// }
   Id declare_start() {
+    map_.number = declare_private_word(rewriter);
+    map_.tag = declare_private_word(rewriter);
     FunctionWriter f(rewriter, {});
     const std::array<Id, 3> place = load_place(f);
     Id here = rewriter.true_constant();
-    for (Word axis = 0; axis < (is_fragment() ? 2U : 3U); ++axis) {
+    for (Word axis = 0; axis < (is_fragment() || is_vertex() ? 2U : 3U); ++axis) {
       const Id wanted = f.value(Op::Load, word_type, trace_.pointer(f, f.constant(axis)));
       here = f.value(Op::LogicalAnd, bool_type, here, f.value(Op::IEqual, bool_type, place[axis], wanted));
     }
@@ -129,11 +135,25 @@ class LogPlacer : EntryPass {
       // Under the Vulkan memory model, device scope is a feature of its own.
       const Id scope = f.constant(word(atomic_scope()));
       const Id count = trace_.pointer(f, f.constant(probe_layout::invocation_count));
-      const Id number = f.value(Op::AtomicIIncrement, word_type, count, scope, f.constant(0));
-      f.when(f.value(Op::ULessThan, bool_type, number, f.constant(probe_layout::max_invocations)),
-             [&] { log_.open(f, number, place[2]); });
+      const Id position = f.value(Op::AtomicIIncrement, word_type, count, scope, f.constant(0));
+      f.store(map_.number, f.value(Op::IAdd, word_type, position, f.constant(1)));
+      if (is_fragment()) enlist(f, position, place[2]);
+      const Id first =
+          f.value(Op::Load, word_type, trace_.pointer(f, f.constant(probe_layout::first_logged)));
+      const Id log = f.value(Op::ISub, word_type, position, first);
+      f.when(f.value(Op::ULessThan, bool_type, log, f.constant(map_.log_count())),
+             [&] { log_.open(f, log); });
     });
     return f.finish();
+  }
+
+  /// A fragment that is discarded never gets to complete its entry.
+  void enlist(FunctionWriter& f, Id position, Id depth) {
+    const Id tag = load_tag(f);
+    f.store(map_.tag, tag);
+    f.when(f.value(Op::ULessThan, bool_type, position, f.constant(probe_layout::max_listed)), [&] {
+      trace_.store_row(f, census_row(f, word_type, position), {tag, depth, f.constant(0), f.constant(0)});
+    });
   }
 
   /// Returns the copy's id. `staged` goes from what it is at the call to what it is afterwards.

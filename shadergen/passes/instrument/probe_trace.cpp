@@ -1,15 +1,11 @@
 // From the words that a probe wrote to values that people read.
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <map>
-
-#include <fmt/core.h>
 
 #include "shadergen/passes/instrument/probe.hpp"
 
-namespace kiln {
-namespace instrument {
+namespace kiln::instrument {
 namespace {
 
 long double decode_component(const Site& site, std::span<const std::uint32_t> words,
@@ -43,7 +39,7 @@ class LogReader {
       if (rest[0] == 0 || rest[0] > map.batches.size()) return;
       const ProbeMap::Batch& batch = map.batches[rest[0] - 1];
       row += batch.rows;
-      if (row > (batch.closes ? probe_layout::log_rows : map.usable_rows)) return;
+      if (row > (batch.closes ? map.log_rows : map.usable_rows)) return;
       const Words words = rest.first(std::size_t{batch.rows} * probe_layout::row_words);
       if (batch.closes && words.back() == 0) return;
       if (!was_full) read_runs(batch, words.subspan(1));
@@ -52,7 +48,7 @@ class LogReader {
   }
 
   std::vector<ProbedValue> values;
-  std::uint32_t depth = ~0U;
+  std::vector<ProbedValue> inputs;
   bool was_full = false;
   bool has_end = false;
 
@@ -82,9 +78,10 @@ class LogReader {
 
   void add_run(std::uint32_t number, Words words, bool is_counted_later) {
     const Site& site = map_.sites[number];
-    const auto [position, is_new] = positions_.try_emplace(number, values.size());
-    if (is_new) values.push_back({site.file, site.line, site.name, site.base});
-    ProbedValue& value = values[position->second];
+    std::vector<ProbedValue>& list = site.is_input ? inputs : values;
+    const auto [position, is_new] = positions_.try_emplace(number, list.size());
+    if (is_new) list.push_back({site.file, site.line, site.name, site.base, {}, 0, site.occurrence});
+    ProbedValue& value = list[position->second];
     if (!is_counted_later) ++value.run_count;
     if (value.runs.size() == max_probed_runs) return;
     std::vector<long double>& run = value.runs.emplace_back();
@@ -94,11 +91,10 @@ class LogReader {
 
   void read_end(Words words) {
     has_end = true;
-    depth = words[0];
     std::size_t at = 0;
     for (const ProbeMap::Segment& segment : map_.segments) {
       if (!segment.is_in_loop) continue;
-      const std::uint32_t count = words[++at];
+      const std::uint32_t count = words[at++];
       for (const std::uint32_t number : segment.sites) {
         if (const auto position = positions_.find(number); position != positions_.end())
           values[position->second].run_count += count;
@@ -107,49 +103,45 @@ class LogReader {
   }
 
   const ProbeMap& map_;
-  /// In `values`, by site.
+  /// In `values` or `inputs`, by site.
   std::map<std::uint32_t, std::size_t> positions_;
 };
 
 }  // namespace
 
-ProbeReading read_probe(const ProbeMap& map, std::span<const std::uint32_t> words) {
+Census read_census(const ProbeMap& map, Stage stage, std::span<const std::uint32_t> words) {
+  namespace layout = probe_layout;
+  Census census;
+  census.invocations.resize(std::min(words[layout::invocation_count], max_fragment_id));
+  for (std::size_t at = 0; at < std::min<std::size_t>(census.invocations.size(), layout::max_listed); ++at) {
+    const auto entry =
+        words.subspan((layout::first_census_row + at * layout::census_rows) * layout::row_words);
+    ProbedInvocation& invocation = census.invocations[at];
+    census.tags.push_back(entry[0]);
+    invocation.wrote_nan = entry[3] != 0;
+    if (stage != Stage::fragment) continue;
+    invocation.depth = std::bit_cast<float>(entry[1]);
+    if (entry[2] == 0) {
+      invocation.fate = Fate::discarded;
+    } else if (map.has_colour) {
+      invocation.colour =
+          std::bit_cast<std::array<float, 4>>(std::array{entry[4], entry[5], entry[6], entry[7]});
+    }
+  }
+  return census;
+}
+
+ProbeReading read_probe(const ProbeMap& map, std::span<const std::uint32_t> words, std::uint32_t log) {
   namespace layout = probe_layout;
   ProbeReading reading{.trace = {.invocations = words[layout::invocation_count]}};
-  std::uint32_t nearest = ~0U;
-  for (std::size_t number = 0; number < std::min(reading.trace.invocations, layout::max_invocations);
-       ++number) {
-    LogReader log(map,
-                  words.subspan((layout::first_log_row + number * layout::log_rows) * layout::row_words));
-    reading.is_broken_off |= !log.has_end;
-    if (log.depth > nearest) continue;
-    nearest = log.depth;
-    reading.trace.values = std::move(log.values);
-    reading.trace.truncated = log.was_full || !log.has_end;
-  }
+  if (words[layout::first_logged] + log >= reading.trace.invocations) return reading;
+  LogReader reader(
+      map, words.subspan(std::size_t{layout::first_log_row + log * map.log_rows} * layout::row_words));
+  reading.is_broken_off = !reader.has_end;
+  reading.trace.values = std::move(reader.values);
+  reading.trace.inputs = std::move(reader.inputs);
+  reading.trace.truncated = reader.was_full || !reader.has_end;
   return reading;
 }
 
-}  // namespace instrument
-
-std::string format_run(const ProbedValue& value, std::size_t run) {
-  std::string text;
-  for (const long double component : value.runs[run]) {
-    if (!text.empty()) text += ", ";
-    if (value.base == BaseType::boolean) {
-      text += component != 0 ? "true" : "false";
-    } else if (value.base != BaseType::floating) {
-      text += fmt::format("{:.0f}", component);
-    } else if (std::isnan(component)) {
-      // Its sign means nothing, and differs between drivers.
-      text += "NaN";
-    } else if (const auto narrow = static_cast<float>(component); narrow == component) {
-      text += fmt::format("{}", narrow);
-    } else {
-      text += fmt::format("{}", static_cast<double>(component));
-    }
-  }
-  return value.runs[run].size() > 1 ? '(' + text + ')' : text;
-}
-
-}  // namespace kiln
+}  // namespace kiln::instrument

@@ -45,6 +45,7 @@ class Viewer {
     scene_.reset();
     RuntimeDesc desc = device().runtime_desc();
     desc.instant_numbers = for_probing;
+    desc.use_spare_set = use_spare_set;
     runtime.emplace(desc);
     scene_ = must(
         scene::Scene::open(vk, *runtime,
@@ -104,6 +105,7 @@ class Viewer {
   gpu::Vulkan vk = device().vk();
   scene::FrameInput input{.size = {8, 8}};
   bool for_probing = false;
+  bool use_spare_set = false;
   int frames_drawn = 0;
   Diagnostics log;
   std::optional<Runtime> runtime;
