@@ -1,4 +1,5 @@
 add_library(kiln_testing STATIC compare.cpp failure_pictures.cpp find.cpp isolation.cpp
+            nan_origins.cpp report_buffers.cpp
             lone_scene.cpp pack_lookup.cpp pictures.cpp reference.cpp reports.cpp runner.cpp saved_note.cpp
             static_checks.cpp subject.cpp sweep.cpp values.cpp watch.cpp worker.cpp)
 target_include_directories(kiln_testing PRIVATE ${PROJECT_SOURCE_DIR})

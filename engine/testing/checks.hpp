@@ -23,6 +23,11 @@ using DrawScene = std::function<Result<app::OfflineRun>(const project::Descripti
                                                      const app::Device& device, bool texels,
                                                      const DrawScene& draw);
 
+/// Draws the scene frame by frame under the NaN finder, and gives a note at each line where the first NaNs
+/// begin. Its shaders must be built, with their lines. `open` must draw nothing.
+[[nodiscard]] Result<Diagnostics> find_nan_origins(const FoundTest& test, project::Description scene,
+                                                   const app::Device& device, const DrawScene& open);
+
 /// Legalizes and validates words for a device, in the SPIR-V version that they have.
 [[nodiscard]] Result<std::vector<std::uint32_t>> finish_for_device(std::span<const std::uint32_t> words,
                                                                    const Reflection& reflection,

@@ -179,6 +179,7 @@ class TestRun {
     const Diagnostics not_finite = test_.finite ? check_finite(test_, run) : Diagnostics();
     add_once(found_, not_finite);
     KILN_CHECK(watch(*device, std::move(scene), test_.finite && not_finite.empty()));
+    if (has_code(found_, codes::test_finite)) note_nan_origins(*device, configuration);
     return check_picture(run, configuration);
   }
 
@@ -260,7 +261,7 @@ class TestRun {
     return {};
   }
 
-  Result<app::OfflineRun> draw(const app::Device& device, const project::Description& scene) {
+  Result<app::OfflineRun> open(const app::Device& device, const project::Description& scene) {
     const auto [x, y] = test_.mouse.value_or(std::array<double, 2>{});
     const auto hear = [this](const Diagnostic& diagnostic) {
       if (diagnostic.code != codes::scene_no_picture) add_once(found_, {diagnostic});
@@ -276,7 +277,11 @@ class TestRun {
         .pointer = {static_cast<float>(x), static_cast<float>(y), test_.mouse.has_value()},
         .keys = test_.keys,
         .project = std::make_shared<const project::Project>(project::Project{scene, subject_.saved})};
-    KILN_TRY(app::OfflineRun run, app::OfflineRun::open(device, desc));
+    return app::OfflineRun::open(device, desc);
+  }
+
+  Result<app::OfflineRun> draw(const app::Device& device, const project::Description& scene) {
+    KILN_TRY(app::OfflineRun run, open(device, scene));
     KILN_CHECK(run.draw_rest());
     return run;
   }
@@ -289,6 +294,19 @@ class TestRun {
              check_instrumented(test_, std::move(scene), device, texels, draw_again));
     found_.insert(found_.begin(), failures.begin(), failures.end());
     return {};
+  }
+
+  /// The test has failed already, so nothing is lost if this cannot be done, as for a pack without its
+  /// sources.
+  void note_nan_origins(const app::Device& device, Configuration configuration) {
+    configuration.keeps_lines = true;
+    const Result<Diagnostics> notes = build_shaders(configuration).and_then([&](const Shaders& shaders) {
+      return describe_scene(configuration, shaders, device).and_then([&](const project::Description& scene) {
+        return find_nan_origins(test_, scene, device,
+                                std::bind_front(&TestRun::open, this, std::cref(device)));
+      });
+    });
+    if (notes) add_once(found_, *notes);
   }
 
   void note_read(std::span<const std::filesystem::path> files) {

@@ -234,7 +234,7 @@ Result<void> check_variant_names(const FoundTest& test, const TestSubject& subje
 Compilation build_stage(const FoundTest& test, const TestSubject& subject, const StageUnderTest& stage,
                         const Configuration& configuration, const TestOptions& options) {
   std::vector<Define> defines = defines_for(test, subject, stage, configuration.variant);
-  if (stage.packed) {
+  if (stage.packed && !configuration.keeps_lines) {
     // Asked for a variant that this record lacks, the pack would try others of the same file.
     Result<std::uint32_t> number = pack::number_of(*stage.packed, defines);
     if (!number) return {test.fail(number.error().front().code, number.error().front().message)};
@@ -246,6 +246,8 @@ Compilation build_stage(const FoundTest& test, const TestSubject& subject, const
   CompileOptions baked = project::compile_options(configuration.settings, stage.source, std::move(defines));
   baked.read_file = options.compile.read_file;
   baked.graph_nodes = options.compile.graph_nodes;
+  baked.debug_lines |= configuration.keeps_lines;
+  if (configuration.keeps_lines) baked.optimize = baked.strip = false;
   return compile(stage.source.file, baked);
 }
 

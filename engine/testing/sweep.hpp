@@ -13,6 +13,8 @@ struct Configuration {
   std::vector<Define> variant;
   /// The subject's, unless the test sweeps SPIR-V.
   project::CodeSettings settings;
+  /// Compiles from source, even what a pack has, and keeps the lines.
+  bool keeps_lines = false;
 };
 
 /// At least one. Too many are refused before they are listed.

@@ -1,6 +1,5 @@
 // A second run of a test, with shaders that report what their results cannot show.
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/core.h>
 
@@ -8,6 +7,7 @@
 
 #include "engine/gpu/device_target.hpp"
 #include "engine/testing/checks.hpp"
+#include "engine/testing/report_buffers.hpp"
 #include "shadergen/passes/finish.hpp"
 #include "shadergen/passes/instrument/result_watch.hpp"
 
@@ -66,19 +66,13 @@ std::optional<std::string> describe_bad_texel(const TexelSink& sink, std::size_t
 Result<void> watch_pass(project::Description& scene, std::size_t pass, const Target& target,
                         instrument::ResultWatchOptions options, std::vector<WatchedStage>& stages) {
   project::PassSpec& spec = scene.passes[pass];
-  // The buffers come last, since a dispatch takes its size from the first that it writes.
-  std::pair<std::uint32_t, std::uint32_t> next{};
-  for (const project::ShaderSpec& stage : spec.shaders) {
-    if (!stage.built) continue;
-    for (const Binding& binding : stage.built->reflection.bindings)
-      next = std::max(next, {binding.set, binding.binding + 1});
-  }
+  ReportBuffers buffers(scene, spec);
   for (project::ShaderSpec& stage : spec.shaders) {
     // Kiln's own stages are compiled by the scene.
     if (!stage.built) continue;
-    Shader shader = *stage.built;
-    options.set = next.first;
-    options.binding = next.second++;
+    const Shader& shader = *stage.built;
+    options.set = buffers.set();
+    options.binding = buffers.next_binding();
     KILN_TRY(spirv::Module module, spirv::parse(shader.words));
     std::optional<ResultWatch> watch = instrument::watch_results(module, shader.reflection, options);
     if (!watch) continue;
@@ -87,20 +81,7 @@ Result<void> watch_pass(project::Description& scene, std::size_t pass, const Tar
                   "its results cannot be checked: the device allows no stores from its stage",
                   to_utf8(stage.file));
     }
-    KILN_TRY(shader.words, finish_for_device(module.words(), shader.reflection, target));
-
-    const std::string buffer = fmt::format("/watch/{}", stages.size());
-    shader.reflection.bindings.push_back(
-        {.set = options.set,
-         .binding = options.binding,
-         .name = buffer,
-         .type = DescriptorType::storage_buffer,
-         .size = watch->word_count() * 4,
-         .members = {{.name = buffer, .type = {"uint", BaseType::unsigned_integer}, .size = 4}},
-         .writable = true});
-    stage.built = std::make_shared<const Shader>(std::move(shader));
-    scene.buffers.push_back({buffer});
-    spec.links.push_back({buffer, {buffer}});
+    KILN_TRY(const std::string buffer, buffers.add(stage, module, watch->word_count(), target));
     stages.push_back({stage.file, buffer, std::move(*watch)});
   }
   return {};
@@ -111,9 +92,8 @@ Result<Diagnostics> reported_failures(const FoundTest& test, app::OfflineRun& ru
   scene::Scene& drawn = run.scene();
   Diagnostics found;
   for (const WatchedStage& stage : stages) {
-    KILN_TRY(const scene::BufferCopy copy, run.offscreen().read(drawn.resources().buffer(stage.buffer)));
-    std::vector<std::uint32_t> words(stage.watch.word_count());
-    std::memcpy(words.data(), copy.contents.bytes.data(), std::span(words).size_bytes());
+    KILN_TRY(const std::vector<std::uint32_t> words,
+             read_report(run, stage.buffer, stage.watch.word_count()));
     if (ResultWatch::loops_were_cut(words)) {
       found.push_back(test.failure(
           codes::test_loop_cut,

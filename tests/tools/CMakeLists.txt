@@ -12,6 +12,9 @@ foreach(name clips cross_compile modern_shaders own_device picture_files recover
 endforeach()
 kiln_add_test(formats COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/formats_test.py $<TARGET_FILE:kiln>
               LABELS windows)
+foreach(name probe_command probe_window)
+  kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
+endforeach()
 foreach(name limits models outputs saved_files)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()

@@ -96,17 +96,17 @@ std::optional<std::array<double, 3>> as_colour(const ProbedValue& value, std::si
 std::string describe_choice(const ProbeTrace& trace) {
   if (trace.chosen == 0) return "The pipeline ran nothing there.";
   if (trace.stage != Stage::fragment) {
-    return trace.invocations == 1 ? "It ran once."
-                                  : fmt::format("It ran {} times. This is number {}.",
-                                                trace.invocations, trace.chosen);
+    return trace.invocations == 1
+               ? "It ran once."
+               : fmt::format("It ran {} times. This is number {}.", trace.invocations, trace.chosen);
   }
   const std::string fate = describe_fate(trace, trace.all[trace.chosen - 1]);
   if (trace.invocations == 1) return fmt::format("One fragment ran there, which {}.", fate);
   const bool are_all_lost = std::ranges::all_of(trace.all, [](const ProbedInvocation& fragment) {
     return fragment.fate == Fate::hidden || fragment.fate == Fate::discarded;
   });
-  return fmt::format("{} fragments ran there{}. This is number {}, which {}.",
-                     trace.invocations, are_all_lost ? ", and the pixel kept none" : "", trace.chosen, fate);
+  return fmt::format("{} fragments ran there{}. This is number {}, which {}.", trace.invocations,
+                     are_all_lost ? ", and the pixel kept none" : "", trace.chosen, fate);
 }
 
 }  // namespace kiln
