@@ -67,7 +67,26 @@ class MistakeFinder {
     return std::move(faults_.found);
   }
 
+  /// Another variant may have it, and so may a graph whose node is not linked now.
+  bool may_have_sampler(const PassSampler& sampler) {
+    const Pass* pass = pass_named(sampler.pass);
+    if (pass == nullptr) return false;
+    if (has_named(samplers_of(loaded_, *pass, {}), sampler.name)) return true;
+    std::vector<ShaderSpec> graphs;
+    for (const std::filesystem::path& file : pass->pipeline->status().files) {
+      if (graph::is_graph_file(file)) graphs.push_back({.file = file});
+    }
+    const DeclaredNames& names = names_in(*pass);
+    return names.is_in_some_variant(sampler.name, names.globals) ||
+           scan_names(graphs, options_).mentioned.contains(sampler.name);
+  }
+
  private:
+  [[nodiscard]] const Pass* pass_named(const std::string& name) const {
+    const auto pass = std::ranges::find(passes_, name, [](const Pass& one) { return one.spec->name; });
+    return pass != passes_.end() ? &*pass : nullptr;
+  }
+
   const DeclaredNames& names_in(const Pass& pass) {
     const auto [entry, is_new] = names_.try_emplace(&pass);
     DeclaredNames& names = entry->second;
@@ -220,8 +239,7 @@ class MistakeFinder {
 
   /// Null, after reporting it, if the pass is gone.
   const Pass* saved_pass(const std::string& name, std::uint32_t line) {
-    const auto pass = std::ranges::find(passes_, name, [](const Pass& one) { return one.spec->name; });
-    if (pass != passes_.end()) return &*pass;
+    if (const Pass* pass = pass_named(name)) return pass;
     faults_.add(
         codes::scene_unused_name, line,
         fmt::format("there is no pass '{}', so its saved values do not count; rename or delete them", name));
@@ -232,18 +250,10 @@ class MistakeFinder {
     // As with a tweak, one that is not saved may outlive what it was for.
     if (texture.line == 0) return;
     const Pass* pass = saved_pass(sampler.pass, texture.line);
-    if (pass == nullptr) return;
-    const std::vector<SamplerState> samplers = samplers_of(loaded_, *pass, {});
-    if (has_named(samplers, sampler.name)) return;
-    // Another variant may have it, and so may a graph whose node is not linked now.
-    const DeclaredNames& names = names_in(*pass);
-    const bool is_graph = graph::is_graph_file(pass->spec->shaders.back().file);
-    if (is_graph ? names.mentioned.contains(sampler.name)
-                 : names.is_in_some_variant(sampler.name, names.globals))
-      return;
+    if (pass == nullptr || may_have_sampler(sampler)) return;
     faults_.add(codes::scene_unused_name, texture.line,
                 fmt::format("the pass '{}' has no sampler named '{}'{}", sampler.pass, sampler.name,
-                            suggest(sampler.name, names_of(samplers))));
+                            suggest(sampler.name, names_of(samplers_of(loaded_, *pass, {})))));
   }
 
   void check_saved(const std::string& pass_name, const Tweaks& tweaks) {
@@ -297,6 +307,15 @@ Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passe
                      "no pass writes the image 'picture', so there is nothing to show", to_utf8(scene.file)});
   }
   return found;
+}
+
+ChosenTextures without_strays(ChosenTextures textures, const LoadedScene& loaded,
+                              std::span<const Pass> passes, CompileOptions options) {
+  MistakeFinder finder(loaded, passes, std::move(options));
+  std::erase_if(textures, [&](const auto& chosen) {
+    return !loaded.saved.textures.contains(chosen.first) && !finder.may_have_sampler(chosen.first);
+  });
+  return textures;
 }
 
 bool has_member(const Plan& plan, std::string_view path) { return !members_named(plan, path).empty(); }

@@ -13,6 +13,11 @@ namespace kiln::scene {
 [[nodiscard]] Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passes,
                                         CompileOptions options);
 
+/// Leaves out the unsaved choices whose sampler or pass has gone, which in the file would be mistakes. Every
+/// pass must have a plan.
+[[nodiscard]] ChosenTextures without_strays(ChosenTextures textures, const LoadedScene& loaded,
+                                            std::span<const Pass> passes, CompileOptions options);
+
 /// Whether the path names a member of one of the plan's uniform or push-constant blocks.
 [[nodiscard]] bool has_member(const Plan& plan, std::string_view path);
 

@@ -93,6 +93,8 @@ Result<void> Scene::save_parameters() {
   // A file that cannot be read may be a newer Kiln's, or half edited. Either way it is not ours to replace.
   KILN_CHECK(read_saved_values(file));
   if (!versions_.shown().loaded) return {};
+  if (versions_.shown().is_complete())
+    choose_textures(without_strays(textures(), *versions_.shown().loaded, passes(), desc_.compile));
   const bool with_camera = has_unsaved_camera();
   KILN_CHECK(versions_.save(with_camera ? &renderer_.camera() : nullptr, file));
   if (with_camera) renderer_.camera().note_saved();

@@ -214,7 +214,8 @@ bool read_hex(std::string_view text, std::span<double> colour, bool linear_light
   std::vector<double> shown;
   for (; !text.empty(); text.remove_prefix(digits)) {
     unsigned level = 0;
-    if (std::from_chars(text.data(), text.data() + digits, level, 16).ptr != text.data() + digits)
+    const std::span channel(text.begin(), digits);
+    if (std::from_chars(channel.data(), channel.data() + digits, level, 16).ptr != channel.data() + digits)
       return false;
     shown.push_back(level / (digits == 1 ? 15.0 : 255.0));
   }

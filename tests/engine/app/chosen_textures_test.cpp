@@ -178,6 +178,34 @@ TEST_F(ChosenTexture, SavedForASamplerThatIsGoneIsReportedAndCanBeReset) {
   EXPECT_TRUE(until([&] { return errors().empty(); }));
 }
 
+TEST_F(ChosenTexture, WhoseSamplerIsGoneIsNotSaved) {
+  open_with_green();
+  draw();
+  choose("grey.png", "gone");
+  must(scene().choose_texture({"no pass", "map"}, dir / "grey.png"));
+  must(scene().save_parameters());
+  EXPECT_FALSE(contains(saved(), "grey.png")) << saved();
+  EXPECT_FALSE(scene().has_unsaved_parameters());
+}
+
+TEST_F(ChosenTexture, IsSavedForAGraphsNodeThatIsNotLinkedYet) {
+  const auto write_graph = [&](const std::string& colour) {
+    dir.write("a.graph.json", R"({"version": 1, "kind": "fragment", "nodes": [{"id": "wood", "type": "image"},
+                                 {"id": "output", "type": "output", "inputs": {"color": )" +
+                                  colour + "}}]}");
+  };
+  write_graph("[0, 0, 1]");
+  open("a.graph.json");
+  draw();
+  choose("green.png", "wood");
+  must(scene().save_parameters());
+  open("a.graph.json");
+  EXPECT_EQ(next_pixel(), blue);
+  EXPECT_EQ(errors(), "");
+  write_graph("\"wood\"");
+  EXPECT_TRUE(shows(green));
+}
+
 TEST_F(ChosenTexture, IsRestoredInALaterRunWithoutBeingSaved) {
   open_with_green();
   choose("grey.png");
