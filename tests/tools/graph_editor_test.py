@@ -1,14 +1,11 @@
 """The node editor of `kiln live`, under a real mouse and keyboard. usage: graph_editor_test.py KILN"""
 
 import json
-import sys
 import unittest
-from pathlib import Path
 
-from desktop import DesktopTest
-from PIL import ImageChops
+from PIL import Image, ImageChops
+from workspace import WorkspaceTest
 
-KILN = Path(sys.argv.pop(1)).resolve()
 STRUCTURE_HEADER, ERROR_OUTLINE = (82, 86, 102), (255, 104, 92)
 BLACK, RED, GREEN = (0, 0, 0), (255, 0, 0), (0, 255, 0)
 PICTURE, BEAT, CANVAS = (219, 142), (1, 32), (451, 90, 992, 417)
@@ -37,15 +34,12 @@ def graph(colour=0, *more):
     return json.dumps({"version": 1, "kind": "fragment", "nodes": nodes})
 
 
-class Editor(DesktopTest):
+class Editor(WorkspaceTest):
     SCREEN = "1000x520x24"
-
-    def open(self):
-        self.start(KILN, "live", "a.graph.json", "--size", "1000x520", KILN_UI_SCALE="1")
 
     def edit(self, text):
         self.write("a.graph.json", text)
-        self.open()
+        self.live("a.graph.json")
         box = self.until(lambda: self.find(STRUCTURE_HEADER), "the nodes show")
         self.beat, self.zoom = box[:2], (box[2] - box[0] + 1) / 184
         self.until(lambda: self.screen().getpixel(BEAT)[2] == 255, "the picture shows")
@@ -137,6 +131,20 @@ class Editor(DesktopTest):
         self.assertEqual([node["at"] for node in self.saved().values()], [[frame["at"][0] + 16, 0], [0, 190]])
         self.close()
 
+    def test_a_picture_dropped_on_the_canvas_becomes_a_node_and_is_saved(self):
+        Image.new("RGB", (4, 4), GREEN).save(self.dir / "moss é.png")
+        self.edit(graph())
+        node = (470, 130)
+        self.drop(node, "moss é.png")
+        self.until_pixel(self.on(node, THUMBNAIL), GREEN)
+        self.drag(self.on(node, (184, 62)), self.on(self.beat, HEADER))  # From its output rgb.
+        self.until_pixel(PICTURE, GREEN)
+        self.press("ctrl+s")
+        self.close()
+        self.live("a.graph.json")
+        self.until_pixel(PICTURE, GREEN)
+        self.close()
+
     def test_shows_a_surface_on_the_chosen_mesh_and_remembers_it(self):
         flatness = "length(fwidth(normal())) < 1e-5 ? vec3(0, 1, 0) : vec3(1, 0, 0)"
         nodes = [
@@ -144,7 +152,7 @@ class Editor(DesktopTest):
             {"id": "output", "type": "output", "inputs": {"color": "flat"}},
         ]
         self.write("a.graph.json", json.dumps({"version": 1, "kind": "surface", "nodes": nodes}))
-        self.open()
+        self.live("a.graph.json")
         self.until_pixel(PICTURE, RED)
         self.until(lambda: self.find(STRUCTURE_HEADER), "the nodes show")
         closed = self.screen().getpixel(CUBE_ITEM)
@@ -154,7 +162,7 @@ class Editor(DesktopTest):
         self.until(lambda: '"preview": "cube"' in (self.dir / "a.graph.json").read_text(), "the choice is saved")
         self.xdotool("keyup", "ctrl+s")
         self.close()
-        self.open()
+        self.live("a.graph.json")
         self.until_pixel(PICTURE, GREEN)
         self.close()
 

@@ -28,6 +28,14 @@ std::string change_of(const PipelineStatistic& figure, Figures previous) {
          spell_figure(before->value) + ")";
 }
 
+/// The graph editor makes each value of an open graph a uniform, named _0, _1 and so on.
+bool has_lifted_graph_values(const Shader& shader) {
+  const auto is_lifted = [](const Member& member) { return member.name.starts_with('_'); };
+  return std::ranges::any_of(shader.reflection.bindings, [&](const Binding& binding) {
+    return binding.name == "Parameters" && std::ranges::any_of(binding.members, is_lifted);
+  });
+}
+
 void draw_executable(Figures figures, Figures previous, bool is_open_at_first) {
   const auto has_changed = [&](const PipelineStatistic& one) { return !change_of(one, previous).empty(); };
   const char* name = figures.front().executable.c_str();
@@ -60,6 +68,9 @@ void draw_cost(const View& view) {
   const StatisticsState state = request_statistics(view.runtime, view.memory.selected);
   if (!state.unavailable.empty()) return remark("No figures: " + state.unavailable + ".");
   remark(state.is_current ? "Of the shaders as written, without Kiln's additions." : "Measuring...");
+  if (std::ranges::any_of(view.status().shaders, has_lifted_graph_values)) {
+    coloured(warning_colour, "The editor makes the graph's values uniforms, and that is counted here. As constants they may cost less.");
+  }
 
   // An earlier save's figures stay meanwhile, dimmed, so that the panel does not jump at each edit.
   ImGui::BeginDisabled(!state.is_current);

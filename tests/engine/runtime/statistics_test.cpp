@@ -327,6 +327,14 @@ TEST_F(Cost, ShowsInThePanelWithWhatTheLastEditChanged) {
   EXPECT_TRUE(contains(panel_text(), change)) << panel_text();
 }
 
+TEST_F(Cost, OfAGraphInTheEditorSaysThatItsValuesAreUniforms) {
+  const char* text = R"({"tweakable": true, "version": 1, "kind": "compute", "nodes": [
+    {"id": "data", "type": "bufferwrite", "inputs": {"value": 2}}]})";
+  pipeline = runtime.compute(dir.write("a.graph.json", text));
+  runtime.wait();
+  EXPECT_TRUE(contains(panel_text(), "values uniforms"));
+}
+
 TEST_F(Cost, IsOneLineWithoutTheExtension) {
   RuntimeDesc desc = live_desc();
   std::erase(desc.target->device->enabled, "pipelineExecutableInfo");
