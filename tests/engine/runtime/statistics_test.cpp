@@ -81,7 +81,7 @@ RuntimeDesc live_desc() {
 }
 
 /// It keeps so many vectors alive through a loop that only its data ends.
-std::string shader_holding(int vectors, const char* gain = "1.5") {
+std::string shader_holding(int vectors) {
   return "#version 450\n#define N " + std::to_string(vectors) + R"(
 layout(local_size_x = 64) in;
 layout(binding = 0) buffer B { vec4 data[]; };
@@ -90,8 +90,16 @@ void main() {
   vec4 v[N];
   for (int i = 0; i < N; ++i) v[i] = data[at + i];
   while (v[0].x < data[0].x) for (int i = 0; i < N; ++i) v[i] = sin(v[i]) + v[(i + 1) % N];
-  for (int i = 0; i < N; ++i) data[at + i] = v[i] * )" +
-         gain + ";\n}\n";
+  for (int i = 0; i < N; ++i) data[at + i] = v[i];
+}
+)";
+}
+
+/// AMD's instructions hold 4.0 within them, and need another word for 1.5.
+std::string shader_scaling(const std::string& gain) {
+  return "#version 450\nlayout(binding = 0) buffer B { float data[]; };\n"
+         "void main() { data[gl_GlobalInvocationID.x] *= " +
+         gain + "; }\n";
 }
 
 Figures by_name(const std::vector<PipelineStatistic>& statistics) {
@@ -232,19 +240,19 @@ TEST_F(Cost, OfAHeavierShaderIsMoreRegistersThoughNobodyAskedBeforeTheEdit) {
 }
 
 TEST_F(Cost, AfterANumberEditIsOfTheNewNumberAndNotOfTheTwin) {
-  load(shader_holding(2));
+  load(shader_scaling("1.5"));
   // A twin is built once a frame has shown its save.
   for (int frame = 0; frame < 3; ++frame) {
     runtime.begin_frame(VK_NULL_HANDLE, frame, frame - 1);
     ASSERT_TRUE(runtime.current(pipeline));
     runtime.wait();
   }
-  save(shader_holding(2, "4.0"));
-  ASSERT_EQ(status().road, Road::numbers);
+  save(shader_scaling("4.0"));
+  ASSERT_EQ(status().road, Road::numbers) << status().numbers_off;
   ASSERT_TRUE(measure().is_current);
   EXPECT_NE(by_name(status().statistics), by_name(status().previous_statistics));
-  EXPECT_EQ(by_name(status().statistics), direct(shader_holding(2, "4.0")));
-  EXPECT_EQ(by_name(status().previous_statistics), direct(shader_holding(2)));
+  EXPECT_EQ(by_name(status().statistics), direct(shader_scaling("4.0")));
+  EXPECT_EQ(by_name(status().previous_statistics), direct(shader_scaling("1.5")));
 }
 
 TEST_F(Cost, KeepsItsComparisonThroughACommentAndABrokenSave) {
