@@ -119,7 +119,7 @@ class Editor(WorkspaceTest):
         self.until_pixel(PICTURE, BLACK)
 
         self.send("mousemove", 480, 300)
-        self.send("key", "c")
+        self.send("key", "ctrl+g")
         self.send("type", "Pulse")
         self.press("Return")
         title = self.on(self.beat, (90, -22))

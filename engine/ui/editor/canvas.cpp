@@ -239,9 +239,12 @@ void NodeCanvas::take_keys() {
   if (key_pressed(ImGuiKey_Space)) open_search(place, {});
   if (!io.KeyCtrl && !io.KeySuper) {
     if (key_pressed(ImGuiKey_C)) add_frame(place);
+    if (io.KeyShift && key_pressed(ImGuiKey_A)) open_search(place, {});
     return;
   }
 
+  // As in Unity and in Blender.
+  if (letter_pressed('G') || letter_pressed('J')) add_frame(place);
   if (key_pressed(ImGuiKey_A)) selection_ = everything_in(document_);
   if ((key_pressed(ImGuiKey_C) || key_pressed(ImGuiKey_X)) && !selection_.empty())
     ImGui::SetClipboardText(document_.copy(with_contents(document_, selection_)).c_str());

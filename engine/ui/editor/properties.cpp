@@ -40,7 +40,7 @@ void draw_help() {
                                                        {"Drag a value", "change it; Shift slows"},
                                                        {"Click a value", "type it"},
                                                        {"Drag the canvas", "select; Shift adds"},
-                                                       {"C", "frame the selection"},
+                                                       {"C, Ctrl+G", "frame the selection"},
                                                        {"Right or middle drag", "pan"},
                                                        {"Wheel, Home", "zoom, show all"},
                                                        {"Ctrl+C, X, V, Delete", "copy, cut, paste, delete"},

@@ -11,6 +11,11 @@ namespace kiln::editor {
 
 using detail::key_pressed;
 
+/// By its capital.
+[[nodiscard]] inline bool letter_pressed(char letter) {
+  return ImGui::IsKeyPressed(detail::imgui_key(static_cast<Keystroke::Key>(letter)), false);
+}
+
 /// No field is being typed in or dragged.
 [[nodiscard]] inline bool keys_are_free() {
   return !ImGui::GetIO().WantTextInput && !ImGui::IsAnyItemActive();
