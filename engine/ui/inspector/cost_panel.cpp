@@ -69,7 +69,9 @@ void draw_cost(const View& view) {
   if (!state.unavailable.empty()) return remark("No figures: " + state.unavailable + ".");
   remark(state.is_current ? "Of the shaders as written, without Kiln's additions." : "Measuring...");
   if (std::ranges::any_of(view.status().shaders, has_lifted_graph_values)) {
-    coloured(warning_colour, "The editor makes the graph's values uniforms, and that is counted here. As constants they may cost less.");
+    coloured(warning_colour,
+             "The editor makes the graph's values uniforms, and that is counted here. As constants they may "
+             "cost less.");
   }
 
   // An earlier save's figures stay meanwhile, dimmed, so that the panel does not jump at each edit.
