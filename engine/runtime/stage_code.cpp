@@ -26,7 +26,8 @@ Result<std::vector<std::uint32_t>> StageCode::relocate_and_finish(const Environm
   target.spirv = desc_.version;
   if (!uses_memory()) return toolchain::finish(desc_.words, target, optimize);
 
-  instrument::BufferPlaces places{.set = linkage.spare_set, .uniform_numbers = linkage.is_last_stage};
+  instrument::BufferPlaces places{.set = linkage.spare_set,
+                                  .uniform_numbers = linkage.spare_set && linkage.is_last_stage};
   const auto start_of = [&](const MemoryRange& range) {
     return places.set ? range->offset() : range->address();
   };

@@ -1,9 +1,10 @@
 #include "shadergen/passes/instrument/numbers.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "shadergen/passes/instrument/block.hpp"
+#include "shadergen/passes/instrument/helper_invocations.hpp"
 #include "shadergen/passes/instrument/twin/constant_uses.hpp"
 
 namespace kiln::instrument {
@@ -11,12 +12,19 @@ namespace {
 
 using namespace spirv;
 
+/// The function of each entry point, and whether it serves fragment shaders alone.
+std::map<Id, bool> entry_functions(const Index& index) {
+  std::map<Id, bool> functions;
+  for (const Instruction entry : index.module()[Section::entry_points])
+    functions.try_emplace(entry[2], true).first->second &=
+        entry.as<ExecutionModel>(1) == ExecutionModel::Fragment;
+  return functions;
+}
+
 std::vector<Rewriter::Place> entry_starts(const Index& index, Rewriter& rewriter) {
-  std::set<Id> functions;
-  for (const Instruction entry : index.module()[Section::entry_points]) functions.insert(entry[2]);
   std::vector<Rewriter::Place> starts;
-  starts.reserve(functions.size());
-  for (const Id function : functions) starts.push_back(rewriter.start_of(*index.function(function)));
+  for (const auto& [function, is_fragment] : entry_functions(index))
+    starts.push_back(rewriter.start_of(*index.function(function)));
   return starts;
 }
 
@@ -137,7 +145,17 @@ bool may_share_twin(Words one, Words other) {
 void preload_numbers(Module& twin, std::uint32_t set, Preload which) {
   const Index index(twin);
   Rewriter rewriter(twin, index);
-  const std::vector<Rewriter::Place> starts = entry_starts(index, rewriter);
+  const std::map<Id, bool> entries = entry_functions(index);
+  const bool needs_helpers = reads_across_quads(twin);
+  Id broadcast = 0;
+  const auto for_whole_quad = [&](const Rewriter::Place& place, Id type, Id number) {
+    if (broadcast == 0) broadcast = add_quad_broadcast(rewriter);
+    const Id bits = rewriter.type(Op::TypeInt, {32, 0});
+    if (type == bits) return place.value(Op::FunctionCall, bits, broadcast, number);
+    return place.value(
+        Op::Bitcast, type,
+        place.value(Op::FunctionCall, bits, broadcast, place.value(Op::Bitcast, bits, number)));
+  };
   for (const Instruction chain : twin[Section::functions]) {
     if (chain.op() != Op::AccessChain || index.decoration_value(chain[3], Decoration::DescriptorSet) != set ||
         index.decoration_value(chain[3], Decoration::Binding) != numbers_binding)
@@ -148,9 +166,11 @@ void preload_numbers(Module& twin, std::uint32_t set, Preload which) {
     const Id pointer = rewriter.pointer_type(StorageClass::Private, type);
     rewriter.append(Section::globals).emit(Op::Variable, pointer, chain[2], StorageClass::Private);
     rewriter.replace(chain);
-    for (const Rewriter::Place& start : starts) {
+    for (const auto& [function, is_fragment] : entries) {
+      const Rewriter::Place start = rewriter.start_of(*index.function(function));
+      const Id number = start.value(Op::Load, type, start.value(Op::AccessChain, chain[1], chain.words(3)));
       start.emit(Op::Store, chain[2],
-                 start.value(Op::Load, type, start.value(Op::AccessChain, chain[1], chain.words(3))));
+                 is_fragment && needs_helpers ? for_whole_quad(start, type, number) : number);
     }
   }
   rewriter.commit();

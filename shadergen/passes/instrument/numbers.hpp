@@ -24,6 +24,7 @@ enum class Preload : std::uint8_t { integers, everything };
 
 /// Makes a twin read each number once, as an invocation starts, and keep it in a private variable. That suits
 /// a CPU, which may take a loop over its lanes for each load, and not a GPU, which has few registers.
+/// Helper invocations get those numbers from their quad.
 void preload_numbers(spirv::Module& twin, std::uint32_t set, Preload which = Preload::everything);
 
 }  // namespace kiln::instrument

@@ -19,8 +19,8 @@ thread_local int allocations_left = -1;
 thread_local const std::atomic<bool>* is_in_driver = nullptr;
 
 [[maybe_unused]] void* allocate_unless_due(std::size_t size) {
-  void* memory =
-      allocations_left >= 0 && !*is_in_driver && allocations_left-- == 0 ? nullptr : std::malloc(size);
+  const bool counts = allocations_left >= 0 && !*is_in_driver;
+  void* memory = counts && allocations_left-- == 0 ? nullptr : std::malloc(size);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }

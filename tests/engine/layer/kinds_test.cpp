@@ -126,6 +126,7 @@ void main() { answer = term() * scale; })",
 Commands make_ray_tracing(Gpu& gpu, std::span<const StageCode> code) {
   const Scaffold scaffold(gpu, code);
   std::vector<VkRayTracingShaderGroupCreateInfoKHR> groups;
+  groups.reserve(code.size());
   for (std::uint32_t at = 0; at < code.size(); ++at) {
     groups.push_back({.sType = VK_STRUCTURE_TYPE_RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR,
                       .generalShader = at,

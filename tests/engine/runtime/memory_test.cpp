@@ -87,6 +87,27 @@ TEST_P(Memory, CarriesEachStagesNumbers) {
   EXPECT_EQ(host_.status(pipeline).road, Road::numbers);
 }
 
+// The host draws one pixel, so three of the quad's invocations are helpers.
+TEST(MemoryOnACpu, CarriesNumbersToHelperInvocations) {
+  for (const bool through_a_set : {false, true}) {
+    Host host([&](RuntimeDesc& desc) {
+      on_cpu_device(desc);
+      desc.watch_files = false;
+      desc.use_spare_set = through_a_set;
+    });
+    const auto slopes = [](const std::string& across, const std::string& down) {
+      return red_shader("dFdx(gl_FragCoord.x * " + across + ") + dFdy(float(int(gl_FragCoord.y) * " + down +
+                        "))");
+    };
+    const Pipeline pipeline = host.load("a.frag", slopes("0.25", "3"));
+    host.settle(pipeline);
+    EXPECT_EQ(host.red(pipeline), 3.25F) << through_a_set;
+    host.save("a.frag", slopes("0.75", "70001"));
+    EXPECT_EQ(host.red(pipeline), 70001.75F) << through_a_set;
+    EXPECT_EQ(host.status(pipeline).road, Road::numbers);
+  }
+}
+
 TEST_P(Memory, CarriesLoopReports) {
   const Pipeline pipeline =
       load(red_shader("f()", "float f() { float n = 0.0;\nwhile (n >= 0.0) n += 1.0;\nreturn n; }"));
