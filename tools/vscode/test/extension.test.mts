@@ -54,7 +54,7 @@ reference = "sky.png"
     problemMatcher: "$kiln",
   };
   bench.write(".vscode/tasks.json", JSON.stringify({ version: "2.0.0", tasks: [compile] }));
-  bench.configure({ "kiln.path": "absent-kiln" });
+  bench.configure("Machine", { "kiln.path": "absent-kiln" });
   await bench.start(process.env.KILN_VSIX!);
 });
 afterEach((context) => bench.screenshot(context.name));
@@ -76,7 +76,7 @@ async function until(condition: () => boolean | Promise<boolean>): Promise<void>
 test("a missing command gets advice", async () => {
   await bench.shows(".notification-toast", /"absent-kiln" was not found.*PATH.*kiln\.path/);
   await bench.command("Notifications: Clear All Notifications");
-  bench.configure({ "kiln.path": kiln });
+  bench.configure("Machine", { "kiln.path": kiln });
 });
 
 test("types, numbers and names have their own colours", async () => {

@@ -19,17 +19,19 @@ export class Workbench {
     writeFileSync(path.join(this.project, name), text);
   }
 
-  configure(settings: Record<string, unknown>): void {
-    const quiet = {
-      "workbench.startupEditor": "none",
-      "files.autoSave": "off",
-      "chat.disableAIFeatures": true,
-    };
-    mkdirSync(path.join(this.root, "data/User"), { recursive: true });
-    writeFileSync(path.join(this.root, "data/User/settings.json"), JSON.stringify({ ...quiet, ...settings }));
+  /** Those of the scope "Machine" are the server's, and the browser has the rest. */
+  configure(scope: "User" | "Machine", settings: Record<string, unknown>): void {
+    mkdirSync(path.join(this.root, "data", scope), { recursive: true });
+    writeFileSync(path.join(this.root, "data", scope, "settings.json"), JSON.stringify(settings));
   }
 
   async start(vsix: string): Promise<void> {
+    this.configure("User", {
+      "workbench.startupEditor": "none",
+      "workbench.secondarySideBar.defaultVisibility": "hidden",
+      "files.autoSave": "off",
+      "chat.disableAIFeatures": true,
+    });
     const home = Object.fromEntries(
       ["CONFIG_HOME", "DATA_HOME", "STATE_HOME", "RUNTIME_DIR"].map((name) => [`XDG_${name}`, this.root]),
     );
@@ -50,7 +52,7 @@ export class Workbench {
       "--disable-update-check",
       "--disable-workspace-trust",
     ];
-    const server = spawn("code-server", [...folders, ...flags, this.project], {
+    const server = spawn("code-server", [...folders, ...flags], {
       env: { ...env, PASSWORD: password },
       stdio: ["ignore", "pipe", "inherit"],
       detached: true,
@@ -72,7 +74,7 @@ export class Workbench {
       (url) => url.hostname !== "127.0.0.1",
       (route) => route.abort(),
     );
-    await this.page.goto(address);
+    await this.page.goto(`${address}?folder=${encodeURIComponent(this.project)}`);
     await this.page.locator("input[type=password]").fill(password);
     await this.page.keyboard.press("Enter");
     await this.shows(".explorer-folders-view", "kiln.toml");
