@@ -1,7 +1,9 @@
 #include <cstdlib>
+#include <ranges>
 #include <set>
 
 #include "shadergen/base/files.hpp"
+#include "shadergen/frontends/glsl/stages.hpp"
 #include "shadergen/language/flat_tokens.hpp"
 #include "tests/shadergen/language/marked_files.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -145,26 +147,17 @@ TEST(PrepareRename, GivesTheNameOrARefusal) {
   EXPECT_FALSE(prepare_rename(*marked.analysed(), {"a.frag", text.find("sin")}));
 }
 
-/// Gives every name in a shader that may be renamed a name of its own, all at once.
+/// Gives each name in a shader and its includes that may be renamed a name of its own, all at once.
 class WholeRename {
  public:
-  explicit WholeRename(const std::filesystem::path& shader) {
-    const Search search{{analyse(shader, {})}};
-    const std::string text = test::must(read_file(shader));
-    glsl::Lexer lexer(text);
-    while (const glsl::Token word = next_flat_token(lexer)) {
-      const Position position{shader, static_cast<std::size_t>(word.text.data() - text.data())};
-      if (!word.is_word() || edits_[shader].contains({position.offset, position.offset + word.text.size()}) ||
-          !prepare_rename(*search.shaders[0], position))
-        continue;
-      const std::string name = "renamed" + std::to_string(count);
-      const Result<Renaming> renaming = rename(search, position, name);
-      if (!renaming) {
-        refusals.insert(renaming.error()[0].message);
-        continue;
+  explicit WholeRename(const std::filesystem::path& shader) : search_{{analyse(shader, {})}} {
+    for (const std::filesystem::path& file : files_of(*search_.shaders[0])) {
+      const std::string text = test::must(read_file(file));
+      glsl::Lexer lexer(text);
+      while (const glsl::Token word = next_flat_token(lexer)) {
+        const auto offset = static_cast<std::size_t>(word.text.data() - text.data());
+        if (word.is_word()) try_word(word.text, {file, offset});
       }
-      ++count;
-      for (const Location& place : renaming->places) edits_[place.file][place.range] = name;
     }
   }
 
@@ -172,41 +165,59 @@ class WholeRename {
     Result<std::string> text = read_file(path);
     const auto found = edits_.find(path);
     if (!text || found == edits_.end()) return text;
-    for (auto edit = found->second.rbegin(); edit != found->second.rend(); ++edit)
-      text->replace(edit->first.begin, edit->first.end - edit->first.begin, edit->second);
+    for (const auto& [range, name] : found->second | std::views::reverse)
+      text->replace(range.begin, range.end - range.begin, name);
     return text;
   }
 
   std::size_t count = 0;
-  std::set<std::string> refusals;
+  /// Those that the shader tests, and leaves to others to define.
+  std::set<std::string, std::less<>> switches;
 
  private:
+  void try_word(std::string_view word, const Position& position) {
+    if (edits_[position.file].contains({position.offset, position.offset + word.size()}) ||
+        switches.contains(word) || !prepare_rename(*search_.shaders[0], position))
+      return;
+    const std::string name = "renamed" + std::to_string(count++);
+    const Result<Renaming> renaming = rename(search_, position, name);
+    if (!renaming) {
+      EXPECT_THAT(renaming.error()[0].message, HasSubstr("outside the source")) << position.file;
+      switches.emplace(word);
+      return;
+    }
+    for (const Location& place : renaming->places) edits_[place.file][place.range] = name;
+  }
+
+  Search search_;
   std::map<std::filesystem::path, std::map<Range, std::string>> edits_;
 };
 
-/// KILN_RENAME_CORPUS may name a folder of other shaders to try.
+/// Also with each switch defined in turn. KILN_RENAME_CORPUS may name a folder of other shaders to try.
 TEST(Rename, OfEveryNameLeavesTheStrippedModuleEqual) {
   const char* corpus = std::getenv("KILN_RENAME_CORPUS");
-  std::size_t names = 0;
-  std::size_t shaders = 0;
+  std::map<std::string, std::size_t> counts;
   for (const std::filesystem::path& shader : std::filesystem::recursive_directory_iterator(
            corpus != nullptr ? utf8_path(corpus) : test::source_path("assets"))) {
-    const std::string extension = lower_case_extension(shader);
-    if (extension.size() < 5 || extension == ".toml" || extension == ".json") continue;
-    const Result<Shader> before = compile(shader, {.strip = true}).shader;
-    if (!before) continue;
+    const bool is_glsl = shader.extension() == ".glsl" || glsl::stage_of_file(to_utf8(shader.filename()));
+    if (!is_glsl || !compile(shader, {}).shader) continue;
     const WholeRename renamed(shader);
-    const auto read = [&](const std::filesystem::path& path) { return renamed.read(path); };
-    const Result<Shader> after = compile(shader, {.read_file = read, .strip = true}).shader;
-    EXPECT_TRUE(after && after->words == before->words) << shader << (after ? "" : to_string(after.error()));
-    for (const std::string& refusal : renamed.refusals)
-      EXPECT_THAT(refusal, HasSubstr("outside the source")) << shader;
-    names += renamed.count;
-    ++shaders;
+    std::vector<CompileOptions> variants{{.strip = true}};
+    for (const std::string& name : renamed.switches) variants.push_back({.defines = {{name, "1"}}, .strip = true});
+    for (CompileOptions& options : variants) {
+      const Result<Shader> before = compile(shader, options).shader;
+      if (!before) continue;
+      options.read_file = [&](const std::filesystem::path& path) { return renamed.read(path); };
+      const Result<Shader> after = compile(shader, options).shader;
+      EXPECT_TRUE(after && after->words == before->words)
+          << shader << (options.defines.empty() ? "" : options.defines[0].name) << (after ? "" : to_string(after.error()));
+      ++counts["variants"];
+    }
+    counts["names"] += renamed.count - renamed.switches.size();
+    ++counts["shaders"];
   }
-  EXPECT_GT(names, 100U);
-  RecordProperty("shaders", std::to_string(shaders));
-  RecordProperty("names", std::to_string(names));
+  EXPECT_GT(counts["names"], 100U);
+  for (const auto& [what, count] : counts) RecordProperty(what, std::to_string(count));
 }
 
 }  // namespace
