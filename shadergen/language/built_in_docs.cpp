@@ -89,6 +89,8 @@ subpassLoad(subpass, sample): Reads this pixel of an input attachment.
 tan(angle): The tangent of an angle in radians.
 texelFetch(sampler, P, lod): Reads one texel at whole coordinates, with no filtering.
 texture(sampler, P, bias): Samples a texture, at a level that the derivatives of P choose.
+texture2D(sampler, P, bias): The older name of texture.
+textureCube(sampler, P, bias): The older name of texture.
 textureGather(sampler, P, component): One component of each of the four texels that a linear filter would read.
 textureGrad(sampler, P, dPdx, dPdy): Samples a texture, with the derivatives given.
 textureLod(sampler, P, lod): Samples a texture at the level given.

@@ -17,17 +17,16 @@ void add_words(glsl::Lexer lexer, std::string_view name, Word::Setting setting, 
   }
 }
 
-/// Whether the word stands between the local's declaration and the end of its scope.
-bool is_in_scope_of(const Analysis& analysis, const Symbol& local, const Word& word) {
-  if (local.scope == 0 || local.whole.empty() || local.kind == SymbolKind::member) return false;
-  const TokenSpan tokens = analysis.stream.tokens;
-  const std::size_t end = std::min(local.visible_until, tokens.size());
-  const std::optional<glsl::Spelling> extent =
-      analysis.extent_of(tokens.subspan(local.visible_from, end - local.visible_from));
-  return extent && is_within(word.text.data(), analysis.text_of(*extent));
-}
-
 }  // namespace
+
+std::string_view reach_of_local(const Analysis& analysis, const Symbol& symbol) {
+  if (symbol.scope == 0 || symbol.whole.empty() || symbol.kind == SymbolKind::member) return {};
+  const TokenSpan tokens = analysis.stream.tokens;
+  const std::size_t end = std::min(symbol.visible_until, tokens.size());
+  const std::optional<glsl::Spelling> extent =
+      analysis.extent_of(tokens.subspan(symbol.visible_from, end - symbol.visible_from));
+  return extent ? analysis.text_of(*extent) : std::string_view();
+}
 
 std::vector<const Symbol*> symbols_named(const Analysis& analysis, std::string_view name) {
   std::vector<const Symbol*> named;
@@ -70,7 +69,7 @@ Inference infer_meaning(const Analysis& analysis, std::span<const Symbol* const>
   if (word.follows_dot) {
     if (gather([](const Symbol& symbol) { return symbol.kind == SymbolKind::member; }))
       inference.is_ambiguous = inference.symbols.size() > 1 || glsl::is_swizzle(word.text);
-  } else if (gather([&](const Symbol& symbol) { return is_in_scope_of(analysis, symbol, word); })) {
+  } else if (gather([&](const Symbol& symbol) { return is_within(word.text.data(), reach_of_local(analysis, symbol)); })) {
     inference.symbols = {inference.symbols.back()};
   } else if (!gather([](const Symbol& symbol) {
                return symbol.scope == 0 && symbol.kind != SymbolKind::macro;

@@ -20,6 +20,9 @@ void for_each_use(const Analysis& analysis, std::string_view name, const Visit& 
 /// Macros included.
 [[nodiscard]] std::vector<const Symbol*> symbols_named(const Analysis& analysis, std::string_view name);
 
+/// From a local's name to the end of its scope, as a view of its file. Empty for any other symbol.
+[[nodiscard]] std::string_view reach_of_local(const Analysis& analysis, const Symbol& symbol);
+
 /// A word as the lexer alone sees it.
 struct Word {
   /// `condition` is a directive that names only macros.

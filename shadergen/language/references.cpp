@@ -14,35 +14,48 @@
 namespace kiln::language {
 namespace {
 
+/// In one shader, symbols of one name and namespace are one thing, whichever branches declare them: not every
+/// mix of branches is analysed, so no use may be seen to join them. Empty for functions and locals.
+std::string namespace_of(const Symbol& symbol) {
+  if (symbol.is_built_in || symbol.kind == SymbolKind::function) return {};
+  if (symbol.kind == SymbolKind::macro) return "macros";
+  if (symbol.scope == 0) return symbol.is_type() ? "types" : "variables";
+  return symbol.kind == SymbolKind::member ? fmt::format("members of {}", symbol.owner->name) : "";
+}
+
 /// A union-find over the sites and the symbols that have one name.
 class UseGraph {
  public:
   explicit UseGraph(std::string_view name) : name_(name) {}
 
-  /// `is_real` is false for an analysis whose conditions were overruled.
-  void add_bindings(const Analysis& analysis, bool is_real) {
-    std::vector<const Symbol*> named = symbols_named(analysis, name_);
-    bool overloads_are_unclear = false;
-    for (const Symbol* symbol : named) {
-      node_of(analysis, *symbol);
-      // Overruled conditions may pair a call with other arguments than any variant would give it.
-      overloads_are_unclear |=
-          !is_real && symbol->kind == SymbolKind::function && is_new_site(analysis, symbol->name);
-    }
-    bool may_call_built_in = false;
+  void add_bindings(const Analysis& analysis) {
+    const std::vector<const Symbol*> named = symbols_named(analysis, name_);
+    for (const Symbol* symbol : named) node_of(analysis, *symbol);
+    bool has_guess = false;
     for_each_use(analysis, name_, [&](std::string_view text, const Meaning& meaning) {
-      may_call_built_in |= meaning.role == Meaning::Role::guess;
+      has_guess |= meaning.role == Meaning::Role::guess;
       add_use(analysis, text, meaning);
     });
-    std::vector<const Symbol*> overloads;
-    std::ranges::copy_if(named, std::back_inserter(overloads),
-                         [](const Symbol* symbol) { return symbol->kind == SymbolKind::function; });
-    if (may_call_built_in && !overloads.empty()) {
-      if (const Symbol* built_in = analysis.built_ins->find(name_)) overloads.push_back(built_in);
-    }
-    if (overloads_are_unclear || may_call_built_in) {
-      for (const Symbol* overload : overloads)
-        join(node_of(analysis, *overload), node_of(analysis, *overloads[0]));
+    add_overloads(analysis, named, has_guess);
+    if (analysis.choices.empty()) note_half_bound(analysis);
+  }
+
+  /// A local that only some variants declare takes, in those, every word of its name that it reaches.
+  void add_conditional_locals(const Analysis& analysis) {
+    std::map<std::uint32_t, std::vector<Word>> words;
+    for (const Symbol* symbol : symbols_named(analysis, name_)) {
+      const std::string_view reach = reach_of_local(analysis, *symbol);
+      const auto ends_first = [&](const Branch& branch) {
+        const std::string_view body = body_of(analysis, branch);
+        return is_within(reach.data(), body) && !is_within(&reach.back(), body);
+      };
+      if (reach.empty() || std::ranges::none_of(analysis.directives.branches, ends_first)) continue;
+      const std::uint32_t file = analysis.spelling_of(reach)->file;
+      if (!words.contains(file)) words[file] = find_words(analysis.file(file).text, name_);
+      for (const Word& word : words[file]) {
+        if (word.setting == Word::Setting::code && !word.follows_dot && is_within(word.text.data(), reach))
+          join(site_of(analysis, word.text)->node, node_of(analysis, *symbol));
+      }
     }
   }
 
@@ -92,6 +105,16 @@ class UseGraph {
     bool is_bound = false;
   };
 
+  /// What all the analyses of one shader share.
+  struct ShaderNodes {
+    /// By `namespace_of`.
+    std::map<std::string, std::size_t> by_namespace;
+    /// The sites that declare functions in its first analysis.
+    std::optional<std::set<const SiteNode*>> first_functions;
+    std::vector<std::size_t> functions;
+    bool has_unclear_overloads = false;
+  };
+
   std::size_t add_node() {
     parents_.push_back(parents_.size());
     return parents_.back();
@@ -104,16 +127,32 @@ class UseGraph {
 
   void join(std::size_t one, std::size_t other) { parents_[root_of(one)] = root_of(other); }
 
-  /// A shader's macros of one name are one, since a #define, an #undef and an #ifdef go by the name alone. So
-  /// are the overloads of a built-in.
+  /// All the overloads of a built-in have one.
   std::size_t node_of(const Analysis& analysis, const Symbol& symbol) {
     const auto [entry, is_new] = symbol_nodes_.try_emplace(symbol.identity());
     if (!is_new) return entry->second;
-    entry->second = symbol.is_built_in ? built_in_node_ : add_node();
-    if (symbol.kind == SymbolKind::macro)
-      join(entry->second, macro_nodes_.emplace(analysis.shader, entry->second).first->second);
-    symbols_.push_back({entry->second, {&analysis, &symbol}});
-    return entry->second;
+    const std::size_t node = entry->second = symbol.is_built_in ? built_in_node_ : add_node();
+    if (const std::string space = namespace_of(symbol); !space.empty())
+      join(node, shaders_[analysis.shader].by_namespace.emplace(space, node).first->second);
+    symbols_.push_back({node, {&analysis, &symbol}});
+    return node;
+  }
+
+  /// Overloads stay apart only if each call is sure of its own, and every variant declares the same ones.
+  void add_overloads(const Analysis& analysis, std::span<const Symbol* const> named, bool has_guess) {
+    ShaderNodes& shader = shaders_[analysis.shader];
+    std::set<const SiteNode*> declarations;
+    for (const Symbol* symbol : named) {
+      if (symbol->kind != SymbolKind::function) continue;
+      declarations.insert(site_of(analysis, symbol->name));
+      shader.functions.push_back(node_of(analysis, *symbol));
+    }
+    if (!shader.first_functions) shader.first_functions = declarations;
+    shader.has_unclear_overloads |= has_guess || declarations != *shader.first_functions;
+    if (const Symbol* built_in = analysis.built_ins->find(name_); built_in != nullptr && has_guess)
+      shader.functions.push_back(node_of(analysis, *built_in));
+    if (!shader.has_unclear_overloads) return;
+    for (const std::size_t function : shader.functions) join(function, shader.functions[0]);
   }
 
   /// Null for text that is in no file.
@@ -125,9 +164,17 @@ class UseGraph {
     return &entry->second;
   }
 
-  bool is_new_site(const Analysis& analysis, std::string_view text) {
-    const SiteNode* site = site_of(analysis, text);
-    return site != nullptr && !site->is_bound;
+  /// A word in a macro that means a symbol in one place, and in another something that is not known.
+  void note_half_bound(const Analysis& analysis) {
+    std::set<const char*> unknown;
+    for_each_use(analysis, name_, [&](std::string_view text, const Meaning& meaning) {
+      if (meaning.role == Meaning::Role::unknown) unknown.insert(text.data());
+    });
+    for_each_use(analysis, name_, [&](std::string_view text, const Meaning& meaning) {
+      if (meaning.symbol == nullptr || meaning.symbol->kind == SymbolKind::macro || unknown.erase(text.data()) == 0) return;
+      obstacles_.emplace_back(node_of(analysis, *meaning.symbol),
+                              fmt::format("at {} a macro also uses it for something that is not declared", describe_place(analysis, text)));
+    });
   }
 
   void add_use(const Analysis& analysis, std::string_view text, const Meaning& meaning) {
@@ -155,7 +202,7 @@ class UseGraph {
 
   std::string_view name_;
   std::vector<std::size_t> parents_;
-  std::map<std::filesystem::path, std::size_t> macro_nodes_;
+  std::map<std::filesystem::path, ShaderNodes> shaders_;
   std::size_t built_in_node_ = add_node();
   std::map<Site, SiteNode> sites_;
   std::unordered_map<const Symbol*, std::size_t> symbol_nodes_;
@@ -215,11 +262,12 @@ Uses find_uses(const Search& search, const Position& position) {
       std::ranges::move(with_every_branch(reader, is_cancelled), std::back_inserter(uses.analyses));
     const std::optional<Site> start = find_start(position, uses);
     if (!start || is_cancelled()) return {};
-    // The real variants go first, so that the graph can tell what only overruled conditions bring.
-    std::ranges::stable_partition(uses.analyses, [](const auto& one) { return one->choices.empty(); });
     UseGraph graph(uses.name);
-    for (const auto& analysis : uses.analyses) graph.add_bindings(*analysis, analysis->choices.empty());
-    for (const auto& analysis : uses.analyses) graph.add_inferences(*analysis);
+    for (const auto& analysis : uses.analyses) graph.add_bindings(*analysis);
+    for (const auto& analysis : uses.analyses) {
+graph.add_conditional_locals(*analysis);
+graph.add_inferences(*analysis);
+}
     uses.obstacle.clear();
     graph.collect(*start, uses);
     for (const auto& entry : uses.sites) files.insert(entry.first.file);

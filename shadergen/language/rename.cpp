@@ -35,7 +35,8 @@ std::string why_name_is_fixed(const Analysis& analysis, const Symbol& symbol) {
   const bool is_toy_entry =
       analysis.kind.dialect == glsl::Dialect::webgl2 && (name == "mainImage" || name == "mainCubemap");
   if (symbol.scope == 0 && (name == "main" || is_toy_entry)) return "it is the entry point";
-  if (symbol.kind == SymbolKind::macro && is_given_define(analysis, name))
+  const bool is_predefined = !symbol.definition.empty() && !analysis.spelling_of(symbol.definition);
+  if (symbol.kind == SymbolKind::macro && (is_predefined || is_given_define(analysis, name)))
     return "it is defined outside the source, as by a variant";
   return {};
 }

@@ -55,6 +55,20 @@ TEST(Completion, OffersEachDialectsNames) {
               IsSupersetOf({"u_time", "gl_FragColor", "texture2DLod"}));
 }
 
+TEST(Completion, OffersOnlyVariablesThatTheDialectCompiles) {
+  const std::vector<std::array<std::string, 3>> shaders{{"a.glsl", "void mainImage(out vec4 c, vec2 p) { ", "i"},
+                                                        {"a.frag", "uniform float u; void main() { ", "gl_Frag"}};
+  for (const auto& [name, head, prefix] : shaders) {
+    const MarkedFiles marked(test::MemoryFiles{{name, head + prefix + "$"}});
+    for (const Completion& item : complete(*marked.analysed(name), marked.typing(), SIZE_MAX).items) {
+      if (item.kind != SymbolKind::variable || !item.label.starts_with(prefix) || item.comment.empty()) continue;
+      const std::string use = item.detail.starts_with("sampler") ? "textureSize(" + item.label + ", 0)"
+                                                                 : item.detail + " copy = " + item.label;
+      EXPECT_TRUE(test::compile_text(name, std::string(head).append(use).append("; }"))) << use;
+    }
+  }
+}
+
 TEST(Completion, OffersMembersThroughArraysCallsAndMacros) {
   const std::string head =
       "struct A { int z, y; }; struct B { A a[2]; }; B get(int i);\n#define FIRST get(0).a[0]\n#define ID(x) "

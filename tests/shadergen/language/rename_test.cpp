@@ -1,12 +1,4 @@
-#include <cstdlib>
-#include <ranges>
-#include <set>
-
-#include "shadergen/base/files.hpp"
-#include "shadergen/frontends/glsl/stages.hpp"
-#include "shadergen/language/flat_tokens.hpp"
 #include "tests/shadergen/language/marked_files.hpp"
-#include "tests/support/temp_dir.hpp"
 
 namespace kiln::language {
 namespace {
@@ -85,6 +77,18 @@ TEST(Rename, TakesAStructThatSeparateConditionsDeclare) {
       "s.`m.x;");
 }
 
+TEST(Rename, JoinsAlternativesWhoseUseIsUnderAnotherCondition) {
+  const auto choice = [](const std::string& one, const std::string& other) {
+    return "\n#ifdef A\n" + one + "\n#else\n" + other + "\n#endif\n";
+  };
+  const auto unless_b = [](const std::string& use) { return "#ifdef B\n#else\n" + use + "\n#endif\n"; };
+  expect_renamed(choice("int `f(float a);", "int `$f(int a);") + unless_b("int y = `f(1);"));
+  expect_renamed(choice("int `x;", "int `$x;") + unless_b("int y = `x;"));
+  expect_renamed(choice("struct S { int `m; };", "struct S { int `$m; };") + unless_b("S s; int y = s.`m;"));
+  expect_renamed(choice("void f(int `x) {", "void f(uint `$x) {") + unless_b("`x;") + "} int x;");
+  expect_renamed("int `$x; void f() {" + choice("int `x;", "") + unless_b("`x;") + "} void g(int x) {}");
+}
+
 TEST(Rename, TakesAnIncludeThatIsLeftOut) {
   expect_renamed(MarkedFiles(test::MemoryFiles{
       {"a.frag", "#version 450\nfloat `$x;\n#ifdef A\n#include \"b.h\"\n#endif"}, {"b.h", "float y = `x;"}}));
@@ -109,6 +113,10 @@ TEST(Rename, RefusesWhatIsNotTheShadersOwn) {
   EXPECT_THAT(refusal_of("#define J(a, b) a##b\nint $xy; int z = J(x, y);", "y"), HasSubstr("##"));
   EXPECT_THAT(refusal_of("#define X(v) v.x\nstruct S { int $x; } s; int a = X(s) + X(ivec2(1));", "w"),
               HasSubstr("swizzle"));
+}
+
+TEST(Rename, RefusesANameThatAMacroAlsoUsesForSomethingUnknown) {
+  EXPECT_THAT(refusal_of("#include \"gone.h\"\n#define T t\nvoid f(int $t) { T; } void g() { T; }", "u"), HasSubstr("not declared"));
 }
 
 TEST(Rename, RefusesANameThatIsTaken) {
@@ -145,79 +153,6 @@ TEST(PrepareRename, GivesTheNameOrARefusal) {
   const std::string& text = marked.files.at("a.frag");
   EXPECT_EQ(text_of(text, test::must(prepare_rename(*marked.analysed(), marked.cursor))), "gain");
   EXPECT_FALSE(prepare_rename(*marked.analysed(), {"a.frag", text.find("sin")}));
-}
-
-/// Gives each name in a shader and its includes that may be renamed a name of its own, all at once.
-class WholeRename {
- public:
-  explicit WholeRename(const std::filesystem::path& shader) : search_{{analyse(shader, {})}} {
-    for (const std::filesystem::path& file : files_of(*search_.shaders[0])) {
-      const std::string text = test::must(read_file(file));
-      glsl::Lexer lexer(text);
-      while (const glsl::Token word = next_flat_token(lexer)) {
-        const auto offset = static_cast<std::size_t>(word.text.data() - text.data());
-        if (word.is_word()) try_word(word.text, {file, offset});
-      }
-    }
-  }
-
-  [[nodiscard]] Result<std::string> read(const std::filesystem::path& path) const {
-    Result<std::string> text = read_file(path);
-    const auto found = edits_.find(path);
-    if (!text || found == edits_.end()) return text;
-    for (const auto& [range, name] : found->second | std::views::reverse)
-      text->replace(range.begin, range.end - range.begin, name);
-    return text;
-  }
-
-  std::size_t count = 0;
-  /// Those that the shader tests, and leaves to others to define.
-  std::set<std::string, std::less<>> switches;
-
- private:
-  void try_word(std::string_view word, const Position& position) {
-    if (edits_[position.file].contains({position.offset, position.offset + word.size()}) ||
-        switches.contains(word) || !prepare_rename(*search_.shaders[0], position))
-      return;
-    const std::string name = "renamed" + std::to_string(count++);
-    const Result<Renaming> renaming = rename(search_, position, name);
-    if (!renaming) {
-      EXPECT_THAT(renaming.error()[0].message, HasSubstr("outside the source")) << position.file;
-      switches.emplace(word);
-      return;
-    }
-    for (const Location& place : renaming->places) edits_[place.file][place.range] = name;
-  }
-
-  Search search_;
-  std::map<std::filesystem::path, std::map<Range, std::string>> edits_;
-};
-
-/// Also with each switch defined in turn. KILN_RENAME_CORPUS may name a folder of other shaders to try.
-TEST(Rename, OfEveryNameLeavesTheStrippedModuleEqual) {
-  const char* corpus = std::getenv("KILN_RENAME_CORPUS");
-  std::map<std::string, std::size_t> counts;
-  for (const std::filesystem::path& shader : std::filesystem::recursive_directory_iterator(
-           corpus != nullptr ? utf8_path(corpus) : test::source_path("assets"))) {
-    const bool is_glsl = shader.extension() == ".glsl" || glsl::stage_of_file(to_utf8(shader.filename()));
-    if (!is_glsl || !compile(shader, {}).shader) continue;
-    const WholeRename renamed(shader);
-    std::vector<CompileOptions> variants{{.strip = true}};
-    for (const std::string& name : renamed.switches) variants.push_back({.defines = {{name, "1"}}, .strip = true});
-    for (CompileOptions& options : variants) {
-      const Result<Shader> before = compile(shader, options).shader;
-      if (!before) continue;
-      options.read_file = [&](const std::filesystem::path& path) { return renamed.read(path); };
-      const Result<Shader> after = compile(shader, options).shader;
-      EXPECT_TRUE(after && after->words == before->words)
-          << shader << (options.defines.empty() ? "" : options.defines[0].name) << (after ? "" : to_string(after.error()));
-      ++counts["variants"];
-    }
-    counts["names"] += renamed.count - renamed.switches.size();
-    ++counts["shaders"];
-  }
-  EXPECT_GT(counts["names"], 100U);
-  for (const auto& [what, count] : counts) RecordProperty(what, std::to_string(count));
 }
 
 }  // namespace

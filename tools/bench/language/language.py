@@ -2,8 +2,9 @@
 """Time `kiln lsp` over its pipes on a 10,000-line shader with includes, beside a warm glslang in one process.
 
 Each time runs from sending an edit to having parsed the answer, and no edit repeats an earlier text. Completion is
-asked for right behind its edit, so it competes with that edit's compile. glslang compiles the same files to SPIR-V
-between the edits, while the server is idle.
+asked for right behind its edit, so it competes with that edit's compile. The first diagnostics are the GLSL front
+end's; the server then bakes the shader for the rest, and "all checks done" is when it has nothing left to do. glslang
+compiles the same files to SPIR-V between the edits, while the server is idle. It needs Linux's /proc.
 """
 
 import argparse
@@ -22,8 +23,8 @@ from large_shader import Generator  # noqa: E402
 
 LINES = 10_000
 LIBRARIES = 4
-# Long enough for the server to finish what it does after publishing, so that glslang has the machine to itself.
-SETTLE_SECONDS = 0.3
+# The server counts as idle once none of its threads has been seen to run for this long.
+QUIET_SECONDS = 0.05
 
 Message = dict[str, Any]
 
@@ -88,6 +89,22 @@ class Server:
     def wait_for_answer(self, request: int) -> None:
         self.wait_for(answers(request))
 
+    def is_running(self) -> bool:
+        try:
+            threads = Path(f"/proc/{self.process.pid}/task").glob("*/stat")
+            return any(thread.read_text().rpartition(")")[2].split()[0] in "RD" for thread in threads)
+        except OSError:  # A thread has just ended.
+            return True
+
+    def wait_until_idle(self) -> float:
+        """Returns when it was last seen to run."""
+        last = time.perf_counter()
+        while time.perf_counter() - last < QUIET_SECONDS:
+            if self.is_running():
+                last = time.perf_counter()
+            time.sleep(0.002)
+        return last
+
     def end(self) -> None:
         self.wait_for_answer(self.request("shutdown", None))
         self.send("exit", None)
@@ -139,6 +156,11 @@ class Document:
             sys.exit(f"wrong diagnostics for {code}: {message}")
         return (end - start) * 1000
 
+    def time_all_checks(self, code: str) -> float:
+        start = self.type(code)
+        self.server.wait_for(self.is_diagnosed)
+        return (self.server.wait_until_idle() - start) * 1000
+
     def time_completion(self, code: str, expected: str) -> float:
         start = self.type(code)
         place = {"textDocument": {"uri": self.uri}, "position": {"line": self.line, "character": len(code)}}
@@ -156,11 +178,12 @@ def time_round(document: Document, number: int, time_glslang: Callable[[], float
         "completion, a member": lambda: document.time_completion(local + "colour *= global.", "parameter_0"),
         "diagnostics, an error": lambda: document.time_diagnostics(local + "colour *= missing;", has_error=True),
         "diagnostics, no error": lambda: document.time_diagnostics(local + "colour *= 0.5;", has_error=False),
+        "all checks done": lambda: document.time_all_checks(local + "colour *= 0.25;"),
         "glslang": time_glslang,
     }
     times = {}
     for name, step in steps.items():
-        time.sleep(SETTLE_SECONDS)
+        document.server.wait_until_idle()
         times[name] = step()
     return times
 
