@@ -1,5 +1,6 @@
 #include "shadergen/language/keywords.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "shadergen/frontends/glsl/built_ins.hpp"
