@@ -135,7 +135,7 @@ class Completer {
 
   void add_language() {
     for (const auto& entry : analysis_.built_ins->from_dialect())
- add(*entry.second, doc_of_built_in(entry.first).summary.empty() ? Group::rare : Group::language);
+      add(*entry.second, doc_of_built_in(entry.first).summary.empty() ? Group::rare : Group::language);
     for (const glsl::BuiltIn& built_in : analysis_.built_ins->from_glslang().names()) {
       if (match_typed(typed_, built_in.name) == Match::none) continue;
       if (!built_in.extensions.empty() &&

@@ -69,7 +69,9 @@ Inference infer_meaning(const Analysis& analysis, std::span<const Symbol* const>
   if (word.follows_dot) {
     if (gather([](const Symbol& symbol) { return symbol.kind == SymbolKind::member; }))
       inference.is_ambiguous = inference.symbols.size() > 1 || glsl::is_swizzle(word.text);
-  } else if (gather([&](const Symbol& symbol) { return is_within(word.text.data(), reach_of_local(analysis, symbol)); })) {
+  } else if (gather([&](const Symbol& symbol) {
+               return is_within(word.text.data(), reach_of_local(analysis, symbol));
+             })) {
     inference.symbols = {inference.symbols.back()};
   } else if (!gather([](const Symbol& symbol) {
                return symbol.scope == 0 && symbol.kind != SymbolKind::macro;

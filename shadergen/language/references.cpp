@@ -171,9 +171,12 @@ class UseGraph {
       if (meaning.role == Meaning::Role::unknown) unknown.insert(text.data());
     });
     for_each_use(analysis, name_, [&](std::string_view text, const Meaning& meaning) {
-      if (meaning.symbol == nullptr || meaning.symbol->kind == SymbolKind::macro || unknown.erase(text.data()) == 0) return;
+      if (meaning.symbol == nullptr || meaning.symbol->kind == SymbolKind::macro ||
+          unknown.erase(text.data()) == 0)
+        return;
       obstacles_.emplace_back(node_of(analysis, *meaning.symbol),
-                              fmt::format("at {} a macro also uses it for something that is not declared", describe_place(analysis, text)));
+                              fmt::format("at {} a macro also uses it for something that is not declared",
+                                          describe_place(analysis, text)));
     });
   }
 
@@ -265,9 +268,9 @@ Uses find_uses(const Search& search, const Position& position) {
     UseGraph graph(uses.name);
     for (const auto& analysis : uses.analyses) graph.add_bindings(*analysis);
     for (const auto& analysis : uses.analyses) {
-graph.add_conditional_locals(*analysis);
-graph.add_inferences(*analysis);
-}
+      graph.add_conditional_locals(*analysis);
+      graph.add_inferences(*analysis);
+    }
     uses.obstacle.clear();
     graph.collect(*start, uses);
     for (const auto& entry : uses.sites) files.insert(entry.first.file);

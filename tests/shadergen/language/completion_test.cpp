@@ -56,12 +56,14 @@ TEST(Completion, OffersEachDialectsNames) {
 }
 
 TEST(Completion, OffersOnlyVariablesThatTheDialectCompiles) {
-  const std::vector<std::array<std::string, 3>> shaders{{"a.glsl", "void mainImage(out vec4 c, vec2 p) { ", "i"},
-                                                        {"a.frag", "uniform float u; void main() { ", "gl_Frag"}};
+  const std::vector<std::array<std::string, 3>> shaders{
+      {"a.glsl", "void mainImage(out vec4 c, vec2 p) { ", "i"},
+      {"a.frag", "uniform float u; void main() { ", "gl_Frag"}};
   for (const auto& [name, head, prefix] : shaders) {
     const MarkedFiles marked(test::MemoryFiles{{name, head + prefix + "$"}});
     for (const Completion& item : complete(*marked.analysed(name), marked.typing(), SIZE_MAX).items) {
-      if (item.kind != SymbolKind::variable || !item.label.starts_with(prefix) || item.comment.empty()) continue;
+      if (item.kind != SymbolKind::variable || !item.label.starts_with(prefix) || item.comment.empty())
+        continue;
       const std::string use = item.detail.starts_with("sampler") ? "textureSize(" + item.label + ", 0)"
                                                                  : item.detail + " copy = " + item.label;
       EXPECT_TRUE(test::compile_text(name, std::string(head).append(use).append("; }"))) << use;

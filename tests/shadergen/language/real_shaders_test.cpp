@@ -78,14 +78,16 @@ TEST(RealShaders, KeepTheirStrippedModuleWhenEveryNameIsRenamed) {
   for (const std::filesystem::path& shader : real_shaders()) {
     const WholeRename renamed(shader);
     std::vector<CompileOptions> variants{{.strip = true}};
-    for (const std::string& name : renamed.switches) variants.push_back({.defines = {{name, "1"}}, .strip = true});
+    for (const std::string& name : renamed.switches)
+      variants.push_back({.defines = {{name, "1"}}, .strip = true});
     for (CompileOptions& options : variants) {
       const Result<Shader> before = compile(shader, options).shader;
       if (!before) continue;
       options.read_file = [&](const std::filesystem::path& path) { return renamed.read(path); };
       const Result<Shader> after = compile(shader, options).shader;
       EXPECT_TRUE(after && after->words == before->words)
-          << shader << (options.defines.empty() ? "" : options.defines[0].name) << (after ? "" : to_string(after.error()));
+          << shader << (options.defines.empty() ? "" : options.defines[0].name)
+          << (after ? "" : to_string(after.error()));
       ++counts["variants"];
     }
     counts["names"] += renamed.count - renamed.switches.size();
@@ -107,7 +109,8 @@ TEST(RealShaders, AreOfferedEachNameWhereTheyUseIt) {
       // Each name's first use is enough.
       if (!word.is_word() || seen.contains(word.text)) continue;
       const std::vector<Location> definitions = find_definition(*analysis, {shader, offset});
-      if (definitions.empty() || (definitions[0].file == shader && definitions[0].range.begin >= offset)) continue;
+      if (definitions.empty() || (definitions[0].file == shader && definitions[0].range.begin >= offset))
+        continue;
       seen.insert(word.text);
       const Completions found = complete(*analysis, {shader, text, offset + word.text.size()});
       EXPECT_THAT(found.items, testing::Contains(testing::Field(&Completion::label, word.text)))

@@ -116,7 +116,8 @@ TEST(Rename, RefusesWhatIsNotTheShadersOwn) {
 }
 
 TEST(Rename, RefusesANameThatAMacroAlsoUsesForSomethingUnknown) {
-  EXPECT_THAT(refusal_of("#include \"gone.h\"\n#define T t\nvoid f(int $t) { T; } void g() { T; }", "u"), HasSubstr("not declared"));
+  EXPECT_THAT(refusal_of("#include \"gone.h\"\n#define T t\nvoid f(int $t) { T; } void g() { T; }", "u"),
+              HasSubstr("not declared"));
 }
 
 TEST(Rename, RefusesANameThatIsTaken) {
