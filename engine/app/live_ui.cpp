@@ -143,8 +143,10 @@ InspectorHost LiveUi::describe(const gpu::Frame& frame) {
   host.diagnostics = scene_.own_diagnostics();
   if (panes_.editor() == Panes::Editor::code) return host;
   for (const auto& [file, bytes] : unsaved_sources(runtime_)) {
-    host.diagnostics.push_back({Severity::warning, codes::file_unsaved,
-                                "the picture shows unsaved text, not the file (F2)", to_utf8(file)});
+    const char* const message = std::ranges::count(host.files, file) != 0
+                                    ? "its edits take effect when they are saved (F2)"
+                                    : "the picture shows unsaved text, not the file (F2)";
+    host.diagnostics.push_back({Severity::warning, codes::file_unsaved, message, to_utf8(file)});
   }
   return host;
 }

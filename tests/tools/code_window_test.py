@@ -1,9 +1,11 @@
 """The Code window of kiln live, driven by real keys. usage: code_window_test.py KILN"""
 
+import re
 import signal
+import subprocess
 import unittest
 
-from workspace import CODE, ERROR_TEXT, KEYWORD, WorkspaceTest
+from workspace import CODE, ERROR_TEXT, KEYWORD, PICTURE, WorkspaceTest
 
 FILE_MENU, SECOND_FILE, BELOW_THE_CODE = (520, 50), (520, 96), (800, 380)
 CURSOR = (242, 242, 246)
@@ -57,13 +59,27 @@ class CodeWindow(WorkspaceTest):
         self.assert_exits()
         self.assertEqual((self.dir / "a.frag").read_bytes().decode(), start + "// ZdefghiXj\r\n// y")
 
+    def test_a_key_past_the_basic_plane_types_its_character(self):
+        def load_keymap(keymap):
+            subprocess.run(["xkbcomp", "-w", "0", "-", self.display], input=keymap, text=True, check=True)
+
+        self.xdotool("key", "Shift_L")  # The first key of xdotool's keyboard brings its own keymap.
+        usual = subprocess.check_output(["xkbcomp", "-xkb", self.display, "-"], text=True)
+        self.addCleanup(load_keymap, usual)
+        load_keymap(re.sub(r"(?s)key <AE12> \{.*?\};", "key <AE12> { [ U1F525 ] };", usual))
+        self.write("a.frag", PLAIN % "1, 0, 0")
+        self.live_on_red("a.frag")
+        self.enter_code()
+        self.xdotool("key", "ctrl+slash", "U1F525", "ctrl+s")
+        self.until_saved("a.frag", PLAIN % "1, 0, 0" + "// 🔥")
+
     def test_the_scene_gets_only_the_keys_that_the_editor_does_not(self):
         self.write("a.frag", KEYS)
         self.write("kiln.toml", "version = 1\n[[passes]]\nfragment = 'a.frag'\nbind.keys = 'keyboard'\n")
         self.live_on_red(".")
         self.enter_code()
         self.xdotool("type", "// g")
-        self.xdotool("key", "Escape")
+        self.click(PICTURE)
         self.until(lambda: not self.has(CODE, CURSOR, 2), "the editor has given up the keyboard")
         self.xdotool("key", "b")
         self.until_picture(BLUE)

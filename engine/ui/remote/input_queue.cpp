@@ -110,7 +110,7 @@ bool InputQueue::fits_frame(const Input& input) const {
     case Input::Kind::tap:
     case Input::Kind::modify:
     case Input::Kind::close:
-      return !fed_.ordered_tap && !fed_.ordered_text;
+      return !fed_.needs_its_modifiers();
     case Input::Kind::type:
       return !fed_.ordered_tap;
     case Input::Kind::move:
@@ -124,7 +124,7 @@ bool InputQueue::fits_frame(const Input& input) const {
 void InputQueue::tap(int imgui_key) { set_key(ImGui::GetIO(), tapped_.emplace_back(imgui_key), true); }
 
 void InputQueue::feed(const Input& input) {
-  if (!fed_.ordered_tap && !fed_.ordered_text) modifiers_ = input.modifiers;
+  if (!fed_.needs_its_modifiers()) modifiers_ = input.modifiers;
   switch (input.kind) {
     case Input::Kind::move:
       fed_.move |= input.x != pointer_.x || input.y != pointer_.y;
@@ -136,6 +136,7 @@ void InputQueue::feed(const Input& input) {
       buttons_[input.button] = input.kind == Input::Kind::press;
       return;
     case Input::Kind::scroll:
+      fed_.scroll = true;
       return add_wheel(ImGui::GetIO(), input.x, input.y);
     case Input::Kind::modify:
     case Input::Kind::close:

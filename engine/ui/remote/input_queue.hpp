@@ -35,7 +35,10 @@ class InputQueue {
  private:
   /// What ImGui has got for this frame.
   struct Fed {
+    [[nodiscard]] bool needs_its_modifiers() const { return scroll || ordered_tap || ordered_text; }
+
     bool move = false;
+    bool scroll = false;
     bool button = false;
     bool keystroke = false;
     /// A keystroke whose order among the others matters.

@@ -41,6 +41,15 @@ TEST_F(QueuedInput, RunsAnActionOnlyAfterWhatCameBefore) {
   EXPECT_EQ(seen, "a");
 }
 
+TEST_F(QueuedInput, KeepsControlDownForTheTurnOfTheWheelThatHadIt) {
+  queue.push({.kind = Kind::scroll, .modifiers = {.control = true}, .y = 1});
+  queue.push({.kind = Kind::modify});
+  frame();
+  EXPECT_TRUE(ImGui::GetIO().KeyCtrl);
+  frame();
+  EXPECT_FALSE(ImGui::GetIO().KeyCtrl);
+}
+
 TEST_F(QueuedInput, LetsNoKeysPileUpThatNoFieldWants) {
   for (int repeat = 0; repeat < 100; ++repeat) {
     tap(Key::left);
