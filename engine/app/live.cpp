@@ -33,6 +33,7 @@ class FrameLoop {
 
   Result<void> run(const AppDesc& desc) {
     KILN_TRY(next_, open(desc));
+    signals_.emplace([&window = window_] { window.interrupt(); });
     KILN_TRY(presenter_, Presenter::create(device_));
     Result<void> drawn = switch_subject();
     for (auto due = std::chrono::steady_clock::now(); drawn && !ui_->is_closed();) {
@@ -145,6 +146,8 @@ class FrameLoop {
     return presenter_->frames().finish().map([&] { captures.deliver(); });
   }
 
+  /// First, so that a signal takes its course only once a clip has been finished.
+  std::optional<platform::StopSignals> signals_;
   Window& window_;
   const Device& device_;
   const LiveOptions& options_;
@@ -157,13 +160,6 @@ class FrameLoop {
   std::optional<LiveUi> ui_;
   std::optional<editor_link::EditorLink> editors_;
 };
-
-Result<void> run_window(const AppDesc& desc, const LiveOptions& options, Window& window,
-                        const Device& device) {
-  // First, so that a signal takes its course only once the loop has finished a clip.
-  const platform::StopSignals signals([&window] { window.interrupt(); });
-  return FrameLoop(window, device, options).run(desc);
-}
 
 }  // namespace
 }  // namespace app
@@ -179,7 +175,7 @@ Result<void> live(const AppDesc& desc, const LiveOptions& options) {
   ui::apply_style(window->content_scale(), window->framebuffer_scale());
 
   KILN_TRY(const auto device, app::CheckedDevice::open(found, window->device_desc()));
-  Result<void> viewed = app::run_window(found, options, *window, device->device());
+  Result<void> viewed = app::FrameLoop(*window, device->device(), options).run(found);
   Result<void> closed = device->close();
   return viewed ? closed : viewed;
 }

@@ -95,7 +95,7 @@ class Inspector(WorkspaceTest):
         self.xdotool("key", "ctrl+s")
         self.until(lambda: "has changed on disk" in self.log(), "saving is refused")
         self.assertEqual(self.screen().getpixel(PICTURE), (153, 0, 0))
-        self.click_until(TAKE_THE_DISKS, lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "the disk's text is taken")
+        self.click_until(TAKE_THE_DISKS, lambda: self.screen().getpixel(PICTURE) == (255, 0, 0), "that is taken")
         self.close()
 
     def test_dragging_a_literal_and_setting_a_parameter(self):

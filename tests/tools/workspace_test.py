@@ -53,7 +53,11 @@ void main() { colour = vec4(seeds / 255.0, texture(sum, uv).x, frame / 8.0, 1); 
 SIMULATION = """version = 1
 buffers.State = {}
 images.sum.format = 'r32f'
-passes = [{ compute = 'seed.comp', run = 'once' }, { fragment = 'grow.frag', targets = 'sum' }, { fragment = 'show.frag' }]
+passes = [
+  { compute = 'seed.comp', run = 'once' },
+  { fragment = 'grow.frag', targets = 'sum' },
+  { fragment = 'show.frag' },
+]
 """
 
 
@@ -70,8 +74,8 @@ class Workspace(WorkspaceTest):
     def box_of(self, colour, area=(0, 0, 1000, 520)):
         """Around all that has exactly that colour."""
         part = self.screen().crop(area)
-        distance = ImageChops.difference(part, Image.new("RGB", part.size, colour)).point(lambda level: 255 * (level > 0))
-        box = distance.convert("L").point(lambda level: 255 * (level == 0)).getbbox()
+        distance = ImageChops.difference(part, Image.new("RGB", part.size, colour))
+        box = distance.point(lambda level: 255 * (level > 0)).convert("L").point(lambda level: 255 * (level == 0)).getbbox()
         return box and (box[0] + area[0], box[1] + area[1], box[2] + area[0], box[3] + area[1])
 
     def test_the_picture_fills_a_viewport_whose_divider_is_remembered(self):
@@ -163,7 +167,8 @@ class Workspace(WorkspaceTest):
     def test_an_error_is_listed_once_moves_nothing_and_leads_to_its_line(self):
         text = "\n" * 200 + toy("0.0, 1.0, 0.0")
         self.write("a.glsl", text)
-        self.write("kiln.toml", "version = 1\npasses = [{ name = 'one', fragment = 'a.glsl' }, { fragment = 'a.glsl' }]\n")
+        passes = "[{ name = 'one', fragment = 'a.glsl' }, { fragment = 'a.glsl' }]"
+        self.write("kiln.toml", f"version = 1\npasses = {passes}\n")
         self.live(".")
         self.until_picture(GREEN)
         self.xdotool("mousemove", 300, 510, "sleep", 0.3)

@@ -5,6 +5,7 @@
 
 #include "engine/scene/pass.hpp"
 #include "engine/ui/inspector/widgets.hpp"
+#include "tests/engine/app/headless_imgui.hpp"
 #include "tests/engine/scene/viewer.hpp"
 
 namespace kiln::test {
@@ -14,17 +15,6 @@ using namespace inspector;
 
 class Panels : public testing::Test {
  protected:
-  Panels() {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {1280, 720};
-    unsigned char* pixels = nullptr;
-    int side = 0;
-    io.Fonts->GetTexDataAsAlpha8(&pixels, &side, &side);
-  }
-  ~Panels() override { ImGui::DestroyContext(); }
-
   static void in_window(const std::function<void()>& draw) {
     ImGui::NewFrame();
     ImGui::SetNextWindowSize({ems(main_window_ems), 300});
@@ -33,6 +23,9 @@ class Panels : public testing::Test {
     ImGui::End();
     ImGui::Render();
   }
+
+ private:
+  HeadlessImGui imgui_{{1280, 720}};
 };
 
 TEST_F(Panels, ShortenTextBetweenCharacters) {

@@ -5,6 +5,7 @@
 #include "engine/app/playback.hpp"
 #include "engine/app/screenshot.hpp"
 #include "engine/ui/inspector/problems.hpp"
+#include "tests/engine/app/headless_imgui.hpp"
 #include "tests/engine/scene/viewer.hpp"
 
 namespace kiln::test {
@@ -108,17 +109,9 @@ TEST(Problems, PutErrorsFirstAndKeepTheirNotes) {
 class HostWindows : public testing::Test {
  protected:
   HostWindows() {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {800, 600};
-    unsigned char* pixels = nullptr;
-    int side = 0;
-    io.Fonts->GetTexDataAsAlpha8(&pixels, &side, &side);
     runtime_.shaders({dir_.write("a.comp", "#version 450\nvoid main() { oops; }")}, [](auto) {});
     runtime_.wait();
   }
-  ~HostWindows() override { ImGui::DestroyContext(); }
 
   /// Returns the text that was drawn.
   std::string draw_frame(const std::function<void(const InspectorPanels&)>& draw) {
@@ -137,6 +130,7 @@ class HostWindows : public testing::Test {
   }
 
  private:
+  HeadlessImGui imgui_{{800, 600}};
   TempDir dir_;
   Runtime runtime_{{.watch_files = false}};
 };
