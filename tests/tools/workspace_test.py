@@ -71,11 +71,12 @@ class Workspace(WorkspaceTest):
         self.live("a.glsl", **environment)
         self.until_picture(shown)
 
-    def box_of(self, colour, area=(0, 0, 1000, 520)):
-        """Around all that has exactly that colour."""
+    def box_of(self, colour, area=(0, 0, 1000, STATUS[1])):
+        """Around all that has exactly that colour. The status bar has a swatch of the pixel under the pointer."""
         part = self.screen().crop(area)
         distance = ImageChops.difference(part, Image.new("RGB", part.size, colour))
-        box = distance.point(lambda level: 255 * (level > 0)).convert("L").point(lambda level: 255 * (level == 0)).getbbox()
+        others = distance.point(lambda level: 255 * (level > 0)).convert("L")
+        box = others.point(lambda level: 255 * (level == 0)).getbbox()
         return box and (box[0] + area[0], box[1] + area[1], box[2] + area[0], box[3] + area[1])
 
     def test_the_picture_fills_a_viewport_whose_divider_is_remembered(self):
@@ -86,7 +87,8 @@ class Workspace(WorkspaceTest):
         self.xdotool("mousemove", 440, 150, "sleep", 0.2, "mousedown", 1, "sleep", 0.3, "mousemove", 602, 150)
         self.until(lambda: self.box_of(GREEN) == wider, "the picture follows the divider")
         self.xdotool("mouseup", 1, "key", "F1")
-        self.until(lambda: self.box_of(GREEN) == (0, 0, 1000, 520), "the picture has the whole window")
+        whole = (0, 0, 1000, 520)
+        self.until(lambda: self.box_of(GREEN, whole) == whole, "the picture has the whole window")
         self.close()
 
         self.live("a.glsl")
