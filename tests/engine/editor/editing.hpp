@@ -8,6 +8,7 @@
 
 #include "engine/ui/editor/frames.hpp"
 #include "shadergen/base/files.hpp"
+#include "tests/support/headless_imgui.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -28,19 +29,11 @@ inline constexpr std::array editor_keys{ImGuiKey_Space,    ImGuiKey_Enter, ImGui
 
 class Editing : public testing::Test {
  protected:
-  Editing() {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {1300, 500};
-    unsigned char* pixels = nullptr;
-    int side = 0;
-    io.Fonts->GetTexDataAsAlpha8(&pixels, &side, &side);
 #if IMGUI_VERSION_NUM < 18700
-    for (const ImGuiKey key : editor_keys) io.KeyMap[key] = key;
-#endif
+  Editing() {
+    for (const ImGuiKey key : editor_keys) ImGui::GetIO().KeyMap[key] = key;
   }
-  ~Editing() override { ImGui::DestroyContext(); }
+#endif
 
   void open(std::string_view text) {
     file = folder.write("a.graph.json", text);
@@ -148,6 +141,7 @@ class Editing : public testing::Test {
   const Shader& shader() const { return runtime.status(pipeline).shaders[0]; }
   graph::Code sheet_code() { return must(graph::Program(must(graph::parse(sheet)), file).emit()); }
 
+  HeadlessImGui imgui{{1300, 500}};
   TempDir folder;
   std::filesystem::path file;
   Pipeline pipeline;

@@ -12,6 +12,7 @@
 #include "engine/gpu/objects.hpp"
 #include "engine/ui/inspector/panels.hpp"
 #include "tests/support/device.hpp"
+#include "tests/support/headless_imgui.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
 
@@ -178,13 +179,7 @@ class Cost : public testing::Test {
   }
 
   std::string panel_text() {
-    ImGui::CreateContext();
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.DisplaySize = {1280, 720};
-    unsigned char* pixels = nullptr;
-    int side = 0;
-    io.Fonts->GetTexDataAsAlpha8(&pixels, &side, &side);
+    const HeadlessImGui imgui;
     inspector::memory_of(runtime).selected = pipeline;
     // A table finds its columns' widths in its first frames.
     for (int frame = 0; frame < 3; ++frame) {
@@ -197,9 +192,7 @@ class Cost : public testing::Test {
       ImGui::End();
       ImGui::Render();
     }
-    std::string text = ImGui::GetClipboardText();
-    ImGui::DestroyContext();
-    return text;
+    return ImGui::GetClipboardText();
   }
 
   [[nodiscard]] const PipelineStatus& status() const { return runtime.status(pipeline); }
