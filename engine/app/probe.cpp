@@ -68,10 +68,14 @@ std::string list_fragments(const ProbeTrace& trace) {
 std::string describe_trace(const ProbeTrace& trace) {
   std::string text;
   const bool is_fragment = trace.stage == Stage::fragment;
-  const bool is_plain = trace.invocations == 1 && (!is_fragment || trace.all[0].samples == trace.samples) &&
-                        (!is_fragment || trace.all[0].fate == Fate::seen);
-  if (!is_plain)
-    text = (trace.invocations == 0 ? "The pass ran nothing there." : describe_choice(trace)) + '\n';
+  const auto fills_pixel = [&] {
+    return trace.all[0].fate == Fate::seen && trace.all[0].samples == trace.samples;
+  };
+  if (trace.invocations == 0 && trace.stage != Stage::vertex) {
+    text = "The pass ran nothing there.\n";
+  } else if (trace.invocations != 1 || (is_fragment && !fills_pixel())) {
+    text = describe_choice(trace) + '\n';
+  }
   if (!trace.caveat.empty()) text += trace.caveat + '\n';
   if (is_fragment && trace.invocations > 1) text += list_fragments(trace);
   for (const ProbedValue& input : trace.inputs)

@@ -61,7 +61,7 @@ Result<instrument::ProbeMap> trace_values(const Reflection& entry, const ProbePi
       .large_batches = desc.large_batches,
       .painted = desc.kind == Watch::Kind::values ? desc.painted : std::nullopt,
       .id_location = draw.id_location,
-      .prefers_early_tests = entry.stage == Stage::fragment && wants_early_tests(draw)};
+      .prefers_early_tests = entry.stage == Stage::fragment && !desc.runs_hidden && wants_early_tests(draw)};
   KILN_TRY(instrument::ProbeMap map, instrument::add_probe(module, entry, options));
   instrument::add_probe_exit(module, entry, options, map);
   return map;

@@ -15,6 +15,8 @@ struct ProbePipelineDesc {
   DrawDesc draw;
   /// As in ProbeOptions.
   bool large_batches = false;
+  /// The fragment that is wanted may be one that fails the tests, and must run all the same.
+  bool runs_hidden = false;
 };
 
 struct ProbePipeline {

@@ -56,9 +56,15 @@ void ProbeRunner::begin_frame(const gpu::Frame& frame) {
   if (has_written_ && !capture_) start_capture(frame);
 }
 
+/// The NaN finder runs hidden fragments too. With an attachment for ids, so does any copy for the probe.
+bool ProbeRunner::must_run_hidden() const {
+  const auto draw = draws_.find(watch_->pipeline);
+  return watch_->place[2] >= instrument::tag_bit && (draw == draws_.end() || !draw->second.id_location);
+}
+
 bool ProbeRunner::is_for_watch(const Copy& copy) const {
   return watch_ && copy.pipeline == watch_->pipeline && copy.desc.kind == watch_->kind &&
-         copy.desc.painted == watch_->painted;
+         copy.desc.painted == watch_->painted && copy.desc.runs_hidden == must_run_hidden();
 }
 
 /// Keeps `copy_` one of the watched pipeline's current version.
@@ -80,7 +86,7 @@ void ProbeRunner::follow_watch(const Slot* slot) {
   copy_->pipeline = watch_->pipeline;
   copy_->version = slot->version;
   copy_->revision = slot->status.revision;
-  copy_->desc = {.kind = watch_->kind, .painted = watch_->painted};
+  copy_->desc = {.kind = watch_->kind, .painted = watch_->painted, .runs_hidden = must_run_hidden()};
   if (const auto draw = draws_.find(watch_->pipeline); draw != draws_.end()) copy_->desc.draw = draw->second;
   copy_->desc.large_batches = !is_current && swapper_.environment().device &&
                               device().vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;

@@ -48,6 +48,7 @@ class ProbeRunner final : public runtime::FrameHook {
   };
 
   void follow_watch(const runtime::Slot* slot);
+  [[nodiscard]] bool must_run_hidden() const;
   [[nodiscard]] bool is_for_watch(const Copy& copy) const;
   [[nodiscard]] Result<void> prepare(const gpu::Frame& frame);
   void start_capture(const gpu::Frame& frame);

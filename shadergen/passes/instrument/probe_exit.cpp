@@ -115,6 +115,7 @@ class ExitWriter : Tracer {
   Id painted(const Rewriter::Place& place, Id shade, Id type) {
     call(place, shade);
     std::vector<Id> channels;
+    channels.reserve(shaded_.size() + 1);
     for (const Id channel : shaded_)
       channels.push_back(place.value(Op::Bitcast, float_type, place.value(Op::Load, word_type, channel)));
     channels.push_back(float_constant(1));

@@ -94,7 +94,9 @@ std::optional<std::array<double, 3>> as_colour(const ProbedValue& value, std::si
 }
 
 std::string describe_choice(const ProbeTrace& trace) {
-  if (trace.chosen == 0) return "The pipeline ran nothing there.";
+  if (trace.chosen == 0)
+    return trace.stage == Stage::vertex ? "The pipeline drew no such vertex."
+                                        : "The pipeline ran nothing there.";
   if (trace.stage != Stage::fragment) {
     return trace.invocations == 1
                ? "It ran once."

@@ -60,16 +60,18 @@ class LayersHost : public testing::Test {
     return pixel_.bytes[2] == std::byte{0} ? -1 : static_cast<int>(pixel_.bytes[0]);
   }
 
-  ProbeTrace probe() {
+  WatchReport answer_to(Watch watch) {
     const Debugger debugger(runtime_);
-    debugger.watch(Watch{pipeline_});
+    watch.pipeline = pipeline_;
+    debugger.watch(watch);
     for (int frame = 0; frame < 10 && !debugger.report().ready; ++frame) {
       draw();
       runtime_.wait();
     }
     EXPECT_TRUE(debugger.report().ready);
-    return debugger.report().trace;
+    return debugger.report();
   }
+  ProbeTrace probe() { return answer_to({}).trace; }
 
   float cleared_depth = 0.5F;
 
@@ -121,6 +123,14 @@ TEST_F(LayersHost, HasTheFrontOfAReversedTestShownButNotCalledSeenIfItMayDiscard
   EXPECT_EQ(chosen_fate(trace), Fate::unknown);
   EXPECT_EQ(std::ranges::count(trace.all, Fate::hidden, &ProbedInvocation::fate), 18);
   EXPECT_TRUE(contains(trace.caveat, "cannot see the depth"));
+}
+
+TEST_F(LayersHost, IsLedToANanWhoseFragmentFailsTheDepthTest) {
+  load(VK_COMPARE_OP_LESS, State::known, "colour.a = sqrt(layer == 15 ? -1.0 * layer : 1.0);");
+  const NanSource source = answer_to({.kind = Watch::Kind::nans}).nans.at(0);
+  const ProbeTrace trace = answer_to({.place = source.example}).trace;
+  EXPECT_EQ(probed_layer(trace), 15);
+  EXPECT_EQ(chosen_fate(trace), Fate::hidden);
 }
 
 TEST_F(LayersHost, IsToldThatItsTestIsNotKnownIfItWritesItsOwnDepth) {
