@@ -36,7 +36,6 @@ Result<std::vector<std::uint32_t>> StageCode::relocate_and_finish(const Environm
   KILN_TRY(spirv::Module module, spirv::parse(desc_.words));
   const gpu::Vulkan& vk = (*environment.device)->vk;
   if (vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
-    places.doubles_integers = true;
     instrument::preload_numbers(
         module, instrument::relocatable_set,
         places.uniform_numbers ? instrument::Preload::integers : instrument::Preload::everything);

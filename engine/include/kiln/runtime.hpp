@@ -284,8 +284,8 @@ struct PipelineStatus {
   std::span<const Shader> previous_shaders;
   /// The newest save was refused, so `shaders` and what is bound are an earlier save's, if there was one.
   bool is_refused = false;
-  /// Of the newest two saves whose plain pipelines have been built. Empty unless the device was created with
-  /// VK_KHR_pipeline_executable_properties.
+  /// Of the newest save that `request_statistics` has measured, and of the code before it. See
+  /// <kiln/statistics.hpp>.
   std::vector<PipelineStatistic> statistics;
   std::vector<PipelineStatistic> previous_statistics;
 };

@@ -32,8 +32,6 @@ class Relocator {
       const Op op = instruction.op();
       if (op == Op::AccessChain && buffers_.contains(instruction[3])) {
         (this->*buffers_[instruction[3]].rewrite)(instruction);
-      } else if (op == Op::Load && second_pointers_.contains(instruction[3])) {
-        load_both(instruction);
       } else if ((op == Op::Load || op == Op::Store) &&
                  addresses_.contains(instruction[op == Op::Load ? 3 : 1])) {
         rewriter_.replace(instruction).emit(op, instruction.words(1), MemoryAccess::Aligned, sizeof(Word));
@@ -50,8 +48,6 @@ class Relocator {
     Id start = 0;
     /// The type of a pointer to its block, if it has an address.
     Id pointer_type = 0;
-    /// A uniform block that holds the same, if it is read from both.
-    Id copy = 0;
   };
 
   [[nodiscard]] std::uint64_t start_of(Instruction variable) const {
@@ -65,22 +61,15 @@ class Relocator {
     if (!places_.set) return move_to_address(variable);
     const bool is_numbers = index_.decoration_value(variable[2], Decoration::Binding) == numbers_binding;
     const bool are_floats = index_.definition(array_of(variable)[2]).op() == Op::TypeFloat;
-    if (!is_numbers || !places_.uniform_numbers) return move_to_set(variable);
-    if (are_floats) return move_to_uniform(variable);
-    Buffer buffer = move_to_set(variable);
-    if (places_.doubles_integers) buffer.copy = declare_uniform_like(variable);
-    return buffer;
-  }
-
-  Id declare_uniform_like(Instruction variable) {
-    // Vectors, because std140 would pad each float of an array to 16 bytes.
-    const Id vector = rewriter_.type(Op::TypeVector, {array_of(variable)[2], 4});
-    return declare_array_block(rewriter_, StorageClass::Uniform, Decoration::Block, 16,
-                               {vector, max_numbers / 4, *places_.set, uniform_numbers_binding});
+    return is_numbers && are_floats && places_.uniform_numbers ? move_to_uniform(variable)
+                                                               : move_to_set(variable);
   }
 
   Buffer move_to_uniform(Instruction variable) {
-    const Id uniform = declare_uniform_like(variable);
+    // Vectors, because std140 would pad each float of an array to 16 bytes.
+    const Id vector = rewriter_.type(Op::TypeVector, {array_of(variable)[2], 4});
+    const Id uniform = declare_array_block(rewriter_, StorageClass::Uniform, Decoration::Block, 16,
+                                           {vector, max_numbers / 4, *places_.set, uniform_numbers_binding});
     rewriter_.remove(variable);
     return {&Relocator::uniform_chain, uniform};
   }
@@ -124,31 +113,15 @@ class Relocator {
                        word(AddressingModel::PhysicalStorageBuffer64));
   }
 
-  /// Writes the like of the chain, into a uniform block.
-  void emit_uniform_chain(const Rewriter::Place& place, Id result, Instruction chain, Id uniform) {
+  void uniform_chain(Instruction chain) {
     const Word position = word(index_.constant_value(chain[5]).value_or(0));
     const Id pointer = rewriter_.pointer_type(StorageClass::Uniform, index_.pointee_of(chain[2]));
     const std::array steps{chain[4], rewriter_.uint_constant(position / 4),
                            rewriter_.uint_constant(position % 4)};
-    place.emit(Op::AccessChain, pointer, result, uniform, Words(steps));
-  }
-
-  void uniform_chain(Instruction chain) {
-    emit_uniform_chain(rewriter_.replace(chain), chain[2], chain, buffers_[chain[3]].start);
-  }
-
-  void load_both(Instruction load) {
-    const Rewriter::Place place = rewriter_.replace(load);
-    const Id stored = place.value(Op::Load, load[1], load[3]);
-    const Id uniform = place.value(Op::Load, load[1], second_pointers_[load[3]]);
-    place.emit(Op::BitwiseOr, load[1], load[2], stored, uniform);
+    rewriter_.replace(chain).emit(Op::AccessChain, pointer, chain[2], buffers_[chain[3]].start, Words(steps));
   }
 
   void offset_chain(Instruction chain) {
-    if (const Id copy = buffers_[chain[3]].copy; copy != 0) {
-      const Id second = second_pointers_[chain[2]] = rewriter_.new_id();
-      emit_uniform_chain(rewriter_.before(chain), second, chain, copy);
-    }
     const Id position =
         rewriter_.before(chain).value(Op::IAdd, index_.type_of(chain[5]), chain[5], buffers_[chain[3]].start);
     rewriter_.set_word(chain, 5, position);
@@ -168,8 +141,6 @@ class Relocator {
   const BufferPlaces& places_;
   /// By their variables.
   std::unordered_map<Id, Buffer> buffers_;
-  /// By a pointer into a buffer, the one to the same word of its copy.
-  std::unordered_map<Id, Id> second_pointers_;
   /// Loads and stores through these must state their alignment.
   std::unordered_set<Id> addresses_;
 };

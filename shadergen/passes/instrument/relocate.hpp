@@ -21,10 +21,6 @@ struct BufferPlaces {
   /// With a set: the numbers are the whole of a uniform buffer, which most drivers read faster. Only floats
   /// are read that way, since Mesa 22 compiles again at every draw of a shader that branches on a uniform.
   bool uniform_numbers = false;
-  /// With those: the other numbers are read from both buffers, and their bits joined. Mesa 22's lavapipe
-  /// gives helper invocations zeros from a storage buffer, which spoils derivatives along every triangle's
-  /// edge.
-  bool doubles_integers = false;
 };
 
 /// Moves the buffers of `relocatable_set`. The module must be legalized afterwards.

@@ -108,18 +108,6 @@ TEST(Edits, OnACpuTheTwinIsTheOnlyPipeline) {
   EXPECT_EQ(driver_calls().pipelines_created, before + 2);
 }
 
-TEST(Edits, OnACpuTheTwinsIntegersReachHelperInvocations) {
-  Host host([](RuntimeDesc& desc) {
-    on_cpu_device(desc);
-    desc.use_spare_set = true;
-  });
-  // The picture is one pixel, so the rest of its quad are helpers.
-  const Pipeline pipeline = host.load("a.frag", red_shader("dFdx(float(int(gl_FragCoord.x) * 7))"));
-  EXPECT_EQ(host.red(pipeline), 7);
-  host.settle(pipeline);
-  EXPECT_EQ(pipelines_for(host, pipeline, red_shader("dFdx(float(int(gl_FragCoord.x) * 9))"), 9), 0);
-}
-
 TEST(Edits, ACommentBuildsNothingEvenWithoutATwin) {
   Host host;
   const Pipeline pipeline = host.load("a.frag", red_shader("1.5"));
