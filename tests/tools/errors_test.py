@@ -37,7 +37,8 @@ class Terminal(KilnCase):
         self.write("a.frag", TYPO)
         self.write("kiln.toml", 'version = 1\npasses = [{ name = "é", fragmnt = "a.frag" }]\n')
         said = self.kiln("bake", ".", "-o", "a.kpack", code=1).stderr
-        self.assertIn('| passes = [{ name = "é", fragmnt = "a.frag" }]\n      |                         ^~~~~~~\n', said)
+        self.assertIn('    2 | passes = [{ name = "é", fragmnt = "a.frag" }]\n', said)
+        self.assertIn("      |                         ^~~~~~~\n", said)
 
     def test_marks_where_a_graph_stops_being_json(self):
         self.write("a.graph.json", '{\n  "version": 1 "nodes": []\n}\n')

@@ -126,7 +126,7 @@ class WordReplacer {
 
   void replace(std::size_t at) {
     EditedToken& token = source_[at];
-    if (is_precision(token.text)) token.is_dropped = true;
+    if (is_precision(token.text) && source_[at - 1].text != "precision") token.is_dropped = true;
     if (token.text == "precision" && source_[at + 3].is(';')) source_.drop({at, at + 4});
     if (token.text == "shared" && (source_[at - 1].is('(') || source_[at - 1].is(','))) token.text = "std140";
     if (token.text == "attribute") token.text = "in";

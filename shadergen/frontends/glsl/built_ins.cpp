@@ -127,9 +127,12 @@ std::vector<Signature> BuiltIns::overloads(std::string_view name) const {
   std::vector<Signature> signatures;
   for (std::string_view lines = listed->second; !lines.empty();) {
     Signature signature = read_signature(name, take_line(lines));
-    // GL_EXT_long_vector's stand-ins, which are listed with no component type and no extension.
-    if (std::ranges::count(signature.parameters, "vector", &Signature::Parameter::type) == 0)
-      signatures.push_back(std::move(signature));
+    // Stand-ins for long and cooperative vectors, which are listed with no component type and no extension.
+    const auto is_stand_in = [&](const Signature::Parameter& parameter) {
+      return parameter.type == "vector" ||
+             (parameter.type.starts_with("coop") && signature.extensions.empty());
+    };
+    if (std::ranges::none_of(signature.parameters, is_stand_in)) signatures.push_back(std::move(signature));
   }
   std::ranges::stable_sort(signatures, {}, [](const Signature& signature) {
     return std::pair(rarity_of(signature), signature.parameters.size());

@@ -123,6 +123,7 @@ std::string why_not(const Signature& signature, const std::vector<std::string>& 
 
 std::vector<std::string> argument_types(FailedShader& shader, const Fault& fault) {
   std::vector<std::string> types;
+  types.reserve(fault.operand_types.size());
   for (const TypeDescription& type : fault.operand_types) types.push_back(shader.spell(type));
   return types;
 }

@@ -1,6 +1,7 @@
 #include "shadergen/frontends/glsl/info_log.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "shadergen/base/add_once.hpp"
@@ -9,6 +10,8 @@
 #include "shadergen/frontends/glsl/places.hpp"
 #include "shadergen/frontends/glsl/recheck.hpp"
 #include "shadergen/frontends/glsl/syntax_errors.hpp"
+#include "shadergen/frontends/glsl/visible_names.hpp"
+#include "shadergen/frontends/glsl/vocabulary.hpp"
 
 namespace kiln::glsl {
 namespace {
@@ -156,6 +159,48 @@ class RootCauses {
   std::set<std::string_view> spoilt_;
 };
 
+/// Whether the word after a dot starts as a swizzle does, is none, and is no struct's member.
+bool is_broken_swizzle(const Nesting& tokens, std::size_t at, const std::set<std::string_view>& members) {
+  const std::string_view word = tokens[at].text;
+  if (!tokens[at - 1].is('.') || !tokens[at].is_word() || word.size() > 4 || !is_swizzle(word.substr(0, 1)) ||
+      is_swizzle(word))
+    return false;
+  return !members.contains(word);
+}
+
+/// Of all the structs and blocks.
+std::set<std::string_view> member_words(const Nesting& tokens) {
+  std::set<std::string_view> words;
+  for (std::size_t at = 0; at < tokens.size(); at = tokens[at].is('(') ? tokens.after(at) : at + 1) {
+    if (!tokens[at].is('{') || !tokens.is_aggregate(at)) continue;
+    for (const std::size_t name : member_names(tokens, at)) words.insert(tokens[name].text);
+  }
+  return words;
+}
+
+/// glslang 16 says nothing of a swizzle's wrong letters after its first, nor of a function that is used as a
+/// value. It complains only of the type that results.
+void trace_type_error(Fault& fault, const Nesting& tokens) {
+  const LogEntry& entry = fault.entry;
+  if (!entry.mentions("cannot convert") && !entry.mentions("wrong operand") &&
+      entry.subject != "constructor" && !entry.mentions("no matching"))
+    return;
+  std::set<std::string_view> functions;
+  if (entry.mentions("unknown type")) {
+    for (const VisibleName& visible : visible_names(tokens, fault.at)) {
+      if (visible.kind == VisibleName::Kind::function) functions.insert(tokens[visible.at].text);
+    }
+  }
+  const std::set<std::string_view> members = member_words(tokens);
+  const TokenRange statement = tokens.statement_around(fault.at);
+  for (std::size_t at = statement.begin; at < statement.end; ++at) {
+    const bool is_function = functions.contains(tokens[at].text) && !tokens[at + 1].is('(');
+    if (!is_function && !is_broken_swizzle(tokens, at, members)) continue;
+    fault = {{.text = is_function ? "undeclared identifier" : "unknown swizzle selection"}, at};
+    return;
+  }
+}
+
 void find_operand_types(std::vector<Fault>& faults, const Nesting& tokens, const Recheck& recheck) {
   std::vector<TokenRange> expressions;
   for (Fault& fault : faults) {
@@ -178,6 +223,7 @@ void report_placed(std::vector<LogEntry> errors, const GlslangText& printed, Fai
   const Recheck recheck(shader.stream, lines);
   std::vector<Fault> faults =
       RootCauses(shader).among(locate(std::move(errors), lines, recheck.errors(), shader.tokens));
+  for (Fault& fault : faults) trace_type_error(fault, shader.tokens);
   find_operand_types(faults, shader.tokens, recheck);
   for (const Fault& fault : faults) report(shader, fault);
 }

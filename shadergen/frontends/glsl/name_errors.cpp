@@ -251,6 +251,7 @@ void report_unknown_member(FailedShader& shader, const Fault& fault) {
   const TypeDescription& type = fault.operand_types[0];
   const std::string_view name = shader.name(fault.at);
   std::vector<std::string> members;
+  members.reserve(type.members.size());
   for (const std::string& member : type.members) members.emplace_back(shader.unprefixed(member));
   if (!type.dimensions.empty()) {
     NearestName length(name);

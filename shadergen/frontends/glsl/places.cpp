@@ -54,7 +54,7 @@ struct Strays {
   std::uint32_t backslash = 0;
 };
 
-void find_strays_in_directive(const Token& directive, const char* line_start, Strays& strays) {
+void find_strays_in_directive(const Token& directive, std::string_view line, Strays& strays) {
   Lexer words(directive.text.substr(1));
   const std::string_view name = words.next().text;
   // These hold free text.
@@ -65,7 +65,7 @@ void find_strays_in_directive(const Token& directive, const char* line_start, St
   while (const Token word = words.next()) {
     last = word;
     if (!is_beyond_ascii(word.text[0])) continue;
-    if (word.text.data() >= line_start && strays.foreign_on_line.empty()) strays.foreign_on_line = word.text;
+    if (word.text.data() >= line.data() && strays.foreign_on_line.empty()) strays.foreign_on_line = word.text;
     if (name == "define" && strays.foreign_in_macro == 0) strays.foreign_in_macro = line_of(word);
   }
   if (last.is('\\') && strays.backslash == 0) strays.backslash = line_of(last);
@@ -77,7 +77,7 @@ Strays find_strays(std::string_view text, std::string_view line) {
   Lexer lexer(text.substr(0, offset_in(text, line) + line.size()));
   while (const Token part = lexer.next_line()) {
     if (part.kind == Token::Kind::directive) {
-      find_strays_in_directive(part, line.data(), strays);
+      find_strays_in_directive(part, line, strays);
     } else if (part.text.data() + part.text.size() > line.data()) {
       Lexer words = Lexer::within_line(part.text);
       while (const Token word = words.next()) {

@@ -37,6 +37,8 @@ class SyntaxError {
       return unexpected(", which closes nothing");
     if (entry_.text.ends_with("expecting LEFT_PAREN") && !is_builtin_type(tokens_[last_].text))
       return missing("'('");
+    if (entry_.text.ends_with("expecting SEMICOLON") && is_builtin_type(tokens_[last_].text))
+      return missing("';'");
     if (entry_.text.ends_with("expecting COLON")) return missing("':'");
     if (entry_.text.ends_with("expecting WHILE")) return missing("'while'");
     if (ends_value()) return report_after_value();

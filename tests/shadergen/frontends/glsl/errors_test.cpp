@@ -187,6 +187,8 @@ TEST(SyntaxError, SaysWhatIsMissingWhereItBelongs) {
       {in_main("f = sin(f)‹)›;"), "syntax error, unexpected ')', which closes nothing"},
       {in_main("float ‹sample› = 1;"), "syntax error, 'sample' is a keyword, and cannot be a name"},
       {in_main("float ‹input› = 1;"), "'input' is a reserved word"},
+      {"\nprecision mediump float‹›\nvarying vec2 p; void main() {}",
+       "syntax error, expected ';' after 'float'"},
       {global("struct S { float a; }‹›"), "syntax error, expected ';' after '}'"},
       {global("void g() { return;‹›"), "syntax error, expected '}' after ';'"},
       {"#version 450\nvoid main() { return;‹›\n\n", "syntax error, expected '}' after ';'"},
