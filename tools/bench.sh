@@ -57,7 +57,7 @@ for name in "${chosen[@]}"; do
     attach) "$bin/kiln-bench-attach" ;;
     bake) "$root/tools/bench/bake/bake.py" "$glsl" --large "$large" ;;
     latency | twins) "$bin/kiln-bench-reload" "$name" "$size" "${each[@]}" "$shadertoy" "$large" ;;
-    language) "$root/tools/bench/language/language.py" "$bin/kiln" "$bin/kiln-bench-glslang" ;;
+    language) "$root/tools/bench/language_server.py" "$bin/kiln" "$bin/kiln-bench-glslang" ;;
     tests) "$root/tools/bench/shader_tests.py" "$bin/kiln" ;;
     *) "$bin/kiln-bench-reload" "$name" "$size" "$shadertoy" ;;
   esac

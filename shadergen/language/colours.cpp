@@ -84,7 +84,7 @@ class ColourFinder {
     glsl::Lexer lexer(text_);
     for (std::string_view rest = text_;; rest = lexer.rest()) {
       const Token token = next_flat_token(lexer);
-      const std::string_view gap(rest.data(), token.text.data());
+      const std::string_view gap(rest.begin(), token.text.begin());
       read_tags(gap, token);
       if (!token) return std::move(found_);
       if (glsl::spliced(gap).find('\n') != std::string::npos) start_line();
@@ -152,7 +152,7 @@ class ColourFinder {
         std::ranges::any_of(values, [](double value) { return value != 0 && value != 1; }) &&
         std::ranges::adjacent_find(values, std::not_equal_to<>()) != values.end();
     if (subject == Subject::colour || (subject == Subject::unknown && looks_mixed))
-      add(type.text.data(), *components, size);
+      add(&type.text.front(), *components, size);
   }
 
   struct Declared {
@@ -162,7 +162,7 @@ class ColourFinder {
 
   /// The first vector that the line declares, from `start` on.
   [[nodiscard]] Declared declared_from(const Token& start) const {
-    std::string_view rest(start.text.data(), text_.data() + text_.size());
+    std::string_view rest(start.text.begin(), text_.end());
     glsl::Lexer lexer = glsl::Lexer::within_line(take_line(rest));
     for (Token token = lexer.next(); token && !token.is(';'); token = lexer.next()) {
       if (size_of_colour_type(token.text) != 0) return {token.text, lexer.next().text};
@@ -239,12 +239,12 @@ std::string colour_text(std::string_view literal, const Rgba& colour) {
     for (std::size_t index = 1; index < size && !is_grey; ++index) texts[0] += ", " + texts[index];
   }
   std::string text;
-  const char* copied = literal.data();
+  auto copied = literal.begin();
   for (std::size_t index = 0; index < old->texts.size(); ++index) {
-    text.append(copied, old->texts[index].data()) += texts[index];
-    copied = old->texts[index].data() + old->texts[index].size();
+    text.append(copied, old->texts[index].begin()) += texts[index];
+    copied = old->texts[index].end();
   }
-  return text.append(copied, literal.data() + literal.size());
+  return text.append(copied, literal.end());
 }
 
 }  // namespace kiln::language

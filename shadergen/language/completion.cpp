@@ -19,8 +19,8 @@ Match match_typed(std::string_view typed, std::string_view label) {
   const auto fold = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
   std::size_t found = 0;
   for (std::size_t at = 0; at < label.size(); ++at) {
-    if (fold(label[at]) == fold(typed[found]) && ++found == typed.size())
-      return at + 1 == found ? Match::prefix_in_other_case : Match::scattered;
+    if (fold(label[at]) != fold(typed[found])) continue;
+    if (++found == typed.size()) return at + 1 == found ? Match::prefix_in_other_case : Match::scattered;
   }
   return Match::none;
 }

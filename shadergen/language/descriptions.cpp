@@ -144,11 +144,11 @@ std::string comment_of(const Symbol& symbol, const Analysis& analysis) {
   const std::string_view text = analysis.file(name->file).text;
   const auto name_offset = static_cast<std::size_t>(symbol.name.data() - text.data());
   std::size_t start = name_offset;
-  if (!symbol.whole.empty() && !symbol.whole[0].is_from_macro && is_within(symbol.whole[0].text.data(), text))
+  if (!symbol.whole.empty() && !symbol.whole[0].is_from_macro && is_within(symbol.whole[0].text, text))
     start = std::min(start, static_cast<std::size_t>(symbol.whole[0].text.data() - text.data()));
   const std::size_t line = start_of_line(text, start);
   // On its owner's line, the comments are the owner's.
-  if (symbol.owner != nullptr && is_within(symbol.owner->name.data(), text.substr(line, name_offset - line)))
+  if (symbol.owner != nullptr && is_within(symbol.owner->name, text.substr(line, name_offset - line)))
     return {};
 
   std::string prose;

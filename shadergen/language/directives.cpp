@@ -3,7 +3,7 @@
 namespace kiln::language {
 
 bool DirectiveRecorder::is_in_file(std::string_view text, std::uint32_t file) const {
-  return is_within(text.data(), sources_.file(file).text);
+  return is_within(text, sources_.file(file).text);
 }
 
 void DirectiveRecorder::start_text(std::string_view text, std::uint32_t file, std::size_t tokens) {

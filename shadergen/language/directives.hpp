@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 
 #include "shadergen/frontends/glsl/observer.hpp"
 #include "shadergen/frontends/glsl/sources.hpp"
@@ -92,9 +93,13 @@ class DirectiveRecorder final : public glsl::PreprocessorObserver {
   SymbolsByName undefined_;
 };
 
-/// Whether `part` is a view into `text`.
+/// Whether it points, or views, into `text`.
 [[nodiscard]] inline bool is_within(const char* part, std::string_view text) {
   return std::less_equal<>()(text.data(), part) && std::less<>()(part, text.data() + text.size());
+}
+
+[[nodiscard]] inline bool is_within(std::string_view part, std::string_view text) {
+  return is_within(std::to_address(part.begin()), text);
 }
 
 /// The lexer stands after the directive's name.

@@ -28,8 +28,8 @@ std::string expansion_of(const Analysis& analysis, std::string_view name, const 
   const auto mention =
       std::ranges::find(mentions, name.data(), [](const MacroMention& one) { return one.text.data(); });
   const std::uint32_t file = analysis.spelling_of(name)->file;
-  const std::string& text = analysis.file(file).text;
-  const std::string_view call = call_of_macro({name.data(), text.data() + text.size()}, macro);
+  const std::string_view text = analysis.file(file).text;
+  const std::string_view call = call_of_macro({name.begin(), text.end()}, macro);
   const bool is_definition = name.data() == macro.name.data();
   if (call.empty() || (is_definition && macro.has_body)) return {};
 

@@ -70,7 +70,7 @@ Inference infer_meaning(const Analysis& analysis, std::span<const Symbol* const>
     if (gather([](const Symbol& symbol) { return symbol.kind == SymbolKind::member; }))
       inference.is_ambiguous = inference.symbols.size() > 1 || glsl::is_swizzle(word.text);
   } else if (gather([&](const Symbol& symbol) {
-               return is_within(word.text.data(), reach_of_local(analysis, symbol));
+               return is_within(word.text, reach_of_local(analysis, symbol));
              })) {
     inference.symbols = {inference.symbols.back()};
   } else if (!gather([](const Symbol& symbol) {
@@ -84,7 +84,7 @@ Inference infer_meaning(const Analysis& analysis, std::span<const Symbol* const>
 NameAtPosition name_at(const Analysis& analysis, const Position& position) {
   NameAtPosition name{.analysis = &analysis, .text = analysis.word_at(position)};
   if (name.text.empty()) return name;
-  name.other_branch = with_branch_at(analysis, name.text.data());
+  name.other_branch = with_branch_at(analysis, name.text);
   if (name.other_branch) {
     name.analysis = name.other_branch.get();
     name.text = name.analysis->word_at(position);

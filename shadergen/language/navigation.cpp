@@ -15,13 +15,13 @@ std::optional<glsl::Spelling> place_of_name(const Analysis& analysis, const Symb
 }
 
 /// Rather than a prototype, or a block that is declared ahead.
-const Symbol& with_body(const Analysis& analysis, const Symbol& symbol) {
+const Symbol* with_body(const Analysis& analysis, const Symbol& symbol) {
   if (symbol.has_body || (symbol.kind != SymbolKind::function && symbol.kind != SymbolKind::block))
-    return symbol;
+    return &symbol;
   for (const Symbol& other : analysis.bindings.symbols) {
-    if (other.has_body && other.identity() == symbol.identity()) return other;
+    if (other.has_body && other.identity() == symbol.identity()) return &other;
   }
-  return symbol;
+  return &symbol;
 }
 
 std::vector<Location> find_included_file(const Analysis& analysis, const Position& position) {
@@ -40,7 +40,7 @@ std::vector<Location> find_included_file(const Analysis& analysis, const Positio
     if (inclusion.directive.data() == line.text.data()) return {{analysis.file(inclusion.file).path, {}}};
   }
   const std::shared_ptr<const Analysis> other =
-      analysis.choices.empty() ? with_branch_at(analysis, line.text.data()) : nullptr;
+      analysis.choices.empty() ? with_branch_at(analysis, line.text) : nullptr;
   return other ? find_included_file(*other, position) : std::vector<Location>();
 }
 
@@ -92,7 +92,7 @@ std::vector<Location> find_definition(const Analysis& analysis, const Position& 
   const NameAtPosition name = name_at(analysis, position);
   std::vector<glsl::Spelling> places;
   for (const Meaning& meaning : name.meanings) {
-    const Symbol& symbol = with_body(*name.analysis, *meaning.symbol);
+    const Symbol& symbol = *with_body(*name.analysis, *meaning.symbol);
     if (symbol.kind == SymbolKind::macro && symbol.definition.empty()) {
       add_skipped_defines(*name.analysis, symbol.name, places);
     } else if (const std::optional<glsl::Spelling> place = place_of_name(*name.analysis, symbol)) {

@@ -41,7 +41,7 @@ std::string_view body_of(const Analysis& analysis, const Branch& branch) {
   return {std::min(begin, end), end};
 }
 
-std::shared_ptr<const Analysis> with_branch_at(const Analysis& analysis, const char* place) {
+std::shared_ptr<const Analysis> with_branch_at(const Analysis& analysis, std::string_view place) {
   const Branch* innermost = nullptr;
   for (const Branch& branch : analysis.directives.branches) {
     if (is_within(place, body_of(analysis, branch))) innermost = &branch;

@@ -47,13 +47,13 @@ class UseGraph {
       const std::string_view reach = reach_of_local(analysis, *symbol);
       const auto ends_first = [&](const Branch& branch) {
         const std::string_view body = body_of(analysis, branch);
-        return is_within(reach.data(), body) && !is_within(&reach.back(), body);
+        return is_within(reach, body) && !is_within(&reach.back(), body);
       };
       if (reach.empty() || std::ranges::none_of(analysis.directives.branches, ends_first)) continue;
       const std::uint32_t file = analysis.spelling_of(reach)->file;
       if (!words.contains(file)) words[file] = find_words(analysis.file(file).text, name_);
       for (const Word& word : words[file]) {
-        if (word.setting == Word::Setting::code && !word.follows_dot && is_within(word.text.data(), reach))
+        if (word.setting == Word::Setting::code && !word.follows_dot && is_within(word.text, reach))
           join(site_of(analysis, word.text)->node, node_of(analysis, *symbol));
       }
     }

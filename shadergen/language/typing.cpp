@@ -78,7 +78,8 @@ bool ends_in_cursor(std::string_view line) {
   Token previous;
   Token last;
   while (const Token token = lexer.next()) previous = std::exchange(last, token);
-  return last.text == cursor_word && !(previous.kind == Token::Kind::number && previous.touches(last));
+  const bool continues_number = previous.kind == Token::Kind::number && previous.touches(last);
+  return last.text == cursor_word && !continues_number;
 }
 
 /// A #define's body as a block of code, in which the parameters are declared. Empty before the body.

@@ -18,8 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from large_shader import Generator  # noqa: E402
+from large_shader import Generator
 
 LINES = 10_000
 LIBRARIES = 4
