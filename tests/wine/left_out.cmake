@@ -40,6 +40,8 @@ kiln_leave_out(sources CASES Fingerprints.IgnoreDebugInformation Search.TakesDeb
 kiln_leave_out(clips CASES Encoding.* Failing.test_a_clip_does_not_replace_a_texture
                Failing.test_an_ffmpeg_that_dies_gives_its_reason
                Failing.test_an_interrupt_ends_ffmpeg_and_leaves_nothing BECAUSE ${reason})
+kiln_leave_out(workspace-window CASES Workspace.test_a_recording_has_every_frame_and_a_name_of_its_own
+               Workspace.test_recording_without_ffmpeg_says_so BECAUSE ${reason})
 
 set(reason "Linux's Make and Ninja cannot follow a depfile whose paths have a drive")
 kiln_leave_out(build CASES Build.test_cmake BECAUSE ${reason})
