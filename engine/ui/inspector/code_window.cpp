@@ -152,7 +152,7 @@ void draw_edit_menu(const View& view, TextFile& document) {
   item("Go to line", 'G');
   ImGui::Separator();
   if (ImGui::MenuItem("Revert to saved", nullptr, false, document.is_unsaved())) document.revert();
-  if (view.host.open_in_editor && ImGui::MenuItem("Open in your editor"))
+  if (view.host.open_in_editor && ImGui::MenuItem("Open in editor"))
     view.host.open_in_editor(document.file(), code.line);
   ImGui::EndPopup();
 }
