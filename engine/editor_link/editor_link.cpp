@@ -30,7 +30,7 @@ std::string describe_runs(const ProbedValue& value, std::size_t most) {
 const ProbeTrace* current_trace(Runtime& runtime) {
   const Debugger debugger(runtime);
   const std::optional<Watch>& watch = debugger.watched();
-  if (!watch || watch->kind != Watch::Kind::values || runtime.status(watch->pipeline).is_refused)
+  if (!watch || watch->kind == Watch::Kind::nans || runtime.status(watch->pipeline).is_refused)
     return nullptr;
   return &debugger.report().trace;
 }

@@ -16,7 +16,7 @@ namespace kiln::editor_link {
 namespace {
 
 /// The number is the version of the messages, so that two releases which differ in them never meet.
-constexpr const char* entry_extension = ".link1";
+constexpr std::string_view entry_extension = ".link1";
 
 /// Machines may share a home, and would take each other's entries for stale. On Windows the state is local.
 std::string machine_suffix() {
@@ -43,7 +43,7 @@ Result<std::filesystem::path> add_entry(const std::string& channel) {
   if (!made && !platform::is_folder(folder))
     return fail(codes::editor_link, "cannot make the folder: " + made.error().message(), to_utf8(folder));
   std::filesystem::path entry = folder / platform::unused_name("");
-  entry += entry_extension;
+  entry += utf8_path(entry_extension);
   return write_file(entry, channel).map([&] { return entry; });
 }
 
@@ -53,7 +53,7 @@ std::vector<std::filesystem::path> list_entries() {
   if (folder.empty()) return entries;
   for (const platform::FolderEntry& entry :
        platform::list_folder(folder).value_or(std::vector<platform::FolderEntry>())) {
-    if (entry.path.extension() == entry_extension) entries.push_back(entry.path);
+    if (to_utf8(entry.path.extension()) == entry_extension) entries.push_back(entry.path);
   }
   return entries;
 }

@@ -1,5 +1,6 @@
 """A client of `kiln lsp` over pipes, which keeps what an editor would show."""
 
+import contextlib
 import json
 import queue
 import subprocess
@@ -33,11 +34,15 @@ class Client:
         self.heard, self.responses, self.published, self.states = [], {}, {}, {}
 
     def end(self):
-        self.process.kill()
-        self.process.wait()
-        self.reader.join()
-        self.process.stdin.close()
-        self.process.stdout.close()
+        """The end of its input must end the server, whatever that is doing."""
+        with contextlib.suppress(BrokenPipeError):
+            self.process.stdin.close()
+        try:
+            self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
+            self.reader.join()
+            self.process.stdout.close()
 
     def read_messages(self):
         """Any other output than well-framed messages ends it, and so fails the test."""

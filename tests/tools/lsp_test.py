@@ -121,7 +121,7 @@ class Protocol(LspCase):
             client.notify("$/cancelRequest", {"id": number})
         self.assertEqual(client.response_to(numbers[-1])["error"]["code"], -32800)
 
-    def test_every_truncation_of_a_shader_is_survived(self):
+    def test_every_truncation_of_a_shader_gets_the_bakes_diagnostics_at_once(self):
         client = self.start()
         whole = fragment("  colour = vec4(F(1.0), s.a.xy, 1); /* é */", "#define F(x) x\nstruct S { vec2 a; } s;\n")
         path = self.open("a.frag", whole)
@@ -130,8 +130,9 @@ class Protocol(LspCase):
             at_end = client.document(path) | {"position": client.position(whole, size)}
             for method in ("completion", "signatureHelp", "hover", "documentSymbol"):
                 client.start_request("textDocument/" + method, at_end)
-            client.first_diagnostics(path)
-        self.assertEqual(client.settled(path), [])
+            first = client.first_diagnostics(path)
+            self.assertEqual(first, client.settled(path), whole[:size])
+        self.assertEqual(first, [])
 
     def test_the_newest_text_wins(self):
         client = self.start()

@@ -168,7 +168,8 @@ Result<Draft> translate_and_defer(const std::shared_ptr<const TokenStream>& stre
 Diagnostics check_changes(const TokenStream& stream) {
   const Reach reach(stream, Product::diagnostics);
   const RestCheck check(stream, reach);
-  Result<Draft> changes = translate(check.alone(), Product::diagnostics);
+  // Text whose brackets do not balance has no declarations to choose from.
+  Result<Draft> changes = translate(reach.declarations.empty() ? stream : check.alone(), Product::diagnostics);
   if (changes) check.record_pass(changes->warnings);
   return std::move(changes ? changes->warnings : changes.error());
 }

@@ -44,10 +44,9 @@ const std::string& Document::label_of(const ProjectShader& one) const {
 bool Document::is_glsl() const {
   if (project::is_scene_file(file)) return false;
   const ProjectShader* through = shader();
-  const SourceLanguage language =
-      through != nullptr ? hlsl::language_of(through->source.file, through->source.settings.language)
-                         : hlsl::language_of(file);
-  return language == SourceLanguage::glsl;
+  if (through == nullptr)
+    return hlsl::language_of(file, uses ? uses->options.language : std::nullopt) == SourceLanguage::glsl;
+  return hlsl::language_of(through->source.file, through->source.settings.language) == SourceLanguage::glsl;
 }
 
 }  // namespace kiln::lsp
