@@ -237,7 +237,9 @@ class Diagnostics(LspCase):
         }
         for name, text in shaders.items():
             self.write(name, text)
-        self.assertLessEqual(set(shaders) - {"cube.glsl"}, {file.name for file, *_ in self.assert_as_baked(".", shaders)})
+        self.assertLessEqual(
+            set(shaders) - {"cube.glsl"}, {file.name for file, *_ in self.assert_as_baked(".", shaders)}
+        )
 
     def test_a_sample_scene_is_clean(self):
         shutil.copytree(ROOT / "assets/scenes/bloom", self.dir, dirs_exist_ok=True)
@@ -558,7 +560,9 @@ class Manifest(LspCase):
     def test_hover_describes_a_key(self):
         client = self.start()
         path = self.open("kiln.toml", MANIFEST + "[camera]\nfov = 40\n")
-        self.assertIn("field of view", client.request("textDocument/hover", client.place(path, "f‸ov"))["contents"]["value"])
+        self.assertIn(
+            "field of view", client.request("textDocument/hover", client.place(path, "f‸ov"))["contents"]["value"]
+        )
 
     def test_another_toml_file_is_left_alone(self):
         client = self.start()
