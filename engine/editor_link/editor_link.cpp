@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include <kiln/debug.hpp>
 #include <kiln/inspector.hpp>
 
@@ -18,12 +16,11 @@ constexpr std::chrono::milliseconds search_interval{500};
 /// Numbers that changed faster could not be read.
 constexpr std::chrono::milliseconds report_interval{200};
 
-/// "d = 1 | 0.5 | 0.25 ... (40 runs)"
-std::string describe_runs(const ProbedValue& value, std::size_t most) {
-  const std::size_t shown = std::min(value.runs.size(), most);
-  std::string text = value.name.empty() ? "" : value.name + " = ";
-  for (std::size_t run = 0; run < shown; ++run) text += (run == 0 ? "" : " | ") + format_run(value, run);
-  return value.run_count > shown ? fmt::format("{} ... ({} runs)", text, value.run_count) : text;
+/// With every digit, unlike `summarize`.
+std::string list_runs(const ProbedValue& value) {
+  std::string text = value.name.empty() ? "" : value.name + ": ";
+  for (std::size_t run = 0; run < value.runs.size(); ++run) text += (run == 0 ? "" : ", ") + format_run(value, run);
+  return text;
 }
 
 /// Nothing while the newest text is refused, since the lines are then those of another.
@@ -142,14 +139,13 @@ void EditorLink::send_reports(Runtime* runtime) {
   if (runtime != nullptr) note_held_files(*runtime);
   std::map<std::pair<std::string, std::uint32_t>, LineValues> lines;
   if (const ProbeTrace* trace = runtime != nullptr ? current_trace(*runtime) : nullptr) {
-    constexpr std::size_t runs_in_details = 16;
     for (const ProbedValue& value : trace->values) {
       if (value.line == 0 || value.runs.empty()) continue;
       const std::string& key = key_of(utf8_path(value.file));
       const auto [place, is_first] = lines.try_emplace({key, value.line}, LineValues{key, value.line});
       place->second.summary +=
-          (is_first ? "" : "  ") + describe_runs(value, value.runs[0].size() == 1 ? 3 : 1);
-      place->second.details += (is_first ? "" : "\n") + describe_runs(value, runs_in_details);
+          (is_first ? "" : "  ") + summarize(value);
+      place->second.details += (is_first ? "" : "\n") + list_runs(value);
     }
   }
   Report report{.held = held_};

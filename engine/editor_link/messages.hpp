@@ -27,7 +27,7 @@ struct LineValues {
   /// From 1.
   std::uint32_t line = 0;
   std::string summary;
-  /// More of its runs, as lines of plain text.
+  /// Each value's runs, as lines of plain text.
   std::string details;
 
   bool operator==(const LineValues&) const = default;
