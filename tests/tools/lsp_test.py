@@ -304,6 +304,18 @@ class Diagnostics(LspCase):
         self.write("common/lib/outer.glsl", '#include "inner.glsl"\n')
         self.assert_one_about("'oops'", client.settled(self.open("common/lib/inner.glsl", "float f = oops;\n")))
 
+    def test_an_error_in_all_of_an_includes_shaders_is_said_once(self):
+        client = self.start()
+        for number in range(20):
+            self.write(f"{number}.frag", fragment(before='#include "a.glsl"\n'))
+        path = self.open("a.glsl", "float f = 1.0;\n")
+        client.settled(path)
+        for old, new in (("1.0", "oops"), (";", " ;")):
+            client.replace(path, old, new)
+            client.settled(path)
+        said = [one["diagnostics"] for one in client.heard_of("textDocument/publishDiagnostics")]
+        self.assertEqual(said, [[], client.diagnostics(path), client.diagnostics(path)])
+
     def test_a_new_file_is_checked_once_it_is_a_shader(self):
         client = self.start()
         path = self.dir / "unsaved.glsl"

@@ -32,8 +32,11 @@ Json variant_menu(const Document& document, const Workspace& workspace) {
   Json menu{{"shader", nullptr}, {"shaders", Json::array()}, {"axes", Json::array()}};
   const ProjectShader* shader = document.shader();
   if (shader == nullptr) return menu;
-  menu["shader"] = document.label_of(*shader);
-  for (const auto& other : document.uses->shaders) menu["shaders"].push_back(document.label_of(*other));
+  const std::vector<std::string> labels = document.shader_labels();
+  menu["shaders"] = labels;
+  for (std::size_t at = 0; at < labels.size(); ++at) {
+    if (document.uses->shaders[at].get() == shader) menu["shader"] = labels[at];
+  }
   const VariantChoice chosen = chosen_values(*shader, workspace);
   for (const VariantAxis& axis : shader->source.record.axes) {
     Json& one = menu["axes"].emplace_back();
@@ -60,10 +63,10 @@ Json variant_actions(const Document& document, const Workspace& workspace) {
       actions.push_back(select_action(title, std::move(argument), document));
     }
   }
-  for (const auto& other : document.uses->shaders) {
-    const std::string& label = document.label_of(*other);
-    if (other.get() != shader)
-      actions.push_back(select_action("Shader: " + label, {{"shader", label}}, document));
+  const std::vector<std::string> labels = document.shader_labels();
+  for (std::size_t at = 0; at < labels.size(); ++at) {
+    if (document.uses->shaders[at].get() != shader)
+      actions.push_back(select_action("Shader: " + labels[at], {{"shader", labels[at]}}, document));
   }
   return actions;
 }

@@ -44,20 +44,27 @@ void Checker::disk_changed(const std::string& key, bool is_open) {
 }
 
 void Checker::start(const Snapshot& files, const std::string& first_id) {
-  if (const auto first = entries_.find(first_id); first != entries_.end())
-    start_first_step(first->second, files);
-  Entry* next = nullptr;
-  bool is_checking_quickly = false;
-  const auto urgency = [&](const Entry& entry) {
-    return std::pair(entry.wanted.shader->id == first_id, entry.wanted.variant.has_value());
-  };
+  first_id_ = first_id;
+  if (std::ranges::any_of(entries_, [](const auto& entry) { return entry.second.step == Step::changed; })) ++round_;
   for (auto& [id, entry] : entries_) {
-    start_first_step(entry, files);
-    is_checking_quickly |= entry.step == Step::checking_quickly;
-    if (entry.step == Step::checked_quickly && (next == nullptr || urgency(entry) > urgency(*next)))
-      next = &entry;
+    if (entry.step == Step::done) entry.findings.round = round_;
   }
-  if (next != nullptr && !is_baking_ && !is_checking_quickly) start_bake(*next, files);
+  if (const auto first = entries_.find(first_id); first != entries_.end()) start_first_step(first->second, files);
+  for (auto& [id, entry] : entries_) start_first_step(entry, files);
+  start_next_bake(files);
+}
+
+void Checker::start_next_bake(const Snapshot& files) {
+  if (is_baking_) return;
+  const auto urgency = [&](const Entry& entry) {
+    return entry.wanted.variant ? 1 + static_cast<int>(entry.wanted.shader->id == first_id_) : 0;
+  };
+  Entry* next = nullptr;
+  for (auto& [id, entry] : entries_) {
+    if (entry.step <= Step::checking_quickly) return;
+    if (entry.step == Step::checked_quickly && (next == nullptr || urgency(entry) > urgency(*next))) next = &entry;
+  }
+  if (next != nullptr) start_bake(*next, files);
 }
 
 void Checker::start_first_step(Entry& entry, const Snapshot& files) {
@@ -100,14 +107,26 @@ void Checker::start_bake(Entry& entry, const Snapshot& files) {
           [shader = entry.wanted.shader, files, cancellation = entry.cancellation] {
             return cancellation.is_cancelled() ? Findings() : check_by_baking(*shader, files, cancellation);
           },
-          [this, &entry, is_external, cancellation = entry.cancellation](Findings findings) {
+          [this, &entry, is_external, files, round = round_, cancellation = entry.cancellation](Findings findings) {
             is_baking_ &= is_external;
-            if (!cancellation.is_cancelled()) {
-              entry.findings.take_bake(std::move(findings));
-              entry.step = Step::done;
-            }
-            on_news_();
+            if (cancellation.is_cancelled()) return on_news_();
+            entry.findings.take_bake(std::move(findings), round);
+            entry.step = Step::done;
+            after_bake(entry, files, round);
           });
+}
+
+/// An include may have a thousand shaders, and listing all problems after each would take longer than its bake.
+void Checker::after_bake(const Entry& entry, const Snapshot& files, std::uint64_t round) {
+  constexpr std::chrono::milliseconds news_interval{250};
+  const auto now = std::chrono::steady_clock::now();
+  // In a later round, `files` may be outdated.
+  const bool goes_on = round == round_ && !entry.wanted.variant && !entry.wanted.shader->is_external() &&
+                       now < last_news_ + news_interval;
+  if (goes_on) start_next_bake(files);
+  if (goes_on && is_baking_) return;
+  last_news_ = now;
+  on_news_();
 }
 
 bool Checker::awaits_first_result(const std::string& id) const {

@@ -2,6 +2,8 @@
 // checked quickly, and then a bake has the last word. A later change overtakes both.
 #pragma once
 
+#include <chrono>
+
 #include "tools/kiln/lsp/workspace/checks.hpp"
 #include "tools/kiln/lsp/workspace/worker.hpp"
 
@@ -16,7 +18,7 @@ class Checker {
     std::optional<std::uint32_t> variant;
   };
 
-  /// `on_news` is called after each result.
+  /// `on_news` is called when there are results, and should lead to a call of `start`.
   Checker(const MainThread& main, std::function<void()> on_news);
   ~Checker();
 
@@ -59,11 +61,17 @@ class Checker {
 
   void start_first_step(Entry& entry, const Snapshot& files);
   void take_quick_check(Entry& entry, Findings findings);
+  void start_next_bake(const Snapshot& files);
   void start_bake(Entry& entry, const Snapshot& files);
+  void after_bake(const Entry& entry, const Snapshot& files, std::uint64_t round);
 
   std::function<void()> on_news_;
   bool is_trusted_ = false;
   std::map<std::string, Entry> entries_;
+  std::string first_id_;
+  /// It rises whenever checks start anew.
+  std::uint64_t round_ = 0;
+  std::chrono::steady_clock::time_point last_news_;
   /// Bakes start one by one, so that the most wanted is always next.
   bool is_baking_ = false;
   Worker quick_;

@@ -35,10 +35,13 @@ const ProjectShader* Document::shader() const {
   return (chosen != uses->shaders.end() ? *chosen : uses->shaders.front()).get();
 }
 
-const std::string& Document::label_of(const ProjectShader& one) const {
-  const std::string& name = one.source.record.name;
-  const auto has_that_name = [&](const auto& other) { return other->source.record.name == name; };
-  return std::ranges::count_if(uses->shaders, has_that_name) > 1 ? one.id : name;
+std::vector<std::string> Document::shader_labels() const {
+  std::map<std::string_view, std::size_t> counts;
+  for (const auto& one : uses->shaders) ++counts[one->source.record.name];
+  std::vector<std::string> labels;
+  for (const auto& one : uses->shaders)
+    labels.push_back(counts[one->source.record.name] > 1 ? one->id : one->source.record.name);
+  return labels;
 }
 
 bool Document::is_glsl() const {

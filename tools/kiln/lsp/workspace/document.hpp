@@ -38,8 +38,8 @@ using LineSpan = std::pair<std::size_t, std::size_t>;
 struct Document : OpenFile {
   /// The one through which it is seen. Null if no shader reads it.
   [[nodiscard]] const ProjectShader* shader() const;
-  /// A shader's name, or its id where two have one name.
-  [[nodiscard]] const std::string& label_of(const ProjectShader& one) const;
+  /// For each of its shaders, the name, or the id where two have one name.
+  [[nodiscard]] std::vector<std::string> shader_labels() const;
   [[nodiscard]] bool is_glsl() const;
 
   std::filesystem::path file;

@@ -14,8 +14,8 @@ language::Search NameSearch::shaders_for(const language::Position& position,
   language::Search search{{analysis->get()}, [cancellation] { return cancellation.is_cancelled(); }};
   ShaderFinder finder(files, roots);
   std::set<std::string> shader_ids;
-  const auto add_readers = [&](const std::filesystem::path& file) {
-    for (const std::shared_ptr<const ProjectShader>& shader : finder.all_that_read(file, cancellation)) {
+  const auto add_readers = [&](const std::vector<std::filesystem::path>& wanted) {
+    for (const std::shared_ptr<const ProjectShader>& shader : finder.all_that_read(wanted, cancellation)) {
       const project::BakeSource& source = shader->source;
       if (kind_of_source(source.file, {}, source.settings.language) != SourceKind::glsl ||
           cancellation.is_cancelled() || !shader_ids.insert(shader->id).second)
@@ -34,9 +34,11 @@ language::Search NameSearch::shaders_for(const language::Position& position,
     std::vector<language::Reference> references = language::find_references(search, position);
     // The chosen shader may not know a name that another declares.
     references.push_back({{position.file}});
+    std::vector<std::filesystem::path> unsearched;
     for (const language::Reference& reference : references) {
-      if (searched.insert(reference.location.file).second) add_readers(reference.location.file);
+      if (searched.insert(reference.location.file).second) unsearched.push_back(reference.location.file);
     }
+    if (!unsearched.empty()) add_readers(unsearched);
   }
   return search;
 }

@@ -1,6 +1,7 @@
 #include "tools/kiln/lsp/workspace/problems.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <span>
 #include <tuple>
 
@@ -23,7 +24,9 @@ auto is_alike(const Problem& problem) {
 struct Occurrences {
   const Problem* first = nullptr;
   std::vector<std::string_view> places;
-  std::size_t whole_shaders = 0;
+  bool is_in_some_variants = false;
+  std::set<const Findings*> shaders;
+  std::uint64_t first_round = std::numeric_limits<std::uint64_t>::max();
 };
 
 std::string describe_places(std::span<const std::string_view> places) {
@@ -40,8 +43,8 @@ void Findings::follow_edit(const std::string& key, LineEdit edit) {
     return problem.key == key && problem.diagnostic.line > edit.first &&
            problem.diagnostic.line <= edit.last + 1;
   };
-  std::erase_if(problems,
-                [&](const Problem& problem) { return is_on_edit(problem) && !problem.is_found_quickly; });
+  const auto may_be_mended = [&](const Problem& problem) { return is_on_edit(problem) && !problem.is_found_quickly; };
+  if (std::erase_if(problems, may_be_mended) != 0) round = 0;
   for (Problem& problem : problems) {
     std::uint32_t& line = problem.diagnostic.line;
     if (problem.key == key && line > edit.last + 1)
@@ -56,6 +59,7 @@ std::vector<Problem> Findings::take_quick_check(Findings quick) {
     if (known == problems.end()) continue;
     problem.variants = std::move(known->variants);
     problem.is_in_all_variants = known->is_in_all_variants;
+    problem.first_round = known->first_round;
     problems.erase(known);
   }
   std::vector<Problem> gone;
@@ -66,12 +70,14 @@ std::vector<Problem> Findings::take_quick_check(Findings quick) {
   return gone;
 }
 
-void Findings::take_bake(Findings baked) {
+void Findings::take_bake(Findings baked, std::uint64_t its_round) {
   for (Problem& problem : baked.problems) {
     const auto known = std::ranges::find_if(problems, is_alike(problem));
     problem.is_found_quickly = known != problems.end() && known->is_found_quickly;
+    problem.first_round = known != problems.end() && known->first_round != 0 ? known->first_round : its_round;
   }
   *this = std::move(baked);
+  round = its_round;
 }
 
 void Findings::drop(const std::vector<Problem>& gone) {
@@ -86,8 +92,11 @@ std::map<std::string, std::vector<Problem>> problems_by_file(const std::vector<c
       const Diagnostic& diagnostic = problem.diagnostic;
       Occurrences& found = merged[{problem.key, diagnostic.line, diagnostic.column, diagnostic.message}];
       if (found.first == nullptr) found.first = &problem;
-      if (!problem.variants.empty()) found.places.push_back(problem.variants);
-      if (problem.is_in_all_variants) ++found.whole_shaders;
+      found.shaders.insert(shader);
+      if (problem.variants.empty()) continue;
+      found.places.push_back(problem.variants);
+      found.is_in_some_variants |= !problem.is_in_all_variants;
+      found.first_round = std::min(found.first_round, problem.first_round);
     }
   }
   std::map<std::string, std::vector<Problem>> by_file;
@@ -95,10 +104,11 @@ std::map<std::string, std::vector<Problem>> problems_by_file(const std::vector<c
     const Occurrences& found = entry.second;
     const std::string& key = found.first->key;
     Problem& listed = by_file[key].emplace_back(Problem{found.first->diagnostic, found.first->notes, key});
-    const auto readers =
-        std::ranges::count_if(shaders, [&](const Findings* one) { return one->inputs.contains(key); });
-    if (!found.places.empty() && found.whole_shaders < static_cast<std::size_t>(readers))
-      listed.diagnostic.message += describe_places(found.places);
+    // A shader that has not been baked since the problem came says nothing either way.
+    const auto is_spared = [&](const Findings* one) {
+      return one->round >= found.first_round && one->inputs.contains(key) && !found.shaders.contains(one);
+    };
+    if (found.is_in_some_variants || std::ranges::any_of(shaders, is_spared)) listed.diagnostic.message += describe_places(found.places);
   }
   return by_file;
 }

@@ -20,6 +20,8 @@ struct Problem {
   bool is_in_all_variants = true;
   /// The quick check finds it too, and so can tell when it has gone.
   bool is_found_quickly = false;
+  /// The round in which a bake first found it.
+  std::uint64_t first_round = 0;
 
   bool operator==(const Problem&) const = default;
 };
@@ -31,12 +33,15 @@ struct Findings {
   void follow_edit(const std::string& key, LineEdit edit);
   /// Returns the problems that have gone.
   std::vector<Problem> take_quick_check(Findings quick);
-  void take_bake(Findings baked);
+  /// Rounds count from 1, and rise with each change.
+  void take_bake(Findings baked, std::uint64_t its_round);
   void drop(const std::vector<Problem>& gone);
 
   std::vector<Problem> problems;
   /// The keys of the files that were read, or tried.
   std::set<std::string> inputs;
+  /// The last for which they are complete. It is 0 before any bake, and once an edit has dropped a problem.
+  std::uint64_t round = 0;
 };
 
 /// By key. A problem that is not in every variant of every shader which reads its file says where it is.

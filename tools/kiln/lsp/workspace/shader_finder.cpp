@@ -1,6 +1,7 @@
 #include "tools/kiln/lsp/workspace/shader_finder.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <kiln/utf8_path.hpp>
 
@@ -32,22 +33,18 @@ void add_files_of_interest(std::span<const fs::path> files, std::vector<fs::path
   });
 }
 
-/// Those beside the file, and those in the folder above.
-std::vector<fs::path> files_near(const fs::path& file) {
+/// Those beside the files, and those in the folders above theirs.
+std::vector<fs::path> files_near(const std::vector<fs::path>& origins) {
+  std::set<fs::path> folders;
+  for (const fs::path& file : origins) folders.insert({file.parent_path(), file.parent_path().parent_path()});
   std::vector<fs::path> found;
-  for (const fs::path& folder : {file.parent_path(), file.parent_path().parent_path()}) {
+  for (const fs::path& folder : std::views::reverse(folders)) {
     (void)project::search_folders(folder, [&](const fs::path&, std::span<const fs::path> files) {
       add_files_of_interest(files, found);
       return false;
     });
   }
   return found;
-}
-
-void add_shaders(const ProjectShaders& more, ProjectShaders& shaders) {
-  for (const std::shared_ptr<const ProjectShader>& shader : more) {
-    if (std::ranges::count(shaders, shader->id, &ProjectShader::id) == 0) shaders.push_back(shader);
-  }
 }
 
 /// `common` has all but the source and the id.
@@ -79,33 +76,40 @@ FileUses ShaderFinder::uses_of(const fs::path& file, Scope scope, const Cancella
   const auto is_its_own = [&](const auto& shader) { return key_of(shader->source.file) == key; };
 
   std::ranges::copy_if(project.declared, std::back_inserter(uses.shaders), is_its_own);
-  if (uses.shaders.empty()) add_declared_readers(project, key, uses.shaders);
+  if (Readers declared; uses.shaders.empty()) {
+    add_declared_readers(project, {key}, declared);
+    uses.shaders = std::move(declared.shaders);
+  }
   if (uses.shaders.empty()) {
     if (project::is_shader_file(file, uses.options)) {
       uses.shaders = undeclared_shaders(project, file);
     } else if (project::is_opengl_style_file(file, uses.options)) {
       // One that a shader includes is a piece of that shader, though it has a `main`.
-      uses.shaders = readers_among(files_near(file), key, cancellation);
+      uses.shaders = readers_among(files_near({file}), {key}, cancellation);
       if (!std::ranges::all_of(uses.shaders, is_its_own)) std::erase_if(uses.shaders, is_its_own);
       if (uses.shaders.empty()) uses.shaders = undeclared_shaders(project, file);
     } else if (scope == Scope::workspace) {
-      uses.shaders = all_that_read(file, cancellation);
+      uses.shaders = all_that_read({file}, cancellation);
     }
   }
   uses.is_include = std::ranges::none_of(uses.shaders, is_its_own);
   return uses;
 }
 
-ProjectShaders ShaderFinder::all_that_read(const fs::path& file, const Cancellation& cancellation) {
-  std::vector<fs::path> files = files_near(file);
-  std::vector<fs::path> roots = roots_;
-  if (const Project& project = project_of(file.parent_path()); !project.manifest.empty())
-    roots.insert(roots.begin(), project.manifest.parent_path());
+ProjectShaders ShaderFinder::all_that_read(const std::vector<fs::path>& wanted, const Cancellation& cancellation) {
+  Keys keys;
+  std::set<fs::path> roots(roots_.begin(), roots_.end());
+  for (const fs::path& file : wanted) {
+    keys.insert(key_of(file));
+    const fs::path& manifest = project_of(file.parent_path()).manifest;
+    if (!manifest.empty()) roots.insert(manifest.parent_path());
+  }
+  std::vector<fs::path> files = files_near(wanted);
   for (const fs::path& root : roots) {
     const std::vector<fs::path>& below = files_below(root, cancellation);
     files.insert(files.end(), below.begin(), below.end());
   }
-  return readers_among(files, key_of(file), cancellation);
+  return readers_among(files, keys, cancellation);
 }
 
 ShaderFinder::Project& ShaderFinder::project_of(const fs::path& folder) {
@@ -182,14 +186,14 @@ const std::vector<fs::path>& ShaderFinder::includes_of(Project& project, const f
 }
 
 bool ShaderFinder::reaches(Project& project, const fs::path& shader, const fs::path& preamble,
-                           const std::string& key) {
+                           const Keys& keys) {
   std::set<std::string_view> seen;
   std::vector unread{shader};
   if (!preamble.empty()) unread.push_back(preamble);
   while (!unread.empty()) {
     const fs::path file = std::move(unread.back());
     unread.pop_back();
-    if (key_of(file) == key) return true;
+    if (keys.contains(key_of(file))) return true;
     if (!seen.insert(key_of(file)).second) continue;
     const std::vector<fs::path>& includes = includes_of(project, file);
     unread.insert(unread.end(), includes.begin(), includes.end());
@@ -197,35 +201,39 @@ bool ShaderFinder::reaches(Project& project, const fs::path& shader, const fs::p
   return false;
 }
 
-void ShaderFinder::add_declared_readers(Project& project, const std::string& key, ProjectShaders& readers) {
+void ShaderFinder::add_reader(const std::shared_ptr<const ProjectShader>& shader, Readers& readers) {
+  if (!readers.ids.insert(shader->id).second) return;
+  readers.shaders.push_back(shader);
+  readers.file_keys.insert(key_of(shader->source.file));
+}
+
+void ShaderFinder::add_declared_readers(Project& project, const Keys& keys, Readers& readers) {
   for (const std::shared_ptr<const ProjectShader>& shader : project.declared) {
-    if (reaches(project, shader->source.file, shader->source.settings.preamble_file, key))
-      add_shaders({shader}, readers);
+    if (reaches(project, shader->source.file, shader->source.settings.preamble_file, keys))
+      add_reader(shader, readers);
   }
 }
 
-void ShaderFinder::add_undeclared_reader(const fs::path& file, const std::string& key,
-                                         ProjectShaders& readers) {
+void ShaderFinder::add_undeclared_reader(const fs::path& file, const Keys& keys,
+                                         Readers& readers) {
   Project& project = project_of(file.parent_path());
-  if (!reaches(project, file, project.build.source.preamble_file, key)) return;
-  const auto is_this = [&](const auto& shader) { return key_of(shader->source.file) == key_of(file); };
-  if (std::ranges::any_of(readers, is_this)) return;
+  if (readers.file_keys.contains(key_of(file)) || !reaches(project, file, project.build.source.preamble_file, keys)) return;
   const CompileOptions options = options_in(project);
-  if (project::is_shader_file(file, options) || project::is_opengl_style_file(file, options))
-    add_shaders(undeclared_shaders(project, file), readers);
+  if (!project::is_shader_file(file, options) && !project::is_opengl_style_file(file, options)) return;
+  for (const std::shared_ptr<const ProjectShader>& shader : undeclared_shaders(project, file)) add_reader(shader, readers);
 }
 
-ProjectShaders ShaderFinder::readers_among(const std::vector<fs::path>& files, const std::string& key,
+ProjectShaders ShaderFinder::readers_among(const std::vector<fs::path>& files, const Keys& keys,
                                            const Cancellation& cancellation) {
-  ProjectShaders readers;
+  Readers readers;
   // Manifests come first, since a file that one declares is built only as it says.
   for (const fs::path& file : files) {
-    if (is_manifest(file)) add_declared_readers(project_of(file.parent_path()), key, readers);
+    if (is_manifest(file)) add_declared_readers(project_of(file.parent_path()), keys, readers);
   }
   for (const fs::path& file : files) {
-    if (!is_manifest(file) && !cancellation.is_cancelled()) add_undeclared_reader(file, key, readers);
+    if (!is_manifest(file) && !cancellation.is_cancelled()) add_undeclared_reader(file, keys, readers);
   }
-  return readers;
+  return std::move(readers.shaders);
 }
 
 const std::vector<fs::path>& ShaderFinder::files_below(const fs::path& root,

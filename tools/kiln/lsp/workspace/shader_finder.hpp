@@ -36,11 +36,13 @@ class ShaderFinder {
   [[nodiscard]] FileUses uses_of(const std::filesystem::path& file, Scope scope,
                                  const Cancellation& cancellation);
 
-  /// Every shader that may read the file, under whatever condition.
-  [[nodiscard]] ProjectShaders all_that_read(const std::filesystem::path& file,
+  /// Every shader that may read one of the files, under whatever condition.
+  [[nodiscard]] ProjectShaders all_that_read(const std::vector<std::filesystem::path>& wanted,
                                              const Cancellation& cancellation);
 
  private:
+  using Keys = std::set<std::string>;
+
   struct Project {
     std::filesystem::path manifest;
     std::shared_ptr<const Text> text;
@@ -52,6 +54,13 @@ class ShaderFinder {
     std::map<std::filesystem::path, std::vector<std::filesystem::path>> includes;
   };
 
+  /// Shaders, each once.
+  struct Readers {
+    ProjectShaders shaders;
+    std::set<std::string> ids;
+    std::set<std::string> file_keys;
+  };
+
   Project& project_of(const std::filesystem::path& folder);
   void load(Project& project);
   [[nodiscard]] CompileOptions options_in(const Project& project) const;
@@ -61,11 +70,12 @@ class ShaderFinder {
   const std::string& key_of(const std::filesystem::path& file);
   const std::vector<std::filesystem::path>& includes_of(Project& project, const std::filesystem::path& file);
   bool reaches(Project& project, const std::filesystem::path& shader, const std::filesystem::path& preamble,
-               const std::string& key);
-  void add_declared_readers(Project& project, const std::string& key, ProjectShaders& readers);
-  void add_undeclared_reader(const std::filesystem::path& file, const std::string& key,
-                             ProjectShaders& readers);
-  ProjectShaders readers_among(const std::vector<std::filesystem::path>& files, const std::string& key,
+               const Keys& keys);
+  void add_reader(const std::shared_ptr<const ProjectShader>& shader, Readers& readers);
+  void add_declared_readers(Project& project, const Keys& keys, Readers& readers);
+  void add_undeclared_reader(const std::filesystem::path& file, const Keys& keys,
+                             Readers& readers);
+  ProjectShaders readers_among(const std::vector<std::filesystem::path>& files, const Keys& keys,
                                const Cancellation& cancellation);
   const std::vector<std::filesystem::path>& files_below(const std::filesystem::path& root,
                                                         const Cancellation& cancellation);

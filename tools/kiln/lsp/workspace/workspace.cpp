@@ -115,12 +115,10 @@ Result<void> Workspace::select(Document& document, const std::string& shader, co
   const ProjectShader* chosen = document.shader();
   if (chosen == nullptr) return fail(codes::bad_variant, "no shader reads this file");
   if (!shader.empty()) {
-    const ProjectShaders& all = document.uses->shaders;
-    const auto found =
-        std::ranges::find_if(all, [&](const auto& one) { return document.label_of(*one) == shader; });
-    if (found == all.end())
-      return fail(codes::bad_variant, fmt::format("no shader '{}' reads this file", shader));
-    chosen = found->get();
+    const std::vector<std::string> labels = document.shader_labels();
+    const auto found = std::ranges::find(labels, shader);
+    if (found == labels.end()) return fail(codes::bad_variant, fmt::format("no shader '{}' reads this file", shader));
+    chosen = document.uses->shaders[static_cast<std::size_t>(found - labels.begin())].get();
   }
   if (Result<void> checked = check_axes(*chosen, axes); !checked) return checked;
   VariantChoice choice = axes;
