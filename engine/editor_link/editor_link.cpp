@@ -19,7 +19,8 @@ constexpr std::chrono::milliseconds report_interval{200};
 /// With every digit, unlike `summarize`.
 std::string list_runs(const ProbedValue& value) {
   std::string text = value.name.empty() ? "" : value.name + ": ";
-  for (std::size_t run = 0; run < value.runs.size(); ++run) text += (run == 0 ? "" : ", ") + format_run(value, run);
+  for (std::size_t run = 0; run < value.runs.size(); ++run)
+    text += (run == 0 ? "" : ", ") + format_run(value, run);
   return text;
 }
 
@@ -143,8 +144,7 @@ void EditorLink::send_reports(Runtime* runtime) {
       if (value.line == 0 || value.runs.empty()) continue;
       const std::string& key = key_of(utf8_path(value.file));
       const auto [place, is_first] = lines.try_emplace({key, value.line}, LineValues{key, value.line});
-      place->second.summary +=
-          (is_first ? "" : "  ") + summarize(value);
+      place->second.summary += (is_first ? "" : "  ") + summarize(value);
       place->second.details += (is_first ? "" : "\n") + list_runs(value);
     }
   }

@@ -169,7 +169,8 @@ Diagnostics check_changes(const TokenStream& stream) {
   const Reach reach(stream, Product::diagnostics);
   const RestCheck check(stream, reach);
   // Text whose brackets do not balance has no declarations to choose from.
-  Result<Draft> changes = translate(reach.declarations.empty() ? stream : check.alone(), Product::diagnostics);
+  Result<Draft> changes =
+      translate(reach.declarations.empty() ? stream : check.alone(), Product::diagnostics);
   if (changes) check.record_pass(changes->warnings);
   return std::move(changes ? changes->warnings : changes.error());
 }

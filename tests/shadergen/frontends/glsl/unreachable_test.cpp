@@ -30,12 +30,13 @@ QuickCompilation quickly(const std::string& name, const std::string& text) {
 }
 
 TEST(CheckOfChanges, SaysWhatTheCompileSaysAfterTheSoundTextHasPassed) {
-  const std::string sound = with_empty_main("float leaf(float x) { return x; }\nfloat user() { return leaf(1.0); }");
+  const std::string sound =
+      with_empty_main("float leaf(float x) { return x; }\nfloat user() { return leaf(1.0); }");
   const auto edited = [&](std::string_view from, std::string_view to) {
     return std::string(sound).replace(sound.find(from), from.size(), to);
   };
-  for (const std::string& broken : {edited("x; }", "oops; }"), edited("float x", "float x, int y"), edited("1.0)", "1.0"),
-                                    edited("x; }", "x;"), edited("main", "other")}) {
+  for (const std::string& broken : {edited("x; }", "oops; }"), edited("float x", "float x, int y"),
+                                    edited("1.0)", "1.0"), edited("x; }", "x;"), edited("main", "other")}) {
     EXPECT_EQ(glsl::check_changes(stream_of("a.frag", sound)), Diagnostics());
     const Diagnostics found = glsl::check_changes(stream_of("a.frag", broken));
     EXPECT_EQ(found, glsl::translate(stream_of("a.frag", broken)).error()) << broken;

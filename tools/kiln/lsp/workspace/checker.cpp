@@ -45,11 +45,13 @@ void Checker::disk_changed(const std::string& key, bool is_open) {
 
 void Checker::start(const Snapshot& files, const std::string& first_id) {
   first_id_ = first_id;
-  if (std::ranges::any_of(entries_, [](const auto& entry) { return entry.second.step == Step::changed; })) ++round_;
+  if (std::ranges::any_of(entries_, [](const auto& entry) { return entry.second.step == Step::changed; }))
+    ++round_;
   for (auto& [id, entry] : entries_) {
     if (entry.step == Step::done) entry.findings.round = round_;
   }
-  if (const auto first = entries_.find(first_id); first != entries_.end()) start_first_step(first->second, files);
+  if (const auto first = entries_.find(first_id); first != entries_.end())
+    start_first_step(first->second, files);
   for (auto& [id, entry] : entries_) start_first_step(entry, files);
   start_next_bake(files);
 }
@@ -62,7 +64,8 @@ void Checker::start_next_bake(const Snapshot& files) {
   Entry* next = nullptr;
   for (auto& [id, entry] : entries_) {
     if (entry.step <= Step::checking_quickly) return;
-    if (entry.step == Step::checked_quickly && (next == nullptr || urgency(entry) > urgency(*next))) next = &entry;
+    if (entry.step == Step::checked_quickly && (next == nullptr || urgency(entry) > urgency(*next)))
+      next = &entry;
   }
   if (next != nullptr) start_bake(*next, files);
 }
@@ -107,7 +110,8 @@ void Checker::start_bake(Entry& entry, const Snapshot& files) {
           [shader = entry.wanted.shader, files, cancellation = entry.cancellation] {
             return cancellation.is_cancelled() ? Findings() : check_by_baking(*shader, files, cancellation);
           },
-          [this, &entry, is_external, files, round = round_, cancellation = entry.cancellation](Findings findings) {
+          [this, &entry, is_external, files, round = round_,
+           cancellation = entry.cancellation](Findings findings) {
             is_baking_ &= is_external;
             if (cancellation.is_cancelled()) return on_news_();
             entry.findings.take_bake(std::move(findings), round);
@@ -116,7 +120,8 @@ void Checker::start_bake(Entry& entry, const Snapshot& files) {
           });
 }
 
-/// An include may have a thousand shaders, and listing all problems after each would take longer than its bake.
+/// An include may have a thousand shaders, and listing all problems after each would take longer than its
+/// bake.
 void Checker::after_bake(const Entry& entry, const Snapshot& files, std::uint64_t round) {
   constexpr std::chrono::milliseconds news_interval{250};
   const auto now = std::chrono::steady_clock::now();

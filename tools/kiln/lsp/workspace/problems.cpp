@@ -43,7 +43,9 @@ void Findings::follow_edit(const std::string& key, LineEdit edit) {
     return problem.key == key && problem.diagnostic.line > edit.first &&
            problem.diagnostic.line <= edit.last + 1;
   };
-  const auto may_be_mended = [&](const Problem& problem) { return is_on_edit(problem) && !problem.is_found_quickly; };
+  const auto may_be_mended = [&](const Problem& problem) {
+    return is_on_edit(problem) && !problem.is_found_quickly;
+  };
   if (std::erase_if(problems, may_be_mended) != 0) round = 0;
   for (Problem& problem : problems) {
     std::uint32_t& line = problem.diagnostic.line;
@@ -108,7 +110,8 @@ std::map<std::string, std::vector<Problem>> problems_by_file(const std::vector<c
     const auto is_spared = [&](const Findings* one) {
       return one->round >= found.first_round && one->inputs.contains(key) && !found.shaders.contains(one);
     };
-    if (found.is_in_some_variants || std::ranges::any_of(shaders, is_spared)) listed.diagnostic.message += describe_places(found.places);
+    if (found.is_in_some_variants || std::ranges::any_of(shaders, is_spared))
+      listed.diagnostic.message += describe_places(found.places);
   }
   return by_file;
 }

@@ -96,7 +96,8 @@ FileUses ShaderFinder::uses_of(const fs::path& file, Scope scope, const Cancella
   return uses;
 }
 
-ProjectShaders ShaderFinder::all_that_read(const std::vector<fs::path>& wanted, const Cancellation& cancellation) {
+ProjectShaders ShaderFinder::all_that_read(const std::vector<fs::path>& wanted,
+                                           const Cancellation& cancellation) {
   Keys keys;
   std::set<fs::path> roots(roots_.begin(), roots_.end());
   for (const fs::path& file : wanted) {
@@ -214,13 +215,15 @@ void ShaderFinder::add_declared_readers(Project& project, const Keys& keys, Read
   }
 }
 
-void ShaderFinder::add_undeclared_reader(const fs::path& file, const Keys& keys,
-                                         Readers& readers) {
+void ShaderFinder::add_undeclared_reader(const fs::path& file, const Keys& keys, Readers& readers) {
   Project& project = project_of(file.parent_path());
-  if (readers.file_keys.contains(key_of(file)) || !reaches(project, file, project.build.source.preamble_file, keys)) return;
+  if (readers.file_keys.contains(key_of(file)) ||
+      !reaches(project, file, project.build.source.preamble_file, keys))
+    return;
   const CompileOptions options = options_in(project);
   if (!project::is_shader_file(file, options) && !project::is_opengl_style_file(file, options)) return;
-  for (const std::shared_ptr<const ProjectShader>& shader : undeclared_shaders(project, file)) add_reader(shader, readers);
+  for (const std::shared_ptr<const ProjectShader>& shader : undeclared_shaders(project, file))
+    add_reader(shader, readers);
 }
 
 ProjectShaders ShaderFinder::readers_among(const std::vector<fs::path>& files, const Keys& keys,

@@ -73,8 +73,7 @@ class ShaderFinder {
                const Keys& keys);
   void add_reader(const std::shared_ptr<const ProjectShader>& shader, Readers& readers);
   void add_declared_readers(Project& project, const Keys& keys, Readers& readers);
-  void add_undeclared_reader(const std::filesystem::path& file, const Keys& keys,
-                             Readers& readers);
+  void add_undeclared_reader(const std::filesystem::path& file, const Keys& keys, Readers& readers);
   ProjectShaders readers_among(const std::vector<std::filesystem::path>& files, const Keys& keys,
                                const Cancellation& cancellation);
   const std::vector<std::filesystem::path>& files_below(const std::filesystem::path& root,

@@ -117,7 +117,8 @@ Result<void> Workspace::select(Document& document, const std::string& shader, co
   if (!shader.empty()) {
     const std::vector<std::string> labels = document.shader_labels();
     const auto found = std::ranges::find(labels, shader);
-    if (found == labels.end()) return fail(codes::bad_variant, fmt::format("no shader '{}' reads this file", shader));
+    if (found == labels.end())
+      return fail(codes::bad_variant, fmt::format("no shader '{}' reads this file", shader));
     chosen = document.uses->shaders[static_cast<std::size_t>(found - labels.begin())].get();
   }
   if (Result<void> checked = check_axes(*chosen, axes); !checked) return checked;
