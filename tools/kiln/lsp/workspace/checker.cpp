@@ -1,5 +1,7 @@
 #include "tools/kiln/lsp/workspace/checker.hpp"
 
+#include <algorithm>
+
 namespace kiln::lsp {
 
 Checker::Checker(const MainThread& main, std::function<void()> on_news)
