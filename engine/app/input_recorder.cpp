@@ -25,14 +25,6 @@ std::optional<Key> editing_key(int key) {
   return found != std::end(keys) ? std::optional(found->second) : std::nullopt;
 }
 
-/// A letter or the slash: by the keyboard's layout, or where that gives neither by the key's place.
-std::optional<Key> shortcut_key(int key, int scancode) {
-  const char* const name = key != GLFW_KEY_UNKNOWN ? glfwGetKeyName(key, scancode) : nullptr;
-  if (name != nullptr && *name >= 'a' && *name <= 'z') return static_cast<Key>(*name - 'a' + 'A');
-  if (key == GLFW_KEY_SLASH || (name != nullptr && *name == '/')) return Key::slash;
-  return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::optional(static_cast<Key>(key)) : std::nullopt;
-}
-
 remote::Modifiers modifiers_of(int bits) {
   return {(bits & GLFW_MOD_CONTROL) != 0, (bits & GLFW_MOD_SHIFT) != 0, (bits & GLFW_MOD_ALT) != 0};
 }
@@ -54,6 +46,13 @@ std::string utf8_of(unsigned character) {
 }
 
 }  // namespace
+
+std::optional<Key> shortcut_key(int key, int scancode) {
+  const char* const name = key != GLFW_KEY_UNKNOWN ? glfwGetKeyName(key, scancode) : nullptr;
+  if (name != nullptr && *name >= 'a' && *name <= 'z') return static_cast<Key>(*name - 'a' + 'A');
+  if (key == GLFW_KEY_SLASH || (name != nullptr && *name == '/')) return Key::slash;
+  return key >= GLFW_KEY_A && key <= GLFW_KEY_Z ? std::optional(static_cast<Key>(key)) : std::nullopt;
+}
 
 InputRecorder::InputRecorder(GLFWwindow* window, std::function<void(remote::Input)> record)
     : window_(window), record_(std::move(record)) {

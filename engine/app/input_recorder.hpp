@@ -2,12 +2,16 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "engine/ui/remote/input.hpp"
 
 struct GLFWwindow;
 
 namespace kiln::app {
+
+/// A letter or the slash: by the keyboard's layout, or where that gives neither by the key's place.
+[[nodiscard]] std::optional<remote::Key> shortcut_key(int key, int scancode);
 
 class InputRecorder {
  public:

@@ -27,8 +27,13 @@ std::string zoom_text(double zoom) { return fmt::format("{:.0f}%", 100 * zoom); 
 bool begin_menu_button(const char* id, const std::string& text, float width, const char* about) {
   if (ImGui::Button((text + "###" + id).c_str(), {std::round(width), 0})) ImGui::OpenPopup(id);
   tip(about);
-  if (ImGui::IsPopupOpen(id))
-    ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 2});
+  if (ImGui::IsPopupOpen(id)) {
+    // ImGui does not keep a popup in the window once it is given a place.
+    const bool opens_left = ImGui::GetItemRectMin().x + ems(10) > ImGui::GetIO().DisplaySize.x;
+    const float x = opens_left ? ImGui::GetItemRectMax().x : ImGui::GetItemRectMin().x;
+    ImGui::SetNextWindowPos({x, ImGui::GetItemRectMax().y + 2}, ImGuiCond_Always,
+                            {opens_left ? 1.0F : 0.0F, 0});
+  }
   return ImGui::BeginPopup(id);
 }
 
@@ -73,24 +78,62 @@ void draw_reading(const Viewport::Reading& reading) {
 
 void Toolbar::draw(ui::Rect place, const InspectorPanels& panels) {
   draw_bar("##toolbar", place, ImGui::GetFrameHeight(), [&] {
-    const float width = std::max(ImGui::GetContentRegionAvail().x - tools_width_, ems(14));
-    if (ImGui::BeginChild("transport", {width, ImGui::GetFrameHeight()}, false, ImGuiWindowFlags_NoScrollbar))
+    const float least_transport = ems(14);
+    const float room = ImGui::GetContentRegionAvail().x;
+    std::size_t shown = group_count;
+    while (shown > 0 && least_transport + width_of_tools(shown) > room) --shown;
+    if (ImGui::BeginChild("transport",
+                          {std::max(room - width_of_tools(shown), 1.0F), ImGui::GetFrameHeight()}, false,
+                          ImGuiWindowFlags_NoScrollbar))
       panels.draw(Panel::transport);
     ImGui::EndChild();
-    const float tools_start = ImGui::GetItemRectMax().x;
+    for (std::size_t group = 0; group < shown; ++group) {
+      ImGui::SameLine(0, gap_before(group));
+      draw_group(group, panels);
+    }
+    if (shown == group_count) return;
+
     ImGui::SameLine();
-    draw_frame_rate();
-    draw_size_menu();
-    ImGui::SameLine(0, std::round(ems(0.15F)));
-    draw_zoom_menu();
-    ImGui::SameLine(0, std::round(ems(0.8F)));
-    draw_capture_buttons();
-    ImGui::SameLine(0, std::round(ems(0.8F)));
-    draw_pane_buttons();
-    ImGui::SameLine(0, std::round(ems(0.8F)));
-    panels.draw(Panel::shortcuts);
-    tools_width_ = ImGui::GetItemRectMax().x - tools_start;
+    if (!begin_menu_button("more", "\u00BB", ImGui::GetFrameHeight(), "The tools that do not fit")) return;
+    for (std::size_t group = shown; group < group_count; ++group) draw_group(group, panels);
+    ImGui::EndPopup();
   });
+}
+
+float Toolbar::gap_before(std::size_t group) {
+  if (group == rate_and_size) return ImGui::GetStyle().ItemSpacing.x;
+  return std::round(ems(group == zoom_menu ? 0.15F : 0.8F));
+}
+
+float Toolbar::width_of_tools(std::size_t shown) const {
+  float width = shown < group_count ? ImGui::GetStyle().ItemSpacing.x + ImGui::GetFrameHeight() : 0;
+  for (std::size_t group = 0; group < shown; ++group) width += gap_before(group) + group_widths_[group];
+  return width;
+}
+
+void Toolbar::draw_group(std::size_t group, const InspectorPanels& panels) {
+  const float start = ImGui::GetCursorScreenPos().x;
+  switch (group) {
+    case rate_and_size:
+      draw_frame_rate();
+      draw_size_menu();
+      break;
+    case zoom_menu:
+      draw_zoom_menu();
+      break;
+    case capture_buttons:
+      draw_capture_buttons();
+      break;
+    case pane_buttons:
+      draw_pane_buttons();
+      break;
+    case key_list:
+      panels.draw(Panel::shortcuts);
+      break;
+    default:
+      break;
+  }
+  group_widths_[group] = ImGui::GetItemRectMax().x - start;
 }
 
 void Toolbar::draw_frame_rate() {

@@ -16,6 +16,20 @@ class Toolbar {
   void draw(ui::Rect place, const InspectorPanels& panels);
 
  private:
+  /// What follows the timeline. In a narrow window the last of them go into a menu.
+  enum Group : std::uint8_t {
+    rate_and_size,
+    zoom_menu,
+    capture_buttons,
+    pane_buttons,
+    key_list,
+    group_count
+  };
+
+  [[nodiscard]] static float gap_before(std::size_t group);
+  /// With that many groups in the bar, and the menu's button if any are left.
+  [[nodiscard]] float width_of_tools(std::size_t shown) const;
+  void draw_group(std::size_t group, const InspectorPanels& panels);
   void draw_size_menu();
   void draw_zoom_menu();
   void draw_frame_rate();
@@ -26,8 +40,8 @@ class Toolbar {
   Viewport& viewport_;
   Captures& captures_;
   InspectorHost::Clock& clock_;
-  /// Of all that follows the timeline, as of the last frame.
-  float tools_width_ = 0;
+  /// As each was last drawn.
+  std::array<float, group_count> group_widths_{};
   std::array<int, 2> typed_size_{};
   const char* clip_extension_ = ".mp4";
   /// The rate is counted over half a second, so that it can be read.

@@ -21,8 +21,10 @@ std::string glfw_error() {
 
 Window& owner_of(GLFWwindow* window) { return *static_cast<Window*>(glfwGetWindowUserPointer(window)); }
 
-std::optional<Shortcut> shortcut_of(int key, int modifiers) {
-  if (key == GLFW_KEY_S && (modifiers & GLFW_MOD_CONTROL) != 0) return Shortcut::save;
+std::optional<Shortcut> shortcut_of(int key, int scancode, int modifiers) {
+  // Windows reports AltGr as Ctrl and Alt.
+  const bool has_control = (modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT)) == GLFW_MOD_CONTROL;
+  if (has_control && shortcut_key(key, scancode) == static_cast<remote::Key>('S')) return Shortcut::save;
   constexpr std::array<std::pair<int, Shortcut>, 7> keys{{{GLFW_KEY_F1, Shortcut::inspector},
                                                           {GLFW_KEY_F2, Shortcut::code},
                                                           {GLFW_KEY_F3, Shortcut::graphs},
@@ -100,8 +102,7 @@ void Window::listen() {
   glfwSetKeyCallback(window_, [](GLFWwindow* source, int key, int scancode, int action, int modifiers) {
     Window& self = owner_of(source);
     // In its turn, so that Ctrl+S comes after the text that was typed before it.
-    if (!self.kept_)
-      self.queue_.push_action([&self, key, action, modifiers] { self.on_key(key, action, modifiers); });
+    if (!self.kept_) self.queue_.push_action([=, &self] { self.on_key(key, scancode, action, modifiers); });
     self.recorder_.on_key(key, scancode, action, modifiers);
   });
   glfwSetScrollCallback(
@@ -129,12 +130,12 @@ void Window::record(remote::Input input) {
   if (!kept_ || (input.kind != Kind::tap && input.kind != Kind::type)) queue_.push(std::move(input));
 }
 
-void Window::on_key(int key, int action, int modifiers) {
+void Window::on_key(int key, int scancode, int action, int modifiers) {
   if (key == GLFW_KEY_UNKNOWN) return;
   held_keys_[javascript_code(key)] = action != GLFW_RELEASE;
   // It counts as down for one frame, however brief the tap.
   if (action == GLFW_PRESS) input_.keys[javascript_code(key)] = true;
-  const std::optional<Shortcut> shortcut = shortcut_of(key, modifiers);
+  const std::optional<Shortcut> shortcut = shortcut_of(key, scancode, modifiers);
   if (shortcut && (action == GLFW_PRESS || (action == GLFW_REPEAT && shortcut == Shortcut::step)))
     input_.shortcuts.push_back(*shortcut);
 }

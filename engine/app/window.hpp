@@ -79,7 +79,7 @@ class Window {
   explicit Window(GLFWwindow* window);
   void listen();
   void note_close_request();
-  void on_key(int key, int action, int modifiers);
+  void on_key(int key, int scancode, int action, int modifiers);
   void on_drop(std::span<const char*> paths);
   void record(remote::Input input);
   void follow_monitor_scale();

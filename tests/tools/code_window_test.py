@@ -59,14 +59,32 @@ class CodeWindow(WorkspaceTest):
         self.assert_exits()
         self.assertEqual((self.dir / "a.frag").read_bytes().decode(), start + "// ZdefghiXj\r\n// y")
 
-    def test_a_key_past_the_basic_plane_types_its_character(self):
+    def remap(self, **symbols):
+        """Gives keys, by XKB's names for their places, other symbols until the test ends."""
+
         def load_keymap(keymap):
             subprocess.run(["xkbcomp", "-w", "0", "-", self.display], input=keymap, text=True, check=True)
 
         self.xdotool("key", "Shift_L")  # The first key of xdotool's keyboard brings its own keymap.
         usual = subprocess.check_output(["xkbcomp", "-xkb", self.display, "-"], text=True)
         self.addCleanup(load_keymap, usual)
-        load_keymap(re.sub(r"(?s)key <AE12> \{.*?\};", "key <AE12> { [ U1F525 ] };", usual))
+        keymap = usual
+        for place, symbol in symbols.items():
+            keymap = re.sub(rf"(?s)key <{place}> \{{.*?\}};", f"key <{place}> {{ [ {symbol} ] }};", keymap)
+        load_keymap(keymap)
+
+    def test_control_s_is_where_the_layout_has_its_s(self):
+        self.remap(AC02="r", AC03="s", AD04="d")  # S and R as Colemak has them.
+        self.write("a.frag", PLAIN % "1, 0, 0")
+        self.live_on_red("a.frag")
+        self.enter_code()
+        self.xdotool("type", "// a")
+        self.click(PICTURE)
+        self.xdotool("key", "ctrl+s")
+        self.until_saved("a.frag", PLAIN % "1, 0, 0" + "// a")
+
+    def test_a_key_past_the_basic_plane_types_its_character(self):
+        self.remap(AE12="U1F525")
         self.write("a.frag", PLAIN % "1, 0, 0")
         self.live_on_red("a.frag")
         self.enter_code()

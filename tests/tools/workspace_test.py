@@ -21,6 +21,7 @@ from workspace import (
 
 RED, GREEN, WHITE = (255, 0, 0), (0, 255, 0), (255, 255, 255)
 WIDTH, HEIGHT = VIEWPORT[2] - VIEWPORT[0], VIEWPORT[3] - VIEWPORT[1]
+MENU_SCREENSHOT = (377, 45)
 
 CAMERA = """#version 450
 layout(location = 0) out vec4 colour;
@@ -164,6 +165,14 @@ class Workspace(WorkspaceTest):
         self.press_tool("size")
         self.click((TOOLBAR["size"], 82))
         self.until_picture((255, 128, 72))
+        self.close()
+
+    def test_tools_that_do_not_fit_a_narrow_window_are_in_a_menu(self):
+        self.live_on("0.0, 1.0, 0.0", GREEN)
+        self.xdotool("windowsize", "--sync", self.window, 500, 520)
+        self.until(lambda: self.box_of(GREEN, (0, 0, 500, 490))[2] < 300, "the panes have followed")
+        self.click((480, 15))
+        self.click_until(MENU_SCREENSHOT, (self.dir / "a-1.png").exists, "the menu's screenshot is saved")
         self.close()
 
     def test_an_error_is_listed_once_moves_nothing_and_leads_to_its_line(self):

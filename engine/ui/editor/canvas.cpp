@@ -98,6 +98,7 @@ void NodeCanvas::fit_view() {
 }
 
 void NodeCanvas::zoom(float notches) {
+  is_touched_ = true;
   const Vec anchor = mouse();
   view_.scale = std::max(std::min(view_.scale * std::pow(1.15F, notches), 3 * natural_scale()), least_scale);
   view_.corner = view_.corner + anchor - mouse();
@@ -105,6 +106,7 @@ void NodeCanvas::zoom(float notches) {
 
 void NodeCanvas::begin_gesture(const Hit& hit) {
   const ImGuiIO& io = ImGui::GetIO();
+  is_touched_ = true;
   start_ = mouse();
   start_pixel_ = io.MousePos;
   moved_ = {};
@@ -334,7 +336,9 @@ void NodeCanvas::draw() {
   const Vec corner = ImGui::GetCursorScreenPos();
   const Vec size = ImGui::GetContentRegionAvail();
   if (size.x < 1 || size.y < 1) return;
-  view_.screen = {corner, corner + size};
+  // A window manager may resize the window as soon as it has opened.
+  const Vec before = std::exchange(view_.screen, {corner, corner + size}).size();
+  wants_all_ |= !is_touched_ && (before.x != view_.screen.size().x || before.y != view_.screen.size().y);
   if (std::exchange(wants_all_, false)) fit_view();
   ImGui::InvisibleButton("##canvas", size,
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |

@@ -71,6 +71,8 @@ class NodeCanvas {
   Thumbnails thumbnails_;
   Viewport view_;
   bool wants_all_ = true;
+  /// Until the user clicks or zooms, the view fits the graph to whatever room it has.
+  bool is_touched_ = false;
   bool wants_search_ = false;
   bool wants_frame_ = false;
   bool has_keyboard_ = false;

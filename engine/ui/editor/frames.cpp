@@ -29,8 +29,14 @@ Box box_of(const graph::Frame& frame) { return {frame.at, Vec(frame.at) + frame.
 
 Box title_bar_of(const graph::Frame& frame, const Viewport& view) {
   const Box box = box_of(frame);
-  const float height = std::max(title_bar_height, 1.2F * ImGui::GetFontSize() / view.scale);
-  return {box.min, {box.max.x, box.min.y + std::min(height, box.size().y / 2)}};
+  const float legible = std::max(title_bar_height, 1.2F * ImGui::GetFontSize() / view.scale);
+  const float height = std::min(legible, box.size().y / 2);
+  const float inside = std::min(height, title_bar_height);
+  return {{box.min.x, box.min.y - (height - inside)}, {box.max.x, box.min.y + inside}};
+}
+
+Box outline_of(const graph::Frame& frame, const Viewport& view) {
+  return box_of(frame).joined(title_bar_of(frame, view));
 }
 
 std::vector<std::size_t> frames_back_to_front(const Document& document) {
@@ -47,7 +53,7 @@ std::optional<FrameHit> frame_at(const Document& document, const Viewport& view,
   std::optional<FrameHit> foremost;
   for (const std::size_t index : frames_back_to_front(document)) {
     const graph::Frame& frame = document.graph().frames[index];
-    const Box box = box_of(frame);
+    const Box box = outline_of(frame, view);
     if (!box.grown(reach).holds(point)) continue;
     const FrameHit hit{index, end_near(point.x, box.min.x, box.max.x, reach),
                        end_near(point.y, box.min.y, box.max.y, reach)};

@@ -17,8 +17,11 @@ struct FrameHit {
 };
 
 [[nodiscard]] Box box_of(const graph::Frame& frame);
-/// It grows as the view shrinks, so that its title can be read.
+/// It grows as the view shrinks, so that its title can be read: upward, where the frame's nodes do not cover
+/// it.
 [[nodiscard]] Box title_bar_of(const graph::Frame& frame, const Viewport& view);
+/// The frame as it is drawn, with all of its title bar.
+[[nodiscard]] Box outline_of(const graph::Frame& frame, const Viewport& view);
 /// Their indices. A frame within another is in front of it.
 [[nodiscard]] std::vector<std::size_t> frames_back_to_front(const Document& document);
 

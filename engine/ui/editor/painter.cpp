@@ -81,7 +81,7 @@ void Painter::grid() {
 void Painter::frames(const Selection& selection) {
   for (const std::size_t index : frames_back_to_front(document_)) {
     const graph::Frame& frame = document_.graph().frames[index];
-    const Box box = box_of(frame);
+    const Box box = outline_of(frame, view_);
     if (!box.overlaps(view_.visible()) || !has_room()) continue;
     const Box bar = title_bar_of(frame, view_);
     fill(box, frame_colour, card_rounding);

@@ -234,7 +234,8 @@ void draw_sampler(const View& view, const InspectorHost::Sampler& sampler) {
   ImGui::EndGroup();
   ImGui::PopID();
   if (view.host.drop == nullptr) return;
-  const ImVec2 end{ImGui::GetWindowPos().x + ImGui::GetWindowWidth(), ImGui::GetItemRectMax().y};
+  // Down to the next row, so that no drop falls between two.
+  const ImVec2 end{ImGui::GetWindowPos().x + ImGui::GetWindowWidth(), ImGui::GetCursorScreenPos().y};
   if (const auto picture = view.host.drop->take_within(ImGui::GetItemRectMin(), end, detail::is_picture_file))
     field.offer(sampler, *picture, choose_picture);
 }

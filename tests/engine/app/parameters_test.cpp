@@ -183,6 +183,20 @@ TEST_F(NarrowPane, GivesADroppedPictureToTheSamplerUnderIt) {
   EXPECT_NE(pixel(7, 0), green);
 }
 
+TEST_F(NarrowPane, LetsNoPictureFallBetweenTwoSamplers) {
+  dir.write("green.png", png_of({green}));
+  dir.write("a.frag",
+            fragment("layout(binding = 0) uniform sampler2D one;\nlayout(binding = 1) uniform sampler2D two;",
+                     "texture(one, uv) + texture(two, uv)"));
+  show("a.frag");
+  draw_pane(draw_parameters, 2);
+  for (ImVec2 point = row(1); point.y < row(2).y; point.y += 2) {
+    drop = {{dir / "green.png"}, point};
+    draw_pane(draw_parameters);
+    EXPECT_TRUE(drop.files.empty()) << point.y;
+  }
+}
+
 TEST_F(NarrowPane, ShowsASwatchAsThePictureShowsItsColour) {
   const std::string block =
       "layout(binding = 0) uniform B {\nvec3 light; // @colour @default(0.2158605, 0, 0)\n};";

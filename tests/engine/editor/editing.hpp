@@ -55,7 +55,7 @@ class Editing : public testing::Test {
     ImGui::NewFrame();
     for (const bool canvas : {true, false}) {
       ImGui::SetNextWindowPos({canvas ? 0.0F : 1000.0F, 0});
-      ImGui::SetNextWindowSize({canvas ? 1000.0F : 300.0F, 500});
+      ImGui::SetNextWindowSize({canvas ? canvas_width : 300.0F, 500});
       ImGui::Begin(canvas ? "canvas" : "properties", nullptr, ImGuiWindowFlags_NoDecoration);
       canvas ? graph_editor->draw_canvas() : graph_editor->draw_properties();
       ImGui::End();
@@ -142,6 +142,7 @@ class Editing : public testing::Test {
   graph::Code sheet_code() { return must(graph::Program(must(graph::parse(sheet)), file).emit()); }
 
   HeadlessImGui imgui{{1300, 500}};
+  float canvas_width = 1000;
   TempDir folder;
   std::filesystem::path file;
   Pipeline pipeline;

@@ -48,6 +48,30 @@ TEST_F(Editing, AGraphIsOfVersionOneAgainOnceItsFrameIsUndone) {
   EXPECT_EQ(graph::format(saved()), before);
 }
 
+TEST_F(Editing, AnUntouchedViewFitsTheGraphToAWindowThatGrows) {
+  canvas_width = 300;
+  open(edited_graph);
+  canvas_width = 1000;
+  frame();
+  click(on_screen({260, 8}));
+  press(ImGuiKey_Delete);
+  EXPECT_EQ(saved().nodes.size(), 3);
+  EXPECT_FALSE(stored().find("noise"));
+}
+
+TEST_F(Frames, KeepTheirTitlesClearOfTheirNodesFromAfar) {
+  const editor::Document document = stored();
+  const editor::Viewport afar{.scale = 0.2F};
+  ImGui::NewFrame();
+  const editor::Box bar = editor::title_bar_of(document.graph().frames[0], afar);
+  EXPECT_GE(bar.size().y * afar.scale, ImGui::GetFontSize());
+  EXPECT_FALSE(bar.overlaps(editor::CardLayout(document, 0).box()));
+  const editor::FrameHit hit = editor::frame_at(document, afar, bar.centre()).value();
+  EXPECT_EQ(hit.index, 0);
+  EXPECT_FALSE(hit.is_on_edge());
+  ImGui::EndFrame();
+}
+
 TEST_F(Frames, MoveWithWhatTheyHoldAndNothingElse) {
   drag(outer_title(), outer_title() + frame_step);
   const graph::Graph graph = saved();
