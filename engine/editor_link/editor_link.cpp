@@ -8,6 +8,8 @@
 #include "engine/editor_link/registry.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/pack/archive.hpp"
+#include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/pipes.hpp"
 
 namespace kiln::editor_link {
 namespace {
@@ -66,6 +68,11 @@ void EditorLink::find_editors() {
     // Its server may have just ended.
     const Result<std::string> name = read_file(entry);
     if (!name) continue;
+    // An entry outlives a restart of the machine, but its socket's folder does not, and may now be another's.
+    if (!platform::is_pipe_name_private(*name)) {
+      (void)platform::remove_entry(entry);
+      continue;
+    }
     Result<std::unique_ptr<channel::Channel>> channel = channel::Channel::connect(*name, desc_.wake);
     if (channel) {
       editors_[entry].channel = std::move(*channel);

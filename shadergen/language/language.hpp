@@ -130,6 +130,9 @@ struct Reference {
 [[nodiscard]] Result<Range> prepare_rename(const Analysis& analysis, const Position& position);
 
 struct Renaming {
+  std::string old_name;
+  /// No file could get the name through an #include.
+  bool is_local = false;
   /// Each is to be replaced by the new name. Ordered by file and offset.
   std::vector<Location> places;
   /// For a name that something outside these shaders may go by, such as a uniform's. Otherwise empty.
@@ -139,6 +142,9 @@ struct Renaming {
 /// Fails, with a message for the user, unless every name in every branch would still mean what it does now.
 [[nodiscard]] Result<Renaming> rename(const Search& search, const Position& position,
                                       std::string_view new_name);
+
+/// Outside comments, in any branch.
+[[nodiscard]] bool has_word(std::string_view text, std::string_view word);
 
 /// The place where the user is typing. The analysis may be of an older text of this file: only what lies
 /// between the first change and the cursor is read again.

@@ -174,17 +174,21 @@ Result<Renaming> rename(const Search& search, const Position& position, std::str
   if (const std::string cause = why_rename_fails(search, uses, new_name); !cause.empty())
     return refuse_rename(uses.name, cause);
 
-  Renaming renaming;
+  const auto is_local = [](const Uses::Declared& one) {
+    return one.symbol->scope != 0 && one.symbol->kind != SymbolKind::member;
+  };
+  Renaming renaming{std::string(uses.name), std::ranges::all_of(uses.symbols, is_local)};
   for (const auto& entry : uses.sites) renaming.places.push_back(entry.second.location);
   if (std::ranges::any_of(uses.symbols,
                           [](const Uses::Declared& one) { return is_known_outside(*one.symbol); })) {
     renaming.caution = fmt::format(
         "'{}' is part of the shader's interface. The host, kiln.toml, saved values or another stage may know "
-        "it "
-        "by that name, and are not changed.",
+        "it by that name, and are not changed.",
         uses.name);
   }
   return renaming;
 }
+
+bool has_word(std::string_view text, std::string_view word) { return !find_words(text, word).empty(); }
 
 }  // namespace kiln::language

@@ -88,6 +88,15 @@ class Link(DesktopTest):
         self.assertTrue(socket.is_socket())
         self.assertEqual([stat.S_IMODE(path.parent.stat().st_mode) for path in (entry, socket)], [0o700, 0o700])
 
+    def test_a_channel_whose_folder_is_open_to_others_is_not_joined(self):
+        client = self.editor(self.tint)
+        client.replace(self.tint, "1.0, 0.0", "0.0, 1.0")
+        Path(self.entries()[0].read_text()).parent.chmod(0o777)
+        self.live()
+        self.until(lambda: not self.entries(), "the entry is gone")
+        self.until_pixel(PLACE, RED)
+        self.close()
+
     def test_a_link_that_cannot_be_made_is_a_warning(self):
         self.write("state", "a file where the folder should be")
         client = self.editor(self.shader)

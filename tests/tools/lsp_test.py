@@ -175,6 +175,17 @@ class Positions(LspCase):
         client.settled(self.open("a.frag", fragment(before='#include "lib é.glsl"\n')))
         self.assertEqual(client.covered(include, client.diagnostics(include)[0]["range"]), "oops")
 
+    def test_an_error_after_a_line_directive_is_marked_where_it_stands(self):
+        client = self.start()
+        twin = "#if 0\n  colour = oops;\n#endif\n"
+        for number, directive in enumerate(("#line 1", "#line 100", '#line 7 "elsewhere.glsl"')):
+            with self.subTest(directive):
+                before = "#extension GL_GOOGLE_cpp_style_line_directive : enable\n"
+                path = self.open(f"{number}.frag", fragment(f"{directive}\n{twin}  colour = oops;\n{twin}", before))
+                (diagnostic,) = client.settled(path)
+                self.assertEqual(client.covered(path, diagnostic["range"]), "oops")
+                self.assertEqual(diagnostic["range"]["start"]["line"], 8)
+
     def test_an_include_that_is_open_through_a_link(self):
         client = self.start()
         self.write("real/a.glsl", "float f() { return 1.0; }\n")
@@ -451,6 +462,31 @@ class Questions(LspCase):
             self.assertIn("doubled(", text)
             path.write_text(text, encoding="utf-8")
         self.kiln("bake", ".", "--no-cache", "-o", "out.kpack")
+
+    def renamed_files(self, marked):
+        changes = self.ask("rename", marked, newName="doubled")["documentChanges"]
+        return {path_of(change["textDocument"]["uri"]) for change in changes}
+
+    def test_a_rename_reaches_includes_that_no_shader_reads(self):
+        self.write("lib/all.glsl", '#include "twice.glsl"\n')
+        user = self.write("lib/more/four.glsl", '#include "../all.glsl"\nfloat four() { return twice(2.0, 0); }\n')
+        self.write("lib/namesake.glsl", self.LIBRARY)
+        self.assertEqual(self.renamed_files("tw‸ice("), {self.path, self.other, self.include, user})
+
+    def test_a_rename_reaches_a_shader_that_has_never_been_saved(self):
+        self.client.open(self.dir / "new.frag", self.client.texts[self.path])
+        self.assertIn(self.dir / "new.frag", self.renamed_files("tw‸ice("))
+
+    def test_a_rename_warns_of_users_whose_includes_cannot_be_followed(self):
+        self.write("lost.frag", fragment("twice(2.0, size);", '#include "twice.glsl"\n'))
+        self.write("macro.frag", fragment("twice(2.0, 0);", '#define FILE "lib/twice.glsl"\n#include FILE\n'))
+        self.write("unrelated.frag", fragment("twice(2.0, 0);", '#include "other.glsl"\n'))
+        self.write("unused.frag", fragment("// twice", '#include "twice.glsl"\n'))
+        self.client.open(self.include)
+        self.client.request("textDocument/rename", self.client.place(self.include, "(float si‸ze") | {"newName": "x"})
+        self.renamed_files("tw‸ice(")
+        (warning,) = self.client.heard_of("window/showMessage")
+        self.assertRegex(warning["message"], r"^'twice' is not changed in .*lost\.frag and 1 more like it")
 
     def test_a_rename_that_would_clash_says_why(self):
         params = self.client.place(self.path, "lo‸cal") | {"newName": "colour"}

@@ -2,7 +2,9 @@
 
 #include <csignal>
 
+#include <sys/stat.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include "shadergen/platform/posix/calls.hpp"
 
@@ -13,6 +15,12 @@ Expected<std::string> private_pipe_name(const TemporaryFolder& folder) {
   // libuv would cut it short, and so put the socket outside the folder.
   if (name.size() >= sizeof(sockaddr_un::sun_path)) return system_failure(ENAMETOOLONG);
   return name;
+}
+
+bool is_pipe_name_private(const std::string& name) {
+  struct stat folder{};
+  return lstat(std::filesystem::path(name).parent_path().c_str(), &folder) == 0 && S_ISDIR(folder.st_mode) &&
+         folder.st_uid == geteuid() && (folder.st_mode & (S_IRWXG | S_IRWXO)) == 0;
 }
 
 void block_signals_on_this_thread() {

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include <kiln/utf8_path.hpp>
+
 #include "shadergen/base/try.hpp"
 #include "tools/kiln/lsp/connection.hpp"
 #include "tools/kiln/lsp/questions.hpp"
@@ -138,6 +140,20 @@ Result<Json> answer_prepare_rename(const Question& question) {
   return question.range_of(name);
 }
 
+void warn_of_misses(const language::Renaming& renaming, const Question& question) {
+  if (!renaming.caution.empty()) show_message(MessageType::warning, renaming.caution);
+  const std::vector<std::filesystem::path> users =
+      question.search.doubtful_users(renaming, question.cancellation);
+  if (users.empty()) return;
+  const std::string others = users.size() > 1 ? fmt::format(" and {} more like it", users.size() - 1) : "";
+  show_message(
+      MessageType::warning,
+      fmt::format(
+          "'{}' is not changed in {}{}, which has an #include that Kiln cannot follow. If that is a path, "
+          "name its folder in the include_dirs of a kiln.toml with no errors.",
+          renaming.old_name, to_utf8(users.front()), others));
+}
+
 Result<Json> answer_rename(const Question& question) {
   const auto new_name = question.params.at("newName").get<std::string>();
   const language::Search search = question.search.shaders_for(question.position(), question.cancellation);
@@ -153,7 +169,7 @@ Result<Json> answer_rename(const Question& question) {
         {{"range", question.client.range_of(place.range, **file.text)}, {"newText", new_name}});
     if (const OpenFile* open = files.find_open(file.key)) versions[uri] = open->version;
   }
-  if (!renaming.caution.empty()) show_message(MessageType::warning, renaming.caution);
+  warn_of_misses(renaming, question);
   if (!question.client.takes_versioned_edits) return Json{{"changes", std::move(changes)}};
   Json documents = Json::array();
   for (const auto& change : changes.items()) {

@@ -297,8 +297,8 @@ void Server::open_document(const Json& item) {
   const std::optional<std::filesystem::path> file = path_of_uri(uri);
   if (!file) return;
   publisher_.forget(uri);
-  workspace_.open(*file, {uri, item.at("version").get<std::int64_t>(),
-                          std::make_shared<const Text>(item.at("text").get<std::string>())});
+  workspace_.open({*file, uri, item.at("version").get<std::int64_t>(),
+                   std::make_shared<const Text>(item.at("text").get<std::string>())});
 }
 
 void Server::change_document(Document& document, const Json& params) {

@@ -1,6 +1,8 @@
 #include "tools/kiln/lsp/workspace/checks.hpp"
 
 #include <algorithm>
+#include <cstdlib>
+#include <limits>
 
 #include <fmt/core.h>
 
@@ -9,6 +11,7 @@
 #include "shadergen/bake/bake.hpp"
 #include "shadergen/bake/grouped_diagnostics.hpp"
 #include "shadergen/base/error.hpp"
+#include "shadergen/base/text.hpp"
 #include "shadergen/compile/draft.hpp"
 #include "shadergen/frontends/dialects/detect.hpp"
 #include "shadergen/frontends/glsl/unreachable.hpp"
@@ -18,6 +21,29 @@
 
 namespace kiln::lsp {
 namespace {
+
+/// A diagnostic's number follows #line, but its excerpt is the text that was read. Of the renumbered lines
+/// with that text, this is the one whose number comes closest. From 1, or 0 if there is none.
+std::uint32_t find_renumbered_line(const Text& text, const Diagnostic& diagnostic) {
+  if (diagnostic.source_line.empty()) return 0;
+  std::uint32_t found = 0;
+  std::int64_t least_distance = std::numeric_limits<std::int64_t>::max();
+  std::optional<std::int64_t> shift;
+  for (std::uint32_t at = 0; at < text.line_count(); ++at) {
+    const std::string_view line = text.line(at);
+    if (shift && line == diagnostic.source_line) {
+      const std::int64_t distance = std::abs(at + *shift - diagnostic.line);
+      if (distance < least_distance) found = at + 1;
+      least_distance = std::min(distance, least_distance);
+    }
+    if (const std::string_view code = trimmed(line); code.starts_with('#')) {
+      glsl::Lexer words(code.substr(1));
+      if (words.next().text == "line")
+        shift = parse_number<std::uint32_t>(words.next().text).value_or(0) - std::int64_t{at} - 1;
+    }
+  }
+  return found;
+}
 
 /// Gathers the findings of one check of `main_file`.
 class Collector {
@@ -34,8 +60,8 @@ class Collector {
 
   void add(bake::AttributedDiagnostic found, std::size_t variant_count) {
     Diagnostic& diagnostic = found.diagnostic;
-    diagnostic.source_line.clear();
     std::string key = settle_file(diagnostic);
+    diagnostic.source_line.clear();
     if (diagnostic.severity == Severity::note && !findings_.problems.empty())
       return findings_.problems.back().notes.push_back(std::move(diagnostic));
     findings_.problems.push_back({.diagnostic = std::move(diagnostic),
@@ -62,8 +88,15 @@ class Collector {
     if (diagnostic.file.empty()) diagnostic.file = to_utf8(main_file_);
     const std::filesystem::path named =
         platform::joined(main_file_.parent_path(), utf8_path(diagnostic.file));
-    if (FileText read = files_.read(named); read.text) {
-      diagnostic.file = to_utf8(named);
+    for (const std::filesystem::path& file : {named, main_file_}) {
+      FileText read = files_.read(file);
+      if (!read.text) continue;
+      const Text& text = **read.text;
+      const bool is_in_place = file == named && text.line(diagnostic.line - 1) == diagnostic.source_line;
+      const std::uint32_t renumbered = is_in_place ? 0 : find_renumbered_line(text, diagnostic);
+      if (renumbered == 0 && file != named) continue;
+      if (renumbered != 0) diagnostic.line = renumbered;
+      diagnostic.file = to_utf8(file);
       note_input(read.key);
       return std::move(read.key);
     }

@@ -42,7 +42,6 @@ struct Document : OpenFile {
   [[nodiscard]] std::vector<std::string> shader_labels() const;
   [[nodiscard]] bool is_glsl() const;
 
-  std::filesystem::path file;
   std::string key;
   /// It has edits that are not on disk.
   bool is_unsaved = false;

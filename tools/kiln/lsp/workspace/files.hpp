@@ -56,6 +56,7 @@ class DiskFiles {
 };
 
 struct OpenFile {
+  std::filesystem::path file;
   std::string uri;
   std::int64_t version = 0;
   std::shared_ptr<const Text> text;
@@ -73,6 +74,7 @@ class Snapshot {
   [[nodiscard]] FileText read(const std::filesystem::path& file) const;
   /// Null unless the editor has it.
   [[nodiscard]] const OpenFile* find_open(const std::string& key) const;
+  [[nodiscard]] const OpenFiles& open_files() const { return *open_; }
   [[nodiscard]] Snapshot saved_only() const { return Snapshot(*disk_); }
 
   /// For a compile. It tells `on_read` the key of each file that it tries.

@@ -12,9 +12,14 @@ using VariantChoices = std::map<std::filesystem::path, VariantChoice>;
 
 /// It owns all that it needs, so any thread may run it.
 struct NameSearch {
-  /// Every shader of the workspace that reads a file in which the name at `position` is used.
+  /// Every shader of the workspace that reads a file in which the name at `position` is used. An include that
+  /// reads one counts too if no shader reads it, as in a library.
   [[nodiscard]] language::Search shaders_for(const language::Position& position,
                                              const Cancellation& cancellation) const;
+
+  /// The other files that have the name, and may get it through an #include that cannot be followed.
+  [[nodiscard]] std::vector<std::filesystem::path> doubtful_users(const language::Renaming& renaming,
+                                                                  const Cancellation& cancellation) const;
 
   Snapshot files;
   std::vector<std::filesystem::path> roots;

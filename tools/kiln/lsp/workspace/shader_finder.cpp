@@ -66,7 +66,11 @@ ProjectShaders shaders_of(project::FoundSources found, const ProjectShader& comm
 bool is_manifest(const fs::path& file) { return lower_case(to_utf8(file.filename())) == "kiln.toml"; }
 
 ShaderFinder::ShaderFinder(const Snapshot& files, std::vector<fs::path> roots)
-    : saved_(files.saved_only()), read_(files.passing_reader()), roots_(std::move(roots)) {}
+    : saved_(files.saved_only()), read_(files.passing_reader()), roots_(std::move(roots)) {
+  for (const auto& [key, open] : files.open_files()) {
+    if (!project::is_scene_file(open.file)) open_files_.push_back(open.file);
+  }
+}
 
 FileUses ShaderFinder::uses_of(const fs::path& file, Scope scope, const Cancellation& cancellation) {
   Project& project = project_of(file.parent_path());
@@ -98,19 +102,35 @@ FileUses ShaderFinder::uses_of(const fs::path& file, Scope scope, const Cancella
 
 ProjectShaders ShaderFinder::all_that_read(const std::vector<fs::path>& wanted,
                                            const Cancellation& cancellation) {
-  Keys keys;
-  std::set<fs::path> roots(roots_.begin(), roots_.end());
-  for (const fs::path& file : wanted) {
-    keys.insert(key_of(file));
-    const fs::path& manifest = project_of(file.parent_path()).manifest;
-    if (!manifest.empty()) roots.insert(manifest.parent_path());
+  return readers_among(files_around(wanted, cancellation), keys_of(wanted), cancellation);
+}
+
+std::vector<ShaderFinder::Includer> ShaderFinder::all_that_include(const std::vector<fs::path>& wanted,
+                                                                   const Cancellation& cancellation) {
+  const Keys keys = keys_of(wanted);
+  std::vector<Includer> includers;
+  for (const fs::path& other : files_around(wanted, cancellation)) {
+    if (is_manifest(other) || cancellation.is_cancelled()) continue;
+    Project& project = project_of(other.parent_path());
+    if (hlsl::language_of(other, project.build.source.language) == SourceLanguage::glsl &&
+        reaches(project, other, {}, keys))
+      includers.push_back({other, options_in(project)});
   }
-  std::vector<fs::path> files = files_near(wanted);
-  for (const fs::path& root : roots) {
-    const std::vector<fs::path>& below = files_below(root, cancellation);
-    files.insert(files.end(), below.begin(), below.end());
+  return includers;
+}
+
+std::set<fs::path> ShaderFinder::doubtful_includers(const std::vector<fs::path>& wanted,
+                                                    const Cancellation& cancellation) {
+  std::set<fs::path> names{fs::path()};
+  for (const fs::path& file : wanted) names.insert(file.filename());
+  std::set<fs::path> includers;
+  for (const fs::path& other : files_around(wanted, cancellation)) {
+    if (is_manifest(other) || cancellation.is_cancelled()) continue;
+    if (std::ranges::any_of(includes_of(project_of(other.parent_path()), other).lost,
+                            [&](const fs::path& name) { return names.contains(name); }))
+      includers.insert(other);
   }
-  return readers_among(files, keys, cancellation);
+  return includers;
 }
 
 ShaderFinder::Project& ShaderFinder::project_of(const fs::path& folder) {
@@ -175,13 +195,23 @@ const std::string& ShaderFinder::key_of(const fs::path& file) {
   return found->second;
 }
 
-const std::vector<fs::path>& ShaderFinder::includes_of(Project& project, const fs::path& file) {
+ShaderFinder::Keys ShaderFinder::keys_of(const std::vector<fs::path>& files) {
+  Keys keys;
+  for (const fs::path& file : files) keys.insert(key_of(file));
+  return keys;
+}
+
+const ShaderFinder::Includes& ShaderFinder::includes_of(Project& project, const fs::path& file) {
   const auto [found, is_new] = project.includes.try_emplace(file);
   if (!is_new) return found->second;
   const std::string text = read_(file).and_then(glsl::source_text).value_or("");
   for (const glsl::IncludeDirective& include : glsl::include_directives(text)) {
     fs::path next = project::find_include(include.name, file, project.build.include_dirs);
-    if (!next.empty()) found->second.push_back(std::move(next));
+    if (next.empty()) {
+      found->second.lost.push_back(include.name.filename());
+    } else {
+      found->second.found.push_back(std::move(next));
+    }
   }
   return found->second;
 }
@@ -196,7 +226,7 @@ bool ShaderFinder::reaches(Project& project, const fs::path& shader, const fs::p
     unread.pop_back();
     if (keys.contains(key_of(file))) return true;
     if (!seen.insert(key_of(file)).second) continue;
-    const std::vector<fs::path>& includes = includes_of(project, file);
+    const std::vector<fs::path>& includes = includes_of(project, file).found;
     unread.insert(unread.end(), includes.begin(), includes.end());
   }
   return false;
@@ -237,6 +267,22 @@ ProjectShaders ShaderFinder::readers_among(const std::vector<fs::path>& files, c
     if (!is_manifest(file) && !cancellation.is_cancelled()) add_undeclared_reader(file, keys, readers);
   }
   return std::move(readers.shaders);
+}
+
+std::vector<fs::path> ShaderFinder::files_around(const std::vector<fs::path>& wanted,
+                                                 const Cancellation& cancellation) {
+  std::set<fs::path> roots(roots_.begin(), roots_.end());
+  for (const fs::path& file : wanted) {
+    const fs::path& manifest = project_of(file.parent_path()).manifest;
+    if (!manifest.empty()) roots.insert(manifest.parent_path());
+  }
+  std::vector<fs::path> files = files_near(wanted);
+  for (const fs::path& root : roots) {
+    const std::vector<fs::path>& below = files_below(root, cancellation);
+    files.insert(files.end(), below.begin(), below.end());
+  }
+  files.insert(files.end(), open_files_.begin(), open_files_.end());
+  return files;
 }
 
 const std::vector<fs::path>& ShaderFinder::files_below(const fs::path& root,

@@ -40,8 +40,28 @@ class ShaderFinder {
   [[nodiscard]] ProjectShaders all_that_read(const std::vector<std::filesystem::path>& wanted,
                                              const Cancellation& cancellation);
 
+  struct Includer {
+    std::filesystem::path file;
+    CompileOptions options;
+  };
+
+  /// Every GLSL file that includes one of the files, however indirectly, be it a shader or not.
+  [[nodiscard]] std::vector<Includer> all_that_include(const std::vector<std::filesystem::path>& wanted,
+                                                       const Cancellation& cancellation);
+
+  /// Those with an #include that cannot be followed and may mean one of the files: it leads nowhere, but has
+  /// the name of one, or it is a macro.
+  [[nodiscard]] std::set<std::filesystem::path> doubtful_includers(
+      const std::vector<std::filesystem::path>& wanted, const Cancellation& cancellation);
+
  private:
   using Keys = std::set<std::string>;
+
+  struct Includes {
+    std::vector<std::filesystem::path> found;
+    /// The file names of the others. That of a macro is empty.
+    std::vector<std::filesystem::path> lost;
+  };
 
   struct Project {
     std::filesystem::path manifest;
@@ -51,7 +71,7 @@ class ShaderFinder {
     project::CodeSettings code;
     ProjectShaders declared;
     /// For each file that has been looked at, those that it includes.
-    std::map<std::filesystem::path, std::vector<std::filesystem::path>> includes;
+    std::map<std::filesystem::path, Includes> includes;
   };
 
   /// Shaders, each once.
@@ -68,7 +88,7 @@ class ShaderFinder {
                                                   const std::filesystem::path& file) const;
 
   const std::string& key_of(const std::filesystem::path& file);
-  const std::vector<std::filesystem::path>& includes_of(Project& project, const std::filesystem::path& file);
+  const Includes& includes_of(Project& project, const std::filesystem::path& file);
   bool reaches(Project& project, const std::filesystem::path& shader, const std::filesystem::path& preamble,
                const Keys& keys);
   void add_reader(const std::shared_ptr<const ProjectShader>& shader, Readers& readers);
@@ -76,11 +96,17 @@ class ShaderFinder {
   void add_undeclared_reader(const std::filesystem::path& file, const Keys& keys, Readers& readers);
   ProjectShaders readers_among(const std::vector<std::filesystem::path>& files, const Keys& keys,
                                const Cancellation& cancellation);
+  /// The manifests and the sources among which the files' readers are sought. Some come twice.
+  std::vector<std::filesystem::path> files_around(const std::vector<std::filesystem::path>& wanted,
+                                                  const Cancellation& cancellation);
+  Keys keys_of(const std::vector<std::filesystem::path>& files);
   const std::vector<std::filesystem::path>& files_below(const std::filesystem::path& root,
                                                         const Cancellation& cancellation);
 
   Snapshot saved_;
   FileReader read_;
+  /// They may have any name, and need not be on disk.
+  std::vector<std::filesystem::path> open_files_;
   std::vector<std::filesystem::path> roots_;
   /// By the manifest's path, which is empty for files that have none.
   std::map<std::filesystem::path, Project> projects_;

@@ -66,12 +66,12 @@ void Workspace::set_roots(std::vector<std::filesystem::path> roots) {
   search(may_have_other_shaders, ShaderFinder::Scope::workspace);
 }
 
-void Workspace::open(const std::filesystem::path& file, OpenFile contents) {
+void Workspace::open(OpenFile contents) {
   if (const Document* again = find(contents.uri)) close(*again);
   active_uri_ = contents.uri;
   Document& document = documents_[active_uri_];
   static_cast<OpenFile&>(document) = std::move(contents);
-  document.file = file;
+  const std::filesystem::path& file = document.file;
   document.key = disk_.read(file).key;
   document.is_unsaved = differs_from_disk(document);
   take_snapshot();

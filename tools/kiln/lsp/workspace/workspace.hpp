@@ -19,7 +19,7 @@ class Workspace {
   [[nodiscard]] const std::vector<std::filesystem::path>& roots() const { return roots_; }
   void set_roots(std::vector<std::filesystem::path> roots);
 
-  void open(const std::filesystem::path& file, OpenFile contents);
+  void open(OpenFile contents);
   void change(Document& document, std::int64_t version, std::shared_ptr<const Text> text);
   void save(Document& document);
   void close(const Document& document);
