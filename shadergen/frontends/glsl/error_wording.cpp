@@ -27,7 +27,15 @@ bool describes_type(std::string_view text) {
   return std::ranges::any_of(signs, [&](const char* sign) { return text.find(sign) != text.npos; });
 }
 
-/// A description stands in quotes, or else after the last colon.
+/// Where a description starts that ends the text: after the last colon, or else at its storage qualifier.
+std::size_t find_last_description(std::string_view text) {
+  if (const std::size_t colon = text.rfind(':'); colon != text.npos)
+    return describes_type(text.substr(colon)) ? colon + 1 : text.npos;
+  const std::size_t start = std::min({text.rfind(" temp "), text.rfind(" global "), text.rfind(" const ")});
+  return start != text.npos && describes_type(text.substr(start + 1)) ? start : text.npos;
+}
+
+/// A description stands in quotes, or else at the end.
 std::string with_types_respelt(std::string_view text, const auto& spell) {
   std::string respelt;
   for (std::size_t open = text.find('\''); open != text.npos; open = text.find('\'')) {
@@ -38,14 +46,15 @@ std::string with_types_respelt(std::string_view text, const auto& spell) {
                            describes_type(quoted) ? spell(quoted) : std::string(quoted));
     text.remove_prefix(close + 1);
   }
-  const std::size_t colon = text.rfind(':');
-  if (colon == text.npos || !describes_type(text.substr(colon))) return respelt.append(text);
-  return fmt::format("{}{} '{}'", respelt, text.substr(0, colon + 1), spell(text.substr(colon + 1)));
+  const std::size_t start = find_last_description(text);
+  if (start == text.npos) return respelt.append(text);
+  return fmt::format("{}{} '{}'", respelt, text.substr(0, start), spell(text.substr(start)));
 }
 
 std::string tidied(const LogEntry& entry, const auto& spell) {
-  std::string message = with_types_respelt(
-      entry.subject.empty() ? entry.text : fmt::format("'{}': {}", entry.subject, entry.text), spell);
+  std::string message = with_types_respelt(entry.text, spell);
+  if (!entry.subject.empty())
+    message = with_types_respelt(fmt::format("'{}'", entry.subject), spell) + ": " + message;
   if (message.ends_with('.')) message.pop_back();
   // glslang says only that it is not supported.
   if (entry.subject == "#extension" && entry.text.starts_with("extension not supported")) {
@@ -107,14 +116,35 @@ void report_opaque_constructor(FailedShader& shader, const Fault& fault) {
                fault.at);
 }
 
+/// The token after a variable's name and its array sizes.
+std::size_t after_declarator(const Nesting& tokens, std::size_t at) {
+  if (tokens[at].is_word()) ++at;
+  while (tokens[at].is('[')) at = tokens.after(at);
+  return at;
+}
+
+std::string joined_names(const FailedShader& shader, TokenRange range) {
+  std::string text;
+  for (std::size_t at = range.begin; at < range.end; ++at) text += shader.name(at);
+  return text;
+}
+
+/// glslang names neither type of a constant's initializer that does not fit.
+void report_constant(FailedShader& shader, const Fault& fault) {
+  const Nesting& tokens = shader.tokens;
+  const std::size_t sign = after_declarator(tokens, fault.at);
+  shader.error(fmt::format("cannot convert from '{}' to '{}{}'", shader.spell(fault.operand_types[0]),
+                           joined_names(shader, tokens.operand_before(fault.at)),
+                           joined_names(shader, {fault.at + 1, sign})),
+               tokens.expression_from(sign + 1), sign);
+}
+
 void report_conversion(FailedShader& shader, const Fault& fault) {
   const Nesting& tokens = shader.tokens;
   const std::string from = spell_described(shader, fault.entry.between("from '", "'"));
   const std::string to = spell_described(shader, fault.entry.between("' to '", "'"));
   // For an initializer, glslang blames the variable.
-  std::size_t sign = fault.at;
-  if (tokens[sign].is_word()) ++sign;
-  while (tokens[sign].is('[')) sign = tokens.after(sign);
+  const std::size_t sign = after_declarator(tokens, fault.at);
   if (tokens[sign].is('=')) {
     return shader.error(fmt::format("cannot convert from '{}' to '{}'", from, to),
                         tokens.expression_from(sign + 1), sign);
@@ -152,9 +182,7 @@ std::size_t function_around(const Nesting& tokens, std::size_t at) {
 
 void report_return(FailedShader& shader, const Fault& fault) {
   const std::size_t function = function_around(shader.tokens, fault.at);
-  std::string result;
-  for (std::size_t at = shader.tokens.operand_before(function).begin; at < function; ++at)
-    result += shader.name(at);
+  const std::string result = joined_names(shader, shader.tokens.operand_before(function));
   shader.error(fmt::format("cannot convert from '{}' to '{}', which '{}' returns",
                            shader.spell(fault.operand_types[0]), result, shader.name(function)),
                shader.tokens.expression_from(fault.at + 1), fault.at);
@@ -219,7 +247,7 @@ void report_layout_qualifier(FailedShader& shader, const Fault& fault) {
 }
 
 /// Which expressions a wording needs the types of, and which token the fault must be at for it.
-enum class Operands : std::uint8_t { none, arguments, before_dot, returned, condition };
+enum class Operands : std::uint8_t { none, arguments, before_dot, returned, condition, initializer };
 
 struct Wording {
   /// A part of glslang's text, or its subject.
@@ -245,6 +273,7 @@ constexpr auto wordings = std::to_array<Wording>({
      Operands::returned},
     {"function does not return a value", report_missing_return},
     {"cannot convert from", report_conversion},
+    {"non-convertible constant type", report_constant, Operands::initializer},
     {"wrong operand types", report_binary_operator},
     {"wrong operand type no", report_unary_operator},
     {"boolean expression expected", report_condition, Operands::condition},
@@ -259,6 +288,11 @@ constexpr auto wordings = std::to_array<Wording>({
 bool stands_right(Operands operands, const Nesting& tokens, std::size_t at) {
   if (operands == Operands::arguments) return tokens[at].is(')') && tokens.partner(at) < at;
   if (operands == Operands::before_dot) return tokens[at].is_word() && tokens[at - 1].is('.');
+  if (operands == Operands::initializer) {
+    const std::size_t sign = after_declarator(tokens, at);
+    return tokens[at].is_word() && !tokens[at - 1].is(',') && tokens[sign].is('=') &&
+           !tokens[sign + 1].is('{');
+  }
   return operands != Operands::returned || tokens[at].text == "return";
 }
 
@@ -294,6 +328,8 @@ std::vector<TokenRange> operands_of(const Nesting& tokens, const Fault& fault) {
     case Operands::condition:
       return {tokens[at].text == "if" || tokens[at].text == "while" ? tokens.expression_from(at + 2)
                                                                     : TokenRange()};
+    case Operands::initializer:
+      return {tokens.expression_from(after_declarator(tokens, at) + 1)};
     case Operands::none:
       break;
   }

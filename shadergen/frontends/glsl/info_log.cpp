@@ -1,6 +1,7 @@
 #include "shadergen/frontends/glsl/info_log.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <set>
 
@@ -90,33 +91,76 @@ class RootCauses {
     return is_unknown_function(shader_, callee) ? std::optional(callee) : std::nullopt;
   }
 
-  [[nodiscard]] bool shares_statement(const Fault& fault, TokenRange statement) const {
-    return fault.at >= statement.begin && fault.at <= statement.end;
+  /// The token that ends a statement counts too.
+  [[nodiscard]] static bool lies_in(std::size_t at, TokenRange statement) {
+    return at >= statement.begin && at <= statement.end;
+  }
+
+  /// The statement, but the head of an `if` or a loop is apart from its body.
+  [[nodiscard]] TokenRange clause_around(std::size_t at) const {
+    TokenRange clause = tokens_.statement_around(at);
+    for (std::size_t word = clause.begin; word < clause.end; word = tokens_.after(word)) {
+      const std::string_view text = tokens_[word].text;
+      if ((text != "if" && text != "for" && text != "while") || !tokens_[word + 1].is('(')) continue;
+      const std::size_t close = tokens_.partner(word + 1);
+      if (close + 1 >= clause.end) break;
+      if (at <= close) return {clause.begin, close};
+      clause.begin = close + 1;
+    }
+    return clause;
   }
 
   bool is_root(const Fault& fault) {
-    const TokenRange statement = tokens_.statement_around(fault.at);
-    const auto is_here = [&](const Fault& earlier) { return shares_statement(earlier, statement); };
+    const TokenRange clause = clause_around(fault.at);
+    const auto is_here = [&](std::size_t at) { return lies_in(at, clause); };
+    bool follows = false;
     if (const std::optional<std::size_t> name = unknown_name(fault)) {
-      const bool follows_other_kind = std::ranges::any_of(
-          kept_, [&](const Fault& earlier) { return is_here(earlier) && !unknown_name(earlier); });
-      spoil_constant(statement);
-      return spoilt_.insert(tokens_[*name].text).second && !follows_other_kind;
+      follows = !unknown_names_.insert(tokens_[*name].text).second ||
+                std::ranges::any_of(kept_, [&](const Fault& earlier) {
+                  return is_here(earlier.at) && !unknown_name(earlier);
+                });
+      spoil(*name);
+    } else {
+      follows = std::ranges::any_of(read_, is_here) ||
+                std::ranges::any_of(kept_, [&](const Fault& earlier) { return repeats(fault, earlier); }) ||
+                uses_spoilt_name(clause);
     }
-    const bool follows =
-        std::ranges::any_of(
-            kept_, [&](const Fault& earlier) { return is_here(earlier) || repeats(fault, earlier); }) ||
-        std::ranges::any_of(tokens_[statement],
-                            [&](const Token& token) { return spoilt_.contains(token.text); });
-    if (fault.entry.mentions("no such field") && !follows) spoilt_.insert(tokens_[fault.at].text);
-    spoil_constant(statement);
+    read_.push_back(fault.at);
+    spoil_constant(clause);
+    if (fault.entry.mentions("array size must")) spoil(tokens_.enclosing(fault.at) - 1);
     return !follows;
+  }
+
+  [[nodiscard]] bool uses_spoilt_name(TokenRange clause) const {
+    for (std::size_t at = clause.begin; at < clause.end; ++at) {
+      const auto spoilt = spoilt_until_.find(tokens_[at].text);
+      if (spoilt != spoilt_until_.end() && at < spoilt->second && !tokens_[at - 1].is('.')) return true;
+    }
+    return false;
+  }
+
+  /// To the end of its block. Past that, the same word is another name.
+  void spoil(std::size_t name) {
+    if (!tokens_[name].is_word() || is_builtin_type(tokens_[name].text)) return;
+    std::size_t open = tokens_.enclosing(name);
+    while (open != tokens_.size() &&
+           (!tokens_[open].is('{') || tokens_.is_initializer(open) || tokens_.is_aggregate(open)))
+      open = tokens_.enclosing(open);
+    std::size_t& until = spoilt_until_[tokens_[name].text];
+    until = std::max(until, tokens_.partner(open));
   }
 
   [[nodiscard]] bool repeats(const Fault& fault, const Fault& earlier) const {
     if (fault.entry.mentions("does not return a value"))
       return earlier.entry.subject == "return" && earlier.at > fault.at;
+    // glslang takes a function whose head it has refused for one that returns nothing.
+    if (fault.entry.mentions("void function cannot return")) {
+      const std::size_t body = tokens_.statement_around(earlier.at).end;
+      return (earlier.entry.mentions("already has a body") || earlier.entry.mentions("function name is")) &&
+             fault.at < tokens_.partner(body);
+    }
     if (fault.entry.text != earlier.entry.text) return false;
+    if (fault.entry.mentions("no such field")) return fault.entry.subject == earlier.entry.subject;
     // Each use of a faulty macro has the same fault, and each use of an extension lacks the same line.
     const Token& token = tokens_[fault.at];
     return (token.is_from_macro && token.text.data() == tokens_[earlier.at].text.data()) ||
@@ -128,8 +172,7 @@ class RootCauses {
     if (tokens_[statement.begin].text != "const") return;
     std::size_t sign = statement.begin;
     while (sign < statement.end && !tokens_[sign].is('=')) sign = tokens_.after(sign);
-    if (const Token& name = tokens_[tokens_.operand_before(sign).begin]; name.is_word())
-      spoilt_.insert(name.text);
+    spoil(tokens_.operand_before(sign).begin);
   }
 
   /// It is glslang's last word. What it said of the same statement came of misreading that, unless it is
@@ -138,14 +181,14 @@ class RootCauses {
     const TokenRange statement = tokens_.statement_around(fault.at);
     const auto is_unreadable = [&](const Fault& earlier) {
       const LogEntry& entry = earlier.entry;
-      return shares_statement(earlier, statement) &&
+      return lies_in(earlier.at, statement) &&
              (entry.mentions("Reserved word") || entry.mentions("literal") ||
               entry.mentions("unexpected token"));
     };
     if (std::ranges::any_of(kept_, is_unreadable)) return;
     const std::optional<std::size_t> misspelt = misspelt_word_before(shader_, fault.at);
     std::erase_if(kept_, [&](const Fault& earlier) {
-      if (!shares_statement(earlier, statement)) return false;
+      if (!lies_in(earlier.at, statement)) return false;
       const std::optional<std::size_t> name = unknown_name(earlier);
       return !name || name == misspelt || *name + 1 >= fault.at;
     });
@@ -155,8 +198,11 @@ class RootCauses {
   FailedShader& shader_;
   const Nesting& tokens_;
   std::vector<Fault> kept_;
-  /// The names that have no meaning, or a wrong one.
-  std::set<std::string_view> spoilt_;
+  /// The tokens of the faults so far, kept or not.
+  std::vector<std::size_t> read_;
+  std::set<std::string_view> unknown_names_;
+  /// The names that have no meaning, or a wrong one, up to that token.
+  std::map<std::string_view, std::size_t> spoilt_until_;
 };
 
 /// Whether the word after a dot starts as a swizzle does, is none, and is no struct's member.

@@ -157,6 +157,21 @@ TEST(TypeError, SpellsTypesAsGlslDoes) {
   });
 }
 
+TEST(TypeError, OfAConstantNamesBothTypes) {
+  expect_errors({
+      {global("const highp vec3 up = ‹vec2(0, 1)›;"), "cannot convert from 'vec2' to 'vec3'"},
+      {in_main("const int steps[2] = ‹1.5›;"), "cannot convert from 'float' to 'int[2]'"},
+  });
+}
+
+TEST(TypeError, InGlslangsWordsKeepsThemAll) {
+  expect_errors({
+      {global("‹const› int a = 1, b = 1.5;"),
+       "'const': non-matching or non-convertible constant type for const initializer"},
+      {in_main("ivec2 ‹v› = {1.5, 2.5};"), "'initializer list': type mismatch in initializer list 'ivec2'"},
+  });
+}
+
 TEST(FailedCall, ListsTheShadersOwnFunctionWhereItIsDeclared) {
   const std::string text = in_main("f = ‹shade(uv, f)› + shade(normal, f);");
   EXPECT_EQ(only_error(text), "no matching function for the call 'shade(vec2, float)'");
@@ -208,6 +223,54 @@ TEST(Cascade, OfAMisspeltDeclarationIsOneError) {
 TEST(Cascade, OfAFaultyConstantIsOneError) {
   EXPECT_EQ(only_error(in_main("const int count = ‹oops›;\nfloat a[count];")),
             "undeclared identifier 'oops'");
+}
+
+TEST(Cascade, OfAConstantThatUsesItselfIsOneError) {
+  EXPECT_EQ(only_error(global("const float turn = 2 * ‹turn›;")), "undeclared identifier 'turn'");
+}
+
+TEST(Cascade, OfAFaultyArraySizeIsOneError) {
+  EXPECT_EQ(only_error(in_main("float a[‹oops›];\nf = a[3];")), "undeclared identifier 'oops'");
+}
+
+TEST(Cascade, OfAnUnknownConditionIsOneError) {
+  for (const char* code :
+       {"if (‹oops›) f = 1;", "while (‹oops›) f = 1;", "for (; ‹oops›;) f = 1;", "do f = 1; while (‹oops›);"})
+    EXPECT_EQ(only_error(in_main(code)), "undeclared identifier 'oops'");
+}
+
+TEST(Cascade, OfASecondBodyIsOneError) {
+  EXPECT_EQ(only_error(global("float g() { return 1; }\nfloat ‹g›() { return 2; }")),
+            "'g': function already has a body");
+}
+
+TEST(Cascade, OfAnUnknownMemberIsOneError) {
+  EXPECT_EQ(only_error(in_main("f = scene.‹gain›;\nalbedo = scene.gain;")),
+            "'Scene' has no member 'gain'; the choices are 'view', 'lights'");
+}
+
+std::vector<std::uint32_t> lines_with_errors(const std::string& text) {
+  std::vector<std::uint32_t> lines;
+  const Result<Shader> shader = compile_text("a.frag", text);
+  for (const Diagnostic& one : shader ? shader->warnings : shader.error()) {
+    if (one.severity == Severity::error) lines.push_back(one.line);
+  }
+  return lines;
+}
+
+TEST(Cascade, EndsWithTheScopeOfAnUnknownName) {
+  EXPECT_THAT(lines_with_errors(global("float g() { return t; }\n"
+                                       "vec2 h() { return t.xy; }\n"
+                                       "vec3 k(float t) { return vec2(t); }")),
+              ElementsAre(2, 4));
+}
+
+TEST(Cascade, OfAnUnknownMemberSparesOtherUsesOfItsWord) {
+  EXPECT_THAT(lines_with_errors(in_main("f = scene.x;\nalbedo = uv.x * uv;")), ElementsAre(10, 11));
+}
+
+TEST(Cascade, OfAConditionSparesItsBody) {
+  EXPECT_THAT(lines_with_errors(in_main("if (oops)\n albedo = uv;")), ElementsAre(10, 11));
 }
 
 TEST(Cascade, KeepsMistakesOfTheirOwnOnOneLine) {
