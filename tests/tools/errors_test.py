@@ -21,6 +21,12 @@ class Terminal(KilnCase):
             ],
         )
 
+    def test_check_gives_the_range_too(self):
+        self.write("a.frag", TYPO)
+        self.assertIn("      |             ^~~~\n", self.kiln("check", "a.frag", code=1).stderr)
+        (finding,) = json.loads(self.kiln("check", "--json", "a.frag", code=1).stdout)[0]["findings"]
+        self.assertEqual((finding["line"], finding["column"], finding["end_column"]), (4, 10, 14))
+
     def test_passes_no_escape_sequence_on(self):
         self.write("a.frag", "#version 450\n#error \x1b[2J\nvoid main() {}\n")
         self.assertNotIn("\x1b", self.kiln("compile", "a.frag", code=1).stderr)

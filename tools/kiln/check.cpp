@@ -18,8 +18,8 @@ namespace {
 /// A finding with its place, which for source code may be an included file.
 struct PlacedFinding {
   Finding finding;
-  std::string file;
-  std::uint32_t line = 0;
+  /// Only its file, line and range count.
+  Diagnostic place;
 };
 
 struct CheckedFile {
@@ -37,7 +37,8 @@ CheckedFile judge(const std::filesystem::path& input, const CompileOptions& opti
   if (const Result<std::vector<spirv::Word>> words = read_spirv(input)) {
     std::vector<Finding> findings = check(*words, options.target);
     checked.verdict = verdict_of(findings);
-    for (Finding& finding : findings) checked.findings.push_back({std::move(finding), checked.input});
+    for (Finding& finding : findings)
+      checked.findings.push_back({std::move(finding), {.file = checked.input}});
     return checked;
   }
   // It is source code, or else compiling it says what is wrong with it.
@@ -46,14 +47,13 @@ CheckedFile judge(const std::filesystem::path& input, const CompileOptions& opti
       compilation.shader ? compilation.shader->warnings : compilation.shader.error();
   checked.verdict = verdict_of(diagnostics);
   for (const Diagnostic& one : diagnostics)
-    checked.findings.push_back(
-        {{.severity = one.severity, .code = one.code, .message = one.message}, one.file, one.line});
+    checked.findings.push_back({{.severity = one.severity, .code = one.code, .message = one.message}, one});
   return checked;
 }
 
 Diagnostics to_diagnostics(const CheckedFile& checked) {
   Diagnostics diagnostics;
-  for (const auto& [finding, file, line] : checked.findings) {
+  for (const auto& [finding, place] : checked.findings) {
     // The validator's messages end in lines of disassembly, so the tags go after the first.
     std::string tags = fmt::format(" [{}]", finding.code);
     if (!finding.rule.empty()) {
@@ -63,9 +63,11 @@ Diagnostics to_diagnostics(const CheckedFile& checked) {
                                        : fmt::format(" [fix can: {}]", finding.repair);
       }
     }
-    std::string message = finding.message;
-    message.insert(std::min(message.find('\n'), message.size()), tags);
-    diagnostics.push_back({finding.severity, finding.code, std::move(message), file, line});
+    Diagnostic& diagnostic = diagnostics.emplace_back(place);
+    diagnostic.severity = finding.severity;
+    diagnostic.code = finding.code;
+    diagnostic.message = finding.message;
+    diagnostic.message.insert(std::min(finding.message.find('\n'), finding.message.size()), tags);
   }
   return diagnostics;
 }
@@ -84,7 +86,7 @@ const char* summary(const CheckedFile& checked) {
 
 nlohmann::ordered_json to_json(const CheckedFile& checked) {
   auto findings = nlohmann::ordered_json::array();
-  for (const auto& [finding, file, line] : checked.findings) {
+  for (const auto& [finding, place] : checked.findings) {
     findings.push_back({{"severity", to_string(finding.severity)},
                         {"code", finding.code},
                         {"rule", finding.rule},
@@ -92,8 +94,10 @@ nlohmann::ordered_json to_json(const CheckedFile& checked) {
                         {"message", finding.message},
                         {"repairable", !finding.repair.empty()},
                         {"repair", finding.repair},
-                        {"file", file},
-                        {"line", line}});
+                        {"file", place.file},
+                        {"line", place.line},
+                        {"column", place.column},
+                        {"end_column", place.end_column}});
   }
   constexpr std::array verdicts{"legal", "unchecked", "faulty"};
   return {{"file", checked.input},
