@@ -26,12 +26,16 @@ float tested_depth(const ProbedInvocation& fragment) {
   return std::clamp(fragment.depth.value_or(0), 0.0F, 1.0F);
 }
 
-/// The last to pass, if each that passes writes its depth and the first passes. With none, the last of all.
+/// The last to pass, if each that passes writes its depth and the first passes. If all were discarded, the
+/// one that would have been. With none, the last of all.
 std::size_t last_to_pass(const Fragments& fragments, VkCompareOp op) {
+  const bool any_ended =
+      std::ranges::count(fragments, Fate::discarded, &ProbedInvocation::fate) != std::ssize(fragments);
   std::optional<std::size_t> last;
   for (std::size_t at = 0; at < fragments.size(); ++at) {
     const ProbedInvocation& fragment = fragments[at];
-    if (fragment.fate == Fate::discarded || (!fragment.depth && op != VK_COMPARE_OP_ALWAYS)) continue;
+    if (fragment.fate == Fate::discarded && any_ended) continue;
+    if (!fragment.depth && op != VK_COMPARE_OP_ALWAYS) continue;
     if (!last || passes_depth_test(op, tested_depth(fragment), tested_depth(fragments[*last]))) last = at;
   }
   return last.value_or(fragments.size() - 1);
@@ -178,13 +182,30 @@ class FateReasoner {
        (tests_ && tests_->depth_compare == VK_COMPARE_OP_ALWAYS && !tests_->has_other_tests));
 };
 
+bool is_transparent(const ProbedInvocation& fragment, Transparency transparency) {
+  if (!fragment.colour || transparency == Transparency::none) return false;
+  if (transparency == Transparency::all_zero) return *fragment.colour == std::array<float, 4>{};
+  return (*fragment.colour)[3] == 0 && !fragment.wrote_nan;
+}
+
+/// The corner of one sprite often lies over the middle of another, which is then what the pixel shows.
+std::size_t look_through(const Fragments& fragments, std::size_t top, Transparency transparency) {
+  if (!is_transparent(fragments[top], transparency)) return top;
+  for (std::size_t at = top; at-- > 0;) {
+    if (fragments[at].fate == Fate::blended && !is_transparent(fragments[at], transparency)) return at;
+  }
+  return top;
+}
+
 }  // namespace
 
 std::size_t settle_fates(const FateEvidence& evidence, ProbeTrace& trace) {
-  if (evidence.kept != nullptr && evidence.kept->count[0] != 0)
-    return settle_by_ids(*evidence.kept, evidence.tests.value_or(FragmentTests{.has_other_tests = true}),
-                         trace);
-  return FateReasoner(evidence, trace).run();
+  const std::size_t top =
+      evidence.kept != nullptr && evidence.kept->count[0] != 0
+          ? settle_by_ids(*evidence.kept, evidence.tests.value_or(FragmentTests{.has_other_tests = true}),
+                          trace)
+          : FateReasoner(evidence, trace).run();
+  return look_through(trace.all, top, evidence.transparency);
 }
 
 }  // namespace kiln::debug

@@ -15,10 +15,11 @@ struct FateEvidence {
   bool runs_in_order = false;
   /// Null, or with no samples, unless the host has an attachment for ids.
   const FragmentIdRequest::Kept* kept = nullptr;
+  Transparency transparency = Transparency::none;
 };
 
 /// Settles the fates of the trace's fragments, and sets its samples and its caveat. Returns the position,
-/// from 0, of the fragment that is seen, or else of the likeliest. There must be one at least.
+/// from 0, of the topmost fragment that shows, or else of the likeliest. There must be one at least.
 std::size_t settle_fates(const FateEvidence& evidence, ProbeTrace& trace);
 
 }  // namespace kiln::debug

@@ -111,7 +111,8 @@ CaptureReading read_capture(const ProbePipeline& probe, const Watch& watch, Trac
   if (probe.stage == Stage::fragment) {
     FragmentIdRequest::Kept kept{};
     std::memcpy(&kept, &words[layout::kept_ids], sizeof kept);
-    usual = settle_fates({probe.draw.tests, map.tests_early, map.masks_samples, probe.runs_in_order, &kept},
+    usual = settle_fates({probe.draw.tests, map.tests_early, map.masks_samples, probe.runs_in_order, &kept,
+                          probe.draw.transparency},
                          trace);
   }
   const auto chosen =

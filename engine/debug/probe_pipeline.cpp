@@ -139,7 +139,8 @@ Result<ProbePipeline> build_probe_pipeline(const Environment& environment,
   const gpu::Vulkan& vk = (*environment.device)->vk;
   ProbePipeline probe{
       .stage = shader.reflection.stage,
-      .draw = {desc.draw.tests, choose_id_location(vk, shader.reflection, desc.draw.id_location)},
+      .draw = {desc.draw.tests, choose_id_location(vk, shader.reflection, desc.draw.id_location),
+               desc.draw.transparency},
       .runs_in_order = vk.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
   if (!probe.draw.tests && inputs.config->fragment_tests)
     probe.draw.tests = inputs.config->fragment_tests->latest();

@@ -229,6 +229,11 @@ void PassPipeline::describe_to_probe(const gpu::Vulkan& vk) const {
     tests.writes_depth = key_.state.depth_write && (key_.state.blend != Blend::none || !tests.blends);
   }
   DrawDesc desc{tests};
+  // Materials blend by alpha.
+  if (tests.blends) {
+    const bool scales_by_alpha = key_.state.blend == Blend::alpha || key_.state.blend == Blend::none;
+    desc.transparency = scales_by_alpha ? Transparency::zero_alpha : Transparency::all_zero;
+  }
   if (can_draw_fragment_ids(vk, runtime_.target(), tests.blends, tests.samples))
     desc.id_location = gpu::count(key_.colour_formats);
   Debugger(runtime_).describe(handle_, desc);

@@ -58,6 +58,9 @@ struct WatchReport {
   std::uint64_t revision = 0;
 };
 
+/// Which colours a pipeline's blending takes without any change to the pixel.
+enum class Transparency : std::uint8_t { none, all_zero, zero_alpha };
+
 /// What helps the probe to tell which fragment is seen.
 struct DrawDesc {
   /// Kiln knows them already if it builds the pipeline, or GraphicsRequest::build does.
@@ -65,6 +68,8 @@ struct DrawDesc {
   /// Offers an attachment for fragment ids: the first colour location that the host has free. With it the
   /// device itself says which fragment is seen. See FragmentIdRequest.
   std::optional<std::uint32_t> id_location;
+  /// The probe looks through such fragments, as the eye does.
+  Transparency transparency = Transparency::none;
 };
 
 /// A copy of a pipeline that writes fragment ids has an output of this name in its reflection.

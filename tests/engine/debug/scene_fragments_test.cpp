@@ -116,6 +116,26 @@ TEST_F(SceneFragments, ThatAreBlendedAddUpToThePixel) {
   }
 }
 
+TEST_F(SceneFragments, ThatAreTransparentAreLookedThrough) {
+  write_layers("0.5", "colour.a = layer > 2 ? 0 : 1;");
+  open_paused(layers_pass(6, "blend = 'alpha'"));
+  ASSERT_EQ(drawn_layer(), 2);
+  EXPECT_EQ(probed_layer(probe()), 2);
+}
+
+TEST_F(SceneFragments, ThatAddLightNeedNoAlpha) {
+  write_layers("0.5", "colour = layer == 3 ? vec4(colour.rgb, 0) : vec4(0);");
+  open_paused(layers_pass(6, "blend = 'add'"));
+  ASSERT_EQ(drawn_layer(), 3);
+  EXPECT_EQ(probed_layer(probe()), 3);
+}
+
+TEST_F(SceneFragments, ThatAreAllDiscardedShowTheNearest) {
+  write_layers("0.5 + 0.125 * abs(layer - 2)", "if (layer >= 0) discard;");
+  open_paused(layers_pass(5));
+  EXPECT_EQ(probe().chosen, 3);
+}
+
 TEST_F(SceneFragments, ShareAPixelBySamples) {
   // The nearer layer ends a third of the way into column 3.
   dir.write("a.vert", layer_vertices("0.5 - 0.25 * layer", "corner.x + layer * (3.3 / 4), corner.y"));
