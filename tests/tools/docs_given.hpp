@@ -23,6 +23,10 @@ inline std::int64_t frame, frames_in_flight;
 inline std::uint32_t x, y;
 inline std::span<std::byte> bytes;
 inline void write_own_values(std::span<std::byte> /*block*/) {}
+inline kiln::PipelineObject create_pipeline(const kiln::PipelineRequest& /*request*/,
+                                            VkPipelineCreateFlags /*flags*/) {
+  return {};
+}
 inline void rebuild_binding_table(VkPipeline /*pipeline*/) {}
 inline void mark_all_recordings_stale() {}
 inline void report(const kiln::Diagnostics& /*errors*/) {}

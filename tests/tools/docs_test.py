@@ -96,8 +96,10 @@ class Examples(HostCase):
 
     def test_graphs(self):
         for example in examples("json"):
-            graph = json.loads(example.text)
-            if "nodes" not in graph:
+            graph = json.loads(f"{{{example.text}}}" if example.text.startswith('"') else example.text)
+            if "frames" in graph:
+                graph |= {"version": 2, "kind": "fragment", "nodes": [{"id": "output", "type": "output"}]}
+            elif "nodes" not in graph:
                 output = {"id": "output", "type": "output", "inputs": {"color": graph["id"]}}
                 graph = {
                     "version": 1,
@@ -135,6 +137,8 @@ class Examples(HostCase):
         elif "[passes.show]" in text:
             shutil.copytree(ROOT / "tests/formats/1", self.dir / "saved")
             self.write("saved/kiln.values.toml", text)
+            (self.dir / "saved/art").mkdir()
+            shutil.copy(self.dir / "saved/all.png", self.dir / "saved/art/wood.png")
             self.kiln("render", "saved", "--size", "8x8", "-o", "a.png")
             shutil.rmtree(self.dir / "saved")
         elif "[shaders." in text:

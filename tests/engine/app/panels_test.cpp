@@ -5,8 +5,8 @@
 
 #include "engine/scene/pass.hpp"
 #include "engine/ui/inspector/widgets.hpp"
-#include "tests/engine/app/headless_imgui.hpp"
 #include "tests/engine/scene/viewer.hpp"
+#include "tests/support/headless_imgui.hpp"
 
 namespace kiln::test {
 namespace {

@@ -5,8 +5,8 @@
 #include "engine/app/playback.hpp"
 #include "engine/app/screenshot.hpp"
 #include "engine/ui/inspector/problems.hpp"
-#include "tests/engine/app/headless_imgui.hpp"
 #include "tests/engine/scene/viewer.hpp"
+#include "tests/support/headless_imgui.hpp"
 
 namespace kiln::test {
 namespace {
