@@ -38,7 +38,8 @@ TEST(Soak, AThousandSavesLeaveNothingBehind) {
     }
     program.save(compute_stage, first_body);
     EXPECT_TRUE(program.shows(frame, first_term));
-    EXPECT_TRUE(eventually([&] { return program.spy.alive == alive; }));
+    // A replay is let go at its command buffer's next submission.
+    EXPECT_TRUE(eventually([&] { return frame() == first_term && program.spy.alive == alive; }));
     return Usage();
   };
   const Usage warm = save_many(0, 200);
