@@ -18,10 +18,12 @@ std::atomic<Function> next = nullptr;
 
 template <class LoaderInfo>
 LoaderInfo* find_link(const void* chain, VkStructureType type) {
-  auto* info = static_cast<LoaderInfo*>(const_cast<void*>(chain));
-  while (info->sType != type || info->function != VK_LAYER_LINK_INFO)
-    info = static_cast<LoaderInfo*>(const_cast<void*>(info->pNext));
-  return info;
+  const auto* info = static_cast<const LoaderInfo*>(chain);
+  while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
+    chain = info->pNext;
+    info = static_cast<const LoaderInfo*>(chain);
+  }
+  return const_cast<LoaderInfo*>(info);
 }
 
 template <class Info>

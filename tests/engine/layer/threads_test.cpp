@@ -31,6 +31,7 @@ TEST(Threads, EditsReachEveryThreadOfTwoDevices) {
     }
   };
   std::vector<std::jthread> threads;
+  threads.reserve(thread_count);
   for (std::size_t number = 0; number < thread_count; ++number) threads.emplace_back(work, number);
 
   const std::pair<const char*, float> saves[] = {{"float x = 2.0; return x + x;", 4},

@@ -1,6 +1,7 @@
 // How instrumented shaders reach their numbers and reports, and what that asks of the host's device.
 #include <algorithm>
 
+#include <fmt/core.h>
 #include <volk.h>
 
 #include <kiln/debug.hpp>
@@ -96,8 +97,8 @@ TEST(MemoryOnACpu, CarriesNumbersToHelperInvocations) {
       desc.use_spare_set = through_a_set;
     });
     const auto slopes = [](const std::string& across, const std::string& down) {
-      return red_shader("dFdx(gl_FragCoord.x * " + across + ") + dFdy(float(int(gl_FragCoord.y) * " + down +
-                        "))");
+      return red_shader(
+          fmt::format("dFdx(gl_FragCoord.x * {}) + dFdy(float(int(gl_FragCoord.y) * {}))", across, down));
     };
     const Pipeline pipeline = host.load("a.frag", slopes("0.25", "3"));
     host.settle(pipeline);

@@ -68,7 +68,7 @@ class ShaderProject : public testing::Test {
   }
 
   /// Starts a run, and waits until the folders have been read.
-  void start(std::optional<layer::Settings> chosen = {}) {
+  void start(const std::optional<layer::Settings>& chosen = {}) {
     sources.reset();
     notes.clear();
     sources.emplace(
