@@ -15,7 +15,8 @@ endforeach()
 
 add_library(kiln_plain_vulkan STATIC plain_vulkan.cpp)
 target_include_directories(kiln_plain_vulkan PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_definitions(kiln_plain_vulkan PUBLIC KILN_SANITIZED=$<BOOL:${KILN_SANITIZE}>)
+string(LENGTH "${KILN_SANITIZE}" is_sanitized) # A comma would end the argument of $<BOOL>.
+target_compile_definitions(kiln_plain_vulkan PUBLIC KILN_SANITIZED=$<BOOL:${is_sanitized}>)
 target_link_libraries(kiln_plain_vulkan PUBLIC kiln_volk)
 
 add_executable(kiln-clashing-host clashing_host.cpp)
