@@ -43,22 +43,23 @@ std::size_t last_to_pass(const Fragments& fragments, VkCompareOp op) {
 
 /// One sample of the attachment of ids. Positions count from 0, and are past the end if it took no fragment.
 struct KeptSample {
-  explicit KeptSample(const std::array<float, 4>& texel) {
-    const bool has_blended = texel[2] != 0;
+  explicit KeptSample(const std::array<float, 4>& texel) : has_blended(texel[2] != 0) {
     top = static_cast<std::size_t>(texel[has_blended ? 3 : 0]) - 1;
     bottom = has_blended ? instrument::max_fragment_id - static_cast<std::size_t>(texel[2]) - 1 : top;
     greatest_depth = texel[1];
   }
 
-  /// The last fragment that it took, and the first that no later one has replaced.
+  bool has_blended;
+  /// The last fragment that it took, and the earliest to run of those that it took and has not replaced.
   std::size_t top = 0;
   std::size_t bottom = 0;
   /// Of those two, and of any that it took between them.
   float greatest_depth = 0;
 };
 
-/// The attachment names the ends of the stack. Those between are in it if they passed the depth test.
-void mark_blended(const KeptSample& sample, const FragmentTests& tests, bool covers_pixel,
+/// The attachment names two of the stack. Others are in it if they passed the depth test, which depends on
+/// their order if they write their depths.
+void mark_blended(const KeptSample& sample, const FragmentTests& tests, bool covers_pixel, bool runs_in_order,
                   Fragments& fragments) {
   const bool is_tested = tests.depth_compare != VK_COMPARE_OP_ALWAYS;
   const bool can_tell =
@@ -73,15 +74,18 @@ void mark_blended(const KeptSample& sample, const FragmentTests& tests, bool cov
         fate = Fate::unknown;
       } else if (is_tested && tested_depth(fragment) > stored) {
         continue;
+      } else if (is_tested && tests.writes_depth && !runs_in_order) {
+        fate = Fate::unknown;
       }
     }
     if (fragment.fate != Fate::blended) fragment.fate = fate;
-    if (tests.writes_depth) stored = std::min(stored, tested_depth(fragment));
+    if (tests.writes_depth && runs_in_order) stored = std::min(stored, tested_depth(fragment));
   }
 }
 
-std::size_t settle_by_ids(const FragmentIdRequest::Kept& kept, const FragmentTests& tests,
-                          ProbeTrace& trace) {
+std::size_t settle_by_ids(const FateEvidence& evidence, ProbeTrace& trace) {
+  const FragmentIdRequest::Kept& kept = *evidence.kept;
+  const FragmentTests tests = evidence.tests.value_or(FragmentTests{.has_other_tests = true});
   Fragments& fragments = trace.all;
   const auto samples =
       std::span(kept.samples).first(std::min<std::size_t>(kept.count[0], kept.samples.size()));
@@ -91,8 +95,9 @@ std::size_t settle_by_ids(const FragmentIdRequest::Kept& kept, const FragmentTes
   }
   const bool are_alike = std::ranges::count(samples, samples[0]) == std::ssize(samples);
   for (const std::array<float, 4>& texel : samples) {
-    if (const KeptSample sample(texel); sample.bottom != sample.top)
-      mark_blended(sample, tests, are_alike, fragments);
+    const KeptSample sample(texel);
+    if (evidence.runs_in_order ? sample.bottom != sample.top : sample.has_blended)
+      mark_blended(sample, tests, are_alike, evidence.runs_in_order, fragments);
   }
   for (const std::array<float, 4>& texel : samples) {
     const KeptSample sample(texel);
@@ -189,23 +194,29 @@ bool is_transparent(const ProbedInvocation& fragment, Transparency transparency)
 }
 
 /// The corner of one sprite often lies over the middle of another, which is then what the pixel shows.
-std::size_t look_through(const Fragments& fragments, std::size_t top, Transparency transparency) {
-  if (!is_transparent(fragments[top], transparency)) return top;
-  for (std::size_t at = top; at-- > 0;) {
-    if (fragments[at].fate == Fate::blended && !is_transparent(fragments[at], transparency)) return at;
+std::size_t look_through(const FateEvidence& evidence, std::size_t top, ProbeTrace& trace) {
+  const Fragments& fragments = trace.all;
+  if (!is_transparent(fragments[top], evidence.transparency)) return top;
+  std::vector<std::size_t> showing;
+  for (std::size_t at = fragments.size(); at-- > 0;) {
+    if (fragments[at].fate == Fate::blended && !is_transparent(fragments[at], evidence.transparency))
+      showing.push_back(at);
   }
-  return top;
+  if (showing.empty()) return top;
+  if (evidence.runs_in_order || showing.size() == 1) return showing.front();
+  trace.caveat += trace.caveat.empty() ? "" : " ";
+  trace.caveat +=
+      "This device may run fragments in any order, so this is the nearest that shows, and may not be the "
+      "topmost.";
+  return std::ranges::min(showing, {}, [&](std::size_t at) { return tested_depth(fragments[at]); });
 }
 
 }  // namespace
 
 std::size_t settle_fates(const FateEvidence& evidence, ProbeTrace& trace) {
-  const std::size_t top =
-      evidence.kept != nullptr && evidence.kept->count[0] != 0
-          ? settle_by_ids(*evidence.kept, evidence.tests.value_or(FragmentTests{.has_other_tests = true}),
-                          trace)
-          : FateReasoner(evidence, trace).run();
-  return look_through(trace.all, top, evidence.transparency);
+  const bool has_ids = evidence.kept != nullptr && evidence.kept->count[0] != 0;
+  return look_through(evidence,
+                      has_ids ? settle_by_ids(evidence, trace) : FateReasoner(evidence, trace).run(), trace);
 }
 
 }  // namespace kiln::debug

@@ -1,5 +1,6 @@
 // Which fragment the probe shows in a scene, against the pixel that the plain pipeline drew.
 #include <bit>
+#include <cmath>
 
 #include "tests/engine/debug/probed_scene.hpp"
 
@@ -109,8 +110,8 @@ TEST_F(SceneFragments, ThatAreBlendedAddUpToThePixel) {
     const int drawn = pixel(3, 4)[0];
     const ProbeTrace trace = probe(1);
     int sum = 0;
-    for (std::size_t layer = 0; layer < trace.all.size(); ++layer)
-      sum += trace.all[layer].fate == Fate::hidden ? 0 : 1 << layer;
+    for (const ProbedInvocation& layer : trace.all)
+      sum += layer.fate == Fate::hidden ? 0 : static_cast<int>(std::lround(255 * layer.colour.value()[0]));
     EXPECT_EQ(sum, drawn) << fate_initials(trace);
     EXPECT_EQ(probed_layer(trace), std::bit_width(unsigned(drawn)) - 1);
   }
@@ -133,7 +134,7 @@ TEST_F(SceneFragments, ThatAddLightNeedNoAlpha) {
 TEST_F(SceneFragments, ThatAreAllDiscardedShowTheNearest) {
   write_layers("0.5 + 0.125 * abs(layer - 2)", "if (layer >= 0) discard;");
   open_paused(layers_pass(5));
-  EXPECT_EQ(probe().chosen, 3);
+  EXPECT_EQ(probed_layer(probe()), 2);
 }
 
 TEST_F(SceneFragments, ShareAPixelBySamples) {
@@ -174,8 +175,9 @@ TEST_F(SceneFragments, AreSeenInAPassThatDrawsOnlyDepth) {
               layers_pass(4, "targets = []\ndepth = 'shadow'") + "[[passes]]\nfragment = 'show.frag'\n");
   ASSERT_EQ(errors(), "");
   const ProbeTrace trace = probe();
-  EXPECT_EQ(fate_initials(trace), "hhsh");
-  EXPECT_NEAR(255 * trace.all[2].depth.value(), pixel()[0], 1);
+  EXPECT_EQ(std::ranges::count(trace.all, Fate::hidden, &ProbedInvocation::fate), 3);
+  EXPECT_EQ(chosen_fate(trace), Fate::seen);
+  EXPECT_NEAR(255 * trace.all[trace.chosen - 1].depth.value(), pixel()[0], 1);
 }
 
 using SceneNans = ProbedScene;
