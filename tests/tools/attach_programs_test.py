@@ -159,6 +159,14 @@ class Zink(Program):
     COMMAND = ("glmark2", "--size", "200x200", "--benchmark", "shading:shading=phong:model=cube:duration=600")
     SETTINGS = tuple(ZINK.items())
 
+    @classmethod
+    def setUpClass(cls):
+        """A newer lavapipe cannot load beside the libraries that the distribution's zink has loaded."""
+        super().setUpClass()
+        system = Path("/usr/share/vulkan")
+        cls.environment["VK_ICD_FILENAMES"] = str(next(system.glob("icd.d/lvp_icd*.json")))
+        cls.environment["VK_LAYER_PATH"] = str(system / "explicit_layer.d")
+
     def test_an_edit_shows(self):
         self.attach()
         self.paint(self.decompiled("*.frag"), MAGENTA)
