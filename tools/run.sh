@@ -18,8 +18,9 @@ if [[ $stack == current ]]; then
   build="build-current"
   export VK_ADD_DRIVER_FILES=$HOME/.cache/kiln/current/share/vulkan/icd.d
 fi
-# A first run leaves the tests out, so that it need not install their packages.
-[[ -f $build/build.ninja ]] || cmake --preset "$stack" -DKILN_BUILD_TESTS=OFF -DKILN_UNITY=ON --log-level=WARNING
+# To be over sooner, a first run leaves out the tests and their packages, and optimizes less. The preset undoes both.
+[[ -f $build/build.ninja ]] ||
+  cmake --preset "$stack" -DKILN_BUILD_TESTS=OFF -DKILN_UNITY=ON -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" --log-level=WARNING
 cmake --build --preset "$stack" --target kiln --parallel "$(nproc)"
 
 sample=$PWD/assets/shaders/embers.glsl
