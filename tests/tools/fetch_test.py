@@ -28,7 +28,8 @@ class Fetched(HostCase):
 
     @staticmethod
     def unwanted(folder, names):
-        return [name for name in names if folder == str(ROOT) and name.startswith((".", "build"))]
+        made_here = (".", "build") if folder == str(ROOT) else ("node_modules",)
+        return [name for name in names if name.startswith(made_here)]
 
     def host(self, library, source):
         self.write("host/main.cpp", source)
