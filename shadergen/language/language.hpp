@@ -1,7 +1,7 @@
 // Answers an editor's questions about GLSL, in any dialect, whether or not it compiles.
 //
-//   const std::shared_ptr<const Analysis> analysis = analyse("/work/sky.frag", options);
-//   const std::vector<Location> places = find_definition(*analysis, {"/work/noise.glsl", 120});
+//   const std::shared_ptr<const Analysis> analysis = analyse("/game/sky.frag", options);
+//   const std::vector<Location> places = find_definition(*analysis, {"/game/noise.glsl", 120});
 //
 // Places are bytes of a file as `CompileOptions::read_file` gave it, with any byte order mark and carriage
 // returns. A file is matched by any of its paths. A question about a file that the shader does not read, or

@@ -69,10 +69,10 @@ TEST(Placement, StretchesASmallerImageOverThePicture) {
 }
 
 TEST(CaptureNames, AreNeverHidden) {
-  EXPECT_EQ(app::free_capture_name("/work/my.scene/./kiln.toml", ".png"), "my.scene-1.png");
-  EXPECT_EQ(app::free_capture_name("/work/.hidden/sub/../kiln.toml", ".mp4"), "hidden-1.mp4");
+  EXPECT_EQ(app::free_capture_name("/game/my.scene/./kiln.toml", ".png"), "my.scene-1.png");
+  EXPECT_EQ(app::free_capture_name("/game/.hidden/sub/../kiln.toml", ".mp4"), "hidden-1.mp4");
   EXPECT_EQ(app::free_capture_name("/kiln.toml", ".png"), "kiln-1.png");
-  EXPECT_EQ(app::free_capture_name("/work/.waves.frag", ".png"), "waves-1.png");
+  EXPECT_EQ(app::free_capture_name("/game/.waves.frag", ".png"), "waves-1.png");
 }
 
 TEST(Problems, ThatManyPipelinesShareAreListedOnce) {

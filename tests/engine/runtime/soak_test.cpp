@@ -38,9 +38,11 @@ class Soak : public testing::Test {
     host_.dir.write("value.glsl", "#define VALUE " + last + "\n");
     host_.dir.write("a.frag", red_shader("VALUE", "#include \"value.glsl\""));
     EXPECT_TRUE(host_.shows(pipeline_, std::stof(last)));
-    // A quick device would otherwise settle before the plain pipeline is due back.
-    std::this_thread::sleep_for(2 * rest);
-    host_.settle(pipeline_);
+    // The second file's save may be heard late, and the plain pipeline is due back only a while after that.
+    for (int round = 0; round < 4; ++round) {
+      std::this_thread::sleep_for(2 * rest);
+      host_.settle(pipeline_);
+    }
     EXPECT_EQ(host_.red(pipeline_), std::stof(last));
     host_.log = Diagnostics();
     return {};
