@@ -70,13 +70,9 @@ void mark_blended(const KeptSample& sample, const FragmentTests& tests, bool cov
     if (fragment.fate == Fate::discarded) continue;
     Fate fate = Fate::blended;
     if (at != sample.bottom && at != sample.top) {
-      if (!can_tell || !fragment.depth) {
-        fate = Fate::unknown;
-      } else if (is_tested && tested_depth(fragment) > stored) {
-        continue;
-      } else if (is_tested && tests.writes_depth && !runs_in_order) {
-        fate = Fate::unknown;
-      }
+      const bool can_compare = can_tell && fragment.depth;
+      if (can_compare && is_tested && tested_depth(fragment) > stored) continue;
+      if (!can_compare || (is_tested && tests.writes_depth && !runs_in_order)) fate = Fate::unknown;
     }
     if (fragment.fate != Fate::blended) fragment.fate = fate;
     if (tests.writes_depth && runs_in_order) stored = std::min(stored, tested_depth(fragment));
