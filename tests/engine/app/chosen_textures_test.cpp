@@ -13,13 +13,13 @@ class ChosenTexture : public testing::Test, public Viewer {
  protected:
   ChosenTexture() {
     dir.write("green.png", png_of({green}));
-    dir.write("é art/blue.PNG", png_of({blue}));
+    dir.write(u8"é art/blue.PNG", png_of({blue}));
     dir.write("grey.png", png_of({mid_grey}));
     dir.write("a.frag", fragment("layout(binding = 0) uniform sampler2D map;", "texture(map, uv)"));
   }
   void choose(const std::string& file, const std::string& sampler = "map", std::optional<bool> srgb = {}) {
-    must(scene().choose_texture({scene().passes().back().spec->name, sampler}, file.empty() ? "" : dir / file,
-                                srgb));
+    must(scene().choose_texture({scene().passes().back().spec->name, sampler},
+                                file.empty() ? "" : dir / utf8_path(file), srgb));
   }
   void open_with_green() { open_scene("images.map.file = 'green.png'\n[[passes]]\nfragment = 'a.frag'\n"); }
   std::string saved(const std::string& file = "kiln.values.toml") { return must(read_file(dir / file)); }

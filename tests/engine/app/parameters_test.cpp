@@ -318,8 +318,8 @@ TEST(PictureFolders, ListFoldersFirstAndNothingHidden) {
 
 TEST(PictureFolders, TakeAPathAsItIsPasted) {
   const TempDir dir;
-  dir.write("my art/é.png", "");
-  EXPECT_EQ(must(detail::find_item(dir / "my art", " \"../my art/é.png\" ")).path, dir / "my art/é.png");
+  dir.write(u8"my art/é.png", "");
+  EXPECT_EQ(must(detail::find_item(dir / "my art", " \"../my art/é.png\" ")).path, dir / u8"my art/é.png");
   EXPECT_EQ(must(detail::find_item(dir / "", "my art/")).path, dir / "my art");
   EXPECT_FALSE(detail::find_item(dir / "", "gone.png"));
 }

@@ -62,7 +62,7 @@ TEST_F(HostChoices, ARenamedTextureKeepsItsPicture) {
 }
 
 TEST_F(HostChoices, ADroppedModelIsSavedAsAPathFromTheGraph) {
-  const fs::path model = folder.write("models/té pot.obj", "");
+  const fs::path model = folder.write(u8"models/té pot.obj", "");
   drop({model}, {300, 0});
   EXPECT_EQ(graph_editor->preview_mesh(), model);
   EXPECT_TRUE(contains(graph::format(saved()), R"("preview": "models/té pot.obj")"));

@@ -100,7 +100,7 @@ void main() { b.b0 = a0 + c.c1.x; }
     for (const Member& member : binding.members) {
       EXPECT_THAT(hover(*analysis, {"a.frag", text.find(' ' + member.name) + 1}).value().layouts,
                   testing::ElementsAre(testing::ContainsRegex(
-                      fmt::format("^offset {}, size {}[ ,]", member.offset, member.size))))
+                      fmt::format("^offset {}, size {}\\W", member.offset, member.size))))
           << member.name;
     }
   }
