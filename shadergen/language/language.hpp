@@ -73,6 +73,10 @@ struct Analysis;
 /// The shader's own file, and then the others that this variant reads.
 [[nodiscard]] std::vector<std::filesystem::path> files_of(const Analysis& analysis);
 
+/// For a file that is analysed alone, though it is meant to be included: the preprocessor's and the parser's
+/// first faults in it, unless an includer's macros or declarations could mend them.
+[[nodiscard]] Diagnostics certain_faults(const Analysis& analysis);
+
 /// The whole lines that the defines leave out, in order, without the directives around them.
 [[nodiscard]] std::vector<Range> inactive_ranges(const Analysis& analysis, const std::filesystem::path& file);
 

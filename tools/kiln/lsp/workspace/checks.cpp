@@ -155,6 +155,13 @@ Findings check_by_baking(const ProjectShader& shader, const Snapshot& files,
   return collector.take();
 }
 
+Findings check_alone(const std::filesystem::path& file, const language::Analysis& analysis,
+                     const Snapshot& files) {
+  Collector collector(file, files);
+  collector.add(language::certain_faults(analysis));
+  return collector.take();
+}
+
 Findings refuse_untrusted(const ProjectShader& shader, const Snapshot& files) {
   const std::vector<std::string>& command = shader.source.compiler.command;
   Collector collector(shader.source.file, files);

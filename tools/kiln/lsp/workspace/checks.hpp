@@ -1,6 +1,7 @@
 // The ways of finding a file's problems. Any thread may call them.
 #pragma once
 
+#include "shadergen/language/language.hpp"
 #include "tools/kiln/lsp/workspace/cancellation.hpp"
 #include "tools/kiln/lsp/workspace/files.hpp"
 #include "tools/kiln/lsp/workspace/problems.hpp"
@@ -15,6 +16,10 @@ namespace kiln::lsp {
 /// What `kiln bake` says of all the variants. It is incomplete once cancelled.
 [[nodiscard]] Findings check_by_baking(const ProjectShader& shader, const Snapshot& files,
                                        const Cancellation& cancellation);
+
+/// Of an include that no shader reads, and so nothing can compile.
+[[nodiscard]] Findings check_alone(const std::filesystem::path& file, const language::Analysis& analysis,
+                                   const Snapshot& files);
 
 /// In place of a bake that would start another program.
 [[nodiscard]] Findings refuse_untrusted(const ProjectShader& shader, const Snapshot& files);

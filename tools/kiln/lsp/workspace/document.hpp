@@ -41,6 +41,8 @@ struct Document : OpenFile {
   /// For each of its shaders, the name, or the id where two have one name.
   [[nodiscard]] std::vector<std::string> shader_labels() const;
   [[nodiscard]] bool is_glsl() const;
+  /// It is GLSL that no shader reads.
+  [[nodiscard]] bool is_alone() const { return uses && shader() == nullptr && is_glsl(); }
 
   std::string key;
   /// It has edits that are not on disk.
@@ -59,10 +61,12 @@ struct Document : OpenFile {
   /// Of an earlier text of this file, and the current texts of all others. It may be null.
   std::shared_ptr<LazyAnalysis> earlier_analysis;
   /// Cancelled when `analysis` is outdated.
-  Cancellation dimming;
-  bool has_started_dimming = false;
+  Cancellation analysing;
+  bool has_started_analysing = false;
   /// Absent until it is known for the current texts.
   std::optional<std::vector<LineSpan>> inactive;
+  /// They come with `inactive`, and count only while it is alone.
+  Findings findings_alone;
 };
 
 }  // namespace kiln::lsp

@@ -23,8 +23,8 @@ void outdate_analysis(Document& document, bool by_its_own_text) {
     document.earlier_analysis = document.analysis;
   }
   document.analysis = nullptr;
-  document.dimming.renew();
-  document.has_started_dimming = false;
+  document.analysing.renew();
+  document.has_started_analysing = false;
   document.inactive.reset();
 }
 
@@ -103,7 +103,7 @@ void Workspace::close(const Document& document) {
   const std::string key = document.key;
   const bool differs = differs_from_disk(document);
   document.search.cancel();
-  document.dimming.cancel();
+  document.analysing.cancel();
   documents_.erase(std::string(document.uri));
   take_snapshot();
   update_shaders();
@@ -145,7 +145,8 @@ void Workspace::start_work() {
   checker_.start(files_, active != nullptr && active->shader() != nullptr ? active->shader()->id : "");
   // Diagnostics come first.
   for (auto& [uri, document] : documents_) {
-    if (!document.has_started_dimming && !awaits_first_result(document)) start_dimming(document);
+    if (!document.has_started_analysing && (document.is_alone() || !awaits_first_result(document)))
+      start_analysing(document);
   }
 }
 
@@ -156,11 +157,16 @@ Document* Workspace::find(const std::string& uri) {
 
 std::map<std::string, std::vector<Problem>> Workspace::problems() const {
   std::vector<const Findings*> all = checker_.findings();
-  for (const auto& [uri, document] : documents_) all.push_back(&document.findings);
+  for (const auto& [uri, document] : documents_) {
+    all.push_back(&document.findings);
+    // A broken manifest hides the file's shaders.
+    if (document.is_alone() && document.uses->manifest_errors.empty()) all.push_back(&document.findings_alone);
+  }
   return problems_by_file(all);
 }
 
 bool Workspace::awaits_first_result(const Document& document) const {
+  if (document.is_alone()) return !document.inactive;
   return !document.uses ||
          (document.shader() != nullptr && checker_.awaits_first_result(document.shader()->id));
 }
@@ -282,21 +288,23 @@ void Workspace::update_shaders() {
   checker_.set_shaders(wanted);
 }
 
-void Workspace::start_dimming(Document& document) {
-  document.has_started_dimming = true;
+void Workspace::start_analysing(Document& document) {
+  document.has_started_analysing = true;
   if (!document.is_glsl()) {
     document.inactive.emplace();
     return;
   }
+  using Analysed = std::pair<std::vector<LineSpan>, Findings>;
   analyser_.run(
-      [analysis = analysis_of(document), file = document.file, text = document.text,
-       cancellation = document.dimming] {
-        return cancellation.is_cancelled() ? std::vector<LineSpan>()
-                                           : inactive_lines(*analysis->get(), file, *text);
+      [analysis = analysis_of(document), file = document.file, text = document.text, files = files_,
+       is_alone = document.is_alone(), cancellation = document.analysing] {
+        if (cancellation.is_cancelled()) return Analysed();
+        return Analysed(inactive_lines(*analysis->get(), file, *text),
+                        is_alone ? check_alone(file, *analysis->get(), files) : Findings());
       },
-      [this, &document, cancellation = document.dimming](std::vector<LineSpan> lines) {
+      [this, &document, cancellation = document.analysing](Analysed analysed) {
         if (cancellation.is_cancelled()) return;
-        document.inactive = std::move(lines);
+        std::tie(document.inactive, document.findings_alone) = std::move(analysed);
         on_news_();
       });
 }

@@ -54,7 +54,7 @@ class Workspace {
   void search(const std::function<bool(const Document&)>& is_wanted, ShaderFinder::Scope scope);
   void take_uses(Document& document, FileUses uses);
   void update_shaders();
-  void start_dimming(Document& document);
+  void start_analysing(Document& document);
 
   std::function<void()> on_news_;
   std::vector<std::filesystem::path> roots_;
