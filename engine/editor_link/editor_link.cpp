@@ -68,9 +68,14 @@ void EditorLink::find_editors() {
     // Its server may have just ended.
     const Result<std::string> name = read_file(entry);
     if (!name) continue;
-    // An entry outlives a restart of the machine, but its socket's folder does not, and may now be another's.
-    if (!platform::is_pipe_name_private(*name)) {
+    // An entry outlives a server that is killed, and a restart of the machine, so its name may now be
+    // another's.
+    const platform::Expected<bool> is_private = platform::is_pipe_name_private(*name);
+    if (!is_private) continue;
+    if (!*is_private) {
       (void)platform::remove_entry(entry);
+      // A socket's folder that is another's is not ours to touch.
+      if (platform::is_windows) platform::remove_pipe_remains(*name);
       continue;
     }
     Result<std::unique_ptr<channel::Channel>> channel = channel::Channel::connect(*name, desc_.wake);

@@ -9,6 +9,7 @@
 #include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
 #include "shadergen/platform/folders.hpp"
+#include "shadergen/platform/pipes.hpp"
 #include "shadergen/platform/system.hpp"
 #include "shadergen/platform/temporary_folder.hpp"
 
@@ -60,11 +61,7 @@ std::vector<std::filesystem::path> list_entries() {
 
 void remove_stale_entry(const std::filesystem::path& entry, const std::string& channel) {
   (void)platform::remove_entry(entry);
-  // A socket is alone in a temporary folder of its own.
-  const std::filesystem::path socket = utf8_path(channel);
-  if (socket.filename() != "pipe" || !to_utf8(socket.parent_path().filename()).starts_with("kiln-")) return;
-  (void)platform::remove_entry(socket);
-  (void)platform::remove_entry(socket.parent_path());
+  platform::remove_pipe_remains(channel);
 }
 
 Diagnostics as_link_warnings(Diagnostics errors) {

@@ -163,7 +163,8 @@ class SyntaxCheck {
 
   [[nodiscard]] bool has_only_paired_brackets() const {
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
-      if ((tokens_[at].opens() || tokens_[at].closes()) && tokens_.partner(at) == tokens_.size()) return false;
+      if ((tokens_[at].opens() || tokens_[at].closes()) && tokens_.partner(at) == tokens_.size())
+        return false;
     }
     return true;
   }
@@ -172,11 +173,13 @@ class SyntaxCheck {
   [[nodiscard]] bool may_be_mended_by_macro(std::size_t at) const {
     const Token& last = tokens_[at - 1];
     if (is_unknown(at) || is_unknown(at - 1) || (last.is_word() && is_unknown(at - 2))) return true;
-    if (const std::size_t callee = tokens_.partner(at - 1) - 1;
-        last.is(')') && is_unknown(callee) && !tokens_[callee - 1].is('=') && tokens_[callee - 1].text != "return")
+    if (const std::size_t callee = tokens_.partner(at - 1) - 1; last.is(')') && is_unknown(callee) &&
+                                                                !tokens_[callee - 1].is('=') &&
+                                                                tokens_[callee - 1].text != "return")
       return true;
     for (std::size_t open = tokens_.enclosing(at); open != tokens_.size(); open = tokens_.enclosing(open)) {
-      if (tokens_[open].is('(') && is_unknown(open - 1) && tokens_.partner(open) != tokens_.size()) return true;
+      if (tokens_[open].is('(') && is_unknown(open - 1) && tokens_.partner(open) != tokens_.size())
+        return true;
     }
     return false;
   }
@@ -219,7 +222,8 @@ Diagnostics certain_faults(const Analysis& analysis) {
   Diagnostics found;
   if (analysis.real_paths.empty()) return found;
   platform::with_deep_stack([&] {
-    if (std::optional<Diagnostic> fault = find_preprocessor_fault(analysis)) found.push_back(std::move(*fault));
+    if (std::optional<Diagnostic> fault = find_preprocessor_fault(analysis))
+      found.push_back(std::move(*fault));
     if (!has_errors(found)) std::ranges::move(SyntaxCheck(analysis).run(), std::back_inserter(found));
   });
   return found;

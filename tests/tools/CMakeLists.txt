@@ -43,8 +43,12 @@ foreach(name attach attach_programs attach_window)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
 endforeach()
 kiln_add_test(vscode COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/vscode_test.sh $<TARGET_FILE:kiln> LABELS editors)
-foreach(name editor_link lsp schema)
+foreach(name lsp_diagnostics lsp_lone_includes lsp_manifest lsp_protocol lsp_questions lsp_trust lsp_variants schema)
   kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>)
+endforeach()
+foreach(name editor_link lsp_positions)
+  kiln_add_test(${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py $<TARGET_FILE:kiln>
+                LABELS windows)
 endforeach()
 kiln_add_gtest(uri SOURCES uri_test.cpp LIBRARIES kiln_lsp LABELS asan windows)
 kiln_add_test(neovim COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/neovim_test.py $<TARGET_FILE:kiln>

@@ -1,6 +1,7 @@
 """`kiln lsp` joined to `kiln live` and `kiln attach`. usage: editor_link_test.py KILN"""
 
 import re
+import shutil
 import stat
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import unittest
 from pathlib import Path
 
 from desktop import PATIENCE, DesktopTest
-from lsp_client import Client
+from lsp_client import ON_WINDOWS, Client, state_folder
 
 KILN = Path(sys.argv.pop(1)).resolve()
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
@@ -27,6 +28,7 @@ class Link(DesktopTest):
         self.write("a.glsl", SHADER)
         self.write("tint.glsl", TINT)
         self.shader, self.tint = self.dir / "a.glsl", self.dir / "tint.glsl"
+        self.state = state_folder(self.dir / "state")
 
     def editor(self, *files, **options):
         client = Client(KILN, self.environment | {"XDG_STATE_HOME": str(self.dir / "state")})
@@ -37,7 +39,7 @@ class Link(DesktopTest):
         return client
 
     def entries(self):
-        return list(self.dir.glob("state/kiln/editors*/*"))
+        return list(self.state.glob("kiln/editors*/*"))
 
     def live(self):
         self.start(KILN, "live", "a.glsl", "--size", "320x200", "--no-ui")
@@ -75,10 +77,12 @@ class Link(DesktopTest):
         client.replace(self.tint, "1.0, 0.0", "0.0, 1.0")
         self.live()
         self.until_pixel(PLACE, GREEN)
-        socket = Path(self.entries()[0].read_text())
+        channel = self.entries()[0].read_text()
+        # A named pipe has the name of its temporary folder.
+        (folder,) = self.state.parents[1].rglob(channel.split("\\")[-1]) if ON_WINDOWS else [Path(channel).parent]
         client.process.kill()
         self.until_pixel(PLACE, RED)
-        self.until(lambda: not self.entries() and not socket.parent.exists(), "nothing is left")
+        self.until(lambda: not self.entries() and not folder.exists(), "nothing is left")
         self.close()
 
     def test_only_the_user_can_reach_the_channel(self):
@@ -98,7 +102,10 @@ class Link(DesktopTest):
         self.close()
 
     def test_a_link_that_cannot_be_made_is_a_warning(self):
-        self.write("state", "a file where the folder should be")
+        self.state.mkdir(exist_ok=True)
+        shutil.rmtree(self.state / "kiln", ignore_errors=True)
+        (self.state / "kiln").write_text("a file where the folder should be")
+        self.addCleanup((self.state / "kiln").unlink)
         client = self.editor(self.shader)
         self.assertEqual(client.settled(self.shader), [])
         self.assertIn("[editor-link]", client.heard_of("window/showMessage")[0]["message"])

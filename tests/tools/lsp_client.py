@@ -2,17 +2,38 @@
 
 import contextlib
 import json
+import os
 import queue
 import subprocess
 import threading
 from pathlib import Path
-from urllib.parse import unquote, urlparse
+from urllib.parse import quote, unquote, urlparse
 
 PATIENCE = 60
+ON_WINDOWS = "KILN_WINE" in os.environ
+# Wine's drive for Linux's root, as VS Code writes a drive in a URI.
+DRIVE = "/z%3A" if ON_WINDOWS else ""
+
+
+def uri_of(path):
+    return f"file://{DRIVE}{quote(str(path))}"
 
 
 def path_of(uri):
-    return Path(unquote(urlparse(uri).path))
+    """An editor may compare URIs as text, so any other spelling than its own fails the test."""
+    path = Path(unquote(urlparse(uri).path.removeprefix(DRIVE)))
+    assert uri == uri_of(path), f"VS Code would write {uri} as {uri_of(path)}"
+    return path
+
+
+def native(path):
+    """As the server's system names it."""
+    return f"z:{path}" if ON_WINDOWS else str(path)
+
+
+def state_folder(wanted):
+    """Where programs with that XDG_STATE_HOME keep their state. Wine's session has one folder for all."""
+    return next(Path(os.environ["WINEPREFIX"]).glob("drive_c/users/*/AppData/Local")) if ON_WINDOWS else wanted
 
 
 def lines_of(text):
@@ -106,7 +127,7 @@ class Client:
 
     def initialize(self, root, capabilities=None, **options):
         params = {
-            "rootUri": root and root.as_uri(),
+            "rootUri": root and uri_of(root),
             "capabilities": capabilities or {},
             "initializationOptions": {"documentState": True, **options},
         }
@@ -131,7 +152,7 @@ class Client:
         return text[self.offset(text, span["start"]) : self.offset(text, span["end"])]
 
     def document(self, path):
-        return {"textDocument": {"uri": path.as_uri()}}
+        return {"textDocument": {"uri": uri_of(path)}}
 
     def place(self, path, marked):
         """The parameters for the place of the ‸ in a piece of the document."""
@@ -142,12 +163,12 @@ class Client:
     def open(self, path, text=None):
         self.texts[path] = self.text_of(path) if text is None else text
         self.versions[path] = self.versions.get(path, 0) + 1
-        item = {"uri": path.as_uri(), "languageId": "glsl", "version": self.versions[path], "text": self.texts[path]}
+        item = {"uri": uri_of(path), "languageId": "glsl", "version": self.versions[path], "text": self.texts[path]}
         self.notify("textDocument/didOpen", {"textDocument": item})
 
     def change(self, path, *changes):
         self.versions[path] += 1
-        document = {"uri": path.as_uri(), "version": self.versions[path]}
+        document = {"uri": uri_of(path), "version": self.versions[path]}
         self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
 
     def replace(self, path, old, new):

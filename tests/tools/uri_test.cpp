@@ -12,10 +12,16 @@ namespace {
 std::string path_text(std::string_view uri) { return to_utf8(path_of_uri(uri).value_or("none")); }
 
 TEST(Uri, EscapesWhatIsNotPlain) {
-  const std::string drive = platform::is_windows ? "C:" : "";
-  const std::string uri = "file://" + (drive.empty() ? "" : '/' + drive) + "/a%20b/%C3%A9%23%25%3F.frag";
+  const std::string drive = platform::is_windows ? "c:" : "";
+  const std::string uri =
+      std::string(drive.empty() ? "file://" : "file:///c%3A") + "/a%20b/%C3%A9%23%25%3F.frag";
   EXPECT_EQ(uri_of_path(utf8_path(drive + "/a b/é#%?.frag")), uri);
   EXPECT_EQ(path_text(uri), drive + "/a b/é#%?.frag");
+}
+
+TEST(Uri, HasItsDriveInLowerCase) {
+  EXPECT_EQ(uri_of_path(utf8_path(platform::is_windows ? "C:/A" : "/C:/A")),
+            platform::is_windows ? "file:///c%3A/A" : "file:///C%3A/A");
 }
 
 TEST(Uri, TakesEachSpellingOfThisMachine) {

@@ -9,10 +9,13 @@ kiln_leave_out(attach_programs BECAUSE "its programs are Debian's")
 kiln_leave_out(attach_window BECAUSE "its program is Debian's vkcube")
 kiln_leave_out(live CASES Live.test_each_refusal_has_one_message_and_its_exit_code BECAUSE "it takes X11's display away")
 kiln_leave_out(install BECAUSE "it makes Linux's packages, for which the test zip stands")
-kiln_leave_out(previews BECAUSE "it moves the state folder by a variable that only Linux has")
-foreach(name editor_link lsp neovim schema)
-  kiln_leave_out(${name} BECAUSE "its editor names files by Linux's paths")
+foreach(name neovim vscode)
+  kiln_leave_out(${name} BECAUSE "its editor is a program for Linux")
 endforeach()
+kiln_leave_out(editor_link CASES Link.test_an_attached_program_previews_too BECAUSE "its program is Debian's vkcube")
+kiln_leave_out(editor_link CASES Link.test_only_the_user_can_reach_the_channel
+               Link.test_a_channel_whose_folder_is_open_to_others_is_not_joined
+               BECAUSE "they are about a socket's folder, and the test pipe-owner stands for them")
 foreach(name docs fetch)
   kiln_leave_out(${name} BECAUSE "it builds and runs hosts for Linux")
 endforeach()
@@ -32,6 +35,7 @@ set(reason "Wine can start Linux's programs, but not wait for them")
 foreach(name external hlsl)
   kiln_leave_out(${name} BECAUSE ${reason})
 endforeach()
+kiln_leave_out(lsp_trust CASES Trust.test_a_compiler_runs_in_a_trusted_workspace BECAUSE ${reason})
 kiln_leave_out(errors CASES Terminal.test_marks_the_word_at_another_compilers_column BECAUSE ${reason})
 kiln_leave_out(bake CASES Bake.test_an_external_compiler_serves_bake_and_render
                Bake.test_the_largest_shader_is_compiled_first BECAUSE ${reason})
@@ -53,6 +57,7 @@ kiln_leave_out(depfile CASES Depfiles.test_a_bake_names_such_files_and_folders
 
 set(reason "Wine neither makes symbolic links nor reports Linux's")
 kiln_leave_out(glsl CASES Glsl.FollowsLinksAndOddPaths BECAUSE ${reason})
+kiln_leave_out(lsp_positions CASES Positions.test_an_include_that_is_open_through_a_link BECAUSE ${reason})
 kiln_leave_out(reload CASES Saves.LinksAndReplacedFoldersAreFollowed BECAUSE ${reason})
 kiln_leave_out(verdicts CASES Pictures.test_a_shared_reference_changes_only_if_all_its_tests_agree
                Searches.test_linked_folders_are_entered_once BECAUSE ${reason})

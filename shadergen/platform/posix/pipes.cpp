@@ -6,6 +6,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/posix/calls.hpp"
 
 namespace kiln::platform {
@@ -17,10 +18,17 @@ Expected<std::string> private_pipe_name(const TemporaryFolder& folder) {
   return name;
 }
 
-bool is_pipe_name_private(const std::string& name) {
+Expected<bool> is_pipe_name_private(const std::string& name) {
   struct stat folder{};
   return lstat(std::filesystem::path(name).parent_path().c_str(), &folder) == 0 && S_ISDIR(folder.st_mode) &&
          folder.st_uid == geteuid() && (folder.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+}
+
+void remove_pipe_remains(const std::string& name) {
+  const std::filesystem::path socket = name;
+  if (socket.filename() != "pipe" || !socket.parent_path().filename().string().starts_with("kiln-")) return;
+  (void)remove_entry(socket);
+  (void)remove_entry(socket.parent_path());
 }
 
 void block_signals_on_this_thread() {

@@ -11,6 +11,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "engine/editor_link/picture_link.hpp"
+#include "shadergen/platform/folders.hpp"
 #include "shadergen/platform/system.hpp"
 #include "tests/support/results.hpp"
 #include "tests/support/temp_dir.hpp"
@@ -32,7 +33,8 @@ struct FakeEditor {
 class Previews : public testing::Test {
  protected:
   Previews() {
-    platform::set_environment("XDG_STATE_HOME", to_utf8(dir.path()).c_str());
+    platform::set_environment(platform::is_windows ? "LOCALAPPDATA" : "XDG_STATE_HOME",
+                              to_utf8(dir.path()).c_str());
     editors.resize(2);
     runtime.shaders(
         {file}, [this](std::span<const Shader> shaders) { drawn = shaders[0].reflection.workgroup_size[0]; });

@@ -50,9 +50,11 @@ std::string uri_of_path(const std::filesystem::path& path) {
   const bool is_misleading = normal != path && !platform::is_same_file(normal, path);
   std::string text = to_utf8(is_misleading ? platform::real_path(path) : normal);
   if (!text.starts_with('/')) text.insert(0, 1, '/');
+  // As VS Code spells a drive, since an editor may compare URIs as text.
+  if (starts_with_drive(text)) text.replace(1, 1, lower_case(text.substr(1, 1)));
   std::string uri = text.starts_with("//") ? "file:" : "file://";
   for (const char c : text) {
-    const bool is_plain = is_word_character(c) || std::string_view("-./~:").find(c) != std::string_view::npos;
+    const bool is_plain = is_word_character(c) || std::string_view("-./~").find(c) != std::string_view::npos;
     uri += is_plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return uri;

@@ -160,7 +160,8 @@ std::map<std::string, std::vector<Problem>> Workspace::problems() const {
   for (const auto& [uri, document] : documents_) {
     all.push_back(&document.findings);
     // A broken manifest hides the file's shaders.
-    if (document.is_alone() && document.uses->manifest_errors.empty()) all.push_back(&document.findings_alone);
+    if (document.is_alone() && document.uses->manifest_errors.empty())
+      all.push_back(&document.findings_alone);
   }
   return problems_by_file(all);
 }
