@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <csignal>
 #include <future>
 
@@ -23,7 +24,12 @@ void say(std::string_view text) { (void)platform::write_stream(platform::Stream:
 /// As the user's Ctrl+C does.
 void interrupt_self() {
 #ifdef _WIN32
-  GenerateConsoleCtrlEvent(CTRL_C_EVENT, 0);
+  // A console runs this on a new thread in each of its programs. Sent through the console, the event would
+  // reach the test too.
+  using Routine = DWORD(WINAPI*)(void*);
+  const auto routine = std::bit_cast<Routine>(GetProcAddress(GetModuleHandleW(L"kernel32"), "CtrlRoutine"));
+  static_assert(CTRL_C_EVENT == 0);
+  CloseHandle(CreateThread(nullptr, 0, routine, nullptr, 0, nullptr));
 #else
   (void)std::raise(SIGINT);
 #endif
@@ -31,9 +37,6 @@ void interrupt_self() {
 
 void save_when_interrupted(const std::filesystem::path& file) {
 #ifdef _WIN32
-  // Ctrl+C reaches all who share a console, so this takes one of its own.
-  FreeConsole();
-  AllocConsole();
   SetConsoleCtrlHandler(nullptr, FALSE);
 #else
   (void)std::signal(SIGINT, SIG_DFL);
