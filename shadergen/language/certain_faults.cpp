@@ -169,14 +169,24 @@ class SyntaxCheck {
     return true;
   }
 
+  /// As at the second line of `x = gain` and `return x;`, where no macro in `gain` is likely to end the first.
+  [[nodiscard]] bool follows_unended_statement(std::size_t at) const {
+    const auto is_assignment = [](const Token& token) { return token.text.ends_with('='); };
+    const auto computes = [&](const Token& token) { return is_assignment(token) || token.text == "return"; };
+    const std::size_t name = tokens_[at + 1].is_word() ? at + 1 : at;
+    const bool starts_next = tokens_[at].is('}') || glsl::is_statement_keyword(tokens_[at].text) ||
+                             (tokens_[at].is_word() && is_assignment(tokens_[name + 1]));
+    return starts_next &&
+           std::ranges::any_of(tokens_[glsl::TokenRange{tokens_.statement_around(at - 1).begin, at}], computes);
+  }
+
   /// An unknown name may be a macro, which can stand for anything and take any arguments.
   [[nodiscard]] bool may_be_mended_by_macro(std::size_t at) const {
     const Token& last = tokens_[at - 1];
-    if (is_unknown(at) || is_unknown(at - 1) || (last.is_word() && is_unknown(at - 2))) return true;
-    if (const std::size_t callee = tokens_.partner(at - 1) - 1; last.is(')') && is_unknown(callee) &&
-                                                                !tokens_[callee - 1].is('=') &&
-                                                                tokens_[callee - 1].text != "return")
-      return true;
+    const bool is_beside_unknown = is_unknown(at) || is_unknown(at - 1) ||
+                                   (last.is_word() && is_unknown(at - 2)) ||
+                                   (last.is(')') && is_unknown(tokens_.partner(at - 1) - 1));
+    if (is_beside_unknown && (at == 0 || !follows_unended_statement(at))) return true;
     for (std::size_t open = tokens_.enclosing(at); open != tokens_.size(); open = tokens_.enclosing(open)) {
       if (tokens_[open].is('(') && is_unknown(open - 1) && tokens_.partner(open) != tokens_.size())
         return true;

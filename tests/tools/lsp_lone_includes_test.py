@@ -25,6 +25,7 @@ class LoneIncludes(LspCase):
 
     def test_a_syntax_error_is_marked_among_names_that_an_includer_supplies(self):
         self.assert_fault("Hit trace(Ray ray) {\n  Hit hit = march(ray, gain * 2.0)\n  return hit;\n}", 2, "';'")
+        self.assert_fault("float f() {\n  float t = 2.0 * gain\n  Hit hit = trace(t);\n}", 2, "';'")
         self.assert_fault("float f(Ray ray) {\n  return (ray.t + ;\n}", 2, "expected an expression")
 
     def test_a_function_that_is_left_for_an_includer_to_close_is_a_warning(self):
@@ -56,6 +57,7 @@ class LoneIncludes(LspCase):
         self.assert_clean(
             "PRECISION float f(IN Ray ray) { return 1.0; }",
             "DECLARE(float, gain)\nfloat f() { FOR(i, 3) { gain += APPLY(+, i); } DONE }",
+            "const vec2 taps[2] = BEGIN_ARRAY(vec2)\n  vec2(0), vec2(1)\nEND_ARRAY;",
             "#ifndef SIZE\n#error define SIZE\n#endif\n",
             "#if AT_LEAST(1, 2)\n#endif\n",
             "float f =\n#if defined(A)\n1.0\n#elif defined(B)\n2.0\n#endif\n;\n",
