@@ -169,7 +169,8 @@ class SyntaxCheck {
     return true;
   }
 
-  /// As at the second line of `x = gain` and `return x;`, where no macro in `gain` is likely to end the first.
+  /// As at the second line of `x = gain` and `return x;`, where no macro in `gain` is likely to end the
+  /// first.
   [[nodiscard]] bool follows_unended_statement(std::size_t at) const {
     const auto is_assignment = [](const Token& token) { return token.text.ends_with('='); };
     const auto computes = [&](const Token& token) { return is_assignment(token) || token.text == "return"; };
@@ -177,7 +178,8 @@ class SyntaxCheck {
     const bool starts_next = tokens_[at].is('}') || glsl::is_statement_keyword(tokens_[at].text) ||
                              (tokens_[at].is_word() && is_assignment(tokens_[name + 1]));
     return starts_next &&
-           std::ranges::any_of(tokens_[glsl::TokenRange{tokens_.statement_around(at - 1).begin, at}], computes);
+           std::ranges::any_of(tokens_[glsl::TokenRange{tokens_.statement_around(at - 1).begin, at}],
+                               computes);
   }
 
   /// An unknown name may be a macro, which can stand for anything and take any arguments.

@@ -5,6 +5,10 @@ import * as vscode from "vscode";
 import { requireKiln } from "./command";
 import type { Server } from "./server";
 
+function showsSubject({ definition }: vscode.Task, subject: string): boolean {
+  return definition.type === "kiln" && definition.subject === subject;
+}
+
 export async function openLiveWindow(server: Server): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
   if (document?.uri.scheme !== "file" || !vscode.workspace.isTrusted) {
@@ -16,6 +20,13 @@ export async function openLiveWindow(server: Server): Promise<void> {
   const kiln = requireKiln();
   if (kiln === undefined) return;
   const subject = server.stateOf(document)?.subject ?? document.uri.fsPath;
+  // VS Code would save every file, and then ask which instance of the task to end.
+  if (vscode.tasks.taskExecutions.some(({ task }) => showsSubject(task, subject))) {
+    void vscode.window.showInformationMessage(
+      `The live window of ${path.basename(subject)} is open already.`,
+    );
+    return;
+  }
   // A task would expand these, and ${command:...} runs a command.
   if (subject.includes("${")) {
     void vscode.window.showErrorMessage(

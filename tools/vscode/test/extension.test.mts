@@ -1,6 +1,6 @@
 // One session with the packaged extension, whose steps build on each other. tests/tools/vscode_test.sh runs it.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import * as path from "node:path";
 import { after, afterEach, before, test } from "node:test";
@@ -124,7 +124,28 @@ test("the live window opens and joins the editor", async () => {
   await bench.open("sky.frag");
   await bench.command("Kiln: Open Live Window");
   await bench.shows(".statusbar-item .codicon-broadcast");
-  execFileSync("xdotool", ["search", "--name", "Kiln$"]);
+});
+
+test("the live window is not opened twice", async () => {
+  await bench.command("Kiln: Open Live Window");
+  await bench.shows(".notification-toast", "is open already");
+  await bench.command("Notifications: Clear All Notifications");
+});
+
+test("a probed pixel's values stand at the ends of their lines", async () => {
+  const point = "search --onlyvisible --name Kiln$ windowfocus mousemove --window %1 100 150";
+  const probe = "keydown ctrl sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 sleep 0.3 keyup ctrl";
+  const line = bench.page.locator(".view-line", {
+    hasText: /dim\(sky\).*colour\s=\s\(0\.1,\s0\.2,\s0\.5,\s1\)/,
+  });
+  // A window that has only just opened may miss a click.
+  await until(() => {
+    for (const words of [point, probe]) spawnSync("xdotool", words.split(" "));
+    return line.isVisible();
+  });
+});
+
+test("ending the task ends the live window", async () => {
   await bench.command("Tasks: Terminate Task");
   await bench.pick("live");
   await bench.page.locator(".statusbar-item .codicon-broadcast").waitFor({ state: "hidden" });
