@@ -99,12 +99,12 @@ class SyntaxCheck {
     const auto [symbol, role] = analysis_.bindings.meanings[at];
     const Keyword* keyword = find_keyword(token.text);
     const bool names_type = symbol != nullptr && symbol->is_type() && role != Meaning::Role::declaration;
-    if (names_type || is_unknown_type(at)) {
+    const bool is_name = role != Meaning::Role::none || tokens_[at - 1].is('.');
+    const bool is_built_in_type = keyword != nullptr && keyword->kind == Keyword::Kind::type && !is_name;
+    if (names_type || is_unknown_type(at) || (is_built_in_type && token.text != "void")) {
       token.text = "float";
-    } else if (keyword != nullptr && (role != Meaning::Role::none || tokens_[at - 1].is('.'))) {
+    } else if (keyword != nullptr && is_name) {
       token.text = "kiln_name";
-    } else if (keyword != nullptr && keyword->kind == Keyword::Kind::type && token.text != "void") {
-      token.text = "float";
     }
     return token;
   }

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from kiln_case import KILN
 from lsp_case import MANIFEST, VARIANTS, LspCase, fragment
-from lsp_client import native
-from lsp_client import PATIENCE
+from lsp_client import PATIENCE, native
 
 ROOT = Path(__file__).resolve().parents[2]
 

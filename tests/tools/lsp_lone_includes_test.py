@@ -76,6 +76,12 @@ class LoneIncludes(LspCase):
     def test_it_may_be_a_part_of_a_function_or_a_list(self):
         self.assert_clean("if (depth > 1.0) discard;\ncolour *= 0.5;\n", "1.0, 2.0,\n3.0\n")
 
+    def test_no_truncation_gets_more_than_one_fault(self):
+        whole = "struct S { Ray r[2]; };\n#define F(x) x\nHit f(S s) { for (;;) { return Hit(F(s).r[0], 1.0); } }"
+        for size in range(len(whole) + 1):
+            self.assertLessEqual(len(self.said_of(whole[:size])), 1, whole[:size])
+        self.assert_clean(whole)
+
     def test_a_shader_that_comes_to_read_it_takes_over(self):
         self.assert_clean("float f = oops;\n")
         self.write("a.frag", fragment(before='#include "lib/a.glsl"\n'))
