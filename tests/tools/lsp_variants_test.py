@@ -41,8 +41,9 @@ class Variants(LspCase):
         client = self.client
         tokens = ("textDocument/semanticTokens/full", client.document(path))
         self.assertEqual(client.request(*tokens)["data"], [4, 0, 19, 0, 0])
-        client.request("workspace/executeCommand", self.select(path, variant={"FOG": 1}))
         client.until(lambda: client.heard_of("workspace/semanticTokens/refresh"))
+        client.request("workspace/executeCommand", self.select(path, variant={"FOG": 1}))
+        client.until(lambda: len(client.heard_of("workspace/semanticTokens/refresh")) == 2)
         self.assertEqual(client.request(*tokens)["data"], [6, 0, 26, 0, 0])
 
     def test_a_wrong_choice_says_what_is_wrong(self):

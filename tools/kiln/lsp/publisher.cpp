@@ -101,8 +101,9 @@ void Publisher::send_diagnostics(const std::string& uri, const Published& now, c
 
 void Publisher::publish_dimming(const Document& document) {
   const auto [known, is_first] = inactive_.try_emplace(document.uri, *document.inactive);
-  if (std::exchange(known->second, *document.inactive) != *document.inactive &&
-      client_.refreshes_semantic_tokens)
+  const bool has_changed = std::exchange(known->second, *document.inactive) != *document.inactive;
+  // Before the first time, the editor may have asked already, and been answered for another variant.
+  if ((is_first || has_changed) && client_.refreshes_semantic_tokens)
     send_request("workspace/semanticTokens/refresh");
 }
 
