@@ -89,6 +89,8 @@ void InputRecorder::on_character(unsigned character) {
 
 void InputRecorder::on_move(double x, double y) { add_move(x_ = x, y_ = y); }
 
+void InputRecorder::on_window_move() { glfwGetCursorPos(window_, &x_, &y_); }
+
 void InputRecorder::add_move(double x, double y) {
   add({.kind = remote::Input::Kind::move, .x = static_cast<float>(x), .y = static_cast<float>(y)});
 }

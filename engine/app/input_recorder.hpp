@@ -22,6 +22,8 @@ class InputRecorder {
   void on_character(unsigned character);
   void on_move(double x, double y);
   void on_leave();
+  /// A window that moves under a resting pointer may not be told where that now is.
+  void on_window_move();
   void on_button(int button, int action, int modifiers);
   void on_scroll(double x, double y);
   void on_close() { add({.kind = remote::Input::Kind::close}); }

@@ -115,6 +115,8 @@ void Window::listen() {
   glfwSetCursorEnterCallback(window_, [](GLFWwindow* source, int entered) {
     if (entered == GLFW_FALSE) owner_of(source).recorder_.on_leave();
   });
+  glfwSetWindowPosCallback(window_,
+                           [](GLFWwindow* source, int, int) { owner_of(source).recorder_.on_window_move(); });
   glfwSetMouseButtonCallback(window_, [](GLFWwindow* source, int button, int action, int modifiers) {
     owner_of(source).recorder_.on_button(button, action, modifiers);
   });

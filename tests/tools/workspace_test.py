@@ -120,6 +120,15 @@ class Workspace(WorkspaceTest):
         self.assertEqual(self.box_of(WHITE, VIEWPORT), clicked)
         self.close()
 
+    def test_a_click_lands_under_a_pointer_that_rested_while_the_window_moved(self):
+        self.live_on("distance(at, iMouse.xy) < 5.0 ? vec3(1) : vec3(0, 1, 0)", GREEN)
+        self.click_until((200, 150), lambda: self.screen().getpixel((200, 150)) == WHITE, "iMouse is there")
+        self.xdotool("windowmove", self.window, 40, 30)
+        self.until_pixel((240, 180), WHITE)
+        self.xdotool("sleep", 0.2, "mousedown", 1, "sleep", 0.2, "mouseup", 1)
+        self.until_pixel((200, 150), WHITE)
+        self.close()
+
     def test_the_wheel_moves_a_camera_and_with_control_the_view(self):
         self.write("a.frag", CAMERA)
         self.live("a.frag")
