@@ -9,11 +9,9 @@
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/frontends/glsl/lexer.hpp"
-#include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/pack/entry_points.hpp"
 #include "shadergen/pack/variants.hpp"
 #include "shadergen/project/source_names.hpp"
-#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::test_suite {
 namespace {
@@ -157,24 +155,13 @@ bool mentions(std::string_view text, std::string_view word) {
   return false;
 }
 
-bool source_mentions(const StageUnderTest& stage, std::string_view macro, CompileOptions options) {
-  const std::filesystem::path& file = stage.source.file;
-  if (graph::is_graph_file(file) || lower_case_extension(file) == ".spv") return false;
-  if (project::is_toy_export(file)) return read_file(file).value_or("").find(macro) != std::string::npos;
-  options.include_dirs = stage.source.include_dirs;
-  return project::scan_names(
-             std::array{project::ShaderSpec{.file = file, .build = {.source = stage.source.settings}}},
-             options)
-      .mentioned.contains(macro);
-}
-
 bool reads_macro(const FoundTest& test, const TestSubject& subject, const StageUnderTest& stage,
                  const project::TestedMacro& axis, const TestOptions& options) {
   const std::string_view macro = std::string_view(axis.name).substr(0, axis.name.find('('));
   const auto in_value = [&](const Define& define) { return mentions(define.value, macro); };
   // A pack refuses a macro that it was not baked with.
   if (stage.packed || axis_of(stage, macro) != nullptr || std::ranges::any_of(stage.defines, in_value) ||
-      source_mentions(stage, macro, options.compile))
+      project::source_mentions(stage.source, macro, options.compile))
     return true;
   // The name may be pasted together, or stand in a file that only another compiler knows of.
   const auto words_with = [&](Variant variant) {

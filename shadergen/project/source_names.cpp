@@ -9,6 +9,7 @@
 #include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/frontends/hlsl/input_files.hpp"
 #include "shadergen/platform/paths.hpp"
+#include "shadergen/project/toy_scene.hpp"
 
 namespace kiln::project {
 namespace {
@@ -183,6 +184,15 @@ DeclaredNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptio
   DeclaredNames names;
   for (const ShaderSpec& shader : shaders) NameScanner(shader, options, names).scan_shader();
   return names;
+}
+
+bool source_mentions(const BakeSource& source, std::string_view word, CompileOptions options) {
+  const std::filesystem::path& file = source.file;
+  if (graph::is_graph_file(file) || lower_case_extension(file) == ".spv") return false;
+  if (is_toy_export(file)) return read_file(file).value_or("").find(word) != std::string::npos;
+  options.include_dirs = source.include_dirs;
+  const ShaderSpec shader{.file = file, .build = {.source = source.settings}};
+  return scan_names({&shader, 1}, options).mentioned.contains(word);
 }
 
 }  // namespace kiln::project

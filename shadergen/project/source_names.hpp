@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include "shadergen/project/description.hpp"
+#include "shadergen/project/sources.hpp"
 
 namespace kiln::project {
 
@@ -32,5 +32,8 @@ struct DeclaredNames {
 
 /// Follows includes. A file that cannot be read adds nothing.
 [[nodiscard]] DeclaredNames scan_names(std::span<const ShaderSpec> shaders, const CompileOptions& options);
+
+/// Whether the word is in the source or its includes.
+[[nodiscard]] bool source_mentions(const BakeSource& source, std::string_view word, CompileOptions options);
 
 }  // namespace kiln::project

@@ -113,6 +113,13 @@ class Bake(KilnCase):
             self.write("s/kiln.toml", MANIFEST.replace(old, new))
             self.assertRegex(self.kiln("bake", "s", "-o", "out.kpack", code=1).stderr, cause)
 
+    def test_a_misspelt_axis_is_pointed_out_unless_a_shader_reads_it(self):
+        self.write("s/kiln.toml", MANIFEST)
+        bake = "bake", "s", "-DQUALTY=1", "-DOTHER=1", "-o", "out.kpack"
+        self.assertRegex(self.kiln(*bake).stderr, r"\Akiln: warning: .*'QUALTY'; did you mean 'QUALITY'\?.*\n\Z")
+        self.write("s/lib/light.h", "#define LIGHT float(QUALTY)\n")
+        self.assertEqual(self.kiln(*bake).stderr, "")
+
     def test_a_folder_gives_every_source_form(self):
         self.write("t/toy.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime); }")
         self.write("t/common.glsl", "float helper() { return 1.0; }")

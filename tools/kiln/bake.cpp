@@ -118,7 +118,9 @@ class BakeCommand final : public Command {
     settings_.code = *chosen;
     settings_.root = inputs->root;
 
+    const Diagnostics slips = find_misspelt_axes(flags->defines, inputs->sources);
     bake::Outcome outcome = bake_with_progress(std::move(inputs->sources));
+    outcome.diagnostics.insert(outcome.diagnostics.begin(), slips.begin(), slips.end());
     if (warnings_.apply(outcome.diagnostics)) {
       if (outcome.counts.failed != 0) {
         outcome.diagnostics.push_back(

@@ -1,10 +1,14 @@
 #include "tools/kiln/project_flags.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "shadergen/base/error.hpp"
 #include "shadergen/base/files.hpp"
+#include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
 #include "shadergen/project/discovery.hpp"
+#include "shadergen/project/source_names.hpp"
 
 namespace kiln::cli {
 
@@ -23,6 +27,27 @@ project::Overrides overrides_of(const CompileOptions& options, std::span<const s
   if (was_given("--target-env")) flags.vulkan = options.target.vulkan;
   if (was_given("-O") || was_given("--optimize")) flags.optimize = options.optimize;
   return flags;
+}
+
+Diagnostics find_misspelt_axes(std::span<const Define> defines,
+                               std::span<const project::BakeSource> sources) {
+  std::set<std::string> axes;
+  for (const project::BakeSource& source : sources) {
+    for (const VariantAxis& axis : source.record.axes) axes.insert(axis.name);
+  }
+  Diagnostics warnings;
+  for (const Define& define : defines) {
+    const auto is_meant = [&](const std::string& axis) { return is_near_miss(define.name, axis); };
+    const auto reads_it = [&](const auto& source) {
+      return project::source_mentions(source, define.name, {});
+    };
+    if (std::ranges::none_of(axes, is_meant) || std::ranges::any_of(sources, reads_it)) continue;
+    warnings.push_back({Severity::warning, codes::bad_variant,
+                        "no variant or macro of the shaders is named '" + define.name + '\'' +
+                            suggest(define.name, {axes.begin(), axes.end()}),
+                        "kiln"});
+  }
+  return warnings;
 }
 
 Result<void> ProjectFlag::open(std::span<const std::string> command_line) {

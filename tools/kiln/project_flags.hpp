@@ -11,6 +11,10 @@ namespace kiln::cli {
 [[nodiscard]] project::Overrides overrides_of(const CompileOptions& options,
                                               std::span<const std::string> command_line);
 
+/// Warns of each -D that no shader reads, and that is spelt nearly as an axis is.
+[[nodiscard]] Diagnostics find_misspelt_axes(std::span<const Define> defines,
+                                             std::span<const project::BakeSource> sources);
+
 /// --project, with which `compile` and `reflect` build a file as `kiln bake` builds its default variant.
 class ProjectFlag {
  public:
