@@ -112,7 +112,7 @@ class PassProber {
       return fail(codes::probe_off, fmt::format("there is no number {} to probe: {} ran there",
                                                 watch.invocation, values.trace.invocations));
     }
-    std::string text = describe_trace(values.trace);
+    std::string text = (request.is_vertex ? "" : describe_size()) + describe_trace(values.trace);
     if (!values.wrote_nan || request.is_vertex) return text;
     KILN_TRY(const WatchReport nans, answer_to({watch.pipeline, Watch::Kind::nans}, run_));
     for (const NanSource& source : nans.nans) {
@@ -140,6 +140,14 @@ class PassProber {
                   fmt::format("the pixel to probe is outside the pass's {}x{}", size_[0], size_[1]));
     watch.place[1] = flipped(watch.place[1]);
     return watch;
+  }
+
+  /// A pixel is counted in the pass's target, which need not have the picture's size.
+  [[nodiscard]] std::string describe_size() const {
+    const scene::Resources& resources = run_.scene().resources();
+    if (size_[0] == UINT32_MAX || size_ == resources.size_of(project::picture_name)) return {};
+    return fmt::format("The pass draws {}x{} pixels, and the place is counted in those.\n", size_[0],
+                       size_[1]);
   }
 
   /// Shadertoy's dialect counts rows from the bottom.

@@ -303,8 +303,12 @@ Diagnostics find_mistakes(const LoadedScene& loaded, std::span<const Pass> passe
     return std::ranges::count(pass.plan->written_images, picture_name) != 0;
   };
   if (const Description& scene = loaded.description; std::ranges::none_of(passes, shows)) {
-    found.push_back({scene.needs_picture ? Severity::error : Severity::warning, codes::scene_no_picture,
-                     "no pass writes the image 'picture', so there is nothing to show", to_utf8(scene.file)});
+    found.push_back(
+        {scene.needs_picture ? Severity::error : Severity::warning, codes::scene_no_picture,
+         scene.passes.empty()
+             ? "it has no [[passes]], so there is nothing to show; to see one shader, name its file"
+             : "no pass writes the image 'picture', so there is nothing to show",
+         to_utf8(scene.file)});
   }
   return found;
 }

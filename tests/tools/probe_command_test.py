@@ -60,6 +60,13 @@ class Layers(KilnCase):
         self.write_layers(3)
         self.assertIn("there is no number 4", self.render("--probe", "1,2,4", code=1))
 
+    def test_a_pass_says_when_its_pixels_are_not_the_pictures(self):
+        self.write("a.frag", "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = gl_FragCoord; }\n")
+        passes = "passes = [{ name = 'big', fragment = 'a.frag', targets = 'big' }, { fragment = 'a.frag' }]"
+        self.write("kiln.toml", f"version = 1\nimages.big.scale = 2\n{passes}\n")
+        self.assertRegex(self.render("--pass", "big", "--probe", "6,1"), r"draws 8x8 pixels.*\n(.*\n)*.*c = \(6.5, 1.5")
+        self.assertNotIn("draws", self.render("--probe", "1,1"))
+
     def test_the_place_of_a_hidden_nan_can_be_typed_back(self):
         self.write_layers(40, bad=17)
         place = re.search(r"a.frag:6: a NaN .* as at (\S+)", self.render("--probe", "1,2"))[1]

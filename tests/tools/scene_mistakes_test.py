@@ -80,6 +80,9 @@ class Names(SceneCase):
         for name in (*names, "reds[1]"):
             self.assertIn(f"named '{name}'", said)
 
+    def test_a_manifest_without_passes_says_how_to_see_a_shader(self):
+        self.assertIn("name its file", self.render(SHADER, code=1))
+
     def test_a_define_must_name_an_axis_rightly(self):
         self.assert_refused(SHADER + IMAGES + PASS + "defines.QUALTY = 2\n", "did you mean 'QUALITY'?")
         self.assert_refused(SHADER + IMAGES + PASS + "defines.QUALITY = 3\n", 'no variant in which QUALITY is "3"')
