@@ -18,10 +18,11 @@ struct AppFlags {
   std::filesystem::path mesh;
   std::filesystem::path environment;
 
-  std::vector<Argument> arguments() {
+  /// `sized` is what --size measures.
+  std::vector<Argument> arguments(const std::string& sized) {
     return {{"input", "IN", "A shader, graph, Shadertoy export or .spv; a model; a kiln.toml or its folder",
              &input, true},
-            {"--size", "WxH", "The picture's size in pixels (default: 1280x720)", &size},
+            {"--size", "WxH", "The " + sized + "'s size in pixels (default: 1280x720)", &size},
             {"--mesh", "MODEL", "Draw the shader on a .gltf, .glb or .obj file, or a shape such as sphere",
              &mesh},
             {"--environment", "FILE", "An .hdr or .exr panorama, for light and skybox (default: a studio)",

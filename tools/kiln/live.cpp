@@ -7,7 +7,7 @@ namespace {
 class LiveCommand : public Command {
  public:
   Usage describe() override {
-    std::vector<Argument> arguments = flags_.arguments();
+    std::vector<Argument> arguments = flags_.arguments("window");
     arguments.push_back({"--no-ui", "", "Give the picture the whole window; errors still show", &no_ui_});
     arguments.push_back({"--loop-budget", "N",
                          "Loop iterations that one invocation may make; 0 for no limit (default: 50000)",

@@ -21,7 +21,7 @@ constexpr double usual_gif_rate = 25;
 class RenderCommand : public Command {
  public:
   Usage describe() override {
-    std::vector<Argument> arguments = flags_.arguments();
+    std::vector<Argument> arguments = flags_.arguments("picture");
     arguments.insert(
         arguments.begin() + 1,
         {{"-o,--output", "OUT.png",

@@ -27,6 +27,7 @@ void draw_shortcuts(const InspectorHost& host) {
   list("Ctrl+drag", "Change a float in the code");
   list("Ctrl+click", "Type a parameter's value");
   list("Wheel, drag", "Zoom and pan an image");
+  if (detail::key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
