@@ -98,4 +98,9 @@ bool may_store(const Target& target, Stage stage) {
   return stage > Stage::fragment || device_has(target, "vertexPipelineStoresAndAtomics");
 }
 
+bool enables_extension(const VkDeviceCreateInfo& info, std::string_view name) {
+  return std::count(info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount,
+                    name) != 0;
+}
+
 }  // namespace kiln::gpu

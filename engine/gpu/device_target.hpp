@@ -16,4 +16,6 @@ namespace kiln::gpu {
 /// that names no device allows it only in the stages that need none.
 [[nodiscard]] bool may_store(const Target& target, Stage stage);
 
+[[nodiscard]] bool enables_extension(const VkDeviceCreateInfo& info, std::string_view name);
+
 }  // namespace kiln::gpu

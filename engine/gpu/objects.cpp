@@ -60,6 +60,20 @@ Result<VkPipeline> create_pipeline(const Vulkan& vk, const VkComputePipelineCrea
   return pipeline;
 }
 
+Result<Owned<VkPipeline>> create_compute_pipeline(const Vulkan& vk, std::span<const std::uint32_t> words,
+                                                  VkPipelineLayout layout) {
+  KILN_TRY(const auto module, create_shader_module(vk, words));
+  const VkComputePipelineCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = *module,
+                .pName = "main"},
+      .layout = layout};
+  KILN_TRY(VkPipeline pipeline, create_pipeline(vk, info));
+  return Owned<VkPipeline>(vk.device, pipeline, vk.DestroyPipeline);
+}
+
 Result<VkDescriptorSet> allocate_set(const Vulkan& vk, VkDescriptorSetLayout layout, Bindings bindings,
                                      Owned<VkDescriptorPool>& pool) {
   std::vector<VkDescriptorPoolSize> sizes;

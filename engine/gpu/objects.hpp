@@ -22,6 +22,11 @@ using Bindings = std::span<const VkDescriptorSetLayoutBinding>;
 [[nodiscard]] Result<VkPipeline> create_pipeline(const Vulkan& vk, const VkComputePipelineCreateInfo& info,
                                                  VkPipelineCache cache = VK_NULL_HANDLE);
 
+/// For Kiln's own shaders, whose entry point is `main`.
+[[nodiscard]] Result<Owned<VkPipeline>> create_compute_pipeline(const Vulkan& vk,
+                                                                std::span<const std::uint32_t> words,
+                                                                VkPipelineLayout layout);
+
 /// A set in a pool of its own, which it lasts as long as. `bindings` are the layout's.
 [[nodiscard]] Result<VkDescriptorSet> allocate_set(const Vulkan& vk, VkDescriptorSetLayout layout,
                                                    Bindings bindings, Owned<VkDescriptorPool>& pool);

@@ -5,6 +5,8 @@
 
 #include <kiln/wanted_features.hpp>
 
+#include "engine/gpu/device_target.hpp"
+
 namespace kiln {
 namespace {
 
@@ -39,11 +41,6 @@ bool offers_extension(PFN_vkEnumerateDeviceExtensionProperties enumerate, VkPhys
   std::vector<VkExtensionProperties> offered(count);
   enumerate(device, nullptr, &count, offered.data());
   return std::ranges::any_of(offered, [&](const auto& extension) { return extension.extensionName == name; });
-}
-
-bool enables_extension(const VkDeviceCreateInfo& info, std::string_view name) {
-  return std::count(info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount,
-                    name) != 0;
 }
 
 }  // namespace
@@ -97,7 +94,7 @@ void WantedFeatures::add_to(VkDeviceCreateInfo& info) {
   add_core_features(info);
   // The older extension of that name rules the feature out.
   if (std::ranges::count(features, address_feature) != 0 &&
-      !enables_extension(info, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
+      !gpu::enables_extension(info, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
     add_device_addresses(info);
   if (std::ranges::count(features, library_feature) != 0) add_pipeline_libraries(info);
   if (std::ranges::count(features, statistics_feature) != 0) add_statistics(info);
@@ -156,7 +153,7 @@ void WantedFeatures::add_extensions(VkDeviceCreateInfo& info, std::initializer_l
   std::vector<const char*> all(info.ppEnabledExtensionNames,
                                info.ppEnabledExtensionNames + info.enabledExtensionCount);
   for (const char* name : names) {
-    if (std::ranges::count(extensions, name) != 0 && !enables_extension(info, name)) all.push_back(name);
+    if (std::ranges::count(extensions, name) != 0 && !gpu::enables_extension(info, name)) all.push_back(name);
   }
   extension_names_ = std::move(all);
   info.ppEnabledExtensionNames = extension_names_.data();

@@ -43,9 +43,4 @@ const void* ExtendedDeviceInfo::copy_chain() {
   return *pointer;
 }
 
-bool enables_extension(const VkDeviceCreateInfo& info, std::string_view name) {
-  return std::count(info.ppEnabledExtensionNames, info.ppEnabledExtensionNames + info.enabledExtensionCount,
-                    name) != 0;
-}
-
 }  // namespace kiln::layer

@@ -25,6 +25,4 @@ class ExtendedDeviceInfo {
   VkDeviceCreateInfo info_;
 };
 
-[[nodiscard]] bool enables_extension(const VkDeviceCreateInfo& info, std::string_view name);
-
 }  // namespace kiln::layer

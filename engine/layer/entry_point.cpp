@@ -117,7 +117,7 @@ VkResult VKAPI_CALL create_device(VkPhysicalDevice physical_device, const VkDevi
   }
   const VkDeviceCreateInfo& enabled = extended ? extended->info() : *given;
   const auto is_added = [&](const char* extension) {
-    return enables_extension(enabled, extension) && !enables_extension(*given, extension);
+    return gpu::enables_extension(enabled, extension) && !gpu::enables_extension(*given, extension);
   };
   device->hides_addresses = is_added(VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME);
   device->hides_statistics = is_added(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);

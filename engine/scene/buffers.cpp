@@ -124,16 +124,7 @@ Result<BufferMigrator::MovePipeline> BufferMigrator::create_move_pipeline(const 
   MovePipeline made;
   KILN_TRY(made.set_layout, gpu::create_set_layout(vk, migration_bindings));
   KILN_TRY(made.layout, gpu::create_pipeline_layout(vk, {&*made.set_layout, 1}, {}));
-  KILN_TRY(const auto module, gpu::create_shader_module(vk, shader.words));
-  const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = *module,
-                .pName = "main"},
-      .layout = *made.layout};
-  KILN_TRY(VkPipeline pipeline, gpu::create_pipeline(vk, info));
-  made.pipeline = {vk.device, pipeline, vk.DestroyPipeline};
+  KILN_TRY(made.pipeline, gpu::create_compute_pipeline(vk, shader.words, *made.layout));
   return made;
 }
 

@@ -186,17 +186,8 @@ Result<VkPipeline> FragmentIds::reader(const gpu::Vulkan& vk, bool of_one_pixel)
       .defines = {{"SAMPLES", std::to_string(shape_.samples)}, {"ONE_PIXEL", of_one_pixel ? "1" : "0"}},
       .read_file = [](const std::filesystem::path&) { return std::string(id_reader_shader); }};
   KILN_TRY(const Shader shader, compile("read_ids.comp", options).shader);
-  KILN_TRY(const auto module, gpu::create_shader_module(vk, shader.words));
-  const VkComputePipelineCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                .module = *module,
-                .pName = "main"},
-      .layout = *layout_};
-  KILN_TRY(VkPipeline made, gpu::create_pipeline(vk, info));
-  pipeline = {vk.device, made, vk.DestroyPipeline};
-  return made;
+  KILN_TRY(pipeline, gpu::create_compute_pipeline(vk, shader.words, *layout_));
+  return *pipeline;
 }
 
 }  // namespace kiln::scene
