@@ -122,7 +122,8 @@ void define_for_viewer(const FoundTest& test, const CompileOptions& options, Tes
   project::add_viewer_defines(staged, options);
   for (StageUnderTest& stage : subject.stages) {
     for (const Define& define : staged.passes[stage.pass].defines) {
-      if (!project::has_named(stage.defines, define.name)) stage.defines.push_back(define);
+      const bool is_new = !project::has_named(subject.description.passes[stage.pass].defines, define.name);
+      if (is_new && !project::has_named(stage.defines, define.name)) stage.defines.push_back(define);
     }
   }
 }
@@ -161,7 +162,7 @@ Result<TestSubject> load_subject(const FoundTest& test, const TestOptions& optio
            project::choose_settings({is_manifest ? &scene : &test.manifest->scene, 1}, flags));
   scene.saved_values = project::saved_values_file(*found);
   if (test.draws()) KILN_CHECK(load_saved_values(test, options.compile, subject));
-  if (!project::is_toy_export(*found)) define_for_viewer(test, options.compile, subject);
+  define_for_viewer(test, options.compile, subject);
   for (StageUnderTest& stage : subject.stages) {
     choose_variant(subject, flags, stage);
     choose_entry_point(subject, stage);
