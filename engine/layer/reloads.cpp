@@ -6,7 +6,6 @@
 #include <fmt/ranges.h>
 
 #include <kiln/debug.hpp>
-#include <kiln/statistics.hpp>
 
 #include "engine/layer/pipelines/edit_fit.hpp"
 #include "engine/layer/pipelines/tint.hpp"
@@ -203,11 +202,11 @@ void Reloads::add_to_runtime(Followed& followed) {
                           .accept = accept};
   const bool without_layout = !options.layout;
   followed.pipeline = runtime().custom({std::move(stages), create, std::move(options), without_layout});
-  set_statistics_builder(runtime(), followed.pipeline,
-                         [&next = next_, program = followed.program](const PipelineRequest& request,
-                                                                     VkPipelineCreateFlags flags) {
-                           return build_for_statistics(next, *program, request, flags);
-                         });
+  runtime().set_statistics_builder(followed.pipeline,
+                                   [&next = next_, program = followed.program](const PipelineRequest& request,
+                                                                               VkPipelineCreateFlags flags) {
+                                     return build_for_statistics(next, *program, request, flags);
+                                   });
   if (const auto* info = std::get_if<const VkGraphicsPipelineCreateInfo*>(&followed.program->recipe->info))
     Debugger(runtime()).describe(followed.pipeline, DrawDesc{fragment_tests_of(**info)});
 }

@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include <kiln/fragment_tests.hpp>
-#include <kiln/statistics.hpp>
+#include <kiln/runtime.hpp>
 #include <kiln/utf8_path.hpp>
 
 namespace kiln::runtime {

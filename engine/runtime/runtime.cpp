@@ -108,6 +108,14 @@ void Runtime::choose(Pipeline pipeline, Choices choices) {
   impl_->reconfigure({&pipeline, 1}, [&](PipelineConfig& config) { config.choices = std::move(choices); });
 }
 
+StatisticsState Runtime::request_statistics(Pipeline pipeline) {
+  return impl_->statistics().request(pipeline);
+}
+
+void Runtime::set_statistics_builder(Pipeline pipeline, StatisticsBuilder builder) {
+  impl_->statistics().set_builder(pipeline, std::move(builder));
+}
+
 SourceFiles& Runtime::files() { return impl_->loader().files(); }
 const ReloadHistory& Runtime::history() const { return impl_->history(); }
 std::unique_ptr<ToolState>& Runtime::tool_state(std::string_view tool) { return impl_->tool_state(tool); }

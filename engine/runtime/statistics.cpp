@@ -3,8 +3,7 @@
 #include "engine/gpu/executable_statistics.hpp"
 #include "shadergen/target/registry.hpp"
 
-namespace kiln {
-namespace runtime {
+namespace kiln::runtime {
 namespace {
 
 bool gives_statistics(const Environment& environment) {
@@ -134,22 +133,4 @@ void Statistics::deliver() {
   });
 }
 
-}  // namespace runtime
-
-namespace {
-
-runtime::Statistics& statistics_of(Runtime& runtime) {
-  return static_cast<runtime::Statistics&>(*runtime.tool_state(runtime::Statistics::tool_name));
-}
-
-}  // namespace
-
-StatisticsState request_statistics(Runtime& runtime, Pipeline pipeline) {
-  return statistics_of(runtime).request(pipeline);
-}
-
-void set_statistics_builder(Runtime& runtime, Pipeline pipeline, StatisticsBuilder builder) {
-  statistics_of(runtime).set_builder(pipeline, std::move(builder));
-}
-
-}  // namespace kiln
+}  // namespace kiln::runtime

@@ -1,9 +1,12 @@
-// Measures pipelines for those who ask, as <kiln/statistics.hpp> describes.
+// What a pipeline's code costs, as the driver counts it. A driver gives figures only of a pipeline that was
+// created to capture them, which may bypass its caches. So on request this builds one more, on a thread that
+// no edit waits for, reads its figures and destroys it. It has the shaders as they were written: no loop
+// budget, no twin, and none of Kiln's pipeline libraries.
 #pragma once
 
 #include <set>
 
-#include <kiln/statistics.hpp>
+#include <kiln/runtime.hpp>
 
 #include "engine/runtime/once.hpp"
 #include "engine/runtime/slot_table.hpp"
@@ -12,11 +15,8 @@
 namespace kiln::runtime {
 
 /// Only the render thread may call it.
-class Statistics : public ToolState {
+class Statistics {
  public:
-  /// Its name among the runtime's tools, by which the public functions find it.
-  static constexpr const char* tool_name = "kiln.statistics";
-
   Statistics(const Environment& environment, SlotTable& slots);
 
   /// Call it when the slot has another version. It only remembers the code, and builds nothing.

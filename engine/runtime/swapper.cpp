@@ -18,11 +18,8 @@ void describe_version(const PipelineVersion& version, PipelineStatus& status) {
 
 }  // namespace
 
-Swapper::Swapper(const RuntimeDesc& desc) : environment_(desc), loader_(environment_) {
-  auto statistics = std::make_unique<Statistics>(environment_, slots_);
-  statistics_ = statistics.get();
-  tools_[Statistics::tool_name] = std::move(statistics);
-}
+Swapper::Swapper(const RuntimeDesc& desc)
+    : environment_(desc), loader_(environment_), statistics_(environment_, slots_) {}
 
 Pipeline Swapper::add(PipelineConfig config) {
   auto slot = std::make_unique<Slot>();
@@ -106,7 +103,7 @@ void Swapper::begin_frame(const gpu::Frame& frame) {
     return has_rested;
   });
   select_newly_built();
-  statistics_->deliver();
+  statistics_.deliver();
 
   Diagnostics loops;
   if (environment_.device) {
@@ -126,12 +123,12 @@ void Swapper::begin_frame(const gpu::Frame& frame) {
 
 void Swapper::wait() {
   loader_.wait_until_idle();
-  statistics_->wait_until_idle();
+  statistics_.wait_until_idle();
   note_uses();
   collect_removed();
   const std::vector<LoadResult> results = swap_finished();
   select_newly_built();
-  statistics_->deliver();
+  statistics_.deliver();
   announce(results);
 }
 
@@ -145,7 +142,7 @@ void Swapper::collect_removed() {
     // Another thread may have removed it while `reconfigure` was loading it anew.
     loader_.remove(pipeline);
     loop_reports_.forget(pipeline);
-    statistics_->forget(pipeline);
+    statistics_.forget(pipeline);
     awaiting_use_.erase(pipeline);
     retire(std::move(slot));
   }
@@ -206,7 +203,7 @@ void Swapper::swap_in(Slot& slot, LoadResult& result) {
   status.push_constants = layout.push_constants;
 
   update_memory(version, replaces_code);
-  statistics_->note_version(slot);
+  statistics_.note_version(slot);
   slot.first_use.reset();
   unshown_.erase(result.pipeline);
   loop_reports_.expect(result.pipeline, slot.version);
@@ -222,7 +219,7 @@ void Swapper::complete(Slot& slot, std::shared_ptr<const PipelineVersion> versio
   retire(std::exchange(slot.version, std::move(version)));
   describe_version(*slot.version, slot.status);
   update_memory(*slot.version, false);
-  statistics_->note_version(slot);
+  statistics_.note_version(slot);
   loop_reports_.follow({slot.id}, slot.version);
   if (!had_twin) want_twin(slot);
 }

@@ -61,6 +61,7 @@ class Swapper {
   /// Rebuilds the pipelines with their configurations changed.
   void reconfigure(std::span<const Pipeline> pipelines, const std::function<void(PipelineConfig&)>& change);
   [[nodiscard]] const ReloadHistory& history() const { return history_; }
+  [[nodiscard]] Statistics& statistics() { return statistics_; }
   [[nodiscard]] std::unique_ptr<ToolState>& tool_state(std::string_view tool) {
     return tools_[std::string(tool)];
   }
@@ -151,9 +152,8 @@ class Swapper {
   std::unique_ptr<FrameHook> hook_;
   /// After all that its jobs use, so that they stop first.
   PipelineLoader loader_;
+  Statistics statistics_;
   std::map<std::string, std::unique_ptr<ToolState>> tools_;
-  /// One of `tools_`.
-  Statistics* statistics_ = nullptr;
 };
 
 }  // namespace kiln::runtime

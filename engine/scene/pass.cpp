@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <kiln/statistics.hpp>
-
 #include "engine/gpu/graphics_state.hpp"
 #include "engine/gpu/objects.hpp"
 #include "engine/scene/fragment_ids.hpp"
@@ -202,7 +200,7 @@ PassPipeline::PassPipeline(const gpu::Vulkan& vk, Runtime& runtime,
     handle_ = runtime.custom({.stages = std::move(stages), .create = create, .options = std::move(options)});
     // The usual style stands for them all.
     key.part_styles.clear();
-    set_statistics_builder(runtime, handle_, std::bind_front(create_styled_pipelines, std::cref(vk), key));
+    runtime.set_statistics_builder(handle_, std::bind_front(create_styled_pipelines, std::cref(vk), key));
     describe_to_probe(vk);
     return;
   }

@@ -83,7 +83,7 @@ struct RuntimeDesc {
   /// drivers read more slowly. With a layout from reflection that is the set after its last, so the host must
   /// bind all its sets after each `bind`.
   bool use_spare_set = false;
-  /// Loop iterations that one invocation may make in all; 0 sets no limit. See docs/embedding.md.
+  /// Loop iterations that one invocation may make in all; 0 sets no limit. See docs/live.md.
   std::uint32_t loop_budget = 0;
   /// A file that keeps the driver's pipeline cache between runs. Empty keeps none.
   std::filesystem::path pipeline_cache;
@@ -256,6 +256,19 @@ struct PipelineStatistic {
   double value = 0;
 };
 
+struct StatisticsState {
+  /// PipelineStatus::statistics is of the last good save, and `previous_statistics` of the code before it.
+  /// Otherwise both are of earlier saves, or empty.
+  bool is_current = false;
+  /// Why there will be none. Empty if there are some, or they are on their way.
+  std::string unavailable;
+};
+
+/// Creates the request's pipeline with `flags` added to its own. It runs on a worker. The object is never
+/// bound, so it needs only its `pipeline`.
+using StatisticsBuilder =
+    std::function<Result<PipelineObject>(const PipelineRequest& request, VkPipelineCreateFlags flags)>;
+
 /// A pipeline as of the current frame. It changes only in `begin_frame` and `wait`.
 struct PipelineStatus {
   std::string name;
@@ -284,8 +297,7 @@ struct PipelineStatus {
   std::span<const Shader> previous_shaders;
   /// The newest save was refused, so `shaders` and what is bound are an earlier save's, if there was one.
   bool is_refused = false;
-  /// Of the newest save that `request_statistics` has measured, and of the code before it. See
-  /// <kiln/statistics.hpp>.
+  /// Of the newest save that `request_statistics` has measured, and of the code before it.
   std::vector<PipelineStatistic> statistics;
   std::vector<PipelineStatistic> previous_statistics;
 };
@@ -388,6 +400,13 @@ class Runtime {
   [[nodiscard]] const Choices& choices(Pipeline pipeline) const;
   /// Rebuilds the pipeline, if they differ from what it has.
   void choose(Pipeline pipeline, Choices choices);
+
+  /// Starts to measure the last good save and the code before it, unless that has been done. It never waits:
+  /// a later `begin_frame` or `wait` puts the driver's figures in the pipeline's status.
+  StatisticsState request_statistics(Pipeline pipeline);
+  /// A pipeline of `custom` needs one to have statistics. So does one of `graphics` whose `create` does not
+  /// call GraphicsRequest::build.
+  void set_statistics_builder(Pipeline pipeline, StatisticsBuilder builder);
 
   [[nodiscard]] SourceFiles& files();
   [[nodiscard]] const ReloadHistory& history() const;

@@ -2,8 +2,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <kiln/statistics.hpp>
-
 #include "panels.hpp"
 #include "widgets.hpp"
 
@@ -65,7 +63,7 @@ void draw_cost(const View& view) {
   const bool is_open = ImGui::CollapsingHeader("Cost", ImGuiTreeNodeFlags_DefaultOpen);
   tip(what_is_counted);
   if (!is_open) return;
-  const StatisticsState state = request_statistics(view.runtime, view.memory.selected);
+  const StatisticsState state = view.runtime.request_statistics(view.memory.selected);
   if (!state.unavailable.empty()) return remark("No figures: " + state.unavailable + ".");
   remark(state.is_current ? "Of the shaders as written, without Kiln's additions." : "Measuring...");
   if (std::ranges::any_of(view.status().shaders, has_lifted_graph_values)) {

@@ -7,8 +7,6 @@
 #include <gtest/gtest.h>
 #include <volk.h>
 
-#include <kiln/statistics.hpp>
-
 #include "engine/gpu/objects.hpp"
 #include "engine/ui/inspector/panels.hpp"
 #include "tests/support/device.hpp"
@@ -146,9 +144,9 @@ class Cost : public testing::Test {
   }
 
   StatisticsState measure() {
-    request_statistics(runtime, pipeline);
+    runtime.request_statistics(pipeline);
     runtime.wait();
-    return request_statistics(runtime, pipeline);
+    return runtime.request_statistics(pipeline);
   }
 
   /// What the driver says of the text, with no runtime between.
@@ -218,7 +216,7 @@ TEST_F(Cost, LeavesOutALoopBudgetThatTheDrawnPipelineHas) {
   };
   pipeline = runtime.custom({.stages = {dir.write("a.comp", shader_holding(2))},
                              .create = [&](const PipelineRequest& request) { return builder(request, 0); }});
-  set_statistics_builder(runtime, pipeline, builder);
+  runtime.set_statistics_builder(pipeline, builder);
   runtime.wait();
   ASSERT_TRUE(measure().is_current);
   EXPECT_LT(words.at(VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR), words.at(0));
@@ -254,7 +252,7 @@ TEST_F(Cost, KeepsItsComparisonThroughACommentAndABrokenSave) {
   measure();
   save("// a comment\n" + shader_holding(4));
   save("broken");
-  ASSERT_TRUE(request_statistics(runtime, pipeline).is_current);
+  ASSERT_TRUE(runtime.request_statistics(pipeline).is_current);
   EXPECT_EQ(by_name(status().previous_statistics), direct(shader_holding(2)));
 }
 
@@ -262,7 +260,7 @@ TEST_F(Cost, IsNotCurrentAfterAnEditUntilItIsMeasuredAgain) {
   load(shader_holding(2));
   measure();
   save(shader_holding(4));
-  EXPECT_FALSE(request_statistics(runtime, pipeline).is_current);
+  EXPECT_FALSE(runtime.request_statistics(pipeline).is_current);
 }
 
 TEST_F(Cost, BuildsOnePipelineAndOnlyWhenAsked) {
@@ -277,12 +275,12 @@ TEST_F(Cost, BuildsOnePipelineAndOnlyWhenAsked) {
 TEST_F(Cost, DoesNotHoldASaveBackWhileTheDriverIsBusyWithIt) {
   load_custom();
   std::promise<void> release;
-  set_statistics_builder(runtime, pipeline,
-                         [released = release.get_future().share()](const auto& request, auto flags) {
-                           released.wait();
-                           return compute_with(request, flags);
-                         });
-  request_statistics(runtime, pipeline);
+  runtime.set_statistics_builder(pipeline,
+                                 [released = release.get_future().share()](const auto& request, auto flags) {
+                                   released.wait();
+                                   return compute_with(request, flags);
+                                 });
+  runtime.request_statistics(pipeline);
   runtime.file_changed(dir.write("a.comp", shader_holding(4)));
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
   for (int frame = 0; status().revision < 2 && std::chrono::steady_clock::now() < deadline; ++frame) {
@@ -296,7 +294,7 @@ TEST_F(Cost, DoesNotHoldASaveBackWhileTheDriverIsBusyWithIt) {
 TEST_F(Cost, OfAHostsOwnPipelineNeedsItsBuilder) {
   load_custom();
   EXPECT_TRUE(contains(measure().unavailable, "set_statistics_builder"));
-  set_statistics_builder(runtime, pipeline, compute_with);
+  runtime.set_statistics_builder(pipeline, compute_with);
   ASSERT_TRUE(measure().is_current);
   EXPECT_EQ(by_name(status().statistics), direct(shader_holding(2)));
 }
