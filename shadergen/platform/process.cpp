@@ -1,6 +1,8 @@
 #include "shadergen/platform/process.hpp"
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <vector>
 
 #include <fmt/core.h>
@@ -12,6 +14,8 @@ namespace kiln::platform {
 namespace {
 
 constexpr std::size_t max_process_output = std::size_t{64} << 10;
+constexpr std::uint64_t process_check_interval_ms = 100;
+std::atomic<bool> are_processes_unwanted = false;
 
 /// One run of a program, on an event loop of its own.
 struct ProcessRun {
@@ -25,8 +29,12 @@ struct ProcessRun {
     if (size > 0 && output.size() < max_process_output)
       output.append(bytes->base, static_cast<std::size_t>(size));
   }
-  static void on_time_limit(uv_timer_t* timer) {
-    of(timer).end.fault = fmt::format("was stopped after {} seconds", of(timer).limit.count());
+  static void on_tick(uv_timer_t* timer) {
+    const auto passed = std::chrono::steady_clock::now() - of(timer).start;
+    if (passed < of(timer).limit && !are_processes_unwanted) return;
+    const std::chrono::seconds seconds =
+        std::min(of(timer).limit, std::chrono::duration_cast<std::chrono::seconds>(passed));
+    of(timer).end.fault = fmt::format("was stopped after {} seconds", seconds.count());
     uv_process_kill(&of(timer).process, SIGKILL);
   }
   /// The child's end is what counts: a server that it started may hold the pipe open for good.
@@ -37,6 +45,7 @@ struct ProcessRun {
   }
 
   std::chrono::seconds limit;
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
   ProcessEnd end;
   std::vector<char> buffer = std::vector<char>(max_process_output);
   uv_process_t process{};
@@ -70,8 +79,7 @@ Expected<ProcessEnd> run_process(std::span<const std::string> command, const std
                            {.exit_cb = ProcessRun::on_exit, .flags = UV_PROCESS_WINDOWS_HIDE});
   if (status == 0) {
     uv_read_start(reinterpret_cast<uv_stream_t*>(&pipe), ProcessRun::on_space, ProcessRun::on_output);
-    uv_timer_start(&timer, ProcessRun::on_time_limit,
-                   static_cast<std::uint64_t>(std::chrono::milliseconds(limit).count()), 0);
+    uv_timer_start(&timer, ProcessRun::on_tick, 0, process_check_interval_ms);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_timer_stop(&timer);
     // The last of the output may still be in the pipe.
@@ -88,5 +96,7 @@ Expected<ProcessEnd> run_process(std::span<const std::string> command, const std
   if (status < 0) return uv_failure(status);
   return std::move(run.end);
 }
+
+void stop_all_processes() { are_processes_unwanted = true; }
 
 }  // namespace kiln::platform

@@ -20,4 +20,7 @@ struct ProcessEnd {
                                                const std::filesystem::path& folder,
                                                std::chrono::seconds limit);
 
+/// For a program that is ending: `run_process` kills what it runs, on every thread, from now on.
+void stop_all_processes();
+
 }  // namespace kiln::platform

@@ -1,11 +1,12 @@
 """When `kiln lsp` runs other compilers. usage: lsp_trust_test.py KILN"""
 
+import os
 import sys
 import unittest
 
 from kiln_case import KILN
 from lsp_case import MANIFEST, LspCase, fragment
-from lsp_client import ON_WINDOWS
+from lsp_client import ON_WINDOWS, PATIENCE
 
 
 class Trust(LspCase):
@@ -36,6 +37,19 @@ class Trust(LspCase):
         client.replace(path, "oops", "vec4(1)")
         client.save(path)
         client.until(lambda: not client.diagnostics(path))
+
+    def test_a_compiler_that_hangs_ends_with_the_server(self):
+        os.mkfifo(self.dir / "alive")
+        script = "import time; pipe = open('alive', 'w'); time.sleep(600)"
+        compiler = f'[compilers.own]\ncommand = ["{sys.executable}", "-c", "{script}", "{{output}}"]\n'
+        self.write("kiln.toml", MANIFEST + compiler + '[shaders.a]\nfile = "a.frag"\ncompiler = "own"\n')
+        client = self.start(trusted=True)
+        self.open("a.frag", fragment())
+        with (self.dir / "alive").open() as alive:
+            client.request("shutdown")
+            client.notify("exit")
+            self.assertEqual(client.process.wait(PATIENCE), 0)
+            self.assertEqual(alive.read(), "")
 
     def test_hlsl_needs_trust_too(self):
         client = self.start()

@@ -35,7 +35,8 @@ set(reason "Wine can start Linux's programs, but not wait for them")
 foreach(name external hlsl)
   kiln_leave_out(${name} BECAUSE ${reason})
 endforeach()
-kiln_leave_out(lsp_trust CASES Trust.test_a_compiler_runs_in_a_trusted_workspace BECAUSE ${reason})
+kiln_leave_out(lsp_trust CASES Trust.test_a_compiler_runs_in_a_trusted_workspace
+               Trust.test_a_compiler_that_hangs_ends_with_the_server BECAUSE ${reason})
 kiln_leave_out(errors CASES Terminal.test_marks_the_word_at_another_compilers_column BECAUSE ${reason})
 kiln_leave_out(bake CASES Bake.test_an_external_compiler_serves_bake_and_render
                Bake.test_the_largest_shader_is_compiled_first BECAUSE ${reason})

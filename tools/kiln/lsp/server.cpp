@@ -8,6 +8,7 @@
 #include <kiln/utf8_path.hpp>
 
 #include "shadergen/base/error.hpp"
+#include "shadergen/platform/process.hpp"
 #include "tools/kiln/lsp/serve.hpp"
 #include "tools/kiln/lsp/variant_menu.hpp"
 #include "tools/kiln/lsp/workspace/uri.hpp"
@@ -52,7 +53,10 @@ bool serve() {
   while (std::optional<Result<Json>> message = read_message()) {
     if (!server.receive(std::move(*message))) break;
   }
-  return server.finish();
+  const bool was_shut_down = server.finish();
+  // The server waits for its threads, and one may be waiting for a compiler that hangs.
+  platform::stop_all_processes();
+  return was_shut_down;
 }
 
 Server::Server()
