@@ -22,7 +22,7 @@ namespace {
 bool depends_on_macros(const Diagnostic& error) {
   const std::string& message = error.message;
   return message.starts_with("#error") || message.find(": bad expression") != message.npos ||
-         message.ends_with(": division by 0");
+         message.ends_with(": division by 0") || message.find("is redefined") != message.npos;
 }
 
 /// The first in the file itself, by the rules of the most lenient dialect.
@@ -82,12 +82,13 @@ class SyntaxCheck {
            !tokens_[at - 1].is('.');
   }
 
-  /// As `Ray` is in `Ray ray` and in `Ray[2] rays`.
+  /// As `Ray` is in `Ray ray`, in `Ray[2] rays` and in `Ray[](first)`.
   [[nodiscard]] bool is_unknown_type(std::size_t at) const {
     std::size_t next = at + 1;
     while (tokens_[next].is('[') && tokens_.partner(next) != tokens_.size()) next = tokens_.after(next);
-    return is_unknown(at) && next < tokens_.size() &&
-           analysis_.bindings.meanings[next].role == Meaning::Role::declaration;
+    if (!is_unknown(at) || next >= tokens_.size()) return false;
+    const bool constructs_array = next > at + 1 && tokens_[next].is('(');
+    return constructs_array || analysis_.bindings.meanings[next].role == Meaning::Role::declaration;
   }
 
   /// A token that parses alike in any version of GLSL, with any extensions, and with no declarations.
@@ -201,7 +202,10 @@ class SyntaxCheck {
       const Keyword* keyword = token.is_word() ? find_keyword(token.text) : nullptr;
       return keyword != nullptr && !keyword->is_core && keyword->kind != Keyword::Kind::type;
     };
-    // An includer may have to choose one of the branches that are left out here.
+    // An includer may have to choose one of the branches that are left out, here or where a bracket opens.
+    const auto is_skipped = [](const Branch& branch) { return branch.file == 0 && !branch.is_taken; };
+    if (std::ranges::any_of(analysis_.directives.branches, is_skipped) && !has_only_paired_brackets())
+      return false;
     const auto skips_code = [&](const Checkpoint& point) {
       return point.tokens == at && point.position == nullptr && !tokens_.starts_statement(at);
     };

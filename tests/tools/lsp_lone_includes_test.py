@@ -51,6 +51,7 @@ class LoneIncludes(LspCase):
         self.assert_clean(
             "Hit[2] trace(in Ray ray, Scene) { Hit hits[2]; hits[0] = Hit(march(ray), u_time); return hits; }",
             "struct Light { Colour colour; };\nuniform Light lights[COUNT];\n",
+            "const Light lights[] = Light[](Light(1.0), Light(2.0));",
         )
 
     def test_an_unknown_name_may_be_a_macro(self):
@@ -61,6 +62,13 @@ class LoneIncludes(LspCase):
             "#ifndef SIZE\n#error define SIZE\n#endif\n",
             "#if AT_LEAST(1, 2)\n#endif\n",
             "float f =\n#if defined(A)\n1.0\n#elif defined(B)\n2.0\n#endif\n;\n",
+        )
+
+    def test_an_includer_may_choose_other_branches(self):
+        self.assert_clean(
+            "float f(bool a) {\n#if MODE == 1\nif (a) {\n#elif MODE == 2\nif (!a) {\n#endif\nx = 1.0; }\nreturn x; }",
+            "#if MODE == 1\nfloat f() {\n#elif MODE == 2\nfloat g() {\n#endif\nreturn 1.0;\n}\n",
+            "#if QUALITY == 0\n#define S 1\n#endif\n#if SHADOWS == 0\n#define S 2\n#endif\n",
         )
 
     def test_an_error_after_what_may_be_a_macro_is_still_found(self):
