@@ -115,8 +115,9 @@ class Bake(KilnCase):
 
     def test_a_misspelt_axis_is_pointed_out_unless_a_shader_reads_it(self):
         self.write("s/kiln.toml", MANIFEST)
-        bake = "bake", "s", "-DQUALTY=1", "-DOTHER=1", "-o", "out.kpack"
-        self.assertRegex(self.kiln(*bake).stderr, r"\Akiln: warning: .*'QUALTY'; did you mean 'QUALITY'\?.*\n\Z")
+        bake = "bake", "s", "-DQUALTY=1", "-DLOD=1", "-Werror", "-o", "out.kpack"
+        self.assertRegex(self.kiln(*bake).stderr, r"\Akiln: note: .*'QUALTY'; did you mean 'QUALITY'\?.*\n\Z")
+        self.assertEqual(self.kiln(*bake, "-DSPARE=QUALTY").stderr, "")
         self.write("s/lib/light.h", "#define LIGHT float(QUALTY)\n")
         self.assertEqual(self.kiln(*bake).stderr, "")
 

@@ -7,6 +7,7 @@
 #include "shadergen/base/files.hpp"
 #include "shadergen/base/spelling.hpp"
 #include "shadergen/base/try.hpp"
+#include "shadergen/frontends/graph/front_end.hpp"
 #include "shadergen/project/discovery.hpp"
 #include "shadergen/project/source_names.hpp"
 
@@ -35,19 +36,30 @@ Diagnostics find_misspelt_axes(std::span<const Define> defines,
   for (const project::BakeSource& source : sources) {
     for (const VariantAxis& axis : source.record.axes) axes.insert(axis.name);
   }
-  Diagnostics warnings;
+  Diagnostics notes;
   for (const Define& define : defines) {
-    const auto is_meant = [&](const std::string& axis) { return is_near_miss(define.name, axis); };
-    const auto reads_it = [&](const auto& source) {
-      return project::source_mentions(source, define.name, {});
+    // Any two short names are near each other.
+    const auto is_meant = [&](const std::string& axis) {
+      return is_near_miss(define.name, axis) &&
+             2 * edit_distance(fold_name(define.name), fold_name(axis)) < axis.size();
     };
-    if (std::ranges::none_of(axes, is_meant) || std::ranges::any_of(sources, reads_it)) continue;
-    warnings.push_back({Severity::warning, codes::bad_variant,
-                        "no variant or macro of the shaders is named '" + define.name + '\'' +
-                            suggest(define.name, {axes.begin(), axes.end()}),
-                        "kiln"});
+    const auto passes_it_on = [&](const Define& other) {
+      return other.value.find(define.name) != std::string::npos;
+    };
+    // A graph reads its switches, which have no text.
+    const auto may_read_it = [&](const project::BakeSource& source) {
+      return graph::is_graph_file(source.file) || std::ranges::any_of(source.record.defines, passes_it_on) ||
+             project::source_mentions(source, define.name, {});
+    };
+    if (axes.contains(define.name) || std::ranges::none_of(axes, is_meant) ||
+        std::ranges::any_of(sources, may_read_it))
+      continue;
+    notes.push_back({Severity::note, codes::bad_variant,
+                     "no variant or macro of the shaders is named '" + define.name + '\'' +
+                         suggest(define.name, {axes.begin(), axes.end()}),
+                     "kiln"});
   }
-  return warnings;
+  return notes;
 }
 
 Result<void> ProjectFlag::open(std::span<const std::string> command_line) {

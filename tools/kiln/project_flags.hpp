@@ -11,7 +11,8 @@ namespace kiln::cli {
 [[nodiscard]] project::Overrides overrides_of(const CompileOptions& options,
                                               std::span<const std::string> command_line);
 
-/// Warns of each -D that no shader reads, and that is spelt nearly as an axis is.
+/// Points out each -D that no shader reads, and that is spelt nearly as an axis is. It may be meant for other
+/// shaders, so these are notes, which -Werror lets pass.
 [[nodiscard]] Diagnostics find_misspelt_axes(std::span<const Define> defines,
                                              std::span<const project::BakeSource> sources);
 
