@@ -55,7 +55,7 @@ reference = "sky.png"
   };
   bench.write(".vscode/tasks.json", JSON.stringify({ version: "2.0.0", tasks: [compile] }));
   bench.configure("Machine", { "kiln.path": "absent-kiln" });
-  await bench.start(process.env.KILN_VSIX!);
+  await bench.start(process.env.KILN_VSIX!, path.dirname(kiln));
 });
 afterEach((context) => bench.screenshot(context.name));
 after(() => bench.stop());
@@ -76,7 +76,8 @@ async function until(condition: () => boolean | Promise<boolean>): Promise<void>
 test("a missing command gets advice", async () => {
   await bench.shows(".notification-toast", /"absent-kiln" was not found.*PATH.*kiln\.path/);
   await bench.command("Notifications: Clear All Notifications");
-  bench.configure("Machine", { "kiln.path": kiln });
+  // The other steps find it on the PATH.
+  bench.configure("Machine", {});
 });
 
 test("types, numbers and names have their own colours", async () => {

@@ -25,7 +25,8 @@ export class Workbench {
     writeFileSync(path.join(this.root, "data", scope, "settings.json"), JSON.stringify(settings));
   }
 
-  async start(vsix: string): Promise<void> {
+  /** `commands` is a folder to put on the PATH. */
+  async start(vsix: string, commands: string): Promise<void> {
     this.configure("User", {
       "workbench.startupEditor": "none",
       "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -53,7 +54,8 @@ export class Workbench {
       "--disable-workspace-trust",
     ];
     const server = spawn("code-server", [...folders, ...flags], {
-      env: { ...env, PASSWORD: password },
+      // Without VSCODE_CLI, it would take the PATH of a login shell.
+      env: { ...env, PASSWORD: password, PATH: `${commands}:${process.env.PATH!}`, VSCODE_CLI: "1" },
       stdio: ["ignore", "pipe", "inherit"],
       detached: true,
     });
