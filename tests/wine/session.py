@@ -17,8 +17,9 @@ SETTINGS = {
     "LC_ALL": "C.UTF-8",
     "WINEDEBUG": "-all",
     # Wine would offer to download Mono and Gecko, add to the user's menus, hold a crash open in its debugger, and poll
-    # for game controllers.
-    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winebus.sys,wineusb.sys=",
+    # for game controllers. Its XInput leaves a thread running, which can crash a program once GLFW has unloaded it.
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winebus.sys,wineusb.sys,"
+    "dinput8,xinput1_1,xinput1_2,xinput1_3,xinput1_4,xinput9_1_0=",
 }
 QUIET = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
