@@ -70,7 +70,7 @@ class Link(DesktopTest):
         self.write("tint.glsl", TINT.replace("1.0, 0.0, 0.0", "0.0, 0.0, 1.0"))
         self.until_pixel(PLACE, BLUE)
         self.close()
-        client.until(lambda: client.states[self.tint]["live"] is False)
+        client.until(lambda: client.states.get(self.tint, {}).get("live") is False)
 
     def test_an_editor_that_dies_takes_its_preview_and_its_entry_along(self):
         client = self.editor(self.tint)
