@@ -144,8 +144,8 @@ class PassProber {
 
   /// A pixel is counted in the pass's target, which need not have the picture's size.
   [[nodiscard]] std::string describe_size() const {
-    const scene::Resources& resources = run_.scene().resources();
-    if (size_[0] == UINT32_MAX || size_ == resources.size_of(project::picture_name)) return {};
+    const scene::SceneImage* picture = run_.scene().resources().picture();
+    if (size_[0] == UINT32_MAX || (picture != nullptr && size_ == picture->shape().size)) return {};
     return fmt::format("The pass draws {}x{} pixels, and the place is counted in those.\n", size_[0],
                        size_[1]);
   }

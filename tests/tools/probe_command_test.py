@@ -66,6 +66,10 @@ class Layers(KilnCase):
         self.write("kiln.toml", f"version = 1\nimages.big.scale = 2\n{passes}\n")
         self.assertRegex(self.render("--pass", "big", "--probe", "6,1"), r"draws 8x8 pixels.*\n(.*\n)*.*c = \(6.5, 1.5")
         self.assertNotIn("draws", self.render("--probe", "1,1"))
+        self.write(
+            "kiln.toml", "version = 1\nimages.big.scale = 2\npasses = [{ fragment = 'a.frag', targets = 'big' }]\n"
+        )
+        self.assertIn("draws 8x8 pixels", self.render("--probe", "1,1"))
 
     def test_the_place_of_a_hidden_nan_can_be_typed_back(self):
         self.write_layers(40, bad=17)
